@@ -1,0 +1,239 @@
+/**
+ * Writes the WebAssembly for one rule and shape: a pass for each axis, which turns the sums over
+ * the axes before it into sums over that axis too. The last pass applies the rule in place of
+ * storing its sums.
+ */
+import type { World } from '../rule.js';
+import { range } from '../shape.js';
+import { F64, I32, I64, advance, assemble, assign, choose, doWhile, when } from '../wasm.js';
+import { f64, i32, i64, type Code, type Func, type Local } from '../wasm.js';
+import { Circuit, ONE, ZERO, type Wire } from './circuit.js';
+import { add, bitLength, decide, lives, thresholds, withDecay, type Count } from './logic.js';
+import type { MemoryMap, Tuning } from './memory-map.js';
+
+interface Spec extends World {
+  readonly map: MemoryMap;
+  readonly tabled: boolean;
+}
+
+/** What a pass knows of a cell: its sum so far and, for von Neumann, whether it is alive. */
+interface Tally {
+  readonly count: Count;
+  readonly alive: Wire;
+}
+
+/** Vectors that one turn of a sheet's loop handles. */
+const UNROLL = 4;
+
+export function compileKernel(world: World, map: MemoryMap, tuning: Tuning): WebAssembly.Module {
+  const spec: Spec = { ...world, map, tabled: tuning.tableCap !== undefined };
+  const funcs: Record<string, Func> = { trim: trim(map), overlap };
+  for (const axis of map.sides.keys()) {
+    funcs[axis] = axis < map.sheetAxes ? sheetPass(spec, axis) : rowPass(spec, axis);
+  }
+  return assemble(funcs, map.arenas.length > 1);
+}
+
+/** The input of the pass along `axis`, given a way to fetch each of its planes. */
+function read({ rule, map }: Spec, axis: number, fetch: (offset: number) => Wire): Tally {
+  const moore = rule.neighbourhood === 'moore';
+  const max = moore ? 3 ** axis : 2 * axis + 1;
+  const first = moore || axis === 0 ? 0 : 1;
+  const bits = range(bitLength(Math.min(max, map.cap))).map((i) => fetch((first + i) * map.pitch));
+  return { count: { bits, max }, alive: fetch(0) };
+}
+
+function write(c: Circuit, spec: Spec, pointer: Local, offset: number, value: Tally): void {
+  const planes = spec.rule.neighbourhood === 'moore' ? [] : [value.alive];
+  [...planes, ...value.count.bits].forEach((wire, i) => {
+    c.store(pointer, offset + i * spec.map.pitch, wire);
+  });
+}
+
+/** The three-wide sums of the one or two cells inside a line of three or four. */
+function sumLine(c: Circuit, { rule, map }: Spec, line: Tally[]): Tally[] {
+  const single = ({ alive }: Tally): Count => ({ bits: [alive], max: 1 });
+  return line.slice(1, -1).map(({ count, alive }, i) => {
+    const [down, up] = [line[i], line[i + 2]];
+    if (rule.neighbourhood === 'vonNeumann') {
+      return { alive, count: add(c, map.cap, single(down), single(up), count) };
+    }
+    if (line.length === 3) return { alive, count: add(c, map.cap, down.count, count, up.count) };
+    // Both sums hold the middle two, so three additions do the work of four.
+    const middle = add(c, map.cap, line[1].count, line[2].count);
+    return { alive, count: add(c, map.cap, middle, line[3 * i].count) };
+  });
+}
+
+/**
+ * A pass along an axis inside the sheet, where a neighbour is some number of bits away.
+ * (source, target, end of target)
+ */
+function sheetPass(spec: Spec, axis: number): Func {
+  const { map } = spec;
+  const stride = map.strides[axis];
+  const span = stride * map.sides[axis];
+  const wrap = spec.edges === 'wrap';
+  return {
+    params: [I32, I32, I32],
+    write([source, target, end], declare) {
+      const mask = declare(I32);
+
+      /** The 128 bits that start `bits` after the vector at `offset`. */
+      const shifted = (c: Circuit, offset: number, bits: number): Wire => {
+        const byte = map.margin + offset + Math.floor(bits / 8);
+        const rest = bits & 7;
+        if (rest === 0) return c.load(source, byte);
+        const [low, high] = [c.load(source, byte), c.load(source, byte + 8)];
+        return c.or(c.shift(low, 64, -rest), c.shift(high, 64, 64 - rest));
+      };
+
+      const neighbour = (c: Circuit, offset: number, way: number, edge: Wire): Wire => {
+        if (way === 0) return shifted(c, offset, 0);
+        if (span === 16 || span === 32 || span === 64) {
+          // The axis is exactly a SIMD lane long, so wrapping is a rotation.
+          const here = shifted(c, offset, 0);
+          const around = wrap ? c.shift(here, span, way * (span - stride)) : ZERO;
+          return c.or(c.shift(here, span, -way * stride), around);
+        }
+        const around = wrap ? shifted(c, offset, -way * (span - stride)) : ZERO;
+        return c.select(edge, around, shifted(c, offset, way * stride));
+      };
+
+      const vectors = (count: number, edges: readonly boolean[]): Code => {
+        const c = new Circuit(declare);
+        for (let offset = 0; offset < 16 * count; offset += 16) {
+          const line = [-1, 0, 1].map((way) => {
+            const side = way < 0 ? 0 : 1;
+            const edge = edges[side] ? c.load(mask, offset + side * map.sheetBytes) : ZERO;
+            return read(spec, axis, (plane) => neighbour(c, offset + plane, way, edge));
+          });
+          write(c, spec, target, offset, sumLine(c, spec, line)[0]);
+        }
+        return [c.code, [source, target, mask].map((pointer) => advance(pointer, 16 * count))];
+      };
+
+      const stop = declare(I32);
+      const sheet = stretches(map, axis).map(({ count, edges }) => {
+        const looped = count < 2 * UNROLL ? 0 : count - (count % UNROLL);
+        const loop = (): Code => [
+          assign(stop, i32.add(target, i32.of(16 * looped))),
+          doWhile(vectors(UNROLL, edges), i32.ne(target, stop)),
+        ];
+        return [looped ? loop() : [], vectors(count - looped, edges)];
+      });
+      // A load's offset cannot be negative, so the source points a margin early.
+      return [
+        advance(source, -map.margin),
+        doWhile([assign(mask, i32.of(map.masks[axis])), sheet], i32.ne(target, end)),
+      ];
+    },
+  };
+}
+
+/**
+ * Cuts a sheet into stretches of vectors, by whether they may hold cells on the low and the high
+ * edge of the axis. The sheet's last axis has its edges at the two ends, and needs no masks between.
+ */
+function stretches(map: MemoryMap, axis: number): { count: number; edges: boolean[] }[] {
+  const all = map.sheetBytes / 16;
+  const inner = axis < map.sheetAxes - 1;
+  const lowEnds = inner ? all : Math.ceil(map.strides[axis] / 128);
+  const highStarts = inner ? 0 : Math.floor((map.sheetBits - map.strides[axis]) / 128);
+  const cuts = [...new Set([0, lowEnds, highStarts, all])].sort((a, b) => a - b);
+  return cuts.slice(1).map((cut, i) => ({
+    count: cut - cuts[i],
+    edges: [cuts[i] < lowEnds, cuts[i] >= highStarts],
+  }));
+}
+
+/**
+ * A pass along an axis outside the sheet, where a neighbour is at the same place in another row.
+ * It reads `count + 2` rows of `length` bytes: `before`, `first`, those from `rest` on, and `after`.
+ * The last pass also takes the addresses of the cells' present state and decay stage.
+ */
+function rowPass(spec: Spec, axis: number): Func {
+  const { map } = spec;
+  const isLast = axis === map.sides.length - 1;
+  const targetRow = map.rowBytes[axis];
+  const sourceRow = isLast ? map.layerBytes : targetRow;
+  return {
+    params: new Array<number>(isLast ? 9 : 7).fill(I32),
+    write([target, before, first, rest, after, count, length, ...state], declare) {
+      const [fourth, i] = [declare(I32), declare(I32)];
+
+      const rows = (sources: Local[]): Code => {
+        const c = new Circuit(declare);
+        const bases = [target, ...state, ...sources];
+        const pointers = bases.map(() => declare(I32));
+        const line = pointers
+          .slice(-sources.length)
+          .map((pointer) => read(spec, axis, (plane) => c.load(pointer, plane)));
+        sumLine(c, spec, line).forEach((value, row) => {
+          if (isLast) applyRule(c, spec, pointers, row * targetRow, value.count);
+          else write(c, spec, pointers[0], row * targetRow, value);
+        });
+        const aim = pointers.map((pointer, p) => assign(pointer, i32.add(bases[p], i)));
+        return [assign(i, i32.of(0)), doWhile([aim, c.code, advance(i, 16)], i32.ne(i, length))];
+      };
+
+      const twoLeft = i32.atLeast(count, i32.of(2));
+      const pair = [
+        assign(fourth, choose(i32.eq(count, i32.of(2)), after, i32.add(rest, i32.of(sourceRow)))),
+        rows([before, first, rest, fourth]),
+        [assign(before, rest), assign(first, fourth), advance(rest, 2 * sourceRow)],
+        [target, ...state].map((pointer) => advance(pointer, 2 * targetRow)),
+        advance(count, -2),
+      ];
+      return [when(twoLeft, doWhile(pair, twoLeft)), when(count, rows([before, first, after]))];
+    },
+  };
+}
+
+function applyRule(c: Circuit, spec: Spec, pointers: Local[], offset: number, total: Count): void {
+  const { rule, map } = spec;
+  const [target, present, decay] = pointers;
+  const alive = c.load(present, offset);
+  const outcome = (sum: number): Wire => {
+    if (spec.tabled) {
+      const entry = (column: number): Wire => c.load(i32.of(0), map.table + 32 * sum + column);
+      return c.xor(entry(0), c.and(alive, entry(16)));
+    }
+    const [born, survives] = [0, 1].map((self) => (lives(rule, self, sum) ? ONE : ZERO));
+    return c.select(alive, survives, born);
+  };
+  const steps = spec.tabled ? range(map.cap + 1) : thresholds(rule, spec.shape.length);
+  const verdict = decide(c, total, steps, outcome);
+  const offsets = map.planes.slice(2).map((plane) => offset + plane - map.planes[2]);
+  const stage = offsets.map((at) => c.load(decay, at));
+  const next = withDecay(c, rule.states, { alive, stage, verdict });
+  c.store(target, offset, next.alive);
+  // The stages change in place, so every one is computed before any is stored.
+  for (const wire of next.stage) c.emit(wire);
+  next.stage.forEach((wire, p) => c.store(decay, offsets[p], wire));
+}
+
+/** Clears the padding of each sheet, where the rule may have given birth. (start, end) */
+function trim(map: MemoryMap): Func {
+  return {
+    params: [I32, I32],
+    write([sheet, end], declare) {
+      const c = new Circuit(declare);
+      const tail = map.sheetBytes - 16;
+      c.store(sheet, tail, c.and(c.load(sheet, tail), c.load(i32.of(0), map.trim)));
+      return doWhile([c.code, advance(sheet, map.sheetBytes)], i32.ne(sheet, end));
+    },
+  };
+}
+
+/** Counts the bits that are set in both of two stretches of memory. (a, b, end of a) */
+const overlap: Func = {
+  params: [I32, I32, I32],
+  result: F64,
+  write([a, b, end], declare) {
+    const total = declare(I64);
+    const both = (at: number): Code => i64.popcount(i64.and(i64.load(a, at), i64.load(b, at)));
+    const tally = assign(total, i64.add(total, i64.add(both(0), both(8))));
+    return [doWhile([tally, advance(a, 16), advance(b, 16)], i32.ne(a, end)), f64.convert(total)];
+  },
+};

@@ -1,0 +1,99 @@
+/** Counting and the rule, as circuits. A count is a few bit planes, the lowest first. */
+import { includes, neighbourCount, type Rule } from '../rule.js';
+import { range, sum } from '../shape.js';
+import { ONE, ZERO, type Circuit, type Wire } from './circuit.js';
+
+export interface Count {
+  readonly bits: readonly Wire[];
+  /** The most that it could be if it never saturated. */
+  readonly max: number;
+}
+
+export function bitLength(value: number): number {
+  return value < 1 ? 0 : value.toString(2).length;
+}
+
+/**
+ * The totals at which the rule changes its mind. A total counts the cell itself, so a live cell's
+ * is one more than its number of neighbours.
+ */
+export function thresholds(rule: Rule, d: number): number[] {
+  const most = neighbourCount(rule.neighbourhood, d);
+  return [rule.birth, rule.survive].flatMap((counts, self) =>
+    counts.flatMap(([low, high]) => (high < most ? [low + self, high + 1 + self] : [low + self])),
+  );
+}
+
+/** The total from which the rule tells no two apart, and at which counts may saturate. */
+export function capOf(rule: Rule, d: number): number {
+  return Math.max(1, ...thresholds(rule, d));
+}
+
+/** Whether a cell that is dead (`self` = 0) or alive (1) is alive next, given its total. */
+export function lives(rule: Rule, self: number, total: number): boolean {
+  return includes(self ? rule.survive : rule.birth, total - self);
+}
+
+/** The sum, exact below `cap`. Any larger sum comes out as some number no less than `cap`. */
+export function add(c: Circuit, cap: number, ...counts: Count[]): Count {
+  const max = sum(counts.map((count) => count.max));
+  const width = bitLength(Math.min(max, cap));
+  const columns = range(width).map((i) => counts.flatMap((count) => count.bits[i] ?? []));
+  const bits: Wire[] = [];
+  for (let i = 0; i < width - 1; i++) {
+    let total = columns[i].shift() ?? ZERO;
+    while (columns[i].length > 0) {
+      // A full adder; with one input left, its third is zero and it folds to a half adder.
+      const [a, b = ZERO] = columns[i].splice(0, 2);
+      const odd = c.xor(a, b);
+      columns[i + 1].push(c.or(c.and(a, b), c.and(odd, total)));
+      total = c.xor(odd, total);
+    }
+    bits.push(total);
+  }
+  // Two ones in the top column are an overflow, which switches on the bits of `cap`.
+  let top = ZERO;
+  let overflow = ZERO;
+  for (const wire of columns[width - 1]) {
+    if (max >= 2 ** width) overflow = c.or(overflow, c.and(top, wire));
+    top = c.or(top, wire);
+  }
+  const saturated = bits.map((bit, i) => (Math.floor(cap / 2 ** i) % 2 ? c.or(bit, overflow) : bit));
+  return { bits: [...saturated, top], max };
+}
+
+/** A decision tree over the bits of a count, for an outcome that changes only at `steps`. */
+export function decide(
+  c: Circuit,
+  count: Count,
+  steps: readonly number[],
+  outcome: (total: number) => Wire,
+): Wire {
+  const branch = (bits: number, low: number): Wire => {
+    if (!steps.some((step) => step > low && step < low + 2 ** bits)) return outcome(low);
+    const upper = branch(bits - 1, low + 2 ** (bits - 1));
+    return c.select(count.bits[bits - 1], upper, branch(bits - 1, low));
+  };
+  return branch(count.bits.length, 0);
+}
+
+/**
+ * Applies decay. `stage` is a binary counter that starts when a live cell fails and returns to zero
+ * after `states - 2` generations; no cell is born while it runs.
+ */
+export function withDecay(
+  c: Circuit,
+  states: number,
+  cell: { alive: Wire; stage: readonly Wire[]; verdict: Wire },
+): { alive: Wire; stage: Wire[] } {
+  const decaying = cell.stage.reduce((any, bit) => c.or(any, bit), ZERO);
+  // The counter never passes its last value, so only that value has all of its one bits.
+  const last = cell.stage.reduce((all, bit, i) => (((states - 2) >> i) & 1 ? c.and(all, bit) : all), ONE);
+  let carry = c.or(decaying, c.without(cell.alive, cell.verdict));
+  const stage = cell.stage.map((bit) => {
+    const next = c.without(c.xor(bit, carry), last);
+    carry = c.and(bit, carry);
+    return next;
+  });
+  return { alive: c.without(cell.verdict, decaying), stage };
+}

@@ -1,0 +1,104 @@
+/** Where everything lies in the fast stepper's one WebAssembly memory, in bytes. */
+import { layoutOf, type Layout } from '../grid.js';
+import type { World } from '../rule.js';
+import { clamp, range } from '../shape.js';
+import { bitLength, capOf } from './logic.js';
+
+/** Bytes of one plane that a pass handles in a call, so that its sums stay in the first cache. */
+const TILE_BYTES = 8192;
+/** A hyperplane larger than this is streamed in strips, so that its sums stay in some cache. */
+const STRIP_BYTES = 131072;
+/** Every strip sums a row on each side again, so a thinner one would not pay. */
+const MIN_STRIP_ROWS = 8;
+
+export interface Tuning {
+  /** How many threads may step the grid. */
+  readonly threads?: number;
+  /**
+   * Read the rule from a table in memory that tells totals apart up to this one. A step is slower,
+   * but the rule can change without compiling.
+   */
+  readonly tableCap?: number;
+  /** Overrides the size above which a hyperplane is cut into strips. */
+  readonly stripBytes?: number;
+}
+
+export interface MemoryMap extends Layout {
+  /** The grid's sides. If the sheet holds every axis, a last one of side 1 is added to stream along. */
+  readonly sides: readonly number[];
+  /** Bytes from a cell to the next along each axis outside the sheet. */
+  readonly rowBytes: readonly number[];
+  /** Bytes that the pass along each axis but the last handles in a call. */
+  readonly tileBytes: readonly number[];
+  /** Rows of the last axis but one in a strip, or 0 if hyperplanes are streamed whole. */
+  readonly stripRows: number;
+  /** Bytes that one hyperplane's sums, or one strip's, take in a plane of `batches`. */
+  readonly layerBytes: number;
+  readonly batchLayers: number;
+  readonly cap: number;
+  /** How far a shifted load may reach beyond its sheet. */
+  readonly margin: number;
+  /** For each axis in the sheet: a mask of the cells at its low edge, then one of its high edge. */
+  readonly masks: readonly number[];
+  /** A mask of the real cells in a sheet's last vector. */
+  readonly trim: number;
+  readonly table: number;
+  /** The two planes of live cells, which take turns, and the decay planes. */
+  readonly planes: readonly number[];
+  /** Each thread's partial sums. The offsets below count from here. */
+  readonly arenas: readonly number[];
+  /** Bytes from one bit plane of an arena to the next. */
+  readonly pitch: number;
+  readonly zeros: number;
+  /** For each axis but the first and last, the sums that its pass reads. */
+  readonly scratch: readonly number[];
+  readonly batches: readonly number[];
+  readonly bytes: number;
+}
+
+export function memoryMapOf({ shape, rule }: World, tuning: Tuning = {}): MemoryMap {
+  const layout = layoutOf(shape);
+  const { sheetAxes, sheetBytes, planeBytes } = layout;
+  const sides = sheetAxes === shape.length ? [...shape, 1] : shape;
+  const last = sides.length - 1;
+  const rowBytes = sides.map((_, axis) => (layout.strides[axis] ?? planeBytes * 8) / 8);
+
+  const stripBytes = tuning.stripBytes ?? STRIP_BYTES;
+  const rows = Math.max(MIN_STRIP_ROWS, Math.floor(stripBytes / rowBytes[last - 1]));
+  const stripRows = last > sheetAxes && rows < sides[last - 1] ? rows : 0;
+  const layerBytes = stripRows ? stripRows * rowBytes[last - 1] : rowBytes[last];
+  const batchLayers = 2 * clamp(Math.floor(TILE_BYTES / layerBytes / 2), 1, sides[last]);
+  const tileBytes = range(last).map((axis) => {
+    if (stripRows && axis === last - 1) return layerBytes + 2 * rowBytes[axis];
+    const block = axis < sheetAxes ? sheetBytes : rowBytes[axis + 1];
+    return block * Math.max(1, Math.floor(TILE_BYTES / block));
+  });
+
+  let end = 0;
+  // Regions start a few cache lines out of step, or power-of-two sizes would all share cache sets.
+  const take = (bytes: number): number => {
+    const start = end;
+    end += Math.ceil(bytes / 64) * 64 + 320;
+    return start;
+  };
+  const zeros = take(layerBytes);
+  const scratch = tileBytes.map((bytes, axis) => take(axis > 0 ? bytes : 0));
+  const batches = range(2).map(() => take(batchLayers * layerBytes));
+  const pitch = end;
+
+  const cap = tuning.tableCap ?? capOf(rule, shape.length);
+  const sumPlanes = bitLength(cap) + (rule.neighbourhood === 'vonNeumann' ? 1 : 0);
+  const margin = sheetBytes + 32;
+  end = 0;
+  const masks = range(sheetAxes).map(() => take(2 * sheetBytes));
+  const trim = take(16);
+  const table = take(tuning.tableCap ? 32 * (cap + 1) : 0);
+  const planes = range(2 + bitLength(rule.states - 2)).map(() => take(planeBytes));
+  const arenas = range(tuning.threads ?? 1).map(() => take(sumPlanes * pitch));
+  return {
+    ...layout,
+    ...{ sides, rowBytes, tileBytes, stripRows, layerBytes, batchLayers, cap, margin },
+    ...{ masks, trim, table, planes, arenas, pitch, zeros, scratch, batches },
+    bytes: end + margin,
+  };
+}

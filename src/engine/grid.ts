@@ -1,0 +1,138 @@
+import { dot, forEachPoint, volume, type Point, type Shape } from './shape.js';
+
+/**
+ * Where cells lie in a bit plane. x varies fastest. The first few axes are packed with no gaps
+ * into a *sheet*, which is padded with zeros to whole 128-bit vectors; the other axes count sheets.
+ *
+ *     10x10x10:   | y=0: x0..x9 | y=1 | ... | y=9 | 28 zeros | the sheet of z=1 | ...
+ *                 0             10          90    100        128
+ *
+ * The strides are 1, 10 and 128, so cell (3, 2, 5) is bit 3 + 20 + 640.
+ */
+export interface Layout {
+  readonly sheetAxes: number;
+  readonly sheetBits: number;
+  readonly sheetBytes: number;
+  /** In bits, one an axis. */
+  readonly strides: readonly number[];
+  readonly planeBytes: number;
+}
+
+export function layoutOf(shape: Shape): Layout {
+  const padded = (axes: number): number => Math.ceil(volume(shape.slice(0, axes)) / 128) * 128;
+  // Each further axis in the sheet saves padding, but its sum shifts bits and costs three times more.
+  const cost = (axes: number): number =>
+    padded(axes) * volume(shape.slice(axes)) * (shape.length + 2 * (axes - 1));
+  let sheetAxes = 1;
+  for (let axes = 2; axes <= shape.length; axes++) if (cost(axes) < cost(sheetAxes)) sheetAxes = axes;
+  const stride = (axis: number): number =>
+    axis < sheetAxes
+      ? volume(shape.slice(0, axis))
+      : padded(sheetAxes) * volume(shape.slice(sheetAxes, axis));
+  return {
+    sheetAxes,
+    sheetBits: volume(shape.slice(0, sheetAxes)),
+    sheetBytes: padded(sheetAxes) / 8,
+    strides: shape.map((_, axis) => stride(axis)),
+    planeBytes: stride(shape.length) / 8,
+  };
+}
+
+/** One bit a cell. A bit's number can pass 2^32, so it is divided, never shifted. */
+export type Plane = Int32Array;
+
+export function bitAt(plane: Plane, bit: number): number {
+  return (plane[(bit / 32) | 0] >>> (bit & 31)) & 1;
+}
+
+export function writeBit(plane: Plane, bit: number, value: number): void {
+  const word = (bit / 32) | 0;
+  plane[word] = (plane[word] & ~(1 << (bit & 31))) | (value << (bit & 31));
+}
+
+/** A straight line of cells: its first bit, the bits from one cell to the next, and its length. */
+export interface Line {
+  start: number;
+  readonly stride: number;
+  readonly length: number;
+}
+
+/** Visits, in order, each position on the line whose bit is set in any of the planes. */
+export function scanLine(planes: readonly Plane[], line: Line, visit: (i: number) => void): void {
+  const { start, stride, length } = line;
+  for (let i = 0; i < length; ) {
+    const bit = start + i * stride;
+    const span = stride === 1 ? Math.min(32 - (bit & 31), length - i) : 1;
+    let word = 0;
+    for (let p = 0; p < planes.length; p++) word |= planes[p][(bit / 32) | 0];
+    // `word & -word` is the lowest set bit, and `word & (word - 1)` clears it.
+    for (word = (word >> (bit & 31)) & (-1 >>> (32 - span)); word !== 0; word &= word - 1) {
+      visit(i + 31 - Math.clz32(word & -word));
+    }
+    i += span;
+  }
+}
+
+/** The cells of one generation, and the live cells of the one before. */
+export class Grid {
+  readonly strides: readonly number[];
+
+  constructor(
+    readonly shape: Shape,
+    public alive: Plane,
+    public previous: Plane,
+    /** A decaying cell's state less one, in binary; zero for any other cell. */
+    readonly decay: readonly Plane[],
+  ) {
+    this.strides = layoutOf(shape).strides;
+  }
+
+  /** The planes that hold this generation: a cell is dead if it is zero in all of them. */
+  planes(): Plane[] {
+    return [this.alive, ...this.decay];
+  }
+
+  stateAt(bit: number): number {
+    let stage = 0;
+    for (let p = 0; p < this.decay.length; p++) stage |= bitAt(this.decay[p], bit) << p;
+    return stage > 0 ? stage + 1 : bitAt(this.alive, bit);
+  }
+
+  get(point: Point): number {
+    return this.stateAt(dot(point, this.strides));
+  }
+
+  set(point: Point, state: number): void {
+    this.setRun(point, 1, state);
+  }
+
+  /** Sets `length` cells along x. */
+  setRun(point: Point, length: number, state: number): void {
+    const start = dot(point, this.strides);
+    const stage = Math.max(0, state - 1);
+    for (let bit = start; bit < start + length; bit++) {
+      writeBit(this.alive, bit, state === 1 ? 1 : 0);
+      for (let p = 0; p < this.decay.length; p++) writeBit(this.decay[p], bit, (stage >> p) & 1);
+    }
+  }
+
+  clear(): void {
+    for (const plane of this.planes()) plane.fill(0);
+  }
+
+  /** Visits every cell that is not dead, x fastest. The point's array is reused. */
+  forEach(visit: (point: Point, state: number) => void): void {
+    const planes = this.planes();
+    const line: Line = { start: 0, stride: 1, length: this.shape[0] };
+    const point = this.shape.map(() => 0);
+    const visitCell = (x: number): void => {
+      point[0] = x;
+      visit(point, this.stateAt(line.start + x));
+    };
+    forEachPoint([...point], [1, ...this.shape.slice(1)], (row) => {
+      for (let axis = 1; axis < row.length; axis++) point[axis] = row[axis];
+      line.start = dot(row, this.strides);
+      scanLine(planes, line, visitCell);
+    });
+  }
+}

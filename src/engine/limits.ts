@@ -1,0 +1,43 @@
+import { InputError } from './error.js';
+import { memoryMapOf, type Tuning } from './fast/memory-map.js';
+import type { World } from './rule.js';
+import { filled, formatShape } from './shape.js';
+import { MAX_PAGES, PAGE_BYTES } from './wasm.js';
+
+export const MIN_SIDE = 3;
+export const MAX_SIDE = 2 ** 24;
+/** All that 32-bit WebAssembly can address. */
+export const MAX_BYTES = MAX_PAGES * PAGE_BYTES;
+
+export function formatBytes(bytes: number): string {
+  const units = ['bytes', 'kB', 'MB', 'GB', 'TB', 'PB'];
+  const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  const value = bytes / 1000 ** power;
+  return `${value < 1000 ? Number(value.toPrecision(3)) : value.toExponential(1)} ${units[power]}`;
+}
+
+/** The largest side from `MIN_SIDE` to `MAX_SIDE` that passes the test, or `MIN_SIDE - 1`. */
+export function largestSide(fits: (side: number) => boolean): number {
+  let [low, high] = [MIN_SIDE - 1, MAX_SIDE];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (fits(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+export function fitsInMemory(world: World, available: number, tuning?: Tuning): boolean {
+  return memoryMapOf(world, tuning).bytes <= Math.min(available, MAX_BYTES);
+}
+
+/** Refuses a world that needs more than the `available` bytes, before any are taken. */
+export function checkMemory(world: World, available: number): void {
+  if (fitsInMemory(world, available)) return;
+  const d = world.shape.length;
+  const side = largestSide((n) => fitsInMemory({ ...world, shape: filled(d, n) }, available));
+  const mend = side < MIN_SIDE ? `no grid fits at d=${d}, so lower d` : `the largest that fits is n=${side}`;
+  const need = formatBytes(memoryMapOf(world).bytes);
+  const limit = formatBytes(Math.min(available, MAX_BYTES));
+  throw new InputError(`n=${formatShape(world.shape)} at d=${d} needs ${need} of memory and the limit is ${limit}; ${mend}`);
+}

@@ -1,0 +1,75 @@
+/** The side of each axis, x first. Its length is the dimension. */
+export type Shape = readonly number[];
+/** One coordinate an axis, x first. */
+export type Point = readonly number[];
+export type Edges = 'wrap' | 'dead';
+
+export const AXIS_LETTERS = 'xyzwuv';
+/** Counts of neighbours stay exact in a double up to here. Memory runs out well before. */
+export const MAX_RANK = 32;
+
+/** x, y, z, w, u, v, then 7, 8, ... */
+export function axisName(axis: number): string {
+  return AXIS_LETTERS[axis] ?? String(axis + 1);
+}
+
+export function volume(shape: Shape): number {
+  return shape.reduce((cells, side) => cells * side, 1);
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** 0, 1, ... length - 1. */
+export function range(length: number): number[] {
+  return Array.from({ length }, (_, i) => i);
+}
+
+export function filled(length: number, value: number): number[] {
+  return new Array<number>(length).fill(value);
+}
+
+/** The remainder that is never negative. */
+export function modulo(value: number, divisor: number): number {
+  return ((value % divisor) + divisor) % divisor;
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(high, Math.max(low, value));
+}
+
+/** Strides of a dense array in which x varies fastest: 3x4x5 has strides 1, 3, 12. */
+export function stridesOf(shape: Shape): number[] {
+  return shape.map((_, axis) => volume(shape.slice(0, axis)));
+}
+
+export function dot(point: Point, strides: readonly number[]): number {
+  let total = 0;
+  for (let axis = 0; axis < point.length; axis++) total += point[axis] * strides[axis];
+  return total;
+}
+
+/**
+ * Visits every point from `low` up to but not including `high`, x fastest.
+ * The same array is passed each time: copy it to keep it.
+ */
+export function forEachPoint(low: Point, high: Point, visit: (point: Point) => void): void {
+  if (low.some((start, axis) => start >= high[axis])) return;
+  const point = [...low];
+  for (;;) {
+    visit(point);
+    let axis = 0;
+    while (axis < point.length && ++point[axis] === high[axis]) point[axis] = low[axis++];
+    if (axis === point.length) return;
+  }
+}
+
+export function forEachCell(shape: Shape, visit: (point: Point) => void): void {
+  forEachPoint(filled(shape.length, 0), shape, visit);
+}
+
+/** `32` for a cube, otherwise `64x64x8`: the form that `n=` takes. */
+export function formatShape(shape: Shape): string {
+  return shape.every((side) => side === shape[0]) ? String(shape[0]) : shape.join('x');
+}

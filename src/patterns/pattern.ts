@@ -1,0 +1,70 @@
+import { InputError } from '../engine/error.js';
+import { MAX_SIDE } from '../engine/limits.js';
+import type { Edges, Point, Shape } from '../engine/shape.js';
+
+/** Receives `length` cells in one state, along x from `start`. The point's array is reused. */
+export type VisitRun = (start: Point, length: number, state: number) => void;
+
+/** What a format's reader finds. Cells stay as text and are read again on demand. */
+export interface Reading {
+  readonly rank: number;
+  /** Gives each run in the file's own coordinates, with the line that it is on. */
+  readonly scan: (visit: (start: Point, length: number, state: number, line: number) => void) => void;
+  /** Whether the file says that it is a pattern, so that it may be an empty one. */
+  readonly hasHeader: boolean;
+  readonly rule?: { readonly text: string; readonly line: number };
+  /** A grid stated outside the rule. */
+  readonly grid?: { readonly sides: Shape; readonly edges: Edges };
+  /** The size that the header claims. */
+  readonly statedSize?: Shape;
+  /** Where the file's coordinate 0 lies, counted from the middle of the grid as Golly does. */
+  readonly offset?: Point;
+  readonly generation?: number;
+  /** The point that the slice went through when brane saved the file. */
+  readonly slice?: Point;
+  readonly name?: string;
+  readonly credit?: string;
+}
+
+export interface Pattern extends Omit<Reading, 'scan'> {
+  /** The file's name, for messages. */
+  readonly source: string;
+  /** The box around the cells, in the file's own coordinates. */
+  readonly corner: Point;
+  readonly size: Shape;
+  readonly highestState: { readonly state: number; readonly line: number };
+  /** Gives each run, counted from `corner`. */
+  readonly forEachRun: (visit: VisitRun) => void;
+}
+
+export function lineError(line: number, cause: string): InputError {
+  return new InputError(`line ${line}: ${cause}`);
+}
+
+export function tooLarge(line: number, what: string): InputError {
+  return lineError(line, `${what} is beyond the limit of ${MAX_SIDE} cells to a side; check the file for damage`);
+}
+
+/** A character as a message can show it. */
+export function showCharacter(text: string, index: number): string {
+  const code = text.codePointAt(index) ?? 0;
+  const printable = code > 32 && code < 127;
+  return printable ? `"${text[index]}"` : `U+${code.toString(16).toUpperCase().padStart(4, '0')}`;
+}
+
+export interface TextLine {
+  /** Without its trailing spaces. */
+  readonly text: string;
+  readonly number: number;
+  /** Where it starts in the whole text. */
+  readonly start: number;
+}
+
+export function* linesOf(text: string): Generator<TextLine> {
+  for (let start = 0, number = 1; start < text.length; number++) {
+    const newline = text.indexOf('\n', start);
+    const end = newline < 0 ? text.length : newline;
+    yield { text: text.slice(start, end).trimEnd(), number, start };
+    start = end + 1;
+  }
+}

@@ -1,0 +1,83 @@
+import { InputError, blame } from '../engine/error.js';
+import { MAX_SIDE } from '../engine/limits.js';
+import { filled } from '../engine/shape.js';
+import { lineError, linesOf, tooLarge, type Pattern, type Reading } from './pattern.js';
+import { HEADER, readRle } from './rle.js';
+import { isComment, readLife105, readLife106, readPlaintext } from './rows.js';
+
+/** Reads a pattern in any format, which it tells from the content. `source` names it in errors. */
+export function readPattern(bytes: Uint8Array, source: string): Pattern {
+  return blame(source, () => {
+    const text = decode(bytes);
+    return measure(readerFor(text)(text), source);
+  });
+}
+
+function decode(bytes: Uint8Array): string {
+  const little = (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] > 0 && bytes[1] === 0);
+  const big = (bytes[0] === 0xfe && bytes[1] === 0xff) || (bytes[0] === 0 && bytes[1] > 0);
+  const text = new TextDecoder(little ? 'utf-16le' : big ? 'utf-16be' : 'utf-8').decode(bytes);
+  // Old DOS editors end a file with Ctrl-Z, and a file saved twice may carry two byte order marks.
+  const whole = text.endsWith('\x1a') ? text.slice(0, -1) : text;
+  return whole.replace(/^\uFEFF+/, '').replace(/\r(?:\r?\n)?/g, '\n');
+}
+
+const REFUSED: readonly (readonly [start: string, cause: string])[] = [
+  ['[M2]', 'macrocell files are not supported; Golly can save it as RLE'],
+  ['#MCell', 'MCell files are not supported; Golly can save it as RLE'],
+  ['PK\x03\x04', 'this is a zip archive; unpack it and name one pattern'],
+  ['@RULE', 'this is a rule table, and those are not supported; name a pattern file'],
+];
+
+function readerFor(text: string): (text: string) => Reading {
+  let hasBlocks = false;
+  let firstRow = -1;
+  for (const line of linesOf(text)) {
+    const content = line.text.trimStart();
+    if (content === '') continue;
+    const refused = REFUSED.find(([start]) => content.startsWith(start));
+    if (refused) throw lineError(line.number, refused[1]);
+    if (/^#Life\s*1\.05/i.test(content)) return readLife105;
+    if (/^#Life\s*1\.06/i.test(content)) return readLife106;
+    if (HEADER.test(content) || /^3D(\s|$)/.test(content)) return readRle;
+    if (content.startsWith('!')) return readPlaintext;
+    hasBlocks ||= /^#P(\s|$)/.test(content);
+    if (firstRow < 0 && !isComment(content)) firstRow = line.start;
+    if (!content.startsWith('#')) {
+      // With no header, counts, row ends and a closing ! are what set RLE apart from rows of cells.
+      const rows = text.slice(line.start).replace(/^[ \t]*[!#].*$/gm, '');
+      const looksLikeRows = /^[.*O]/.test(content) && !/[$!]/.test(rows);
+      if (!looksLikeRows && /[\d$b!]/.test(rows)) return readRle;
+      break;
+    }
+  }
+  if (firstRow < 0) throw new InputError('holds no pattern; it is empty or all comments');
+  return hasBlocks ? readLife105 : readPlaintext;
+}
+
+/** Reads the cells once through, to check them and find the box around them. */
+function measure({ scan, ...reading }: Reading, source: string): Pattern {
+  const { rank } = reading;
+  const [low, high] = [filled(rank, Infinity), filled(rank, -Infinity)];
+  let highestState = { state: 0, line: 0 };
+  scan((start, length, state, line) => {
+    for (let axis = 0; axis < rank; axis++) {
+      low[axis] = Math.min(low[axis], start[axis]);
+      high[axis] = Math.max(high[axis], start[axis] + (axis === 0 ? length : 1));
+      if (high[axis] - low[axis] > MAX_SIDE) throw tooLarge(line, 'the pattern');
+    }
+    if (state > highestState.state) highestState = { state, line };
+  });
+  const empty = highestState.state === 0;
+  if (empty && !reading.hasHeader) throw new InputError('holds no live cells; check that it is a pattern file');
+  const corner = empty ? filled(rank, 0) : low;
+  const size = corner.map((start, axis) => (empty ? 0 : high[axis] - start));
+  const forEachRun: Pattern['forEachRun'] = (visit) => {
+    const point = filled(rank, 0);
+    scan((start, length, state) => {
+      for (let axis = 0; axis < rank; axis++) point[axis] = start[axis] - corner[axis];
+      visit(point, length, state);
+    });
+  };
+  return { ...reading, source, corner, size, highestState, forEachRun };
+}

@@ -1,0 +1,160 @@
+/** Reads the run-length family: RLE, NDCell's NDRLE and Golly's RLE3. */
+import { excerpt } from '../engine/error.js';
+import { MAX_SIDE } from '../engine/limits.js';
+import { AXIS_LETTERS, MAX_RANK, filled, range } from '../engine/shape.js';
+import { lineError, linesOf, showCharacter, tooLarge } from './pattern.js';
+import type { Reading, TextLine } from './pattern.js';
+
+/** The version of what brane adds to the format, which it writes as `#C brane format=1 ...`. */
+export const FORMAT_VERSION = 1;
+export const HEADER = /^\s*(?:[xyzwuv]|rule)\s*=/i;
+
+type Draft = { -readonly [K in keyof Reading]?: Reading[K] };
+
+export function readRle(text: string): Reading {
+  const found: Draft = {};
+  let body: TextLine = { text: '', number: 1, start: text.length };
+  for (const line of linesOf(text)) {
+    const content = line.text.trimStart();
+    if (content === '') continue;
+    if (content.startsWith('#')) readComment(content, line.number, found);
+    else if (/^3D(\s|$)/.test(content) && !found.hasHeader) readGridLine(content, line.number, found);
+    else if (HEADER.test(content) && !found.statedSize) readHeader(content, line.number, found);
+    else {
+      body = line;
+      break;
+    }
+  }
+  const used = scanRuns(text, body, filled(MAX_RANK, 0), () => undefined);
+  const rank = Math.max(used, found.rank ?? Math.max(2, found.statedSize?.length ?? 0));
+  const scan: Reading['scan'] = (visit) => scanRuns(text, body, filled(rank, 0), visit);
+  return { hasHeader: false, ...found, rank, scan };
+}
+
+/** The whole numbers after `key=`, if the line has that key. */
+function field(content: string, key: string, line: number, most = MAX_SIDE): number[] | undefined {
+  const value = new RegExp(`(?:^|\\s)${key}\\s*=\\s*((?:[^\\s,]+,\\s*)*[^\\s,]*)`, 'i').exec(content.slice(0, 1000))?.[1];
+  if (value === undefined) return undefined;
+  return value.split(',').map((item) => {
+    if (!/^\s*[+-]?\d+$/.test(item)) throw lineError(line, `${key}=${excerpt(value)} should hold whole numbers`);
+    if (Math.abs(Number(item)) > most) throw lineError(line, `${key}=${excerpt(value)} is beyond the limit of ${most}`);
+    return Number(item);
+  });
+}
+
+function generationIn(content: string, line: number): number | undefined {
+  const generation = field(content, 'gen', line, 1e15)?.[0];
+  return generation && Math.max(0, generation);
+}
+
+function readComment(content: string, line: number, found: Draft): void {
+  const rest = content.slice(2).trim();
+  if (content.startsWith('#CXRLE')) {
+    found.offset = field(content, 'pos', line, Infinity) ?? found.offset;
+    found.generation = generationIn(content, line) ?? found.generation;
+  } else if (content.startsWith('#C brane format=')) {
+    const version = field(content, 'format', line)?.[0] ?? 0;
+    if (version > FORMAT_VERSION) throw lineError(line, `a newer brane saved this file (format ${version}); upgrade to open it`);
+    found.rank = field(content, 'd', line, MAX_RANK)?.[0];
+    found.slice = field(content, 'slice', line);
+  } else if (/^#[PR]\s*[+-]?\d+\s+[+-]?\d+$/.test(content)) {
+    found.offset = rest.split(/\s+/).map(Number);
+  } else if (/^#r\s|^#[rR]\s*\w*\/\w*$/.test(content)) found.rule = { text: rest, line };
+  else if (content.startsWith('#N')) found.name ??= rest;
+  else if (content.startsWith('#O')) found.credit ??= rest;
+}
+
+/** `3D version=1 size=40 pos=10,18,18 gen=0`, whose position counts from the grid's corner. */
+function readGridLine(content: string, line: number, found: Draft): void {
+  const version = field(content, 'version', line)?.[0] ?? 1;
+  if (version !== 1) throw lineError(line, `RLE3 version ${version} is not supported; save it as version 1`);
+  const side = field(content, 'size', line)?.[0];
+  if (side !== undefined) {
+    const position = field(content, 'pos', line) ?? [];
+    found.grid = { sides: [side], edges: 'wrap' };
+    found.offset = range(3).map((axis) => (position[axis] ?? 0) - Math.floor(side / 2));
+  }
+  found.generation = generationIn(content, line);
+  found.rank = 3;
+  found.hasHeader = true;
+}
+
+function readHeader(content: string, line: number, found: Draft): void {
+  const rule = /rule\s*=/i.exec(content);
+  const ruleText = rule && content.slice(rule.index + rule[0].length).trim();
+  if (ruleText) found.rule = { text: ruleText, line };
+  const fields = content.slice(0, rule?.index);
+  const sizes: number[] = [];
+  const form = /([xyzwuv]|a\d+)\s*=\s*(\d+)[\s,]*/iy;
+  for (let at = 0; at < fields.length; at = form.lastIndex) {
+    const [, name, value] = form.exec(fields) ?? [];
+    const axis = name?.length > 1 ? Number(name.slice(1)) - 1 : AXIS_LETTERS.indexOf(name?.toLowerCase());
+    if (!(axis >= 0 && axis < MAX_RANK)) {
+      throw lineError(line, `cannot read "${excerpt(fields.slice(at))}" in the header, which should be like x = 3, y = 3, rule = B3/S23`);
+    }
+    if (Number(value) > MAX_SIDE) throw tooLarge(line, `${name} = ${excerpt(value)}`);
+    sizes[axis] = Number(value);
+  }
+  found.statedSize = Array.from(sizes, (size) => size ?? 1);
+  found.hasHeader = true;
+}
+
+const code = (character: string): number => character.charCodeAt(0);
+const [ZERO, NINE, A, X, P, Y] = [...'09AXpy'].map(code);
+const HIGHER_AXIS = /%(?:([WUVXYZ])|\((\d{1,2})\))/y;
+
+/** Visits each run of the body, and returns how many axes it moved along. */
+function scanRuns(text: string, body: TextLine, point: number[], visit: Parameters<Reading['scan']>[0]): number {
+  let line = body.number;
+  let lineIsBlank = true;
+  let count = -1;
+  let countLine = line;
+  let rank = 1;
+  const advance = (axis: number, state: number): void => {
+    const length = count < 0 ? 1 : count;
+    if (length === 0) throw lineError(countLine, 'a run cannot have length 0; remove it');
+    if (point[axis] + length > MAX_SIDE) throw tooLarge(line, 'the pattern');
+    if (state > 0) visit(point, length, state, line);
+    point[axis] += length;
+    for (let lower = 0; lower < axis; lower++) point[lower] = 0;
+    rank = Math.max(rank, axis + 1);
+    count = -1;
+  };
+  for (let i = body.start; i < text.length && text[i] !== '!'; i++) {
+    const character = text[i];
+    const value = text.charCodeAt(i);
+    if (value >= ZERO && value <= NINE) {
+      count = Math.max(0, count) * 10 + value - ZERO;
+      countLine = line;
+      if (count > MAX_SIDE) throw tooLarge(line, 'a run');
+    } else if (character === 'o') advance(0, 1);
+    else if (character === 'b' || character === '.') advance(0, 0);
+    else if (character === '$') advance(1, 0);
+    else if (character === '/') advance(2, 0);
+    else if (value >= A && value <= X) advance(0, value - A + 1);
+    else if (value >= P && value <= Y) {
+      // Alone, these letters are live cells in old files; before A to X they give a high state.
+      const next = text.charCodeAt(i + 1);
+      const paired = next >= A && next <= X;
+      advance(0, paired ? 24 * (value - P + 1) + next - A + 1 : 1);
+      if (paired) i++;
+    } else if (character === '%') {
+      HIGHER_AXIS.lastIndex = i;
+      const [token, letter, number] = HIGHER_AXIS.exec(text) ?? [];
+      const axis = letter ? AXIS_LETTERS.indexOf(letter.toLowerCase()) : Number(number) - 1;
+      if (!token || axis < 1 || axis >= MAX_RANK) throw lineError(line, '"%" should be followed by W, U, V or an axis number such as (7)');
+      advance(axis, 0);
+      i += token.length - 1;
+    } else if (character === '#' && lineIsBlank) {
+      while (i + 1 < text.length && text[i + 1] !== '\n') i++;
+    } else if (character.trim() === '') {
+      if (character === '\n') [line, lineIsBlank] = [line + 1, true];
+      continue;
+    } else {
+      throw lineError(line, `${showCharacter(text, i)} has no meaning in RLE, where cells are b and o, $ ends a row and ! the pattern`);
+    }
+    lineIsBlank = false;
+  }
+  if (count >= 0) throw lineError(countLine, `the count ${count} has nothing after it; the file may be cut short`);
+  return rank;
+}

@@ -1,0 +1,132 @@
+/** Writes RLE, NDRLE and RLE3. `docs/patterns.md` describes what is written. */
+import { InputError } from '../engine/error.js';
+import { formatCounts, formatRule, includes, type Counts, type Rule, type World } from '../engine/rule.js';
+import { AXIS_LETTERS, filled, range, type Point } from '../engine/shape.js';
+import { FORMAT_VERSION } from './rle.js';
+
+/** Visits the cells that are not dead, x fastest. */
+export type Cells = (visit: (point: Point, state: number) => void) => void;
+
+export interface Snapshot {
+  readonly d: number;
+  readonly rule: Rule;
+  readonly cells: Cells;
+  /** The grid that the cells lie on. Without it they lie in unbounded space. */
+  readonly world?: World;
+  readonly generation?: number;
+  readonly slice?: Point;
+  /** Whole comment lines, such as `#N Glider`. */
+  readonly comments?: readonly string[];
+}
+
+const LINE_LENGTH = 70;
+const GOLLY_3D_MAX_SIDE = 100;
+
+/** RLE in one and two dimensions, NDRLE above. */
+export function writeRle(snapshot: Snapshot): string {
+  const { d, rule, world, cells } = snapshot;
+  const { corner, size } = boxAround(cells, d);
+  const sizes = (d === 1 ? [...size, 1] : size).map((side, axis) => `${AXIS_LETTERS[axis] ?? `a${axis + 1}`} = ${side}`);
+  const grid = world ? `:${world.edges === 'wrap' ? 'T' : 'P'}${world.shape.join(',')}` : '';
+  const position = world?.shape.map((side, axis) => corner[axis] - Math.floor(side / 2));
+  const slice = snapshot.slice ? ` slice=${snapshot.slice.join(',')}` : '';
+  return [
+    ...(position ? [`#CXRLE Pos=${position.join(',')} Gen=${snapshot.generation ?? 0}`] : []),
+    ...(snapshot.comments ?? []),
+    `#C brane format=${FORMAT_VERSION} d=${d}${slice}`,
+    `${sizes.join(', ')}, rule = ${d === 2 ? gollyRule(rule) : formatRule(rule)}${grid}`,
+    encodeRuns(cells, corner, rule.states),
+  ].join('\n');
+}
+
+/** Refuses a world that Golly's 3D script could not open. */
+export function checkRle3({ shape, edges, rule }: World): void {
+  const needs: [boolean, string][] = [
+    [shape.length === 3, 'd=3'],
+    [shape.every((side) => side === shape[0] && side <= GOLLY_3D_MAX_SIDE), `equal sides of at most ${GOLLY_3D_MAX_SIDE}`],
+    [edges === 'wrap', 'edges=wrap'],
+    [rule.states === 2, 'a rule without decay'],
+    [!includes(rule.birth, 0), 'a rule without B0'],
+  ];
+  const unmet = needs.find(([met]) => !met);
+  if (unmet) throw new InputError(`Golly's RLE3 needs ${unmet[1]}; end the name in .rle to save this run`);
+}
+
+export function writeRle3({ world, rule, cells, generation, slice }: Snapshot & { world: World }): string {
+  const { corner, size } = boxAround(cells, 3);
+  const counts = `${formatCounts(rule.survive, '..')}/${formatCounts(rule.birth, '..')}`;
+  return [
+    `3D version=1 size=${world.shape[0]} pos=${corner.join(',')} gen=${generation ?? 0}`,
+    `#C brane format=${FORMAT_VERSION} d=3${slice ? ` slice=${slice.join(',')}` : ''}`,
+    `x=${size[0]} y=${size[1]} z=${size[2]} rule=3D${counts}${rule.neighbourhood === 'moore' ? '' : 'F'}`,
+    encodeRuns(cells, corner, 2),
+  ].join('\n');
+}
+
+/** Golly misreads ranges, so 2D rules get a digit to a count. */
+function gollyRule({ survive, birth, states, neighbourhood }: Rule): string {
+  const digits = (counts: Counts): string => range(9).filter((count) => includes(counts, count)).join('');
+  const counts = states > 2 ? `${digits(survive)}/${digits(birth)}/${states}` : `B${digits(birth)}/S${digits(survive)}`;
+  return neighbourhood === 'moore' ? counts : `${counts}V`;
+}
+
+function boxAround(cells: Cells, d: number): { corner: number[]; size: number[] } {
+  const [low, high] = [filled(d, Infinity), filled(d, -Infinity)];
+  cells((point) => {
+    for (let axis = 0; axis < d; axis++) {
+      low[axis] = Math.min(low[axis], point[axis]);
+      high[axis] = Math.max(high[axis], point[axis]);
+    }
+  });
+  if (low[0] === Infinity) return { corner: filled(d, 0), size: filled(d, 0) };
+  return { corner: low, size: high.map((end, axis) => end - low[axis] + 1) };
+}
+
+function stateToken(state: number, states: number): string {
+  if (states === 2) return state ? 'o' : 'b';
+  if (state === 0) return '.';
+  const prefix = state > 24 ? String.fromCharCode(111 + Math.floor((state - 1) / 24)) : '';
+  return prefix + String.fromCharCode(65 + ((state - 1) % 24));
+}
+
+function axisToken(axis: number): string {
+  return ['', '$', '/', '%W', '%U', '%V'][axis] ?? `%(${axis + 1})`;
+}
+
+function encodeRuns(cells: Cells, corner: Point, states: number): string {
+  const lines: string[] = [];
+  let line: string[] = [];
+  let width = 0;
+  const put = (count: number, token: string): void => {
+    if (count === 0) return;
+    const item = count === 1 ? token : count + token;
+    if (width + item.length > LINE_LENGTH) {
+      lines.push(line.join(''));
+      [line, width] = [[], 0];
+    }
+    line.push(item);
+    width += item.length;
+  };
+  const tokens = range(states).map((state) => stateToken(state, states));
+  const cursor = [...corner];
+  let [runLength, runState] = [0, 0];
+  cells((point, state) => {
+    let axis = point.length - 1;
+    while (axis >= 0 && point[axis] === cursor[axis]) axis--;
+    if (axis >= 0 || state !== runState) {
+      put(runLength, tokens[runState]);
+      runLength = 0;
+      runState = state;
+    }
+    // A move along one axis sends every lower axis back to the corner.
+    for (const top = axis; axis >= 0; axis--) {
+      put(point[axis] - (axis === top ? cursor[axis] : corner[axis]), axis ? axisToken(axis) : tokens[0]);
+      cursor[axis] = point[axis];
+    }
+    runLength++;
+    cursor[0]++;
+  });
+  put(runLength, tokens[runState]);
+  put(1, '!');
+  return `${[...lines, line.join('')].join('\n')}\n`;
+}
