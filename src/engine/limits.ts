@@ -1,11 +1,9 @@
 import { InputError } from './error.js';
 import { memoryMapOf, type Tuning } from './fast/memory-map.js';
 import type { World } from './rule.js';
-import { filled, formatShape } from './shape.js';
+import { MAX_SIDE, MIN_SIDE, filled, formatShape } from './shape.js';
 import { MAX_PAGES, PAGE_BYTES } from './wasm.js';
 
-export const MIN_SIDE = 3;
-export const MAX_SIDE = 2 ** 24;
 /** All that 32-bit WebAssembly can address. */
 export const MAX_BYTES = MAX_PAGES * PAGE_BYTES;
 

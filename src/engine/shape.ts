@@ -7,6 +7,8 @@ export type Edges = 'wrap' | 'dead';
 export const AXIS_LETTERS = 'xyzwuv';
 /** Counts of neighbours stay exact in a double up to here. Memory runs out well before. */
 export const MAX_RANK = 32;
+export const MIN_SIDE = 3;
+export const MAX_SIDE = 2 ** 24;
 
 /** x, y, z, w, u, v, then 7, 8, ... */
 export function axisName(axis: number): string {

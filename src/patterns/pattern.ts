@@ -1,6 +1,5 @@
 import { InputError } from '../engine/error.js';
-import { MAX_SIDE } from '../engine/limits.js';
-import type { Edges, Point, Shape } from '../engine/shape.js';
+import { MAX_SIDE, type Edges, type Point, type Shape } from '../engine/shape.js';
 
 /** Receives `length` cells in one state, along x from `start`. The point's array is reused. */
 export type VisitRun = (start: Point, length: number, state: number) => void;

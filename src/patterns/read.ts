@@ -1,6 +1,5 @@
 import { InputError, blame } from '../engine/error.js';
-import { MAX_SIDE } from '../engine/limits.js';
-import { filled } from '../engine/shape.js';
+import { MAX_SIDE, filled } from '../engine/shape.js';
 import { lineError, linesOf, tooLarge, type Pattern, type Reading } from './pattern.js';
 import { HEADER, readRle } from './rle.js';
 import { isComment, readLife105, readLife106, readPlaintext } from './rows.js';

@@ -1,7 +1,6 @@
 /** Reads the run-length family: RLE, NDCell's NDRLE and Golly's RLE3. */
 import { excerpt } from '../engine/error.js';
-import { MAX_SIDE } from '../engine/limits.js';
-import { AXIS_LETTERS, MAX_RANK, filled, range } from '../engine/shape.js';
+import { AXIS_LETTERS, MAX_RANK, MAX_SIDE, filled, range } from '../engine/shape.js';
 import { lineError, linesOf, showCharacter, tooLarge } from './pattern.js';
 import type { Reading, TextLine } from './pattern.js';
 

@@ -1,8 +1,9 @@
 /** Counts what soups leave. Censuses add up in any order, so threads and machines can share them. */
+import { hashOf } from '../engine/hash.js';
 import { formatRule } from '../engine/rule.js';
 import type { Symmetry } from '../engine/seed.js';
 import { canonicalForm } from './canonical.js';
-import { hashOf, populationOf, type Cloud } from './cloud.js';
+import { populationOf, type Cloud } from './cloud.js';
 import { identify, type Cycle } from './identify.js';
 import { makeSoup, runSoup, type Recipe } from './soup.js';
 
@@ -64,7 +65,7 @@ function enter(census: Census, object: Cycle, recipe: Recipe, soup: number): Spe
   const { cloud, displacement } = canonicalForm(object);
   const alone = identify(cloud, recipe.rule, { steps: period, limit: Infinity });
   if (!('period' in alone) || alone.period !== period || alone.displacement.join() !== displacement.join()) return undefined;
-  const key = hashOf(cloud).toString(36).padStart(11, '0');
+  const key = hashOf(cloud.cells).toString(36).padStart(11, '0');
   return (census.specimens[key] ??= { kind, period, displacement, cells: populationOf(cloud), cloud, count: 0, soup });
 }
 

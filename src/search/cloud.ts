@@ -68,16 +68,6 @@ function boxed(cells: number[], base: Point): Cloud {
   return { cells, origin, size };
 }
 
-/** A 53-bit hash of the shape, wherever it lies. */
-export function hashOf({ cells }: Cloud): number {
-  let [a, b] = [cells.length, 0x9e3779b9 | 0];
-  for (let i = 0; i < cells.length; i++) {
-    a = Math.imul(a ^ (a >>> 15) ^ cells[i], 0x2c1b3c6d);
-    b = Math.imul(b ^ (b >>> 13), 0x297a2d39) + cells[i] + 1;
-  }
-  return (a >>> 0) * 2 ** 21 + (b >>> 11);
-}
-
 export function sameShape(a: Cloud, b: Cloud): boolean {
   return a.cells.length === b.cells.length && a.cells.every((value, i) => value === b.cells[i]);
 }

@@ -1,6 +1,7 @@
 import { InputError } from '../engine/error.js';
+import { hashOf } from '../engine/hash.js';
 import { formatRule, includes, type Rule } from '../engine/rule.js';
-import { canStep, cellCount, hashOf, populationOf, sameShape, stepCloud, type Cloud } from './cloud.js';
+import { canStep, cellCount, populationOf, sameShape, stepCloud, type Cloud } from './cloud.js';
 
 export interface Cycle {
   readonly kind: 'still' | 'oscillator' | 'spaceship';
@@ -34,7 +35,7 @@ export function identify(start: Cloud, rule: Rule, { steps, limit }: Patience): 
   for (let generation = 0; ; generation++) {
     if (cloud.cells.length === 0) return { kind: 'dies', generation };
     if (cellCount(cloud) > limit || !canStep(cloud)) return { kind: 'grows', generation };
-    const hash = hashOf(cloud);
+    const hash = hashOf(cloud.cells);
     const before = seen.get(hash);
     const cycle = before === undefined ? undefined : confirm(cloud, rule, generation - before);
     if (cycle && before !== undefined) return { ...cycle, generation: before };

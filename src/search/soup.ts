@@ -1,9 +1,10 @@
 /** Makes seeded soups and follows each to its end. */
+import { hashOf } from '../engine/hash.js';
 import { MAX_DRAWS, draws } from '../engine/noise.js';
 import { neighbourCount, type Rule } from '../engine/rule.js';
 import type { Symmetry } from '../engine/seed.js';
 import { filled, forEachCell, range, stridesOf, dot } from '../engine/shape.js';
-import { canStep, cellCount, cloudOf, hashOf, stepCloud, type Cell, type Cloud } from './cloud.js';
+import { canStep, cellCount, cloudOf, stepCloud, type Cell, type Cloud } from './cloud.js';
 import { identify, type Cycle, type Patience } from './identify.js';
 import { clusters, independentParts, union } from './separate.js';
 
@@ -60,7 +61,7 @@ export function runSoup(soup: Cloud, recipe: Recipe, found: (object: Cycle) => v
   const seen = new Map<number, number>();
   let cloud = soup;
   for (let generation = 0; cloud.cells.length > 0; generation++) {
-    const hash = hashOf(cloud);
+    const hash = hashOf(cloud.cells);
     const before = seen.get(hash);
     if (before !== undefined) {
       harvest(cloud, generation - before);

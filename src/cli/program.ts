@@ -1,0 +1,16 @@
+import { InputError } from '../engine/error.js';
+import { cleanUpOnSignals } from '../io/cleanup.js';
+
+/** Runs a whole program. A failure becomes one line, and exit code 2 for bad input or 1 otherwise. */
+export async function runProgram(main: () => Promise<void>): Promise<void> {
+  cleanUpOnSignals();
+  // A failed write is reported to its own callback.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+  try {
+    await main();
+  } catch (error) {
+    const { say } = await import('./console.js');
+    say(`brane: ${error instanceof Error ? error.message : String(error)}`);
+    process.exit(error instanceof InputError ? 2 : 1);
+  }
+}

@@ -1,0 +1,89 @@
+import { createReadStream, existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
+import { createGunzip, gunzipSync, gzipSync } from 'node:zlib';
+import { InputError, blame } from '../engine/error.js';
+import { formatBytes } from '../engine/limits.js';
+import type { World } from '../engine/rule.js';
+import type { Pattern } from '../patterns/pattern.js';
+import { readPattern } from '../patterns/read.js';
+import { checkRle3, writeRle, writeRle3, type Snapshot } from '../patterns/write.js';
+import { nearest } from '../run/option.js';
+import { Target, causeOf, packagePath } from './files.js';
+
+/** The most that a pattern file may hold, packed or unpacked. */
+export const MAX_FILE_BYTES = 256e6;
+
+export function builtInPatterns(): string[] {
+  const files = readdirSync(packagePath('assets', 'patterns'));
+  return files.filter((file) => file.endsWith('.rle')).map((file) => file.slice(0, -4)).sort();
+}
+
+/** Reads a file, `-` for standard input, or a built-in pattern if no file has that name. */
+export async function loadPattern(name: string, option = 'pattern'): Promise<Pattern> {
+  const source = name === '-' ? 'stdin' : name;
+  const bytes = await readLimited(name === '-' ? process.stdin : createReadStream(locate(name, option)), source);
+  return readPattern(bytes[0] === 0x1f && bytes[1] === 0x8b ? await gunzip(bytes, source) : bytes, source);
+}
+
+export function loadBuiltIn(name: string): Pattern {
+  return readPattern(readFileSync(builtInPath(name)), name);
+}
+
+function builtInPath(name: string): string {
+  return packagePath('assets', 'patterns', `${name}.rle`);
+}
+
+function locate(name: string, option: string): string {
+  const exists = existsSync(name);
+  if (exists && !statSync(name).isDirectory()) return name;
+  const names = builtInPatterns();
+  if (names.includes(name.toLowerCase())) return builtInPath(name.toLowerCase());
+  if (exists) throw new InputError(`${option}=${name} is a folder; name a pattern file in it`);
+  const guess = nearest(name, names);
+  throw new InputError(`${option}=${name}: no such file or built-in pattern; ${guess ? `did you mean ${guess}?` : 'see "brane list"'}`);
+}
+
+function tooLong(source: string, verb: string): InputError {
+  return new InputError(`${source}: ${verb} more than the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file`);
+}
+
+async function readLimited(stream: AsyncIterable<Buffer>, source: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  try {
+    for await (const chunk of stream) {
+      chunks.push(chunk);
+      if ((length += chunk.length) > MAX_FILE_BYTES) break;
+    }
+  } catch (error) {
+    throw new InputError(`${source}: cannot read it (${causeOf(error)}); check the file`);
+  }
+  if (length > MAX_FILE_BYTES) throw tooLong(source, 'holds');
+  return Buffer.concat(chunks);
+}
+
+/** Unpacks twice: first only to count, so that a file that is too long takes no memory. */
+async function gunzip(packed: Buffer, source: string): Promise<Buffer> {
+  let length = 0;
+  try {
+    for await (const chunk of createGunzip({ chunkSize: 1 << 18 }).end(packed)) {
+      if ((length += (chunk as Buffer).length) > MAX_FILE_BYTES) break;
+    }
+  } catch (error) {
+    throw new InputError(`${source}: the gzip data is damaged (${(error as Error).message}); get the file again`);
+  }
+  if (length > MAX_FILE_BYTES) throw tooLong(source, 'unpacks to');
+  return gunzipSync(packed);
+}
+
+/** Checks now that the world can be saved there, and gives the function that saves it. */
+export function patternSaver(path: string, world: World): (snapshot: Snapshot) => void {
+  const rle3 = /\.rle3(\.gz)?$/i.test(path);
+  if (rle3) blame(`save=${path}`, () => checkRle3(world));
+  const target = new Target(path, 'save');
+  return (snapshot) => {
+    const text = rle3 ? writeRle3({ ...snapshot, world }) : writeRle(snapshot);
+    // A file that could not be opened again would be a trap.
+    if (text.length > MAX_FILE_BYTES) throw new Error(`cannot save ${path}: it would pass the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file; use a smaller grid`);
+    target.write(/\.gz$/i.test(path) ? gzipSync(text) : text);
+  };
+}

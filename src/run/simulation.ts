@@ -1,0 +1,65 @@
+import { FastStepper } from '../engine/fast/stepper.js';
+import type { Grid } from '../engine/grid.js';
+import { sow } from '../engine/seed.js';
+import { stamp } from '../patterns/place.js';
+import type { Snapshot } from '../patterns/write.js';
+import { countVisible, type View } from '../slice/view.js';
+import type { Plan } from './plan.js';
+
+/** Threads that share a step. */
+export interface Crew {
+  /** Lets the other threads start on the next step. */
+  begin(): void;
+  /** Takes a share of it, and waits for the rest. */
+  finish(): Promise<void>;
+}
+
+export function sowPlan({ start, placed }: Plan, grid: Grid): void {
+  if (placed) stamp(placed.pattern, grid, placed.corner, start.sym);
+  else sow(grid, start);
+}
+
+/** A plan under way. */
+export class Simulation {
+  readonly stepper: FastStepper;
+  readonly grid: Grid;
+  /** Steps since the start. */
+  age = 0;
+  crew?: Crew;
+
+  constructor(
+    public plan: Plan,
+    threads = 1,
+  ) {
+    this.stepper = new FastStepper(plan.world, { threads });
+    this.grid = this.stepper.grid;
+    sowPlan(plan, this.grid);
+  }
+
+  get generation(): number {
+    return this.plan.firstGeneration + this.age;
+  }
+
+  restart(plan = this.plan): void {
+    this.plan = plan;
+    this.age = 0;
+    this.grid.clear();
+    sowPlan(plan, this.grid);
+  }
+
+  async step(): Promise<void> {
+    if (this.crew) await this.crew.finish();
+    else this.stepper.step();
+    this.age++;
+  }
+
+  visible(view = this.plan.view): number {
+    return view.axes.length === view.at.length ? this.stepper.population() : countVisible(this.grid, view);
+  }
+
+  snapshot(view: View = this.plan.view): Required<Omit<Snapshot, 'comments'>> {
+    const { world } = this.plan;
+    const cells: Snapshot['cells'] = (visit) => this.grid.forEach(visit);
+    return { d: world.shape.length, rule: world.rule, world, cells, generation: this.generation, slice: view.at };
+  }
+}

@@ -1,0 +1,141 @@
+/** Runs a rule on noise and measures what it does. `docs/search.md` defines each measure. */
+import { capOf } from '../engine/fast/logic.js';
+import { FastStepper } from '../engine/fast/stepper.js';
+import type { Plane } from '../engine/grid.js';
+import { formatRule, type Rule, type World } from '../engine/rule.js';
+import { noiseStart, sow } from '../engine/seed.js';
+import { filled, sum, volume } from '../engine/shape.js';
+
+export interface Trial {
+  readonly d: number;
+  readonly n: number;
+  readonly dens: number;
+  readonly seed: number;
+  readonly steps: number;
+}
+
+export interface Measures {
+  readonly fate: 'lives' | 'dies' | 'explodes';
+  /** Densities over every state. */
+  readonly mean: number;
+  readonly peak: number;
+  /** The rest are taken over the second half of the run, and are 0 unless the rule lives. */
+  readonly density: number;
+  readonly turnover: number;
+  readonly flicker: number;
+  readonly clustering: number;
+  readonly persistence: number;
+  readonly renewal: number;
+  readonly drift: number;
+}
+
+/** A run is cut off above this density. */
+const EXPLOSION = 0.55;
+/** Renewal looks this far back, so that periods of 1, 2, 3, 4 and 6 all count as no change. */
+const RENEWAL_LAG = 12;
+/** Below this many cell updates, compiling a kernel for the rule takes longer than it saves. */
+const WORTH_COMPILING = 2e7;
+
+export function worldOf({ d, n }: Trial, rule: Rule): World {
+  return { shape: filled(d, n), edges: 'wrap', rule };
+}
+
+/** The trial's start, and the steppers that read their rule from a table, kept from call to call. */
+let kept: { key: string; start?: Plane; steppers: Map<string, FastStepper> } | undefined;
+
+export function measureRules({ trial, rules }: { trial: Trial; rules: readonly Rule[] }): Measures[] {
+  const key = JSON.stringify(trial);
+  if (kept?.key !== key) kept = { key, steppers: new Map() };
+  const cache = kept;
+  return rules.map((rule) => {
+    const stepper = stepperFor(trial, rule, cache.steppers);
+    stepper.grid.clear();
+    if (cache.start) stepper.grid.alive.set(cache.start);
+    else sow(stepper.grid, noiseStart(trial.seed, trial.dens));
+    cache.start ??= stepper.grid.alive.slice();
+    return measure(stepper, trial.steps);
+  });
+}
+
+function stepperFor(trial: Trial, rule: Rule, steppers: Map<string, FastStepper>): FastStepper {
+  const world = worldOf(trial, rule);
+  const cap = capOf(rule, trial.d);
+  if (cap > 128 || volume(world.shape) * trial.steps > WORTH_COMPILING) return new FastStepper(world);
+  // Rounding the cap up leaves few kernels to compile, and 15 is the most that four planes hold.
+  const tableCap = cap | (cap < 32 ? 3 : 15);
+  const kind = `${tableCap} ${formatRule({ ...rule, survive: [], birth: [] })}`;
+  const stepper = steppers.get(kind) ?? new FastStepper(world, { tableCap });
+  steppers.set(kind, stepper);
+  stepper.retable(rule);
+  return stepper;
+}
+
+export function measure(stepper: FastStepper, steps: number): Measures {
+  const cells = volume(stepper.world.shape);
+  const half = Math.floor(steps / 2);
+  const populations = [stepper.population()];
+  const overall = (states: number): { mean: number; peak: number } => ({
+    mean: sum(populations) / states / cells,
+    peak: populations.reduce((a, b) => Math.max(a, b)) / cells,
+  });
+  let [changes, swings, survivors, pairs] = [0, 0, 0, 0];
+  let earlier = stepper.grid.alive.slice();
+  for (let step = 1; step <= steps; step++) {
+    stepper.step();
+    const [before, now] = [populations[step - 1], stepper.population()];
+    populations.push(now);
+    const dead = now === 0 && stepper.world.rule.birth[0]?.[0] !== 0;
+    if (dead || now > EXPLOSION * cells) {
+      const nothing = { density: 0, turnover: 0, flicker: 0, clustering: 0, persistence: 0, renewal: 0, drift: 0 };
+      return { fate: dead ? 'dies' : 'explodes', ...overall(dead ? steps + 1 : step + 1), ...nothing };
+    }
+    if (step === steps - RENEWAL_LAG) earlier = stepper.grid.alive.slice();
+    if (step <= half) continue;
+    const stayed = stepper.survivors();
+    changes += before + now - 2 * stayed;
+    swings += Math.abs(now - before);
+    survivors += stayed;
+    pairs += adjacentPairs(stepper);
+  }
+  const late = populations.slice(half + 1);
+  const alive = Math.max(1, sum(late));
+  const density = alive / late.length / cells;
+  // In noise, the chance that a given other cell is alive is the density. This is the excess over
+  // that, as a share of the most that it could be.
+  const excess = (together: number): number => (together / alive - density) / (1 - density);
+  const quarter = Math.ceil(late.length / 2);
+  const [third, fourth] = [sum(late.slice(0, quarter)), sum(late.slice(-quarter))];
+  return {
+    fate: 'lives',
+    ...overall(steps + 1),
+    density,
+    turnover: changes / late.length / cells,
+    flicker: swings / alive,
+    clustering: excess(pairs),
+    persistence: excess(survivors),
+    renewal: renewalSince(stepper, earlier),
+    drift: Math.abs(fourth - third) / Math.max(1, third, fourth),
+  };
+}
+
+/** Live cells whose next cell along the last axis is alive too. */
+function adjacentPairs(stepper: FastStepper): number {
+  const { grid } = stepper;
+  const last = grid.shape.length - 1;
+  if (stepper.machine.map.sheetAxes > last) {
+    let pairs = 0;
+    grid.forEach((point, state) => {
+      if (state === 1 && grid.get(point.with(last, (point[last] + 1) % grid.shape[last])) === 1) pairs++;
+    });
+    return pairs;
+  }
+  const { alive } = grid;
+  const layer = grid.strides[last] / 32;
+  return stepper.overlap(alive.subarray(0, -layer), alive.subarray(layer)) + stepper.overlap(alive.subarray(-layer), alive);
+}
+
+/** The share of the live cells that were not alive in `earlier`. It ends the run: it overwrites `previous`. */
+function renewalSince(stepper: FastStepper, earlier: Plane): number {
+  stepper.grid.previous.set(earlier);
+  return 1 - stepper.survivors() / Math.max(1, stepper.population());
+}

@@ -1,0 +1,58 @@
+import { volume, type Shape } from '../engine/shape.js';
+
+/**
+ * What there is to draw: a dense array of looks, the first visible axis fastest. A look packs a
+ * cell's size (bits 0-5), fade (6-11) and colour class (12-15), and is 0 for an empty cell.
+ */
+export interface Slice {
+  readonly shape: Shape;
+  readonly looks: Uint16Array;
+}
+
+/** The largest size and fade. */
+export const FULL = 63;
+
+/** `fade` and `size` are fractions. */
+export function look(hue: number, fade = 0, size = 1): number {
+  const steps = Math.round(size * FULL);
+  return steps === 0 ? 0 : (hue << 12) | (Math.round(fade * FULL) << 6) | steps;
+}
+
+export const hueOf = (cell: number): number => cell >> 12;
+export const fadeOf = (cell: number): number => ((cell >> 6) & FULL) / FULL;
+export const sizeOf = (cell: number): number => (cell & FULL) / FULL;
+
+export function emptySlice(shape: Shape): Slice {
+  return { shape, looks: new Uint16Array(volume(shape)) };
+}
+
+/**
+ * The picture a fraction `t` of the way from one slice to another: cells grow and shrink. With
+ * `stagger`, each cell takes half the time, at a moment of its own, so that the whole dissolves.
+ */
+export function between(from: Slice, to: Slice, t: number, stagger = false): Slice {
+  const looks = new Uint16Array(from.looks);
+  for (let i = 0; i < looks.length; i++) {
+    if (looks[i] === to.looks[i]) continue;
+    const delay = ((Math.imul(i + 1, 0x9e3779b1) >>> 0) / 2 ** 32) * 0.5;
+    const own = stagger ? Math.min(1, Math.max(0, 2 * (t - delay))) : t;
+    const eased = own * own * (3 - 2 * own);
+    const [a, b] = [looks[i] || to.looks[i], to.looks[i] || looks[i]];
+    const size = sizeOf(looks[i]) * (1 - eased) + sizeOf(to.looks[i]) * eased;
+    looks[i] = look(hueOf(own < 0.5 ? a : b), fadeOf(a) * (1 - eased) + fadeOf(b) * eased, size);
+  }
+  return { shape: from.shape, looks };
+}
+
+/** Puts a line above its own past, which moves down a row and dims. */
+export function withTrail(line: Slice, past: Slice | undefined, rows: number): Slice {
+  const width = line.shape[0];
+  const trail = emptySlice([width, rows]);
+  trail.looks.set(line.looks);
+  for (let i = width; past && i < trail.looks.length; i++) {
+    const cell = past.looks[i - width];
+    const fade = 0.3 + (0.58 * Math.floor(i / width)) / rows;
+    if (cell) trail.looks[i] = look(hueOf(cell), Math.max(fade, fadeOf(cell)), sizeOf(cell));
+  }
+  return trail;
+}
