@@ -2,7 +2,7 @@
 import { InputError } from './engine/error.js';
 import { loadPlan, openSession, renderPlan, type JobOptions } from './io/job.js';
 import { Painter } from './render/painter.js';
-import { toRgb } from './render/rgb.js';
+import { Surface } from './render/surface.js';
 import { SMOOTHING, designOf } from './run/design.js';
 import { openFilm } from './run/film.js';
 import { readOptions, settle } from './run/option.js';
@@ -28,12 +28,15 @@ export async function* frames(options: Omit<Options, 'out' | 'format' | 'fps'> =
   const plan = await loadPlan(settled);
   const painter = new Painter(designOf(plan, settled));
   const { width, height } = painter.design;
-  const zoom = settled.aa ? SMOOTHING : 1;
+  const surface = new Surface(width, height, settled.aa ? SMOOTHING : 1);
   // Workers would keep the process alive if the caller dropped the sequence, so they are opt-in.
   const session = await openSession(plan, { ...settled, threads: settled.threads ?? 1 });
   try {
     const { shots } = await openFilm(session.simulation, painter, settled);
-    for await (const shot of shots) yield { width, height, rgb: toRgb(painter.paint(shot, zoom), zoom) };
+    for await (const shot of shots) {
+ painter.paint(shot, surface);
+ yield { width, height, rgb: surface.rgb().slice() };
+}
     session.save();
   } finally {
     await session.close();

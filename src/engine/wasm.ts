@@ -31,8 +31,14 @@ const operator =
 
 export const i32 = {
   of: (value: number): Code => [0x41, signed(BigInt(value | 0))],
+  load: memoryOp(0x28),
+  loadByte: memoryOp(0x2d),
+  store: memoryOp(0x36),
+  storeByte: memoryOp(0x3a),
   add: operator(0x6a),
-  sub: operator(0x6b),
+  mul: operator(0x6c),
+  and: operator(0x71),
+  shiftRight: operator(0x76),
   eq: operator(0x46),
   ne: operator(0x47),
   atLeast: operator(0x4f),
@@ -65,6 +71,11 @@ export const v128 = {
   filled: (byte: number): Code => [simd(0x0c), new Array<number>(16).fill(byte)],
   load: memoryOp(simd(0x00)),
   store: memoryOp(simd(0x0b)),
+  splatByte: operator(simd(0x0f)),
+  addBytes: operator(simd(0x6e)),
+  lessBytes: operator(simd(0x25)),
+  /** Bits of the first operand where the third has ones, and of the second elsewhere. */
+  blend: operator(simd(0x52)),
   not: simd(0x4d),
   and: simd(0x4e),
   andNot: simd(0x4f),

@@ -1,52 +1,56 @@
 /** Frames to the bytes that files and ffmpeg take. */
 import { createRequire } from 'node:module';
 import type { PNG } from 'pngjs';
-import type { Frame } from '../render/frame.js';
-import { toRgb, writeRgb } from '../render/rgb.js';
-import { toYuv } from '../render/yuv.js';
+import { Surface } from '../render/surface.js';
 import { SMOOTHING } from '../run/design.js';
 
 /** `png` is quick, for sequences; `still` is a PNG that takes longer and is smaller. */
 export type Encoding = 'ppm' | 'png' | 'still' | 'indexed' | 'yuv';
 export type Encoded = Partial<Record<Encoding, Uint8Array>>;
 
-/** Draws a picture at some multiple of its size. */
-export type Draw = (zoom: number) => Frame;
+export class Encoder {
+  private readonly surfaces: Surface[] = [];
 
-export function encode(draw: Draw, encodings: readonly Encoding[], smooth: boolean): Encoded {
-  const frames: Frame[] = [];
-  const encoded: Encoded = {};
-  for (const encoding of encodings) {
-    const zoom = smooth && encoding !== 'indexed' ? SMOOTHING : 1;
-    encoded[encoding] ??= ENCODERS[encoding]((frames[zoom] ??= draw(zoom)), zoom);
+  constructor(
+    private readonly size: { readonly width: number; readonly height: number },
+    private readonly smooth: boolean,
+  ) {}
+
+  /** `draw` is called once, or twice if a smooth picture and an indexed one are both wanted. */
+  encode(draw: (surface: Surface) => void, encodings: readonly Encoding[]): Encoded {
+    const drawn = new Set<Surface>();
+    const encoded: Encoded = {};
+    for (const encoding of encodings) {
+      const zoom = this.smooth && encoding !== 'indexed' ? SMOOTHING : 1;
+      const surface = (this.surfaces[zoom] ??= new Surface(this.size.width, this.size.height, zoom));
+      if (!drawn.has(surface)) draw(surface);
+      drawn.add(surface);
+      encoded[encoding] ??= ENCODERS[encoding](surface);
+    }
+    return encoded;
   }
-  return encoded;
 }
 
-const ENCODERS: Record<Encoding, (frame: Frame, zoom: number) => Uint8Array> = {
-  ppm(frame, zoom) {
-    const header = `P6\n${frame.width / zoom} ${frame.height / zoom}\n255\n`;
-    const file = borrow(header.length + (3 * frame.pixels.length) / zoom ** 2);
-    new TextEncoder().encodeInto(header, file);
-    writeRgb(frame, file.subarray(header.length), zoom);
-    return file;
+const ENCODERS: Record<Encoding, (surface: Surface) => Uint8Array> = {
+  ppm(surface) {
+    const { width, height, zoom } = surface;
+    return joined(Buffer.from(`P6\n${width / zoom} ${height / zoom}\n255\n`), surface.rgb());
   },
-  png: (frame, zoom) => png(frame, zoom, 1),
-  still: (frame, zoom) => png(frame, zoom, 7),
+  png: (surface) => png(surface, 1),
+  still: (surface) => png(surface, 6),
   /** ffmpeg's pal8: the indices, and then the palette as blue, green, red and alpha. */
   indexed({ pixels, palette }) {
-    const bytes = borrow(pixels.length + 1024);
-    bytes.set(pixels);
-    for (let i = 0; i < 256; i++) bytes.set([palette[3 * i + 2], palette[3 * i + 1], palette[3 * i], 255], pixels.length + 4 * i);
-    return bytes;
+    const colours = new Uint8Array(1024).map((_, i) => (i % 4 === 3 ? 255 : palette[3 * (i >> 2) + 2 - (i % 4)]));
+    return joined(pixels, colours);
   },
-  yuv: (frame, zoom) => toYuv(frame, zoom, borrow),
+  yuv: (surface) => joined(surface.yuv(), new Uint8Array()),
 };
 
-function png(frame: Frame, zoom: number, deflateLevel: number): Uint8Array {
+function png(surface: Surface, deflateLevel: number): Uint8Array {
   // Loaded here so that only runs that write a PNG pay for it.
   const pngjs = createRequire(import.meta.url)('pngjs') as { PNG: typeof PNG };
-  const image = { width: frame.width / zoom, height: frame.height / zoom, data: Buffer.from(toRgb(frame, zoom).buffer) };
+  const { buffer, byteOffset, length } = surface.rgb();
+  const image = { width: surface.width / surface.zoom, height: surface.height / surface.zoom, data: Buffer.from(buffer, byteOffset, length) };
   const options = { colorType: 2, inputColorType: 2, inputHasAlpha: false, filterType: 0, deflateLevel, deflateStrategy: 0 } as const;
   return pngjs.PNG.sync.write(image as PNG, { ...options });
 }
@@ -55,9 +59,12 @@ function png(frame: Frame, zoom: number, deflateLevel: number): Uint8Array {
 const spare: Uint8Array[] = [];
 const lent = new WeakSet<Uint8Array>();
 
-function borrow(length: number): Uint8Array {
+function joined(head: Uint8Array, tail: Uint8Array): Uint8Array {
+  const length = head.length + tail.length;
   const i = spare.findIndex((buffer) => buffer.length === length);
   const buffer = i < 0 ? new Uint8Array(length) : spare.splice(i, 1)[0];
+  buffer.set(head);
+  buffer.set(tail, head.length);
   lent.add(buffer);
   return buffer;
 }

@@ -4,7 +4,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { formatBytes } from '../engine/limits.js';
-import { evenSide } from '../render/yuv.js';
+import { evenSide } from '../render/surface.js';
 import { atExit } from './cleanup.js';
 import type { Target } from './files.js';
 import { frameCount, type Reel, type Sink } from './sink.js';

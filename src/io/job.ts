@@ -9,7 +9,7 @@ import { planOf, type Plan, type PlanOptions } from '../run/plan.js';
 import { Simulation } from '../run/simulation.js';
 import { breathe } from './cleanup.js';
 import { WorkerCrew, crewSize } from './crew.js';
-import { encode, type Encoded } from './encode.js';
+import { Encoder, type Encoded } from './encode.js';
 import { MAX_GIF_FPS, Outputs } from './outputs.js';
 import { machineMemory, mapInOrder, openWorkers, threadsFor, type Pool } from './pool.js';
 import type { PaintJob } from './tasks.js';
@@ -98,5 +98,6 @@ async function* encodeShots(shots: AsyncIterable<Shot>, length: number, painter:
     for await (const shot of shots) yield { design: painter.design, shot, smooth, encodings: outputs.encodings(++index === length) };
   }
   if (pool) return yield* mapInOrder(pool, 'paint', jobs());
-  for await (const { shot, encodings } of jobs()) yield encode((zoom) => painter.paint(shot, zoom), encodings, smooth);
+  const encoder = new Encoder(painter.design, smooth);
+  for await (const { shot, encodings } of jobs()) yield encoder.encode((surface) => painter.paint(shot, surface), encodings);
 }

@@ -1,6 +1,6 @@
 /** What a worker thread can be asked to do. Each takes and gives plain data. */
 import { Painter, type Design, type Shot } from '../render/painter.js';
-import { encode, type Encoded, type Encoding } from './encode.js';
+import { Encoder, type Encoded, type Encoding } from './encode.js';
 
 export { takeCensus } from '../search/census.js';
 export { measureRules } from '../search/measure.js';
@@ -13,7 +13,11 @@ export interface PaintJob {
   readonly smooth: boolean;
 }
 
-export function paint(job: PaintJob): Encoded {
-  const painter = new Painter(job.design);
-  return encode((zoom) => painter.paint(job.shot, zoom), job.encodings, job.smooth);
+let studio: { key: string; painter: Painter; encoder: Encoder } | undefined;
+
+export function paint({ design, shot, encodings, smooth }: PaintJob): Encoded {
+  const key = JSON.stringify([design, smooth]);
+  if (studio?.key !== key) studio = { key, painter: new Painter(design), encoder: new Encoder(design, smooth) };
+  const { painter, encoder } = studio;
+  return encoder.encode((surface) => painter.paint(shot, surface), encodings);
 }

@@ -1,5 +1,3 @@
-import type { Rgb } from './colour.js';
-
 /** A picture whose pixels, row by row from the top left, are indices into 256 RGB triples. */
 export interface Frame {
   readonly width: number;
@@ -16,13 +14,6 @@ export interface Rect {
 }
 
 export type Xy = readonly [x: number, y: number];
-
-export function blankFrame(width: number, height: number, colours: readonly Rgb[]): Frame {
-  const palette = new Uint8Array(768);
-  colours.forEach((colour, i) => palette.set(colour.map(Math.round), 3 * i));
-  // Sprites are drawn four pixels at a time, so the buffer is a word longer than the picture.
-  return { width, height, palette, pixels: new Uint8Array(width * height + 4).subarray(0, -4) };
-}
 
 export function scaleRect({ x, y, width, height }: Rect, by: number): Rect {
   return { x: x * by, y: y * by, width: width * by, height: height * by };
@@ -44,7 +35,8 @@ export function drawLine(frame: Frame, [x0, y0]: Xy, [x1, y1]: Xy, thickness: nu
   for (let i = 0; i <= steps; i++) {
     const x = Math.floor(x0 + ((x1 - x0) * i) / steps - back);
     const y = Math.floor(y0 + ((y1 - y0) * i) / steps - back);
-    fillRect(frame, x, y, thickness, thickness, ink);
+    if (thickness > 1) fillRect(frame, x, y, thickness, thickness, ink);
+    else if (x >= 0 && x < frame.width) frame.pixels[y * frame.width + x] = ink;
   }
 }
 

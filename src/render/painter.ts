@@ -8,9 +8,10 @@ import { drawCaption, type Caption } from './caption.js';
 import type { Scheme } from './colour.js';
 import { drawFlat } from './flat.js';
 import { LINE_HEIGHT, drawText, textWidth } from './font.js';
-import { blankFrame, scaleRect, type Frame, type Rect } from './frame.js';
+import { scaleRect, type Frame, type Rect } from './frame.js';
 import { layOut, tilesIn, type Layout } from './layout.js';
 import { FACES, INK, Palette, huesFor, shadowHue } from './palette.js';
+import type { Surface } from './surface.js';
 import { VoxelPainter, type Brush } from './voxels.js';
 
 /** All that stays the same from frame to frame. It can be posted to a worker. */
@@ -25,6 +26,8 @@ export interface Design {
   readonly angles: Angles;
   /** The longest that each part of the caption will be. Without it there is no caption or legend. */
   readonly label?: readonly string[];
+  /** For a terminal: how many times the picture will be averaged down. Wires thicken, and numbers go. */
+  readonly coarse?: number;
 }
 
 /** What one frame shows. */
@@ -35,12 +38,20 @@ export interface Shot {
   readonly label: readonly string[];
 }
 
+interface Stage {
+  readonly yaw: number;
+  readonly voxels: VoxelPainter;
+  /** The area of each cube, by panel. */
+  readonly cubes: readonly (readonly Rect[])[];
+  readonly backdrop?: Uint8Array;
+}
+
 export class Painter {
   readonly layout: Layout;
   private readonly palette: Palette;
   private readonly solid: boolean;
-  /** Sprites are kept for as long as the camera stands still. */
-  private cached?: { key: string; voxels: VoxelPainter };
+  /** For each surface, what is kept for as long as the camera stands still. */
+  private readonly stages = new WeakMap<Surface, Stage>();
 
   constructor(readonly design: Design) {
     const { view, scheme, shows } = design;
@@ -51,39 +62,60 @@ export class Painter {
     this.layout = layOut({ ...design, sides, panels: shows.length, caption: this.caption(design.label) });
   }
 
-  /** With `zoom`, the same picture that many times as large, to be averaged down. */
-  paint(shot: Shot, zoom = 1): Frame {
+  /** Draws on a surface of the design's size. */
+  paint(shot: Shot, surface: Surface): void {
     const { design, layout, palette } = this;
-    const angles = { ...design.angles, yaw: shot.yaw };
-    const frame = blankFrame(design.width * zoom, design.height * zoom, palette.colours(this.solid ? lighting(angles) : [1]));
-    const brush = { palette, zoom, byDepth: design.mode === 'depth' };
-    shot.slices.forEach((slice, i) => {
-      if (this.solid) this.drawSolid(frame, slice, layout.panels[i], angles, brush);
-      else drawFlat(frame, slice, layout.panels[i], brush);
-    });
-    if (design.label) drawCaption(frame, this.caption(shot.label), scaleRect(layout.caption, zoom), layout.textScale * zoom);
-    return frame;
+    const { zoom } = surface;
+    const brush = { palette, zoom, wire: design.coarse ?? zoom, byDepth: design.mode === 'depth' };
+    if (this.solid) {
+      const { voxels, cubes } = this.setStage(surface, shot.yaw, brush);
+      const cells = volume(layout.resolution.slice(0, 3));
+      shot.slices.forEach(({ looks }, panel) => {
+        cubes[panel].forEach((cube, i) => voxels.drawContents(surface, looks.subarray(i * cells), cube));
+      });
+    } else {
+      surface.setPalette(palette.colours([1]));
+      surface.pixels.fill(INK.background);
+      shot.slices.forEach((slice, panel) => drawFlat(surface, slice, layout.panels[panel], brush));
+    }
+    if (design.label) drawCaption(surface, this.caption(shot.label), scaleRect(layout.caption, zoom), layout.textScale * zoom);
   }
 
-  private drawSolid(frame: Frame, { shape, looks }: Slice, panel: Rect, angles: Angles, brush: Brush): void {
-    const { zoom } = brush;
-    const sides = shape.slice(0, 3);
-    const tiles = shape.length > 3 ? tilesIn(panel, shape[3]) : [{ cube: panel, label: undefined }];
-    const key = `${angles.yaw} ${zoom}`;
-    if (this.cached?.key !== key) {
-      this.cached = { key, voxels: new VoxelPainter(sides, fitCamera(sides, tiles[0].cube, angles, zoom), brush) };
+  /** Lights the scene and draws all that is behind the voxels. */
+  private setStage(surface: Surface, yaw: number, brush: Brush): Stage {
+    const kept = this.stages.get(surface);
+    if (kept?.backdrop && kept.yaw === yaw) {
+      surface.pixels.set(kept.backdrop);
+      return kept;
     }
-    const { voxels } = this.cached;
-    tiles.forEach(({ cube, label }, i) => {
-      voxels.draw(frame, looks.subarray(i * volume(sides)), scaleRect(cube, zoom));
-      if (label?.height) this.drawNumber(frame, i, scaleRect(label, zoom));
-    });
+    const { panels, resolution } = this.layout;
+    const { zoom } = surface;
+    const angles = { ...this.design.angles, yaw };
+    const sides = resolution.slice(0, 3);
+    const tiles = panels.map((panel) => (resolution.length > 3 ? tilesIn(panel, resolution[3]) : [{ cube: panel, label: undefined }]));
+    const voxels = new VoxelPainter(sides, fitCamera(sides, tiles[0][0].cube, angles, zoom), brush);
+    surface.setPalette(this.palette.colours(lighting(angles)));
+    surface.pixels.fill(INK.background);
+    const cubes = tiles.map((panel) =>
+      panel.map(({ cube, label }, i) => {
+        voxels.drawBackdrop(surface, scaleRect(cube, zoom));
+        if (label?.height && !this.design.coarse) this.drawNumber(surface, i, scaleRect(label, zoom));
+        return scaleRect(cube, zoom);
+      }),
+    );
+    const stage = { yaw, voxels, cubes, backdrop: angles.turning ? undefined : surface.pixels.slice() };
+    this.stages.set(surface, stage);
+    return stage;
+  }
+
+  /** Such as `w=3`, for one of the cubes when k is 4. */
+  tileName(tile: number): string {
+    const axis = this.design.view.axes[3];
+    return `${axisName(axis)}=${Math.ceil((tile * this.design.shape[axis]) / this.layout.resolution[3])}`;
   }
 
   private drawNumber(frame: Frame, tile: number, strip: Rect): void {
-    const axis = this.design.view.axes[3];
-    const layer = Math.ceil((tile * this.design.shape[axis]) / this.layout.resolution[3]);
-    const text = `${axisName(axis)}=${layer}`;
+    const text = this.tileName(tile);
     const scale = strip.height / LINE_HEIGHT;
     const x = strip.x + ((strip.width - textWidth(text, scale)) >> 1);
     drawText(frame, text, { x, y: strip.y + 2 * scale, scale, ink: INK.faint });

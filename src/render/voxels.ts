@@ -5,10 +5,11 @@ import { SHADOW_HUE } from '../slice/slicer.js';
 import { project, type Camera } from './camera.js';
 import { drawLine, fillPolygon, type Frame, type Rect, type Xy } from './frame.js';
 import { DEPTH_BANDS, INK, type Palette } from './palette.js';
-import { makeSprite, stampSprite, type Sprite } from './sprite.js';
+import { makeSprite, type Sprite } from './sprite.js';
+import type { Surface } from './surface.js';
 
 /** How much of its colour the farthest voxel loses. */
-const FOG = 0.72;
+const FOG = 0.84;
 
 export interface Brush {
   readonly palette: Palette;
@@ -16,6 +17,8 @@ export interface Brush {
   readonly byDepth: boolean;
   /** Pixels drawn, each way, for a pixel delivered. */
   readonly zoom: number;
+  /** The width of a wire. */
+  readonly wire: number;
 }
 
 export class VoxelPainter {
@@ -35,13 +38,20 @@ export class VoxelPainter {
     this.cellPixels = Math.hypot(camera.steps[0][0], camera.steps[1][0]) / brush.zoom;
   }
 
-  draw(frame: Frame, looks: Slice['looks'], area: Rect): void {
+  /** All that is behind every voxel. */
+  drawBackdrop(frame: Frame, area: Rect): void {
+    this.drawWalls(frame, this.originIn(area));
+    this.drawWires(frame, this.originIn(area), false);
+  }
+
+  drawContents(surface: Surface, looks: Slice['looks'], area: Rect): void {
+    this.drawVoxels(surface, looks, this.originIn(area));
+    this.drawWires(surface, this.originIn(area), true);
+  }
+
+  private originIn(area: Rect): Xy {
     const [x, y] = project(this.camera, [0, 0], this.shape.map((side) => side / 2));
-    const origin: Xy = [Math.round(area.x + area.width / 2 - x), Math.round(area.y + area.height / 2 - y)];
-    this.drawWalls(frame, origin);
-    this.drawWires(frame, origin, false);
-    this.drawVoxels(frame, looks, origin);
-    this.drawWires(frame, origin, true);
+    return [Math.round(area.x + area.width / 2 - x), Math.round(area.y + area.height / 2 - y)];
   }
 
   private drawWalls(frame: Frame, origin: Xy): void {
@@ -69,27 +79,27 @@ export class VoxelPainter {
       const starts = inFront ? [near.with(axis, far[axis])] : [far, far.with(a, near[a]), far.with(b, near[b])];
       for (const start of starts) {
         const [from, to] = [start, start.with(axis, near[axis])].map((point) => project(camera, origin, point));
-        drawLine(frame, from, to, this.brush.zoom, start === far ? INK.farWire : INK.nearWire);
+        drawLine(frame, from, to, this.brush.wire, start === far ? INK.farWire : INK.nearWire);
       }
     }
   }
 
   /** Walking every axis from its far end to its near one puts each voxel after all that it hides. */
-  private drawVoxels(frame: Frame, looks: Slice['looks'], origin: Xy): void {
+  private drawVoxels(surface: Surface, looks: Slice['looks'], origin: Xy): void {
     const { shape, camera, far } = this;
     const { palette, byDepth } = this.brush;
-    const memory = new DataView(frame.pixels.buffer);
     const [nx, ny, nz] = shape;
     const [dx, dy, dz] = far.map((wall) => (wall === 0 ? 1 : -1));
     const [firstX, firstY, firstZ] = far.map((wall) => Math.max(0, wall - 1));
-    const [stepX, stepY] = camera.steps[0];
+    const [[stepX, stepY], across, up] = camera.steps;
     // Fog depends on the place in the volume alone, so it is the same in every frame.
     const span = sum(shape.map((side, axis) => side * Math.abs(camera.nearness[axis])));
     const [fogX, fogY, fogZ] = camera.nearness.map((rate) => Math.abs(rate) / span);
     for (let k = 0, z = firstZ; k < nz; k++, z += dz) {
       for (let j = 0, y = firstY; j < ny; j++, y += dy) {
         const row = (z * ny + y) * nx;
-        const [rowX, rowY] = project(camera, origin, [0, y, z]);
+        const rowX = origin[0] + y * across[0] + z * up[0];
+        const rowY = origin[1] + y * across[1] + z * up[1];
         const rowDepth = 1 - 0.5 * fogX - (j + 0.5) * fogY - (k + 0.5) * fogZ;
         const inside = j < ny - 1 && k < nz - 1;
         for (let i = 0, x = firstX; i < nx; i++, x += dx) {
@@ -99,19 +109,19 @@ export class VoxelPainter {
           const covered = inside && i < nx - 1 && (looks[at + dx] & looks[at + dy * nx] & looks[at + dz * nx * ny] & FULL) === FULL;
           if (covered) continue;
           const depth = rowDepth - i * fogX;
-          const fog = FOG * Math.max(0, (depth - 0.25) / 0.75);
+          const fog = FOG * Math.max(0, (depth - 0.2) / 0.8);
           const hue = byDepth && hueOf(cell) !== SHADOW_HUE ? depthBand(1.6 * depth - 0.25) : hueOf(cell);
           const ink = palette.index(hue, 1 - (1 - fog) * (1 - fadeOf(cell)));
-          const sprite = this.sprites[cell & FULL] ?? this.sprite(cell & FULL, frame.width);
-          stampSprite(frame, memory, sprite, Math.floor(rowX + x * stepX + 0.5), Math.floor(rowY + x * stepY + 0.5), ink);
+          const sprite = this.sprites[cell & FULL] ?? this.sprite(cell & FULL);
+          surface.stamp(sprite, Math.floor(rowX + x * stepX + 0.5), Math.floor(rowY + x * stepY + 0.5), ink);
         }
       }
     }
   }
 
-  private sprite(size: number, frameWidth: number): Sprite {
+  private sprite(size: number): Sprite {
     const edge = this.cellPixels < 10 ? 0 : Math.max(0.9, this.cellPixels / 24) * this.brush.zoom;
-    return (this.sprites[size] = makeSprite(this.camera, size / FULL, edge, frameWidth));
+    return (this.sprites[size] = makeSprite(this.camera, size / FULL, edge));
   }
 }
 

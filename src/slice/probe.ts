@@ -1,42 +1,57 @@
 import { bitAt, type Grid, type Plane } from '../engine/grid.js';
 import type { World } from '../engine/rule.js';
-import type { Point } from '../engine/shape.js';
+import { MAX_RANK, type Point } from '../engine/shape.js';
+
+/** The number of one bits in each number below 512. */
+const ONES = Uint8Array.from({ length: 512 }, (_, i) => i.toString(2).replaceAll('0', '').length);
+
+// The compiler folds the addresses of module constants, which makes these much faster than fields.
+/** For each axis, the live neighbours in the two hyperplanes next to the cell. */
+const faces = new Int32Array(MAX_RANK);
+/**
+ * For each axis, the way to the next cell down and then up, each as whole words and 0 to 31 further
+ * bits, since a distance in bits may not fit an integer. Beyond a dead edge the bits are -1.
+ */
+const moves = new Int32Array(4 * MAX_RANK);
 
 /** Counts one cell's live neighbours along some of the axes. Colour needs nothing else of the grid. */
 export class Probe {
-  /** For each axis, the live neighbours in the two hyperplanes next to the cell. */
-  private readonly faces: Int32Array;
-  /** For each axis, the bits to the next cell down and up, or 0 beyond a dead edge. */
-  private readonly down: number[];
-  private readonly up: number[];
-  private plane: Plane;
+  /** For each axis, its `moves` on the low edge, inside, and on the high edge. */
+  private readonly ways: Int32Array;
+  private readonly lasts: Int32Array;
+  private readonly moore: boolean;
 
   constructor(
-    private readonly world: World,
+    { shape, edges, rule }: World,
     private readonly grid: Grid,
     private readonly axes: readonly number[],
   ) {
-    this.faces = new Int32Array(axes.length);
-    this.down = axes.map(() => 0);
-    this.up = axes.map(() => 0);
-    this.plane = grid.alive;
+    const split = (bits: number): number[] => [Math.floor(bits / 32), bits & 31];
+    const ways = axes.flatMap((axis) => {
+      const stride = grid.strides[axis];
+      const around = (way: number): number[] => (edges === 'wrap' ? split(way * stride * (shape[axis] - 1)) : [0, -1]);
+      return [around(1), split(stride), split(-stride), split(stride), split(-stride), around(-1)].flat();
+    });
+    this.ways = Int32Array.from(ways);
+    this.lasts = Int32Array.from(axes, (axis) => shape[axis] - 1);
+    this.moore = rule.neighbourhood === 'moore';
   }
 
   neighbours(plane: Plane, point: Point, bit: number): number {
-    const { axes, faces, down, up } = this;
-    const { shape, edges, rule } = this.world;
-    this.plane = plane;
+    const { axes, ways, lasts } = this;
     for (let i = 0; i < axes.length; i++) {
-      const stride = this.grid.strides[axes[i]];
-      const last = shape[axes[i]] - 1;
-      const around = edges === 'wrap' ? last * stride : 0;
-      down[i] = point[axes[i]] > 0 ? 0 - stride : around;
-      up[i] = point[axes[i]] < last ? stride : 0 - around;
+      const x = point[axes[i]];
+      const way = 12 * i + (x === 0 ? 0 : x === lasts[i] ? 8 : 4);
+      for (let j = 0; j < 4; j++) moves[4 * i + j] = ways[way + j];
       faces[i] = 0;
     }
-    if (rule.neighbourhood === 'moore') return this.box(axes.length - 1, bit) - bitAt(plane, bit);
+    const word = (bit / 32) | 0;
+    if (this.moore) {
+      const adjacent = axes[0] === 0 && point[0] > 0 && point[0] < lasts[0];
+      return box(plane, axes.length - 1, word, bit & 31, adjacent) - bitAt(plane, bit);
+    }
     let total = 0;
-    for (let i = 0; i < axes.length; i++) total += this.sides(i, bit);
+    for (let i = 0; i < axes.length; i++) total += sides(plane, i, word, bit & 31);
     return total;
   }
 
@@ -44,40 +59,49 @@ export class Probe {
   dominantAxis(point: Point, bit: number): number {
     this.neighbours(this.grid.alive, point, bit);
     let best = 0;
-    for (let i = 1; i < this.faces.length; i++) if (this.faces[i] > this.faces[best]) best = i;
+    for (let i = 1; i < this.axes.length; i++) if (faces[i] > faces[best]) best = i;
     return this.axes[best];
   }
+}
 
-  /** The live cells in the box that is three wide along axes 0 to `i`. */
-  private box(i: number, bit: number): number {
-    if (i === 0) return this.line(bit);
-    const down = this.down[i];
-    const up = this.up[i];
-    // The last level is spelled out, which lets the compiler inline two thirds of the calls.
-    const sides =
-      i === 1
-        ? (down && this.line(bit + down)) + (up && this.line(bit + up))
-        : (down && this.box(i - 1, bit + down)) + (up && this.box(i - 1, bit + up));
-    this.faces[i] += sides;
-    return sides + (i === 1 ? this.line(bit) : this.box(i - 1, bit));
+/**
+ * The live cells in the box that is three wide along axes 0 to `i`. `adjacent` says that the
+ * neighbours along the first axis are simply the bits on either side.
+ */
+function box(plane: Plane, i: number, word: number, bit: number, adjacent: boolean): number {
+  if (i === 0) return sides(plane, 0, word, bit) + cell(plane, word, bit);
+  const down = moves[4 * i + 1];
+  const up = moves[4 * i + 3];
+  if (i === 1 && adjacent) {
+    // The square at the bottom of the recursion is read as three triples of bits.
+    const below = down < 0 ? 0 : triple(plane, word + moves[4], bit + down);
+    const above = up < 0 ? 0 : triple(plane, word + moves[6], bit + up);
+    const square = below | (triple(plane, word, bit) << 3) | (above << 6);
+    faces[0] += ONES[square & 0o555];
+    faces[1] += ONES[square & 0o707];
+    return ONES[square];
   }
+  const below = down < 0 ? 0 : box(plane, i - 1, word + moves[4 * i], bit + down, adjacent);
+  const above = up < 0 ? 0 : box(plane, i - 1, word + moves[4 * i + 2], bit + up, adjacent);
+  faces[i] += below + above;
+  return below + above + box(plane, i - 1, word, bit, adjacent);
+}
 
-  private line(bit: number): number {
-    const shift = (bit & 31) - 1;
-    if (this.up[0] - this.down[0] !== 2 || this.up[0] !== 1 || shift < 0 || shift > 29) {
-      return this.sides(0, bit) + bitAt(this.plane, bit);
-    }
-    // All three cells are in one word.
-    const three = this.plane[(bit / 32) | 0] >> shift;
-    const sides = (three & 1) + ((three >> 2) & 1);
-    this.faces[0] += sides;
-    return sides + ((three >> 1) & 1);
-  }
+function sides(plane: Plane, i: number, word: number, bit: number): number {
+  const below = moves[4 * i + 1] < 0 ? 0 : cell(plane, word + moves[4 * i], bit + moves[4 * i + 1]);
+  const above = moves[4 * i + 3] < 0 ? 0 : cell(plane, word + moves[4 * i + 2], bit + moves[4 * i + 3]);
+  faces[i] += below + above;
+  return below + above;
+}
 
-  private sides(i: number, bit: number): number {
-    const down = this.down[i] && bitAt(this.plane, bit + this.down[i]);
-    const up = this.up[i] && bitAt(this.plane, bit + this.up[i]);
-    this.faces[i] += down + up;
-    return down + up;
-  }
+function cell(plane: Plane, word: number, bit: number): number {
+  return (plane[word + (bit >> 5)] >> (bit & 31)) & 1;
+}
+
+/** A bit and the one on each side of it, which may lie in two words. */
+function triple(plane: Plane, word: number, bit: number): number {
+  const first = word + ((bit - 1) >> 5);
+  const shift = (bit - 1) & 31;
+  if (shift < 30) return (plane[first] >> shift) & 7;
+  return ((plane[first] >>> shift) | (plane[first + 1] << (32 - shift))) & 7;
 }
