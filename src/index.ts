@@ -1,19 +1,13 @@
 /** The public library. Its options are the command's, with the same names and meanings. */
 import { InputError } from './engine/error.js';
-import { loadPlan, openSession, renderPlan, type JobOptions } from './io/job.js';
+import { loadPlan, openSession, renderPlan } from './io/job.js';
 import { Painter } from './render/painter.js';
 import { Surface } from './render/surface.js';
 import { SMOOTHING, designOf } from './run/design.js';
 import { openFilm } from './run/film.js';
-import { readOptions, settle } from './run/option.js';
-import { RENDER } from './run/options.js';
+import { optionsFrom, type OptionValues as Options } from './run/from-values.js';
 
-export { InputError };
-
-type Value = string | number | boolean;
-
-/** A value is what would follow `key=`. A list gives a side or coordinate for each axis, or several `out`. */
-export type Options = { readonly [Name in keyof typeof RENDER]?: Value | readonly Value[] };
+export { InputError, type Options };
 
 export interface Frame {
   readonly width: number;
@@ -24,7 +18,7 @@ export interface Frame {
 
 /** The frames of a run, each made when it is asked for. Bad options throw an `InputError`. */
 export async function* frames(options: Omit<Options, 'out' | 'format' | 'fps'> = {}): AsyncGenerator<Frame, void> {
-  const settled = read(options);
+  const settled = optionsFrom(options);
   const plan = await loadPlan(settled);
   const painter = new Painter(designOf(plan, settled));
   const { width, height } = painter.design;
@@ -45,16 +39,6 @@ export async function* frames(options: Omit<Options, 'out' | 'format' | 'fps'> =
 
 /** Writes a run to `out`, as the command does, and prints nothing. */
 export async function render(options: Options = {}): Promise<void> {
-  const settled = read(options);
+  const settled = optionsFrom(options);
   await renderPlan(await loadPlan(settled), settled);
-}
-
-function read(options: Options): JobOptions {
-  const texts = Object.entries(options)
-    .filter(([, value]) => value !== undefined)
-    .map(([name, value]): [string, string[]] => {
-      const parts = [value].flat().map(String);
-      return [name, name === 'out' ? parts : [parts.join(name === 'n' || name === 'px' ? 'x' : ',')]];
-    });
-  return settle(RENDER, readOptions(RENDER, texts));
 }

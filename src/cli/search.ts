@@ -1,1 +1,64 @@
-export async function main(): Promise<void> {}
+import { InputError, blame, excerpt } from '../engine/error.js';
+import { checkMemory } from '../engine/limits.js';
+import { parseNotation, readRule } from '../engine/notation.js';
+import { CONWAY } from '../engine/rule.js';
+import { sum } from '../engine/shape.js';
+import { Target } from '../io/files.js';
+import { machineMemory, openPool, threadsFor } from '../io/pool.js';
+import { runFirstRound } from '../io/search-rounds.js';
+import { WHOLE, dealt, shareName, writeShare } from '../io/shares.js';
+import { settle, type Given, type Settled } from '../run/option.js';
+import { SEARCH } from '../run/options.js';
+import { SEARCH_REACH, rangesFor } from '../search/candidates.js';
+import { worldOf, type Measures } from '../search/measure.js';
+import { fieldOf, finalTrials, firstDensity, firstSide, type Contest } from '../search/rounds.js';
+import { say } from './console.js';
+import { openProgress } from './progress.js';
+import { openSearchOutputs } from './search-outputs.js';
+
+export async function main(given: Given<typeof SEARCH>): Promise<void> {
+  const options = settle(SEARCH, given);
+  const { shard, out } = options;
+  const contests = contestsOf(options);
+  const fields = contests.map((contest) => dealt(fieldOf(contest), shard ?? WHOLE));
+  if (shard && out && out.length > 1) throw new InputError('a share goes to one file; give out= once, and give the others to "brane merge"');
+  const shareFile = shard && new Target(out?.[0] ?? shareName(shard, 'search'), 'out');
+  const outputs = shard ? undefined : openSearchOutputs(out);
+
+  const updates = sum(contests.map(({ trial }, i) => fields[i].length * trial.steps * trial.n ** trial.d));
+  const pool = await openPool(options.threads ?? threadsFor(outputs?.hasFinals ? Infinity : updates / 2e9));
+  const progress = await openProgress();
+  try {
+    const results: Measures[][] = [];
+    for (const [i, { trial }] of contests.entries()) {
+      say(`scoring ${fields[i].length} rules in ${trial.d}D`);
+      results.push(await runFirstRound(pool, trial, fields[i], progress.update));
+      progress.stop();
+    }
+    await outputs?.write(contests, results, pool, progress);
+    if (shard && shareFile) {
+      writeShare(shareFile, { kind: 'search', shard, complete: true, settings: contests, results });
+      say(`wrote ${shareFile.path}; join all ${shard.count} shares with "brane merge"`);
+    }
+  } finally {
+    progress.stop();
+    await pool.close();
+  }
+}
+
+function contestsOf(options: Settled<typeof SEARCH>): Contest[] {
+  const { n, rule, survive, birth, sspan, bspan, stride } = options;
+  // Sides, rules and counts suit one dimension only, so giving any of them narrows the search to 4D.
+  const particular = [n, rule, survive, birth, sspan, bspan, stride].some((value) => value !== undefined);
+  return (options.d ? [options.d] : particular ? [4] : [4, 3, 5, 6]).map((d) => {
+    const trial = { d, n: n ?? firstSide(d), dens: options.dens ?? firstDensity(d), seed: options.seed, steps: options.steps };
+    for (const each of [trial, ...finalTrials(trial)]) checkMemory(worldOf(each, CONWAY), machineMemory());
+    const rules = [...new Set(rule)].map((text) => {
+      const { rule: read, note } = blame(`rule=${excerpt(text)}`, () => readRule(parseNotation(text), d));
+      if (note) say(`note: ${note}`);
+      return read;
+    });
+    const field = rule ? { rules } : { ranges: rangesFor(d, options, SEARCH_REACH) };
+    return { trial, field, finalists: options.finalists ?? (d <= 4 ? 200 : 50) };
+  });
+}

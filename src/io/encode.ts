@@ -1,6 +1,7 @@
 /** Frames to the bytes that files and ffmpeg take. */
 import { createRequire } from 'node:module';
 import type { PNG } from 'pngjs';
+import type { Image } from '../render/sheet.js';
 import { Surface } from '../render/surface.js';
 import { SMOOTHING } from '../run/design.js';
 
@@ -47,12 +48,14 @@ const ENCODERS: Record<Encoding, (surface: Surface) => Uint8Array> = {
 };
 
 function png(surface: Surface, deflateLevel: number): Uint8Array {
+  return encodePng({ width: surface.width / surface.zoom, height: surface.height / surface.zoom, rgb: surface.rgb() }, deflateLevel);
+}
+
+export function encodePng({ width, height, rgb }: Image, deflateLevel = 6): Uint8Array {
   // Loaded here so that only runs that write a PNG pay for it.
   const pngjs = createRequire(import.meta.url)('pngjs') as { PNG: typeof PNG };
-  const { buffer, byteOffset, length } = surface.rgb();
-  const image = { width: surface.width / surface.zoom, height: surface.height / surface.zoom, data: Buffer.from(buffer, byteOffset, length) };
-  const options = { colorType: 2, inputColorType: 2, inputHasAlpha: false, filterType: 0, deflateLevel, deflateStrategy: 0 } as const;
-  return pngjs.PNG.sync.write(image as PNG, { ...options });
+  const image = { width, height, data: Buffer.from(rgb.buffer, rgb.byteOffset, rgb.length) };
+  return pngjs.PNG.sync.write(image as PNG, { colorType: 2, inputColorType: 2, inputHasAlpha: false, filterType: 0, deflateLevel, deflateStrategy: 0 });
 }
 
 /** Fresh memory costs a page fault every 4 kB, so buffers that have been written out are used again. */

@@ -26,6 +26,8 @@ export interface Design {
   readonly angles: Angles;
   /** The longest that each part of the caption will be. Without it there is no caption or legend. */
   readonly label?: readonly string[];
+  /** Leaves the colour legend out of the caption. */
+  readonly noLegend?: boolean;
   /** For a terminal: how many times the picture will be averaged down. Wires thicken, and numbers go. */
   readonly coarse?: number;
 }
@@ -126,6 +128,6 @@ export class Painter {
     // A voxel's third face is its top, which is nearest to the hue itself.
     const swatch = (hue: number): number => this.palette.index(hue, 0) + (this.solid ? 2 : 0);
     const legend = this.palette.hues.flatMap(({ name }, hue) => (name ? [{ text: name, swatch: swatch(hue) }] : []));
-    return [label.map((text) => ({ text })), legend];
+    return [label.map((text) => ({ text })), this.design.noLegend ? [] : legend];
   }
 }

@@ -117,9 +117,9 @@ export const NET = {
 };
 
 const RANGES = {
-  survive: derived(interval, '3-12 in 4D', 'counts at which survival may start'),
-  birth: derived(interval, '3-12 in 4D', 'counts at which birth may start'),
-  sspan: derived(whole(1), '5 in 4D', 'the most counts that survival spans'),
+  survive: derived(interval, '3-14 in 4D', 'counts at which survival may start'),
+  birth: derived(interval, '3-22 in 4D; 3-13 in a hunt', 'counts at which birth may start'),
+  sspan: derived(whole(1), '15 in 4D; 5 in a hunt', 'the most counts that survival spans'),
   bspan: derived(whole(1), '3 in 4D', 'the most counts that birth spans'),
   stride: derived(whole(1), '1 up to 4D', 'the step between starts, and between spans'),
 };
@@ -132,7 +132,7 @@ export const SEARCH = {
   dens: derived(number(0, 1), '0.12 up to 4D', WORLD.dens.help),
   seed: fixed(number(), '1234', WORLD.seed.help),
   steps: fixed(whole(1), '45', 'generations in the first round'),
-  finalists: derived(whole(1), '120 in 4D, else 40', 'how many rules run again'),
+  finalists: derived(whole(1), '200 up to 4D, else 50', 'how many rules run again'),
   out: repeated(path, 'rules.md', 'a .md report or a .csv of every candidate; repeat for both'),
   shard,
   threads,

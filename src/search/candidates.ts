@@ -1,7 +1,8 @@
+import { InputError } from '../engine/error.js';
 import { intervalRule, neighbourCount, type Rule } from '../engine/rule.js';
 
 /** Which interval rules to try. Whatever is left out scales with the dimension. */
-export interface Ranges {
+export interface GivenRanges {
   /** The lowest and highest count at which survival, or birth, may start. */
   readonly survive?: readonly [number, number];
   readonly birth?: readonly [number, number];
@@ -12,35 +13,48 @@ export interface Ranges {
   readonly stride?: number;
 }
 
-/** In 4D: starts of 3 to 12, spans of up to 5 and 3. Each further dimension doubles the lattice. */
-export function rangesFor(d: number, given: Ranges): Required<Ranges> {
+export type Ranges = Required<GivenRanges>;
+
+/** The usual ranges in 4D: the highest starts of survival and birth, and the longest survival span. */
+export const SEARCH_REACH = { survive: 14, birth: 22, sspan: 15 };
+/** Longer survival only makes blobs that never settle, which take a hunt long to rule out. */
+export const HUNT_REACH = { survive: 14, birth: 13, sspan: 5 };
+
+/** Each dimension above the fourth doubles every count, and the steps between them. */
+export function rangesFor(d: number, given: GivenRanges, reach: typeof SEARCH_REACH): Ranges {
   const scale = 2 ** Math.max(0, d - 4);
-  const starts = d < 4 ? ([1, Math.min(10, 3 ** d - 1)] as const) : ([3 * scale, 12 * scale] as const);
+  const starts = (lowest: number, highest: number): [number, number] => (d < 4 ? [lowest, Math.min(10, 3 ** d - 1)] : [3 * scale, highest * scale]);
   return {
-    survive: given.survive ?? (d < 3 ? [0, starts[1]] : starts),
-    birth: given.birth ?? starts,
-    sspan: given.sspan ?? 5 * scale,
+    survive: given.survive ?? starts(d < 3 ? 0 : 1, reach.survive),
+    birth: given.birth ?? starts(1, reach.birth),
+    sspan: given.sspan ?? reach.sspan * scale,
     bspan: given.bspan ?? 3 * scale,
     stride: given.stride ?? scale,
   };
 }
 
 /** The survival intervals and the birth intervals. Each pair of them is a candidate. */
-export function intervalsFor(d: number, given: Ranges): [low: number, high: number][][] {
-  const { survive, birth, sspan, bspan, stride } = rangesFor(d, given);
+export function intervalsFor(d: number, ranges: Ranges): [low: number, high: number][][] {
+  const { survive, birth, sspan, bspan, stride } = ranges;
   const most = neighbourCount('moore', d);
   return ([[survive, sspan], [birth, bspan]] as const).map(([[first, last], span]) => {
     const intervals: [number, number][] = [];
     for (let low = first; low <= Math.min(last, most); low += stride) {
       for (let length = Math.min(stride, span); length <= span && low + length - 1 <= most; length += stride) {
-        intervals.push([low, low + length - 1]);
+        if (intervals.push([low, low + length - 1]) > MAX_RULES) throw tooMany();
       }
     }
     return intervals;
   });
 }
 
-export function candidateRules(d: number, given: Ranges): Rule[] {
-  const [survivals, births] = intervalsFor(d, given);
+export function candidateRules(d: number, ranges: Ranges): Rule[] {
+  const [survivals, births] = intervalsFor(d, ranges);
+  const count = survivals.length * births.length;
+  if (count === 0) throw new InputError(`survive= and birth= leave no rule to try, as counts in ${d}D go up to ${neighbourCount('moore', d)}; lower them`);
+  if (count > MAX_RULES) throw tooMany();
   return survivals.flatMap((survive) => births.map((birth) => intervalRule(survive, birth)));
 }
+
+const MAX_RULES = 2_000_000;
+const tooMany = (): InputError => new InputError(`the ranges hold more than ${MAX_RULES} rules; narrow survive= or birth=, or raise stride=`);

@@ -33,6 +33,9 @@ export interface Measures {
 const EXPLOSION = 0.55;
 /** Renewal looks this far back, so that periods of 1, 2, 3, 4 and 6 all count as no change. */
 const RENEWAL_LAG = 12;
+/** Even rules that look like noise pair cells up at distance 1. Only clumps keep it up beyond. */
+const PAIR_DISTANCES = [1, 2];
+const PAIRS_EVERY = 6;
 /** Below this many cell updates, compiling a kernel for the rule takes longer than it saves. */
 const WORTH_COMPILING = 2e7;
 
@@ -78,7 +81,7 @@ export function measure(stepper: FastStepper, steps: number): Measures {
     mean: sum(populations) / states / cells,
     peak: populations.reduce((a, b) => Math.max(a, b)) / cells,
   });
-  let [changes, swings, survivors, pairs] = [0, 0, 0, 0];
+  let [changes, swings, survivors, pairs, firsts] = [0, 0, 0, 0, 0];
   let earlier = stepper.grid.alive.slice();
   for (let step = 1; step <= steps; step++) {
     stepper.step();
@@ -95,14 +98,18 @@ export function measure(stepper: FastStepper, steps: number): Measures {
     changes += before + now - 2 * stayed;
     swings += Math.abs(now - before);
     survivors += stayed;
-    pairs += adjacentPairs(stepper);
+    if ((steps - step) % PAIRS_EVERY !== 0) continue;
+    for (const distance of PAIR_DISTANCES) {
+      pairs += pairsAt(stepper, distance);
+      firsts += now;
+    }
   }
   const late = populations.slice(half + 1);
   const alive = Math.max(1, sum(late));
   const density = alive / late.length / cells;
   // In noise, the chance that a given other cell is alive is the density. This is the excess over
   // that, as a share of the most that it could be.
-  const excess = (together: number): number => (together / alive - density) / (1 - density);
+  const excess = (chance: number): number => (chance - density) / (1 - density);
   const quarter = Math.ceil(late.length / 2);
   const [third, fourth] = [sum(late.slice(0, quarter)), sum(late.slice(-quarter))];
   return {
@@ -111,27 +118,27 @@ export function measure(stepper: FastStepper, steps: number): Measures {
     density,
     turnover: changes / late.length / cells,
     flicker: swings / alive,
-    clustering: excess(pairs),
-    persistence: excess(survivors),
+    clustering: excess(pairs / Math.max(1, firsts)),
+    persistence: excess(survivors / alive),
     renewal: renewalSince(stepper, earlier),
     drift: Math.abs(fourth - third) / Math.max(1, third, fourth),
   };
 }
 
-/** Live cells whose next cell along the last axis is alive too. */
-function adjacentPairs(stepper: FastStepper): number {
+/** Live cells that have another live cell `distance` further along the last axis. */
+function pairsAt(stepper: FastStepper, distance: number): number {
   const { grid } = stepper;
   const last = grid.shape.length - 1;
   if (stepper.machine.map.sheetAxes > last) {
     let pairs = 0;
     grid.forEach((point, state) => {
-      if (state === 1 && grid.get(point.with(last, (point[last] + 1) % grid.shape[last])) === 1) pairs++;
+      if (state === 1 && grid.get(point.with(last, (point[last] + distance) % grid.shape[last])) === 1) pairs++;
     });
     return pairs;
   }
   const { alive } = grid;
-  const layer = grid.strides[last] / 32;
-  return stepper.overlap(alive.subarray(0, -layer), alive.subarray(layer)) + stepper.overlap(alive.subarray(-layer), alive);
+  const shift = (distance * grid.strides[last]) / 32;
+  return stepper.overlap(alive.subarray(0, -shift), alive.subarray(shift)) + stepper.overlap(alive.subarray(-shift), alive);
 }
 
 /** The share of the live cells that were not alive in `earlier`. It ends the run: it overwrites `previous`. */
