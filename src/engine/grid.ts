@@ -136,3 +136,9 @@ export class Grid {
     });
   }
 }
+
+/** A two-state grid that belongs to no stepper. */
+export function emptyGrid(shape: Shape): Grid {
+  const cells = new Int32Array(layoutOf(shape).planeBytes / 4);
+  return new Grid(shape, cells, cells, []);
+}

@@ -64,10 +64,10 @@ export class Painter {
     this.layout = layOut({ ...design, sides, panels: shows.length, caption: this.caption(design.label) });
   }
 
-  /** Draws on a surface of the design's size. */
+  /** Draws on a surface of the design's size, or a multiple of it. */
   paint(shot: Shot, surface: Surface): void {
     const { design, layout, palette } = this;
-    const { zoom } = surface;
+    const zoom = surface.width / design.width;
     const brush = { palette, zoom, wire: design.coarse ?? zoom, byDepth: design.mode === 'depth' };
     if (this.solid) {
       const { voxels, cubes } = this.setStage(surface, shot.yaw, brush);
@@ -91,7 +91,7 @@ export class Painter {
       return kept;
     }
     const { panels, resolution } = this.layout;
-    const { zoom } = surface;
+    const { zoom } = brush;
     const angles = { ...this.design.angles, yaw };
     const sides = resolution.slice(0, 3);
     const tiles = panels.map((panel) => (resolution.length > 3 ? tilesIn(panel, resolution[3]) : [{ cube: panel, label: undefined }]));

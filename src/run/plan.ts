@@ -100,7 +100,7 @@ export function planOf(options: PlanOptions, pattern: Pattern | undefined, memor
   return { world, view, start, placed, firstGeneration: pattern?.generation ?? 0, notes };
 }
 
-function statedSides({ sides }: StatedGrid, rank: number): Shape {
+export function statedSides({ sides }: StatedGrid, rank: number): Shape {
   return sides.length === 1 ? filled(rank, sides[0]) : sides;
 }
 

@@ -1,0 +1,110 @@
+/** Takes over the terminal for an animation, and gives it back however the program ends. */
+import { openSync, write, writeSync } from 'node:fs';
+import { emitKeypressEvents, type Key } from 'node:readline';
+import { ReadStream } from 'node:tty';
+import { Screen, type Depth } from '../render/screen.js';
+import { atExit } from './cleanup.js';
+
+/** The alternate screen, no cursor and no line wrap; and the reverse. */
+const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l';
+const LEAVE = '\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l';
+const FRAME_MS = 1000 / 30;
+
+export interface App {
+  /** Steps a second, or 0 while paused. */
+  readonly rate: number;
+  step(): Promise<void> | void;
+  /** `key` is a character, or a name such as `up` or `return`. */
+  press(key: string): Promise<void> | void;
+  draw(screen: Screen): void;
+}
+
+/** `patternOnStdin` says that keys must come from the terminal itself. */
+export function isInteractive(patternOnStdin: boolean): boolean {
+  return process.stdout.isTTY && (process.stdin.isTTY || patternOnStdin) && process.env.TERM !== 'dumb';
+}
+
+function colourDepth({ NO_COLOR, COLORTERM = '', TERM = '' }: NodeJS.ProcessEnv): Depth {
+  if (NO_COLOR) return 'none';
+  return /^(truecolor|24bit)$/.test(COLORTERM) || TERM.endsWith('-direct') || process.platform === 'win32' ? 'true' : '256';
+}
+
+/**
+ * Runs the app until q or Ctrl-C. Time goes on while the terminal is busy with one frame, and the
+ * next to be sent is then the newest, so a slow terminal drops frames and keys still work.
+ */
+export async function runApp(app: App): Promise<void> {
+  const input = process.stdin.isTTY ? process.stdin : new ReadStream(openSync('/dev/tty', 'r'));
+  const keys: string[] = [];
+  let shown: Screen | undefined;
+  let [stale, sending, wake] = [true, false, (): void => undefined];
+  let open = true;
+  const onKey = (text: string | undefined, key: Key): void => {
+    if (key.ctrl && key.name === 'c') process.exit(130);
+    keys.push(text && text >= ' ' && text !== '\x7f' ? text : (key.name ?? ''));
+    wake();
+  };
+  const onResize = (): void => {
+    [shown, stale] = [undefined, true];
+    wake();
+  };
+  const restore = (): void => {
+    open = false;
+    try {
+      input.setRawMode(false);
+      writeSync(1, LEAVE);
+    } catch {
+      // The terminal has gone, so there is nothing to restore.
+    }
+  };
+  // process.stdout blocks on a terminal; this write waits on another thread.
+  const send = (bytes: Buffer): void => {
+    sending = open && bytes.length > 0;
+    if (!sending) return wake();
+    write(1, bytes, (error, written) => {
+      if (error?.code === 'EAGAIN') return void setTimeout(send, 10, bytes);
+      if (error) keys.push('q');
+      send(bytes.subarray(error ? bytes.length : written));
+    });
+  };
+
+  const forget = atExit(restore);
+  emitKeypressEvents(input);
+  input.setRawMode(true).on('keypress', onKey).on('error', () => keys.push('q')).resume();
+  process.stdout.on('resize', onResize);
+  writeSync(1, ENTER);
+  try {
+    for (let [stepped, drawn] = [performance.now(), -Infinity]; ; ) {
+      for (const key of keys.splice(0)) {
+        if (key === 'q' || key === 'escape') return;
+        await app.press(key);
+        stale = true;
+      }
+      const now = performance.now();
+      if (app.rate === 0) stepped = now;
+      const interval = 1000 / app.rate;
+      if (now - stepped >= interval) {
+        // A late step is made up for, but only within a frame or so.
+        stepped = Math.max(stepped + interval, now - FRAME_MS);
+        await app.step();
+        stale = true;
+      }
+      if (stale && !sending && now - drawn >= FRAME_MS) {
+        const screen = new Screen(process.stdout.columns || 80, process.stdout.rows || 24, colourDepth(process.env));
+        app.draw(screen);
+        send(Buffer.from(screen.changesFrom(shown)));
+        [shown, stale, drawn] = [screen, false, now];
+      }
+      const next = Math.min(stepped + interval, stale && !sending ? drawn + FRAME_MS : Infinity, now + 1000);
+      await new Promise<void>((resolve) => {
+        const timer = setTimeout(resolve, keys.length > 0 ? 0 : Math.max(0, next - performance.now()));
+        wake = () => resolve(clearTimeout(timer));
+      });
+    }
+  } finally {
+    restore();
+    forget();
+    process.stdout.off('resize', onResize);
+    input.off('keypress', onKey).pause();
+  }
+}

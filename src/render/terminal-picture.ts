@@ -1,0 +1,53 @@
+/** A run's picture, fitted to a terminal. */
+import type { Point } from '../engine/shape.js';
+import type { Slice } from '../slice/slice.js';
+import type { Rgb } from './colour.js';
+import { flatBounds } from './flat.js';
+import { tilesIn } from './layout.js';
+import { Painter, type Design } from './painter.js';
+import { INK, inksOn } from './palette.js';
+import type { Screen } from './screen.js';
+import { Surface } from './surface.js';
+
+/** A voxel is often smaller than a terminal's pixel, so cubes are drawn larger and averaged down. */
+const COARSE = 4;
+
+export class TerminalPicture {
+  readonly painter: Painter;
+  private readonly surface: Surface;
+
+  /** `rows` are the terminal's, each two pixels high. */
+  constructor(design: Design, columns: number, rows: number) {
+    const coarse = design.view.axes.length > 2 ? COARSE : 1;
+    this.surface = new Surface(columns, 2 * rows, coarse);
+    const { width, height } = this.surface;
+    this.painter = new Painter({ ...design, width, height, coarse, label: undefined });
+  }
+
+  draw(screen: Screen, slices: readonly Slice[], yaw: number): void {
+    const { painter, surface } = this;
+    const { panels, resolution } = painter.layout;
+    const { zoom } = surface;
+    const { background } = painter.design.scheme;
+    painter.paint({ slices, yaw, label: [] }, surface);
+    screen.image({ width: surface.width / zoom, height: surface.height / zoom, rgb: surface.rgb() }, background);
+    if (resolution.length < 4) return;
+    const colour: Rgb = inksOn(background)[INK.faint];
+    for (const panel of panels) {
+      tilesIn(panel, resolution[3]).forEach(({ cube }, i) => {
+        const name = painter.tileName(i);
+        if (cube.width / zoom > name.length) screen.text(Math.round(cube.x / zoom), Math.floor(cube.y / zoom / 2), name, { colour });
+      });
+    }
+  }
+
+  /** Marks a cell of a flat picture, given its coordinates on the visible axes. */
+  drawCursor(screen: Screen, slice: Slice, cell: Point): void {
+    const { design, layout } = this.painter;
+    const bounds = flatBounds(slice.shape, layout.panels[0]);
+    const pitch = bounds.width / slice.shape[0];
+    const [x, y = 0] = design.view.axes.map((axis, i) => Math.floor((cell[i] * layout.resolution[i]) / design.shape[axis]));
+    const glyph = slice.looks[y * slice.shape[0] + x] ? '#' : '+';
+    screen.text(Math.floor(bounds.x + (x + 0.5) * pitch), Math.floor((bounds.y + (y + 0.5) * pitch) / 2), glyph, { inverse: true });
+  }
+}
