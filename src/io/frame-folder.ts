@@ -42,12 +42,7 @@ export function openFolder(folder: string, format: 'ppm' | 'png'): Sink {
     },
     async finish(length) {
       forget();
-      for (const line of earlier.split('\n')) {
-        const name = /^\d+\.(?:ppm|png)(?= )/.exec(line)?.[0];
-        if (!name || (parseInt(name) < length && name === nameOf(parseInt(name), length))) continue;
-        const stats = fs.lstatSync(join(folder, name), { throwIfNoEntry: false });
-        if (stats && entry(name, stats) === line) fs.unlinkSync(join(folder, name));
-      }
+      removeListed(folder, earlier, (name) => parseInt(name) < length && name === nameOf(parseInt(name), length));
       if (earlier) new Target(list, 'out').write(fs.readFileSync(list, 'utf8').slice(earlier.length));
       return `${frameCount(length)} to ${join(folder, nameOf(0, length))}${length > 1 ? ` ... ${nameOf(length - 1, length)}` : ''}`;
     },
@@ -56,4 +51,19 @@ export function openFolder(folder: string, format: 'ppm' | 'png'): Sink {
       forget();
     },
   };
+}
+
+/** Removes each listed frame that is still as brane left it, unless it is to be kept. */
+function removeListed(folder: string, list: string, keep?: (name: string) => boolean): void {
+  for (const line of list.split('\n')) {
+    const name = /^\d+\.(?:ppm|png)(?= )/.exec(line)?.[0];
+    if (!name || keep?.(name)) continue;
+    const stats = fs.lstatSync(join(folder, name), { throwIfNoEntry: false });
+    if (stats && entry(name, stats) === line) fs.unlinkSync(join(folder, name));
+  }
+}
+
+export function removeFrames(folder: string): void {
+  removeListed(folder, fs.readFileSync(join(folder, LIST), 'utf8'));
+  fs.unlinkSync(join(folder, LIST));
 }

@@ -69,9 +69,12 @@ export function project({ steps }: Camera, origin: Xy, [x, y, z]: Point): Xy {
   ];
 }
 
-/** How bright each of a voxel's `FACES` is. The lamp is above the viewer's left shoulder. */
+/**
+ * How bright each of a voxel's `FACES` is. The lamp moves with the viewer: to the left, and
+ * on the side of whichever of top and bottom is seen.
+ */
 export function lighting(angles: Angles): number[] {
   const { steps, nearness } = unitCamera(angles);
-  const walls = [0, 1].map((axis) => 0.64 - 0.2 * steps[axis][0] * (nearness[axis] < 0 ? -1 : 1));
-  return [...walls, nearness[2] < 0 ? 0.36 : 1.06, 1.42];
+  const walls = [0, 1].map((axis) => 0.66 - 0.2 * steps[axis][0] * (nearness[axis] < 0 ? -1 : 1));
+  return [...walls, 1.06, 1.42];
 }

@@ -12,13 +12,14 @@ export function flatBounds([columns, rows]: Shape, area: Rect): Rect {
   return { x: area.x + ((area.width - width) >> 1), y: area.y + ((area.height - height) >> 1), width, height };
 }
 
-/** Draws a flat grid, x to the right and y down, as Golly does. */
-export function drawFlat(frame: Frame, { shape, looks }: Slice, area: Rect, { palette, byDepth, zoom }: Brush): void {
+/** Draws a flat grid, x to the right and y down, as Golly does. With `trail`, the top row is the present. */
+export function drawFlat(frame: Frame, { shape, looks }: Slice, area: Rect, { palette, byDepth, zoom }: Brush, trail: boolean): void {
   const [columns, rows] = shape;
   const { x: left, y: top, width, height } = scaleRect(flatBounds(shape, area), zoom);
   const pitch = width / columns;
   const gap = pitch < 6 * zoom ? 0 : Math.max(1, Math.round(pitch / zoom / 14)) * zoom;
   fillRect(frame, left, top, width, height, INK.floor);
+  if (trail) fillRect(frame, left, top, width, pitch, INK.farWire);
   for (let i = 1; gap > 0 && i <= Math.max(columns, rows); i++) {
     if (i <= columns) fillRect(frame, left + i * pitch - gap, top, gap, height, INK.background);
     if (i <= rows) fillRect(frame, left, top + i * pitch - gap, width, gap, INK.background);

@@ -40,6 +40,14 @@ export function drawLine(frame: Frame, [x0, y0]: Xy, [x1, y1]: Xy, thickness: nu
   }
 }
 
+/** A line of whole blocks of a grid that is `block` pixels to a side. */
+export function drawBlockLine(frame: Frame, from: Xy, to: Xy, block: number, ink: number): void {
+  const [[x0, y0], [x1, y1]] = [from, to].map((end) => end.map((value) => Math.floor(value / block)));
+  const steps = Math.max(1, Math.abs(x1 - x0), Math.abs(y1 - y0));
+  const along = (a: number, b: number, i: number): number => block * Math.round(a + ((b - a) * i) / steps);
+  for (let i = 0; i <= steps; i++) fillRect(frame, along(x0, x1, i), along(y0, y1, i), block, block, ink);
+}
+
 /** Fills the pixels whose centres lie in a convex polygon. */
 export function fillPolygon(frame: Frame, corners: readonly Xy[], ink: number): void {
   const rows = corners.map((corner) => Math.round(corner[1]));

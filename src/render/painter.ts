@@ -68,7 +68,7 @@ export class Painter {
   paint(shot: Shot, surface: Surface): void {
     const { design, layout, palette } = this;
     const zoom = surface.width / design.width;
-    const brush = { palette, zoom, wire: design.coarse ?? zoom, byDepth: design.mode === 'depth' };
+    const brush = { palette, zoom, coarse: design.coarse, byDepth: design.mode === 'depth' };
     if (this.solid) {
       const { voxels, cubes } = this.setStage(surface, shot.yaw, brush);
       const cells = volume(layout.resolution.slice(0, 3));
@@ -78,7 +78,7 @@ export class Painter {
     } else {
       surface.setPalette(palette.colours([1]));
       surface.pixels.fill(INK.background);
-      shot.slices.forEach((slice, panel) => drawFlat(surface, slice, layout.panels[panel], brush));
+      shot.slices.forEach((slice, panel) => drawFlat(surface, slice, layout.panels[panel], brush, design.view.axes.length === 1));
     }
     if (design.label) drawCaption(surface, this.caption(shot.label), scaleRect(layout.caption, zoom), layout.textScale * zoom);
   }

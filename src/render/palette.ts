@@ -47,7 +47,7 @@ export function huesFor(mode: ColourMode, scheme: Scheme, view: View): Hue[] {
       const colours = [...visible.slice(0, view.axes.length), ...hidden.slice(0, Math.min(HIDDEN_HUES, hiddenAxes(view).length))];
       return colours.map((colour, hue) => {
         const names = range(view.at.length).filter((axis) => axisHue(view, axis) === hue).map(axisName).join(',');
-        return { colour, name: hue === colours.length - 1 && hue >= view.axes.length ? `${names} hidden` : names };
+        return { colour, name: hue >= view.axes.length ? `${names} hidden` : names };
       });
     }
   }

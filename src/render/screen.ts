@@ -1,6 +1,6 @@
 /** A terminal's characters and colours, and the escape codes that turn one screen into the next. */
 import { range } from '../engine/shape.js';
-import type { Rgb } from './colour.js';
+import { luminance, type Rgb } from './colour.js';
 import type { Image } from './sheet.js';
 
 export type Depth = 'true' | '256' | 'none';
@@ -44,11 +44,11 @@ export class Screen {
     });
   }
 
-  /** Draws from the top left, two pixels to a character. Without colour, what stands out from the background is lit. */
-  image({ width, height, rgb }: Image, background: Rgb): void {
+  /** Draws from the top left, two pixels to a character. Without colour, a pixel is lit if it is `contrast` from the background in brightness. */
+  image({ width, height, rgb }: Image, background: Rgb, contrast: number): void {
     const pixel = (at: number): number => {
       if (this.depth !== 'none') return this.code(rgb[at], rgb[at + 1], rgb[at + 2]);
-      return Number(background.some((value, channel) => Math.abs(rgb[at + channel] - value) > 56));
+      return Number(Math.abs(luminance([rgb[at], rgb[at + 1], rgb[at + 2]]) - luminance(background)) > contrast);
     };
     for (let row = 0; row < Math.min(this.rows, height >> 1); row++) {
       for (let column = 0; column < Math.min(this.columns, width); column++) {

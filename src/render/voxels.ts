@@ -3,7 +3,7 @@ import { range, sum, type Shape } from '../engine/shape.js';
 import { FULL, fadeOf, hueOf, type Slice } from '../slice/slice.js';
 import { SHADOW_HUE } from '../slice/slicer.js';
 import { project, type Camera } from './camera.js';
-import { drawLine, fillPolygon, type Frame, type Rect, type Xy } from './frame.js';
+import { drawBlockLine, drawLine, fillPolygon, type Frame, type Rect, type Xy } from './frame.js';
 import { DEPTH_BANDS, INK, type Palette } from './palette.js';
 import { makeSprite, type Sprite } from './sprite.js';
 import type { Surface } from './surface.js';
@@ -17,8 +17,8 @@ export interface Brush {
   readonly byDepth: boolean;
   /** Pixels drawn, each way, for a pixel delivered. */
   readonly zoom: number;
-  /** The width of a wire. */
-  readonly wire: number;
+  /** For a terminal: the side of the blocks that will each become one pixel. */
+  readonly coarse?: number;
 }
 
 export class VoxelPainter {
@@ -74,12 +74,15 @@ export class VoxelPainter {
   /** The three edges that meet at the nearest corner are before every voxel, and the rest behind. */
   private drawWires(frame: Frame, origin: Xy, inFront: boolean): void {
     const { far, near, camera } = this;
+    const { zoom, coarse } = this.brush;
     for (const axis of range(3)) {
       const [a, b] = [(axis + 1) % 3, (axis + 2) % 3];
       const starts = inFront ? [near.with(axis, far[axis])] : [far, far.with(a, near[a]), far.with(b, near[b])];
       for (const start of starts) {
         const [from, to] = [start, start.with(axis, near[axis])].map((point) => project(camera, origin, point));
-        drawLine(frame, from, to, this.brush.wire, start === far ? INK.farWire : INK.nearWire);
+        // On a terminal only bright, sharp wires make so small a picture read as a cube.
+        if (coarse) drawBlockLine(frame, from, to, coarse, start === far ? INK.farWire : INK.text);
+        else drawLine(frame, from, to, zoom, start === far ? INK.farWire : INK.nearWire);
       }
     }
   }

@@ -128,7 +128,7 @@ export const SEARCH = {
   d: derived(dimension, '4, 3, 5 and 6', 'search just this dimension'),
   rule: repeated(text, 'every interval rule', 'score just this rule; repeat for several'),
   ...RANGES,
-  n: derived(whole(MIN_SIDE, MAX_SIDE), '12 up to 4D', 'side length in the first round'),
+  n: derived(whole(MIN_SIDE, MAX_SIDE), '12 in 3D and 4D', 'side length in the first round'),
   dens: derived(number(0, 1), '0.12 up to 4D', WORLD.dens.help),
   seed: fixed(number(), '1234', WORLD.seed.help),
   steps: fixed(whole(1), '45', 'generations in the first round'),

@@ -40,9 +40,9 @@ export function yardsticks(d: number): Rule[] {
   return d > 1 ? [intervalRule([4, 4], [4, 4]), CONWAY] : [];
 }
 
-/** Keeps the first round's grid at some tens of thousands of cells. */
+/** Keeps the first round's grid large enough to hold some life, and small enough to be quick. */
 export function firstSide(d: number): number {
-  return d <= 4 ? 12 : [8, 6, 5, 4][d - 5] ?? 3;
+  return [101, 32, 12, 12, 8, 6, 5, 4][d - 1] ?? 3;
 }
 
 /** Above 4D, keeps the mean count in step with the ranges, which double as the neighbours triple. */

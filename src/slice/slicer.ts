@@ -77,10 +77,14 @@ export class Slicer {
       most = Math.max(most, ++counts[indexOf(point)]);
     });
     const solid = view.axes.length > 2;
+    const crowded = most > 4;
+    const floor = Math.max(0, counts.reduce((least, count) => Math.min(least, count)) - 1);
     counts.forEach((count, i) => {
+      if (count === 0) return;
+      const strength = (count - floor) / (most - floor);
       // In a crowded volume the faint cells are small too, so that the bright ones show through.
-      const size = solid && most > 4 ? 0.15 + 0.85 * (count / most) ** 1.5 : 1;
-      if (count > 0) slice.looks[i] = look(SHADOW_HUE, (most > 4 ? 0.85 : 0.5) * (1 - count / most), size);
+      const size = solid && crowded ? 0.15 + 0.85 * strength : 1;
+      slice.looks[i] = look(SHADOW_HUE, (crowded ? 0.85 : 0.5) * (1 - strength) ** (solid ? 2 : 1), size);
     });
     return slice;
   }

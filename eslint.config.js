@@ -1,0 +1,47 @@
+import js from '@eslint/js';
+import typescript from 'typescript-eslint';
+
+/** What each folder of src/ may import besides itself. docs/how-it-works.md says what each does. */
+const PURE = {
+  engine: [],
+  slice: ['engine'],
+  render: ['engine', 'slice', 'net'],
+  patterns: ['engine'],
+  search: ['engine'],
+  net: ['engine', 'slice'],
+  run: ['engine', 'slice', 'render', 'patterns'],
+};
+const FOLDERS = [...Object.keys(PURE), 'io', 'cli', 'tasks'];
+
+const forbid = (files, folders, more = []) => ({
+  files: [files],
+  rules: {
+    'no-restricted-imports': [
+      'error',
+      { patterns: [{ regex: `^[./]+/(${folders.join('|')})/`, message: 'That folder comes later in the pipeline.' }, ...more] },
+    ],
+  },
+});
+
+export default typescript.config(
+  { ignores: ['dist/'] },
+  js.configs.recommended,
+  ...typescript.configs.recommended,
+  {
+    files: ['src/**'],
+    rules: {
+      'no-console': 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+    },
+  },
+  ...Object.entries(PURE).map(([folder, allowed]) =>
+    forbid(`src/${folder}/**`, FOLDERS.filter((other) => other !== folder && !allowed.includes(other)), [{ regex: '^[^.]', message: 'Only io/ and cli/ may use Node or a package.' }]),
+  ),
+  { files: Object.keys(PURE).map((folder) => `src/${folder}/**`), rules: { 'no-restricted-globals': ['error', 'process', 'Buffer'] } },
+  forbid('src/io/**', ['cli', 'tasks']),
+  forbid('src/index.ts', ['cli', 'tasks']),
+  {
+    files: ['**/*.js'],
+    languageOptions: { globals: { process: 'readonly', console: 'readonly', performance: 'readonly', URL: 'readonly' } },
+  },
+);
