@@ -29,13 +29,15 @@ export async function openWorkers(threads: number): Promise<Pool> {
   const filename = new URL('tasks.js', import.meta.url).href;
   const pool = new Tinypool({ filename, minThreads: threads, maxThreads: threads, execArgv: [] });
   const failed = (error: Error): Error => new Error(`a worker thread failed (${error.message}); try again, or with threads=1`);
-  // A worker that dies between tasks is reported by the pool itself, and not by any one task.
+  // Tinypool fails no task when a worker exits, or dies between tasks, so both are watched for here.
   const waiting = new Set<(error: Error) => void>();
   let broken: Error | undefined;
-  pool.on('error', (error: Error) => {
-    broken = error;
-    for (const fail of waiting) fail(error);
-  });
+  const breakDown = (error: Error): void => {
+    broken ??= error;
+    for (const fail of waiting) fail(broken);
+  };
+  pool.on('error', breakDown);
+  for (const worker of pool.threads) worker.on('exit', () => breakDown(new Error('it exited')));
   return {
     threads,
     run: (name, input) =>
@@ -45,7 +47,7 @@ export async function openWorkers(threads: number): Promise<Pool> {
         waiting.add(fail);
         pool.run(input, { name }).then(resolve, fail).finally(() => waiting.delete(fail));
       }),
-    close: () => pool.destroy().catch(() => undefined),
+    close: async () => void (await Promise.all(pool.threads.map((worker) => worker.terminate()))),
   };
 }
 

@@ -1,5 +1,5 @@
 /** Takes over the terminal for an animation, and gives it back however the program ends. */
-import { openSync, write, writeSync } from 'node:fs';
+import { constants, openSync, writeSync } from 'node:fs';
 import { emitKeypressEvents, type Key } from 'node:readline';
 import { ReadStream } from 'node:tty';
 import { Screen, type Depth } from '../render/screen.js';
@@ -29,12 +29,22 @@ function colourDepth({ NO_COLOR, COLORTERM = '', TERM = '' }: NodeJS.ProcessEnv)
   return /^(truecolor|24bit)$/.test(COLORTERM) || TERM.endsWith('-direct') || process.platform === 'win32' ? 'true' : '256';
 }
 
+/** Standard output blocks on a terminal. Opened anew, it can take what it has room for and return. */
+function openOutput(): number {
+  try {
+    return openSync('/dev/fd/1', constants.O_WRONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
+  } catch {
+    return 1;
+  }
+}
+
 /**
  * Runs the app until q or Ctrl-C. Time goes on while the terminal is busy with one frame, and the
  * next to be sent is then the newest, so a slow terminal drops frames and keys still work.
  */
 export async function runApp(app: App): Promise<void> {
   const input = process.stdin.isTTY ? process.stdin : new ReadStream(openSync('/dev/tty', 'r'));
+  const output = openOutput();
   const keys: string[] = [];
   let shown: Screen | undefined;
   let [stale, sending, wake] = [true, false, (): void => undefined];
@@ -57,15 +67,16 @@ export async function runApp(app: App): Promise<void> {
       // The terminal has gone, so there is nothing to restore.
     }
   };
-  // process.stdout blocks on a terminal; this write waits on another thread.
   const send = (bytes: Buffer): void => {
-    sending = open && bytes.length > 0;
-    if (!sending) return wake();
-    write(1, bytes, (error, written) => {
-      if (error?.code === 'EAGAIN') return void setTimeout(send, 10, bytes);
-      if (error) keys.push('q');
-      send(bytes.subarray(error ? bytes.length : written));
-    });
+    let written = 0;
+    try {
+      if (open) written = writeSync(output, bytes);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') keys.push('q');
+    }
+    sending = open && written < bytes.length;
+    if (sending) setTimeout(send, 2, bytes.subarray(written));
+    else wake();
   };
 
   const forget = atExit(restore);

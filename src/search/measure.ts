@@ -1,7 +1,7 @@
 /** Runs a rule on noise and measures what it does. `docs/search.md` defines each measure. */
 import { capOf } from '../engine/fast/logic.js';
 import { FastStepper } from '../engine/fast/stepper.js';
-import type { Plane } from '../engine/grid.js';
+import { bitAt, type Grid, type Plane } from '../engine/grid.js';
 import { formatRule, type Rule, type World } from '../engine/rule.js';
 import { noiseStart, sow } from '../engine/seed.js';
 import { filled, sum, volume } from '../engine/shape.js';
@@ -27,6 +27,8 @@ export interface Measures {
   readonly persistence: number;
   readonly renewal: number;
   readonly drift: number;
+  /** The share of generations in which the default slice is empty. */
+  readonly blank: number;
 }
 
 /** A run is cut off above this density. */
@@ -81,7 +83,7 @@ export function measure(stepper: FastStepper, steps: number): Measures {
     mean: sum(populations) / states / cells,
     peak: populations.reduce((a, b) => Math.max(a, b)) / cells,
   });
-  let [changes, swings, survivors, pairs, firsts] = [0, 0, 0, 0, 0];
+  let [changes, swings, survivors, pairs, firsts, blanks] = [0, 0, 0, 0, 0, 0];
   let earlier = stepper.grid.alive.slice();
   for (let step = 1; step <= steps; step++) {
     stepper.step();
@@ -89,7 +91,7 @@ export function measure(stepper: FastStepper, steps: number): Measures {
     populations.push(now);
     const dead = now === 0 && stepper.world.rule.birth[0]?.[0] !== 0;
     if (dead || now > EXPLOSION * cells) {
-      const nothing = { density: 0, turnover: 0, flicker: 0, clustering: 0, persistence: 0, renewal: 0, drift: 0 };
+      const nothing = { density: 0, turnover: 0, flicker: 0, clustering: 0, persistence: 0, renewal: 0, drift: 0, blank: 0 };
       return { fate: dead ? 'dies' : 'explodes', ...overall(dead ? steps + 1 : step + 1), ...nothing };
     }
     if (step === steps - RENEWAL_LAG) earlier = stepper.grid.alive.slice();
@@ -98,6 +100,7 @@ export function measure(stepper: FastStepper, steps: number): Measures {
     changes += before + now - 2 * stayed;
     swings += Math.abs(now - before);
     survivors += stayed;
+    if (isSliceEmpty(stepper.grid)) blanks++;
     if ((steps - step) % PAIRS_EVERY !== 0) continue;
     for (const distance of PAIR_DISTANCES) {
       pairs += pairsAt(stepper, distance);
@@ -122,7 +125,15 @@ export function measure(stepper: FastStepper, steps: number): Measures {
     persistence: excess(survivors / alive),
     renewal: renewalSince(stepper, earlier),
     drift: Math.abs(fourth - third) / Math.max(1, third, fourth),
+    blank: blanks / late.length,
   };
+}
+
+/** The default slice, three axes at 0 on all the others, is where the plane starts. */
+function isSliceEmpty({ alive, strides }: Grid): boolean {
+  const bits = strides[3] ?? 32 * alive.length;
+  for (let bit = 0; bit < bits; bit++) if (bitAt(alive, bit)) return false;
+  return true;
 }
 
 /** Live cells that have another live cell `distance` further along the last axis. */

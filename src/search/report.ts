@@ -28,9 +28,9 @@ export function firstRoundCsv(rounds: readonly Pick<Result, 'contest' | 'first'>
   return toCsv([['rule', 'score', ...MEASURES, 'structure', 'fate', 'd'], ...rows]);
 }
 
-/** The finalists that lived from every seed and do not strobe. */
+/** The finalists that lived from every seed, do not strobe, and always have something to show. */
 export function leadersOf({ finals }: Result, count: number): Entry[] {
-  return finals.filter(({ score, measures }) => score > 0 && measures.flicker < STROBING).slice(0, count);
+  return finals.filter(({ score, measures }) => score > 0 && measures.flicker < STROBING && measures.blank === 0).slice(0, count);
 }
 
 /** The options of the first of a finalist's runs. */

@@ -196,7 +196,7 @@ function applyRule(c: Circuit, spec: Spec, pointers: Local[], offset: number, to
   const alive = c.load(present, offset);
   const outcome = (sum: number): Wire => {
     if (spec.tabled) {
-      const entry = (column: number): Wire => c.load(i32.of(0), map.table + 32 * sum + column);
+      const entry = (column: number): Wire => c.load(i32.of(0), map.table + 32 * Math.min(sum, map.cap) + column);
       return c.xor(entry(0), c.and(alive, entry(16)));
     }
     const [born, survives] = [0, 1].map((self) => (lives(rule, self, sum) ? ONE : ZERO));

@@ -1,0 +1,76 @@
+import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { COMMANDS, DEFAULT_COMMAND } from '../../src/cli/commands.js';
+import { ROOT, workshop } from '../helpers.js';
+
+test.each([
+  ['step=3', /unknown option "step"; did you mean steps=\?/],
+  ['--colour age', /did you mean color=\?/],
+  ['constructor=1', /unknown option "constructor"/],
+  ['every=2', /belongs to "brane run"/],
+  ['serach', /did you mean "brane search"\?/],
+  ['gun.rle', /write pattern=gun.rle/],
+  ['--steps', /needs a value/],
+  ['k=5', /k=5: expected a whole number from 1 to 4/],
+  ['k=4 d=3', /k=4 is more than d=3/],
+  ['n=2', /n=2: expected a whole number from 3/],
+  ['n=8x8', /gives 2 sides but d=4/],
+  ['steps=-1', /steps=-1: expected/],
+  ['steps=1.5', /steps=1.5: expected/],
+  ['steps=', /steps=: expected/],
+  ['dens=2', /dens=2: expected a number from 0 to 1/],
+  ['seed=0x10', /seed=0x10: expected a number/],
+  ['rule=S4/B81', /rule=S4\/B81: .*80 neighbours/],
+  ['slice=32', /w goes from 0 to 31/],
+  ['slice=1,2', /2 values for 1 hidden axis/],
+  ['wc=40', /outside the grid; use 0 to 31/],
+  ['axes=xyu', /the axes at d=4 are x,y,z,w/],
+  ['axes=xx', /different axes/],
+  ['axes=xy k=3', /names 2 axes but k=3/],
+  ['edges=klein', /expected wrap or dead/],
+  ['label=maybe', /expected on or off/],
+  ['palette=zz', /night, colorblind/],
+  ['k=2 orbit=on', /use k=3 or k=4/],
+  ['n=8x8x8x9 sym=full', /needs equal sides/],
+  ['out=a.jpg', /brane writes .gif/],
+  ['pattern=glidr', /did you mean glider\?/],
+  ['pattern=glider init=ball', /both starts/],
+  ['n=1000', /needs 25\d GB of memory.*largest that fits is n=\d+$/m],
+  ['d=32 n=3', /no grid fits at d=32/],
+  ['px=100000', /needs 40 GB .*px=8192/],
+  ['play', /needs a terminal/],
+  ['identify', /needs a pattern/],
+  ['hunt rule=B0/S2', /B0/],
+  ['hunt box=20', /use box=9 or less/],
+  ['search shard=17/16', /such as 3\/16/],
+  ['search out=a.txt', /\.md report or a \.csv/],
+  ['search d=2 survive=9-12', /no rule to try/],
+  ['merge', /needs the shares/],
+  ['net rule=445', /cannot decay/],
+  ['net d=4 n=32', /limit is 20000000; the largest that fits is n=18/],
+])('%s is refused in one line, before any work', (args, message) => {
+  const { refuses, dir } = workshop();
+  refuses(args, message);
+  expect(readdirSync(dir)).toEqual([]);
+});
+
+test('control characters in a message are shown and not sent', () => {
+  const { stderr } = workshop().attempt(['rule=\x1b[2J\nx']);
+  expect(stderr).toMatch(/^brane: rule=\\u\{1b\}\[2J\\u\{a\}x: .*\n$/);
+});
+
+test('--version and --help answer on stdout', () => {
+  const { brane } = workshop();
+  expect(brane('--version').stdout.trim()).toBe(JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).version);
+  for (const [name, { options, examples }] of [['', DEFAULT_COMMAND], ...Object.entries(COMMANDS)]) {
+    const { stdout } = brane(`${name} --help`);
+    for (const text of [...Object.keys(options).map((key) => `  ${key}=`), ...examples]) expect(stdout).toContain(text);
+  }
+});
+
+test('the docs give every option as it is declared', () => {
+  const rows = readFileSync(join(ROOT, 'docs/options.md'), 'utf8').split('\n').map((line) => line.split('|').map((cell) => cell.trim()).slice(1, -1).join(' | '));
+  const declared = [DEFAULT_COMMAND, ...Object.values(COMMANDS)].flatMap(({ options }) => Object.entries(options).map(([name, { shown, help }]) => `\`${name}\` | ${shown} | ${help}`));
+  expect(new Set(rows.filter((row) => row.startsWith('`')))).toEqual(new Set(declared));
+});

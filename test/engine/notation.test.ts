@@ -1,0 +1,95 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { InputError } from '../../src/engine/error.js';
+import { parseNotation, readRule } from '../../src/engine/notation.js';
+import { formatRule } from '../../src/engine/rule.js';
+import { check, worlds } from '../helpers.js';
+
+const read = (text, d) => readRule(parseNotation(text), d);
+
+test.each([
+  ['S3-6,9/B3', 4, 'S3-6,9/B3'],
+  ['b3/s6,3-5', 4, 'S3-6/B3'],
+  ['S/B2', 2, 'S/B2'],
+  ['B3/S23', 2, 'S2-3/B3'],
+  ['B3/S23', 5, 'S2-3/B3'],
+  ['b3s23', 2, 'S2-3/B3'],
+  ['23/3', 2, 'S2-3/B3'],
+  ['/2', 2, 'S/B2'],
+  ['S23/B3', 2, 'S2-3/B3'],
+  ['S23/B3', 4, 'S23/B3'],
+  ['S12/B12', 4, 'S12/B12'],
+  ['S023/B3', 4, 'S0,2-3/B3'],
+  ['B10/S9', 4, 'S9/B10'],
+  ['B12/S3,4', 4, 'S3-4/B12'],
+  ['4555', 3, 'S4-5/B5'],
+  ['5766', 3, 'S5-7/B6'],
+  ['3D4..7,9/4,5', 3, 'S4-7,9/B4-5'],
+  ['3D12/13', 3, 'S12/B13'],
+  ['3D0..6/1,3F', 3, 'S0-6/B1,3V'],
+  ['345/2/4', 2, 'S3-5/B2/C4'],
+  ['B2/S/3', 2, 'S/B2/C3'],
+  ['B2/S/C3', 2, 'S/B2/C3'],
+  ['345/2/4V', 3, 'S3-5/B2/C4V'],
+  ['4/4/5/M', 3, 'S4/B4/C5'],
+  ['12/13/2/M', 3, 'S12/B13'],
+  ['0-6/1,3/2/VN', 3, 'S0-6/B1,3V'],
+  ['0-6 / 1,3 / 2 / N', 3, 'S0-6/B1,3V'],
+  ['B2/S013V', 2, 'S0-1,3/B2V'],
+  ['Life', 2, 'S2-3/B3'],
+  ['445', 3, 'S4/B4/C5'],
+  ['Crystal Growth', 3, 'S0-6/B1,3V'],
+  ['amoeba', 3, 'S9-26/B5-7,12-13,15/C5'],
+  ['S300-400/B256', 6, 'S300-400/B256'],
+])('%s at d=%i is %s', (text, d, canonical) => {
+  expect(formatRule(read(text, d).rule)).toBe(canonical);
+});
+
+test('a note gives the other reading only when there is one', () => {
+  expect(read('B3/S23', 4).note).toBe('read the rule as S2-3/B3; write S23/B3 for the other reading');
+  expect(read('S12/B3', 4).note).toMatch(/write S1-2\/B3/);
+  for (const [text, d] of [['B3/S23', 2], ['S4/B4', 4], ['S10/B11', 4], ['S12-13/B3', 4]]) expect(read(text, d).note).toBeUndefined();
+});
+
+test.each([
+  ['B2-a/S12', /isotropic/],
+  ['B2c3/S12', /isotropic/],
+  ['B3/S23-q4z', /isotropic/],
+  ['MAPARYXfhZofugWaH7oaIDogBZofuho', /MAP/],
+  ['R5,C2,M1,S34..58,B34..45,NM', /Larger than Life/],
+  ['B2/S34H', /hexagonal/],
+  ['3D4/4C', /corner/],
+  ['3D4/4E', /edge/],
+  ['3D4/4H', /hexahedral/],
+  ['LifeHistory', /rule tables/],
+  ['B3/S23:K20,30*', /Klein/],
+  ['B3/S23:C20,30', /cross-surface/],
+  ['B3/S23:S20', /sphere/],
+  ['B3/S23:T20+1,30', /shifted/],
+  ['S6-3/B3', /runs backwards; write 3-6/],
+  ['S4', /not a rule/],
+  ['S4,/B4', /not a rule/],
+  ['S81/B4', /80 neighbours, so a count of 81/],
+  ['S4/B4-99', /count of 99/],
+  ['S9/B1V', /8 neighbours/],
+  ['S4/B4/C1', /2 to 256 states/],
+  ['S4/B4/C257', /2 to 256 states/],
+])('%s is refused by name', (text, message) => {
+  expect(() => read(text, 4)).toThrow(message);
+});
+
+test('the canonical form reads back as the same rule', () => {
+  check(fc.property(worlds({ ranks: [1, 2, 3, 4, 5, 6], maxCells: 1 }), ({ rule, shape }) => void expect(read(formatRule(rule), shape.length).rule).toEqual(rule)), 500);
+});
+
+test('any text is a rule or an InputError', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'SBC/,-.:TVM3D0129 '), maxLength: 14 });
+  const property = fc.property(text, (value) => {
+    try {
+      return read(value, 3).rule.states >= 2;
+    } catch (error) {
+      return error instanceof InputError;
+    }
+  });
+  check(property, 5000);
+});

@@ -1,0 +1,113 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { capOf } from '../../src/engine/fast/logic.js';
+import { FastStepper } from '../../src/engine/fast/stepper.js';
+import { draws } from '../../src/engine/noise.js';
+import { PlainStepper } from '../../src/engine/plain.js';
+import { CONWAY, intervalRule } from '../../src/engine/rule.js';
+import { forEachCell } from '../../src/engine/shape.js';
+import { KNOWN, among, check, liveNeighbours, random, scatter, statesOf, worlds } from '../helpers.js';
+
+const RANKS = [1, 2, 3, 4, 5, 6, 7];
+
+function expectSame(fast, seed, steps = 3, density = undefined) {
+  const plain = new PlainStepper(fast.world);
+  scatter({ seed, density }, fast, plain);
+  for (let i = 0; i < steps; i++) {
+    fast.step();
+    plain.step();
+    expect(fast.population()).toBe(plain.population());
+  }
+  expect(statesOf(fast) === statesOf(plain)).toBe(true);
+}
+
+test('the noise is the original’s', () => {
+  const { seed, first } = KNOWN.uniform;
+  expect([...draws(seed, 0, 1, 4).subarray(0, 4)]).toEqual(first);
+  expect([...draws(seed, 1, 2, 2).subarray(0, 2)]).toEqual([first[1], first[3]]);
+});
+
+test('the noise matches wyrand in BigInt, for any seed and beyond 2^32 draws', () => {
+  const wyrand = (seed, index) => {
+    const [bits] = new BigUint64Array(new Float64Array([seed]).buffer);
+    const state = BigInt.asUintN(64, ((bits << 32n) | (bits >> 32n)) + BigInt(index + 1) * 0xa0761d6478bd642fn);
+    const product = state * (state ^ 0xe7037ed1a0b428dbn);
+    return Number((BigInt.asUintN(64, product) ^ (product >> 64n)) >> 12n) / 2 ** 52;
+  };
+  check(fc.property(fc.double({ noNaN: true }), fc.integer({ min: 0, max: 2 ** 40 }), (seed, index) => draws(seed, index, 1, 1)[0] === wyrand(seed, index)), 300);
+});
+
+test.each(RANKS)('the plain stepper agrees with a direct count at d=%i', (d) => {
+  const property = fc.property(worlds({ ranks: [d], maxCells: 6000 }), fc.nat(), (world, seed) => {
+    const { shape, rule } = world;
+    const plain = new PlainStepper(world);
+    scatter({ seed }, plain);
+    const next = random(seed);
+    const points = Array.from({ length: 25 }, () => shape.map((side) => (next() < 0.5 ? side - 1 : Math.floor(next() * side))));
+    const expected = points.map((point) => {
+      const [state, count] = [plain.get(point), liveNeighbours(plain, point).length];
+      if (state < 2 && among(state ? rule.survive : rule.birth, count)) return 1;
+      return state === 0 || state + 1 === rule.states ? 0 : state + 1;
+    });
+    plain.step();
+    expect(points.map((point) => plain.get(point))).toEqual(expected);
+  });
+  check(property, 15);
+});
+
+test.each(RANKS)('the fast stepper agrees with the plain one at d=%i', (d) => {
+  check(fc.property(worlds({ ranks: [d], maxCells: 20_000 }), fc.nat(), (world, seed) => expectSame(new FastStepper(world), seed)), 30);
+});
+
+test('so it does when it streams in strips, or in shares', () => {
+  const property = fc.property(worlds({ ranks: [2], maxCells: 200, sides: [11, 16, 8] }), fc.constantFrom(9, 16, 17, 25), fc.nat(), (flat, rows, seed) => {
+    const world = { ...flat, shape: [11, 11, rows, 5] };
+    const fast = new FastStepper(world, { stripBytes: 16 });
+    expect(fast.machine.map.stripRows).toBe(8);
+    fast.step = () => {
+      for (const share of [2, 0, 1]) fast.stream.step(fast.turn, share, 3);
+      fast.flip();
+    };
+    expectSame(fast, seed);
+  });
+  check(property, 20);
+});
+
+test('so it does when it reads the rule from a table', () => {
+  const property = fc.property(worlds({ ranks: [1, 2, 3, 4], maxCells: 5000 }), fc.nat(), (world, seed) => {
+    const blank = { ...world, rule: { ...world.rule, survive: [], birth: [] } };
+    const fast = new FastStepper(blank, { tableCap: capOf(world.rule, world.shape.length) + (seed % 3) });
+    fast.retable(world.rule);
+    expectSame(fast, seed);
+  });
+  check(property, 30);
+});
+
+test.each([
+  ['B0', [33, 5, 3], intervalRule([2, 9], [0, 1]), 0.05],
+  ['counts above 255', [4, 4, 4, 4, 5, 4], intervalRule([256, 290], [270, 300])],
+  ['a wide rule', [31, 5, 4, 6], intervalRule([20, 40], [21, 30])],
+  ['256 states', [65, 9], { ...CONWAY, states: 256 }],
+  ['layers longer than a batch', [130, 130, 5, 3], intervalRule([20, 40], [25, 35])],
+])('the steppers agree on %s', (_, shape, rule, density = 0.38) => {
+  for (const edges of ['wrap', 'dead']) {
+    const fast = new FastStepper({ shape, edges, rule });
+    expectSame(fast, 1000, 1, density);
+    expect(fast.population()).toBeGreaterThan(0);
+  }
+});
+
+test.each([
+  ['block', ['1,1', '2,1', '1,2', '2,2'], 1, ['1,1', '2,1', '1,2', '2,2']],
+  ['blinker', ['1,2', '2,2', '3,2'], 1, ['2,1', '2,2', '2,3']],
+  ['glider', ['1,0', '2,1', '0,2', '1,2', '2,2'], 4, ['2,1', '3,2', '1,3', '2,3', '3,3']],
+])('both steppers move the %s', (_, before, steps, after) => {
+  for (const Stepper of [PlainStepper, FastStepper]) {
+    const stepper = new Stepper({ shape: [6, 6], edges: 'wrap', rule: CONWAY });
+    for (const cell of before) stepper.set(cell.split(',').map(Number), 1);
+    for (let i = 0; i < steps; i++) stepper.step();
+    const alive = [];
+    forEachCell([6, 6], (point) => stepper.get(point) && alive.push(point.join()));
+    expect(alive).toEqual(after);
+  }
+});
