@@ -30,7 +30,8 @@ export function parseNotation(text: string): Notation {
   const [body, suffix, ...extra] = text.split(':');
   if (extra.length > 0) throw malformed();
   const named = namedRule(body);
-  const notation = parseBody((named?.rule ?? body).replace(/\s/g, '').toUpperCase());
+  // Golly writes an underscore for the slash where a rule has to be a file name.
+  const notation = parseBody((named?.rule ?? body).replace(/\s/g, '').toUpperCase().replace(/_(?=[BS]\d)/, '/'));
   const grid = suffix === undefined ? undefined : parseGrid(suffix.replace(/\s/g, '').toUpperCase());
   const gridRank = grid && Math.max(2, grid.sides.length);
   return { ...notation, grid, d: named?.start.d ?? notation.d ?? gridRank };

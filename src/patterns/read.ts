@@ -78,5 +78,7 @@ function measure({ scan, ...reading }: Reading, source: string): Pattern {
       visit(point, length, state);
     });
   };
-  return { ...reading, source, corner, size, highestState, forEachRun };
+  // Golly reads a rule with no survival part, such as B234, as one where nothing survives.
+  const rule = reading.rule && { ...reading.rule, text: reading.rule.text.replace(/^B\d+(?=$|:)/i, '$&/S') };
+  return { ...reading, rule, source, corner, size, highestState, forEachRun };
 }

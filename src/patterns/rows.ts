@@ -27,7 +27,8 @@ export function readLife105(text: string): Reading {
     let [x, y] = [0, 0];
     for (const line of linesOf(text)) {
       const content = line.text.trimStart();
-      if (content.startsWith('#P')) [x, y] = pairIn(content.slice(2), line.number);
+      if (content === '#P') [x, y] = [0, 0];
+      else if (content.startsWith('#P')) [x, y] = pairIn(content.slice(2), line.number);
       else if (!content.startsWith('#') && content !== '') scanRow(line, [x, y++], visit);
     }
   };

@@ -14,6 +14,7 @@ test.each([
   ['B3/S23', 2, 'S2-3/B3'],
   ['B3/S23', 5, 'S2-3/B3'],
   ['b3s23', 2, 'S2-3/B3'],
+  ['B3_S23', 2, 'S2-3/B3'],
   ['23/3', 2, 'S2-3/B3'],
   ['/2', 2, 'S/B2'],
   ['S23/B3', 2, 'S2-3/B3'],
@@ -53,6 +54,7 @@ test('a note gives the other reading only when there is one', () => {
 
 test.each([
   ['B2-a/S12', /isotropic/],
+  ['B2cek3i_S12cei', /isotropic/],
   ['B2c3/S12', /isotropic/],
   ['B3/S23-q4z', /isotropic/],
   ['MAPARYXfhZofugWaH7oaIDogBZofuho', /MAP/],

@@ -64,6 +64,7 @@ test.each([
   ['a comment in the body', 'x = 1, y = 2\no$\n#C o\no!', '0,0 0,1'],
   ['a banner of hashes', '####\n#\nx = 2, y = 1\n2o!', '0,0 1,0'],
   ['higher axes', 'o2%Wo%Uo2%Vo!', '0,0,0,0,0,0 0,0,0,2,0,0 0,0,0,0,1,0 0,0,0,0,0,2'],
+  ['a block with no position', '#Life 1.05\n#P\n**', '0,0 1,0'],
   ['rows of small o', '.o\no.', '1,0 0,1'],
   ['a row that starts #O', '#O.\n..#', '0,0 1,0 2,1'],
   ['rows under a comment', '#C Two cells\n*.*', '0,0 2,0'],
@@ -102,6 +103,7 @@ test('a file supplies the grid, the options override it, and the slice goes thro
   expect(plan(stated, { rule: 'life' }).world).toMatchObject({ shape: [20, 32], edges: 'dead', rule: { birth: [[3, 3]] } });
   expect(plan(stated, { n: 9, edges: 'wrap', d: 4, at: [1, 2, 3] })).toMatchObject({ world: { shape: [9, 9, 9, 9], edges: 'wrap' }, placed: { corner: [1, 2, 3, 4] }, view: { at: [2, 2, 3, 4] } });
   expect(plan(readFileSync(fixture('patterns/ship.rle3'))).placed.corner).toEqual([10, 18, 18]);
+  expect(plan('#Life 1.05\n#R B234\n**').world.rule).toMatchObject({ birth: [[2, 4]], survive: [] });
   expect(plan('100o!').world.shape[0]).toBeGreaterThan(116);
   expect(plan('x = 1, y = 1, rule = S12/B3\no!', { d: 4 }).world.rule.survive).toEqual([[1, 2]]);
   expect(() => plan('o/o!', { d: 2 })).toThrow(/is a 3D pattern; use d=3/);
