@@ -1,9 +1,13 @@
 /** The command line to a command and its options. */
 import { createRequire } from 'node:module';
-import { Command as Parser, CommanderError } from 'commander';
+import type * as commander from 'commander';
 import { InputError, excerpt } from '../engine/error.js';
 import { nearest, readOptions, unknownOption, type Given, type Options } from '../run/option.js';
 import { COMMANDS, DEFAULT_COMMAND, type Command } from './commands.js';
+
+const require = createRequire(import.meta.url);
+// Importing a CommonJS package has it parsed twice, which --help would feel.
+const { Command: Parser, CommanderError } = require('commander') as typeof commander;
 
 const FLAGS = ['-h', '--help', '-V', '--version'];
 
@@ -66,8 +70,8 @@ function stray(word: string, command: Command): InputError {
   return new InputError(`"${excerpt(word)}" is not a command or a key=value option; ${guess ? `did you mean "brane ${guess}"?` : 'see --help'}`);
 }
 
-function parserFor(name: string | undefined, { summary, options, operands, examples }: Command): Parser {
-  const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+function parserFor(name: string | undefined, { summary, options, operands, examples }: Command): commander.Command {
+  const { version } = require('../../package.json') as { version: string };
   const parser = new Parser(name ? `brane ${name}` : 'brane')
     .usage([name ? operands : '[command]', '[key=value ...]'].filter(Boolean).join(' '))
     .description(`${summary}\nAn option is key=value, --key value or --key=value.`)

@@ -43,7 +43,9 @@ export function clamp(value: number, low: number, high: number): number {
 
 /** Strides of a dense array in which x varies fastest: 3x4x5 has strides 1, 3, 12. */
 export function stridesOf(shape: Shape): number[] {
-  return shape.map((_, axis) => volume(shape.slice(0, axis)));
+  const strides = [1];
+  for (let axis = 1; axis < shape.length; axis++) strides.push(strides[axis - 1] * shape[axis - 1]);
+  return strides;
 }
 
 export function dot(point: Point, strides: readonly number[]): number {

@@ -76,6 +76,8 @@ export const v128 = {
   lessBytes: operator(simd(0x25)),
   /** Bits of the first operand where the third has ones, and of the second elsewhere. */
   blend: operator(simd(0x52)),
+  /** Takes the same operand twice. */
+  swapHalves: [simd(0x0d), 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7],
   not: simd(0x4d),
   and: simd(0x4e),
   andNot: simd(0x4f),

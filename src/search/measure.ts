@@ -1,8 +1,8 @@
 /** Runs a rule on noise and measures what it does. `docs/search.md` defines each measure. */
-import { capOf } from '../engine/fast/logic.js';
+import { bitLength, intervalEnds } from '../engine/fast/logic.js';
 import { FastStepper } from '../engine/fast/stepper.js';
 import { bitAt, type Grid, type Plane } from '../engine/grid.js';
-import { formatRule, type Rule, type World } from '../engine/rule.js';
+import type { Rule, World } from '../engine/rule.js';
 import { noiseStart, sow } from '../engine/seed.js';
 import { filled, sum, volume } from '../engine/shape.js';
 
@@ -39,7 +39,7 @@ const RENEWAL_LAG = 12;
 const PAIR_DISTANCES = [1, 2];
 const PAIRS_EVERY = 6;
 /** Below this many cell updates, compiling a kernel for the rule takes longer than it saves. */
-const WORTH_COMPILING = 2e7;
+const WORTH_COMPILING = 5e7;
 
 export function worldOf({ d, n }: Trial, rule: Rule): World {
   return { shape: filled(d, n), edges: 'wrap', rule };
@@ -64,11 +64,11 @@ export function measureRules({ trial, rules }: { trial: Trial; rules: readonly R
 
 function stepperFor(trial: Trial, rule: Rule, steppers: Map<string, FastStepper>): FastStepper {
   const world = worldOf(trial, rule);
-  const cap = capOf(rule, trial.d);
-  if (cap > 128 || volume(world.shape) * trial.steps > WORTH_COMPILING) return new FastStepper(world);
-  // Rounding the cap up leaves few kernels to compile, and 15 is the most that four planes hold.
-  const tableCap = cap | (cap < 32 ? 3 : 15);
-  const kind = `${tableCap} ${formatRule({ ...rule, survive: [], birth: [] })}`;
+  const ends = intervalEnds(rule);
+  if (!ends || volume(world.shape) * trial.steps > WORTH_COMPILING) return new FastStepper(world);
+  // One kernel serves all the rules whose counts need the same number of planes.
+  const tableCap = 2 ** bitLength(Math.max(15, ...ends.flat())) - 1;
+  const kind = `${tableCap} ${rule.states} ${rule.neighbourhood}`;
   const stepper = steppers.get(kind) ?? new FastStepper(world, { tableCap });
   steppers.set(kind, stepper);
   stepper.retable(rule);
@@ -84,10 +84,11 @@ export function measure(stepper: FastStepper, steps: number): Measures {
     peak: populations.reduce((a, b) => Math.max(a, b)) / cells,
   });
   let [changes, swings, survivors, pairs, firsts, blanks] = [0, 0, 0, 0, 0, 0];
-  let earlier = stepper.grid.alive.slice();
+  let earlier = steps <= RENEWAL_LAG ? stepper.grid.alive.slice() : stepper.grid.alive;
   for (let step = 1; step <= steps; step++) {
     stepper.step();
-    const [before, now] = [populations[step - 1], stepper.population()];
+    const before = populations[step - 1];
+    const now = stepper.population();
     populations.push(now);
     const dead = now === 0 && stepper.world.rule.birth[0]?.[0] !== 0;
     if (dead || now > EXPLOSION * cells) {

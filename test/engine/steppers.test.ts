@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { capOf } from '../../src/engine/fast/logic.js';
+import { intervalEnds } from '../../src/engine/fast/logic.js';
 import { FastStepper } from '../../src/engine/fast/stepper.js';
 import { draws } from '../../src/engine/noise.js';
 import { PlainStepper } from '../../src/engine/plain.js';
@@ -73,14 +73,15 @@ test('so it does when it streams in strips, or in shares', () => {
   check(property, 20);
 });
 
-test('so it does when it reads the rule from a table', () => {
-  const property = fc.property(worlds({ ranks: [1, 2, 3, 4], maxCells: 5000 }), fc.nat(), (world, seed) => {
+test('so it does when it reads an interval rule from a table', () => {
+  const property = fc.property(worlds({ ranks: [1, 2, 3, 4], maxCells: 5000 }), fc.nat(), (drawn, seed) => {
+    const world = { ...drawn, rule: { ...drawn.rule, survive: drawn.rule.survive.slice(0, 1), birth: drawn.rule.birth.slice(-1) } };
     const blank = { ...world, rule: { ...world.rule, survive: [], birth: [] } };
-    const fast = new FastStepper(blank, { tableCap: capOf(world.rule, world.shape.length) + (seed % 3) });
+    const fast = new FastStepper(blank, { tableCap: Math.max(1, ...intervalEnds(world.rule).flat()) + (seed % 3) });
     fast.retable(world.rule);
     expectSame(fast, seed);
   });
-  check(property, 30);
+  check(property, 60);
 });
 
 test.each([

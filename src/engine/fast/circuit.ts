@@ -60,7 +60,11 @@ export class Circuit {
   }
 
   shift(wire: Wire, lane: LaneBits, by: number): Wire {
-    return this.gate(v128.shift(lane, by), wire);
+    return wire === ZERO ? ZERO : this.gate(v128.shift(lane, by), wire);
+  }
+
+  swapHalves(wire: Wire): Wire {
+    return this.gate(v128.swapHalves, wire, wire);
   }
 
   /** Computes the wire now, so that a later store cannot change what it loads. */

@@ -7,8 +7,8 @@ import type { World } from '../rule.js';
 import { range } from '../shape.js';
 import { F64, I32, I64, advance, assemble, assign, choose, doWhile, when } from '../wasm.js';
 import { f64, i32, i64, type Code, type Func, type Local } from '../wasm.js';
-import { Circuit, ONE, ZERO, type Wire } from './circuit.js';
-import { add, bitLength, decide, lives, thresholds, withDecay, type Count } from './logic.js';
+import { Circuit, ZERO, type Wire } from './circuit.js';
+import { add, between, bitLength, decide, withDecay, type Count } from './logic.js';
 import type { MemoryMap, Tuning } from './memory-map.js';
 
 interface Spec extends World {
@@ -90,11 +90,12 @@ function sheetPass(spec: Spec, axis: number): Func {
 
       const neighbour = (c: Circuit, offset: number, way: number, edge: Wire): Wire => {
         if (way === 0) return shifted(c, offset, 0);
-        if (span === 16 || span === 32 || span === 64) {
-          // The axis is exactly a SIMD lane long, so wrapping is a rotation.
+        if (span === 16 || span === 32 || span === 64 || (span === 128 && wrap)) {
+          // The axis fills a SIMD lane or a whole vector exactly, so wrapping is a rotation.
+          const lane = span === 128 ? 64 : span;
           const here = shifted(c, offset, 0);
-          const around = wrap ? c.shift(here, span, way * (span - stride)) : ZERO;
-          return c.or(c.shift(here, span, -way * stride), around);
+          const spilt = span === 128 ? c.swapHalves(here) : wrap ? here : ZERO;
+          return c.or(c.shift(here, lane, -way * stride), c.shift(spilt, lane, way * (lane - stride)));
         }
         const around = wrap ? shifted(c, offset, -way * (span - stride)) : ZERO;
         return c.select(edge, around, shifted(c, offset, way * stride));
@@ -165,7 +166,9 @@ function rowPass(spec: Spec, axis: number): Func {
       const rows = (sources: Local[]): Code => {
         const c = new Circuit(declare);
         const bases = [target, ...state, ...sources];
-        const pointers = bases.map(() => declare(I32));
+        // A row of one vector needs no loop, and no pointers of its own.
+        const looped = sourceRow > 16;
+        const pointers = looped ? bases.map(() => declare(I32)) : bases;
         const line = pointers
           .slice(-sources.length)
           .map((pointer) => read(spec, axis, (plane) => c.load(pointer, plane)));
@@ -173,6 +176,7 @@ function rowPass(spec: Spec, axis: number): Func {
           if (isLast) applyRule(c, spec, pointers, row * targetRow, value.count);
           else write(c, spec, pointers[0], row * targetRow, value);
         });
+        if (!looped) return c.code;
         const aim = pointers.map((pointer, p) => assign(pointer, i32.add(bases[p], i)));
         return [assign(i, i32.of(0)), doWhile([aim, c.code, advance(i, 16)], i32.ne(i, length))];
       };
@@ -194,16 +198,12 @@ function applyRule(c: Circuit, spec: Spec, pointers: Local[], offset: number, to
   const { rule, map } = spec;
   const [target, present, decay] = pointers;
   const alive = c.load(present, offset);
-  const outcome = (sum: number): Wire => {
-    if (spec.tabled) {
-      const entry = (column: number): Wire => c.load(i32.of(0), map.table + 32 * Math.min(sum, map.cap) + column);
-      return c.xor(entry(0), c.and(alive, entry(16)));
-    }
-    const [born, survives] = [0, 1].map((self) => (lives(rule, self, sum) ? ONE : ZERO));
-    return c.select(alive, survives, born);
-  };
-  const steps = spec.tabled ? range(map.cap + 1) : thresholds(rule, spec.shape.length);
-  const verdict = decide(c, total, steps, outcome);
+  const verdict = spec.tabled
+    ? between(c, total, map.cap, (end, bit) => {
+        const entry = map.table + 32 * (2 * bit + end);
+        return c.xor(c.load(i32.of(0), entry), c.and(alive, c.load(i32.of(0), entry + 16)));
+      })
+    : decide(c, total, rule, spec.shape.length, alive);
   const offsets = map.planes.slice(2).map((plane) => offset + plane - map.planes[2]);
   const stage = offsets.map((at) => c.load(decay, at));
   const next = withDecay(c, rule.states, { alive, stage, verdict });

@@ -17,7 +17,7 @@ export function bitLength(value: number): number {
  * The totals at which the rule changes its mind. A total counts the cell itself, so a live cell's
  * is one more than its number of neighbours.
  */
-export function thresholds(rule: Rule, d: number): number[] {
+function thresholds(rule: Rule, d: number): number[] {
   const most = neighbourCount(rule.neighbourhood, d);
   return [rule.birth, rule.survive].flatMap((counts, self) =>
     counts.flatMap(([low, high]) => (high < most ? [low + self, high + 1 + self] : [low + self])),
@@ -27,11 +27,6 @@ export function thresholds(rule: Rule, d: number): number[] {
 /** The total from which the rule tells no two apart, and at which counts may saturate. */
 export function capOf(rule: Rule, d: number): number {
   return Math.max(1, ...thresholds(rule, d));
-}
-
-/** Whether a cell that is dead (`self` = 0) or alive (1) is alive next, given its total. */
-export function lives(rule: Rule, self: number, total: number): boolean {
-  return includes(self ? rule.survive : rule.birth, total - self);
 }
 
 /** The sum, exact below `cap`. Any larger sum comes out as some number no less than `cap`. */
@@ -62,19 +57,38 @@ export function add(c: Circuit, cap: number, ...counts: Count[]): Count {
   return { bits: [...saturated, top], max };
 }
 
-/** A decision tree over the bits of a count, for an outcome that changes only at `steps`. */
-export function decide(
-  c: Circuit,
-  count: Count,
-  steps: readonly number[],
-  outcome: (total: number) => Wire,
-): Wire {
+/** Whether each cell is alive next: a decision tree over its total, cut short between thresholds. */
+export function decide(c: Circuit, total: Count, rule: Rule, d: number, alive: Wire): Wire {
+  const steps = thresholds(rule, d);
   const branch = (bits: number, low: number): Wire => {
-    if (!steps.some((step) => step > low && step < low + 2 ** bits)) return outcome(low);
-    const upper = branch(bits - 1, low + 2 ** (bits - 1));
-    return c.select(count.bits[bits - 1], upper, branch(bits - 1, low));
+    if (steps.some((step) => step > low && step < low + 2 ** bits)) {
+      const upper = branch(bits - 1, low + 2 ** (bits - 1));
+      return c.select(total.bits[bits - 1], upper, branch(bits - 1, low));
+    }
+    return c.select(alive, includes(rule.survive, low - 1) ? ONE : ZERO, includes(rule.birth, low) ? ONE : ZERO);
   };
-  return branch(count.bits.length, 0);
+  return branch(total.bits.length, 0);
+}
+
+/**
+ * For a rule with at most one range each, the totals at which life starts and stops: those of a
+ * dead cell, then those of a live one.
+ */
+export function intervalEnds({ birth, survive }: Rule): number[][] | undefined {
+  if (birth.length > 1 || survive.length > 1) return undefined;
+  return [birth, survive].map(([range], self) => (range ? [range[0] + self, range[1] + 1 + self] : [0, 0]));
+}
+
+/** Whether the total has reached end 0 but not end 1, whose bits are not known until the step. */
+export function between(c: Circuit, total: Count, cap: number, bitOfEnd: (end: number, bit: number) => Wire): Wire {
+  const [belowStart, belowStop] = [0, 1].map((end) =>
+    // From the lowest bit up: where the two numbers differ, the end's bit says which is larger.
+    range(bitLength(cap)).reduce((below, i) => {
+      const bit = bitOfEnd(end, i);
+      return c.xor(below, c.and(c.xor(bit, total.bits[i] ?? ZERO), c.xor(bit, below)));
+    }, ZERO),
+  );
+  return c.without(belowStop, belowStart);
 }
 
 /**

@@ -15,7 +15,7 @@ export interface Tuning {
   /** How many threads may step the grid. */
   readonly threads?: number;
   /**
-   * Read the rule from a table in memory that tells totals apart up to this one. A step is slower,
+   * Read an interval rule from a table in memory, with ends up to this total. A step is slower,
    * but the rule can change without compiling.
    */
   readonly tableCap?: number;
@@ -92,7 +92,7 @@ export function memoryMapOf({ shape, rule }: World, tuning: Tuning = {}): Memory
   end = 0;
   const masks = range(sheetAxes).map(() => take(2 * sheetBytes));
   const trim = take(16);
-  const table = take(tuning.tableCap ? 32 * (cap + 1) : 0);
+  const table = take(tuning.tableCap ? 64 * bitLength(cap) : 0);
   const planes = range(2 + bitLength(rule.states - 2)).map(() => take(planeBytes));
   const arenas = range(tuning.threads ?? 1).map(() => take(sumPlanes * pitch));
   return {

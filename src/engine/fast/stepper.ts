@@ -3,7 +3,7 @@ import type { Rule, Stepper, World } from '../rule.js';
 import type { Point } from '../shape.js';
 import { PAGE_BYTES } from '../wasm.js';
 import { compileKernel } from './kernel.js';
-import { lives } from './logic.js';
+import { bitLength, intervalEnds } from './logic.js';
 import { memoryMapOf, type Tuning } from './memory-map.js';
 import { Stream, type Machine } from './stream.js';
 
@@ -46,7 +46,10 @@ export class FastStepper implements Stepper {
 
   /** Makes the plane that was just written the present one. */
   flip(): void {
-    [this.grid.alive, this.grid.previous] = [this.grid.previous, this.grid.alive];
+    const { grid } = this;
+    const written = grid.previous;
+    grid.previous = grid.alive;
+    grid.alive = written;
     this.turn ^= 1;
   }
 
@@ -65,16 +68,17 @@ export class FastStepper implements Stepper {
   }
 
   /**
-   * Changes the rule of a stepper made with `tableCap`. The new rule must have the same states and
-   * neighbourhood, and tell apart no totals above that cap.
+   * Changes the rule of a stepper made with `tableCap` to another interval rule, with the same
+   * states and neighbourhood and no end above that cap.
    */
   retable(rule: Rule): void {
     const { table, cap } = this.machine.map;
-    const entries = this.view(table, 32 * (cap + 1));
-    for (let total = 0; total <= cap; total++) {
-      const born = lives(rule, 0, total);
-      entries.fill(born ? -1 : 0, 8 * total, 8 * total + 4);
-      entries.fill(born !== lives(rule, 1, total) ? -1 : 0, 8 * total + 4, 8 * total + 8);
+    const [dead, live] = intervalEnds(rule) as number[][];
+    // For each bit of each end: a vector of its value for a dead cell, then of how a live one's differs.
+    const words = this.view(table, 64 * bitLength(cap));
+    for (let i = 0; i < words.length; i++) {
+      const end = (i >> 3) & 1;
+      words[i] = -(((i & 4 ? dead[end] ^ live[end] : dead[end]) >> (i >> 4)) & 1);
     }
     this.world = { ...this.world, rule };
   }

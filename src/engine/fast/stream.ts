@@ -49,7 +49,8 @@ export class Stream {
   private stepStrip(turn: number, from: number, to: number, row: number, rows: number): void {
     const { map, last, arena, zeros } = this;
     const { layerBytes, planes } = map;
-    const [side, stride] = [map.sides[last], map.rowBytes[last]];
+    const side = map.sides[last];
+    const stride = map.rowBytes[last];
     const start = row * map.rowBytes[last - 1];
     const length = rows ? rows * map.rowBytes[last - 1] : stride;
 
@@ -74,10 +75,12 @@ export class Stream {
       sumLayers(layer + 1, inside, rest);
       if (inside < count) after = sumLayers(side, 1, after);
       const at = layer * stride + start;
-      const [target, present, decay] = [planes[1 - turn] + at, planes[turn] + at, (planes[2] ?? 0) + at];
-      this.passes[last](target, before, first, rest, after, count, length, present, decay);
+      const target = planes[1 - turn] + at;
+      const decay = planes.length > 2 ? planes[2] + at : 0;
+      this.passes[last](target, before, first, rest, after, count, length, planes[turn] + at, decay);
       if (map.sheetBits % 128 !== 0) this.trim(target, count, length);
-      [before, first] = [after - layerBytes, after];
+      before = after - layerBytes;
+      first = after;
     }
   }
 
