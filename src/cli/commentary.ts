@@ -32,10 +32,9 @@ export class Commentary {
   /** Looks at the present generation, and gives the changes that brought it if causes are counted. */
   observe(): Causes {
     const { simulation, total } = this;
-    const { world, view } = simulation.plan;
     this.everVisible ||= simulation.visible() > 0;
     if (!this.watch.causes || simulation.age === 0) return { births: 0, deaths: 0, hidden: 0 };
-    const causes = countCauses(world, simulation.grid, view);
+    const causes = countCauses(simulation.stepper, simulation.plan.view);
     for (const key of ['births', 'deaths', 'hidden'] as const) total[key] += causes[key];
     return causes;
   }

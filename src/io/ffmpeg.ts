@@ -44,7 +44,7 @@ function argumentsFor(kind: 'gif' | 'mp4', { width, height, fps, shifting }: Ree
     return [
       `${raw} -pix_fmt yuv420p -video_size ${evenSide(width)}x${evenSide(height)} ${BT709}`,
       // x264's choices depend on its thread count, so that is fixed.
-      `-c:v libx264 -preset ${process.env.PRESET ?? 'veryfast'} -crf 21 -threads 4 -pix_fmt yuv420p ${BT709} -movflags +faststart -f mp4`,
+      `-c:v libx264 -preset superfast -crf 21 -threads 4 -pix_fmt yuv420p ${BT709} -movflags +faststart -f mp4`,
     ];
   }
   // Indexed input needs no quantising, so the GIF is exact. Marking unchanged pixels transparent

@@ -15,7 +15,7 @@ export class Scene {
     private readonly design: Design,
     private readonly layout: Layout,
   ) {
-    this.slicer = new Slicer(simulation.plan.world, design.mode, layout.resolution);
+    this.slicer = new Slicer(simulation.stepper, design.mode, layout.resolution);
   }
 
   /** Generations to be taken before one that is shown, for it to look as it would in a longer run. */
@@ -25,9 +25,9 @@ export class Scene {
 
   /** `again` takes the same generation anew, after an edit or a move, and leaves the past as it was. */
   take(view: View, again = false): Slice[] {
-    const { grid, age } = this.simulation;
+    const { age } = this.simulation;
     const slices = this.design.shows.map((kind) =>
-      kind === 'slice' ? this.slicer.slice(grid, view, { stepped: age > 0, older: !again }) : this.slicer.shadow(grid, view),
+      kind === 'slice' ? this.slicer.slice(view, { stepped: age > 0, older: !again }) : this.slicer.shadow(view),
     );
     if (view.axes.length > 1) return slices;
     if (again && this.trails.length > 0) {

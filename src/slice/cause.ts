@@ -1,8 +1,9 @@
 /** Why cells change: a change has a hidden cause if the visible neighbours alone would not bring it. */
-import { bitAt, type Grid } from '../engine/grid.js';
-import { includes, type World } from '../engine/rule.js';
+import type { FastStepper } from '../engine/fast/stepper.js';
+import { bitAt } from '../engine/grid.js';
+import { includes } from '../engine/rule.js';
 import type { Point } from '../engine/shape.js';
-import { Probe } from './probe.js';
+import { probeFor } from './probe.js';
 import { scanSlice, type View } from './view.js';
 
 export interface Causes {
@@ -12,8 +13,9 @@ export interface Causes {
 }
 
 /** For a grid that has just stepped, tells whether the change at a visible cell had a hidden cause. */
-export function causeTest(world: World, grid: Grid, view: View): (point: Point, bit: number) => boolean {
-  const probe = new Probe(world, grid, view.axes.toSorted((a, b) => a - b));
+export function causeTest(stepper: FastStepper, view: View): (point: Point, bit: number) => boolean {
+  const { world, grid } = stepper;
+  const probe = probeFor(stepper, view.axes);
   return (point, bit) => {
     const seen = probe.neighbours(grid.previous, point, bit);
     return bitAt(grid.alive, bit) ? !includes(world.rule.birth, seen) : includes(world.rule.survive, seen);
@@ -21,8 +23,9 @@ export function causeTest(world: World, grid: Grid, view: View): (point: Point, 
 }
 
 /** Counts the visible changes of the step that the grid has just taken. */
-export function countCauses(world: World, grid: Grid, view: View): Causes {
-  const isHidden = causeTest(world, grid, view);
+export function countCauses(stepper: FastStepper, view: View): Causes {
+  const { grid } = stepper;
+  const isHidden = causeTest(stepper, view);
   const causes = { births: 0, deaths: 0, hidden: 0 };
   scanSlice(grid, view, [grid.alive, grid.previous], (point, bit) => {
     const alive = bitAt(grid.alive, bit);

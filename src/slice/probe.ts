@@ -1,107 +1,124 @@
-import { bitAt, type Grid, type Plane } from '../engine/grid.js';
-import type { World } from '../engine/rule.js';
-import { MAX_RANK, type Point } from '../engine/shape.js';
-
-/** The number of one bits in each number below 512. */
-const ONES = Uint8Array.from({ length: 512 }, (_, i) => i.toString(2).replaceAll('0', '').length);
-
-// The compiler folds the addresses of module constants, which makes these much faster than fields.
-/** For each axis, the live neighbours in the two hyperplanes next to the cell. */
-const faces = new Int32Array(MAX_RANK);
 /**
- * For each axis, the way to the next cell down and then up, each as whole words and 0 to 31 further
- * bits, since a distance in bits may not fit an integer. Beyond a dead edge the bits are -1.
+ * Counts one cell's live neighbours along some of the axes: colour needs nothing else of the grid.
+ * It runs for every visible cell, so it is compiled for the grid as the step is.
  */
-const moves = new Int32Array(4 * MAX_RANK);
+import type { FastStepper } from '../engine/fast/stepper.js';
+import type { Plane } from '../engine/grid.js';
+import type { Point } from '../engine/shape.js';
+import { F64, I32, I64, advance, assemble, assign, choose, doWhile, i32, i64, instantiate, when } from '../engine/wasm.js';
+import type { Code, Exports, Func, Local } from '../engine/wasm.js';
 
-/** Counts one cell's live neighbours along some of the axes. Colour needs nothing else of the grid. */
-export class Probe {
-  /** For each axis, its `moves` on the low edge, inside, and on the high edge. */
-  private readonly ways: Int32Array;
-  private readonly lasts: Int32Array;
-  private readonly moore: boolean;
+/** The sums along this many axes are written out, and those along the others are loops. */
+const UNROLLED_AXES = 2;
 
-  constructor(
-    { shape, edges, rule }: World,
-    private readonly grid: Grid,
-    private readonly axes: readonly number[],
-  ) {
-    const split = (bits: number): number[] => [Math.floor(bits / 32), bits & 31];
-    const ways = axes.flatMap((axis) => {
-      const stride = grid.strides[axis];
-      const around = (way: number): number[] => (edges === 'wrap' ? split(way * stride * (shape[axis] - 1)) : [0, -1]);
-      return [around(1), split(stride), split(-stride), split(stride), split(-stride), around(-1)].flat();
-    });
-    this.ways = Int32Array.from(ways);
-    this.lasts = Int32Array.from(axes, (axis) => shape[axis] - 1);
-    this.moore = rule.neighbourhood === 'moore';
+const probes = new WeakMap<FastStepper, Map<string, Probe>>();
+
+export function probeFor(stepper: FastStepper, axes: readonly number[]): Probe {
+  const known = probes.get(stepper) ?? new Map<string, Probe>();
+  const probe = known.get(axes.join()) ?? new Probe(stepper, axes);
+  probes.set(stepper, known.set(axes.join(), probe));
+  return probe;
+}
+
+class Probe {
+  private readonly kernel: Exports;
+  private readonly lasts: number[];
+
+  constructor(stepper: FastStepper, axes: readonly number[]) {
+    const { memory, map } = stepper.machine;
+    const funcs = { neighbours: count(stepper, axes, false), dominantAxis: count(stepper, axes, true) };
+    this.kernel = instantiate(assemble(funcs, map.arenas.length > 1), memory);
+    this.lasts = stepper.world.shape.map((side) => side - 1);
   }
 
   neighbours(plane: Plane, point: Point, bit: number): number {
-    const { axes, ways, lasts } = this;
-    for (let i = 0; i < axes.length; i++) {
-      const x = point[axes[i]];
-      const way = 12 * i + (x === 0 ? 0 : x === lasts[i] ? 8 : 4);
-      for (let j = 0; j < 4; j++) moves[4 * i + j] = ways[way + j];
-      faces[i] = 0;
-    }
-    const word = (bit / 32) | 0;
-    if (this.moore) {
-      const adjacent = axes[0] === 0 && point[0] > 0 && point[0] < lasts[0];
-      return box(plane, axes.length - 1, word, bit & 31, adjacent) - bitAt(plane, bit);
-    }
-    let total = 0;
-    for (let i = 0; i < axes.length; i++) total += sides(plane, i, word, bit & 31);
-    return total;
+    return this.ask(this.kernel.neighbours, plane, point, bit);
   }
 
   /** The axis whose two adjacent hyperplanes hold most live neighbours, the first on a tie. */
-  dominantAxis(point: Point, bit: number): number {
-    this.neighbours(this.grid.alive, point, bit);
-    let best = 0;
-    for (let i = 1; i < this.axes.length; i++) if (faces[i] > faces[best]) best = i;
-    return this.axes[best];
+  dominantAxis(plane: Plane, point: Point, bit: number): number {
+    return this.ask(this.kernel.dominantAxis, plane, point, bit);
+  }
+
+  private ask(question: Exports[string], plane: Plane, point: Point, bit: number): number {
+    let low = 0;
+    let high = 0;
+    for (let axis = 0; axis < point.length; axis++) {
+      if (point[axis] === 0) low |= 1 << axis;
+      if (point[axis] === this.lasts[axis]) high |= 1 << axis;
+    }
+    return question(8 * plane.byteOffset + bit, low, high);
   }
 }
 
-/**
- * The live cells in the box that is three wide along axes 0 to `i`. `adjacent` says that the
- * neighbours along the first axis are simply the bits on either side.
- */
-function box(plane: Plane, i: number, word: number, bit: number, adjacent: boolean): number {
-  if (i === 0) return sides(plane, 0, word, bit) + cell(plane, word, bit);
-  const down = moves[4 * i + 1];
-  const up = moves[4 * i + 3];
-  if (i === 1 && adjacent) {
-    // The square at the bottom of the recursion is read as three triples of bits.
-    const below = down < 0 ? 0 : triple(plane, word + moves[4], bit + down);
-    const above = up < 0 ? 0 : triple(plane, word + moves[6], bit + up);
-    const square = below | (triple(plane, word, bit) << 3) | (above << 6);
-    faces[0] += ONES[square & 0o555];
-    faces[1] += ONES[square & 0o707];
-    return ONES[square];
-  }
-  const below = down < 0 ? 0 : box(plane, i - 1, word + moves[4 * i], bit + down, adjacent);
-  const above = up < 0 ? 0 : box(plane, i - 1, word + moves[4 * i + 2], bit + up, adjacent);
-  faces[i] += below + above;
-  return below + above + box(plane, i - 1, word, bit, adjacent);
-}
+/** (the cell's bit in memory, a mask of the axes on whose low edge it is, and one of the high) */
+function count({ world, grid }: FastStepper, axes: readonly number[], wantsAxis: boolean): Func {
+  const wrap = world.edges === 'wrap';
+  return {
+    params: [F64, I32, I32],
+    result: I32,
+    write([bit, ...onEdge], declare) {
+      const setup: Code[] = [];
+      const local = (type: number, value: Code): Local => {
+        const variable = declare(type);
+        setup.push(assign(variable, value));
+        return variable;
+      };
+      const start = local(I64, i64.truncate(bit));
+      // For each axis, down and then up: the bits to the next cell, and 1 if there is such a cell.
+      const moves = axes.map((axis) =>
+        [-1, 1].map((way, side) => {
+          const stride = BigInt(way * grid.strides[axis]);
+          const edge = i32.and(onEdge[side], i32.of(1 << axis));
+          const by = local(I64, choose(edge, i64.of(-stride * BigInt(world.shape[axis] - 1)), i64.of(stride)));
+          return { by, exists: wrap ? i32.of(1) : local(I32, i32.eq(edge, i32.of(0))) };
+        }),
+      );
+      /** For each axis, the live neighbours in the two hyperplanes next to the cell. */
+      const faces = axes.map(() => declare(I32));
+      const tally = (total: Local, more: Code): Code => assign(total, i32.add(total, more));
+      /** The bits from `at` on that are in the mask. */
+      const cells = (at: Code, mask: Code): Code => {
+        const word = i32.load(i32.wrap(i64.shiftRight(at, i64.of(3n))), 0);
+        return i32.and(i32.shiftRight(word, i32.and(i32.wrap(at), i32.of(7))), mask);
+      };
+      const onEdgeOfX = local(I32, i32.add(...onEdge.map((edges) => i32.and(edges, i32.of(1)))));
 
-function sides(plane: Plane, i: number, word: number, bit: number): number {
-  const below = moves[4 * i + 1] < 0 ? 0 : cell(plane, word + moves[4 * i], bit + moves[4 * i + 1]);
-  const above = moves[4 * i + 3] < 0 ? 0 : cell(plane, word + moves[4 * i + 2], bit + moves[4 * i + 3]);
-  faces[i] += below + above;
-  return below + above;
-}
+      /** The live cells in the box that is three wide along axes 0 to `i`. */
+      const box = (i: number, at: Local, exists: Code): Code => {
+        if (i < 0) return cells(at, exists);
+        const [there, real, total, part, turn] = [I64, I32, I32, I32, I32].map(declare);
+        // Turn 0 is the middle of the three, 1 is down and 2 is up.
+        const third = (which: Code): Code => {
+          const pick = (middle: Code, down: Code, up: Code): Code => choose(which, choose(i32.eq(which, i32.of(1)), down, up), middle);
+          const [down, up] = moves[i];
+          return [
+            assign(there, i64.add(at, pick(i64.of(0n), down.by, up.by))),
+            wrap ? [] : assign(real, i32.and(exists, pick(i32.of(1), down.exists, up.exists))),
+            assign(part, box(i - 1, there, wrap ? exists : real)),
+            [tally(total, part), tally(faces[i], choose(which, part, i32.of(0)))],
+          ];
+        };
+        const loop = (): Code => [assign(turn, i32.of(0)), doWhile([third(turn), advance(turn, 1)], i32.ne(turn, i32.of(3)))];
+        const sum = [assign(total, i32.of(0)), i < UNROLLED_AXES ? [0, 1, 2].map((which) => third(i32.of(which))) : loop()];
+        // Away from its edges, three cells along x are three adjacent bits.
+        const adjacent = [
+          assign(part, cells(i64.add(at, i64.of(-1n)), i32.mul(exists, i32.of(7)))),
+          [assign(total, i32.popcount(part)), tally(faces[0], i32.popcount(i32.and(part, i32.of(5))))],
+        ];
+        return [i === 0 && axes[0] === 0 ? when(onEdgeOfX, sum, adjacent) : sum, total];
+      };
 
-function cell(plane: Plane, word: number, bit: number): number {
-  return (plane[word + (bit >> 5)] >> (bit & 31)) & 1;
-}
-
-/** A bit and the one on each side of it, which may lie in two words. */
-function triple(plane: Plane, word: number, bit: number): number {
-  const first = word + ((bit - 1) >> 5);
-  const shift = (bit - 1) & 31;
-  if (shift < 30) return (plane[first] >> shift) & 7;
-  return ((plane[first] >>> shift) | (plane[first + 1] << (32 - shift))) & 7;
+      const [total, best, most] = [I32, I32, I32].map(declare);
+      const counting =
+        world.rule.neighbourhood === 'moore'
+          ? assign(total, i32.sub(box(axes.length - 1, start, i32.of(1)), cells(start, i32.of(1))))
+          : moves.map((ways, i) => [ways.map(({ by, exists }) => tally(faces[i], cells(i64.add(start, by), exists))), tally(total, faces[i])]);
+      const choosing = faces.map((face, i) => [
+        assign(best, choose(i32.atLeast(most, face), best, i32.of(axes[i]))),
+        assign(most, choose(i32.atLeast(most, face), most, face)),
+      ]);
+      return [setup, counting, wantsAxis ? [choosing, best] : total];
+    },
+  };
 }

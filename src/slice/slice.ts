@@ -18,6 +18,8 @@ export function look(hue: number, fade = 0, size = 1): number {
   return steps === 0 ? 0 : (hue << 12) | (Math.round(fade * FULL) << 6) | steps;
 }
 
+/** A cell at full size and strength. */
+export const solid = (hue: number): number => (hue << 12) | FULL;
 export const hueOf = (cell: number): number => cell >> 12;
 export const fadeOf = (cell: number): number => ((cell >> 6) & FULL) / FULL;
 export const sizeOf = (cell: number): number => (cell & FULL) / FULL;

@@ -1,10 +1,10 @@
 /** Turns a grid into the picture of its slice, or of its shadow. */
-import { bitAt, type Grid } from '../engine/grid.js';
-import type { World } from '../engine/rule.js';
+import type { FastStepper } from '../engine/fast/stepper.js';
+import { bitAt } from '../engine/grid.js';
 import { range, stridesOf, volume, type Point, type Shape } from '../engine/shape.js';
 import { causeTest } from './cause.js';
-import { Probe } from './probe.js';
-import { emptySlice, hueOf, look, sizeOf, type Slice } from './slice.js';
+import { probeFor } from './probe.js';
+import { emptySlice, hueOf, look, sizeOf, solid, type Slice } from './slice.js';
 import { hiddenAxes, scanSlice, type View } from './view.js';
 
 export type ColourMode = 'axis' | 'age' | 'depth' | 'plain' | 'cause';
@@ -31,7 +31,7 @@ export class Slicer {
 
   /** `resolution` is the picture's shape. Where it is smaller than the slice, cells merge. */
   constructor(
-    private readonly world: World,
+    private readonly stepper: FastStepper,
     private readonly mode: ColourMode,
     private readonly resolution: Shape,
   ) {
@@ -40,20 +40,21 @@ export class Slicer {
 
   /** Generations to be sliced before one that is shown, for its colours to be right. */
   get memory(): number {
-    return Math.max(this.mode === 'age' ? AGES[AGES.length - 1] : 0, this.world.rule.states - 2);
+    return Math.max(this.mode === 'age' ? AGES[AGES.length - 1] : 0, this.stepper.world.rule.states - 2);
   }
 
-  slice(grid: Grid, view: View, moment: Moment): Slice {
+  slice(view: View, moment: Moment): Slice {
+    const { grid } = this.stepper;
     const slice = emptySlice(this.resolution);
     const { looks } = slice;
-    const indexOf = this.indexer(grid, view);
-    const colour = this.colourer(grid, view, moment);
+    const indexOf = this.indexer(view);
+    const colour = this.colourer(view, moment);
     const ghosts = this.mode === 'cause' && moment.stepped;
     const merged = view.axes.length <= 2 && view.axes.some((axis, i) => grid.shape[axis] > this.resolution[i]);
     const counts = merged ? new Uint32Array(looks.length) : undefined;
     scanSlice(grid, view, [grid.alive], (point, bit) => {
       const i = indexOf(point);
-      looks[i] ||= look(colour(point, bit, i));
+      looks[i] ||= solid(colour(point, bit, i));
       if (counts) counts[i]++;
     });
     if (counts) dimSparse(looks, counts, volume(view.axes.map((axis) => grid.shape[axis])) / looks.length);
@@ -63,60 +64,64 @@ export class Slicer {
         looks[i] ||= look(colour(point, bit, i), 0.4, 0.45);
       });
     }
-    if (grid.decay.length > 0) this.addDecay(grid, view, looks);
+    if (grid.decay.length > 0) this.addDecay(view, looks);
     return slice;
   }
 
   /** All hidden layers at once, brighter where more of them are alive. */
-  shadow(grid: Grid, view: View): Slice {
+  shadow(view: View): Slice {
+    const { grid } = this.stepper;
     const slice = emptySlice(this.resolution);
     const counts = new Uint32Array(slice.looks.length);
-    const indexOf = this.indexer(grid, view);
+    const indexOf = this.indexer(view);
     let most = 1;
     scanSlice(grid, { ...view, axes: range(grid.shape.length) }, [grid.alive], (point) => {
       most = Math.max(most, ++counts[indexOf(point)]);
     });
-    const solid = view.axes.length > 2;
+    const isVolume = view.axes.length > 2;
     const crowded = most > 4;
     const floor = Math.max(0, counts.reduce((least, count) => Math.min(least, count)) - 1);
     counts.forEach((count, i) => {
       if (count === 0) return;
       const strength = (count - floor) / (most - floor);
       // In a crowded volume the faint cells are small too, so that the bright ones show through.
-      const size = solid && crowded ? 0.15 + 0.85 * strength : 1;
-      slice.looks[i] = look(SHADOW_HUE, (crowded ? 0.85 : 0.5) * (1 - strength) ** (solid ? 2 : 1), size);
+      const size = isVolume && crowded ? 0.15 + 0.85 * strength : 1;
+      slice.looks[i] = look(SHADOW_HUE, (crowded ? 0.85 : 0.5) * (1 - strength) ** (isVolume ? 2 : 1), size);
     });
     return slice;
   }
 
   /** A decaying cell keeps the colour that it last had alive, and fades. */
-  private addDecay(grid: Grid, view: View, looks: Uint16Array): void {
+  private addDecay(view: View, looks: Uint16Array): void {
+    const { grid } = this.stepper;
     const hues = (this.decayHues ??= new Uint8Array(looks.length));
-    const indexOf = this.indexer(grid, view);
+    const indexOf = this.indexer(view);
     scanSlice(grid, view, grid.planes(), (point, bit) => {
       const i = indexOf(point);
-      const gone = (grid.stateAt(bit) - 1) / (this.world.rule.states - 1);
+      const gone = (grid.stateAt(bit) - 1) / (this.stepper.world.rule.states - 1);
       if (looks[i]) hues[i] = hueOf(looks[i]);
       else looks[i] = look(hues[i], 0.15 + 0.7 * gone, view.axes.length > 2 ? 1 - 0.6 * gone : 1);
     });
   }
 
-  private indexer(grid: Grid, { axes }: View): (point: Point) => number {
+  private indexer({ axes }: View): (point: Point) => number {
+    const { grid } = this.stepper;
     const { resolution, strides } = this;
     const scales = axes.map((axis, i) => resolution[i] / grid.shape[axis]);
     return (point) => {
       let index = 0;
-      for (let i = 0; i < axes.length; i++) index += Math.floor(point[axes[i]] * scales[i]) * strides[i];
-      return index;
+      for (let i = 0; i < axes.length; i++) index += ((point[axes[i]] * scales[i]) | 0) * strides[i];
+      return index | 0;
     };
   }
 
   /** Gives the colour class of a cell, which is at `index` in the picture. */
-  private colourer(grid: Grid, view: View, { stepped, older }: Moment): (point: Point, bit: number, index: number) => number {
+  private colourer(view: View, { stepped, older }: Moment): (point: Point, bit: number, index: number) => number {
+    const { grid } = this.stepper;
     if (this.mode === 'axis') {
-      const probe = new Probe(this.world, grid, range(grid.shape.length));
+      const probe = probeFor(this.stepper, range(grid.shape.length));
       const hues = range(grid.shape.length).map((axis) => axisHue(view, axis));
-      return (point, bit) => hues[probe.dominantAxis(point, bit)];
+      return (point, bit) => hues[probe.dominantAxis(grid.alive, point, bit)];
     }
     if (this.mode === 'age') {
       const ages = new Uint8Array(volume(this.resolution));
@@ -128,7 +133,7 @@ export class Slicer {
       };
     }
     if (this.mode !== 'cause' || !stepped) return () => 0;
-    const isHidden = causeTest(this.world, grid, view);
+    const isHidden = causeTest(this.stepper, view);
     return (point, bit) => {
       if (bitAt(grid.alive, bit) === bitAt(grid.previous, bit)) return CAUSE_HUES.stayed;
       return isHidden(point, bit) ? CAUSE_HUES.hidden : CAUSE_HUES.visible;

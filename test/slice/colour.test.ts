@@ -31,7 +31,7 @@ test('the default run has the known dominant axes', () => {
   const stepper = new FastStepper(world);
   sow(stepper.grid, { ...noiseStart(42, 0.16), init: 'band', wc: 1, wh: 1 });
   for (let i = 0; i < KNOWN.dominantAxis.generation; i++) stepper.step();
-  const { looks } = new Slicer(world, 'axis', [32, 32, 32]).slice(stepper.grid, { axes: [0, 1, 2], at: [0, 0, 0, 0] }, NOW);
+  const { looks } = new Slicer(stepper, 'axis', [32, 32, 32]).slice({ axes: [0, 1, 2], at: [0, 0, 0, 0] }, NOW);
   expect(range(4).map((hue) => looks.filter((cell) => cell && hueOf(cell) === hue).length)).toEqual(KNOWN.dominantAxis.visibleLiveCellsPerAxis);
 });
 
@@ -39,7 +39,7 @@ test('hue is the dominant axis of a direct count, for any axes, edges and neighb
   const property = fc.property(views, ([world, view, seed]) => {
     const stepper = new FastStepper(world);
     scatter({ seed }, stepper);
-    const { looks } = new Slicer(world, 'axis', sidesOf(world, view)).slice(stepper.grid, view, NOW);
+    const { looks } = new Slicer(stepper, 'axis', sidesOf(world, view)).slice(view, NOW);
     visiblePoints(world, view).forEach((point, i) => {
       expect(looks[i] !== 0).toBe(stepper.get(point) !== 0);
       if (stepper.get(point) !== 1) return expect(fadeOf(looks[i]) > 0).toBe(stepper.get(point) > 1);
@@ -56,7 +56,7 @@ test('causes match a direct count with the hidden neighbours taken away', () => 
     const [stepper, before] = [new FastStepper(world), new PlainStepper(world)];
     scatter({ seed }, stepper, before);
     stepper.step();
-    const { looks } = new Slicer(world, 'cause', sidesOf(world, view)).slice(stepper.grid, view, NOW);
+    const { looks } = new Slicer(stepper, 'cause', sidesOf(world, view)).slice(view, NOW);
     const expected = { births: 0, deaths: 0, hidden: 0 };
     visiblePoints(world, view).forEach((point, i) => {
       const [was, is] = [before.get(point) === 1, stepper.get(point) === 1];
@@ -67,7 +67,7 @@ test('causes match a direct count with the hidden neighbours taken away', () => 
       expected.hidden += Number(hidden);
       expect([hueOf(looks[i]), sizeOf(looks[i]) < 1]).toEqual([hidden ? CAUSE_HUES.hidden : CAUSE_HUES.visible, was]);
     });
-    expect(countCauses(world, stepper.grid, view)).toEqual(expected);
+    expect(countCauses(stepper, view)).toEqual(expected);
     if (view.axes.length === world.shape.length) expect(expected.hidden).toBe(0);
   });
   check(property, 60);
@@ -77,7 +77,7 @@ test('a shadow is brighter where more layers are alive', () => {
   const world = { shape: [4, 8], edges: 'wrap', rule: CONWAY };
   const stepper = new FastStepper(world);
   [0, 1, 3, 7].forEach((count, x) => range(count).forEach((y) => stepper.set([x, y], 1)));
-  const { looks } = new Slicer(world, 'axis', [4]).shadow(stepper.grid, { axes: [0], at: [0, 7] });
+  const { looks } = new Slicer(stepper, 'axis', [4]).shadow({ axes: [0], at: [0, 7] });
   expect(looks[0]).toBe(0);
   expect(fadeOf(looks[1])).toBeGreaterThan(fadeOf(looks[2]));
   expect(fadeOf(looks[2])).toBeGreaterThan(fadeOf(looks[3]));
@@ -87,9 +87,9 @@ test('a blinker’s middle grows old while its tips stay young', () => {
   const world = { shape: [5, 5], edges: 'wrap', rule: CONWAY };
   const stepper = new FastStepper(world);
   for (const x of [1, 2, 3]) stepper.set([x, 2], 1);
-  const slicer = new Slicer(world, 'age', [5, 5]);
+  const slicer = new Slicer(stepper, 'age', [5, 5]);
   const hues = range(3).map(() => {
-    const { looks } = slicer.slice(stepper.grid, { axes: [0, 1], at: [0, 0] }, NOW);
+    const { looks } = slicer.slice({ axes: [0, 1], at: [0, 0] }, NOW);
     stepper.step();
     return [...looks.filter(Boolean)].map(hueOf);
   });
