@@ -18,7 +18,15 @@ const forbid = (files, folders, more = []) => ({
   rules: {
     'no-restricted-imports': [
       'error',
-      { patterns: [{ regex: `^[./]+/(${folders.join('|')})/`, message: 'That folder comes later in the pipeline.' }, ...more] },
+      {
+        patterns: [
+          {
+            regex: `^[./]+/(${folders.join('|')})/`,
+            message: 'That folder comes later in the pipeline.',
+          },
+          ...more,
+        ],
+      },
     ],
   },
 });
@@ -35,13 +43,27 @@ export default typescript.config(
     },
   },
   ...Object.entries(PURE).map(([folder, allowed]) =>
-    forbid(`src/${folder}/**`, FOLDERS.filter((other) => other !== folder && !allowed.includes(other)), [{ regex: '^[^.]', message: 'Only io/ and cli/ may use Node or a package.' }]),
+    forbid(
+      `src/${folder}/**`,
+      FOLDERS.filter((other) => other !== folder && !allowed.includes(other)),
+      [{ regex: '^[^.]', message: 'Only io/ and cli/ may use Node or a package.' }],
+    ),
   ),
-  { files: Object.keys(PURE).map((folder) => `src/${folder}/**`), rules: { 'no-restricted-globals': ['error', 'process', 'Buffer'] } },
+  {
+    files: Object.keys(PURE).map((folder) => `src/${folder}/**`),
+    rules: { 'no-restricted-globals': ['error', 'process', 'Buffer'] },
+  },
   forbid('src/io/**', ['cli', 'tasks']),
   forbid('src/index.ts', ['cli', 'tasks']),
   {
     files: ['**/*.js'],
-    languageOptions: { globals: { process: 'readonly', console: 'readonly', performance: 'readonly', URL: 'readonly' } },
+    languageOptions: {
+      globals: {
+        process: 'readonly',
+        console: 'readonly',
+        performance: 'readonly',
+        URL: 'readonly',
+      },
+    },
   },
 );

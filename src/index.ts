@@ -17,7 +17,9 @@ export interface Frame {
 }
 
 /** The frames of a run, each made when it is asked for. Bad options throw an `InputError`. */
-export async function* frames(options: Omit<Options, 'out' | 'format' | 'fps'> = {}): AsyncGenerator<Frame, void> {
+export async function* frames(
+  options: Omit<Options, 'out' | 'format' | 'fps'> = {},
+): AsyncGenerator<Frame, void> {
   const settled = optionsFrom(options);
   const plan = await loadPlan(settled);
   const painter = new Painter(designOf(plan, settled));
@@ -28,9 +30,9 @@ export async function* frames(options: Omit<Options, 'out' | 'format' | 'fps'> =
   try {
     const { shots } = await openFilm(session.simulation, painter, settled);
     for await (const shot of shots) {
- painter.paint(shot, surface);
- yield { width, height, rgb: surface.rgb().slice() };
-}
+      painter.paint(shot, surface);
+      yield { width, height, rgb: surface.rgb().slice() };
+    }
     session.save();
   } finally {
     await session.close();

@@ -26,7 +26,15 @@ export function workshop() {
   const dir = mkdtempSync(join(process.env.BRANE_TEST_SCRATCH, 'w-'));
   const path = (...parts) => join(dir, ...parts);
   const attempt = (args, { env = {}, input = '' } = {}) =>
-    spawnSync(process.execPath, [MAIN, ...words(args)], { cwd: dir, env: { ...ENV, ...env }, input, encoding: 'utf8', maxBuffer: 1e9, timeout: 100_000, killSignal: 'SIGKILL' });
+    spawnSync(process.execPath, [MAIN, ...words(args)], {
+      cwd: dir,
+      env: { ...ENV, ...env },
+      input,
+      encoding: 'utf8',
+      maxBuffer: 1e9,
+      timeout: 100_000,
+      killSignal: 'SIGKILL',
+    });
   const brane = (args, options = {}) => {
     const result = attempt(args, options);
     expect(result.status, result.stderr).toBe(0);
@@ -49,16 +57,23 @@ export function workshop() {
       expect([result.status, result.stdout]).toEqual([status, '']);
     },
     start(args, env = {}) {
-      const child = spawn(process.execPath, [MAIN, ...words(args)], { cwd: dir, env: { ...ENV, ...env } });
+      const child = spawn(process.execPath, [MAIN, ...words(args)], {
+        cwd: dir,
+        env: { ...ENV, ...env },
+      });
       let stderr = '';
       child.stderr.on('data', (data) => (stderr += data));
-      return { child, ended: new Promise((resolve) => child.on('close', (status) => resolve({ status, stderr }))) };
+      return {
+        child,
+        ended: new Promise((resolve) => child.on('close', (status) => resolve({ status, stderr }))),
+      };
     },
   };
 }
 
 export function parseCsv(text) {
-  const fields = (line) => [...`${line},`.matchAll(/"([^"]*)",|([^,]*),/g)].map((match) => match[1] ?? match[2]);
+  const fields = (line) =>
+    [...`${line},`.matchAll(/"([^"]*)",|([^,]*),/g)].map((match) => match[1] ?? match[2]);
   const [header, ...rows] = text.trimEnd().split('\n').map(fields);
   const value = (field) => (/^-?[\d.]+$/.test(field) ? Number(field) : field);
   return rows.map((row) => Object.fromEntries(header.map((name, i) => [name, value(row[i])])));
@@ -95,7 +110,12 @@ export function random(seed) {
 }
 
 /** Worlds of the given ranks, with awkward sides and rules whose counts noise will reach. */
-export function worlds({ ranks, maxCells, sides = [3, 4, 5, 8, 10, 16, 31, 32, 33, 64, 65, 130], decay = true }) {
+export function worlds({
+  ranks,
+  maxCells,
+  sides = [3, 4, 5, 8, 10, 16, 31, 32, 33, 64, 65, 130],
+  decay = true,
+}) {
   return fc.constantFrom(...ranks).chain((d) =>
     fc.constantFrom('moore', 'moore', 'vonNeumann').chain((neighbourhood) => {
       const most = neighbourCount(neighbourhood, d);
@@ -105,13 +125,21 @@ export function worlds({ ranks, maxCells, sides = [3, 4, 5, 8, 10, 16, 31, 32, 3
         return [low, Math.min(most, low + Math.round(length ** 2 * most))];
       });
       const counts = fc.array(interval, { maxLength: 3 }).map(normalise);
-      const shape = fc.array(fc.constantFrom(...sides), { minLength: d, maxLength: d }).map((drawn) => {
-        const fitted = [...drawn];
-        for (let axis = d - 1; volume(fitted) > maxCells && axis >= 0; axis--) fitted[(axis + drawn[0]) % d] = 3;
-        return fitted;
-      });
+      const shape = fc
+        .array(fc.constantFrom(...sides), { minLength: d, maxLength: d })
+        .map((drawn) => {
+          const fitted = [...drawn];
+          for (let axis = d - 1; volume(fitted) > maxCells && axis >= 0; axis--)
+            fitted[(axis + drawn[0]) % d] = 3;
+          return fitted;
+        });
       const states = decay ? fc.constantFrom(2, 2, 2, 3, 4, 5, 6, 10, 30) : fc.constant(2);
-      const rule = fc.record({ survive: counts, birth: counts, states, neighbourhood: fc.constant(neighbourhood) });
+      const rule = fc.record({
+        survive: counts,
+        birth: counts,
+        states,
+        neighbourhood: fc.constant(neighbourhood),
+      });
       return fc.record({ shape, edges: fc.constantFrom('wrap', 'dead'), rule });
     }),
   );
@@ -139,14 +167,18 @@ export function statesOf(stepper) {
 export function liveNeighbours(stepper, point) {
   const { shape, edges, rule } = stepper.world;
   const found = [];
-  forEachCell(shape.map(() => 3), (digits) => {
-    const offset = digits.map((digit) => digit - 1);
-    const moved = offset.filter(Boolean).length;
-    if (moved === 0 || (moved > 1 && rule.neighbourhood === 'vonNeumann')) return;
-    const there = point.map((x, axis) => x + offset[axis]);
-    if (edges === 'dead' && there.some((x, axis) => x < 0 || x >= shape[axis])) return;
-    if (stepper.get(there.map((x, axis) => (x + shape[axis]) % shape[axis])) === 1) found.push(offset);
-  });
+  forEachCell(
+    shape.map(() => 3),
+    (digits) => {
+      const offset = digits.map((digit) => digit - 1);
+      const moved = offset.filter(Boolean).length;
+      if (moved === 0 || (moved > 1 && rule.neighbourhood === 'vonNeumann')) return;
+      const there = point.map((x, axis) => x + offset[axis]);
+      if (edges === 'dead' && there.some((x, axis) => x < 0 || x >= shape[axis])) return;
+      if (stepper.get(there.map((x, axis) => (x + shape[axis]) % shape[axis])) === 1)
+        found.push(offset);
+    },
+  );
   return found;
 }
 

@@ -5,19 +5,47 @@ import { beforeAll, expect, test } from 'vitest';
 import { ENV, ROOT, lacks, readImage, workshop } from './helpers.js';
 
 const SLOW = 600_000;
-const outside = Object.entries(process.env).filter(([name]) => !/^(npm_(package|lifecycle|config_local_prefix)|MAKE|MFLAGS|GIFPX)/.test(name));
-const run = (cwd, program, args, env = {}) => execFileSync(program, args, { cwd, env: { ...Object.fromEntries(outside), ...env }, encoding: 'utf8', stdio: 'pipe' });
+const outside = Object.entries(process.env).filter(
+  ([name]) => !/^(npm_(package|lifecycle|config_local_prefix)|MAKE|MFLAGS|GIFPX)/.test(name),
+);
+const run = (cwd, program, args, env = {}) =>
+  execFileSync(program, args, {
+    cwd,
+    env: { ...Object.fromEntries(outside), ...env },
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
 
 /** A fresh clone of the working tree, so that building it cannot disturb the other tests. */
 const clone = workshop();
 
 beforeAll(() => {
-  for (const name of ['src', 'assets/patterns', 'package.json', 'package-lock.json', 'tsconfig.json', 'Makefile', 'README.md', 'LICENSE', '.gitignore']) {
+  for (const name of [
+    'src',
+    'assets/patterns',
+    'package.json',
+    'package-lock.json',
+    'tsconfig.json',
+    'Makefile',
+    'README.md',
+    'LICENSE',
+    '.gitignore',
+  ]) {
     fs.cpSync(join(ROOT, name), clone.path(name), { recursive: true });
   }
   run(clone.dir, 'git', ['init', '-q']);
   run(clone.dir, 'git', ['add', '.']);
-  run(clone.dir, 'git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false', 'commit', '-qm', 'test']);
+  run(clone.dir, 'git', [
+    '-c',
+    'user.name=test',
+    '-c',
+    'user.email=test@example.com',
+    '-c',
+    'commit.gpgsign=false',
+    'commit',
+    '-qm',
+    'test',
+  ]);
 });
 
 test('make hero installs, builds and renders, with or without ffmpeg', { timeout: SLOW }, () => {
@@ -26,40 +54,74 @@ test('make hero installs, builds and renders, with or without ffmpeg', { timeout
   expect(clone.bytes('assets/hero.gif').length).toBeLessThan(3.5e6);
   run(clone.dir, 'npm', ['run', 'hero']);
   expect(fs.existsSync(clone.path('out/brane.mp4'))).toBe(!lacks('ffmpeg'));
-  expect([clone.bytes('assets/hero.gif').readUInt16LE(6), readImage(clone.path('assets/hero.png')).width]).toEqual([440, 800]);
+  expect([
+    clone.bytes('assets/hero.gif').readUInt16LE(6),
+    readImage(clone.path('assets/hero.png')).width,
+  ]).toEqual([440, 800]);
   expect(clone.bytes('assets/hero.gif').length).toBeLessThan(3.5e6);
-  expect(readImage(clone.path('assets/hero.png'))).toEqual(readImage(join(ROOT, 'assets/hero.png')));
+  expect(readImage(clone.path('assets/hero.png'))).toEqual(
+    readImage(join(ROOT, 'assets/hero.png')),
+  );
 });
 
-test('make takes options as variables, as text, and clean spares the user’s files', { timeout: SLOW }, () => {
-  run(clone.dir, 'make', ['frames', 'K=4', 'D=4', 'N=6', 'STEPS=2', 'PX=64', 'RULE=S4,7/B4', 'PALETTE=#f00,#0f0', 'SAVE=it\'s "a"; `b`.rle']);
-  expect(clone.read('it\'s "a"; `b`.rle')).toContain('S4,7/B4:T6,6,6,6');
-  expect(readImage(clone.path('frames/0002.ppm')).width).toBe(64);
-  clone.write('frames/mine.txt', '');
-  run(clone.dir, 'make', ['clean']);
-  expect(fs.readdirSync(clone.path('frames'))).toEqual(['mine.txt']);
-});
+test(
+  'make takes options as variables, as text, and clean spares the user’s files',
+  { timeout: SLOW },
+  () => {
+    run(clone.dir, 'make', [
+      'frames',
+      'K=4',
+      'D=4',
+      'N=6',
+      'STEPS=2',
+      'PX=64',
+      'RULE=S4,7/B4',
+      'PALETTE=#f00,#0f0',
+      'SAVE=it\'s "a"; `b`.rle',
+    ]);
+    expect(clone.read('it\'s "a"; `b`.rle')).toContain('S4,7/B4:T6,6,6,6');
+    expect(readImage(clone.path('frames/0002.ppm')).width).toBe(64);
+    clone.write('frames/mine.txt', '');
+    run(clone.dir, 'make', ['clean']);
+    expect(fs.readdirSync(clone.path('frames'))).toEqual(['mine.txt']);
+  },
+);
 
-test.each(['tarball', 'git URL'])('installed from a %s, it runs the main job and the README’s example', { timeout: SLOW }, (route) => {
-  const { dir, path, write } = workshop();
-  write('package.json', '{ "type": "module" }');
-  if (route === 'tarball') {
-    run(clone.dir, 'make', ['build']);
-    run(clone.dir, 'npm', ['pack', '--pack-destination', dir]);
-  }
-  const source = route === 'tarball' ? `./${fs.readdirSync(dir).find((name) => name.endsWith('.tgz'))}` : `git+file://${clone.dir}`;
-  run(dir, 'npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', source]);
-  const brane = (args) => run(dir, path('node_modules/.bin/brane'), args.split(' '), ENV);
-  brane('k=3 d=4 rule=S4/B4 px=200 threads=2 out=frames out=loop.gif');
-  expect(readImage(path('frames/0240.ppm')).width).toBe(200);
-  expect(brane('run pattern=glider steps=0')).toBe('generation,population,visible\n0,5,5\n');
+test.each(['tarball', 'git URL'])(
+  'installed from a %s, it runs the main job and the README’s example',
+  { timeout: SLOW },
+  (route) => {
+    const { dir, path, write } = workshop();
+    write('package.json', '{ "type": "module" }');
+    if (route === 'tarball') {
+      run(clone.dir, 'make', ['build']);
+      run(clone.dir, 'npm', ['pack', '--pack-destination', dir]);
+    }
+    const source =
+      route === 'tarball'
+        ? `./${fs.readdirSync(dir).find((name) => name.endsWith('.tgz'))}`
+        : `git+file://${clone.dir}`;
+    run(dir, 'npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', source]);
+    const brane = (args) => run(dir, path('node_modules/.bin/brane'), args.split(' '), ENV);
+    brane('k=3 d=4 rule=S4/B4 px=200 threads=2 out=frames out=loop.gif');
+    expect(readImage(path('frames/0240.ppm')).width).toBe(200);
+    expect(brane('run pattern=glider steps=0')).toBe('generation,population,visible\n0,5,5\n');
 
-  const example = /```js\n([^]*?)```/.exec(fs.readFileSync(join(ROOT, 'README.md'), 'utf8'))[1];
-  write('example.js', example);
-  expect(run(dir, process.execPath, ['example.js'])).toMatch(/^(400 400 480000\n){11}$/);
-  write('example.ts', `${example}\n// @ts-expect-error: no such option\nframes({ step: 1 });\n`);
-  run(dir, join(ROOT, 'node_modules/.bin/tsc'), ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022', 'example.ts']);
-});
+    const example = /```js\n([^]*?)```/.exec(fs.readFileSync(join(ROOT, 'README.md'), 'utf8'))[1];
+    write('example.js', example);
+    expect(run(dir, process.execPath, ['example.js'])).toMatch(/^(400 400 480000\n){11}$/);
+    write('example.ts', `${example}\n// @ts-expect-error: no such option\nframes({ step: 1 });\n`);
+    run(dir, join(ROOT, 'node_modules/.bin/tsc'), [
+      '--noEmit',
+      '--strict',
+      '--module',
+      'nodenext',
+      '--target',
+      'es2022',
+      'example.ts',
+    ]);
+  },
+);
 
 test('the library exports little, gives the command’s pixels, and throws on bad options', async () => {
   const library = await import(join(ROOT, 'dist/index.js'));
@@ -67,7 +129,13 @@ test('the library exports little, gives the command’s pixels, and throws on ba
   const { brane, path } = workshop();
   brane('n=9x8x7x6 steps=2 px=50x40 label=on out=a.ppm');
   const all = [];
-  for await (const frame of library.frames({ n: [9, 8, 7, 6], steps: 2, px: [50, 40], label: true })) all.push(frame);
+  for await (const frame of library.frames({
+    n: [9, 8, 7, 6],
+    steps: 2,
+    px: [50, 40],
+    label: true,
+  }))
+    all.push(frame);
   expect([all.length, Buffer.from(all[2].rgb)]).toEqual([3, readImage(path('a.ppm')).rgb]);
   await expect(library.render({ k: 9 })).rejects.toThrow(library.InputError);
   await expect(library.frames({ step: 1 }).next()).rejects.toThrow(/did you mean steps/);

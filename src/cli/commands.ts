@@ -16,7 +16,11 @@ function command<O extends Options>(
   load: () => Promise<{ main: (given: Given<O>, operands: string[]) => Promise<void> }>,
   help: Pick<Command, 'summary' | 'examples' | 'operands'>,
 ): Command {
-  return { ...help, options, run: async (given, operands) => (await load()).main(given as Given<O>, operands) };
+  return {
+    ...help,
+    options,
+    run: async (given, operands) => (await load()).main(given as Given<O>, operands),
+  };
 }
 
 export const DEFAULT_COMMAND = command(RENDER, () => import('./render.js'), {
@@ -33,7 +37,11 @@ export const DEFAULT_COMMAND = command(RENDER, () => import('./render.js'), {
 export const COMMANDS: Readonly<Record<string, Command>> = {
   run: command(RUN, () => import('./run.js'), {
     summary: 'Prints the population of each generation as CSV, and draws nothing.',
-    examples: ['brane run steps=100 every=10', 'brane run cause=on', 'brane run pattern=gosper-gun save=later.rle'],
+    examples: [
+      'brane run steps=100 every=10',
+      'brane run cause=on',
+      'brane run pattern=gosper-gun save=later.rle',
+    ],
   }),
   play: command(RENDER, () => import('./play.js'), {
     summary: 'Animates a run in the terminal.',
@@ -53,7 +61,10 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   }),
   hunt: command(HUNT, () => import('./hunt.js'), {
     summary: 'Runs random soups, and counts the objects and spaceships that they leave.',
-    examples: ['brane hunt d=4 rule=S9-11/B10 soups=20000 sym=mirror out=finds', 'brane hunt d=4 survive=8-11 birth=8-11 out=sweep'],
+    examples: [
+      'brane hunt d=4 rule=S9-11/B10 soups=20000 sym=mirror out=finds',
+      'brane hunt d=4 survive=8-11 birth=8-11 out=sweep',
+    ],
   }),
   merge: command(MERGE, () => import('./merge.js'), {
     summary: 'Joins the shares of a search or a hunt.',
@@ -62,6 +73,10 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   }),
   net: command(NET, () => import('./net.js'), {
     summary: 'Runs Life as a network of threshold neurons.',
-    examples: ['brane net', 'brane net edges=wrap second=blinker out=net.gif', 'brane net d=4 export=net.json'],
+    examples: [
+      'brane net',
+      'brane net edges=wrap second=blinker out=net.gif',
+      'brane net d=4 export=net.json',
+    ],
   }),
 };

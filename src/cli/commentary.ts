@@ -12,7 +12,9 @@ export function introduce(plan: Plan): void {
   const [k, d] = [view.axes.length, world.shape.length];
   const seen = k === d ? `all of ${d}D` : `a ${k}D slice of ${d}D at ${slicePosition(view)}`;
   const edges = world.edges === 'dead' ? ', dead edges' : '';
-  say(`brane: ${seen}, n=${formatShape(world.shape)}${edges}, rule ${formatRule(world.rule)}, invisible fraction ${hiddenShare(plan)}`);
+  say(
+    `brane: ${seen}, n=${formatShape(world.shape)}${edges}, rule ${formatRule(world.rule)}, invisible fraction ${hiddenShare(plan)}`,
+  );
   for (const note of plan.notes) say(`note: ${note}`);
 }
 
@@ -44,14 +46,20 @@ export class Commentary {
     const { plan } = simulation;
     if (this.watch.causes) {
       const changes = total.births + total.deaths;
-      say(`hidden cause: ${percent(total.hidden / Math.max(1, changes))} of ${changes} visible changes, beside an invisible fraction of ${hiddenShare(plan)}`);
+      say(
+        `hidden cause: ${percent(total.hidden / Math.max(1, changes))} of ${changes} visible changes, beside an invisible fraction of ${hiddenShare(plan)}`,
+      );
     }
     if (simulation.stepper.population() === 0) {
-      const mend = plan.placed ? 'another rule= or fewer steps=' : 'another dens= or rule=; "brane search" finds rules that live';
+      const mend = plan.placed
+        ? 'another rule= or fewer steps='
+        : 'another dens= or rule=; "brane search" finds rules that live';
       say(`warning: everything has died by generation ${simulation.generation}; try ${mend}`);
     } else if (!this.everVisible) {
       const banded = !plan.placed && plan.start.init === 'band';
-      say(`warning: the slice stayed empty, though there is life outside it; try ${banded ? `slice=${Math.round(plan.start.wc)}` : 'another slice='}, more steps= or view=shadow`);
+      say(
+        `warning: the slice stayed empty, though there is life outside it; try ${banded ? `slice=${Math.round(plan.start.wc)}` : 'another slice='}, more steps= or view=shadow`,
+      );
     }
   }
 }

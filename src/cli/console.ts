@@ -3,7 +3,10 @@ import { causeOf } from '../io/files.js';
 
 /** Shows control characters as escapes, so that a user's text can neither steer a terminal nor break a line. */
 export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`);
+  return text.replace(
+    /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu,
+    (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
+  );
 }
 
 export function say(message: string): void {
@@ -22,7 +25,10 @@ export function print(text: string): Promise<void> {
 }
 
 /** Prints a header and rows, in batches, so that a fast source makes few writes and a slow one shows soon. */
-export async function printCsv(header: readonly string[], rows: AsyncIterable<readonly number[]> | Iterable<readonly number[]>): Promise<void> {
+export async function printCsv(
+  header: readonly string[],
+  rows: AsyncIterable<readonly number[]> | Iterable<readonly number[]>,
+): Promise<void> {
   let text = `${header.join(',')}\n`;
   let last = -Infinity;
   for await (const row of rows) {

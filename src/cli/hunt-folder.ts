@@ -7,7 +7,15 @@ import { Target, prepareFolder } from '../io/files.js';
 import { CENSUS_FILE } from '../io/shares.js';
 import { writeRle } from '../patterns/write.js';
 import { candidateRules, type Ranges } from '../search/candidates.js';
-import { censusCsv, findsOf, isBounded, shipsIn, soupsCsv, speedOf, type Find } from '../search/census-report.js';
+import {
+  censusCsv,
+  findsOf,
+  isBounded,
+  shipsIn,
+  soupsCsv,
+  speedOf,
+  type Find,
+} from '../search/census-report.js';
 import type { Census } from '../search/census.js';
 import { cellsOf } from '../search/cloud.js';
 import type { Recipe } from '../search/soup.js';
@@ -39,7 +47,9 @@ export class HuntFolder {
     readonly path: string,
     private readonly hunt: Hunt,
   ) {
-    this.recipes = new Map(recipesOf(hunt).map((recipe) => [`${formatRule(recipe.rule)} ${recipe.sym}`, recipe]));
+    this.recipes = new Map(
+      recipesOf(hunt).map((recipe) => [`${formatRule(recipe.rule)} ${recipe.sym}`, recipe]),
+    );
     prepareFolder(path, `out=${path}`);
   }
 
@@ -57,7 +67,8 @@ export class HuntFolder {
     const censuses = this.censuses();
     const finds = findsOf(censuses);
     for (const find of finds) {
-      if (this.written.get(find.file) !== find.specimen.soup) this.target(find.file).write(this.patternOf(find));
+      if (this.written.get(find.file) !== find.specimen.soup)
+        this.target(find.file).write(this.patternOf(find));
       this.written.set(find.file, find.specimen.soup);
     }
     this.target(CENSUS_FILE).write(censusCsv(finds));
@@ -66,13 +77,21 @@ export class HuntFolder {
 
   summarise(): void {
     const censuses = this.censuses();
-    const total = (field: 'soups' | 'exploded' | 'unsettled'): number => sum(censuses.map((census) => census[field]));
+    const total = (field: 'soups' | 'exploded' | 'unsettled'): number =>
+      sum(censuses.map((census) => census[field]));
     const ships = censuses.flatMap(shipsIn);
-    const objects = 'rule' in this.hunt.field ? `${findsOf(censuses).length} different objects, of which spaceships: ${ships.length}` : `different spaceships: ${ships.length}`;
-    say(`${total('soups')} soups, ${total('exploded')} exploded, ${total('unsettled')} unsettled; ${objects}`);
+    const objects =
+      'rule' in this.hunt.field
+        ? `${findsOf(censuses).length} different objects, of which spaceships: ${ships.length}`
+        : `different spaceships: ${ships.length}`;
+    say(
+      `${total('soups')} soups, ${total('exploded')} exploded, ${total('unsettled')} unsettled; ${objects}`,
+    );
     for (const census of censuses.filter((each) => shipsIn(each).length > 0)) {
       const speeds = [...new Set(shipsIn(census).map(speedOf))].join(' ');
-      say(`  ${census.rule} sym=${census.sym}: ${isBounded(census) ? 'bounded' : 'not bounded'}, ships at ${speeds}`);
+      say(
+        `  ${census.rule} sym=${census.sym}: ${isBounded(census) ? 'bounded' : 'not bounded'}, ships at ${speeds}`,
+      );
     }
     say(`wrote ${join(this.path, CENSUS_FILE)}, rules.csv and a pattern file for each object`);
   }
@@ -80,11 +99,20 @@ export class HuntFolder {
   private patternOf({ census, specimen }: Find): string {
     const { d, rule } = this.recipes.get(`${census.rule} ${census.sym}`) as Recipe;
     const { kind, period, soup, cloud } = specimen;
-    const name = { still: 'Still life', oscillator: `Period ${period} oscillator`, spaceship: `${speedOf(specimen)} spaceship` }[kind];
-    const command = `brane hunt d=${d} rule=${census.rule} sym=${census.sym} soups=${soup + 1} ${this.hunt.given}`.trim();
+    const name = {
+      still: 'Still life',
+      oscillator: `Period ${period} oscillator`,
+      spaceship: `${speedOf(specimen)} spaceship`,
+    }[kind];
+    const command =
+      `brane hunt d=${d} rule=${census.rule} sym=${census.sym} soups=${soup + 1} ${this.hunt.given}`.trim();
     return writeRle({
       ...{ d, rule },
-      comments: [`#N ${name} in ${census.rule}`, '#O found by brane hunt', `#C From soup ${soup}, the last of: ${command}`],
+      comments: [
+        `#N ${name} in ${census.rule}`,
+        '#O found by brane hunt',
+        `#C From soup ${soup}, the last of: ${command}`,
+      ],
       cells: (visit) => cellsOf(cloud).forEach((cell) => visit(cell.slice(0, d), cell[d])),
     });
   }

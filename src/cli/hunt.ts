@@ -24,7 +24,14 @@ export async function main(given: Given<typeof HUNT>): Promise<void> {
   const { count, batches } = batchesOf(hunt, shard ?? WHOLE);
   const write = (complete: boolean): void => {
     folder.write();
-    if (shard) writeShare(folder.target(shareName(shard, 'share')), { kind: 'hunt', shard, complete, settings: hunt, results: folder.censuses() });
+    if (shard)
+      writeShare(folder.target(shareName(shard, 'share')), {
+        kind: 'hunt',
+        shard,
+        complete,
+        settings: hunt,
+        results: folder.censuses(),
+      });
   };
   const progress = await openProgress();
   const forget = atExit(() => {
@@ -39,7 +46,11 @@ export async function main(given: Given<typeof HUNT>): Promise<void> {
     let [done, checkpoint] = [0, performance.now()];
     for await (const census of mapInOrder(pool, 'takeCensus', batches, 32)) {
       addCensus(folder.totals, census);
-      progress.update('rule' in hunt.field ? 'batches of soups' : 'rules and symmetries', ++done, count);
+      progress.update(
+        'rule' in hunt.field ? 'batches of soups' : 'rules and symmetries',
+        ++done,
+        count,
+      );
       if (performance.now() - checkpoint < CHECKPOINT_MS) continue;
       write(false);
       checkpoint = performance.now();
@@ -60,24 +71,39 @@ function huntOf(options: Settled<typeof HUNT>): Hunt {
   const box = options.box ?? [32, 16, 6, 4, 4, 4][d - 1] ?? (d < 9 ? 3 : 2);
   if (box ** d > MAX_SOUP_CELLS) {
     const most = Math.floor(MAX_SOUP_CELLS ** (1 / d) + 1e-9);
-    throw new InputError(`box=${box} at d=${d} is more than the ${MAX_SOUP_CELLS} cells that a soup may fill; ${most < 2 ? 'lower d' : `use box=${most} or less`}`);
+    throw new InputError(
+      `box=${box} at d=${d} is more than the ${MAX_SOUP_CELLS} cells that a soup may fill; ${most < 2 ? 'lower d' : `use box=${most} or less`}`,
+    );
   }
   const { seed, dens } = options;
-  const recipe = { d, seed, box, dens, steps: options.steps ?? (d <= 2 ? 4000 : 300), limit: options.limit ?? Math.max(2000, 2 * box ** d) };
+  const recipe = {
+    d,
+    seed,
+    box,
+    dens,
+    steps: options.steps ?? (d <= 2 ? 4000 : 300),
+    limit: options.limit ?? Math.max(2000, 2 * box ** d),
+  };
   const names = ['seed', 'box', 'dens', 'steps', 'limit'] as const;
   const hunt: Hunt = {
     recipe,
     field: sweep ? { ranges: rangesFor(d, options, HUNT_REACH) } : { rule },
     syms: options.sym ? [options.sym] : sweep ? ['none', 'mirror'] : ['none'],
     soups: options.soups ?? (sweep ? 200 : 10_000),
-    given: names.filter((name) => options[name] !== HUNT[name].value).map((name) => `${name}=${options[name]}`).join(' '),
+    given: names
+      .filter((name) => options[name] !== HUNT[name].value)
+      .map((name) => `${name}=${options[name]}`)
+      .join(' '),
   };
   for (const each of recipesOf(hunt)) checkUnbounded(each.rule);
   return hunt;
 }
 
 /** One rule's soups are dealt out a few at a time, and a sweep's a whole rule at a time. */
-function batchesOf(hunt: Hunt, { index, count: shares }: Shard): { count: number; batches: Iterable<Batch> } {
+function batchesOf(
+  hunt: Hunt,
+  { index, count: shares }: Shard,
+): { count: number; batches: Iterable<Batch> } {
   const recipes = recipesOf(hunt);
   const sweep = 'ranges' in hunt.field;
   const size = sweep ? hunt.soups : hunt.recipe.d <= 2 ? 10 : 100;

@@ -13,20 +13,30 @@ const MAX_CELLS = 200_000;
 
 export async function main(given: Given<typeof IDENTIFY>): Promise<void> {
   const options = settle(IDENTIFY, given);
-  if (options.pattern === undefined) throw new InputError('identify needs a pattern; give pattern=FILE, or a name from "brane list"');
+  if (options.pattern === undefined)
+    throw new InputError(
+      'identify needs a pattern; give pattern=FILE, or a name from "brane list"',
+    );
   const pattern = await loadPattern(options.pattern);
   const { d, rule, notes } = lawsOf(options, pattern);
   checkUnbounded(rule);
-  const tooLarge = (what: string): InputError => new InputError(`${pattern.source}: ${what}; run it on a grid with "brane run"`);
+  const tooLarge = (what: string): InputError =>
+    new InputError(`${pattern.source}: ${what}; run it on a grid with "brane run"`);
   const cells: Cell[] = [];
   pattern.forEachRun((start, length, state) => {
-    if (cells.length + length > MAX_CELLS) throw tooLarge(`identify takes at most ${MAX_CELLS} cells`);
-    for (let i = 0; i < length; i++) cells.push([start[0] + i, ...range(d - 1).map((axis) => start[axis + 1] ?? 0), state]);
+    if (cells.length + length > MAX_CELLS)
+      throw tooLarge(`identify takes at most ${MAX_CELLS} cells`);
+    for (let i = 0; i < length; i++)
+      cells.push([start[0] + i, ...range(d - 1).map((axis) => start[axis + 1] ?? 0), state]);
   });
   const cloud = cloudOf(cells, d);
-  if (!canStep(cloud) || cells.length * 3 ** d > 2e8) throw tooLarge(`it is too large to follow in unbounded ${d}D space`);
+  if (!canStep(cloud) || cells.length * 3 ** d > 2e8)
+    throw tooLarge(`it is too large to follow in unbounded ${d}D space`);
   for (const note of notes) say(`note: ${note}`);
-  const fate = identify(cloud, rule, { steps: options.steps, limit: options.limit ?? Math.max(20_000, 10 * cells.length) });
+  const fate = identify(cloud, rule, {
+    steps: options.steps,
+    limit: options.limit ?? Math.max(20_000, 10 * cells.length),
+  });
   const cycle = 'period' in fate ? fate : undefined;
   const verdict = {
     kind: fate.kind,

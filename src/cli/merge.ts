@@ -19,7 +19,10 @@ export async function main(options: Options, files: string[]): Promise<void> {
   else await mergeSearch(shares as Share<Contest[], Measures[][]>[], options);
 }
 
-function mergeHunt(shares: readonly Share<Hunt, Census[]>[], { out = [HUNT.out.value] }: Options): void {
+function mergeHunt(
+  shares: readonly Share<Hunt, Census[]>[],
+  { out = [HUNT.out.value] }: Options,
+): void {
   if (out.length > 1) throw new InputError('a hunt goes to one folder; give out= once');
   const folder = new HuntFolder(out[0], shares[0].settings);
   for (const { results } of shares) for (const census of results) addCensus(folder.totals, census);
@@ -28,13 +31,18 @@ function mergeHunt(shares: readonly Share<Hunt, Census[]>[], { out = [HUNT.out.v
 }
 
 /** The finalists are the best of all shares together, so their runs happen here. */
-async function mergeSearch(shares: readonly Share<Contest[], Measures[][]>[], { out, threads }: Options): Promise<void> {
+async function mergeSearch(
+  shares: readonly Share<Contest[], Measures[][]>[],
+  { out, threads }: Options,
+): Promise<void> {
   const outputs = openSearchOutputs(out);
   const contests = shares[0].settings;
   // Rules were dealt out in turn, so they are gathered in turn.
   const measures = contests.map((_, contest) => {
     const hands = shares.map(({ results }) => results[contest]);
-    return range(sum(hands.map((hand) => hand.length))).map((i) => hands[i % hands.length][Math.floor(i / hands.length)]);
+    return range(sum(hands.map((hand) => hand.length))).map(
+      (i) => hands[i % hands.length][Math.floor(i / hands.length)],
+    );
   });
   const pool = await openPool(threads ?? threadsFor(outputs.hasFinals ? Infinity : 0));
   const progress = await openProgress();

@@ -41,7 +41,8 @@ export class NetPlayer implements App {
     const [across, down] = arrowMove(key);
     if (this.transport.press(key)) this.step();
     if (key === 'tab') this.place = (this.place + 1) % net.perCell;
-    if (key === 'return' || key === 't') net.network.firing[this.plane.topAt(this.cursor) + this.place] ^= 1;
+    if (key === 'return' || key === 't')
+      net.network.firing[this.plane.topAt(this.cursor) + this.place] ^= 1;
     if (key === 'x') net.network.firing.fill(0);
     this.cursor = [modulo(this.cursor[0] + across, columns), modulo(this.cursor[1] + down, rows)];
   }
@@ -49,12 +50,31 @@ export class NetPlayer implements App {
   draw(screen: Screen): void {
     const { plane, cursor } = this;
     const { net } = plane;
-    const keys = [TRANSPORT_KEYS[0].replace('pause', 'run/pause'), ...TRANSPORT_KEYS.slice(1), 'arrows cell', 'tab neuron', 'enter toggle', 'x clear'];
-    const room = drawFooter(screen, [...plane.describe(), formatRule(net.world.rule), this.transport.status], keys);
+    const keys = [
+      TRANSPORT_KEYS[0].replace('pause', 'run/pause'),
+      ...TRANSPORT_KEYS.slice(1),
+      'arrows cell',
+      'tab neuron',
+      'enter toggle',
+      'x clear',
+    ];
+    const room = drawFooter(
+      screen,
+      [...plane.describe(), formatRule(net.world.rule), this.transport.status],
+      keys,
+    );
     const chosen = plane.topAt(cursor) + this.place;
     const counts = net.census().map((count, kind) => `${KINDS[kind]} ${count}`);
-    screen.text(1, 0, `firing: ${counts.join(', ')}   ${FIRING[0]} first pattern  ${FIRING[1]} second`);
-    screen.text(1, 1, `cell ${net.cellOf(chosen).join(',')}, ${KINDS[net.kindOf(chosen)]} neuron, threshold ${net.network.thresholds[chosen]}`);
+    screen.text(
+      1,
+      0,
+      `firing: ${counts.join(', ')}   ${FIRING[0]} first pattern  ${FIRING[1]} second`,
+    );
+    screen.text(
+      1,
+      1,
+      `cell ${net.cellOf(chosen).join(',')}, ${KINDS[net.kindOf(chosen)]} neuron, threshold ${net.network.thresholds[chosen]}`,
+    );
 
     // A triangle is three rows high. The window follows the cursor when the grid is larger.
     const base = Math.max(5, 2 * net.perCell - 3);
@@ -63,25 +83,47 @@ export class NetPlayer implements App {
       const shown = clamp(fit[i], 0, side);
       return [clamp(cursor[i] - (shown >> 1), 0, side - shown), shown];
     });
-    const [marginX, marginY] = [(screen.columns - columns * (base + 3) + 3) >> 1, 2 + ((room - 1 - 3 * rows) >> 1)];
+    const [marginX, marginY] = [
+      (screen.columns - columns * (base + 3) + 3) >> 1,
+      2 + ((room - 1 - 3 * rows) >> 1),
+    ];
     for (const row of range(rows)) {
       for (const column of range(columns)) {
-        this.drawCell(screen, plane.topAt([left + column, top + row]), [marginX + column * (base + 3), marginY + 3 * row], base, chosen);
+        this.drawCell(
+          screen,
+          plane.topAt([left + column, top + row]),
+          [marginX + column * (base + 3), marginY + 3 * row],
+          base,
+          chosen,
+        );
       }
     }
   }
 
-  private drawCell(screen: Screen, first: number, [x, y]: number[], base: number, chosen: number): void {
+  private drawCell(
+    screen: Screen,
+    first: number,
+    [x, y]: number[],
+    base: number,
+    chosen: number,
+  ): void {
     const { net } = this.plane;
     const middle = x + (base >> 1);
     screen.text(middle - 1, y + 1, '╱ ╲', { colour: QUIET });
     screen.text(x, y + 2, '─'.repeat(base), { colour: QUIET });
     for (let neuron = first; neuron < first + net.perCell; neuron++) {
       const inset = 2 * ((neuron - first - 1) >> 1);
-      const [column, row] = [[middle, y], [x + inset, y + 2], [x + base - 1 - inset, y + 2]][net.kindOf(neuron)];
+      const [column, row] = [
+        [middle, y],
+        [x + inset, y + 2],
+        [x + base - 1 - inset, y + 2],
+      ][net.kindOf(neuron)];
       const fires = net.network.firing[neuron] === 1;
       const colour = fires ? patternColours(this.scheme)[net.carrier(neuron)] : QUIET;
-      screen.text(column, row, fires ? FIRING[net.carrier(neuron)] : '○', { colour, inverse: neuron === chosen });
+      screen.text(column, row, fires ? FIRING[net.carrier(neuron)] : '○', {
+        colour,
+        inverse: neuron === chosen,
+      });
     }
   }
 }

@@ -42,31 +42,51 @@ export async function main(given: Given<typeof NET>): Promise<void> {
   const cell = chosenCell(plane, options.cell);
   const exported = options.export === undefined ? undefined : new Target(options.export, 'export');
   const [width, height] = options.px;
-  const outputs = options.out && (await Outputs.open(options.out, options.format, { width, height, fps: options.fps, shifting: false }));
+  const outputs =
+    options.out &&
+    (await Outputs.open(options.out, options.format, {
+      width,
+      height,
+      fps: options.fps,
+      shifting: false,
+    }));
 
   const { firing, firstLink } = net.network;
-  say(`brane net: ${firing.length} neurons and ${firstLink[firing.length]} links for ${formatRule(world.rule)} at d=${world.shape.length}, n=${formatShape(world.shape)}, edges=${world.edges}`);
+  say(
+    `brane net: ${firing.length} neurons and ${firstLink[firing.length]} links for ${formatRule(world.rule)} at d=${world.shape.length}, n=${formatShape(world.shape)}, edges=${world.edges}`,
+  );
   for (const note of notes) say(`note: ${note}`);
   if (exported) await writeExport(net, exported);
   if (outputs) await record(plane, cell, outputs, options);
-  else if (!exported && isInteractive([options.pattern, options.second].includes('-'))) await runApp(new NetPlayer(plane, cell, schemeFor(options, 2), options.fps));
-  else await printCsv(['tick', 'top', 'alive', 'dead'], eachTick(net, options.steps, () => [net.ticks, ...net.census()]));
+  else if (!exported && isInteractive([options.pattern, options.second].includes('-')))
+    await runApp(new NetPlayer(plane, cell, schemeFor(options, 2), options.fps));
+  else
+    await printCsv(
+      ['tick', 'top', 'alive', 'dead'],
+      eachTick(net, options.steps, () => [net.ticks, ...net.census()]),
+    );
 }
 
 /** The plan of the first pattern and, if there is one, of the second on the same grid. */
 async function plansOf(options: Options, given: Given<typeof NET>): Promise<Plan[]> {
   const pattern = options.pattern === undefined ? undefined : await loadPattern(options.pattern);
   const { d, rule, grid } = lawsOf(options, pattern, 2);
-  if (options.axes && options.axes.length !== Math.min(2, d)) throw new InputError('axes= names the two axes that are drawn; give two, such as axes=xz');
+  if (options.axes && options.axes.length !== Math.min(2, d))
+    throw new InputError('axes= names the two axes that are drawn; give two, such as axes=xz');
   const wantsNoise = [given.init, given.seed, given.dens].some((value) => value !== undefined);
   const isLife6 = !pattern && !wantsNoise && d === 2;
   const first = isLife6 ? loadBuiltIn('glider') : pattern;
-  const second = options.second === undefined ? undefined : await loadPattern(options.second, 'second');
+  const second =
+    options.second === undefined ? undefined : await loadPattern(options.second, 'second');
   const sides = [first, second].flatMap((each) => (each ? sizeIn(each, d) : []));
   const plan = planOf(
     {
       ...options,
-      ...{ d, k: Math.min(2, d), rule: isLife6 ? (options.rule ?? formatRule(rule)) : options.rule },
+      ...{
+        d,
+        k: Math.min(2, d),
+        rule: isLife6 ? (options.rule ?? formatRule(rule)) : options.rule,
+      },
       n: options.n ?? (grid ? undefined : [Math.max(...sides) > 6 ? Math.max(...sides) + 6 : 6]),
       edges: options.edges ?? grid?.edges ?? 'dead',
       at: options.at ?? (isLife6 ? [0, 0] : undefined),
@@ -75,18 +95,27 @@ async function plansOf(options: Options, given: Given<typeof NET>): Promise<Plan
     first,
     machineMemory(),
   );
-  return second ? [plan, { ...plan, placed: { pattern: second, corner: placeSecond(second, plan) } }] : [plan];
+  return second
+    ? [plan, { ...plan, placed: { pattern: second, corner: placeSecond(second, plan) } }]
+    : [plan];
 }
 
 function placeSecond(pattern: Pattern, { world }: Plan): Point {
   const { grid } = lawsOf({ d: world.shape.length, rule: formatRule(world.rule) }, pattern);
-  return blame(pattern.source, () => cornerFor(pattern, world, grid && statedSides(grid, pattern.rank)));
+  return blame(pattern.source, () =>
+    cornerFor(pattern, world, grid && statedSides(grid, pattern.rank)),
+  );
 }
 
-function chosenCell({ columns, rows }: NetPlane, cell: Point = [(columns - 1) >> 1, (rows - 1) >> 1]): Point {
+function chosenCell(
+  { columns, rows }: NetPlane,
+  cell: Point = [(columns - 1) >> 1, (rows - 1) >> 1],
+): Point {
   const [column, row = 0] = cell;
   if (cell.length <= 2 && column < columns && row < rows) return [column, row];
-  throw new InputError(`cell=${cell.join(',')} is not in the picture; give a column up to ${columns - 1} and a row up to ${rows - 1}`);
+  throw new InputError(
+    `cell=${cell.join(',')} is not in the picture; give a column up to ${columns - 1} and a row up to ${rows - 1}`,
+  );
 }
 
 function* eachTick<T>(net: LifeNet, steps: number, observe: () => T): Generator<T> {
@@ -103,12 +132,25 @@ async function writeExport(net: LifeNet, target: Target): Promise<void> {
   say(`wrote ${target.path}`);
 }
 
-async function record(plane: NetPlane, cell: Point, outputs: Outputs, options: Options): Promise<void> {
+async function record(
+  plane: NetPlane,
+  cell: Point,
+  outputs: Outputs,
+  options: Options,
+): Promise<void> {
   const length = 2 * options.steps + 1;
   const encoder = new Encoder({ width: options.px[0], height: options.px[1] }, options.aa);
   const scheme = schemeFor(options, 2);
-  const frame = (): Encoded => encoder.encode((surface) => drawNet(surface, plane, cell, scheme), outputs.encodings(plane.net.ticks === length - 1));
+  const frame = (): Encoded =>
+    encoder.encode(
+      (surface) => drawNet(surface, plane, cell, scheme),
+      outputs.encodings(plane.net.ticks === length - 1),
+    );
   const progress = await openProgress();
-  const written = await outputs.record(eachTick(plane.net, options.steps, frame), length, (done) => progress.update('ticks', done, length)).finally(progress.stop);
+  const written = await outputs
+    .record(eachTick(plane.net, options.steps, frame), length, (done) =>
+      progress.update('ticks', done, length),
+    )
+    .finally(progress.stop);
   for (const what of written) say(`wrote ${what}`);
 }

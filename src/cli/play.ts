@@ -28,7 +28,10 @@ export async function main(given: Given<typeof RENDER>): Promise<void> {
   const options = settle(RENDER, given);
   const plan = await loadPlan(options);
   const design = designOf(plan, options);
-  if (!isInteractive(options.pattern === '-')) throw new InputError('play needs a terminal for its keys and picture; run it in one, or use out=loop.gif or "brane run"');
+  if (!isInteractive(options.pattern === '-'))
+    throw new InputError(
+      'play needs a terminal for its keys and picture; run it in one, or use out=loop.gif or "brane run"',
+    );
   const session = await openSession(plan, options);
   try {
     introduce(plan);
@@ -76,7 +79,8 @@ class Player implements App {
     await simulation.step();
     // Ages and trails need every generation, even those that are never drawn.
     if (stage) stage.slices = stage.scene.memory > 0 ? stage.scene.take(this.view) : undefined;
-    if (simulation.age === options.warmup + (options.steps ?? Infinity)) this.transport.paused = true;
+    if (simulation.age === options.warmup + (options.steps ?? Infinity))
+      this.transport.paused = true;
   }
 
   async press(key: string): Promise<void> {
@@ -86,8 +90,16 @@ class Player implements App {
     if (this.transport.press(key)) await this.step();
     else if (key === '[' || key === ']') this.moveSlice(key === ']' ? 1 : -1);
     else if (key === 'tab') this.moving++;
-    else if (key === 'c') this.design = { ...design, mode: MODES[(MODES.indexOf(design.mode) + 1) % MODES.length] };
-    else if (key === 'v') this.design = { ...design, shows: VIEWS[(VIEWS.findIndex((shows) => shows.join() === design.shows.join()) + 1) % VIEWS.length] };
+    else if (key === 'c')
+      this.design = { ...design, mode: MODES[(MODES.indexOf(design.mode) + 1) % MODES.length] };
+    else if (key === 'v')
+      this.design = {
+        ...design,
+        shows:
+          VIEWS[
+            (VIEWS.findIndex((shows) => shows.join() === design.shows.join()) + 1) % VIEWS.length
+          ],
+      };
     else if (key === 's') this.save();
     else if (key === 'r') {
       const { plan } = simulation;
@@ -95,10 +107,20 @@ class Player implements App {
       this.message = plan.placed ? 'restarted' : `seed=${simulation.plan.start.seed}`;
       this.stage = undefined;
     } else if (this.isFlat && (key === 'return' || key === 't')) this.toggle();
-    else if (this.isFlat) this.cursor = this.cursor.map((x, i) => modulo(x + [across, down][i], design.shape[this.view.axes[i]]));
+    else if (this.isFlat)
+      this.cursor = this.cursor.map((x, i) =>
+        modulo(x + [across, down][i], design.shape[this.view.axes[i]]),
+      );
     else if (across || down) {
       this.yaw += 15 * across;
-      this.design = { ...design, angles: { ...design.angles, turning: true, pitch: clamp(design.angles.pitch - 10 * down, -90, 90) } };
+      this.design = {
+        ...design,
+        angles: {
+          ...design.angles,
+          turning: true,
+          pitch: clamp(design.angles.pitch - 10 * down, -90, 90),
+        },
+      };
     }
   }
 
@@ -142,7 +164,11 @@ class Player implements App {
   private moveSlice(by: number): void {
     const hidden = hiddenAxes(this.view);
     const axis = hidden[this.moving % hidden.length];
-    if (hidden.length > 0) this.view = { ...this.view, at: this.view.at.with(axis, modulo(this.view.at[axis] + by, this.design.shape[axis])) };
+    if (hidden.length > 0)
+      this.view = {
+        ...this.view,
+        at: this.view.at.with(axis, modulo(this.view.at[axis] + by, this.design.shape[axis])),
+      };
     if (this.stage) this.stage.slices = undefined;
   }
 
@@ -157,7 +183,8 @@ class Player implements App {
   private save(): void {
     const { simulation } = this;
     let path = this.options.save ?? `brane-${simulation.generation}.rle`;
-    for (let copy = 2; !this.options.save && existsSync(path); copy++) path = `brane-${simulation.generation}-${copy}.rle`;
+    for (let copy = 2; !this.options.save && existsSync(path); copy++)
+      path = `brane-${simulation.generation}-${copy}.rle`;
     try {
       patternSaver(path, simulation.plan.world)(simulation.snapshot(this.view));
       this.saved.push(path);

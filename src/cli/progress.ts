@@ -21,8 +21,19 @@ export async function openProgress(wanted = true): Promise<Progress> {
     if (shown?.what !== what || shown.total !== total) {
       stop();
       const format = `{bar} {value}/{total} ${what}, {eta_formatted} left`;
-      const options = { format, barsize: 24, clearOnComplete: true, etaBuffer: 200, linewrap: true };
-      shown = { what, total, bar: new library.SingleBar(options, library.Presets.shades_classic), forget: atExit(stop) };
+      const options = {
+        format,
+        barsize: 24,
+        clearOnComplete: true,
+        etaBuffer: 200,
+        linewrap: true,
+      };
+      shown = {
+        what,
+        total,
+        bar: new library.SingleBar(options, library.Presets.shades_classic),
+        forget: atExit(stop),
+      };
       shown.bar.start(total, 0);
     }
     shown.bar.update(done);

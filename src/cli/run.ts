@@ -13,7 +13,8 @@ export async function main(given: Given<typeof RUN>): Promise<void> {
   const session = await openSession(plan, options);
   const { simulation } = session;
   introduce(plan);
-  if (options.out) say('note: "brane run" draws nothing, so out= is unused; the CSV goes to stdout');
+  if (options.out)
+    say('note: "brane run" draws nothing, so out= is unused; the CSV goes to stdout');
   const commentary = new Commentary(simulation, { slice: true, causes: options.cause });
   // Rows that scroll by on a terminal are their own progress.
   const progress = await openProgress(!process.stdout.isTTY);
@@ -26,7 +27,12 @@ export async function main(given: Given<typeof RUN>): Promise<void> {
         const { births, deaths, hidden } = commentary.observe();
         if ((age - options.warmup) % options.every === 0 || age === last) {
           const causes = options.cause ? [births, deaths, hidden] : [];
-          yield [simulation.generation, simulation.stepper.population(), simulation.visible(), ...causes];
+          yield [
+            simulation.generation,
+            simulation.stepper.population(),
+            simulation.visible(),
+            ...causes,
+          ];
         }
       }
       if (age === last) return;
@@ -37,7 +43,15 @@ export async function main(given: Given<typeof RUN>): Promise<void> {
   }
 
   try {
-    await printCsv(['generation', 'population', 'visible', ...(options.cause ? ['births', 'deaths', 'hidden_caused'] : [])], rows());
+    await printCsv(
+      [
+        'generation',
+        'population',
+        'visible',
+        ...(options.cause ? ['births', 'deaths', 'hidden_caused'] : []),
+      ],
+      rows(),
+    );
   } finally {
     progress.stop();
     await session.close();

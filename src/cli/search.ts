@@ -21,12 +21,19 @@ export async function main(given: Given<typeof SEARCH>): Promise<void> {
   const { shard, out } = options;
   const contests = contestsOf(options);
   const fields = contests.map((contest) => dealt(fieldOf(contest), shard ?? WHOLE));
-  if (shard && out && out.length > 1) throw new InputError('a share goes to one file; give out= once, and give the others to "brane merge"');
+  if (shard && out && out.length > 1)
+    throw new InputError(
+      'a share goes to one file; give out= once, and give the others to "brane merge"',
+    );
   const shareFile = shard && new Target(out?.[0] ?? shareName(shard, 'search'), 'out');
   const outputs = shard ? undefined : openSearchOutputs(out);
 
-  const updates = sum(contests.map(({ trial }, i) => fields[i].length * trial.steps * trial.n ** trial.d));
-  const pool = await openPool(options.threads ?? threadsFor(outputs?.hasFinals ? Infinity : updates / 2e9));
+  const updates = sum(
+    contests.map(({ trial }, i) => fields[i].length * trial.steps * trial.n ** trial.d),
+  );
+  const pool = await openPool(
+    options.threads ?? threadsFor(outputs?.hasFinals ? Infinity : updates / 2e9),
+  );
   const progress = await openProgress();
   try {
     const results: Measures[][] = [];
@@ -49,12 +56,23 @@ export async function main(given: Given<typeof SEARCH>): Promise<void> {
 function contestsOf(options: Settled<typeof SEARCH>): Contest[] {
   const { n, rule, survive, birth, sspan, bspan, stride } = options;
   // Sides, rules and counts suit one dimension only, so giving any of them narrows the search to 4D.
-  const particular = [n, rule, survive, birth, sspan, bspan, stride].some((value) => value !== undefined);
+  const particular = [n, rule, survive, birth, sspan, bspan, stride].some(
+    (value) => value !== undefined,
+  );
   return (options.d ? [options.d] : particular ? [4] : [4, 3, 5, 6]).map((d) => {
-    const trial = { d, n: n ?? firstSide(d), dens: options.dens ?? firstDensity(d), seed: options.seed, steps: options.steps };
-    for (const each of [trial, ...finalTrials(trial)]) checkMemory(worldOf(each, CONWAY), machineMemory());
+    const trial = {
+      d,
+      n: n ?? firstSide(d),
+      dens: options.dens ?? firstDensity(d),
+      seed: options.seed,
+      steps: options.steps,
+    };
+    for (const each of [trial, ...finalTrials(trial)])
+      checkMemory(worldOf(each, CONWAY), machineMemory());
     const rules = [...new Set(rule)].map((text) => {
-      const { rule: read, note } = blame(`rule=${excerpt(text)}`, () => readRule(parseNotation(text), d));
+      const { rule: read, note } = blame(`rule=${excerpt(text)}`, () =>
+        readRule(parseNotation(text), d),
+      );
       if (note) say(`note: ${note}`);
       return read;
     });

@@ -29,18 +29,27 @@ export class Transport {
 
 /** How far an arrow key moves a cursor, across and down. */
 export function arrowMove(key: string): [number, number] {
-  return [Number(key === 'right') - Number(key === 'left'), Number(key === 'down') - Number(key === 'up')];
+  return [
+    Number(key === 'right') - Number(key === 'left'),
+    Number(key === 'down') - Number(key === 'up'),
+  ];
 }
 
 /** Draws the status line and under it the keys, wrapped, and gives the rows that are left above. */
-export function drawFooter(screen: Screen, status: readonly string[], keys: readonly string[]): number {
+export function drawFooter(
+  screen: Screen,
+  status: readonly string[],
+  keys: readonly string[],
+): number {
   const lines = [''];
   for (const key of [...keys, 'q quit']) {
     if (lines[lines.length - 1].length + key.length + 1 > screen.columns) lines.push('');
     lines[lines.length - 1] += ` ${key} `;
   }
   const top = Math.max(screen.rows >> 1, screen.rows - lines.length - 1);
-  screen.text(0, top, ` ${status.filter(Boolean).join('  ')}`.padEnd(screen.columns), { inverse: true });
+  screen.text(0, top, ` ${status.filter(Boolean).join('  ')}`.padEnd(screen.columns), {
+    inverse: true,
+  });
   lines.forEach((line, i) => screen.text(0, top + 1 + i, line));
   return top;
 }

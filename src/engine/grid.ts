@@ -24,7 +24,8 @@ export function layoutOf(shape: Shape): Layout {
   const cost = (axes: number): number =>
     padded(axes) * volume(shape.slice(axes)) * (shape.length + 2 * (axes - 1));
   let sheetAxes = 1;
-  for (let axes = 2; axes <= shape.length; axes++) if (cost(axes) < cost(sheetAxes)) sheetAxes = axes;
+  for (let axes = 2; axes <= shape.length; axes++)
+    if (cost(axes) < cost(sheetAxes)) sheetAxes = axes;
   const stride = (axis: number): number =>
     axis < sheetAxes
       ? volume(shape.slice(0, axis))
@@ -60,7 +61,7 @@ export interface Line {
 /** Visits, in order, each position on the line whose bit is set in any of the planes. */
 export function scanLine(planes: readonly Plane[], line: Line, visit: (i: number) => void): void {
   const { start, stride, length } = line;
-  for (let i = 0; i < length; ) {
+  for (let i = 0; i < length;) {
     const bit = start + i * stride;
     const span = stride === 1 ? Math.min(32 - (bit & 31), length - i) : 1;
     let word = 0;

@@ -34,8 +34,11 @@ export function checkMemory(world: World, available: number): void {
   if (fitsInMemory(world, available)) return;
   const d = world.shape.length;
   const side = largestSide((n) => fitsInMemory({ ...world, shape: filled(d, n) }, available));
-  const mend = side < MIN_SIDE ? `no grid fits at d=${d}, so lower d` : `the largest that fits is n=${side}`;
+  const mend =
+    side < MIN_SIDE ? `no grid fits at d=${d}, so lower d` : `the largest that fits is n=${side}`;
   const need = formatBytes(memoryMapOf(world).bytes);
   const limit = formatBytes(Math.min(available, MAX_BYTES));
-  throw new InputError(`n=${formatShape(world.shape)} at d=${d} needs ${need} of memory and the limit is ${limit}; ${mend}`);
+  throw new InputError(
+    `n=${formatShape(world.shape)} at d=${d} needs ${need} of memory and the limit is ${limit}; ${mend}`,
+  );
 }

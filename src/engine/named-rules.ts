@@ -11,20 +11,67 @@ export interface NamedRule {
   };
 }
 
-const soup = (d: number, n: number, dens: number): NamedRule['start'] => ({ d, n, init: 'noise', dens });
-const ball = (n: number, radius: number, dens: number): NamedRule['start'] => ({ d: 3, n, init: 'ball', radius, dens });
+const soup = (d: number, n: number, dens: number): NamedRule['start'] => ({
+  d,
+  n,
+  init: 'noise',
+  dens,
+});
+const ball = (n: number, radius: number, dens: number): NamedRule['start'] => ({
+  d: 3,
+  n,
+  init: 'ball',
+  radius,
+  dens,
+});
 
 export const NAMED_RULES: ReadonlyMap<string, NamedRule> = new Map([
   ['life', { rule: 'S2-3/B3', about: "John Conway's Game of Life", start: soup(2, 96, 0.35) }],
   ['highlife', { rule: 'S2-3/B3,6', about: 'Life with a replicator', start: soup(2, 96, 0.35) }],
-  ['brians-brain', { rule: 'S/B2/C3', about: "Brian Silverman's swarms of ships", start: soup(2, 128, 0.2) }],
-  ['star-wars', { rule: 'S3-5/B2/C4', about: 'ships among fixed wreckage', start: soup(2, 128, 0.3) }],
-  ['445', { rule: 'S4/B4/C5', about: 'sparse, branching sparks (Softology)', start: ball(48, 9, 0.2) }],
-  ['amoeba', { rule: 'S9-26/B5-7,12-13,15/C5', about: 'a blob that swells (Softology)', start: ball(80, 5, 0.35) }],
-  ['clouds', { rule: 'S13-26/B13-14,17-19', about: 'noise that clots (Softology)', start: soup(3, 96, 0.5) }],
-  ['pyroclastic', { rule: 'S4-7/B6-8/C10', about: 'billows of ash (Softology)', start: ball(64, 6, 0.35) }],
-  ['builder', { rule: 'S2,6,9/B4,6,8-9/C10', about: 'restless scaffolding (Softology)', start: ball(64, 6, 0.35) }],
-  ['crystal-growth', { rule: 'S0-6/B1,3V', about: 'a crystal from one cell (Softology)', start: { d: 3, n: 63, init: 'cell' } }],
+  [
+    'brians-brain',
+    { rule: 'S/B2/C3', about: "Brian Silverman's swarms of ships", start: soup(2, 128, 0.2) },
+  ],
+  [
+    'star-wars',
+    { rule: 'S3-5/B2/C4', about: 'ships among fixed wreckage', start: soup(2, 128, 0.3) },
+  ],
+  [
+    '445',
+    { rule: 'S4/B4/C5', about: 'sparse, branching sparks (Softology)', start: ball(48, 9, 0.2) },
+  ],
+  [
+    'amoeba',
+    {
+      rule: 'S9-26/B5-7,12-13,15/C5',
+      about: 'a blob that swells (Softology)',
+      start: ball(80, 5, 0.35),
+    },
+  ],
+  [
+    'clouds',
+    { rule: 'S13-26/B13-14,17-19', about: 'noise that clots (Softology)', start: soup(3, 96, 0.5) },
+  ],
+  [
+    'pyroclastic',
+    { rule: 'S4-7/B6-8/C10', about: 'billows of ash (Softology)', start: ball(64, 6, 0.35) },
+  ],
+  [
+    'builder',
+    {
+      rule: 'S2,6,9/B4,6,8-9/C10',
+      about: 'restless scaffolding (Softology)',
+      start: ball(64, 6, 0.35),
+    },
+  ],
+  [
+    'crystal-growth',
+    {
+      rule: 'S0-6/B1,3V',
+      about: 'a crystal from one cell (Softology)',
+      start: { d: 3, n: 63, init: 'cell' },
+    },
+  ],
 ]);
 
 /** Looks a name up whatever its case, spaces and punctuation: `Crystal Growth`, `crystal`. */

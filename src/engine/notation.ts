@@ -31,8 +31,14 @@ export function parseNotation(text: string): Notation {
   if (extra.length > 0) throw malformed();
   const named = namedRule(body);
   // Golly writes an underscore for the slash where a rule has to be a file name.
-  const notation = parseBody((named?.rule ?? body).replace(/\s/g, '').toUpperCase().replace(/_(?=[BS]\d)/, '/'));
-  const grid = suffix === undefined ? undefined : parseGrid(suffix.replace(/\s/g, '').toUpperCase());
+  const notation = parseBody(
+    (named?.rule ?? body)
+      .replace(/\s/g, '')
+      .toUpperCase()
+      .replace(/_(?=[BS]\d)/, '/'),
+  );
+  const grid =
+    suffix === undefined ? undefined : parseGrid(suffix.replace(/\s/g, '').toUpperCase());
   const gridRank = grid && Math.max(2, grid.sides.length);
   return { ...notation, grid, d: named?.start.d ?? notation.d ?? gridRank };
 }
@@ -41,7 +47,11 @@ export function parseNotation(text: string): Notation {
  * Settles the counts for dimension `d`, with a note if they could have been read another way.
  * `digits` forces a digit to a count, as in the header of a 2D file.
  */
-export function readRule(notation: Notation, d: number, digits = false): { rule: Rule; note?: string } {
+export function readRule(
+  notation: Notation,
+  d: number,
+  digits = false,
+): { rule: Rule; note?: string } {
   const { states, neighbourhood, style } = notation;
   const most = neighbourCount(neighbourhood, d);
   const sides = [notation.survive, notation.birth];
@@ -61,13 +71,18 @@ export function readRule(notation: Notation, d: number, digits = false): { rule:
   const largest = largestCount(rule);
   if (largest > most) {
     const hint = ambiguous && !split ? ', or put commas between single digits' : '';
-    throw new InputError(`a cell in ${d}D has ${most} neighbours, so a count of ${largest} cannot occur; use counts up to ${most}${hint}`);
+    throw new InputError(
+      `a cell in ${d}D has ${most} neighbours, so a count of ${largest} cannot occur; use counts up to ${most}${hint}`,
+    );
   }
   const otherIsPossible = ambiguous && !digits && (split ? wholeFits : couldBeDigits);
   if (!otherIsPossible) return { rule };
   const other = reading(!split);
   if (largestCount(other) > most) return { rule };
-  return { rule, note: `read the rule as ${formatRule(rule)}; write ${formatRule(other)} for the other reading` };
+  return {
+    rule,
+    note: `read the rule as ${formatRule(rule)}; write ${formatRule(other)} for the other reading`,
+  };
 }
 
 function largestCount(rule: Rule): number {
@@ -75,10 +90,14 @@ function largestCount(rule: Rule): number {
 }
 
 const malformed = (): InputError =>
-  new InputError('not a rule; write survival and birth counts such as S4/B4, S3-6,9/B3 or B3/S23, or a name from "brane list"');
+  new InputError(
+    'not a rule; write survival and birth counts such as S4/B4, S3-6,9/B3 or B3/S23, or a name from "brane list"',
+  );
 
 const unsupported = (kind: string): InputError =>
-  new InputError(`${kind} are not supported; use a rule that counts Moore or von Neumann neighbours, such as B3/S23`);
+  new InputError(
+    `${kind} are not supported; use a rule that counts Moore or von Neumann neighbours, such as B3/S23`,
+  );
 
 const REFUSED: readonly (readonly [RegExp, string])[] = [
   [/^MAP/, 'MAP rules'],
@@ -88,7 +107,10 @@ const REFUSED: readonly (readonly [RegExp, string])[] = [
   [/^3D.*\/.*H$/, "Golly's 3D hexahedral neighbourhoods (H)"],
   [/^[BSC\d/,-]*\/[BSC\d/,-]*H$/, 'hexagonal rules'],
   [/^W\d+$/, "Wolfram's numbered rules"],
-  [/^(?=.*\/)(?=.*\d-?([AEIJKQRTWYZ]|[CN](?!\d*V?$)))[BS\d][BS\d/ACEIJKNQRTWYZ-]*$/, 'isotropic non-totalistic rules'],
+  [
+    /^(?=.*\/)(?=.*\d-?([AEIJKQRTWYZ]|[CN](?!\d*V?$)))[BS\d][BS\d/ACEIJKNQRTWYZ-]*$/,
+    'isotropic non-totalistic rules',
+  ],
 ];
 
 function parseBody(text: string): Notation {
@@ -96,18 +118,26 @@ function parseBody(text: string): Notation {
   if (notation) {
     [notation.survive, notation.birth].forEach(parseCounts);
     if (notation.states >= 2 && notation.states <= MAX_STATES) return notation;
-    throw new InputError(`a rule has 2 to ${MAX_STATES} states, dead included, not ${notation.states}`);
+    throw new InputError(
+      `a rule has 2 to ${MAX_STATES} states, dead included, not ${notation.states}`,
+    );
   }
   const refused = REFUSED.find(([form]) => form.test(text.slice(0, 200)));
   if (refused) throw unsupported(refused[1]);
   if (/^[A-Z][A-Z][\w.-]*$/.test(text)) {
-    throw new InputError(`no rule has this name, and rule tables such as LifeHistory are not supported; see "brane list", or write counts such as S4/B4`);
+    throw new InputError(
+      `no rule has this name, and rule tables such as LifeHistory are not supported; see "brane list", or write counts such as S4/B4`,
+    );
   }
   throw malformed();
 }
 
 function matchNotation(text: string): Notation | undefined {
-  const build = (style: Notation['style'], [survive, birth, states, suffix]: string[], d?: number): Notation => ({
+  const build = (
+    style: Notation['style'],
+    [survive, birth, states, suffix]: string[],
+    d?: number,
+  ): Notation => ({
     survive,
     birth,
     states: Number(states || 2),
@@ -125,7 +155,8 @@ function matchNotation(text: string): Notation | undefined {
   if ((parts = match('3D#/#()([FV]?)'))) return build('whole', parts, 3);
   if ((parts = match('#/#/(\\d+)/(M|N|VN?)'))) return build('whole', parts, 3);
   if ((parts = match(`S#/?B#${tail}`))) return build('survivalFirst', parts);
-  if ((parts = match(`B#/?S#${tail}`))) return build('other', [parts[1], parts[0], ...parts.slice(2)]);
+  if ((parts = match(`B#/?S#${tail}`)))
+    return build('other', [parts[1], parts[0], ...parts.slice(2)]);
   if ((parts = match(`#/#${tail}`))) return build('other', parts);
   return undefined;
 }
@@ -137,7 +168,8 @@ function parseCounts(text: string): Counts {
       const match = /^(\d+)(?:(?:-|\.\.)(\d+))?$/.exec(item);
       if (!match) throw malformed();
       const [low, high] = [Number(match[1]), Number(match[2] ?? match[1])];
-      if (low > high) throw new InputError(`the range ${excerpt(item)} runs backwards; write ${high}-${low}`);
+      if (low > high)
+        throw new InputError(`the range ${excerpt(item)} runs backwards; write ${high}-${low}`);
       return [low, high];
     }),
   );
@@ -153,6 +185,7 @@ function parseGrid(text: string): StatedGrid {
   const mend = 'use :T for a torus or :P for dead edges, as in :T20,30';
   const refused = REFUSED_GRIDS.get(text[0]) ?? (/\d[+-]\d/.test(text) && 'shifted edges');
   if (refused) throw new InputError(`${refused} are not supported; ${mend}`);
-  if (!/^[TP]\d+(,\d+)*$/.test(text)) throw new InputError(`":${excerpt(text)}" is not a grid; ${mend}`);
+  if (!/^[TP]\d+(,\d+)*$/.test(text))
+    throw new InputError(`":${excerpt(text)}" is not a grid; ${mend}`);
   return { sides: text.slice(1).split(',').map(Number), edges: text[0] === 'T' ? 'wrap' : 'dead' };
 }

@@ -52,7 +52,10 @@ export function sow(grid: Grid, start: Start): void {
 }
 
 /** The box that may be sown and, if only part of it may, a test of each cell. */
-function regionOf(shape: Shape, start: Start): { low: number[]; high: number[]; holds?: (point: Point) => boolean } {
+function regionOf(
+  shape: Shape,
+  start: Start,
+): { low: number[]; high: number[]; holds?: (point: Point) => boolean } {
   const [low, high] = [shape.map(() => 0), [...shape]];
   const narrow = (axis: number, centre: number, reach: number): void => {
     low[axis] = Math.max(0, Math.ceil(centre - reach));
@@ -63,7 +66,8 @@ function regionOf(shape: Shape, start: Start): { low: number[]; high: number[]; 
   // A symmetric ball must be its own reflection, which on an even side centres it between cells.
   const centre = start.sym === 'none' ? middleOf(shape) : shape.map((side) => (side - 1) / 2);
   centre.forEach((middle, axis) => narrow(axis, middle, start.radius));
-  const holds = (point: Point): boolean => sum(point.map((x, axis) => (x - centre[axis]) ** 2)) <= start.radius ** 2;
+  const holds = (point: Point): boolean =>
+    sum(point.map((x, axis) => (x - centre[axis]) ** 2)) <= start.radius ** 2;
   return { low, high, holds };
 }
 
@@ -86,7 +90,8 @@ export function setWithImages(grid: Grid, point: Point, state: number, sym: Symm
   for (let next = pending.pop(); next; next = pending.pop()) {
     for (let axis = 0; axis < next.length; axis++) {
       reach(next.with(axis, grid.shape[axis] - 1 - next[axis]));
-      if (sym === 'full' && axis > 0) reach(next.with(axis, next[axis - 1]).with(axis - 1, next[axis]));
+      if (sym === 'full' && axis > 0)
+        reach(next.with(axis, next[axis - 1]).with(axis - 1, next[axis]));
     }
   }
 }

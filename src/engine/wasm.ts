@@ -100,7 +100,15 @@ export const assign = (local: Local, value: Code): Code => [value, 0x21, local[1
 export const advance = (local: Local, by: number): Code =>
   by === 0 ? [] : assign(local, i32.add(local, i32.of(by)));
 export const choose = (test: Code, yes: Code, no: Code): Code => [yes, no, test, 0x1b];
-export const when = (test: Code, body: Code, otherwise: Code = []): Code => [test, 0x04, 0x40, body, 0x05, otherwise, 0x0b];
+export const when = (test: Code, body: Code, otherwise: Code = []): Code => [
+  test,
+  0x04,
+  0x40,
+  body,
+  0x05,
+  otherwise,
+  0x0b,
+];
 export const doWhile = (body: Code, test: Code): Code => [0x03, 0x40, body, test, 0x0d, 0, 0x0b];
 
 /** Declares a local variable of the function being written. */

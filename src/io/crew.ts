@@ -29,14 +29,18 @@ export interface Duty {
 /** How many threads should step this world, given the cell updates to come. */
 export function crewSize(world: World, updates: number, asked?: number): number {
   const layers = world.shape[world.shape.length - 1];
-  const paying = Math.min(threadsFor(updates / CELLS_A_SECOND), Math.floor(volume(world.shape) / MIN_SHARE), layers >> 2);
+  const paying = Math.min(
+    threadsFor(updates / CELLS_A_SECOND),
+    Math.floor(volume(world.shape) / MIN_SHARE),
+    layers >> 2,
+  );
   let threads = Math.max(1, Math.min(asked ?? paying, layers));
   while (threads > 1 && !fitsInMemory(world, machineMemory(), { threads })) threads--;
   return threads;
 }
 
 function takeShares(stream: Stream, board: Int32Array, shares: number): void {
-  for (let left; (left = Atomics.load(board, UNTAKEN)) > 0; ) {
+  for (let left; (left = Atomics.load(board, UNTAKEN)) > 0;) {
     if (Atomics.compareExchange(board, UNTAKEN, left, left - 1) !== left) continue;
     stream.step(Atomics.load(board, TURN), left - 1, shares);
     if (Atomics.sub(board, UNDONE, 1) === 1) Atomics.notify(board, UNDONE);
@@ -48,7 +52,7 @@ export function serve({ machine, board, thread }: Duty): void {
   const stream = new Stream(machine, thread);
   while (Atomics.load(board, UNTAKEN) >= 0) {
     takeShares(stream, board, sharesOf(machine));
-    for (let i = 0; i < SPINS && Atomics.load(board, UNTAKEN) === 0; ) i++;
+    for (let i = 0; i < SPINS && Atomics.load(board, UNTAKEN) === 0;) i++;
     Atomics.wait(board, UNTAKEN, 0);
   }
 }
@@ -69,7 +73,9 @@ export class WorkerCrew implements Crew {
     const helpers = range(machine.map.arenas.length).slice(1);
     this.pool = openWorkers(helpers.length);
     this.pool
-      .then((pool) => Promise.all(helpers.map((thread) => pool.run('serve', { machine, board, thread }))))
+      .then((pool) =>
+        Promise.all(helpers.map((thread) => pool.run('serve', { machine, board, thread }))),
+      )
       .catch((error: unknown) => {
         this.failure = error;
         Atomics.notify(board, UNDONE);
@@ -91,9 +97,10 @@ export class WorkerCrew implements Crew {
     await breathe();
     this.begin();
     takeShares(stepper.stream, board, sharesOf(stepper.machine));
-    for (let i = 0; i < 10 * SPINS && Atomics.load(board, UNDONE) > 0; ) i++;
+    for (let i = 0; i < 10 * SPINS && Atomics.load(board, UNDONE) > 0;) i++;
     // The wait leaves the event loop free, or the news of a dead worker could never arrive.
-    for (let undone; !this.failure && (undone = Atomics.load(board, UNDONE)) > 0; ) await Atomics.waitAsync(board, UNDONE, undone).value;
+    for (let undone; !this.failure && (undone = Atomics.load(board, UNDONE)) > 0;)
+      await Atomics.waitAsync(board, UNDONE, undone).value;
     if (this.failure) throw this.failure;
     this.begun = false;
     stepper.flip();

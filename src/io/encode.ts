@@ -23,7 +23,11 @@ export class Encoder {
     const encoded: Encoded = {};
     for (const encoding of encodings) {
       const zoom = this.smooth && encoding !== 'indexed' ? SMOOTHING : 1;
-      const surface = (this.surfaces[zoom] ??= new Surface(this.size.width, this.size.height, zoom));
+      const surface = (this.surfaces[zoom] ??= new Surface(
+        this.size.width,
+        this.size.height,
+        zoom,
+      ));
       if (!drawn.has(surface)) draw(surface);
       drawn.add(surface);
       encoded[encoding] ??= ENCODERS[encoding](surface);
@@ -41,21 +45,37 @@ const ENCODERS: Record<Encoding, (surface: Surface) => Uint8Array> = {
   still: (surface) => png(surface, 6),
   /** ffmpeg's pal8: the indices, and then the palette as blue, green, red and alpha. */
   indexed({ pixels, palette }) {
-    const colours = new Uint8Array(1024).map((_, i) => (i % 4 === 3 ? 255 : palette[3 * (i >> 2) + 2 - (i % 4)]));
+    const colours = new Uint8Array(1024).map((_, i) =>
+      i % 4 === 3 ? 255 : palette[3 * (i >> 2) + 2 - (i % 4)],
+    );
     return joined(pixels, colours);
   },
   yuv: (surface) => joined(surface.yuv(), new Uint8Array()),
 };
 
 function png(surface: Surface, deflateLevel: number): Uint8Array {
-  return encodePng({ width: surface.width / surface.zoom, height: surface.height / surface.zoom, rgb: surface.rgb() }, deflateLevel);
+  return encodePng(
+    {
+      width: surface.width / surface.zoom,
+      height: surface.height / surface.zoom,
+      rgb: surface.rgb(),
+    },
+    deflateLevel,
+  );
 }
 
 export function encodePng({ width, height, rgb }: Image, deflateLevel = 6): Uint8Array {
   // Loaded here so that only runs that write a PNG pay for it.
   const pngjs = createRequire(import.meta.url)('pngjs') as { PNG: typeof PNG };
   const image = { width, height, data: Buffer.from(rgb.buffer, rgb.byteOffset, rgb.length) };
-  return pngjs.PNG.sync.write(image as PNG, { colorType: 2, inputColorType: 2, inputHasAlpha: false, filterType: 0, deflateLevel, deflateStrategy: 0 });
+  return pngjs.PNG.sync.write(image as PNG, {
+    colorType: 2,
+    inputColorType: 2,
+    inputHasAlpha: false,
+    filterType: 0,
+    deflateLevel,
+    deflateStrategy: 0,
+  });
 }
 
 /** Fresh memory costs a page fault every 4 kB, so buffers that have been written out are used again. */

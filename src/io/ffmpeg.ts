@@ -9,7 +9,8 @@ import { atExit } from './cleanup.js';
 import type { Target } from './files.js';
 import { frameCount, type Reel, type Sink } from './sink.js';
 
-export const HOW_TO_INSTALL = 'install ffmpeg (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg) or set FFMPEG_PATH';
+export const HOW_TO_INSTALL =
+  'install ffmpeg (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg) or set FFMPEG_PATH';
 
 function isProgram(path: string): boolean {
   try {
@@ -24,7 +25,9 @@ function isProgram(path: string): boolean {
 export function findFfmpeg(): string | undefined {
   const { FFMPEG_PATH, PATH = '' } = process.env;
   const name = process.platform === 'win32' ? 'ffmpeg.exe' : 'ffmpeg';
-  const places = FFMPEG_PATH ? [FFMPEG_PATH] : PATH.split(delimiter).map((folder) => join(folder, name));
+  const places = FFMPEG_PATH
+    ? [FFMPEG_PATH]
+    : PATH.split(delimiter).map((folder) => join(folder, name));
   const found = places.find(isProgram);
   return found && resolve(found);
 }
@@ -33,12 +36,17 @@ export function needFfmpeg(option: string): string {
   const program = findFfmpeg();
   if (program) return program;
   const where = process.env.FFMPEG_PATH ? ` at FFMPEG_PATH=${process.env.FFMPEG_PATH}` : '';
-  throw new Error(`${option} needs ffmpeg, which was not found${where}; ${HOW_TO_INSTALL}, or write a .gif`);
+  throw new Error(
+    `${option} needs ffmpeg, which was not found${where}; ${HOW_TO_INSTALL}, or write a .gif`,
+  );
 }
 
 const BT709 = '-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv';
 
-function argumentsFor(kind: 'gif' | 'mp4', { width, height, fps, shifting }: Reel): [input: string, output: string] {
+function argumentsFor(
+  kind: 'gif' | 'mp4',
+  { width, height, fps, shifting }: Reel,
+): [input: string, output: string] {
   const raw = `-v error -f rawvideo -framerate ${fps}`;
   if (kind === 'mp4') {
     return [
@@ -50,19 +58,32 @@ function argumentsFor(kind: 'gif' | 'mp4', { width, height, fps, shifting }: Ree
   // Indexed input needs no quantising, so the GIF is exact. Marking unchanged pixels transparent
   // makes noisy loops larger, and cropping to what changed compares indices and not colours.
   const flags = shifting ? '0' : '-transdiff';
-  return [`${raw} -pix_fmt pal8 -video_size ${width}x${height}`, `-gifflags ${flags} -loop 0 -f gif`];
+  return [
+    `${raw} -pix_fmt pal8 -video_size ${width}x${height}`,
+    `-gifflags ${flags} -loop 0 -f gif`,
+  ];
 }
 
-export async function openFfmpeg(program: string, kind: 'gif' | 'mp4', target: Target, reel: Reel): Promise<Sink> {
+export async function openFfmpeg(
+  program: string,
+  kind: 'gif' | 'mp4',
+  target: Target,
+  reel: Reel,
+): Promise<Sink> {
   const { default: ffmpeg } = await import('fluent-ffmpeg');
   const draft = target.draft();
   const source = new PassThrough();
   const [input, output] = argumentsFor(kind, reel).map((text) => text.split(' '));
-  const command = ffmpeg(source).setFfmpegPath(program).inputOptions(input).outputOptions(output).output(draft.path);
+  const command = ffmpeg(source)
+    .setFfmpegPath(program)
+    .inputOptions(input)
+    .outputOptions(output)
+    .output(draft.path);
   // Before it starts, fluent-ffmpeg would run ffmpeg twice to list formats and encoders.
   Object.assign(command, {
- _checkCapabilities: (done: () => void) => done(),
- availableEncoders: (done: (error: null, encoders: object) => void) => done(null, {}) });
+    _checkCapabilities: (done: () => void) => done(),
+    availableEncoders: (done: (error: null, encoders: object) => void) => done(null, {}),
+  });
 
   let allSent = false;
   const failure = (cause: string): Error => new Error(`cannot write ${target.path}: ${cause}`);
@@ -74,18 +95,26 @@ export async function openFfmpeg(program: string, kind: 'gif' | 'mp4', target: T
     command.on('end', (_stdout, stderr) => {
       // ffmpeg can exit 0 after a failed write, or before it has read every frame.
       if (allSent && !stderr?.trim()) resolve();
-      else reject(failure(`ffmpeg stopped early${stderr?.trim() ? `: ${stderr.trim().split('\n')[0]}` : ''}`));
+      else
+        reject(
+          failure(
+            `ffmpeg stopped early${stderr?.trim() ? `: ${stderr.trim().split('\n')[0]}` : ''}`,
+          ),
+        );
     });
   });
   const stop = (): void => void command.kill('SIGKILL');
   const forget = atExit(stop);
-  await Promise.race([ended, new Promise((resolve) => command.on('start', resolve).run())]).catch((error: unknown) => {
-    forget();
-    draft.discard();
-    throw error;
-  });
+  await Promise.race([ended, new Promise((resolve) => command.on('start', resolve).run())]).catch(
+    (error: unknown) => {
+      forget();
+      draft.discard();
+      throw error;
+    },
+  );
   // Frames go straight to the process, since a stream in between could not say when one has been read.
-  const { stdin } = (command as unknown as { ffmpegProc: ChildProcessWithoutNullStreams }).ffmpegProc;
+  const { stdin } = (command as unknown as { ffmpegProc: ChildProcessWithoutNullStreams })
+    .ffmpegProc;
 
   return {
     encoding: kind === 'gif' ? 'indexed' : 'yuv',

@@ -42,7 +42,9 @@ export function prepareFolder(folder: string, option: string): void {
     fs.writeFileSync(probe, '');
     fs.unlinkSync(probe);
   } catch (error) {
-    throw new InputError(`${option}: cannot write in ${folder} (${causeOf(error)}); choose another place`);
+    throw new InputError(
+      `${option}: cannot write in ${folder} (${causeOf(error)}); choose another place`,
+    );
   }
 }
 
@@ -59,7 +61,8 @@ export class Target {
   ) {
     const given = `${option}=${path}`;
     const stats = fs.existsSync(path) ? fs.statSync(path) : undefined;
-    if (stats?.isDirectory() || path.endsWith('/')) throw new InputError(`${given} is a folder; name a file`);
+    if (stats?.isDirectory() || path.endsWith('/'))
+      throw new InputError(`${given} is a folder; name a file`);
     this.special = stats !== undefined && !stats.isFile();
     this.real = stats?.isFile() ? fs.realpathSync(path) : path;
     this.mode = stats?.mode;
@@ -97,7 +100,12 @@ export class Target {
       });
       discard();
     };
-    return { path, discard, commit, append: (data) => attempt(() => fs.appendFileSync(path, data)) };
+    return {
+      path,
+      discard,
+      commit,
+      append: (data) => attempt(() => fs.appendFileSync(path, data)),
+    };
   }
 
   write(data: string | Uint8Array): void {

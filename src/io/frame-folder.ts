@@ -19,7 +19,8 @@ export function openFolder(folder: string, format: 'ppm' | 'png'): Sink {
   const partial = new Set<string>();
   const removePartial = (): void => partial.forEach((path) => fs.rmSync(path, { force: true }));
   const forget = atExit(removePartial);
-  const nameOf = (index: number, length: number): string => `${String(index).padStart(Math.max(4, String(length - 1).length), '0')}.${format}`;
+  const nameOf = (index: number, length: number): string =>
+    `${String(index).padStart(Math.max(4, String(length - 1).length), '0')}.${format}`;
 
   return {
     encoding: format,
@@ -42,8 +43,13 @@ export function openFolder(folder: string, format: 'ppm' | 'png'): Sink {
     },
     async finish(length) {
       forget();
-      removeListed(folder, earlier, (name) => parseInt(name) < length && name === nameOf(parseInt(name), length));
-      if (earlier) new Target(list, 'out').write(fs.readFileSync(list, 'utf8').slice(earlier.length));
+      removeListed(
+        folder,
+        earlier,
+        (name) => parseInt(name) < length && name === nameOf(parseInt(name), length),
+      );
+      if (earlier)
+        new Target(list, 'out').write(fs.readFileSync(list, 'utf8').slice(earlier.length));
       return `${frameCount(length)} to ${join(folder, nameOf(0, length))}${length > 1 ? ` ... ${nameOf(length - 1, length)}` : ''}`;
     },
     abort() {

@@ -18,10 +18,18 @@ export function openGif(target: Target, { width, height, fps, shifting }: Reel):
     encoding: 'indexed',
     async write(bytes, index) {
       const colours = bytes.subarray(width * height);
-      const palette = index === 0 || shifting ? range(256).map((i) => [2, 1, 0].map((channel) => colours[4 * i + channel])) : undefined;
+      const palette =
+        index === 0 || shifting
+          ? range(256).map((i) => [2, 1, 0].map((channel) => colours[4 * i + channel]))
+          : undefined;
       // Delays are whole centiseconds, so the rounding is carried from frame to frame.
       const delay = 10 * (Math.round((100 * (index + 1)) / fps) - Math.round((100 * index) / fps));
-      encoder.writeFrame(bytes.subarray(0, width * height), width, height, { palette, delay, first: index === 0, repeat: 0 });
+      encoder.writeFrame(bytes.subarray(0, width * height), width, height, {
+        palette,
+        delay,
+        first: index === 0,
+        repeat: 0,
+      });
       flush();
     },
     async finish(length) {

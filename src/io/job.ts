@@ -16,10 +16,14 @@ import type { PaintJob } from './tasks.js';
 
 export type JobOptions = Settled<typeof RENDER>;
 
-const patternFiles = (): Promise<typeof import('./pattern-files.js')> => import('./pattern-files.js');
+const patternFiles = (): Promise<typeof import('./pattern-files.js')> =>
+  import('./pattern-files.js');
 
 export async function loadPlan(options: PlanOptions): Promise<Plan> {
-  const pattern = options.pattern === undefined ? undefined : await (await patternFiles()).loadPattern(options.pattern);
+  const pattern =
+    options.pattern === undefined
+      ? undefined
+      : await (await patternFiles()).loadPattern(options.pattern);
   return planOf(options, pattern, machineMemory());
 }
 
@@ -31,14 +35,24 @@ export interface Session {
   close(): Promise<void>;
 }
 
-export async function openSession(plan: Plan, options: Pick<JobOptions, 'steps' | 'warmup' | 'threads' | 'save'>): Promise<Session> {
-  const saver = options.save === undefined ? undefined : (await patternFiles()).patternSaver(options.save, plan.world);
+export async function openSession(
+  plan: Plan,
+  options: Pick<JobOptions, 'steps' | 'warmup' | 'threads' | 'save'>,
+): Promise<Session> {
+  const saver =
+    options.save === undefined
+      ? undefined
+      : (await patternFiles()).patternSaver(options.save, plan.world);
   const updates = volume(plan.world.shape) * (options.warmup + (options.steps ?? DEFAULT_STEPS));
   const threads = crewSize(plan.world, updates, options.threads);
   const simulation = new Simulation(plan, threads);
   const crew = threads > 1 ? new WorkerCrew(simulation.stepper) : undefined;
   simulation.crew = crew;
-  return { simulation, save: () => saver?.(simulation.snapshot()), close: async () => crew?.close() };
+  return {
+    simulation,
+    save: () => saver?.(simulation.snapshot()),
+    close: async () => crew?.close(),
+  };
 }
 
 export function fpsOf({ fps, tween }: JobOptions): number {
@@ -53,7 +67,11 @@ export interface Observer {
 }
 
 /** Runs the plan into the outputs, and says what it wrote. */
-export async function renderPlan(plan: Plan, options: JobOptions, observer: Observer = {}): Promise<{ written: string[]; cycle: Film['cycle'] }> {
+export async function renderPlan(
+  plan: Plan,
+  options: JobOptions,
+  observer: Observer = {},
+): Promise<{ written: string[]; cycle: Film['cycle'] }> {
   const design = designOf(plan, options);
   const painter = new Painter(design);
   const reel = { ...design, fps: fpsOf(options), shifting: options.orbit };
@@ -75,7 +93,9 @@ export async function renderPlan(plan: Plan, options: JobOptions, observer: Obse
     const threads = outputs.lastOnly ? 1 : painterCount(design, outputs, options, length);
     pool = threads > 1 ? await openWorkers(threads) : undefined;
     const frames = encodeShots(shots, length, painter, outputs, options.aa, pool);
-    const written = await outputs.record(frames, length, (done) => observer.onProgress?.('frames', done, length));
+    const written = await outputs.record(frames, length, (done) =>
+      observer.onProgress?.('frames', done, length),
+    );
     session.save();
     return { written, cycle };
   } catch (error) {
@@ -87,17 +107,38 @@ export async function renderPlan(plan: Plan, options: JobOptions, observer: Obse
 }
 
 /** Only smoothing and PNG take long enough to be worth the copying to and from other threads. */
-function painterCount({ width, height }: Design, outputs: Outputs, { aa, threads }: JobOptions, length: number): number {
+function painterCount(
+  { width, height }: Design,
+  outputs: Outputs,
+  { aa, threads }: JobOptions,
+  length: number,
+): number {
   const passes = Number(aa) + Number(outputs.encodings(false).includes('png'));
-  return passes === 0 ? 1 : Math.min(length, threads ?? threadsFor(passes * length * width * height * 1e-8));
+  return passes === 0
+    ? 1
+    : Math.min(length, threads ?? threadsFor(passes * length * width * height * 1e-8));
 }
 
-async function* encodeShots(shots: AsyncIterable<Shot>, length: number, painter: Painter, outputs: Outputs, smooth: boolean, pool?: Pool): AsyncGenerator<Encoded> {
+async function* encodeShots(
+  shots: AsyncIterable<Shot>,
+  length: number,
+  painter: Painter,
+  outputs: Outputs,
+  smooth: boolean,
+  pool?: Pool,
+): AsyncGenerator<Encoded> {
   async function* jobs(): AsyncGenerator<PaintJob> {
     let index = 0;
-    for await (const shot of shots) yield { design: painter.design, shot, smooth, encodings: outputs.encodings(++index === length) };
+    for await (const shot of shots)
+      yield {
+        design: painter.design,
+        shot,
+        smooth,
+        encodings: outputs.encodings(++index === length),
+      };
   }
   if (pool) return yield* mapInOrder(pool, 'paint', jobs());
   const encoder = new Encoder(painter.design, smooth);
-  for await (const { shot, encodings } of jobs()) yield encoder.encode((surface) => painter.paint(shot, surface), encodings);
+  for await (const { shot, encodings } of jobs())
+    yield encoder.encode((surface) => painter.paint(shot, surface), encodings);
 }

@@ -19,10 +19,17 @@ export type OutputKind = 'folder' | 'gif' | 'mp4' | 'png' | 'ppm';
 export function kindOf(path: string): OutputKind {
   const extension = extname(path).slice(1).toLowerCase();
   if (/[/\\]$/.test(path)) return 'folder';
-  if (extension === 'gif' || extension === 'mp4' || extension === 'png' || extension === 'ppm') return extension;
+  if (extension === 'gif' || extension === 'mp4' || extension === 'png' || extension === 'ppm')
+    return extension;
   const isFolder = existsSync(path) && statSync(path).isDirectory();
-  if (path === '-' || (!isFolder && /^(jpe?g|web[mp]|mov|avi|mkv|m4v|svg|bmp|tiff?|apng|csv|rle3?|json|txt)$/.test(extension))) {
-    throw new InputError(`out=${path}: brane writes .gif, .mp4, .png and .ppm files, or frames in a folder; end a folder's name with /`);
+  if (
+    path === '-' ||
+    (!isFolder &&
+      /^(jpe?g|web[mp]|mov|avi|mkv|m4v|svg|bmp|tiff?|apng|csv|rle3?|json|txt)$/.test(extension))
+  ) {
+    throw new InputError(
+      `out=${path}: brane writes .gif, .mp4, .png and .ppm files, or frames in a folder; end a folder's name with /`,
+    );
   }
   return 'folder';
 }
@@ -54,7 +61,11 @@ export class Outputs {
   }
 
   /** Writes the frames, a few at a time, and says what was written. A slow sink slows their source. */
-  async record(frames: AsyncIterable<Encoded> | Iterable<Encoded>, length: number, onFrame?: (done: number) => void): Promise<string[]> {
+  async record(
+    frames: AsyncIterable<Encoded> | Iterable<Encoded>,
+    length: number,
+    onFrame?: (done: number) => void,
+  ): Promise<string[]> {
     const writing: Promise<void>[] = [];
     let index = 0;
     for await (const frame of frames) {
@@ -89,7 +100,9 @@ async function openSink(path: string, format: 'ppm' | 'png', reel: Reel): Promis
   if (kind !== 'gif') return openStill(target, kind);
   const program = findFfmpeg();
   const capped = { ...reel, fps: Math.min(reel.fps, MAX_GIF_FPS) };
-  return program ? openFfmpeg(program, kind, target, capped) : (await import('./gif.js')).openGif(target, capped);
+  return program
+    ? openFfmpeg(program, kind, target, capped)
+    : (await import('./gif.js')).openGif(target, capped);
 }
 
 function openStill(target: Target, kind: 'png' | 'ppm'): Sink {

@@ -14,14 +14,23 @@ export const MAX_FILE_BYTES = 256e6;
 
 export function builtInPatterns(): string[] {
   const files = readdirSync(packagePath('assets', 'patterns'));
-  return files.filter((file) => file.endsWith('.rle')).map((file) => file.slice(0, -4)).sort();
+  return files
+    .filter((file) => file.endsWith('.rle'))
+    .map((file) => file.slice(0, -4))
+    .sort();
 }
 
 /** Reads a file, `-` for standard input, or a built-in pattern if no file has that name. */
 export async function loadPattern(name: string, option = 'pattern'): Promise<Pattern> {
   const source = name === '-' ? 'stdin' : name;
-  const bytes = await readLimited(name === '-' ? process.stdin : createReadStream(locate(name, option)), source);
-  return readPattern(bytes[0] === 0x1f && bytes[1] === 0x8b ? await gunzip(bytes, source) : bytes, source);
+  const bytes = await readLimited(
+    name === '-' ? process.stdin : createReadStream(locate(name, option)),
+    source,
+  );
+  return readPattern(
+    bytes[0] === 0x1f && bytes[1] === 0x8b ? await gunzip(bytes, source) : bytes,
+    source,
+  );
 }
 
 export function loadBuiltIn(name: string): Pattern {
@@ -39,11 +48,15 @@ function locate(name: string, option: string): string {
   if (names.includes(name.toLowerCase())) return builtInPath(name.toLowerCase());
   if (exists) throw new InputError(`${option}=${name} is a folder; name a pattern file in it`);
   const guess = nearest(name, names);
-  throw new InputError(`${option}=${name}: no such file or built-in pattern; ${guess ? `did you mean ${guess}?` : 'see "brane list"'}`);
+  throw new InputError(
+    `${option}=${name}: no such file or built-in pattern; ${guess ? `did you mean ${guess}?` : 'see "brane list"'}`,
+  );
 }
 
 function tooLong(source: string, verb: string): InputError {
-  return new InputError(`${source}: ${verb} more than the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file`);
+  return new InputError(
+    `${source}: ${verb} more than the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file`,
+  );
 }
 
 async function readLimited(stream: AsyncIterable<Buffer>, source: string): Promise<Buffer> {
@@ -69,7 +82,9 @@ async function gunzip(packed: Buffer, source: string): Promise<Buffer> {
       if ((length += (chunk as Buffer).length) > MAX_FILE_BYTES) break;
     }
   } catch (error) {
-    throw new InputError(`${source}: the gzip data is damaged (${(error as Error).message}); get the file again`);
+    throw new InputError(
+      `${source}: the gzip data is damaged (${(error as Error).message}); get the file again`,
+    );
   }
   if (length > MAX_FILE_BYTES) throw tooLong(source, 'unpacks to');
   return gunzipSync(packed);
@@ -83,7 +98,10 @@ export function patternSaver(path: string, world: World): (snapshot: Snapshot) =
   return (snapshot) => {
     const text = rle3 ? writeRle3({ ...snapshot, world }) : writeRle(snapshot);
     // A file that could not be opened again would be a trap.
-    if (text.length > MAX_FILE_BYTES) throw new Error(`cannot save ${path}: it would pass the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file; use a smaller grid`);
+    if (text.length > MAX_FILE_BYTES)
+      throw new Error(
+        `cannot save ${path}: it would pass the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file; use a smaller grid`,
+      );
     target.write(/\.gz$/i.test(path) ? gzipSync(text) : text);
   };
 }

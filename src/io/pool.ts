@@ -28,7 +28,8 @@ export async function openWorkers(threads: number): Promise<Pool> {
   const { Tinypool } = await import('tinypool');
   const filename = new URL('tasks.js', import.meta.url).href;
   const pool = new Tinypool({ filename, minThreads: threads, maxThreads: threads, execArgv: [] });
-  const failed = (error: Error): Error => new Error(`a worker thread failed (${error.message}); try again, or with threads=1`);
+  const failed = (error: Error): Error =>
+    new Error(`a worker thread failed (${error.message}); try again, or with threads=1`);
   // Tinypool fails no task when a worker exits, or dies between tasks, so both are watched for here.
   const waiting = new Set<(error: Error) => void>();
   let broken: Error | undefined;
@@ -45,7 +46,10 @@ export async function openWorkers(threads: number): Promise<Pool> {
         const fail = (error: Error): void => reject(failed(error));
         if (broken) return fail(broken);
         waiting.add(fail);
-        pool.run(input, { name }).then(resolve, fail).finally(() => waiting.delete(fail));
+        pool
+          .run(input, { name })
+          .then(resolve, fail)
+          .finally(() => waiting.delete(fail));
       }),
     close: async () => void (await Promise.all(pool.threads.map((worker) => worker.terminate()))),
   };
@@ -66,7 +70,12 @@ export async function openPool(threads: number): Promise<Pool> {
 }
 
 /** Runs a task on each input, a few ahead of the reader, and gives the results in order. */
-export async function* mapInOrder<T extends keyof Tasks>(pool: Pool, task: T, inputs: AsyncIterable<Input<T>> | Iterable<Input<T>>, ahead = 2): AsyncGenerator<Output<T>> {
+export async function* mapInOrder<T extends keyof Tasks>(
+  pool: Pool,
+  task: T,
+  inputs: AsyncIterable<Input<T>> | Iterable<Input<T>>,
+  ahead = 2,
+): AsyncGenerator<Output<T>> {
   const running: Promise<Output<T>>[] = [];
   for await (const input of inputs) {
     const result = pool.run(task, input);

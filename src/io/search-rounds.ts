@@ -10,21 +10,49 @@ export type OnProgress = (what: string, done: number, total: number) => void;
 /** Cell updates in one task: a few hundredths of a second. */
 const TASK_UPDATES = 5e7;
 
-async function measureAll(pool: Pool, trials: readonly Trial[], rules: readonly Rule[], onDone: (done: number) => void): Promise<Measures[]> {
+async function measureAll(
+  pool: Pool,
+  trials: readonly Trial[],
+  rules: readonly Rule[],
+  onDone: (done: number) => void,
+): Promise<Measures[]> {
   const { d, n, steps } = trials[0];
   const size = clamp(Math.floor(TASK_UPDATES / (n ** d * steps)), 1, 64);
-  const tasks = trials.flatMap((trial) => range(Math.ceil(rules.length / size)).map((i) => ({ trial, rules: rules.slice(i * size, (i + 1) * size) })));
+  const tasks = trials.flatMap((trial) =>
+    range(Math.ceil(rules.length / size)).map((i) => ({
+      trial,
+      rules: rules.slice(i * size, (i + 1) * size),
+    })),
+  );
   const results: Measures[] = [];
-  for await (const batch of mapInOrder(pool, 'measureRules', tasks, 16)) onDone(results.push(...batch));
+  for await (const batch of mapInOrder(pool, 'measureRules', tasks, 16))
+    onDone(results.push(...batch));
   return results;
 }
 
-export function runFirstRound(pool: Pool, trial: Trial, rules: readonly Rule[], onProgress?: OnProgress): Promise<Measures[]> {
+export function runFirstRound(
+  pool: Pool,
+  trial: Trial,
+  rules: readonly Rule[],
+  onProgress?: OnProgress,
+): Promise<Measures[]> {
   return measureAll(pool, [trial], rules, (done) => onProgress?.('rules', done, rules.length));
 }
 
-export async function runFinals(pool: Pool, first: Trial, rules: readonly Rule[], onProgress?: OnProgress): Promise<Entry[]> {
+export async function runFinals(
+  pool: Pool,
+  first: Trial,
+  rules: readonly Rule[],
+  onProgress?: OnProgress,
+): Promise<Entry[]> {
   const trials = finalTrials(first);
-  const runs = await measureAll(pool, trials, rules, (done) => onProgress?.('final runs', done, trials.length * rules.length));
-  return rules.map((rule, i) => finalEntry(rule, trials.map((_, seed) => runs[seed * rules.length + i])));
+  const runs = await measureAll(pool, trials, rules, (done) =>
+    onProgress?.('final runs', done, trials.length * rules.length),
+  );
+  return rules.map((rule, i) =>
+    finalEntry(
+      rule,
+      trials.map((_, seed) => runs[seed * rules.length + i]),
+    ),
+  );
 }

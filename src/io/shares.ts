@@ -35,17 +35,24 @@ export function shareName({ index, count }: Shard, stem: string): string {
   return `${stem}-${index}-of-${count}.json`;
 }
 
-const digest = (share: Share): string => createHash('sha256').update(JSON.stringify(share) ?? '').digest('hex');
+const digest = (share: Share): string =>
+  createHash('sha256')
+    .update(JSON.stringify(share) ?? '')
+    .digest('hex');
 
 export function writeShare(target: Target, share: Share): void {
-  target.write(`${JSON.stringify({ format: 'brane-share', version: VERSION, sha256: digest(share), share })}\n`);
+  target.write(
+    `${JSON.stringify({ format: 'brane-share', version: VERSION, sha256: digest(share), share })}\n`,
+  );
 }
 
 /** Reads a full set of shares, in order, or names what is wrong with it. */
 export function readShares(paths: readonly string[]): Share[] {
-  if (paths.length === 0) throw new InputError('merge needs the shares to join: brane merge FILE...');
+  if (paths.length === 0)
+    throw new InputError('merge needs the shares to join: brane merge FILE...');
   const files = paths.flatMap(sharesAt).map((path) => ({ path, share: readShare(path) }));
-  const identity = ({ kind, shard, settings }: Share): string => JSON.stringify([kind, shard.count, settings]);
+  const identity = ({ kind, shard, settings }: Share): string =>
+    JSON.stringify([kind, shard.count, settings]);
   const identities = files.map(({ share }) => identity(share));
   // The settings that most shares have are taken as the right ones.
   const votes = (wanted: string): number => identities.filter((other) => other === wanted).length;
@@ -56,26 +63,42 @@ export function readShares(paths: readonly string[]): Share[] {
   files.forEach(({ path, share }, i) => {
     const name = `share ${share.shard.index}/${share.shard.count}`;
     const twin = seen.get(share.shard.index);
-    if (identities[i] !== usual) throw new InputError(`${path}: ${name} is from other settings than ${model.path}; run it again with the same options`);
-    if (twin !== undefined) throw new InputError(`${path}: ${name} is repeated, as ${twin} holds it too; name each share once`);
+    if (identities[i] !== usual)
+      throw new InputError(
+        `${path}: ${name} is from other settings than ${model.path}; run it again with the same options`,
+      );
+    if (twin !== undefined)
+      throw new InputError(
+        `${path}: ${name} is repeated, as ${twin} holds it too; name each share once`,
+      );
     if (!share.complete) throw new InputError(`${path}: ${name} was interrupted; run it again`);
     seen.set(share.shard.index, path);
   });
-  const missing = range(count).filter((i) => !seen.has(i + 1)).map((i) => `${i + 1}/${count}`);
+  const missing = range(count)
+    .filter((i) => !seen.has(i + 1))
+    .map((i) => `${i + 1}/${count}`);
   if (missing.length > 0) {
     const more = missing.length > 20 ? ` and ${missing.length - 20} more` : '';
-    throw new InputError(`${missing.length > 1 ? 'shares' : 'share'} ${missing.slice(0, 20).join(', ')}${more} missing; run with shard=${missing[0]} and name that file too`);
+    throw new InputError(
+      `${missing.length > 1 ? 'shares' : 'share'} ${missing.slice(0, 20).join(', ')}${more} missing; run with shard=${missing[0]} and name that file too`,
+    );
   }
   return files.map(({ share }) => share).sort((a, b) => a.shard.index - b.shard.index);
 }
 
 /** A hunt's folder, or the census in it, stands for the shares there. */
 function sharesAt(path: string): string[] {
-  if (!existsSync(path)) throw new InputError(`${path}: no such file; name the files that shard= wrote`);
-  const folder = statSync(path).isDirectory() ? path : basename(path) === CENSUS_FILE ? dirname(path) : undefined;
+  if (!existsSync(path))
+    throw new InputError(`${path}: no such file; name the files that shard= wrote`);
+  const folder = statSync(path).isDirectory()
+    ? path
+    : basename(path) === CENSUS_FILE
+      ? dirname(path)
+      : undefined;
   if (folder === undefined) return [path];
   const names = readdirSync(folder).filter((name) => /-\d+-of-\d+\.json$/.test(name));
-  if (names.length === 0) throw new InputError(`${path}: holds no share; name what a run with shard= wrote`);
+  if (names.length === 0)
+    throw new InputError(`${path}: holds no share; name what a run with shard= wrote`);
   return names.map((name) => join(folder, name));
 }
 
@@ -85,10 +108,16 @@ function readShare(path: string): Share {
     // The decoder drops a byte order mark.
     file = JSON.parse(new TextDecoder().decode(readFileSync(path))) as typeof file;
   } catch (error) {
-    if (!(error instanceof SyntaxError)) throw new InputError(`${path}: cannot read it (${causeOf(error)}); check the file`);
+    if (!(error instanceof SyntaxError))
+      throw new InputError(`${path}: cannot read it (${causeOf(error)}); check the file`);
   }
-  if (file?.format !== 'brane-share') throw new InputError(`${path}: not a share, or cut short; name the files that shard= wrote`);
-  if (file.version > VERSION) throw new InputError(`${path}: a newer brane wrote this share; upgrade to merge it`);
-  if (digest(file.share) !== file.sha256) throw new InputError(`${path}: the share has changed since it was written; copy it or run it again`);
+  if (file?.format !== 'brane-share')
+    throw new InputError(`${path}: not a share, or cut short; name the files that shard= wrote`);
+  if (file.version > VERSION)
+    throw new InputError(`${path}: a newer brane wrote this share; upgrade to merge it`);
+  if (digest(file.share) !== file.sha256)
+    throw new InputError(
+      `${path}: the share has changed since it was written; copy it or run it again`,
+    );
   return file.share;
 }

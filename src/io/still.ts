@@ -1,3 +1,4 @@
+import type { Layout } from '../render/layout.js';
 import { Painter } from '../render/painter.js';
 import type { Image } from '../render/sheet.js';
 import { Surface } from '../render/surface.js';
@@ -9,13 +10,19 @@ import { breathe } from './cleanup.js';
 import { loadPlan } from './job.js';
 
 /** The last frame of a run, as a tile for a contact sheet, with its own caption or else the usual one. */
-export async function still(values: OptionValues, caption?: string[]): Promise<Image> {
+export async function still(
+  values: OptionValues,
+  caption?: string[],
+): Promise<Image & { layout: Layout }> {
   const options = optionsFrom(values);
   const plan = await loadPlan(options);
   const design = designOf(plan, options);
   const painter = new Painter(caption ? { ...design, label: caption, noLegend: true } : design);
   const surface = new Surface(design.width, design.height, options.aa ? SMOOTHING : 1);
-  const { shots } = await openFilm(new Simulation(plan), painter, options, { lastOnly: true, onSkip: breathe });
+  const { shots } = await openFilm(new Simulation(plan), painter, options, {
+    lastOnly: true,
+    onSkip: breathe,
+  });
   for await (const shot of shots) painter.paint({ ...shot, label: caption ?? shot.label }, surface);
-  return { width: design.width, height: design.height, rgb: surface.rgb() };
+  return { width: design.width, height: design.height, rgb: surface.rgb(), layout: painter.layout };
 }

@@ -17,7 +17,8 @@ let studio: { key: string; painter: Painter; encoder: Encoder } | undefined;
 
 export function paint({ design, shot, encodings, smooth }: PaintJob): Encoded {
   const key = JSON.stringify([design, smooth]);
-  if (studio?.key !== key) studio = { key, painter: new Painter(design), encoder: new Encoder(design, smooth) };
+  if (studio?.key !== key)
+    studio = { key, painter: new Painter(design), encoder: new Encoder(design, smooth) };
   const { painter, encoder } = studio;
   return encoder.encode((surface) => painter.paint(shot, surface), encodings);
 }

@@ -21,12 +21,18 @@ export interface App {
 
 /** `patternOnStdin` says that keys must come from the terminal itself. */
 export function isInteractive(patternOnStdin: boolean): boolean {
-  return process.stdout.isTTY && (process.stdin.isTTY || patternOnStdin) && process.env.TERM !== 'dumb';
+  return (
+    process.stdout.isTTY && (process.stdin.isTTY || patternOnStdin) && process.env.TERM !== 'dumb'
+  );
 }
 
 function colourDepth({ NO_COLOR, COLORTERM = '', TERM = '' }: NodeJS.ProcessEnv): Depth {
   if (NO_COLOR) return 'none';
-  return /^(truecolor|24bit)$/.test(COLORTERM) || TERM.endsWith('-direct') || process.platform === 'win32' ? 'true' : '256';
+  return /^(truecolor|24bit)$/.test(COLORTERM) ||
+    TERM.endsWith('-direct') ||
+    process.platform === 'win32'
+    ? 'true'
+    : '256';
 }
 
 /** Standard output blocks on a terminal. Opened anew, it can take what it has room for and return. */
@@ -81,11 +87,15 @@ export async function runApp(app: App): Promise<void> {
 
   const forget = atExit(restore);
   emitKeypressEvents(input);
-  input.setRawMode(true).on('keypress', onKey).on('error', () => keys.push('q')).resume();
+  input
+    .setRawMode(true)
+    .on('keypress', onKey)
+    .on('error', () => keys.push('q'))
+    .resume();
   process.stdout.on('resize', onResize);
   writeSync(1, ENTER);
   try {
-    for (let [stepped, drawn] = [performance.now(), -Infinity]; ; ) {
+    for (let [stepped, drawn] = [performance.now(), -Infinity]; ;) {
       for (const key of keys.splice(0)) {
         if (key === 'q' || key === 'escape') return;
         await app.press(key);
@@ -101,14 +111,25 @@ export async function runApp(app: App): Promise<void> {
         stale = true;
       }
       if (stale && !sending && now - drawn >= FRAME_MS) {
-        const screen = new Screen(process.stdout.columns || 80, process.stdout.rows || 24, colourDepth(process.env));
+        const screen = new Screen(
+          process.stdout.columns || 80,
+          process.stdout.rows || 24,
+          colourDepth(process.env),
+        );
         app.draw(screen);
         send(Buffer.from(screen.changesFrom(shown)));
         [shown, stale, drawn] = [screen, false, now];
       }
-      const next = Math.min(stepped + interval, stale && !sending ? drawn + FRAME_MS : Infinity, now + 1000);
+      const next = Math.min(
+        stepped + interval,
+        stale && !sending ? drawn + FRAME_MS : Infinity,
+        now + 1000,
+      );
       await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, keys.length > 0 ? 0 : Math.max(0, next - performance.now()));
+        const timer = setTimeout(
+          resolve,
+          keys.length > 0 ? 0 : Math.max(0, next - performance.now()),
+        );
         wake = () => resolve(clearTimeout(timer));
       });
     }

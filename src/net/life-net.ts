@@ -5,7 +5,20 @@
 import { InputError } from '../engine/error.js';
 import { largestSide } from '../engine/limits.js';
 import { formatRule, neighbourCount, type World } from '../engine/rule.js';
-import { MIN_SIDE, dot, filled, forEachCell, forEachPoint, formatShape, modulo, range, stridesOf, sum, volume, type Point } from '../engine/shape.js';
+import {
+  MIN_SIDE,
+  dot,
+  filled,
+  forEachCell,
+  forEachPoint,
+  formatShape,
+  modulo,
+  range,
+  stridesOf,
+  sum,
+  volume,
+  type Point,
+} from '../engine/shape.js';
 import { Network } from './network.js';
 
 export const MAX_LINKS = 20_000_000;
@@ -25,22 +38,33 @@ interface Judge {
 function judgesOf({ rule, shape }: World): Judge[] {
   const never = neighbourCount(rule.neighbourhood, shape.length) + 1;
   return range(Math.max(1, rule.birth.length, rule.survive.length)).flatMap((i) => {
-    const [birth, survive] = [rule.birth[i], rule.survive[i]].map((counts) => (counts ? [counts[0], counts[1] + 1] : [never, never]));
+    const [birth, survive] = [rule.birth[i], rule.survive[i]].map((counts) =>
+      counts ? [counts[0], counts[1] + 1] : [never, never],
+    );
     return birth.map((threshold, end) => ({ threshold, self: threshold - survive[end] }));
   });
 }
 
 function linkCount(world: World): number {
-  return volume(world.shape) * judgesOf(world).length * (neighbourCount(world.rule.neighbourhood, world.shape.length) + 2);
+  return (
+    volume(world.shape) *
+    judgesOf(world).length *
+    (neighbourCount(world.rule.neighbourhood, world.shape.length) + 2)
+  );
 }
 
 export function checkNet(world: World): void {
   const d = world.shape.length;
-  if (world.rule.states > 2) throw new InputError(`rule=${formatRule(world.rule)}: a neuron has two states, so a network cannot decay; use a rule without /C`);
+  if (world.rule.states > 2)
+    throw new InputError(
+      `rule=${formatRule(world.rule)}: a neuron has two states, so a network cannot decay; use a rule without /C`,
+    );
   if (linkCount(world) <= MAX_LINKS) return;
   const side = largestSide((n) => linkCount({ ...world, shape: filled(d, n) }) <= MAX_LINKS);
   const mend = side < MIN_SIDE ? 'lower d' : `the largest that fits is n=${side}`;
-  throw new InputError(`n=${formatShape(world.shape)} at d=${d} needs ${linkCount(world)} links and the limit is ${MAX_LINKS}; ${mend}`);
+  throw new InputError(
+    `n=${formatShape(world.shape)} at d=${d} needs ${linkCount(world)} links and the limit is ${MAX_LINKS}; ${mend}`,
+  );
 }
 
 export class LifeNet {
@@ -55,11 +79,16 @@ export class LifeNet {
     const judges = judgesOf(world);
     this.perCell = 1 + judges.length;
     this.strides = stridesOf(world.shape);
-    const network = (this.network = new Network(volume(world.shape) * this.perCell, linkCount(world)));
+    const network = (this.network = new Network(
+      volume(world.shape) * this.perCell,
+      linkCount(world),
+    ));
     const offsets = neighbourOffsets(world);
     forEachCell(world.shape, (cell) => {
       const top = this.topOf(cell);
-      const neighbours = offsets.map((offset) => this.topNear(cell, offset)).filter((neuron) => neuron >= 0);
+      const neighbours = offsets
+        .map((offset) => this.topNear(cell, offset))
+        .filter((neuron) => neuron >= 0);
       // A dead neuron cancels the alive one of its range, so the sum is 1 inside a range and 0 outside.
       network.addNeuron(1);
       judges.forEach((_, i) => network.addLink(top + 1 + i, i % 2 === 0 ? 1 : -1));
@@ -76,7 +105,9 @@ export class LifeNet {
   }
 
   cellOf(neuron: number): number[] {
-    return this.strides.map((stride, axis) => Math.floor(neuron / this.perCell / stride) % this.world.shape[axis]);
+    return this.strides.map(
+      (stride, axis) => Math.floor(neuron / this.perCell / stride) % this.world.shape[axis],
+    );
   }
 
   /** An index into `KINDS`. */
@@ -122,7 +153,8 @@ export class LifeNet {
 
 function neighbourOffsets({ shape, rule }: World): Point[] {
   const zero = filled(shape.length, 0);
-  if (rule.neighbourhood === 'vonNeumann') return zero.flatMap((_, axis) => [zero.with(axis, -1), zero.with(axis, 1)]);
+  if (rule.neighbourhood === 'vonNeumann')
+    return zero.flatMap((_, axis) => [zero.with(axis, -1), zero.with(axis, 1)]);
   const offsets: Point[] = [];
   forEachPoint(filled(shape.length, -1), filled(shape.length, 2), (offset) => {
     if (sum(offset.map(Math.abs)) > 0) offsets.push([...offset]);

@@ -35,7 +35,10 @@ export class Network {
 
   linksInto(neuron: number): { from: number; weight: number }[] {
     const first = this.firstLink[neuron];
-    return Array.from(this.sources.subarray(first, this.firstLink[neuron + 1]), (from, i) => ({ from, weight: this.weights[first + i] }));
+    return Array.from(this.sources.subarray(first, this.firstLink[neuron + 1]), (from, i) => ({
+      from,
+      weight: this.weights[first + i],
+    }));
   }
 
   /** All neurons at once: each fires if the weights from those that were firing reach its threshold. */
@@ -43,7 +46,8 @@ export class Network {
     const { firing, next, firstLink, sources, weights, thresholds } = this;
     for (let neuron = 0; neuron < firing.length; neuron++) {
       let input = 0;
-      for (let link = firstLink[neuron]; link < firstLink[neuron + 1]; link++) input += weights[link] * firing[sources[link]];
+      for (let link = firstLink[neuron]; link < firstLink[neuron + 1]; link++)
+        input += weights[link] * firing[sources[link]];
       next[neuron] = input >= thresholds[neuron] ? 1 : 0;
     }
     [this.firing, this.next] = [next, firing];

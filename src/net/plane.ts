@@ -16,7 +16,9 @@ export class NetPlane {
 
   topAt(place: Point): number {
     const { axes, at } = this.view;
-    return this.net.topOf(at.map((x, axis) => (axes.includes(axis) ? place[axes.indexOf(axis)] : x)));
+    return this.net.topOf(
+      at.map((x, axis) => (axes.includes(axis) ? place[axes.indexOf(axis)] : x)),
+    );
   }
 
   /** The column and row of a neuron's cell, if that is in the slice. */
@@ -29,6 +31,10 @@ export class NetPlane {
   /** Such as `tick 3`, `generation 1.5` and what the top neurons hold. */
   describe(): string[] {
     const { ticks } = this.net;
-    return [`tick ${ticks}`, `generation ${(ticks / 2).toFixed(1)}`, `${ticks % 2 === 0 ? 'first' : 'second'} pattern on top`];
+    return [
+      `tick ${ticks}`,
+      `generation ${(ticks / 2).toFixed(1)}`,
+      `${ticks % 2 === 0 ? 'first' : 'second'} pattern on top`,
+    ];
   }
 }

@@ -8,7 +8,9 @@ export type VisitRun = (start: Point, length: number, state: number) => void;
 export interface Reading {
   readonly rank: number;
   /** Gives each run in the file's own coordinates, with the line that it is on. */
-  readonly scan: (visit: (start: Point, length: number, state: number, line: number) => void) => void;
+  readonly scan: (
+    visit: (start: Point, length: number, state: number, line: number) => void,
+  ) => void;
   /** Whether the file says that it is a pattern, so that it may be an empty one. */
   readonly hasHeader: boolean;
   readonly rule?: { readonly text: string; readonly line: number };
@@ -41,7 +43,10 @@ export function lineError(line: number, cause: string): InputError {
 }
 
 export function tooLarge(line: number, what: string): InputError {
-  return lineError(line, `${what} is beyond the limit of ${MAX_SIDE} cells to a side; check the file for damage`);
+  return lineError(
+    line,
+    `${what} is beyond the limit of ${MAX_SIDE} cells to a side; check the file for damage`,
+  );
 }
 
 /** A character as a message can show it. */

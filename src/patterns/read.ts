@@ -68,7 +68,8 @@ function measure({ scan, ...reading }: Reading, source: string): Pattern {
     if (state > highestState.state) highestState = { state, line };
   });
   const empty = highestState.state === 0;
-  if (empty && !reading.hasHeader) throw new InputError('holds no live cells; check that it is a pattern file');
+  if (empty && !reading.hasHeader)
+    throw new InputError('holds no live cells; check that it is a pattern file');
   const corner = empty ? filled(rank, 0) : low;
   const size = corner.map((start, axis) => (empty ? 0 : high[axis] - start));
   const forEachRun: Pattern['forEachRun'] = (visit) => {
@@ -79,6 +80,9 @@ function measure({ scan, ...reading }: Reading, source: string): Pattern {
     });
   };
   // Golly reads a rule with no survival part, such as B234, as one where nothing survives.
-  const rule = reading.rule && { ...reading.rule, text: reading.rule.text.replace(/^B\d+(?=$|:)/i, '$&/S') };
+  const rule = reading.rule && {
+    ...reading.rule,
+    text: reading.rule.text.replace(/^B\d+(?=$|:)/i, '$&/S'),
+  };
   return { ...reading, rule, source, corner, size, highestState, forEachRun };
 }

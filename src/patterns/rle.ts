@@ -17,7 +17,8 @@ export function readRle(text: string): Reading {
     const content = line.text.trimStart();
     if (content === '') continue;
     if (content.startsWith('#')) readComment(content, line.number, found);
-    else if (/^3D(\s|$)/.test(content) && !found.hasHeader) readGridLine(content, line.number, found);
+    else if (/^3D(\s|$)/.test(content) && !found.hasHeader)
+      readGridLine(content, line.number, found);
     else if (HEADER.test(content) && !found.statedSize) readHeader(content, line.number, found);
     else {
       body = line;
@@ -32,11 +33,15 @@ export function readRle(text: string): Reading {
 
 /** The whole numbers after `key=`, if the line has that key. */
 function field(content: string, key: string, line: number, most = MAX_SIDE): number[] | undefined {
-  const value = new RegExp(`(?:^|\\s)${key}\\s*=\\s*((?:[^\\s,]+,\\s*)*[^\\s,]*)`, 'i').exec(content.slice(0, 1000))?.[1];
+  const value = new RegExp(`(?:^|\\s)${key}\\s*=\\s*((?:[^\\s,]+,\\s*)*[^\\s,]*)`, 'i').exec(
+    content.slice(0, 1000),
+  )?.[1];
   if (value === undefined) return undefined;
   return value.split(',').map((item) => {
-    if (!/^\s*[+-]?\d+$/.test(item)) throw lineError(line, `${key}=${excerpt(value)} should hold whole numbers`);
-    if (Math.abs(Number(item)) > most) throw lineError(line, `${key}=${excerpt(value)} is beyond the limit of ${most}`);
+    if (!/^\s*[+-]?\d+$/.test(item))
+      throw lineError(line, `${key}=${excerpt(value)} should hold whole numbers`);
+    if (Math.abs(Number(item)) > most)
+      throw lineError(line, `${key}=${excerpt(value)} is beyond the limit of ${most}`);
     return Number(item);
   });
 }
@@ -53,7 +58,11 @@ function readComment(content: string, line: number, found: Draft): void {
     found.generation = generationIn(content, line) ?? found.generation;
   } else if (content.startsWith('#C brane format=')) {
     const version = field(content, 'format', line)?.[0] ?? 0;
-    if (version > FORMAT_VERSION) throw lineError(line, `a newer brane saved this file (format ${version}); upgrade to open it`);
+    if (version > FORMAT_VERSION)
+      throw lineError(
+        line,
+        `a newer brane saved this file (format ${version}); upgrade to open it`,
+      );
     found.rank = field(content, 'd', line, MAX_RANK)?.[0];
     found.slice = field(content, 'slice', line);
   } else if (/^#[PR]\s*[+-]?\d+\s+[+-]?\d+$/.test(content)) {
@@ -66,7 +75,8 @@ function readComment(content: string, line: number, found: Draft): void {
 /** `3D version=1 size=40 pos=10,18,18 gen=0`, whose position counts from the grid's corner. */
 function readGridLine(content: string, line: number, found: Draft): void {
   const version = field(content, 'version', line)?.[0] ?? 1;
-  if (version !== 1) throw lineError(line, `RLE3 version ${version} is not supported; save it as version 1`);
+  if (version !== 1)
+    throw lineError(line, `RLE3 version ${version} is not supported; save it as version 1`);
   const side = field(content, 'size', line)?.[0];
   if (side !== undefined) {
     const position = field(content, 'pos', line) ?? [];
@@ -87,9 +97,13 @@ function readHeader(content: string, line: number, found: Draft): void {
   const form = /([xyzwuv]|a\d+)\s*=\s*(\d+)[\s,]*/iy;
   for (let at = 0; at < fields.length; at = form.lastIndex) {
     const [, name, value] = form.exec(fields) ?? [];
-    const axis = name?.length > 1 ? Number(name.slice(1)) - 1 : AXIS_LETTERS.indexOf(name?.toLowerCase());
+    const axis =
+      name?.length > 1 ? Number(name.slice(1)) - 1 : AXIS_LETTERS.indexOf(name?.toLowerCase());
     if (!(axis >= 0 && axis < MAX_RANK)) {
-      throw lineError(line, `cannot read "${excerpt(fields.slice(at))}" in the header, which should be like x = 3, y = 3, rule = B3/S23`);
+      throw lineError(
+        line,
+        `cannot read "${excerpt(fields.slice(at))}" in the header, which should be like x = 3, y = 3, rule = B3/S23`,
+      );
     }
     if (Number(value) > MAX_SIDE) throw tooLarge(line, `${name} = ${excerpt(value)}`);
     sizes[axis] = Number(value);
@@ -103,7 +117,12 @@ const [ZERO, NINE, A, X, P, Y] = [...'09AXpy'].map(code);
 const HIGHER_AXIS = /%(?:([WUVXYZ])|\((\d{1,2})\))/y;
 
 /** Visits each run of the body, and returns how many axes it moved along. */
-function scanRuns(text: string, body: TextLine, point: number[], visit: Parameters<Reading['scan']>[0]): number {
+function scanRuns(
+  text: string,
+  body: TextLine,
+  point: number[],
+  visit: Parameters<Reading['scan']>[0],
+): number {
   let line = body.number;
   let lineIsBlank = true;
   let count = -1;
@@ -141,7 +160,8 @@ function scanRuns(text: string, body: TextLine, point: number[], visit: Paramete
       HIGHER_AXIS.lastIndex = i;
       const [token, letter, number] = HIGHER_AXIS.exec(text) ?? [];
       const axis = letter ? AXIS_LETTERS.indexOf(letter.toLowerCase()) : Number(number) - 1;
-      if (!token || axis < 1 || axis >= MAX_RANK) throw lineError(line, '"%" should be followed by W, U, V or an axis number such as (7)');
+      if (!token || axis < 1 || axis >= MAX_RANK)
+        throw lineError(line, '"%" should be followed by W, U, V or an axis number such as (7)');
       advance(axis, 0);
       i += token.length - 1;
     } else if (character === '#' && lineIsBlank) {
@@ -150,10 +170,17 @@ function scanRuns(text: string, body: TextLine, point: number[], visit: Paramete
       if (character === '\n') [line, lineIsBlank] = [line + 1, true];
       continue;
     } else {
-      throw lineError(line, `${showCharacter(text, i)} has no meaning in RLE, where cells are b and o, $ ends a row and ! the pattern`);
+      throw lineError(
+        line,
+        `${showCharacter(text, i)} has no meaning in RLE, where cells are b and o, $ ends a row and ! the pattern`,
+      );
     }
     lineIsBlank = false;
   }
-  if (count >= 0) throw lineError(countLine, `the count ${count} has nothing after it; the file may be cut short`);
+  if (count >= 0)
+    throw lineError(
+      countLine,
+      `the count ${count} has nothing after it; the file may be cut short`,
+    );
   return rank;
 }

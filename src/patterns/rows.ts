@@ -39,7 +39,8 @@ export function readLife106(text: string): Reading {
   const scan = (visit: Visit): void => {
     for (const line of linesOf(text)) {
       const content = line.text.trimStart();
-      if (content !== '' && !content.startsWith('#')) visit(pairIn(content, line.number), 1, 1, line.number);
+      if (content !== '' && !content.startsWith('#'))
+        visit(pairIn(content, line.number), 1, 1, line.number);
     }
   };
   return { rank: 2, hasHeader: true, rule: ruleIn(text), scan };
@@ -53,7 +54,11 @@ function ruleIn(text: string): Reading['rule'] {
 
 function pairIn(content: string, line: number): number[] {
   const match = /^\s*([+-]?\d{1,15})\s+([+-]?\d{1,15})$/.exec(content);
-  if (!match) throw lineError(line, `expected two whole numbers, x and y, but found "${excerpt(content.trim())}"`);
+  if (!match)
+    throw lineError(
+      line,
+      `expected two whole numbers, x and y, but found "${excerpt(content.trim())}"`,
+    );
   return [Number(match[1]), Number(match[2])];
 }
 
@@ -64,7 +69,10 @@ function scanRow({ text, number }: TextLine, point: number[], visit: Visit): voi
     const cell = text[i];
     if (cell === '.') continue;
     if (cell !== 'O' && cell !== '*' && cell !== '#' && cell !== 'o') {
-      throw lineError(number, `${showCharacter(text, i)} is not a cell; a row holds "." for dead and "O", "*" or "#" for alive`);
+      throw lineError(
+        number,
+        `${showCharacter(text, i)} is not a cell; a row holds "." for dead and "O", "*" or "#" for alive`,
+      );
     }
     visit(point, 1, 1, number);
   }

@@ -1,6 +1,13 @@
 /** Writes RLE, NDRLE and RLE3. `docs/patterns.md` describes what is written. */
 import { InputError } from '../engine/error.js';
-import { formatCounts, formatRule, includes, type Counts, type Rule, type World } from '../engine/rule.js';
+import {
+  formatCounts,
+  formatRule,
+  includes,
+  type Counts,
+  type Rule,
+  type World,
+} from '../engine/rule.js';
 import { AXIS_LETTERS, filled, range, type Point } from '../engine/shape.js';
 import { FORMAT_VERSION } from './rle.js';
 
@@ -26,7 +33,9 @@ const GOLLY_3D_MAX_SIDE = 100;
 export function writeRle(snapshot: Snapshot): string {
   const { d, rule, world, cells } = snapshot;
   const { corner, size } = boxAround(cells, d);
-  const sizes = (d === 1 ? [...size, 1] : size).map((side, axis) => `${AXIS_LETTERS[axis] ?? `a${axis + 1}`} = ${side}`);
+  const sizes = (d === 1 ? [...size, 1] : size).map(
+    (side, axis) => `${AXIS_LETTERS[axis] ?? `a${axis + 1}`} = ${side}`,
+  );
   const grid = world ? `:${world.edges === 'wrap' ? 'T' : 'P'}${world.shape.join(',')}` : '';
   const position = world?.shape.map((side, axis) => corner[axis] - Math.floor(side / 2));
   const slice = snapshot.slice ? ` slice=${snapshot.slice.join(',')}` : '';
@@ -43,16 +52,26 @@ export function writeRle(snapshot: Snapshot): string {
 export function checkRle3({ shape, edges, rule }: World): void {
   const needs: [boolean, string][] = [
     [shape.length === 3, 'd=3'],
-    [shape.every((side) => side === shape[0] && side <= GOLLY_3D_MAX_SIDE), `equal sides of at most ${GOLLY_3D_MAX_SIDE}`],
+    [
+      shape.every((side) => side === shape[0] && side <= GOLLY_3D_MAX_SIDE),
+      `equal sides of at most ${GOLLY_3D_MAX_SIDE}`,
+    ],
     [edges === 'wrap', 'edges=wrap'],
     [rule.states === 2, 'a rule without decay'],
     [!includes(rule.birth, 0), 'a rule without B0'],
   ];
   const unmet = needs.find(([met]) => !met);
-  if (unmet) throw new InputError(`Golly's RLE3 needs ${unmet[1]}; end the name in .rle to save this run`);
+  if (unmet)
+    throw new InputError(`Golly's RLE3 needs ${unmet[1]}; end the name in .rle to save this run`);
 }
 
-export function writeRle3({ world, rule, cells, generation, slice }: Snapshot & { world: World }): string {
+export function writeRle3({
+  world,
+  rule,
+  cells,
+  generation,
+  slice,
+}: Snapshot & { world: World }): string {
   const { corner, size } = boxAround(cells, 3);
   const counts = `${formatCounts(rule.survive, '..')}/${formatCounts(rule.birth, '..')}`;
   return [
@@ -65,8 +84,14 @@ export function writeRle3({ world, rule, cells, generation, slice }: Snapshot & 
 
 /** Golly misreads ranges, so 2D rules get a digit to a count. */
 function gollyRule({ survive, birth, states, neighbourhood }: Rule): string {
-  const digits = (counts: Counts): string => range(9).filter((count) => includes(counts, count)).join('');
-  const counts = states > 2 ? `${digits(survive)}/${digits(birth)}/${states}` : `B${digits(birth)}/S${digits(survive)}`;
+  const digits = (counts: Counts): string =>
+    range(9)
+      .filter((count) => includes(counts, count))
+      .join('');
+  const counts =
+    states > 2
+      ? `${digits(survive)}/${digits(birth)}/${states}`
+      : `B${digits(birth)}/S${digits(survive)}`;
   return neighbourhood === 'moore' ? counts : `${counts}V`;
 }
 
@@ -120,7 +145,10 @@ function encodeRuns(cells: Cells, corner: Point, states: number): string {
     }
     // A move along one axis sends every lower axis back to the corner.
     for (const top = axis; axis >= 0; axis--) {
-      put(point[axis] - (axis === top ? cursor[axis] : corner[axis]), axis ? axisToken(axis) : tokens[0]);
+      put(
+        point[axis] - (axis === top ? cursor[axis] : corner[axis]),
+        axis ? axisToken(axis) : tokens[0],
+      );
       cursor[axis] = point[axis];
     }
     runLength++;

@@ -24,7 +24,11 @@ function unitCamera({ yaw, pitch }: Angles): Camera {
   const [turn, tilt] = [yaw, pitch].map((degrees) => (degrees * Math.PI) / 180);
   const [sin, cos] = [Math.sin(turn), Math.cos(turn)];
   return {
-    steps: [[cos, sin * Math.sin(tilt)], [-sin, cos * Math.sin(tilt)], [0, -Math.cos(tilt)]],
+    steps: [
+      [cos, sin * Math.sin(tilt)],
+      [-sin, cos * Math.sin(tilt)],
+      [0, -Math.cos(tilt)],
+    ],
     nearness: [sin * Math.cos(tilt), cos * Math.cos(tilt), Math.sin(tilt)],
   };
 }
@@ -37,7 +41,10 @@ function extent(steps: readonly Xy[], shape: Shape): number[] {
 export function fittingScale(shape: Shape, area: Rect, angles: Angles): number {
   const { steps } = unitCamera(angles);
   const diagonal = Math.hypot(shape[0], shape[1]);
-  const swept = [diagonal, diagonal * Math.hypot(steps[0][1], steps[1][1]) + shape[2] * Math.abs(steps[2][1])];
+  const swept = [
+    diagonal,
+    diagonal * Math.hypot(steps[0][1], steps[1][1]) + shape[2] * Math.abs(steps[2][1]),
+  ];
   const [width, height] = angles.turning ? swept : extent(steps, shape);
   return Math.min(area.width / width, area.height / height);
 }
@@ -46,7 +53,8 @@ export function fittingScale(shape: Shape, area: Rect, angles: Angles): number {
 export function fitCamera(shape: Shape, area: Rect, angles: Angles, zoom: number): Camera {
   const { steps, nearness } = unitCamera(angles);
   const best = fittingScale(shape, area, angles);
-  const at = (scale: number, round: (value: number) => number): Xy[] => steps.map(([x, y]) => [round(x * scale), round(y * scale)]);
+  const at = (scale: number, round: (value: number) => number): Xy[] =>
+    steps.map(([x, y]) => [round(x * scale), round(y * scale)]);
   let chosen = at(best, (value) => value);
   // With whole pixels to a step, every voxel meets its neighbours alike and the lattice is crisp.
   // Only the isometric view can be rounded so without turning it.

@@ -33,21 +33,54 @@ export interface Scheme {
 }
 
 function scheme(...lists: string[]): Scheme {
-  const [[background], visible, hidden, ramp] = lists.map((list) => list.split(' ').map((hex) => parseHex(hex) as Rgb));
+  const [[background], visible, hidden, ramp] = lists.map((list) =>
+    list.split(' ').map((hex) => parseHex(hex) as Rgb),
+  );
   return { background, visible, hidden, ramp };
 }
 
 export const SCHEMES = {
-  night: scheme('0b0d18', '3d9bff 2fe0b0 ffc247 f2f0e6', 'ff3d9e d94df0 ff9ad5', 'fff3b0 ffb03d 3ddc97 22b8e0 4a6cf7'),
+  night: scheme(
+    '0b0d18',
+    '3d9bff 2fe0b0 ffc247 f2f0e6',
+    'ff3d9e d94df0 ff9ad5',
+    'fff3b0 ffb03d 3ddc97 22b8e0 4a6cf7',
+  ),
   // The visible colours are from Okabe and Ito's set, and all differ in lightness as well as hue.
-  colorblind: scheme('0b0d14', '0072b2 9bd7f5 f0e442 ffffff', 'e0559b a8307e f5b0d8', 'fde725 7ad151 22a884 2a788e 4a55a2'),
-  paper: scheme('faf7f0', '2f7de1 14a884 f5a623 5b6472', 'e6288c a832c4 f582c0', 'f5a623 e0602e 14a884 2f7de1 2a3a7c'),
-  ember: scheme('120a0a', 'f2541f ff9f1c ffe8a3 8fb8c9', 'f031a8 c23ae0 ff9ad5', 'fff6d0 ffd23f ff8c1a e8431f 8f2218'),
-  ice: scheme('060f1a', '2a78f0 3fd4f5 e4f7ff 7fe8b8', 'ff4fb0 d455f0 ffa8dc', 'ffffff a8f0ff 3fc4f5 2a78f0 3040b0'),
+  colorblind: scheme(
+    '0b0d14',
+    '0072b2 9bd7f5 f0e442 ffffff',
+    'e0559b a8307e f5b0d8',
+    'fde725 7ad151 22a884 2a788e 4a55a2',
+  ),
+  paper: scheme(
+    'faf7f0',
+    '2f7de1 14a884 f5a623 5b6472',
+    'e6288c a832c4 f582c0',
+    'f5a623 e0602e 14a884 2f7de1 2a3a7c',
+  ),
+  ember: scheme(
+    '120a0a',
+    'f2541f ff9f1c ffe8a3 8fb8c9',
+    'f031a8 c23ae0 ff9ad5',
+    'fff6d0 ffd23f ff8c1a e8431f 8f2218',
+  ),
+  ice: scheme(
+    '060f1a',
+    '2a78f0 3fd4f5 e4f7ff 7fe8b8',
+    'ff4fb0 d455f0 ffa8dc',
+    'ffffff a8f0ff 3fc4f5 2a78f0 3040b0',
+  ),
 };
 
 /** A user's colours go to the visible axes and then the hidden ones, round again if they run out. */
 export function schemeOf(colours: readonly Rgb[], k: number): Scheme {
-  const from = (first: number, length: number): Rgb[] => Array.from({ length }, (_, i) => colours[(first + i) % colours.length]);
-  return { background: SCHEMES.night.background, visible: from(0, 4), hidden: from(k, 3), ramp: colours };
+  const from = (first: number, length: number): Rgb[] =>
+    Array.from({ length }, (_, i) => colours[(first + i) % colours.length]);
+  return {
+    background: SCHEMES.night.background,
+    visible: from(0, 4),
+    hidden: from(k, 3),
+    ramp: colours,
+  };
 }

@@ -9,11 +9,22 @@ import { depthBand, type Brush } from './voxels.js';
 export function flatBounds([columns, rows]: Shape, area: Rect): Rect {
   const cell = Math.max(1, Math.floor(Math.min(area.width / columns, area.height / rows)));
   const [width, height] = [columns * cell, rows * cell];
-  return { x: area.x + ((area.width - width) >> 1), y: area.y + ((area.height - height) >> 1), width, height };
+  return {
+    x: area.x + ((area.width - width) >> 1),
+    y: area.y + ((area.height - height) >> 1),
+    width,
+    height,
+  };
 }
 
 /** Draws a flat grid, x to the right and y down, as Golly does. With `trail`, the top row is the present. */
-export function drawFlat(frame: Frame, { shape, looks }: Slice, area: Rect, { palette, byDepth, zoom }: Brush, trail: boolean): void {
+export function drawFlat(
+  frame: Frame,
+  { shape, looks }: Slice,
+  area: Rect,
+  { palette, byDepth, zoom }: Brush,
+  trail: boolean,
+): void {
   const [columns, rows] = shape;
   const { x: left, y: top, width, height } = scaleRect(flatBounds(shape, area), zoom);
   const pitch = width / columns;
@@ -28,7 +39,8 @@ export function drawFlat(frame: Frame, { shape, looks }: Slice, area: Rect, { pa
     for (let x = 0; x < columns; x++, i++) {
       const cell = looks[i];
       if (cell === 0) continue;
-      const hue = byDepth && hueOf(cell) !== SHADOW_HUE ? depthBand(1 - (y + 0.5) / rows) : hueOf(cell);
+      const hue =
+        byDepth && hueOf(cell) !== SHADOW_HUE ? depthBand(1 - (y + 0.5) / rows) : hueOf(cell);
       // A cell too small to shrink fades instead.
       const tiny = pitch < 4;
       const inset = tiny ? 0 : Math.round(((pitch - gap) * (1 - sizeOf(cell))) / 2);

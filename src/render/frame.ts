@@ -19,7 +19,14 @@ export function scaleRect({ x, y, width, height }: Rect, by: number): Rect {
   return { x: x * by, y: y * by, width: width * by, height: height * by };
 }
 
-export function fillRect(frame: Frame, x: number, y: number, width: number, height: number, ink: number): void {
+export function fillRect(
+  frame: Frame,
+  x: number,
+  y: number,
+  width: number,
+  height: number,
+  ink: number,
+): void {
   const left = Math.max(0, x);
   const right = Math.min(frame.width, x + width);
   for (let row = Math.max(0, y); row < Math.min(frame.height, y + height); row++) {
@@ -29,7 +36,13 @@ export function fillRect(frame: Frame, x: number, y: number, width: number, heig
   }
 }
 
-export function drawLine(frame: Frame, [x0, y0]: Xy, [x1, y1]: Xy, thickness: number, ink: number): void {
+export function drawLine(
+  frame: Frame,
+  [x0, y0]: Xy,
+  [x1, y1]: Xy,
+  thickness: number,
+  ink: number,
+): void {
   const steps = Math.max(1, Math.ceil(Math.max(Math.abs(x1 - x0), Math.abs(y1 - y0))));
   const back = (thickness - 1) / 2;
   for (let i = 0; i <= steps; i++) {
@@ -42,10 +55,14 @@ export function drawLine(frame: Frame, [x0, y0]: Xy, [x1, y1]: Xy, thickness: nu
 
 /** A line of whole blocks of a grid that is `block` pixels to a side. */
 export function drawBlockLine(frame: Frame, from: Xy, to: Xy, block: number, ink: number): void {
-  const [[x0, y0], [x1, y1]] = [from, to].map((end) => end.map((value) => Math.floor(value / block)));
+  const [[x0, y0], [x1, y1]] = [from, to].map((end) =>
+    end.map((value) => Math.floor(value / block)),
+  );
   const steps = Math.max(1, Math.abs(x1 - x0), Math.abs(y1 - y0));
-  const along = (a: number, b: number, i: number): number => block * Math.round(a + ((b - a) * i) / steps);
-  for (let i = 0; i <= steps; i++) fillRect(frame, along(x0, x1, i), along(y0, y1, i), block, block, ink);
+  const along = (a: number, b: number, i: number): number =>
+    block * Math.round(a + ((b - a) * i) / steps);
+  for (let i = 0; i <= steps; i++)
+    fillRect(frame, along(x0, x1, i), along(y0, y1, i), block, block, ink);
 }
 
 /** Fills the pixels whose centres lie in a convex polygon. */

@@ -38,7 +38,12 @@ export function layOut({ width, height, sides, panels: count, angles, caption }:
   const inner = width - 2 * margin;
   const below = Math.min(captionHeight(caption, inner, scale), height >> 1);
   const panelWidth = Math.max(1, Math.floor((inner - (count - 1) * margin) / count));
-  const panels = range(count).map((i) => ({ x: margin + i * (panelWidth + margin), y: margin, width: panelWidth, height: Math.max(1, height - 2 * margin - below) }));
+  const panels = range(count).map((i) => ({
+    x: margin + i * (panelWidth + margin),
+    y: margin,
+    width: panelWidth,
+    height: Math.max(1, height - 2 * margin - below),
+  }));
   const resolution = resolutionIn(panels[0], sides, angles);
   const cell = Math.max(1, Math.floor(Math.min(panelWidth / resolution[0], panels[0].height / 8)));
   return {
@@ -51,9 +56,14 @@ export function layOut({ width, height, sides, panels: count, angles, caption }:
 }
 
 function resolutionIn(panel: Rect, sides: Shape, angles: Angles): Shape {
-  const scaled = (shape: Shape, by: number): number[] => shape.map((side) => Math.max(1, Math.floor(side * Math.min(1, by))));
-  if (sides.length <= 2) return scaled(sides, Math.min(panel.width / sides[0], panel.height / (sides[1] ?? 1)));
-  const room = Math.max(1, Math.floor(panel.width / MIN_TILE) * Math.floor(panel.height / MIN_TILE));
+  const scaled = (shape: Shape, by: number): number[] =>
+    shape.map((side) => Math.max(1, Math.floor(side * Math.min(1, by))));
+  if (sides.length <= 2)
+    return scaled(sides, Math.min(panel.width / sides[0], panel.height / (sides[1] ?? 1)));
+  const room = Math.max(
+    1,
+    Math.floor(panel.width / MIN_TILE) * Math.floor(panel.height / MIN_TILE),
+  );
   const cubes = sides.slice(3).map((side) => Math.min(side, room));
   const cube = sides.slice(0, 3);
   const area = cubes.length > 0 ? tilesIn(panel, cubes[0])[0].cube : panel;
@@ -69,7 +79,8 @@ export interface Tile {
 
 /** Rows of equal tiles, in reading order, with as many columns as makes them largest. */
 export function tilesIn(panel: Rect, count: number): Tile[] {
-  const sideWith = (columns: number): number => Math.min((panel.width / columns) * 1.2, panel.height / Math.ceil(count / columns));
+  const sideWith = (columns: number): number =>
+    Math.min((panel.width / columns) * 1.2, panel.height / Math.ceil(count / columns));
   let columns = 1;
   for (let more = 2; more <= count; more++) if (sideWith(more) > sideWith(columns)) columns = more;
   const rows = Math.ceil(count / columns);
@@ -81,7 +92,12 @@ export function tilesIn(panel: Rect, count: number): Tile[] {
     const x = panel.x + (i % columns) * width;
     const y = panel.y + ((panel.height - rows * height) >> 1) + Math.floor(i / columns) * height;
     return {
-      cube: { x: x + pad, y: y + pad, width: Math.max(1, width - 2 * pad), height: Math.max(1, height - strip - pad) },
+      cube: {
+        x: x + pad,
+        y: y + pad,
+        width: Math.max(1, width - 2 * pad),
+        height: Math.max(1, height - strip - pad),
+      },
       label: { x, y: y + height - strip, width, height: strip },
     };
   });

@@ -57,11 +57,19 @@ export class Painter {
 
   constructor(readonly design: Design) {
     const { view, scheme, shows } = design;
-    const hues = [...(shows.includes('slice') ? huesFor(design.mode, scheme, view) : []), ...(shows.includes('shadow') ? [shadowHue(scheme)] : [])];
+    const hues = [
+      ...(shows.includes('slice') ? huesFor(design.mode, scheme, view) : []),
+      ...(shows.includes('shadow') ? [shadowHue(scheme)] : []),
+    ];
     this.solid = view.axes.length > 2;
     this.palette = new Palette(hues, scheme.background, this.solid ? FACES : 1);
     const sides = view.axes.map((axis) => design.shape[axis]);
-    this.layout = layOut({ ...design, sides, panels: shows.length, caption: this.caption(design.label) });
+    this.layout = layOut({
+      ...design,
+      sides,
+      panels: shows.length,
+      caption: this.caption(design.label),
+    });
   }
 
   /** Draws on a surface of the design's size, or a multiple of it. */
@@ -73,14 +81,24 @@ export class Painter {
       const { voxels, cubes } = this.setStage(surface, shot.yaw, brush);
       const cells = volume(layout.resolution.slice(0, 3));
       shot.slices.forEach(({ looks }, panel) => {
-        cubes[panel].forEach((cube, i) => voxels.drawContents(surface, looks.subarray(i * cells), cube));
+        cubes[panel].forEach((cube, i) =>
+          voxels.drawContents(surface, looks.subarray(i * cells), cube),
+        );
       });
     } else {
       surface.setPalette(palette.colours([1]));
       surface.pixels.fill(INK.background);
-      shot.slices.forEach((slice, panel) => drawFlat(surface, slice, layout.panels[panel], brush, design.view.axes.length === 1));
+      shot.slices.forEach((slice, panel) =>
+        drawFlat(surface, slice, layout.panels[panel], brush, design.view.axes.length === 1),
+      );
     }
-    if (design.label) drawCaption(surface, this.caption(shot.label), scaleRect(layout.caption, zoom), layout.textScale * zoom);
+    if (design.label)
+      drawCaption(
+        surface,
+        this.caption(shot.label),
+        scaleRect(layout.caption, zoom),
+        layout.textScale * zoom,
+      );
   }
 
   /** Lights the scene and draws all that is behind the voxels. */
@@ -94,18 +112,26 @@ export class Painter {
     const { zoom } = brush;
     const angles = { ...this.design.angles, yaw };
     const sides = resolution.slice(0, 3);
-    const tiles = panels.map((panel) => (resolution.length > 3 ? tilesIn(panel, resolution[3]) : [{ cube: panel, label: undefined }]));
+    const tiles = panels.map((panel) =>
+      resolution.length > 3 ? tilesIn(panel, resolution[3]) : [{ cube: panel, label: undefined }],
+    );
     const voxels = new VoxelPainter(sides, fitCamera(sides, tiles[0][0].cube, angles, zoom), brush);
     surface.setPalette(this.palette.colours(lighting(angles)));
     surface.pixels.fill(INK.background);
     const cubes = tiles.map((panel) =>
       panel.map(({ cube, label }, i) => {
         voxels.drawBackdrop(surface, scaleRect(cube, zoom));
-        if (label?.height && !this.design.coarse) this.drawNumber(surface, i, scaleRect(label, zoom));
+        if (label?.height && !this.design.coarse)
+          this.drawNumber(surface, i, scaleRect(label, zoom));
         return scaleRect(cube, zoom);
       }),
     );
-    const stage = { yaw, voxels, cubes, backdrop: angles.turning ? undefined : surface.pixels.slice() };
+    const stage = {
+      yaw,
+      voxels,
+      cubes,
+      backdrop: angles.turning ? undefined : surface.pixels.slice(),
+    };
     this.stages.set(surface, stage);
     return stage;
   }
@@ -127,7 +153,9 @@ export class Painter {
     if (!label) return [];
     // A voxel's third face is its top, which is nearest to the hue itself.
     const swatch = (hue: number): number => this.palette.index(hue, 0) + (this.solid ? 2 : 0);
-    const legend = this.palette.hues.flatMap(({ name }, hue) => (name ? [{ text: name, swatch: swatch(hue) }] : []));
+    const legend = this.palette.hues.flatMap(({ name }, hue) =>
+      name ? [{ text: name, swatch: swatch(hue) }] : [],
+    );
     return [label.map((text) => ({ text })), this.design.noLegend ? [] : legend];
   }
 }

@@ -7,7 +7,16 @@ import { AGES, HIDDEN_HUES, SHADOW_HUE, axisHue, type ColourMode } from '../slic
 import { hiddenAxes, type View } from '../slice/view.js';
 import { along, luminance, mix, type Rgb, type Scheme } from './colour.js';
 
-export const INK = { background: 0, text: 1, faint: 2, nearWire: 3, farWire: 4, rule: 5, floor: 6, wall: 7 };
+export const INK = {
+  background: 0,
+  text: 1,
+  faint: 2,
+  nearWire: 3,
+  farWire: 4,
+  rule: 5,
+  floor: 6,
+  wall: 7,
+};
 /** How far each ink is from the background towards the opposite of it. */
 const INK_STRENGTHS = [0, 0.88, 0.55, 0.42, 0.24, 0.11, 0.065, 0.035];
 export const DEPTH_BANDS = 7;
@@ -29,14 +38,21 @@ export function inksOn(background: Rgb): Rgb[] {
 /** The colour of each class that the slicer gives in this mode. */
 export function huesFor(mode: ColourMode, scheme: Scheme, view: View): Hue[] {
   const { visible, hidden, ramp } = scheme;
-  const ramped = (names: (string | undefined)[]): Hue[] => names.map((name, i) => ({ name, colour: along(ramp, i / (names.length - 1)) }));
+  const ramped = (names: (string | undefined)[]): Hue[] =>
+    names.map((name, i) => ({ name, colour: along(ramp, i / (names.length - 1)) }));
   switch (mode) {
     case 'plain':
       return [{ colour: visible[0], name: 'alive' }];
     case 'age':
-      return ramped(AGES.map((age, i) => (i === 0 ? 'age 1' : AGES[i + 1] === age + 1 ? `${age}` : `${age}+`)));
+      return ramped(
+        AGES.map((age, i) => (i === 0 ? 'age 1' : AGES[i + 1] === age + 1 ? `${age}` : `${age}+`)),
+      );
     case 'depth':
-      return ramped(range(DEPTH_BANDS).map((i) => (i === 0 ? 'near' : i === DEPTH_BANDS - 1 ? 'far' : undefined)));
+      return ramped(
+        range(DEPTH_BANDS).map((i) =>
+          i === 0 ? 'near' : i === DEPTH_BANDS - 1 ? 'far' : undefined,
+        ),
+      );
     case 'cause':
       return [
         { colour: inksOn(scheme.background)[INK.faint], name: 'stayed' },
@@ -44,9 +60,15 @@ export function huesFor(mode: ColourMode, scheme: Scheme, view: View): Hue[] {
         { colour: hidden[0], name: 'hidden cause' },
       ];
     case 'axis': {
-      const colours = [...visible.slice(0, view.axes.length), ...hidden.slice(0, Math.min(HIDDEN_HUES, hiddenAxes(view).length))];
+      const colours = [
+        ...visible.slice(0, view.axes.length),
+        ...hidden.slice(0, Math.min(HIDDEN_HUES, hiddenAxes(view).length)),
+      ];
       return colours.map((colour, hue) => {
-        const names = range(view.at.length).filter((axis) => axisHue(view, axis) === hue).map(axisName).join(',');
+        const names = range(view.at.length)
+          .filter((axis) => axisHue(view, axis) === hue)
+          .map(axisName)
+          .join(',');
         return { colour, name: hue >= view.axes.length ? `${names} hidden` : names };
       });
     }
@@ -54,7 +76,10 @@ export function huesFor(mode: ColourMode, scheme: Scheme, view: View): Hue[] {
 }
 
 export function shadowHue(scheme: Scheme): Hue {
-  return { colour: mix(scheme.hidden[0], inksOn(scheme.background)[INK.text], 0.45), name: 'all layers' };
+  return {
+    colour: mix(scheme.hidden[0], inksOn(scheme.background)[INK.text], 0.45),
+    name: 'all layers',
+  };
 }
 
 export class Palette {
@@ -81,9 +106,13 @@ export class Palette {
   colours(light: readonly number[]): Rgb[] {
     const colours = inksOn(this.background);
     for (const { colour } of this.hues) {
-      const lit = light.map((amount) => (amount > 1 ? mix(colour, [255, 255, 255], amount - 1) : mix([10, 8, 36], colour, amount)));
+      const lit = light.map((amount) =>
+        amount > 1 ? mix(colour, [255, 255, 255], amount - 1) : mix([10, 8, 36], colour, amount),
+      );
       for (let level = 0; level < this.levels; level++) {
-        colours.push(...lit.map((face) => mix(face, this.background, (DEEPEST * level) / (this.levels - 1))));
+        colours.push(
+          ...lit.map((face) => mix(face, this.background, (DEEPEST * level) / (this.levels - 1))),
+        );
       }
     }
     return colours;

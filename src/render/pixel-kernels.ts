@@ -13,7 +13,9 @@ const modules = new Map<string, WebAssembly.Module>();
 /** For a surface `width` pixels wide that is averaged down by `zoom`. */
 export function pixelKernels(width: number, zoom: number): WebAssembly.Module {
   const key = `${width} ${zoom}`;
-  const module = modules.get(key) ?? assemble({ stamp: stamp(width), rgb: rgb(width, zoom), yuv: yuv(width, zoom) });
+  const module =
+    modules.get(key) ??
+    assemble({ stamp: stamp(width), rgb: rgb(width, zoom), yuv: yuv(width, zoom) });
   modules.set(key, module);
   return module;
 }
@@ -40,8 +42,15 @@ function stamp(width: number): Func {
 }
 
 /** The mean of the table's entries for a square of pixels, each of three bytes by itself. */
-function colourAt(source: Local, offset: number, width: number, zoom: number, declare: Declare): Code {
-  const entry = (at: number): Code => i32.load(i32.mul(i32.loadByte(source, offset + at), i32.of(4)), 0);
+function colourAt(
+  source: Local,
+  offset: number,
+  width: number,
+  zoom: number,
+  declare: Declare,
+): Code {
+  const entry = (at: number): Code =>
+    i32.load(i32.mul(i32.loadByte(source, offset + at), i32.of(4)), 0);
   if (zoom === 1) return entry(0);
   // The first and third bytes are summed side by side in one word, and the second in another.
   const [outer, inner, colour] = [I32, I32, I32].map(declare);
@@ -52,9 +61,16 @@ function colourAt(source: Local, offset: number, width: number, zoom: number, de
     assign(inner, i32.add(i === 0 ? i32.of(0) : inner, part(colour, 0xff00))),
   ]);
   // A rounded division, in 16-bit fixed point, that leaves its result in the third byte.
-  const mean = (total: Code): Code => part(i32.add(i32.mul(total, i32.of(Math.round(65536 / zoom ** 2))), i32.of(32768)), 0xff0000);
+  const mean = (total: Code): Code =>
+    part(i32.add(i32.mul(total, i32.of(Math.round(65536 / zoom ** 2))), i32.of(32768)), 0xff0000);
   const down = (value: Code, by: number): Code => i32.shiftRight(value, i32.of(by));
-  return [sums, i32.add(i32.add(down(mean(part(outer, 0xffff)), 16), down(mean(down(inner, 8)), 8)), mean(down(outer, 16)))];
+  return [
+    sums,
+    i32.add(
+      i32.add(down(mean(part(outer, 0xffff)), 16), down(mean(down(inner, 8)), 8)),
+      mean(down(outer, 16)),
+    ),
+  ];
 }
 
 /**
@@ -65,8 +81,13 @@ function rgb(width: number, zoom: number): Func {
   return {
     params: [I32, I32, I32],
     write([source, target, end], declare) {
-      const four = range(4).map((i) => i32.store(target, 3 * i, colourAt(source, i * zoom, width, zoom, declare)));
-      return doWhile([four, advance(source, 4 * zoom), advance(target, 12)], i32.atLeast(end, target));
+      const four = range(4).map((i) =>
+        i32.store(target, 3 * i, colourAt(source, i * zoom, width, zoom, declare)),
+      );
+      return doWhile(
+        [four, advance(source, 4 * zoom), advance(target, 12)],
+        i32.atLeast(end, target),
+      );
     },
   };
 }
@@ -83,7 +104,10 @@ function yuv(width: number, zoom: number): Func {
       const square = range(4).map((i) => [
         assign(colour, colourAt(i < 2 ? upper : lower, (i % 2) * zoom, width, zoom, declare)),
         i32.storeByte(i < 2 ? upperLuma : lowerLuma, i % 2, i32.shiftRight(colour, i32.of(8))),
-        assign(chroma, i32.add(i === 0 ? i32.of(0x020002) : chroma, i32.and(colour, i32.of(0xff00ff)))),
+        assign(
+          chroma,
+          i32.add(i === 0 ? i32.of(0x020002) : chroma, i32.and(colour, i32.of(0xff00ff))),
+        ),
       ]);
       const body = [
         square,

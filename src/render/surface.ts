@@ -38,7 +38,9 @@ export class Surface implements Frame {
     [this.width, this.height] = [width * zoom, height * zoom];
     this.output = TABLE_BYTES + this.width * this.height + SLACK;
     this.spriteEnd = this.spriteStart = this.output + 3 * width * height + SLACK;
-    const memory = new WebAssembly.Memory({ initial: Math.ceil((this.spriteStart + (this.width + 16) * this.height) / PAGE_BYTES) });
+    const memory = new WebAssembly.Memory({
+      initial: Math.ceil((this.spriteStart + (this.width + 16) * this.height) / PAGE_BYTES),
+    });
     this.kernels = instantiate(pixelKernels(this.width, zoom), memory);
     this.bytes = new Uint8Array(memory.buffer);
     this.table = new Int32Array(memory.buffer, 0, 256);
@@ -47,7 +49,8 @@ export class Surface implements Frame {
 
   setPalette(colours: readonly Rgb[]): void {
     colours.forEach((colour, i) => {
-      for (let channel = 0; channel < 3; channel++) this.palette[3 * i + channel] = colour[channel] + 0.5;
+      for (let channel = 0; channel < 3; channel++)
+        this.palette[3 * i + channel] = colour[channel] + 0.5;
     });
   }
 
@@ -55,9 +58,21 @@ export class Surface implements Frame {
   stamp(sprite: Sprite, x: number, y: number, ink: number): void {
     const left = x + sprite.left;
     const top = y + sprite.top;
-    if (left < 0 || top < 0 || left + sprite.width > this.width || top + sprite.height > this.height) return;
+    if (
+      left < 0 ||
+      top < 0 ||
+      left + sprite.width > this.width ||
+      top + sprite.height > this.height
+    )
+      return;
     const address = this.sprites.get(sprite) ?? this.load(sprite);
-    this.kernels.stamp(TABLE_BYTES + top * this.width + left, address, address + sprite.faces.length, sprite.rowBytes, ink);
+    this.kernels.stamp(
+      TABLE_BYTES + top * this.width + left,
+      address,
+      address + sprite.faces.length,
+      sprite.rowBytes,
+      ink,
+    );
   }
 
   /** Three bytes a pixel. */
@@ -65,7 +80,8 @@ export class Surface implements Frame {
     const { zoom, output } = this;
     const [rowBytes, rows] = [(3 * this.width) / zoom, this.height / zoom];
     this.fillTable((red, green, blue) => red | (green << 8) | (blue << 16));
-    for (let y = 0; y < rows; y++) this.kernels.rgb(this.rowAt(y), output + y * rowBytes, output + (y + 1) * rowBytes);
+    for (let y = 0; y < rows; y++)
+      this.kernels.rgb(this.rowAt(y), output + y * rowBytes, output + (y + 1) * rowBytes);
     return this.bytes.subarray(output, output + rows * rowBytes);
   }
 
@@ -76,14 +92,25 @@ export class Surface implements Frame {
     const [wide, area] = [evenSide(width), evenSide(width) * evenSide(height)];
     this.fillTable((red, green, blue) => {
       const luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
-      const chroma = (value: number, scale: number): number => 128.5 + ((value - luma) * 224) / 255 / scale;
-      return chroma(blue, 1.8556) | ((16.5 + (luma * 219) / 255) << 8) | (chroma(red, 1.5748) << 16);
+      const chroma = (value: number, scale: number): number =>
+        128.5 + ((value - luma) * 224) / 255 / scale;
+      return (
+        chroma(blue, 1.8556) | ((16.5 + (luma * 219) / 255) << 8) | (chroma(red, 1.5748) << 16)
+      );
     });
     // With an odd width the kernel takes its last column from the start of the next row, which
     // is the margin's colour, as the missing column would be.
     for (let y = 0; y < height; y += 2) {
       const [luma, u] = [output + y * wide, output + area + (y * wide) / 4];
-      this.kernels.yuv(this.rowAt(y), this.rowAt(Math.min(y + 1, height - 1)), luma, luma + wide, u, u + area / 4, u + wide / 2);
+      this.kernels.yuv(
+        this.rowAt(y),
+        this.rowAt(Math.min(y + 1, height - 1)),
+        luma,
+        luma + wide,
+        u,
+        u + area / 4,
+        u + wide / 2,
+      );
     }
     return bytes.subarray(output, output + 1.5 * area);
   }
@@ -94,7 +121,8 @@ export class Surface implements Frame {
 
   private fillTable(pack: (red: number, green: number, blue: number) => number): void {
     const { palette } = this;
-    for (let i = 0; i < 256; i++) this.table[i] = pack(palette[3 * i], palette[3 * i + 1], palette[3 * i + 2]);
+    for (let i = 0; i < 256; i++)
+      this.table[i] = pack(palette[3 * i], palette[3 * i + 1], palette[3 * i + 2]);
   }
 
   private load(sprite: Sprite): number {

@@ -31,14 +31,20 @@ export class TerminalPicture {
     const { background } = painter.design.scheme;
     painter.paint({ slices, yaw, label: [] }, surface);
     // Without colour a crowded cube would be one solid shape, so only its bright cells are lit.
-    const crowded = zoom > 1 && slices[0].looks.filter(Boolean).length > surface.pixels.length / zoom ** 2 / 16;
-    screen.image({ width: surface.width / zoom, height: surface.height / zoom, rgb: surface.rgb() }, background, crowded ? 0.44 : 0.14);
+    const crowded =
+      zoom > 1 && slices[0].looks.filter(Boolean).length > surface.pixels.length / zoom ** 2 / 16;
+    screen.image(
+      { width: surface.width / zoom, height: surface.height / zoom, rgb: surface.rgb() },
+      background,
+      crowded ? 0.44 : 0.14,
+    );
     if (resolution.length < 4) return;
     const colour: Rgb = inksOn(background)[INK.faint];
     for (const panel of panels) {
       tilesIn(panel, resolution[3]).forEach(({ cube }, i) => {
         const name = painter.tileName(i);
-        if (cube.width / zoom > name.length) screen.text(Math.round(cube.x / zoom), Math.floor(cube.y / zoom / 2), name, { colour });
+        if (cube.width / zoom > name.length)
+          screen.text(Math.round(cube.x / zoom), Math.floor(cube.y / zoom / 2), name, { colour });
       });
     }
   }
@@ -48,8 +54,15 @@ export class TerminalPicture {
     const { design, layout } = this.painter;
     const bounds = flatBounds(slice.shape, layout.panels[0]);
     const pitch = bounds.width / slice.shape[0];
-    const [x, y = 0] = design.view.axes.map((axis, i) => Math.floor((cell[i] * layout.resolution[i]) / design.shape[axis]));
+    const [x, y = 0] = design.view.axes.map((axis, i) =>
+      Math.floor((cell[i] * layout.resolution[i]) / design.shape[axis]),
+    );
     const glyph = slice.looks[y * slice.shape[0] + x] ? '#' : '+';
-    screen.text(Math.floor(bounds.x + (x + 0.5) * pitch), Math.floor((bounds.y + (y + 0.5) * pitch) / 2), glyph, { inverse: true });
+    screen.text(
+      Math.floor(bounds.x + (x + 0.5) * pitch),
+      Math.floor((bounds.y + (y + 0.5) * pitch) / 2),
+      glyph,
+      { inverse: true },
+    );
   }
 }

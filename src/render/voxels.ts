@@ -50,7 +50,11 @@ export class VoxelPainter {
   }
 
   private originIn(area: Rect): Xy {
-    const [x, y] = project(this.camera, [0, 0], this.shape.map((side) => side / 2));
+    const [x, y] = project(
+      this.camera,
+      [0, 0],
+      this.shape.map((side) => side / 2),
+    );
     return [Math.round(area.x + area.width / 2 - x), Math.round(area.y + area.height / 2 - y)];
   }
 
@@ -66,7 +70,13 @@ export class VoxelPainter {
     for (const axis of range(2)) {
       for (let i = spacing; i < shape[axis]; i += spacing) {
         const start = far.with(axis, i);
-        drawLine(frame, at(start), at(start.with(1 - axis, near[1 - axis])), this.brush.zoom, INK.rule);
+        drawLine(
+          frame,
+          at(start),
+          at(start.with(1 - axis, near[1 - axis])),
+          this.brush.zoom,
+          INK.rule,
+        );
       }
     }
   }
@@ -77,9 +87,13 @@ export class VoxelPainter {
     const { zoom, coarse } = this.brush;
     for (const axis of range(3)) {
       const [a, b] = [(axis + 1) % 3, (axis + 2) % 3];
-      const starts = inFront ? [near.with(axis, far[axis])] : [far, far.with(a, near[a]), far.with(b, near[b])];
+      const starts = inFront
+        ? [near.with(axis, far[axis])]
+        : [far, far.with(a, near[a]), far.with(b, near[b])];
       for (const start of starts) {
-        const [from, to] = [start, start.with(axis, near[axis])].map((point) => project(camera, origin, point));
+        const [from, to] = [start, start.with(axis, near[axis])].map((point) =>
+          project(camera, origin, point),
+        );
         // On a terminal only bright, sharp wires make so small a picture read as a cube.
         if (coarse) drawBlockLine(frame, from, to, coarse, start === far ? INK.farWire : INK.text);
         else drawLine(frame, from, to, zoom, start === far ? INK.farWire : INK.nearWire);
@@ -109,14 +123,23 @@ export class VoxelPainter {
           const cell = looks[row + x];
           if (cell === 0) continue;
           const at = row + x;
-          const covered = inside && i < nx - 1 && (looks[at + dx] & looks[at + dy * nx] & looks[at + dz * nx * ny] & FULL) === FULL;
+          const covered =
+            inside &&
+            i < nx - 1 &&
+            (looks[at + dx] & looks[at + dy * nx] & looks[at + dz * nx * ny] & FULL) === FULL;
           if (covered) continue;
           const depth = rowDepth - i * fogX;
           const fog = FOG * Math.max(0, (depth - 0.2) / 0.8);
-          const hue = byDepth && hueOf(cell) !== SHADOW_HUE ? depthBand(1.6 * depth - 0.25) : hueOf(cell);
+          const hue =
+            byDepth && hueOf(cell) !== SHADOW_HUE ? depthBand(1.6 * depth - 0.25) : hueOf(cell);
           const ink = palette.index(hue, 1 - (1 - fog) * (1 - fadeOf(cell)));
           const sprite = this.sprites[cell & FULL] ?? this.sprite(cell & FULL);
-          surface.stamp(sprite, Math.floor(rowX + x * stepX + 0.5), Math.floor(rowY + x * stepY + 0.5), ink);
+          surface.stamp(
+            sprite,
+            Math.floor(rowX + x * stepX + 0.5),
+            Math.floor(rowY + x * stepY + 0.5),
+            ink,
+          );
         }
       }
     }

@@ -5,6 +5,7 @@ const DEFAULTS: Record<number, { rule: string; dens: number }> = {
   5: { rule: 'S16-37/B6-7', dens: 0.16 },
   6: { rule: 'S36-75/B24-27', dens: 0.04 },
   7: { rule: 'S88-175/B48-55', dens: 0.045 },
+  8: { rule: 'S416-767/B320-351', dens: 0.07 },
 };
 
 export const USUAL = { rule: 'S4/B4', dens: 0.16 };

@@ -27,19 +27,29 @@ export function hiddenShare({ world, view }: Plan): string {
 
 /** Such as `w=0`. */
 export function slicePosition(view: View): string {
-  return hiddenAxes(view).map((axis) => `${axisName(axis)}=${view.at[axis]}`).join(' ');
+  return hiddenAxes(view)
+    .map((axis) => `${axisName(axis)}=${view.at[axis]}`)
+    .join(' ');
 }
 
 export function labelOf(plan: Plan, generation: number, sweeping?: View): string[] {
   const { world, view } = plan;
   const position = sweeping ? [slicePosition(sweeping)] : [];
-  return [`k=${view.axes.length} d=${world.shape.length}`, formatRule(world.rule), `${hiddenShare(plan)} hidden`, `gen ${generation}`, ...position];
+  return [
+    `k=${view.axes.length} d=${world.shape.length}`,
+    formatRule(world.rule),
+    `${hiddenShare(plan)} hidden`,
+    `gen ${generation}`,
+    ...position,
+  ];
 }
 
 export function checkCanvas([width, height]: readonly number[], smooth: boolean): void {
   if (Math.max(width, height) <= MAX_CANVAS) return;
   const bytes = width * height * (3 + (smooth ? SMOOTHING ** 2 : 1));
-  throw new InputError(`px=${width}x${height} needs ${formatBytes(bytes)} of memory for each frame; the largest canvas is px=${MAX_CANVAS}`);
+  throw new InputError(
+    `px=${width}x${height} needs ${formatBytes(bytes)} of memory for each frame; the largest canvas is px=${MAX_CANVAS}`,
+  );
 }
 
 export function schemeFor({ palette, bg }: Pick<FilmOptions, 'palette' | 'bg'>, k: number): Scheme {
@@ -52,9 +62,14 @@ export function designOf(plan: Plan, options: FilmOptions): Design {
   const both = options.view === 'both';
   const [width, height] = options.px ?? (both ? [1280, 640] : [800, 800]);
   checkCanvas([width, height], options.aa);
-  if (options.orbit && view.axes.length < 3) throw new InputError('orbit=on turns a cube; use k=3 or k=4');
-  if (options.sweep && hiddenAxes(view).length === 0) throw new InputError('sweep=on needs a hidden axis; raise d or lower k');
-  if (options.sweep && options.loop !== 'off') throw new InputError(`loop=${options.loop} is for time, which sweep=on holds still; leave loop= out`);
+  if (options.orbit && view.axes.length < 3)
+    throw new InputError('orbit=on turns a cube; use k=3 or k=4');
+  if (options.sweep && hiddenAxes(view).length === 0)
+    throw new InputError('sweep=on needs a hidden axis; raise d or lower k');
+  if (options.sweep && options.loop !== 'off')
+    throw new InputError(
+      `loop=${options.loop} is for time, which sweep=on holds still; leave loop= out`,
+    );
   const lastGeneration = plan.firstGeneration + options.warmup + (options.steps ?? 240);
   const farthest = options.sweep ? { ...view, at: world.shape } : undefined;
   return {

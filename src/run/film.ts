@@ -31,14 +31,19 @@ interface Key {
   readonly label: string[];
 }
 
-export async function openFilm(simulation: Simulation, painter: Painter, options: FilmOptions, hooks: Hooks = {}): Promise<Film> {
+export async function openFilm(
+  simulation: Simulation,
+  painter: Painter,
+  options: FilmOptions,
+  hooks: Hooks = {},
+): Promise<Film> {
   const { plan } = simulation;
   const { tween, warmup, loop, sweep } = options;
   const scene = new Scene(simulation, painter.design, painter.layout);
 
   /** Runs on to `age`, taking only the pictures that the one at `age` will remember. */
   const skipTo = async (age: number, each?: () => void): Promise<void> => {
-    for (const from = simulation.age; simulation.age < age; ) {
+    for (const from = simulation.age; simulation.age < age;) {
       each?.();
       if (age - simulation.age <= scene.memory) scene.take(plan.view);
       await simulation.step();
@@ -50,13 +55,22 @@ export async function openFilm(simulation: Simulation, painter: Painter, options
   let cycle: Film['cycle'];
   await skipTo(sweep ? warmup + steps : warmup);
   if (loop === 'cycle') {
-    const found = await findCycle(simulation, steps, async () => hooks.onSkip?.(Math.min(steps, simulation.age - warmup), steps));
-    if (!found) throw new Error(`loop=cycle: the grid does not repeat within steps=${steps}; raise steps, or use loop=blend`);
+    const found = await findCycle(simulation, steps, async () =>
+      hooks.onSkip?.(Math.min(steps, simulation.age - warmup), steps),
+    );
+    if (!found)
+      throw new Error(
+        `loop=cycle: the grid does not repeat within steps=${steps}; raise steps, or use loop=blend`,
+      );
     cycle = { generation: plan.firstGeneration + found.start, period: found.period };
     steps = found.period - 1;
     // Ages and trails repeat only once the cycle has run for as long as they remember.
     simulation.restart();
-    await skipTo(found.start + Math.ceil(Math.max(scene.memory, options.color === 'cause' ? 1 : 0) / found.period) * found.period);
+    await skipTo(
+      found.start +
+        Math.ceil(Math.max(scene.memory, options.color === 'cause' ? 1 : 0) / found.period) *
+          found.period,
+    );
   }
 
   const axis = hiddenAxes(plan.view)[0];
@@ -73,7 +87,9 @@ export async function openFilm(simulation: Simulation, painter: Painter, options
       if (!sweep) await skipTo(simulation.age + i, hooks.onGeneration);
     }
     for (; i < keyCount; i++) {
-      const at = sweep ? plan.view.at.with(axis, (plan.view.at[axis] + i) % keyCount) : plan.view.at;
+      const at = sweep
+        ? plan.view.at.with(axis, (plan.view.at[axis] + i) % keyCount)
+        : plan.view.at;
       const view = { ...plan.view, at };
       if (!sweep || i === 0) hooks.onGeneration?.();
       const slices = scene.take(view, sweep && plan.view.axes.length > 1 && i > 0);
@@ -87,10 +103,17 @@ export async function openFilm(simulation: Simulation, painter: Painter, options
 
   async function* shots(): AsyncGenerator<Shot> {
     let index = skips ? length - 1 : 0;
-    const shot = (key: Key, slices = key.slices): Shot => ({ slices, label: key.label, yaw: options.yaw + (options.orbit ? (360 * index++) / length : 0) });
+    const shot = (key: Key, slices = key.slices): Shot => ({
+      slices,
+      label: key.label,
+      yaw: options.yaw + (options.orbit ? (360 * index++) / length : 0),
+    });
     function* tweens(from: Key, to: Key, frames: number, stagger: boolean): Generator<Shot> {
       for (let i = 1; i < frames; i++) {
-        yield shot(2 * i < frames ? from : to, from.slices.map((slice, panel) => between(slice, to.slices[panel], i / frames, stagger)));
+        yield shot(
+          2 * i < frames ? from : to,
+          from.slices.map((slice, panel) => between(slice, to.slices[panel], i / frames, stagger)),
+        );
       }
     }
     let first: Key | undefined;

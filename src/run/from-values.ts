@@ -12,7 +12,10 @@ export function optionsFrom(values: OptionValues): Settled<typeof RENDER> {
     .filter(([, value]) => value !== undefined)
     .map(([name, value]): [string, string[]] => {
       const parts = [value].flat().map(String);
-      return [name, name === 'out' ? parts : [parts.join(name === 'n' || name === 'px' ? 'x' : ',')]];
+      return [
+        name,
+        name === 'out' ? parts : [parts.join(name === 'n' || name === 'px' ? 'x' : ',')],
+      ];
     });
   return settle(RENDER, readOptions(RENDER, texts));
 }

@@ -14,25 +14,45 @@ export interface Option<T = unknown, Default = unknown> {
 
 export type Options = Readonly<Record<string, Option>>;
 export type Given<O extends Options> = { -readonly [K in keyof O]?: ReturnType<O[K]['read']> };
-export type Settled<O extends Options> = { [K in keyof O]: ReturnType<O[K]['read']> | O[K]['value'] };
+export type Settled<O extends Options> = {
+  [K in keyof O]: ReturnType<O[K]['read']> | O[K]['value'];
+};
 
-const named = <T>(reader: Reader<T>, name: string, text: string): T => blame(`${name}=${excerpt(text)}`, () => reader(text));
+const named = <T>(reader: Reader<T>, name: string, text: string): T =>
+  blame(`${name}=${excerpt(text)}`, () => reader(text));
 
 /** An option whose default depends on others. If it is given twice, the last one counts. */
 export function derived<T>(reader: Reader<T>, shown: string, help: string): Option<T, undefined> {
-  return { read: (texts, name) => texts.map((text) => named(reader, name, text))[texts.length - 1], value: undefined, shown, help };
+  return {
+    read: (texts, name) => texts.map((text) => named(reader, name, text))[texts.length - 1],
+    value: undefined,
+    shown,
+    help,
+  };
 }
 
 export function fixed<T>(reader: Reader<T>, shown: string, help: string): Option<T, T> {
   return { ...derived(reader, shown, help), value: reader(shown) };
 }
 
-export function repeated<T>(reader: Reader<T>, shown: string, help: string): Option<T[], undefined> {
-  return { read: (texts, name) => texts.map((text) => named(reader, name, text)), value: undefined, shown, help };
+export function repeated<T>(
+  reader: Reader<T>,
+  shown: string,
+  help: string,
+): Option<T[], undefined> {
+  return {
+    read: (texts, name) => texts.map((text) => named(reader, name, text)),
+    value: undefined,
+    shown,
+    help,
+  };
 }
 
 /** Reads each option's texts. An unknown name is an error that suggests the nearest known one. */
-export function readOptions<O extends Options>(options: O, texts: Iterable<[string, readonly string[]]>): Given<O> {
+export function readOptions<O extends Options>(
+  options: O,
+  texts: Iterable<[string, readonly string[]]>,
+): Given<O> {
   const entries = [...texts].map(([name, values]) => {
     if (!Object.hasOwn(options, name)) throw unknownOption(name, options);
     return [name, options[name].read(values, name)];
@@ -41,21 +61,30 @@ export function readOptions<O extends Options>(options: O, texts: Iterable<[stri
 }
 
 export function settle<O extends Options>(options: O, given: Given<O>): Settled<O> {
-  const defaults = Object.fromEntries(Object.entries(options).map(([name, { value }]) => [name, value]));
+  const defaults = Object.fromEntries(
+    Object.entries(options).map(([name, { value }]) => [name, value]),
+  );
   return { ...defaults, ...given } as Settled<O>;
 }
 
 export function unknownOption(name: string, options: Options): InputError {
   const guess = nearest(name, Object.keys(options));
-  return new InputError(`unknown option "${excerpt(name)}"; ${guess ? `did you mean ${guess}=?` : 'see --help for the options'}`);
+  return new InputError(
+    `unknown option "${excerpt(name)}"; ${guess ? `did you mean ${guess}=?` : 'see --help for the options'}`,
+  );
 }
 
 /** The candidate that is fewest edits from the word, if any is close. */
 export function nearest(word: string, candidates: readonly string[]): string | undefined {
   const typed = word.slice(0, 40).toLowerCase();
   const scored = candidates.map((candidate) => {
-    const overlaps = Math.min(typed.length, candidate.length) > 2 && (typed.startsWith(candidate) || candidate.startsWith(typed));
-    return { candidate, distance: Math.min(editDistance(typed, candidate), overlaps ? 1.5 : Infinity) };
+    const overlaps =
+      Math.min(typed.length, candidate.length) > 2 &&
+      (typed.startsWith(candidate) || candidate.startsWith(typed));
+    return {
+      candidate,
+      distance: Math.min(editDistance(typed, candidate), overlaps ? 1.5 : Infinity),
+    };
   });
   const [best] = scored.sort((a, b) => a.distance - b.distance);
   return best && best.distance <= Math.max(1, typed.length / 2) ? best.candidate : undefined;
@@ -63,11 +92,21 @@ export function nearest(word: string, candidates: readonly string[]): string | u
 
 /** Insertions, deletions, changes and swaps of adjacent letters. */
 function editDistance(a: string, b: string): number {
-  const table = Array.from({ length: a.length + 1 }, (_, i) => Array.from({ length: b.length + 1 }, (_, j) => i + j));
+  const table = Array.from({ length: a.length + 1 }, (_, i) =>
+    Array.from({ length: b.length + 1 }, (_, j) => i + j),
+  );
   for (let i = 1; i <= a.length; i++) {
     for (let j = 1; j <= b.length; j++) {
-      const swap = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] && i > 1 && j > 1 ? table[i - 2][j - 2] + 1 : Infinity;
-      table[i][j] = Math.min(swap, table[i - 1][j] + 1, table[i][j - 1] + 1, table[i - 1][j - 1] + Number(a[i - 1] !== b[j - 1]));
+      const swap =
+        a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] && i > 1 && j > 1
+          ? table[i - 2][j - 2] + 1
+          : Infinity;
+      table[i][j] = Math.min(
+        swap,
+        table[i - 1][j] + 1,
+        table[i][j - 1] + 1,
+        table[i - 1][j - 1] + Number(a[i - 1] !== b[j - 1]),
+      );
     }
   }
   return table[a.length][b.length];

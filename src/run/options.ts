@@ -5,7 +5,19 @@
 import { AXIS_LETTERS, MAX_RANK, MAX_SIDE, MIN_SIDE } from '../engine/shape.js';
 import { SCHEMES, parseHex, type Rgb, type Scheme } from '../render/colour.js';
 import { derived, fixed, repeated } from './option.js';
-import { expected, hexColour, interval, list, number, onOff, oneOf, path, share, whole, type Reader } from './values.js';
+import {
+  expected,
+  hexColour,
+  interval,
+  list,
+  number,
+  onOff,
+  oneOf,
+  path,
+  share,
+  whole,
+  type Reader,
+} from './values.js';
 
 const text: Reader<string> = (value) => value;
 const dimension = whole(1, MAX_RANK);
@@ -16,8 +28,14 @@ const symmetry = oneOf('none', 'mirror', 'full');
 
 const axes: Reader<number[]> = (value) => {
   const names = value.includes(',') ? value.split(',') : (value.match(/\d+|./g) ?? []);
-  const found = names.map((name) => (/^\d+$/.test(name) ? Number(name) - 1 : [...AXIS_LETTERS].indexOf(name.toLowerCase())));
-  const valid = found.length >= 1 && found.length <= 4 && new Set(found).size === found.length && !found.includes(-1);
+  const found = names.map((name) =>
+    /^\d+$/.test(name) ? Number(name) - 1 : [...AXIS_LETTERS].indexOf(name.toLowerCase()),
+  );
+  const valid =
+    found.length >= 1 &&
+    found.length <= 4 &&
+    new Set(found).size === found.length &&
+    !found.includes(-1);
   return valid ? found : expected('one to four different axes, such as xyw or x,y,7');
 };
 
@@ -30,7 +48,9 @@ const palette: Reader<Scheme | Rgb[]> = (value) => {
   const scheme = Object.entries(SCHEMES).find(([name]) => name === value.toLowerCase())?.[1];
   const colours = value.split(',').map((hex) => parseHex(hex.trim()));
   if (scheme) return scheme;
-  return colours.every((colour) => colour !== undefined) ? colours : expected(`${Object.keys(SCHEMES).join(', ')}, or hex colours such as f80,08f,f0a`);
+  return colours.every((colour) => colour !== undefined)
+    ? colours
+    : expected(`${Object.keys(SCHEMES).join(', ')}, or hex colours such as f80,08f,f0a`);
 };
 
 const threads = derived(whole(1, 256), 'the cores that pay', 'how many threads to use');
@@ -39,11 +59,19 @@ const shard = derived(share, 'none', 'do one share, such as 3/16, for brane merg
 export const WORLD = {
   d: derived(dimension, '4', "the automaton's dimension"),
   n: derived(sides, '32', 'side length, or one for each axis: 64x64x64x8'),
-  rule: derived(text, 'S4/B4, or to suit d', 'survival and birth counts, such as S3-6/B3, or a name'),
+  rule: derived(
+    text,
+    'S4/B4, or to suit d',
+    'survival and birth counts, such as S3-6/B3, or a name',
+  ),
   edges: derived(edges, 'wrap', 'wrap or dead, on every axis'),
   pattern: derived(path, 'none', 'start from a pattern file, a built-in name, or - for stdin'),
   at: derived(point, 'centred', "where the pattern's corner goes: x,y,z,w"),
-  init: derived(oneOf('band', 'noise', 'ball', 'cell'), 'band if d > k, else noise', 'the start: band, noise, ball or cell'),
+  init: derived(
+    oneOf('band', 'noise', 'ball', 'cell'),
+    'band if d > k, else noise',
+    'the start: band, noise, ball or cell',
+  ),
   seed: fixed(number(), '42', 'the seed of the noise'),
   dens: derived(number(0, 1), '0.16, or to suit d', 'the density of the noise'),
   wc: fixed(number(0), '1', 'centre of the seeded band, on the last axis'),
@@ -55,14 +83,26 @@ export const WORLD = {
 export const VIEW = {
   k: derived(whole(1, 4), '3, or d if smaller', 'the visible dimension, 1 to 4'),
   axes: derived(axes, 'the first k', 'the visible axes, such as xyw'),
-  slice: derived(point, '0, or through a pattern or ball', 'where the slice lies: one value, or one for each hidden axis'),
+  slice: derived(
+    point,
+    '0, or through a pattern or ball',
+    'where the slice lies: one value, or one for each hidden axis',
+  ),
 };
 
 export const PICTURE = {
   px: derived(canvas, '800; 1280x640 for view=both', 'canvas size, such as 800 or 1920x1080'),
   label: fixed(onOff, 'off', 'on adds a caption and a colour legend'),
-  view: fixed(oneOf('slice', 'shadow', 'both'), 'slice', 'slice, shadow (all hidden layers at once) or both'),
-  color: fixed(oneOf('axis', 'cause', 'age', 'depth', 'plain'), 'axis', 'what colour shows: axis, cause, age, depth or plain'),
+  view: fixed(
+    oneOf('slice', 'shadow', 'both'),
+    'slice',
+    'slice, shadow (all hidden layers at once) or both',
+  ),
+  color: fixed(
+    oneOf('axis', 'cause', 'age', 'depth', 'plain'),
+    'axis',
+    'what colour shows: axis, cause, age, depth or plain',
+  ),
   palette: fixed(palette, 'night', `${Object.keys(SCHEMES).join(', ')}, or a list of hex colours`),
   bg: derived(hexColour, "the palette's", 'background colour, in hex'),
   yaw: fixed(number(), '45', 'turn of the camera, in degrees'),
@@ -74,7 +114,11 @@ export const TIME = {
   steps: derived(whole(0), '240', 'generations to run; steps+1 frames are drawn'),
   warmup: fixed(whole(0), '0', 'generations to skip first'),
   tween: fixed(whole(1, 1000), '1', 'frames to a generation, with cells growing and shrinking'),
-  loop: fixed(oneOf('off', 'cycle', 'blend'), 'off', 'cycle draws one exact period; blend eases the end into the start'),
+  loop: fixed(
+    oneOf('off', 'cycle', 'blend'),
+    'off',
+    'cycle draws one exact period; blend eases the end into the start',
+  ),
   orbit: fixed(onOff, 'off', 'on turns the camera once round'),
   sweep: fixed(onOff, 'off', 'on holds a generation and moves the slice along a hidden axis'),
 };
@@ -143,7 +187,11 @@ export const IDENTIFY = {
   d: derived(dimension, "the pattern's", WORLD.d.help),
   rule: derived(text, "the pattern's", WORLD.rule.help),
   steps: fixed(whole(1), '4000', 'generations to wait for it to repeat'),
-  limit: derived(whole(1), '10 times its cells, at least 20000', 'the number of cells past which it grows'),
+  limit: derived(
+    whole(1),
+    '10 times its cells, at least 20000',
+    'the number of cells past which it grows',
+  ),
 };
 
 export const HUNT = {
@@ -166,4 +214,3 @@ export const MERGE = {
   out: repeated(path, 'rules.md, or hunt', 'where the result goes, as for search or hunt'),
   threads,
 };
-

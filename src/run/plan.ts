@@ -8,7 +8,16 @@ import { namedRule } from '../engine/named-rules.js';
 import { parseNotation, readRule, type Notation, type StatedGrid } from '../engine/notation.js';
 import { formatRule, type Rule, type World } from '../engine/rule.js';
 import { middleOf, type Start } from '../engine/seed.js';
-import { MAX_SIDE, MIN_SIDE, axisName, filled, formatShape, range, type Point, type Shape } from '../engine/shape.js';
+import {
+  MAX_SIDE,
+  MIN_SIDE,
+  axisName,
+  filled,
+  formatShape,
+  range,
+  type Point,
+  type Shape,
+} from '../engine/shape.js';
 import type { Pattern } from '../patterns/pattern.js';
 import { cornerFor, roomFor, sizeIn } from '../patterns/place.js';
 import { hiddenAxes, type View } from '../slice/view.js';
@@ -37,23 +46,43 @@ export interface Laws {
 }
 
 /** The dimension and the rule, and the grid that the rule or the file states. */
-export function lawsOf(options: { d?: number; rule?: string; k?: number }, pattern?: Pattern, usualD = 4): Laws {
-  const place = options.rule === undefined ? `${pattern?.source}: line ${pattern?.rule?.line}: rule ${excerpt(pattern?.rule?.text ?? '')}` : `rule=${excerpt(options.rule)}`;
+export function lawsOf(
+  options: { d?: number; rule?: string; k?: number },
+  pattern?: Pattern,
+  usualD = 4,
+): Laws {
+  const place =
+    options.rule === undefined
+      ? `${pattern?.source}: line ${pattern?.rule?.line}: rule ${excerpt(pattern?.rule?.text ?? '')}`
+      : `rule=${excerpt(options.rule)}`;
   const text = options.rule ?? pattern?.rule?.text;
   const notation = text === undefined ? undefined : blame(place, () => parseNotation(text));
-  const grid = notation?.grid ?? pattern?.grid ?? (pattern && options.rule !== undefined ? gridInRuleOf(pattern) : undefined);
+  const grid =
+    notation?.grid ??
+    pattern?.grid ??
+    (pattern && options.rule !== undefined ? gridInRuleOf(pattern) : undefined);
   const rank = pattern && rankOf(pattern, options.rule === undefined ? notation : undefined);
-  const d = options.d ?? (pattern && rank ? Math.max(rank, pattern.rank === 1 ? 1 : (notation?.d ?? 0)) : (notation?.d ?? usualD));
+  const d =
+    options.d ??
+    (pattern && rank
+      ? Math.max(rank, pattern.rank === 1 ? 1 : (notation?.d ?? 0))
+      : (notation?.d ?? usualD));
   if (pattern?.size.slice(d).some((side) => side > 1)) {
-    throw new InputError(`d=${d}: ${pattern.source} is a ${pattern.rank}D pattern; use d=${pattern.rank} or more`);
+    throw new InputError(
+      `d=${d}: ${pattern.source} is a ${pattern.rank}D pattern; use d=${pattern.rank} or more`,
+    );
   }
   // A file without a rule is Conway's, as in every other Life program.
   const fallback = pattern && d > 1 ? defaultsFor(2).rule : defaultsFor(d).rule;
   const digits = options.rule === undefined && rank === 2;
-  const { rule, note } = blame(place, () => readRule(notation ?? parseNotation(fallback), d, digits));
+  const { rule, note } = blame(place, () =>
+    readRule(notation ?? parseNotation(fallback), d, digits),
+  );
   if (pattern && pattern.highestState.state >= rule.states) {
     const { state, line } = pattern.highestState;
-    throw new InputError(`${pattern.source}: line ${line}: a cell is in state ${state}, but ${formatRule(rule)} has only ${rule.states} states; give a rule with at least /C${state + 1}`);
+    throw new InputError(
+      `${pattern.source}: line ${line}: a cell is in state ${state}, but ${formatRule(rule)} has only ${rule.states} states; give a rule with at least /C${state + 1}`,
+    );
   }
   return { d, rule, grid, notes: note ? [note] : [] };
 }
@@ -66,36 +95,55 @@ function rankOf(pattern: Pattern, own?: Notation): number {
 /** The file's grid still holds when `rule=` replaces the rule that it is written after. */
 function gridInRuleOf({ rule, source }: Pattern): StatedGrid | undefined {
   const suffix = rule?.text.split(':')[1];
-  return suffix ? blame(`${source}: line ${rule?.line}`, () => parseNotation(`S/B:${suffix}`).grid) : undefined;
+  return suffix
+    ? blame(`${source}: line ${rule?.line}`, () => parseNotation(`S/B:${suffix}`).grid)
+    : undefined;
 }
 
 /** `memory` is the bytes that the machine has. */
 export function planOf(options: PlanOptions, pattern: Pattern | undefined, memory: number): Plan {
   const { d, rule, grid, notes } = lawsOf(options, pattern);
-  const suggested = pattern || options.rule === undefined ? undefined : namedRule(options.rule.split(':')[0])?.start;
+  const suggested =
+    pattern || options.rule === undefined
+      ? undefined
+      : namedRule(options.rule.split(':')[0])?.start;
   const stated = grid && statedSides(grid, pattern?.rank ?? d);
   const roomy = pattern ? roomFor(pattern, d) : filled(d, suggested?.d === d ? suggested.n : 32);
-  const shape = options.n ? givenShape(options.n, d) : roomy.map((side, axis) => stated?.[axis] || side);
+  const shape = options.n
+    ? givenShape(options.n, d)
+    : roomy.map((side, axis) => stated?.[axis] || side);
   if (shape.some((side) => side < MIN_SIDE || side > MAX_SIDE)) {
-    throw new InputError(`${pattern?.source ?? 'rule'}: a grid of ${formatShape(shape)} is not possible, as sides go from ${MIN_SIDE} to ${MAX_SIDE}; give n=`);
+    throw new InputError(
+      `${pattern?.source ?? 'rule'}: a grid of ${formatShape(shape)} is not possible, as sides go from ${MIN_SIDE} to ${MAX_SIDE}; give n=`,
+    );
   }
   const world: World = { shape, rule, edges: options.edges ?? grid?.edges ?? 'wrap' };
   const axes = axesOf(options, d);
-  const placed = pattern && blame(pattern.source, () => {
-    if (!options.n) checkMemory(world, memory);
-    if (options.at && options.at.length > d) throw new InputError(`at=${options.at.join(',')} has more values than d=${d}; give one for each axis`);
-    return { pattern, corner: cornerFor(pattern, world, stated, options.at) };
-  });
+  const placed =
+    pattern &&
+    blame(pattern.source, () => {
+      if (!options.n) checkMemory(world, memory);
+      if (options.at && options.at.length > d)
+        throw new InputError(
+          `at=${options.at.join(',')} has more values than d=${d}; give one for each axis`,
+        );
+      return { pattern, corner: cornerFor(pattern, world, stated, options.at) };
+    });
   checkMemory(world, memory);
 
   const start: Start = {
     ...options,
     init: options.init ?? suggested?.init ?? (d > axes.length ? 'band' : 'noise'),
-    dens: options.dens ?? suggested?.dens ?? (options.rule === undefined ? defaultsFor(d) : USUAL).dens,
+    dens:
+      options.dens ?? suggested?.dens ?? (options.rule === undefined ? defaultsFor(d) : USUAL).dens,
     radius: options.radius ?? suggested?.radius ?? Math.max(1.5, Math.min(...shape) / 6),
   };
   checkStart(options, start, shape, pattern);
-  const through = placed ? middleOfPattern(placed, shape, options.at) : start.init === 'ball' || start.init === 'cell' ? middleOf(shape) : filled(d, 0);
+  const through = placed
+    ? middleOfPattern(placed, shape, options.at)
+    : start.init === 'ball' || start.init === 'cell'
+      ? middleOf(shape)
+      : filled(d, 0);
   const view = viewThrough({ axes, at: through }, shape, options.slice);
   return { world, view, start, placed, firstGeneration: pattern?.generation ?? 0, notes };
 }
@@ -107,24 +155,36 @@ export function statedSides({ sides }: StatedGrid, rank: number): Shape {
 function givenShape(sides: Shape, d: number): Shape {
   if (sides.length === 1) return filled(d, sides[0]);
   if (sides.length === d) return sides;
-  throw new InputError(`n=${sides.join('x')} gives ${sides.length} sides but d=${d}; give one side, or ${d}, or set d=${sides.length}`);
+  throw new InputError(
+    `n=${sides.join('x')} gives ${sides.length} sides but d=${d}; give one side, or ${d}, or set d=${sides.length}`,
+  );
 }
 
 function axesOf({ k, axes }: PlanOptions, d: number): readonly number[] {
-  if (k !== undefined && k > d) throw new InputError(`k=${k} is more than d=${d}; a slice has at most d dimensions, so lower k or raise d`);
+  if (k !== undefined && k > d)
+    throw new InputError(
+      `k=${k} is more than d=${d}; a slice has at most d dimensions, so lower k or raise d`,
+    );
   if (!axes) return range(k ?? Math.min(3, d));
   const given = `axes=${axes.map(axisName).join(',')}`;
-  if (axes.some((axis) => axis >= d)) throw new InputError(`${given}: the axes at d=${d} are ${range(d).map(axisName).join(',')}`);
-  if (k !== undefined && k !== axes.length) throw new InputError(`${given} names ${axes.length} axes but k=${k}; make them agree, or leave k out`);
+  if (axes.some((axis) => axis >= d))
+    throw new InputError(`${given}: the axes at d=${d} are ${range(d).map(axisName).join(',')}`);
+  if (k !== undefined && k !== axes.length)
+    throw new InputError(
+      `${given} names ${axes.length} axes but k=${k}; make them agree, or leave k out`,
+    );
   return axes;
 }
 
 function checkStart(options: PlanOptions, start: Start, shape: Shape, pattern?: Pattern): void {
   const layers = shape[shape.length - 1];
-  if (pattern && options.init) throw new InputError(`init=${options.init} and pattern= are both starts; give one of them`);
+  if (pattern && options.init)
+    throw new InputError(`init=${options.init} and pattern= are both starts; give one of them`);
   if (!pattern && options.at) throw new InputError('at= moves a pattern; give pattern= too');
   if (start.sym === 'full' && shape.some((side) => side !== shape[0])) {
-    throw new InputError(`sym=full swaps axes, so it needs equal sides and not n=${formatShape(shape)}; give one n=, or use sym=mirror`);
+    throw new InputError(
+      `sym=full swaps axes, so it needs equal sides and not n=${formatShape(shape)}; give one n=, or use sym=mirror`,
+    );
   }
   if (!pattern && start.init === 'band' && start.wc - start.wh > layers - 1) {
     throw new InputError(`wc=${start.wc} puts the band outside the grid; use 0 to ${layers - 1}`);
@@ -132,11 +192,18 @@ function checkStart(options: PlanOptions, start: Start, shape: Shape, pattern?: 
 }
 
 /** A file that brane saved remembers its slice, which holds for as long as the pattern stays put. */
-function middleOfPattern({ pattern, corner }: NonNullable<Plan['placed']>, shape: Shape, moved?: Point): Point {
+function middleOfPattern(
+  { pattern, corner }: NonNullable<Plan['placed']>,
+  shape: Shape,
+  moved?: Point,
+): Point {
   return sizeIn(pattern, shape.length).map((side, axis) => {
     const saved = pattern.slice?.[axis] ?? -1;
-    const stayed = !moved && corner[axis] - (pattern.offset?.[axis] ?? NaN) === Math.floor(shape[axis] / 2);
-    return stayed && saved >= 0 && saved < shape[axis] ? saved : (corner[axis] + Math.floor(side / 2)) % shape[axis];
+    const stayed =
+      !moved && corner[axis] - (pattern.offset?.[axis] ?? NaN) === Math.floor(shape[axis] / 2);
+    return stayed && saved >= 0 && saved < shape[axis]
+      ? saved
+      : (corner[axis] + Math.floor(side / 2)) % shape[axis];
   });
 }
 
@@ -145,12 +212,17 @@ function viewThrough(view: View, shape: Shape, slice?: Point): View {
   const hidden = hiddenAxes(view);
   const given = `slice=${slice.join(',')}`;
   if (slice.length > 1 && slice.length !== hidden.length) {
-    throw new InputError(`${given} has ${slice.length} values for ${hidden.length} hidden ${hidden.length === 1 ? 'axis' : 'axes'}; give one value, or one for each`);
+    throw new InputError(
+      `${given} has ${slice.length} values for ${hidden.length} hidden ${hidden.length === 1 ? 'axis' : 'axes'}; give one value, or one for each`,
+    );
   }
   const at = [...view.at];
   hidden.forEach((axis, i) => {
     at[axis] = slice[i] ?? slice[0];
-    if (at[axis] >= shape[axis]) throw new InputError(`${given} is outside the grid; ${axisName(axis)} goes from 0 to ${shape[axis] - 1}`);
+    if (at[axis] >= shape[axis])
+      throw new InputError(
+        `${given} is outside the grid; ${axisName(axis)} goes from 0 to ${shape[axis] - 1}`,
+      );
   });
   return { ...view, at };
 }

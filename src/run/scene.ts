@@ -27,7 +27,9 @@ export class Scene {
   take(view: View, again = false): Slice[] {
     const { age } = this.simulation;
     const slices = this.design.shows.map((kind) =>
-      kind === 'slice' ? this.slicer.slice(view, { stepped: age > 0, older: !again }) : this.slicer.shadow(view),
+      kind === 'slice'
+        ? this.slicer.slice(view, { stepped: age > 0, older: !again })
+        : this.slicer.shadow(view),
     );
     if (view.axes.length > 1) return slices;
     if (again && this.trails.length > 0) {
@@ -37,6 +39,8 @@ export class Scene {
         return { shape, looks: copy };
       }));
     }
-    return (this.trails = slices.map((line, i) => withTrail(line, this.trails[i], this.layout.trailRows)));
+    return (this.trails = slices.map((line, i) =>
+      withTrail(line, this.trails[i], this.layout.trailRows),
+    ));
   }
 }

@@ -54,12 +54,21 @@ export class Simulation {
   }
 
   visible(view = this.plan.view): number {
-    return view.axes.length === view.at.length ? this.stepper.population() : countVisible(this.grid, view);
+    return view.axes.length === view.at.length
+      ? this.stepper.population()
+      : countVisible(this.grid, view);
   }
 
   snapshot(view: View = this.plan.view): Required<Omit<Snapshot, 'comments'>> {
     const { world } = this.plan;
     const cells: Snapshot['cells'] = (visit) => this.grid.forEach(visit);
-    return { d: world.shape.length, rule: world.rule, world, cells, generation: this.generation, slice: view.at };
+    return {
+      d: world.shape.length,
+      rule: world.rule,
+      world,
+      cells,
+      generation: this.generation,
+      slice: view.at,
+    };
   }
 }

@@ -21,14 +21,18 @@ export const number =
   (low = -Infinity, high = Infinity): Reader<number> =>
   (text) => {
     const value = decimal(text);
-    return Number.isFinite(value) && value >= low && value <= high ? value : expected(`a number${bounds(low, high)}`);
+    return Number.isFinite(value) && value >= low && value <= high
+      ? value
+      : expected(`a number${bounds(low, high)}`);
   };
 
 export const whole =
   (low: number, high = Number.MAX_SAFE_INTEGER): Reader<number> =>
   (text) => {
     const value = decimal(text);
-    return Number.isInteger(value) && value >= low && value <= high ? value : expected(`a whole number${bounds(low, high)}`);
+    return Number.isInteger(value) && value >= low && value <= high
+      ? value
+      : expected(`a whole number${bounds(low, high)}`);
   };
 
 export const list =
@@ -39,14 +43,17 @@ export const list =
 export const oneOf =
   <const T extends string>(...choices: T[]): Reader<T> =>
   (text) =>
-    choices.find((choice) => choice === text.toLowerCase()) ?? expected(`${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}`);
+    choices.find((choice) => choice === text.toLowerCase()) ??
+    expected(`${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}`);
 
 export const onOff: Reader<boolean> = (text) =>
   /^(on|true|yes|1)$/i.test(text) || (!/^(off|false|no|0)$/i.test(text) && expected('on or off'));
 
-export const path: Reader<string> = (text) => (text !== '' && !text.includes('\0') ? text : expected('a file name'));
+export const path: Reader<string> = (text) =>
+  text !== '' && !text.includes('\0') ? text : expected('a file name');
 
-export const hexColour: Reader<Rgb> = (text) => parseHex(text.trim()) ?? expected('a hex colour such as ff8800');
+export const hexColour: Reader<Rgb> = (text) =>
+  parseHex(text.trim()) ?? expected('a hex colour such as ff8800');
 
 /** `3-12`, or one number for both ends. */
 export const interval: Reader<[number, number]> = (text) => {
@@ -57,6 +64,11 @@ export const interval: Reader<[number, number]> = (text) => {
 /** `3/16`. */
 export const share: Reader<{ index: number; count: number }> = (text) => {
   const [index, count, ...extra] = text.split('/').map(decimal);
-  const valid = extra.length === 0 && [index, count].every(Number.isInteger) && index >= 1 && index <= count && count <= 1e6;
+  const valid =
+    extra.length === 0 &&
+    [index, count].every(Number.isInteger) &&
+    index >= 1 &&
+    index <= count &&
+    count <= 1e6;
   return valid ? { index, count } : expected('a share such as 3/16, counted from 1');
 };

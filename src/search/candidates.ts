@@ -23,7 +23,8 @@ export const HUNT_REACH = { survive: 14, birth: 13, sspan: 5 };
 /** Each dimension above the fourth doubles every count, and the steps between them. */
 export function rangesFor(d: number, given: GivenRanges, reach: typeof SEARCH_REACH): Ranges {
   const scale = 2 ** Math.max(0, d - 4);
-  const starts = (lowest: number, highest: number): [number, number] => (d < 4 ? [lowest, Math.min(10, 3 ** d - 1)] : [3 * scale, highest * scale]);
+  const starts = (lowest: number, highest: number): [number, number] =>
+    d < 4 ? [lowest, Math.min(10, 3 ** d - 1)] : [3 * scale, highest * scale];
   return {
     survive: given.survive ?? starts(d < 3 ? 0 : 1, reach.survive),
     birth: given.birth ?? starts(1, reach.birth),
@@ -37,10 +38,19 @@ export function rangesFor(d: number, given: GivenRanges, reach: typeof SEARCH_RE
 export function intervalsFor(d: number, ranges: Ranges): [low: number, high: number][][] {
   const { survive, birth, sspan, bspan, stride } = ranges;
   const most = neighbourCount('moore', d);
-  return ([[survive, sspan], [birth, bspan]] as const).map(([[first, last], span]) => {
+  return (
+    [
+      [survive, sspan],
+      [birth, bspan],
+    ] as const
+  ).map(([[first, last], span]) => {
     const intervals: [number, number][] = [];
     for (let low = first; low <= Math.min(last, most); low += stride) {
-      for (let length = Math.min(stride, span); length <= span && low + length - 1 <= most; length += stride) {
+      for (
+        let length = Math.min(stride, span);
+        length <= span && low + length - 1 <= most;
+        length += stride
+      ) {
         if (intervals.push([low, low + length - 1]) > MAX_RULES) throw tooMany();
       }
     }
@@ -51,10 +61,16 @@ export function intervalsFor(d: number, ranges: Ranges): [low: number, high: num
 export function candidateRules(d: number, ranges: Ranges): Rule[] {
   const [survivals, births] = intervalsFor(d, ranges);
   const count = survivals.length * births.length;
-  if (count === 0) throw new InputError(`survive= and birth= leave no rule to try, as counts in ${d}D go up to ${neighbourCount('moore', d)}; lower them`);
+  if (count === 0)
+    throw new InputError(
+      `survive= and birth= leave no rule to try, as counts in ${d}D go up to ${neighbourCount('moore', d)}; lower them`,
+    );
   if (count > MAX_RULES) throw tooMany();
   return survivals.flatMap((survive) => births.map((birth) => intervalRule(survive, birth)));
 }
 
 const MAX_RULES = 2_000_000;
-const tooMany = (): InputError => new InputError(`the ranges hold more than ${MAX_RULES} rules; narrow survive= or birth=, or raise stride=`);
+const tooMany = (): InputError =>
+  new InputError(
+    `the ranges hold more than ${MAX_RULES} rules; narrow survive= or birth=, or raise stride=`,
+  );

@@ -10,9 +10,14 @@ import type { Cycle } from './identify.js';
  * Trying all 2^d d! orientations would not scale. So each axis is first put in place by its speed
  * and its profile, the number of cells in each layer, and only the ties are searched.
  */
-export function canonicalForm({ phases, displacement }: Cycle): { cloud: Cloud; displacement: number[] } {
+export function canonicalForm({ phases, displacement }: Cycle): {
+  cloud: Cloud;
+  displacement: number[];
+} {
   const fewest = phases.reduce((least, phase) => Math.min(least, cellCount(phase)), Infinity);
-  const forms = phases.filter((phase) => cellCount(phase) === fewest).map((phase) => leastForm(phase, displacement));
+  const forms = phases
+    .filter((phase) => cellCount(phase) === fewest)
+    .map((phase) => leastForm(phase, displacement));
   return { cloud: least(forms), displacement: displacement.map(Math.abs).sort((a, b) => b - a) };
 }
 
@@ -22,7 +27,11 @@ function leastForm(cloud: Cloud, displacement: readonly number[]): Cloud {
     const profile = filled(cloud.size[axis], 0);
     for (let i = axis; i < cloud.cells.length; i += d + 1) profile[cloud.cells[i]]++;
     const lean = displacement[axis] || compare(profile.toReversed(), profile);
-    const signature = [Math.abs(displacement[axis]), profile.length, ...(lean < 0 ? profile.toReversed() : profile)];
+    const signature = [
+      Math.abs(displacement[axis]),
+      profile.length,
+      ...(lean < 0 ? profile.toReversed() : profile),
+    ];
     return { axis, sign: lean < 0 ? -1 : 1, mayFlip: lean === 0, signature };
   });
   axes.sort((a, b) => compare(b.signature, a.signature));

@@ -15,16 +15,37 @@ export interface Find {
 export function findsOf(censuses: readonly Census[]): Find[] {
   return censuses.flatMap((census) => {
     const finds = Object.entries(census.specimens).map(([key, specimen]) => {
-      const code = hashOf(new TextEncoder().encode(`${census.rule} ${census.sym} ${key}`)).toString(36).slice(-8);
-      return { census, specimen, file: `${specimen.kind}-p${specimen.period}-c${specimen.cells}-${code}.rle` };
+      const code = hashOf(new TextEncoder().encode(`${census.rule} ${census.sym} ${key}`))
+        .toString(36)
+        .slice(-8);
+      return {
+        census,
+        specimen,
+        file: `${specimen.kind}-p${specimen.period}-c${specimen.cells}-${code}.rle`,
+      };
     });
     return finds.sort((a, b) => b.specimen.count - a.specimen.count || (a.file < b.file ? -1 : 1));
   });
 }
 
 export function censusCsv(finds: readonly Find[]): string {
-  const rows = finds.map(({ census, specimen: { kind, period, displacement, cells, count, soup }, file }) => [kind, period, displacement.join(' '), cells, count, file, census.rule, census.sym, soup]);
-  return toCsv([['kind', 'period', 'displacement', 'cells', 'count', 'file', 'rule', 'sym', 'soup'], ...rows]);
+  const rows = finds.map(
+    ({ census, specimen: { kind, period, displacement, cells, count, soup }, file }) => [
+      kind,
+      period,
+      displacement.join(' '),
+      cells,
+      count,
+      file,
+      census.rule,
+      census.sym,
+      soup,
+    ],
+  );
+  return toCsv([
+    ['kind', 'period', 'displacement', 'cells', 'count', 'file', 'rule', 'sym', 'soup'],
+    ...rows,
+  ]);
 }
 
 export function shipsIn(census: Census): Specimen[] {
@@ -41,12 +62,28 @@ export function soupsCsv(censuses: readonly Census[]): string {
     const { rule, sym, soups, exploded, unsettled } = census;
     const ships = shipsIn(census);
     const speeds = [...new Set(ships.map(speedOf))].sort().join(' ');
-    return [rule, sym, soups, exploded, unsettled, isBounded(census) ? 'yes' : 'no', ships.length, sum(ships.map(({ count }) => count)), speeds];
+    return [
+      rule,
+      sym,
+      soups,
+      exploded,
+      unsettled,
+      isBounded(census) ? 'yes' : 'no',
+      ships.length,
+      sum(ships.map(({ count }) => count)),
+      speeds,
+    ];
   });
-  return toCsv([['rule', 'sym', 'soups', 'exploded', 'unsettled', 'bounded', 'ships', 'sightings', 'speeds'], ...rows]);
+  return toCsv([
+    ['rule', 'sym', 'soups', 'exploded', 'unsettled', 'bounded', 'ships', 'sightings', 'speeds'],
+    ...rows,
+  ]);
 }
 
 /** Such as `(1,1,0,0)c/4`. */
-export function speedOf({ displacement, period }: Pick<Specimen, 'displacement' | 'period'>): string {
+export function speedOf({
+  displacement,
+  period,
+}: Pick<Specimen, 'displacement' | 'period'>): string {
   return `(${displacement.join(',')})c/${period}`;
 }

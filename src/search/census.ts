@@ -42,7 +42,14 @@ export const GIVE_UP = 8;
 
 export function takeCensus({ recipe, from, to, sweep }: Batch): Census {
   const { rule, sym } = recipe;
-  const census: Census = { rule: formatRule(rule), sym, soups: 0, exploded: 0, unsettled: 0, specimens: {} };
+  const census: Census = {
+    rule: formatRule(rule),
+    sym,
+    soups: 0,
+    exploded: 0,
+    unsettled: 0,
+    specimens: {},
+  };
   const known = new Map<string, Specimen | undefined>();
   for (let soup = from; soup < to; soup++) {
     const ending = runSoup(makeSoup(recipe, soup), recipe, (object) => {
@@ -64,9 +71,22 @@ function enter(census: Census, object: Cycle, recipe: Recipe, soup: number): Spe
   const { kind, period } = object;
   const { cloud, displacement } = canonicalForm(object);
   const alone = identify(cloud, recipe.rule, { steps: period, limit: Infinity });
-  if (!('period' in alone) || alone.period !== period || alone.displacement.join() !== displacement.join()) return undefined;
+  if (
+    !('period' in alone) ||
+    alone.period !== period ||
+    alone.displacement.join() !== displacement.join()
+  )
+    return undefined;
   const key = hashOf(cloud.cells).toString(36).padStart(11, '0');
-  return (census.specimens[key] ??= { kind, period, displacement, cells: populationOf(cloud), cloud, count: 0, soup });
+  return (census.specimens[key] ??= {
+    kind,
+    period,
+    displacement,
+    cells: populationOf(cloud),
+    cloud,
+    count: 0,
+    soup,
+  });
 }
 
 /** Adds a census to the one for the same rule and symmetry in `totals`. */
@@ -76,6 +96,12 @@ export function addCensus(totals: Map<string, Census>, census: Census): void {
   for (const field of ['soups', 'exploded', 'unsettled'] as const) total[field] += census[field];
   for (const [key, specimen] of Object.entries(census.specimens)) {
     const before = total.specimens[key];
-    total.specimens[key] = before ? { ...before, count: before.count + specimen.count, soup: Math.min(before.soup, specimen.soup) } : specimen;
+    total.specimens[key] = before
+      ? {
+          ...before,
+          count: before.count + specimen.count,
+          soup: Math.min(before.soup, specimen.soup),
+        }
+      : specimen;
   }
 }

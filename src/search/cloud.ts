@@ -110,9 +110,17 @@ export function stepCloud(cloud: Cloud, rule: Rule): Cloud {
   number(cloud, strides);
   let sums = alive;
   for (let axis = 0; axis < d; axis++) {
-    sums = addSides(sums, rule.neighbourhood === 'moore' ? sums : alive, strides[axis], buffers[axis & 1]);
+    sums = addSides(
+      sums,
+      rule.neighbourhood === 'moore' ? sums : alive,
+      strides[axis],
+      buffers[axis & 1],
+    );
   }
-  return boxed(survivors(sums, rule, sides), cloud.origin.map((start) => start - 1));
+  return boxed(
+    survivors(sums, rule, sides),
+    cloud.origin.map((start) => start - 1),
+  );
 }
 
 /** Applies the rule to every cell that is in `states` or has a sum, and unpacks their numbers. */
@@ -130,7 +138,8 @@ function survivors(sums: Sums, rule: Rule, sides: readonly number[]): number[] {
   const least = rule.birth.length > 0 ? rule.birth[0][0] : 2 ** 30;
   for (let i = 0, j = 0; j <= states.length; j++) {
     const key = states.keys[j];
-    for (; keys[i] < key; i++) if (values[i] >= least && includes(rule.birth, values[i])) keep(keys[i], 1);
+    for (; keys[i] < key; i++)
+      if (values[i] >= least && includes(rule.birth, values[i])) keep(keys[i], 1);
     if (j === states.length) break;
     const state = nextState(rule, states.values[j], keys[i] === key ? values[i++] - 1 : 0);
     if (state > 0) keep(key, state);

@@ -14,7 +14,8 @@ export interface Cycle {
   readonly generation: number;
 }
 
-export type Fate = Cycle | { readonly kind: 'dies' | 'grows' | 'unsettled'; readonly generation: number };
+export type Fate =
+  Cycle | { readonly kind: 'dies' | 'grows' | 'unsettled'; readonly generation: number };
 
 export interface Patience {
   readonly steps: number;
@@ -24,7 +25,9 @@ export interface Patience {
 
 export function checkUnbounded(rule: Rule): void {
   if (!includes(rule.birth, 0)) return;
-  throw new InputError(`rule=${formatRule(rule)}: B0 fills unbounded space in one step; use a rule without it`);
+  throw new InputError(
+    `rule=${formatRule(rule)}: B0 fills unbounded space in one step; use a rule without it`,
+  );
 }
 
 /** Runs a pattern in unbounded space until it repeats, up to a shift, or patience runs out. */
@@ -39,7 +42,8 @@ export function identify(start: Cloud, rule: Rule, { steps, limit }: Patience): 
     const before = seen.get(hash);
     const cycle = before === undefined ? undefined : confirm(cloud, rule, generation - before);
     if (cycle && before !== undefined) return { ...cycle, generation: before };
-    if (generation === steps) return { kind: keepsRising(populations) ? 'grows' : 'unsettled', generation };
+    if (generation === steps)
+      return { kind: keepsRising(populations) ? 'grows' : 'unsettled', generation };
     seen.set(hash, generation);
     populations.push(populationOf(cloud));
     cloud = stepCloud(cloud, rule);
@@ -54,7 +58,12 @@ function confirm(start: Cloud, rule: Rule, period: number): Omit<Cycle, 'generat
   if (!sameShape(start, end)) return undefined;
   const displacement = end.origin.map((x, axis) => x - start.origin[axis]);
   const moves = displacement.some((distance) => distance !== 0);
-  return { kind: moves ? 'spaceship' : period === 1 ? 'still' : 'oscillator', period, displacement, phases };
+  return {
+    kind: moves ? 'spaceship' : period === 1 ? 'still' : 'oscillator',
+    period,
+    displacement,
+    phases,
+  };
 }
 
 /** Whether the last quarter of the run stays above all of the first half. A gun's does. */

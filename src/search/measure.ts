@@ -48,7 +48,13 @@ export function worldOf({ d, n }: Trial, rule: Rule): World {
 /** The trial's start, and the steppers that read their rule from a table, kept from call to call. */
 let kept: { key: string; start?: Plane; steppers: Map<string, FastStepper> } | undefined;
 
-export function measureRules({ trial, rules }: { trial: Trial; rules: readonly Rule[] }): Measures[] {
+export function measureRules({
+  trial,
+  rules,
+}: {
+  trial: Trial;
+  rules: readonly Rule[];
+}): Measures[] {
   const key = JSON.stringify(trial);
   if (kept?.key !== key) kept = { key, steppers: new Map() };
   const cache = kept;
@@ -92,8 +98,21 @@ export function measure(stepper: FastStepper, steps: number): Measures {
     populations.push(now);
     const dead = now === 0 && stepper.world.rule.birth[0]?.[0] !== 0;
     if (dead || now > EXPLOSION * cells) {
-      const nothing = { density: 0, turnover: 0, flicker: 0, clustering: 0, persistence: 0, renewal: 0, drift: 0, blank: 0 };
-      return { fate: dead ? 'dies' : 'explodes', ...overall(dead ? steps + 1 : step + 1), ...nothing };
+      const nothing = {
+        density: 0,
+        turnover: 0,
+        flicker: 0,
+        clustering: 0,
+        persistence: 0,
+        renewal: 0,
+        drift: 0,
+        blank: 0,
+      };
+      return {
+        fate: dead ? 'dies' : 'explodes',
+        ...overall(dead ? steps + 1 : step + 1),
+        ...nothing,
+      };
     }
     if (step === steps - RENEWAL_LAG) earlier = stepper.grid.alive.slice();
     if (step <= half) continue;
@@ -144,13 +163,20 @@ function pairsAt(stepper: FastStepper, distance: number): number {
   if (stepper.machine.map.sheetAxes > last) {
     let pairs = 0;
     grid.forEach((point, state) => {
-      if (state === 1 && grid.get(point.with(last, (point[last] + distance) % grid.shape[last])) === 1) pairs++;
+      if (
+        state === 1 &&
+        grid.get(point.with(last, (point[last] + distance) % grid.shape[last])) === 1
+      )
+        pairs++;
     });
     return pairs;
   }
   const { alive } = grid;
   const shift = (distance * grid.strides[last]) / 32;
-  return stepper.overlap(alive.subarray(0, -shift), alive.subarray(shift)) + stepper.overlap(alive.subarray(-shift), alive);
+  return (
+    stepper.overlap(alive.subarray(0, -shift), alive.subarray(shift)) +
+    stepper.overlap(alive.subarray(-shift), alive)
+  );
 }
 
 /** The share of the live cells that were not alive in `earlier`. It ends the run: it overwrites `previous`. */

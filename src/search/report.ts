@@ -16,7 +16,17 @@ export interface Result {
 
 /** A rule whose population swings by more than this share a generation strobes. */
 const STROBING = 0.15;
-const MEASURES = ['mean', 'peak', 'density', 'turnover', 'flicker', 'clustering', 'persistence', 'renewal', 'drift'] as const;
+const MEASURES = [
+  'mean',
+  'peak',
+  'density',
+  'turnover',
+  'flicker',
+  'clustering',
+  'persistence',
+  'renewal',
+  'drift',
+] as const;
 
 export function firstRoundCsv(rounds: readonly Pick<Result, 'contest' | 'first'>[]): string {
   const rows = rounds.flatMap(({ contest, first }) =>
@@ -30,7 +40,11 @@ export function firstRoundCsv(rounds: readonly Pick<Result, 'contest' | 'first'>
 
 /** The finalists that lived from every seed, do not strobe, and always have something to show. */
 export function leadersOf({ finals }: Result, count: number): Entry[] {
-  return finals.filter(({ score, measures }) => score > 0 && measures.flicker < STROBING && measures.blank === 0).slice(0, count);
+  return finals
+    .filter(
+      ({ score, measures }) => score > 0 && measures.flicker < STROBING && measures.blank === 0,
+    )
+    .slice(0, count);
 }
 
 /** The options of the first of a finalist's runs. */
@@ -43,24 +57,35 @@ const HEADINGS = ['score', 'mean', 'peak', 'turnover', 'flicker', 'structure'];
 
 function figures({ score, measures }: Entry): string[] {
   const { mean, peak, turnover, flicker } = measures;
-  return [score, mean, peak, turnover, flicker, structureOf(measures)].map((value) => value.toFixed(3));
+  return [score, mean, peak, turnover, flicker, structureOf(measures)].map((value) =>
+    value.toFixed(3),
+  );
 }
 
 function table(headings: readonly string[], rows: readonly (readonly string[])[]): string {
-  return [headings, headings.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+  return [headings, headings.map(() => '---'), ...rows]
+    .map((row) => `| ${row.join(' | ')} |`)
+    .join('\n');
 }
 
 function leaderboard(result: Result, count: number): string {
   const { contest, first, finals } = result;
   const rows = leadersOf(result, count).map((leader, i) => {
     const command = Object.entries(showing(result, leader)).map((pair) => pair.join('='));
-    return [String(i + 1), `\`${leader.name}\``, ...figures(leader), `\`brane ${command.join(' ')}\``];
+    return [
+      String(i + 1),
+      `\`${leader.name}\``,
+      ...figures(leader),
+      `\`brane ${command.join(' ')}\``,
+    ];
   });
   const settings = ({ n, steps }: Trial): string => `n=${n} for ${steps} generations`;
   const trials = finalTrials(contest.trial);
   const living = first.filter(({ measures }) => measures.fate === 'lives').length;
   return [
-    rows.length > 0 ? table(['#', 'rule', ...HEADINGS, 'watch it'], rows) : 'No rule lived steadily from every seed.',
+    rows.length > 0
+      ? table(['#', 'rule', ...HEADINGS, 'watch it'], rows)
+      : 'No rule lived steadily from every seed.',
     `Of ${first.length} rules, ${living} lived through the first round (${settings(contest.trial)}, dens=${contest.trial.dens}, seed=${contest.trial.seed}). ` +
       `The best ${finals.length} ran again at ${settings(trials[0])}, from ${trials.length} other seeds. The score is that of the worst seed; the other figures are means.`,
   ].join('\n\n');
@@ -75,12 +100,21 @@ function standing(result: Result): string {
       return `${1 + others.filter((other) => other.score > score).length} of ${others.length + 1}`;
     };
     const isConway = first.name === formatRule(CONWAY);
-    return [`\`${first.name}\`${isConway ? ' (Conway)' : ''}`, rank(result.first, first), rank(result.finals, final), ...figures(final), verdict];
+    return [
+      `\`${first.name}\`${isConway ? ' (Conway)' : ''}`,
+      rank(result.first, first),
+      rank(result.finals, final),
+      ...figures(final),
+      verdict,
+    ];
   });
   return table(['rule', 'first round', 'final', ...HEADINGS, 'in the final it'], rows);
 }
 
-export function markdownReport(results: readonly Result[], pictures: { leaders?: string; space?: string }): string {
+export function markdownReport(
+  results: readonly Result[],
+  pictures: { leaders?: string; space?: string },
+): string {
   const [main, ...others] = results;
   const { d } = main.contest.trial;
   const picture = (alt: string, path?: string): string[] => (path ? [`![${alt}](${path})`] : []);
@@ -89,8 +123,15 @@ export function markdownReport(results: readonly Result[], pictures: { leaders?:
     `## ${d}D`,
     leaderboard(main, 20),
     ...picture(`The leading ${d}D rules at the end of their final runs`, pictures.leaders),
-    ...(main.yardsticks.length > 0 ? ["### Where S4/B4 and Conway's rule stand", standing(main)] : []),
-    ...(pictures.space ? ['### The rule space', 'Each square is a rule, coloured by its first-round score. Within a block, survival spans more counts towards the right and birth spans more downwards.'] : []),
+    ...(main.yardsticks.length > 0
+      ? ["### Where S4/B4 and Conway's rule stand", standing(main)]
+      : []),
+    ...(pictures.space
+      ? [
+          '### The rule space',
+          'Each square is a rule, coloured by its first-round score. Within a block, survival spans more counts towards the right and birth spans more downwards.',
+        ]
+      : []),
     ...picture(`The first-round score of every ${d}D rule`, pictures.space),
     ...others.flatMap((result) => [`## ${result.contest.trial.d}D`, leaderboard(result, 8)]),
     '## Method',

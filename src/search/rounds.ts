@@ -54,7 +54,12 @@ export function firstDensity(d: number): number {
 export function finalTrials(first: Trial): Trial[] {
   const usual = [199, 128, 48, 32, 16, 10, 8, 6][first.d - 1] ?? 4;
   const n = Math.max(usual, Math.ceil(first.n * 1.25));
-  return range(FINAL_SEEDS).map((i) => ({ ...first, n, seed: first.seed + 1 + i, steps: Math.max(FINAL_STEPS, first.steps) }));
+  return range(FINAL_SEEDS).map((i) => ({
+    ...first,
+    n,
+    seed: first.seed + 1 + i,
+    steps: Math.max(FINAL_STEPS, first.steps),
+  }));
 }
 
 /** A finalist has the score of its worst seed, and the mean of each measure. */
@@ -62,6 +67,8 @@ export function finalEntry(rule: Rule, runs: readonly Measures[]): Entry {
   const worst = ranked(runs.map((measures) => entry(rule, measures)))[runs.length - 1];
   const { fate, ...numbers } = runs.find((run) => run.fate !== 'lives') ?? runs[0];
   const keys = Object.keys(numbers) as (keyof typeof numbers)[];
-  const means = Object.fromEntries(keys.map((key) => [key, sum(runs.map((run) => run[key])) / runs.length]));
+  const means = Object.fromEntries(
+    keys.map((key) => [key, sum(runs.map((run) => run[key])) / runs.length]),
+  );
   return { ...worst, measures: { ...numbers, ...means, fate } };
 }

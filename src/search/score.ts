@@ -11,7 +11,8 @@ export function structureOf({ clustering, persistence }: Measures): number {
 /** From 0 to 1: a product, so that a rule must be good in every way. */
 export function scoreOf(measures: Measures): number {
   const { fate, density, renewal, flicker, drift } = measures;
-  const below = (value: number, limit: number): number => 1 / (1 + (value / limit) * (value / limit));
+  const below = (value: number, limit: number): number =>
+    1 / (1 + (value / limit) * (value / limit));
   const living = fate === 'lives' ? 1 - below(density, 0.004) : 0;
   const sparse = below(density, 0.1);
   const changing = Math.min(1, renewal / 0.4);

@@ -57,19 +57,29 @@ export function independentParts(whole: Cloud, rule: Rule, generations: number):
   while (parts.length > 1) {
     const tangled = firstTangle(whole, parts, rule, generations);
     if (!tangled) break;
-    const joined = union(parts.filter((_, i) => tangled[i]), whole.size.length);
+    const joined = union(
+      parts.filter((_, i) => tangled[i]),
+      whole.size.length,
+    );
     parts = [...parts.filter((_, i) => !tangled[i]), joined];
   }
   return parts;
 }
 
 /** Marks the parts that are next to the first cell to differ, if there is one. */
-function firstTangle(whole: Cloud, parts: Cloud[], rule: Rule, generations: number): boolean[] | undefined {
+function firstTangle(
+  whole: Cloud,
+  parts: Cloud[],
+  rule: Rule,
+  generations: number,
+): boolean[] | undefined {
   for (let generation = 0; generation < generations; generation++) {
     whole = stepCloud(whole, rule);
     const next = parts.map((part) => stepCloud(part, rule));
     const expected = new Map(cellsOf(whole).map((cell) => [cell.join(), cell]));
-    const wrong = next.flatMap(cellsOf).find((cell) => !expected.delete(cell.join())) ?? [...expected.values()][0];
+    const wrong =
+      next.flatMap(cellsOf).find((cell) => !expected.delete(cell.join())) ??
+      [...expected.values()][0];
     if (wrong) return parts.map((part) => cellsOf(part).some((cell) => touches(cell, wrong)));
     parts = next;
   }

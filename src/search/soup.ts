@@ -32,14 +32,17 @@ export function makeSoup({ d, rule, sym, seed, box, dens }: Recipe, index: numbe
   const density = dens ?? Math.min(0.6, lively * (0.5 + 2 * thickness));
   const mirrored = { none: 0, mirror: 1 + Math.floor(share * d), full: d }[sym];
   // A mirror lies either between two layers or through one.
-  const sides = range(d).map((axis) => (axis < mirrored && (sym === 'full' ? parity : parities[axis]) < 0.5 ? box - 1 : box));
+  const sides = range(d).map((axis) =>
+    axis < mirrored && (sym === 'full' ? parity : parities[axis]) < 0.5 ? box - 1 : box,
+  );
   const values = draws(seed, first + MAX_DRAWS, 1, box ** d);
   const strides = stridesOf(filled(d, box));
   const folded = filled(d, 0);
   const cells: Cell[] = [];
   forEachCell(sides, (point) => {
     for (let axis = 0; axis < d; axis++) {
-      folded[axis] = axis < mirrored ? Math.min(point[axis], sides[axis] - 1 - point[axis]) : point[axis];
+      folded[axis] =
+        axis < mirrored ? Math.min(point[axis], sides[axis] - 1 - point[axis]) : point[axis];
     }
     if (sym === 'full') folded.sort((a, b) => a - b);
     if (values[dot(folded, strides)] < density) cells.push([...point, 1]);
@@ -82,23 +85,32 @@ export function runSoup(soup: Cloud, recipe: Recipe, found: (object: Cycle) => v
 }
 
 /** Takes out the ships that are clear of everything else and heading away from it. */
-function releaseShips(cloud: Cloud, rule: Rule, release: (ship: Cloud, period: number) => void): Cloud {
+function releaseShips(
+  cloud: Cloud,
+  rule: Rule,
+  release: (ship: Cloud, period: number) => void,
+): Cloud {
   const parts = clusters(cloud, 2);
   if (parts.length === 1) return cloud;
   const end = ({ origin, size }: Cloud, axis: number): number => origin[axis] + size[axis];
   const ships = new Map<Cloud, Cycle>();
   for (const part of parts) {
-    const outermost = part.origin.some((x, axis) => x === cloud.origin[axis] || end(part, axis) === end(cloud, axis));
+    const outermost = part.origin.some(
+      (x, axis) => x === cloud.origin[axis] || end(part, axis) === end(cloud, axis),
+    );
     const fate = outermost && identify(part, rule, SHIP);
     if (fate && fate.kind === 'spaceship' && fate.generation === 0) ships.set(part, fate);
   }
   const isAhead = (ship: Cloud, velocity: readonly number[], other: Cloud): boolean =>
     velocity.some((speed, axis) =>
-      speed > 0 ? ship.origin[axis] >= end(other, axis) + 2 : speed < 0 && end(ship, axis) + 2 <= other.origin[axis],
+      speed > 0
+        ? ship.origin[axis] >= end(other, axis) + 2
+        : speed < 0 && end(ship, axis) + 2 <= other.origin[axis],
     );
   const rest = parts.filter((part) => {
     const ship = ships.get(part);
-    const free = ship && parts.every((other) => ships.has(other) || isAhead(part, ship.displacement, other));
+    const free =
+      ship && parts.every((other) => ships.has(other) || isAhead(part, ship.displacement, other));
     if (free) release(part, ship.period);
     return !free;
   });

@@ -13,12 +13,17 @@ export interface Causes {
 }
 
 /** For a grid that has just stepped, tells whether the change at a visible cell had a hidden cause. */
-export function causeTest(stepper: FastStepper, view: View): (point: Point, bit: number) => boolean {
+export function causeTest(
+  stepper: FastStepper,
+  view: View,
+): (point: Point, bit: number) => boolean {
   const { world, grid } = stepper;
   const probe = probeFor(stepper, view.axes);
   return (point, bit) => {
     const seen = probe.neighbours(grid.previous, point, bit);
-    return bitAt(grid.alive, bit) ? !includes(world.rule.birth, seen) : includes(world.rule.survive, seen);
+    return bitAt(grid.alive, bit)
+      ? !includes(world.rule.birth, seen)
+      : includes(world.rule.survive, seen);
   };
 }
 

@@ -5,7 +5,20 @@
 import type { FastStepper } from '../engine/fast/stepper.js';
 import type { Plane } from '../engine/grid.js';
 import type { Point } from '../engine/shape.js';
-import { F64, I32, I64, advance, assemble, assign, choose, doWhile, i32, i64, instantiate, when } from '../engine/wasm.js';
+import {
+  F64,
+  I32,
+  I64,
+  advance,
+  assemble,
+  assign,
+  choose,
+  doWhile,
+  i32,
+  i64,
+  instantiate,
+  when,
+} from '../engine/wasm.js';
 import type { Code, Exports, Func, Local } from '../engine/wasm.js';
 
 /** The sums along this many axes are written out, and those along the others are loops. */
@@ -26,7 +39,10 @@ class Probe {
 
   constructor(stepper: FastStepper, axes: readonly number[]) {
     const { memory, map } = stepper.machine;
-    const funcs = { neighbours: count(stepper, axes, false), dominantAxis: count(stepper, axes, true) };
+    const funcs = {
+      neighbours: count(stepper, axes, false),
+      dominantAxis: count(stepper, axes, true),
+    };
     this.kernel = instantiate(assemble(funcs, map.arenas.length > 1), memory);
     this.lasts = stepper.world.shape.map((side) => side - 1);
   }
@@ -70,7 +86,10 @@ function count({ world, grid }: FastStepper, axes: readonly number[], wantsAxis:
         [-1, 1].map((way, side) => {
           const stride = BigInt(way * grid.strides[axis]);
           const edge = i32.and(onEdge[side], i32.of(1 << axis));
-          const by = local(I64, choose(edge, i64.of(-stride * BigInt(world.shape[axis] - 1)), i64.of(stride)));
+          const by = local(
+            I64,
+            choose(edge, i64.of(-stride * BigInt(world.shape[axis] - 1)), i64.of(stride)),
+          );
           return { by, exists: wrap ? i32.of(1) : local(I32, i32.eq(edge, i32.of(0))) };
         }),
       );
@@ -90,7 +109,8 @@ function count({ world, grid }: FastStepper, axes: readonly number[], wantsAxis:
         const [there, real, total, part, turn] = [I64, I32, I32, I32, I32].map(declare);
         // Turn 0 is the middle of the three, 1 is down and 2 is up.
         const third = (which: Code): Code => {
-          const pick = (middle: Code, down: Code, up: Code): Code => choose(which, choose(i32.eq(which, i32.of(1)), down, up), middle);
+          const pick = (middle: Code, down: Code, up: Code): Code =>
+            choose(which, choose(i32.eq(which, i32.of(1)), down, up), middle);
           const [down, up] = moves[i];
           return [
             assign(there, i64.add(at, pick(i64.of(0n), down.by, up.by))),
@@ -99,12 +119,21 @@ function count({ world, grid }: FastStepper, axes: readonly number[], wantsAxis:
             [tally(total, part), tally(faces[i], choose(which, part, i32.of(0)))],
           ];
         };
-        const loop = (): Code => [assign(turn, i32.of(0)), doWhile([third(turn), advance(turn, 1)], i32.ne(turn, i32.of(3)))];
-        const sum = [assign(total, i32.of(0)), i < UNROLLED_AXES ? [0, 1, 2].map((which) => third(i32.of(which))) : loop()];
+        const loop = (): Code => [
+          assign(turn, i32.of(0)),
+          doWhile([third(turn), advance(turn, 1)], i32.ne(turn, i32.of(3))),
+        ];
+        const sum = [
+          assign(total, i32.of(0)),
+          i < UNROLLED_AXES ? [0, 1, 2].map((which) => third(i32.of(which))) : loop(),
+        ];
         // Away from its edges, three cells along x are three adjacent bits.
         const adjacent = [
           assign(part, cells(i64.add(at, i64.of(-1n)), i32.mul(exists, i32.of(7)))),
-          [assign(total, i32.popcount(part)), tally(faces[0], i32.popcount(i32.and(part, i32.of(5))))],
+          [
+            assign(total, i32.popcount(part)),
+            tally(faces[0], i32.popcount(i32.and(part, i32.of(5)))),
+          ],
         ];
         return [i === 0 && axes[0] === 0 ? when(onEdgeOfX, sum, adjacent) : sum, total];
       };
@@ -113,7 +142,10 @@ function count({ world, grid }: FastStepper, axes: readonly number[], wantsAxis:
       const counting =
         world.rule.neighbourhood === 'moore'
           ? assign(total, i32.sub(box(axes.length - 1, start, i32.of(1)), cells(start, i32.of(1))))
-          : moves.map((ways, i) => [ways.map(({ by, exists }) => tally(faces[i], cells(i64.add(start, by), exists))), tally(total, faces[i])]);
+          : moves.map((ways, i) => [
+              ways.map(({ by, exists }) => tally(faces[i], cells(i64.add(start, by), exists))),
+              tally(total, faces[i]),
+            ]);
       const choosing = faces.map((face, i) => [
         assign(best, choose(i32.atLeast(most, face), best, i32.of(axes[i]))),
         assign(most, choose(i32.atLeast(most, face), most, face)),

@@ -40,7 +40,10 @@ export class Slicer {
 
   /** Generations to be sliced before one that is shown, for its colours to be right. */
   get memory(): number {
-    return Math.max(this.mode === 'age' ? AGES[AGES.length - 1] : 0, this.stepper.world.rule.states - 2);
+    return Math.max(
+      this.mode === 'age' ? AGES[AGES.length - 1] : 0,
+      this.stepper.world.rule.states - 2,
+    );
   }
 
   slice(view: View, moment: Moment): Slice {
@@ -50,14 +53,16 @@ export class Slicer {
     const indexOf = this.indexer(view);
     const colour = this.colourer(view, moment);
     const ghosts = this.mode === 'cause' && moment.stepped;
-    const merged = view.axes.length <= 2 && view.axes.some((axis, i) => grid.shape[axis] > this.resolution[i]);
+    const merged =
+      view.axes.length <= 2 && view.axes.some((axis, i) => grid.shape[axis] > this.resolution[i]);
     const counts = merged ? new Uint32Array(looks.length) : undefined;
     scanSlice(grid, view, [grid.alive], (point, bit) => {
       const i = indexOf(point);
       looks[i] ||= solid(colour(point, bit, i));
       if (counts) counts[i]++;
     });
-    if (counts) dimSparse(looks, counts, volume(view.axes.map((axis) => grid.shape[axis])) / looks.length);
+    if (counts)
+      dimSparse(looks, counts, volume(view.axes.map((axis) => grid.shape[axis])) / looks.length);
     if (ghosts) {
       scanSlice(grid, view, [grid.previous], (point, bit) => {
         const i = indexOf(point);
@@ -86,7 +91,11 @@ export class Slicer {
       const strength = (count - floor) / (most - floor);
       // In a crowded volume the faint cells are small too, so that the bright ones show through.
       const size = isVolume && crowded ? 0.15 + 0.85 * strength : 1;
-      slice.looks[i] = look(SHADOW_HUE, (crowded ? 0.85 : 0.5) * (1 - strength) ** (isVolume ? 2 : 1), size);
+      slice.looks[i] = look(
+        SHADOW_HUE,
+        (crowded ? 0.85 : 0.5) * (1 - strength) ** (isVolume ? 2 : 1),
+        size,
+      );
     });
     return slice;
   }
@@ -110,13 +119,17 @@ export class Slicer {
     const scales = axes.map((axis, i) => resolution[i] / grid.shape[axis]);
     return (point) => {
       let index = 0;
-      for (let i = 0; i < axes.length; i++) index += ((point[axes[i]] * scales[i]) | 0) * strides[i];
+      for (let i = 0; i < axes.length; i++)
+        index += ((point[axes[i]] * scales[i]) | 0) * strides[i];
       return index | 0;
     };
   }
 
   /** Gives the colour class of a cell, which is at `index` in the picture. */
-  private colourer(view: View, { stepped, older }: Moment): (point: Point, bit: number, index: number) => number {
+  private colourer(
+    view: View,
+    { stepped, older }: Moment,
+  ): (point: Point, bit: number, index: number) => number {
     const { grid } = this.stepper;
     if (this.mode === 'axis') {
       const probe = probeFor(this.stepper, range(grid.shape.length));

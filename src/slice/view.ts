@@ -14,11 +14,18 @@ export function hiddenAxes({ axes, at }: View): number[] {
 }
 
 /** Visits each cell of the slice that is set in any of the planes. The point's array is reused. */
-export function scanSlice(grid: Grid, view: View, planes: readonly Plane[], visit: (point: Point, bit: number) => void): void {
+export function scanSlice(
+  grid: Grid,
+  view: View,
+  planes: readonly Plane[],
+  visit: (point: Point, bit: number) => void,
+): void {
   // Lines run along the lowest visible axis, since along x a word holds 32 cells of one.
   const along = Math.min(...view.axes);
   const low = view.at.map((x, axis) => (view.axes.includes(axis) ? 0 : x));
-  const high = low.map((x, axis) => (view.axes.includes(axis) && axis !== along ? grid.shape[axis] : x + 1));
+  const high = low.map((x, axis) =>
+    view.axes.includes(axis) && axis !== along ? grid.shape[axis] : x + 1,
+  );
   const line: Line = { start: 0, stride: grid.strides[along], length: grid.shape[along] };
   const point = [...low];
   const visitCell = (i: number): void => {

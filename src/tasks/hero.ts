@@ -15,12 +15,21 @@ await runProgram(async () => {
   const gifSize = process.env.GIFPX || '440';
   const invocation = parseArguments(['steps=96', ...process.argv.slice(2)]);
   if (!invocation) return;
-  if (invocation.command !== DEFAULT_COMMAND) throw new InputError('hero takes options only, such as k=4 n=10');
+  if (invocation.command !== DEFAULT_COMMAND)
+    throw new InputError('hero takes options only, such as k=4 n=10');
   const given = invocation.given as Given<typeof RENDER>;
   const mp4 = findFfmpeg() ? ['out/brane.mp4'] : [];
-  const small = settle(RENDER, { ...given, px: RENDER.px.read([gifSize], 'GIFPX'), out: ['assets/hero.gif'], save: undefined });
+  const small = settle(RENDER, {
+    ...given,
+    px: RENDER.px.read([gifSize], 'GIFPX'),
+    out: ['assets/hero.gif'],
+    save: undefined,
+  });
   const plan = await loadPlan(small);
-  const [{ written }] = await Promise.all([renderPlan(plan, small), render({ ...given, out: ['assets/hero.png', ...mp4, ...(given.out ?? [])] })]);
+  const [{ written }] = await Promise.all([
+    renderPlan(plan, small),
+    render({ ...given, out: ['assets/hero.png', ...mp4, ...(given.out ?? [])] }),
+  ]);
   say(`wrote ${written.join()}`);
   if (mp4.length === 0) say(`skipped out/brane.mp4, as ffmpeg was not found; ${HOW_TO_INSTALL}`);
 });

@@ -32,7 +32,15 @@ async function timeSteps(args, rivals = () => []) {
 
 const SECTIONS = {
   async steps() {
-    table('One step, in billions of cells a second', 'world', 'brane', 'plain', 'ratio', 'original', 'ratio');
+    table(
+      'One step, in billions of cells a second',
+      'world',
+      'brane',
+      'plain',
+      'ratio',
+      'original',
+      'ratio',
+    );
     const worlds = [
       'n=32',
       'n=64 threads=2',
@@ -51,28 +59,67 @@ const SECTIONS = {
     for (const args of worlds) {
       const { cells, times } = await timeSteps(args, (world) => {
         const plain = volume(world.shape) < 3e6 ? new PlainStepper(world) : undefined;
-        const comparable = world.edges === 'wrap' && world.rule.states === 2 && world.rule.neighbourhood === 'moore';
-        return [plain && (() => perCall(() => plain.step(), 0.05)), peer && comparable ? () => peer.step(world) : undefined];
+        const comparable =
+          world.edges === 'wrap' && world.rule.states === 2 && world.rule.neighbourhood === 'moore';
+        return [
+          plain && (() => perCall(() => plain.step(), 0.05)),
+          peer && comparable ? () => peer.step(world) : undefined,
+        ];
       });
       const [ours, plain, theirs] = times;
       const rate = (time) => figure(cells / time?.seconds / 1e9);
-      row(`\`${args}\``, rate(ours), rate(plain), ratio(plain, ours), rate(theirs), ratio(theirs, ours));
+      row(
+        `\`${args}\``,
+        rate(ours),
+        rate(plain),
+        ratio(plain, ours),
+        rate(theirs),
+        ratio(theirs, ours),
+      );
     }
   },
 
   async jobs() {
     table('Whole commands', 'command', 'brane', 'memory', 'original', 'memory', 'ratio');
-    const report = (name, [ours, theirs]) => row(name, ...[ours, theirs].flatMap((time) => [figure(time?.seconds, ' s'), figure(time?.megabytes, ' MB')]), ratio(theirs, ours));
-    for (const args of ['k=3 d=4', 'k=4 d=4 n=10', 'n=64 steps=24', 'd=5 n=32 steps=10 rule=S4/B4']) {
+    const report = (name, [ours, theirs]) =>
+      row(
+        name,
+        ...[ours, theirs].flatMap((time) => [
+          figure(time?.seconds, ' s'),
+          figure(time?.megabytes, ' MB'),
+        ]),
+        ratio(theirs, ours),
+      );
+    for (const args of [
+      'k=3 d=4',
+      'k=4 d=4 n=10',
+      'n=64 steps=24',
+      'd=5 n=32 steps=10 rule=S4/B4',
+    ]) {
       const best = async () => (await inTurn(3, fresh(args)))[0];
       report(`\`${args}\``, await inTurn(2, best, peer && (() => peer.render(args))));
     }
     if (!has('ffmpeg')) return;
     // A copy, so that the benchmark leaves the checkout's pictures alone.
     const copy = join(scratch, 'copy');
-    for (const name of ['Makefile', 'package.json', 'package-lock.json', 'tsconfig.json', 'src', 'dist']) cpSync(join(ROOT, name), join(copy, name), { recursive: true, preserveTimestamps: true });
+    for (const name of [
+      'Makefile',
+      'package.json',
+      'package-lock.json',
+      'tsconfig.json',
+      'src',
+      'dist',
+    ])
+      cpSync(join(ROOT, name), join(copy, name), { recursive: true, preserveTimestamps: true });
     symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'));
-    report('`make hero`', await inTurn(3, () => run(['make', '-o', 'build', 'hero'], copy), peer && (() => peer.hero())));
+    report(
+      '`make hero`',
+      await inTurn(
+        3,
+        () => run(['make', '-o', 'build', 'hero'], copy),
+        peer && (() => peer.hero()),
+      ),
+    );
   },
 
   async frames() {
@@ -87,13 +134,33 @@ const SECTIONS = {
 
   async pairs() {
     table('Side by side', 'work', 'brane', 'beside', 'its figure', 'ratio');
-    const [help, empty] = await inTurn(15, () => brane('--help'), () => run([process.execPath, '-e', '']));
-    row('`--help`', figure(1000 * help.seconds, ' ms'), 'an empty Node program', figure(1000 * empty.seconds, ' ms'), `+${figure(1000 * (help.seconds - empty.seconds))} ms`);
+    const [help, empty] = await inTurn(
+      15,
+      () => brane('--help'),
+      () => run([process.execPath, '-e', '']),
+    );
+    row(
+      '`--help`',
+      figure(1000 * help.seconds, ' ms'),
+      'an empty Node program',
+      figure(1000 * empty.seconds, ' ms'),
+      `+${figure(1000 * (help.seconds - empty.seconds))} ms`,
+    );
 
     if (has('bgolly')) {
       brane('run d=2 n=1024 dens=0.3 steps=0 save=soup.rle');
-      const [ours, golly] = await inTurn(2, () => brane('run pattern=soup.rle steps=2000 every=2000 threads=1'), () => run(['bgolly', '-q', '-q', '-m', '2000', 'soup.rle']));
-      row('2,000 generations of a 1024² torus', figure(ours.seconds, ' s'), '`bgolly`', figure(golly.seconds, ' s'), ratio(golly, ours));
+      const [ours, golly] = await inTurn(
+        2,
+        () => brane('run pattern=soup.rle steps=2000 every=2000 threads=1'),
+        () => run(['bgolly', '-q', '-q', '-m', '2000', 'soup.rle']),
+      );
+      row(
+        '2,000 generations of a 1024² torus',
+        figure(ours.seconds, ' s'),
+        '`bgolly`',
+        figure(golly.seconds, ' s'),
+        ratio(golly, ours),
+      );
     }
     if (has('ffmpeg')) {
       const orbit = 'px=1920x1080 warmup=40 steps=15 tween=8 orbit=on';
@@ -104,11 +171,25 @@ const SECTIONS = {
         for await (const frame of frames(valuesOf(orbit))) frame.rgb.at(0);
         return { seconds: (performance.now() - start) / 1000 };
       };
-      const [ours, x264] = await inTurn(2, draw, () => run('ffmpeg -i orbit.y4m -c:v libx264 -preset veryfast -f null -'.split(' ')));
-      row('a 1080p orbit with tweening', figure(121 / ours.seconds, ' frames/s'), 'x264 `veryfast`', figure(121 / x264.seconds, ' frames/s'), ratio(x264, ours));
+      const [ours, x264] = await inTurn(2, draw, () =>
+        run('ffmpeg -i orbit.y4m -c:v libx264 -preset veryfast -f null -'.split(' ')),
+      );
+      row(
+        'a 1080p orbit with tweening',
+        figure(121 / ours.seconds, ' frames/s'),
+        'x264 `veryfast`',
+        figure(121 / x264.seconds, ' frames/s'),
+        ratio(x264, ours),
+      );
     }
 
-    const rules = candidateRules(4, { survive: [3, 12], birth: [3, 12], sspan: 5, bspan: 3, stride: 1 });
+    const rules = candidateRules(4, {
+      survive: [3, 12],
+      birth: [3, 12],
+      sspan: 5,
+      bspan: 3,
+      stride: 1,
+    });
     const firstRound = async () => {
       const start = performance.now();
       const pool = await openPool(cpus().length);
@@ -116,29 +197,64 @@ const SECTIONS = {
       await pool.close();
       return { seconds: (performance.now() - start) / 1000 / rules.length };
     };
-    const [ours, theirs] = await inTurn(3, firstRound, peer && (() => ({ seconds: peer.search().seconds / 800 })));
-    row("the first round, on the original's ranges", figure(1 / ours.seconds, ' rules/s'), "the original's 800 samples", figure(1 / theirs?.seconds, ' rules/s'), ratio(theirs, ours));
+    const [ours, theirs] = await inTurn(
+      3,
+      firstRound,
+      peer && (() => ({ seconds: peer.search().seconds / 800 })),
+    );
+    row(
+      "the first round, on the original's ranges",
+      figure(1 / ours.seconds, ' rules/s'),
+      "the original's 800 samples",
+      figure(1 / theirs?.seconds, ' rules/s'),
+      ratio(theirs, ours),
+    );
 
-    const [two, one] = await inTurn(2, ...[2, 1].map((threads) => () => brane(`hunt rule=S9-11/B10 sym=mirror soups=200000 threads=${threads}`)));
-    row('a hunt in S9-11/B10, two threads', figure(2e5 / two.seconds, ' soups/s'), 'one thread', figure(2e5 / one.seconds, ' soups/s'), ratio(one, two));
+    const [two, one] = await inTurn(
+      2,
+      ...[2, 1].map(
+        (threads) => () => brane(`hunt rule=S9-11/B10 sym=mirror soups=200000 threads=${threads}`),
+      ),
+    );
+    row(
+      'a hunt in S9-11/B10, two threads',
+      figure(2e5 / two.seconds, ' soups/s'),
+      'one thread',
+      figure(2e5 / one.seconds, ' soups/s'),
+      ratio(one, two),
+    );
   },
 
   async scale() {
     table('Scale', 'command', 'time', 'memory', 'bits a cell');
-    for (const [args, cells] of [['n=256 steps=4', 2 ** 32], ['d=5 n=64 steps=4', 2 ** 30], ['d=6 n=32 steps=4', 2 ** 30], ['steps=240 px=200'], ['steps=2400 px=200']]) {
+    for (const [args, cells] of [
+      ['n=256 steps=4', 2 ** 32],
+      ['d=5 n=64 steps=4', 2 ** 30],
+      ['d=6 n=32 steps=4', 2 ** 30],
+      ['steps=240 px=200'],
+      ['steps=2400 px=200'],
+    ]) {
       const { seconds, megabytes } = fresh(args)();
-      row(`\`${args}\``, figure(seconds, ' s'), figure(megabytes, ' MB'), figure((8e6 * megabytes) / cells));
+      row(
+        `\`${args}\``,
+        figure(seconds, ' s'),
+        figure(megabytes, ' MB'),
+        figure((8e6 * megabytes) / cells),
+      );
     }
     const costs = [];
     for (const args of ['n=64', 'n=256']) {
       const { cells, times } = await timeSteps(args);
       costs.push((1e12 * times[0].seconds) / cells);
     }
-    console.log(`\nOn one thread a cell takes ${figure(costs[0])} ps at 64⁴ and ${figure(costs[1])} ps at 256⁴: ${figure(costs[1] / costs[0], 'x')}.`);
+    console.log(
+      `\nOn one thread a cell takes ${figure(costs[0])} ps at 64⁴ and ${figure(costs[1])} ps at 256⁴: ${figure(costs[1] / costs[0], 'x')}.`,
+    );
   },
 };
 
 console.log(`${cpus().length} cores of ${cpus()[0].model.trim()}, Node ${process.versions.node}.`);
 if (!peer) console.log('Set BRANE_BQN and BRANE_ORIGINAL to compare with the original.');
 const wanted = process.argv.slice(2);
-for (const [name, section] of Object.entries(SECTIONS)) if (wanted.length === 0 || wanted.includes(name)) await section();
+for (const [name, section] of Object.entries(SECTIONS))
+  if (wanted.length === 0 || wanted.includes(name)) await section();

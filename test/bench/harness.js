@@ -16,14 +16,25 @@ const GNU_TIME = spawnSync('/usr/bin/time', ['-f', '%M', 'true']).status === 0;
 /** Runs a program, and gives its output, its wall time and, with GNU time, its peak memory in MB. */
 export function run(command, cwd = scratch) {
   const report = join(scratch, 'memory');
-  const [program, ...args] = GNU_TIME ? ['/usr/bin/time', '-f', '%M', '-o', report, ...command] : command;
+  const [program, ...args] = GNU_TIME
+    ? ['/usr/bin/time', '-f', '%M', '-o', report, ...command]
+    : command;
   // Extra certificates would add 100 ms to every start of Node, and brane uses no network.
   const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, MAKEFLAGS: undefined };
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd, env, encoding: 'utf8', maxBuffer: 1e9 });
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    cwd,
+    env,
+    encoding: 'utf8',
+    maxBuffer: 1e9,
+  });
   const seconds = (performance.now() - start) / 1000;
   if (status !== 0) throw new Error(`${command.join(' ')} failed: ${stderr}`);
-  return { stdout, seconds, megabytes: GNU_TIME ? Number(readFileSync(report, 'utf8')) * 0.001024 : NaN };
+  return {
+    stdout,
+    seconds,
+    megabytes: GNU_TIME ? Number(readFileSync(report, 'utf8')) * 0.001024 : NaN,
+  };
 }
 
 export const brane = (args) => run([...BRANE, ...args.split(' ')]);
@@ -51,7 +62,8 @@ export async function perCall(action, seconds = 0.3) {
   return { seconds: (performance.now() - start) / 1000 / calls };
 }
 
-export const figure = (value, unit = '') => (Number.isFinite(value) ? `${Number(value.toPrecision(3))}${unit}` : '');
+export const figure = (value, unit = '') =>
+  Number.isFinite(value) ? `${Number(value.toPrecision(3))}${unit}` : '';
 
 export function table(title, ...headings) {
   console.log(`\n### ${title}\n`);

@@ -10,8 +10,12 @@ const { BRANE_BQN, BRANE_ORIGINAL } = process.env;
 
 function openPeer() {
   const [bqn, folder] = [resolve(BRANE_BQN), join(scratch, 'original')];
-  cpSync(BRANE_ORIGINAL, folder, { recursive: true, filter: (path) => !/[/\\](\.git|frames|out)$/.test(path) });
-  const counts = (ranges) => `⟨${ranges.flatMap(([low, high]) => Array.from({ length: high - low + 1 }, (_, i) => low + i))}⟩`;
+  cpSync(BRANE_ORIGINAL, folder, {
+    recursive: true,
+    filter: (path) => !/[/\\](\.git|frames|out)$/.test(path),
+  });
+  const counts = (ranges) =>
+    `⟨${ranges.flatMap(([low, high]) => Array.from({ length: high - low + 1 }, (_, i) => low + i))}⟩`;
   const inFreshFolder = (command) => {
     rmSync(join(folder, 'frames'), { recursive: true, force: true });
     mkdirSync(join(folder, 'frames'));

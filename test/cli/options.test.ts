@@ -62,15 +62,31 @@ test('control characters in a message are shown and not sent', () => {
 
 test('--version and --help answer on stdout', () => {
   const { brane } = workshop();
-  expect(brane('--version').stdout.trim()).toBe(JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).version);
-  for (const [name, { options, examples }] of [['', DEFAULT_COMMAND], ...Object.entries(COMMANDS)]) {
+  expect(brane('--version').stdout.trim()).toBe(
+    JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).version,
+  );
+  for (const [name, { options, examples }] of [
+    ['', DEFAULT_COMMAND],
+    ...Object.entries(COMMANDS),
+  ]) {
     const { stdout } = brane(`${name} --help`);
-    for (const text of [...Object.keys(options).map((key) => `  ${key}=`), ...examples]) expect(stdout).toContain(text);
+    for (const text of [...Object.keys(options).map((key) => `  ${key}=`), ...examples])
+      expect(stdout).toContain(text);
   }
 });
 
 test('the docs give every option as it is declared', () => {
-  const rows = readFileSync(join(ROOT, 'docs/options.md'), 'utf8').split('\n').map((line) => line.split('|').map((cell) => cell.trim()).slice(1, -1).join(' | '));
-  const declared = [DEFAULT_COMMAND, ...Object.values(COMMANDS)].flatMap(({ options }) => Object.entries(options).map(([name, { shown, help }]) => `\`${name}\` | ${shown} | ${help}`));
+  const rows = readFileSync(join(ROOT, 'docs/options.md'), 'utf8')
+    .split('\n')
+    .map((line) =>
+      line
+        .split('|')
+        .map((cell) => cell.trim())
+        .slice(1, -1)
+        .join(' | '),
+    );
+  const declared = [DEFAULT_COMMAND, ...Object.values(COMMANDS)].flatMap(({ options }) =>
+    Object.entries(options).map(([name, { shown, help }]) => `\`${name}\` | ${shown} | ${help}`),
+  );
   expect(new Set(rows.filter((row) => row.startsWith('`')))).toEqual(new Set(declared));
 });

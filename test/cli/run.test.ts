@@ -4,32 +4,57 @@ import { ENV, KNOWN, MAIN, column, workshop } from '../helpers.js';
 
 const { rows, brane, write, read } = workshop();
 
-test.each(KNOWN.runs)('$args gives the original’s universe', ({ args, generation, population, visible }) => {
-  const all = rows(`run ${args} steps=${generation.at(-1)}`);
-  expect(generation.map((g) => all[g])).toEqual(generation.map((g, i) => ({ generation: g, population: population[i], visible: visible[i] })));
-});
+test.each(KNOWN.runs)(
+  '$args gives the original’s universe',
+  ({ args, generation, population, visible }) => {
+    const all = rows(`run ${args} steps=${generation.at(-1)}`);
+    expect(generation.map((g) => all[g])).toEqual(
+      generation.map((g, i) => ({ generation: g, population: population[i], visible: visible[i] })),
+    );
+  },
+);
 
-test.each(Object.entries(KNOWN.flatGlider.populationByDimension))('a flat glider in %sD grows as known', (d, populations) => {
-  expect(column(rows(`run pattern=glider d=${d} n=17 steps=6`), 'population').slice(1)).toEqual(populations);
-});
+test.each(Object.entries(KNOWN.flatGlider.populationByDimension))(
+  'a flat glider in %sD grows as known',
+  (d, populations) => {
+    expect(column(rows(`run pattern=glider d=${d} n=17 steps=6`), 'population').slice(1)).toEqual(
+      populations,
+    );
+  },
+);
 
-test.each(KNOWN.spaceships)('the $name moves by its displacement, and is identified', ({ rle, rule, d, period, displacement, cells }) => {
-  write('ship.rle', `x = 0, y = 0, rule = ${rule}\n${rle}`);
-  const start = displacement.map(() => 2);
-  brane(`run pattern=ship.rle n=20 at=${start} steps=${period} save=moved.rle`);
-  brane(`run pattern=ship.rle n=20 at=${displacement.map((x) => x + 2)} steps=0 save=placed.rle`);
-  const cellsIn = (name) => read(name).replace(/Gen=\d+|slice=.*/g, '');
-  expect(cellsIn('moved.rle')).toBe(cellsIn('placed.rle'));
-  expect(read('moved.rle')).toContain(`d=${d}`);
-  expect(JSON.parse(brane('identify pattern=ship.rle').stdout)).toMatchObject({ kind: 'spaceship', period, displacement, cells });
-});
+test.each(KNOWN.spaceships)(
+  'the $name moves by its displacement, and is identified',
+  ({ rle, rule, d, period, displacement, cells }) => {
+    write('ship.rle', `x = 0, y = 0, rule = ${rule}\n${rle}`);
+    const start = displacement.map(() => 2);
+    brane(`run pattern=ship.rle n=20 at=${start} steps=${period} save=moved.rle`);
+    brane(`run pattern=ship.rle n=20 at=${displacement.map((x) => x + 2)} steps=0 save=placed.rle`);
+    const cellsIn = (name) => read(name).replace(/Gen=\d+|slice=.*/g, '');
+    expect(cellsIn('moved.rle')).toBe(cellsIn('placed.rle'));
+    expect(read('moved.rle')).toContain(`d=${d}`);
+    expect(JSON.parse(brane('identify pattern=ship.rle').stdout)).toMatchObject({
+      kind: 'spaceship',
+      period,
+      displacement,
+      cells,
+    });
+  },
+);
 
 test('a spaceship crosses the far edge of a grid of more than 2^32 cells', () => {
   // The thick glider, turned to move along z and w.
-  write('far.rle', `x = 2, y = 2, z = 3, w = 3, rule = S11-15/B12\n/2o$2o%W2/2o$2o%W2o$2o/2o$2o/2o$2o!`);
-  const found = rows('run pattern=far.rle n=260 at=257,257,257,257 steps=12 every=4 save=across.rle');
+  write(
+    'far.rle',
+    `x = 2, y = 2, z = 3, w = 3, rule = S11-15/B12\n/2o$2o%W2/2o$2o%W2o$2o/2o$2o/2o$2o!`,
+  );
+  const found = rows(
+    'run pattern=far.rle n=260 at=257,257,257,257 steps=12 every=4 save=across.rle',
+  );
   expect(column(found, 'population')).toEqual([20, 20, 20, 20]);
-  expect(read('across.rle')).toMatch(/^#CXRLE Pos=127,127,-130,-130 Gen=12\n.*\nx = 2, y = 2, z = 3, w = 3,/);
+  expect(read('across.rle')).toMatch(
+    /^#CXRLE Pos=127,127,-130,-130 Gen=12\n.*\nx = 2, y = 2, z = 3, w = 3,/,
+  );
 });
 
 test.each([
@@ -46,20 +71,40 @@ test.each([
   expect(stderr).not.toContain('warning');
 });
 
-test.each(['d=5 n=12', 'd=6 n=10', 'd=7 n=7', 'd=8 n=6'])('%s is alive and steady with no other option', (args) => {
-  const late = rows(`run ${args} warmup=60 steps=60`);
-  const populations = column(late, 'population');
-  expect(Math.min(...column(late, 'visible'))).toBeGreaterThan(0);
-  for (const [i, population] of populations.slice(1).entries()) expect(Math.abs(population / populations[i] - 1)).toBeLessThan(0.25);
-});
+test.each(['d=5 n=12', 'd=6 n=10', 'd=7 n=7', 'd=8 n=6'])(
+  '%s is alive and steady with no other option',
+  (args) => {
+    const late = rows(`run ${args} warmup=60 steps=60`);
+    const populations = column(late, 'population');
+    expect(Math.min(...column(late, 'visible'))).toBeGreaterThan(0);
+    for (const [i, population] of populations.slice(1).entries())
+      expect(Math.abs(population / populations[i] - 1)).toBeLessThan(0.25);
+  },
+);
 
-test.each(['d=1', ...['life', 'highlife', 'brians-brain', 'star-wars', '445', 'amoeba', 'clouds', 'pyroclastic', 'builder', 'crystal'].map((name) => `rule=${name}`)])('%s is alive at the end of its run', (args) => {
+test.each([
+  'd=1',
+  ...[
+    'life',
+    'highlife',
+    'brians-brain',
+    'star-wars',
+    '445',
+    'amoeba',
+    'clouds',
+    'pyroclastic',
+    'builder',
+    'crystal',
+  ].map((name) => `rule=${name}`),
+])('%s is alive at the end of its run', (args) => {
   expect(rows(`run ${args} every=1000`).at(-1).population).toBeGreaterThan(2);
 });
 
 test('every= keeps each Nth row and the last, counted after the warm-up', () => {
   expect(column(rows('run n=8 steps=10 every=4'), 'generation')).toEqual([0, 4, 8, 10]);
-  expect(rows('run n=8 warmup=3 steps=4 every=2')).toEqual(rows('run n=8 steps=7').filter((row) => [3, 5, 7].includes(row.generation)));
+  expect(rows('run n=8 warmup=3 steps=4 every=2')).toEqual(
+    rows('run n=8 steps=7').filter((row) => [3, 5, 7].includes(row.generation)),
+  );
 });
 
 test('the three ways to write an option agree', () => {
@@ -70,7 +115,9 @@ test('the three ways to write an option agree', () => {
 
 test('the slices of any hidden axis add up to the population', () => {
   for (const axes of ['xyz', 'wzy', 'xzw']) {
-    const last = [0, 1, 2, 3].map((slice) => rows(`run n=4 dens=0.06 axes=${axes} slice=${slice} steps=1`)[1]);
+    const last = [0, 1, 2, 3].map(
+      (slice) => rows(`run n=4 dens=0.06 axes=${axes} slice=${slice} steps=1`)[1],
+    );
     expect(column(last, 'visible').reduce((a, b) => a + b)).toBe(last[0].population);
   }
 });
@@ -78,24 +125,43 @@ test('the slices of any hidden axis add up to the population', () => {
 test('cause=on adds columns that balance, and nothing is hidden when k = d', () => {
   const found = rows('run n=12 steps=6 cause=on');
   expect(Object.keys(found[0]).slice(3)).toEqual(['births', 'deaths', 'hidden_caused']);
-  for (const [i, row] of found.slice(1).entries()) expect(row.births - row.deaths).toBe(row.visible - found[i].visible);
+  for (const [i, row] of found.slice(1).entries())
+    expect(row.births - row.deaths).toBe(row.visible - found[i].visible);
   expect(found[6].hidden_caused).toBeGreaterThan(0);
-  expect(new Set(column(rows('run d=3 n=12 steps=6 cause=on'), 'hidden_caused'))).toEqual(new Set([0]));
-  expect(brane('n=12 steps=6 color=cause px=32 out=c.png').stderr).toMatch(/hidden cause: \d+\.\d% of \d+ visible changes, beside an invisible fraction of 67.5%/);
+  expect(new Set(column(rows('run d=3 n=12 steps=6 cause=on'), 'hidden_caused'))).toEqual(
+    new Set([0]),
+  );
+  expect(brane('n=12 steps=6 color=cause px=32 out=c.png').stderr).toMatch(
+    /hidden cause: \d+\.\d% of \d+ visible changes, beside an invisible fraction of 67.5%/,
+  );
 });
 
 test('it warns of death and of an empty slice', () => {
   expect(brane('run rule=S/B80 n=8 steps=2').stderr).toMatch(/warning: everything has died.*try/);
-  expect(brane('wc=16 steps=2 px=32 out=e.png').stderr).toMatch(/warning: the slice stayed empty.*slice=16/);
+  expect(brane('wc=16 steps=2 px=32 out=e.png').stderr).toMatch(
+    /warning: the slice stayed empty.*slice=16/,
+  );
 });
 
-test.each(['n=20', 'n=33x9x5x7 edges=dead rule=S4-9/B4/C4', 'd=2 n=300 rule=B2/S013V', 'd=1 n=5000'])('%s gives the same cells on any number of threads', (args) => {
-  const saved = [1, 2, 3].map((threads) => brane(`run ${args} steps=1500 every=500 threads=${threads} save=t.rle`).stdout + read('t.rle'));
+test.each([
+  'n=20',
+  'n=33x9x5x7 edges=dead rule=S4-9/B4/C4',
+  'd=2 n=300 rule=B2/S013V',
+  'd=1 n=5000',
+])('%s gives the same cells on any number of threads', (args) => {
+  const saved = [1, 2, 3].map(
+    (threads) =>
+      brane(`run ${args} steps=1500 every=500 threads=${threads} save=t.rle`).stdout +
+      read('t.rle'),
+  );
   expect(new Set(saved).size).toBe(1);
 });
 
 test('it ends quietly when its reader does', () => {
   const script = 'set -o pipefail; "$0" "$1" run n=8 steps=1000000000 | head -2';
-  const { status, stdout, stderr } = spawnSync('bash', ['-c', script, process.execPath, MAIN], { encoding: 'utf8', env: ENV });
+  const { status, stdout, stderr } = spawnSync('bash', ['-c', script, process.execPath, MAIN], {
+    encoding: 'utf8',
+    env: ENV,
+  });
   expect([status, stdout.split('\n').length, stderr.split('\n').length]).toEqual([0, 3, 2]);
 });

@@ -11,13 +11,27 @@ afterEach(() => servers.splice(0).forEach((tmux) => tmux('kill-server')));
 
 function open(args, { env = 'COLORTERM=truecolor', columns = 80, rows = 24 } = {}) {
   const shop = workshop();
-  const tmux = (...words) => spawnSync('tmux', ['-u', '-f', '/dev/null', '-S', shop.path('socket'), ...words], { cwd: shop.dir, env: { ...ENV, TMUX: undefined }, encoding: 'utf8' }).stdout;
+  const tmux = (...words) =>
+    spawnSync('tmux', ['-u', '-f', '/dev/null', '-S', shop.path('socket'), ...words], {
+      cwd: shop.dir,
+      env: { ...ENV, TMUX: undefined },
+      encoding: 'utf8',
+    }).stdout;
   servers.push(tmux);
   const run = `sh -c 'echo $$ >pid; exec "$0" "$@"' "${process.execPath}" "${MAIN}" ${args}`;
-  shop.write('script', `stty -g >before; env -u NO_COLOR -u COLORTERM ${env} ${run}; code=$?; stty -g >after; echo "exit $code"; sleep 100`);
+  shop.write(
+    'script',
+    `stty -g >before; env -u NO_COLOR -u COLORTERM ${env} ${run}; code=$?; stty -g >after; echo "exit $code"; sleep 100`,
+  );
   tmux('new-session', '-d', '-x', String(columns), '-y', String(rows), 'sh script');
   const screen = (...flags) => tmux('capture-pane', '-p', ...flags);
-  return { ...shop, tmux, screen, keys: (...keys) => tmux('send-keys', ...keys), shows: (pattern) => until(screen).toMatch(pattern) };
+  return {
+    ...shop,
+    tmux,
+    screen,
+    keys: (...keys) => tmux('send-keys', ...keys),
+    shows: (pattern) => until(screen).toMatch(pattern),
+  };
 }
 
 describe.skipIf(lacks('tmux'))('in a terminal', () => {
@@ -34,7 +48,10 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
     }
     keys('s');
     await shows(/w=1 +paused +saved brane-5.rle/);
-    expect(rows('run pattern=brane-5.rle steps=0')[0]).toMatchObject({ generation: 5, population: 41944 });
+    expect(rows('run pattern=brane-5.rle steps=0')[0]).toMatchObject({
+      generation: 5,
+      population: 41944,
+    });
     keys('s');
     await until(() => readdirSync(dir)).toContain('brane-5-2.rle');
     expect(read('brane-5-2.rle')).toBe(read('brane-5.rle'));
@@ -83,7 +100,10 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
     if (how === 'SIGTERM') process.kill(Number(read('pid')), how);
     else keys(how);
     await shows(new RegExp(`exit ${code}`));
-    expect([read('after'), tmux('display', '-p', '#{alternate_on} #{cursor_flag} #{wrap_flag}')]).toEqual([read('before'), '0 1 1\n']);
+    expect([
+      read('after'),
+      tmux('display', '-p', '#{alternate_on} #{cursor_flag} #{wrap_flag}'),
+    ]).toEqual([read('before'), '0 1 1\n']);
     expect(screen()).not.toContain('▀');
   });
 
@@ -138,7 +158,9 @@ test('sending only the changes leaves the same screen as sending everything', as
       return [glyph, glyph && cell.getFgColor(), cell.getBgColor(), cell.isInverse()].join();
     });
   };
-  expect(await shown(screens.map((screen, i) => screen.changesFrom(screens[i - 1])).join(''))).toEqual(await shown(screens[3].changesFrom()));
+  expect(
+    await shown(screens.map((screen, i) => screen.changesFrom(screens[i - 1])).join('')),
+  ).toEqual(await shown(screens[3].changesFrom()));
   expect(screens[3].changesFrom(screens[3])).toBe('');
   expect(screens[3].changesFrom(screens[2]).length).toBeLessThan(screens[3].changesFrom().length);
 });

@@ -47,9 +47,17 @@ test.each([
 });
 
 test('a note gives the other reading only when there is one', () => {
-  expect(read('B3/S23', 4).note).toBe('read the rule as S2-3/B3; write S23/B3 for the other reading');
+  expect(read('B3/S23', 4).note).toBe(
+    'read the rule as S2-3/B3; write S23/B3 for the other reading',
+  );
   expect(read('S12/B3', 4).note).toMatch(/write S1-2\/B3/);
-  for (const [text, d] of [['B3/S23', 2], ['S4/B4', 4], ['S10/B11', 4], ['S12-13/B3', 4]]) expect(read(text, d).note).toBeUndefined();
+  for (const [text, d] of [
+    ['B3/S23', 2],
+    ['S4/B4', 4],
+    ['S10/B11', 4],
+    ['S12-13/B3', 4],
+  ])
+    expect(read(text, d).note).toBeUndefined();
 });
 
 test.each([
@@ -81,7 +89,13 @@ test.each([
 });
 
 test('the canonical form reads back as the same rule', () => {
-  check(fc.property(worlds({ ranks: [1, 2, 3, 4, 5, 6], maxCells: 1 }), ({ rule, shape }) => void expect(read(formatRule(rule), shape.length).rule).toEqual(rule)), 500);
+  check(
+    fc.property(
+      worlds({ ranks: [1, 2, 3, 4, 5, 6], maxCells: 1 }),
+      ({ rule, shape }) => void expect(read(formatRule(rule), shape.length).rule).toEqual(rule),
+    ),
+    500,
+  );
 });
 
 test('any text is a rule or an InputError', () => {

@@ -12,7 +12,9 @@ function sown(shape, start) {
 
 test('the band is the noise with the other layers cleared, and does not wrap', () => {
   const { cells } = sown([5, 6, 7], {});
-  expect(sown([5, 6, 7], { init: 'band', wc: 0, wh: 2 }).cells).toEqual(cells.filter((cell) => cell[2] <= 2));
+  expect(sown([5, 6, 7], { init: 'band', wc: 0, wh: 2 }).cells).toEqual(
+    cells.filter((cell) => cell[2] <= 2),
+  );
 });
 
 test('a full ball holds the lattice points within its radius', () => {
@@ -23,14 +25,21 @@ test('a cell is in the middle', () => {
   expect(sown([9, 8], { init: 'cell' }).cells).toEqual([[4, 4]]);
 });
 
-test.each(['band', 'noise', 'ball', 'cell'])('init=%s keeps each symmetry, on odd and even sides', (init) => {
-  for (const side of [8, 9]) {
-    for (const sym of ['mirror', 'full']) {
-      const { grid, cells } = sown([side, side, side], { init, sym });
-      const keeps = (move) => cells.every((cell) => grid.get(move(cell)) === 1);
-      expect(cells.length).toBeGreaterThan(0);
-      for (const axis of [0, 1, 2]) expect(keeps((cell) => cell.with(axis, side - 1 - cell[axis]))).toBe(true);
-      if (init !== 'cell') expect(keeps(([x, y, z]) => [y, z, x]) && keeps(([x, y, z]) => [y, x, z])).toBe(sym === 'full');
+test.each(['band', 'noise', 'ball', 'cell'])(
+  'init=%s keeps each symmetry, on odd and even sides',
+  (init) => {
+    for (const side of [8, 9]) {
+      for (const sym of ['mirror', 'full']) {
+        const { grid, cells } = sown([side, side, side], { init, sym });
+        const keeps = (move) => cells.every((cell) => grid.get(move(cell)) === 1);
+        expect(cells.length).toBeGreaterThan(0);
+        for (const axis of [0, 1, 2])
+          expect(keeps((cell) => cell.with(axis, side - 1 - cell[axis]))).toBe(true);
+        if (init !== 'cell')
+          expect(keeps(([x, y, z]) => [y, z, x]) && keeps(([x, y, z]) => [y, x, z])).toBe(
+            sym === 'full',
+          );
+      }
     }
-  }
-});
+  },
+);

@@ -6,7 +6,16 @@ import { draws } from '../../src/engine/noise.js';
 import { PlainStepper } from '../../src/engine/plain.js';
 import { CONWAY, intervalRule } from '../../src/engine/rule.js';
 import { forEachCell } from '../../src/engine/shape.js';
-import { KNOWN, among, check, liveNeighbours, random, scatter, statesOf, worlds } from '../helpers.js';
+import {
+  KNOWN,
+  among,
+  check,
+  liveNeighbours,
+  random,
+  scatter,
+  statesOf,
+  worlds,
+} from '../helpers.js';
 
 const RANKS = [1, 2, 3, 4, 5, 6, 7];
 
@@ -30,11 +39,21 @@ test('the noise is the original’s', () => {
 test('the noise matches wyrand in BigInt, for any seed and beyond 2^32 draws', () => {
   const wyrand = (seed, index) => {
     const [bits] = new BigUint64Array(new Float64Array([seed]).buffer);
-    const state = BigInt.asUintN(64, ((bits << 32n) | (bits >> 32n)) + BigInt(index + 1) * 0xa0761d6478bd642fn);
+    const state = BigInt.asUintN(
+      64,
+      ((bits << 32n) | (bits >> 32n)) + BigInt(index + 1) * 0xa0761d6478bd642fn,
+    );
     const product = state * (state ^ 0xe7037ed1a0b428dbn);
     return Number((BigInt.asUintN(64, product) ^ (product >> 64n)) >> 12n) / 2 ** 52;
   };
-  check(fc.property(fc.double({ noNaN: true }), fc.integer({ min: 0, max: 2 ** 40 }), (seed, index) => draws(seed, index, 1, 1)[0] === wyrand(seed, index)), 300);
+  check(
+    fc.property(
+      fc.double({ noNaN: true }),
+      fc.integer({ min: 0, max: 2 ** 40 }),
+      (seed, index) => draws(seed, index, 1, 1)[0] === wyrand(seed, index),
+    ),
+    300,
+  );
 });
 
 test.each(RANKS)('the plain stepper agrees with a direct count at d=%i', (d) => {
@@ -43,7 +62,9 @@ test.each(RANKS)('the plain stepper agrees with a direct count at d=%i', (d) => 
     const plain = new PlainStepper(world);
     scatter({ seed }, plain);
     const next = random(seed);
-    const points = Array.from({ length: 25 }, () => shape.map((side) => (next() < 0.5 ? side - 1 : Math.floor(next() * side))));
+    const points = Array.from({ length: 25 }, () =>
+      shape.map((side) => (next() < 0.5 ? side - 1 : Math.floor(next() * side))),
+    );
     const expected = points.map((point) => {
       const [state, count] = [plain.get(point), liveNeighbours(plain, point).length];
       if (state < 2 && among(state ? rule.survive : rule.birth, count)) return 1;
@@ -56,31 +77,54 @@ test.each(RANKS)('the plain stepper agrees with a direct count at d=%i', (d) => 
 });
 
 test.each(RANKS)('the fast stepper agrees with the plain one at d=%i', (d) => {
-  check(fc.property(worlds({ ranks: [d], maxCells: 20_000 }), fc.nat(), (world, seed) => expectSame(new FastStepper(world), seed)), 30);
+  check(
+    fc.property(worlds({ ranks: [d], maxCells: 20_000 }), fc.nat(), (world, seed) =>
+      expectSame(new FastStepper(world), seed),
+    ),
+    30,
+  );
 });
 
 test('so it does when it streams in strips, or in shares', () => {
-  const property = fc.property(worlds({ ranks: [2], maxCells: 200, sides: [11, 16, 8] }), fc.constantFrom(9, 16, 17, 25), fc.nat(), (flat, rows, seed) => {
-    const world = { ...flat, shape: [11, 11, rows, 5] };
-    const fast = new FastStepper(world, { stripBytes: 16 });
-    expect(fast.machine.map.stripRows).toBe(8);
-    fast.step = () => {
-      for (const share of [2, 0, 1]) fast.stream.step(fast.turn, share, 3);
-      fast.flip();
-    };
-    expectSame(fast, seed);
-  });
+  const property = fc.property(
+    worlds({ ranks: [2], maxCells: 200, sides: [11, 16, 8] }),
+    fc.constantFrom(9, 16, 17, 25),
+    fc.nat(),
+    (flat, rows, seed) => {
+      const world = { ...flat, shape: [11, 11, rows, 5] };
+      const fast = new FastStepper(world, { stripBytes: 16 });
+      expect(fast.machine.map.stripRows).toBe(8);
+      fast.step = () => {
+        for (const share of [2, 0, 1]) fast.stream.step(fast.turn, share, 3);
+        fast.flip();
+      };
+      expectSame(fast, seed);
+    },
+  );
   check(property, 20);
 });
 
 test('so it does when it reads an interval rule from a table', () => {
-  const property = fc.property(worlds({ ranks: [1, 2, 3, 4], maxCells: 5000 }), fc.nat(), (drawn, seed) => {
-    const world = { ...drawn, rule: { ...drawn.rule, survive: drawn.rule.survive.slice(0, 1), birth: drawn.rule.birth.slice(-1) } };
-    const blank = { ...world, rule: { ...world.rule, survive: [], birth: [] } };
-    const fast = new FastStepper(blank, { tableCap: Math.max(1, ...intervalEnds(world.rule).flat()) + (seed % 3) });
-    fast.retable(world.rule);
-    expectSame(fast, seed);
-  });
+  const property = fc.property(
+    worlds({ ranks: [1, 2, 3, 4], maxCells: 5000 }),
+    fc.nat(),
+    (drawn, seed) => {
+      const world = {
+        ...drawn,
+        rule: {
+          ...drawn.rule,
+          survive: drawn.rule.survive.slice(0, 1),
+          birth: drawn.rule.birth.slice(-1),
+        },
+      };
+      const blank = { ...world, rule: { ...world.rule, survive: [], birth: [] } };
+      const fast = new FastStepper(blank, {
+        tableCap: Math.max(1, ...intervalEnds(world.rule).flat()) + (seed % 3),
+      });
+      fast.retable(world.rule);
+      expectSame(fast, seed);
+    },
+  );
   check(property, 60);
 });
 

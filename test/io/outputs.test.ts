@@ -16,15 +16,20 @@ describe('frames', () => {
     const { stdout, stderr } = brane('k=3 d=4 rule=S4/B4 steps=2');
     expect(visible(path('frames'))).toEqual(['0000.ppm', '0001.ppm', '0002.ppm']);
     expect(readImage(path('frames/0002.ppm')).rgb).toHaveLength(3 * 800 * 800);
-    expect([stdout, stderr]).toEqual(['', expect.stringMatching(/wrote 3 frames.*\n.*out=loop.gif/)]);
+    expect([stdout, stderr]).toEqual([
+      '',
+      expect.stringMatching(/wrote 3 frames.*\n.*out=loop.gif/),
+    ]);
   });
 
   test('PNG, PPM and stills hold the same pixels on any number of threads', () => {
     const { brane, path } = workshop();
     brane(`${SMALL} aa=on threads=1 out=a out=deep/er/last.png out=last.ppm`);
     brane(`${SMALL} aa=on threads=3 out=b format=png`);
-    for (const i of range(6)) expect(readImage(path('b', frameName(i, 'png')))).toEqual(readImage(path('a', frameName(i))));
-    for (const still of ['deep/er/last.png', 'last.ppm']) expect(readImage(path(still))).toEqual(readImage(path('a/0005.ppm')));
+    for (const i of range(6))
+      expect(readImage(path('b', frameName(i, 'png')))).toEqual(readImage(path('a', frameName(i))));
+    for (const still of ['deep/er/last.png', 'last.ppm'])
+      expect(readImage(path(still))).toEqual(readImage(path('a/0005.ppm')));
   });
 
   test('a shorter rerun removes brane’s frames, and none of the user’s', () => {
@@ -35,7 +40,13 @@ describe('frames', () => {
     write('frames/2024.png', 'a photo');
     write('frames/notes.txt', 'notes');
     brane(`${SMALL} steps=1`);
-    expect(visible(path('frames'))).toEqual(['0000.ppm', '0001.ppm', '0004.ppm', '2024.png', 'notes.txt']);
+    expect(visible(path('frames'))).toEqual([
+      '0000.ppm',
+      '0001.ppm',
+      '0004.ppm',
+      '2024.png',
+      'notes.txt',
+    ]);
   });
 
   test('names sort past 9999', () => {
@@ -49,7 +60,13 @@ describe('frames', () => {
     const { refuses, write, path } = workshop();
     write('file', '');
     fs.mkdirSync(path('folder.gif'));
-    for (const out of ['out=file/frames', 'out=file/a.gif', 'out=file', 'out=a.png save=file/a.rle']) refuses(`steps=1000000000 ${out}`, /cannot write in/);
+    for (const out of [
+      'out=file/frames',
+      'out=file/a.gif',
+      'out=file',
+      'out=a.png save=file/a.rle',
+    ])
+      refuses(`steps=1000000000 ${out}`, /cannot write in/);
     refuses('out=folder.gif', /is a folder/);
   });
 });
@@ -58,18 +75,28 @@ describe.each([
   ['ffmpeg', {}],
   ['gifenc', NO_FFMPEG],
 ])('a GIF from %s', (encoder, options) => {
-  test.skipIf(encoder === 'ffmpeg' && lacks('ffmpeg')).each(['', 'orbit=on', 'k=2 d=2 pattern=block'])('is exact and loops for ever: "%s"', (args) => {
-    const { brane, path, bytes } = workshop();
-    brane(`${SMALL} ${args} out=frames out=loop.gif`, options);
-    const gif = new GifReader(bytes('loop.gif'));
-    const rgba = Buffer.alloc(4 * 65 * 49);
-    expect([gif.numFrames(), gif.loopCount()]).toEqual([6, 0]);
-    for (const i of range(6)) {
-      gif.decodeAndBlitFrameRGBA(i, rgba);
-      expect(difference(rgba.filter((_, at) => at % 4 < 3), readImage(path('frames', frameName(i))).rgb)).toBe(0);
-      expect([16, 17]).toContain(gif.frameInfo(i).delay);
-    }
-  });
+  test
+    .skipIf(encoder === 'ffmpeg' && lacks('ffmpeg'))
+    .each(['', 'orbit=on', 'k=2 d=2 pattern=block'])(
+    'is exact and loops for ever: "%s"',
+    (args) => {
+      const { brane, path, bytes } = workshop();
+      brane(`${SMALL} ${args} out=frames out=loop.gif`, options);
+      const gif = new GifReader(bytes('loop.gif'));
+      const rgba = Buffer.alloc(4 * 65 * 49);
+      expect([gif.numFrames(), gif.loopCount()]).toEqual([6, 0]);
+      for (const i of range(6)) {
+        gif.decodeAndBlitFrameRGBA(i, rgba);
+        expect(
+          difference(
+            rgba.filter((_, at) => at % 4 < 3),
+            readImage(path('frames', frameName(i))).rgb,
+          ),
+        ).toBe(0);
+        expect([16, 17]).toContain(gif.frameInfo(i).delay);
+      }
+    },
+  );
 });
 
 test('without ffmpeg an MP4 fails at once and says how to install it', () => {
@@ -79,18 +106,41 @@ test('without ffmpeg an MP4 fails at once and says how to install it', () => {
 });
 
 describe.skipIf(lacks('ffmpeg'))('with ffmpeg', () => {
-  test.each(['off', 'on'])('an MP4 of odd size has every frame, in the right colours (aa=%s)', (aa) => {
-    const { brane, path } = workshop();
-    brane(`k=2 d=3 n=5 dens=0.3 px=201x151 steps=5 aa=${aa} bg=d03020 out=frames out=a.mp4`);
-    const probe = spawnSync('ffprobe', ['-v', 'error', '-show_streams', '-of', 'json', path('a.mp4')], { encoding: 'utf8' });
-    expect(JSON.parse(probe.stdout).streams[0]).toMatchObject({ codec_name: 'h264', pix_fmt: 'yuv420p', color_space: 'bt709', width: 202, height: 152, nb_frames: '6', r_frame_rate: '6/1' });
-    const video = spawnSync('ffmpeg', ['-i', path('a.mp4'), '-vf', 'format=rgb24,crop=201:151:0:0', '-f', 'rawvideo', '-']).stdout;
-    for (const i of range(6)) {
-      const frame = video.subarray(3 * 201 * 151 * i, 3 * 201 * 151 * (i + 1));
-      expect(difference(frame, readImage(path('frames', frameName(i))).rgb)).toBeLessThan(4);
-      expect(difference(frame.subarray(0, 3), [0xd0, 0x30, 0x20])).toBeLessThan(3);
-    }
-  });
+  test.each(['off', 'on'])(
+    'an MP4 of odd size has every frame, in the right colours (aa=%s)',
+    (aa) => {
+      const { brane, path } = workshop();
+      brane(`k=2 d=3 n=5 dens=0.3 px=201x151 steps=5 aa=${aa} bg=d03020 out=frames out=a.mp4`);
+      const probe = spawnSync(
+        'ffprobe',
+        ['-v', 'error', '-show_streams', '-of', 'json', path('a.mp4')],
+        { encoding: 'utf8' },
+      );
+      expect(JSON.parse(probe.stdout).streams[0]).toMatchObject({
+        codec_name: 'h264',
+        pix_fmt: 'yuv420p',
+        color_space: 'bt709',
+        width: 202,
+        height: 152,
+        nb_frames: '6',
+        r_frame_rate: '6/1',
+      });
+      const video = spawnSync('ffmpeg', [
+        '-i',
+        path('a.mp4'),
+        '-vf',
+        'format=rgb24,crop=201:151:0:0',
+        '-f',
+        'rawvideo',
+        '-',
+      ]).stdout;
+      for (const i of range(6)) {
+        const frame = video.subarray(3 * 201 * 151 * i, 3 * 201 * 151 * (i + 1));
+        expect(difference(frame, readImage(path('frames', frameName(i))).rgb)).toBeLessThan(4);
+        expect(difference(frame.subarray(0, 3), [0xd0, 0x30, 0x20])).toBeLessThan(3);
+      }
+    },
+  );
 
   test('awkward paths are just names', () => {
     const { brane, dir } = workshop();
@@ -99,22 +149,35 @@ describe.skipIf(lacks('ffmpeg'))('with ffmpeg', () => {
     expect(fs.readdirSync(dir).sort()).toEqual(names);
   });
 
-  test.each(['SIGINT', 'SIGTERM'])('%s leaves earlier loops intact, and nothing else', async (signal) => {
-    const { start, write, read, dir, path } = workshop();
-    write('a.gif', 'earlier');
-    write('a.mp4', 'earlier');
-    const { child, ended } = start('n=12 px=200 steps=1000000000 out=a.gif out=a.mp4 out=frames');
-    await until(() => fs.readdirSync(dir).length).toBe(5);
-    child.kill(signal);
-    expect((await ended).status).toBe(signal === 'SIGINT' ? 130 : 143);
-    expect([fs.readdirSync(dir), read('a.gif'), read('a.mp4')]).toEqual([['a.gif', 'a.mp4', 'frames'], 'earlier', 'earlier']);
-    expect(visible(path('frames')).filter((name) => !name.endsWith('.ppm'))).toEqual([]);
-    await until(() => spawnSync('ps', ['-Ao', 'args'], { encoding: 'utf8' }).stdout).not.toContain(dir);
-  });
+  test.each(['SIGINT', 'SIGTERM'])(
+    '%s leaves earlier loops intact, and nothing else',
+    async (signal) => {
+      const { start, write, read, dir, path } = workshop();
+      write('a.gif', 'earlier');
+      write('a.mp4', 'earlier');
+      const { child, ended } = start('n=12 px=200 steps=1000000000 out=a.gif out=a.mp4 out=frames');
+      await until(() => fs.readdirSync(dir).length).toBe(5);
+      child.kill(signal);
+      expect((await ended).status).toBe(signal === 'SIGINT' ? 130 : 143);
+      expect([fs.readdirSync(dir), read('a.gif'), read('a.mp4')]).toEqual([
+        ['a.gif', 'a.mp4', 'frames'],
+        'earlier',
+        'earlier',
+      ]);
+      expect(visible(path('frames')).filter((name) => !name.endsWith('.ppm'))).toEqual([]);
+      await until(
+        () => spawnSync('ps', ['-Ao', 'args'], { encoding: 'utf8' }).stdout,
+      ).not.toContain(dir);
+    },
+  );
 });
 
 test.each([
-  ['dies', 'head -c 5000 >/dev/null; echo "Out of luck" >&2; exit 1', /exited with code 1: Out of luck/],
+  [
+    'dies',
+    'head -c 5000 >/dev/null; echo "Out of luck" >&2; exit 1',
+    /exited with code 1: Out of luck/,
+  ],
   ['is killed', 'kill -9 $$', /killed with signal SIGKILL/],
   ['stops reading but claims success', 'exit 0', /stopped early|wrote nothing/],
   ['writes nothing', 'cat >/dev/null', /wrote nothing/],
@@ -122,19 +185,28 @@ test.each([
   const { attempt, write, read, path, dir } = workshop();
   fs.writeFileSync(path('fake'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
   write('a.mp4', 'earlier');
-  const { status, stderr } = attempt('n=8 px=400 steps=30 out=a.mp4', { env: { FFMPEG_PATH: path('fake') } });
+  const { status, stderr } = attempt('n=8 px=400 steps=30 out=a.mp4', {
+    env: { FFMPEG_PATH: path('fake') },
+  });
   expect(stderr).toMatch(message);
   expect([status, read('a.mp4'), fs.readdirSync(dir)]).toEqual([1, 'earlier', ['a.mp4', 'fake']]);
 });
 
 // A limit on the size of a file stands in for a full disk.
-test.each(['out=a.gif', 'out=a.png', 'out=. steps=3', 'out=a.gif ffmpeg'])('a full disk with %s loses nothing', (args) => {
-  const { write, read, dir } = workshop();
-  const names = ['0000.ppm', 'a.gif', 'a.png'];
-  for (const name of names) write(name, 'earlier');
-  const script = `trap '' XFSZ; ulimit -f 16; exec "$0" "$1" steps=20 ${args.replace('ffmpeg', '')}`;
-  const env = { ...ENV, ...(args.endsWith('ffmpeg') ? {} : NO_FFMPEG.env) };
-  const { status, stderr } = spawnSync('bash', ['-c', script, process.execPath, MAIN], { cwd: dir, env, encoding: 'utf8' });
-  expect([status, stderr]).toEqual([1, expect.stringMatching(/\nbrane: cannot write .*\n$/)]);
-  expect([fs.readdirSync(dir), names.map(read)]).toEqual([names, names.map(() => 'earlier')]);
-});
+test.each(['out=a.gif', 'out=a.png', 'out=. steps=3', 'out=a.gif ffmpeg'])(
+  'a full disk with %s loses nothing',
+  (args) => {
+    const { write, read, dir } = workshop();
+    const names = ['0000.ppm', 'a.gif', 'a.png'];
+    for (const name of names) write(name, 'earlier');
+    const script = `trap '' XFSZ; ulimit -f 16; exec "$0" "$1" steps=20 ${args.replace('ffmpeg', '')}`;
+    const env = { ...ENV, ...(args.endsWith('ffmpeg') ? {} : NO_FFMPEG.env) };
+    const { status, stderr } = spawnSync('bash', ['-c', script, process.execPath, MAIN], {
+      cwd: dir,
+      env,
+      encoding: 'utf8',
+    });
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/\nbrane: cannot write .*\n$/)]);
+    expect([fs.readdirSync(dir), names.map(read)]).toEqual([names, names.map(() => 'earlier')]);
+  },
+);

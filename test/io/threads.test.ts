@@ -20,6 +20,11 @@ test.each([
 ])('"%s" fails and does not hang when a worker does %s', (args, how) => {
   const { attempt, write, path } = workshop();
   write('sabotage.cjs', sabotage(how));
-  const { status, stderr } = attempt(`${args} threads=2`, { env: { NODE_OPTIONS: `--require ${path('sabotage.cjs')}` } });
-  expect([status, stderr]).toEqual([1, expect.stringMatching(/brane: a worker thread failed .*threads=1\n/)]);
+  const { status, stderr } = attempt(`${args} threads=2`, {
+    env: { NODE_OPTIONS: `--require ${path('sabotage.cjs')}` },
+  });
+  expect([status, stderr]).toEqual([
+    1,
+    expect.stringMatching(/brane: a worker thread failed .*threads=1\n/),
+  ]);
 });

@@ -7,7 +7,8 @@ import { forEachCell, range } from '../../src/engine/shape.js';
 import { LifeNet } from '../../src/net/life-net.js';
 import { check, column, scatter, statesOf, workshop, worlds } from '../helpers.js';
 
-const tops = (net) => statesOf({ world: net.world, get: (cell) => net.network.firing[net.topOf(cell)] });
+const tops = (net) =>
+  statesOf({ world: net.world, get: (cell) => net.network.firing[net.topOf(cell)] });
 
 /** Runs an exported network with no help from brane, and lists the cells whose top neuron fires. */
 function runExport({ neurons, links }, ticks) {
@@ -17,7 +18,9 @@ function runExport({ neurons, links }, ticks) {
     for (const { from, to, weight } of links) input[to] += firing[from] ? weight : 0;
     firing = neurons.map(({ id, threshold }) => input[id] >= threshold);
   }
-  return neurons.filter(({ id, kind }) => kind === 'top' && firing[id]).map(({ cell }) => cell.join());
+  return neurons
+    .filter(({ id, kind }) => kind === 'top' && firing[id])
+    .map(({ cell }) => cell.join());
 }
 
 test('all 512 neighbourhoods give Conway’s result', () => {
@@ -28,27 +31,36 @@ test('all 512 neighbourhoods give Conway’s result', () => {
     net.tick();
     const top = net.topOf([1, 1]);
     const neighbours = alive.filter((i) => i !== 4).length;
-    expect([...net.network.firing.subarray(top + 1, top + 3)]).toEqual([Number(alive.length >= 3), Number(neighbours >= 4)]);
+    expect([...net.network.firing.subarray(top + 1, top + 3)]).toEqual([
+      Number(alive.length >= 3),
+      Number(neighbours >= 4),
+    ]);
     net.tick();
-    expect(net.network.firing[top]).toBe(Number(neighbours === 3 || (neighbours === 2 && alive.includes(4))));
+    expect(net.network.firing[top]).toBe(
+      Number(neighbours === 3 || (neighbours === 2 && alive.includes(4))),
+    );
   }
 });
 
 test('for any rule, rank and edges, two patterns run together exactly as the engine runs each alone', () => {
-  const property = fc.property(worlds({ ranks: [1, 2, 3, 4], maxCells: 400, sides: [3, 4, 5, 7], decay: false }), fc.nat(), (world, seed) => {
-    const net = new LifeNet(world);
-    const engines = [0, 1].map((phase) => {
-      const engine = new PlainStepper(world);
-      scatter({ seed: seed + phase * 977 }, engine);
-      forEachCell(world.shape, (cell) => engine.get(cell) && net.place(cell, phase));
-      return engine;
-    });
-    for (const tick of range(10)) {
-      expect(tops(net)).toBe(statesOf(engines[tick % 2]));
-      engines[tick % 2].step();
-      net.tick();
-    }
-  });
+  const property = fc.property(
+    worlds({ ranks: [1, 2, 3, 4], maxCells: 400, sides: [3, 4, 5, 7], decay: false }),
+    fc.nat(),
+    (world, seed) => {
+      const net = new LifeNet(world);
+      const engines = [0, 1].map((phase) => {
+        const engine = new PlainStepper(world);
+        scatter({ seed: seed + phase * 977 }, engine);
+        forEachCell(world.shape, (cell) => engine.get(cell) && net.place(cell, phase));
+        return engine;
+      });
+      for (const tick of range(10)) {
+        expect(tops(net)).toBe(statesOf(engines[tick % 2]));
+        engines[tick % 2].step();
+        net.tick();
+      }
+    },
+  );
   check(property, 80);
 });
 
@@ -73,7 +85,9 @@ test('the CSV counts firing neurons from tick 0, and follows the engine in 4D', 
   ]);
   expect(column(rows('net edges=wrap second=block steps=2'), 'top')).toEqual([5, 4, 5, 4, 5]);
   const even = rows('net d=4 dens=0.06 steps=5').filter(({ tick }) => tick % 2 === 0);
-  expect(column(even, 'top')).toEqual(column(rows('run d=4 n=6 edges=dead init=noise dens=0.06 steps=5'), 'population'));
+  expect(column(even, 'top')).toEqual(
+    column(rows('run d=4 n=6 edges=dead init=noise dens=0.06 steps=5'), 'population'),
+  );
 });
 
 test.each(['', 'd=1', 'd=4 rule=S4,7/B5,8 slice=2'])('"%s" draws a frame a tick', (args) => {

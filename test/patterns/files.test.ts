@@ -15,7 +15,8 @@ import { check, column, fixture, lacks, scatter, statesOf, workshop, worlds } fr
 const EXPECTED = JSON.parse(readFileSync(fixture('patterns/expected.json'), 'utf8'));
 const { brane, rows, refuses, write, read, path, dir } = workshop();
 
-const plan = (bytes, options = {}) => planOf(optionsFrom(options), readPattern(Buffer.from(bytes), 'file'), 1e8);
+const plan = (bytes, options = {}) =>
+  planOf(optionsFrom(options), readPattern(Buffer.from(bytes), 'file'), 1e8);
 
 function cellsOf(bytes) {
   const cells = [];
@@ -39,14 +40,29 @@ describe.each(Object.entries(EXPECTED))('%s', (name, { d, rule, population }) =>
   test('reads the same however an editor saved it', () => {
     const text = bytes.toString().replace('\uFEFF', '').replaceAll('\r', '');
     const utf16 = Buffer.from(`\uFEFF${text}`, 'utf16le');
-    const forms = [text.replaceAll('\n', '\r'), text.replaceAll('\n', ' \t\r\n'), `\n\n${text}\n\n`, `\uFEFF${text}`, utf16, Buffer.from(utf16).swap16(), utf16.subarray(2)];
+    const forms = [
+      text.replaceAll('\n', '\r'),
+      text.replaceAll('\n', ' \t\r\n'),
+      `\n\n${text}\n\n`,
+      `\uFEFF${text}`,
+      utf16,
+      Buffer.from(utf16).swap16(),
+      utf16.subarray(2),
+    ];
     for (const form of forms) expect(cellsOf(form)).toBe(cellsOf(bytes));
   });
 
   test('when damaged, loads or is refused with a message', () => {
-    const edit = fc.tuple(fc.nat(bytes.length), fc.nat(3), fc.string({ unit: fc.constantFrom(...'ob$/!%W#=,:-x.*O 0129\npA\0'), maxLength: 4 }));
+    const edit = fc.tuple(
+      fc.nat(bytes.length),
+      fc.nat(3),
+      fc.string({ unit: fc.constantFrom(...'ob$/!%W#=,:-x.*O 0129\npA\0'), maxLength: 4 }),
+    );
     const property = fc.property(fc.array(edit, { minLength: 1, maxLength: 3 }), (edits) => {
-      const text = edits.reduce((so, [at, cut, added]) => so.slice(0, at) + added + so.slice(at + cut), bytes.toString());
+      const text = edits.reduce(
+        (so, [at, cut, added]) => so.slice(0, at) + added + so.slice(at + cut),
+        bytes.toString(),
+      );
       try {
         return plan(text).world.shape.length >= 1;
       } catch (error) {
@@ -91,7 +107,10 @@ test.each([
   ['#C brane format=2 d=2\nx = 1, y = 1\no!', /newer brane/],
   ['', /holds no pattern/],
   [gzipSync('3o!').subarray(0, 15), /gzip data is damaged/],
-  [Buffer.concat(new Array(26).fill(gzipSync(Buffer.alloc(1e7, 'b')))), /unpacks to more than the limit of 256 MB/],
+  [
+    Buffer.concat(new Array(26).fill(gzipSync(Buffer.alloc(1e7, 'b')))),
+    /unpacks to more than the limit of 256 MB/,
+  ],
 ])('broken file %# is refused with its cause', (content, message) => {
   write('bad', content);
   refuses('run pattern=bad', message);
@@ -99,11 +118,25 @@ test.each([
 
 test('a file supplies the grid, the options override it, and the slice goes through the pattern', () => {
   const stated = 'x = 3, y = 1, rule = B36/S23:P20,0\n3o!';
-  expect(plan(stated)).toMatchObject({ world: { shape: [20, 32], edges: 'dead' }, placed: { corner: [9, 16] } });
-  expect(plan(stated, { rule: 'life' }).world).toMatchObject({ shape: [20, 32], edges: 'dead', rule: { birth: [[3, 3]] } });
-  expect(plan(stated, { n: 9, edges: 'wrap', d: 4, at: [1, 2, 3] })).toMatchObject({ world: { shape: [9, 9, 9, 9], edges: 'wrap' }, placed: { corner: [1, 2, 3, 4] }, view: { at: [2, 2, 3, 4] } });
+  expect(plan(stated)).toMatchObject({
+    world: { shape: [20, 32], edges: 'dead' },
+    placed: { corner: [9, 16] },
+  });
+  expect(plan(stated, { rule: 'life' }).world).toMatchObject({
+    shape: [20, 32],
+    edges: 'dead',
+    rule: { birth: [[3, 3]] },
+  });
+  expect(plan(stated, { n: 9, edges: 'wrap', d: 4, at: [1, 2, 3] })).toMatchObject({
+    world: { shape: [9, 9, 9, 9], edges: 'wrap' },
+    placed: { corner: [1, 2, 3, 4] },
+    view: { at: [2, 2, 3, 4] },
+  });
   expect(plan(readFileSync(fixture('patterns/ship.rle3'))).placed.corner).toEqual([10, 18, 18]);
-  expect(plan('#Life 1.05\n#R B234\n**').world.rule).toMatchObject({ birth: [[2, 4]], survive: [] });
+  expect(plan('#Life 1.05\n#R B234\n**').world.rule).toMatchObject({
+    birth: [[2, 4]],
+    survive: [],
+  });
   expect(plan('100o!').world.shape[0]).toBeGreaterThan(116);
   expect(plan('x = 1, y = 1, rule = S12/B3\no!', { d: 4 }).world.rule.survive).toEqual([[1, 2]]);
   expect(() => plan('o/o!', { d: 2 })).toThrow(/is a 3D pattern; use d=3/);
@@ -111,20 +144,36 @@ test('a file supplies the grid, the options override it, and the slice goes thro
 });
 
 test('brane list shows each pattern with its credit, and the rules', () => {
-  expect(brane('list').stdout).toMatch(/gosper-gun +2D +S2-3\/B3 +Glider gun \(Bill Gosper\)[^]*pyroclastic +3D +S4-7\/B6-8\/C10/);
+  expect(brane('list').stdout).toMatch(
+    /gosper-gun +2D +S2-3\/B3 +Glider gun \(Bill Gosper\)[^]*pyroclastic +3D +S4-7\/B6-8\/C10/,
+  );
 });
 
 describe('saving', () => {
   test('any world comes back as it was', () => {
-    const property = fc.property(worlds({ ranks: [1, 2, 3, 4, 5, 6, 7, 8], maxCells: 2000, sides: [3, 4, 5, 33] }), fc.nat(), (world, seed) => {
-      const stepper = new FastStepper(world);
-      if (seed % 5 > 0) scatter({ seed }, stepper);
-      else if (seed % 2) stepper.set(world.shape.map((side) => side - 1), 1);
-      const text = writeRle({ d: world.shape.length, rule: world.rule, world, generation: seed, cells: (visit) => stepper.grid.forEach(visit) });
-      const again = new Simulation(plan(text));
-      expect([again.plan.world, again.generation]).toEqual([world, seed]);
-      expect(statesOf(again.stepper) === statesOf(stepper)).toBe(true);
-    });
+    const property = fc.property(
+      worlds({ ranks: [1, 2, 3, 4, 5, 6, 7, 8], maxCells: 2000, sides: [3, 4, 5, 33] }),
+      fc.nat(),
+      (world, seed) => {
+        const stepper = new FastStepper(world);
+        if (seed % 5 > 0) scatter({ seed }, stepper);
+        else if (seed % 2)
+          stepper.set(
+            world.shape.map((side) => side - 1),
+            1,
+          );
+        const text = writeRle({
+          d: world.shape.length,
+          rule: world.rule,
+          world,
+          generation: seed,
+          cells: (visit) => stepper.grid.forEach(visit),
+        });
+        const again = new Simulation(plan(text));
+        expect([again.plan.world, again.generation]).toEqual([world, seed]);
+        expect(statesOf(again.stepper) === statesOf(stepper)).toBe(true);
+      },
+    );
     check(property, 80);
   });
 
@@ -135,35 +184,56 @@ describe('saving', () => {
     ['d=3 n=16', 'a.rle3'],
   ])('with %s, 100 generations and 100 more from %s equal 200', (args, file) => {
     brane(`${args} steps=100 px=16 out=a.ppm save=${file}`);
-    expect(rows(`run pattern=${file} steps=100 save=resumed.rle`)).toEqual(rows(`run ${args} steps=200 save=straight.rle`).slice(100));
-    expect(read('resumed.rle').replace(/slice=.*/, '')).toBe(read('straight.rle').replace(/slice=.*/, ''));
+    expect(rows(`run pattern=${file} steps=100 save=resumed.rle`)).toEqual(
+      rows(`run ${args} steps=200 save=straight.rle`).slice(100),
+    );
+    expect(read('resumed.rle').replace(/slice=.*/, '')).toBe(
+      read('straight.rle').replace(/slice=.*/, ''),
+    );
   });
 
   test('RLE3 is written as Golly’s 3D script parses it, or refused before the run', () => {
     brane(['run', `pattern=${fixture('patterns/ship.rle3')}`, 'steps=0', 'save=ship.rle3']);
-    expect(read('ship.rle3')).toMatch(/^3D version=1 size=40 pos=10,18,18 gen=0\n#.*\nx=2 y=4 z=4 rule=3D4,7\/5,8\n[\dbo$/]+!\n$/);
+    expect(read('ship.rle3')).toMatch(
+      /^3D version=1 size=40 pos=10,18,18 gen=0\n#.*\nx=2 y=4 z=4 rule=3D4,7\/5,8\n[\dbo$/]+!\n$/,
+    );
     refuses('run save=a.rle3', /RLE3 needs d=3/);
     refuses('run rule=445 save=a.rle3', /without decay/);
   });
 
   // These files were saved by a release. They must open for ever, so never write them anew.
-  test.each(readdirSync(fixture('saved')).filter((name) => name.includes('.rle')))('%s, of format 1, opens whole', (name) => {
-    const [first] = rows(['run', `pattern=${fixture('saved', name)}`, 'steps=0', `save=${name}`]);
-    expect(first.generation).toBe(5);
-    expect(cellsOf(read(name))).toBe(cellsOf(readFileSync(fixture('saved', name))));
-    expect(plan(read(name)).world).toEqual(plan(readFileSync(fixture('saved', name))).world);
-    expect(first.population).toBe(Number(/-(\d+)\./.exec(name)[1]));
-  });
+  test.each(readdirSync(fixture('saved')).filter((name) => name.includes('.rle')))(
+    '%s, of format 1, opens whole',
+    (name) => {
+      const [first] = rows(['run', `pattern=${fixture('saved', name)}`, 'steps=0', `save=${name}`]);
+      expect(first.generation).toBe(5);
+      expect(cellsOf(read(name))).toBe(cellsOf(readFileSync(fixture('saved', name))));
+      expect(plan(read(name)).world).toEqual(plan(readFileSync(fixture('saved', name))).world);
+      expect(first.population).toBe(Number(/-(\d+)\./.exec(name)[1]));
+    },
+  );
 });
 
 describe.skipIf(lacks('bgolly'))('bgolly', () => {
-  const cases = ['B3/S23', 'B36/S125', '345/2/4', '12/34/30', 'B2/S013V', '013/2/5V'].flatMap((rule) => ['wrap', 'dead'].map((edges) => [rule, edges]));
+  const cases = ['B3/S23', 'B36/S125', '345/2/4', '12/34/30', 'B2/S013V', '013/2/5V'].flatMap(
+    (rule) => ['wrap', 'dead'].map((edges) => [rule, edges]),
+  );
   test.each(cases)('takes our soup under %s with %s edges to the same cells', (rule, edges) => {
     brane(`run d=2 n=37x30 dens=0.3 rule=${rule} edges=${edges} steps=3 save=soup.rle`);
     brane('run pattern=soup.rle steps=40 save=ours.rle');
     const algorithm = rule.startsWith('B') ? 'QuickLife' : 'Generations';
-    expect(spawnSync('bgolly', ['-q', '-q', '-a', algorithm, '-m', '43', '-o', 'theirs.rle', 'soup.rle'], { cwd: dir }).status).toBe(0);
-    const body = (name) => read(name).replace(/^[#x].*|\n/gm, '').replaceAll('A', 'o').replaceAll('.', 'b');
+    expect(
+      spawnSync(
+        'bgolly',
+        ['-q', '-q', '-a', algorithm, '-m', '43', '-o', 'theirs.rle', 'soup.rle'],
+        { cwd: dir },
+      ).status,
+    ).toBe(0);
+    const body = (name) =>
+      read(name)
+        .replace(/^[#x].*|\n/gm, '')
+        .replaceAll('A', 'o')
+        .replaceAll('.', 'b');
     expect(body('theirs.rle')).toBe(body('ours.rle'));
     expect(cellsOf(readFileSync(path('theirs.rle')))).not.toBe('');
   });

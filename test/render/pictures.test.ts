@@ -12,7 +12,9 @@ function picture(args) {
   return readImage(path('picture.ppm'));
 }
 
-const pixel = ({ rgb, width }, x, y) => [...rgb.subarray(3 * (y * width + x), 3 * (y * width + x) + 3)];
+const pixel = ({ rgb, width }, x, y) => [
+  ...rgb.subarray(3 * (y * width + x), 3 * (y * width + x) + 3),
+];
 
 let films = 0;
 function film(args) {
@@ -37,12 +39,16 @@ test.each([
   ['net', 'net second=blinker steps=1'],
 ])('the golden %s', (name, args) => {
   brane(`${args} px=240 out=${name}.png`);
-  if (process.env.GOLDEN === 'update') copyFileSync(path(`${name}.png`), fixture('golden', `${name}.png`));
-  expect(difference(readImage(path(`${name}.png`)).rgb, readImage(fixture('golden', `${name}.png`)).rgb)).toBe(0);
+  if (process.env.GOLDEN === 'update')
+    copyFileSync(path(`${name}.png`), fixture('golden', `${name}.png`));
+  expect(
+    difference(readImage(path(`${name}.png`)).rgb, readImage(fixture('golden', `${name}.png`)).rgb),
+  ).toBe(0);
 });
 
 test('every hidden axis is magenta and no visible one is, in every scheme', () => {
-  const isMagenta = ([red, green, blue]) => red > green + 40 && blue > green + 30 && red > 0.8 * blue;
+  const isMagenta = ([red, green, blue]) =>
+    red > green + 40 && blue > green + 30 && red > 0.8 * blue;
   for (const scheme of Object.values(SCHEMES)) {
     for (const k of [1, 2, 3, 4]) {
       const hues = huesFor('axis', scheme, { axes: range(k), at: range(9) });
@@ -57,18 +63,25 @@ test('2D is the same way up as in Golly', () => {
   expect([pixel(image, 85, 15), pixel(image, 15, 85)[0] < 50]).toEqual([[255, 0, 0], true]);
 });
 
-test.each(['k=2 d=2 n=1000', 'd=3 n=200', 'k=1 d=1 n=5000'])('%s is scaled down and not cropped', (args) => {
-  write('dot.rle', 'x = 1, y = 1, rule = S/B\no!');
-  const side = Number(args.split('n=')[1]);
-  const lit = (at) => picture(`${args} pattern=dot.rle at=${at} steps=0 px=64 color=plain palette=ff0000`).rgb.findIndex((value, i, rgb) => i % 3 === 0 && value > 60 + rgb[i + 1]);
-  const [first, last] = [lit(0), lit(side - 1)];
-  expect(Math.min(first, last)).toBeGreaterThan(-1);
-  expect(first).not.toBe(last);
-});
+test.each(['k=2 d=2 n=1000', 'd=3 n=200', 'k=1 d=1 n=5000'])(
+  '%s is scaled down and not cropped',
+  (args) => {
+    write('dot.rle', 'x = 1, y = 1, rule = S/B\no!');
+    const side = Number(args.split('n=')[1]);
+    const lit = (at) =>
+      picture(
+        `${args} pattern=dot.rle at=${at} steps=0 px=64 color=plain palette=ff0000`,
+      ).rgb.findIndex((value, i, rgb) => i % 3 === 0 && value > 60 + rgb[i + 1]);
+    const [first, last] = [lit(0), lit(side - 1)];
+    expect(Math.min(first, last)).toBeGreaterThan(-1);
+    expect(first).not.toBe(last);
+  },
+);
 
 describe.each([20, 110, 200, 290])('from yaw %i', (yaw) => {
   test.each([30, -30])('and pitch %i, what is inside a shell cannot be seen', (pitch) => {
-    const shell = (middle) => `x = 5, y = 5, z = 5, rule = S/B\n5o$5o$5o$5o$5o/${`5o$o3bo$o${middle}o$o3bo$5o/`.repeat(3)}5o$5o$5o$5o$5o!`;
+    const shell = (middle) =>
+      `x = 5, y = 5, z = 5, rule = S/B\n5o$5o$5o$5o$5o/${`5o$o3bo$o${middle}o$o3bo$5o/`.repeat(3)}5o$5o$5o$5o$5o!`;
     const [hollow, filled] = ['3b', 'bob'].map((middle) => {
       write('shell.rle', shell(middle));
       return picture(`pattern=shell.rle n=7 steps=0 px=160 color=depth yaw=${yaw} pitch=${pitch}`);
@@ -89,27 +102,46 @@ test('the far wires pass behind a voxel', () => {
 });
 
 test('px, bg and aa do what they say', () => {
-  const [sharp, smooth] = ['off', 'on'].map((aa) => picture(`n=8 steps=5 px=161x91 bg=102030 aa=${aa}`));
-  expect([sharp.width, sharp.height, pixel(sharp, 0, 0), pixel(smooth, 160, 90)]).toEqual([161, 91, [16, 32, 48], [16, 32, 48]]);
-  const colours = (image) => new Set(range(161 * 91).map((i) => image.rgb.readUIntBE(3 * i, 3))).size;
+  const [sharp, smooth] = ['off', 'on'].map((aa) =>
+    picture(`n=8 steps=5 px=161x91 bg=102030 aa=${aa}`),
+  );
+  expect([sharp.width, sharp.height, pixel(sharp, 0, 0), pixel(smooth, 160, 90)]).toEqual([
+    161,
+    91,
+    [16, 32, 48],
+    [16, 32, 48],
+  ]);
+  const colours = (image) =>
+    new Set(range(161 * 91).map((i) => image.rgb.readUIntBE(3 * i, 3))).size;
   expect(colours(sharp)).toBeLessThanOrEqual(256);
   expect(colours(smooth)).toBeGreaterThan(2 * colours(sharp));
   expect(difference(sharp.rgb, smooth.rgb)).toBeLessThan(4);
 });
 
-test.each(['k=1 d=2', 'k=2', 'k=3', 'k=4', 'k=4 view=both label=on aa=on', 'k=3 pitch=0 yaw=0', 'k=3 pitch=90'])('%s survives the smallest canvas', (args) => {
+test.each([
+  'k=1 d=2',
+  'k=2',
+  'k=3',
+  'k=4',
+  'k=4 view=both label=on aa=on',
+  'k=3 pitch=0 yaw=0',
+  'k=3 pitch=90',
+])('%s survives the smallest canvas', (args) => {
   expect(picture(`${args} n=20 steps=2 px=16x17`).rgb).toHaveLength(3 * 16 * 17);
 });
 
 describe('films', () => {
-  test.each(['n=8', 'k=1 d=3 n=8 color=age', 'rule=445 n=12 radius=4'])('%s: warm-ups, stills and tweens show the same generations', (args) => {
-    const { frames } = film(`${args} steps=24 px=64`);
-    expect(film(`${args} warmup=21 steps=3 px=64`).frames).toEqual(frames.slice(21));
-    expect(picture(`${args} steps=24 px=64`).rgb).toEqual(frames[24]);
-    const tweened = film(`${args} steps=3 tween=4 px=64`).frames;
-    expect([tweened.length, tweened[8]]).toEqual([13, frames[2]]);
-    expect(difference(tweened[1], frames[0])).toBeLessThan(difference(tweened[3], frames[0]));
-  });
+  test.each(['n=8', 'k=1 d=3 n=8 color=age', 'rule=445 n=12 radius=4'])(
+    '%s: warm-ups, stills and tweens show the same generations',
+    (args) => {
+      const { frames } = film(`${args} steps=24 px=64`);
+      expect(film(`${args} warmup=21 steps=3 px=64`).frames).toEqual(frames.slice(21));
+      expect(picture(`${args} steps=24 px=64`).rgb).toEqual(frames[24]);
+      const tweened = film(`${args} steps=3 tween=4 px=64`).frames;
+      expect([tweened.length, tweened[8]]).toEqual([13, frames[2]]);
+      expect(difference(tweened[1], frames[0])).toBeLessThan(difference(tweened[3], frames[0]));
+    },
+  );
 
   test.each([
     ['pattern=glider n=8', 32, 32],
@@ -130,13 +162,19 @@ describe('films', () => {
     expect(film('pattern=glider n=8 loop=cycle steps=32 px=32').frames).toHaveLength(32);
     const { attempt } = workshop();
     const { status, stderr } = attempt('pattern=glider n=8 loop=cycle steps=31 out=x.gif');
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/does not repeat within steps=31; raise steps/)]);
+    expect([status, stderr]).toEqual([
+      1,
+      expect.stringMatching(/does not repeat within steps=31; raise steps/),
+    ]);
   });
 
-  test.each(['n=10', 'n=10 tween=4', 'n=10 tween=3 orbit=on', 'k=2 d=2 pattern=r-pentomino'])('loop=blend with %s has no seam', (args) => {
-    const [seam, ...others] = changes(film(`${args} loop=blend warmup=10 steps=8 px=96`).frames);
-    expect(seam).toBeLessThanOrEqual(Math.max(...others));
-  });
+  test.each(['n=10', 'n=10 tween=4', 'n=10 tween=3 orbit=on', 'k=2 d=2 pattern=r-pentomino'])(
+    'loop=blend with %s has no seam',
+    (args) => {
+      const [seam, ...others] = changes(film(`${args} loop=blend warmup=10 steps=8 px=96`).frames);
+      expect(seam).toBeLessThanOrEqual(Math.max(...others));
+    },
+  );
 
   test('an orbit of a still life makes exactly one turn', () => {
     const args = 'pattern=block d=3 n=5 at=0,1,2 rule=S3/B px=96 orbit=on';

@@ -7,7 +7,20 @@ import { PlainStepper } from '../../src/engine/plain.js';
 import { intervalRule } from '../../src/engine/rule.js';
 import { forEachCell, range, sum, volume } from '../../src/engine/shape.js';
 import { measure } from '../../src/search/measure.js';
-import { ENV, KNOWN, MAIN, ROOT, column, fixture, lacks, parseCsv, readImage, scatter, until, workshop } from '../helpers.js';
+import {
+  ENV,
+  KNOWN,
+  MAIN,
+  ROOT,
+  column,
+  fixture,
+  lacks,
+  parseCsv,
+  readImage,
+  scatter,
+  until,
+  workshop,
+} from '../helpers.js';
 
 const SMALL = 'search d=4 n=8 steps=20 survive=3-4 birth=3-5 sspan=2 bspan=1 finalists=2';
 
@@ -27,52 +40,102 @@ test('4D covers the 1,500 rules, and the strobing ones score low', () => {
   const { brane, read } = workshop();
   brane('search d=4 out=a.csv');
   const rows = new Map(parseCsv(read('a.csv')).map((row) => [row.rule, row]));
-  const intervals = (span) => range(10).flatMap((i) => range(span).map((extra) => (extra ? `${i + 3}-${i + 3 + extra}` : `${i + 3}`)));
-  expect(intervals(5).flatMap((survive) => intervals(3).filter((birth) => rows.has(`S${survive}/B${birth}`)))).toHaveLength(1500);
+  const intervals = (span) =>
+    range(10).flatMap((i) =>
+      range(span).map((extra) => (extra ? `${i + 3}-${i + 3 + extra}` : `${i + 3}`)),
+    );
+  expect(
+    intervals(5).flatMap((survive) =>
+      intervals(3).filter((birth) => rows.has(`S${survive}/B${birth}`)),
+    ),
+  ).toHaveLength(1500);
   expect(rows.get('S3-5/B3').flicker).toBeGreaterThan(0.5);
   expect(rows.get('S3-5/B3').score).toBeLessThan(rows.get('S4/B4').score);
   expect(rows.get('S9-15/B13').score).toBeGreaterThan(4 * rows.get('S4/B4').score);
 });
 
-test.each([[[16, 8, 6]], [[7, 6, 5]]])('the measures on %j are as the docs define them', (shape) => {
-  const world = { shape, edges: 'wrap', rule: intervalRule([4, 7], [5, 6]) };
-  const [fast, plain] = [new FastStepper(world), new PlainStepper(world)];
-  scatter({ seed: 3, density: 0.2 }, fast, plain);
-  const states = range(25).map(() => {
-    const alive = new Set();
-    forEachCell(shape, (point) => plain.get(point) && alive.add(point.join()));
-    plain.step();
-    return alive;
-  });
-  const late = range(12).map((i) => 13 + i);
-  const over = (times, count) => sum(times.map(count));
-  const shared = (a, b) => [...a].filter((cell) => b.has(cell)).length;
-  const moved = (cells, by) => [...cells].map((cell) => cell.replace(/\d+$/, (z) => String((Number(z) + by) % shape[2])));
-  const alive = over(late, (t) => states[t].size);
-  const density = alive / 12 / volume(shape);
-  const pairs = over([18, 24], (t) => shared(moved(states[t], 1), states[t]) + shared(moved(states[t], 2), states[t]));
-  const stayed = over(late, (t) => shared(states[t], states[t - 1]));
-  expect(measure(fast, 24)).toMatchObject({
-    fate: 'lives',
-    mean: expect.closeTo(over(range(25), (t) => states[t].size) / 25 / volume(shape), 9),
-    turnover: expect.closeTo((alive + over(late, (t) => states[t - 1].size) - 2 * stayed) / 12 / volume(shape), 9),
-    flicker: expect.closeTo(over(late, (t) => Math.abs(states[t].size - states[t - 1].size)) / alive, 9),
-    persistence: expect.closeTo((stayed / alive - density) / (1 - density), 9),
-    clustering: expect.closeTo((pairs / over([18, 24], (t) => 2 * states[t].size) - density) / (1 - density), 9),
-    renewal: expect.closeTo(1 - shared(states[24], states[12]) / states[24].size, 9),
-  });
-});
+test.each([[[16, 8, 6]], [[7, 6, 5]]])(
+  'the measures on %j are as the docs define them',
+  (shape) => {
+    const world = { shape, edges: 'wrap', rule: intervalRule([4, 7], [5, 6]) };
+    const [fast, plain] = [new FastStepper(world), new PlainStepper(world)];
+    scatter({ seed: 3, density: 0.2 }, fast, plain);
+    const states = range(25).map(() => {
+      const alive = new Set();
+      forEachCell(shape, (point) => plain.get(point) && alive.add(point.join()));
+      plain.step();
+      return alive;
+    });
+    const late = range(12).map((i) => 13 + i);
+    const over = (times, count) => sum(times.map(count));
+    const shared = (a, b) => [...a].filter((cell) => b.has(cell)).length;
+    const moved = (cells, by) =>
+      [...cells].map((cell) => cell.replace(/\d+$/, (z) => String((Number(z) + by) % shape[2])));
+    const alive = over(late, (t) => states[t].size);
+    const density = alive / 12 / volume(shape);
+    const pairs = over(
+      [18, 24],
+      (t) => shared(moved(states[t], 1), states[t]) + shared(moved(states[t], 2), states[t]),
+    );
+    const stayed = over(late, (t) => shared(states[t], states[t - 1]));
+    expect(measure(fast, 24)).toMatchObject({
+      fate: 'lives',
+      mean: expect.closeTo(over(range(25), (t) => states[t].size) / 25 / volume(shape), 9),
+      turnover: expect.closeTo(
+        (alive + over(late, (t) => states[t - 1].size) - 2 * stayed) / 12 / volume(shape),
+        9,
+      ),
+      flicker: expect.closeTo(
+        over(late, (t) => Math.abs(states[t].size - states[t - 1].size)) / alive,
+        9,
+      ),
+      persistence: expect.closeTo((stayed / alive - density) / (1 - density), 9),
+      clustering: expect.closeTo(
+        (pairs / over([18, 24], (t) => 2 * states[t].size) - density) / (1 - density),
+        9,
+      ),
+      renewal: expect.closeTo(1 - shared(states[24], states[12]) / states[24].size, 9),
+    });
+  },
+);
 
-test.skipIf(lacks('parallel'))('shards under GNU parallel merge into exactly the result of one run, on any threads', () => {
-  const [whole, split] = [workshop(), workshop()];
-  whole.brane(`${SMALL} threads=1 out=rules.md out=a.csv`);
-  const parallel = spawnSync('parallel', ['--will-cite', '-q', process.execPath, MAIN, ...SMALL.split(' '), 'shard={}/5', ':::', '1', '2', '3', '4', '5'], { cwd: split.dir, env: ENV });
-  expect(parallel.status).toBe(0);
-  split.brane(['merge', ...readdirSync(split.dir).reverse(), 'threads=2', 'out=rules.md', 'out=a.csv']);
-  for (const name of ['rules.md', 'a.csv', 'assets/rules-leaders.png', 'assets/rules-space.png']) expect(split.bytes(name).equals(whole.bytes(name))).toBe(true);
-  expect(whole.read('rules.md')).toMatch(/`S2-3\/B3` \(Conway\).*lives and strobes/);
-  expect(readImage(whole.path('assets/rules-leaders.png')).height).toBe(350);
-});
+test.skipIf(lacks('parallel'))(
+  'shards under GNU parallel merge into exactly the result of one run, on any threads',
+  () => {
+    const [whole, split] = [workshop(), workshop()];
+    whole.brane(`${SMALL} threads=1 out=rules.md out=a.csv`);
+    const parallel = spawnSync(
+      'parallel',
+      [
+        '--will-cite',
+        '-q',
+        process.execPath,
+        MAIN,
+        ...SMALL.split(' '),
+        'shard={}/5',
+        ':::',
+        '1',
+        '2',
+        '3',
+        '4',
+        '5',
+      ],
+      { cwd: split.dir, env: ENV },
+    );
+    expect(parallel.status).toBe(0);
+    split.brane([
+      'merge',
+      ...readdirSync(split.dir).reverse(),
+      'threads=2',
+      'out=rules.md',
+      'out=a.csv',
+    ]);
+    for (const name of ['rules.md', 'a.csv', 'assets/rules-leaders.png', 'assets/rules-space.png'])
+      expect(split.bytes(name).equals(whole.bytes(name))).toBe(true);
+    expect(whole.read('rules.md')).toMatch(/`S2-3\/B3` \(Conway\).*lives and strobes/);
+    expect(readImage(whole.path('assets/rules-leaders.png')).height).toBe(350);
+  },
+);
 
 test('merge names a share that is missing, repeated, foreign or damaged', () => {
   const { brane, refuses, read, write } = workshop();
@@ -107,7 +170,9 @@ test('an interrupted search leaves rules.md as it was', async () => {
 
 test('the commands in rules.md show rules that are alive and do not strobe', () => {
   const { rows } = workshop();
-  const commands = [...readFileSync(join(ROOT, 'rules.md'), 'utf8').matchAll(/`brane (d=.*?)`/g)].map((match) => match[1]);
+  const commands = [
+    ...readFileSync(join(ROOT, 'rules.md'), 'utf8').matchAll(/`brane (d=.*?)`/g),
+  ].map((match) => match[1]);
   expect(commands.filter((command) => command.startsWith('d=4'))).toHaveLength(20);
   for (const command of commands) {
     const late = rows(`run ${command} warmup=200 steps=40`);

@@ -12,17 +12,25 @@ import { KNOWN, among, check, liveNeighbours, scatter, worlds } from '../helpers
 
 const NOW = { stepped: true, older: true };
 
-const views = worlds({ ranks: [1, 2, 3, 4, 5], maxCells: 2500, sides: [3, 4, 5, 7, 33] }).chain((world) => {
-  const d = world.shape.length;
-  const axes = fc.shuffledSubarray(range(d), { minLength: 1, maxLength: Math.min(d, 3) });
-  return fc.tuple(fc.constant(world), fc.record({ axes, at: fc.tuple(...world.shape.map((side) => fc.nat(side - 1))) }), fc.nat());
-});
+const views = worlds({ ranks: [1, 2, 3, 4, 5], maxCells: 2500, sides: [3, 4, 5, 7, 33] }).chain(
+  (world) => {
+    const d = world.shape.length;
+    const axes = fc.shuffledSubarray(range(d), { minLength: 1, maxLength: Math.min(d, 3) });
+    return fc.tuple(
+      fc.constant(world),
+      fc.record({ axes, at: fc.tuple(...world.shape.map((side) => fc.nat(side - 1))) }),
+      fc.nat(),
+    );
+  },
+);
 
 const sidesOf = (world, view) => view.axes.map((axis) => world.shape[axis]);
 
 function visiblePoints(world, view) {
   const points = [];
-  forEachCell(sidesOf(world, view), (place) => points.push(view.at.map((x, axis) => place[view.axes.indexOf(axis)] ?? x)));
+  forEachCell(sidesOf(world, view), (place) =>
+    points.push(view.at.map((x, axis) => place[view.axes.indexOf(axis)] ?? x)),
+  );
   return points;
 }
 
@@ -31,8 +39,13 @@ test('the default run has the known dominant axes', () => {
   const stepper = new FastStepper(world);
   sow(stepper.grid, { ...noiseStart(42, 0.16), init: 'band', wc: 1, wh: 1 });
   for (let i = 0; i < KNOWN.dominantAxis.generation; i++) stepper.step();
-  const { looks } = new Slicer(stepper, 'axis', [32, 32, 32]).slice({ axes: [0, 1, 2], at: [0, 0, 0, 0] }, NOW);
-  expect(range(4).map((hue) => looks.filter((cell) => cell && hueOf(cell) === hue).length)).toEqual(KNOWN.dominantAxis.visibleLiveCellsPerAxis);
+  const { looks } = new Slicer(stepper, 'axis', [32, 32, 32]).slice(
+    { axes: [0, 1, 2], at: [0, 0, 0, 0] },
+    NOW,
+  );
+  expect(range(4).map((hue) => looks.filter((cell) => cell && hueOf(cell) === hue).length)).toEqual(
+    KNOWN.dominantAxis.visibleLiveCellsPerAxis,
+  );
 });
 
 test('hue is the dominant axis of a direct count, for any axes, edges and neighbourhood', () => {
@@ -42,9 +55,12 @@ test('hue is the dominant axis of a direct count, for any axes, edges and neighb
     const { looks } = new Slicer(stepper, 'axis', sidesOf(world, view)).slice(view, NOW);
     visiblePoints(world, view).forEach((point, i) => {
       expect(looks[i] !== 0).toBe(stepper.get(point) !== 0);
-      if (stepper.get(point) !== 1) return expect(fadeOf(looks[i]) > 0).toBe(stepper.get(point) > 1);
+      if (stepper.get(point) !== 1)
+        return expect(fadeOf(looks[i]) > 0).toBe(stepper.get(point) > 1);
       const neighbours = liveNeighbours(stepper, point);
-      const counts = point.map((_, axis) => neighbours.filter((offset) => offset[axis] !== 0).length);
+      const counts = point.map(
+        (_, axis) => neighbours.filter((offset) => offset[axis] !== 0).length,
+      );
       expect(hueOf(looks[i])).toBe(axisHue(view, counts.indexOf(Math.max(...counts))));
     });
   });
@@ -61,11 +77,16 @@ test('causes match a direct count with the hidden neighbours taken away', () => 
     visiblePoints(world, view).forEach((point, i) => {
       const [was, is] = [before.get(point) === 1, stepper.get(point) === 1];
       if (was === is) return;
-      const seen = liveNeighbours(before, point).filter((offset) => offset.every((x, axis) => x === 0 || view.axes.includes(axis)));
+      const seen = liveNeighbours(before, point).filter((offset) =>
+        offset.every((x, axis) => x === 0 || view.axes.includes(axis)),
+      );
       const hidden = among(was ? world.rule.survive : world.rule.birth, seen.length) !== is;
       expected[is ? 'births' : 'deaths']++;
       expected.hidden += Number(hidden);
-      expect([hueOf(looks[i]), sizeOf(looks[i]) < 1]).toEqual([hidden ? CAUSE_HUES.hidden : CAUSE_HUES.visible, was]);
+      expect([hueOf(looks[i]), sizeOf(looks[i]) < 1]).toEqual([
+        hidden ? CAUSE_HUES.hidden : CAUSE_HUES.visible,
+        was,
+      ]);
     });
     expect(countCauses(stepper, view)).toEqual(expected);
     if (view.axes.length === world.shape.length) expect(expected.hidden).toBe(0);
@@ -93,5 +114,9 @@ test('a blinker’s middle grows old while its tips stay young', () => {
     stepper.step();
     return [...looks.filter(Boolean)].map(hueOf);
   });
-  expect(hues).toEqual([[0, 0, 0], [0, 1, 0], [0, 2, 0]]);
+  expect(hues).toEqual([
+    [0, 0, 0],
+    [0, 1, 0],
+    [0, 2, 0],
+  ]);
 });

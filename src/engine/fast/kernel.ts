@@ -95,7 +95,10 @@ function sheetPass(spec: Spec, axis: number): Func {
           const lane = span === 128 ? 64 : span;
           const here = shifted(c, offset, 0);
           const spilt = span === 128 ? c.swapHalves(here) : wrap ? here : ZERO;
-          return c.or(c.shift(here, lane, -way * stride), c.shift(spilt, lane, way * (lane - stride)));
+          return c.or(
+            c.shift(here, lane, -way * stride),
+            c.shift(spilt, lane, way * (lane - stride)),
+          );
         }
         const around = wrap ? shifted(c, offset, -way * (span - stride)) : ZERO;
         return c.select(edge, around, shifted(c, offset, way * stride));

@@ -53,7 +53,9 @@ export function add(c: Circuit, cap: number, ...counts: Count[]): Count {
     if (max >= 2 ** width) overflow = c.or(overflow, c.and(top, wire));
     top = c.or(top, wire);
   }
-  const saturated = bits.map((bit, i) => (Math.floor(cap / 2 ** i) % 2 ? c.or(bit, overflow) : bit));
+  const saturated = bits.map((bit, i) =>
+    Math.floor(cap / 2 ** i) % 2 ? c.or(bit, overflow) : bit,
+  );
   return { bits: [...saturated, top], max };
 }
 
@@ -65,7 +67,11 @@ export function decide(c: Circuit, total: Count, rule: Rule, d: number, alive: W
       const upper = branch(bits - 1, low + 2 ** (bits - 1));
       return c.select(total.bits[bits - 1], upper, branch(bits - 1, low));
     }
-    return c.select(alive, includes(rule.survive, low - 1) ? ONE : ZERO, includes(rule.birth, low) ? ONE : ZERO);
+    return c.select(
+      alive,
+      includes(rule.survive, low - 1) ? ONE : ZERO,
+      includes(rule.birth, low) ? ONE : ZERO,
+    );
   };
   return branch(total.bits.length, 0);
 }
@@ -76,11 +82,18 @@ export function decide(c: Circuit, total: Count, rule: Rule, d: number, alive: W
  */
 export function intervalEnds({ birth, survive }: Rule): number[][] | undefined {
   if (birth.length > 1 || survive.length > 1) return undefined;
-  return [birth, survive].map(([range], self) => (range ? [range[0] + self, range[1] + 1 + self] : [0, 0]));
+  return [birth, survive].map(([range], self) =>
+    range ? [range[0] + self, range[1] + 1 + self] : [0, 0],
+  );
 }
 
 /** Whether the total has reached end 0 but not end 1, whose bits are not known until the step. */
-export function between(c: Circuit, total: Count, cap: number, bitOfEnd: (end: number, bit: number) => Wire): Wire {
+export function between(
+  c: Circuit,
+  total: Count,
+  cap: number,
+  bitOfEnd: (end: number, bit: number) => Wire,
+): Wire {
   const [belowStart, belowStop] = [0, 1].map((end) =>
     // From the lowest bit up: where the two numbers differ, the end's bit says which is larger.
     range(bitLength(cap)).reduce((below, i) => {
@@ -102,7 +115,10 @@ export function withDecay(
 ): { alive: Wire; stage: Wire[] } {
   const decaying = cell.stage.reduce((any, bit) => c.or(any, bit), ZERO);
   // The counter never passes its last value, so only that value has all of its one bits.
-  const last = cell.stage.reduce((all, bit, i) => (((states - 2) >> i) & 1 ? c.and(all, bit) : all), ONE);
+  const last = cell.stage.reduce(
+    (all, bit, i) => (((states - 2) >> i) & 1 ? c.and(all, bit) : all),
+    ONE,
+  );
   let carry = c.or(decaying, c.without(cell.alive, cell.verdict));
   const stage = cell.stage.map((bit) => {
     const next = c.without(c.xor(bit, carry), last);

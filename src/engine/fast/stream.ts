@@ -77,7 +77,17 @@ export class Stream {
       const at = layer * stride + start;
       const target = planes[1 - turn] + at;
       const decay = planes.length > 2 ? planes[2] + at : 0;
-      this.passes[last](target, before, first, rest, after, count, length, planes[turn] + at, decay);
+      this.passes[last](
+        target,
+        before,
+        first,
+        rest,
+        after,
+        count,
+        length,
+        planes[turn] + at,
+        decay,
+      );
       if (map.sheetBits % 128 !== 0) this.trim(target, count, length);
       before = after - layerBytes;
       first = after;
@@ -117,7 +127,11 @@ export class Stream {
       this.sum(axis - 1, layer + ((from + side) % side) * bytes, sums, count * bytes);
       return sums;
     };
-    const [before, first, after] = [sumRows(row - 1, 1), sumRows(row, rows), sumRows(row + rows, 1)];
+    const [before, first, after] = [
+      sumRows(row - 1, 1),
+      sumRows(row, rows),
+      sumRows(row + rows, 1),
+    ];
     this.passes[axis](target, before, first, first + bytes, after, rows, bytes);
   }
 
