@@ -43,15 +43,26 @@ const ENCODERS: Record<Encoding, (surface: Surface) => Uint8Array> = {
   },
   png: (surface) => png(surface, 1),
   still: (surface) => png(surface, 6),
-  /** ffmpeg's pal8: the indices, and then the palette as blue, green, red and alpha. */
-  indexed({ pixels, palette }) {
-    const colours = new Uint8Array(1024).map((_, i) =>
-      i % 4 === 3 ? 255 : palette[3 * (i >> 2) + 2 - (i % 4)],
-    );
-    return joined(pixels, colours);
-  },
+  indexed,
   yuv: (surface) => joined(surface.yuv(), new Uint8Array()),
 };
+
+/** ffmpeg's pal8: the indices, and then the palette as blue, green, red and alpha. */
+function indexed({ pixels, palette, paletteSize }: Surface): Uint8Array {
+  const colours = Buffer.alloc(1024, Buffer.from([0, 0, 0, 255]));
+  const firstWith = new Map<number, number>();
+  const aliases = Uint8Array.from({ length: paletteSize }, (_, i) => {
+    const colour = (palette[3 * i] << 16) | (palette[3 * i + 1] << 8) | palette[3 * i + 2];
+    colours.writeUIntLE(colour, 4 * i, 3);
+    if (!firstWith.has(colour)) firstWith.set(colour, i);
+    return firstWith.get(colour) ?? i;
+  });
+  const bytes = joined(pixels, colours);
+  // ffmpeg 5.1 gives the wrong colour to any entry that repeats an earlier one, so those go unused.
+  if (firstWith.size < paletteSize)
+    for (let i = 0; i < pixels.length; i++) bytes[i] = aliases[bytes[i]];
+  return bytes;
+}
 
 function png(surface: Surface, deflateLevel: number): Uint8Array {
   return encodePng(

@@ -21,6 +21,8 @@ export class Surface implements Frame {
   readonly height: number;
   readonly pixels: Uint8Array;
   readonly palette = new Uint8Array(768);
+  /** How many of the palette's entries are in use. */
+  paletteSize = 0;
   private readonly bytes: Uint8Array;
   private readonly table: Int32Array;
   private readonly kernels: Exports;
@@ -48,6 +50,7 @@ export class Surface implements Frame {
   }
 
   setPalette(colours: readonly Rgb[]): void {
+    this.paletteSize = colours.length;
     colours.forEach((colour, i) => {
       for (let channel = 0; channel < 3; channel++)
         this.palette[3 * i + channel] = colour[channel] + 0.5;

@@ -129,7 +129,7 @@ export class VoxelPainter {
             (looks[at + dx] & looks[at + dy * nx] & looks[at + dz * nx * ny] & FULL) === FULL;
           if (covered) continue;
           const depth = rowDepth - i * fogX;
-          const fog = FOG * Math.max(0, (depth - 0.2) / 0.8);
+          const fog = FOG * Math.max(0, (depth - 0.3) / 0.7);
           const hue =
             byDepth && hueOf(cell) !== SHADOW_HUE ? depthBand(1.6 * depth - 0.25) : hueOf(cell);
           const ink = palette.index(hue, 1 - (1 - fog) * (1 - fadeOf(cell)));

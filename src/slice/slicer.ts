@@ -93,7 +93,7 @@ export class Slicer {
       const size = isVolume && crowded ? 0.15 + 0.85 * strength : 1;
       slice.looks[i] = look(
         SHADOW_HUE,
-        (crowded ? 0.85 : 0.5) * (1 - strength) ** (isVolume ? 2 : 1),
+        (crowded ? 0.85 : 0.45) * (1 - strength) ** (isVolume ? 2 : 1),
         size,
       );
     });

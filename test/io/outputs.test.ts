@@ -77,26 +77,30 @@ describe.each([
 ])('a GIF from %s', (encoder, options) => {
   test
     .skipIf(encoder === 'ffmpeg' && lacks('ffmpeg'))
-    .each(['', 'orbit=on', 'k=2 d=2 pattern=block'])(
-    'is exact and loops for ever: "%s"',
-    (args) => {
-      const { brane, path, bytes } = workshop();
-      brane(`${SMALL} ${args} out=frames out=loop.gif`, options);
-      const gif = new GifReader(bytes('loop.gif'));
-      const rgba = Buffer.alloc(4 * 65 * 49);
-      expect([gif.numFrames(), gif.loopCount()]).toEqual([6, 0]);
-      for (const i of range(6)) {
-        gif.decodeAndBlitFrameRGBA(i, rgba);
-        expect(
-          difference(
-            rgba.filter((_, at) => at % 4 < 3),
-            readImage(path('frames', frameName(i))).rgb,
-          ),
-        ).toBe(0);
-        expect([16, 17]).toContain(gif.frameInfo(i).delay);
-      }
-    },
-  );
+    .each([
+      '',
+      'orbit=on',
+      'k=2 d=2 pattern=block',
+      'k=2 d=3 color=cause',
+      'palette=f00 orbit=on',
+      'palette=000,fff bg=fff',
+    ])('is exact and loops for ever: "%s"', (args) => {
+    const { brane, path, bytes } = workshop();
+    brane(`${SMALL} ${args} out=frames out=loop.gif`, options);
+    const gif = new GifReader(bytes('loop.gif'));
+    const rgba = Buffer.alloc(4 * 65 * 49);
+    expect([gif.numFrames(), gif.loopCount()]).toEqual([6, 0]);
+    for (const i of range(6)) {
+      gif.decodeAndBlitFrameRGBA(i, rgba);
+      expect(
+        difference(
+          rgba.filter((_, at) => at % 4 < 3),
+          readImage(path('frames', frameName(i))).rgb,
+        ),
+      ).toBe(0);
+      expect([16, 17]).toContain(gif.frameInfo(i).delay);
+    }
+  });
 });
 
 test('without ffmpeg an MP4 fails at once and says how to install it', () => {
