@@ -31,7 +31,14 @@ export function sow(grid: Grid, start: Start): void {
   const drawStrides = shape.map((_, axis) => volume(shape.slice(axis + 1)));
   const { low, high, holds } = regionOf(shape, start);
   if (start.sym !== 'none') {
-    return forEachPoint(low, high, (point) => {
+    // One image of each cell is enough. The band is not symmetric along its own axis, though.
+    const free = shape.length - (start.init === 'band' ? 1 : 0);
+    const half = high.map((end, axis) =>
+      axis < free ? Math.min(end, Math.ceil(shape[axis] / 2)) : end,
+    );
+    return forEachPoint(low, half, (point) => {
+      if (start.sym === 'full' && point.some((x, axis) => axis < free && x < point[axis - 1]))
+        return;
       const draw = dot(representative(shape, point, start.sym), drawStrides);
       if (holds?.(point) === false || grid.get(point) === 1) return;
       if (draws(start.seed, draw, 0, 1)[0] < start.dens) setWithImages(grid, point, 1, start.sym);

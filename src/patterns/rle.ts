@@ -25,7 +25,8 @@ export function readRle(text: string): Reading {
       break;
     }
   }
-  const used = scanRuns(text, body, filled(MAX_RANK, 0), () => undefined);
+  const isFlat = !/[/%]/.test(text.slice(body.start)) && found.rank !== 1;
+  const used = isFlat ? 2 : scanRuns(text, body, filled(MAX_RANK, 0), () => undefined);
   const rank = Math.max(used, found.rank ?? Math.max(2, found.statedSize?.length ?? 0));
   const scan: Reading['scan'] = (visit) => scanRuns(text, body, filled(rank, 0), visit);
   return { hasHeader: false, ...found, rank, scan };

@@ -2,7 +2,7 @@
 import { InputError } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
 import { formatRule, invisibleFraction } from '../engine/rule.js';
-import { axisName } from '../engine/shape.js';
+import { AXIS_LETTERS, axisName } from '../engine/shape.js';
 import { ISOMETRIC_PITCH } from '../render/camera.js';
 import { schemeOf, type Scheme } from '../render/colour.js';
 import type { Design } from '../render/painter.js';
@@ -25,11 +25,12 @@ export function hiddenShare({ world, view }: Plan): string {
   return percent(invisibleFraction(world.rule.neighbourhood, view.axes.length, world.shape.length));
 }
 
-/** Such as `w=0`. */
+/** Such as `w=0 u=0`, or `slice=0,0,0,0` once the axes have run out of letters. */
 export function slicePosition(view: View): string {
-  return hiddenAxes(view)
-    .map((axis) => `${axisName(axis)}=${view.at[axis]}`)
-    .join(' ');
+  const hidden = hiddenAxes(view);
+  if (view.at.length > AXIS_LETTERS.length)
+    return `slice=${hidden.map((axis) => view.at[axis]).join(',')}`;
+  return hidden.map((axis) => `${axisName(axis)}=${view.at[axis]}`).join(' ');
 }
 
 export function labelOf(plan: Plan, generation: number, sweeping?: View): string[] {
