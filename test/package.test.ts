@@ -102,7 +102,18 @@ test.each(['tarball', 'git URL'])(
         ? `./${fs.readdirSync(dir).find((name) => name.endsWith('.tgz'))}`
         : `git+file://${clone.dir}`;
     run(dir, 'npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', source]);
-    const brane = (args) => run(dir, path('node_modules/.bin/brane'), args.split(' '), ENV);
+    if (route === 'tarball')
+      run(dir, 'npm', [
+        'install',
+        '-g',
+        '--prefix',
+        path('global'),
+        '--no-audit',
+        '--prefer-offline',
+        source,
+      ]);
+    const program = path(route === 'tarball' ? 'global/bin/brane' : 'node_modules/.bin/brane');
+    const brane = (args) => run(dir, program, args.split(' '), ENV);
     brane('k=3 d=4 rule=S4/B4 px=200 threads=2 out=frames out=loop.gif');
     expect(readImage(path('frames/0240.ppm')).width).toBe(200);
     expect(brane('run pattern=glider steps=0')).toBe('generation,population,visible\n0,5,5\n');

@@ -1,5 +1,6 @@
 /** The command line to a command and its options. */
 import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
 import type * as commander from 'commander';
 import { InputError, excerpt } from '../engine/error.js';
 import { nearest, readOptions, unknownOption, type Given, type Options } from '../run/option.js';
@@ -33,9 +34,12 @@ export function parseArguments(words: readonly string[]): Invocation | undefined
   }
   const parser = parserFor(name, command);
   try {
-    parser.parse(flags.length > 0 ? flags : pairs.map(([key, value]) => `--${key}=${value}`), {
-      from: 'user',
-    });
+    parser.parse(
+      flags.length > 0 ? flags : pairs.map(([key, value]) => `--${key}=${atHome(value)}`),
+      {
+        from: 'user',
+      },
+    );
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return undefined;
     throw error;
@@ -45,6 +49,11 @@ export function parseArguments(words: readonly string[]): Invocation | undefined
     operands: bare,
     given: readOptions(command.options, Object.entries(parser.opts<Record<string, string[]>>())),
   };
+}
+
+/** Most shells leave the tilde in `out=~/a.gif` alone. */
+function atHome(value = ''): string {
+  return value.startsWith('~/') ? homedir() + value.slice(1) : value;
 }
 
 /** Takes `key=value`, `--key=value` and `--key value` alike. */
@@ -81,7 +90,7 @@ function misplaced(key: string, command: Command): InputError | undefined {
 function stray(word: string, command: Command): InputError {
   if (Object.hasOwn(command.options, word))
     return new InputError(`"${word}" needs a value; write ${word}=VALUE, with no spaces`);
-  if (/\.(rle3?|cells|life?|gz)$/i.test(word))
+  if (command === COMMANDS.identify || /\.(rle3?|cells|life?|gz)$/i.test(word))
     return new InputError(`"${excerpt(word)}" is not an option; to open it, write pattern=${word}`);
   const guess = command === DEFAULT_COMMAND ? nearest(word, Object.keys(COMMANDS)) : undefined;
   return new InputError(

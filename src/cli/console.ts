@@ -13,6 +13,10 @@ export function say(message: string): void {
   process.stderr.write(`${printable(message)}\n`);
 }
 
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
 /** Settles when the text is written. If the reader has gone, as `head` does, the command ends quietly. */
 export function print(text: string): Promise<void> {
   return new Promise((resolve, reject) => {

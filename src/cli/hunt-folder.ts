@@ -1,4 +1,5 @@
 /** The folder that a hunt, or a merge of its shares, writes. */
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatRule, type Rule } from '../engine/rule.js';
 import type { Symmetry } from '../engine/seed.js';
@@ -19,7 +20,7 @@ import {
 import type { Census } from '../search/census.js';
 import { cellsOf } from '../search/cloud.js';
 import type { Recipe } from '../search/soup.js';
-import { say } from './console.js';
+import { counted, say } from './console.js';
 
 /** All that decides a hunt's result. */
 export interface Hunt {
@@ -51,6 +52,8 @@ export class HuntFolder {
       recipesOf(hunt).map((recipe) => [`${formatRule(recipe.rule)} ${recipe.sym}`, recipe]),
     );
     prepareFolder(path, `out=${path}`);
+    if (existsSync(join(path, CENSUS_FILE)))
+      say(`note: this replaces the census in ${path}; the earlier pattern files stay`);
   }
 
   target(name: string): Target {
@@ -82,10 +85,10 @@ export class HuntFolder {
     const ships = censuses.flatMap(shipsIn);
     const objects =
       'rule' in this.hunt.field
-        ? `${findsOf(censuses).length} different objects, of which spaceships: ${ships.length}`
-        : `different spaceships: ${ships.length}`;
+        ? `${counted(findsOf(censuses).length, 'different object')}, with ${counted(ships.length, 'spaceship')}`
+        : counted(ships.length, 'different spaceship');
     say(
-      `${total('soups')} soups, ${total('exploded')} exploded, ${total('unsettled')} unsettled; ${objects}`,
+      `${counted(total('soups'), 'soup')}, ${total('exploded')} exploded, ${total('unsettled')} unsettled; ${objects}`,
     );
     for (const census of censuses.filter((each) => shipsIn(each).length > 0)) {
       const speeds = [...new Set(shipsIn(census).map(speedOf))].join(' ');

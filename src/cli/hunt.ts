@@ -4,7 +4,7 @@ import { mapInOrder, openPool, threadsFor } from '../io/pool.js';
 import { WHOLE, shareName, writeShare, type Shard } from '../io/shares.js';
 import { settle, type Given, type Settled } from '../run/option.js';
 import { HUNT } from '../run/options.js';
-import { lawsOf } from '../run/plan.js';
+import { lawsOf } from '../run/laws.js';
 import { HUNT_REACH, rangesFor } from '../search/candidates.js';
 import { addCensus, type Batch } from '../search/census.js';
 import { checkUnbounded } from '../search/identify.js';

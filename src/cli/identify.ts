@@ -4,7 +4,7 @@ import { range } from '../engine/shape.js';
 import { loadPattern } from '../io/pattern-files.js';
 import { settle, type Given } from '../run/option.js';
 import { IDENTIFY } from '../run/options.js';
-import { lawsOf } from '../run/plan.js';
+import { lawsOf } from '../run/laws.js';
 import { canStep, cloudOf, populationOf, type Cell } from '../search/cloud.js';
 import { checkUnbounded, identify } from '../search/identify.js';
 import { print, say } from './console.js';

@@ -1,7 +1,7 @@
 import { NAMED_RULES } from '../engine/named-rules.js';
 import { formatRule } from '../engine/rule.js';
 import { builtInPatterns, loadBuiltIn } from '../io/pattern-files.js';
-import { lawsOf } from '../run/plan.js';
+import { lawsOf } from '../run/laws.js';
 import { print } from './console.js';
 
 export async function main(): Promise<void> {

@@ -18,7 +18,8 @@ import { drawNet } from '../render/net-picture.js';
 import { checkCanvas, schemeFor } from '../run/design.js';
 import { settle, type Given, type Settled } from '../run/option.js';
 import { NET } from '../run/options.js';
-import { lawsOf, planOf, statedSides, type Plan } from '../run/plan.js';
+import { lawsOf } from '../run/laws.js';
+import { planOf, statedSides, type Plan } from '../run/plan.js';
 import { sowPlan } from '../run/simulation.js';
 import { printCsv, say } from './console.js';
 import { NetPlayer } from './net-player.js';
@@ -78,6 +79,8 @@ async function plansOf(options: Options, given: Given<typeof NET>): Promise<Plan
   const first = isLife6 ? loadBuiltIn('glider') : pattern;
   const second =
     options.second === undefined ? undefined : await loadPattern(options.second, 'second');
+  if (second && formatRule(lawsOf({ d }, second).rule) !== formatRule(rule))
+    say(`note: both patterns run under ${formatRule(rule)}, and not the rule of ${second.source}`);
   const sides = [first, second].flatMap((each) => (each ? sizeIn(each, d) : []));
   const plan = planOf(
     {

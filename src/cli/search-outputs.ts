@@ -26,7 +26,7 @@ import {
   type Contest,
   type Entry,
 } from '../search/rounds.js';
-import { say } from './console.js';
+import { counted, say } from './console.js';
 import type { Progress } from './progress.js';
 
 export interface SearchOutputs {
@@ -104,7 +104,7 @@ async function holdFinals(
     .slice(0, contest.finalists)
     .map(({ rule }) => rule);
   const known = isMain ? yardsticks(trial.d) : [];
-  say(`running ${finalists.length} finalists in ${trial.d}D again`);
+  say(`running ${counted(finalists.length, 'finalist')} in ${trial.d}D again`);
   const finals = await runFinals(pool, trial, [...known, ...finalists], progress.update);
   progress.stop();
   const knownFirst = await runFirstRound(pool, trial, known);

@@ -3,16 +3,16 @@ import { checkMemory } from '../engine/limits.js';
 import { parseNotation, readRule } from '../engine/notation.js';
 import { CONWAY } from '../engine/rule.js';
 import { sum } from '../engine/shape.js';
-import { Target } from '../io/files.js';
 import { machineMemory, openPool, threadsFor } from '../io/pool.js';
 import { runFirstRound } from '../io/search-rounds.js';
-import { WHOLE, dealt, shareName, writeShare } from '../io/shares.js';
+import { WHOLE, dealt, shareName, shareTarget, writeShare } from '../io/shares.js';
+import { lawsOf } from '../run/laws.js';
 import { settle, type Given, type Settled } from '../run/option.js';
 import { SEARCH } from '../run/options.js';
 import { SEARCH_REACH, rangesFor } from '../search/candidates.js';
 import { worldOf, type Measures } from '../search/measure.js';
 import { fieldOf, finalTrials, firstDensity, firstSide, type Contest } from '../search/rounds.js';
-import { say } from './console.js';
+import { counted, say } from './console.js';
 import { openProgress } from './progress.js';
 import { openSearchOutputs } from './search-outputs.js';
 
@@ -25,7 +25,7 @@ export async function main(given: Given<typeof SEARCH>): Promise<void> {
     throw new InputError(
       'a share goes to one file; give out= once, and give the others to "brane merge"',
     );
-  const shareFile = shard && new Target(out?.[0] ?? shareName(shard, 'search'), 'out');
+  const shareFile = shard && shareTarget(out?.[0] ?? shareName(shard, 'search'));
   const outputs = shard ? undefined : openSearchOutputs(out);
 
   const updates = sum(
@@ -38,7 +38,7 @@ export async function main(given: Given<typeof SEARCH>): Promise<void> {
   try {
     const results: Measures[][] = [];
     for (const [i, { trial }] of contests.entries()) {
-      say(`scoring ${fields[i].length} rules in ${trial.d}D`);
+      say(`scoring ${counted(fields[i].length, 'rule')} in ${trial.d}D`);
       results.push(await runFirstRound(pool, trial, fields[i], progress.update));
       progress.stop();
     }
@@ -55,11 +55,12 @@ export async function main(given: Given<typeof SEARCH>): Promise<void> {
 
 function contestsOf(options: Settled<typeof SEARCH>): Contest[] {
   const { n, rule, survive, birth, sspan, bspan, stride } = options;
-  // Sides, rules and counts suit one dimension only, so giving any of them narrows the search to 4D.
+  // Sides, rules and counts suit one dimension only, so giving any of them narrows the search.
   const particular = [n, rule, survive, birth, sspan, bspan, stride].some(
     (value) => value !== undefined,
   );
-  return (options.d ? [options.d] : particular ? [4] : [4, 3, 5, 6]).map((d) => {
+  const only = lawsOf({ d: options.d, rule: rule?.[0] }).d;
+  return (options.d || particular ? [only] : [4, 3, 5, 6]).map((d) => {
     const trial = {
       d,
       n: n ?? firstSide(d),

@@ -1,4 +1,6 @@
 /** A run from options to files: what the command and the library share. */
+import { resolve } from 'node:path';
+import { InputError } from '../engine/error.js';
 import { volume } from '../engine/shape.js';
 import { Painter, type Design, type Shot } from '../render/painter.js';
 import { designOf } from '../run/design.js';
@@ -73,6 +75,10 @@ export async function renderPlan(
   observer: Observer = {},
 ): Promise<{ written: string[]; cycle: Film['cycle'] }> {
   const design = designOf(plan, options);
+  const clash = options.out?.find(
+    (path) => options.save && resolve(path) === resolve(options.save),
+  );
+  if (clash) throw new InputError(`save= and out= both name ${clash}; give each its own file`);
   const painter = new Painter(design);
   const reel = { ...design, fps: fpsOf(options), shifting: options.orbit };
   const outputs = await Outputs.open(options.out ?? ['frames'], options.format, reel);

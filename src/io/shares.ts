@@ -4,8 +4,9 @@ import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../engine/error.js';
 import { range } from '../engine/shape.js';
-import { causeOf, type Target } from './files.js';
+import { Target, causeOf } from './files.js';
 
+const FORMAT = 'brane-share';
 const VERSION = 1;
 export const CENSUS_FILE = 'census.csv';
 
@@ -40,9 +41,19 @@ const digest = (share: Share): string =>
     .update(JSON.stringify(share) ?? '')
     .digest('hex');
 
+/** Adding `shard=` to a command must not put a share in the place of its earlier report. */
+export function shareTarget(path: string): Target {
+  const target = new Target(path, 'out');
+  const earlier = existsSync(path) && statSync(path).isFile() ? readFileSync(path, 'utf8') : '';
+  if (earlier === '' || earlier.includes(FORMAT)) return target;
+  throw new InputError(
+    `out=${path} exists and is not a share; name a new .json file, and give out=${path} to "brane merge"`,
+  );
+}
+
 export function writeShare(target: Target, share: Share): void {
   target.write(
-    `${JSON.stringify({ format: 'brane-share', version: VERSION, sha256: digest(share), share })}\n`,
+    `${JSON.stringify({ format: FORMAT, version: VERSION, sha256: digest(share), share })}\n`,
   );
 }
 
@@ -111,7 +122,7 @@ function readShare(path: string): Share {
     if (!(error instanceof SyntaxError))
       throw new InputError(`${path}: cannot read it (${causeOf(error)}); check the file`);
   }
-  if (file?.format !== 'brane-share')
+  if (file?.format !== FORMAT)
     throw new InputError(`${path}: not a share, or cut short; name the files that shard= wrote`);
   if (file.version > VERSION)
     throw new InputError(`${path}: a newer brane wrote this share; upgrade to merge it`);

@@ -56,8 +56,9 @@ export async function runApp(app: App): Promise<void> {
   let [stale, sending, wake] = [true, false, (): void => undefined];
   let open = true;
   const onKey = (text: string | undefined, key: Key): void => {
-    if (key.ctrl && key.name === 'c') process.exit(130);
-    keys.push(text && text >= ' ' && text !== '\x7f' ? text : (key.name ?? ''));
+    const interrupts = key.ctrl && key.name === 'c';
+    if (interrupts) process.exitCode = 130;
+    keys.push(interrupts ? 'q' : text && text >= ' ' && text !== '\x7f' ? text : (key.name ?? ''));
     wake();
   };
   const onResize = (): void => {

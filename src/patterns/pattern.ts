@@ -13,6 +13,8 @@ export interface Reading {
   ) => void;
   /** Whether the file says that it is a pattern, so that it may be an empty one. */
   readonly hasHeader: boolean;
+  /** Whether it lacks the mark that ends its format. */
+  readonly unfinished?: boolean;
   readonly rule?: { readonly text: string; readonly line: number };
   /** A grid stated outside the rule. */
   readonly grid?: { readonly sides: Shape; readonly edges: Edges };
@@ -34,6 +36,7 @@ export interface Pattern extends Omit<Reading, 'scan'> {
   readonly corner: Point;
   readonly size: Shape;
   readonly highestState: { readonly state: number; readonly line: number };
+  readonly seemsCutShort: boolean;
   /** Gives each run, counted from `corner`. */
   readonly forEachRun: (visit: VisitRun) => void;
 }

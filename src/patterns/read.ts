@@ -84,5 +84,7 @@ function measure({ scan, ...reading }: Reading, source: string): Pattern {
     ...reading.rule,
     text: reading.rule.text.replace(/^B\d+(?=$|:)/i, '$&/S'),
   };
-  return { ...reading, rule, source, corner, size, highestState, forEachRun };
+  const seemsCutShort =
+    reading.unfinished === true && !empty && high[rank - 1] < (reading.statedSize?.[rank - 1] ?? 0);
+  return { ...reading, rule, seemsCutShort, source, corner, size, highestState, forEachRun };
 }

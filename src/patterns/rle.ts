@@ -29,7 +29,7 @@ export function readRle(text: string): Reading {
   const used = isFlat ? 2 : scanRuns(text, body, filled(MAX_RANK, 0), () => undefined);
   const rank = Math.max(used, found.rank ?? Math.max(2, found.statedSize?.length ?? 0));
   const scan: Reading['scan'] = (visit) => scanRuns(text, body, filled(rank, 0), visit);
-  return { hasHeader: false, ...found, rank, scan };
+  return { hasHeader: false, ...found, rank, scan, unfinished: !text.includes('!', body.start) };
 }
 
 /** The whole numbers after `key=`, if the line has that key. */

@@ -7,7 +7,11 @@ type Visit = Parameters<Reading['scan']>[0];
 
 /** Whether a line that starts with `#` is a comment, and not a row that starts with a live cell. */
 export function isComment(content: string): boolean {
-  return content.startsWith('#') && /^#+[^.O*#]|^#O[^.O*#]/.test(content);
+  return (
+    content.startsWith('#') &&
+    !/^#(?:[.O*#o]*|[.*#\s]*)$/.test(content) &&
+    !/^#[#O]*[.*]/.test(content)
+  );
 }
 
 export function readPlaintext(text: string): Reading {

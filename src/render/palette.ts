@@ -92,7 +92,7 @@ export class Palette {
     private readonly faces: number,
   ) {
     const room = Math.floor((256 - INK_STRENGTHS.length) / (hues.length * faces));
-    this.levels = Math.min(room, faces === 1 ? 32 : 8);
+    this.levels = Math.min(room, faces === 1 ? 32 : 7);
   }
 
   /** The index of a hue's first face, when a fraction `sunk` of it is lost to the background. */

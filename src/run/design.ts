@@ -71,6 +71,10 @@ export function designOf(plan: Plan, options: FilmOptions): Design {
     throw new InputError(
       `loop=${options.loop} is for time, which sweep=on holds still; leave loop= out`,
     );
+  if (options.sweep && options.color === 'age')
+    throw new InputError(
+      'color=age follows one slice through time, which sweep=on holds still; use another color=',
+    );
   const lastGeneration = plan.firstGeneration + options.warmup + (options.steps ?? 240);
   const farthest = options.sweep ? { ...view, at: world.shape } : undefined;
   return {

@@ -31,6 +31,11 @@ interface Key {
   readonly label: string[];
 }
 
+/** The steps before the first frame. A sweep holds the generation at which the run would have ended. */
+export function firstAge({ sweep, warmup, steps }: FilmOptions): number {
+  return sweep ? warmup + (steps ?? (warmup > 0 ? 0 : DEFAULT_STEPS)) : warmup;
+}
+
 export async function openFilm(
   simulation: Simulation,
   painter: Painter,
@@ -45,15 +50,15 @@ export async function openFilm(
   const skipTo = async (age: number, each?: () => void): Promise<void> => {
     for (const from = simulation.age; simulation.age < age;) {
       each?.();
-      if (age - simulation.age <= scene.memory) scene.take(plan.view);
+      if (!sweep && age - simulation.age <= scene.memory) scene.take(plan.view);
       await simulation.step();
       await hooks.onSkip?.(simulation.age - from, age - from);
     }
   };
 
-  let steps = options.steps ?? (sweep && warmup > 0 ? 0 : DEFAULT_STEPS);
+  let steps = options.steps ?? DEFAULT_STEPS;
   let cycle: Film['cycle'];
-  await skipTo(sweep ? warmup + steps : warmup);
+  await skipTo(firstAge(options));
   if (loop === 'cycle') {
     const found = await findCycle(simulation, steps, async () =>
       hooks.onSkip?.(Math.min(steps, simulation.age - warmup), steps),
@@ -92,7 +97,7 @@ export async function openFilm(
         : plan.view.at;
       const view = { ...plan.view, at };
       if (!sweep || i === 0) hooks.onGeneration?.();
-      const slices = scene.take(view, sweep && plan.view.axes.length > 1 && i > 0);
+      const slices = scene.take(view);
       const more = !sweep && i < keyCount - 1;
       // Other threads start on the next generation while this one is drawn.
       if (more) simulation.crew?.begin();

@@ -162,8 +162,8 @@ export const NET = {
 
 const RANGES = {
   survive: derived(interval, '3-14 in 4D', 'counts at which survival may start'),
-  birth: derived(interval, '3-22 in 4D; 3-13 in a hunt', 'counts at which birth may start'),
-  sspan: derived(whole(1), '15 in 4D; 5 in a hunt', 'the most counts that survival spans'),
+  birth: derived(interval, '3-22 in 4D', 'counts at which birth may start'),
+  sspan: derived(whole(1), '15 in 4D', 'the most counts that survival spans'),
   bspan: derived(whole(1), '3 in 4D', 'the most counts that birth spans'),
   stride: derived(whole(1), '1 up to 4D', 'the step between starts, and between spans'),
 };
@@ -205,6 +205,8 @@ export const HUNT = {
   steps: derived(whole(1), '4000 in 2D, else 300', 'generations before a soup counts as unsettled'),
   limit: derived(whole(1), '2000, or twice the box', 'cells at which a soup counts as exploded'),
   ...RANGES,
+  birth: { ...RANGES.birth, shown: '3-13 in 4D' },
+  sspan: { ...RANGES.sspan, shown: '5 in 4D' },
   out: fixed(path, 'hunt', 'the folder for the census and the patterns'),
   shard,
   threads,

@@ -2,11 +2,11 @@
  * Settles what to run. A given option wins; then comes what the pattern file states, then the
  * start of a named rule, and then the defaults.
  */
-import { InputError, blame, excerpt } from '../engine/error.js';
+import { InputError, blame } from '../engine/error.js';
 import { checkMemory } from '../engine/limits.js';
 import { namedRule } from '../engine/named-rules.js';
-import { parseNotation, readRule, type Notation, type StatedGrid } from '../engine/notation.js';
-import { formatRule, type Rule, type World } from '../engine/rule.js';
+import type { StatedGrid } from '../engine/notation.js';
+import type { World } from '../engine/rule.js';
 import { middleOf, type Start } from '../engine/seed.js';
 import {
   MAX_SIDE,
@@ -22,8 +22,9 @@ import type { Pattern } from '../patterns/pattern.js';
 import { cornerFor, roomFor, sizeIn } from '../patterns/place.js';
 import { hiddenAxes, type View } from '../slice/view.js';
 import { USUAL, defaultsFor } from './defaults.js';
+import { lawsOf } from './laws.js';
 import type { Settled } from './option.js';
-import type { VIEW, WORLD } from './options.js';
+import { WORLD, type VIEW } from './options.js';
 
 export interface Plan {
   readonly world: World;
@@ -37,68 +38,6 @@ export interface Plan {
 }
 
 export type PlanOptions = Settled<typeof WORLD> & Partial<Settled<typeof VIEW>>;
-
-export interface Laws {
-  readonly d: number;
-  readonly rule: Rule;
-  readonly grid?: StatedGrid;
-  readonly notes: string[];
-}
-
-/** The dimension and the rule, and the grid that the rule or the file states. */
-export function lawsOf(
-  options: { d?: number; rule?: string; k?: number },
-  pattern?: Pattern,
-  usualD = 4,
-): Laws {
-  const place =
-    options.rule === undefined
-      ? `${pattern?.source}: line ${pattern?.rule?.line}: rule ${excerpt(pattern?.rule?.text ?? '')}`
-      : `rule=${excerpt(options.rule)}`;
-  const text = options.rule ?? pattern?.rule?.text;
-  const notation = text === undefined ? undefined : blame(place, () => parseNotation(text));
-  const grid =
-    notation?.grid ??
-    pattern?.grid ??
-    (pattern && options.rule !== undefined ? gridInRuleOf(pattern) : undefined);
-  const rank = pattern && rankOf(pattern, options.rule === undefined ? notation : undefined);
-  const d =
-    options.d ??
-    (pattern && rank
-      ? Math.max(rank, pattern.rank === 1 ? 1 : (notation?.d ?? 0))
-      : (notation?.d ?? usualD));
-  if (pattern?.size.slice(d).some((side) => side > 1)) {
-    throw new InputError(
-      `d=${d}: ${pattern.source} is a ${pattern.rank}D pattern; use d=${pattern.rank} or more`,
-    );
-  }
-  // A file without a rule is Conway's, as in every other Life program.
-  const fallback = pattern && d > 1 ? defaultsFor(2).rule : defaultsFor(d).rule;
-  const digits = options.rule === undefined && rank === 2;
-  const { rule, note } = blame(place, () =>
-    readRule(notation ?? parseNotation(fallback), d, digits),
-  );
-  if (pattern && pattern.highestState.state >= rule.states) {
-    const { state, line } = pattern.highestState;
-    throw new InputError(
-      `${pattern.source}: line ${line}: a cell is in state ${state}, but ${formatRule(rule)} has only ${rule.states} states; give a rule with at least /C${state + 1}`,
-    );
-  }
-  return { d, rule, grid, notes: note ? [note] : [] };
-}
-
-/** A flat pattern whose own rule is written for more dimensions belongs to those. */
-function rankOf(pattern: Pattern, own?: Notation): number {
-  return pattern.rank === 1 ? 1 : Math.max(pattern.rank, own?.d ?? 0);
-}
-
-/** The file's grid still holds when `rule=` replaces the rule that it is written after. */
-function gridInRuleOf({ rule, source }: Pattern): StatedGrid | undefined {
-  const suffix = rule?.text.split(':')[1];
-  return suffix
-    ? blame(`${source}: line ${rule?.line}`, () => parseNotation(`S/B:${suffix}`).grid)
-    : undefined;
-}
 
 /** `memory` is the bytes that the machine has. */
 export function planOf(options: PlanOptions, pattern: Pattern | undefined, memory: number): Plan {
@@ -145,7 +84,14 @@ export function planOf(options: PlanOptions, pattern: Pattern | undefined, memor
       ? middleOf(shape)
       : filled(d, 0);
   const view = viewThrough({ axes, at: through }, shape, options.slice);
-  return { world, view, start, placed, firstGeneration: pattern?.generation ?? 0, notes };
+  return {
+    world,
+    view,
+    start,
+    placed,
+    firstGeneration: pattern?.generation ?? 0,
+    notes: [...notes, ...idleOptions(options, pattern ? 'pattern' : start.init)],
+  };
 }
 
 export function statedSides({ sides }: StatedGrid, rank: number): Shape {
@@ -189,6 +135,24 @@ function checkStart(options: PlanOptions, start: Start, shape: Shape, pattern?: 
   if (!pattern && start.init === 'band' && start.wc - start.wh > layers - 1) {
     throw new InputError(`wc=${start.wc} puts the band outside the grid; use 0 to ${layers - 1}`);
   }
+}
+
+/** The starts that each option has an effect on. */
+const USED_BY = {
+  wc: ['band'],
+  wh: ['band'],
+  radius: ['ball'],
+  seed: ['band', 'noise', 'ball'],
+  dens: ['band', 'noise', 'ball'],
+};
+
+function idleOptions(options: PlanOptions, start: string): string[] {
+  return (Object.keys(USED_BY) as (keyof typeof USED_BY)[])
+    .filter((name) => options[name] !== WORLD[name].value && !USED_BY[name].includes(start))
+    .map(
+      (name) =>
+        `${name}= has no effect on ${start === 'pattern' ? 'a pattern' : `init=${start}`}; it is for init=${USED_BY[name].join(', ')}`,
+    );
 }
 
 /** A file that brane saved remembers its slice, which holds for as long as the pattern stays put. */

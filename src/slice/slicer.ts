@@ -24,9 +24,15 @@ export interface Moment {
   readonly older: boolean;
 }
 
+/** Gives the colour class of a cell, which is at `index` in the picture. */
+type Colourer = (point: Point, bit: number, index: number) => number;
+
 export class Slicer {
   private ages?: Uint8Array;
+  /** The colour class that each cell last had alive, plus one. */
   private decayHues?: Uint8Array;
+  /** Where the slice lay when those two were kept. They say nothing of any other layer. */
+  private place = '';
   private readonly strides: number[];
 
   /** `resolution` is the picture's shape. Where it is smaller than the slice, cells merge. */
@@ -48,6 +54,8 @@ export class Slicer {
 
   slice(view: View, moment: Moment): Slice {
     const { grid } = this.stepper;
+    if (this.place !== view.at.join()) this.ages = this.decayHues = undefined;
+    this.place = view.at.join();
     const slice = emptySlice(this.resolution);
     const { looks } = slice;
     const indexOf = this.indexer(view);
@@ -69,7 +77,7 @@ export class Slicer {
         looks[i] ||= look(colour(point, bit, i), 0.4, 0.45);
       });
     }
-    if (grid.decay.length > 0) this.addDecay(view, looks);
+    if (grid.decay.length > 0) this.addDecay(view, looks, this.mode === 'axis' ? colour : () => 0);
     return slice;
   }
 
@@ -100,16 +108,21 @@ export class Slicer {
     return slice;
   }
 
-  /** A decaying cell keeps the colour that it last had alive, and fades. */
-  private addDecay(view: View, looks: Uint16Array): void {
+  /** A decaying cell keeps the colour that it last had alive, if that was seen, and fades. */
+  private addDecay(view: View, looks: Uint16Array, colourNow: Colourer): void {
     const { grid } = this.stepper;
     const hues = (this.decayHues ??= new Uint8Array(looks.length));
     const indexOf = this.indexer(view);
     scanSlice(grid, view, grid.planes(), (point, bit) => {
       const i = indexOf(point);
       const gone = (grid.stateAt(bit) - 1) / (this.stepper.world.rule.states - 1);
-      if (looks[i]) hues[i] = hueOf(looks[i]);
-      else looks[i] = look(hues[i], 0.15 + 0.7 * gone, view.axes.length > 2 ? 1 - 0.6 * gone : 1);
+      if (looks[i]) hues[i] = hueOf(looks[i]) + 1;
+      else
+        looks[i] = look(
+          hues[i] ? hues[i] - 1 : colourNow(point, bit, i),
+          0.15 + 0.7 * gone,
+          view.axes.length > 2 ? 1 - 0.6 * gone : 1,
+        );
     });
   }
 
@@ -125,11 +138,7 @@ export class Slicer {
     };
   }
 
-  /** Gives the colour class of a cell, which is at `index` in the picture. */
-  private colourer(
-    view: View,
-    { stepped, older }: Moment,
-  ): (point: Point, bit: number, index: number) => number {
+  private colourer(view: View, { stepped, older }: Moment): Colourer {
     const { grid } = this.stepper;
     if (this.mode === 'axis') {
       const probe = probeFor(this.stepper, range(grid.shape.length));

@@ -39,6 +39,9 @@ test.each([
   ['n=1000', /needs 25\d GB of memory.*largest that fits is n=\d+$/m],
   ['d=32 n=3', /no grid fits at d=32/],
   ['px=100000', /needs 40 GB .*px=8192/],
+  ['sweep=on color=age', /use another color=/],
+  ['save=a.gif out=./a.gif', /both name/],
+  ['identify glider', /write pattern=glider/],
   ['play', /needs a terminal/],
   ['identify', /needs a pattern/],
   ['hunt rule=B0/S2', /B0/],
@@ -53,6 +56,23 @@ test.each([
   const { refuses, dir } = workshop();
   refuses(args, message);
   expect(readdirSync(dir)).toEqual([]);
+});
+
+test('a start option that has no effect gets a note', () => {
+  const { brane } = workshop();
+  expect(brane('run k=4 n=6 wc=3 steps=0').stderr).toContain(
+    'wc= has no effect on init=noise; it is for init=band',
+  );
+  expect(brane('run pattern=glider seed=1 steps=0').stderr).toContain(
+    'seed= has no effect on a pattern',
+  );
+  expect(brane('run n=8 wc=3 seed=1 dens=0.2 steps=0').stderr).not.toContain('note');
+});
+
+test('a leading ~/ is the home folder', () => {
+  const { brane, path } = workshop();
+  brane('run n=4 steps=0 save=~/a.rle', { env: { HOME: path('home') } });
+  expect(readdirSync(path('home'))).toEqual(['a.rle']);
 });
 
 test('control characters in a message are shown and not sent', () => {

@@ -56,9 +56,20 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
     await until(() => readdirSync(dir)).toContain('brane-5-2.rle');
     expect(read('brane-5-2.rle')).toBe(read('brane-5.rle'));
     keys('r');
-    await shows(/gen 0 .*seed=43/);
+    await shows(/gen 3 .*seed=43/);
     keys('+', 'Space');
-    await shows(/gen [1-9].* 9\/s/);
+    await shows(/gen \d+ .* 9\/s/);
+  });
+
+  test.each([
+    [['s', 'n', 'q'], 0],
+    [['n', 'C-c'], 1],
+  ])('with save=, the keys %j keep generation %i', async (pressed, generation) => {
+    const { shows, keys, read } = open('play pattern=glider steps=0 save=a.rle');
+    await shows(/gen 0 .*paused/);
+    keys(...pressed);
+    await shows(/wrote a.rle/);
+    expect(read('a.rle')).toContain(`Gen=${generation}`);
   });
 
   test('a cell can be toggled under the cursor', async () => {

@@ -83,6 +83,7 @@ test.each([
   ['a block with no position', '#Life 1.05\n#P\n**', '0,0 1,0'],
   ['rows of small o', '.o\no.', '1,0 0,1'],
   ['a row that starts #O', '#O.\n..#', '0,0 1,0 2,1'],
+  ['a row that starts #o', '#o.\n..o', '0,0 1,0 2,1'],
   ['rows under a comment', '#C Two cells\n*.*', '0,0 2,0'],
 ])('%s is read', (_, text, cells) => {
   expect(cellsOf(text)).toBe(cells);
@@ -101,6 +102,8 @@ test.each([
   ['x = 9, y = 1, rule = B3/S23:T5,5\n9o!', /is 9x1 and does not fit n=5; use n=9 or more/],
   ['#CXRLE Pos=3,3\nx = 3, y = 1, rule = B3/S23:P8,8\n3o!', /outside its own grid/],
   ['!Name\n.O.\n.X.', /line 3: "X" is not a cell/],
+  ['#  #\n####', /line 1: U\+0020 is not a cell/],
+  ['BO$2BO$3O!', /b and o in lower case/],
   ['#Life 1.06\n0 0\n1', /line 3: expected two whole numbers/],
   ['[M2] (golly 3.3)\n', /macrocell.*Golly can save it as RLE/],
   ['#MCell 4.20\n', /MCell.*Golly can save it as RLE/],
@@ -137,6 +140,10 @@ test('a file supplies the grid, the options override it, and the slice goes thro
     birth: [[2, 4]],
     survive: [],
   });
+  expect([plan('x = 3, y = 9\nbo$2bo').notes, plan('x = 3, y = 2\nbo$2bo').notes]).toEqual([
+    [expect.stringMatching(/cut short/)],
+    [],
+  ]);
   expect(plan('100o!').world.shape[0]).toBeGreaterThan(116);
   expect(plan('x = 1, y = 1, rule = S12/B3\no!', { d: 4 }).world.rule.survive).toEqual([[1, 2]]);
   expect(() => plan('o/o!', { d: 2 })).toThrow(/is a 3D pattern; use d=3/);

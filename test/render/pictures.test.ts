@@ -183,6 +183,11 @@ describe('films', () => {
     expect(frames[3]).toEqual(film(`${args} steps=0 yaw=315`).frames[0]);
   });
 
+  test('a layer of a sweep owes nothing to the layer before it', () => {
+    const args = 'n=8 rule=S9-15/B13/C4 init=noise dens=0.2 warmup=2 sweep=on px=64';
+    expect(film(args).frames[3]).toEqual(film(`${args} slice=3`).frames[0]);
+  });
+
   test('a sweep is every slice of one generation', () => {
     const { frames } = film('n=8 warmup=5 sweep=on px=64');
     expect(frames).toHaveLength(8);

@@ -150,6 +150,13 @@ test('merge names a share that is missing, repeated, foreign or damaged', () => 
   refuses('merge 1 short 3', /short: not a share/);
 });
 
+test('a share never replaces a report, and a rule brings its dimension', () => {
+  const { brane, refuses, read } = workshop();
+  brane('search rule=4555 out=a.csv');
+  refuses('search rule=4555 shard=1/2 out=a.csv', /exists and is not a share/);
+  expect(parseCsv(read('a.csv'))).toMatchObject([{ rule: 'S4-5/B5', d: 3 }]);
+});
+
 test('a search share of format 1 still merges', () => {
   const { brane, read } = workshop();
   brane(['merge', fixture('saved/search-1-of-1.json'), 'out=a.csv']);
