@@ -1,4 +1,5 @@
 import { InputError } from '../engine/error.js';
+import { clamp } from '../engine/shape.js';
 import { atExit } from '../io/cleanup.js';
 import { mapInOrder, openPool, threadsFor } from '../io/pool.js';
 import { WHOLE, shareName, writeShare, type Shard } from '../io/shares.js';
@@ -106,7 +107,10 @@ function batchesOf(
 ): { count: number; batches: Iterable<Batch> } {
   const recipes = recipesOf(hunt);
   const sweep = 'ranges' in hunt.field;
-  const size = sweep ? hunt.soups : hunt.recipe.d <= 2 ? 10 : 100;
+  // Small batches even out the threads, and large ones spare the messages. 2D soups live long.
+  const size = sweep
+    ? hunt.soups
+    : clamp(Math.ceil(hunt.soups / 200), 5, hunt.recipe.d <= 2 ? 20 : 500);
   const total = sweep ? recipes.length : Math.ceil(hunt.soups / size);
   function* batches(): Generator<Batch> {
     for (let i = index - 1; i < total; i += shares) {

@@ -1,15 +1,12 @@
 /** `npm run bench`, or `npm run bench -- steps jobs` for some sections. It prints Markdown. */
-import { cpSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { PlainStepper } from '../../dist/engine/plain.js';
 import { volume } from '../../dist/engine/shape.js';
 import { frames } from '../../dist/index.js';
 import { loadPlan, openSession } from '../../dist/io/job.js';
-import { openPool } from '../../dist/io/pool.js';
-import { runFirstRound } from '../../dist/io/search-rounds.js';
 import { optionsFrom } from '../../dist/run/from-values.js';
-import { candidateRules } from '../../dist/search/candidates.js';
 import { ROOT, brane, figure, has, inTurn, perCall, row, run, scratch, table } from './harness.js';
 import { peer } from './peer.js';
 
@@ -183,27 +180,21 @@ const SECTIONS = {
       );
     }
 
-    const rules = candidateRules(4, {
-      survive: [3, 12],
-      birth: [3, 12],
-      sspan: 5,
-      bspan: 3,
-      stride: 1,
-    });
-    const firstRound = async () => {
-      const start = performance.now();
-      const pool = await openPool(cpus().length);
-      await runFirstRound(pool, { d: 4, n: 12, dens: 0.12, seed: 1234, steps: 45 }, rules);
-      await pool.close();
-      return { seconds: (performance.now() - start) / 1000 / rules.length };
+    const firstRound = () => {
+      const { seconds } = brane('search d=4 out=scores.csv');
+      return {
+        seconds:
+          seconds /
+          (readFileSync(join(scratch, 'scores.csv'), 'utf8').trim().split('\n').length - 1),
+      };
     };
     const [ours, theirs] = await inTurn(
-      3,
+      4,
       firstRound,
       peer && (() => ({ seconds: peer.search().seconds / 800 })),
     );
     row(
-      "the first round, on the original's ranges",
+      'the first round of the 4D search',
       figure(1 / ours.seconds, ' rules/s'),
       "the original's 800 samples",
       figure(1 / theirs?.seconds, ' rules/s'),
@@ -213,14 +204,14 @@ const SECTIONS = {
     const [two, one] = await inTurn(
       2,
       ...[2, 1].map(
-        (threads) => () => brane(`hunt rule=S9-11/B10 sym=mirror soups=200000 threads=${threads}`),
+        (threads) => () => brane(`hunt rule=S9-11/B10 sym=mirror soups=400000 threads=${threads}`),
       ),
     );
     row(
       'a hunt in S9-11/B10, two threads',
-      figure(2e5 / two.seconds, ' soups/s'),
+      figure(4e5 / two.seconds, ' soups/s'),
       'one thread',
-      figure(2e5 / one.seconds, ' soups/s'),
+      figure(4e5 / one.seconds, ' soups/s'),
       ratio(one, two),
     );
   },
