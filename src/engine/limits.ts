@@ -5,7 +5,7 @@ import { MAX_SIDE, MIN_SIDE, filled, formatShape } from './shape.js';
 import { MAX_PAGES, PAGE_BYTES } from './wasm.js';
 
 /** All that 32-bit WebAssembly can address. */
-export const MAX_BYTES = MAX_PAGES * PAGE_BYTES;
+const MAX_BYTES = MAX_PAGES * PAGE_BYTES;
 
 export function formatBytes(bytes: number): string {
   const units = ['bytes', 'kB', 'MB', 'GB', 'TB', 'PB'];

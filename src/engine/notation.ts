@@ -5,7 +5,7 @@ import { formatRule, neighbourCount, normalise } from './rule.js';
 import type { Counts, Neighbourhood, Rule } from './rule.js';
 import type { Edges } from './shape.js';
 
-export const MAX_STATES = 256;
+const MAX_STATES = 256;
 
 /** A grid that a rule or file states. One side stands for every axis, and 0 leaves an axis open. */
 export interface StatedGrid {

@@ -10,7 +10,7 @@ import { nearest } from '../run/option.js';
 import { Target, causeOf, packagePath } from './files.js';
 
 /** The most that a pattern file may hold, packed or unpacked. */
-export const MAX_FILE_BYTES = 256e6;
+const MAX_FILE_BYTES = 256e6;
 
 export function builtInPatterns(): string[] {
   const files = readdirSync(packagePath('assets', 'patterns'));

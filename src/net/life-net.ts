@@ -21,7 +21,7 @@ import {
 } from '../engine/shape.js';
 import { Network } from './network.js';
 
-export const MAX_LINKS = 20_000_000;
+const MAX_LINKS = 20_000_000;
 export const KINDS = ['top', 'alive', 'dead'] as const;
 
 /** A lower neuron fires when its cell's live neighbours, and `self` if the cell is alive, reach `threshold`. */

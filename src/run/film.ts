@@ -70,12 +70,9 @@ export async function openFilm(
     cycle = { generation: plan.firstGeneration + found.start, period: found.period };
     steps = found.period - 1;
     // Ages and trails repeat only once the cycle has run for as long as they remember.
+    const remembered = Math.max(scene.memory, options.color === 'cause' ? 1 : 0);
     simulation.restart();
-    await skipTo(
-      found.start +
-        Math.ceil(Math.max(scene.memory, options.color === 'cause' ? 1 : 0) / found.period) *
-          found.period,
-    );
+    await skipTo(found.start + Math.ceil(remembered / found.period) * found.period);
   }
 
   const axis = hiddenAxes(plan.view)[0];

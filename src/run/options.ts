@@ -123,7 +123,7 @@ export const TIME = {
   sweep: fixed(onOff, 'off', 'on holds a generation and moves the slice along a hidden axis'),
 };
 
-export const OUTPUT = {
+const OUTPUT = {
   out: repeated(path, 'frames', 'a folder, or a .gif, .mp4, .png or .ppm file; repeat for several'),
   format: fixed(oneOf('ppm', 'png'), 'ppm', 'format of the frames in a folder: ppm or png'),
   fps: derived(number(0.01, 1000), '6 times tween, up to 50', 'frame rate of a loop'),

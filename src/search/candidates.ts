@@ -35,7 +35,7 @@ export function rangesFor(d: number, given: GivenRanges, reach: typeof SEARCH_RE
 }
 
 /** The survival intervals and the birth intervals. Each pair of them is a candidate. */
-export function intervalsFor(d: number, ranges: Ranges): [low: number, high: number][][] {
+function intervalsFor(d: number, ranges: Ranges): [low: number, high: number][][] {
   const { survive, birth, sspan, bspan, stride } = ranges;
   const most = neighbourCount('moore', d);
   return (

@@ -38,7 +38,7 @@ export interface Batch {
   readonly sweep: boolean;
 }
 
-export const GIVE_UP = 8;
+const GIVE_UP = 8;
 
 export function takeCensus({ recipe, from, to, sweep }: Batch): Census {
   const { rule, sym } = recipe;

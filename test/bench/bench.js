@@ -7,7 +7,19 @@ import { volume } from '../../dist/engine/shape.js';
 import { frames } from '../../dist/index.js';
 import { loadPlan, openSession } from '../../dist/io/job.js';
 import { optionsFrom } from '../../dist/run/from-values.js';
-import { ROOT, brane, figure, has, inTurn, perCall, row, run, scratch, table } from './harness.js';
+import {
+  BRANE,
+  ROOT,
+  brane,
+  figure,
+  has,
+  inTurn,
+  perCall,
+  row,
+  run,
+  scratch,
+  table,
+} from './harness.js';
 import { peer } from './peer.js';
 
 const valuesOf = (args) => Object.fromEntries(args.split(' ').map((word) => word.split('=')));
@@ -201,18 +213,31 @@ const SECTIONS = {
       ratio(theirs, ours),
     );
 
-    const [two, one] = await inTurn(
-      2,
-      ...[2, 1].map(
-        (threads) => () => brane(`hunt rule=S9-11/B10 sym=mirror soups=400000 threads=${threads}`),
-      ),
+    const hunt = (threads, soups) =>
+      `hunt rule=S9-11/B10 sym=mirror soups=${soups} threads=${threads}`;
+    const apart = () =>
+      run([
+        'sh',
+        '-c',
+        '"$@" out=a & "$@" out=b; wait',
+        'sh',
+        ...BRANE,
+        ...hunt(1, 1.5e5).split(' '),
+      ]);
+    const [one, two, processes] = await inTurn(
+      4,
+      () => brane(hunt(1, 3e5)),
+      () => brane(hunt(2, 3e5)),
+      apart,
     );
+    const rate = (time) => figure(3e5 / time.seconds, ' soups/s');
+    row('a hunt in S9-11/B10, two threads', rate(two), 'one thread', rate(one), ratio(one, two));
     row(
-      'a hunt in S9-11/B10, two threads',
-      figure(4e5 / two.seconds, ' soups/s'),
+      'the same as two separate processes',
+      rate(processes),
       'one thread',
-      figure(4e5 / one.seconds, ' soups/s'),
-      ratio(one, two),
+      rate(one),
+      ratio(one, processes),
     );
   },
 

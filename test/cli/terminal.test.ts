@@ -118,16 +118,18 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
     expect(screen()).not.toContain('▀');
   });
 
-  test('time goes on while the terminal takes nothing', async () => {
-    const { shows, tmux, screen } = open('play n=12 fps=100', { columns: 200, rows: 60 });
+  test('a terminal that stalls gets fewer frames, and the run keeps its pace', async () => {
+    const { shows, tmux, read, path } = open('play fps=20 steps=80', { columns: 200, rows: 60 });
+    tmux('pipe-pane', `cat >'${path('sent')}'`);
     await shows(/gen \d/);
-    const generation = () => Number(/gen (\d+)/.exec(screen())?.[1]);
     const server = Number(tmux('display', '-p', '#{pid}'));
-    const before = generation();
     process.kill(server, 'SIGSTOP');
-    await new Promise((resolve) => setTimeout(resolve, 1000));
+    await new Promise((resolve) => setTimeout(resolve, 2500));
     process.kill(server, 'SIGCONT');
-    await until(generation).toBeGreaterThan(before + 50);
+    await shows(/gen 80 .*paused/);
+    // Every frame ends by resetting the colours.
+    const frames = read('sent').split('\x1b[0m').length;
+    expect([frames > 1, frames < 65]).toEqual([true, true]);
   });
 
   test('a render shows progress with the time left', async () => {
