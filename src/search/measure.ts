@@ -1,7 +1,7 @@
 /** Runs a rule on noise and measures what it does. `docs/search.md` defines each measure. */
 import { bitLength, intervalEnds } from '../engine/fast/logic.js';
 import { FastStepper } from '../engine/fast/stepper.js';
-import { bitAt, type Grid, type Plane } from '../engine/grid.js';
+import type { Grid, Plane } from '../engine/grid.js';
 import type { Rule, World } from '../engine/rule.js';
 import { noiseStart, sow } from '../engine/seed.js';
 import { filled, sum, volume } from '../engine/shape.js';
@@ -152,8 +152,9 @@ export function measure(stepper: FastStepper, steps: number): Measures {
 /** The default slice, three axes at 0 on all the others, is where the plane starts. */
 function isSliceEmpty({ alive, strides }: Grid): boolean {
   const bits = strides[3] ?? 32 * alive.length;
-  for (let bit = 0; bit < bits; bit++) if (bitAt(alive, bit)) return false;
-  return true;
+  const whole = Math.floor(bits / 32);
+  for (let word = 0; word < whole; word++) if (alive[word] !== 0) return false;
+  return bits % 32 === 0 || alive[whole] << (32 - (bits % 32)) === 0;
 }
 
 /** Live cells that have another live cell `distance` further along the last axis. */
