@@ -105,8 +105,9 @@ const SECTIONS = {
       'n=64 steps=24',
       'd=5 n=32 steps=10 rule=S4/B4',
     ]) {
-      const best = async () => (await inTurn(3, fresh(args)))[0];
-      report(`\`${args}\``, await inTurn(2, best, peer && (() => peer.render(args))));
+      // The original takes most of a minute over k=4, and the ratio there leaves no doubt.
+      const rounds = peer && args.startsWith('k=4') ? 1 : 5;
+      report(`\`${args}\``, await inTurn(rounds, fresh(args), peer && (() => peer.render(args))));
     }
     if (!has('ffmpeg')) return;
     // A copy, so that the benchmark leaves the checkout's pictures alone.
