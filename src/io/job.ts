@@ -14,7 +14,7 @@ import { WorkerCrew, crewSize } from './crew.js';
 import { Encoder, type Encoded } from './encode.js';
 import { MAX_GIF_FPS, Outputs } from './outputs.js';
 import { machineMemory, mapInOrder, openWorkers, threadsFor, type Pool } from './pool.js';
-import type { PaintJob } from './tasks.js';
+import type { PaintJob } from './studio.js';
 
 export type JobOptions = Settled<typeof RENDER>;
 

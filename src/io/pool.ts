@@ -1,11 +1,11 @@
 /** Worker threads. */
 import { availableParallelism, totalmem } from 'node:os';
 import { breathe } from './cleanup.js';
-import type * as tasks from './tasks.js';
+import * as tasks from './tasks.js';
 
 type Tasks = typeof tasks;
 type Input<T extends keyof Tasks> = Parameters<Tasks[T]>[0];
-type Output<T extends keyof Tasks> = ReturnType<Tasks[T]>;
+type Output<T extends keyof Tasks> = Awaited<ReturnType<Tasks[T]>>;
 
 export interface Pool {
   readonly threads: number;
@@ -58,12 +58,11 @@ export async function openWorkers(threads: number): Promise<Pool> {
 /** With one thread, tasks run on this one. */
 export async function openPool(threads: number): Promise<Pool> {
   if (threads > 1) return openWorkers(threads);
-  const local = await import('./tasks.js');
   return {
     threads,
     async run(name, input) {
       await breathe();
-      return (local[name] as (input: unknown) => never)(input);
+      return (tasks[name] as (input: unknown) => never)(input);
     },
     close: async () => undefined,
   };

@@ -1,24 +1,15 @@
-/** What a worker thread can be asked to do. Each takes and gives plain data. */
-import { Painter, type Design, type Shot } from '../render/painter.js';
-import { Encoder, type Encoded, type Encoding } from './encode.js';
-
-export { takeCensus } from '../search/census.js';
-export { measureRules } from '../search/measure.js';
-export { serve } from './crew.js';
-
-export interface PaintJob {
-  readonly design: Design;
-  readonly shot: Shot;
-  readonly encodings: readonly Encoding[];
-  readonly smooth: boolean;
+/**
+ * What a worker thread can be asked to do. Each takes and gives plain data, and loads its own code
+ * when it is first asked for, as loading it all would add half to the time that a worker takes to start.
+ */
+function lazy<Input, Output>(
+  load: () => Promise<(input: Input) => Output>,
+): (input: Input) => Promise<Output> {
+  let task: ReturnType<typeof load> | undefined;
+  return async (input) => (await (task ??= load()))(input);
 }
 
-let studio: { key: string; painter: Painter; encoder: Encoder } | undefined;
-
-export function paint({ design, shot, encodings, smooth }: PaintJob): Encoded {
-  const key = JSON.stringify([design, smooth]);
-  if (studio?.key !== key)
-    studio = { key, painter: new Painter(design), encoder: new Encoder(design, smooth) };
-  const { painter, encoder } = studio;
-  return encoder.encode((surface) => painter.paint(shot, surface), encodings);
-}
+export const measureRules = lazy(async () => (await import('../search/measure.js')).measureRules);
+export const paint = lazy(async () => (await import('./studio.js')).paint);
+export const serve = lazy(async () => (await import('./crew.js')).serve);
+export const takeCensus = lazy(async () => (await import('../search/census.js')).takeCensus);

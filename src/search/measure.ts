@@ -91,10 +91,14 @@ export function measure(stepper: FastStepper, steps: number): Measures {
   });
   let [changes, swings, survivors, pairs, firsts, blanks] = [0, 0, 0, 0, 0, 0];
   let earlier = steps <= RENEWAL_LAG ? stepper.grid.alive.slice() : stepper.grid.alive;
+  // A seventh of the first round's steps would only repeat a still life. Decay may yet wake one.
+  const canFreeze = stepper.world.rule.states === 2;
+  let frozen = false;
   for (let step = 1; step <= steps; step++) {
-    stepper.step();
+    if (!frozen) stepper.step();
     const before = populations[step - 1];
-    const now = stepper.population();
+    const now: number = frozen ? before : stepper.population();
+    frozen ||= canFreeze && now === before && stepper.survivors() === now;
     populations.push(now);
     const dead = now === 0 && stepper.world.rule.birth[0]?.[0] !== 0;
     if (dead || now > EXPLOSION * cells) {
@@ -116,7 +120,7 @@ export function measure(stepper: FastStepper, steps: number): Measures {
     }
     if (step === steps - RENEWAL_LAG) earlier = stepper.grid.alive.slice();
     if (step <= half) continue;
-    const stayed = stepper.survivors();
+    const stayed = frozen ? now : stepper.survivors();
     changes += before + now - 2 * stayed;
     swings += Math.abs(now - before);
     survivors += stayed;
