@@ -105,8 +105,8 @@ const SECTIONS = {
       'n=64 steps=24',
       'd=5 n=32 steps=10 rule=S4/B4',
     ]) {
-      // The original takes most of a minute over k=4, and the ratio there leaves no doubt.
-      const rounds = peer && args.startsWith('k=4') ? 1 : 5;
+      // The original takes most of a minute over k=4.
+      const rounds = peer && args.startsWith('k=4') ? 3 : 5;
       report(`\`${args}\``, await inTurn(rounds, fresh(args), peer && (() => peer.render(args))));
     }
     if (!has('ffmpeg')) return;
@@ -145,7 +145,7 @@ const SECTIONS = {
   async pairs() {
     table('Side by side', 'work', 'brane', 'beside', 'its figure', 'ratio');
     const [help, empty] = await inTurn(
-      15,
+      50,
       () => brane('--help'),
       () => run([process.execPath, '-e', '']),
     );

@@ -101,7 +101,7 @@ test.each([[[16, 8, 6]], [[7, 6, 5]]])(
 
 test('a still life keeps its measures, and a pause while cells decay is not taken for one', () => {
   const { brane, read } = workshop();
-  for (const rule of ['S2-8/B8', 'S2-5/B3/C20']) {
+  for (const rule of ['S2-8/B8', 'S2-4/B3/C20']) {
     const trial = `d=2 n=12 dens=0.3 seed=1 steps=60 rule=${rule}`;
     const populations = column(parseCsv(brane(`run ${trial}`).stdout), 'population');
     brane(`search ${trial} out=a.csv`);
