@@ -31,7 +31,7 @@ export async function* frames(
     const { shots } = await openFilm(session.simulation, painter, settled);
     for await (const shot of shots) {
       painter.paint(shot, surface);
-      yield { width, height, rgb: surface.rgb().slice() };
+      yield { width, height, rgb: surface.image().rgb.slice() };
     }
     session.save();
   } finally {

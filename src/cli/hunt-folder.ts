@@ -15,6 +15,7 @@ import {
   shipsIn,
   soupsCsv,
   speedOf,
+  speedsIn,
   type Find,
 } from '../search/census-report.js';
 import type { Census } from '../search/census.js';
@@ -91,7 +92,7 @@ export class HuntFolder {
       `${counted(total('soups'), 'soup')}, ${total('exploded')} exploded, ${total('unsettled')} unsettled; ${objects}`,
     );
     for (const census of censuses.filter((each) => shipsIn(each).length > 0)) {
-      const speeds = [...new Set(shipsIn(census).map(speedOf))].join(' ');
+      const speeds = speedsIn(census).join(' ');
       say(
         `  ${census.rule} sym=${census.sym}: ${isBounded(census) ? 'bounded' : 'not bounded'}, ships at ${speeds}`,
       );
@@ -110,7 +111,8 @@ export class HuntFolder {
     const command =
       `brane hunt d=${d} rule=${census.rule} sym=${census.sym} soups=${soup + 1} ${this.hunt.given}`.trim();
     return writeRle({
-      ...{ d, rule },
+      d,
+      rule,
       comments: [
         `#N ${name} in ${census.rule}`,
         '#O found by brane hunt',

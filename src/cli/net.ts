@@ -10,7 +10,7 @@ import { loadBuiltIn, loadPattern } from '../io/pattern-files.js';
 import { machineMemory } from '../io/pool.js';
 import { isInteractive, runApp } from '../io/terminal.js';
 import { netAsJson } from '../net/export.js';
-import { LifeNet, checkNet } from '../net/life-net.js';
+import { LifeNet } from '../net/life-net.js';
 import { NetPlane } from '../net/plane.js';
 import type { Pattern } from '../patterns/pattern.js';
 import { cornerFor, sizeIn } from '../patterns/place.js';
@@ -32,7 +32,6 @@ export async function main(given: Given<typeof NET>): Promise<void> {
   checkCanvas(options.px, options.aa);
   const plans = await plansOf(options, given);
   const { world, view, notes } = plans[0];
-  checkNet(world);
   const net = new LifeNet(world);
   plans.forEach((plan, phase) => {
     const grid = emptyGrid(world.shape);
@@ -85,11 +84,9 @@ async function plansOf(options: Options, given: Given<typeof NET>): Promise<Plan
   const plan = planOf(
     {
       ...options,
-      ...{
-        d,
-        k: Math.min(2, d),
-        rule: isLife6 ? (options.rule ?? formatRule(rule)) : options.rule,
-      },
+      d,
+      k: Math.min(2, d),
+      rule: isLife6 ? (options.rule ?? formatRule(rule)) : options.rule,
       n: options.n ?? (grid ? undefined : [Math.max(...sides) > 6 ? Math.max(...sides) + 6 : 6]),
       edges: options.edges ?? grid?.edges ?? 'dead',
       at: options.at ?? (isLife6 ? [0, 0] : undefined),

@@ -10,17 +10,16 @@ import { TerminalPicture } from '../render/terminal-picture.js';
 import { hiddenShare } from '../run/design.js';
 import { firstAge } from '../run/film.js';
 import type { Settled } from '../run/option.js';
-import type { RENDER } from '../run/options.js';
+import { COLOUR_MODES, type RENDER } from '../run/options.js';
 import { Scene } from '../run/scene.js';
 import type { Simulation } from '../run/simulation.js';
 import type { Slice } from '../slice/slice.js';
-import { hiddenAxes, type View } from '../slice/view.js';
+import { hiddenAxes, pointIn, type View } from '../slice/view.js';
 import { printable } from './console.js';
 import { TRANSPORT_KEYS, Transport, arrowMove, drawFooter } from './transport.js';
 
 type Options = Settled<typeof RENDER>;
 
-const MODES = ['axis', 'cause', 'age', 'depth', 'plain'] as const;
 const VIEWS: Design['shows'][] = [['slice'], ['slice', 'shadow'], ['shadow']];
 
 export class Player implements App {
@@ -73,7 +72,7 @@ export class Player implements App {
     if (this.transport.press(key)) await this.step();
     else if (key === '[' || key === ']') this.moveSlice(key === ']' ? 1 : -1);
     else if (key === 'tab') this.moving++;
-    else if (key === 'c') this.design = { ...design, mode: after(MODES, design.mode) };
+    else if (key === 'c') this.design = { ...design, mode: after(COLOUR_MODES, design.mode) };
     else if (key === 'v') this.design = { ...design, shows: after(VIEWS, design.shows) };
     else if (key === 's') this.message = this.trySaving();
     else if (key === 'r') {
@@ -149,8 +148,7 @@ export class Player implements App {
   }
 
   private toggle(): void {
-    const { axes, at } = this.view;
-    const point = at.map((x, axis) => this.cursor[axes.indexOf(axis)] ?? x);
+    const point = pointIn(this.view, this.cursor);
     this.simulation.grid.set(point, this.simulation.grid.get(point) === 1 ? 0 : 1);
     if (this.stage) this.stage.slices = undefined;
   }

@@ -1,8 +1,7 @@
 import { breathe } from '../io/cleanup.js';
 import { loadPlan, openSession } from '../io/job.js';
-import { DEFAULT_STEPS } from '../run/film.js';
 import { settle, type Given } from '../run/option.js';
-import { RUN } from '../run/options.js';
+import { DEFAULT_STEPS, RUN } from '../run/options.js';
 import { Commentary, introduce } from './commentary.js';
 import { printCsv, say } from './console.js';
 import { openProgress } from './progress.js';

@@ -1,6 +1,5 @@
-import { InputError, blame, excerpt } from '../engine/error.js';
+import { InputError } from '../engine/error.js';
 import { checkMemory } from '../engine/limits.js';
-import { parseNotation, readRule } from '../engine/notation.js';
 import { CONWAY } from '../engine/rule.js';
 import { sum } from '../engine/shape.js';
 import { machineMemory, openPool, threadsFor } from '../io/pool.js';
@@ -71,11 +70,9 @@ function contestsOf(options: Settled<typeof SEARCH>): Contest[] {
     for (const each of [trial, ...finalTrials(trial)])
       checkMemory(worldOf(each, CONWAY), machineMemory());
     const rules = [...new Set(rule)].map((text) => {
-      const { rule: read, note } = blame(`rule=${excerpt(text)}`, () =>
-        readRule(parseNotation(text), d),
-      );
-      if (note) say(`note: ${note}`);
-      return read;
+      const laws = lawsOf({ d, rule: text });
+      for (const note of laws.notes) say(`note: ${note}`);
+      return laws.rule;
     });
     const field = rule ? { rules } : { ranges: rangesFor(d, options, SEARCH_REACH) };
     return { trial, field, finalists: options.finalists ?? (d <= 4 ? 200 : 50) };

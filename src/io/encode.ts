@@ -38,11 +38,11 @@ export class Encoder {
 
 const ENCODERS: Record<Encoding, (surface: Surface) => Uint8Array> = {
   ppm(surface) {
-    const { width, height, zoom } = surface;
-    return joined(Buffer.from(`P6\n${width / zoom} ${height / zoom}\n255\n`), surface.rgb());
+    const { width, height, rgb } = surface.image();
+    return joined(Buffer.from(`P6\n${width} ${height}\n255\n`), rgb);
   },
-  png: (surface) => png(surface, 1),
-  still: (surface) => png(surface, 6),
+  png: (surface) => encodePng(surface.image(), 1),
+  still: (surface) => encodePng(surface.image()),
   indexed,
   yuv: (surface) => joined(surface.yuv(), new Uint8Array()),
 };
@@ -62,17 +62,6 @@ function indexed({ pixels, palette, paletteSize }: Surface): Uint8Array {
   if (firstWith.size < paletteSize)
     for (let i = 0; i < pixels.length; i++) bytes[i] = aliases[bytes[i]];
   return bytes;
-}
-
-function png(surface: Surface, deflateLevel: number): Uint8Array {
-  return encodePng(
-    {
-      width: surface.width / surface.zoom,
-      height: surface.height / surface.zoom,
-      rgb: surface.rgb(),
-    },
-    deflateLevel,
-  );
 }
 
 export function encodePng({ width, height, rgb }: Image, deflateLevel = 6): Uint8Array {

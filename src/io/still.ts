@@ -24,5 +24,5 @@ export async function still(
     onSkip: breathe,
   });
   for await (const shot of shots) painter.paint({ ...shot, label: caption ?? shot.label }, surface);
-  return { width: design.width, height: design.height, rgb: surface.rgb(), layout: painter.layout };
+  return { ...surface.image(), layout: painter.layout };
 }

@@ -53,7 +53,7 @@ function linkCount(world: World): number {
   );
 }
 
-export function checkNet(world: World): void {
+function checkNet(world: World): void {
   const d = world.shape.length;
   if (world.rule.states > 2)
     throw new InputError(

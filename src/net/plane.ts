@@ -1,5 +1,5 @@
 import type { Point } from '../engine/shape.js';
-import type { View } from '../slice/view.js';
+import { pointIn, type View } from '../slice/view.js';
 import type { LifeNet } from './life-net.js';
 
 /** The two-dimensional slice of a network that is shown. A line is a slice of one row. */
@@ -15,10 +15,7 @@ export class NetPlane {
   }
 
   topAt(place: Point): number {
-    const { axes, at } = this.view;
-    return this.net.topOf(
-      at.map((x, axis) => (axes.includes(axis) ? place[axes.indexOf(axis)] : x)),
-    );
+    return this.net.topOf(pointIn(this.view, place));
   }
 
   /** The column and row of a neuron's cell, if that is in the slice. */

@@ -76,7 +76,7 @@ export function drawRuleSpace(spots: readonly Spot[], title: string): Image {
     { x: LEFT, y: height - BOTTOM + 12, width: width - LEFT, height: BOTTOM },
     2,
   );
-  return { width, height, rgb: surface.rgb() };
+  return surface.image();
 }
 
 /** Intervals in order of start and then end, with a gap before each new start. */

@@ -2,6 +2,7 @@ import { PAGE_BYTES, instantiate, type Exports } from '../engine/wasm.js';
 import type { Rgb } from './colour.js';
 import type { Frame } from './frame.js';
 import { TABLE_BYTES, pixelKernels } from './pixel-kernels.js';
+import type { Image } from './sheet.js';
 import type { Sprite } from './sprite.js';
 
 /** Kernels may touch this many bytes past the end of a region. */
@@ -14,7 +15,7 @@ export function evenSide(side: number): number {
 
 /**
  * A frame in WebAssembly memory, drawn on again and again. It is `zoom` times the size that it
- * delivers. The bytes that `rgb` and `yuv` give are good until the next call.
+ * delivers. The bytes that `image` and `yuv` give are good until the next call.
  */
 export class Surface implements Frame {
   readonly width: number;
@@ -78,14 +79,17 @@ export class Surface implements Frame {
     );
   }
 
-  /** Three bytes a pixel. */
-  rgb(): Uint8Array {
+  image(): Image {
     const { zoom, output } = this;
     const [rowBytes, rows] = [(3 * this.width) / zoom, this.height / zoom];
     this.fillTable((red, green, blue) => red | (green << 8) | (blue << 16));
     for (let y = 0; y < rows; y++)
       this.kernels.rgb(this.rowAt(y), output + y * rowBytes, output + (y + 1) * rowBytes);
-    return this.bytes.subarray(output, output + rows * rowBytes);
+    return {
+      width: this.width / zoom,
+      height: rows,
+      rgb: this.bytes.subarray(output, output + rows * rowBytes),
+    };
   }
 
   /** Planar 4:2:0 video: BT.709, limited range. */

@@ -33,11 +33,7 @@ export class TerminalPicture {
     // Without colour a crowded cube would be one solid shape, so only its bright cells are lit.
     const crowded =
       zoom > 1 && slices[0].looks.filter(Boolean).length > surface.pixels.length / zoom ** 2 / 16;
-    screen.image(
-      { width: surface.width / zoom, height: surface.height / zoom, rgb: surface.rgb() },
-      background,
-      crowded ? 0.44 : 0.14,
-    );
+    screen.image(surface.image(), background, crowded ? 0.44 : 0.14);
     if (resolution.length < 4) return;
     const colour: Rgb = inksOn(background)[INK.faint];
     for (const panel of panels) {

@@ -8,7 +8,7 @@ import { schemeOf, type Scheme } from '../render/colour.js';
 import type { Design } from '../render/painter.js';
 import { hiddenAxes, type View } from '../slice/view.js';
 import type { Settled } from './option.js';
-import type { PICTURE, TIME } from './options.js';
+import { DEFAULT_STEPS, type PICTURE, type TIME } from './options.js';
 import type { Plan } from './plan.js';
 
 /** `aa=on` draws this many pixels each way for one. */
@@ -75,7 +75,7 @@ export function designOf(plan: Plan, options: FilmOptions): Design {
     throw new InputError(
       'color=age follows one slice through time, which sweep=on holds still; use another color=',
     );
-  const lastGeneration = plan.firstGeneration + options.warmup + (options.steps ?? 240);
+  const lastGeneration = plan.firstGeneration + options.warmup + (options.steps ?? DEFAULT_STEPS);
   const farthest = options.sweep ? { ...view, at: world.shape } : undefined;
   return {
     ...{ width, height, view },

@@ -4,10 +4,9 @@ import { between, type Slice } from '../slice/slice.js';
 import { hiddenAxes } from '../slice/view.js';
 import { findCycle } from './cycle.js';
 import { labelOf, type FilmOptions } from './design.js';
+import { DEFAULT_STEPS } from './options.js';
 import { Scene } from './scene.js';
 import type { Simulation } from './simulation.js';
-
-export const DEFAULT_STEPS = 240;
 
 export interface Film {
   readonly length: number;

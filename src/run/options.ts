@@ -90,6 +90,8 @@ export const VIEW = {
   ),
 };
 
+export const COLOUR_MODES = ['axis', 'cause', 'age', 'depth', 'plain'] as const;
+
 export const PICTURE = {
   px: derived(canvas, '800; 1280x640 for view=both', 'canvas size, such as 800 or 1920x1080'),
   label: fixed(onOff, 'off', 'on adds a caption and a colour legend'),
@@ -99,7 +101,7 @@ export const PICTURE = {
     'slice, shadow (all hidden layers at once) or both',
   ),
   color: fixed(
-    oneOf('axis', 'cause', 'age', 'depth', 'plain'),
+    oneOf(...COLOUR_MODES),
     'axis',
     'what colour shows: axis, cause, age, depth or plain',
   ),
@@ -110,8 +112,10 @@ export const PICTURE = {
   aa: fixed(onOff, 'off', 'on smooths edges, in all outputs but GIF'),
 };
 
+export const DEFAULT_STEPS = 240;
+
 export const TIME = {
-  steps: derived(whole(0), '240', 'generations to run; steps+1 frames are drawn'),
+  steps: derived(whole(0), String(DEFAULT_STEPS), 'generations to run; steps+1 frames are drawn'),
   warmup: fixed(whole(0), '0', 'generations to skip first'),
   tween: fixed(whole(1, 1000), '1', 'frames to a generation, with cells growing and shrinking'),
   loop: fixed(

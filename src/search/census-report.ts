@@ -52,6 +52,10 @@ export function shipsIn(census: Census): Specimen[] {
   return Object.values(census.specimens).filter(({ kind }) => kind === 'spaceship');
 }
 
+export function speedsIn(census: Census): string[] {
+  return [...new Set(shipsIn(census).map(speedOf))];
+}
+
 export function isBounded({ exploded, unsettled }: Census): boolean {
   return exploded + unsettled === 0;
 }
@@ -61,7 +65,7 @@ export function soupsCsv(censuses: readonly Census[]): string {
   const rows = censuses.map((census) => {
     const { rule, sym, soups, exploded, unsettled } = census;
     const ships = shipsIn(census);
-    const speeds = [...new Set(ships.map(speedOf))].sort().join(' ');
+    const speeds = speedsIn(census).sort().join(' ');
     return [
       rule,
       sym,

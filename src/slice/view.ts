@@ -13,6 +13,11 @@ export function hiddenAxes({ axes, at }: View): number[] {
   return range(at.length).filter((axis) => !axes.includes(axis));
 }
 
+/** The point of the grid that has these coordinates on the visible axes. */
+export function pointIn({ axes, at }: View, place: Point): Point {
+  return at.map((x, axis) => place[axes.indexOf(axis)] ?? x);
+}
+
 /** Visits each cell of the slice that is set in any of the planes. The point's array is reused. */
 export function scanSlice(
   grid: Grid,

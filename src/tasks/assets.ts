@@ -29,9 +29,9 @@ await runProgram(async () => {
   await writeSheet(
     'palettes',
     3,
-    schemes.map((palette, i) =>
+    schemes.map((palette) =>
       still({ palette, n: 14, steps: 30, px: '300x340', aa: true }, [
-        i < 5 ? palette : 'four hex colours',
+        palette in SCHEMES ? palette : 'four hex colours',
       ]),
     ),
   );
