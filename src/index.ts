@@ -1,11 +1,11 @@
 /** The public library. Its options are the command's, with the same names and meanings. */
 import { InputError } from './engine/error.js';
-import { loadPlan, openSession, renderPlan } from './io/job.js';
-import { Painter } from './render/painter.js';
-import { Surface } from './render/surface.js';
-import { SMOOTHING, designOf } from './run/design.js';
-import { openFilm } from './run/film.js';
-import { optionsFrom, type OptionValues as Options } from './run/from-values.js';
+import { loadConfig, openSession, renderPlan } from './io/pipeline.js';
+import { Painter } from './render/flat/renderer.js';
+import { Surface } from './raster/surface.js';
+import { SMOOTHING, settingsOf } from './run/settings.js';
+import { openFilm } from './run/animation.js';
+import { optionsFrom, type OptionValues as Options } from './options/from-values.js';
 
 export { InputError, type Options };
 
@@ -21,12 +21,12 @@ export async function* frames(
   options: Omit<Options, 'out' | 'format' | 'fps'> = {},
 ): AsyncGenerator<Frame, void> {
   const settled = optionsFrom(options);
-  const plan = await loadPlan(settled);
-  const painter = new Painter(designOf(plan, settled));
-  const { width, height } = painter.design;
+  const config = await loadConfig(settled);
+  const painter = new Painter(settingsOf(config, settled));
+  const { width, height } = painter.settings;
   const surface = new Surface(width, height, settled.aa ? SMOOTHING : 1);
   // Workers would keep the process alive if the caller dropped the sequence, so they are opt-in.
-  const session = await openSession(plan, { ...settled, threads: settled.threads ?? 1 });
+  const session = await openSession(config, { ...settled, threads: settled.threads ?? 1 });
   try {
     const { shots } = await openFilm(session.simulation, painter, settled);
     for await (const shot of shots) {
@@ -42,5 +42,5 @@ export async function* frames(
 /** Writes a run to `out`, as the command does, and prints nothing. */
 export async function render(options: Options = {}): Promise<void> {
   const settled = optionsFrom(options);
-  await renderPlan(await loadPlan(settled), settled);
+  await renderPlan(await loadConfig(settled), settled);
 }

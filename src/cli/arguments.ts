@@ -3,8 +3,14 @@ import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import type * as commander from 'commander';
 import { InputError, excerpt } from '../engine/error.js';
-import { nearest, readOptions, unknownOption, type Given, type Options } from '../run/option.js';
-import { COMMANDS, DEFAULT_COMMAND, type Command } from './commands.js';
+import {
+  nearest,
+  readOptions,
+  unknownOption,
+  type Given,
+  type Options,
+} from '../options/option.js';
+import { COMMANDS, DEFAULT_COMMAND, type Command } from './commands/index.js';
 
 const require = createRequire(import.meta.url);
 // Importing a CommonJS package has it parsed twice, which --help would feel.

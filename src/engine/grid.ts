@@ -1,4 +1,4 @@
-import { dot, forEachPoint, volume, type Point, type Shape } from './shape.js';
+import { dot, forEachPoint, volume, type Box, type Point, type Shape } from './shape.js';
 
 /**
  * Where cells lie in a bit plane. x varies fastest. The first few axes are packed with no gaps
@@ -9,7 +9,7 @@ import { dot, forEachPoint, volume, type Point, type Shape } from './shape.js';
  *
  * The strides are 1, 10 and 128, so cell (3, 2, 5) is bit 3 + 20 + 640.
  */
-export interface Layout {
+export interface BitLayout {
   readonly sheetAxes: number;
   readonly sheetBits: number;
   readonly sheetBytes: number;
@@ -18,7 +18,7 @@ export interface Layout {
   readonly planeBytes: number;
 }
 
-export function layoutOf(shape: Shape): Layout {
+export function layoutOf(shape: Shape): BitLayout {
   const padded = (axes: number): number => Math.ceil(volume(shape.slice(0, axes)) / 128) * 128;
   // Each further axis in the sheet saves padding, but its sum shifts bits and costs three times more.
   const cost = (axes: number): number =>
@@ -52,14 +52,14 @@ export function writeBit(plane: Plane, bit: number, value: number): void {
 }
 
 /** A straight line of cells: its first bit, the bits from one cell to the next, and its length. */
-export interface Line {
+interface Line {
   start: number;
   readonly stride: number;
   readonly length: number;
 }
 
 /** Visits, in order, each position on the line whose bit is set in any of the planes. */
-export function scanLine(planes: readonly Plane[], line: Line, visit: (i: number) => void): void {
+function scanLine(planes: readonly Plane[], line: Line, visit: (i: number) => void): void {
   const { start, stride, length } = line;
   for (let i = 0; i < length;) {
     const bit = start + i * stride;
@@ -123,16 +123,26 @@ export class Grid {
 
   /** Visits every cell that is not dead, x fastest. The point's array is reused. */
   forEach(visit: (point: Point, state: number) => void): void {
-    const planes = this.planes();
-    const line: Line = { start: 0, stride: 1, length: this.shape[0] };
-    const point = this.shape.map(() => 0);
-    const visitCell = (x: number): void => {
-      point[0] = x;
-      visit(point, this.stateAt(line.start + x));
+    const whole = { low: this.shape.map(() => 0), high: this.shape };
+    this.scan(whole, this.planes(), (point) => visit(point, this.get(point)));
+  }
+
+  /** Visits each cell of a box on the grid that is set in any of the planes, x fastest. */
+  scan({ low, high }: Box, planes: readonly Plane[], visit: (point: Point) => void): void {
+    // Lines run along the lowest axis that has any length, since along x a word holds 32 cells of one.
+    const along = Math.max(
+      0,
+      low.findIndex((x, axis) => high[axis] > x + 1),
+    );
+    const line: Line = { start: 0, stride: this.strides[along], length: high[along] - low[along] };
+    const point = [...low];
+    const visitCell = (i: number): void => {
+      point[along] = low[along] + i;
+      visit(point);
     };
-    forEachPoint([...point], [1, ...this.shape.slice(1)], (row) => {
-      for (let axis = 1; axis < row.length; axis++) point[axis] = row[axis];
-      line.start = dot(row, this.strides);
+    forEachPoint(low, high.with(along, low[along] + 1), (start) => {
+      for (let axis = 0; axis < start.length; axis++) point[axis] = start[axis];
+      line.start = dot(start, this.strides);
       scanLine(planes, line, visitCell);
     });
   }

@@ -2,7 +2,7 @@ import { InputError } from './error.js';
 import { memoryMapOf, type Tuning } from './fast/memory-map.js';
 import type { World } from './rule.js';
 import { MAX_SIDE, MIN_SIDE, filled, formatShape } from './shape.js';
-import { MAX_PAGES, PAGE_BYTES } from './wasm.js';
+import { MAX_PAGES, PAGE_BYTES } from '../wasm/assembler.js';
 
 /** All that 32-bit WebAssembly can address. */
 const MAX_BYTES = MAX_PAGES * PAGE_BYTES;

@@ -1,5 +1,13 @@
-import { F64, I32, I64, advance, assemble, assign, doWhile } from './wasm.js';
-import { f64, i32, i64, instantiate, type Code, type Exports, type Func } from './wasm.js';
+import { F64, I32, I64, advance, assemble, assign, doWhile } from '../wasm/assembler.js';
+import {
+  f64,
+  i32,
+  i64,
+  instantiate,
+  type Code,
+  type Exports,
+  type Func,
+} from '../wasm/assembler.js';
 
 /** The most draws that one call returns: a page of doubles. */
 export const MAX_DRAWS = 8192;

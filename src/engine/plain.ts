@@ -1,5 +1,15 @@
-import { nextState, type Stepper, type World } from './rule.js';
-import { dot, stridesOf, volume, type Point } from './shape.js';
+import { nextState, type World } from './rule.js';
+import {
+  clip,
+  dot,
+  forEachCell,
+  forEachPoint,
+  stridesOf,
+  volume,
+  type Box,
+  type Point,
+} from './shape.js';
+import type { Selection, Stepper } from './stepper.js';
 
 /**
  * The specification of a step, and the oracle of the property tests: a byte to a cell.
@@ -9,10 +19,12 @@ import { dot, stridesOf, volume, type Point } from './shape.js';
  */
 export class PlainStepper implements Stepper {
   private cells: Uint8Array;
+  private previous: Uint8Array;
   private readonly strides: number[];
 
   constructor(readonly world: World) {
     this.cells = new Uint8Array(volume(world.shape));
+    this.previous = this.cells.slice();
     this.strides = stridesOf(world.shape);
   }
 
@@ -22,6 +34,27 @@ export class PlainStepper implements Stepper {
 
   set(point: Point, state: number): void {
     this.cells[dot(point, this.strides)] = state;
+  }
+
+  wasAlive(point: Point): boolean {
+    return this.previous[dot(point, this.strides)] === 1;
+  }
+
+  clear(): void {
+    this.cells.fill(0);
+  }
+
+  forEach(visit: (point: Point, state: number) => void): void {
+    forEachCell(this.world.shape, (point) => this.get(point) > 0 && visit(point, this.get(point)));
+  }
+
+  scan(box: Box, which: Selection, visit: (point: Point) => void): void {
+    const { low, high } = clip(box, this.world.shape);
+    forEachPoint(low, high, (point) => {
+      const state = this.get(point);
+      if ({ alive: state === 1, wasAlive: this.wasAlive(point), occupied: state > 0 }[which])
+        visit(point);
+    });
   }
 
   population(): number {
@@ -36,6 +69,7 @@ export class PlainStepper implements Stepper {
       // Moore widens the box summed so far; von Neumann adds only the two cells across the faces.
       sums = this.addSides(sums, rule.neighbourhood === 'moore' ? sums : alive, axis);
     }
+    this.previous = this.cells;
     this.cells = this.cells.map((state, i) => nextState(rule, state, sums[i] - alive[i]));
   }
 

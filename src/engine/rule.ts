@@ -1,4 +1,4 @@
-import type { Edges, Point, Shape } from './shape.js';
+import type { Edges, Shape } from './shape.js';
 
 /** Inclusive ranges of neighbour counts: ascending, with a gap between each and the next. */
 export type Counts = readonly (readonly [low: number, high: number])[];
@@ -17,16 +17,6 @@ export interface World {
   readonly shape: Shape;
   readonly edges: Edges;
   readonly rule: Rule;
-}
-
-/** What the plain and the fast stepper have in common. */
-export interface Stepper {
-  readonly world: World;
-  get(point: Point): number;
-  set(point: Point, state: number): void;
-  step(): void;
-  /** Cells in state 1. */
-  population(): number;
 }
 
 export const CONWAY: Rule = intervalRule([2, 3], [3, 3]);

@@ -2,6 +2,11 @@
 export type Shape = readonly number[];
 /** One coordinate an axis, x first. */
 export type Point = readonly number[];
+/** The points from `low` up to but not including `high`. */
+export interface Box {
+  readonly low: Point;
+  readonly high: Point;
+}
 export type Edges = 'wrap' | 'dead';
 
 export const AXIS_LETTERS = 'xyzwuv';
@@ -71,6 +76,14 @@ export function forEachPoint(low: Point, high: Point, visit: (point: Point) => v
 
 export function forEachCell(shape: Shape, visit: (point: Point) => void): void {
   forEachPoint(filled(shape.length, 0), shape, visit);
+}
+
+/** The part of a box that lies on a grid. */
+export function clip({ low, high }: Box, shape: Shape): Box {
+  return {
+    low: low.map((x) => Math.max(0, x)),
+    high: high.map((x, axis) => Math.min(shape[axis], x)),
+  };
 }
 
 /** `32` for a cube, otherwise `64x64x8`: the form that `n=` takes. */

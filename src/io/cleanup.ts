@@ -37,7 +37,7 @@ export function atExit(action: () => void): () => void {
 let lastBreath = 0;
 
 /** Lets signals and finished writes be handled, if the thread has been busy for a while. */
-export async function breathe(): Promise<void> {
+export async function yieldToEventLoop(): Promise<void> {
   if (performance.now() - lastBreath < 20) return;
   await new Promise((resolve) => setImmediate(resolve));
   lastBreath = performance.now();

@@ -6,7 +6,7 @@ import type { World } from '../engine/rule.js';
 import type { Pattern } from '../patterns/pattern.js';
 import { readPattern } from '../patterns/read.js';
 import { checkRle3, writeRle, writeRle3, type Snapshot } from '../patterns/write.js';
-import { nearest } from '../run/option.js';
+import { nearest } from '../options/option.js';
 import { Target, causeOf, packagePath } from './files.js';
 
 /** The most that a pattern file may hold, packed or unpacked. */

@@ -3,7 +3,7 @@ import type { Rule } from '../engine/rule.js';
 import { clamp, range } from '../engine/shape.js';
 import type { Measures, Trial } from '../search/measure.js';
 import { finalEntry, finalTrials, type Entry } from '../search/rounds.js';
-import { mapInOrder, type Pool } from './pool.js';
+import { mapInOrder, type Pool } from './threads/pool.js';
 
 export type OnProgress = (what: string, done: number, total: number) => void;
 

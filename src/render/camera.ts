@@ -1,6 +1,6 @@
 /** An orthographic camera. The first two visible axes span the floor, and the third points up. */
 import { sum, type Point, type Shape } from '../engine/shape.js';
-import type { Rect, Xy } from './frame.js';
+import type { Rect, Xy } from '../raster/draw.js';
 
 /** The pitch at which the three axes look equally long. */
 export const ISOMETRIC_PITCH = (Math.atan(Math.SQRT1_2) * 180) / Math.PI;

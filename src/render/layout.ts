@@ -1,9 +1,9 @@
 /** Divides the canvas, and decides how many cells the picture has room for. */
 import { range, volume, type Shape } from '../engine/shape.js';
 import { fittingScale, type Angles } from './camera.js';
-import { captionHeight, textScale, type Caption } from './caption.js';
-import { LINE_HEIGHT } from './font.js';
-import type { Rect } from './frame.js';
+import { captionHeight, textScale, type Caption } from '../raster/caption.js';
+import { LINE_HEIGHT } from '../raster/font.js';
+import type { Rect } from '../raster/draw.js';
 
 /** More cells than this are merged even on a large canvas, to bound the memory of a picture. */
 const MAX_CELLS = 2 ** 25;

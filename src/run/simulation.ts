@@ -4,7 +4,7 @@ import { sow } from '../engine/seed.js';
 import { stamp } from '../patterns/place.js';
 import type { Snapshot } from '../patterns/write.js';
 import { countVisible, type View } from '../slice/view.js';
-import type { Plan } from './plan.js';
+import type { RunConfig } from './config.js';
 
 /** Threads that share a step. */
 export interface Crew {
@@ -14,12 +14,12 @@ export interface Crew {
   finish(): Promise<void>;
 }
 
-export function sowPlan({ start, placed }: Plan, grid: Grid): void {
+export function sowPlan({ start, placed }: RunConfig, grid: Grid): void {
   if (placed) stamp(placed.pattern, grid, placed.corner, start.sym);
   else sow(grid, start);
 }
 
-/** A plan under way. */
+/** A config under way. */
 export class Simulation {
   readonly stepper: FastStepper;
   readonly grid: Grid;
@@ -28,23 +28,23 @@ export class Simulation {
   crew?: Crew;
 
   constructor(
-    public plan: Plan,
+    public config: RunConfig,
     threads = 1,
   ) {
-    this.stepper = new FastStepper(plan.world, { threads });
+    this.stepper = new FastStepper(config.world, { threads });
     this.grid = this.stepper.grid;
-    sowPlan(plan, this.grid);
+    sowPlan(config, this.grid);
   }
 
   get generation(): number {
-    return this.plan.firstGeneration + this.age;
+    return this.config.firstGeneration + this.age;
   }
 
-  restart(plan = this.plan): void {
-    this.plan = plan;
+  restart(config = this.config): void {
+    this.config = config;
     this.age = 0;
     this.grid.clear();
-    sowPlan(plan, this.grid);
+    sowPlan(config, this.grid);
   }
 
   async step(): Promise<void> {
@@ -53,14 +53,12 @@ export class Simulation {
     this.age++;
   }
 
-  visible(view = this.plan.view): number {
-    return view.axes.length === view.at.length
-      ? this.stepper.population()
-      : countVisible(this.grid, view);
+  visible(view = this.config.view): number {
+    return countVisible(this.stepper, view);
   }
 
-  snapshot(view: View = this.plan.view): Required<Omit<Snapshot, 'comments'>> {
-    const { world } = this.plan;
+  snapshot(view: View = this.config.view): Required<Omit<Snapshot, 'comments'>> {
+    const { world } = this.config;
     const cells: Snapshot['cells'] = (visit) => this.grid.forEach(visit);
     return {
       d: world.shape.length,

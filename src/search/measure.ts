@@ -165,7 +165,7 @@ function isSliceEmpty({ alive, strides }: Grid): boolean {
 function pairsAt(stepper: FastStepper, distance: number): number {
   const { grid } = stepper;
   const last = grid.shape.length - 1;
-  if (stepper.machine.map.sheetAxes > last) {
+  if (stepper.compiled.map.sheetAxes > last) {
     let pairs = 0;
     grid.forEach((point, state) => {
       if (

@@ -2,11 +2,11 @@
 import { CONWAY, formatRule } from '../engine/rule.js';
 import { toCsv } from './csv.js';
 import type { Trial } from './measure.js';
-import { finalTrials, ranked, type Contest, type Entry } from './rounds.js';
+import { finalTrials, ranked, type SearchConfig, type Entry } from './rounds.js';
 import { structureOf } from './score.js';
 
 export interface Result {
-  readonly contest: Contest;
+  readonly config: SearchConfig;
   readonly first: readonly Entry[];
   /** Best first. */
   readonly finals: readonly Entry[];
@@ -28,11 +28,11 @@ const MEASURES = [
   'drift',
 ] as const;
 
-export function firstRoundCsv(rounds: readonly Pick<Result, 'contest' | 'first'>[]): string {
-  const rows = rounds.flatMap(({ contest, first }) =>
+export function firstRoundCsv(rounds: readonly Pick<Result, 'config' | 'first'>[]): string {
+  const rows = rounds.flatMap(({ config, first }) =>
     ranked(first).map(({ name, score, measures }) => {
       const numbers = [score, ...MEASURES.map((key) => measures[key]), structureOf(measures)];
-      return [name, ...numbers.map((value) => value.toFixed(6)), measures.fate, contest.trial.d];
+      return [name, ...numbers.map((value) => value.toFixed(6)), measures.fate, config.trial.d];
     }),
   );
   return toCsv([['rule', 'score', ...MEASURES, 'structure', 'fate', 'd'], ...rows]);
@@ -48,8 +48,8 @@ export function leadersOf({ finals }: Result, count: number): Entry[] {
 }
 
 /** The options of the first of a finalist's runs. */
-export function showing({ contest }: Result, { name }: Entry): Record<string, string | number> {
-  const { d, n, dens, seed } = finalTrials(contest.trial)[0];
+export function showing({ config }: Result, { name }: Entry): Record<string, string | number> {
+  const { d, n, dens, seed } = finalTrials(config.trial)[0];
   return { d, n, rule: name, init: 'noise', dens, seed };
 }
 
@@ -69,7 +69,7 @@ function table(headings: readonly string[], rows: readonly (readonly string[])[]
 }
 
 function leaderboard(result: Result, count: number): string {
-  const { contest, first, finals } = result;
+  const { config, first, finals } = result;
   const rows = leadersOf(result, count).map((leader, i) => {
     const command = Object.entries(showing(result, leader)).map((pair) => pair.join('='));
     return [
@@ -80,13 +80,13 @@ function leaderboard(result: Result, count: number): string {
     ];
   });
   const settings = ({ n, steps }: Trial): string => `n=${n} for ${steps} generations`;
-  const trials = finalTrials(contest.trial);
+  const trials = finalTrials(config.trial);
   const living = first.filter(({ measures }) => measures.fate === 'lives').length;
   return [
     rows.length > 0
       ? table(['#', 'rule', ...HEADINGS, 'watch it'], rows)
       : 'No rule lived steadily from every seed.',
-    `Of ${first.length} rules, ${living} lived through the first round (${settings(contest.trial)}, dens=${contest.trial.dens}, seed=${contest.trial.seed}). ` +
+    `Of ${first.length} rules, ${living} lived through the first round (${settings(config.trial)}, dens=${config.trial.dens}, seed=${config.trial.seed}). ` +
       `The best ${finals.length} ran again at ${settings(trials[0])}, from ${trials.length} other seeds. The score is that of the worst seed; the other figures are means.`,
   ].join('\n\n');
 }
@@ -116,7 +116,7 @@ export function markdownReport(
   pictures: { leaders?: string; space?: string },
 ): string {
   const [main, ...others] = results;
-  const { d } = main.contest.trial;
+  const { d } = main.config.trial;
   const picture = (alt: string, path?: string): string[] => (path ? [`![${alt}](${path})`] : []);
   const parts = [
     '# Rules worth watching',
@@ -133,7 +133,7 @@ export function markdownReport(
         ]
       : []),
     ...picture(`The first-round score of every ${d}D rule`, pictures.space),
-    ...others.flatMap((result) => [`## ${result.contest.trial.d}D`, leaderboard(result, 8)]),
+    ...others.flatMap((result) => [`## ${result.config.trial.d}D`, leaderboard(result, 8)]),
     '## Method',
     '`brane search` writes this file. `docs/search.md` in the brane repository defines the measures and the score.',
   ];

@@ -6,7 +6,7 @@ import type { Measures, Trial } from './measure.js';
 import { scoreOf } from './score.js';
 
 /** The search of one dimension. It is plain data, and shares with equal ones can be merged. */
-export interface Contest {
+export interface SearchConfig {
   readonly trial: Trial;
   readonly field: { readonly ranges: Ranges } | { readonly rules: readonly Rule[] };
   readonly finalists: number;
@@ -31,7 +31,7 @@ export function ranked(entries: readonly Entry[]): Entry[] {
   return entries.toSorted((a, b) => b.score - a.score);
 }
 
-export function fieldOf({ trial, field }: Contest): readonly Rule[] {
+export function candidatesOf({ trial, field }: SearchConfig): readonly Rule[] {
   return 'rules' in field ? field.rules : candidateRules(trial.d, field.ranges);
 }
 

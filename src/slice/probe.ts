@@ -3,8 +3,10 @@
  * It runs for every visible cell, so it is compiled for the grid as the step is.
  */
 import type { FastStepper } from '../engine/fast/stepper.js';
-import type { Plane } from '../engine/grid.js';
+import type { Grid, Plane } from '../engine/grid.js';
 import type { Point } from '../engine/shape.js';
+import type { Stepper } from '../engine/stepper.js';
+import type { Code, Exports, Func, Local } from '../wasm/assembler.js';
 import {
   F64,
   I32,
@@ -18,52 +20,55 @@ import {
   i64,
   instantiate,
   when,
-} from '../engine/wasm.js';
-import type { Code, Exports, Func, Local } from '../engine/wasm.js';
+} from '../wasm/assembler.js';
 
 /** The sums along this many axes are written out, and those along the others are loops. */
 const UNROLLED_AXES = 2;
 
-const probes = new WeakMap<FastStepper, Map<string, Probe>>();
+const probes = new WeakMap<Stepper, Map<string, Probe>>();
 
-export function probeFor(stepper: FastStepper, axes: readonly number[]): Probe {
+export function probeFor(stepper: Stepper, axes: readonly number[]): Probe {
   const known = probes.get(stepper) ?? new Map<string, Probe>();
-  const probe = known.get(axes.join()) ?? new Probe(stepper, axes);
+  const probe = known.get(axes.join()) ?? new Probe(stepper as FastStepper, axes);
   probes.set(stepper, known.set(axes.join(), probe));
   return probe;
 }
 
 class Probe {
   private readonly kernel: Exports;
-  private readonly lasts: number[];
+  private readonly grid: Grid;
 
   constructor(stepper: FastStepper, axes: readonly number[]) {
-    const { memory, map } = stepper.machine;
+    const { memory, map } = stepper.compiled;
     const funcs = {
       neighbours: count(stepper, axes, false),
       dominantAxis: count(stepper, axes, true),
     };
     this.kernel = instantiate(assemble(funcs, map.arenas.length > 1), memory);
-    this.lasts = stepper.world.shape.map((side) => side - 1);
+    this.grid = stepper.grid;
   }
 
-  neighbours(plane: Plane, point: Point, bit: number): number {
-    return this.ask(this.kernel.neighbours, plane, point, bit);
+  /** Live neighbours before the last step. */
+  neighboursBefore(point: Point): number {
+    return this.ask(this.kernel.neighbours, this.grid.previous, point);
   }
 
   /** The axis whose two adjacent hyperplanes hold most live neighbours, the first on a tie. */
-  dominantAxis(plane: Plane, point: Point, bit: number): number {
-    return this.ask(this.kernel.dominantAxis, plane, point, bit);
+  dominantAxis(point: Point): number {
+    return this.ask(this.kernel.dominantAxis, this.grid.alive, point);
   }
 
-  private ask(question: Exports[string], plane: Plane, point: Point, bit: number): number {
+  private ask(question: Exports[string], plane: Plane, point: Point): number {
+    const { shape, strides } = this.grid;
+    let bit = 8 * plane.byteOffset;
     let low = 0;
     let high = 0;
     for (let axis = 0; axis < point.length; axis++) {
+      bit += point[axis] * strides[axis];
       if (point[axis] === 0) low |= 1 << axis;
-      if (point[axis] === this.lasts[axis]) high |= 1 << axis;
+      if (point[axis] === shape[axis] - 1) high |= 1 << axis;
     }
-    return question(8 * plane.byteOffset + bit, low, high);
+    return question(bit, low, high);
   }
 }
 

@@ -1,19 +1,19 @@
 import { volume, type Shape } from '../engine/shape.js';
 
 /**
- * What there is to draw: a dense array of looks, the first visible axis fastest. A look packs a
+ * What there is to draw: a dense array of voxels, the first visible axis fastest. A packed voxel holds a
  * cell's size (bits 0-5), fade (6-11) and colour class (12-15), and is 0 for an empty cell.
  */
 export interface Slice {
   readonly shape: Shape;
-  readonly looks: Uint16Array;
+  readonly voxels: Uint16Array;
 }
 
 /** The largest size and fade. */
 export const FULL = 63;
 
 /** `fade` and `size` are fractions. */
-export function look(hue: number, fade = 0, size = 1): number {
+export function packVoxel(hue: number, fade = 0, size = 1): number {
   const steps = Math.round(size * FULL);
   return steps === 0 ? 0 : (hue << 12) | (Math.round(fade * FULL) << 6) | steps;
 }
@@ -25,7 +25,7 @@ export const fadeOf = (cell: number): number => ((cell >> 6) & FULL) / FULL;
 export const sizeOf = (cell: number): number => (cell & FULL) / FULL;
 
 export function emptySlice(shape: Shape): Slice {
-  return { shape, looks: new Uint16Array(volume(shape)) };
+  return { shape, voxels: new Uint16Array(volume(shape)) };
 }
 
 /**
@@ -33,28 +33,32 @@ export function emptySlice(shape: Shape): Slice {
  * `stagger`, each cell takes half the time, at a moment of its own, so that the whole dissolves.
  */
 export function between(from: Slice, to: Slice, t: number, stagger = false): Slice {
-  const looks = new Uint16Array(from.looks);
-  for (let i = 0; i < looks.length; i++) {
-    if (looks[i] === to.looks[i]) continue;
+  const voxels = new Uint16Array(from.voxels);
+  for (let i = 0; i < voxels.length; i++) {
+    if (voxels[i] === to.voxels[i]) continue;
     const delay = ((Math.imul(i + 1, 0x9e3779b1) >>> 0) / 2 ** 32) * 0.5;
     const own = stagger ? Math.min(1, Math.max(0, 2 * (t - delay))) : t;
     const eased = own * own * (3 - 2 * own);
-    const [a, b] = [looks[i] || to.looks[i], to.looks[i] || looks[i]];
-    const size = sizeOf(looks[i]) * (1 - eased) + sizeOf(to.looks[i]) * eased;
-    looks[i] = look(hueOf(own < 0.5 ? a : b), fadeOf(a) * (1 - eased) + fadeOf(b) * eased, size);
+    const [a, b] = [voxels[i] || to.voxels[i], to.voxels[i] || voxels[i]];
+    const size = sizeOf(voxels[i]) * (1 - eased) + sizeOf(to.voxels[i]) * eased;
+    voxels[i] = packVoxel(
+      hueOf(own < 0.5 ? a : b),
+      fadeOf(a) * (1 - eased) + fadeOf(b) * eased,
+      size,
+    );
   }
-  return { shape: from.shape, looks };
+  return { shape: from.shape, voxels };
 }
 
 /** Puts a line above its own past, which moves down a row and dims. */
 export function withTrail(line: Slice, past: Slice | undefined, rows: number): Slice {
   const width = line.shape[0];
   const trail = emptySlice([width, rows]);
-  trail.looks.set(line.looks);
-  for (let i = width; past && i < trail.looks.length; i++) {
-    const cell = past.looks[i - width];
+  trail.voxels.set(line.voxels);
+  for (let i = width; past && i < trail.voxels.length; i++) {
+    const cell = past.voxels[i - width];
     const fade = 0.3 + (0.58 * Math.floor(i / width)) / rows;
-    if (cell) trail.looks[i] = look(hueOf(cell), Math.max(fade, fadeOf(cell)), sizeOf(cell));
+    if (cell) trail.voxels[i] = packVoxel(hueOf(cell), Math.max(fade, fadeOf(cell)), sizeOf(cell));
   }
   return trail;
 }

@@ -1,11 +1,10 @@
-/** Turns a grid into the picture of its slice, or of its shadow. */
-import type { FastStepper } from '../engine/fast/stepper.js';
-import { bitAt } from '../engine/grid.js';
+/** Turns a grid into the picture of its slice, or of its projection. */
 import { range, stridesOf, volume, type Point, type Shape } from '../engine/shape.js';
+import type { Stepper } from '../engine/stepper.js';
 import { causeTest } from './cause.js';
 import { probeFor } from './probe.js';
-import { emptySlice, hueOf, look, sizeOf, solid, type Slice } from './slice.js';
-import { hiddenAxes, scanSlice, type View } from './view.js';
+import { emptySlice, hueOf, packVoxel, sizeOf, solid, type Slice } from './slice.js';
+import { hiddenAxes, sliceBox, type View } from './view.js';
 
 export type ColourMode = 'axis' | 'age' | 'depth' | 'plain' | 'cause';
 
@@ -14,8 +13,8 @@ export const HIDDEN_HUES = 3;
 /** The age at which each colour class of `color=age` starts. */
 export const AGES = [1, 2, 3, 5, 9, 17];
 export const CAUSE_HUES = { stayed: 0, visible: 1, hidden: 2 };
-/** The colour class of every cell in a shadow. */
-export const SHADOW_HUE = 15;
+/** The colour class of every cell in a projection. */
+export const PROJECTION_HUE = 15;
 
 export interface Moment {
   /** Whether the grid has ever stepped, so that its previous plane tells of changes. */
@@ -25,7 +24,7 @@ export interface Moment {
 }
 
 /** Gives the colour class of a cell, which is at `index` in the picture. */
-type Colourer = (point: Point, bit: number, index: number) => number;
+type Colourer = (point: Point, index: number) => number;
 
 export class Slicer {
   private ages?: Uint8Array;
@@ -37,7 +36,7 @@ export class Slicer {
 
   /** `resolution` is the picture's shape. Where it is smaller than the slice, cells merge. */
   constructor(
-    private readonly stepper: FastStepper,
+    private readonly stepper: Stepper,
     private readonly mode: ColourMode,
     private readonly resolution: Shape,
   ) {
@@ -53,42 +52,48 @@ export class Slicer {
   }
 
   slice(view: View, moment: Moment): Slice {
-    const { grid } = this.stepper;
+    const { stepper } = this;
     if (this.place !== view.at.join()) this.ages = this.decayHues = undefined;
     this.place = view.at.join();
     const slice = emptySlice(this.resolution);
-    const { looks } = slice;
+    const { voxels } = slice;
     const indexOf = this.indexer(view);
     const colour = this.colourer(view, moment);
     const ghosts = this.mode === 'cause' && moment.stepped;
     const merged =
-      view.axes.length <= 2 && view.axes.some((axis, i) => grid.shape[axis] > this.resolution[i]);
-    const counts = merged ? new Uint32Array(looks.length) : undefined;
-    scanSlice(grid, view, [grid.alive], (point, bit) => {
+      view.axes.length <= 2 &&
+      view.axes.some((axis, i) => stepper.world.shape[axis] > this.resolution[i]);
+    const counts = merged ? new Uint32Array(voxels.length) : undefined;
+    stepper.scan(sliceBox(view), 'alive', (point) => {
       const i = indexOf(point);
-      looks[i] ||= solid(colour(point, bit, i));
+      voxels[i] ||= solid(colour(point, i));
       if (counts) counts[i]++;
     });
     if (counts)
-      dimSparse(looks, counts, volume(view.axes.map((axis) => grid.shape[axis])) / looks.length);
+      dimSparse(
+        voxels,
+        counts,
+        volume(view.axes.map((axis) => stepper.world.shape[axis])) / voxels.length,
+      );
     if (ghosts) {
-      scanSlice(grid, view, [grid.previous], (point, bit) => {
+      stepper.scan(sliceBox(view), 'wasAlive', (point) => {
         const i = indexOf(point);
-        looks[i] ||= look(colour(point, bit, i), 0.4, 0.45);
+        voxels[i] ||= packVoxel(colour(point, i), 0.4, 0.45);
       });
     }
-    if (grid.decay.length > 0) this.addDecay(view, looks, this.mode === 'axis' ? colour : () => 0);
+    if (stepper.world.rule.states > 2)
+      this.addDecay(view, voxels, this.mode === 'axis' ? colour : () => 0);
     return slice;
   }
 
   /** All hidden layers at once, brighter where more of them are alive. */
-  shadow(view: View): Slice {
-    const { grid } = this.stepper;
+  projection(view: View): Slice {
+    const { stepper } = this;
     const slice = emptySlice(this.resolution);
-    const counts = new Uint32Array(slice.looks.length);
+    const counts = new Uint32Array(slice.voxels.length);
     const indexOf = this.indexer(view);
     let most = 1;
-    scanSlice(grid, { ...view, axes: range(grid.shape.length) }, [grid.alive], (point) => {
+    stepper.scan(sliceBox({ ...view, axes: range(view.at.length) }), 'alive', (point) => {
       most = Math.max(most, ++counts[indexOf(point)]);
     });
     const isVolume = view.axes.length > 2;
@@ -99,8 +104,8 @@ export class Slicer {
       const strength = (count - floor) / (most - floor);
       // In a crowded volume the faint cells are small too, so that the bright ones show through.
       const size = isVolume && crowded ? 0.15 + 0.85 * strength : 1;
-      slice.looks[i] = look(
-        SHADOW_HUE,
+      slice.voxels[i] = packVoxel(
+        PROJECTION_HUE,
         (crowded ? 0.85 : 0.45) * (1 - strength) ** (isVolume ? 2 : 1),
         size,
       );
@@ -109,17 +114,17 @@ export class Slicer {
   }
 
   /** A decaying cell keeps the colour that it last had alive, if that was seen, and fades. */
-  private addDecay(view: View, looks: Uint16Array, colourNow: Colourer): void {
-    const { grid } = this.stepper;
-    const hues = (this.decayHues ??= new Uint8Array(looks.length));
+  private addDecay(view: View, voxels: Uint16Array, colourNow: Colourer): void {
+    const { stepper } = this;
+    const hues = (this.decayHues ??= new Uint8Array(voxels.length));
     const indexOf = this.indexer(view);
-    scanSlice(grid, view, grid.planes(), (point, bit) => {
+    stepper.scan(sliceBox(view), 'occupied', (point) => {
       const i = indexOf(point);
-      const gone = (grid.stateAt(bit) - 1) / (this.stepper.world.rule.states - 1);
-      if (looks[i]) hues[i] = hueOf(looks[i]) + 1;
+      const gone = (stepper.get(point) - 1) / (stepper.world.rule.states - 1);
+      if (voxels[i]) hues[i] = hueOf(voxels[i]) + 1;
       else
-        looks[i] = look(
-          hues[i] ? hues[i] - 1 : colourNow(point, bit, i),
+        voxels[i] = packVoxel(
+          hues[i] ? hues[i] - 1 : colourNow(point, i),
           0.15 + 0.7 * gone,
           view.axes.length > 2 ? 1 - 0.6 * gone : 1,
         );
@@ -127,9 +132,9 @@ export class Slicer {
   }
 
   private indexer({ axes }: View): (point: Point) => number {
-    const { grid } = this.stepper;
+    const { stepper } = this;
     const { resolution, strides } = this;
-    const scales = axes.map((axis, i) => resolution[i] / grid.shape[axis]);
+    const scales = axes.map((axis, i) => resolution[i] / stepper.world.shape[axis]);
     return (point) => {
       let index = 0;
       for (let i = 0; i < axes.length; i++)
@@ -139,26 +144,26 @@ export class Slicer {
   }
 
   private colourer(view: View, { stepped, older }: Moment): Colourer {
-    const { grid } = this.stepper;
+    const { stepper } = this;
     if (this.mode === 'axis') {
-      const probe = probeFor(this.stepper, range(grid.shape.length));
-      const hues = range(grid.shape.length).map((axis) => axisHue(view, axis));
-      return (point, bit) => hues[probe.dominantAxis(grid.alive, point, bit)];
+      const probe = probeFor(stepper, range(stepper.world.shape.length));
+      const hues = range(stepper.world.shape.length).map((axis) => axisHue(view, axis));
+      return (point) => hues[probe.dominantAxis(point)];
     }
     if (this.mode === 'age') {
       const ages = new Uint8Array(volume(this.resolution));
       const before = this.ages;
       this.ages = ages;
-      return (_point, _bit, i) => {
+      return (_point, i) => {
         ages[i] = Math.max(1, Math.min(255, (before?.[i] ?? 0) + (older ? 1 : 0)));
         return AGES.findLastIndex((age) => age <= ages[i]);
       };
     }
     if (this.mode !== 'cause' || !stepped) return () => 0;
-    const isHidden = causeTest(this.stepper, view);
-    return (point, bit) => {
-      if (bitAt(grid.alive, bit) === bitAt(grid.previous, bit)) return CAUSE_HUES.stayed;
-      return isHidden(point, bit) ? CAUSE_HUES.hidden : CAUSE_HUES.visible;
+    const isHidden = causeTest(stepper, view);
+    return (point) => {
+      if ((stepper.get(point) === 1) === stepper.wasAlive(point)) return CAUSE_HUES.stayed;
+      return isHidden(point) ? CAUSE_HUES.hidden : CAUSE_HUES.visible;
     };
   }
 }
@@ -170,9 +175,9 @@ export function axisHue(view: View, axis: number): number {
 }
 
 /** Where `merged` cells share a pixel, it is dimmer the fewer of them are alive. */
-function dimSparse(looks: Uint16Array, counts: Uint32Array, merged: number): void {
-  for (let i = 0; i < looks.length; i++) {
+function dimSparse(voxels: Uint16Array, counts: Uint32Array, merged: number): void {
+  for (let i = 0; i < voxels.length; i++) {
     const fade = 0.7 * Math.max(0, 1 - (4 * counts[i]) / merged);
-    if (looks[i]) looks[i] = look(hueOf(looks[i]), fade, sizeOf(looks[i]));
+    if (voxels[i]) voxels[i] = packVoxel(hueOf(voxels[i]), fade, sizeOf(voxels[i]));
   }
 }

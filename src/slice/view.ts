@@ -1,5 +1,5 @@
-import { scanLine, type Grid, type Line, type Plane } from '../engine/grid.js';
-import { dot, forEachPoint, range, type Point } from '../engine/shape.js';
+import { range, type Box, type Point } from '../engine/shape.js';
+import type { Stepper } from '../engine/stepper.js';
 
 /** Which k of the d axes are seen, and where the slice lies on the others. */
 export interface View {
@@ -18,34 +18,17 @@ export function pointIn({ axes, at }: View, place: Point): Point {
   return at.map((x, axis) => place[axes.indexOf(axis)] ?? x);
 }
 
-/** Visits each cell of the slice that is set in any of the planes. The point's array is reused. */
-export function scanSlice(
-  grid: Grid,
-  view: View,
-  planes: readonly Plane[],
-  visit: (point: Point, bit: number) => void,
-): void {
-  // Lines run along the lowest visible axis, since along x a word holds 32 cells of one.
-  const along = Math.min(...view.axes);
-  const low = view.at.map((x, axis) => (view.axes.includes(axis) ? 0 : x));
-  const high = low.map((x, axis) =>
-    view.axes.includes(axis) && axis !== along ? grid.shape[axis] : x + 1,
-  );
-  const line: Line = { start: 0, stride: grid.strides[along], length: grid.shape[along] };
-  const point = [...low];
-  const visitCell = (i: number): void => {
-    point[along] = i;
-    visit(point, line.start + i * line.stride);
+/** The cells of the slice. */
+export function sliceBox({ axes, at }: View): Box {
+  return {
+    low: at.map((x, axis) => (axes.includes(axis) ? -Infinity : x)),
+    high: at.map((x, axis) => (axes.includes(axis) ? Infinity : x + 1)),
   };
-  forEachPoint(low, high, (start) => {
-    for (let axis = 0; axis < start.length; axis++) point[axis] = start[axis];
-    line.start = dot(start, grid.strides);
-    scanLine(planes, line, visitCell);
-  });
 }
 
-export function countVisible(grid: Grid, view: View): number {
+export function countVisible(stepper: Stepper, view: View): number {
+  if (view.axes.length === view.at.length) return stepper.population();
   let count = 0;
-  scanSlice(grid, view, [grid.alive], () => count++);
+  stepper.scan(sliceBox(view), 'alive', () => count++);
   return count;
 }

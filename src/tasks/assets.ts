@@ -3,13 +3,13 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { parseArguments } from '../cli/arguments.js';
 import { runProgram } from '../cli/program.js';
 import { range } from '../engine/shape.js';
-import { encodePng } from '../io/encode.js';
+import { encodePng } from '../io/output/encode.js';
 import { Target } from '../io/files.js';
 import { builtInPatterns, loadBuiltIn } from '../io/pattern-files.js';
 import { still } from '../io/still.js';
-import { SCHEMES } from '../render/colour.js';
-import { flatBounds } from '../render/flat.js';
-import { contactSheet, type Image } from '../render/sheet.js';
+import { SCHEMES } from '../raster/colour.js';
+import { flatBounds } from '../render/flat/squares.js';
+import { contactSheet, type Image } from '../raster/image.js';
 
 await runProgram(async () => {
   for (const page of ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)])

@@ -1,14 +1,14 @@
 /** `npm run hero`: the README's loop and still, and an MP4. It takes the command's options. */
 import { parseArguments } from '../cli/arguments.js';
-import { DEFAULT_COMMAND } from '../cli/commands.js';
+import { DEFAULT_COMMAND } from '../cli/commands/index.js';
 import { say } from '../cli/console.js';
 import { runProgram } from '../cli/program.js';
-import { main as render } from '../cli/render.js';
+import { main as render } from '../cli/commands/render.js';
 import { InputError } from '../engine/error.js';
-import { HOW_TO_INSTALL, findFfmpeg } from '../io/ffmpeg.js';
-import { loadPlan, renderPlan } from '../io/job.js';
-import { settle, type Given } from '../run/option.js';
-import { RENDER } from '../run/options.js';
+import { HOW_TO_INSTALL, findFfmpeg } from '../io/output/ffmpeg.js';
+import { loadConfig, renderPlan } from '../io/pipeline.js';
+import { settle, type Given } from '../options/option.js';
+import { RENDER } from '../options/run.js';
 
 await runProgram(async () => {
   // The GIF is drawn at its own size, since scaling it afterwards would blur it.
@@ -25,9 +25,9 @@ await runProgram(async () => {
     out: ['assets/hero.gif'],
     save: undefined,
   });
-  const plan = await loadPlan(small);
+  const config = await loadConfig(small);
   const [{ written }] = await Promise.all([
-    renderPlan(plan, small),
+    renderPlan(config, small),
     render({ ...given, out: ['assets/hero.png', ...mp4, ...(given.out ?? [])] }),
   ]);
   say(`wrote ${written.join()}`);

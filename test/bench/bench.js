@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { PlainStepper } from '../../dist/engine/plain.js';
 import { volume } from '../../dist/engine/shape.js';
 import { frames } from '../../dist/index.js';
-import { loadPlan, openSession } from '../../dist/io/job.js';
-import { optionsFrom } from '../../dist/run/from-values.js';
+import { loadConfig, openSession } from '../../dist/io/pipeline.js';
+import { optionsFrom } from '../../dist/options/from-values.js';
 import {
   BRANE,
   ROOT,
@@ -32,11 +32,11 @@ const fresh = (args) => () => {
 /** Times the fast stepper in turn with whatever `rivals` makes of the same world. */
 async function timeSteps(args, rivals = () => []) {
   const options = optionsFrom({ threads: 1, dens: 0.16, ...valuesOf(args) });
-  const plan = await loadPlan(options);
-  const { simulation, close } = await openSession(plan, options);
-  const times = await inTurn(3, () => perCall(() => simulation.step()), ...rivals(plan.world));
+  const config = await loadConfig(options);
+  const { simulation, close } = await openSession(config, options);
+  const times = await inTurn(3, () => perCall(() => simulation.step()), ...rivals(config.world));
   await close();
-  return { cells: volume(plan.world.shape), times };
+  return { cells: volume(config.world.shape), times };
 }
 
 const SECTIONS = {

@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { COMMANDS, DEFAULT_COMMAND } from '../../src/cli/commands.js';
+import { COMMANDS, DEFAULT_COMMAND } from '../../src/cli/commands/index.js';
 import { ROOT, workshop } from '../helpers.js';
 
 test.each([

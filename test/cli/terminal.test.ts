@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import xterm from '@xterm/headless';
 import { afterEach, describe, expect, test } from 'vitest';
-import { Screen } from '../../src/render/screen.js';
+import { Screen } from '../../src/cli/tui/screen.js';
 import { ENV, MAIN, lacks, random, until, workshop } from '../helpers.js';
 
 const servers = [];

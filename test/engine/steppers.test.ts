@@ -93,7 +93,7 @@ test('so it does when it streams in strips, or in shares', () => {
     (flat, rows, seed) => {
       const world = { ...flat, shape: [11, 11, rows, 5] };
       const fast = new FastStepper(world, { stripBytes: 16 });
-      expect(fast.machine.map.stripRows).toBe(8);
+      expect(fast.compiled.map.stripRows).toBe(8);
       fast.step = () => {
         for (const share of [2, 0, 1]) fast.stream.step(fast.turn, share, 3);
         fast.flip();

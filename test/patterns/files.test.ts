@@ -7,16 +7,16 @@ import { InputError } from '../../src/engine/error.js';
 import { FastStepper } from '../../src/engine/fast/stepper.js';
 import { readPattern } from '../../src/patterns/read.js';
 import { writeRle } from '../../src/patterns/write.js';
-import { optionsFrom } from '../../src/run/from-values.js';
-import { planOf } from '../../src/run/plan.js';
+import { optionsFrom } from '../../src/options/from-values.js';
+import { configOf } from '../../src/run/config.js';
 import { Simulation } from '../../src/run/simulation.js';
 import { check, column, fixture, lacks, scatter, statesOf, workshop, worlds } from '../helpers.js';
 
 const EXPECTED = JSON.parse(readFileSync(fixture('patterns/expected.json'), 'utf8'));
 const { brane, rows, refuses, write, read, path, dir } = workshop();
 
-const plan = (bytes, options = {}) =>
-  planOf(optionsFrom(options), readPattern(Buffer.from(bytes), 'file'), 1e8);
+const config = (bytes, options = {}) =>
+  configOf(optionsFrom(options), readPattern(Buffer.from(bytes), 'file'), 1e8);
 
 function cellsOf(bytes) {
   const cells = [];
@@ -64,7 +64,7 @@ describe.each(Object.entries(EXPECTED))('%s', (name, { d, rule, population }) =>
         bytes.toString(),
       );
       try {
-        return plan(text).world.shape.length >= 1;
+        return config(text).world.shape.length >= 1;
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         return !/undefined|NaN/.test(error.message);
@@ -121,33 +121,33 @@ test.each([
 
 test('a file supplies the grid, the options override it, and the slice goes through the pattern', () => {
   const stated = 'x = 3, y = 1, rule = B36/S23:P20,0\n3o!';
-  expect(plan(stated)).toMatchObject({
+  expect(config(stated)).toMatchObject({
     world: { shape: [20, 32], edges: 'dead' },
     placed: { corner: [9, 16] },
   });
-  expect(plan(stated, { rule: 'life' }).world).toMatchObject({
+  expect(config(stated, { rule: 'life' }).world).toMatchObject({
     shape: [20, 32],
     edges: 'dead',
     rule: { birth: [[3, 3]] },
   });
-  expect(plan(stated, { n: 9, edges: 'wrap', d: 4, at: [1, 2, 3] })).toMatchObject({
+  expect(config(stated, { n: 9, edges: 'wrap', d: 4, at: [1, 2, 3] })).toMatchObject({
     world: { shape: [9, 9, 9, 9], edges: 'wrap' },
     placed: { corner: [1, 2, 3, 4] },
     view: { at: [2, 2, 3, 4] },
   });
-  expect(plan(readFileSync(fixture('patterns/ship.rle3'))).placed.corner).toEqual([10, 18, 18]);
-  expect(plan('#Life 1.05\n#R B234\n**').world.rule).toMatchObject({
+  expect(config(readFileSync(fixture('patterns/ship.rle3'))).placed.corner).toEqual([10, 18, 18]);
+  expect(config('#Life 1.05\n#R B234\n**').world.rule).toMatchObject({
     birth: [[2, 4]],
     survive: [],
   });
-  expect([plan('x = 3, y = 9\nbo$2bo').notes, plan('x = 3, y = 2\nbo$2bo').notes]).toEqual([
+  expect([config('x = 3, y = 9\nbo$2bo').notes, config('x = 3, y = 2\nbo$2bo').notes]).toEqual([
     [expect.stringMatching(/cut short/)],
     [],
   ]);
-  expect(plan('100o!').world.shape[0]).toBeGreaterThan(116);
-  expect(plan('x = 1, y = 1, rule = S12/B3\no!', { d: 4 }).world.rule.survive).toEqual([[1, 2]]);
-  expect(() => plan('o/o!', { d: 2 })).toThrow(/is a 3D pattern; use d=3/);
-  expect(() => plan('3o!', { n: 8, at: [6, 0], edges: 'dead' })).toThrow(/x can be 0 to 5/);
+  expect(config('100o!').world.shape[0]).toBeGreaterThan(116);
+  expect(config('x = 1, y = 1, rule = S12/B3\no!', { d: 4 }).world.rule.survive).toEqual([[1, 2]]);
+  expect(() => config('o/o!', { d: 2 })).toThrow(/is a 3D pattern; use d=3/);
+  expect(() => config('3o!', { n: 8, at: [6, 0], edges: 'dead' })).toThrow(/x can be 0 to 5/);
 });
 
 test('brane list shows each pattern with its credit, and the rules', () => {
@@ -176,8 +176,8 @@ describe('saving', () => {
           generation: seed,
           cells: (visit) => stepper.grid.forEach(visit),
         });
-        const again = new Simulation(plan(text));
-        expect([again.plan.world, again.generation]).toEqual([world, seed]);
+        const again = new Simulation(config(text));
+        expect([again.config.world, again.generation]).toEqual([world, seed]);
         expect(statesOf(again.stepper) === statesOf(stepper)).toBe(true);
       },
     );
@@ -215,7 +215,7 @@ describe('saving', () => {
       const [first] = rows(['run', `pattern=${fixture('saved', name)}`, 'steps=0', `save=${name}`]);
       expect(first.generation).toBe(5);
       expect(cellsOf(read(name))).toBe(cellsOf(readFileSync(fixture('saved', name))));
-      expect(plan(read(name)).world).toEqual(plan(readFileSync(fixture('saved', name))).world);
+      expect(config(read(name)).world).toEqual(config(readFileSync(fixture('saved', name))).world);
       expect(first.population).toBe(Number(/-(\d+)\./.exec(name)[1]));
     },
   );

@@ -1,8 +1,8 @@
 import { copyFileSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { range } from '../../src/engine/shape.js';
-import { SCHEMES } from '../../src/render/colour.js';
-import { huesFor } from '../../src/render/palette.js';
+import { SCHEMES } from '../../src/raster/colour.js';
+import { huesFor } from '../../src/render/flat/palette.js';
 import { difference, fixture, readImage, workshop } from '../helpers.js';
 
 const { brane, path, write, refuses } = workshop();

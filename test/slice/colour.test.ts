@@ -39,29 +39,29 @@ test('the default run has the known dominant axes', () => {
   const stepper = new FastStepper(world);
   sow(stepper.grid, { ...noiseStart(42, 0.16), init: 'band', wc: 1, wh: 1 });
   for (let i = 0; i < KNOWN.dominantAxis.generation; i++) stepper.step();
-  const { looks } = new Slicer(stepper, 'axis', [32, 32, 32]).slice(
+  const { voxels } = new Slicer(stepper, 'axis', [32, 32, 32]).slice(
     { axes: [0, 1, 2], at: [0, 0, 0, 0] },
     NOW,
   );
-  expect(range(4).map((hue) => looks.filter((cell) => cell && hueOf(cell) === hue).length)).toEqual(
-    KNOWN.dominantAxis.visibleLiveCellsPerAxis,
-  );
+  expect(
+    range(4).map((hue) => voxels.filter((cell) => cell && hueOf(cell) === hue).length),
+  ).toEqual(KNOWN.dominantAxis.visibleLiveCellsPerAxis);
 });
 
 test('hue is the dominant axis of a direct count, for any axes, edges and neighbourhood', () => {
   const property = fc.property(views, ([world, view, seed]) => {
     const stepper = new FastStepper(world);
     scatter({ seed }, stepper);
-    const { looks } = new Slicer(stepper, 'axis', sidesOf(world, view)).slice(view, NOW);
+    const { voxels } = new Slicer(stepper, 'axis', sidesOf(world, view)).slice(view, NOW);
     visiblePoints(world, view).forEach((point, i) => {
-      expect(looks[i] !== 0).toBe(stepper.get(point) !== 0);
+      expect(voxels[i] !== 0).toBe(stepper.get(point) !== 0);
       if (stepper.get(point) !== 1)
-        return expect(fadeOf(looks[i]) > 0).toBe(stepper.get(point) > 1);
+        return expect(fadeOf(voxels[i]) > 0).toBe(stepper.get(point) > 1);
       const neighbours = liveNeighbours(stepper, point);
       const counts = point.map(
         (_, axis) => neighbours.filter((offset) => offset[axis] !== 0).length,
       );
-      expect(hueOf(looks[i])).toBe(axisHue(view, counts.indexOf(Math.max(...counts))));
+      expect(hueOf(voxels[i])).toBe(axisHue(view, counts.indexOf(Math.max(...counts))));
     });
   });
   check(property, 60);
@@ -72,7 +72,7 @@ test('causes match a direct count with the hidden neighbours taken away', () => 
     const [stepper, before] = [new FastStepper(world), new PlainStepper(world)];
     scatter({ seed }, stepper, before);
     stepper.step();
-    const { looks } = new Slicer(stepper, 'cause', sidesOf(world, view)).slice(view, NOW);
+    const { voxels } = new Slicer(stepper, 'cause', sidesOf(world, view)).slice(view, NOW);
     const expected = { births: 0, deaths: 0, hidden: 0 };
     visiblePoints(world, view).forEach((point, i) => {
       const [was, is] = [before.get(point) === 1, stepper.get(point) === 1];
@@ -83,7 +83,7 @@ test('causes match a direct count with the hidden neighbours taken away', () => 
       const hidden = among(was ? world.rule.survive : world.rule.birth, seen.length) !== is;
       expected[is ? 'births' : 'deaths']++;
       expected.hidden += Number(hidden);
-      expect([hueOf(looks[i]), sizeOf(looks[i]) < 1]).toEqual([
+      expect([hueOf(voxels[i]), sizeOf(voxels[i]) < 1]).toEqual([
         hidden ? CAUSE_HUES.hidden : CAUSE_HUES.visible,
         was,
       ]);
@@ -98,10 +98,10 @@ test('a shadow is brighter where more layers are alive', () => {
   const world = { shape: [4, 8], edges: 'wrap', rule: CONWAY };
   const stepper = new FastStepper(world);
   [0, 1, 3, 7].forEach((count, x) => range(count).forEach((y) => stepper.set([x, y], 1)));
-  const { looks } = new Slicer(stepper, 'axis', [4]).shadow({ axes: [0], at: [0, 7] });
-  expect(looks[0]).toBe(0);
-  expect(fadeOf(looks[1])).toBeGreaterThan(fadeOf(looks[2]));
-  expect(fadeOf(looks[2])).toBeGreaterThan(fadeOf(looks[3]));
+  const { voxels } = new Slicer(stepper, 'axis', [4]).projection({ axes: [0], at: [0, 7] });
+  expect(voxels[0]).toBe(0);
+  expect(fadeOf(voxels[1])).toBeGreaterThan(fadeOf(voxels[2]));
+  expect(fadeOf(voxels[2])).toBeGreaterThan(fadeOf(voxels[3]));
 });
 
 test('a blinker’s middle grows old while its tips stay young', () => {
@@ -110,9 +110,9 @@ test('a blinker’s middle grows old while its tips stay young', () => {
   for (const x of [1, 2, 3]) stepper.set([x, 2], 1);
   const slicer = new Slicer(stepper, 'age', [5, 5]);
   const hues = range(3).map(() => {
-    const { looks } = slicer.slice({ axes: [0, 1], at: [0, 0] }, NOW);
+    const { voxels } = slicer.slice({ axes: [0, 1], at: [0, 0] }, NOW);
     stepper.step();
-    return [...looks.filter(Boolean)].map(hueOf);
+    return [...voxels.filter(Boolean)].map(hueOf);
   });
   expect(hues).toEqual([
     [0, 0, 0],

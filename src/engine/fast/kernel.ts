@@ -5,9 +5,19 @@
  */
 import type { World } from '../rule.js';
 import { range } from '../shape.js';
-import { F64, I32, I64, advance, assemble, assign, choose, doWhile, when } from '../wasm.js';
-import { f64, i32, i64, type Code, type Func, type Local } from '../wasm.js';
-import { Circuit, ZERO, type Wire } from './circuit.js';
+import {
+  F64,
+  I32,
+  I64,
+  advance,
+  assemble,
+  assign,
+  choose,
+  doWhile,
+  when,
+} from '../../wasm/assembler.js';
+import { f64, i32, i64, type Code, type Func, type Local } from '../../wasm/assembler.js';
+import { Circuit, ZERO, type Wire } from '../../wasm/circuit.js';
 import { add, between, bitLength, decide, withDecay, type Count } from './logic.js';
 import type { MemoryMap, Tuning } from './memory-map.js';
 

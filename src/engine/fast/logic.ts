@@ -1,7 +1,7 @@
 /** Counting and the rule, as circuits. A count is a few bit planes, the lowest first. */
 import { includes, neighbourCount, type Rule } from '../rule.js';
 import { range, sum } from '../shape.js';
-import { ONE, ZERO, type Circuit, type Wire } from './circuit.js';
+import { ONE, ZERO, type Circuit, type Wire } from '../../wasm/circuit.js';
 
 export interface Count {
   readonly bits: readonly Wire[];

@@ -1,5 +1,5 @@
 /** Where everything lies in the fast stepper's one WebAssembly memory, in bytes. */
-import { layoutOf, type Layout } from '../grid.js';
+import { layoutOf, type BitLayout } from '../grid.js';
 import type { World } from '../rule.js';
 import { clamp, range } from '../shape.js';
 import { bitLength, capOf } from './logic.js';
@@ -23,7 +23,7 @@ export interface Tuning {
   readonly stripBytes?: number;
 }
 
-export interface MemoryMap extends Layout {
+export interface MemoryMap extends BitLayout {
   /** The grid's sides. If the sheet holds every axis, a last one of side 1 is added to stream along. */
   readonly sides: readonly number[];
   /** Bytes from a cell to the next along each axis outside the sheet. */

@@ -1,17 +1,18 @@
-import { Grid, writeBit, type Plane } from '../grid.js';
-import type { Rule, Stepper, World } from '../rule.js';
-import type { Point } from '../shape.js';
-import { PAGE_BYTES } from '../wasm.js';
+import { PAGE_BYTES } from '../../wasm/assembler.js';
+import { Grid, bitAt, writeBit, type Plane } from '../grid.js';
+import type { Rule, World } from '../rule.js';
+import { clip, dot, type Box, type Point } from '../shape.js';
+import type { Selection, Stepper } from '../stepper.js';
 import { compileKernel } from './kernel.js';
 import { bitLength, intervalEnds } from './logic.js';
 import { memoryMapOf, type Tuning } from './memory-map.js';
-import { Stream, type Machine } from './stream.js';
+import { PassScheduler, type CompiledKernel } from './scheduler.js';
 
 /** The bit-sliced SIMD stepper that every command uses. */
 export class FastStepper implements Stepper {
   readonly grid: Grid;
-  readonly machine: Machine;
-  readonly stream: Stream;
+  readonly compiled: CompiledKernel;
+  readonly scheduler: PassScheduler;
   /** Which of the two planes holds the live cells. */
   turn = 0;
 
@@ -23,8 +24,8 @@ export class FastStepper implements Stepper {
     const pages = Math.ceil(map.bytes / PAGE_BYTES);
     const shared = map.arenas.length > 1;
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
-    this.machine = { module: compileKernel(world, map, tuning), memory, map, edges: world.edges };
-    this.stream = new Stream(this.machine, 0);
+    this.compiled = { module: compileKernel(world, map, tuning), memory, map, edges: world.edges };
+    this.scheduler = new PassScheduler(this.compiled, 0);
     const [alive, previous, ...decay] = map.planes.map((at) => this.view(at, map.planeBytes));
     this.grid = new Grid(world.shape, alive, previous, decay);
     this.writeMasks();
@@ -39,8 +40,27 @@ export class FastStepper implements Stepper {
     this.grid.set(point, state);
   }
 
+  wasAlive(point: Point): boolean {
+    return bitAt(this.grid.previous, dot(point, this.grid.strides)) === 1;
+  }
+
+  clear(): void {
+    this.grid.clear();
+  }
+
+  forEach(visit: (point: Point, state: number) => void): void {
+    this.grid.forEach(visit);
+  }
+
+  scan(box: Box, which: Selection, visit: (point: Point) => void): void {
+    const { grid } = this;
+    const planes =
+      which === 'occupied' ? grid.planes() : [which === 'alive' ? grid.alive : grid.previous];
+    grid.scan(clip(box, grid.shape), planes, visit);
+  }
+
   step(): void {
-    this.stream.step(this.turn, 0, 1);
+    this.scheduler.step(this.turn, 0, 1);
     this.flip();
   }
 
@@ -64,7 +84,7 @@ export class FastStepper implements Stepper {
 
   /** Counts the bits set in both of two equally long parts of this grid's planes. */
   overlap(a: Plane, b: Plane): number {
-    return this.stream.kernel.overlap(a.byteOffset, b.byteOffset, a.byteOffset + a.byteLength);
+    return this.scheduler.kernel.overlap(a.byteOffset, b.byteOffset, a.byteOffset + a.byteLength);
   }
 
   /**
@@ -72,7 +92,7 @@ export class FastStepper implements Stepper {
    * states and neighbourhood and no end above that cap.
    */
   retable(rule: Rule): void {
-    const { table, cap } = this.machine.map;
+    const { table, cap } = this.compiled.map;
     const [dead, live] = intervalEnds(rule) as number[][];
     // For each bit of each end: a vector of its value for a dead cell, then of how a live one's differs.
     const words = this.view(table, 64 * bitLength(cap));
@@ -84,11 +104,11 @@ export class FastStepper implements Stepper {
   }
 
   private view(address: number, bytes: number): Plane {
-    return new Int32Array(this.machine.memory.buffer, address, bytes / 4);
+    return new Int32Array(this.compiled.memory.buffer, address, bytes / 4);
   }
 
   private writeMasks(): void {
-    const { masks, trim, sheetBits, sheetBytes, strides, sides } = this.machine.map;
+    const { masks, trim, sheetBits, sheetBytes, strides, sides } = this.compiled.map;
     masks.forEach((address, axis) => {
       const mask = this.view(address, 2 * sheetBytes);
       const span = strides[axis] * sides[axis];

@@ -1,0 +1,82 @@
+/** The commands. Each one's code is loaded only when it runs. */
+import type { Given, Options } from '../../options/option.js';
+import { HUNT, IDENTIFY, MERGE, NET, RENDER, RUN, SEARCH } from '../../options/run.js';
+
+export interface Command {
+  readonly summary: string;
+  readonly options: Options;
+  /** What its bare arguments are, if it takes any. */
+  readonly operands?: string;
+  readonly examples: readonly string[];
+  readonly run: (given: Given<Options>, operands: string[]) => Promise<void>;
+}
+
+function command<O extends Options>(
+  options: O,
+  load: () => Promise<{ main: (given: Given<O>, operands: string[]) => Promise<void> }>,
+  help: Pick<Command, 'summary' | 'examples' | 'operands'>,
+): Command {
+  return {
+    ...help,
+    options,
+    run: async (given, operands) => (await load()).main(given as Given<O>, operands),
+  };
+}
+
+export const DEFAULT_COMMAND = command(RENDER, () => import('./render.js'), {
+  summary: 'Runs the Game of Life in d dimensions and draws a k-dimensional slice of it.',
+  examples: [
+    'brane k=3 d=4 rule=S4/B4',
+    'brane steps=96 px=440 out=loop.gif out=loop.mp4',
+    'brane k=2 d=4 color=cause label=on out=causes.gif',
+    'brane rule=amoeba steps=120 out=amoeba.png',
+    'brane warmup=40 steps=24 tween=5 orbit=on loop=blend out=orbit.mp4',
+  ],
+});
+
+export const COMMANDS: Readonly<Record<string, Command>> = {
+  run: command(RUN, () => import('./run.js'), {
+    summary: 'Prints the population of each generation as CSV, and draws nothing.',
+    examples: [
+      'brane run steps=100 every=10',
+      'brane run cause=on',
+      'brane run pattern=gosper-gun save=later.rle',
+    ],
+  }),
+  play: command(RENDER, () => import('./play.js'), {
+    summary: 'Animates a run in the terminal.',
+    examples: ['brane play', 'brane play pattern=glider', 'brane play k=2 d=4 color=cause'],
+  }),
+  list: command({}, () => import('./list.js'), {
+    summary: 'Lists the built-in patterns and the named rules.',
+    examples: ['brane list'],
+  }),
+  search: command(SEARCH, () => import('./search.js'), {
+    summary: 'Finds the rules worth watching, and writes rules.md.',
+    examples: ['brane search', 'brane search d=4 out=scores.csv', 'brane search shard=3/16'],
+  }),
+  identify: command(IDENTIFY, () => import('./identify.js'), {
+    summary: 'Says whether a pattern is a still life, an oscillator or a spaceship, as JSON.',
+    examples: ['brane identify pattern=glider'],
+  }),
+  hunt: command(HUNT, () => import('./hunt.js'), {
+    summary: 'Runs random soups, and counts the objects and spaceships that they leave.',
+    examples: [
+      'brane hunt d=4 rule=S9-11/B10 soups=20000 sym=mirror out=finds',
+      'brane hunt d=4 survive=8-11 birth=8-11 out=sweep',
+    ],
+  }),
+  merge: command(MERGE, () => import('./merge.js'), {
+    summary: 'Joins the shares of a search or a hunt.',
+    operands: 'FILE...',
+    examples: ['brane merge search-*.json', 'brane merge shares/* out=finds'],
+  }),
+  net: command(NET, () => import('./net.js'), {
+    summary: 'Runs Life as a network of threshold neurons.',
+    examples: [
+      'brane net',
+      'brane net edges=wrap second=blinker out=net.gif',
+      'brane net d=4 export=net.json',
+    ],
+  }),
+};

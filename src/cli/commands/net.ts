@@ -1,0 +1,156 @@
+import { InputError, blame } from '../../engine/error.js';
+import { emptyGrid } from '../../engine/grid.js';
+import { formatRule } from '../../engine/rule.js';
+import { formatShape, type Point } from '../../engine/shape.js';
+import { yieldToEventLoop } from '../../io/cleanup.js';
+import { Encoder, type Encoded } from '../../io/output/encode.js';
+import { Target } from '../../io/files.js';
+import { Outputs } from '../../io/output/open.js';
+import { loadBuiltIn, loadPattern } from '../../io/pattern-files.js';
+import { machineMemory } from '../../io/threads/pool.js';
+import { isInteractive, runApp } from '../tui/terminal.js';
+import { netAsJson } from '../../net/export.js';
+import { LifeNet } from '../../net/life-net.js';
+import { NetPlane } from '../../net/plane.js';
+import type { Pattern } from '../../patterns/pattern.js';
+import { cornerFor, sizeIn } from '../../patterns/place.js';
+import { drawNet } from '../../net/picture.js';
+import { checkCanvas, schemeFor } from '../../run/settings.js';
+import { settle, type Given, type Settled } from '../../options/option.js';
+import { NET } from '../../options/run.js';
+import { resolveRule } from '../../run/resolve-rule.js';
+import { configOf, statedSides, type RunConfig } from '../../run/config.js';
+import { sowPlan } from '../../run/simulation.js';
+import { printCsv, say } from '../console.js';
+import { NetPlayer } from '../tui/net-player.js';
+import { openProgress } from '../progress.js';
+
+type Options = Settled<typeof NET>;
+
+export async function main(given: Given<typeof NET>): Promise<void> {
+  const options = settle(NET, given);
+  checkCanvas(options.px, options.aa);
+  const configs = await configsOf(options, given);
+  const { world, view, notes } = configs[0];
+  const net = new LifeNet(world);
+  configs.forEach((config, phase) => {
+    const grid = emptyGrid(world.shape);
+    sowPlan(config, grid);
+    grid.forEach((cell) => net.place(cell, phase ? 1 : 0));
+  });
+  const plane = new NetPlane(net, view);
+  const cell = chosenCell(plane, options.cell);
+  const exported = options.export === undefined ? undefined : new Target(options.export, 'export');
+  const [width, height] = options.px;
+  const outputs =
+    options.out &&
+    (await Outputs.open(options.out, options.format, {
+      width,
+      height,
+      fps: options.fps,
+      shifting: false,
+    }));
+
+  const { firing, firstLink } = net.network;
+  say(
+    `brane net: ${firing.length} neurons and ${firstLink[firing.length]} links for ${formatRule(world.rule)} at d=${world.shape.length}, n=${formatShape(world.shape)}, edges=${world.edges}`,
+  );
+  for (const note of notes) say(`note: ${note}`);
+  if (exported) await writeExport(net, exported);
+  if (outputs) await record(plane, cell, outputs, options);
+  else if (!exported && isInteractive([options.pattern, options.second].includes('-')))
+    await runApp(new NetPlayer(plane, cell, schemeFor(options, 2), options.fps));
+  else
+    await printCsv(
+      ['tick', 'top', 'alive', 'dead'],
+      eachTick(net, options.steps, () => [net.ticks, ...net.census()]),
+    );
+}
+
+/** The config of the first pattern and, if there is one, of the second on the same grid. */
+async function configsOf(options: Options, given: Given<typeof NET>): Promise<RunConfig[]> {
+  const pattern = options.pattern === undefined ? undefined : await loadPattern(options.pattern);
+  const { d, rule, grid } = resolveRule(options, pattern, 2);
+  if (options.axes && options.axes.length !== Math.min(2, d))
+    throw new InputError('axes= names the two axes that are drawn; give two, such as axes=xz');
+  const wantsNoise = [given.init, given.seed, given.dens].some((value) => value !== undefined);
+  const isLife6 = !pattern && !wantsNoise && d === 2;
+  const first = isLife6 ? loadBuiltIn('glider') : pattern;
+  const second =
+    options.second === undefined ? undefined : await loadPattern(options.second, 'second');
+  if (second && formatRule(resolveRule({ d }, second).rule) !== formatRule(rule))
+    say(`note: both patterns run under ${formatRule(rule)}, and not the rule of ${second.source}`);
+  const sides = [first, second].flatMap((each) => (each ? sizeIn(each, d) : []));
+  const config = configOf(
+    {
+      ...options,
+      d,
+      k: Math.min(2, d),
+      rule: isLife6 ? (options.rule ?? formatRule(rule)) : options.rule,
+      n: options.n ?? (grid ? undefined : [Math.max(...sides) > 6 ? Math.max(...sides) + 6 : 6]),
+      edges: options.edges ?? grid?.edges ?? 'dead',
+      at: options.at ?? (isLife6 ? [0, 0] : undefined),
+      init: options.init ?? (first ? undefined : 'noise'),
+    },
+    first,
+    machineMemory(),
+  );
+  return second
+    ? [config, { ...config, placed: { pattern: second, corner: placeSecond(second, config) } }]
+    : [config];
+}
+
+function placeSecond(pattern: Pattern, { world }: RunConfig): Point {
+  const { grid } = resolveRule({ d: world.shape.length, rule: formatRule(world.rule) }, pattern);
+  return blame(pattern.source, () =>
+    cornerFor(pattern, world, grid && statedSides(grid, pattern.rank)),
+  );
+}
+
+function chosenCell(
+  { columns, rows }: NetPlane,
+  cell: Point = [(columns - 1) >> 1, (rows - 1) >> 1],
+): Point {
+  const [column, row = 0] = cell;
+  if (cell.length <= 2 && column < columns && row < rows) return [column, row];
+  throw new InputError(
+    `cell=${cell.join(',')} is not in the picture; give a column up to ${columns - 1} and a row up to ${rows - 1}`,
+  );
+}
+
+function* eachTick<T>(net: LifeNet, steps: number, observe: () => T): Generator<T> {
+  for (yield observe(); net.ticks < 2 * steps; yield observe()) net.tick();
+}
+
+async function writeExport(net: LifeNet, target: Target): Promise<void> {
+  const draft = target.draft();
+  for (const piece of netAsJson(net)) {
+    draft.append(piece);
+    await yieldToEventLoop();
+  }
+  draft.commit();
+  say(`wrote ${target.path}`);
+}
+
+async function record(
+  plane: NetPlane,
+  cell: Point,
+  outputs: Outputs,
+  options: Options,
+): Promise<void> {
+  const length = 2 * options.steps + 1;
+  const encoder = new Encoder({ width: options.px[0], height: options.px[1] }, options.aa);
+  const scheme = schemeFor(options, 2);
+  const frame = (): Encoded =>
+    encoder.encode(
+      (surface) => drawNet(surface, plane, cell, scheme),
+      outputs.encodings(plane.net.ticks === length - 1),
+    );
+  const progress = await openProgress();
+  const written = await outputs
+    .record(eachTick(plane.net, options.steps, frame), length, (done) =>
+      progress.update('ticks', done, length),
+    )
+    .finally(progress.stop);
+  for (const what of written) say(`wrote ${what}`);
+}

@@ -1,0 +1,86 @@
+import { InputError } from '../../engine/error.js';
+import { checkMemory } from '../../engine/limits.js';
+import { CONWAY } from '../../engine/rule.js';
+import { sum } from '../../engine/shape.js';
+import { machineMemory, openPool, threadsFor } from '../../io/threads/pool.js';
+import { runFirstRound } from '../../io/search-rounds.js';
+import { WHOLE, dealt, shareName, shareTarget, writeShare } from '../../io/shares.js';
+import { resolveRule } from '../../run/resolve-rule.js';
+import { settle, type Given, type Settled } from '../../options/option.js';
+import { SEARCH } from '../../options/run.js';
+import { SEARCH_REACH, rangesFor } from '../../search/candidates.js';
+import { worldOf, type Measures } from '../../search/measure.js';
+import {
+  candidatesOf,
+  finalTrials,
+  firstDensity,
+  firstSide,
+  type SearchConfig,
+} from '../../search/rounds.js';
+import { counted, say } from '../console.js';
+import { openProgress } from '../progress.js';
+import { openSearchOutputs } from '../../io/search-report.js';
+
+export async function main(given: Given<typeof SEARCH>): Promise<void> {
+  const options = settle(SEARCH, given);
+  const { shard, out } = options;
+  const configs = configsOf(options);
+  const fields = configs.map((config) => dealt(candidatesOf(config), shard ?? WHOLE));
+  if (shard && out && out.length > 1)
+    throw new InputError(
+      'a share goes to one file; give out= once, and give the others to "brane merge"',
+    );
+  const shareFile = shard && shareTarget(out?.[0] ?? shareName(shard, 'search'));
+  const outputs = shard ? undefined : openSearchOutputs(out);
+
+  const updates = sum(
+    configs.map(({ trial }, i) => fields[i].length * trial.steps * trial.n ** trial.d),
+  );
+  const pool = await openPool(
+    options.threads ?? threadsFor(outputs?.hasFinals ? Infinity : updates / 2e9),
+  );
+  const progress = await openProgress();
+  try {
+    const results: Measures[][] = [];
+    for (const [i, { trial }] of configs.entries()) {
+      say(`scoring ${counted(fields[i].length, 'rule')} in ${trial.d}D`);
+      results.push(await runFirstRound(pool, trial, fields[i], progress.update));
+      progress.stop();
+    }
+    await outputs?.write(configs, results, pool, progress);
+    if (shard && shareFile) {
+      writeShare(shareFile, { kind: 'search', shard, complete: true, settings: configs, results });
+      say(`wrote ${shareFile.path}; join all ${shard.count} shares with "brane merge"`);
+    }
+  } finally {
+    progress.stop();
+    await pool.close();
+  }
+}
+
+function configsOf(options: Settled<typeof SEARCH>): SearchConfig[] {
+  const { n, rule, survive, birth, sspan, bspan, stride } = options;
+  // Sides, rules and counts suit one dimension only, so giving any of them narrows the search.
+  const particular = [n, rule, survive, birth, sspan, bspan, stride].some(
+    (value) => value !== undefined,
+  );
+  const only = resolveRule({ d: options.d, rule: rule?.[0] }).d;
+  return (options.d || particular ? [only] : [4, 3, 5, 6]).map((d) => {
+    const trial = {
+      d,
+      n: n ?? firstSide(d),
+      dens: options.dens ?? firstDensity(d),
+      seed: options.seed,
+      steps: options.steps,
+    };
+    for (const each of [trial, ...finalTrials(trial)])
+      checkMemory(worldOf(each, CONWAY), machineMemory());
+    const rules = [...new Set(rule)].map((text) => {
+      const resolved = resolveRule({ d, rule: text });
+      for (const note of resolved.notes) say(`note: ${note}`);
+      return resolved.rule;
+    });
+    const field = rule ? { rules } : { ranges: rangesFor(d, options, SEARCH_REACH) };
+    return { trial, field, finalists: options.finalists ?? (d <= 4 ? 200 : 50) };
+  });
+}

@@ -1,0 +1,65 @@
+/** What a run says about itself, before and after. */
+import { formatRule } from '../engine/rule.js';
+import { formatShape } from '../engine/shape.js';
+import { hiddenShare, percent, slicePosition } from '../run/settings.js';
+import type { RunConfig } from '../run/config.js';
+import type { Simulation } from '../run/simulation.js';
+import { countCauses, type Causes } from '../slice/cause.js';
+import { say } from './console.js';
+
+export function introduce(config: RunConfig): void {
+  const { world, view } = config;
+  const [k, d] = [view.axes.length, world.shape.length];
+  const seen = k === d ? `all of ${d}D` : `a ${k}D slice of ${d}D at ${slicePosition(view)}`;
+  const edges = world.edges === 'dead' ? ', dead edges' : '';
+  say(
+    `brane: ${seen}, n=${formatShape(world.shape)}${edges}, rule ${formatRule(world.rule)}, invisible fraction ${hiddenShare(config)}`,
+  );
+  for (const note of config.notes) say(`note: ${note}`);
+}
+
+/** Watches the generations go by, in order to sum them up. */
+export class RunSummary {
+  private everVisible: boolean;
+  private readonly total: Causes = { births: 0, deaths: 0, hidden: 0 };
+
+  /** `slice` is whether an empty slice would spoil the result; `causes` is whether to count them. */
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly watch: { slice: boolean; causes: boolean },
+  ) {
+    this.everVisible = !watch.slice;
+  }
+
+  /** Looks at the present generation, and gives the changes that brought it if causes are counted. */
+  observe(): Causes {
+    const { simulation, total } = this;
+    this.everVisible ||= simulation.visible() > 0;
+    if (!this.watch.causes || simulation.age === 0) return { births: 0, deaths: 0, hidden: 0 };
+    const causes = countCauses(simulation.stepper, simulation.config.view);
+    for (const key of ['births', 'deaths', 'hidden'] as const) total[key] += causes[key];
+    return causes;
+  }
+
+  conclude(): void {
+    const { simulation, total } = this;
+    const { config } = simulation;
+    if (this.watch.causes) {
+      const changes = total.births + total.deaths;
+      say(
+        `hidden cause: ${percent(total.hidden / Math.max(1, changes))} of ${changes} visible changes, beside an invisible fraction of ${hiddenShare(config)}`,
+      );
+    }
+    if (simulation.stepper.population() === 0) {
+      const mend = config.placed
+        ? 'another rule= or fewer steps='
+        : 'another dens= or rule=; "brane search" finds rules that live';
+      say(`warning: everything has died by generation ${simulation.generation}; try ${mend}`);
+    } else if (!this.everVisible) {
+      const banded = !config.placed && config.start.init === 'band';
+      say(
+        `warning: the slice stayed empty, though there is life outside it; try ${banded ? `slice=${Math.round(config.start.wc)}` : 'another slice='}, more steps= or view=shadow`,
+      );
+    }
+  }
+}

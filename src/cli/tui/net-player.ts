@@ -1,0 +1,129 @@
+/** `brane net` on a terminal. */
+import { formatRule } from '../../engine/rule.js';
+import { clamp, modulo, range } from '../../engine/shape.js';
+import type { App } from './terminal.js';
+import { KINDS } from '../../net/life-net.js';
+import type { NetPlane } from '../../net/plane.js';
+import type { Rgb, Scheme } from '../../raster/colour.js';
+import { patternColours } from '../../net/picture.js';
+import type { Screen } from './screen.js';
+import { PLAYBACK_KEYS, Playback, arrowMove, drawFooter } from './playback.js';
+
+const QUIET: Rgb = [120, 126, 148];
+/** Firing neurons of the two patterns differ in shape too, for terminals without colour. */
+const FIRING = ['●', '◆'];
+
+export class NetPlayer implements App {
+  private readonly playback: Playback;
+  /** Which of the cursor's cell's neurons it is on. */
+  private place = 0;
+
+  constructor(
+    private readonly plane: NetPlane,
+    private cursor: readonly number[],
+    private readonly scheme: Scheme,
+    fps: number,
+  ) {
+    this.playback = new Playback(fps);
+    this.playback.paused = true;
+  }
+
+  get rate(): number {
+    return this.playback.rate;
+  }
+
+  step(): void {
+    this.plane.net.tick();
+  }
+
+  press(key: string): void {
+    const { net, columns, rows } = this.plane;
+    const [across, down] = arrowMove(key);
+    if (this.playback.press(key)) this.step();
+    if (key === 'tab') this.place = (this.place + 1) % net.perCell;
+    if (key === 'return' || key === 't')
+      net.network.firing[this.plane.topAt(this.cursor) + this.place] ^= 1;
+    if (key === 'x') net.network.firing.fill(0);
+    this.cursor = [modulo(this.cursor[0] + across, columns), modulo(this.cursor[1] + down, rows)];
+  }
+
+  draw(screen: Screen): void {
+    const { plane, cursor } = this;
+    const { net } = plane;
+    const keys = [
+      PLAYBACK_KEYS[0].replace('pause', 'run/pause'),
+      ...PLAYBACK_KEYS.slice(1),
+      'arrows cell',
+      'tab neuron',
+      'enter toggle',
+      'x clear',
+    ];
+    const room = drawFooter(
+      screen,
+      [...plane.describe(), formatRule(net.world.rule), this.playback.status],
+      keys,
+    );
+    const chosen = plane.topAt(cursor) + this.place;
+    const counts = net.census().map((count, kind) => `${KINDS[kind]} ${count}`);
+    screen.text(
+      1,
+      0,
+      `firing: ${counts.join(', ')}   ${FIRING[0]} first pattern  ${FIRING[1]} second`,
+    );
+    screen.text(
+      1,
+      1,
+      `cell ${net.cellOf(chosen).join(',')}, ${KINDS[net.kindOf(chosen)]} neuron, threshold ${net.network.thresholds[chosen]}`,
+    );
+
+    // A triangle is three rows high. The window follows the cursor when the grid is larger.
+    const base = Math.max(5, 2 * net.perCell - 3);
+    const fit = [Math.floor(screen.columns / (base + 3)), Math.floor((room - 2) / 3)];
+    const [[left, columns], [top, rows]] = [plane.columns, plane.rows].map((side, i) => {
+      const shown = clamp(fit[i], 0, side);
+      return [clamp(cursor[i] - (shown >> 1), 0, side - shown), shown];
+    });
+    const [marginX, marginY] = [
+      (screen.columns - columns * (base + 3) + 3) >> 1,
+      2 + ((room - 1 - 3 * rows) >> 1),
+    ];
+    for (const row of range(rows)) {
+      for (const column of range(columns)) {
+        this.drawCell(
+          screen,
+          plane.topAt([left + column, top + row]),
+          [marginX + column * (base + 3), marginY + 3 * row],
+          base,
+          chosen,
+        );
+      }
+    }
+  }
+
+  private drawCell(
+    screen: Screen,
+    first: number,
+    [x, y]: number[],
+    base: number,
+    chosen: number,
+  ): void {
+    const { net } = this.plane;
+    const middle = x + (base >> 1);
+    screen.text(middle - 1, y + 1, '╱ ╲', { colour: QUIET });
+    screen.text(x, y + 2, '─'.repeat(base), { colour: QUIET });
+    for (let neuron = first; neuron < first + net.perCell; neuron++) {
+      const inset = 2 * ((neuron - first - 1) >> 1);
+      const [column, row] = [
+        [middle, y],
+        [x + inset, y + 2],
+        [x + base - 1 - inset, y + 2],
+      ][net.kindOf(neuron)];
+      const fires = net.network.firing[neuron] === 1;
+      const colour = fires ? patternColours(this.scheme)[net.carrier(neuron)] : QUIET;
+      screen.text(column, row, fires ? FIRING[net.carrier(neuron)] : '○', {
+        colour,
+        inverse: neuron === chosen,
+      });
+    }
+  }
+}

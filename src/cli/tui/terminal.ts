@@ -1,0 +1,143 @@
+/** Takes over the terminal for an animation, and gives it back however the program ends. */
+import { constants, openSync, writeSync } from 'node:fs';
+import { emitKeypressEvents, type Key } from 'node:readline';
+import { ReadStream } from 'node:tty';
+import { Screen, type Depth } from './screen.js';
+import { atExit } from '../../io/cleanup.js';
+
+/** The alternate screen, no cursor and no line wrap; and the reverse. */
+const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l';
+const LEAVE = '\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l';
+const FRAME_MS = 1000 / 30;
+
+export interface App {
+  /** Steps a second, or 0 while paused. */
+  readonly rate: number;
+  step(): Promise<void> | void;
+  /** `key` is a character, or a name such as `up` or `return`. */
+  press(key: string): Promise<void> | void;
+  draw(screen: Screen): void;
+}
+
+/** `patternOnStdin` says that keys must come from the terminal itself. */
+export function isInteractive(patternOnStdin: boolean): boolean {
+  return (
+    process.stdout.isTTY && (process.stdin.isTTY || patternOnStdin) && process.env.TERM !== 'dumb'
+  );
+}
+
+function colourDepth({ NO_COLOR, COLORTERM = '', TERM = '' }: NodeJS.ProcessEnv): Depth {
+  if (NO_COLOR) return 'none';
+  return /^(truecolor|24bit)$/.test(COLORTERM) ||
+    TERM.endsWith('-direct') ||
+    process.platform === 'win32'
+    ? 'true'
+    : '256';
+}
+
+/** Standard output blocks on a terminal. Opened anew, it can take what it has room for and return. */
+function openOutput(): number {
+  try {
+    return openSync('/dev/fd/1', constants.O_WRONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
+  } catch {
+    return 1;
+  }
+}
+
+/**
+ * Runs the app until q or Ctrl-C. Time goes on while the terminal is busy with one frame, and the
+ * next to be sent is then the newest, so a slow terminal drops frames and keys still work.
+ */
+export async function runApp(app: App): Promise<void> {
+  const input = process.stdin.isTTY ? process.stdin : new ReadStream(openSync('/dev/tty', 'r'));
+  const output = openOutput();
+  const keys: string[] = [];
+  let shown: Screen | undefined;
+  let [stale, sending, wake] = [true, false, (): void => undefined];
+  let open = true;
+  const onKey = (text: string | undefined, key: Key): void => {
+    const interrupts = key.ctrl && key.name === 'c';
+    if (interrupts) process.exitCode = 130;
+    keys.push(interrupts ? 'q' : text && text >= ' ' && text !== '\x7f' ? text : (key.name ?? ''));
+    wake();
+  };
+  const onResize = (): void => {
+    [shown, stale] = [undefined, true];
+    wake();
+  };
+  const restore = (): void => {
+    open = false;
+    try {
+      input.setRawMode(false);
+      writeSync(1, LEAVE);
+    } catch {
+      // The terminal has gone, so there is nothing to restore.
+    }
+  };
+  const send = (bytes: Buffer): void => {
+    let written = 0;
+    try {
+      if (open) written = writeSync(output, bytes);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') keys.push('q');
+    }
+    sending = open && written < bytes.length;
+    if (sending) setTimeout(send, 2, bytes.subarray(written));
+    else wake();
+  };
+
+  const forget = atExit(restore);
+  emitKeypressEvents(input);
+  input
+    .setRawMode(true)
+    .on('keypress', onKey)
+    .on('error', () => keys.push('q'))
+    .resume();
+  process.stdout.on('resize', onResize);
+  writeSync(1, ENTER);
+  try {
+    for (let [stepped, drawn] = [performance.now(), -Infinity]; ;) {
+      for (const key of keys.splice(0)) {
+        if (key === 'q' || key === 'escape') return;
+        await app.press(key);
+        stale = true;
+      }
+      const now = performance.now();
+      if (app.rate === 0) stepped = now;
+      const interval = 1000 / app.rate;
+      if (now - stepped >= interval) {
+        // A late step is made up for, but only within a frame or so.
+        stepped = Math.max(stepped + interval, now - FRAME_MS);
+        await app.step();
+        stale = true;
+      }
+      if (stale && !sending && now - drawn >= FRAME_MS) {
+        const screen = new Screen(
+          process.stdout.columns || 80,
+          process.stdout.rows || 24,
+          colourDepth(process.env),
+        );
+        app.draw(screen);
+        send(Buffer.from(screen.changesFrom(shown)));
+        [shown, stale, drawn] = [screen, false, now];
+      }
+      const next = Math.min(
+        stepped + interval,
+        stale && !sending ? drawn + FRAME_MS : Infinity,
+        now + 1000,
+      );
+      await new Promise<void>((resolve) => {
+        const timer = setTimeout(
+          resolve,
+          keys.length > 0 ? 0 : Math.max(0, next - performance.now()),
+        );
+        wake = () => resolve(clearTimeout(timer));
+      });
+    }
+  } finally {
+    restore();
+    forget();
+    process.stdout.off('resize', onResize);
+    input.off('keypress', onKey).pause();
+  }
+}

@@ -1,0 +1,145 @@
+import type { Edges } from '../shape.js';
+import { instantiate, type Exports } from '../../wasm/assembler.js';
+import type { MemoryMap } from './memory-map.js';
+
+/** All that a thread needs to step a share of the grid. It can be posted to a worker. */
+export interface CompiledKernel {
+  readonly module: WebAssembly.Module;
+  readonly memory: WebAssembly.Memory;
+  readonly map: MemoryMap;
+  readonly edges: Edges;
+}
+
+/**
+ * Calls the kernel's passes in an order that keeps partial sums in cache. It streams along the last
+ * axis, a batch of layers at a time, and never holds sums for the whole grid.
+ */
+export class PassScheduler {
+  readonly kernel: Exports;
+  private readonly passes: Exports[string][];
+  private readonly map: MemoryMap;
+  private readonly wrap: boolean;
+  private readonly last: number;
+  private readonly arena: number;
+  private readonly zeros: number;
+
+  constructor({ module, memory, map, edges }: CompiledKernel, thread: number) {
+    this.kernel = instantiate(module, memory);
+    this.passes = map.sides.map((_, axis) => this.kernel[axis]);
+    this.map = map;
+    this.wrap = edges === 'wrap';
+    this.last = map.sides.length - 1;
+    this.arena = map.arenas[thread];
+    this.zeros = this.arena + map.zeros;
+  }
+
+  /** Steps one of `shares` equal parts of the last axis, from plane `turn` into the other. */
+  step(turn: number, share: number, shares: number): void {
+    const { sides, stripRows } = this.map;
+    const from = Math.floor((sides[this.last] * share) / shares);
+    const to = Math.floor((sides[this.last] * (share + 1)) / shares);
+    if (!stripRows) return this.stepStrip(turn, from, to, 0, 0);
+    const side = sides[this.last - 1];
+    for (let row = 0; row < side; row += stripRows) {
+      this.stepStrip(turn, from, to, row, Math.min(stripRows, side - row));
+    }
+  }
+
+  /** Steps layers `from` to `to`: `rows` rows of each from `row`, or all of each if `rows` is 0. */
+  private stepStrip(turn: number, from: number, to: number, row: number, rows: number): void {
+    const { map, last, arena, zeros } = this;
+    const { layerBytes, planes } = map;
+    const side = map.sides[last];
+    const stride = map.rowBytes[last];
+    const start = row * map.rowBytes[last - 1];
+    const length = rows ? rows * map.rowBytes[last - 1] : stride;
+
+    /** Sums `count` layers from `layer` into `target`. Only one beyond an edge is ever asked for. */
+    const sumLayers = (layer: number, count: number, target: number): number => {
+      if ((layer < 0 || layer === side) && (!this.wrap || side === 1)) return zeros;
+      const source = planes[turn] + ((layer + side) % side) * stride;
+      if (!rows) this.sum(last - 1, source, target, count * stride);
+      for (let i = 0; rows && i < count; i++) {
+        this.sumStrip(source + i * stride, target + i * layerBytes, row, rows);
+      }
+      return target;
+    };
+
+    let before = sumLayers(from - 1, 1, arena + map.batches[1]);
+    let first = sumLayers(from, 1, arena + map.batches[1] + layerBytes);
+    for (let layer = from, batch = 0; layer < to; layer += map.batchLayers, batch ^= 1) {
+      const count = Math.min(map.batchLayers, to - layer);
+      const rest = arena + map.batches[batch];
+      let after = rest + (count - 1) * layerBytes;
+      const inside = layer + count < side ? count : count - 1;
+      sumLayers(layer + 1, inside, rest);
+      if (inside < count) after = sumLayers(side, 1, after);
+      const at = layer * stride + start;
+      const target = planes[1 - turn] + at;
+      const decay = planes.length > 2 ? planes[2] + at : 0;
+      this.passes[last](
+        target,
+        before,
+        first,
+        rest,
+        after,
+        count,
+        length,
+        planes[turn] + at,
+        decay,
+      );
+      if (map.sheetBits % 128 !== 0) this.trim(target, count, length);
+      before = after - layerBytes;
+      first = after;
+    }
+  }
+
+  /** Sums `bytes` of cells over axes 0 to `axis`. */
+  private sum(axis: number, source: number, target: number, bytes: number): void {
+    const { map, zeros, wrap } = this;
+    const pass = this.passes[axis];
+    const tile = map.tileBytes[axis];
+    for (let done = 0; done < bytes; done += tile) {
+      const length = Math.min(tile, bytes - done);
+      const sums = axis === 0 ? source + done : this.arena + map.scratch[axis];
+      if (axis > 0) this.sum(axis - 1, source + done, sums, length);
+      if (axis < map.sheetAxes) {
+        pass(sums, target + done, target + done + length);
+        continue;
+      }
+      const row = map.rowBytes[axis];
+      const side = map.sides[axis];
+      for (let at = 0; at < length; at += side * row) {
+        const first = sums + at;
+        const before = wrap ? first + (side - 1) * row : zeros;
+        pass(target + done + at, before, first, first + row, wrap ? first : zeros, side, row);
+      }
+    }
+  }
+
+  /** Sums `rows` rows of one layer, from `row`, over every axis but the last. */
+  private sumStrip(layer: number, target: number, row: number, rows: number): void {
+    const axis = this.last - 1;
+    const [side, bytes] = [this.map.sides[axis], this.map.rowBytes[axis]];
+    const sumRows = (from: number, count: number): number => {
+      if ((from < 0 || from === side) && !this.wrap) return this.zeros;
+      const sums = this.arena + this.map.scratch[axis] + (from - row + 1) * bytes;
+      this.sum(axis - 1, layer + ((from + side) % side) * bytes, sums, count * bytes);
+      return sums;
+    };
+    const [before, first, after] = [
+      sumRows(row - 1, 1),
+      sumRows(row, rows),
+      sumRows(row + rows, 1),
+    ];
+    this.passes[axis](target, before, first, first + bytes, after, rows, bytes);
+  }
+
+  private trim(target: number, layers: number, length: number): void {
+    const stride = this.map.rowBytes[this.last];
+    if (length === stride) this.kernel.trim(target, target + layers * stride);
+    for (let i = 0; length < stride && i < layers; i++) {
+      this.kernel.trim(target + i * stride, target + i * stride + length);
+    }
+  }
+}

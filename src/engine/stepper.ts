@@ -1,0 +1,22 @@
+import type { World } from './rule.js';
+import type { Box, Point } from './shape.js';
+
+/** The cells in state 1, those that were a generation ago, or those in any state but dead. */
+export type Selection = 'alive' | 'wasAlive' | 'occupied';
+
+/** Holds the cells of a world and steps them. The points that it passes to a visitor are reused. */
+export interface Stepper {
+  readonly world: World;
+  get(point: Point): number;
+  set(point: Point, state: number): void;
+  /** Whether the cell was in state 1 before the last step. */
+  wasAlive(point: Point): boolean;
+  step(): void;
+  clear(): void;
+  /** Cells in state 1. */
+  population(): number;
+  /** Visits every cell that is not dead, x fastest. */
+  forEach(visit: (point: Point, state: number) => void): void;
+  /** Visits the selected cells in a box, in an order of its own. The box may be infinite. */
+  scan(box: Box, which: Selection, visit: (point: Point) => void): void;
+}

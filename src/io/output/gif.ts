@@ -1,0 +1,44 @@
+import { statSync } from 'node:fs';
+import gifenc from 'gifenc';
+import { formatBytes } from '../../engine/limits.js';
+import { range } from '../../engine/shape.js';
+import type { Target } from '../files.js';
+import { frameCount, type VideoFormat, type Sink } from './output.js';
+
+/** Writes a GIF without ffmpeg, a frame at a time. */
+export function openGif(target: Target, { width, height, fps, shifting }: VideoFormat): Sink {
+  const draft = target.draft();
+  const encoder = gifenc.GIFEncoder({ auto: false });
+  const flush = (): void => {
+    draft.append(encoder.bytesView());
+    encoder.reset();
+  };
+  encoder.writeHeader();
+  return {
+    encoding: 'indexed',
+    async write(bytes, index) {
+      const colours = bytes.subarray(width * height);
+      const palette =
+        index === 0 || shifting
+          ? range(256).map((i) => [2, 1, 0].map((channel) => colours[4 * i + channel]))
+          : undefined;
+      // Delays are whole centiseconds, so the rounding is carried from frame to frame.
+      const delay = 10 * (Math.round((100 * (index + 1)) / fps) - Math.round((100 * index) / fps));
+      encoder.writeFrame(bytes.subarray(0, width * height), width, height, {
+        palette,
+        delay,
+        first: index === 0,
+        repeat: 0,
+      });
+      flush();
+    },
+    async finish(length) {
+      encoder.finish();
+      flush();
+      const { size } = statSync(draft.path);
+      draft.commit();
+      return `${target.path} (${frameCount(length)}, ${formatBytes(size)})`;
+    },
+    abort: draft.discard,
+  };
+}

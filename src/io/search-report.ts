@@ -1,0 +1,146 @@
+/** What follows the first round, in a search or a merge: the finals, the report and its pictures. */
+import { basename, dirname, extname, join } from 'node:path';
+import { InputError } from '../engine/error.js';
+import { encodePng } from './output/encode.js';
+import { Target } from './files.js';
+import type { Pool } from './threads/pool.js';
+import { runFinals, runFirstRound } from './search-rounds.js';
+import { still } from './still.js';
+import { SCHEMES } from '../raster/colour.js';
+import { drawRuleSpace, type Spot } from '../search/rule-space.js';
+import { contactSheet, type Image } from '../raster/image.js';
+import type { Measures } from '../search/measure.js';
+import {
+  firstRoundCsv,
+  leadersOf,
+  markdownReport,
+  showing,
+  type Result,
+} from '../search/report.js';
+import {
+  entry,
+  candidatesOf,
+  finalTrials,
+  ranked,
+  yardsticks,
+  type SearchConfig,
+  type Entry,
+} from '../search/rounds.js';
+import { counted, say } from '../cli/console.js';
+import type { Progress } from '../cli/progress.js';
+
+export interface SearchOutputs {
+  readonly hasFinals: boolean;
+  /** `measures` holds each config's first round, in the order of its field. */
+  write(
+    configs: readonly SearchConfig[],
+    measures: readonly Measures[][],
+    pool: Pool,
+    progress: Progress,
+  ): Promise<void>;
+}
+
+const PICTURES = ['leaders', 'space'] as const;
+
+/** Checks that every file can be written. None is touched until all the work is done. */
+export function openSearchOutputs(paths: readonly string[] = ['rules.md']): SearchOutputs {
+  const ending = (extension: string): string[] =>
+    paths.filter((path) => extname(path).toLowerCase() === extension);
+  const other = paths.find((path) => !/\.(md|csv)$/i.test(path));
+  if (other !== undefined)
+    throw new InputError(
+      `out=${other}: a search writes a .md report or a .csv table; end the name in one of those`,
+    );
+  const tables = ending('.csv').map((path) => new Target(path, 'out'));
+  const reports = ending('.md').map((path) => {
+    const names = PICTURES.map((picture) => `${basename(path, extname(path))}-${picture}.png`);
+    return {
+      target: new Target(path, 'out'),
+      names,
+      pictures: names.map((name) => new Target(join(dirname(path), 'assets', name), 'out')),
+    };
+  });
+  return {
+    hasFinals: reports.length > 0,
+    async write(configs, measures, pool, progress) {
+      const rounds = configs.map((config, i) => ({
+        config,
+        first: candidatesOf(config).map((rule, j) => entry(rule, measures[i][j])),
+      }));
+      const files = tables.map((target): [Target, string | Uint8Array] => [
+        target,
+        firstRoundCsv(rounds),
+      ]);
+      if (reports.length > 0) {
+        const results: Result[] = [];
+        for (const round of rounds)
+          results.push(await holdFinals(round, results.length === 0, pool, progress));
+        const images = [await leadersSheet(results[0]), ruleSpace(results[0])].map(
+          (image) => image && encodePng(image),
+        );
+        for (const { target, names, pictures } of reports) {
+          images.forEach((image, i) => image && files.push([pictures[i], image]));
+          const [leaders, space] = names.map(
+            (name, i) => images[i] && `assets/${encodeURIComponent(name)}`,
+          );
+          files.push([target, markdownReport(results, { leaders, space })]);
+        }
+      }
+      for (const [target, data] of files) target.write(data);
+      say(`wrote ${files.map(([target]) => target.path).join(', ')}`);
+    },
+  };
+}
+
+async function holdFinals(
+  { config, first }: Pick<Result, 'config' | 'first'>,
+  isMain: boolean,
+  pool: Pool,
+  progress: Progress,
+): Promise<Result> {
+  const { trial } = config;
+  const finalists = ranked(first)
+    .filter(({ score }) => score > 0)
+    .slice(0, config.finalists)
+    .map(({ rule }) => rule);
+  const known = isMain ? yardsticks(trial.d) : [];
+  say(`running ${counted(finalists.length, 'finalist')} in ${trial.d}D again`);
+  const finals = await runFinals(pool, trial, [...known, ...finalists], progress.update);
+  progress.stop();
+  const knownFirst = await runFirstRound(pool, trial, known);
+  return {
+    config,
+    first,
+    finals: ranked(finals.slice(known.length)),
+    yardsticks: known.map((rule, i) => [entry(rule, knownFirst[i]), finals[i]]),
+  };
+}
+
+/** The leaders, and last of all S4/B4 to compare them with. */
+async function leadersSheet(result: Result): Promise<Image | undefined> {
+  const { steps } = finalTrials(result.config.trial)[0];
+  const tile = (shown: Entry, caption: string): Promise<Image> =>
+    still({ ...showing(result, shown), steps, px: '320x350' }, [caption]);
+  const tiles: Image[] = [];
+  for (const leader of leadersOf(result, 11))
+    tiles.push(await tile(leader, `${tiles.length + 1}. ${leader.name}`));
+  for (const [, final] of result.yardsticks.slice(0, 1))
+    tiles.push(await tile(final, `${final.name}, to compare`));
+  return tiles.length > 0
+    ? contactSheet(tiles, Math.min(4, tiles.length), SCHEMES.night.background)
+    : undefined;
+}
+
+function ruleSpace(result: Result): Image | undefined {
+  const { config, first } = result;
+  if ('rules' in config.field) return undefined;
+  const best = first.reduce((most, { score }) => Math.max(most, score), Number.MIN_VALUE);
+  const leaders = new Set(leadersOf(result, 20).map(({ name }) => name));
+  const spots = first.map(({ rule, name, score, measures: { fate } }): Spot => ({
+    survive: rule.survive[0],
+    birth: rule.birth[0],
+    value: fate === 'lives' ? score / best : fate,
+    marked: leaders.has(name),
+  }));
+  return drawRuleSpace(spots, `${first.length} rules in ${config.trial.d}D`);
+}

@@ -1,0 +1,74 @@
+/** Readers of option values. Each throws an InputError that says what it expects. */
+import { InputError } from '../engine/error.js';
+import { parseHex, type Rgb } from '../raster/colour.js';
+
+export type Reader<T> = (text: string) => T;
+
+export function expected(what: string): never {
+  throw new InputError(`expected ${what}`);
+}
+
+function bounds(low: number, high: number): string {
+  if (low === -Infinity) return '';
+  return high >= Number.MAX_SAFE_INTEGER ? ` of ${low} or more` : ` from ${low} to ${high}`;
+}
+
+function decimal(text: string): number {
+  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text.trim()) ? Number(text) : NaN;
+}
+
+export const number =
+  (low = -Infinity, high = Infinity): Reader<number> =>
+  (text) => {
+    const value = decimal(text);
+    return Number.isFinite(value) && value >= low && value <= high
+      ? value
+      : expected(`a number${bounds(low, high)}`);
+  };
+
+export const whole =
+  (low: number, high = Number.MAX_SAFE_INTEGER): Reader<number> =>
+  (text) => {
+    const value = decimal(text);
+    return Number.isInteger(value) && value >= low && value <= high
+      ? value
+      : expected(`a whole number${bounds(low, high)}`);
+  };
+
+export const list =
+  <T>(separator: RegExp, item: Reader<T>): Reader<T[]> =>
+  (text) =>
+    text.split(separator).map((part) => item(part));
+
+export const oneOf =
+  <const T extends string>(...choices: T[]): Reader<T> =>
+  (text) =>
+    choices.find((choice) => choice === text.toLowerCase()) ??
+    expected(`${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}`);
+
+export const onOff: Reader<boolean> = (text) =>
+  /^(on|true|yes|1)$/i.test(text) || (!/^(off|false|no|0)$/i.test(text) && expected('on or off'));
+
+export const path: Reader<string> = (text) =>
+  text !== '' && !text.includes('\0') ? text : expected('a file name');
+
+export const hexColour: Reader<Rgb> = (text) =>
+  parseHex(text.trim()) ?? expected('a hex colour such as ff8800');
+
+/** `3-12`, or one number for both ends. */
+export const interval: Reader<[number, number]> = (text) => {
+  const [low, high = low, ...extra] = list(/-/, whole(0))(text);
+  return extra.length === 0 && low <= high ? [low, high] : expected('a range such as 3-12');
+};
+
+/** `3/16`. */
+export const share: Reader<{ index: number; count: number }> = (text) => {
+  const [index, count, ...extra] = text.split('/').map(decimal);
+  const valid =
+    extra.length === 0 &&
+    [index, count].every(Number.isInteger) &&
+    index >= 1 &&
+    index <= count &&
+    count <= 1e6;
+  return valid ? { index, count } : expected('a share such as 3/16, counted from 1');
+};

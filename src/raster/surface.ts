@@ -1,0 +1,146 @@
+import { PAGE_BYTES, instantiate, type Exports } from '../wasm/assembler.js';
+import type { Rgb } from './colour.js';
+import type { IndexedImage } from './draw.js';
+import { TABLE_BYTES, pixelKernels } from './pixel-kernels.js';
+import type { Image } from './image.js';
+import type { Sprite } from '../render/flat/sprite.js';
+
+/** Kernels may touch this many bytes past the end of a region. */
+const SLACK = 256;
+
+/** 4:2:0 video needs even sides, so an odd one gains a row or column of margin. */
+export function evenSide(side: number): number {
+  return side + (side % 2);
+}
+
+/**
+ * A frame in WebAssembly memory, drawn on again and again. It is `zoom` times the size that it
+ * delivers. The bytes that `image` and `yuv` give are good until the next call.
+ */
+export class Surface implements IndexedImage {
+  readonly width: number;
+  readonly height: number;
+  readonly pixels: Uint8Array;
+  readonly palette = new Uint8Array(768);
+  /** How many of the palette's entries are in use. */
+  paletteSize = 0;
+  private readonly bytes: Uint8Array;
+  private readonly table: Int32Array;
+  private readonly kernels: Exports;
+  private readonly output: number;
+  /** Sprites are copied in as they are first drawn, and all are dropped when their space is full. */
+  private readonly sprites = new Map<Sprite, number>();
+  private readonly spriteStart: number;
+  private spriteEnd: number;
+
+  constructor(
+    width: number,
+    height: number,
+    readonly zoom = 1,
+  ) {
+    [this.width, this.height] = [width * zoom, height * zoom];
+    this.output = TABLE_BYTES + this.width * this.height + SLACK;
+    this.spriteEnd = this.spriteStart = this.output + 3 * width * height + SLACK;
+    const memory = new WebAssembly.Memory({
+      initial: Math.ceil((this.spriteStart + (this.width + 16) * this.height) / PAGE_BYTES),
+    });
+    this.kernels = instantiate(pixelKernels(this.width, zoom), memory);
+    this.bytes = new Uint8Array(memory.buffer);
+    this.table = new Int32Array(memory.buffer, 0, 256);
+    this.pixels = new Uint8Array(memory.buffer, TABLE_BYTES, this.width * this.height);
+  }
+
+  setPalette(colours: readonly Rgb[]): void {
+    this.paletteSize = colours.length;
+    colours.forEach((colour, i) => {
+      for (let channel = 0; channel < 3; channel++)
+        this.palette[3 * i + channel] = colour[channel] + 0.5;
+    });
+  }
+
+  /** Draws a sprite with `ink` as the index of its first face, unless it would leave the frame. */
+  stamp(sprite: Sprite, x: number, y: number, ink: number): void {
+    const left = x + sprite.left;
+    const top = y + sprite.top;
+    if (
+      left < 0 ||
+      top < 0 ||
+      left + sprite.width > this.width ||
+      top + sprite.height > this.height
+    )
+      return;
+    const address = this.sprites.get(sprite) ?? this.load(sprite);
+    this.kernels.stamp(
+      TABLE_BYTES + top * this.width + left,
+      address,
+      address + sprite.faces.length,
+      sprite.rowBytes,
+      ink,
+    );
+  }
+
+  image(): Image {
+    const { zoom, output } = this;
+    const [rowBytes, rows] = [(3 * this.width) / zoom, this.height / zoom];
+    this.fillTable((red, green, blue) => red | (green << 8) | (blue << 16));
+    for (let y = 0; y < rows; y++)
+      this.kernels.rgb(this.rowAt(y), output + y * rowBytes, output + (y + 1) * rowBytes);
+    return {
+      width: this.width / zoom,
+      height: rows,
+      rgb: this.bytes.subarray(output, output + rows * rowBytes),
+    };
+  }
+
+  /** Planar 4:2:0 video: BT.709, limited range. */
+  yuv(): Uint8Array {
+    const { zoom, output, bytes } = this;
+    const [width, height] = [this.width / zoom, this.height / zoom];
+    const [wide, area] = [evenSide(width), evenSide(width) * evenSide(height)];
+    this.fillTable((red, green, blue) => {
+      const luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+      const chroma = (value: number, scale: number): number =>
+        128.5 + ((value - luma) * 224) / 255 / scale;
+      return (
+        chroma(blue, 1.8556) | ((16.5 + (luma * 219) / 255) << 8) | (chroma(red, 1.5748) << 16)
+      );
+    });
+    // With an odd width the kernel takes its last column from the start of the next row, which
+    // is the margin's colour, as the missing column would be.
+    for (let y = 0; y < height; y += 2) {
+      const [luma, u] = [output + y * wide, output + area + (y * wide) / 4];
+      this.kernels.yuv(
+        this.rowAt(y),
+        this.rowAt(Math.min(y + 1, height - 1)),
+        luma,
+        luma + wide,
+        u,
+        u + area / 4,
+        u + wide / 2,
+      );
+    }
+    return bytes.subarray(output, output + 1.5 * area);
+  }
+
+  private rowAt(y: number): number {
+    return TABLE_BYTES + y * this.zoom * this.width;
+  }
+
+  private fillTable(pack: (red: number, green: number, blue: number) => number): void {
+    const { palette } = this;
+    for (let i = 0; i < 256; i++)
+      this.table[i] = pack(palette[3 * i], palette[3 * i + 1], palette[3 * i + 2]);
+  }
+
+  private load(sprite: Sprite): number {
+    if (this.spriteEnd + sprite.faces.length > this.bytes.length) {
+      this.sprites.clear();
+      this.spriteEnd = this.spriteStart;
+    }
+    const address = this.spriteEnd;
+    this.bytes.set(sprite.faces, address);
+    this.sprites.set(sprite, address);
+    this.spriteEnd += sprite.faces.length;
+    return address;
+  }
+}

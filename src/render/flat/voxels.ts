@@ -1,0 +1,163 @@
+/** Draws a volume: its far walls and wires, its voxels from back to front, then its near wires. */
+import { range, sum, type Shape } from '../../engine/shape.js';
+import { FULL, fadeOf, hueOf, type Slice } from '../../slice/slice.js';
+import { PROJECTION_HUE } from '../../slice/slicer.js';
+import { project, type Camera } from '../camera.js';
+import {
+  drawBlockLine,
+  drawLine,
+  fillPolygon,
+  type IndexedImage,
+  type Rect,
+  type Xy,
+} from '../../raster/draw.js';
+import { DEPTH_BANDS, INK, type Palette } from './palette.js';
+import { makeSprite, type Sprite } from './sprite.js';
+import type { Surface } from '../../raster/surface.js';
+
+/** How much of its colour the farthest voxel loses. */
+const FOG = 0.84;
+
+export interface Brush {
+  readonly palette: Palette;
+  /** Whether hue follows the distance from the viewer. */
+  readonly byDepth: boolean;
+  /** Pixels drawn, each way, for a pixel delivered. */
+  readonly zoom: number;
+  /** For a terminal: the side of the blocks that will each become one pixel. */
+  readonly coarse?: number;
+}
+
+export class VoxelPainter {
+  private readonly sprites: Sprite[] = [];
+  /** For each axis, the coordinate of the volume's far wall, and of its near one. */
+  private readonly far: number[];
+  private readonly near: number[];
+  private readonly cellPixels: number;
+
+  constructor(
+    private readonly shape: Shape,
+    private readonly camera: Camera,
+    private readonly brush: Brush,
+  ) {
+    this.far = shape.map((side, axis) => (camera.nearness[axis] < 0 ? side : 0));
+    this.near = shape.map((side, axis) => side - this.far[axis]);
+    this.cellPixels = Math.hypot(camera.steps[0][0], camera.steps[1][0]) / brush.zoom;
+  }
+
+  /** All that is behind every voxel. */
+  drawBackdrop(frame: IndexedImage, area: Rect): void {
+    this.drawWalls(frame, this.originIn(area));
+    this.drawWires(frame, this.originIn(area), false);
+  }
+
+  drawContents(surface: Surface, voxels: Slice['voxels'], area: Rect): void {
+    this.drawVoxels(surface, voxels, this.originIn(area));
+    this.drawWires(surface, this.originIn(area), true);
+  }
+
+  private originIn(area: Rect): Xy {
+    const [x, y] = project(
+      this.camera,
+      [0, 0],
+      this.shape.map((side) => side / 2),
+    );
+    return [Math.round(area.x + area.width / 2 - x), Math.round(area.y + area.height / 2 - y)];
+  }
+
+  private drawWalls(frame: IndexedImage, origin: Xy): void {
+    const { shape, far, near, camera } = this;
+    const at = (point: readonly number[]): Xy => project(camera, origin, point);
+    for (const axis of range(3)) {
+      const [a, b] = [(axis + 1) % 3, (axis + 2) % 3];
+      const corners = [far, far.with(a, near[a]), near.with(axis, far[axis]), far.with(b, near[b])];
+      fillPolygon(frame, corners.map(at), axis === 2 ? INK.floor : INK.wall);
+    }
+    const spacing = 2 ** Math.max(0, Math.ceil(Math.log2(36 / this.cellPixels)));
+    for (const axis of range(2)) {
+      for (let i = spacing; i < shape[axis]; i += spacing) {
+        const start = far.with(axis, i);
+        drawLine(
+          frame,
+          at(start),
+          at(start.with(1 - axis, near[1 - axis])),
+          this.brush.zoom,
+          INK.rule,
+        );
+      }
+    }
+  }
+
+  /** The three edges that meet at the nearest corner are before every voxel, and the rest behind. */
+  private drawWires(frame: IndexedImage, origin: Xy, inFront: boolean): void {
+    const { far, near, camera } = this;
+    const { zoom, coarse } = this.brush;
+    for (const axis of range(3)) {
+      const [a, b] = [(axis + 1) % 3, (axis + 2) % 3];
+      const starts = inFront
+        ? [near.with(axis, far[axis])]
+        : [far, far.with(a, near[a]), far.with(b, near[b])];
+      for (const start of starts) {
+        const [from, to] = [start, start.with(axis, near[axis])].map((point) =>
+          project(camera, origin, point),
+        );
+        // On a terminal only bright, sharp wires make so small a picture read as a cube.
+        if (coarse) drawBlockLine(frame, from, to, coarse, start === far ? INK.farWire : INK.text);
+        else drawLine(frame, from, to, zoom, start === far ? INK.farWire : INK.nearWire);
+      }
+    }
+  }
+
+  /** Walking every axis from its far end to its near one puts each voxel after all that it hides. */
+  private drawVoxels(surface: Surface, voxels: Slice['voxels'], origin: Xy): void {
+    const { shape, camera, far } = this;
+    const { palette, byDepth } = this.brush;
+    const [nx, ny, nz] = shape;
+    const [dx, dy, dz] = far.map((wall) => (wall === 0 ? 1 : -1));
+    const [firstX, firstY, firstZ] = far.map((wall) => Math.max(0, wall - 1));
+    const [[stepX, stepY], across, up] = camera.steps;
+    // Fog depends on the place in the volume alone, so it is the same in every frame.
+    const span = sum(shape.map((side, axis) => side * Math.abs(camera.nearness[axis])));
+    const [fogX, fogY, fogZ] = camera.nearness.map((rate) => Math.abs(rate) / span);
+    for (let k = 0, z = firstZ; k < nz; k++, z += dz) {
+      for (let j = 0, y = firstY; j < ny; j++, y += dy) {
+        const row = (z * ny + y) * nx;
+        const rowX = origin[0] + y * across[0] + z * up[0];
+        const rowY = origin[1] + y * across[1] + z * up[1];
+        const rowDepth = 1 - 0.5 * fogX - (j + 0.5) * fogY - (k + 0.5) * fogZ;
+        const inside = j < ny - 1 && k < nz - 1;
+        for (let i = 0, x = firstX; i < nx; i++, x += dx) {
+          const cell = voxels[row + x];
+          if (cell === 0) continue;
+          const at = row + x;
+          const covered =
+            inside &&
+            i < nx - 1 &&
+            (voxels[at + dx] & voxels[at + dy * nx] & voxels[at + dz * nx * ny] & FULL) === FULL;
+          if (covered) continue;
+          const depth = rowDepth - i * fogX;
+          const fog = FOG * Math.max(0, (depth - 0.3) / 0.7);
+          const hue =
+            byDepth && hueOf(cell) !== PROJECTION_HUE ? depthBand(1.6 * depth - 0.25) : hueOf(cell);
+          const ink = palette.index(hue, 1 - (1 - fog) * (1 - fadeOf(cell)));
+          const sprite = this.sprites[cell & FULL] ?? this.sprite(cell & FULL);
+          surface.stamp(
+            sprite,
+            Math.floor(rowX + x * stepX + 0.5),
+            Math.floor(rowY + x * stepY + 0.5),
+            ink,
+          );
+        }
+      }
+    }
+  }
+
+  private sprite(size: number): Sprite {
+    const edge = this.cellPixels < 10 ? 0 : Math.max(0.9, this.cellPixels / 24) * this.brush.zoom;
+    return (this.sprites[size] = makeSprite(this.camera, size / FULL, edge));
+  }
+}
+
+export function depthBand(depth: number): number {
+  return Math.max(0, Math.min(DEPTH_BANDS - 1, Math.floor(depth * DEPTH_BANDS)));
+}

@@ -1,0 +1,196 @@
+/**
+ * Settles what to run. A given option wins; then comes what the pattern file states, then the
+ * start of a named rule, and then the defaults.
+ */
+import { InputError, blame } from '../engine/error.js';
+import { checkMemory } from '../engine/limits.js';
+import { namedRule } from '../engine/named-rules.js';
+import type { StatedGrid } from '../engine/notation.js';
+import type { World } from '../engine/rule.js';
+import { middleOf, type Start } from '../engine/seed.js';
+import {
+  MAX_SIDE,
+  MIN_SIDE,
+  axisName,
+  filled,
+  formatShape,
+  range,
+  type Point,
+  type Shape,
+} from '../engine/shape.js';
+import type { Pattern } from '../patterns/pattern.js';
+import { cornerFor, roomFor, sizeIn } from '../patterns/place.js';
+import { hiddenAxes, type View } from '../slice/view.js';
+import { USUAL, defaultsFor } from './defaults.js';
+import { resolveRule } from './resolve-rule.js';
+import type { Settled } from '../options/option.js';
+import { WORLD, type VIEW } from '../options/run.js';
+
+export interface RunConfig {
+  readonly world: World;
+  readonly view: View;
+  readonly start: Start;
+  /** A pattern takes the place of the start's noise. */
+  readonly placed?: { readonly pattern: Pattern; readonly corner: Point };
+  readonly firstGeneration: number;
+  /** Things that the user should be told about how the options were read. */
+  readonly notes: readonly string[];
+}
+
+export type ConfigOptions = Settled<typeof WORLD> & Partial<Settled<typeof VIEW>>;
+
+/** `memory` is the bytes that the machine has. */
+export function configOf(
+  options: ConfigOptions,
+  pattern: Pattern | undefined,
+  memory: number,
+): RunConfig {
+  const { d, rule, grid, notes } = resolveRule(options, pattern);
+  const suggested =
+    pattern || options.rule === undefined
+      ? undefined
+      : namedRule(options.rule.split(':')[0])?.start;
+  const stated = grid && statedSides(grid, pattern?.rank ?? d);
+  const roomy = pattern ? roomFor(pattern, d) : filled(d, suggested?.d === d ? suggested.n : 32);
+  const shape = options.n
+    ? givenShape(options.n, d)
+    : roomy.map((side, axis) => stated?.[axis] || side);
+  if (shape.some((side) => side < MIN_SIDE || side > MAX_SIDE)) {
+    throw new InputError(
+      `${pattern?.source ?? 'rule'}: a grid of ${formatShape(shape)} is not possible, as sides go from ${MIN_SIDE} to ${MAX_SIDE}; give n=`,
+    );
+  }
+  const world: World = { shape, rule, edges: options.edges ?? grid?.edges ?? 'wrap' };
+  const axes = axesOf(options, d);
+  const placed =
+    pattern &&
+    blame(pattern.source, () => {
+      if (!options.n) checkMemory(world, memory);
+      if (options.at && options.at.length > d)
+        throw new InputError(
+          `at=${options.at.join(',')} has more values than d=${d}; give one for each axis`,
+        );
+      return { pattern, corner: cornerFor(pattern, world, stated, options.at) };
+    });
+  checkMemory(world, memory);
+
+  const start: Start = {
+    ...options,
+    init: options.init ?? suggested?.init ?? (d > axes.length ? 'band' : 'noise'),
+    dens:
+      options.dens ?? suggested?.dens ?? (options.rule === undefined ? defaultsFor(d) : USUAL).dens,
+    radius: options.radius ?? suggested?.radius ?? Math.max(1.5, Math.min(...shape) / 6),
+  };
+  checkStart(options, start, shape, pattern);
+  const through = placed
+    ? middleOfPattern(placed, shape, options.at)
+    : start.init === 'ball' || start.init === 'cell'
+      ? middleOf(shape)
+      : filled(d, 0);
+  const view = viewThrough({ axes, at: through }, shape, options.slice);
+  return {
+    world,
+    view,
+    start,
+    placed,
+    firstGeneration: pattern?.generation ?? 0,
+    notes: [...notes, ...idleOptions(options, pattern ? 'pattern' : start.init)],
+  };
+}
+
+export function statedSides({ sides }: StatedGrid, rank: number): Shape {
+  return sides.length === 1 ? filled(rank, sides[0]) : sides;
+}
+
+function givenShape(sides: Shape, d: number): Shape {
+  if (sides.length === 1) return filled(d, sides[0]);
+  if (sides.length === d) return sides;
+  throw new InputError(
+    `n=${sides.join('x')} gives ${sides.length} sides but d=${d}; give one side, or ${d}, or set d=${sides.length}`,
+  );
+}
+
+function axesOf({ k, axes }: ConfigOptions, d: number): readonly number[] {
+  if (k !== undefined && k > d)
+    throw new InputError(
+      `k=${k} is more than d=${d}; a slice has at most d dimensions, so lower k or raise d`,
+    );
+  if (!axes) return range(k ?? Math.min(3, d));
+  const given = `axes=${axes.map(axisName).join(',')}`;
+  if (axes.some((axis) => axis >= d))
+    throw new InputError(`${given}: the axes at d=${d} are ${range(d).map(axisName).join(',')}`);
+  if (k !== undefined && k !== axes.length)
+    throw new InputError(
+      `${given} names ${axes.length} axes but k=${k}; make them agree, or leave k out`,
+    );
+  return axes;
+}
+
+function checkStart(options: ConfigOptions, start: Start, shape: Shape, pattern?: Pattern): void {
+  const layers = shape[shape.length - 1];
+  if (pattern && options.init)
+    throw new InputError(`init=${options.init} and pattern= are both starts; give one of them`);
+  if (!pattern && options.at) throw new InputError('at= moves a pattern; give pattern= too');
+  if (start.sym === 'full' && shape.some((side) => side !== shape[0])) {
+    throw new InputError(
+      `sym=full swaps axes, so it needs equal sides and not n=${formatShape(shape)}; give one n=, or use sym=mirror`,
+    );
+  }
+  if (!pattern && start.init === 'band' && start.wc - start.wh > layers - 1) {
+    throw new InputError(`wc=${start.wc} puts the band outside the grid; use 0 to ${layers - 1}`);
+  }
+}
+
+/** The starts that each option has an effect on. */
+const USED_BY = {
+  wc: ['band'],
+  wh: ['band'],
+  radius: ['ball'],
+  seed: ['band', 'noise', 'ball'],
+  dens: ['band', 'noise', 'ball'],
+};
+
+function idleOptions(options: ConfigOptions, start: string): string[] {
+  return (Object.keys(USED_BY) as (keyof typeof USED_BY)[])
+    .filter((name) => options[name] !== WORLD[name].value && !USED_BY[name].includes(start))
+    .map(
+      (name) =>
+        `${name}= has no effect on ${start === 'pattern' ? 'a pattern' : `init=${start}`}; it is for init=${USED_BY[name].join(', ')}`,
+    );
+}
+
+/** A file that brane saved remembers its slice, which holds for as long as the pattern stays put. */
+function middleOfPattern(
+  { pattern, corner }: NonNullable<RunConfig['placed']>,
+  shape: Shape,
+  moved?: Point,
+): Point {
+  return sizeIn(pattern, shape.length).map((side, axis) => {
+    const saved = pattern.slice?.[axis] ?? -1;
+    const stayed =
+      !moved && corner[axis] - (pattern.offset?.[axis] ?? NaN) === Math.floor(shape[axis] / 2);
+    return stayed && saved >= 0 && saved < shape[axis]
+      ? saved
+      : (corner[axis] + Math.floor(side / 2)) % shape[axis];
+  });
+}
+
+function viewThrough(view: View, shape: Shape, slice?: Point): View {
+  if (!slice) return view;
+  const hidden = hiddenAxes(view);
+  const given = `slice=${slice.join(',')}`;
+  if (slice.length > 1 && slice.length !== hidden.length) {
+    throw new InputError(
+      `${given} has ${slice.length} values for ${hidden.length} hidden ${hidden.length === 1 ? 'axis' : 'axes'}; give one value, or one for each`,
+    );
+  }
+  const at = [...view.at];
+  hidden.forEach((axis, i) => {
+    at[axis] = slice[i] ?? slice[0];
+    if (at[axis] >= shape[axis])
+      throw new InputError(
+        `${given} is outside the grid; ${axisName(axis)} goes from 0 to ${shape[axis] - 1}`,
+      );
+  });
+  return { ...view, at };
+}

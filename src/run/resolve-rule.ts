@@ -1,0 +1,72 @@
+/** Settles the dimension and the rule, from the options and the pattern file. */
+import { InputError, blame, excerpt } from '../engine/error.js';
+import { parseNotation, readRule, type Notation, type StatedGrid } from '../engine/notation.js';
+import { formatRule, type Rule } from '../engine/rule.js';
+import type { Pattern } from '../patterns/pattern.js';
+import { defaultsFor } from './defaults.js';
+
+export interface ResolvedRule {
+  readonly d: number;
+  readonly rule: Rule;
+  /** The grid that the rule or the file states. */
+  readonly grid?: StatedGrid;
+  readonly notes: readonly string[];
+}
+
+export function resolveRule(
+  options: { d?: number; rule?: string },
+  pattern?: Pattern,
+  usualD = 4,
+): ResolvedRule {
+  const fromFile = options.rule === undefined;
+  const text = options.rule ?? pattern?.rule?.text;
+  const place =
+    pattern?.rule && fromFile
+      ? `${pattern.source}: line ${pattern.rule.line}: rule ${excerpt(pattern.rule.text)}`
+      : `rule=${excerpt(text ?? '')}`;
+  const notation = text === undefined ? undefined : blame(place, () => parseNotation(text));
+  const rank = pattern ? rankOf(pattern, notation) : (notation?.d ?? usualD);
+  const d = options.d ?? rank;
+  // A file without a rule is Conway's, as in every other Life program.
+  const fallback = defaultsFor(pattern && d > 1 ? 2 : d).rule;
+  const digits = pattern !== undefined && fromFile && rank === 2;
+  const { rule, note } = blame(place, () =>
+    readRule(notation ?? parseNotation(fallback), d, digits),
+  );
+  if (pattern) checkCells(pattern, d, rule);
+  const grid = notation?.grid ?? pattern?.grid ?? (pattern && gridInRuleOf(pattern));
+  const cutShort = pattern?.seemsCutShort
+    ? [`${pattern.source} ends without "!" and has fewer rows than it states; it may be cut short`]
+    : [];
+  return { d, rule, grid, notes: [...(note ? [note] : []), ...cutShort] };
+}
+
+/** A flat pattern under a rule that is written for more dimensions belongs to those. */
+function rankOf(pattern: Pattern, notation?: Notation): number {
+  return pattern.rank === 1 ? 1 : Math.max(pattern.rank, notation?.d ?? 0);
+}
+
+/** The file's grid still holds when `rule=` replaces the rule that it is written after. */
+function gridInRuleOf({ rule, source }: Pattern): StatedGrid | undefined {
+  const suffix = rule?.text.split(':')[1];
+  if (!suffix) return undefined;
+  return blame(`${source}: line ${rule?.line}`, () => parseNotation(`S/B:${suffix}`).grid);
+}
+
+/** The letter O, read as a state. */
+const CAPITAL_O = 15;
+
+function checkCells({ source, size, rank, highestState }: Pattern, d: number, rule: Rule): void {
+  const { state, line } = highestState;
+  if (size.slice(d).some((side) => side > 1)) {
+    throw new InputError(`d=${d}: ${source} is a ${rank}D pattern; use d=${rank} or more`);
+  }
+  if (state < rule.states) return;
+  const mend =
+    state === CAPITAL_O
+      ? 'if O is meant as alive, write b and o in lower case'
+      : `give a rule with at least /C${state + 1}`;
+  throw new InputError(
+    `${source}: line ${line}: a cell is in state ${state}, but ${formatRule(rule)} has only ${rule.states} states; ${mend}`,
+  );
+}
