@@ -1,4 +1,4 @@
-# Every option of brane is an upper-case variable here: make hero K=4 D=4 N=10
+# For GNU make. Every option of brane is an upper-case variable here: make hero K=4 D=4 N=10
 
 BRANE = node dist/cli/main.js
 GIFPX ?= 440
@@ -11,7 +11,7 @@ option = $(shell echo $(1) | tr A-Z a-z)="$$$(1)"
 OPTIONS = $(foreach name,$(given),$(call option,$(name)))
 output = $(if $(filter OUT,$(given)),,out=$(1))
 
-.PHONY: hero frames gif mp4 search assets test bench build clean
+.PHONY: hero frames gif mp4 search assets test test-install bench build clean
 
 hero: build
 	@node dist/tasks/hero.js $(OPTIONS)
@@ -32,7 +32,10 @@ assets: hero search
 	@node dist/tasks/assets.js
 
 test: build
-	@npx vitest run
+	@npx vitest run --project quick
+
+test-install: build
+	@npx vitest run --project install
 
 bench: build
 	@node test/bench/bench.js

@@ -3,13 +3,17 @@ import typescript from 'typescript-eslint';
 
 /** What each folder of src/ may import besides itself. docs/how-it-works.md says what each does. */
 const PURE = {
-  engine: [],
-  slice: ['engine'],
-  render: ['engine', 'slice', 'net'],
+  wasm: [],
+  engine: ['wasm'],
   patterns: ['engine'],
-  search: ['engine'],
-  net: ['engine', 'slice'],
-  run: ['engine', 'slice', 'render', 'patterns'],
+  slice: ['wasm', 'engine'],
+  raster: ['wasm', 'engine'],
+  render: ['wasm', 'engine', 'slice', 'raster'],
+  options: ['engine', 'raster'],
+  run: ['engine', 'patterns', 'slice', 'raster', 'render', 'options'],
+  search: ['engine', 'raster'],
+  hunt: ['wasm', 'engine', 'patterns', 'search'],
+  net: ['engine', 'slice', 'raster'],
 };
 const FOLDERS = [...Object.keys(PURE), 'io', 'cli', 'tasks'];
 
@@ -46,7 +50,7 @@ export default typescript.config(
     forbid(
       `src/${folder}/**`,
       FOLDERS.filter((other) => other !== folder && !allowed.includes(other)),
-      [{ regex: '^[^.]', message: 'Only io/ and cli/ may use Node or a package.' }],
+      [{ regex: '^node:', message: 'Only io/, cli/ and tasks/ may use Node.' }],
     ),
   ),
   {
@@ -63,6 +67,7 @@ export default typescript.config(
         console: 'readonly',
         performance: 'readonly',
         URL: 'readonly',
+        Buffer: 'readonly',
       },
     },
   },

@@ -1,9 +1,16 @@
 import { defineConfig } from 'vitest/config';
 
+const INSTALL = ['test/install.test.ts'];
+const project = (test) => ({ test: { testTimeout: 120_000, isolate: false, ...test } });
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
     globalSetup: 'test/setup.ts',
-    testTimeout: 120_000,
+    // Most tests wait on a process, so every core gets a worker.
+    maxWorkers: '100%',
+    projects: [
+      project({ name: 'quick', include: ['test/**/*.test.ts'], exclude: INSTALL }),
+      project({ name: 'install', include: INSTALL }),
+    ],
   },
 });

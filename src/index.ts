@@ -1,11 +1,13 @@
 /** The public library. Its options are the command's, with the same names and meanings. */
+import { TransformStream } from 'node:stream/web';
 import { InputError } from './engine/error.js';
-import { loadConfig, openSession, renderPlan } from './io/pipeline.js';
-import { Painter } from './render/flat/renderer.js';
-import { Surface } from './raster/surface.js';
-import { SMOOTHING, settingsOf } from './run/settings.js';
-import { openFilm } from './run/animation.js';
+import { nodeHost, renderToFiles } from './io/host.js';
+import { patternSaver } from './io/pattern-files.js';
 import { optionsFrom, type OptionValues as Options } from './options/from-values.js';
+import type { RenderSettings } from './render/renderer.js';
+import type { RunConfig } from './run/config.js';
+import type { Output } from './run/output.js';
+import { runPipeline } from './run/pipeline.js';
 
 export { InputError, type Options };
 
@@ -20,27 +22,29 @@ export interface Frame {
 export async function* frames(
   options: Omit<Options, 'out' | 'format' | 'fps'> = {},
 ): AsyncGenerator<Frame, void> {
-  const settled = optionsFrom(options);
-  const config = await loadConfig(settled);
-  const painter = new Painter(settingsOf(config, settled));
-  const { width, height } = painter.settings;
-  const surface = new Surface(width, height, settled.aa ? SMOOTHING : 1);
+  const { readable, writable } = new TransformStream<Frame, Frame>();
+  const writer = writable.getWriter();
+  const handOver = ({ width, height }: RenderSettings, { world }: RunConfig): Output => {
+    const save = settled.save === undefined ? undefined : patternSaver(settled.save, world);
+    return {
+      encodings: () => ['rgb'],
+      write: ({ encoded }) => writer.write({ width, height, rgb: encoded.rgb as Uint8Array }),
+      finish: (simulation) => save?.(simulation.snapshot()),
+    };
+  };
   // Workers would keep the process alive if the caller dropped the sequence, so they are opt-in.
-  const session = await openSession(config, { ...settled, threads: settled.threads ?? 1 });
+  const settled = optionsFrom({ ...options, threads: options.threads ?? 1 });
+  const ended = runPipeline(settled, nodeHost(), handOver)
+    .then(() => writer.close())
+    .catch((error: unknown) => writer.abort(error));
   try {
-    const { shots } = await openFilm(session.simulation, painter, settled);
-    for await (const shot of shots) {
-      painter.paint(shot, surface);
-      yield { width, height, rgb: surface.image().rgb.slice() };
-    }
-    session.save();
+    yield* readable;
   } finally {
-    await session.close();
+    await ended;
   }
 }
 
 /** Writes a run to `out`, as the command does, and prints nothing. */
 export async function render(options: Options = {}): Promise<void> {
-  const settled = optionsFrom(options);
-  await renderPlan(await loadConfig(settled), settled);
+  await renderToFiles(optionsFrom(options));
 }

@@ -1,5 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { constants } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
@@ -56,6 +57,21 @@ export function workshop() {
       expect(result.stderr).toMatch(/^brane: .*\n$/);
       expect([result.status, result.stdout]).toEqual([status, '']);
     },
+    /** As `refuses`, without the cost of a process: the built command runs in this one. */
+    async rejects(args, message) {
+      const { parseArguments } = await import(join(ROOT, 'dist/cli/arguments.js'));
+      const before = process.cwd();
+      process.chdir(dir);
+      const running = (async () => {
+        const { command, given, operands } = parseArguments(words(args));
+        await command.run(given, operands);
+      })().finally(() => process.chdir(before));
+      await expect(running).rejects.toMatchObject({
+        name: 'InputError',
+        message: expect.stringMatching(message),
+      });
+      await expect(running).rejects.not.toThrow(/\n/);
+    },
     start(args, env = {}) {
       const child = spawn(process.execPath, [MAIN, ...words(args)], {
         cwd: dir,
@@ -65,7 +81,12 @@ export function workshop() {
       child.stderr.on('data', (data) => (stderr += data));
       return {
         child,
-        ended: new Promise((resolve) => child.on('close', (status) => resolve({ status, stderr }))),
+        ended: new Promise((resolve) =>
+          // A shell reports a death by signal as 128 plus its number.
+          child.on('close', (status, signal) =>
+            resolve({ status: status ?? 128 + constants.signals[signal], stderr }),
+          ),
+        ),
       };
     },
   };

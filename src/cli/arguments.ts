@@ -14,9 +14,10 @@ import { COMMANDS, DEFAULT_COMMAND, type Command } from './commands/index.js';
 
 const require = createRequire(import.meta.url);
 // Importing a CommonJS package has it parsed twice, which --help would feel.
-const { Command: Parser, CommanderError } = require('commander') as typeof commander;
+const { Command: Parser, CommanderError, Option } = require('commander') as typeof commander;
 
-const FLAGS = ['-h', '--help', '-V', '--version'];
+const HOMES = [['', DEFAULT_COMMAND] as const, ...Object.entries(COMMANDS)];
+const KEYS = new Set(HOMES.flatMap(([, { options }]) => Object.keys(options)));
 
 export interface Invocation {
   readonly command: Command;
@@ -26,64 +27,95 @@ export interface Invocation {
 
 /** Gives nothing if `--help` or `--version` has been answered. */
 export function parseArguments(words: readonly string[]): Invocation | undefined {
-  const { pairs, bare, flags } = sortWords(words);
-  if (bare[0] === 'help') flags.push(`--${bare.shift()}`);
-  const name = Object.hasOwn(COMMANDS, bare[0] ?? '') ? bare.shift() : undefined;
-  const command = name ? COMMANDS[name] : DEFAULT_COMMAND;
-  if (flags.length === 0) {
-    for (const [key, value] of pairs) {
-      if (!Object.hasOwn(command.options, key))
-        throw misplaced(key, command) ?? unknownOption(key, command.options);
-      if (value === undefined) throw new InputError(`--${key} needs a value; write ${key}=VALUE`);
-    }
-    if (bare.length > 0 && !command.operands) throw stray(bare[0], command);
+  let invocation: Invocation | undefined;
+  const program = new Parser('brane')
+    .version((require('../../package.json') as { version: string }).version)
+    .helpCommand('help [command]', "Prints a command's options.")
+    .exitOverride()
+    .configureOutput({ outputError: () => undefined });
+  for (const [name, command] of HOMES) {
+    describe(name ? program.command(name) : program, command).action((_, parser) => {
+      invocation = invocationOf(command, program.opts(), (parser as commander.Command).args);
+    });
   }
-  const parser = parserFor(name, command);
+  // The program takes every command's options, so that they may stand before the command's name.
+  for (const key of KEYS)
+    if (!(key in DEFAULT_COMMAND.options)) program.addOption(optionFor(key).hideHelp());
   try {
-    parser.parse(
-      flags.length > 0 ? flags : pairs.map(([key, value]) => `--${key}=${atHome(value)}`),
-      {
-        from: 'user',
-      },
-    );
+    program.parse(withDashes(words), { from: 'user' });
   } catch (error) {
-    if (error instanceof CommanderError && error.exitCode === 0) return undefined;
-    throw error;
+    if (!(error instanceof CommanderError)) throw error;
+    const key = /'--(\S+) <value>' argument missing/.exec(error.message)?.[1];
+    if (key) throw new InputError(`--${key} needs a value; write ${key}=VALUE`);
   }
-  return {
-    command,
-    operands: bare,
-    given: readOptions(command.options, Object.entries(parser.opts<Record<string, string[]>>())),
-  };
+  return invocation;
 }
 
-/** Most shells leave the tilde in `out=~/a.gif` alone. */
-function atHome(value = ''): string {
-  return value.startsWith('~/') ? homedir() + value.slice(1) : value;
+/** Turns `key=value` and `-key` into the long options that commander reads. */
+function withDashes(words: readonly string[]): string[] {
+  // Only merge takes file names. For the rest `--` means nothing, and npm may leave one in.
+  const end =
+    words.includes('--') && words.indexOf('--') > words.indexOf('merge') && words.includes('merge')
+      ? words.indexOf('--')
+      : words.length;
+  const isOption = (word: string): boolean => KEYS.has(/^-*(\w+)=/.exec(word)?.[1] ?? '');
+  const tail = words.slice(end);
+  const head = [...words.slice(0, end).filter((word) => word !== '--'), ...tail.filter(isOption)];
+  const dashed = head.map((word, i) => {
+    const isValue = /^--?\w+$/.test(head[i - 1] ?? '') && KEYS.has(head[i - 1].replace(/^-+/, ''));
+    return isValue ? word : word.replace(/^-?(?=\w[\w-]*=)|^-(?![hV]$)(?=[a-zA-Z])/, '--');
+  });
+  return [...dashed, ...tail.filter((word) => !isOption(word))];
 }
 
-/** Takes `key=value`, `--key=value` and `--key value` alike. */
-function sortWords(words: readonly string[]): {
-  pairs: [string, string?][];
-  bare: string[];
-  flags: string[];
-} {
-  const sorted: ReturnType<typeof sortWords> = { pairs: [], bare: [], flags: [] };
-  for (let i = 0; i < words.length; i++) {
-    const pair = /^-{0,2}([\w-]+)=(.*)$/s.exec(words[i]);
-    if (words[i] === '--') continue;
-    if (FLAGS.includes(words[i])) sorted.flags.push(words[i]);
-    else if (pair) sorted.pairs.push([pair[1], pair[2]]);
-    else if (/^--?[a-z]/i.test(words[i]))
-      sorted.pairs.push([words[i].replace(/^--?/, ''), words[++i]]);
-    else sorted.bare.push(words[i]);
-  }
-  return sorted;
+/** Each value is kept, as some options repeat. Most shells leave the tilde in `out=~/a.gif` alone. */
+function optionFor(key: string, help?: string): commander.Option {
+  return new Option(`--${key} <value>`, help).argParser((text, texts: string[] = []) => [
+    ...texts,
+    text.startsWith('~/') ? homedir() + text.slice(1) : text,
+  ]);
+}
+
+function describe(parser: commander.Command, command: Command): commander.Command {
+  for (const [key, { help, shown, group = 'Options' }] of Object.entries(command.options))
+    parser.addOption(optionFor(key, `${help} [${shown}]`).helpGroup(`${group}:`));
+  const examples = command.examples.map((line) => `  ${line}\n`).join('');
+  return parser
+    .description(command.summary)
+    .usage(`${parser.parent ? (command.operands ?? '') : '[command]'} [key=value ...]`.trim())
+    .configureHelp({
+      optionTerm: ({ flags, required, long }) => (required ? `${long?.slice(2)}=` : flags),
+      subcommandTerm: (each) => each.name(),
+    })
+    .addHelpText('before', `Examples:\n${examples}`)
+    .addHelpText(
+      'after',
+      () =>
+        `\nAn option is key=value, --key value or --key=value.\nThe manual starts at ${require.resolve('../../README.md')}`,
+    )
+    .allowUnknownOption()
+    .allowExcessArguments();
+}
+
+function invocationOf(
+  command: Command,
+  texts: Record<string, string[]>,
+  operands: string[],
+): Invocation {
+  const unknown = operands
+    .filter((word) => word.startsWith('--'))
+    .map((word) => word.slice(2).split('=')[0]);
+  const foreign = [...unknown, ...Object.keys(texts)].find(
+    (key) => !Object.hasOwn(command.options, key),
+  );
+  if (foreign !== undefined)
+    throw misplaced(foreign, command) ?? unknownOption(foreign, command.options);
+  if (operands.length > 0 && !command.operands) throw stray(operands[0], command);
+  return { command, operands, given: readOptions(command.options, Object.entries(texts)) };
 }
 
 function misplaced(key: string, command: Command): InputError | undefined {
-  const homes = [['', DEFAULT_COMMAND] as const, ...Object.entries(COMMANDS)];
-  const home = homes.find(([, other]) => Object.hasOwn(other.options, key));
+  const home = HOMES.find(([, other]) => Object.hasOwn(other.options, key));
   if (!home) return undefined;
   const guess = nearest(key, Object.keys(command.options));
   const mend =
@@ -102,32 +134,4 @@ function stray(word: string, command: Command): InputError {
   return new InputError(
     `"${excerpt(word)}" is not a command or a key=value option; ${guess ? `did you mean "brane ${guess}"?` : 'see --help'}`,
   );
-}
-
-function parserFor(
-  name: string | undefined,
-  { summary, options, operands, examples }: Command,
-): commander.Command {
-  const { version } = require('../../package.json') as { version: string };
-  const parser = new Parser(name ? `brane ${name}` : 'brane')
-    .usage([name ? operands : '[command]', '[key=value ...]'].filter(Boolean).join(' '))
-    .description(`${summary}\nAn option is key=value, --key value or --key=value.`)
-    .configureHelp({
-      optionTerm: ({ flags, required, long }) => (required ? `${long?.slice(2)}=` : flags),
-    })
-    .exitOverride();
-  for (const [key, { help, shown }] of Object.entries(options)) {
-    parser.option(
-      `--${key} <value>`,
-      `${help} [${shown}]`,
-      (text: string, texts: string[] = []) => [...texts, text],
-    );
-  }
-  const section = (title: string, lines: readonly string[]): string =>
-    `\n${title}:\n${lines.map((line) => `  ${line}`).join('\n')}`;
-  const commands = Object.entries(COMMANDS).map(
-    ([word, command]) => word.padEnd(10) + command.summary,
-  );
-  if (!name) parser.addHelpText('after', section('Commands, each with its own --help', commands));
-  return parser.version(version).addHelpText('after', section('Examples', examples));
 }

@@ -1,5 +1,7 @@
 /** Messages go to stderr, and data to stdout. */
 import { causeOf } from '../io/files.js';
+import type { Reporter } from '../run/reporter.js';
+import { clearBar, showProgress } from './progress.js';
 
 /** Shows control characters as escapes, so that a user's text can neither steer a terminal nor break a line. */
 export function printable(text: string): string {
@@ -10,12 +12,11 @@ export function printable(text: string): string {
 }
 
 export function say(message: string): void {
+  clearBar();
   process.stderr.write(`${printable(message)}\n`);
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
+export const reporter: Reporter = { say, progress: showProgress };
 
 /** Settles when the text is written. If the reader has gone, as `head` does, the command ends quietly. */
 export function print(text: string): Promise<void> {

@@ -1,9 +1,9 @@
 import { InputError } from '../engine/error.js';
-import { cleanUpOnSignals } from '../io/cleanup.js';
 
 /** Runs a whole program. A failure becomes one line, and exit code 2 for bad input or 1 otherwise. */
 export async function runProgram(main: () => Promise<void>): Promise<void> {
-  cleanUpOnSignals();
+  // A limit on a file's size should fail the write, and not end the process through the exit hooks.
+  process.on('SIGXFSZ', () => undefined);
   // A failed write is reported to its own callback.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
   try {

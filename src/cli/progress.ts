@@ -1,42 +1,26 @@
+/** A bar with the time left, on a terminal; elsewhere nothing. */
 import type { SingleBar } from 'cli-progress';
-import { atExit } from '../io/cleanup.js';
+import { atExit, yieldToEventLoop } from '../io/cleanup.js';
 
-export interface Progress {
-  update(what: string, done: number, total: number): void;
-  /** Clears the bar, which must be done before anything else is said. */
-  stop(): void;
+const library = process.stderr.isTTY ? (await import('cli-progress')).default : undefined;
+let shown: { what: string; total: number; bar: SingleBar; forget: () => void } | undefined;
+
+export function clearBar(): void {
+  shown?.bar.stop();
+  shown?.forget();
+  shown = undefined;
 }
 
-/** A bar with the time left, on a terminal; elsewhere nothing. */
-export async function openProgress(wanted = true): Promise<Progress> {
-  if (!wanted || !process.stderr.isTTY) return { update: () => undefined, stop: () => undefined };
-  const { default: library } = await import('cli-progress');
-  let shown: { what: string; total: number; bar: SingleBar; forget: () => void } | undefined;
-  const stop = (): void => {
-    shown?.bar.stop();
-    shown?.forget();
-    shown = undefined;
-  };
-  const update = (what: string, done: number, total: number): void => {
-    if (shown?.what !== what || shown.total !== total) {
-      stop();
-      const format = `{bar} {value}/{total} ${what}, {eta_formatted} left`;
-      const options = {
-        format,
-        barsize: 24,
-        clearOnComplete: true,
-        etaBuffer: 200,
-        linewrap: true,
-      };
-      shown = {
-        what,
-        total,
-        bar: new library.SingleBar(options, library.Presets.shades_classic),
-        forget: atExit(stop),
-      };
-      shown.bar.start(total, 0);
-    }
-    shown.bar.update(done);
-  };
-  return { update, stop };
+export function showProgress(what: string, done: number, total: number): Promise<void> {
+  if (library && (shown?.what !== what || shown.total !== total)) {
+    clearBar();
+    const format = `{bar} {value}/{total} ${what}, {eta_formatted} left`;
+    const options = { format, barsize: 24, clearOnComplete: true, etaBuffer: 200, linewrap: true };
+    const bar = new library.SingleBar(options, library.Presets.shades_classic);
+    shown = { what, total, bar, forget: atExit(clearBar) };
+    bar.start(total, 0);
+  }
+  shown?.bar.update(done);
+  if (done >= total) clearBar();
+  return yieldToEventLoop();
 }

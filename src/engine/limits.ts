@@ -1,3 +1,4 @@
+import prettyBytes from 'pretty-bytes';
 import { InputError } from './error.js';
 import { memoryMapOf, type Tuning } from './fast/memory-map.js';
 import type { World } from './rule.js';
@@ -8,10 +9,7 @@ import { MAX_PAGES, PAGE_BYTES } from '../wasm/assembler.js';
 const MAX_BYTES = MAX_PAGES * PAGE_BYTES;
 
 export function formatBytes(bytes: number): string {
-  const units = ['bytes', 'kB', 'MB', 'GB', 'TB', 'PB'];
-  const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
-  const value = bytes / 1000 ** power;
-  return `${value < 1000 ? Number(value.toPrecision(3)) : value.toExponential(1)} ${units[power]}`;
+  return prettyBytes(bytes);
 }
 
 /** The largest side from `MIN_SIDE` to `MAX_SIDE` that passes the test, or `MIN_SIDE - 1`. */

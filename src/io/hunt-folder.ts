@@ -4,10 +4,7 @@ import { join } from 'node:path';
 import { formatRule, type Rule } from '../engine/rule.js';
 import type { Symmetry } from '../engine/seed.js';
 import { sum } from '../engine/shape.js';
-import { Target, prepareFolder } from './files.js';
-import { CENSUS_FILE } from './shares.js';
-import { writeRle } from '../patterns/write.js';
-import { candidateRules, type Ranges } from '../search/candidates.js';
+import type { Census } from '../hunt/census.js';
 import {
   censusCsv,
   findsOf,
@@ -18,10 +15,13 @@ import {
   speedsIn,
   type Find,
 } from '../hunt/report.js';
-import type { Census } from '../hunt/census.js';
-import { cellsOf } from '../hunt/sparse-grid.js';
 import type { SoupConfig } from '../hunt/soup.js';
-import { counted, say } from '../cli/console.js';
+import { cellsOf } from '../hunt/sparse-grid.js';
+import { writeRle } from '../patterns/write.js';
+import { counted, type Reporter } from '../run/reporter.js';
+import { candidateRules, type Ranges } from '../search/candidates.js';
+import { Target, prepareFolder } from './files.js';
+import { CENSUS_FILE } from './shares.js';
 
 /** All that decides a hunt's result. */
 export interface Hunt {
@@ -48,13 +48,16 @@ export class HuntFolder {
   constructor(
     readonly path: string,
     private readonly hunt: Hunt,
+    private readonly reporter: Reporter,
   ) {
     this.recipes = new Map(
       recipesOf(hunt).map((recipe) => [`${formatRule(recipe.rule)} ${recipe.sym}`, recipe]),
     );
     prepareFolder(path, `out=${path}`);
     if (existsSync(join(path, CENSUS_FILE)))
-      say(`note: this replaces the census in ${path}; the earlier pattern files stay`);
+      this.reporter.say(
+        `note: this replaces the census in ${path}; the earlier pattern files stay`,
+      );
   }
 
   target(name: string): Target {
@@ -88,16 +91,18 @@ export class HuntFolder {
       'rule' in this.hunt.field
         ? `${counted(findsOf(censuses).length, 'different object')}, with ${counted(ships.length, 'spaceship')}`
         : counted(ships.length, 'different spaceship');
-    say(
+    this.reporter.say(
       `${counted(total('soups'), 'soup')}, ${total('exploded')} exploded, ${total('unsettled')} unsettled; ${objects}`,
     );
     for (const census of censuses.filter((each) => shipsIn(each).length > 0)) {
       const speeds = speedsIn(census).join(' ');
-      say(
+      this.reporter.say(
         `  ${census.rule} sym=${census.sym}: ${isBounded(census) ? 'bounded' : 'not bounded'}, ships at ${speeds}`,
       );
     }
-    say(`wrote ${join(this.path, CENSUS_FILE)}, rules.csv and a pattern file for each object`);
+    this.reporter.say(
+      `wrote ${join(this.path, CENSUS_FILE)}, rules.csv and a pattern file for each object`,
+    );
   }
 
   private patternOf({ census, specimen }: Find): string {

@@ -1,12 +1,12 @@
 import { createReadStream, existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
-import { createGunzip, gunzipSync, gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { InputError, blame } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
 import type { World } from '../engine/rule.js';
+import { nearest } from '../options/option.js';
 import type { Pattern } from '../patterns/pattern.js';
 import { readPattern } from '../patterns/read.js';
 import { checkRle3, writeRle, writeRle3, type Snapshot } from '../patterns/write.js';
-import { nearest } from '../options/option.js';
 import { Target, causeOf, packagePath } from './files.js';
 
 /** The most that a pattern file may hold, packed or unpacked. */
@@ -28,7 +28,7 @@ export async function loadPattern(name: string, option = 'pattern'): Promise<Pat
     source,
   );
   return readPattern(
-    bytes[0] === 0x1f && bytes[1] === 0x8b ? await gunzip(bytes, source) : bytes,
+    bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzip(bytes, source) : bytes,
     source,
   );
 }
@@ -74,20 +74,14 @@ async function readLimited(stream: AsyncIterable<Buffer>, source: string): Promi
   return Buffer.concat(chunks);
 }
 
-/** Unpacks twice: first only to count, so that a file that is too long takes no memory. */
-async function gunzip(packed: Buffer, source: string): Promise<Buffer> {
-  let length = 0;
+function gunzip(packed: Buffer, source: string): Buffer {
   try {
-    for await (const chunk of createGunzip({ chunkSize: 1 << 18 }).end(packed)) {
-      if ((length += (chunk as Buffer).length) > MAX_FILE_BYTES) break;
-    }
+    return gunzipSync(packed, { maxOutputLength: MAX_FILE_BYTES, chunkSize: 1 << 18 });
   } catch (error) {
-    throw new InputError(
-      `${source}: the gzip data is damaged (${(error as Error).message}); get the file again`,
-    );
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === 'ERR_BUFFER_TOO_LARGE') throw tooLong(source, 'unpacks to');
+    throw new InputError(`${source}: the gzip data is damaged (${message}); get the file again`);
   }
-  if (length > MAX_FILE_BYTES) throw tooLong(source, 'unpacks to');
-  return gunzipSync(packed);
 }
 
 /** Checks now that the world can be saved there, and gives the function that saves it. */

@@ -1,14 +1,9 @@
 /** What follows the first round, in a search or a merge: the finals, the report and its pictures. */
 import { basename, dirname, extname, join } from 'node:path';
 import { InputError } from '../engine/error.js';
-import { encodePng } from './output/encode.js';
-import { Target } from './files.js';
-import type { Pool } from './threads/pool.js';
-import { runFinals, runFirstRound } from './search-rounds.js';
-import { still } from './still.js';
 import { SCHEMES } from '../raster/colour.js';
-import { drawRuleSpace, type Spot } from '../search/rule-space.js';
 import { contactSheet, type Image } from '../raster/image.js';
+import { counted, type Reporter } from '../run/reporter.js';
 import type { Measures } from '../search/measure.js';
 import {
   firstRoundCsv,
@@ -18,16 +13,21 @@ import {
   type Result,
 } from '../search/report.js';
 import {
-  entry,
   candidatesOf,
+  entry,
   finalTrials,
   ranked,
   yardsticks,
-  type SearchConfig,
   type Entry,
+  type SearchConfig,
 } from '../search/rounds.js';
-import { counted, say } from '../cli/console.js';
-import type { Progress } from '../cli/progress.js';
+import { drawRuleSpace, type Spot } from '../search/rule-space.js';
+import { Target } from './files.js';
+import { SILENT } from './host.js';
+import { encodePng } from './output/encode.js';
+import { runFinals, runFirstRound } from './search-rounds.js';
+import { still } from './still.js';
+import type { Pool } from './threads/pool.js';
 
 export interface SearchOutputs {
   readonly hasFinals: boolean;
@@ -36,7 +36,7 @@ export interface SearchOutputs {
     configs: readonly SearchConfig[],
     measures: readonly Measures[][],
     pool: Pool,
-    progress: Progress,
+    reporter: Reporter,
   ): Promise<void>;
 }
 
@@ -62,7 +62,7 @@ export function openSearchOutputs(paths: readonly string[] = ['rules.md']): Sear
   });
   return {
     hasFinals: reports.length > 0,
-    async write(configs, measures, pool, progress) {
+    async write(configs, measures, pool, reporter) {
       const rounds = configs.map((config, i) => ({
         config,
         first: candidatesOf(config).map((rule, j) => entry(rule, measures[i][j])),
@@ -74,7 +74,7 @@ export function openSearchOutputs(paths: readonly string[] = ['rules.md']): Sear
       if (reports.length > 0) {
         const results: Result[] = [];
         for (const round of rounds)
-          results.push(await holdFinals(round, results.length === 0, pool, progress));
+          results.push(await holdFinals(round, results.length === 0, pool, reporter));
         const images = [await leadersSheet(results[0]), ruleSpace(results[0])].map(
           (image) => image && encodePng(image),
         );
@@ -87,7 +87,7 @@ export function openSearchOutputs(paths: readonly string[] = ['rules.md']): Sear
         }
       }
       for (const [target, data] of files) target.write(data);
-      say(`wrote ${files.map(([target]) => target.path).join(', ')}`);
+      reporter.say(`wrote ${files.map(([target]) => target.path).join(', ')}`);
     },
   };
 }
@@ -96,7 +96,7 @@ async function holdFinals(
   { config, first }: Pick<Result, 'config' | 'first'>,
   isMain: boolean,
   pool: Pool,
-  progress: Progress,
+  reporter: Reporter,
 ): Promise<Result> {
   const { trial } = config;
   const finalists = ranked(first)
@@ -104,10 +104,9 @@ async function holdFinals(
     .slice(0, config.finalists)
     .map(({ rule }) => rule);
   const known = isMain ? yardsticks(trial.d) : [];
-  say(`running ${counted(finalists.length, 'finalist')} in ${trial.d}D again`);
-  const finals = await runFinals(pool, trial, [...known, ...finalists], progress.update);
-  progress.stop();
-  const knownFirst = await runFirstRound(pool, trial, known);
+  reporter.say(`running ${counted(finalists.length, 'finalist')} in ${trial.d}D again`);
+  const finals = await runFinals(pool, trial, [...known, ...finalists], reporter);
+  const knownFirst = await runFirstRound(pool, trial, known, SILENT);
   return {
     config,
     first,

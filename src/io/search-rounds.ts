@@ -1,11 +1,10 @@
 /** Runs the rounds of a search on a pool of threads. */
 import type { Rule } from '../engine/rule.js';
 import { clamp, range } from '../engine/shape.js';
+import type { Reporter } from '../run/reporter.js';
 import type { Measures, Trial } from '../search/measure.js';
 import { finalEntry, finalTrials, type Entry } from '../search/rounds.js';
 import { mapInOrder, type Pool } from './threads/pool.js';
-
-export type OnProgress = (what: string, done: number, total: number) => void;
 
 /** Cell updates in one task: a few hundredths of a second. */
 const TASK_UPDATES = 5e7;
@@ -14,7 +13,7 @@ async function measureAll(
   pool: Pool,
   trials: readonly Trial[],
   rules: readonly Rule[],
-  onDone: (done: number) => void,
+  onDone: (done: number) => Promise<void>,
 ): Promise<Measures[]> {
   const { d, n, steps } = trials[0];
   const size = clamp(Math.floor(TASK_UPDATES / (n ** d * steps)), 1, 64);
@@ -26,7 +25,7 @@ async function measureAll(
   );
   const results: Measures[] = [];
   for await (const batch of mapInOrder(pool, 'measureRules', tasks, 16))
-    onDone(results.push(...batch));
+    await onDone(results.push(...batch));
   return results;
 }
 
@@ -34,20 +33,20 @@ export function runFirstRound(
   pool: Pool,
   trial: Trial,
   rules: readonly Rule[],
-  onProgress?: OnProgress,
+  reporter: Reporter,
 ): Promise<Measures[]> {
-  return measureAll(pool, [trial], rules, (done) => onProgress?.('rules', done, rules.length));
+  return measureAll(pool, [trial], rules, (done) => reporter.progress('rules', done, rules.length));
 }
 
 export async function runFinals(
   pool: Pool,
   first: Trial,
   rules: readonly Rule[],
-  onProgress?: OnProgress,
+  reporter: Reporter,
 ): Promise<Entry[]> {
   const trials = finalTrials(first);
   const runs = await measureAll(pool, trials, rules, (done) =>
-    onProgress?.('final runs', done, trials.length * rules.length),
+    reporter.progress('final runs', done, trials.length * rules.length),
   );
   return rules.map((rule, i) =>
     finalEntry(

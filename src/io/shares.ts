@@ -1,4 +1,5 @@
 /** The files in which shards of a search or a hunt hand over their part of the result. */
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -116,8 +117,7 @@ function sharesAt(path: string): string[] {
 function readShare(path: string): Share {
   let file: { format?: string; version: number; sha256: string; share: Share } | undefined;
   try {
-    // The decoder drops a byte order mark.
-    file = JSON.parse(new TextDecoder().decode(readFileSync(path))) as typeof file;
+    file = JSON.parse(legacyHookDecode(readFileSync(path), 'utf-8')) as typeof file;
   } catch (error) {
     if (!(error instanceof SyntaxError))
       throw new InputError(`${path}: cannot read it (${causeOf(error)}); check the file`);

@@ -1,7 +1,6 @@
 /** Draws a network: a triangle of neurons for each cell, and the links into one cell. */
 import { formatRule } from '../engine/rule.js';
 import { forEachCell, range, type Point } from '../engine/shape.js';
-import type { NetPlane } from './plane.js';
 import { captionHeight, drawCaption, textScale, type Caption } from '../raster/caption.js';
 import { mix, type Rgb, type Scheme } from '../raster/colour.js';
 import {
@@ -12,8 +11,9 @@ import {
   type IndexedImage,
   type Xy,
 } from '../raster/draw.js';
-import { INK, inksOn } from '../render/flat/palette.js';
+import { INK, inksOn } from '../raster/inks.js';
 import type { Surface } from '../raster/surface.js';
+import type { NetPlane } from './plane.js';
 
 /** Palette indices, after the inks. Each colour is followed by a dim copy of itself. */
 const [FIRST, SECOND, EXCITES, INHIBITS] = [8, 10, 12, 14];

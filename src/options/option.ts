@@ -1,4 +1,5 @@
 /** What an option is, and how a set of them is read. */
+import editDistance from 'damerau-levenshtein';
 import { InputError, blame, excerpt } from '../engine/error.js';
 import type { Reader } from './values.js';
 
@@ -10,12 +11,17 @@ export interface Option<T = unknown, Default = unknown> {
   /** The default in words. */
   readonly shown: string;
   readonly help: string;
+  /** Its heading in `--help`. */
+  readonly group?: string;
 }
 
 export type Options = Readonly<Record<string, Option>>;
 export type Given<O extends Options> = { -readonly [K in keyof O]?: ReturnType<O[K]['read']> };
 export type Settled<O extends Options> = {
   [K in keyof O]: ReturnType<O[K]['read']> | O[K]['value'];
+} & {
+  /** The names of those that the user gave. */
+  readonly given: readonly string[];
 };
 
 const named = <T>(reader: Reader<T>, name: string, text: string): T =>
@@ -48,6 +54,14 @@ export function repeated<T>(
   };
 }
 
+export function group<O extends Options>(heading: string, options: O): O {
+  const entries = Object.entries(options).map(([name, each]) => [
+    name,
+    { ...each, group: heading },
+  ]);
+  return Object.fromEntries(entries) as O;
+}
+
 /** Reads each option's texts. An unknown name is an error that suggests the nearest known one. */
 export function readOptions<O extends Options>(
   options: O,
@@ -64,7 +78,7 @@ export function settle<O extends Options>(options: O, given: Given<O>): Settled<
   const defaults = Object.fromEntries(
     Object.entries(options).map(([name, { value }]) => [name, value]),
   );
-  return { ...defaults, ...given } as Settled<O>;
+  return { ...defaults, ...given, given: Object.keys(given) } as Settled<O>;
 }
 
 export function unknownOption(name: string, options: Options): InputError {
@@ -83,31 +97,9 @@ export function nearest(word: string, candidates: readonly string[]): string | u
       (typed.startsWith(candidate) || candidate.startsWith(typed));
     return {
       candidate,
-      distance: Math.min(editDistance(typed, candidate), overlaps ? 1.5 : Infinity),
+      distance: Math.min(editDistance(typed, candidate).steps, overlaps ? 1.5 : Infinity),
     };
   });
   const [best] = scored.sort((a, b) => a.distance - b.distance);
   return best && best.distance <= Math.max(1, typed.length / 2) ? best.candidate : undefined;
-}
-
-/** Insertions, deletions, changes and swaps of adjacent letters. */
-function editDistance(a: string, b: string): number {
-  const table = Array.from({ length: a.length + 1 }, (_, i) =>
-    Array.from({ length: b.length + 1 }, (_, j) => i + j),
-  );
-  for (let i = 1; i <= a.length; i++) {
-    for (let j = 1; j <= b.length; j++) {
-      const swap =
-        a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] && i > 1 && j > 1
-          ? table[i - 2][j - 2] + 1
-          : Infinity;
-      table[i][j] = Math.min(
-        swap,
-        table[i - 1][j] + 1,
-        table[i][j - 1] + 1,
-        table[i - 1][j - 1] + Number(a[i - 1] !== b[j - 1]),
-      );
-    }
-  }
-  return table[a.length][b.length];
 }

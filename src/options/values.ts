@@ -1,5 +1,6 @@
 /** Readers of option values. Each throws an InputError that says what it expects. */
 import { InputError } from '../engine/error.js';
+import { AXIS_LETTERS, MAX_RANK, MAX_SIDE, MIN_SIDE } from '../engine/shape.js';
 import { parseHex, type Rgb } from '../raster/colour.js';
 
 export type Reader<T> = (text: string) => T;
@@ -71,4 +72,28 @@ export const share: Reader<{ index: number; count: number }> = (text) => {
     index <= count &&
     count <= 1e6;
   return valid ? { index, count } : expected('a share such as 3/16, counted from 1');
+};
+
+export const text: Reader<string> = (value) => value;
+export const dimension = whole(1, MAX_RANK);
+export const sides = list(/x/i, whole(MIN_SIDE, MAX_SIDE));
+export const point = list(/,/, whole(0));
+export const symmetry = oneOf('none', 'mirror', 'full');
+
+export const axes: Reader<number[]> = (value) => {
+  const names = value.includes(',') ? value.split(',') : (value.match(/\d+|./g) ?? []);
+  const found = names.map((name) =>
+    /^\d+$/.test(name) ? Number(name) - 1 : [...AXIS_LETTERS].indexOf(name.toLowerCase()),
+  );
+  const valid =
+    found.length >= 1 &&
+    found.length <= 4 &&
+    new Set(found).size === found.length &&
+    !found.includes(-1);
+  return valid ? found : expected('one to four different axes, such as xyw or x,y,7');
+};
+
+export const canvas: Reader<[number, number]> = (value) => {
+  const [width, height = width, ...extra] = list(/x/i, whole(16))(value);
+  return extra.length === 0 ? [width, height] : expected('a size such as 800 or 1920x1080');
 };

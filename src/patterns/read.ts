@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, blame } from '../engine/error.js';
 import { MAX_SIDE, filled } from '../engine/shape.js';
 import { lineError, linesOf, tooLarge, type Pattern, type Reading } from './pattern.js';
@@ -13,9 +14,7 @@ export function readPattern(bytes: Uint8Array, source: string): Pattern {
 }
 
 function decode(bytes: Uint8Array): string {
-  const little = (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] > 0 && bytes[1] === 0);
-  const big = (bytes[0] === 0xfe && bytes[1] === 0xff) || (bytes[0] === 0 && bytes[1] > 0);
-  const text = new TextDecoder(little ? 'utf-16le' : big ? 'utf-16be' : 'utf-8').decode(bytes);
+  const text = legacyHookDecode(bytes, 'utf-8');
   // Old DOS editors end a file with Ctrl-Z, and a file saved twice may carry two byte order marks.
   const whole = text.endsWith('\x1a') ? text.slice(0, -1) : text;
   return whole.replace(/^\uFEFF+/, '').replace(/\r(?:\r?\n)?/g, '\n');

@@ -1,7 +1,7 @@
 /** The lines of text and colour swatches under a picture. */
-import { LETTER_HEIGHT, LETTER_WIDTH, LINE_HEIGHT, drawText } from './font.js';
 import { fillRect, type IndexedImage, type Rect } from './draw.js';
-import { INK } from '../render/flat/palette.js';
+import { LETTER_HEIGHT, LETTER_WIDTH, LINE_HEIGHT, drawText } from './font.js';
+import { INK } from './inks.js';
 
 export interface Item {
   readonly text: string;

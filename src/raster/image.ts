@@ -1,10 +1,20 @@
 import type { Rgb } from './colour.js';
+import type { IndexedImage } from './draw.js';
 
 /** Three bytes a pixel, row by row from the top left. */
 export interface Image {
   readonly width: number;
   readonly height: number;
   readonly rgb: Uint8Array;
+}
+
+/** What a renderer gives, in each form that an output may want. The bytes are only lent. */
+export interface Picture {
+  image(): Image;
+  /** Planar 4:2:0 video: BT.709, limited range. */
+  yuv(): Uint8Array;
+  /** Missing from a picture in true colour. */
+  readonly indexed?: IndexedImage & { readonly paletteSize: number };
 }
 
 /** Lays pictures of one size out in rows. */

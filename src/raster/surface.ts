@@ -1,9 +1,9 @@
+import type { Sprite } from '../render/flat/sprite.js';
 import { PAGE_BYTES, instantiate, type Exports } from '../wasm/assembler.js';
 import type { Rgb } from './colour.js';
 import type { IndexedImage } from './draw.js';
+import type { Image, Picture } from './image.js';
 import { TABLE_BYTES, pixelKernels } from './pixel-kernels.js';
-import type { Image } from './image.js';
-import type { Sprite } from '../render/flat/sprite.js';
 
 /** Kernels may touch this many bytes past the end of a region. */
 const SLACK = 256;
@@ -17,7 +17,8 @@ export function evenSide(side: number): number {
  * A frame in WebAssembly memory, drawn on again and again. It is `zoom` times the size that it
  * delivers. The bytes that `image` and `yuv` give are good until the next call.
  */
-export class Surface implements IndexedImage {
+export class Surface implements IndexedImage, Picture {
+  readonly indexed = this;
   readonly width: number;
   readonly height: number;
   readonly pixels: Uint8Array;
@@ -92,7 +93,6 @@ export class Surface implements IndexedImage {
     };
   }
 
-  /** Planar 4:2:0 video: BT.709, limited range. */
   yuv(): Uint8Array {
     const { zoom, output, bytes } = this;
     const [width, height] = [this.width / zoom, this.height / zoom];

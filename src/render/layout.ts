@@ -1,9 +1,11 @@
 /** Divides the canvas, and decides how many cells the picture has room for. */
-import { range, volume, type Shape } from '../engine/shape.js';
-import { fittingScale, type Angles } from './camera.js';
-import { captionHeight, textScale, type Caption } from '../raster/caption.js';
-import { LINE_HEIGHT } from '../raster/font.js';
+import { axisName, range, volume, type Shape } from '../engine/shape.js';
+import { captionHeight, textScale } from '../raster/caption.js';
 import type { Rect } from '../raster/draw.js';
+import { LINE_HEIGHT } from '../raster/font.js';
+import { fittingScale, type Angles } from './camera.js';
+import { captionOf } from './hues.js';
+import type { RenderSettings } from './renderer.js';
 
 /** More cells than this are merged even on a large canvas, to bound the memory of a picture. */
 const MAX_CELLS = 2 ** 25;
@@ -21,18 +23,11 @@ export interface Layout {
   readonly trailRows: number;
 }
 
-export interface Canvas {
-  readonly width: number;
-  readonly height: number;
-  /** The sides of the visible axes. */
-  readonly sides: Shape;
-  readonly panels: number;
-  readonly angles: Angles;
-  /** The longest that the caption will be. */
-  readonly caption: Caption;
-}
-
-export function layOut({ width, height, sides, panels: count, angles, caption }: Canvas): Layout {
+export function layoutFor(settings: RenderSettings): Layout {
+  const { width, height, angles, label } = settings;
+  const sides = settings.view.axes.map((axis) => settings.shape[axis]);
+  const count = settings.shows.length;
+  const caption = label ? captionOf(settings, label, () => 0) : [];
   const margin = Math.max(1, Math.round(Math.min(width, height) / 40));
   const scale = textScale(width, height);
   const inner = width - 2 * margin;
@@ -101,4 +96,10 @@ export function tilesIn(panel: Rect, count: number): Tile[] {
       label: { x, y: y + height - strip, width, height: strip },
     };
   });
+}
+
+/** Such as `w=3`, for one of the cubes when k is 4. */
+export function tileName({ view, shape }: RenderSettings, layout: Layout, tile: number): string {
+  const axis = view.axes[3];
+  return `${axisName(axis)}=${Math.ceil((tile * shape[axis]) / layout.resolution[3])}`;
 }

@@ -18,13 +18,14 @@ import {
   type Point,
   type Shape,
 } from '../engine/shape.js';
+import type { Settled } from '../options/option.js';
+import type { VIEW } from '../options/run.js';
+import { WORLD } from '../options/world.js';
 import type { Pattern } from '../patterns/pattern.js';
 import { cornerFor, roomFor, sizeIn } from '../patterns/place.js';
 import { hiddenAxes, type View } from '../slice/view.js';
 import { USUAL, defaultsFor } from './defaults.js';
 import { resolveRule } from './resolve-rule.js';
-import type { Settled } from '../options/option.js';
-import { WORLD, type VIEW } from '../options/run.js';
 
 export interface RunConfig {
   readonly world: World;

@@ -3,19 +3,23 @@ import { InputError } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
 import { formatRule, invisibleFraction } from '../engine/rule.js';
 import { AXIS_LETTERS, axisName } from '../engine/shape.js';
-import { ISOMETRIC_PITCH } from '../render/camera.js';
+import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import { schemeOf, type Scheme } from '../raster/colour.js';
-import type { RenderSettings } from '../render/flat/renderer.js';
+import { ISOMETRIC_PITCH } from '../render/camera.js';
+import type { RenderSettings } from '../render/renderer.js';
 import { hiddenAxes, type View } from '../slice/view.js';
-import type { Settled } from '../options/option.js';
-import { DEFAULT_STEPS, type PICTURE, type TIME } from '../options/run.js';
 import type { RunConfig } from './config.js';
 
 /** `aa=on` draws this many pixels each way for one. */
 export const SMOOTHING = 3;
 const MAX_CANVAS = 8192;
 
-export type FilmOptions = Settled<typeof PICTURE> & Settled<typeof TIME>;
+/** Browsers slow down any GIF that is faster. */
+export const MAX_GIF_FPS = 50;
+
+export function fpsOf({ fps, tween }: RunOptions): number {
+  return fps ?? Math.min(6 * tween, MAX_GIF_FPS);
+}
 
 export function percent(fraction: number): string {
   return `${(100 * fraction).toFixed(1)}%`;
@@ -53,12 +57,12 @@ export function checkCanvas([width, height]: readonly number[], smooth: boolean)
   );
 }
 
-export function schemeFor({ palette, bg }: Pick<FilmOptions, 'palette' | 'bg'>, k: number): Scheme {
+export function schemeFor({ palette, bg }: Pick<RunOptions, 'palette' | 'bg'>, k: number): Scheme {
   const scheme = Array.isArray(palette) ? schemeOf(palette, k) : palette;
   return { ...scheme, background: bg ?? scheme.background };
 }
 
-export function settingsOf(config: RunConfig, options: FilmOptions): RenderSettings {
+export function settingsOf(config: RunConfig, options: RunOptions): RenderSettings {
   const { world, view } = config;
   const both = options.view === 'both';
   const [width, height] = options.px ?? (both ? [1280, 640] : [800, 800]);
@@ -80,8 +84,12 @@ export function settingsOf(config: RunConfig, options: FilmOptions): RenderSetti
   return {
     ...{ width, height, view },
     shape: world.shape,
-    shows: options.view === 'both' ? ['slice', 'shadow'] : [options.view],
+    shows:
+      options.view === 'both'
+        ? ['slice', 'projection']
+        : [options.view === 'shadow' ? 'projection' : 'slice'],
     mode: options.color,
+    smoothing: options.aa ? SMOOTHING : 1,
     scheme: schemeFor(options, view.axes.length),
     angles: { yaw: options.yaw, pitch: options.pitch ?? ISOMETRIC_PITCH, turning: options.orbit },
     label: options.label ? labelOf(config, lastGeneration, farthest) : undefined,

@@ -7,25 +7,26 @@ import { countVisible, type View } from '../slice/view.js';
 import type { RunConfig } from './config.js';
 
 /** Threads that share a step. */
-export interface Crew {
+export interface StepThreads {
   /** Lets the other threads start on the next step. */
   begin(): void;
-  /** Takes a share of it, and waits for the rest. */
+  /** Takes a part of it, and waits for the rest. */
   finish(): Promise<void>;
+  close(): Promise<void>;
 }
 
-export function sowPlan({ start, placed }: RunConfig, grid: Grid): void {
+export function sowStart({ start, placed }: RunConfig, grid: Grid): void {
   if (placed) stamp(placed.pattern, grid, placed.corner, start.sym);
   else sow(grid, start);
 }
 
-/** A config under way. */
+/** A run under way. */
 export class Simulation {
   readonly stepper: FastStepper;
   readonly grid: Grid;
   /** Steps since the start. */
   age = 0;
-  crew?: Crew;
+  threads?: StepThreads;
 
   constructor(
     public config: RunConfig,
@@ -33,7 +34,7 @@ export class Simulation {
   ) {
     this.stepper = new FastStepper(config.world, { threads });
     this.grid = this.stepper.grid;
-    sowPlan(config, this.grid);
+    sowStart(config, this.grid);
   }
 
   get generation(): number {
@@ -44,11 +45,11 @@ export class Simulation {
     this.config = config;
     this.age = 0;
     this.grid.clear();
-    sowPlan(config, this.grid);
+    sowStart(config, this.grid);
   }
 
   async step(): Promise<void> {
-    if (this.crew) await this.crew.finish();
+    if (this.threads) await this.threads.finish();
     else this.stepper.step();
     this.age++;
   }

@@ -1,5 +1,5 @@
-import type { Layout } from '../render/layout.js';
-import type { RenderSettings } from '../render/flat/renderer.js';
+import { layoutFor, type Layout } from '../render/layout.js';
+import type { RenderSettings } from '../render/renderer.js';
 import { withTrail, type Slice } from '../slice/slice.js';
 import { Slicer } from '../slice/slicer.js';
 import type { View } from '../slice/view.js';
@@ -8,14 +8,15 @@ import type { Simulation } from './simulation.js';
 /** Takes the pictures of a simulation, one for each panel, and keeps what they remember of the past. */
 export class SliceHistory {
   private readonly slicer: Slicer;
+  readonly layout: Layout;
   private trails: Slice[] = [];
 
   constructor(
     private readonly simulation: Simulation,
     private readonly settings: RenderSettings,
-    private readonly layout: Layout,
   ) {
-    this.slicer = new Slicer(simulation.stepper, settings.mode, layout.resolution);
+    this.layout = layoutFor(settings);
+    this.slicer = new Slicer(simulation.stepper, settings.mode, this.layout.resolution);
   }
 
   /** Generations to be taken before one that is shown, for it to look as it would in a longer run. */

@@ -2,10 +2,10 @@
 import { range } from '../engine/shape.js';
 import { drawCaption } from '../raster/caption.js';
 import { SCHEMES, along, mix, type Rgb } from '../raster/colour.js';
-import { drawText, textWidth } from '../raster/font.js';
 import { fillRect } from '../raster/draw.js';
-import { INK, inksOn } from '../render/flat/palette.js';
+import { drawText, textWidth } from '../raster/font.js';
 import type { Image } from '../raster/image.js';
+import { INK, inksOn } from '../raster/inks.js';
 import { Surface } from '../raster/surface.js';
 
 type Interval = readonly [low: number, high: number];

@@ -63,8 +63,8 @@ async function writeSheet(name: string, columns: number, tiles: Promise<Image>[]
 }
 
 /** Lightens one row of a flat square grid. */
-function markRow(tile: Awaited<ReturnType<typeof still>>, row: number, side: number): Image {
-  const { x, y, width, height } = flatBounds([side, side], tile.layout.panels[0]);
+function markRow(tile: Image, row: number, side: number): Image {
+  const { x, y, width, height } = flatBounds([side, side], { x: 6, y: 6, width: 228, height: 240 });
   for (const line of range(height / side)) {
     const start = 3 * ((y + (row * height) / side + line) * tile.width + x);
     tile.rgb.set(

@@ -1,12 +1,12 @@
 /** `npm run hero`: the README's loop and still, and an MP4. It takes the command's options. */
 import { parseArguments } from '../cli/arguments.js';
 import { DEFAULT_COMMAND } from '../cli/commands/index.js';
+import { main as render } from '../cli/commands/render.js';
 import { say } from '../cli/console.js';
 import { runProgram } from '../cli/program.js';
-import { main as render } from '../cli/commands/render.js';
 import { InputError } from '../engine/error.js';
+import { renderToFiles } from '../io/host.js';
 import { HOW_TO_INSTALL, findFfmpeg } from '../io/output/ffmpeg.js';
-import { loadConfig, renderPlan } from '../io/pipeline.js';
 import { settle, type Given } from '../options/option.js';
 import { RENDER } from '../options/run.js';
 
@@ -25,11 +25,10 @@ await runProgram(async () => {
     out: ['assets/hero.gif'],
     save: undefined,
   });
-  const config = await loadConfig(small);
-  const [{ written }] = await Promise.all([
-    renderPlan(config, small),
+  await Promise.all([
+    renderToFiles(small),
     render({ ...given, out: ['assets/hero.png', ...mp4, ...(given.out ?? [])] }),
   ]);
-  say(`wrote ${written.join()}`);
+  say(`wrote assets/hero.gif`);
   if (mp4.length === 0) say(`skipped out/brane.mp4, as ffmpeg was not found; ${HOW_TO_INSTALL}`);
 });

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { PlainStepper } from '../../dist/engine/plain.js';
 import { volume } from '../../dist/engine/shape.js';
 import { frames } from '../../dist/index.js';
-import { loadConfig, openSession } from '../../dist/io/pipeline.js';
+import { nodeHost } from '../../dist/io/host.js';
+import { loadConfig } from '../../dist/run/pipeline.js';
 import { optionsFrom } from '../../dist/options/from-values.js';
 import {
   BRANE,
@@ -32,10 +33,10 @@ const fresh = (args) => () => {
 /** Times the fast stepper in turn with whatever `rivals` makes of the same world. */
 async function timeSteps(args, rivals = () => []) {
   const options = optionsFrom({ threads: 1, dens: 0.16, ...valuesOf(args) });
-  const config = await loadConfig(options);
-  const { simulation, close } = await openSession(config, options);
+  const config = await loadConfig(options, nodeHost());
+  const simulation = await nodeHost().simulate(config, options);
   const times = await inTurn(3, () => perCall(() => simulation.step()), ...rivals(config.world));
-  await close();
+  await simulation.threads?.close();
   return { cells: volume(config.world.shape), times };
 }
 

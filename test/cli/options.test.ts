@@ -1,6 +1,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parseArguments } from '../../src/cli/arguments.js';
 import { COMMANDS, DEFAULT_COMMAND } from '../../src/cli/commands/index.js';
 import { ROOT, workshop } from '../helpers.js';
 
@@ -52,10 +53,33 @@ test.each([
   ['merge', /needs the shares/],
   ['net rule=445', /cannot decay/],
   ['net d=4 n=32', /limit is 20000000; the largest that fits is n=18/],
-])('%s is refused in one line, before any work', (args, message) => {
-  const { refuses, dir } = workshop();
-  refuses(args, message);
+])('%s is refused in one line, before any work', async (args, message) => {
+  const { rejects, dir } = workshop();
+  await rejects(args, message);
   expect(readdirSync(dir)).toEqual([]);
+});
+
+test('a refusal is one line on stderr, and exit code 2', () => {
+  workshop().refuses('k=5', /k=5: expected a whole number from 1 to 4/);
+});
+
+test.each([
+  'n=4 run steps=0',
+  '-- run -n 4 --steps 0',
+  'run --n=4 -steps=0',
+  'run --save a=b --n 4 -- steps=0',
+])('"%s" is read as it always was', (args) => {
+  expect(parseArguments(args.split(' '))).toMatchObject({
+    command: COMMANDS.run,
+    given: { n: [4], steps: 0 },
+  });
+});
+
+test('after --, merge takes any word as a file', () => {
+  expect(parseArguments(['merge', '--', '-a', 'b=c', 'out=d'])).toMatchObject({
+    operands: ['-a', 'b=c'],
+    given: { out: ['d'] },
+  });
 });
 
 test('a start option that has no effect gets a note', () => {
@@ -96,7 +120,14 @@ test('--version and --help answer on stdout', () => {
 });
 
 test('the docs give every option as it is declared', () => {
-  const rows = readFileSync(join(ROOT, 'docs/options.md'), 'utf8')
+  const rows = readdirSync(join(ROOT, 'docs'))
+    .flatMap(
+      (page) =>
+        readFileSync(join(ROOT, 'docs', page), 'utf8').match(
+          /^\| option +\| default .*\n(?:\|.*\n)+/gm,
+        ) ?? [],
+    )
+    .join('')
     .split('\n')
     .map((line) =>
       line

@@ -63,11 +63,11 @@ test.each([
   ['', 'S4/B4', '67.5%'],
   ['k=4 d=4 n=10', 'S4/B4', '0.0%'],
   ['k=1 d=3', 'S4/B4', '92.3%'],
-  ['k=3 d=5 n=16', '', '89.3%'],
+  ['k=3 d=5 n=16', 'S16-37/B6-7', '89.3%'],
   ['d=4 rule=b2/s013v', 'S0-1,3/B2V', '25.0%'],
 ])('"%s" states its rule and invisible fraction, and lives', (args, rule, fraction) => {
   const { stderr } = brane(`run ${args} steps=100`);
-  expect(stderr).toContain(`${rule}, invisible fraction ${fraction}\n`);
+  expect(stderr).toContain(`rule ${rule}, invisible fraction ${fraction}\n`);
   expect(stderr).not.toContain('warning');
 });
 

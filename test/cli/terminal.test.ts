@@ -128,8 +128,17 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
     process.kill(server, 'SIGCONT');
     await shows(/gen 80 .*paused/);
     // Every frame ends by resetting the colours.
-    const frames = read('sent').split('\x1b[0m').length;
-    expect([frames > 1, frames < 65]).toEqual([true, true]);
+    const frames = read('sent').split('\x1b[0m');
+    expect([frames.length > 1, frames.length < 65]).toEqual([true, true]);
+    // Time went on in the stall, so some frame is many generations after the one before.
+    const terminal = new xterm.Terminal({ cols: 200, rows: 60, allowProposedApi: true });
+    const generations = [];
+    for (const frame of frames) {
+      await new Promise((resolve) => terminal.write(`${frame}\x1b[0m`, resolve));
+      const status = terminal.buffer.active.getLine(58).translateToString();
+      generations.push(Number(status.slice(5, 7)));
+    }
+    expect(generations.some((each, i) => each - generations[i - 1] > 15)).toBe(true);
   });
 
   test('a render shows progress with the time left', async () => {

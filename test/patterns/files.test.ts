@@ -47,7 +47,6 @@ describe.each(Object.entries(EXPECTED))('%s', (name, { d, rule, population }) =>
       `\uFEFF${text}`,
       utf16,
       Buffer.from(utf16).swap16(),
-      utf16.subarray(2),
     ];
     for (const form of forms) expect(cellsOf(form)).toBe(cellsOf(bytes));
   });

@@ -2,7 +2,7 @@ import { copyFileSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { range } from '../../src/engine/shape.js';
 import { SCHEMES } from '../../src/raster/colour.js';
-import { huesFor } from '../../src/render/flat/palette.js';
+import { huesFor } from '../../src/render/hues.js';
 import { difference, fixture, readImage, workshop } from '../helpers.js';
 
 const { brane, path, write, refuses } = workshop();
@@ -171,8 +171,13 @@ describe('films', () => {
   test.each(['n=10', 'n=10 tween=4', 'n=10 tween=3 orbit=on', 'k=2 d=2 pattern=r-pentomino'])(
     'loop=blend with %s has no seam',
     (args) => {
-      const [seam, ...others] = changes(film(`${args} loop=blend warmup=10 steps=8 px=96`).frames);
-      expect(seam).toBeLessThanOrEqual(Math.max(...others));
+      const tween = Number(/tween=(\d)/.exec(args)?.[1] ?? 1);
+      const { frames } = film(`${args} loop=blend warmup=10 steps=8 px=96`);
+      const [seam, ...others] = changes(frames);
+      // The dissolve is as gentle as the run before it, and none of its frames does most of the work.
+      const [running, closing] = [others.slice(0, 8 * tween), [...others.slice(8 * tween), seam]];
+      expect(Math.max(...closing)).toBeLessThanOrEqual(1.1 * Math.max(...running));
+      expect(Math.max(...closing)).toBeLessThan(0.45 * closing.reduce((a, b) => a + b));
     },
   );
 

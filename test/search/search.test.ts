@@ -185,7 +185,7 @@ test('an interrupted search leaves rules.md as it was', async () => {
   child.stderr.on('data', (data) => (said += data));
   await until(() => said).toContain('scoring');
   child.kill('SIGINT');
-  await ended;
+  expect((await ended).status).toBe(130);
   expect(read('rules.md')).toBe('earlier');
 });
 

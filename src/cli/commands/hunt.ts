@@ -1,18 +1,17 @@
 import { InputError } from '../../engine/error.js';
 import { clamp } from '../../engine/shape.js';
-import { atExit } from '../../io/cleanup.js';
-import { mapInOrder, openPool, threadsFor } from '../../io/threads/pool.js';
-import { WHOLE, shareName, writeShare, type Shard } from '../../io/shares.js';
-import { settle, type Given, type Settled } from '../../options/option.js';
-import { HUNT } from '../../options/run.js';
-import { resolveRule } from '../../run/resolve-rule.js';
-import { HUNT_REACH, rangesFor } from '../../search/candidates.js';
 import { addCensus, type Batch } from '../../hunt/census.js';
 import { checkUnbounded } from '../../hunt/identify.js';
 import { MAX_SOUP_CELLS } from '../../hunt/soup.js';
-import { say } from '../console.js';
+import { atExit } from '../../io/cleanup.js';
 import { HuntFolder, recipesOf, type Hunt } from '../../io/hunt-folder.js';
-import { openProgress } from '../progress.js';
+import { WHOLE, shareName, writeShare, type Shard } from '../../io/shares.js';
+import { mapInOrder, openPool, threadsFor } from '../../io/threads/pool.js';
+import { HUNT } from '../../options/hunt.js';
+import { settle, type Given, type Settled } from '../../options/option.js';
+import { resolveRule } from '../../run/resolve-rule.js';
+import { HUNT_REACH, rangesFor } from '../../search/candidates.js';
+import { reporter, say } from '../console.js';
 
 /** A hunt writes what it has this often, so that even a kill loses little. */
 const CHECKPOINT_MS = 10_000;
@@ -21,7 +20,7 @@ export async function main(given: Given<typeof HUNT>): Promise<void> {
   const options = settle(HUNT, given);
   const { shard } = options;
   const hunt = huntOf(options);
-  const folder = new HuntFolder(options.out, hunt);
+  const folder = new HuntFolder(options.out, hunt, reporter);
   const { count, batches } = batchesOf(hunt, shard ?? WHOLE);
   const write = (complete: boolean): void => {
     folder.write();
@@ -34,10 +33,8 @@ export async function main(given: Given<typeof HUNT>): Promise<void> {
         results: folder.censuses(),
       });
   };
-  const progress = await openProgress();
   const forget = atExit(() => {
     if (folder.totals.size === 0) return;
-    progress.stop();
     say('stopped early; keeping what was found');
     write(false);
     folder.summarise();
@@ -47,7 +44,7 @@ export async function main(given: Given<typeof HUNT>): Promise<void> {
     let [done, checkpoint] = [0, performance.now()];
     for await (const census of mapInOrder(pool, 'takeCensus', batches, 32)) {
       addCensus(folder.totals, census);
-      progress.update(
+      await reporter.progress(
         'rule' in hunt.field ? 'batches of soups' : 'rules and symmetries',
         ++done,
         count,
@@ -57,7 +54,6 @@ export async function main(given: Given<typeof HUNT>): Promise<void> {
       checkpoint = performance.now();
     }
   } finally {
-    progress.stop();
     await pool.close();
   }
   forget();

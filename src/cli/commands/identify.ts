@@ -1,12 +1,12 @@
 import { InputError } from '../../engine/error.js';
 import { formatRule } from '../../engine/rule.js';
 import { range } from '../../engine/shape.js';
-import { loadPattern } from '../../io/pattern-files.js';
-import { settle, type Given } from '../../options/option.js';
-import { IDENTIFY } from '../../options/run.js';
-import { resolveRule } from '../../run/resolve-rule.js';
-import { canStep, sparseGridOf, populationOf, type Cell } from '../../hunt/sparse-grid.js';
 import { checkUnbounded, identify } from '../../hunt/identify.js';
+import { canStep, populationOf, sparseGridOf, type Cell } from '../../hunt/sparse-grid.js';
+import { loadPattern } from '../../io/pattern-files.js';
+import { IDENTIFY } from '../../options/hunt.js';
+import { settle, type Given } from '../../options/option.js';
+import { resolveRule } from '../../run/resolve-rule.js';
 import { print, say } from '../console.js';
 
 const MAX_CELLS = 200_000;

@@ -1,6 +1,9 @@
 /** The commands. Each one's code is loaded only when it runs. */
+import { HUNT, IDENTIFY } from '../../options/hunt.js';
+import { NET } from '../../options/net.js';
 import type { Given, Options } from '../../options/option.js';
-import { HUNT, IDENTIFY, MERGE, NET, RENDER, RUN, SEARCH } from '../../options/run.js';
+import { RENDER, RUN } from '../../options/run.js';
+import { MERGE, SEARCH } from '../../options/search.js';
 
 export interface Command {
   readonly summary: string;

@@ -1,15 +1,16 @@
 import { InputError } from '../../engine/error.js';
 import { range, sum } from '../../engine/shape.js';
-import { openPool, threadsFor } from '../../io/threads/pool.js';
-import { readShares, type Share } from '../../io/shares.js';
-import type { Given } from '../../options/option.js';
-import { HUNT, type MERGE } from '../../options/run.js';
 import { addCensus, type Census } from '../../hunt/census.js';
+import { HuntFolder, type Hunt } from '../../io/hunt-folder.js';
+import { openSearchOutputs } from '../../io/search-report.js';
+import { readShares, type Share } from '../../io/shares.js';
+import { openPool, threadsFor } from '../../io/threads/pool.js';
+import { HUNT } from '../../options/hunt.js';
+import type { Given } from '../../options/option.js';
+import type { MERGE } from '../../options/search.js';
 import type { Measures } from '../../search/measure.js';
 import type { SearchConfig } from '../../search/rounds.js';
-import { HuntFolder, type Hunt } from '../../io/hunt-folder.js';
-import { openProgress } from '../progress.js';
-import { openSearchOutputs } from '../../io/search-report.js';
+import { reporter } from '../console.js';
 
 type Options = Given<typeof MERGE>;
 
@@ -24,7 +25,7 @@ function mergeHunt(
   { out = [HUNT.out.value] }: Options,
 ): void {
   if (out.length > 1) throw new InputError('a hunt goes to one folder; give out= once');
-  const folder = new HuntFolder(out[0], shares[0].settings);
+  const folder = new HuntFolder(out[0], shares[0].settings, reporter);
   for (const { results } of shares) for (const census of results) addCensus(folder.totals, census);
   folder.write();
   folder.summarise();
@@ -45,11 +46,9 @@ async function mergeSearch(
     );
   });
   const pool = await openPool(threads ?? threadsFor(outputs.hasFinals ? Infinity : 0));
-  const progress = await openProgress();
   try {
-    await outputs.write(configs, measures, pool, progress);
+    await outputs.write(configs, measures, pool, reporter);
   } finally {
-    progress.stop();
     await pool.close();
   }
 }

@@ -3,27 +3,27 @@ import { emptyGrid } from '../../engine/grid.js';
 import { formatRule } from '../../engine/rule.js';
 import { formatShape, type Point } from '../../engine/shape.js';
 import { yieldToEventLoop } from '../../io/cleanup.js';
-import { Encoder, type Encoded } from '../../io/output/encode.js';
 import { Target } from '../../io/files.js';
+import { bySmoothing, encode } from '../../io/output/encode.js';
 import { Outputs } from '../../io/output/open.js';
 import { loadBuiltIn, loadPattern } from '../../io/pattern-files.js';
 import { machineMemory } from '../../io/threads/pool.js';
-import { isInteractive, runApp } from '../tui/terminal.js';
 import { netAsJson } from '../../net/export.js';
 import { LifeNet } from '../../net/life-net.js';
+import { drawNet } from '../../net/picture.js';
 import { NetPlane } from '../../net/plane.js';
+import { NET } from '../../options/net.js';
+import { settle, type Given, type Settled } from '../../options/option.js';
 import type { Pattern } from '../../patterns/pattern.js';
 import { cornerFor, sizeIn } from '../../patterns/place.js';
-import { drawNet } from '../../net/picture.js';
-import { checkCanvas, schemeFor } from '../../run/settings.js';
-import { settle, type Given, type Settled } from '../../options/option.js';
-import { NET } from '../../options/run.js';
-import { resolveRule } from '../../run/resolve-rule.js';
+import { Surface } from '../../raster/surface.js';
 import { configOf, statedSides, type RunConfig } from '../../run/config.js';
-import { sowPlan } from '../../run/simulation.js';
-import { printCsv, say } from '../console.js';
+import { resolveRule } from '../../run/resolve-rule.js';
+import { SMOOTHING, checkCanvas, schemeFor } from '../../run/settings.js';
+import { sowStart } from '../../run/simulation.js';
+import { printCsv, reporter, say } from '../console.js';
 import { NetPlayer } from '../tui/net-player.js';
-import { openProgress } from '../progress.js';
+import { isInteractive, screensOf } from '../tui/terminal.js';
 
 type Options = Settled<typeof NET>;
 
@@ -35,7 +35,7 @@ export async function main(given: Given<typeof NET>): Promise<void> {
   const net = new LifeNet(world);
   configs.forEach((config, phase) => {
     const grid = emptyGrid(world.shape);
-    sowPlan(config, grid);
+    sowStart(config, grid);
     grid.forEach((cell) => net.place(cell, phase ? 1 : 0));
   });
   const plane = new NetPlane(net, view);
@@ -44,12 +44,7 @@ export async function main(given: Given<typeof NET>): Promise<void> {
   const [width, height] = options.px;
   const outputs =
     options.out &&
-    (await Outputs.open(options.out, options.format, {
-      width,
-      height,
-      fps: options.fps,
-      shifting: false,
-    }));
+    (await Outputs.open(options.out, { ...options, width, height, shifting: false }, reporter));
 
   const { firing, firstLink } = net.network;
   say(
@@ -58,9 +53,10 @@ export async function main(given: Given<typeof NET>): Promise<void> {
   for (const note of notes) say(`note: ${note}`);
   if (exported) await writeExport(net, exported);
   if (outputs) await record(plane, cell, outputs, options);
-  else if (!exported && isInteractive([options.pattern, options.second].includes('-')))
-    await runApp(new NetPlayer(plane, cell, schemeFor(options, 2), options.fps));
-  else
+  else if (!exported && isInteractive([options.pattern, options.second].includes('-'))) {
+    const player = new NetPlayer(plane, cell, schemeFor(options, 2), options.fps);
+    for await (const screen of screensOf(player)) player.draw(screen);
+  } else
     await printCsv(
       ['tick', 'top', 'alive', 'dead'],
       eachTick(net, options.steps, () => [net.ticks, ...net.census()]),
@@ -139,18 +135,18 @@ async function record(
   options: Options,
 ): Promise<void> {
   const length = 2 * options.steps + 1;
-  const encoder = new Encoder({ width: options.px[0], height: options.px[1] }, options.aa);
   const scheme = schemeFor(options, 2);
-  const frame = (): Encoded =>
-    encoder.encode(
-      (surface) => drawNet(surface, plane, cell, scheme),
-      outputs.encodings(plane.net.ticks === length - 1),
-    );
-  const progress = await openProgress();
-  const written = await outputs
-    .record(eachTick(plane.net, options.steps, frame), length, (done) =>
-      progress.update('ticks', done, length),
-    )
-    .finally(progress.stop);
-  for (const what of written) say(`wrote ${what}`);
+  const surfaces: Surface[] = [];
+  for (const index of eachTick(plane.net, options.steps, () => plane.net.ticks)) {
+    const encoded = {};
+    for (const [zoom, group] of bySmoothing(
+      outputs.encodings(index === length - 1),
+      options.aa ? SMOOTHING : 1,
+    )) {
+      drawNet((surfaces[zoom] ??= new Surface(...options.px, zoom)), plane, cell, scheme);
+      Object.assign(encoded, encode(surfaces[zoom], group));
+    }
+    await outputs.write({ index, length, encoded });
+  }
+  await outputs.finish();
 }

@@ -1,31 +1,25 @@
 import { InputError } from '../../engine/error.js';
-import { loadConfig, openSession } from '../../io/pipeline.js';
-import { isInteractive, runApp } from '../tui/terminal.js';
-import { settingsOf } from '../../run/settings.js';
+import { nodeHost } from '../../io/host.js';
+import { patternSaver } from '../../io/pattern-files.js';
 import { settle, type Given } from '../../options/option.js';
 import { RENDER } from '../../options/run.js';
-import { introduce } from '../summary.js';
-import { say } from '../console.js';
+import type { RenderSettings } from '../../render/renderer.js';
+import type { RunConfig } from '../../run/config.js';
+import { runPipeline } from '../../run/pipeline.js';
+import { reporter } from '../console.js';
 import { Player } from '../tui/player.js';
+import { isInteractive } from '../tui/terminal.js';
 
 export async function main(given: Given<typeof RENDER>): Promise<void> {
   const options = settle(RENDER, given);
-  const config = await loadConfig(options);
-  const settings = settingsOf(config, options);
-  if (!isInteractive(options.pattern === '-'))
-    throw new InputError(
-      'play needs a terminal for its keys and picture; run it in one, or use out=loop.gif or "brane run"',
-    );
-  const session = await openSession(config, options);
-  try {
-    introduce(config);
-    const player = new Player(session.simulation, settings, options);
-    await player.warmUp();
-    await runApp(player);
-    // A moment that was chosen with the save key is not replaced by the last one.
-    if (options.save && player.saved.size === 0) player.save();
-    for (const path of player.saved) say(`wrote ${path}`);
-  } finally {
-    await session.close();
-  }
+  let player: Player;
+  const openPlayer = (settings: RenderSettings, { world }: RunConfig): Player => {
+    if (!isInteractive(options.pattern === '-'))
+      throw new InputError(
+        'play needs a terminal for its keys and picture; run it in one, or use out=loop.gif or "brane run"',
+      );
+    if (options.save) patternSaver(options.save, world);
+    return (player = new Player(settings, options));
+  };
+  await runPipeline(options, nodeHost(reporter), openPlayer, (run) => player.direct(run));
 }

@@ -1,22 +1,22 @@
-import { yieldToEventLoop } from '../../io/cleanup.js';
-import { loadConfig, openSession } from '../../io/pipeline.js';
+import { SILENT, nodeHost } from '../../io/host.js';
 import { settle, type Given } from '../../options/option.js';
 import { DEFAULT_STEPS, RUN } from '../../options/run.js';
-import { RunSummary, introduce } from '../summary.js';
-import { printCsv, say } from '../console.js';
-import { openProgress } from '../progress.js';
+import { loadConfig } from '../../run/pipeline.js';
+import { RunSummary } from '../../run/summary.js';
+import { printCsv, reporter, say } from '../console.js';
 
 export async function main(given: Given<typeof RUN>): Promise<void> {
   const options = settle(RUN, given);
-  const config = await loadConfig(options);
-  const session = await openSession(config, options);
-  const { simulation } = session;
-  introduce(config);
+  const host = nodeHost(reporter);
+  const config = await loadConfig(options, host);
+  const save =
+    options.save === undefined
+      ? undefined
+      : (await import('../../io/pattern-files.js')).patternSaver(options.save, config.world);
+  const simulation = await host.simulate(config, options);
+  const summary = new RunSummary(simulation, reporter, { slice: true, causes: options.cause });
   if (options.out)
     say('note: "brane run" draws nothing, so out= is unused; the CSV goes to stdout');
-  const summary = new RunSummary(simulation, { slice: true, causes: options.cause });
-  // Rows that scroll by on a terminal are their own progress.
-  const progress = await openProgress(!process.stdout.isTTY);
   const last = options.warmup + (options.steps ?? DEFAULT_STEPS);
 
   async function* rows(): AsyncGenerator<number[]> {
@@ -36,8 +36,8 @@ export async function main(given: Given<typeof RUN>): Promise<void> {
       }
       if (age === last) return;
       await simulation.step();
-      progress.update('generations', age + 1, last);
-      await yieldToEventLoop();
+      // Rows that scroll by on a terminal are their own progress.
+      await (process.stdout.isTTY ? SILENT : reporter).progress('generations', age + 1, last);
     }
   }
 
@@ -52,10 +52,9 @@ export async function main(given: Given<typeof RUN>): Promise<void> {
       rows(),
     );
   } finally {
-    progress.stop();
-    await session.close();
+    await simulation.threads?.close();
   }
   summary.conclude();
-  session.save();
+  save?.(simulation.snapshot());
   if (options.save) say(`wrote ${options.save}`);
 }

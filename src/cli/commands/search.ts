@@ -2,12 +2,14 @@ import { InputError } from '../../engine/error.js';
 import { checkMemory } from '../../engine/limits.js';
 import { CONWAY } from '../../engine/rule.js';
 import { sum } from '../../engine/shape.js';
-import { machineMemory, openPool, threadsFor } from '../../io/threads/pool.js';
+import { openSearchOutputs } from '../../io/search-report.js';
 import { runFirstRound } from '../../io/search-rounds.js';
 import { WHOLE, dealt, shareName, shareTarget, writeShare } from '../../io/shares.js';
-import { resolveRule } from '../../run/resolve-rule.js';
+import { machineMemory, openPool, threadsFor } from '../../io/threads/pool.js';
 import { settle, type Given, type Settled } from '../../options/option.js';
-import { SEARCH } from '../../options/run.js';
+import { SEARCH } from '../../options/search.js';
+import { counted } from '../../run/reporter.js';
+import { resolveRule } from '../../run/resolve-rule.js';
 import { SEARCH_REACH, rangesFor } from '../../search/candidates.js';
 import { worldOf, type Measures } from '../../search/measure.js';
 import {
@@ -17,9 +19,7 @@ import {
   firstSide,
   type SearchConfig,
 } from '../../search/rounds.js';
-import { counted, say } from '../console.js';
-import { openProgress } from '../progress.js';
-import { openSearchOutputs } from '../../io/search-report.js';
+import { reporter, say } from '../console.js';
 
 export async function main(given: Given<typeof SEARCH>): Promise<void> {
   const options = settle(SEARCH, given);
@@ -39,21 +39,18 @@ export async function main(given: Given<typeof SEARCH>): Promise<void> {
   const pool = await openPool(
     options.threads ?? threadsFor(outputs?.hasFinals ? Infinity : updates / 2e9),
   );
-  const progress = await openProgress();
   try {
     const results: Measures[][] = [];
     for (const [i, { trial }] of configs.entries()) {
       say(`scoring ${counted(fields[i].length, 'rule')} in ${trial.d}D`);
-      results.push(await runFirstRound(pool, trial, fields[i], progress.update));
-      progress.stop();
+      results.push(await runFirstRound(pool, trial, fields[i], reporter));
     }
-    await outputs?.write(configs, results, pool, progress);
+    await outputs?.write(configs, results, pool, reporter);
     if (shard && shareFile) {
       writeShare(shareFile, { kind: 'search', shard, complete: true, settings: configs, results });
       say(`wrote ${shareFile.path}; join all ${shard.count} shares with "brane merge"`);
     }
   } finally {
-    progress.stop();
     await pool.close();
   }
 }

@@ -3,27 +3,30 @@ import { existsSync } from 'node:fs';
 import { formatRule } from '../../engine/rule.js';
 import { axisName, clamp, modulo } from '../../engine/shape.js';
 import { patternSaver } from '../../io/pattern-files.js';
-import type { App } from './terminal.js';
-import type { RenderSettings } from '../../render/flat/renderer.js';
-import type { Screen } from './screen.js';
-import { TerminalPicture } from './picture.js';
+import { COLOUR_MODES, type RunOptions } from '../../options/run.js';
+import type { FrameSpec, RenderSettings } from '../../render/renderer.js';
+import { firstAge, type Animation, type Run } from '../../run/animation.js';
+import type { Encoding, Frame, Output } from '../../run/output.js';
 import { hiddenShare } from '../../run/settings.js';
-import { firstAge } from '../../run/animation.js';
-import type { Settled } from '../../options/option.js';
-import { COLOUR_MODES, type RENDER } from '../../options/run.js';
-import { SliceHistory } from '../../run/slice-history.js';
 import type { Simulation } from '../../run/simulation.js';
+import { SliceHistory } from '../../run/slice-history.js';
+import { introduce } from '../../run/summary.js';
 import type { Slice } from '../../slice/slice.js';
 import { hiddenAxes, pointIn, type View } from '../../slice/view.js';
-import { printable } from '../console.js';
+import { printable, say } from '../console.js';
+import { drawCursor, drawPicture, fitTerminal } from './picture.js';
 import { PLAYBACK_KEYS, Playback, arrowMove, drawFooter } from './playback.js';
+import type { Screen } from './screen.js';
+import { screensOf, type App } from './terminal.js';
 
-type Options = Settled<typeof RENDER>;
+const VIEWS: RenderSettings['shows'][] = [['slice'], ['slice', 'projection'], ['projection']];
 
-const VIEWS: RenderSettings['shows'][] = [['slice'], ['slice', 'shadow'], ['shadow']];
-
-export class Player implements App {
-  readonly saved = new Set<string>();
+/** Directs the frames by the user's keys, and is the output that shows them. */
+export class Player implements App, Output {
+  private simulation!: Simulation;
+  /** Puts the picture on the screen that is being filled. */
+  private show?: (rgb: Uint8Array) => void;
+  private readonly saved = new Set<string>();
   private readonly playback: Playback;
   private view: View;
   private yaw: number;
@@ -32,12 +35,11 @@ export class Player implements App {
   private cursor: number[];
   private message = '';
   /** Made again when the window or the settings changes. `slices` is missing until the next draw. */
-  private stage?: { key: string; picture: TerminalPicture; scene: SliceHistory; slices?: Slice[] };
+  private stage?: { key: string; history: SliceHistory; slices?: Slice[] };
 
   constructor(
-    private readonly simulation: Simulation,
     private settings: RenderSettings,
-    private readonly options: Options,
+    private readonly options: RunOptions,
   ) {
     this.playback = new Playback(options.fps ?? 6);
     this.view = settings.view;
@@ -49,7 +51,46 @@ export class Player implements App {
     return this.playback.rate;
   }
 
-  async warmUp(): Promise<void> {
+  async direct({ simulation, reporter }: Run): Promise<Animation> {
+    this.simulation = simulation;
+    introduce(simulation.config, reporter);
+    await this.warmUp();
+    return { length: Infinity, frames: this.frames() };
+  }
+
+  encodings(): Encoding[] {
+    return ['rgb'];
+  }
+
+  write({ encoded }: Frame): void {
+    this.show?.(encoded.rgb as Uint8Array);
+  }
+
+  finish(): void {
+    // A moment that was chosen with the save key is not replaced by the last one.
+    if (this.options.save && this.saved.size === 0) this.save();
+    for (const path of this.saved) say(`wrote ${path}`);
+  }
+
+  private async *frames(): AsyncGenerator<FrameSpec> {
+    for await (const screen of screensOf(this)) {
+      const rows = this.drawFooter(screen);
+      if (rows < 2 || screen.columns < 4) continue;
+      const settings = fitTerminal(this.settings, screen.columns, rows);
+      const key = JSON.stringify(settings);
+      if (this.stage?.key !== key)
+        this.stage = { key, history: new SliceHistory(this.simulation, settings) };
+      const slices = (this.stage.slices ??= this.stage.history.take(this.view, true));
+      const frame = { settings, slices, yaw: this.yaw, label: [] };
+      this.show = (rgb) => {
+        drawPicture(screen, frame, rgb);
+        if (this.isFlat) drawCursor(screen, frame, this.cursor);
+      };
+      yield frame;
+    }
+  }
+
+  private async warmUp(): Promise<void> {
     while (this.simulation.age < firstAge(this.options)) await this.simulation.step();
     if (this.options.steps === 0 && !this.options.sweep) this.playback.paused = true;
   }
@@ -60,7 +101,7 @@ export class Player implements App {
     if (options.sweep) return this.moveSlice(1);
     await simulation.step();
     // Ages and trails need every generation, even those that are never drawn.
-    if (stage) stage.slices = stage.scene.memory > 0 ? stage.scene.take(this.view) : undefined;
+    if (stage) stage.slices = stage.history.memory > 0 ? stage.history.take(this.view) : undefined;
     if (simulation.age === options.warmup + (options.steps ?? Infinity))
       this.playback.paused = true;
   }
@@ -99,7 +140,8 @@ export class Player implements App {
     }
   }
 
-  draw(screen: Screen): void {
+  /** Gives the rows that are left above it. */
+  private drawFooter(screen: Screen): number {
     const { simulation, settings, view } = this;
     const hidden = hiddenAxes(view);
     const axis = hidden[this.moving % hidden.length];
@@ -119,21 +161,7 @@ export class Player implements App {
       ...(this.isFlat ? ['arrows cursor', 'enter toggle'] : ['arrows turn']),
       ...['c colour', 'r reseed', 's save'],
     ];
-    const rows = drawFooter(screen, status, keys);
-    if (rows < 2 || screen.columns < 4) return;
-    const key = JSON.stringify([settings, screen.columns, rows]);
-    if (this.stage?.key !== key) {
-      const picture = new TerminalPicture(settings, screen.columns, rows);
-      this.stage = {
-        key,
-        picture,
-        scene: new SliceHistory(simulation, settings, picture.painter.layout),
-      };
-    }
-    const { picture, scene } = this.stage;
-    const slices = (this.stage.slices ??= scene.take(view, true));
-    picture.draw(screen, slices, this.yaw);
-    if (this.isFlat) picture.drawCursor(screen, slices[0], this.cursor);
+    return drawFooter(screen, status, keys);
   }
 
   private get isFlat(): boolean {
@@ -158,7 +186,7 @@ export class Player implements App {
   }
 
   /** To `save=`, or else under a name that no file has. */
-  save(): string {
+  private save(): string {
     const { simulation } = this;
     let path = this.options.save ?? `brane-${simulation.generation}.rle`;
     for (let copy = 2; !this.options.save && existsSync(path); copy++)

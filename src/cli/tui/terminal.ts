@@ -16,7 +16,6 @@ export interface App {
   step(): Promise<void> | void;
   /** `key` is a character, or a name such as `up` or `return`. */
   press(key: string): Promise<void> | void;
-  draw(screen: Screen): void;
 }
 
 /** `patternOnStdin` says that keys must come from the terminal itself. */
@@ -26,13 +25,11 @@ export function isInteractive(patternOnStdin: boolean): boolean {
   );
 }
 
-function colourDepth({ NO_COLOR, COLORTERM = '', TERM = '' }: NodeJS.ProcessEnv): Depth {
-  if (NO_COLOR) return 'none';
-  return /^(truecolor|24bit)$/.test(COLORTERM) ||
-    TERM.endsWith('-direct') ||
-    process.platform === 'win32'
-    ? 'true'
-    : '256';
+function colourDepth(): Depth {
+  // Given the rest of the environment, Node would hold tmux to 256 colours whatever COLORTERM says.
+  const { NO_COLOR, COLORTERM, TERM } = process.env;
+  const bits = process.stdout.getColorDepth({ NO_COLOR: NO_COLOR || undefined, COLORTERM, TERM });
+  return bits === 1 ? 'none' : bits === 24 ? 'true' : '256';
 }
 
 /** Standard output blocks on a terminal. Opened anew, it can take what it has room for and return. */
@@ -45,10 +42,10 @@ function openOutput(): number {
 }
 
 /**
- * Runs the app until q or Ctrl-C. Time goes on while the terminal is busy with one frame, and the
+ * Runs the app until q or Ctrl-C, giving a blank screen to fill whenever one is due. Time goes on while the terminal is busy with one frame, and the
  * next to be sent is then the newest, so a slow terminal drops frames and keys still work.
  */
-export async function runApp(app: App): Promise<void> {
+export async function* screensOf(app: App): AsyncGenerator<Screen> {
   const input = process.stdin.isTTY ? process.stdin : new ReadStream(openSync('/dev/tty', 'r'));
   const output = openOutput();
   const keys: string[] = [];
@@ -115,9 +112,9 @@ export async function runApp(app: App): Promise<void> {
         const screen = new Screen(
           process.stdout.columns || 80,
           process.stdout.rows || 24,
-          colourDepth(process.env),
+          colourDepth(),
         );
-        app.draw(screen);
+        yield screen;
         send(Buffer.from(screen.changesFrom(shown)));
         [shown, stale, drawn] = [screen, false, now];
       }

@@ -2,7 +2,7 @@ import type { Edges } from '../shape.js';
 import { instantiate, type Exports } from '../../wasm/assembler.js';
 import type { MemoryMap } from './memory-map.js';
 
-/** All that a thread needs to step a share of the grid. It can be posted to a worker. */
+/** All that a thread needs to step a part of the grid. It can be posted to a worker. */
 export interface CompiledKernel {
   readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
@@ -33,11 +33,11 @@ export class PassScheduler {
     this.zeros = this.arena + map.zeros;
   }
 
-  /** Steps one of `shares` equal parts of the last axis, from plane `turn` into the other. */
-  step(turn: number, share: number, shares: number): void {
+  /** Steps one of `parts` equal parts of the last axis, from plane `turn` into the other. */
+  step(turn: number, part: number, parts: number): void {
     const { sides, stripRows } = this.map;
-    const from = Math.floor((sides[this.last] * share) / shares);
-    const to = Math.floor((sides[this.last] * (share + 1)) / shares);
+    const from = Math.floor((sides[this.last] * part) / parts);
+    const to = Math.floor((sides[this.last] * (part + 1)) / parts);
     if (!stripRows) return this.stepStrip(turn, from, to, 0, 0);
     const side = sides[this.last - 1];
     for (let row = 0; row < side; row += stripRows) {

@@ -1,54 +1,40 @@
 /** Frames to the bytes that files and ffmpeg take. */
 import { createRequire } from 'node:module';
 import type { PNG } from 'pngjs';
-import type { Image } from '../../raster/image.js';
-import { Surface } from '../../raster/surface.js';
-import { SMOOTHING } from '../../run/settings.js';
+import type { Image, Picture } from '../../raster/image.js';
+import type { Surface } from '../../raster/surface.js';
+import type { Encoded, Encoding } from '../../run/output.js';
 
-/** `png` is quick, for sequences; `still` is a PNG that takes longer and is smaller. */
-export type Encoding = 'ppm' | 'png' | 'still' | 'indexed' | 'yuv';
-export type Encoded = Partial<Record<Encoding, Uint8Array>>;
-
-export class Encoder {
-  private readonly surfaces: Surface[] = [];
-
-  constructor(
-    private readonly size: { readonly width: number; readonly height: number },
-    private readonly smooth: boolean,
-  ) {}
-
-  /** `draw` is called once, or twice if a smooth picture and an indexed one are both wanted. */
-  encode(draw: (surface: Surface) => void, encodings: readonly Encoding[]): Encoded {
-    const drawn = new Set<Surface>();
-    const encoded: Encoded = {};
-    for (const encoding of encodings) {
-      const zoom = this.smooth && encoding !== 'indexed' ? SMOOTHING : 1;
-      const surface = (this.surfaces[zoom] ??= new Surface(
-        this.size.width,
-        this.size.height,
-        zoom,
-      ));
-      if (!drawn.has(surface)) draw(surface);
-      drawn.add(surface);
-      encoded[encoding] ??= ENCODERS[encoding](surface);
-    }
-    return encoded;
-  }
+/** Groups encodings by the smoothing that their picture takes: one of 256 colours can have none. */
+export function bySmoothing(
+  encodings: readonly Encoding[],
+  smoothing: number,
+): [number, Encoding[]][] {
+  const smoothingFor = (encoding: Encoding): number => (encoding === 'indexed' ? 1 : smoothing);
+  return [...new Set(encodings.map(smoothingFor))].map((each) => [
+    each,
+    encodings.filter((encoding) => smoothingFor(encoding) === each),
+  ]);
 }
 
-const ENCODERS: Record<Encoding, (surface: Surface) => Uint8Array> = {
-  ppm(surface) {
-    const { width, height, rgb } = surface.image();
+export function encode(picture: Picture, encodings: readonly Encoding[]): Encoded {
+  return Object.fromEntries([...new Set(encodings)].map((each) => [each, ENCODERS[each](picture)]));
+}
+
+const ENCODERS: Record<Encoding, (picture: Picture) => Uint8Array> = {
+  rgb: (picture) => picture.image().rgb.slice(),
+  ppm(picture) {
+    const { width, height, rgb } = picture.image();
     return joined(Buffer.from(`P6\n${width} ${height}\n255\n`), rgb);
   },
-  png: (surface) => encodePng(surface.image(), 1),
-  still: (surface) => encodePng(surface.image()),
-  indexed,
-  yuv: (surface) => joined(surface.yuv(), new Uint8Array()),
+  png: (picture) => encodePng(picture.image(), 1),
+  still: (picture) => encodePng(picture.image()),
+  indexed: ({ indexed }) => pal8(indexed as Surface),
+  yuv: (picture) => joined(picture.yuv(), new Uint8Array()),
 };
 
 /** ffmpeg's pal8: the indices, and then the palette as blue, green, red and alpha. */
-function indexed({ pixels, palette, paletteSize }: Surface): Uint8Array {
+function pal8({ pixels, palette, paletteSize }: Surface): Uint8Array {
   const colours = Buffer.alloc(1024, Buffer.from([0, 0, 0, 255]));
   const firstWith = new Map<number, number>();
   const aliases = Uint8Array.from({ length: paletteSize }, (_, i) => {

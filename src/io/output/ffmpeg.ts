@@ -1,35 +1,23 @@
 /** GIF and MP4, streamed into ffmpeg. fluent-ffmpeg is archived upstream, so only this file knows it. */
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { PassThrough } from 'node:stream';
+import which from 'which';
 import { formatBytes } from '../../engine/limits.js';
 import { evenSide } from '../../raster/surface.js';
+import { counted } from '../../run/reporter.js';
 import { atExit } from '../cleanup.js';
 import type { Target } from '../files.js';
-import { frameCount, type VideoFormat, type Sink } from './output.js';
+import { type FileOutput, type VideoFormat } from './file-output.js';
 
 export const HOW_TO_INSTALL =
   'install ffmpeg (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg) or set FFMPEG_PATH';
 
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
 /** `FFMPEG_PATH` if that is set, and then no other; otherwise the first on the PATH. */
 export function findFfmpeg(): string | undefined {
-  const { FFMPEG_PATH, PATH = '' } = process.env;
-  const name = process.platform === 'win32' ? 'ffmpeg.exe' : 'ffmpeg';
-  const places = FFMPEG_PATH
-    ? [FFMPEG_PATH]
-    : PATH.split(delimiter).map((folder) => join(folder, name));
-  const found = places.find(isProgram);
-  return found && resolve(found);
+  const found = which.sync(process.env.FFMPEG_PATH || 'ffmpeg', { nothrow: true });
+  return found ? resolve(found) : undefined;
 }
 
 export function needFfmpeg(option: string): string {
@@ -68,12 +56,12 @@ export async function openFfmpeg(
   program: string,
   kind: 'gif' | 'mp4',
   target: Target,
-  reel: VideoFormat,
-): Promise<Sink> {
+  video: VideoFormat,
+): Promise<FileOutput> {
   const { default: ffmpeg } = await import('fluent-ffmpeg');
   const draft = target.draft();
   const source = new PassThrough();
-  const [input, output] = argumentsFor(kind, reel).map((text) => text.split(' '));
+  const [input, output] = argumentsFor(kind, video).map((text) => text.split(' '));
   const command = ffmpeg(source)
     .setFfmpegPath(program)
     .inputOptions(input)
@@ -129,7 +117,7 @@ export async function openFfmpeg(
       const bytes = statSync(draft.path, { throwIfNoEntry: false })?.size;
       if (!bytes) throw failure('ffmpeg wrote nothing');
       draft.commit();
-      return `${target.path} (${frameCount(length)}, ${formatBytes(bytes)})`;
+      return `${target.path} (${counted(length, 'frame')}, ${formatBytes(bytes)})`;
     },
     abort() {
       stop();

@@ -2,9 +2,10 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { counted } from '../../run/reporter.js';
 import { atExit } from '../cleanup.js';
 import { Target, prepareFolder, temporaryIn, writeFailure } from '../files.js';
-import { frameCount, type Sink } from './output.js';
+import { type FileOutput } from './file-output.js';
 
 /** A line for each frame: its name, size and time of change. */
 const LIST = '.brane-frames';
@@ -12,7 +13,7 @@ const writeAll = promisify(fs.writeFile);
 
 const entry = (name: string, { size, mtimeMs }: fs.Stats): string => `${name} ${size} ${mtimeMs}`;
 
-export function openFolder(folder: string, format: 'ppm' | 'png'): Sink {
+export function openFolder(folder: string, format: 'ppm' | 'png'): FileOutput {
   prepareFolder(folder, `out=${folder}`);
   const list = join(folder, LIST);
   const earlier = fs.existsSync(list) ? fs.readFileSync(list, 'utf8') : '';
@@ -50,7 +51,7 @@ export function openFolder(folder: string, format: 'ppm' | 'png'): Sink {
       );
       if (earlier)
         new Target(list, 'out').write(fs.readFileSync(list, 'utf8').slice(earlier.length));
-      return `${frameCount(length)} to ${join(folder, nameOf(0, length))}${length > 1 ? ` ... ${nameOf(length - 1, length)}` : ''}`;
+      return `${counted(length, 'frame')} to ${join(folder, nameOf(0, length))}${length > 1 ? ` ... ${nameOf(length - 1, length)}` : ''}`;
     },
     abort() {
       removePartial();

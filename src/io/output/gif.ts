@@ -1,12 +1,13 @@
-import { statSync } from 'node:fs';
 import gifenc from 'gifenc';
+import { statSync } from 'node:fs';
 import { formatBytes } from '../../engine/limits.js';
 import { range } from '../../engine/shape.js';
+import { counted } from '../../run/reporter.js';
 import type { Target } from '../files.js';
-import { frameCount, type VideoFormat, type Sink } from './output.js';
+import { type FileOutput, type VideoFormat } from './file-output.js';
 
 /** Writes a GIF without ffmpeg, a frame at a time. */
-export function openGif(target: Target, { width, height, fps, shifting }: VideoFormat): Sink {
+export function openGif(target: Target, { width, height, fps, shifting }: VideoFormat): FileOutput {
   const draft = target.draft();
   const encoder = gifenc.GIFEncoder({ auto: false });
   const flush = (): void => {
@@ -37,7 +38,7 @@ export function openGif(target: Target, { width, height, fps, shifting }: VideoF
       flush();
       const { size } = statSync(draft.path);
       draft.commit();
-      return `${target.path} (${frameCount(length)}, ${formatBytes(size)})`;
+      return `${target.path} (${counted(length, 'frame')}, ${formatBytes(size)})`;
     },
     abort: draft.discard,
   };

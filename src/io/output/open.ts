@@ -2,15 +2,15 @@
 import { existsSync, statSync } from 'node:fs';
 import { extname, resolve } from 'node:path';
 import { InputError } from '../../engine/error.js';
-import { yieldToEventLoop } from '../cleanup.js';
-import { recycle, type Encoded, type Encoding } from './encode.js';
-import { findFfmpeg, needFfmpeg, openFfmpeg } from './ffmpeg.js';
+import type { Encoding, Frame, Output } from '../../run/output.js';
+import type { Reporter } from '../../run/reporter.js';
+import { MAX_GIF_FPS } from '../../run/settings.js';
+import type { Simulation } from '../../run/simulation.js';
 import { Target } from '../files.js';
+import { recycle } from './encode.js';
+import type { FileOutput, VideoFormat } from './file-output.js';
 import { openFolder } from './frame-folder.js';
-import type { VideoFormat, Sink } from './output.js';
 
-/** Browsers slow down any GIF that is faster. */
-export const MAX_GIF_FPS = 50;
 /** Frames that may be on their way out while the next is drawn. */
 const WRITES_AHEAD = 3;
 
@@ -34,20 +34,30 @@ export function kindOf(path: string): OutputKind {
   return 'folder';
 }
 
-export class Outputs {
-  private readonly sinks: Sink[] = [];
+/** All the files of a run, as one output. */
+export class Outputs implements Output {
+  private readonly files: FileOutput[] = [];
+  private readonly writing: Promise<void>[] = [];
+  private length = 0;
+
+  private constructor(
+    private readonly reporter: Reporter,
+    private readonly afterwards?: (simulation: Simulation) => void,
+  ) {}
 
   /** Opens them all, or none. */
   static async open(
     paths: readonly string[],
-    format: 'ppm' | 'png',
-    reel: VideoFormat,
+    video: VideoFormat,
+    reporter: Reporter,
+    afterwards?: (simulation: Simulation) => void,
   ): Promise<Outputs> {
     const distinct = [...new Map(paths.map((path) => [resolve(path), path])).values()];
-    for (const path of distinct) if (kindOf(path) === 'mp4') needFfmpeg(`out=${path}`);
-    const outputs = new Outputs();
+    for (const path of distinct)
+      if (kindOf(path) === 'mp4') (await import('./ffmpeg.js')).needFfmpeg(`out=${path}`);
+    const outputs = new Outputs(reporter, afterwards);
     try {
-      for (const path of distinct) outputs.sinks.push(await openSink(path, format, reel));
+      for (const path of distinct) outputs.files.push(await openFile(path, video));
     } catch (error) {
       outputs.abort();
       throw error;
@@ -56,60 +66,55 @@ export class Outputs {
   }
 
   get lastOnly(): boolean {
-    return this.sinks.every((sink) => sink.lastOnly);
+    return this.files.every((file) => file.lastOnly);
   }
 
-  /** What a frame must be encoded as. */
   encodings(isLast: boolean): Encoding[] {
-    return this.sinks.filter((sink) => isLast || !sink.lastOnly).map((sink) => sink.encoding);
+    return this.wanting(isLast).map((file) => file.encoding);
   }
 
-  /** Writes the frames, a few at a time, and says what was written. A slow sink slows their source. */
-  async record(
-    frames: AsyncIterable<Encoded> | Iterable<Encoded>,
-    length: number,
-    onFrame?: (done: number) => void,
-  ): Promise<string[]> {
-    const writing: Promise<void>[] = [];
-    let index = 0;
-    for await (const frame of frames) {
-      const writes = this.sinks.map((sink) => {
-        const bytes = sink.lastOnly && index < length - 1 ? undefined : frame[sink.encoding];
-        return bytes && sink.write(bytes, index, length);
-      });
-      const written = Promise.all(writes).then(() => recycle(frame));
-      // A failure is reported when its turn comes to be awaited.
-      written.catch(() => undefined);
-      if (writing.push(written) > WRITES_AHEAD) await writing.shift();
-      index++;
-      onFrame?.(index);
-      await yieldToEventLoop();
-    }
-    await Promise.all(writing);
-    const said: string[] = [];
-    for (const sink of this.sinks) said.push(await sink.finish(length));
-    return said;
+  async write({ encoded, index, length }: Frame): Promise<void> {
+    this.length = length;
+    const writes = this.wanting(index === length - 1).map((file) =>
+      file.write(encoded[file.encoding] as Uint8Array, index, length),
+    );
+    const written = Promise.all(writes).then(() => recycle(encoded));
+    // A failure is reported when its turn comes to be awaited.
+    written.catch(() => undefined);
+    if (this.writing.push(written) > WRITES_AHEAD) await this.writing.shift();
+    await this.reporter.progress('frames', index + 1, length);
+  }
+
+  async finish(simulation?: Simulation): Promise<void> {
+    await Promise.all(this.writing);
+    for (const file of this.files) this.reporter.say(`wrote ${await file.finish(this.length)}`);
+    if (simulation) this.afterwards?.(simulation);
   }
 
   abort(): void {
-    for (const sink of this.sinks) sink.abort();
+    for (const file of this.files) file.abort();
+  }
+
+  private wanting(isLast: boolean): FileOutput[] {
+    return this.files.filter((file) => isLast || !file.lastOnly);
   }
 }
 
-async function openSink(path: string, format: 'ppm' | 'png', reel: VideoFormat): Promise<Sink> {
+async function openFile(path: string, video: VideoFormat): Promise<FileOutput> {
   const kind = kindOf(path);
-  if (kind === 'folder') return openFolder(path, format);
+  if (kind === 'folder') return openFolder(path, video.format);
   const target = new Target(path, 'out');
-  if (kind === 'mp4') return openFfmpeg(needFfmpeg(`out=${path}`), kind, target, reel);
-  if (kind !== 'gif') return openStill(target, kind);
+  if (kind === 'png' || kind === 'ppm') return openStill(target, kind);
+  const { findFfmpeg, needFfmpeg, openFfmpeg } = await import('./ffmpeg.js');
+  if (kind === 'mp4') return openFfmpeg(needFfmpeg(`out=${path}`), kind, target, video);
   const program = findFfmpeg();
-  const capped = { ...reel, fps: Math.min(reel.fps, MAX_GIF_FPS) };
+  const capped = { ...video, fps: Math.min(video.fps, MAX_GIF_FPS) };
   return program
     ? openFfmpeg(program, kind, target, capped)
     : (await import('./gif.js')).openGif(target, capped);
 }
 
-function openStill(target: Target, kind: 'png' | 'ppm'): Sink {
+function openStill(target: Target, kind: 'png' | 'ppm'): FileOutput {
   let last: Uint8Array = new Uint8Array();
   return {
     encoding: kind === 'png' ? 'still' : 'ppm',

@@ -1,20 +1,19 @@
-/** Draws and encodes frames on a worker thread, keeping the painter from one to the next. */
-import { Painter, type RenderSettings, type FrameSpec } from '../../render/flat/renderer.js';
-import { Encoder, type Encoded, type Encoding } from '../output/encode.js';
+/** Draws and encodes one frame, on whichever thread it is called. */
+import { rendererFor } from '../../render/choose.js';
+import { type FrameSpec } from '../../render/renderer.js';
+import type { Encoding, Frame } from '../../run/output.js';
+import { bySmoothing, encode } from '../output/encode.js';
 
-export interface PaintJob {
-  readonly settings: RenderSettings;
-  readonly shot: FrameSpec;
+export interface PaintJob extends Omit<Frame, 'encoded'> {
+  readonly spec: FrameSpec;
   readonly encodings: readonly Encoding[];
-  readonly smooth: boolean;
 }
 
-let studio: { key: string; painter: Painter; encoder: Encoder } | undefined;
-
-export function paint({ settings, shot, encodings, smooth }: PaintJob): Encoded {
-  const key = JSON.stringify([settings, smooth]);
-  if (studio?.key !== key)
-    studio = { key, painter: new Painter(settings), encoder: new Encoder(settings, smooth) };
-  const { painter, encoder } = studio;
-  return encoder.encode((surface) => painter.paint(shot, surface), encodings);
+export async function paint({ spec, encodings, index, length }: PaintJob): Promise<Frame> {
+  const encoded = {};
+  for (const [smoothing, group] of bySmoothing(encodings, spec.settings.smoothing)) {
+    const renderer = await rendererFor({ ...spec.settings, smoothing });
+    Object.assign(encoded, encode(renderer.render(spec), group));
+  }
+  return { index, length, encoded };
 }

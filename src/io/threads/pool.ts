@@ -75,13 +75,12 @@ export async function* mapInOrder<T extends keyof Tasks>(
   inputs: AsyncIterable<Input<T>> | Iterable<Input<T>>,
   ahead = 2,
 ): AsyncGenerator<Output<T>> {
-  const running: Promise<Output<T>>[] = [];
-  for await (const input of inputs) {
-    const result = pool.run(task, input);
-    // A failure is reported when its turn comes to be awaited.
-    result.catch(() => undefined);
-    running.push(result);
-    if (pool.threads === 1 || running.length > ahead * pool.threads) yield* running.splice(0, 1);
+  if (pool.threads === 1) {
+    for await (const input of inputs) yield pool.run(task, input);
+    return;
   }
-  yield* running;
+  const { pMapIterable } = await import('p-map');
+  yield* pMapIterable(inputs, (input) => pool.run(task, input as Input<T>), {
+    concurrency: ahead * pool.threads,
+  });
 }

@@ -1,37 +1,40 @@
 /**
- * Threads that share each step of one grid. A step is cut into shares, and every thread takes the
+ * Threads that share each step of one grid. A step is cut into parts, and every thread takes the
  * next that is left. So a worker that is still starting delays nothing, and results never depend
  * on who did what.
  */
 import type { FastStepper } from '../../engine/fast/stepper.js';
-import { PassScheduler, type CompiledKernel } from '../../engine/fast/scheduler.js';
 import { fitsInMemory } from '../../engine/limits.js';
 import type { World } from '../../engine/rule.js';
 import { range, volume } from '../../engine/shape.js';
-import type { Crew } from '../../run/simulation.js';
+import { DEFAULT_STEPS, type RunOptions } from '../../options/run.js';
+import type { RunConfig } from '../../run/config.js';
+import { Simulation, type StepThreads } from '../../run/simulation.js';
 import { yieldToEventLoop } from '../cleanup.js';
 import { machineMemory, openWorkers, threadsFor, type Pool } from './pool.js';
+import { SPINS, TURN, UNDONE, UNTAKEN, partsOf, takeParts } from './step-worker.js';
 
-/** Words of the shared board: shares not yet taken, shares not yet done, and the plane to read. */
-const [UNTAKEN, UNDONE, TURN] = [0, 1, 2];
-/** Waking a thread takes longer than a small step, so a thread looks this often before it sleeps. */
-const SPINS = 20_000;
 const CELLS_A_SECOND = 1e10;
 /** Below this many cells a thread, meeting after each step costs more than sharing it saves. */
-const MIN_SHARE = 2 ** 21;
+const MIN_PART = 2 ** 21;
 
-export interface Duty {
-  readonly compiled: CompiledKernel;
-  readonly board: Int32Array;
-  readonly thread: number;
+export async function simulateOnThreads(
+  config: RunConfig,
+  options: RunOptions,
+): Promise<Simulation> {
+  const updates = volume(config.world.shape) * (options.warmup + (options.steps ?? DEFAULT_STEPS));
+  const threads = threadCount(config.world, updates, options.threads);
+  const simulation = new Simulation(config, threads);
+  if (threads > 1) simulation.threads = new WorkerThreads(simulation.stepper);
+  return simulation;
 }
 
 /** How many threads should step this world, given the cell updates to come. */
-export function crewSize(world: World, updates: number, asked?: number): number {
+function threadCount(world: World, updates: number, asked?: number): number {
   const layers = world.shape[world.shape.length - 1];
   const paying = Math.min(
     threadsFor(updates / CELLS_A_SECOND),
-    Math.floor(volume(world.shape) / MIN_SHARE),
+    Math.floor(volume(world.shape) / MIN_PART),
     layers >> 2,
   );
   let threads = Math.max(1, Math.min(asked ?? paying, layers));
@@ -39,29 +42,7 @@ export function crewSize(world: World, updates: number, asked?: number): number 
   return threads;
 }
 
-function takeShares(stream: PassScheduler, board: Int32Array, shares: number): void {
-  for (let left; (left = Atomics.load(board, UNTAKEN)) > 0;) {
-    if (Atomics.compareExchange(board, UNTAKEN, left, left - 1) !== left) continue;
-    stream.step(Atomics.load(board, TURN), left - 1, shares);
-    if (Atomics.sub(board, UNDONE, 1) === 1) Atomics.notify(board, UNDONE);
-  }
-}
-
-/** A worker's whole life. */
-export function serve({ compiled, board, thread }: Duty): void {
-  const stream = new PassScheduler(compiled, thread);
-  while (Atomics.load(board, UNTAKEN) >= 0) {
-    takeShares(stream, board, sharesOf(compiled));
-    for (let i = 0; i < SPINS && Atomics.load(board, UNTAKEN) === 0;) i++;
-    Atomics.wait(board, UNTAKEN, 0);
-  }
-}
-
-function sharesOf({ map }: CompiledKernel): number {
-  return Math.min(map.arenas.length, map.sides[map.sides.length - 1]);
-}
-
-export class WorkerCrew implements Crew {
+class WorkerThreads implements StepThreads {
   private readonly board = new Int32Array(new SharedArrayBuffer(12));
   private readonly pool: Promise<Pool>;
   private begun = false;
@@ -85,10 +66,10 @@ export class WorkerCrew implements Crew {
   begin(): void {
     if (this.begun) return;
     this.begun = true;
-    const shares = sharesOf(this.stepper.compiled);
+    const parts = partsOf(this.stepper.compiled);
     Atomics.store(this.board, TURN, this.stepper.turn);
-    Atomics.store(this.board, UNDONE, shares);
-    Atomics.store(this.board, UNTAKEN, shares);
+    Atomics.store(this.board, UNDONE, parts);
+    Atomics.store(this.board, UNTAKEN, parts);
     Atomics.notify(this.board, UNTAKEN);
   }
 
@@ -96,7 +77,7 @@ export class WorkerCrew implements Crew {
     const { board, stepper } = this;
     await yieldToEventLoop();
     this.begin();
-    takeShares(stepper.scheduler, board, sharesOf(stepper.compiled));
+    takeParts(stepper.scheduler, board, partsOf(stepper.compiled));
     for (let i = 0; i < 10 * SPINS && Atomics.load(board, UNDONE) > 0;) i++;
     // The wait leaves the event loop free, or the news of a dead worker could never arrive.
     for (let undone; !this.failure && (undone = Atomics.load(board, UNDONE)) > 0;)

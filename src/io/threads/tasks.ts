@@ -13,5 +13,5 @@ export const measureRules = lazy(
   async () => (await import('../../search/measure.js')).measureRules,
 );
 export const paint = lazy(async () => (await import('./paint-worker.js')).paint);
-export const serve = lazy(async () => (await import('./step-threads.js')).serve);
+export const serve = lazy(async () => (await import('./step-worker.js')).serve);
 export const takeCensus = lazy(async () => (await import('../../hunt/census.js')).takeCensus);

@@ -1,8 +1,8 @@
 import type { Shape } from '../../engine/shape.js';
+import { fillRect, scaleRect, type IndexedImage, type Rect } from '../../raster/draw.js';
+import { INK } from '../../raster/inks.js';
 import { fadeOf, hueOf, sizeOf, type Slice } from '../../slice/slice.js';
 import { PROJECTION_HUE } from '../../slice/slicer.js';
-import { fillRect, scaleRect, type IndexedImage, type Rect } from '../../raster/draw.js';
-import { INK } from './palette.js';
 import { depthBand, type Brush } from './voxels.js';
 
 /** The part of the area that a flat grid covers, with a whole number of pixels to a cell. */

@@ -1,8 +1,5 @@
 /** Draws a volume: its far walls and wires, its voxels from back to front, then its near wires. */
 import { range, sum, type Shape } from '../../engine/shape.js';
-import { FULL, fadeOf, hueOf, type Slice } from '../../slice/slice.js';
-import { PROJECTION_HUE } from '../../slice/slicer.js';
-import { project, type Camera } from '../camera.js';
 import {
   drawBlockLine,
   drawLine,
@@ -11,9 +8,14 @@ import {
   type Rect,
   type Xy,
 } from '../../raster/draw.js';
-import { DEPTH_BANDS, INK, type Palette } from './palette.js';
-import { makeSprite, type Sprite } from './sprite.js';
+import { INK } from '../../raster/inks.js';
 import type { Surface } from '../../raster/surface.js';
+import { FULL, fadeOf, hueOf, type Slice } from '../../slice/slice.js';
+import { PROJECTION_HUE } from '../../slice/slicer.js';
+import { project, type Camera } from '../camera.js';
+import { DEPTH_BANDS } from '../hues.js';
+import type { Palette } from './palette.js';
+import { makeSprite, type Sprite } from './sprite.js';
 
 /** How much of its colour the farthest voxel loses. */
 const FOG = 0.84;

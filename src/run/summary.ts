@@ -1,13 +1,13 @@
 /** What a run says about itself, before and after. */
 import { formatRule } from '../engine/rule.js';
 import { formatShape } from '../engine/shape.js';
-import { hiddenShare, percent, slicePosition } from '../run/settings.js';
-import type { RunConfig } from '../run/config.js';
-import type { Simulation } from '../run/simulation.js';
 import { countCauses, type Causes } from '../slice/cause.js';
-import { say } from './console.js';
+import type { RunConfig } from './config.js';
+import type { Reporter } from './reporter.js';
+import { hiddenShare, percent, slicePosition } from './settings.js';
+import type { Simulation } from './simulation.js';
 
-export function introduce(config: RunConfig): void {
+export function introduce(config: RunConfig, { say }: Reporter): void {
   const { world, view } = config;
   const [k, d] = [view.axes.length, world.shape.length];
   const seen = k === d ? `all of ${d}D` : `a ${k}D slice of ${d}D at ${slicePosition(view)}`;
@@ -18,7 +18,7 @@ export function introduce(config: RunConfig): void {
   for (const note of config.notes) say(`note: ${note}`);
 }
 
-/** Watches the generations go by, in order to sum them up. */
+/** Introduces a run, and watches its generations go by in order to sum them up. */
 export class RunSummary {
   private everVisible: boolean;
   private readonly total: Causes = { births: 0, deaths: 0, hidden: 0 };
@@ -26,9 +26,11 @@ export class RunSummary {
   /** `slice` is whether an empty slice would spoil the result; `causes` is whether to count them. */
   constructor(
     private readonly simulation: Simulation,
+    private readonly reporter: Reporter,
     private readonly watch: { slice: boolean; causes: boolean },
   ) {
     this.everVisible = !watch.slice;
+    introduce(simulation.config, reporter);
   }
 
   /** Looks at the present generation, and gives the changes that brought it if causes are counted. */
@@ -44,6 +46,7 @@ export class RunSummary {
   conclude(): void {
     const { simulation, total } = this;
     const { config } = simulation;
+    const { say } = this.reporter;
     if (this.watch.causes) {
       const changes = total.births + total.deaths;
       say(

@@ -1,0 +1,29 @@
+/** The options that decide the cells. */
+import { derived, fixed, group } from './option.js';
+import { dimension, number, oneOf, path, point, sides, symmetry, text } from './values.js';
+
+export const WORLD = group('The world and its start', {
+  d: derived(dimension, '4', "the automaton's dimension"),
+  n: derived(sides, '32', 'side length, or one for each axis: 64x64x64x8'),
+  rule: derived(
+    text,
+    'S4/B4, or to suit d',
+    'survival and birth counts, such as S3-6/B3, or a name',
+  ),
+  edges: derived(oneOf('wrap', 'dead'), 'wrap', 'wrap or dead, on every axis'),
+  pattern: derived(path, 'none', 'start from a pattern file, a built-in name, or - for stdin'),
+  at: derived(point, 'centred', "where the pattern's corner goes: x,y,z,w"),
+  init: derived(
+    oneOf('band', 'noise', 'ball', 'cell'),
+    'band if d > k, else noise',
+    'the start: band, noise, ball or cell',
+  ),
+  seed: fixed(number(), '42', 'the seed of the noise'),
+  dens: derived(number(0, 1), '0.16, or to suit d', 'the density of the noise'),
+  wc: fixed(number(0), '1', 'centre of the seeded band, on the last axis'),
+  wh: fixed(number(0), '1', 'half-width of the seeded band'),
+  radius: derived(number(0), 'n/6', 'radius of init=ball'),
+  sym: fixed(symmetry, 'none', 'mirror reflects the start in every axis; full also swaps axes'),
+});
+
+export const SAVE = derived(path, 'none', 'write the last generation as a pattern file');

@@ -1,0 +1,62 @@
+/** Start reading here: every picture that brane draws comes through `runPipeline`. */
+import type { RunOptions } from '../options/run.js';
+import type { Pattern } from '../patterns/pattern.js';
+import type { RenderSettings } from '../render/renderer.js';
+import { animate, type Animation, type Director } from './animation.js';
+import { configOf, type ConfigOptions, type RunConfig } from './config.js';
+import type { Frame, Output } from './output.js';
+import type { Reporter } from './reporter.js';
+import { settingsOf } from './settings.js';
+import type { Simulation } from './simulation.js';
+
+/**
+ * options -> config -> simulation -> slices -> renderer -> output
+ *
+ * The frames are a lazy sequence, so a slow output slows the engine. `direct` chooses what each
+ * frame shows: the options do for a film, and the user does in a player.
+ */
+export async function runPipeline(
+  options: RunOptions,
+  host: Host,
+  openOutput: (settings: RenderSettings, config: RunConfig) => Output | Promise<Output>,
+  direct: Director = animate,
+): Promise<void> {
+  const config = await loadConfig(options, host);
+  const settings = settingsOf(config, options);
+  const output = await openOutput(settings, config);
+  let simulation: Simulation | undefined;
+  try {
+    simulation = await host.simulate(config, options);
+    const animation = await direct({
+      simulation,
+      settings,
+      options,
+      output,
+      reporter: host.reporter,
+    });
+    for await (const frame of host.paint(animation, output, options)) await output.write(frame);
+    await output.finish(simulation);
+  } catch (error) {
+    output.abort?.();
+    throw error;
+  } finally {
+    await simulation?.threads?.close();
+  }
+}
+
+/** What the pipeline needs of the place where it runs: files and threads in Node, none in a page. */
+export interface Host {
+  /** The bytes that a grid may take. */
+  readonly memory: number;
+  readonly reporter: Reporter;
+  readPattern(name: string): Promise<Pattern>;
+  simulate(config: RunConfig, options: RunOptions): Promise<Simulation>;
+  /** Has a `Renderer` draw each frame, and gives it in the encodings that the output asks for. */
+  paint(animation: Animation, output: Output, options: RunOptions): AsyncIterable<Frame>;
+}
+
+export async function loadConfig(options: ConfigOptions, host: Host): Promise<RunConfig> {
+  const pattern =
+    options.pattern === undefined ? undefined : await host.readPattern(options.pattern);
+  return configOf(options, pattern, host.memory);
+}
