@@ -3,6 +3,11 @@ export class InputError extends Error {
   override readonly name = 'InputError';
 }
 
+/** The next step in open space would pass the memory limit. The stepper still holds this generation. */
+export class OutOfSpace extends Error {
+  override readonly name = 'OutOfSpace';
+}
+
 /** Runs `action`, and puts `place` before the message of any InputError that it throws. */
 export function blame<T>(place: string, action: () => T): T {
   try {

@@ -7,7 +7,8 @@ export interface Box {
   readonly low: Point;
   readonly high: Point;
 }
-export type Edges = 'wrap' | 'dead';
+/** `open` is unbounded space. Its world's shape is only the box in which the start is laid out. */
+export type Edges = 'wrap' | 'dead' | 'open';
 
 export const AXIS_LETTERS = 'xyzwuv';
 /** Counts of neighbours stay exact in a double up to here. Memory runs out well before. */

@@ -103,3 +103,19 @@ export function nearest(word: string, candidates: readonly string[]): string | u
   const [best] = scored.sort((a, b) => a.distance - b.distance);
   return best && best.distance <= Math.max(1, typed.length / 2) ? best.candidate : undefined;
 }
+
+/** Options that have no effect if the condition holds, and the words that follow "has no effect". */
+export type Idle = readonly [names: readonly string[], condition: boolean, reason: string];
+
+/** A note for the options that were given to no effect, one for each reason. */
+export function idleNotes(
+  { given }: { given: readonly string[] },
+  cases: readonly Idle[],
+): string[] {
+  const left = new Set(given);
+  return cases.flatMap(([names, condition, reason]) => {
+    const idle = condition ? names.filter((name) => left.delete(name)) : [];
+    const subject = `${idle.map((name) => `${name}=`).join(', ')} ${idle.length > 1 ? 'have' : 'has'}`;
+    return idle.length > 0 ? [`${subject} no effect ${reason}`] : [];
+  });
+}

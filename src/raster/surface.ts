@@ -1,9 +1,19 @@
-import type { Sprite } from '../render/flat/sprite.js';
 import { PAGE_BYTES, instantiate, type Exports } from '../wasm/assembler.js';
 import type { Rgb } from './colour.js';
 import type { IndexedImage } from './draw.js';
 import type { Image, Picture } from './image.js';
 import { TABLE_BYTES, pixelKernels } from './pixel-kernels.js';
+
+export interface Sprite {
+  /** The box that it covers, from the screen position of its cell's corner. */
+  readonly left: number;
+  readonly top: number;
+  readonly width: number;
+  readonly height: number;
+  /** Each pixel's face, in rows that are padded to whole vectors. */
+  readonly faces: Uint8Array;
+  readonly rowBytes: number;
+}
 
 /** Kernels may touch this many bytes past the end of a region. */
 const SLACK = 256;

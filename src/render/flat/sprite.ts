@@ -1,19 +1,9 @@
 /** In an orthographic view every voxel of one size is the same picture, so it is drawn once. */
-import { project, type Camera } from '../camera.js';
 import { CLEAR } from '../../raster/pixel-kernels.js';
+import type { Sprite } from '../../raster/surface.js';
+import { project, type Camera } from '../camera.js';
 
 const [TOP, EDGE] = [2, 3];
-
-export interface Sprite {
-  /** The box that it covers, from the screen position of its cell's corner. */
-  readonly left: number;
-  readonly top: number;
-  readonly width: number;
-  readonly height: number;
-  /** Each pixel's face, in rows that are padded to whole vectors. */
-  readonly faces: Uint8Array;
-  readonly rowBytes: number;
-}
 
 /** A cube of `size` cells, in the middle of a cell, with lit edges `edge` pixels wide. */
 export function makeSprite(camera: Camera, size: number, edge: number): Sprite {

@@ -9,13 +9,13 @@ import {
   type Xy,
 } from '../../raster/draw.js';
 import { INK } from '../../raster/inks.js';
-import type { Surface } from '../../raster/surface.js';
+import type { Sprite, Surface } from '../../raster/surface.js';
 import { FULL, fadeOf, hueOf, type Slice } from '../../slice/slice.js';
 import { PROJECTION_HUE } from '../../slice/slicer.js';
 import { project, type Camera } from '../camera.js';
 import { DEPTH_BANDS } from '../hues.js';
 import type { Palette } from './palette.js';
-import { makeSprite, type Sprite } from './sprite.js';
+import { makeSprite } from './sprite.js';
 
 /** How much of its colour the farthest voxel loses. */
 const FOG = 0.84;
