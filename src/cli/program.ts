@@ -10,6 +10,8 @@ export async function runProgram(main: () => Promise<void>): Promise<void> {
     await main();
   } catch (error) {
     const { say } = await import('./console.js');
+    const { ReaderGone } = await import('../io/stream.js');
+    if (error instanceof ReaderGone) process.exit(0);
     say(`brane: ${error instanceof Error ? error.message : String(error)}`);
     process.exit(error instanceof InputError ? 2 : 1);
   }

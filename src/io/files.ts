@@ -3,19 +3,13 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { getSystemErrorMap } from 'node:util';
 import { InputError } from '../engine/error.js';
 import { atExit } from './cleanup.js';
+import { causeOf, writeFailure } from './failure.js';
+import { descriptorOf, destinationOf, isStream, statsOf } from './paths.js';
+import { Stream } from './stream.js';
 
-/** Such as "no space left on device". */
-export function causeOf(error: unknown): string {
-  const { errno, message } = error as NodeJS.ErrnoException;
-  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
-}
-
-export function writeFailure(path: string, error: unknown): Error {
-  return new Error(`cannot write ${path}: ${causeOf(error)}`);
-}
+export { causeOf, writeFailure };
 
 let drafts = 0;
 
@@ -37,7 +31,7 @@ function makeFolder(folder: string): void {
 /** Creates the folder and proves that it takes files. `option` is how the user named it. */
 export function prepareFolder(folder: string, option: string): void {
   try {
-    makeFolder(folder);
+    makeFolder(destinationOf(folder));
     const probe = temporaryIn(folder);
     fs.writeFileSync(probe, '');
     fs.unlinkSync(probe);
@@ -50,9 +44,11 @@ export function prepareFolder(folder: string, option: string): void {
 
 /** A file to be written. Making one checks that it can be, so that no run ends with nowhere to go. */
 export class Target {
+  /** Stdout, a FIFO or a device cannot be replaced, so it is sent a copy of the finished draft. */
+  readonly isStream: boolean;
+  /** The path as a message shows it. */
+  readonly name: string;
   private readonly real: string;
-  /** A device or a pipe cannot be replaced, so it is sent a copy. */
-  private readonly special: boolean;
   private readonly mode?: number;
 
   constructor(
@@ -60,15 +56,17 @@ export class Target {
     option: string,
   ) {
     const given = `${option}=${path}`;
-    const stats = fs.existsSync(path) ? fs.statSync(path) : undefined;
-    if (stats?.isDirectory() || path.endsWith('/'))
+    this.isStream = isStream(path);
+    this.name = path === '-' ? 'stdout' : path;
+    this.real = destinationOf(path);
+    if (descriptorOf(path) === 1 || descriptorOf(path) === 2) return;
+    const stats = statsOf(path);
+    if (stats?.isDirectory() || /[/\\]$/.test(path))
       throw new InputError(`${given} is a folder; name a file`);
-    this.special = stats !== undefined && !stats.isFile();
-    this.real = stats?.isFile() ? fs.realpathSync(path) : path;
     this.mode = stats?.mode;
-    if (!this.special) prepareFolder(dirname(this.real), given);
+    if (!this.isStream) prepareFolder(dirname(this.real), given);
     try {
-      if (stats) fs.accessSync(path, fs.constants.W_OK);
+      if (stats || this.isStream) fs.accessSync(path, fs.constants.W_OK);
       else fs.statSync(path, { throwIfNoEntry: false });
     } catch (error) {
       throw new InputError(`${given}: cannot write it (${causeOf(error)}); choose another name`);
@@ -77,7 +75,7 @@ export class Target {
 
   /** A temporary file that `commit` puts in the target's place. It is removed at exit otherwise. */
   draft(): Draft {
-    const path = temporaryIn(this.special ? tmpdir() : dirname(this.real));
+    const path = temporaryIn(this.isStream ? tmpdir() : dirname(this.real));
     const remove = (): void => fs.rmSync(path, { force: true });
     const forget = atExit(remove);
     const discard = (): void => {
@@ -89,16 +87,16 @@ export class Target {
         action();
       } catch (error) {
         discard();
-        throw writeFailure(this.path, error);
+        throw writeFailure(this.name, error);
       }
     };
-    const commit = (): void => {
+    const commit = (): void | Promise<void> => {
+      if (this.isStream) return this.send(fs.createReadStream(path)).finally(discard);
       attempt(() => {
-        if (this.special) return fs.writeFileSync(this.real, fs.readFileSync(path));
         if (this.mode !== undefined) fs.chmodSync(path, this.mode);
         fs.renameSync(path, this.real);
       });
-      discard();
+      forget();
     };
     return {
       path,
@@ -108,17 +106,29 @@ export class Target {
     };
   }
 
-  write(data: string | Uint8Array): void {
+  /** A file is whole on return. Only a stream needs to be waited for. */
+  write(data: string | Uint8Array): void | Promise<void> {
+    if (this.isStream) return this.send([data]);
     const draft = this.draft();
     draft.append(data);
-    draft.commit();
+    return draft.commit();
+  }
+
+  private async send(pieces: AsyncIterable<Uint8Array> | (string | Uint8Array)[]): Promise<void> {
+    const stream = new Stream(this.path);
+    try {
+      for await (const piece of pieces) await stream.write(piece);
+    } finally {
+      stream.close();
+    }
   }
 }
 
 export interface Draft {
   readonly path: string;
   append(data: string | Uint8Array): void;
-  commit(): void;
+  /** As `Target.write`, only a stream needs to be waited for. */
+  commit(): void | Promise<void>;
   discard(): void;
 }
 

@@ -85,7 +85,10 @@ function gunzip(packed: Buffer, source: string): Buffer {
 }
 
 /** Checks now that the world can be saved there, and gives the function that saves it. */
-export function patternSaver(path: string, world: World): (snapshot: Snapshot) => void {
+export function patternSaver(
+  path: string,
+  world: World,
+): (snapshot: Snapshot) => void | Promise<void> {
   const rle3 = /\.rle3(\.gz)?$/i.test(path);
   if (rle3) blame(`save=${path}`, () => checkRle3(world));
   const target = new Target(path, 'save');
@@ -96,6 +99,6 @@ export function patternSaver(path: string, world: World): (snapshot: Snapshot) =
       throw new Error(
         `cannot save ${path}: it would pass the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file; use a smaller grid`,
       );
-    target.write(/\.gz$/i.test(path) ? gzipSync(text) : text);
+    return target.write(/\.gz$/i.test(path) ? gzipSync(text) : text);
   };
 }

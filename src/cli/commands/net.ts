@@ -84,7 +84,7 @@ async function configsOf(options: Options, given: Given<typeof NET>): Promise<Ru
       k: Math.min(2, d),
       rule: isLife6 ? (options.rule ?? formatRule(rule)) : options.rule,
       n: options.n ?? (grid ? undefined : [Math.max(...sides) > 6 ? Math.max(...sides) + 6 : 6]),
-      edges: options.edges ?? grid?.edges ?? 'dead',
+      edges: options.edges ?? (grid?.edges === 'wrap' ? 'wrap' : 'dead'),
       at: options.at ?? (isLife6 ? [0, 0] : undefined),
       init: options.init ?? (first ? undefined : 'noise'),
     },
