@@ -1,21 +1,28 @@
 import { F64, I32, I64, advance, assemble, assign, doWhile } from '../wasm/assembler.js';
-import {
-  f64,
-  i32,
-  i64,
-  instantiate,
-  type Code,
-  type Exports,
-  type Func,
-} from '../wasm/assembler.js';
+import { f64, i32, i64, instantiate } from '../wasm/assembler.js';
+import type { Code, Declare, Exports, Func, Local } from '../wasm/assembler.js';
 
 /** The most draws that one call returns: a page of doubles. */
 export const MAX_DRAWS = 8192;
 
 const INCREMENT = 0xa0761d6478bd642fn;
 const MIX = 0xe7037ed1a0b428dbn;
+/** A draw is a whole number below this, divided by it. */
+const SCALE = 2 ** 52;
 
-let generator: { fill: Exports[string]; output: Float64Array } | undefined;
+interface Generator {
+  readonly kernel: Exports;
+  readonly values: Float64Array;
+  readonly bits: Int32Array;
+}
+
+let generator: Generator | undefined;
+
+function compile(): Generator {
+  const memory = new WebAssembly.Memory({ initial: 1 });
+  const kernel = instantiate(assemble({ values, bits }), memory);
+  return { kernel, values: new Float64Array(memory.buffer), bits: new Int32Array(memory.buffer) };
+}
 
 /**
  * Draws number `first`, `first + stride`, ... of wyrand, uniform in [0, 1), seeded as CBQN seeds
@@ -23,40 +30,77 @@ let generator: { fill: Exports[string]; output: Float64Array } | undefined;
  * draw can be had directly. The array is longer than `count`, and the next call overwrites it.
  */
 export function draws(seed: number, first: number, stride: number, count: number): Float64Array {
-  if (!generator) {
-    const memory = new WebAssembly.Memory({ initial: 1 });
-    const { fill } = instantiate(assemble({ fill: wyrand }), memory);
-    generator = { fill, output: new Float64Array(memory.buffer) };
-  }
-  generator.fill(seed, first, stride, count * 8);
-  return generator.output;
+  generator ??= compile();
+  generator.kernel.values(seed, first, stride, count);
+  return generator.values;
 }
 
-const wyrand: Func = {
-  params: [F64, F64, F64, I32],
-  write([seed, first, stride, end], declare) {
-    const [state, leap, other, inner, cross] = [I64, I64, I64, I64, I64].map(declare);
-    const address = declare(I32);
-    const low = (value: Code): Code => i64.and(value, i64.of(0xffffffffn));
-    const high = (value: Code): Code => i64.shiftRight(value, i64.of(32n));
-    const increments = (count: Code): Code => i64.mul(i64.truncate(count), i64.of(INCREMENT));
-    // The upper half of the 128-bit product, by long multiplication in 32-bit digits.
-    const upper = i64.add(i64.add(i64.mul(high(state), high(other)), high(inner)), high(cross));
-    const top52 = i64.shiftRight(i64.xor(upper, i64.mul(state, other)), i64.of(12n));
-    const start = i64.add(i64.rotate(i64.bitsOf(seed), i64.of(32n)), i64.of(INCREMENT));
-    const draw = [
+/** A bit for each of those draws, set if it is below `limit`. The rest of the last word is zero. */
+export function drawsBelow(
+  limit: number,
+  seed: number,
+  first: number,
+  stride: number,
+  count: number,
+): Int32Array {
+  generator ??= compile();
+  generator.kernel.bits(seed, first, stride, count, Math.ceil(limit * SCALE));
+  if (count & 31) generator.bits[count >> 5] &= ~(-1 << count);
+  return generator.bits;
+}
+
+/** Code that goes to the first draw, and code that gives a draw times `SCALE` and goes on. */
+function wyrand([seed, first, stride]: Local[], declare: Declare): { start: Code; next: Code } {
+  const [state, leap, other, inner, cross] = [I64, I64, I64, I64, I64].map(declare);
+  const low = (value: Code): Code => i64.and(value, i64.of(0xffffffffn));
+  const high = (value: Code): Code => i64.shiftRight(value, i64.of(32n));
+  const increments = (count: Code): Code => i64.mul(i64.truncate(count), i64.of(INCREMENT));
+  // The upper half of the 128-bit product, by long multiplication in 32-bit digits.
+  const upper = i64.add(i64.add(i64.mul(high(state), high(other)), high(inner)), high(cross));
+  const origin = i64.add(i64.rotate(i64.bitsOf(seed), i64.of(32n)), i64.of(INCREMENT));
+  return {
+    start: [assign(state, i64.add(origin, increments(first))), assign(leap, increments(stride))],
+    next: [
       assign(other, i64.xor(state, i64.of(MIX))),
       assign(inner, high(i64.mul(low(state), low(other)))),
       assign(inner, i64.add(inner, i64.mul(high(state), low(other)))),
       assign(cross, i64.add(low(inner), i64.mul(low(state), high(other)))),
-      f64.store(address, 0, f64.div(f64.convert(top52), f64.convert(i64.of(1n << 52n)))),
+      i64.shiftRight(i64.xor(upper, i64.mul(state, other)), i64.of(12n)),
       assign(state, i64.add(state, leap)),
-      advance(address, 8),
-    ];
+    ],
+  };
+}
+
+/** (seed, first, stride, count) */
+const values: Func = {
+  params: [F64, F64, F64, I32],
+  write(params, declare) {
+    const { start, next } = wyrand(params, declare);
+    const i = declare(I32);
+    const value = f64.mul(f64.convert(next), f64.of(1 / SCALE));
     return [
-      assign(state, i64.add(start, increments(first))),
-      assign(leap, increments(stride)),
-      doWhile(draw, i32.ne(address, end)),
+      start,
+      doWhile([f64.store(i32.mul(i, i32.of(8)), 0, value), advance(i, 1)], i32.ne(i, params[3])),
     ];
+  },
+};
+
+/** (seed, first, stride, count, limit times `SCALE`) It makes whole bytes. */
+const bits: Func = {
+  params: [F64, F64, F64, I32, F64],
+  write(params, declare) {
+    const { start, next } = wyrand(params, declare);
+    const [i, byte, limit] = [I32, I32, I64].map(declare);
+    // Each draw's bit comes in at the top of the byte, and the byte is stored whether full or not.
+    const draw = [
+      assign(
+        byte,
+        i32.or(i32.shiftRight(byte, i32.of(1)), i32.shiftLeft(i64.below(next, limit), i32.of(7))),
+      ),
+      i32.storeByte(i32.shiftRight(i, i32.of(3)), 0, byte),
+      advance(i, 1),
+    ];
+    const end = i32.and(i32.add(params[3], i32.of(7)), i32.of(~7));
+    return [start, assign(limit, i64.truncate(params[4])), doWhile(draw, i32.ne(i, end))];
   },
 };

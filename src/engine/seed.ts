@@ -1,6 +1,6 @@
-import type { Grid } from './grid.js';
-import { MAX_DRAWS, draws } from './noise.js';
-import { dot, forEachPoint, sum, volume, type Point, type Shape } from './shape.js';
+import { Grid, bitAt } from './grid.js';
+import { MAX_DRAWS, draws, drawsBelow } from './noise.js';
+import { clip, dot, forEachPoint, volume, type Box, type Point, type Shape } from './shape.js';
 
 export type Symmetry = 'none' | 'mirror' | 'full';
 
@@ -23,59 +23,97 @@ export function middleOf(shape: Shape): number[] {
   return shape.map((side) => Math.floor(side / 2));
 }
 
-/** Sows an empty grid. */
-export function sow(grid: Grid, start: Start): void {
-  const { shape } = grid;
-  if (start.init === 'cell') return setWithImages(grid, middleOf(shape), 1, start.sym);
+/** Anything that can be sown: a grid, or a box of open space. */
+export interface Field {
+  readonly shape: Shape;
+  get(point: Point): number;
+  set(point: Point, state: number): void;
+}
+
+/**
+ * Sows an empty field. With `within`, it sows only the cells in that box, and their images: boxes
+ * that cover the shape add up to the whole start.
+ */
+export function sow(field: Field, start: Start, within?: Box): void {
+  const { shape } = field;
+  const { low, high, ball } = regionOf(shape, start, within);
+  if (start.init === 'cell') {
+    return forEachPoint(low, high, (point) => setWithImages(field, point, 1, start.sym));
+  }
   // Draws are numbered with the last axis fastest, as the original lays its grid out.
   const drawStrides = shape.map((_, axis) => volume(shape.slice(axis + 1)));
-  const { low, high, holds } = regionOf(shape, start);
-  if (start.sym !== 'none') {
-    // One image of each cell is enough. The band is not symmetric along its own axis, though.
-    const free = shape.length - (start.init === 'band' ? 1 : 0);
-    const half = high.map((end, axis) =>
-      axis < free ? Math.min(end, Math.ceil(shape[axis] / 2)) : end,
-    );
-    return forEachPoint(low, half, (point) => {
+  // One image of each cell is enough. The band is not symmetric along its own axis, though.
+  const free = start.sym === 'none' ? 0 : shape.length - (start.init === 'band' ? 1 : 0);
+  for (let axis = 0; axis < free; axis++)
+    high[axis] = Math.min(high[axis], Math.ceil(shape[axis] / 2));
+
+  const point = [...low];
+  const sowImages = (from: number, to: number): void => {
+    for (point[0] = from; point[0] < to; point[0]++) {
       if (start.sym === 'full' && point.some((x, axis) => axis < free && x < point[axis - 1]))
         return;
       const draw = dot(representative(shape, point, start.sym), drawStrides);
-      if (holds?.(point) === false || grid.get(point) === 1) return;
-      if (draws(start.seed, draw, 0, 1)[0] < start.dens) setWithImages(grid, point, 1, start.sym);
-    });
-  }
-  const plane = grid.alive;
-  forEachPoint(low, [low[0] + 1, ...high.slice(1)], (row) => {
-    for (let done = 0; done < high[0] - low[0]; done += MAX_DRAWS) {
-      const count = Math.min(MAX_DRAWS, high[0] - low[0] - done);
-      const first = dot(row, drawStrides) + done * drawStrides[0];
-      const values = draws(start.seed, first, drawStrides[0], count);
-      for (let i = 0, bit = dot(row, grid.strides) + done; i < count; i++, bit++) {
-        if (holds?.([low[0] + done + i, ...row.slice(1)]) === false) continue;
-        plane[(bit / 32) | 0] |= Number(values[i] < start.dens) << (bit & 31);
+      if (draws(start.seed, draw, 0, 1)[0] < start.dens) setWithImages(field, point, 1, start.sym);
+    }
+  };
+  const sowRow = (from: number, to: number): void => {
+    for (; from < to; from += MAX_DRAWS) {
+      const count = Math.min(MAX_DRAWS, to - from);
+      point[0] = from;
+      const bits = drawsBelow(
+        start.dens,
+        start.seed,
+        dot(point, drawStrides),
+        drawStrides[0],
+        count,
+      );
+      if (field instanceof Grid) field.addRun(point, count, bits);
+      else {
+        for (let i = 0; i < count; i++, point[0]++) if (bitAt(bits, i)) field.set(point, 1);
       }
     }
+  };
+  forEachPoint(low, high.with(0, low[0] + 1), (row) => {
+    for (let axis = 1; axis < row.length; axis++) point[axis] = row[axis];
+    const [from, to] = ball ? chordOf(ball, row, low[0], high[0]) : [low[0], high[0]];
+    (start.sym === 'none' ? sowRow : sowImages)(from, to);
   });
 }
 
-/** The box that may be sown and, if only part of it may, a test of each cell. */
+interface Ball {
+  readonly centre: Point;
+  readonly radius: number;
+}
+
+/** The box that may be sown and, if only a ball in it may, that ball. */
 function regionOf(
   shape: Shape,
   start: Start,
-): { low: number[]; high: number[]; holds?: (point: Point) => boolean } {
-  const [low, high] = [shape.map(() => 0), [...shape]];
+  within?: Box,
+): { low: number[]; high: number[]; ball?: Ball } {
+  const box = within ? clip(within, shape) : { low: shape.map(() => 0), high: shape };
+  const [low, high] = [[...box.low], [...box.high]];
   const narrow = (axis: number, centre: number, reach: number): void => {
-    low[axis] = Math.max(0, Math.ceil(centre - reach));
-    high[axis] = Math.min(shape[axis], Math.floor(centre + reach) + 1);
+    low[axis] = Math.max(low[axis], Math.ceil(centre - reach));
+    high[axis] = Math.min(high[axis], Math.floor(centre + reach) + 1);
   };
   if (start.init === 'band') narrow(shape.length - 1, start.wc, start.wh);
+  if (start.init === 'cell') middleOf(shape).forEach((middle, axis) => narrow(axis, middle, 0));
   if (start.init !== 'ball') return { low, high };
   // A symmetric ball must be its own reflection, which on an even side centres it between cells.
   const centre = start.sym === 'none' ? middleOf(shape) : shape.map((side) => (side - 1) / 2);
   centre.forEach((middle, axis) => narrow(axis, middle, start.radius));
-  const holds = (point: Point): boolean =>
-    sum(point.map((x, axis) => (x - centre[axis]) ** 2)) <= start.radius ** 2;
-  return { low, high, holds };
+  return { low, high, ball: { centre, radius: start.radius } };
+}
+
+/** The part of a row along x, between `from` and `to`, that lies in the ball. */
+function chordOf({ centre, radius }: Ball, row: Point, from: number, to: number): number[] {
+  let away = 0;
+  for (let axis = 1; axis < row.length; axis++) away += (row[axis] - centre[axis]) ** 2;
+  const outside = (x: number): boolean => (x - centre[0]) ** 2 + away > radius ** 2;
+  while (from < to && outside(from)) from++;
+  while (from < to && outside(to - 1)) to--;
+  return [from, to];
 }
 
 /** The one image of a cell that all its images share, and whose draw they all take. */
@@ -85,18 +123,18 @@ function representative(shape: Shape, point: Point, sym: Symmetry): Point {
 }
 
 /** Sets a cell and its images under the symmetry. `full` needs a grid with equal sides. */
-export function setWithImages(grid: Grid, point: Point, state: number, sym: Symmetry): void {
-  grid.set(point, state);
+export function setWithImages(field: Field, point: Point, state: number, sym: Symmetry): void {
+  field.set(point, state);
   const pending = sym === 'none' ? [] : [point];
   const reach = (image: Point): void => {
-    if (grid.get(image) === state) return;
-    grid.set(image, state);
+    if (field.get(image) === state) return;
+    field.set(image, state);
     pending.push(image);
   };
   // Reflections of single axes and swaps of adjacent axes generate all the rest.
   for (let next = pending.pop(); next; next = pending.pop()) {
     for (let axis = 0; axis < next.length; axis++) {
-      reach(next.with(axis, grid.shape[axis] - 1 - next[axis]));
+      reach(next.with(axis, field.shape[axis] - 1 - next[axis]));
       if (sym === 'full' && axis > 0)
         reach(next.with(axis, next[axis - 1]).with(axis - 1, next[axis]));
     }

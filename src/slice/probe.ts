@@ -2,9 +2,9 @@
  * Counts one cell's live neighbours along some of the axes: colour needs nothing else of the grid.
  * It runs for every visible cell, so it is compiled for the grid as the step is.
  */
-import type { FastStepper } from '../engine/fast/stepper.js';
+import { FastStepper } from '../engine/fast/stepper.js';
 import type { Grid, Plane } from '../engine/grid.js';
-import type { Point } from '../engine/shape.js';
+import { filled, modulo, type Point } from '../engine/shape.js';
 import type { Stepper } from '../engine/stepper.js';
 import type { Code, Exports, Func, Local } from '../wasm/assembler.js';
 import {
@@ -25,16 +25,75 @@ import {
 /** The sums along this many axes are written out, and those along the others are loops. */
 const UNROLLED_AXES = 2;
 
+export interface Probe {
+  /** Live neighbours before the last step. */
+  neighboursBefore(point: Point): number;
+  /** The axis whose two adjacent hyperplanes hold most live neighbours, the first on a tie. */
+  dominantAxis(point: Point): number;
+}
+
 const probes = new WeakMap<Stepper, Map<string, Probe>>();
 
 export function probeFor(stepper: Stepper, axes: readonly number[]): Probe {
   const known = probes.get(stepper) ?? new Map<string, Probe>();
-  const probe = known.get(axes.join()) ?? new Probe(stepper as FastStepper, axes);
+  const probe =
+    known.get(axes.join()) ??
+    (stepper instanceof FastStepper ? new GridProbe(stepper, axes) : new ScanProbe(stepper, axes));
   probes.set(stepper, known.set(axes.join(), probe));
   return probe;
 }
 
-class Probe {
+/** Works on any stepper, by looking at the cells around the point. */
+class ScanProbe implements Probe {
+  private readonly faces: number[];
+
+  constructor(
+    private readonly stepper: Stepper,
+    private readonly axes: readonly number[],
+  ) {
+    this.faces = filled(axes.length, 0);
+  }
+
+  neighboursBefore(point: Point): number {
+    return this.count(point, 'wasAlive');
+  }
+
+  dominantAxis(point: Point): number {
+    const { faces } = this;
+    return this.count(point, 'alive') > 0 ? this.axes[faces.indexOf(Math.max(...faces))] : 0;
+  }
+
+  /** Also leaves in `faces` the neighbours in each axis's two hyperplanes. */
+  private count(point: Point, which: 'alive' | 'wasAlive'): number {
+    const { stepper, axes, faces } = this;
+    const { edges, shape, rule } = stepper.world;
+    const [low, high] = [[...point], point.map((x) => x + 1)];
+    let total = 0;
+    const tally = (cell: Point): void => {
+      let moved = 0;
+      for (const axis of axes) moved += Number(cell[axis] !== point[axis]);
+      if (moved === 0 || (moved > 1 && rule.neighbourhood === 'vonNeumann')) return;
+      total++;
+      for (let i = 0; i < axes.length; i++) faces[i] += Number(cell[axes[i]] !== point[axes[i]]);
+    };
+    /** Widens the box along each axis in turn. Across a wrapped edge, that takes a box for each side. */
+    const widen = (i: number): void => {
+      if (i === axes.length) return stepper.scan({ low, high }, which, tally);
+      const [axis, x] = [axes[i], point[axes[i]]];
+      const wraps = edges === 'wrap' && (x === 0 || x === shape[axis] - 1);
+      for (let way = -1; way <= (wraps ? 1 : -1); way++) {
+        low[axis] = wraps ? modulo(x + way, shape[axis]) : x - 1;
+        high[axis] = low[axis] + (wraps ? 1 : 3);
+        widen(i + 1);
+      }
+    };
+    faces.fill(0);
+    widen(0);
+    return total;
+  }
+}
+
+class GridProbe implements Probe {
   private readonly kernel: Exports;
   private readonly grid: Grid;
 
@@ -48,12 +107,10 @@ class Probe {
     this.grid = stepper.grid;
   }
 
-  /** Live neighbours before the last step. */
   neighboursBefore(point: Point): number {
     return this.ask(this.kernel.neighbours, this.grid.previous, point);
   }
 
-  /** The axis whose two adjacent hyperplanes hold most live neighbours, the first on a tie. */
   dominantAxis(point: Point): number {
     return this.ask(this.kernel.dominantAxis, this.grid.alive, point);
   }

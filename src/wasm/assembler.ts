@@ -39,6 +39,8 @@ export const i32 = {
   sub: operator(0x6b),
   mul: operator(0x6c),
   and: operator(0x71),
+  or: operator(0x72),
+  shiftLeft: operator(0x74),
   shiftRight: operator(0x76),
   eq: operator(0x46),
   ne: operator(0x47),
@@ -54,6 +56,8 @@ export const i64 = {
   add: operator(0x7c),
   mul: operator(0x7e),
   and: operator(0x83),
+  below: operator(0x54),
+  or: operator(0x84),
   xor: operator(0x85),
   shiftRight: operator(0x88),
   rotate: operator(0x89),
@@ -62,8 +66,9 @@ export const i64 = {
 };
 
 export const f64 = {
+  of: (value: number): Code => [0x44, [...new Uint8Array(Float64Array.of(value).buffer)]],
   store: memoryOp(0x39),
-  div: operator(0xa3),
+  mul: operator(0xa2),
   convert: operator(0xb9),
 };
 
@@ -71,6 +76,7 @@ export type LaneBits = 16 | 32 | 64;
 const SHIFT_LEFT = { 16: 0x8b, 32: 0xab, 64: 0xcb };
 
 export const v128 = {
+  of: (bytes: readonly number[]): Code => [simd(0x0c), bytes],
   filled: (byte: number): Code => [simd(0x0c), new Array<number>(16).fill(byte)],
   load: memoryOp(simd(0x00)),
   store: memoryOp(simd(0x0b)),
@@ -79,8 +85,10 @@ export const v128 = {
   lessBytes: operator(simd(0x25)),
   /** Bits of the first operand where the third has ones, and of the second elsewhere. */
   blend: operator(simd(0x52)),
-  /** Takes the same operand twice. */
-  swapHalves: [simd(0x0d), 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7],
+  /** The 16 bytes from byte `start` of two operands laid end to end. */
+  window: (start: number): Code => [simd(0x0d), Array.from({ length: 16 }, (_, i) => start + i)],
+  /** 1 if any bit is set. */
+  any: operator(simd(0x53)),
   not: simd(0x4d),
   and: simd(0x4e),
   andNot: simd(0x4f),
@@ -110,6 +118,11 @@ export const when = (test: Code, body: Code, otherwise: Code = []): Code => [
   0x0b,
 ];
 export const doWhile = (body: Code, test: Code): Code => [0x03, 0x40, body, test, 0x0d, 0, 0x0b];
+/** Runs the body with `counter` at 0, `by`, ... up to but not including `end`, a multiple of `by`. */
+export const repeat = (counter: Local, end: number, by: number, body: Code): Code => [
+  assign(counter, i32.of(0)),
+  end === by ? body : doWhile([body, advance(counter, by)], i32.ne(counter, i32.of(end))),
+];
 
 /** Declares a local variable of the function being written. */
 export type Declare = (type: number) => Local;

@@ -63,8 +63,14 @@ export class Circuit {
     return wire === ZERO ? ZERO : this.gate(v128.shift(lane, by), wire);
   }
 
-  swapHalves(wire: Wire): Wire {
-    return this.gate(v128.swapHalves, wire, wire);
+  /** The 16 bytes from byte `start` of two wires laid end to end. */
+  window(low: Wire, high: Wire, start: number): Wire {
+    return this.gate(v128.window(start), low, high);
+  }
+
+  /** A constant, or the value of a local variable. */
+  input(value: Code): Wire {
+    return this.gate(value);
   }
 
   /** Computes the wire now, so that a later store cannot change what it loads. */

@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
 import { emptyGrid } from '../../src/engine/grid.js';
+import { draws } from '../../src/engine/noise.js';
+import { PlainStepper } from '../../src/engine/plain.js';
+import { CONWAY } from '../../src/engine/rule.js';
 import { noiseStart, sow } from '../../src/engine/seed.js';
 
 function sown(shape, start) {
@@ -39,6 +42,34 @@ test.each(['band', 'noise', 'ball', 'cell'])(
           expect(keeps(([x, y, z]) => [y, z, x]) && keeps(([x, y, z]) => [y, x, z])).toBe(
             sym === 'full',
           );
+      }
+    }
+  },
+);
+
+test('noise takes a draw for each cell, the last axis fastest', () => {
+  const values = [...draws(7, 0, 1, 75 * 3).subarray(0, 75 * 3)];
+  const { grid } = sown([75, 3], { init: 'noise' });
+  expect(values.map((_, i) => grid.get([Math.floor(i / 3), i % 3]))).toEqual(
+    values.map((value) => Number(value < 0.3)),
+  );
+});
+
+test.each(['band', 'noise', 'ball', 'cell'])(
+  'init=%s is the same slab by slab, on any field',
+  (init) => {
+    const shape = [9, 9, 9];
+    for (const sym of ['none', 'mirror', 'full']) {
+      const start = { ...noiseStart(7, 0.3), wc: 7, wh: 1, radius: 3, init, sym };
+      for (const axis of [0, 2]) {
+        const plain = new PlainStepper({ shape, edges: 'dead', rule: CONWAY });
+        const field = { shape, get: (at) => plain.get(at), set: (at, to) => plain.set(at, to) };
+        for (let x = 0; x < 9; x += 2) {
+          sow(field, start, { low: [0, 0, 0].with(axis, x), high: shape.with(axis, x + 2) });
+        }
+        const cells = [];
+        plain.forEach((point) => cells.push([...point]));
+        expect(cells).toEqual(sown(shape, start).cells);
       }
     }
   },

@@ -95,7 +95,7 @@ test('so it does when it streams in strips, or in shares', () => {
       const fast = new FastStepper(world, { stripBytes: 16 });
       expect(fast.compiled.map.stripRows).toBe(8);
       fast.step = () => {
-        for (const share of [2, 0, 1]) fast.stream.step(fast.turn, share, 3);
+        for (const share of [2, 0, 1]) fast.scheduler.step(fast.turn, share, 3);
         fast.flip();
       };
       expectSame(fast, seed);

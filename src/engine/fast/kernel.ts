@@ -4,7 +4,6 @@
  * storing its sums.
  */
 import type { World } from '../rule.js';
-import { range } from '../shape.js';
 import {
   F64,
   I32,
@@ -18,25 +17,26 @@ import {
 } from '../../wasm/assembler.js';
 import { f64, i32, i64, type Code, type Func, type Local } from '../../wasm/assembler.js';
 import { Circuit, ZERO, type Wire } from '../../wasm/circuit.js';
-import { add, between, bitLength, decide, withDecay, type Count } from './logic.js';
+import { between, decide, planesOf, sumLine, tallyOf, withDecay } from './logic.js';
+import type { Count, Counting, Tally } from './logic.js';
 import type { MemoryMap, Tuning } from './memory-map.js';
 
-interface Spec extends World {
+interface Spec extends World, Counting {
   readonly map: MemoryMap;
   readonly tabled: boolean;
-}
-
-/** What a pass knows of a cell: its sum so far and, for von Neumann, whether it is alive. */
-interface Tally {
-  readonly count: Count;
-  readonly alive: Wire;
 }
 
 /** Vectors that one turn of a sheet's loop handles. */
 const UNROLL = 4;
 
 export function compileKernel(world: World, map: MemoryMap, tuning: Tuning): WebAssembly.Module {
-  const spec: Spec = { ...world, map, tabled: tuning.tableCap !== undefined };
+  const spec: Spec = {
+    ...world,
+    map,
+    cap: map.cap,
+    neighbourhood: world.rule.neighbourhood,
+    tabled: tuning.tableCap !== undefined,
+  };
   const funcs: Record<string, Func> = { trim: trim(map), overlap };
   for (const axis of map.sides.keys()) {
     funcs[axis] = axis < map.sheetAxes ? sheetPass(spec, axis) : rowPass(spec, axis);
@@ -44,34 +44,9 @@ export function compileKernel(world: World, map: MemoryMap, tuning: Tuning): Web
   return assemble(funcs, map.arenas.length > 1);
 }
 
-/** The input of the pass along `axis`, given a way to fetch each of its planes. */
-function read({ rule, map }: Spec, axis: number, fetch: (offset: number) => Wire): Tally {
-  const moore = rule.neighbourhood === 'moore';
-  const max = moore ? 3 ** axis : 2 * axis + 1;
-  const first = moore || axis === 0 ? 0 : 1;
-  const bits = range(bitLength(Math.min(max, map.cap))).map((i) => fetch((first + i) * map.pitch));
-  return { count: { bits, max }, alive: fetch(0) };
-}
-
 function write(c: Circuit, spec: Spec, pointer: Local, offset: number, value: Tally): void {
-  const planes = spec.rule.neighbourhood === 'moore' ? [] : [value.alive];
-  [...planes, ...value.count.bits].forEach((wire, i) => {
+  planesOf(spec, value).forEach((wire, i) => {
     c.store(pointer, offset + i * spec.map.pitch, wire);
-  });
-}
-
-/** The three-wide sums of the one or two cells inside a line of three or four. */
-function sumLine(c: Circuit, { rule, map }: Spec, line: Tally[]): Tally[] {
-  const single = ({ alive }: Tally): Count => ({ bits: [alive], max: 1 });
-  return line.slice(1, -1).map(({ count, alive }, i) => {
-    const [down, up] = [line[i], line[i + 2]];
-    if (rule.neighbourhood === 'vonNeumann') {
-      return { alive, count: add(c, map.cap, single(down), single(up), count) };
-    }
-    if (line.length === 3) return { alive, count: add(c, map.cap, down.count, count, up.count) };
-    // Both sums hold the middle two, so three additions do the work of four.
-    const middle = add(c, map.cap, line[1].count, line[2].count);
-    return { alive, count: add(c, map.cap, middle, line[3 * i].count) };
   });
 }
 
@@ -104,7 +79,7 @@ function sheetPass(spec: Spec, axis: number): Func {
           // The axis fills a SIMD lane or a whole vector exactly, so wrapping is a rotation.
           const lane = span === 128 ? 64 : span;
           const here = shifted(c, offset, 0);
-          const spilt = span === 128 ? c.swapHalves(here) : wrap ? here : ZERO;
+          const spilt = span === 128 ? c.window(here, here, 8) : wrap ? here : ZERO;
           return c.or(
             c.shift(here, lane, -way * stride),
             c.shift(spilt, lane, way * (lane - stride)),
@@ -120,7 +95,9 @@ function sheetPass(spec: Spec, axis: number): Func {
           const line = [-1, 0, 1].map((way) => {
             const side = way < 0 ? 0 : 1;
             const edge = edges[side] ? c.load(mask, offset + side * map.sheetBytes) : ZERO;
-            return read(spec, axis, (plane) => neighbour(c, offset + plane, way, edge));
+            return tallyOf(spec, axis, (plane) =>
+              neighbour(c, offset + plane * map.pitch, way, edge),
+            );
           });
           write(c, spec, target, offset, sumLine(c, spec, line)[0]);
         }
@@ -184,7 +161,7 @@ function rowPass(spec: Spec, axis: number): Func {
         const pointers = looped ? bases.map(() => declare(I32)) : bases;
         const line = pointers
           .slice(-sources.length)
-          .map((pointer) => read(spec, axis, (plane) => c.load(pointer, plane)));
+          .map((pointer) => tallyOf(spec, axis, (plane) => c.load(pointer, plane * map.pitch)));
         sumLine(c, spec, line).forEach((value, row) => {
           if (isLast) applyRule(c, spec, pointers, row * targetRow, value.count);
           else write(c, spec, pointers[0], row * targetRow, value);

@@ -1,5 +1,5 @@
 /** Counting and the rule, as circuits. A count is a few bit planes, the lowest first. */
-import { includes, neighbourCount, type Rule } from '../rule.js';
+import { includes, neighbourCount, type Neighbourhood, type Rule } from '../rule.js';
 import { range, sum } from '../shape.js';
 import { ONE, ZERO, type Circuit, type Wire } from '../../wasm/circuit.js';
 
@@ -7,6 +7,18 @@ export interface Count {
   readonly bits: readonly Wire[];
   /** The most that it could be if it never saturated. */
   readonly max: number;
+}
+
+/** What a pass knows of a cell: its sum so far and, for von Neumann, whether it is alive. */
+export interface Tally {
+  readonly count: Count;
+  readonly alive: Wire;
+}
+
+export interface Counting {
+  readonly neighbourhood: Neighbourhood;
+  /** The total at which counts may saturate. */
+  readonly cap: number;
 }
 
 export function bitLength(value: number): number {
@@ -57,6 +69,39 @@ export function add(c: Circuit, cap: number, ...counts: Count[]): Count {
     Math.floor(cap / 2 ** i) % 2 ? c.or(bit, overflow) : bit,
   );
   return { bits: [...saturated, top], max };
+}
+
+/** The three-wide sums of the one or two cells inside a line of three or four. */
+export function sumLine(c: Circuit, { neighbourhood, cap }: Counting, line: Tally[]): Tally[] {
+  const single = ({ alive }: Tally): Count => ({ bits: [alive], max: 1 });
+  return line.slice(1, -1).map(({ count, alive }, i) => {
+    const [down, up] = [line[i], line[i + 2]];
+    if (neighbourhood === 'vonNeumann') {
+      return { alive, count: add(c, cap, single(down), single(up), count) };
+    }
+    if (line.length === 3) return { alive, count: add(c, cap, down.count, count, up.count) };
+    // Both sums hold the middle two, so three additions do the work of four.
+    const middle = add(c, cap, line[1].count, line[2].count);
+    return { alive, count: add(c, cap, middle, line[3 * i].count) };
+  });
+}
+
+/** The planes in which a tally is stored. */
+export function planesOf({ neighbourhood }: Counting, { alive, count }: Tally): readonly Wire[] {
+  return neighbourhood === 'moore' ? count.bits : [alive, ...count.bits];
+}
+
+/** The tally of the axes before `axis`, given a way to fetch each of its planes. */
+export function tallyOf(
+  { neighbourhood, cap }: Counting,
+  axis: number,
+  fetch: (plane: number) => Wire,
+): Tally {
+  const moore = neighbourhood === 'moore';
+  const max = moore ? 3 ** axis : 2 * axis + 1;
+  const first = moore || axis === 0 ? 0 : 1;
+  const bits = range(bitLength(Math.min(max, cap))).map((i) => fetch(first + i));
+  return { count: { bits, max }, alive: fetch(0) };
 }
 
 /** Whether each cell is alive next: a decision tree over its total, cut short between thresholds. */

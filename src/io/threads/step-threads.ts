@@ -31,6 +31,7 @@ export async function simulateOnThreads(
 
 /** How many threads should step this world, given the cell updates to come. */
 function threadCount(world: World, updates: number, asked?: number): number {
+  if (world.edges === 'open') return 1;
   const layers = world.shape[world.shape.length - 1];
   const paying = Math.min(
     threadsFor(updates / CELLS_A_SECOND),

@@ -1,0 +1,113 @@
+import { InputError, OutOfSpace } from '../error.js';
+import { formatRule, includes, type Rule, type World } from '../rule.js';
+import type { Box, Point } from '../shape.js';
+import type { Selection, Stepper } from '../stepper.js';
+import { CellList } from './cell-list.js';
+import type { Store } from './store.js';
+import { tileShapeOf } from './tile-layout.js';
+import { Tiles } from './tiles.js';
+
+/** How far from the origin a cell may be set, along any axis. */
+export const MAX_COORDINATE = 2 ** 30;
+/** Cells move a step a generation at most, so so many steps cannot take one out of 32 bits. */
+const SAFE_STEPS = 2 ** 29;
+const DEFAULT_MEMORY = 2 ** 30;
+
+export function checkOpenRule(rule: Rule): void {
+  if (!includes(rule.birth, 0)) return;
+  throw new InputError(
+    `rule=${formatRule(rule)}: B0 fills unbounded space in one step; use a rule without it`,
+  );
+}
+
+/** Steps unbounded space, in time and memory that follow the active cells. */
+export class OpenStepper implements Stepper {
+  private store: Store;
+  private safeSteps = SAFE_STEPS;
+
+  /** The world's shape gives only the rank. `memory` is the limit, in bytes. */
+  constructor(
+    public world: World,
+    { memory = DEFAULT_MEMORY }: { readonly memory?: number } = {},
+  ) {
+    checkOpenRule(world.rule);
+    const d = world.shape.length;
+    const sides = d < 5 ? tileShapeOf(d) : undefined;
+    this.store = sides ? new Tiles(sides, world.rule, memory) : new CellList(d, world.rule, memory);
+  }
+
+  get(point: Point): number {
+    return this.store.get(point);
+  }
+
+  set(point: Point, state: number): void {
+    for (let axis = 0; axis < point.length; axis++) {
+      if (Math.abs(point[axis]) <= MAX_COORDINATE) continue;
+      throw new InputError(
+        `the cell at ${point.join(',')} is more than ${MAX_COORDINATE} from the origin; move it nearer`,
+      );
+    }
+    this.store.set(point, state);
+  }
+
+  wasAlive(point: Point): boolean {
+    return this.store.wasAlive(point);
+  }
+
+  /** Throws `OutOfSpace` before a step that would pass the limit, and keeps the cells. */
+  step(generations = 1): void {
+    for (let i = 0; i < generations; i++) {
+      if (this.safeSteps === 0) this.checkRange();
+      this.store.step();
+      this.safeSteps--;
+    }
+  }
+
+  clear(): void {
+    this.store.clear();
+  }
+
+  /** Clears it and changes the rule, which costs far less than a new stepper. */
+  reset(rule: Rule): void {
+    checkOpenRule(rule);
+    this.store.reset(rule);
+    if (rule !== this.world.rule) this.world = { ...this.world, rule };
+  }
+
+  population(): number {
+    return this.store.population();
+  }
+
+  /** Cells in any state but dead. */
+  occupied(): number {
+    return this.store.occupied();
+  }
+
+  /** The box around the cells that are not dead, if there are any. */
+  bounds(): Box | undefined {
+    return this.store.bounds();
+  }
+
+  /** True only if everything has period 1 or 2. It may be false even so. */
+  settled(): boolean {
+    return this.store.settled();
+  }
+
+  forEach(visit: (point: Point, state: number) => void): void {
+    this.store.forEach(visit);
+  }
+
+  scan(box: Box, which: Selection, visit: (point: Point) => void): void {
+    this.store.scan(box, which, visit);
+  }
+
+  private checkRange(): void {
+    const { low = [], high = [] } = this.bounds() ?? {};
+    if ([...low, ...high].some((x) => Math.abs(x) > MAX_COORDINATE + 1)) {
+      throw new OutOfSpace(
+        `the pattern has gone more than ${MAX_COORDINATE} cells from the origin`,
+      );
+    }
+    this.safeSteps = SAFE_STEPS;
+  }
+}

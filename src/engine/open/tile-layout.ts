@@ -1,0 +1,74 @@
+/**
+ * The shape of a tile, and where its parts lie in memory, in bytes.
+ *
+ * A row along x fills one SIMD lane, and the rows along y make a *sheet* of whole vectors. The other
+ * axes count sheets. A tile holds two generations, which take turns, and the odd one lies one cell
+ * further along every axis. So a step needs a tile's neighbours on one side only, 2^d tiles and not
+ * 3^d: those above it to make the odd generation, and those below to make the even.
+ *
+ *     even   | 0 1 2 3 4 5 6 7 | 8 9 ...
+ *     odd      | 1 2 3 4 5 6 7 8 | 9 ...
+ */
+import type { LaneBits } from '../../wasm/assembler.js';
+import { bitLength } from '../fast/logic.js';
+import { stridesOf, volume, type Shape } from '../shape.js';
+
+/** The sides that measure best, for each rank at which a tile is not nearly all border. */
+const TILE_SHAPES: readonly Shape[] = [
+  [32, 32],
+  [16, 16, 8],
+  [16, 8, 8, 8],
+  [16, 8, 4, 4, 4],
+  [16, 8, 4, 4, 4, 4],
+  [16, 8, 4, 4, 4, 4, 4],
+];
+
+/** The words that start a tile. The counts have a word for each turn. */
+export const [POPULATION, OCCUPIED, CHANGES, AWAKE, ID, LINKS] = [0, 2, 4, 5, 6, 8];
+/** `CHANGES` has a bit for each axis on whose border a cell changed, and these. */
+export const [CHANGED, EDITED] = [1 << 16, 1 << 17];
+
+export interface TileLayout {
+  /** Powers of two. */
+  readonly sides: Shape;
+  readonly lane: LaneBits;
+  /** In bits, one an axis. */
+  readonly strides: readonly number[];
+  readonly sheetBytes: number;
+  readonly planeBytes: number;
+  /** The plane of live cells, and those of the decay stage. */
+  readonly planes: number;
+  /**
+   * For each turn, a list of the addresses of the tiles that a step from it reads. Entry `m` is one
+   * tile away along each axis whose bit is set in `m`. Address 0 is a tile that is always empty.
+   */
+  readonly links: readonly number[];
+  /** For each turn, its planes. */
+  readonly cells: readonly number[];
+  readonly tileBytes: number;
+  /** The partial sums of the tile being stepped: an entry for each sheet, those of its border too. */
+  readonly scratch: number;
+  readonly entryBytes: number;
+  readonly firstTile: number;
+}
+
+export function tileShapeOf(d: number): Shape | undefined {
+  return TILE_SHAPES.find((sides) => sides.length === d);
+}
+
+export function tileLayoutOf(sides: Shape, states: number): TileLayout {
+  const d = sides.length;
+  const [sheetBytes, planeBytes] = [(sides[0] * sides[1]) / 8, volume(sides) / 8];
+  const planes = 1 + bitLength(states - 2);
+  const links = [0, 1].map((turn) => 4 * (LINKS + turn * 2 ** d));
+  const header = 64 * Math.ceil((links[1] + 4 * 2 ** d) / 64);
+  const tileBytes = header + 2 * planes * planeBytes;
+  const entryBytes = (planes + bitLength(3 ** (d - 1))) * sheetBytes;
+  const entries = volume(sides.slice(2).map((side) => side + 2));
+  return {
+    ...{ sides, lane: sides[0] as LaneBits, strides: stridesOf(sides), sheetBytes, planeBytes },
+    ...{ planes, links, cells: [header, header + planes * planeBytes], tileBytes },
+    ...{ scratch: tileBytes, entryBytes },
+    firstTile: tileBytes + 64 * Math.ceil((entries * entryBytes) / 64),
+  };
+}

@@ -1,0 +1,103 @@
+import { MAX_PAGES, PAGE_BYTES } from '../../wasm/assembler.js';
+import { filled, type Point } from '../shape.js';
+import { PointIndex } from './point-index.js';
+import { ID, type TileLayout } from './tile-layout.js';
+
+/** Addresses stay positive as 32-bit integers. */
+const MAX_BYTES = (MAX_PAGES * PAGE_BYTES) / 2;
+
+/**
+ * The tiles that exist, each linked to its neighbours. A tile is known by its address in the
+ * memory, and its *position* counts tiles from the origin.
+ */
+export class TileMap {
+  readonly index: PointIndex;
+  /** The whole memory. Adding a tile may replace it. */
+  words: Int32Array;
+  readonly limit: number;
+  private readonly position: number[];
+  private readonly probe: number[];
+
+  constructor(
+    readonly layout: TileLayout,
+    readonly memory: WebAssembly.Memory,
+    limit: number,
+  ) {
+    this.limit = Math.min(limit, MAX_BYTES);
+    this.position = filled(layout.sides.length, 0);
+    this.index = new PointIndex(layout.sides.length);
+    this.probe = filled(layout.sides.length, 0);
+    this.words = new Int32Array(memory.buffer);
+    this.reserve(layout.firstTile);
+    this.words.fill(0, 0, layout.tileBytes / 4);
+  }
+
+  address(id: number): number {
+    return this.layout.firstTile + id * this.layout.tileBytes;
+  }
+
+  /** The tile at a position, or the empty tile at address 0. */
+  find(position: Point): number {
+    const id = this.index.find(position);
+    return id < 0 ? 0 : this.address(id);
+  }
+
+  /** Makes an empty tile where there is none. Returns 0 if there is no room for it. */
+  add(position: Point): number {
+    const { size, d } = this.index;
+    const [tile, end] = [this.address(size), this.address(size + 1)];
+    // Beside the memory, a tile has its place in the index and in the stepper's two lists.
+    if (end + size * (PointIndex.bytesEach(d) + 16) > this.limit) return 0;
+    this.reserve(end);
+    this.words.fill(0, tile >> 2, end >> 2);
+    this.link(tile, position);
+    return tile;
+  }
+
+  /** Adds the tile that is `way` tiles from this one along each axis whose bit is set. */
+  addNeighbour(tile: number, axes: number, way: number): number {
+    const { position } = this;
+    this.index.read(this.words[(tile >> 2) + ID], position);
+    for (let axis = 0; axis < position.length; axis++) position[axis] += ((axes >> axis) & 1) * way;
+    return this.add(position);
+  }
+
+  /** Drops the tiles that fail the test. The others move down, and so change their addresses. */
+  keep(test: (tile: number) => boolean): void {
+    const { index, words, layout, position } = this;
+    const count = index.size;
+    index.clear();
+    for (let id = 0; id < count; id++) {
+      const [from, to] = [this.address(id), this.address(index.size)];
+      if (!test(from)) continue;
+      if (to < from) words.copyWithin(to >> 2, from >> 2, (from + layout.tileBytes) >> 2);
+      words.fill(0, (to + layout.links[0]) >> 2, (to + layout.cells[0]) >> 2);
+      this.link(to, index.read(id, position));
+    }
+  }
+
+  private link(tile: number, position: Point): void {
+    const { words, probe, layout } = this;
+    const d = probe.length;
+    words[(tile >> 2) + ID] = this.index.add(position);
+    for (let turn = 0; turn < 2; turn++) {
+      for (let axes = 0; axes < 1 << d; axes++) {
+        for (let axis = 0; axis < d; axis++)
+          probe[axis] = position[axis] + ((axes >> axis) & 1) * (1 - 2 * turn);
+        const other = this.find(probe);
+        if (other === 0) continue;
+        words[((tile + layout.links[turn]) >> 2) + axes] = other;
+        words[((other + layout.links[1 - turn]) >> 2) + axes] = tile;
+      }
+    }
+  }
+
+  private reserve(bytes: number): void {
+    const held = this.words.byteLength;
+    if (bytes <= held) return;
+    // Pages that are never touched cost nothing, and each growth costs a pause.
+    const wanted = Math.max(bytes, Math.min(4 * held, MAX_BYTES));
+    this.memory.grow(Math.ceil((wanted - held) / PAGE_BYTES));
+    this.words = new Int32Array(this.memory.buffer);
+  }
+}

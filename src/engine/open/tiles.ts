@@ -1,0 +1,245 @@
+import { instantiate, type Exports } from '../../wasm/assembler.js';
+import { formatRule, type Rule } from '../rule.js';
+import { volume, type Box, type Point, type Shape } from '../shape.js';
+import type { Selection } from '../stepper.js';
+import { outOfMemory, type Store } from './store.js';
+import { TileCells } from './tile-cells.js';
+import { compileTileKernel } from './tile-kernel.js';
+import {
+  AWAKE,
+  CHANGED,
+  CHANGES,
+  EDITED,
+  OCCUPIED,
+  POPULATION,
+  tileLayoutOf,
+} from './tile-layout.js';
+import type { TileLayout } from './tile-layout.js';
+import { TileMap } from './tile-map.js';
+
+/** Empty tiles are dropped once there may be this many, and as many as there are others. */
+const SPARE_TILES = 48;
+const CACHED_KERNELS = 64;
+
+const kernels = new Map<string, WebAssembly.Module>();
+
+function kernelFor(layout: TileLayout, rule: Rule): WebAssembly.Module {
+  const key = `${layout.sides.length} ${formatRule(rule)}`;
+  const kernel = kernels.get(key) ?? compileTileKernel(layout, rule);
+  if (kernels.size === CACHED_KERNELS) kernels.clear();
+  kernels.set(key, kernel);
+  return kernel;
+}
+
+/** About how many nanoseconds a step of one tile takes. */
+export function tileCost(sides: Shape): number {
+  return (volume(sides.map((side) => side + 2)) * sides.length) / 80;
+}
+
+/**
+ * Open space as a map of small dense tiles. A step writes over the generation before last, so a tile
+ * whose surroundings are as they were then already holds its answer and sleeps: empty space, still
+ * lifes and period 2 cost nothing.
+ */
+export class Tiles implements Store {
+  private readonly memory = new WebAssembly.Memory({ initial: 1 });
+  private map!: TileMap;
+  private cells!: TileCells;
+  private kernel?: Exports[string][];
+  /** Which of a tile's two generations is the present one. */
+  private turn = 0;
+  /** Laid out like the counts that start a tile. */
+  private readonly totals = new Float64Array(4);
+  /** The tiles that differ from two generations ago. Only the first `changedCount` are current. */
+  private readonly changed: number[] = [];
+  private changedCount = 0;
+  private readonly awake: number[] = [];
+  private awakeCount = 0;
+  private sweepAt = SPARE_TILES;
+
+  constructor(
+    private readonly sides: Shape,
+    private rule: Rule,
+    private readonly limit: number,
+  ) {
+    this.layOut();
+  }
+
+  get cost(): number {
+    return this.awakeCount * tileCost(this.sides);
+  }
+
+  get(point: Point): number {
+    const tile = this.cells.locate(point, this.turn);
+    return this.cells.stateAt(tile, this.turn, this.cells.bit);
+  }
+
+  wasAlive(point: Point): boolean {
+    const tile = this.cells.locate(point, 1 - this.turn);
+    return this.cells.stateAt(tile, 1 - this.turn, this.cells.bit) === 1;
+  }
+
+  set(point: Point, state: number): void {
+    const { cells, turn, totals, sides } = this;
+    let tile = cells.locate(point, turn);
+    const old = cells.stateAt(tile, turn, cells.bit);
+    if (state === old) return;
+    tile ||= this.map.add(cells.position);
+    if (tile === 0) throw outOfMemory(this.map.limit);
+    cells.write(tile, turn, cells.bit, state);
+    const { words } = this.map;
+    const header = tile >> 2;
+    const born = Number(state === 1) - Number(old === 1);
+    const added = Number(state > 0) - Number(old > 0);
+    words[header + POPULATION + turn] += born;
+    totals[POPULATION + turn] += born;
+    words[header + OCCUPIED + turn] += added;
+    totals[OCCUPIED + turn] += added;
+    if (words[header + CHANGES] === 0) this.changed[this.changedCount++] = tile;
+    let changes = CHANGED | EDITED;
+    for (let axis = 0, rest = cells.bit; axis < sides.length; axis++) {
+      const layer = rest & (sides[axis] - 1);
+      if (turn === 0 ? layer < 2 : layer >= sides[axis] - 2) changes |= 1 << axis;
+      rest >>= 31 - Math.clz32(sides[axis]);
+    }
+    words[header + CHANGES] |= changes;
+  }
+
+  step(): void {
+    if (this.map.index.size > this.sweepAt || !this.wake()) {
+      this.sweep();
+      if (!this.wake()) throw outOfMemory(this.map.limit);
+      this.sweepAt = 2 * this.map.index.size + SPARE_TILES;
+    }
+    const { awake, awakeCount, changed, totals } = this;
+    const { words } = this.map;
+    const stepTile = (this.kernel ?? this.compile())[this.turn];
+    const turn = (this.turn ^= 1);
+    let count = 0;
+    let born = 0;
+    let added = 0;
+    for (let i = 0; i < awakeCount; i++) {
+      const tile = awake[i];
+      const header = tile >> 2;
+      born -= words[header + POPULATION + turn];
+      added -= words[header + OCCUPIED + turn];
+      // An edited generation does not follow from the one before, so it must be written over too.
+      const changes = stepTile(tile) | (words[header + CHANGES] & EDITED ? CHANGED : 0);
+      born += words[header + POPULATION + turn];
+      added += words[header + OCCUPIED + turn];
+      words[header + CHANGES] = changes;
+      words[header + AWAKE] = 0;
+      if (changes !== 0) changed[count++] = tile;
+    }
+    this.changedCount = count;
+    totals[POPULATION + turn] += born;
+    totals[OCCUPIED + turn] += added;
+  }
+
+  clear(): void {
+    const { map } = this;
+    const { words, layout } = map;
+    // A few tiles are kept, since the next pattern is likely to want the same ones.
+    if (map.index.size > SPARE_TILES) map.index.clear();
+    for (let id = 0; id < map.index.size; id++) {
+      const tile = map.address(id);
+      if (!this.isNeeded(tile)) continue;
+      words.fill(0, (tile + layout.cells[0]) >> 2, (tile + layout.tileBytes) >> 2);
+      for (let word = 0; word <= AWAKE; word++) words[(tile >> 2) + word] = 0;
+    }
+    for (let i = 0; i < this.totals.length; i++) this.totals[i] = 0;
+    this.turn = this.changedCount = this.awakeCount = 0;
+    this.sweepAt = SPARE_TILES;
+  }
+
+  reset(rule: Rule): void {
+    const { states } = this.rule;
+    this.clear();
+    if (rule !== this.rule) this.kernel = undefined;
+    this.rule = rule;
+    if (rule.states !== states) this.layOut();
+  }
+
+  population(): number {
+    return this.totals[POPULATION + this.turn];
+  }
+
+  occupied(): number {
+    return this.totals[OCCUPIED + this.turn];
+  }
+
+  settled(): boolean {
+    return this.changedCount === 0;
+  }
+
+  bounds(): Box | undefined {
+    return this.cells.bounds(this.turn);
+  }
+
+  forEach(visit: (point: Point, state: number) => void): void {
+    this.cells.forEach(this.turn, visit);
+  }
+
+  scan(box: Box, which: Selection, visit: (point: Point) => void): void {
+    const turn = which === 'wasAlive' ? 1 - this.turn : this.turn;
+    this.cells.scan(box, turn, which === 'occupied' ? this.map.layout.planes : 1, visit);
+  }
+
+  private layOut(): void {
+    this.map = new TileMap(tileLayoutOf(this.sides, this.rule.states), this.memory, this.limit);
+    this.cells = new TileCells(this.map);
+  }
+
+  private compile(): Exports[string][] {
+    const exports = instantiate(kernelFor(this.map.layout, this.rule), this.memory);
+    return (this.kernel = [exports[0], exports[1]]);
+  }
+
+  /** Lists the tiles that read a changed cell, making those that are missing, if there is room. */
+  private wake(): boolean {
+    const { map, changed, awake } = this;
+    const links = map.layout.links[1 - this.turn] >> 2;
+    let { words } = map;
+    let count = 0;
+    for (let i = 0; i < this.changedCount; i++) {
+      const header = changed[i] >> 2;
+      const borders = words[header + CHANGES] & (CHANGED - 1);
+      // Every subset of the borders, the empty one last: that is the tile itself.
+      for (let axes = borders; ; axes = (axes - 1) & borders) {
+        let tile = words[header + links + axes];
+        if (tile === 0) {
+          tile = map.addNeighbour(changed[i], axes, 2 * this.turn - 1);
+          words = map.words;
+        }
+        if (tile === 0) {
+          while (count > 0) words[(awake[--count] >> 2) + AWAKE] = 0;
+          return false;
+        }
+        if (words[(tile >> 2) + AWAKE] === 0) awake[count++] = tile;
+        words[(tile >> 2) + AWAKE] = 1;
+        if (axes === 0) break;
+      }
+    }
+    this.awakeCount = count;
+    return true;
+  }
+
+  private isNeeded(tile: number): boolean {
+    const { words } = this.map;
+    const header = tile >> 2;
+    return (
+      (words[header + OCCUPIED] | words[header + OCCUPIED + 1] | words[header + CHANGES]) !== 0
+    );
+  }
+
+  /** Drops the empty tiles. */
+  private sweep(): void {
+    const { map } = this;
+    map.keep((tile) => this.isNeeded(tile));
+    this.changedCount = 0;
+    for (let id = 0; id < map.index.size; id++) {
+      const tile = map.address(id);
+      if (map.words[(tile >> 2) + CHANGES] !== 0) this.changed[this.changedCount++] = tile;
+    }
+  }
+}

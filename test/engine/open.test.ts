@@ -1,0 +1,175 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { InputError, OutOfSpace } from '../../src/engine/error.js';
+import { CellList } from '../../src/engine/open/cell-list.js';
+import { MAX_COORDINATE, OpenStepper } from '../../src/engine/open/stepper.js';
+import { tileShapeOf } from '../../src/engine/open/tile-layout.js';
+import { Tiles } from '../../src/engine/open/tiles.js';
+import { PlainStepper } from '../../src/engine/plain.js';
+import { CONWAY, intervalRule } from '../../src/engine/rule.js';
+import { filled, forEachCell, forEachPoint } from '../../src/engine/shape.js';
+import { KNOWN, check, random, worlds } from '../helpers.js';
+
+const open = (d, rule, options) =>
+  new OpenStepper({ shape: filled(d, 3), edges: 'open', rule }, options);
+const everywhere = (d) => ({ low: filled(d, -Infinity), high: filled(d, Infinity) });
+
+/** Sets the cells of a flat RLE body. */
+function draw(stepper, body, corner) {
+  const rows = body.replace(/(\d+)(\D)/g, (_, count, letter) => letter.repeat(count)).split('$');
+  rows.forEach((row, y) => {
+    [...row].forEach((letter, x) => {
+      if (letter === 'o') stepper.set(corner.with(0, corner[0] + x).with(1, corner[1] + y), 1);
+    });
+  });
+  return stepper;
+}
+
+function listed(stepper, origin = undefined) {
+  const cells = [];
+  stepper.forEach((point, state) => {
+    cells.push(`${point.map((x, axis) => x - (origin?.[axis] ?? 0))}=${state}`);
+  });
+  return cells.join(' ');
+}
+
+const rules = (d) =>
+  worlds({ ranks: [d], maxCells: 3 ** d }).map(({ rule }) => ({
+    ...rule,
+    birth: rule.birth.filter(([, high]) => high > 0).map(([low, high]) => [low || 1, high]),
+  }));
+
+/** For each rank: the side of a start, and the steps that a plain grid around it can afford. */
+const TRIALS = { 1: [40, 20], 2: [24, 12], 3: [7, 6], 4: [4, 3], 5: [3, 2], 6: [2, 2], 7: [2, 1] };
+
+/** Runs a start, with edits on the way, beside a plain grid whose walls it never reaches. */
+function expectSame(stepper, d, rule, seed) {
+  const [side, steps] = TRIALS[d];
+  const shape = filled(d, side + 2 * steps);
+  const plain = new PlainStepper({ shape, edges: 'dead', rule });
+  const next = random(seed);
+  const origin = shape.map(() => Math.floor((next() - 0.5) * (seed % 2 ? 2e9 : 40)));
+  const moved = (point) => point.map((x, axis) => x + origin[axis]);
+  const sprinkle = (share) =>
+    forEachPoint(filled(d, steps), filled(d, steps + side), (point) => {
+      if (next() >= share) return;
+      const state = next() < 0.7 ? 1 : Math.floor(next() * rule.states);
+      plain.set(point, state);
+      stepper.set(moved(point), state);
+    });
+  sprinkle(0.1 + 0.7 * next());
+  for (let i = 0; i < steps; i++) {
+    if (next() < 0.25) sprinkle(2 / side ** d);
+    stepper.step();
+    plain.step();
+    expect(stepper.population()).toBe(plain.population());
+  }
+  expect(listed(stepper, origin) === listed(plain)).toBe(true);
+
+  const cells = [];
+  plain.forEach((point) => cells.push(moved(point)));
+  const extreme = (pick) =>
+    shape.map((_, i) => cells.reduce((x, cell) => pick(x, cell[i]), cells[0][i]));
+  expect(stepper.occupied()).toBe(cells.length);
+  expect(stepper.bounds()).toEqual(
+    cells[0] && { low: extreme(Math.min), high: extreme(Math.max).map((x) => x + 1) },
+  );
+  for (let i = 0; i < 50; i++) {
+    const point = shape.map((length) => Math.floor(next() * length));
+    expect(stepper.get(moved(point))).toBe(plain.get(point));
+    expect(stepper.wasAlive(moved(point))).toBe(plain.wasAlive(point));
+  }
+  const low = shape.map(() => (next() < 0.5 ? -Infinity : steps + 1));
+  const high = shape.map(() => (next() < 0.5 ? Infinity : steps + side));
+  for (const which of ['alive', 'wasAlive', 'occupied']) {
+    const [found, expected] = [[], []];
+    stepper.scan({ low: moved(low), high: moved(high) }, which, (at) => found.push(at.join()));
+    plain.scan({ low, high }, which, (at) => expected.push(moved(at).join()));
+    expect(found.sort().join(' ') === expected.sort().join(' ')).toBe(true);
+  }
+}
+
+describe.each([
+  ['tiles', [2, 3, 4, 5, 6], (d) => new Tiles(tileShapeOf(d), CONWAY, 2 ** 30)],
+  ['a list of cells', [1, 2, 3, 5, 7], (d) => new CellList(d, CONWAY, 2 ** 30)],
+])('open space as %s', (_, ranks, make) => {
+  test.each(ranks)('agrees with the plain stepper at d=%i, rule after rule', (d) => {
+    const store = make(d);
+    const property = fc.property(rules(d), fc.nat(), (rule, seed) => {
+      store.reset(rule);
+      expectSame(store, d, rule, seed);
+    });
+    check(property, d < 5 ? 25 : 8);
+  });
+});
+
+test.each(KNOWN.openSpace)(
+  '$body ends with $population cells',
+  ({ body, lifespan, population }) => {
+    const stepper = draw(open(2, CONWAY), body, [-1000, 5]);
+    stepper.step(lifespan - 1);
+    expect(stepper.population()).not.toBe(population);
+    stepper.step();
+    expect(stepper.population()).toBe(population);
+  },
+);
+
+test('ash that has gone to sleep wakes when it is edited, and when a ship arrives', () => {
+  const [tiles, list] = [open(2, CONWAY), new CellList(2, CONWAY, 2 ** 30)];
+  const next = random(1);
+  for (let round = 0; round < 40; round++) {
+    const corner = [0, 0].map(() => Math.floor(70 * next()));
+    const body = ['3o', '2o$2o', 'o', 'bo$2bo$3o'][round % 4];
+    for (const stepper of [tiles, list]) draw(stepper, body, corner);
+    for (let i = 0; i < round; i++) for (const stepper of [tiles, list]) stepper.step();
+    expect(listed(tiles)).toBe(listed(list));
+  }
+});
+
+test('a blinker is settled, and a glider never is', () => {
+  const [blinker, glider] = ['3o', 'bo$2bo$3o'].map((body) => draw(open(2, CONWAY), body, [0, 0]));
+  for (const stepper of [blinker, glider]) stepper.step(5);
+  expect([blinker.settled(), glider.settled()]).toEqual([true, false]);
+});
+
+test('a ship leaves no memory behind it', () => {
+  const stepper = draw(open(2, CONWAY, { memory: 20_000 }), 'bo$2bo$3o', [0, 0]);
+  stepper.step(40_000);
+  expect(stepper.bounds()).toEqual({ low: [10_000, 10_000], high: [10_003, 10_003] });
+});
+
+test('patterns too far apart to number in one box step as they do alone', () => {
+  const rule = intervalRule([1, 2], [3, 3]);
+  const corners = [filled(8, -1e9), filled(8, 1e9)];
+  const [both, ...alone] = [corners, [corners[0]], [corners[1]]].map((some) => {
+    const stepper = some.reduce((all, corner) => draw(all, '3o', corner), open(8, rule));
+    stepper.step();
+    return listed(stepper);
+  });
+  expect(both === alone.join(' ')).toBe(true);
+});
+
+test.each([1, 2, 4, 5, 10])('growth stops at the memory limit, with its cells, at d=%i', (d) => {
+  const rule = intervalRule([0, 3 ** d - 1], [1, 3 ** d - 1]);
+  const stepper = open(d, rule, { memory: d < 3 ? 100_000 : 3_000_000 });
+  stepper.set(filled(d, 0), 1);
+  let steps = 0;
+  expect(() => {
+    for (; ; steps++) stepper.step();
+  }).toThrow(OutOfSpace);
+  expect(() => stepper.step()).toThrow(/limit of (100 kB|3 MB)/);
+  let cells = 0;
+  stepper.scan(everywhere(d), 'alive', () => cells++);
+  expect([cells, stepper.population()]).toEqual(filled(2, (2 * steps + 1) ** d));
+  stepper.reset(intervalRule([0, 8], [2, 2]));
+  forEachCell(filled(d, 1), (point) => stepper.set(point, 1));
+  stepper.step(d < 10 ? 1 : 0);
+  expect(stepper.population()).toBe(1);
+});
+
+test('B0 and cells out of range are refused', () => {
+  expect(() => open(2, intervalRule([2, 3], [0, 1]))).toThrow(/^rule=S2-3\/B0-1: B0 fills/);
+  const stepper = draw(open(2, CONWAY), 'o', [0, 0]);
+  expect(() => stepper.set([0, -MAX_COORDINATE - 1], 1)).toThrow(InputError);
+  expect(stepper.get([2 ** 32, 0])).toBe(0);
+});
