@@ -26,6 +26,8 @@ import {
 const UNROLLED_AXES = 2;
 
 export interface Probe {
+  /** Live neighbours now. */
+  neighbours(point: Point): number;
   /** Live neighbours before the last step. */
   neighboursBefore(point: Point): number;
   /** The axis whose two adjacent hyperplanes hold most live neighbours, the first on a tie. */
@@ -52,6 +54,10 @@ class ScanProbe implements Probe {
     private readonly axes: readonly number[],
   ) {
     this.faces = filled(axes.length, 0);
+  }
+
+  neighbours(point: Point): number {
+    return this.count(point, 'alive');
   }
 
   neighboursBefore(point: Point): number {
@@ -105,6 +111,10 @@ class GridProbe implements Probe {
     };
     this.kernel = instantiate(assemble(funcs, map.arenas.length > 1), memory);
     this.grid = stepper.grid;
+  }
+
+  neighbours(point: Point): number {
+    return this.ask(this.kernel.neighbours, this.grid.alive, point);
   }
 
   neighboursBefore(point: Point): number {

@@ -27,10 +27,10 @@ test('a probe of any stepper agrees with a direct count', () => {
     for (const stepper of steppers) {
       const probe = probeFor(stepper, axes);
       expect(points.map((point) => probe.dominantAxis(point))).toEqual(dominant);
+      const counts = neighbours.map((offsets) => offsets.length);
+      expect(points.map((point) => probe.neighbours(point))).toEqual(counts);
       stepper.step();
-      expect(points.map((point) => probe.neighboursBefore(point))).toEqual(
-        neighbours.map((offsets) => offsets.length),
-      );
+      expect(points.map((point) => probe.neighboursBefore(point))).toEqual(counts);
     }
   });
   check(property, 50);
