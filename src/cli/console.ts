@@ -1,5 +1,5 @@
 /** Messages go to stderr, and data to stdout. */
-import { causeOf } from '../io/files.js';
+import { ReaderGone, Stream } from '../io/stream.js';
 import type { Reporter } from '../run/reporter.js';
 import { clearBar, showProgress } from './progress.js';
 
@@ -18,29 +18,41 @@ export function say(message: string): void {
 
 export const reporter: Reporter = { say, progress: showProgress };
 
-/** Settles when the text is written. If the reader has gone, as `head` does, the command ends quietly. */
+const stdout = new Stream('-');
+
+/** Settles when the text is written. If the reader has gone, as `head` does, it throws `ReaderGone`. */
 export function print(text: string): Promise<void> {
-  return new Promise((resolve, reject) => {
-    process.stdout.write(text, (error) => {
-      if (!error) resolve();
-      else if ((error as NodeJS.ErrnoException).code === 'EPIPE') process.exit(0);
-      else reject(new Error(`cannot write to stdout: ${causeOf(error)}`));
-    });
-  });
+  return stdout.write(text);
 }
 
-/** Prints a header and rows, in batches, so that a fast source makes few writes and a slow one shows soon. */
+/**
+ * Prints a header and rows, in batches, so that a fast source makes few writes and a slow one shows
+ * soon. With `toTheEnd` the rows are all made even if their reader goes.
+ */
 export async function printCsv(
   header: readonly string[],
   rows: AsyncIterable<readonly number[]> | Iterable<readonly number[]>,
+  toTheEnd = false,
 ): Promise<void> {
   let text = `${header.join(',')}\n`;
-  let last = -Infinity;
-  for await (const row of rows) {
-    text += `${row.join(',')}\n`;
-    if (performance.now() - last < 50) continue;
-    await print(text);
-    [text, last] = ['', performance.now()];
+  let [last, isRead] = [-Infinity, true];
+  const flush = async (): Promise<void> => {
+    const batch = text;
+    text = '';
+    try {
+      if (isRead && batch) await print(batch);
+    } catch (error) {
+      if (!(toTheEnd && error instanceof ReaderGone)) throw error;
+      isRead = false;
+    }
+    last = performance.now();
+  };
+  try {
+    for await (const row of rows) {
+      text += `${row.join(',')}\n`;
+      if (performance.now() - last >= 50) await flush();
+    }
+  } finally {
+    await flush();
   }
-  await print(text);
 }

@@ -1,8 +1,25 @@
 #!/usr/bin/env node
+import { existsSync } from 'node:fs';
 import { parseArguments } from './arguments.js';
 import { runProgram } from './program.js';
 
 await runProgram(async () => {
   const invocation = parseArguments(process.argv.slice(2));
-  await invocation?.command.run(invocation.given, invocation.operands);
+  await invocation?.command.run(invocation.given, await expanded(invocation.operands));
 });
+
+/** The shells of Windows leave a `*` for the program to expand. */
+async function expanded(operands: string[]): Promise<string[]> {
+  const isWild = (word: string): boolean => word.includes('*') && !existsSync(word);
+  if (!operands.some(isWild)) return operands;
+  const { convertPathToPattern, globSync } = await import('tinyglobby');
+  return operands.flatMap((word) => {
+    if (!isWild(word)) return word;
+    const pattern = word
+      .split('*')
+      .map((part) => convertPathToPattern(part))
+      .join('*');
+    const found = globSync(pattern, { onlyFiles: false, expandDirectories: false });
+    return found.length > 0 ? found.sort() : word;
+  });
+}

@@ -1,13 +1,12 @@
 /** A bar with the time left, on a terminal; elsewhere nothing. */
 import type { SingleBar } from 'cli-progress';
-import { atExit, yieldToEventLoop } from '../io/cleanup.js';
+import { yieldToEventLoop } from '../io/cleanup.js';
 
 const library = process.stderr.isTTY ? (await import('cli-progress')).default : undefined;
-let shown: { what: string; total: number; bar: SingleBar; forget: () => void } | undefined;
+let shown: { what: string; total: number; bar: SingleBar } | undefined;
 
 export function clearBar(): void {
   shown?.bar.stop();
-  shown?.forget();
   shown = undefined;
 }
 
@@ -17,7 +16,7 @@ export function showProgress(what: string, done: number, total: number): Promise
     const format = `{bar} {value}/{total} ${what}, {eta_formatted} left`;
     const options = { format, barsize: 24, clearOnComplete: true, etaBuffer: 200, linewrap: true };
     const bar = new library.SingleBar(options, library.Presets.shades_classic);
-    shown = { what, total, bar, forget: atExit(clearBar) };
+    shown = { what, total, bar };
     bar.start(total, 0);
   }
   shown?.bar.update(done);

@@ -1,11 +1,13 @@
 /** Reads the notations in which people write rules. `docs/rules-and-starts.md` lists them. */
 import { InputError, excerpt } from './error.js';
+import { lifeLikeRule } from './life-like.js';
 import { namedRule } from './named-rules.js';
 import { formatRule, neighbourCount, normalise } from './rule.js';
 import type { Counts, Neighbourhood, Rule } from './rule.js';
 import type { Edges } from './shape.js';
 
 const MAX_STATES = 256;
+const MAX_LENGTH = 10_000;
 
 /** A grid that a rule or file states. One side stands for every axis, and 0 leaves an axis open. */
 export interface StatedGrid {
@@ -27,20 +29,34 @@ export interface Notation {
 }
 
 export function parseNotation(text: string): Notation {
-  const [body, suffix, ...extra] = text.split(':');
+  if (text.length > MAX_LENGTH)
+    throw new InputError(
+      `the rule is past the limit of ${MAX_LENGTH} characters; write runs of counts as ranges, such as 3-6`,
+    );
+  // PowerShell passes an unquoted comma on as a space.
+  const [whole, suffix, ...extra] = text.replace(/(?<=\d)\s+(?=\d)/g, ',').split(':');
   if (extra.length > 0) throw malformed();
+  // A History rule is the plain one, with marks that only a pattern file has.
+  const body = whole.trim().replace(/(?<=.)history$/i, '');
   const named = namedRule(body);
+  const lifeLike = lifeLikeRule(body);
   // Golly writes an underscore for the slash where a rule has to be a file name.
   const notation = parseBody(
-    (named?.rule ?? body)
+    (named?.rule ?? lifeLike ?? body)
       .replace(/\s/g, '')
       .toUpperCase()
-      .replace(/_(?=[BS]\d)/, '/'),
+      .replace(/_(?=[BS]\d)/, '/')
+      .replace(/MOORE$/, 'M')
+      .replace(/(?:VON)?NEUMANN$/, 'V'),
   );
   const grid =
     suffix === undefined ? undefined : parseGrid(suffix.replace(/\s/g, '').toUpperCase());
   const gridRank = grid && Math.max(2, grid.sides.length);
-  return { ...notation, grid, d: named?.start.d ?? notation.d ?? gridRank };
+  return {
+    ...notation,
+    grid,
+    d: named?.start.d ?? notation.d ?? gridRank ?? (lifeLike ? 2 : undefined),
+  };
 }
 
 /**
@@ -105,16 +121,17 @@ const REFUSED: readonly (readonly [RegExp, string])[] = [
   [/^3D.*\/.*C$/, "Golly's 3D corner neighbourhoods (C)"],
   [/^3D.*\/.*E$/, "Golly's 3D edge neighbourhoods (E)"],
   [/^3D.*\/.*H$/, "Golly's 3D hexahedral neighbourhoods (H)"],
-  [/^[BSC\d/,-]*\/[BSC\d/,-]*H$/, 'hexagonal rules'],
+  [/^[BS\d/][BSC\d/,-]*H$/, 'hexagonal rules'],
+  [/^[BS\d][BSC\d/,XYZ-]*L[EVIO]?$/, 'triangular rules'],
   [/^W\d+$/, "Wolfram's numbered rules"],
   [
-    /^(?=.*\/)(?=.*\d-?([AEIJKQRTWYZ]|[CN](?!\d*V?$)))[BS\d][BS\d/ACEIJKNQRTWYZ-]*$/,
+    /^(?=.*\/|(G\d+)?B\d)(?=.*\d-?([AEIJKQRTWYZ]|[CN](?!\d*V?$)))[BSG\d][BS\d/ACEIJKNQRTWYZ-]*$/,
     'isotropic non-totalistic rules',
   ],
 ];
 
 function parseBody(text: string): Notation {
-  const notation = text.length <= 10_000 ? matchNotation(text) : undefined;
+  const notation = matchNotation(text);
   if (notation) {
     [notation.survive, notation.birth].forEach(parseCounts);
     if (notation.states >= 2 && notation.states <= MAX_STATES) return notation;
@@ -126,7 +143,7 @@ function parseBody(text: string): Notation {
   if (refused) throw unsupported(refused[1]);
   if (/^[A-Z][A-Z][\w.-]*$/.test(text)) {
     throw new InputError(
-      `no rule has this name, and rule tables such as LifeHistory are not supported; see "brane list", or write counts such as S4/B4`,
+      `no rule has this name, and rule tables such as WireWorld are not supported; see "brane list", or write counts such as S4/B4`,
     );
   }
   throw malformed();
@@ -149,15 +166,19 @@ function matchNotation(text: string): Notation | undefined {
     new RegExp(`^${form.replaceAll('#', '([\\d,.-]*)')}$`).exec(text)?.slice(1);
   const tail = '(?:(?:/[CG]?|[CG])(\\d+))?(?:/?(VN?)|/(?:M))?';
   let parts: string[] | undefined;
-  if ((parts = match('(\\d)(\\d)(\\d)(\\d)'))) {
+  if ((parts = match('(?:LIFE)?(\\d),?(\\d),?(\\d),?(\\d)'))) {
     return build('whole', [`${parts[0]}-${parts[1]}`, `${parts[2]}-${parts[3]}`], 3);
   }
   if ((parts = match('3D#/#()([FV]?)'))) return build('whole', parts, 3);
   if ((parts = match('#/#/(\\d+)/(M|N|VN?)'))) return build('whole', parts, 3);
-  if ((parts = match(`S#/?B#${tail}`))) return build('survivalFirst', parts);
-  if ((parts = match(`B#/?S#${tail}`)))
+  if ((parts = match('G(\\d+)B#S#(V?)')))
+    return build('other', [parts[2], parts[1], parts[0], parts[3]]);
+  // Golly lets one of the two letters be left out, or a whole side.
+  if ((parts = match(`S#(?:/?B|/)#${tail}`) ?? match(`S(?=\\d)#()${tail}`)))
+    return build('survivalFirst', parts);
+  if ((parts = match(`B#(?:/?S|/)#${tail}`) ?? match(`#/S#${tail}`) ?? match(`B(?=\\d)#()${tail}`)))
     return build('other', [parts[1], parts[0], ...parts.slice(2)]);
-  if ((parts = match(`#/#${tail}`))) return build('other', parts);
+  if ((parts = match(`#/B?#${tail}`))) return build('other', parts);
   return undefined;
 }
 

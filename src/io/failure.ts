@@ -3,11 +3,8 @@ import { getSystemErrorMap } from 'node:util';
 
 /** Such as "no space left on device". */
 export function causeOf(error: unknown): string {
-  const { errno, message, code, syscall } = error as NodeJS.ErrnoException;
-  const cause = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
-  // Windows will not replace a file that a viewer has open.
-  const isHeld = syscall === 'rename' && (code === 'EPERM' || code === 'EBUSY');
-  return isHeld ? `${cause}; close any program that has it open` : cause;
+  const { errno, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
 export function writeFailure(path: string, error: unknown): Error {

@@ -1,7 +1,7 @@
 /** Files are written under a temporary name and renamed when whole. */
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../engine/error.js';
 import { atExit } from './cleanup.js';
@@ -94,7 +94,7 @@ export class Target {
       if (this.isStream) return this.send(fs.createReadStream(path)).finally(discard);
       attempt(() => {
         if (this.mode !== undefined) fs.chmodSync(path, this.mode);
-        fs.renameSync(path, this.real);
+        replace(this.real, path);
       });
       forget();
     };
@@ -121,6 +121,30 @@ export class Target {
     } finally {
       stream.close();
     }
+  }
+}
+
+/** Windows will not replace a file that a viewer has open. The work is then kept beside it. */
+function replace(path: string, draft: string): void {
+  try {
+    fs.renameSync(draft, path);
+  } catch (error) {
+    if (!['EPERM', 'EBUSY'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    const ending = extname(path);
+    const spare = freeName((i) => `${path.slice(0, path.length - ending.length)}.new${i}${ending}`);
+    fs.renameSync(draft, spare);
+    throw new Error(
+      `${causeOf(error)}, as when another program has it open; the new file is ${spare}`,
+      { cause: error },
+    );
+  }
+}
+
+/** The first name that nothing has, with no number or else with one from 2 up. */
+export function freeName(nameWith: (number: string) => string): string {
+  for (let i = 1; ; i++) {
+    const name = nameWith(i > 1 ? String(i) : '');
+    if (!fs.lstatSync(name, { throwIfNoEntry: false })) return name;
   }
 }
 

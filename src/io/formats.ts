@@ -2,6 +2,7 @@
 import editDistance from 'damerau-levenshtein';
 import { extname } from 'node:path';
 import { InputError } from '../engine/error.js';
+import type { SaveFormat } from '../patterns/formats.js';
 import { isStream, statsOf } from './paths.js';
 
 const PICTURES = ['gif', 'mp4', 'png', 'ppm'] as const;
@@ -13,7 +14,6 @@ const WRITTEN = {
 
 /** `stream` is PPM frames, one after another, to stdout, a FIFO or a device. */
 export type OutFormat = (typeof WRITTEN.out)[number] | 'folder' | 'stream';
-export type SaveFormat = (typeof WRITTEN.save)[number];
 
 /** Endings that tell other programs to expect something that brane does not write. */
 const FOREIGN =

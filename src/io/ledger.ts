@@ -7,7 +7,7 @@ import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
 import { counted } from '../run/reporter.js';
 import { writeFailure } from './failure.js';
-import { Target } from './files.js';
+import { Target, freeName } from './files.js';
 import { statsOf } from './paths.js';
 
 export const FRAME_LIST = '.brane-frames';
@@ -52,8 +52,13 @@ export class Ledger {
         return this.write(name, data);
       }
     }
-    this.add(hashedLine(name, bytes));
+    this.record(name, bytes);
     void draft.commit();
+  }
+
+  /** Lists a file that was written some other way. */
+  record(name: string, data: string | Uint8Array): void {
+    this.add(hashedLine(name, Buffer.from(data)));
   }
 
   /** Puts a whole temporary file in a frame's place. Frames are many and large, so they are not hashed. */
@@ -130,8 +135,7 @@ export class Ledger {
 
   /** The new name has a new ending, so that a script's `*.png` does not pick it up. */
   private moveAside(path: string): void {
-    let aside = `${path}.bak`;
-    for (let i = 2; fs.lstatSync(aside, { throwIfNoEntry: false }); i++) aside = `${path}.bak${i}`;
+    const aside = freeName((number) => `${path}.bak${number}`);
     try {
       fs.renameSync(path, aside);
     } catch (error) {

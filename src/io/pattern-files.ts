@@ -1,16 +1,13 @@
 import { createReadStream, existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
-import { gunzipSync, gzipSync } from 'node:zlib';
-import { InputError, blame } from '../engine/error.js';
+import { gunzipSync } from 'node:zlib';
+import { InputError } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
-import type { World } from '../engine/rule.js';
 import { nearest } from '../options/option.js';
-import type { Pattern } from '../patterns/pattern.js';
+import { MAX_FILE_BYTES, type Pattern } from '../patterns/pattern.js';
 import { readPattern } from '../patterns/read.js';
-import { checkRle3, writeRle, writeRle3, type Snapshot } from '../patterns/write.js';
-import { Target, causeOf, packagePath } from './files.js';
+import { causeOf, packagePath } from './files.js';
 
-/** The most that a pattern file may hold, packed or unpacked. */
-const MAX_FILE_BYTES = 256e6;
+export { checkSave, patternSaver } from './save.js';
 
 export function builtInPatterns(): string[] {
   const files = readdirSync(packagePath('assets', 'patterns'));
@@ -82,23 +79,4 @@ function gunzip(packed: Buffer, source: string): Buffer {
     if (code === 'ERR_BUFFER_TOO_LARGE') throw tooLong(source, 'unpacks to');
     throw new InputError(`${source}: the gzip data is damaged (${message}); get the file again`);
   }
-}
-
-/** Checks now that the world can be saved there, and gives the function that saves it. */
-export function patternSaver(
-  path: string,
-  world: World,
-): (snapshot: Snapshot) => void | Promise<void> {
-  const rle3 = /\.rle3(\.gz)?$/i.test(path);
-  if (rle3) blame(`save=${path}`, () => checkRle3(world));
-  const target = new Target(path, 'save');
-  return (snapshot) => {
-    const text = rle3 ? writeRle3({ ...snapshot, world }) : writeRle(snapshot);
-    // A file that could not be opened again would be a trap.
-    if (text.length > MAX_FILE_BYTES)
-      throw new Error(
-        `cannot save ${path}: it would pass the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file; use a smaller grid`,
-      );
-    return target.write(/\.gz$/i.test(path) ? gzipSync(text) : text);
-  };
 }

@@ -24,6 +24,7 @@ import {
 import { drawRuleSpace, type Spot } from '../search/rule-space.js';
 import { Target } from './files.js';
 import { SILENT } from './host.js';
+import { Ledger } from './ledger.js';
 import { encodePng } from './output/encode.js';
 import { runFinals, runFirstRound } from './search-rounds.js';
 import { still } from './still.js';
@@ -43,7 +44,8 @@ export interface SearchOutputs {
 const PICTURES = ['leaders', 'space'] as const;
 
 /** Checks that every file can be written. None is touched until all the work is done. */
-export function openSearchOutputs(paths: readonly string[] = ['rules.md']): SearchOutputs {
+export function openSearchOutputs(named?: readonly string[]): SearchOutputs {
+  const paths = named ?? ['rules.md'];
   const ending = (extension: string): string[] =>
     paths.filter((path) => extname(path).toLowerCase() === extension);
   const other = paths.find((path) => !/\.(md|csv)$/i.test(path));
@@ -54,11 +56,10 @@ export function openSearchOutputs(paths: readonly string[] = ['rules.md']): Sear
   const tables = ending('.csv').map((path) => new Target(path, 'out'));
   const reports = ending('.md').map((path) => {
     const names = PICTURES.map((picture) => `${basename(path, extname(path))}-${picture}.png`);
-    return {
-      target: new Target(path, 'out'),
-      names,
-      pictures: names.map((name) => new Target(join(dirname(path), 'assets', name), 'out')),
-    };
+    const folder = join(dirname(path), 'assets');
+    const target = new Target(path, 'out');
+    const pictures = names.map((name) => new Target(join(folder, name), 'out'));
+    return { target, folder, names, pictures };
   });
   return {
     hasFinals: reports.length > 0,
@@ -67,29 +68,37 @@ export function openSearchOutputs(paths: readonly string[] = ['rules.md']): Sear
         config,
         first: candidatesOf(config).map((rule, j) => entry(rule, measures[i][j])),
       }));
-      const files = tables.map((target): [Target, string | Uint8Array] => [
-        target,
-        firstRoundCsv(rounds),
-      ]);
-      if (reports.length > 0) {
-        const results: Result[] = [];
-        for (const round of rounds)
-          results.push(await holdFinals(round, results.length === 0, pool, reporter));
-        const images = [await leadersSheet(results[0]), ruleSpace(results[0])].map(
-          (image) => image && encodePng(image),
-        );
-        for (const { target, names, pictures } of reports) {
-          images.forEach((image, i) => image && files.push([pictures[i], image]));
-          const [leaders, space] = names.map(
-            (name, i) => images[i] && `assets/${encodeURIComponent(name)}`,
-          );
-          files.push([target, markdownReport(results, { leaders, space })]);
-        }
+      const results: Result[] = [];
+      for (const round of reports.length > 0 ? rounds : [])
+        results.push(await holdFinals(round, results.length === 0, pool, reporter));
+      const images = results[0] ? [await leadersSheet(results[0]), ruleSpace(results[0])] : [];
+      const written = tables.map(({ path }) => path);
+      for (const table of tables) await table.write(firstRoundCsv(rounds));
+      for (const { target, folder, names, pictures } of reports) {
+        const ledger = new Ledger(folder, reporter.say);
+        const [leaders, space] = images.map((image, i) => {
+          if (!image) return undefined;
+          ledger.write(names[i], encodePng(image));
+          written.push(pictures[i].path);
+          return `assets/${linkTo(names[i])}`;
+        });
+        const report = markdownReport(results, { leaders, space });
+        if (named) {
+          await target.write(report);
+          // A later search with no out= should know this report for brane's own.
+          if (basename(target.path) === 'rules.md') ledger.record('../rules.md', report);
+        } else ledger.write('../rules.md', report);
+        ledger.close();
+        written.push(target.path);
       }
-      for (const [target, data] of files) target.write(data);
-      reporter.say(`wrote ${files.map(([target]) => target.path).join(', ')}`);
+      reporter.say(`wrote ${written.join(', ')}`);
     },
   };
+}
+
+/** Markdown ends a link at a bracket, which a URL may hold as it is. */
+function linkTo(name: string): string {
+  return encodeURIComponent(name).replaceAll('(', '%28').replaceAll(')', '%29');
 }
 
 async function holdFinals(

@@ -2,7 +2,7 @@
 import { formatRule } from '../engine/rule.js';
 import { forEachCell, range, type Point } from '../engine/shape.js';
 import { captionHeight, drawCaption, textScale, type Caption } from '../raster/caption.js';
-import { mix, type Rgb, type Scheme } from '../raster/colour.js';
+import { SCHEMES, mix, type Rgb, type Scheme } from '../raster/colour.js';
 import {
   drawLine,
   fillDisc,
@@ -20,6 +20,13 @@ const [FIRST, SECOND, EXCITES, INHIBITS] = [8, 10, 12, 14];
 
 export function patternColours({ visible }: Scheme): Rgb[] {
   return [visible[2], visible[0]];
+}
+
+/** A list of one or two colours is for the two patterns, and the links keep their own. */
+export function netScheme(scheme: Scheme, listed?: readonly Rgb[]): Scheme {
+  if (!listed || listed.length > 2) return scheme;
+  const { visible, hidden } = SCHEMES.night;
+  return { ...scheme, visible: [listed[1] ?? visible[0], visible[1], listed[0]], hidden };
 }
 
 export function drawNet(

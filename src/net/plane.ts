@@ -9,7 +9,8 @@ export class NetPlane {
 
   constructor(
     readonly net: LifeNet,
-    readonly view: View,
+    private readonly view: View,
+    private readonly hasSecond = false,
   ) {
     [this.columns, this.rows = 1] = view.axes.map((axis) => net.world.shape[axis]);
   }
@@ -31,7 +32,11 @@ export class NetPlane {
     return [
       `tick ${ticks}`,
       `generation ${(ticks / 2).toFixed(1)}`,
-      `${ticks % 2 === 0 ? 'first' : 'second'} pattern on top`,
+      ticks % 2 === 0
+        ? 'first pattern on top'
+        : this.hasSecond
+          ? 'second pattern on top'
+          : 'first pattern below',
     ];
   }
 }

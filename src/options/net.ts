@@ -1,14 +1,33 @@
 /** The options of `brane net`. */
+import { InputError } from '../engine/error.js';
 import { derived, fixed, group, repeated } from './option.js';
 import { OUTPUT, PICTURE, VIEW } from './run.js';
-import { axes, canvas, dimension, number, oneOf, path, point, sides, whole } from './values.js';
+import {
+  axes,
+  canvas,
+  dimension,
+  number,
+  oneOf,
+  path,
+  point,
+  sides,
+  whole,
+  type Reader,
+} from './values.js';
 import { WORLD } from './world.js';
+
+const bounded: Reader<'wrap' | 'dead'> = (text) => {
+  if (text.toLowerCase() !== 'open') return oneOf('wrap', 'dead')(text);
+  throw new InputError(
+    'a network has neurons for every cell, so it needs a grid; use wrap or dead',
+  );
+};
 
 export const NET = group('Options', {
   ...WORLD,
   d: derived(dimension, '2', WORLD.d.help),
   n: derived(sides, '6', WORLD.n.help),
-  edges: derived(oneOf('wrap', 'dead'), 'dead', 'dead (Life6) or wrap (Life6T)'),
+  edges: derived(bounded, 'dead', 'dead (Life6) or wrap (Life6T)'),
   pattern: derived(path, 'a glider in 2D, else noise', 'the first pattern'),
   second: derived(path, 'none', 'a second pattern, half a generation out of phase'),
   axes: derived(axes, 'xy', 'the two axes that are drawn'),

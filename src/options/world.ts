@@ -10,7 +10,7 @@ export const WORLD = group('The world and its start', {
     'S4/B4, or to suit d',
     'survival and birth counts, such as S3-6/B3, or a name',
   ),
-  edges: derived(oneOf('wrap', 'dead'), 'wrap', 'wrap or dead, on every axis'),
+  edges: derived(oneOf('wrap', 'dead', 'open'), 'wrap', 'wrap, dead, or open for unbounded space'),
   pattern: derived(path, 'none', 'start from a pattern file, a built-in name, or - for stdin'),
   at: derived(point, 'centred', "where the pattern's corner goes: x,y,z,w"),
   init: derived(

@@ -1,5 +1,10 @@
 import { InputError } from '../engine/error.js';
-import { MAX_SIDE, type Edges, type Point, type Shape } from '../engine/shape.js';
+import type { Edges, Point, Shape } from '../engine/shape.js';
+
+/** The most that a pattern file may hold, packed or unpacked. */
+export const MAX_FILE_BYTES = 256e6;
+/** The most cells from one side of a pattern to the other. Only open space holds the widest. */
+export const MAX_EXTENT = 2 ** 30;
 
 /** Receives `length` cells in one state, along x from `start`. The point's array is reused. */
 export type VisitRun = (start: Point, length: number, state: number) => void;
@@ -16,12 +21,16 @@ export interface Reading {
   /** Whether it lacks the mark that ends its format. */
   readonly unfinished?: boolean;
   readonly rule?: { readonly text: string; readonly line: number };
+  /** Whether its rule has a digit to a count at any rank. In 2D every format's has. */
+  readonly isDigits?: boolean;
   /** A grid stated outside the rule. */
   readonly grid?: { readonly sides: Shape; readonly edges: Edges };
   /** The size that the header claims. */
   readonly statedSize?: Shape;
   /** Where the file's coordinate 0 lies, counted from the middle of the grid as Golly does. */
   readonly offset?: Point;
+  /** Whether its own coordinates count from there. */
+  readonly isPlaced?: boolean;
   readonly generation?: number;
   /** The point that the slice went through when brane saved the file. */
   readonly slice?: Point;
@@ -35,6 +44,8 @@ export interface Pattern extends Omit<Reading, 'scan'> {
   /** The box around the cells, in the file's own coordinates. */
   readonly corner: Point;
   readonly size: Shape;
+  /** How many are not dead. */
+  readonly cells: number;
   readonly highestState: { readonly state: number; readonly line: number };
   readonly seemsCutShort: boolean;
   /** Gives each run, counted from `corner`. */
@@ -48,7 +59,7 @@ export function lineError(line: number, cause: string): InputError {
 export function tooLarge(line: number, what: string): InputError {
   return lineError(
     line,
-    `${what} is beyond the limit of ${MAX_SIDE} cells to a side; check the file for damage`,
+    `${what} is beyond the limit of ${MAX_EXTENT} cells to a side; use a part of it`,
   );
 }
 

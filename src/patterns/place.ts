@@ -1,17 +1,9 @@
 /** Finds a grid for a pattern, and its place on the grid. */
 import { InputError } from '../engine/error.js';
-import type { Grid } from '../engine/grid.js';
+import { Grid } from '../engine/grid.js';
 import type { World } from '../engine/rule.js';
-import { middleOf, setWithImages, type Symmetry } from '../engine/seed.js';
-import {
-  axisName,
-  clamp,
-  formatShape,
-  modulo,
-  range,
-  type Point,
-  type Shape,
-} from '../engine/shape.js';
+import { middleOf, setWithImages, type Field, type Symmetry } from '../engine/seed.js';
+import { axisName, clamp, modulo, range, type Point, type Shape } from '../engine/shape.js';
 import type { Pattern } from './pattern.js';
 
 /** The pattern's size in dimension d: one cell thick along any axis that it lacks. */
@@ -29,37 +21,32 @@ export function roomFor(pattern: Pattern, d: number): number[] {
 }
 
 /**
- * Where the corner of the pattern's box goes. `at` decides first, then the file's position if it
- * states a grid (`stated`), and any other axis is centred.
+ * Where the corner of the pattern's box goes, on a grid that is large enough. `at` decides first,
+ * then the file's position if it states a grid (`stated`), and any other axis is centred.
  */
 export function cornerFor(
   pattern: Pattern,
-  world: World,
+  { shape, edges }: World,
   stated: Shape | undefined,
   at: Point = [],
 ): number[] {
-  const { shape, edges } = world;
   const size = sizeIn(pattern, shape.length);
-  if (size.some((side, axis) => side > shape[axis])) {
-    const needed = formatShape(shape.map((side, axis) => Math.max(side, size[axis])));
-    const cube = shape.every((side) => side === shape[0]) ? Math.max(...size) : needed;
-    throw new InputError(
-      `the pattern is ${size.join('x')} and does not fit n=${formatShape(shape)}; use n=${cube} or more`,
-    );
-  }
+  const isOpen = edges === 'open';
   return middleOf(shape).map((middle, axis) => {
     const most = shape[axis] - size[axis];
     if (axis < at.length) {
       const limit = edges === 'wrap' ? shape[axis] - 1 : most;
-      if (at[axis] <= limit) return at[axis];
+      if (isOpen || (at[axis] >= 0 && at[axis] <= limit)) return at[axis];
       throw new InputError(
         `at=${at.join(',')} puts the pattern outside the grid; ${axisName(axis)} can be 0 to ${limit}`,
       );
     }
-    const offset = stated?.[axis] ? statedOffset(pattern, axis, stated[axis]) : undefined;
-    const placed = offset === undefined ? -1 : middle + offset + pattern.corner[axis];
+    const offset = stated?.[axis] ? statedOffset(pattern, axis, stated) : undefined;
+    const placed = middle + (offset ?? NaN) + pattern.corner[axis];
     if (placed >= 0 && placed <= most) return placed;
-    if (pattern.offset?.[axis] !== undefined && stated?.[axis] === shape[axis] && size[axis] > 0) {
+    const isPlaced = pattern.offset?.[axis] !== undefined && size[axis] > 0;
+    if (isPlaced && isOpen && offset !== undefined) return placed;
+    if (isPlaced && stated?.[axis] === shape[axis] && pattern.grid?.edges !== 'open') {
       throw new InputError(
         `the file places the pattern outside its own grid along ${axisName(axis)}; give at= or a larger n=`,
       );
@@ -68,26 +55,34 @@ export function cornerFor(
   });
 }
 
-/** Without a position, Golly centres the box that the header states, blank rows and all. */
-function statedOffset(
-  { offset, statedSize }: Pattern,
-  axis: number,
-  side: number,
-): number | undefined {
-  const claimed = statedSize?.[axis];
-  return offset?.[axis] ?? (claimed && claimed <= side ? -Math.floor(claimed / 2) : undefined);
+/**
+ * Without a position, Golly centres the box that the header states, blank rows and all. If that has
+ * no size, or is too large, the pattern goes in the top left corner of the file's own grid.
+ */
+function statedOffset(pattern: Pattern, axis: number, stated: Shape): number | undefined {
+  const { offset, statedSize, isPlaced, rank, rule } = pattern;
+  const fits = (along: number): boolean =>
+    (statedSize?.[along] ?? 0) > 0 && (statedSize?.[along] ?? 0) <= (stated[along] || Infinity);
+  if (offset?.[axis] !== undefined) return offset[axis];
+  if (rule?.text.includes(':') && axis < rank) {
+    if (isPlaced) return 0;
+    if (statedSize && rank === 2 && !(fits(0) && fits(1))) return -Math.floor(stated[axis] / 2);
+  }
+  return statedSize && fits(axis) ? -Math.floor(statedSize[axis] / 2) : undefined;
 }
 
-/** Copies the pattern on to the grid. What passes the far edge comes round to the near one. */
-export function stamp(pattern: Pattern, grid: Grid, corner: Point, sym: Symmetry): void {
-  const { shape } = grid;
+/** Copies the pattern in. On a grid, what passes the far edge comes round to the near one. */
+export function stamp(pattern: Pattern, cells: Field, corner: Point, sym: Symmetry): void {
+  const { shape } = cells;
+  const isGrid = cells instanceof Grid;
+  const wrapped = (x: number, axis: number): number => (isGrid ? modulo(x, shape[axis]) : x);
   const point = [...corner];
   pattern.forEachRun((start, length, state) => {
-    for (let axis = 0; axis < start.length && axis < shape.length; axis++) {
-      point[axis] = modulo(corner[axis] + start[axis], shape[axis]);
-    }
-    if (sym === 'none' && point[0] + length <= shape[0]) return grid.setRun(point, length, state);
-    for (let i = 0; i < length; i++, point[0] = (point[0] + 1) % shape[0])
-      setWithImages(grid, point, state, sym);
+    for (let axis = 0; axis < start.length && axis < shape.length; axis++)
+      point[axis] = wrapped(corner[axis] + start[axis], axis);
+    if (isGrid && sym === 'none' && point[0] + length <= shape[0])
+      return cells.setRun(point, length, state);
+    for (let i = 0; i < length; i++, point[0] = wrapped(point[0] + 1, 0))
+      setWithImages(cells, point, state, sym);
   });
 }

@@ -1,29 +1,31 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, blame } from '../engine/error.js';
-import { MAX_SIDE, filled } from '../engine/shape.js';
-import { lineError, linesOf, tooLarge, type Pattern, type Reading } from './pattern.js';
+import { filled } from '../engine/shape.js';
+import { MAX_EXTENT, lineError, linesOf, tooLarge, type Pattern, type Reading } from './pattern.js';
 import { HEADER, readRle } from './rle.js';
-import { isComment, readLife105, readLife106, readPlaintext } from './rows.js';
+import { DBLIFE_OFFSET, isComment, readLife105, readLife106, readPlaintext } from './rows.js';
 
 /** Reads a pattern in any format, which it tells from the content. `source` names it in errors. */
-export function readPattern(bytes: Uint8Array, source: string): Pattern {
+export function readPattern(file: Uint8Array | string, source: string): Pattern {
   return blame(source, () => {
-    const text = decode(bytes);
-    return measure(readerFor(text)(text), source);
+    const text = tidy(typeof file === 'string' ? file : legacyHookDecode(file, 'utf-8'));
+    return measure(withoutHistory(readerFor(text)(text)), source);
   });
 }
 
-function decode(bytes: Uint8Array): string {
-  const text = legacyHookDecode(bytes, 'utf-8');
+function tidy(text: string): string {
   // Old DOS editors end a file with Ctrl-Z, and a file saved twice may carry two byte order marks.
   const whole = text.endsWith('\x1a') ? text.slice(0, -1) : text;
   return whole.replace(/^\uFEFF+/, '').replace(/\r(?:\r?\n)?/g, '\n');
 }
 
+const EXPORTED = 'this is an export for other programs; to go on from a run, save it as .rle';
 const REFUSED: readonly (readonly [start: string, cause: string])[] = [
   ['[M2]', 'macrocell files are not supported; Golly can save it as RLE'],
   ['#MCell', 'MCell files are not supported; Golly can save it as RLE'],
   ['PK\x03\x04', 'this is a zip archive; unpack it and name one pattern'],
+  ['\uFFFDNUMPY', EXPORTED],
+  ['x,', EXPORTED],
   ['@RULE', 'this is a rule table, and those are not supported; name a pattern file'],
 ];
 
@@ -35,16 +37,19 @@ function readerFor(text: string): (text: string) => Reading {
     if (content === '') continue;
     const refused = REFUSED.find(([start]) => content.startsWith(start));
     if (refused) throw lineError(line.number, refused[1]);
+    if (content.slice(0, 2).includes('\0'))
+      throw new InputError('is not text, or is UTF-16 with no byte order mark; save it as UTF-8');
     if (/^#Life\s*1\.05/i.test(content)) return readLife105;
     if (/^#Life\s*1\.06/i.test(content)) return readLife106;
     if (HEADER.test(content) || /^3D(\s|$)/.test(content)) return readRle;
-    if (content.startsWith('!')) return readPlaintext;
-    hasBlocks ||= /^#P(\s|$)/.test(content);
+    if (content.startsWith('!') || DBLIFE_OFFSET.test(content)) return readPlaintext;
+    hasBlocks ||= /^#P([\s\d+-]|$)/.test(content);
     if (firstRow < 0 && !isComment(content)) firstRow = line.start;
     if (!content.startsWith('#')) {
       // With no header, counts, row ends and a closing ! are what set RLE apart from rows of cells.
       const rows = text.slice(line.start).replace(/^[ \t]*[!#].*$/gm, '');
-      const looksLikeRows = /^[.*O]/.test(content) && !/[$!]/.test(rows);
+      const looksLikeRows =
+        (/^[.*O]/.test(content) && !/[$!]/.test(rows)) || !/[^01.\s]/.test(rows);
       if (!looksLikeRows && /[\d$b!]/.test(rows)) return readRle;
       break;
     }
@@ -53,17 +58,29 @@ function readerFor(text: string): (text: string) => Reading {
   return hasBlocks ? readLife105 : readPlaintext;
 }
 
+/** Golly's History rules mark where cells have been: the odd states are alive, and the even ones dead. */
+function withoutHistory(reading: Reading): Reading {
+  if (!/history\s*(:|$)/i.test(reading.rule?.text ?? '')) return reading;
+  return {
+    ...reading,
+    scan: (visit) =>
+      reading.scan((start, length, state, line) => state % 2 && visit(start, length, 1, line)),
+  };
+}
+
 /** Reads the cells once through, to check them and find the box around them. */
 function measure({ scan, ...reading }: Reading, source: string): Pattern {
   const { rank } = reading;
   const [low, high] = [filled(rank, Infinity), filled(rank, -Infinity)];
   let highestState = { state: 0, line: 0 };
+  let cells = 0;
   scan((start, length, state, line) => {
     for (let axis = 0; axis < rank; axis++) {
       low[axis] = Math.min(low[axis], start[axis]);
       high[axis] = Math.max(high[axis], start[axis] + (axis === 0 ? length : 1));
-      if (high[axis] - low[axis] > MAX_SIDE) throw tooLarge(line, 'the pattern');
+      if (high[axis] - low[axis] > MAX_EXTENT) throw tooLarge(line, 'the pattern');
     }
+    cells += length;
     if (state > highestState.state) highestState = { state, line };
   });
   const empty = highestState.state === 0;
@@ -78,12 +95,8 @@ function measure({ scan, ...reading }: Reading, source: string): Pattern {
       visit(point, length, state);
     });
   };
-  // Golly reads a rule with no survival part, such as B234, as one where nothing survives.
-  const rule = reading.rule && {
-    ...reading.rule,
-    text: reading.rule.text.replace(/^B\d+(?=$|:)/i, '$&/S'),
-  };
   const seemsCutShort =
-    reading.unfinished === true && !empty && high[rank - 1] < (reading.statedSize?.[rank - 1] ?? 0);
-  return { ...reading, rule, seemsCutShort, source, corner, size, highestState, forEachRun };
+    reading.unfinished === true &&
+    (empty || high[rank - 1] < (reading.statedSize?.[rank - 1] ?? -Infinity));
+  return { ...reading, seemsCutShort, source, corner, size, cells, highestState, forEachRun };
 }

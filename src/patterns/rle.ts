@@ -1,17 +1,14 @@
 /** Reads the run-length family: RLE, NDCell's NDRLE and Golly's RLE3. */
 import { excerpt } from '../engine/error.js';
-import { AXIS_LETTERS, MAX_RANK, MAX_SIDE, filled, range } from '../engine/shape.js';
-import { lineError, linesOf, showCharacter, tooLarge } from './pattern.js';
+import { AXIS_LETTERS, MAX_RANK, filled, range } from '../engine/shape.js';
+import { BRANE_LINE, field, generationIn, readBraneLine, type Found } from './fields.js';
+import { MAX_EXTENT, lineError, linesOf, showCharacter, tooLarge } from './pattern.js';
 import type { Reading, TextLine } from './pattern.js';
 
-/** The version of what brane adds to the format, which it writes as `#C brane format=1 ...`. */
-export const FORMAT_VERSION = 1;
 export const HEADER = /^\s*(?:[xyzwuv]|rule)\s*=/i;
 
-type Draft = { -readonly [K in keyof Reading]?: Reading[K] };
-
 export function readRle(text: string): Reading {
-  const found: Draft = {};
+  const found: Found = {};
   let body: TextLine = { text: '', number: 1, start: text.length };
   for (const line of linesOf(text)) {
     const content = line.text.trimStart();
@@ -25,47 +22,23 @@ export function readRle(text: string): Reading {
       break;
     }
   }
+  const unfinished = !text.includes('!', body.start);
+  // Any small letter may be a live cell, but not where it could as well be prose.
+  const source = { text, body, takesLetters: found.statedSize !== undefined && !unfinished };
   const isFlat = !/[/%]/.test(text.slice(body.start)) && found.rank !== 1;
-  const used = isFlat ? 2 : scanRuns(text, body, filled(MAX_RANK, 0), () => undefined);
+  const used = isFlat ? 2 : scanRuns(source, filled(MAX_RANK, 0), () => undefined);
   const rank = Math.max(used, found.rank ?? Math.max(2, found.statedSize?.length ?? 0));
-  const scan: Reading['scan'] = (visit) => scanRuns(text, body, filled(rank, 0), visit);
-  return { hasHeader: false, ...found, rank, scan, unfinished: !text.includes('!', body.start) };
+  const scan: Reading['scan'] = (visit) => scanRuns(source, filled(rank, 0), visit);
+  return { hasHeader: false, ...found, rank, scan, unfinished };
 }
 
-/** The whole numbers after `key=`, if the line has that key. */
-function field(content: string, key: string, line: number, most = MAX_SIDE): number[] | undefined {
-  const value = new RegExp(`(?:^|\\s)${key}\\s*=\\s*((?:[^\\s,]+,\\s*)*[^\\s,]*)`, 'i').exec(
-    content.slice(0, 1000),
-  )?.[1];
-  if (value === undefined) return undefined;
-  return value.split(',').map((item) => {
-    if (!/^\s*[+-]?\d+$/.test(item))
-      throw lineError(line, `${key}=${excerpt(value)} should hold whole numbers`);
-    if (Math.abs(Number(item)) > most)
-      throw lineError(line, `${key}=${excerpt(value)} is beyond the limit of ${most}`);
-    return Number(item);
-  });
-}
-
-function generationIn(content: string, line: number): number | undefined {
-  const generation = field(content, 'gen', line, 1e15)?.[0];
-  return generation && Math.max(0, generation);
-}
-
-function readComment(content: string, line: number, found: Draft): void {
+function readComment(content: string, line: number, found: Found): void {
   const rest = content.slice(2).trim();
   if (content.startsWith('#CXRLE')) {
     found.offset = field(content, 'pos', line, Infinity) ?? found.offset;
     found.generation = generationIn(content, line) ?? found.generation;
-  } else if (content.startsWith('#C brane format=')) {
-    const version = field(content, 'format', line)?.[0] ?? 0;
-    if (version > FORMAT_VERSION)
-      throw lineError(
-        line,
-        `a newer brane saved this file (format ${version}); upgrade to open it`,
-      );
-    found.rank = field(content, 'd', line, MAX_RANK)?.[0];
-    found.slice = field(content, 'slice', line);
+  } else if (BRANE_LINE.test(content)) {
+    Object.assign(found, readBraneLine(content, line));
   } else if (/^#[PR]\s*[+-]?\d+\s+[+-]?\d+$/.test(content)) {
     found.offset = rest.split(/\s+/).map(Number);
   } else if (/^#r\s|^#[rR]\s*\w*\/\w*$/.test(content)) found.rule = { text: rest, line };
@@ -74,7 +47,7 @@ function readComment(content: string, line: number, found: Draft): void {
 }
 
 /** `3D version=1 size=40 pos=10,18,18 gen=0`, whose position counts from the grid's corner. */
-function readGridLine(content: string, line: number, found: Draft): void {
+function readGridLine(content: string, line: number, found: Found): void {
   const version = field(content, 'version', line)?.[0] ?? 1;
   if (version !== 1)
     throw lineError(line, `RLE3 version ${version} is not supported; save it as version 1`);
@@ -89,25 +62,35 @@ function readGridLine(content: string, line: number, found: Draft): void {
   found.hasHeader = true;
 }
 
-function readHeader(content: string, line: number, found: Draft): void {
+function readHeader(content: string, line: number, found: Found): void {
   const rule = /rule\s*=/i.exec(content);
-  const ruleText = rule && content.slice(rule.index + rule[0].length).trim();
+  const ruleText =
+    rule &&
+    content
+      .slice(rule.index + rule[0].length)
+      .trim()
+      .replace(/,$/, '');
   if (ruleText) found.rule = { text: ruleText, line };
   const fields = content.slice(0, rule?.index);
   const sizes: number[] = [];
-  const form = /([xyzwuv]|a\d+)\s*=\s*(\d+)[\s,]*/iy;
+  // Beside `h`, `v` is an old program's vertical offset, and not the sixth axis.
+  const isOffset = (name: string): boolean => name === 'v' && /\bh\s*=/i.test(fields);
+  const form = /([a-z]\w{0,30})\s*=\s*([+-]?\d+)[\s,]*/iy;
   for (let at = 0; at < fields.length; at = form.lastIndex) {
-    const [, name, value] = form.exec(fields) ?? [];
-    const axis =
-      name?.length > 1 ? Number(name.slice(1)) - 1 : AXIS_LETTERS.indexOf(name?.toLowerCase());
-    if (!(axis >= 0 && axis < MAX_RANK)) {
+    const [, key, value] = form.exec(fields) ?? [];
+    const name = key?.toLowerCase();
+    const axis = /^a[1-9]\d*$/.test(name)
+      ? Number(name.slice(1)) - 1
+      : [...AXIS_LETTERS].indexOf(name);
+    if (!name || axis >= MAX_RANK) {
       throw lineError(
         line,
         `cannot read "${excerpt(fields.slice(at))}" in the header, which should be like x = 3, y = 3, rule = B3/S23`,
       );
     }
-    if (Number(value) > MAX_SIDE) throw tooLarge(line, `${name} = ${excerpt(value)}`);
-    sizes[axis] = Number(value);
+    if (axis < 0 || isOffset(name)) continue;
+    if (Number(value) > MAX_EXTENT) throw tooLarge(line, `${name} = ${excerpt(value)}`);
+    sizes[axis] = Math.max(0, Number(value));
   }
   found.statedSize = Array.from(sizes, (size) => size ?? 1);
   found.hasHeader = true;
@@ -119,8 +102,7 @@ const HIGHER_AXIS = /%(?:([WUVXYZ])|\((\d{1,2})\))/y;
 
 /** Visits each run of the body, and returns how many axes it moved along. */
 function scanRuns(
-  text: string,
-  body: TextLine,
+  { text, body, takesLetters }: { text: string; body: TextLine; takesLetters: boolean },
   point: number[],
   visit: Parameters<Reading['scan']>[0],
 ): number {
@@ -132,7 +114,7 @@ function scanRuns(
   const advance = (axis: number, state: number): void => {
     const length = count < 0 ? 1 : count;
     if (length === 0) throw lineError(countLine, 'a run cannot have length 0; remove it');
-    if (point[axis] + length > MAX_SIDE) throw tooLarge(line, 'the pattern');
+    if (point[axis] + length > MAX_EXTENT) throw tooLarge(line, 'the pattern');
     if (state > 0) visit(point, length, state, line);
     point[axis] += length;
     for (let lower = 0; lower < axis; lower++) point[lower] = 0;
@@ -145,7 +127,7 @@ function scanRuns(
     if (value >= ZERO && value <= NINE) {
       count = Math.max(0, count) * 10 + value - ZERO;
       countLine = line;
-      if (count > MAX_SIDE) throw tooLarge(line, 'a run');
+      if (count > MAX_EXTENT) throw tooLarge(line, 'a run');
     } else if (character === 'o') advance(0, 1);
     else if (character === 'b' || character === '.') advance(0, 0);
     else if (character === '$') advance(1, 0);
@@ -157,7 +139,8 @@ function scanRuns(
       const paired = next >= A && next <= X;
       advance(0, paired ? 24 * (value - P + 1) + next - A + 1 : 1);
       if (paired) i++;
-    } else if (character === '%') {
+    } else if (takesLetters && character >= 'a' && character <= 'z') advance(0, 1);
+    else if (character === '%') {
       HIGHER_AXIS.lastIndex = i;
       const [token, letter, number] = HIGHER_AXIS.exec(text) ?? [];
       const axis = letter ? AXIS_LETTERS.indexOf(letter.toLowerCase()) : Number(number) - 1;

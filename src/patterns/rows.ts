@@ -1,9 +1,21 @@
-/** Reads the formats that spell every cell out: plaintext, Life 1.05 and Life 1.06. */
+/** Reads the formats that spell every cell out: plaintext, dblife, Life 1.05 and 1.06, and xlockmore's 3D. */
 import { excerpt } from '../engine/error.js';
-import { lineError, linesOf, showCharacter } from './pattern.js';
+import { BRANE_LINE, readBraneLine, type Found } from './fields.js';
+import { MAX_EXTENT, lineError, linesOf, showCharacter, tooLarge } from './pattern.js';
 import type { Reading, TextLine } from './pattern.js';
 
 type Visit = Parameters<Reading['scan']>[0];
+
+const DEAD = '.0 ';
+const ALIVE = 'O*#oxX1';
+/** dblife's moves to the pattern's corner, such as `2k3h@!`. */
+export const DBLIFE_OFFSET = /^[\dhjkl]*@!?$/m;
+const WHOLE = '([+-]?\\d{1,15})';
+/** `#P`, two or three coordinates, and perhaps a rule. */
+const BLOCK = new RegExp(
+  `^#P\\s*${WHOLE}\\s+${WHOLE}(?:\\s+${WHOLE})?(?:\\s+(\\S*\\/.*|\\d{4}))?$`,
+);
+const PAIR = new RegExp(`^${WHOLE}\\s+${WHOLE}$`);
 
 /** Whether a line that starts with `#` is a comment, and not a row that starts with a live cell. */
 export function isComment(content: string): boolean {
@@ -16,27 +28,49 @@ export function isComment(content: string): boolean {
 
 export function readPlaintext(text: string): Reading {
   const scan = (visit: Visit): void => {
-    let y = 0;
+    let [y, hasCounts] = [0, false];
     for (const line of linesOf(text)) {
       const content = line.text.trimStart();
       if (content.startsWith('!') || (y === 0 && (content === '' || isComment(content)))) continue;
-      scanRow(line, [0, y++], visit);
+      if (y === 0 && DBLIFE_OFFSET.test(content)) hasCounts = true;
+      else scanRow(line, [0, y++], visit, hasCounts);
     }
   };
-  return { rank: 2, hasHeader: false, scan };
+  return { hasHeader: false, ...commentsIn(text), rank: 2, scan };
 }
 
+/** Blocks of rows. With three coordinates to a block, a blank line starts the next layer. */
 export function readLife105(text: string): Reading {
+  const found = commentsIn(text);
+  let [rank, hasBlock] = [2, false];
+  for (const { text: content, number } of linesOf(text)) {
+    const block = BLOCK.exec(content.trimStart());
+    hasBlock ||= block !== null;
+    if (block?.[3]) rank = 3;
+    if (block?.[4]) found.rule ??= { text: block[4], line: number };
+  }
   const scan = (visit: Visit): void => {
-    let [x, y] = [0, 0];
+    let corner = [0, 0, 0];
+    let [y, z] = [0, 0];
     for (const line of linesOf(text)) {
       const content = line.text.trimStart();
-      if (content === '#P') [x, y] = [0, 0];
-      else if (content.startsWith('#P')) [x, y] = pairIn(content.slice(2), line.number);
-      else if (!content.startsWith('#') && content !== '') scanRow(line, [x, y++], visit);
+      if (content.startsWith('#P')) {
+        corner = content === '#P' ? [0, 0, 0] : numbersIn(content, BLOCK, line.number);
+        [y, z] = corner.slice(1);
+      } else if (content === '') {
+        if (rank === 3) [y, z] = [corner[1], z + 1];
+      } else if (!content.startsWith('#')) scanRow(line, [corner[0], y++, z].slice(0, rank), visit);
     }
   };
-  return { rank: 2, hasHeader: true, rule: ruleIn(text), scan };
+  return {
+    ...found,
+    rank,
+    hasHeader: true,
+    isPlaced: true,
+    isDigits: true,
+    unfinished: !hasBlock,
+    scan,
+  };
 }
 
 export function readLife106(text: string): Reading {
@@ -44,40 +78,57 @@ export function readLife106(text: string): Reading {
     for (const line of linesOf(text)) {
       const content = line.text.trimStart();
       if (content !== '' && !content.startsWith('#'))
-        visit(pairIn(content, line.number), 1, 1, line.number);
+        visit(numbersIn(content, PAIR, line.number).slice(0, 2), 1, 1, line.number);
     }
   };
-  return { rank: 2, hasHeader: true, rule: ruleIn(text), scan };
+  return { ...commentsIn(text), rank: 2, hasHeader: true, isPlaced: true, unfinished: true, scan };
 }
 
-function ruleIn(text: string): Reading['rule'] {
-  const match = /^[ \t]*#R[ \t]*(\S.*)$/m.exec(text);
-  if (!match) return undefined;
-  return { text: match[1].trim(), line: text.slice(0, match.index).split('\n').length };
+/** What the comments above the first row say. brane's own line has the last word. */
+function commentsIn(text: string): Found {
+  const rule = /^[ \t]*#R[ \t]*(\S.*)$/m.exec(text);
+  const found: Found = {};
+  if (rule && /^[ \t]*#(Life|P)/im.test(text))
+    found.rule = { text: rule[1].trim(), line: text.slice(0, rule.index).split('\n').length };
+  for (const line of linesOf(text)) {
+    const content = line.text.trimStart();
+    if (BRANE_LINE.test(content)) return { ...found, ...readBraneLine(content, line.number) };
+    if (/^[^#!]/.test(content)) break;
+  }
+  return found;
 }
 
-function pairIn(content: string, line: number): number[] {
-  const match = /^\s*([+-]?\d{1,15})\s+([+-]?\d{1,15})$/.exec(content);
-  if (!match)
-    throw lineError(
-      line,
-      `expected two whole numbers, x and y, but found "${excerpt(content.trim())}"`,
-    );
-  return [Number(match[1]), Number(match[2])];
+function numbersIn(content: string, form: RegExp, line: number): number[] {
+  const match = form.exec(content);
+  if (match) return [1, 2, 3].map((group) => Number(match[group] ?? 0));
+  const found = excerpt(content.replace(/^#P/, '').trim());
+  throw lineError(line, `expected two whole numbers, x and y, but found "${found}"`);
 }
 
-function scanRow({ text, number }: TextLine, point: number[], visit: Visit): void {
+/** In dblife a count may stand before a cell. */
+function scanRow(
+  { text, number }: TextLine,
+  point: number[],
+  visit: Visit,
+  hasCounts = false,
+): void {
   const indent = text.length - text.trimStart().length;
+  if (text[indent + 1] === ' ' && /^\s*\S( \S)+$/.test(text.slice(0, 199)) && /[.0]/.test(text))
+    throw lineError(number, 'a space is a dead cell, so take out those between the cells of a row');
   point[0] += indent;
-  for (let i = indent; i < text.length; i++, point[0]++) {
+  for (let i = indent, count = 0; i < text.length; i++) {
     const cell = text[i];
-    if (cell === '.') continue;
-    if (cell !== 'O' && cell !== '*' && cell !== '#' && cell !== 'o') {
+    if (hasCounts && cell >= '0' && cell <= '9') {
+      if ((count = 10 * count + Number(cell)) > MAX_EXTENT) throw tooLarge(number, 'a run');
+      continue;
+    }
+    if (ALIVE.includes(cell)) visit(point, count || 1, 1, number);
+    else if (!DEAD.includes(cell))
       throw lineError(
         number,
         `${showCharacter(text, i)} is not a cell; a row holds "." for dead and "O", "*" or "#" for alive`,
       );
-    }
-    visit(point, 1, 1, number);
+    point[0] += count || 1;
+    count = 0;
   }
 }

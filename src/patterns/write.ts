@@ -9,7 +9,7 @@ import {
   type World,
 } from '../engine/rule.js';
 import { AXIS_LETTERS, filled, range, type Point } from '../engine/shape.js';
-import { FORMAT_VERSION } from './rle.js';
+import { MAX_FILE_BYTES } from './pattern.js';
 
 /** Visits the cells that are not dead, x fastest. */
 export type Cells = (visit: (point: Point, state: number) => void) => void;
@@ -18,7 +18,7 @@ export interface Snapshot {
   readonly d: number;
   readonly rule: Rule;
   readonly cells: Cells;
-  /** The grid that the cells lie on. Without it they lie in unbounded space. */
+  /** The grid that the cells lie on. Without it they lie in unbounded space, at no place in particular. */
   readonly world?: World;
   readonly generation?: number;
   readonly slice?: Point;
@@ -29,21 +29,62 @@ export interface Snapshot {
 const LINE_LENGTH = 70;
 const GOLLY_3D_MAX_SIDE = 100;
 
+/** A file that could not be opened again would be a trap, so a writer stops at the limit. */
+export class TooLong extends Error {}
+
+/** Gathers the lines of a file. */
+export class Lines {
+  private readonly chunks: string[] = [];
+  private lines: string[] = [];
+  private length = 0;
+
+  add(line: string): void {
+    if ((this.length += line.length + 1) > MAX_FILE_BYTES) throw new TooLong();
+    if (this.lines.push(line, '\n') < 8192) return;
+    this.chunks.push(this.lines.join(''));
+    this.lines = [];
+  }
+
+  text(): string {
+    return this.chunks.join('') + this.lines.join('');
+  }
+}
+
+/** What the format itself has no place for. Version 1 has `d` and `slice`, and version 2 the rest. */
+export function braneLine({ d, slice, world }: Snapshot, ...more: string[]): string {
+  const open = world?.edges === 'open' ? ['edges=open', `n=${world.shape.join(',')}`] : [];
+  const newer = [...open, ...more];
+  return [
+    `brane format=${newer.length > 0 ? 2 : 1} d=${d}`,
+    ...(slice ? [`slice=${slice.join(',')}`] : []),
+    ...newer,
+  ].join(' ');
+}
+
+/** The rule, and any grid as a suffix. */
+export function ruleOnGrid({ d, rule, world }: Snapshot): string {
+  const kind = world && { wrap: 'T', dead: 'P', open: '' }[world.edges];
+  return `${d === 2 ? gollyRule(rule) : formatRule(rule)}${kind ? `:${kind}${world?.shape.join(',')}` : ''}`;
+}
+
+export const axisKey = (axis: number): string => AXIS_LETTERS[axis] ?? `a${axis + 1}`;
+
+/** Golly counts from the middle of the grid. */
+export function positionOf(point: Point, { shape }: World): number[] {
+  return shape.map((side, axis) => point[axis] - Math.floor(side / 2));
+}
+
 /** RLE in one and two dimensions, NDRLE above. */
 export function writeRle(snapshot: Snapshot): string {
   const { d, rule, world, cells } = snapshot;
   const { corner, size } = boxAround(cells, d);
-  const sizes = (d === 1 ? [...size, 1] : size).map(
-    (side, axis) => `${AXIS_LETTERS[axis] ?? `a${axis + 1}`} = ${side}`,
-  );
-  const grid = world ? `:${world.edges === 'wrap' ? 'T' : 'P'}${world.shape.join(',')}` : '';
-  const position = world?.shape.map((side, axis) => corner[axis] - Math.floor(side / 2));
-  const slice = snapshot.slice ? ` slice=${snapshot.slice.join(',')}` : '';
+  const sizes = (d === 1 ? [...size, 1] : size).map((side, axis) => `${axisKey(axis)} = ${side}`);
+  const position = world && positionOf(corner, world);
   return [
     ...(position ? [`#CXRLE Pos=${position.join(',')} Gen=${snapshot.generation ?? 0}`] : []),
     ...(snapshot.comments ?? []),
-    `#C brane format=${FORMAT_VERSION} d=${d}${slice}`,
-    `${sizes.join(', ')}, rule = ${d === 2 ? gollyRule(rule) : formatRule(rule)}${grid}`,
+    `#C ${braneLine(snapshot)}`,
+    `${sizes.join(', ')}, rule = ${ruleOnGrid(snapshot)}`,
     encodeRuns(cells, corner, rule.states),
   ].join('\n');
 }
@@ -65,25 +106,20 @@ export function checkRle3({ shape, edges, rule }: World): void {
     throw new InputError(`Golly's RLE3 needs ${unmet[1]}; end the name in .rle to save this run`);
 }
 
-export function writeRle3({
-  world,
-  rule,
-  cells,
-  generation,
-  slice,
-}: Snapshot & { world: World }): string {
+export function writeRle3(snapshot: Snapshot & { world: World }): string {
+  const { world, rule, cells, generation } = snapshot;
   const { corner, size } = boxAround(cells, 3);
   const counts = `${formatCounts(rule.survive, '..')}/${formatCounts(rule.birth, '..')}`;
   return [
     `3D version=1 size=${world.shape[0]} pos=${corner.join(',')} gen=${generation ?? 0}`,
-    `#C brane format=${FORMAT_VERSION} d=3${slice ? ` slice=${slice.join(',')}` : ''}`,
+    `#C ${braneLine(snapshot)}`,
     `x=${size[0]} y=${size[1]} z=${size[2]} rule=3D${counts}${rule.neighbourhood === 'moore' ? '' : 'F'}`,
     encodeRuns(cells, corner, 2),
   ].join('\n');
 }
 
 /** Golly misreads ranges, so 2D rules get a digit to a count. */
-function gollyRule({ survive, birth, states, neighbourhood }: Rule): string {
+export function gollyRule({ survive, birth, states, neighbourhood }: Rule): string {
   const digits = (counts: Counts): string =>
     range(9)
       .filter((count) => includes(counts, count))
@@ -95,7 +131,7 @@ function gollyRule({ survive, birth, states, neighbourhood }: Rule): string {
   return neighbourhood === 'moore' ? counts : `${counts}V`;
 }
 
-function boxAround(cells: Cells, d: number): { corner: number[]; size: number[] } {
+export function boxAround(cells: Cells, d: number): { corner: number[]; size: number[] } {
   const [low, high] = [filled(d, Infinity), filled(d, -Infinity)];
   cells((point) => {
     for (let axis = 0; axis < d; axis++) {
@@ -119,14 +155,14 @@ function axisToken(axis: number): string {
 }
 
 function encodeRuns(cells: Cells, corner: Point, states: number): string {
-  const lines: string[] = [];
+  const lines = new Lines();
   let line: string[] = [];
   let width = 0;
   const put = (count: number, token: string): void => {
     if (count === 0) return;
     const item = count === 1 ? token : count + token;
     if (width + item.length > LINE_LENGTH) {
-      lines.push(line.join(''));
+      lines.add(line.join(''));
       [line, width] = [[], 0];
     }
     line.push(item);
@@ -156,5 +192,6 @@ function encodeRuns(cells: Cells, corner: Point, states: number): string {
   });
   put(runLength, tokens[runState]);
   put(1, '!');
-  return `${[...lines, line.join('')].join('\n')}\n`;
+  lines.add(line.join(''));
+  return lines.text();
 }

@@ -6,6 +6,7 @@ import { InputError, blame } from '../engine/error.js';
 import { checkMemory } from '../engine/limits.js';
 import { namedRule } from '../engine/named-rules.js';
 import type { StatedGrid } from '../engine/notation.js';
+import { checkOpenRule } from '../engine/open/stepper.js';
 import type { World } from '../engine/rule.js';
 import { middleOf, type Start } from '../engine/seed.js';
 import {
@@ -18,14 +19,15 @@ import {
   type Point,
   type Shape,
 } from '../engine/shape.js';
-import type { Settled } from '../options/option.js';
+import { idleNotes, type Idle, type Settled } from '../options/option.js';
 import type { VIEW } from '../options/run.js';
-import { WORLD } from '../options/world.js';
+import type { WORLD } from '../options/world.js';
 import type { Pattern } from '../patterns/pattern.js';
 import { cornerFor, roomFor, sizeIn } from '../patterns/place.js';
 import { hiddenAxes, type View } from '../slice/view.js';
 import { USUAL, defaultsFor } from './defaults.js';
 import { resolveRule } from './resolve-rule.js';
+import { checkOpenStart, checkRoom } from './room.js';
 
 export interface RunConfig {
   readonly world: World;
@@ -33,6 +35,10 @@ export interface RunConfig {
   readonly start: Start;
   /** A pattern takes the place of the start's noise. */
   readonly placed?: { readonly pattern: Pattern; readonly corner: Point };
+  /** Whether brane chose the size of the grid for the pattern, whose author may have meant no edges. */
+  readonly isSizeChosen: boolean;
+  /** The bytes that the machine has. */
+  readonly memory: number;
   readonly firstGeneration: number;
   /** Things that the user should be told about how the options were read. */
   readonly notes: readonly string[];
@@ -45,35 +51,44 @@ export function configOf(
   options: ConfigOptions,
   pattern: Pattern | undefined,
   memory: number,
+  { mayBeOpen = true } = {},
 ): RunConfig {
   const { d, rule, grid, notes } = resolveRule(options, pattern);
   const suggested =
     pattern || options.rule === undefined
       ? undefined
       : namedRule(options.rule.split(':')[0])?.start;
-  const stated = grid && statedSides(grid, pattern?.rank ?? d);
+  const edges = options.edges ?? grid?.edges ?? 'wrap';
+  // The box that a run in open space started in says nothing of the grid that it would need now.
+  const stated =
+    grid && (grid.edges !== 'open' || edges === 'open')
+      ? statedSides(grid, pattern?.rank ?? d)
+      : undefined;
   const roomy = pattern ? roomFor(pattern, d) : filled(d, suggested?.d === d ? suggested.n : 32);
   const shape = options.n
     ? givenShape(options.n, d)
-    : roomy.map((side, axis) => stated?.[axis] || side);
+    : roomy.map((side, axis) => stated?.[axis] || Math.min(side, MAX_SIDE));
   if (shape.some((side) => side < MIN_SIDE || side > MAX_SIDE)) {
     throw new InputError(
       `${pattern?.source ?? 'rule'}: a grid of ${formatShape(shape)} is not possible, as sides go from ${MIN_SIDE} to ${MAX_SIDE}; give n=`,
     );
   }
-  const world: World = { shape, rule, edges: options.edges ?? grid?.edges ?? 'wrap' };
+  const world: World = { shape, rule, edges };
   const axes = axesOf(options, d);
+  const isSizeChosen = !options.n && shape.some((_, axis) => !stated?.[axis]);
   const placed =
     pattern &&
     blame(pattern.source, () => {
-      if (!options.n) checkMemory(world, memory);
+      checkRoom(pattern, world, memory, { isChosen: isSizeChosen, mayBeOpen });
+      if (!options.n && edges !== 'open') checkMemory(world, memory);
       if (options.at && options.at.length > d)
         throw new InputError(
           `at=${options.at.join(',')} has more values than d=${d}; give one for each axis`,
         );
       return { pattern, corner: cornerFor(pattern, world, stated, options.at) };
     });
-  checkMemory(world, memory);
+  if (edges === 'open') blame('edges=open', () => checkOpenRule(rule));
+  else checkMemory(world, memory);
 
   const start: Start = {
     ...options,
@@ -83,17 +98,20 @@ export function configOf(
     radius: options.radius ?? suggested?.radius ?? Math.max(1.5, Math.min(...shape) / 6),
   };
   checkStart(options, start, shape, pattern);
+  if (edges === 'open' && !pattern) checkOpenStart(start, shape);
   const through = placed
-    ? middleOfPattern(placed, shape, options.at)
+    ? middleOfPattern(placed, world, options.at)
     : start.init === 'ball' || start.init === 'cell'
       ? middleOf(shape)
       : filled(d, 0);
-  const view = viewThrough({ axes, at: through }, shape, options.slice);
+  const view = viewThrough({ axes, at: through }, world, options.slice);
   return {
     world,
     view,
     start,
     placed,
+    isSizeChosen: isSizeChosen && pattern !== undefined,
+    memory,
     firstGeneration: pattern?.generation ?? 0,
     notes: [...notes, ...idleOptions(options, pattern ? 'pattern' : start.init)],
   };
@@ -152,31 +170,31 @@ const USED_BY = {
 };
 
 function idleOptions(options: ConfigOptions, start: string): string[] {
-  return (Object.keys(USED_BY) as (keyof typeof USED_BY)[])
-    .filter((name) => options[name] !== WORLD[name].value && !USED_BY[name].includes(start))
-    .map(
-      (name) =>
-        `${name}= has no effect on ${start === 'pattern' ? 'a pattern' : `init=${start}`}; it is for init=${USED_BY[name].join(', ')}`,
-    );
+  const cases = Object.entries(USED_BY).map(([name, starts]): Idle => [
+    [name],
+    !starts.includes(start),
+    `on ${start === 'pattern' ? 'a pattern' : `init=${start}`}; it is for init=${starts.join(', ')}`,
+  ]);
+  return idleNotes(options, cases);
 }
 
 /** A file that brane saved remembers its slice, which holds for as long as the pattern stays put. */
 function middleOfPattern(
   { pattern, corner }: NonNullable<RunConfig['placed']>,
-  shape: Shape,
+  { shape, edges }: World,
   moved?: Point,
 ): Point {
   return sizeIn(pattern, shape.length).map((side, axis) => {
-    const saved = pattern.slice?.[axis] ?? -1;
-    const stayed =
-      !moved && corner[axis] - (pattern.offset?.[axis] ?? NaN) === Math.floor(shape[axis] / 2);
-    return stayed && saved >= 0 && saved < shape[axis]
-      ? saved
-      : (corner[axis] + Math.floor(side / 2)) % shape[axis];
+    const saved = pattern.slice?.[axis] ?? NaN;
+    const origin = corner[axis] - pattern.corner[axis] - (pattern.offset?.[axis] ?? NaN);
+    const stayed = !moved && origin === Math.floor(shape[axis] / 2);
+    const middle = corner[axis] + Math.floor(side / 2);
+    if (edges === 'open') return stayed && !Number.isNaN(saved) ? saved : middle;
+    return stayed && saved >= 0 && saved < shape[axis] ? saved : middle % shape[axis];
   });
 }
 
-function viewThrough(view: View, shape: Shape, slice?: Point): View {
+function viewThrough(view: View, { shape, edges }: World, slice?: Point): View {
   if (!slice) return view;
   const hidden = hiddenAxes(view);
   const given = `slice=${slice.join(',')}`;
@@ -188,7 +206,7 @@ function viewThrough(view: View, shape: Shape, slice?: Point): View {
   const at = [...view.at];
   hidden.forEach((axis, i) => {
     at[axis] = slice[i] ?? slice[0];
-    if (at[axis] >= shape[axis])
+    if (edges !== 'open' && (at[axis] < 0 || at[axis] >= shape[axis]))
       throw new InputError(
         `${given} is outside the grid; ${axisName(axis)} goes from 0 to ${shape[axis] - 1}`,
       );

@@ -29,16 +29,28 @@ export function resolveRule(
   const d = options.d ?? rank;
   // A file without a rule is Conway's, as in every other Life program.
   const fallback = defaultsFor(pattern && d > 1 ? 2 : d).rule;
-  const digits = pattern !== undefined && fromFile && rank === 2;
+  const digits = pattern !== undefined && fromFile && (rank === 2 || pattern.isDigits === true);
   const { rule, note } = blame(place, () =>
     readRule(notation ?? parseNotation(fallback), d, digits),
   );
   if (pattern) checkCells(pattern, d, rule);
   const grid = notation?.grid ?? pattern?.grid ?? (pattern && gridInRuleOf(pattern));
-  const cutShort = pattern?.seemsCutShort
-    ? [`${pattern.source} ends without "!" and has fewer rows than it states; it may be cut short`]
-    : [];
-  return { d, rule, grid, notes: [...(note ? [note] : []), ...cutShort] };
+  // A file that has the canonical form was written by a program that meant it.
+  const isMeant = fromFile && text?.split(':')[0] === formatRule(rule);
+  return { d, rule, grid, notes: [...(note && !isMeant ? [note] : []), ...doubtsAbout(pattern, fromFile)] };
+}
+
+function doubtsAbout(pattern: Pattern | undefined, needsRule: boolean): string[] {
+  if (!pattern) return [];
+  const { source, seemsCutShort, cells, rule, rank } = pattern;
+  const sign =
+    cells > 0 ? 'ends without "!" and has fewer rows than it states' : 'ends before its first cell';
+  return [
+    ...(seemsCutShort ? [`${source} ${sign}; it may be cut short`] : []),
+    ...(needsRule && !rule && rank > 2
+      ? [`${source} states no rule, so it runs under Conway's; give rule= for another`]
+      : []),
+  ];
 }
 
 /** A flat pattern under a rule that is written for more dimensions belongs to those. */

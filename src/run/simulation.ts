@@ -1,10 +1,15 @@
+import { InputError, OutOfSpace } from '../engine/error.js';
 import { FastStepper } from '../engine/fast/stepper.js';
-import type { Grid } from '../engine/grid.js';
-import { sow } from '../engine/seed.js';
+import { OpenStepper } from '../engine/open/stepper.js';
+import { sow, type Field } from '../engine/seed.js';
 import { stamp } from '../patterns/place.js';
 import type { Snapshot } from '../patterns/write.js';
 import { countVisible, type View } from '../slice/view.js';
 import type { RunConfig } from './config.js';
+import { EdgeWatch } from './edge-watch.js';
+
+/** Open space may take half of the machine's memory, up to this. */
+const MAX_OPEN_BYTES = 2 ** 31;
 
 /** Threads that share a step. */
 export interface StepThreads {
@@ -15,43 +20,85 @@ export interface StepThreads {
   close(): Promise<void>;
 }
 
-export function sowStart({ start, placed }: RunConfig, grid: Grid): void {
-  if (placed) stamp(placed.pattern, grid, placed.corner, start.sym);
-  else sow(grid, start);
+export function sowStart({ start, placed }: RunConfig, cells: Field): void {
+  if (placed) stamp(placed.pattern, cells, placed.corner, start.sym);
+  else sow(cells, start);
 }
 
 /** A run under way. */
 export class Simulation {
-  readonly stepper: FastStepper;
-  readonly grid: Grid;
+  readonly stepper: FastStepper | OpenStepper;
   /** Steps since the start. */
   age = 0;
   threads?: StepThreads;
+  private edges?: EdgeWatch;
 
   constructor(
     public config: RunConfig,
     threads = 1,
   ) {
-    this.stepper = new FastStepper(config.world, { threads });
-    this.grid = this.stepper.grid;
-    sowStart(config, this.grid);
+    const { world, memory } = config;
+    this.stepper =
+      world.edges === 'open'
+        ? new OpenStepper(world, { memory: Math.min(memory / 2, MAX_OPEN_BYTES) })
+        : new FastStepper(world, { threads });
+    this.sow();
+  }
+
+  get grid(): FastStepper | OpenStepper {
+    return this.stepper;
   }
 
   get generation(): number {
     return this.config.firstGeneration + this.age;
   }
 
+  /** The generation at which a pattern first met the edge of a grid that brane chose for it. */
+  get metEdge(): number | undefined {
+    return this.edges?.met === undefined ? undefined : this.config.firstGeneration + this.edges.met;
+  }
+
   restart(config = this.config): void {
     this.config = config;
     this.age = 0;
-    this.grid.clear();
-    sowStart(config, this.grid);
+    this.stepper.clear();
+    this.sow();
   }
 
+  /** In open space it may throw `OutOfSpace`, and then still holds the generation that it had. */
   async step(): Promise<void> {
-    if (this.threads) await this.threads.finish();
-    else this.stepper.step();
+    if (!this.threads) return this.stepHere();
+    await this.threads.finish();
+    this.stepped();
+  }
+
+  /** Steps on this thread alone. */
+  stepHere(): void {
+    this.stepper.step();
+    this.stepped();
+  }
+
+  private stepped(): void {
     this.age++;
+    this.edges?.look(this.age);
+  }
+
+  private sow(): void {
+    const { stepper, config } = this;
+    if (stepper instanceof FastStepper) {
+      sowStart(config, stepper.grid);
+      this.edges = config.isSizeChosen ? new EdgeWatch(stepper) : undefined;
+      return this.edges?.look(0);
+    }
+    const { shape } = config.world;
+    try {
+      sowStart(config, { shape, get: stepper.get.bind(stepper), set: stepper.set.bind(stepper) });
+    } catch (error) {
+      if (!(error instanceof OutOfSpace)) throw error;
+      throw new InputError(
+        `edges=open: the start does not fit, as ${error.message}; use a smaller one`,
+      );
+    }
   }
 
   visible(view = this.config.view): number {
@@ -60,7 +107,7 @@ export class Simulation {
 
   snapshot(view: View = this.config.view): Required<Omit<Snapshot, 'comments'>> {
     const { world } = this.config;
-    const cells: Snapshot['cells'] = (visit) => this.grid.forEach(visit);
+    const cells: Snapshot['cells'] = (visit) => this.stepper.forEach(visit);
     return {
       d: world.shape.length,
       rule: world.rule,

@@ -1,5 +1,5 @@
 /** What a run says about itself, before and after. */
-import { formatRule } from '../engine/rule.js';
+import { formatRule, includes } from '../engine/rule.js';
 import { formatShape } from '../engine/shape.js';
 import { countCauses, type Causes } from '../slice/cause.js';
 import type { RunConfig } from './config.js';
@@ -11,9 +11,8 @@ export function introduce(config: RunConfig, { say }: Reporter): void {
   const { world, view } = config;
   const [k, d] = [view.axes.length, world.shape.length];
   const seen = k === d ? `all of ${d}D` : `a ${k}D slice of ${d}D at ${slicePosition(view)}`;
-  const edges = world.edges === 'dead' ? ', dead edges' : '';
   say(
-    `brane: ${seen}, n=${formatShape(world.shape)}${edges}, rule ${formatRule(world.rule)}, invisible fraction ${hiddenShare(config)}`,
+    `brane: ${seen}, n=${formatShape(world.shape)}, edges=${world.edges}, rule ${formatRule(world.rule)}, invisible fraction ${hiddenShare(config)}`,
   );
   for (const note of config.notes) say(`note: ${note}`);
 }
@@ -47,13 +46,22 @@ export class RunSummary {
     const { simulation, total } = this;
     const { config } = simulation;
     const { say } = this.reporter;
+    const hasB0 = includes(config.world.rule.birth, 0);
     if (this.watch.causes) {
       const changes = total.births + total.deaths;
       say(
         `hidden cause: ${percent(total.hidden / Math.max(1, changes))} of ${changes} visible changes, beside an invisible fraction of ${hiddenShare(config)}`,
       );
     }
+    if (simulation.metEdge !== undefined) {
+      const effect = config.world.edges === 'wrap' ? 'wraps round' : 'is cut off';
+      say(
+        `note: the pattern met an edge of n=${formatShape(config.world.shape)} at generation ${simulation.metEdge}, where it ${effect}; use ${hasB0 ? '' : 'edges=open for unbounded space, or '}a larger n=`,
+      );
+    }
     if (simulation.stepper.population() === 0) {
+      // Under B0 an empty grid comes back to life.
+      if (hasB0) return;
       const mend = config.placed
         ? 'another rule= or fewer steps='
         : 'another dens= or rule=; "brane search" finds rules that live';

@@ -41,6 +41,25 @@ test.each([
   ['445', 3, 'S4/B4/C5'],
   ['Crystal Growth', 3, 'S0-6/B1,3V'],
   ['amoeba', 3, 'S9-26/B5-7,12-13,15/C5'],
+  ['S3-6 9/B3', 4, 'S3-6,9/B3'],
+  ['S2 3/B3', 4, 'S2-3/B3'],
+  ['B3/23', 2, 'S2-3/B3'],
+  ['23/B3', 4, 'S2-3/B3'],
+  ['S23/3', 2, 'S2-3/B3'],
+  ['3/S23', 2, 'S2-3/B3'],
+  ['S23', 2, 'S2-3/B'],
+  ['B2V', 2, 'S/B2V'],
+  ['g4b2s345', 2, 'S3-5/B2/C4'],
+  ['4/4/5/Moore', 3, 'S4/B4/C5'],
+  ['0-6/1,3/2/von Neumann', 3, 'S0-6/B1,3V'],
+  ['Life 4555', 3, 'S4-5/B5'],
+  ['Seeds', 2, 'S/B2'],
+  ['HighLife', 2, 'S2-3/B3,6'],
+  ['Day & Night', 4, 'S3-4,6-8/B3,6-8'],
+  ['34 Life', 4, 'S3-4/B3-4'],
+  ['2x2', 2, 'S1-2,5/B3,6'],
+  ['LifeHistory', 2, 'S2-3/B3'],
+  ['B36/S23History', 2, 'S2-3/B3,6'],
   ['S300-400/B256', 6, 'S300-400/B256'],
 ])('%s at d=%i is %s', (text, d, canonical) => {
   expect(formatRule(read(text, d).rule)).toBe(canonical);
@@ -71,13 +90,15 @@ test.each([
   ['3D4/4C', /corner/],
   ['3D4/4E', /edge/],
   ['3D4/4H', /hexahedral/],
-  ['LifeHistory', /rule tables/],
+  ['WireWorld', /rule tables/],
+  ['b2k3s23', /isotropic/],
+  ['B3/S24L', /triangular/],
   ['B3/S23:K20,30*', /Klein/],
   ['B3/S23:C20,30', /cross-surface/],
   ['B3/S23:S20', /sphere/],
   ['B3/S23:T20+1,30', /shifted/],
   ['S6-3/B3', /runs backwards; write 3-6/],
-  ['S4', /not a rule/],
+  ['S', /not a rule/],
   ['S4,/B4', /not a rule/],
   ['S81/B4', /80 neighbours, so a count of 81/],
   ['S4/B4-99', /count of 99/],
@@ -86,6 +107,10 @@ test.each([
   ['S4/B4/C257', /2 to 256 states/],
 ])('%s is refused by name', (text, message) => {
   expect(() => read(text, 4)).toThrow(message);
+});
+
+test('a rule that is too long names the limit', () => {
+  expect(() => read(`S${'1,'.repeat(6000)}1/B3`, 4)).toThrow(/limit of 10000 characters/);
 });
 
 test('the canonical form reads back as the same rule', () => {

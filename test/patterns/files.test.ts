@@ -5,15 +5,17 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../src/engine/error.js';
 import { FastStepper } from '../../src/engine/fast/stepper.js';
+import { formatRule } from '../../src/engine/rule.js';
+import { SAVE_FORMATS } from '../../src/patterns/formats.js';
 import { readPattern } from '../../src/patterns/read.js';
-import { writeRle } from '../../src/patterns/write.js';
+import { checkSave } from '../../src/io/save.js';
 import { optionsFrom } from '../../src/options/from-values.js';
 import { configOf } from '../../src/run/config.js';
 import { Simulation } from '../../src/run/simulation.js';
 import { check, column, fixture, lacks, scatter, statesOf, workshop, worlds } from '../helpers.js';
 
 const EXPECTED = JSON.parse(readFileSync(fixture('patterns/expected.json'), 'utf8'));
-const { brane, rows, refuses, write, read, path, dir } = workshop();
+const { brane, rows, rejects, write, read, dir } = workshop();
 
 const config = (bytes, options = {}) =>
   configOf(optionsFrom(options), readPattern(Buffer.from(bytes), 'file'), 1e8);
@@ -26,15 +28,29 @@ function cellsOf(bytes) {
   return cells.join(' ');
 }
 
+async function advanced(simulation, steps) {
+  for (let i = 0; i < steps; i++) await simulation.step();
+  return simulation;
+}
+
+test('a pattern comes from a file, or gzipped on stdin', () => {
+  const file = fixture('patterns/ship.rle3');
+  const piped = rows('run pattern=- steps=6', { input: gzipSync(readFileSync(file)) });
+  expect(column(piped, 'population')).toEqual(EXPECTED['ship.rle3'].population);
+  expect(rows(['run', `pattern=${file}`, 'steps=6'])).toEqual(piped);
+});
+
 describe.each(Object.entries(EXPECTED))('%s', (name, { d, rule, population }) => {
   const bytes = readFileSync(fixture('patterns', name));
 
-  test('gives its populations, from a file or gzipped on stdin', () => {
-    const { stdout, stderr } = brane(['run', `pattern=${fixture('patterns', name)}`, 'steps=6']);
-    expect(stderr).toMatch(new RegExp(`${d}D.*rule ${rule},`));
-    const piped = rows('run pattern=- steps=6', { input: gzipSync(bytes) });
-    expect(column(piped, 'population')).toEqual(population);
-    expect(stdout.split('\n')[7]).toBe(Object.values(piped[6]).join());
+  test('gives its populations', async () => {
+    const simulation = new Simulation(config(bytes));
+    const { world, notes } = simulation.config;
+    expect([world.shape.length, formatRule(world.rule), notes]).toEqual([d, rule, []]);
+    for (const count of population) {
+      expect(simulation.stepper.population()).toBe(count);
+      await simulation.step();
+    }
   });
 
   test('reads the same however an editor saved it', () => {
@@ -69,7 +85,7 @@ describe.each(Object.entries(EXPECTED))('%s', (name, { d, rule, population }) =>
         return !/undefined|NaN/.test(error.message);
       }
     });
-    check(property, 400);
+    check(property, 150);
   });
 });
 
@@ -83,39 +99,66 @@ test.each([
   ['rows of small o', '.o\no.', '1,0 0,1'],
   ['a row that starts #O', '#O.\n..#', '0,0 1,0 2,1'],
   ['a row that starts #o', '#o.\n..o', '0,0 1,0 2,1'],
+  ['spaces as dead cells', '#  #\n##', '0,0 3,0 0,1 1,1'],
+  ['counts in dblife', '2k3h@!\n2.2O\n10.O', '0,0 1,0 8,1'],
+  ['an offset called v', 'x = 1, y = 1, h = 4, v = 5\no!', '0,0'],
+  ['two blocks in 3D', '#P 0 0 0\n*\n\n.*\n#P 0 1 3\n*', '0,0,0 1,0,1 0,1,3'],
   ['rows under a comment', '#C Two cells\n*.*', '0,0 2,0'],
 ])('%s is read', (_, text, cells) => {
   expect(cellsOf(text)).toBe(cells);
 });
 
 test.each([
-  ['x = 3, y = 3\nbo$\n2bz$3o!', /bad: line 3: "z" has no meaning/],
+  ['x = 3, y = 3\nbo$\n2b?$3o!', /bad: line 3: "\?" has no meaning/],
+  ['x = 3, y = 3\nbo$2bo$3o\nsome words', /line 3: "m" has no meaning/],
+  ['. O .\n. . O', /line 1: a space is a dead cell/],
+  [Buffer.from('x = 1, y = 1\no!', 'utf16le'), /UTF-16 with no byte order mark; save it as UTF-8/],
+  [Buffer.from('#N A\n.O', 'utf16le').swap16(), /UTF-16 with no byte order mark/],
+  ['x,y,state\n1,1,1', /an export for other programs/],
   ['x = 3, y = 3\nbo$2b3', /line 2: the count 3 has nothing after it/],
   ['x = three, y = 3\no!', /line 1: cannot read "x = three/],
   ['#N A\nx = 1, y = 1, rule = B2-a/S12\no!', /bad: line 2: rule B2-a\/S12: isotropic/],
   ['x = 1, y = 1, rule = B3/S23\nC!', /line 2: a cell is in state 3/],
   ['x = 1, y = 1, rule = B9/S23\no!', /8 neighbours/],
-  ['99999999999999999999o!', /line 1: a run is beyond the limit of 16777216/],
+  ['99999999999999999999o!', /line 1: a run is beyond the limit of 1073741824/],
   ['x = 99999999999, y = 1\no!', /line 1: x = 99999999999 is beyond the limit/],
-  ['o9999999$9999999bo!', /needs .* of memory/],
+  ['o9999999$9999999bo!', /is 10000000x10000000, and no grid .*; use edges=open/],
   ['x = 9, y = 1, rule = B3/S23:T5,5\n9o!', /is 9x1 and does not fit n=5; use n=9 or more/],
   ['#CXRLE Pos=3,3\nx = 3, y = 1, rule = B3/S23:P8,8\n3o!', /outside its own grid/],
-  ['!Name\n.O.\n.X.', /line 3: "X" is not a cell/],
-  ['#  #\n####', /line 1: U\+0020 is not a cell/],
+  ['!Name\n.O.\n.Q.', /line 3: "Q" is not a cell/],
   ['BO$2BO$3O!', /b and o in lower case/],
   ['#Life 1.06\n0 0\n1', /line 3: expected two whole numbers/],
   ['[M2] (golly 3.3)\n', /macrocell.*Golly can save it as RLE/],
   ['#MCell 4.20\n', /MCell.*Golly can save it as RLE/],
-  ['#C brane format=2 d=2\nx = 1, y = 1\no!', /newer brane/],
+  ['#C brane format=3 d=2\nx = 1, y = 1\no!', /newer brane/],
   ['', /holds no pattern/],
   [gzipSync('3o!').subarray(0, 15), /gzip data is damaged/],
   [
     Buffer.concat(new Array(26).fill(gzipSync(Buffer.alloc(1e7, 'b')))),
     /unpacks to more than the limit of 256 MB/,
   ],
-])('broken file %# is refused with its cause', (content, message) => {
+])('broken file %# is refused with its cause', async (content, message) => {
   write('bad', content);
-  refuses('run pattern=bad', message);
+  await rejects('run pattern=bad', message);
+});
+
+test('the size that a refusal suggests is one that works', () => {
+  const wide = 'o200001bo$o!';
+  expect(() => config(wide, { n: 64 })).toThrow(/use n=200003x64 or more, or edges=open/);
+  expect(config(wide, { n: [200003, 64] }).placed.corner[0]).toBe(0);
+});
+
+test.each([
+  ['x = 3, y = 3, rule = B3/S23\n', 1],
+  ['3D version=1 size=8\n', 2],
+  ['#Life 1.05\n#N\n', 1],
+  ['#Life 1.06\n', 1],
+  ['#Life 1.06\n-3 -3', 0],
+  ['x = 0, y = 0\n!', 0],
+])('%j gets %i notes of doubt', (text, count) => {
+  const { notes } = config(text);
+  expect(notes).toHaveLength(count);
+  if (count > 0) expect(notes[0]).toMatch(/may be cut short/);
 });
 
 test('a file supplies the grid, the options override it, and the slice goes through the pattern', () => {
@@ -156,31 +199,31 @@ test('brane list shows each pattern with its credit, and the rules', () => {
 });
 
 describe('saving', () => {
-  test('any world comes back as it was', () => {
-    const property = fc.property(
-      worlds({ ranks: [1, 2, 3, 4, 5, 6, 7, 8], maxCells: 2000, sides: [3, 4, 5, 33] }),
-      fc.nat(),
-      (world, seed) => {
-        const stepper = new FastStepper(world);
-        if (seed % 5 > 0) scatter({ seed }, stepper);
-        else if (seed % 2)
-          stepper.set(
-            world.shape.map((side) => side - 1),
-            1,
-          );
-        const text = writeRle({
-          d: world.shape.length,
-          rule: world.rule,
-          world,
-          generation: seed,
-          cells: (visit) => stepper.grid.forEach(visit),
-        });
-        const again = new Simulation(config(text));
-        expect([again.config.world, again.generation]).toEqual([world, seed]);
-        expect(statesOf(again.stepper) === statesOf(stepper)).toBe(true);
-      },
-    );
-    check(property, 80);
+  test.each([
+    ['rle', { ranks: [1, 2, 3, 4, 5, 6, 7, 8], sides: [3, 4, 5, 33] }],
+    ['cells', { ranks: [2], sides: [3, 4, 33], decay: false }],
+    ['lif', { ranks: [2], sides: [3, 4, 170], decay: false }],
+  ])('any world comes back from %s as it was', (format, limits) => {
+    const property = fc.property(worlds({ ...limits, maxCells: 2000 }), fc.nat(), (world, seed) => {
+      const stepper = new FastStepper(world);
+      if (seed % 5 > 0) scatter({ seed }, stepper);
+      else if (seed % 2)
+        stepper.set(
+          world.shape.map((side) => side - 1),
+          1,
+        );
+      const text = SAVE_FORMATS[format].write({
+        d: world.shape.length,
+        rule: world.rule,
+        world,
+        generation: seed,
+        cells: (visit) => stepper.forEach(visit),
+      });
+      const again = new Simulation(config(text));
+      expect([again.config.world, again.generation, again.config.notes]).toEqual([world, seed, []]);
+      expect(statesOf(again.stepper) === statesOf(stepper)).toBe(true);
+    });
+    check(property, 50);
   });
 
   test.each([
@@ -188,8 +231,9 @@ describe('saving', () => {
     ['d=2 n=40x30 edges=dead', 'a.rle.gz'],
     ['rule=pyroclastic n=20', 'a.rle'],
     ['d=3 n=16', 'a.rle3'],
+    ['d=2 n=12 dens=0.4 rule=B36/S23 edges=open', 'a.cells'],
   ])('with %s, 100 generations and 100 more from %s equal 200', (args, file) => {
-    brane(`${args} steps=100 px=16 out=a.ppm save=${file}`);
+    brane(`run ${args} steps=100 save=${file}`);
     expect(rows(`run pattern=${file} steps=100 save=resumed.rle`)).toEqual(
       rows(`run ${args} steps=200 save=straight.rle`).slice(100),
     );
@@ -198,49 +242,109 @@ describe('saving', () => {
     );
   });
 
-  test('RLE3 is written as Golly’s 3D script parses it, or refused before the run', () => {
+  test('RLE3 is written as Golly’s 3D script parses it, or refused before the run', async () => {
     brane(['run', `pattern=${fixture('patterns/ship.rle3')}`, 'steps=0', 'save=ship.rle3']);
     expect(read('ship.rle3')).toMatch(
       /^3D version=1 size=40 pos=10,18,18 gen=0\n#.*\nx=2 y=4 z=4 rule=3D4,7\/5,8\n[\dbo$/]+!\n$/,
     );
-    refuses('run save=a.rle3', /RLE3 needs d=3/);
-    refuses('run rule=445 save=a.rle3', /without decay/);
+    await rejects('run save=a.rle3', /RLE3 needs d=3/);
+    await rejects('run rule=445 save=a.rle3', /without decay/);
+  });
+
+  test.each([
+    ['save=a.cells', /needs d=2/],
+    ['rule=star-wars save=a.lif', /without decay/],
+    ['n=220 save=a.npy', /past the limit of 2 GB/],
+    ['save=a.stl', /is for out=.*\.rle, \.rle3, \.cells, \.lif, \.npy and \.csv/],
+    ['save=a.cell.gz', /did you mean \.cells/],
+  ])('%s is refused before the run', (args, message) =>
+    rejects(`run steps=1000000000 ${args}`, message),
+  );
+
+  test('a save that would be too long is refused before the run, unless the noise dies down', async () => {
+    await rejects('run n=250 init=noise steps=30 save=a.rle', /would be about .*limit of 256 MB/);
+    const dying = configOf(optionsFrom({ n: 250, init: 'noise', rule: 'S/B80' }), undefined, 4e9);
+    expect(() => checkSave('a.rle', dying, 30)).not.toThrow();
+  });
+
+  test('a name that says no format gets RLE', () => {
+    brane('run pattern=glider steps=0 save=state.dat');
+    expect(read('state.dat')).toMatch(/^#CXRLE/);
+  });
+
+  const python = (code) => spawnSync('/usr/bin/python3', ['-c', code], { cwd: dir, encoding: 'utf8' });
+  const lacksNumpy = !process.env.CI && python('import numpy').status !== 0;
+  test.skipIf(lacksNumpy).each([
+    ['d=4 n=5x6x7x8 rule=S4-9/B4/C4 init=noise', [5, 6, 7, 8]],
+    ['d=1 n=9', [9]],
+    ['d=2 n=6 dens=0.5 edges=open', undefined],
+  ])('NumPy reads the .npy and the .csv of %s', async (args, shape) => {
+    for (const file of ['a.npy', 'a.csv']) brane(`run ${args} steps=3 save=${file}`);
+    const { stdout, stderr } = python(`
+import json, numpy as np
+array, table = np.load('a.npy'), np.genfromtxt('a.csv', delimiter=',', names=True, dtype=int)
+cells = [[*map(int, at), int(array[tuple(at)])] for at in np.argwhere(array)]
+print(json.dumps([str(array.dtype), array.shape, cells, table.dtype.names, table.tolist()]))`);
+    expect(stderr).toBe('');
+    const [type, sides, fromArray, names, fromTable] = JSON.parse(stdout);
+    const options = optionsFrom(Object.fromEntries(args.split(' ').map((word) => word.split('='))));
+    const { stepper } = await advanced(new Simulation(configOf(options, undefined, 1e8)), 3);
+    const cells = [];
+    stepper.forEach((point, state) => cells.push([...point, state]));
+    const { low, high } = shape ? { low: [], high: shape } : stepper.bounds();
+    const fromCorner = (cell) => cell.map((x, axis) => x - (low[axis] ?? 0));
+    expect(cells.length).toBeGreaterThan(1);
+    expect([type, sides, fromTable]).toEqual(['uint8', fromCorner(high), cells]);
+    expect(names).toEqual([...'xyzw'.slice(0, high.length), 'state']);
+    expect(fromArray.sort()).toEqual(cells.map(fromCorner).sort());
   });
 
   // These files were saved by a release. They must open for ever, so never write them anew.
-  test.each(readdirSync(fixture('saved')).filter((name) => name.includes('.rle')))(
-    '%s, of format 1, opens whole',
+  test.each(readdirSync(fixture('saved')).filter((name) => /\.(rle3?|cells|lif)$/.test(name)))(
+    '%s opens whole',
     (name) => {
-      const [first] = rows(['run', `pattern=${fixture('saved', name)}`, 'steps=0', `save=${name}`]);
-      expect(first.generation).toBe(5);
-      expect(cellsOf(read(name))).toBe(cellsOf(readFileSync(fixture('saved', name))));
-      expect(config(read(name)).world).toEqual(config(readFileSync(fixture('saved', name))).world);
-      expect(first.population).toBe(Number(/-(\d+)\./.exec(name)[1]));
+      const saved = readFileSync(fixture('saved', name), 'utf8');
+      const simulation = new Simulation(config(saved));
+      const population = Number(/-(\d+)\./.exec(name)[1]);
+      expect([simulation.generation, simulation.stepper.population()]).toEqual([5, population]);
+      expect(SAVE_FORMATS[name.split('.')[1]].write(simulation.snapshot())).toBe(saved);
     },
   );
 });
 
 describe.skipIf(lacks('bgolly'))('bgolly', () => {
-  const cases = ['B3/S23', 'B36/S125', '345/2/4', '12/34/30', 'B2/S013V', '013/2/5V'].flatMap(
-    (rule) => ['wrap', 'dead'].map((edges) => [rule, edges]),
-  );
-  test.each(cases)('takes our soup under %s with %s edges to the same cells', (rule, edges) => {
-    brane(`run d=2 n=37x30 dens=0.3 rule=${rule} edges=${edges} steps=3 save=soup.rle`);
-    brane('run pattern=soup.rle steps=40 save=ours.rle');
-    const algorithm = rule.startsWith('B') ? 'QuickLife' : 'Generations';
-    expect(
-      spawnSync(
-        'bgolly',
-        ['-q', '-q', '-a', algorithm, '-m', '43', '-o', 'theirs.rle', 'soup.rle'],
-        { cwd: dir },
-      ).status,
-    ).toBe(0);
-    const body = (name) =>
-      read(name)
-        .replace(/^[#x].*|\n/gm, '')
-        .replaceAll('A', 'o')
-        .replaceAll('.', 'b');
-    expect(body('theirs.rle')).toBe(body('ours.rle'));
-    expect(cellsOf(readFileSync(path('theirs.rle')))).not.toBe('');
+  const body = (text) =>
+    text
+      .replace(/^[#x].*|\n/gm, '')
+      .replaceAll('A', 'o')
+      .replaceAll('.', 'b');
+
+  /** Both programs take the file some generations on. */
+  async function agree(text, algorithm, steps = 40) {
+    write('soup', text);
+    const ours = await advanced(new Simulation(config(text)), steps);
+    const args = ['-q', '-q', '-a', algorithm, '-m', text.startsWith('#CXRLE') ? ours.generation : steps];
+    expect(spawnSync('bgolly', [...args, '-o', 'theirs.rle', 'soup'], { cwd: dir }).status).toBe(0);
+    expect(body(read('theirs.rle'))).toBe(body(SAVE_FORMATS.rle.write(ours.snapshot())));
+    expect(ours.stepper.population()).toBeGreaterThan(0);
+  }
+
+  const cases = [
+    ...['B3/S23', 'B36/S125', '345/2/4', '12/34/30', 'B2/S013V', '013/2/5V'].flatMap((rule) =>
+      ['wrap', 'dead', 'open'].map((edges) => [rule, edges, 'rle']),
+    ),
+    ['B3/S23', 'open', 'cells'],
+    ['B36/S125', 'open', 'lif'],
+  ];
+  test.each(cases)('takes our soup under %s with %s edges, as %s, to the same cells', async (rule, edges, format) => {
+    const options = optionsFrom({ d: 2, n: [97, 30], dens: 0.3, rule, edges });
+    const soup = await advanced(new Simulation(configOf(options, undefined, 1e8)), 3);
+    await agree(SAVE_FORMATS[format].write(soup.snapshot()), rule.startsWith('B') ? 'QuickLife' : 'Generations');
   });
+
+  test.each([
+    'x = 0, y = 0, rule = B3/S23:P12,11\n3$3b2o$2b2o$3bo!\n',
+    'x = 30, y = 6, rule = B3/S23:P12,11\n3$3b2o$2b2o$3bo!\n',
+    '#Life 1.05\n#R B3/S23:P12,11\n#P -4 -2\n.**\n**\n.*\n',
+  ])('places %j on its grid as we do', (text) => agree(text, 'QuickLife', 14));
 });

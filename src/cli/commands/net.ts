@@ -4,21 +4,25 @@ import { formatRule } from '../../engine/rule.js';
 import { formatShape, type Point } from '../../engine/shape.js';
 import { yieldToEventLoop } from '../../io/cleanup.js';
 import { Target } from '../../io/files.js';
+import { checkExportName, outFormatOf } from '../../io/formats.js';
 import { bySmoothing, encode } from '../../io/output/encode.js';
 import { Outputs } from '../../io/output/open.js';
+import { checkPaths } from '../../io/paths.js';
 import { loadBuiltIn, loadPattern } from '../../io/pattern-files.js';
 import { machineMemory } from '../../io/threads/pool.js';
 import { netAsJson } from '../../net/export.js';
 import { LifeNet } from '../../net/life-net.js';
-import { drawNet } from '../../net/picture.js';
+import { drawNet, netScheme } from '../../net/picture.js';
 import { NetPlane } from '../../net/plane.js';
 import { NET } from '../../options/net.js';
-import { settle, type Given, type Settled } from '../../options/option.js';
+import { idleNotes, settle, type Given, type Settled } from '../../options/option.js';
 import type { Pattern } from '../../patterns/pattern.js';
 import { cornerFor, sizeIn } from '../../patterns/place.js';
+import type { Scheme } from '../../raster/colour.js';
 import { Surface } from '../../raster/surface.js';
 import { configOf, statedSides, type RunConfig } from '../../run/config.js';
 import { resolveRule } from '../../run/resolve-rule.js';
+import { checkRoom } from '../../run/room.js';
 import { SMOOTHING, checkCanvas, schemeFor } from '../../run/settings.js';
 import { sowStart } from '../../run/simulation.js';
 import { printCsv, reporter, say } from '../console.js';
@@ -29,16 +33,24 @@ type Options = Settled<typeof NET>;
 
 export async function main(given: Given<typeof NET>): Promise<void> {
   const options = settle(NET, given);
+  checkPaths(options);
+  if (options.export !== undefined) checkExportName(options.export);
+  const formats = (options.out ?? []).map(outFormatOf);
+  const solid = formats.findIndex((format) => ['glb', 'stl', 'vox', 'html'].includes(format));
+  if (solid >= 0)
+    throw new InputError(
+      `out=${options.out?.[solid]}: "brane net" writes only pictures; name a .gif, .mp4 or .png file`,
+    );
   checkCanvas(options.px, options.aa);
   const configs = await configsOf(options, given);
-  const { world, view, notes } = configs[0];
+  const { world, view } = configs[0];
   const net = new LifeNet(world);
   configs.forEach((config, phase) => {
     const grid = emptyGrid(world.shape);
     sowStart(config, grid);
     grid.forEach((cell) => net.place(cell, phase ? 1 : 0));
   });
-  const plane = new NetPlane(net, view);
+  const plane = new NetPlane(net, view, configs.length > 1);
   const cell = chosenCell(plane, options.cell);
   const exported = options.export === undefined ? undefined : new Target(options.export, 'export');
   const [width, height] = options.px;
@@ -50,23 +62,44 @@ export async function main(given: Given<typeof NET>): Promise<void> {
   say(
     `brane net: ${firing.length} neurons and ${firstLink[firing.length]} links for ${formatRule(world.rule)} at d=${world.shape.length}, n=${formatShape(world.shape)}, edges=${world.edges}`,
   );
-  for (const note of notes) say(`note: ${note}`);
+  const isPlayed =
+    !outputs && !exported && isInteractive([options.pattern, options.second].includes('-'));
+  const idle = idleNotes(options, [
+    [['px', 'aa', 'bg', 'format'], !outputs, 'without out='],
+    [
+      ['palette', 'fps', 'cell', 'axes', 'slice'],
+      !outputs && !isPlayed,
+      'on the CSV; add out= for a picture',
+    ],
+    [['steps'], isPlayed, 'in the terminal, where it runs until you quit'],
+    [['format'], !formats.includes('folder'), 'without a folder of frames'],
+    [
+      ['fps'],
+      !isPlayed && formats.every((format) => ['folder', 'stream', 'png', 'ppm'].includes(format)),
+      'without a loop, such as out=net.gif',
+    ],
+  ]);
+  for (const note of [...configs.flatMap(({ notes }) => notes), ...idle]) say(`note: ${note}`);
   if (exported) await writeExport(net, exported);
   if (outputs) await record(plane, cell, outputs, options);
-  else if (!exported && isInteractive([options.pattern, options.second].includes('-'))) {
-    const player = new NetPlayer(plane, cell, schemeFor(options, 2), options.fps);
+  else if (isPlayed) {
+    const player = new NetPlayer(plane, cell, colours(options), options.fps);
     for await (const screen of screensOf(player)) player.draw(screen);
-  } else
+  } else if (options.export !== '-')
     await printCsv(
       ['tick', 'top', 'alive', 'dead'],
       eachTick(net, options.steps, () => [net.ticks, ...net.census()]),
     );
 }
 
+const colours = (options: Options): Scheme =>
+  netScheme(schemeFor(options, 2), Array.isArray(options.palette) ? options.palette : undefined);
+
 /** The config of the first pattern and, if there is one, of the second on the same grid. */
 async function configsOf(options: Options, given: Given<typeof NET>): Promise<RunConfig[]> {
   const pattern = options.pattern === undefined ? undefined : await loadPattern(options.pattern);
-  const { d, rule, grid } = resolveRule(options, pattern, 2);
+  const { d, rule, grid: stated } = resolveRule(options, pattern, 2);
+  const grid = stated?.edges === 'open' ? undefined : stated;
   if (options.axes && options.axes.length !== Math.min(2, d))
     throw new InputError('axes= names the two axes that are drawn; give two, such as axes=xz');
   const wantsNoise = [given.init, given.seed, given.dens].some((value) => value !== undefined);
@@ -90,17 +123,23 @@ async function configsOf(options: Options, given: Given<typeof NET>): Promise<Ru
     },
     first,
     machineMemory(),
+    { mayBeOpen: false },
   );
-  return second
-    ? [config, { ...config, placed: { pattern: second, corner: placeSecond(second, config) } }]
-    : [config];
+  return second ? [config, withSecond(second, config)] : [config];
 }
 
-function placeSecond(pattern: Pattern, { world }: RunConfig): Point {
-  const { grid } = resolveRule({ d: world.shape.length, rule: formatRule(world.rule) }, pattern);
-  return blame(pattern.source, () =>
-    cornerFor(pattern, world, grid && statedSides(grid, pattern.rank)),
+function withSecond(pattern: Pattern, config: RunConfig): RunConfig {
+  const { world, memory } = config;
+  const { grid, notes } = resolveRule(
+    { d: world.shape.length, rule: formatRule(world.rule) },
+    pattern,
   );
+  const stated = grid && grid.edges !== 'open' ? statedSides(grid, pattern.rank) : undefined;
+  const corner = blame(pattern.source, () => {
+    checkRoom(pattern, world, memory, { mayBeOpen: false });
+    return cornerFor(pattern, world, stated);
+  });
+  return { ...config, placed: { pattern, corner }, notes };
 }
 
 function chosenCell(
@@ -124,8 +163,8 @@ async function writeExport(net: LifeNet, target: Target): Promise<void> {
     draft.append(piece);
     await yieldToEventLoop();
   }
-  draft.commit();
-  say(`wrote ${target.path}`);
+  await draft.commit();
+  say(`wrote ${target.name}`);
 }
 
 async function record(
@@ -135,7 +174,7 @@ async function record(
   options: Options,
 ): Promise<void> {
   const length = 2 * options.steps + 1;
-  const scheme = schemeFor(options, 2);
+  const scheme = colours(options);
   const surfaces: Surface[] = [];
   for (const index of eachTick(plane.net, options.steps, () => plane.net.ticks)) {
     const encoded = {};

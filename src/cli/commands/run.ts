@@ -1,60 +1,94 @@
+import { OutOfSpace } from '../../engine/error.js';
 import { SILENT, nodeHost } from '../../io/host.js';
-import { settle, type Given } from '../../options/option.js';
-import { DEFAULT_STEPS, RUN } from '../../options/run.js';
+import { checkPaths } from '../../io/paths.js';
+import { idleNotes, settle, type Given, type Settled } from '../../options/option.js';
+import { DEFAULT_STEPS, RUN, VIEW } from '../../options/run.js';
+import { WORLD } from '../../options/world.js';
 import { loadConfig } from '../../run/pipeline.js';
+import type { Simulation } from '../../run/simulation.js';
 import { RunSummary } from '../../run/summary.js';
 import { printCsv, reporter, say } from '../console.js';
 
+type Options = Settled<typeof RUN>;
+
+/** It takes every option of a picture, so that `run` can be put before any command line. */
+const USED = [
+  ...Object.keys({ ...WORLD, ...VIEW }),
+  'steps',
+  'warmup',
+  'save',
+  'threads',
+  'every',
+  'cause',
+  'preset',
+];
+const UNUSED = Object.keys(RUN).filter((name) => !USED.includes(name));
+
 export async function main(given: Given<typeof RUN>): Promise<void> {
   const options = settle(RUN, given);
+  const path = options.save;
+  checkPaths({ ...options, out: undefined });
   const host = nodeHost(reporter);
   const config = await loadConfig(options, host);
-  const save =
-    options.save === undefined
-      ? undefined
-      : (await import('../../io/pattern-files.js')).patternSaver(options.save, config.world);
+  const last = options.warmup + (options.steps ?? DEFAULT_STEPS);
+  const saving = path === undefined ? undefined : await import('../../io/save.js');
+  const save = saving?.patternSaver(path as string, config.world);
+  saving?.checkSave(path, config, last);
   const simulation = await host.simulate(config, options);
   const summary = new RunSummary(simulation, reporter, { slice: true, causes: options.cause });
-  if (options.out)
-    say('note: "brane run" draws nothing, so out= is unused; the CSV goes to stdout');
-  const last = options.warmup + (options.steps ?? DEFAULT_STEPS);
+  const idle = idleNotes(options, [
+    [UNUSED, true, 'on "brane run", which draws nothing and prints its CSV to stdout'],
+    [['every'], path === '-', 'with save=-, which prints the pattern in place of the CSV'],
+  ]);
+  for (const note of idle) say(`note: ${note}`);
 
-  async function* rows(): AsyncGenerator<number[]> {
-    for (;;) {
-      const { age } = simulation;
-      if (age >= options.warmup) {
-        const { births, deaths, hidden } = summary.observe();
-        if ((age - options.warmup) % options.every === 0 || age === last) {
-          const causes = options.cause ? [births, deaths, hidden] : [];
-          yield [
-            simulation.generation,
-            simulation.stepper.population(),
-            simulation.visible(),
-            ...causes,
-          ];
-        }
-      }
-      if (age === last) return;
-      await simulation.step();
-      // Rows that scroll by on a terminal are their own progress.
-      await (process.stdout.isTTY ? SILENT : reporter).progress('generations', age + 1, last);
-    }
-  }
-
+  const header = ['generation', 'population', 'visible'];
+  if (options.cause) header.push('births', 'deaths', 'hidden_caused');
+  const rows = rowsOf(simulation, summary, options, last);
+  let stopped: OutOfSpace | undefined;
   try {
-    await printCsv(
-      [
-        'generation',
-        'population',
-        'visible',
-        ...(options.cause ? ['births', 'deaths', 'hidden_caused'] : []),
-      ],
-      rows(),
-    );
+    if (path === '-') while (!(await rows.next()).done);
+    else await printCsv(header, rows, save !== undefined);
+  } catch (error) {
+    if (!(error instanceof OutOfSpace)) throw error;
+    stopped = error;
   } finally {
     await simulation.threads?.close();
   }
   summary.conclude();
-  save?.(simulation.snapshot());
-  if (options.save) say(`wrote ${options.save}`);
+  await save?.(simulation.snapshot());
+  if (path !== undefined && path !== '-') say(`wrote ${path}`);
+  if (stopped)
+    throw new Error(
+      `stopped at generation ${simulation.generation}: ${stopped.message}; use fewer steps=, or a grid with edges=wrap`,
+    );
+}
+
+/** A run that is out of space ends on a row for the generation that it reached. */
+async function* rowsOf(
+  simulation: Simulation,
+  summary: RunSummary,
+  { warmup, every, cause }: Options,
+  last: number,
+): AsyncGenerator<number[]> {
+  for (;;) {
+    const { age, generation, stepper } = simulation;
+    const causes = age >= warmup ? summary.observe() : undefined;
+    const row = (): number[] => {
+      const { births, deaths, hidden } = causes ?? summary.observe();
+      const more = cause ? [births, deaths, hidden] : [];
+      return [generation, stepper.population(), simulation.visible(), ...more];
+    };
+    const isKept = age >= warmup && ((age - warmup) % every === 0 || age === last);
+    if (isKept) yield row();
+    if (age === last) return;
+    try {
+      await simulation.step();
+    } catch (error) {
+      if (error instanceof OutOfSpace && !isKept) yield row();
+      throw error;
+    }
+    // Rows that scroll by on a terminal are their own progress.
+    await (process.stdout.isTTY ? SILENT : reporter).progress('generations', age + 1, last);
+  }
 }

@@ -1,17 +1,18 @@
 import { InputError } from '../../engine/error.js';
-import { checkMemory } from '../../engine/limits.js';
+import { fitsInMemory, largestSide } from '../../engine/limits.js';
 import { CONWAY } from '../../engine/rule.js';
-import { sum } from '../../engine/shape.js';
+import { MIN_SIDE, sum } from '../../engine/shape.js';
+import { checkPaths } from '../../io/paths.js';
 import { openSearchOutputs } from '../../io/search-report.js';
 import { runFirstRound } from '../../io/search-rounds.js';
 import { WHOLE, dealt, shareName, shareTarget, writeShare } from '../../io/shares.js';
 import { machineMemory, openPool, threadsFor } from '../../io/threads/pool.js';
-import { settle, type Given, type Settled } from '../../options/option.js';
-import { SEARCH } from '../../options/search.js';
+import { idleNotes, settle, type Given, type Settled } from '../../options/option.js';
+import { RANGES, SEARCH } from '../../options/search.js';
 import { counted } from '../../run/reporter.js';
 import { resolveRule } from '../../run/resolve-rule.js';
 import { SEARCH_REACH, rangesFor } from '../../search/candidates.js';
-import { worldOf, type Measures } from '../../search/measure.js';
+import { worldOf, type Measures, type Trial } from '../../search/measure.js';
 import {
   candidatesOf,
   finalTrials,
@@ -24,6 +25,7 @@ import { reporter, say } from '../console.js';
 export async function main(given: Given<typeof SEARCH>): Promise<void> {
   const options = settle(SEARCH, given);
   const { shard, out } = options;
+  checkPaths({ out });
   const configs = configsOf(options);
   const fields = configs.map((config) => dealt(candidatesOf(config), shard ?? WHOLE));
   if (shard && out && out.length > 1)
@@ -32,6 +34,15 @@ export async function main(given: Given<typeof SEARCH>): Promise<void> {
     );
   const shareFile = shard && shareTarget(out?.[0] ?? shareName(shard, 'search'));
   const outputs = shard ? undefined : openSearchOutputs(out);
+  const idle = idleNotes(options, [
+    [
+      Object.keys(RANGES),
+      options.rule !== undefined,
+      'beside rule=, which names the rules to score',
+    ],
+    [['finalists'], outputs?.hasFinals === false, 'on a .csv, which holds the first round alone'],
+  ]);
+  for (const note of idle) say(`note: ${note}`);
 
   const updates = sum(
     configs.map(({ trial }, i) => fields[i].length * trial.steps * trial.n ** trial.d),
@@ -55,6 +66,17 @@ export async function main(given: Given<typeof SEARCH>): Promise<void> {
   }
 }
 
+/** The final runs are on a larger grid than the first round, so it is they that set the limit. */
+function checkSize(trial: Trial): void {
+  const fits = (n: number): boolean =>
+    fitsInMemory(worldOf(finalTrials({ ...trial, n })[0], CONWAY), machineMemory());
+  if (fits(trial.n)) return;
+  const side = largestSide(fits);
+  throw new InputError(
+    `n=${trial.n} at d=${trial.d}: the final runs, at n=${finalTrials(trial)[0].n}, are past the limit on memory; ${side < MIN_SIDE ? 'no grid fits, so lower d' : `the largest that fits is n=${side}`}`,
+  );
+}
+
 function configsOf(options: Settled<typeof SEARCH>): SearchConfig[] {
   const { n, rule, survive, birth, sspan, bspan, stride } = options;
   // Sides, rules and counts suit one dimension only, so giving any of them narrows the search.
@@ -70,8 +92,7 @@ function configsOf(options: Settled<typeof SEARCH>): SearchConfig[] {
       seed: options.seed,
       steps: options.steps,
     };
-    for (const each of [trial, ...finalTrials(trial)])
-      checkMemory(worldOf(each, CONWAY), machineMemory());
+    checkSize(trial);
     const rules = [...new Set(rule)].map((text) => {
       const resolved = resolveRule({ d, rule: text });
       for (const note of resolved.notes) say(`note: ${note}`);

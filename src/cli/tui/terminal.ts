@@ -9,6 +9,7 @@ import { atExit } from '../../io/cleanup.js';
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l';
 const LEAVE = '\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l';
 const FRAME_MS = 1000 / 30;
+const IS_WINDOWS = process.platform === 'win32';
 
 export interface App {
   /** Steps a second, or 0 while paused. */
@@ -32,12 +33,28 @@ function colourDepth(): Depth {
   return bits === 1 ? 'none' : bits === 24 ? 'true' : '256';
 }
 
-/** Standard output blocks on a terminal. Opened anew, it can take what it has room for and return. */
-function openOutput(): number {
+/** The keyboard, when stdin is something else. Windows needs write access to set its mode. */
+function openKeyboard(): ReadStream {
+  return new ReadStream(IS_WINDOWS ? openSync('\\\\.\\CONIN$', 'r+') : openSync('/dev/tty', 'r'));
+}
+
+/**
+ * Gives a function that writes, and says how many bytes it took. Standard output blocks on a terminal.
+ * Opened anew, it can take what it has room for and return.
+ */
+function openOutput(): (bytes: Buffer) => number {
   try {
-    return openSync('/dev/fd/1', constants.O_WRONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
+    const file = openSync(
+      '/dev/fd/1',
+      constants.O_WRONLY | constants.O_NONBLOCK | constants.O_NOCTTY,
+    );
+    return (bytes) => writeSync(file, bytes);
   } catch {
-    return 1;
+    // Windows has no such file, and its console takes text beyond ASCII only through process.stdout.
+    return (bytes) => {
+      process.stdout.write(bytes);
+      return bytes.length;
+    };
   }
 }
 
@@ -46,8 +63,8 @@ function openOutput(): number {
  * next to be sent is then the newest, so a slow terminal drops frames and keys still work.
  */
 export async function* screensOf(app: App): AsyncGenerator<Screen> {
-  const input = process.stdin.isTTY ? process.stdin : new ReadStream(openSync('/dev/tty', 'r'));
-  const output = openOutput();
+  const input = process.stdin.isTTY ? process.stdin : openKeyboard();
+  const write = openOutput();
   const keys: string[] = [];
   let shown: Screen | undefined;
   let [stale, sending, wake] = [true, false, (): void => undefined];
@@ -74,7 +91,7 @@ export async function* screensOf(app: App): AsyncGenerator<Screen> {
   const send = (bytes: Buffer): void => {
     let written = 0;
     try {
-      if (open) written = writeSync(output, bytes);
+      if (open) written = write(bytes);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') keys.push('q');
     }

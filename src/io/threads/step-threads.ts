@@ -3,7 +3,7 @@
  * next that is left. So a worker that is still starting delays nothing, and results never depend
  * on who did what.
  */
-import type { FastStepper } from '../../engine/fast/stepper.js';
+import { FastStepper } from '../../engine/fast/stepper.js';
 import { fitsInMemory } from '../../engine/limits.js';
 import type { World } from '../../engine/rule.js';
 import { range, volume } from '../../engine/shape.js';
@@ -25,7 +25,8 @@ export async function simulateOnThreads(
   const updates = volume(config.world.shape) * (options.warmup + (options.steps ?? DEFAULT_STEPS));
   const threads = threadCount(config.world, updates, options.threads);
   const simulation = new Simulation(config, threads);
-  if (threads > 1) simulation.threads = new WorkerThreads(simulation.stepper);
+  if (threads > 1 && simulation.stepper instanceof FastStepper)
+    simulation.threads = new WorkerThreads(simulation.stepper);
   return simulation;
 }
 

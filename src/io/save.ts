@@ -1,0 +1,87 @@
+/** `save=`: what can be refused before a run, and the writing after it. */
+import { gzipSync } from 'node:zlib';
+import { InputError, blame } from '../engine/error.js';
+import { formatBytes } from '../engine/limits.js';
+import type { World } from '../engine/rule.js';
+import { MIN_SIDE, volume } from '../engine/shape.js';
+import { SAVE_FORMATS } from '../patterns/formats.js';
+import { MAX_FILE_BYTES } from '../patterns/pattern.js';
+import { TooLong, type Snapshot } from '../patterns/write.js';
+import type { RunConfig } from '../run/config.js';
+import { Simulation } from '../run/simulation.js';
+import { yieldToEventLoop } from './cleanup.js';
+import { Target } from './files.js';
+import { saveFormatOf } from './formats.js';
+
+const LIMIT = `the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file`;
+/** A signal waits for one piece to be written, at most. */
+const PIECE_BYTES = 2 ** 24;
+
+/** Checks now that the world can be saved there, and gives the function that saves it. */
+export function patternSaver(
+  path: string,
+  world: World,
+): (snapshot: Snapshot) => void | Promise<void> {
+  const { format, gzip } = saveFormatOf(path);
+  const { check, write } = SAVE_FORMATS[format];
+  blame(`save=${path}`, () => check?.(world));
+  const target = new Target(path, 'save');
+  return (snapshot) => {
+    let data: string | Uint8Array;
+    try {
+      data = write({ ...snapshot, world });
+    } catch (error) {
+      if (error instanceof InputError)
+        throw new Error(`cannot save ${path}: ${error.message}`, { cause: error });
+      if (!(error instanceof TooLong)) throw error;
+      const mend = format === 'rle' ? 'use a smaller grid' : 'end the name in .rle';
+      throw new Error(`cannot save ${path}: it would pass ${LIMIT}; ${mend}`, { cause: error });
+    }
+    if (gzip) data = gzipSync(data);
+    return data.length > PIECE_BYTES ? writeInPieces(target, data) : target.write(data);
+  };
+}
+
+/** Pattern text is ASCII, so it may be cut anywhere. */
+async function writeInPieces(target: Target, data: string | Uint8Array): Promise<void> {
+  const draft = target.draft();
+  for (let at = 0; at < data.length; at += PIECE_BYTES) {
+    draft.append(data.slice(at, at + PIECE_BYTES));
+    await yieldToEventLoop();
+  }
+  await draft.commit();
+}
+
+const SAMPLE_CELLS = 2 ** 20;
+const SAMPLE_STEPS = 2000;
+
+/**
+ * Refuses a save that is sure to be too long. Noise behaves alike all over, so a narrow grid that is
+ * as long on the band's axis foretells the size.
+ */
+export function checkSave(path: string | undefined, config: RunConfig, steps: number): void {
+  const { world, start, placed } = config;
+  const { shape } = world;
+  const format = path === undefined ? undefined : saveFormatOf(path).format;
+  const isNoise = !placed && (start.init === 'noise' || start.init === 'band');
+  if (!format || format === 'npy' || !isNoise || world.edges === 'open') return;
+  const mostPerCell = format === 'csv' ? 4 * shape.length : 2;
+  if (mostPerCell * volume(shape) <= MAX_FILE_BYTES) return;
+  const kept = start.init === 'band' ? shape.slice(-1) : [];
+  const side = (SAMPLE_CELLS / volume(kept)) ** (1 / (shape.length - kept.length));
+  const narrow = shape
+    .slice(0, shape.length - kept.length)
+    .map((whole) => Math.min(whole, Math.max(MIN_SIDE + 1, Math.floor(side))));
+  const sampled: World = { ...world, edges: 'wrap', shape: [...narrow, ...kept] };
+  const scale = volume(shape) / volume(sampled.shape);
+  if (scale < 8) return;
+  const sample = new Simulation({ ...config, world: sampled, start: { ...start, sym: 'none' } });
+  while (sample.age < Math.min(steps, SAMPLE_STEPS)) sample.stepHere();
+  const text = SAVE_FORMATS[format].write(sample.snapshot());
+  // Leaving the header out, and allowing a quarter for chance, errs towards letting the run go on.
+  const bytes = (text.length - 1000) * scale;
+  if (bytes > 1.25 * MAX_FILE_BYTES)
+    throw new InputError(
+      `save=${path}: the file would be about ${formatBytes(bytes)}, past ${LIMIT}; use a smaller n=, or a .npy file`,
+    );
+}

@@ -1,0 +1,82 @@
+/** Writes the 2D formats that spell every cell out: plaintext and Life 1.05. */
+import { InputError } from '../engine/error.js';
+import { CONWAY, formatRule, type World } from '../engine/rule.js';
+import { MAX_FILE_BYTES } from './pattern.js';
+import {
+  Lines,
+  TooLong,
+  boxAround,
+  braneLine,
+  gollyRule,
+  positionOf,
+  ruleOnGrid,
+} from './write.js';
+import type { Snapshot } from './write.js';
+
+/** The longest row that Life 1.05 allows. */
+const BLOCK_WIDTH = 80;
+
+export function checkRows({ shape, rule }: World): void {
+  const lack = shape.length !== 2 ? 'd=2' : rule.states > 2 ? 'a rule without decay' : undefined;
+  if (lack)
+    throw new InputError(`this format needs ${lack}; end the name in .rle to save this run`);
+}
+
+/** All that a run needs to go on, as a comment. `origin` is where the file's coordinate 0 lies. */
+function stateLine(snapshot: Snapshot, origin: readonly number[]): string {
+  const place = snapshot.world ? [`pos=${origin.join(',')}`] : [];
+  return braneLine(
+    snapshot,
+    ...place,
+    `gen=${snapshot.generation ?? 0}`,
+    `rule=${ruleOnGrid(snapshot)}`,
+  );
+}
+
+export function writePlaintext(snapshot: Snapshot): string {
+  const { cells, world } = snapshot;
+  const { corner, size } = boxAround(cells, 2);
+  if ((size[0] + 1) * size[1] > MAX_FILE_BYTES) throw new TooLong();
+  const lines = new Lines();
+  lines.add(`!${stateLine(snapshot, world ? positionOf(corner, world) : corner)}`);
+  const [row, decoder] = [new Uint8Array(size[0]).fill(46), new TextDecoder()];
+  let y = 0;
+  const finishRowsBefore = (end: number): void => {
+    for (; y < end; y++, row.fill(46)) lines.add(decoder.decode(row));
+  };
+  cells((point) => {
+    finishRowsBefore(point[1] - corner[1]);
+    row[point[0] - corner[0]] = 79;
+  });
+  finishRowsBefore(size[1]);
+  return lines.text();
+}
+
+export function writeLife105(snapshot: Snapshot): string {
+  const { cells, world, rule } = snapshot;
+  const { corner } = boxAround(cells, 2);
+  const [left, top] = world ? positionOf(corner, world) : [0, 0];
+  // The cells come a whole row at a time, so each strip of 80 columns gathers its own blocks.
+  const strips = new Map<number, { lines: Lines; y: number; row: string }>();
+  let length = 0;
+  cells((point) => {
+    const [x, y] = [point[0] - corner[0], point[1] - corner[1]];
+    const start = x - (x % BLOCK_WIDTH);
+    const strip = strips.get(start) ?? { lines: new Lines(), y: -Infinity, row: '' };
+    if (y !== strip.y) {
+      if (strip.row) strip.lines.add(strip.row);
+      if (y > strip.y + 1) strip.lines.add(`#P ${left + start} ${top + y}`);
+      if ((length += strip.row.length) > MAX_FILE_BYTES) throw new TooLong();
+      strips.set(start, Object.assign(strip, { y, row: '' }));
+    }
+    strip.row = `${strip.row.padEnd(x - start, '.')}*`;
+  });
+  const lines = new Lines();
+  const [, birth, survive, suffix] = /B(\d*)\/S(\d*)(.*)/.exec(gollyRule(rule)) as string[];
+  lines.add('#Life 1.05');
+  lines.add(`#D ${stateLine(snapshot, [0, 0])}`);
+  lines.add(formatRule(rule) === formatRule(CONWAY) ? '#N' : `#R ${survive}/${birth}${suffix}`);
+  if (strips.size === 0) lines.add('#P 0 0');
+  for (const strip of strips.values()) lines.add(strip.lines.text() + strip.row);
+  return lines.text();
+}
