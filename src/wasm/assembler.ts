@@ -117,6 +117,8 @@ export const when = (test: Code, body: Code, otherwise: Code = []): Code => [
   otherwise,
   0x0b,
 ];
+/** Calls the function that is at this place in the list given to `assemble`. */
+export const call = (index: number, ...args: Code[]): Code => [args, 0x10, unsigned(index)];
 export const doWhile = (body: Code, test: Code): Code => [0x03, 0x40, body, test, 0x0d, 0, 0x0b];
 /** Runs the body with `counter` at 0, `by`, ... up to but not including `end`, a multiple of `by`. */
 export const repeat = (counter: Local, end: number, by: number, body: Code): Code => [

@@ -11,9 +11,15 @@ export interface Wire {
 export const ZERO: Wire = { id: 0, inputs: [], operation: v128.filled(0) };
 export const ONE: Wire = { id: 1, inputs: [], operation: v128.filled(255) };
 
+/** If the wire is another's negation, that other. */
+function negated(wire: Wire): Wire | undefined {
+  return wire === ONE ? ZERO : wire.operation === v128.not ? wire.inputs[0] : undefined;
+}
+
 /**
- * A Boolean circuit, and the straight-line SIMD code that computes it. Constants fold, equal gates
- * are built once, and a gate that no store needs is never emitted.
+ * A Boolean circuit, and the straight-line SIMD code that computes it. Constants fold, a negation
+ * moves on until a gate absorbs it, equal gates are built once, and a gate that no store needs is
+ * never emitted.
  */
 export class Circuit {
   private readonly gates = new Map<string, Wire>();
@@ -31,32 +37,44 @@ export class Circuit {
     this.code.push(v128.store(pointer, offset, value));
   }
 
+  not(a: Wire): Wire {
+    return a === ZERO ? ONE : (negated(a) ?? this.gate(v128.not, a));
+  }
+
   and(a: Wire, b: Wire): Wire {
     if (a.id > b.id) return this.and(b, a);
-    return a === ZERO ? a : a === ONE || a === b ? b : this.gate(v128.and, a, b);
+    if (a === ZERO || a === ONE || a === b) return a === ZERO ? a : b;
+    const [notA, notB] = [negated(a), negated(b)];
+    if (notA === b || notB === a) return ZERO;
+    if (notA && notB) return this.not(this.or(notA, notB));
+    if (notA) return this.gate(v128.andNot, b, notA);
+    return notB ? this.gate(v128.andNot, a, notB) : this.gate(v128.and, a, b);
   }
 
   or(a: Wire, b: Wire): Wire {
     if (a.id > b.id) return this.or(b, a);
-    return a === ONE ? a : a === ZERO || a === b ? b : this.gate(v128.or, a, b);
+    if (a === ZERO || a === b) return b;
+    if (negated(a) || negated(b)) return this.not(this.and(this.not(a), this.not(b)));
+    return this.gate(v128.or, a, b);
   }
 
   xor(a: Wire, b: Wire): Wire {
     if (a.id > b.id) return this.xor(b, a);
-    return a === b ? ZERO : a === ZERO ? b : this.gate(v128.xor, a, b);
+    if (a === ZERO || a === b) return a === b ? ZERO : b;
+    if (negated(a)) return this.not(this.xor(this.not(a), b));
+    return negated(b) ? this.not(this.xor(a, this.not(b))) : this.gate(v128.xor, a, b);
   }
 
   /** a and not b. */
   without(a: Wire, b: Wire): Wire {
-    if (a === ZERO || b === ONE || a === b) return ZERO;
-    if (b === ZERO) return a;
-    return a === ONE ? this.gate(v128.not, b) : this.gate(v128.andNot, a, b);
+    return this.and(a, this.not(b));
   }
 
   select(test: Wire, yes: Wire, no: Wire): Wire {
-    if (yes === no) return yes;
     if (yes === ONE) return this.or(test, no);
-    return this.or(this.and(test, yes), this.without(no, test));
+    if (yes === ZERO) return this.without(no, test);
+    if (no === ONE) return this.or(this.not(test), yes);
+    return this.xor(no, this.and(test, this.xor(yes, no)));
   }
 
   shift(wire: Wire, lane: LaneBits, by: number): Wire {
@@ -66,11 +84,6 @@ export class Circuit {
   /** The 16 bytes from byte `start` of two wires laid end to end. */
   window(low: Wire, high: Wire, start: number): Wire {
     return this.gate(v128.window(start), low, high);
-  }
-
-  /** A constant, or the value of a local variable. */
-  input(value: Code): Wire {
-    return this.gate(value);
   }
 
   /** Computes the wire now, so that a later store cannot change what it loads. */

@@ -156,3 +156,31 @@ test.each([
     expect(alive).toEqual(after);
   }
 });
+
+test('the fast stepper agrees with the plain one when it leaves out empty layers', () => {
+  const drawn = worlds({ ranks: [3], maxCells: 27 });
+  const property = fc.property(drawn, fc.nat(), ({ edges, rule }, seed) => {
+    const world = { shape: [128, 128, 9], edges, rule };
+    const [fast, plain] = [new FastStepper(world), new PlainStepper(world)];
+    expect(fast.compiled.map.skipsEmptyLayers).toBe(!among(rule.birth, 0));
+    const next = random(seed);
+    for (let step = 0; step < 3; step++) {
+      // Each step starts from a patch in another layer, with the last one's cells in the other plane.
+      const z = Math.floor(9 * next());
+      for (const stepper of [fast, plain]) stepper.clear();
+      forEachCell([4, 4], ([x, y]) => {
+        const state = Math.floor(next() * rule.states);
+        for (const stepper of [fast, plain]) stepper.set([124 + x, 124 + y, z], state);
+      });
+      for (const part of [1, 0]) fast.scheduler.step(fast.turn, part, 2);
+      fast.flip();
+      plain.step();
+      expect(fast.population()).toBe(plain.population());
+      forEachCell([4, 4, 9], ([x, y, layer]) => {
+        const point = [124 + x, 124 + y, layer];
+        expect(fast.get(point)).toBe(plain.get(point));
+      });
+    }
+  });
+  check(property, 8);
+});

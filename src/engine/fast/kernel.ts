@@ -4,7 +4,9 @@
  * storing its sums.
  */
 import type { World } from '../rule.js';
+import { range } from '../shape.js';
 import {
+  call,
   F64,
   I32,
   I64,
@@ -15,7 +17,7 @@ import {
   doWhile,
   when,
 } from '../../wasm/assembler.js';
-import { f64, i32, i64, type Code, type Func, type Local } from '../../wasm/assembler.js';
+import { f64, i32, i64, v128, type Code, type Func, type Local } from '../../wasm/assembler.js';
 import { Circuit, ZERO, type Wire } from '../../wasm/circuit.js';
 import { between, decide, planesOf, sumLine, tallyOf, withDecay } from './logic.js';
 import type { Count, Counting, Tally } from './logic.js';
@@ -37,10 +39,16 @@ export function compileKernel(world: World, map: MemoryMap, tuning: Tuning): Web
     neighbourhood: world.rule.neighbourhood,
     tabled: tuning.tableCap !== undefined,
   };
-  const funcs: Record<string, Func> = { trim: trim(map), overlap };
-  for (const axis of map.sides.keys()) {
-    funcs[axis] = axis < map.sheetAxes ? sheetPass(spec, axis) : rowPass(spec, axis);
-  }
+  const { sides, sheetAxes } = map;
+  const passes = sides.map((_, axis) => (axis < sheetAxes ? sheetPass : rowPass)(spec, axis));
+  const funcs: Record<string, Func> = {
+    ...Object.fromEntries(passes.entries()),
+    trim: trim(map),
+    overlap,
+    isEmpty,
+  };
+  for (let axis = sheetAxes; axis < sides.length - 1; axis++)
+    funcs[`lines${axis}`] = wholeLines(spec, axis);
   return assemble(funcs, map.arenas.length > 1);
 }
 
@@ -59,18 +67,26 @@ function sheetPass(spec: Spec, axis: number): Func {
   const stride = map.strides[axis];
   const span = stride * map.sides[axis];
   const wrap = spec.edges === 'wrap';
+  const edgeBits = [0, span - stride].map((start) =>
+    bitsOfHalf(start, stride, span, map.sheetBits),
+  );
   return {
     params: [I32, I32, I32],
     write([source, target, end], declare) {
       const mask = declare(I32);
 
-      /** The 128 bits that start `bits` after the vector at `offset`. */
-      const shifted = (c: Circuit, offset: number, bits: number): Wire => {
-        const byte = map.margin + offset + Math.floor(bits / 8);
-        const rest = bits & 7;
-        if (rest === 0) return c.load(source, byte);
-        const [low, high] = [c.load(source, byte), c.load(source, byte + 8)];
-        return c.or(c.shift(low, 64, -rest), c.shift(high, 64, 64 - rest));
+      /** The 128 bits that start `bits` after the vector at `offset`, right in these bits of each half. */
+      const shifted = (c: Circuit, offset: number, bits: number, [first, last] = [0, 63]): Wire => {
+        const load = (byte: number): Wire => c.load(source, map.margin + offset + byte);
+        const [byte, rest] = [Math.floor(bits / 8), bits & 7];
+        if (rest === 0) return load(byte);
+        if (last + rest < 64) return c.shift(load(byte), 64, -rest);
+        if (first + rest >= 8) return c.shift(load(byte + 1), 64, 8 - rest);
+        const half = 8 * Math.floor(bits / 64);
+        return c.or(
+          c.shift(load(half), 64, -(bits & 63)),
+          c.shift(load(half + 8), 64, 64 - (bits & 63)),
+        );
       };
 
       const neighbour = (c: Circuit, offset: number, way: number, edge: Wire): Wire => {
@@ -85,7 +101,9 @@ function sheetPass(spec: Spec, axis: number): Func {
             c.shift(spilt, lane, way * (lane - stride)),
           );
         }
-        const around = wrap ? shifted(c, offset, -way * (span - stride)) : ZERO;
+        const around = wrap
+          ? shifted(c, offset, -way * (span - stride), edgeBits[way < 0 ? 0 : 1])
+          : ZERO;
         return c.select(edge, around, shifted(c, offset, way * stride));
       };
 
@@ -122,6 +140,13 @@ function sheetPass(spec: Spec, axis: number): Func {
   };
 }
 
+/** The first and last bit of a 64-bit half that runs of `length` bits touch, if one starts every `span`. */
+function bitsOfHalf(start: number, length: number, span: number, end: number): [number, number] {
+  const starts = range(Math.min(64, end / span)).map((run) => (start + run * span) % 64);
+  const last = Math.max(...starts) + length - 1;
+  return last < 64 ? [Math.min(...starts), last] : [0, 63];
+}
+
 /**
  * Cuts a sheet into stretches of vectors, by whether they may hold cells on the low and the high
  * edge of the axis. The sheet's last axis has its edges at the two ends, and needs no masks between.
@@ -148,6 +173,8 @@ function rowPass(spec: Spec, axis: number): Func {
   const isLast = axis === map.sides.length - 1;
   const targetRow = map.rowBytes[axis];
   const sourceRow = isLast ? map.layerBytes : targetRow;
+  const unit = isLast && map.stripRows ? map.rowBytes[axis - 1] : targetRow;
+  const unroll = unit % 32 === 0 ? 2 : 1;
   return {
     params: new Array<number>(isLast ? 9 : 7).fill(I32),
     write([target, before, first, rest, after, count, length, ...state], declare) {
@@ -159,16 +186,21 @@ function rowPass(spec: Spec, axis: number): Func {
         // A row of one vector needs no loop, and no pointers of its own.
         const looped = sourceRow > 16;
         const pointers = looped ? bases.map(() => declare(I32)) : bases;
-        const line = pointers
-          .slice(-sources.length)
-          .map((pointer) => tallyOf(spec, axis, (plane) => c.load(pointer, plane * map.pitch)));
-        sumLine(c, spec, line).forEach((value, row) => {
-          if (isLast) applyRule(c, spec, pointers, row * targetRow, value.count);
-          else write(c, spec, pointers[0], row * targetRow, value);
-        });
+        const bytes = 16 * (sources.length === 4 ? unroll : 1);
+        for (let at = 0; at < bytes; at += 16) {
+          const line = pointers
+            .slice(-sources.length)
+            .map((pointer) =>
+              tallyOf(spec, axis, (plane) => c.load(pointer, at + plane * map.pitch)),
+            );
+          sumLine(c, spec, line).forEach((value, row) => {
+            if (isLast) applyRule(c, spec, pointers, at + row * targetRow, value.count);
+            else write(c, spec, pointers[0], at + row * targetRow, value);
+          });
+        }
         if (!looped) return c.code;
         const aim = pointers.map((pointer, p) => assign(pointer, i32.add(bases[p], i)));
-        return [assign(i, i32.of(0)), doWhile([aim, c.code, advance(i, 16)], i32.ne(i, length))];
+        return [assign(i, i32.of(0)), doWhile([aim, c.code, advance(i, bytes)], i32.ne(i, length))];
       };
 
       const twoLeft = i32.atLeast(count, i32.of(2));
@@ -184,9 +216,31 @@ function rowPass(spec: Spec, axis: number): Func {
   };
 }
 
+/**
+ * Calls a row pass for block after block, each of which holds the whole axis.
+ * (source, target, end of target, a row of zeros)
+ */
+function wholeLines({ map, edges }: Spec, axis: number): Func {
+  const [row, side] = [map.rowBytes[axis], map.sides[axis]];
+  return {
+    params: [I32, I32, I32, I32],
+    write([source, target, end, zeros]) {
+      const rowAt = (i: number): Code => i32.add(source, i32.of(i * row));
+      const [before, after] = edges === 'wrap' ? [rowAt(side - 1), source] : [zeros, zeros];
+      const pass = call(axis, target, before, source, rowAt(1), after, i32.of(side), i32.of(row));
+      return doWhile(
+        [pass, advance(source, side * row), advance(target, side * row)],
+        i32.ne(target, end),
+      );
+    },
+  };
+}
+
 function applyRule(c: Circuit, spec: Spec, pointers: Local[], offset: number, total: Count): void {
   const { rule, map } = spec;
   const [target, present, decay] = pointers;
+  // From the lowest bit up, each column's inputs are finished with before the next is loaded.
+  for (const bit of total.bits) c.emit(bit);
   const alive = c.load(present, offset);
   const verdict = spec.tabled
     ? between(c, total, map.cap, (end, bit) => {
@@ -225,5 +279,16 @@ const overlap: Func = {
     const both = (at: number): Code => i64.popcount(i64.and(i64.load(a, at), i64.load(b, at)));
     const tally = assign(total, i64.add(total, i64.add(both(0), both(8))));
     return [doWhile([tally, advance(a, 16), advance(b, 16)], i32.ne(a, end)), f64.convert(total)];
+  },
+};
+
+/** Whether a stretch of memory is all zeros. (start, end) */
+const isEmpty: Func = {
+  params: [I32, I32],
+  result: I32,
+  write([at, end], declare) {
+    const empty = declare(I32);
+    const test = assign(empty, i32.eq(v128.any(v128.load(at, 0)), i32.of(0)));
+    return [doWhile([test, advance(at, 16)], i32.and(empty, i32.ne(at, end))), empty];
   },
 };

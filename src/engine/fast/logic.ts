@@ -50,15 +50,15 @@ export function add(c: Circuit, cap: number, ...counts: Count[]): Count {
   for (let i = 0; i < width - 1; i++) {
     let total = columns[i].shift() ?? ZERO;
     while (columns[i].length > 0) {
-      // A full adder; with one input left, its third is zero and it folds to a half adder.
-      const [a, b = ZERO] = columns[i].splice(0, 2);
-      const odd = c.xor(a, b);
-      columns[i + 1].push(c.or(c.and(a, b), c.and(odd, total)));
-      total = c.xor(odd, total);
+      // A full adder, or with one input left a half adder. A carry arrives last, so it goes in last.
+      const [next, last = ZERO] = columns[i].splice(0, 2);
+      const odd = c.xor(total, next);
+      columns[i + 1].push(c.or(c.and(total, next), c.and(odd, last)));
+      total = c.xor(odd, last);
     }
     bits.push(total);
   }
-  // Two ones in the top column are an overflow, which switches on the bits of `cap`.
+  // Two ones in the top column are an overflow, which switches on just enough high bits to reach `cap`.
   let top = ZERO;
   let overflow = ZERO;
   for (const wire of columns[width - 1]) {
@@ -66,7 +66,7 @@ export function add(c: Circuit, cap: number, ...counts: Count[]): Count {
     top = c.or(top, wire);
   }
   const saturated = bits.map((bit, i) =>
-    Math.floor(cap / 2 ** i) % 2 ? c.or(bit, overflow) : bit,
+    2 ** width - 2 ** (i + 1) < cap ? c.or(bit, overflow) : bit,
   );
   return { bits: [...saturated, top], max };
 }

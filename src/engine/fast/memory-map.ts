@@ -1,6 +1,6 @@
 /** Where everything lies in the fast stepper's one WebAssembly memory, in bytes. */
 import { layoutOf, type BitLayout } from '../grid.js';
-import type { World } from '../rule.js';
+import { includes, type World } from '../rule.js';
 import { clamp, range } from '../shape.js';
 import { bitLength, capOf } from './logic.js';
 
@@ -10,6 +10,7 @@ const TILE_BYTES = 8192;
 const STRIP_BYTES = 131072;
 /** Every strip sums a row on each side again, so a thinner one would not pay. */
 const MIN_STRIP_ROWS = 8;
+const MIN_SKIPPED_BYTES = 2048;
 
 export interface Tuning {
   /** How many threads may step the grid. */
@@ -35,6 +36,8 @@ export interface MemoryMap extends BitLayout {
   /** Bytes that one hyperplane's sums, or one strip's, take in a plane of `batches`. */
   readonly layerBytes: number;
   readonly batchLayers: number;
+  /** Whether a step looks for empty layers: they stay empty, and are large enough to be worth it. */
+  readonly skipsEmptyLayers: boolean;
   readonly cap: number;
   /** How far a shifted load may reach beyond its sheet. */
   readonly margin: number;
@@ -99,6 +102,10 @@ export function memoryMapOf({ shape, rule }: World, tuning: Tuning = {}): Memory
     ...layout,
     ...{ sides, rowBytes, tileBytes, stripRows, layerBytes, batchLayers, cap, margin },
     ...{ masks, trim, table, planes, arenas, pitch, zeros, scratch, batches },
+    skipsEmptyLayers:
+      rowBytes[last] >= MIN_SKIPPED_BYTES &&
+      tuning.tableCap === undefined &&
+      !includes(rule.birth, 0),
     bytes: end + margin,
   };
 }

@@ -17,6 +17,9 @@ export interface CompiledKernel {
 export class PassScheduler {
   readonly kernel: Exports;
   private readonly passes: Exports[string][];
+  /** Passes over whole lines of their axis. */
+  private readonly wholePasses: Exports[string][];
+  private readonly memory: WebAssembly.Memory;
   private readonly map: MemoryMap;
   private readonly wrap: boolean;
   private readonly last: number;
@@ -26,6 +29,8 @@ export class PassScheduler {
   constructor({ module, memory, map, edges }: CompiledKernel, thread: number) {
     this.kernel = instantiate(module, memory);
     this.passes = map.sides.map((_, axis) => this.kernel[axis]);
+    this.wholePasses = this.passes.map((pass, axis) => this.kernel[`lines${axis}`] ?? pass);
+    this.memory = memory;
     this.map = map;
     this.wrap = edges === 'wrap';
     this.last = map.sides.length - 1;
@@ -35,9 +40,36 @@ export class PassScheduler {
 
   /** Steps one of `parts` equal parts of the last axis, from plane `turn` into the other. */
   step(turn: number, part: number, parts: number): void {
+    const side = this.map.sides[this.last];
+    const from = Math.floor((side * part) / parts);
+    const to = Math.floor((side * (part + 1)) / parts);
+    if (this.map.skipsEmptyLayers) this.stepOccupied(turn, from, to);
+    else this.stepLayers(turn, from, to);
+  }
+
+  /** Leaves out the layers that have no cell in or beside them, as most have while a band is thin. */
+  private stepOccupied(turn: number, from: number, to: number): void {
+    const { planes, sides, rowBytes } = this.map;
+    const [side, bytes] = [sides[this.last], rowBytes[this.last]];
+    const isEmpty = (plane: number, layer: number): boolean => {
+      const start = planes[plane] + ((layer + side) % side) * bytes;
+      return this.kernel.isEmpty(start, start + bytes) === 1;
+    };
+    let first = from;
+    for (let layer = from - 2, emptyRun = 0; layer < to; layer++) {
+      emptyRun = isEmpty(turn, layer + 1) ? emptyRun + 1 : 0;
+      if (emptyRun < 3 || planes.some((_, plane) => plane > 1 && !isEmpty(plane, layer))) continue;
+      if (first < layer) this.stepLayers(turn, first, layer);
+      first = layer + 1;
+      // Memory that was never written takes no room, so it is only cleared if it must be.
+      if (isEmpty(1 - turn, layer)) continue;
+      new Uint8Array(this.memory.buffer, planes[1 - turn] + layer * bytes, bytes).fill(0);
+    }
+    if (first < to) this.stepLayers(turn, first, to);
+  }
+
+  private stepLayers(turn: number, from: number, to: number): void {
     const { sides, stripRows } = this.map;
-    const from = Math.floor((sides[this.last] * part) / parts);
-    const to = Math.floor((sides[this.last] * (part + 1)) / parts);
     if (!stripRows) return this.stepStrip(turn, from, to, 0, 0);
     const side = sides[this.last - 1];
     for (let row = 0; row < side; row += stripRows) {
@@ -96,24 +128,14 @@ export class PassScheduler {
 
   /** Sums `bytes` of cells over axes 0 to `axis`. */
   private sum(axis: number, source: number, target: number, bytes: number): void {
-    const { map, zeros, wrap } = this;
-    const pass = this.passes[axis];
+    const { map, zeros } = this;
+    const pass = this.wholePasses[axis];
     const tile = map.tileBytes[axis];
     for (let done = 0; done < bytes; done += tile) {
       const length = Math.min(tile, bytes - done);
       const sums = axis === 0 ? source + done : this.arena + map.scratch[axis];
       if (axis > 0) this.sum(axis - 1, source + done, sums, length);
-      if (axis < map.sheetAxes) {
-        pass(sums, target + done, target + done + length);
-        continue;
-      }
-      const row = map.rowBytes[axis];
-      const side = map.sides[axis];
-      for (let at = 0; at < length; at += side * row) {
-        const first = sums + at;
-        const before = wrap ? first + (side - 1) * row : zeros;
-        pass(target + done + at, before, first, first + row, wrap ? first : zeros, side, row);
-      }
+      pass(sums, target + done, target + done + length, zeros);
     }
   }
 
