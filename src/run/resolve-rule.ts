@@ -37,7 +37,12 @@ export function resolveRule(
   const grid = notation?.grid ?? pattern?.grid ?? (pattern && gridInRuleOf(pattern));
   // A file that has the canonical form was written by a program that meant it.
   const isMeant = fromFile && text?.split(':')[0] === formatRule(rule);
-  return { d, rule, grid, notes: [...(note && !isMeant ? [note] : []), ...doubtsAbout(pattern, fromFile)] };
+  return {
+    d,
+    rule,
+    grid,
+    notes: [...(note && !isMeant ? [note] : []), ...doubtsAbout(pattern, fromFile)],
+  };
 }
 
 function doubtsAbout(pattern: Pattern | undefined, needsRule: boolean): string[] {

@@ -23,10 +23,15 @@ async function advanced(simulation, steps) {
   return simulation;
 }
 
-test.each(KNOWN.openSpace)('$body settles at $population cells', ({ body, lifespan, population }) => {
-  const found = rows(`run pattern=- edges=open warmup=${lifespan} steps=0`, { input: `${body}\n` });
-  expect(found).toEqual([{ generation: lifespan, population, visible: population }]);
-});
+test.each(KNOWN.openSpace)(
+  '$body settles at $population cells',
+  ({ body, lifespan, population }) => {
+    const found = rows(`run pattern=- edges=open warmup=${lifespan} steps=0`, {
+      input: `${body}\n`,
+    });
+    expect(found).toEqual([{ generation: lifespan, population, visible: population }]);
+  },
+);
 
 test.each([
   [{ n: 9 }],
@@ -60,27 +65,46 @@ test('a save from open space can be put on a grid', async () => {
 });
 
 test('a file too wide for any grid loads, and is saved whole', () => {
-  write('wide.lif', '#Life 1.06\n0 0\n1 0\n2 0\n900000000 -70000000\n900000001 -70000000\n900000002 -70000000\n');
-  expect(column(rows('run pattern=wide.lif edges=open steps=2 save=wide.rle'), 'population')).toEqual([6, 6, 6]);
+  write(
+    'wide.lif',
+    '#Life 1.06\n0 0\n1 0\n2 0\n900000000 -70000000\n900000001 -70000000\n900000002 -70000000\n',
+  );
+  expect(
+    column(rows('run pattern=wide.lif edges=open steps=2 save=wide.rle'), 'population'),
+  ).toEqual([6, 6, 6]);
   expect(read('wide.rle')).toMatch(/\n900000000b3o70000000\$3o!\n$/);
-  expect(rows('run pattern=wide.rle steps=1').at(-1)).toMatchObject({ generation: 3, population: 6 });
+  expect(rows('run pattern=wide.rle steps=1').at(-1)).toMatchObject({
+    generation: 3,
+    population: 6,
+  });
 });
 
 test('a cycle is found up to a shift in open space, and exactly on a grid', async () => {
   const cycleOf = (options) => findCycle(start(options, 'bo$2bo$3o!'), 200, async () => undefined);
   expect(await cycleOf({ edges: 'open' })).toEqual({ start: 0, period: 4, shift: [1, 1] });
   expect(await cycleOf({ n: 8 })).toEqual({ start: 0, period: 32, shift: [0, 0] });
-  expect(await cycleOf({ edges: 'open', rule: 'S/B8' })).toEqual({ start: 1, period: 1, shift: [0, 0] });
+  expect(await cycleOf({ edges: 'open', rule: 'S/B8' })).toEqual({
+    start: 1,
+    period: 1,
+    shift: [0, 0],
+  });
 });
 
 test('growth past the memory limit stops, and keeps the rows and the save', () => {
-  write('small.cjs', "require('os').totalmem = () => 8e6; require('module').syncBuiltinESMExports();");
+  write(
+    'small.cjs',
+    "require('os').totalmem = () => 8e6; require('module').syncBuiltinESMExports();",
+  );
   const { status, stdout, stderr } = attempt(
     'run d=4 rule=S/B1 init=cell edges=open steps=9999 every=1000 save=grown.rle',
     { env: { NODE_OPTIONS: '--require ./small.cjs' } },
   );
   const last = parseCsv(stdout).at(-1);
-  expect(stderr).toMatch(new RegExp(`\nbrane: stopped at generation ${last.generation}: .*memory; use fewer steps=.*\n$`));
+  expect(stderr).toMatch(
+    new RegExp(
+      `\nbrane: stopped at generation ${last.generation}: .*memory; use fewer steps=.*\n$`,
+    ),
+  );
   expect([status, last.generation > 2]).toEqual([1, true]);
   expect(rows('run pattern=grown.rle steps=0')).toEqual([last]);
 });
@@ -93,9 +117,16 @@ test.each([
 
 test('a pattern on a grid that brane chose is told when it first meets an edge', async () => {
   const { stderr } = brane('run pattern=r-pentomino');
-  expect(stderr).toMatch(/^brane: .*n=32, edges=wrap,.*\nnote: .*met an edge of n=32 at generation \d+.*edges=open/);
+  expect(stderr).toMatch(
+    /^brane: .*n=32, edges=wrap,.*\nnote: .*met an edge of n=32 at generation \d+.*edges=open/,
+  );
   expect(brane('run pattern=r-pentomino n=32').stderr).not.toContain('note');
-  for (const [options, text] of [[{}, 'b2o$2o$bo!'], [{ d: 3 }, 'bo$2bo$3o!'], [{ at: [1, 9] }, '2o$2o5$9bo$10bo$8b3o!'], [{}, '3o!']]) {
+  for (const [options, text] of [
+    [{}, 'b2o$2o$bo!'],
+    [{ d: 3 }, 'bo$2bo$3o!'],
+    [{ at: [1, 9] }, '2o$2o5$9bo$10bo$8b3o!'],
+    [{}, '3o!'],
+  ]) {
     const [grid, open] = [start(options, text), start({ ...options, edges: 'open' }, text)];
     const isInside = ({ low, high }) => Math.min(...low) > 0 && Math.max(...high) < 32;
     while (open.age < 200 && isInside(open.stepper.bounds())) await open.step();

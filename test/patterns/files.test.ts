@@ -272,7 +272,8 @@ describe('saving', () => {
     expect(read('state.dat')).toMatch(/^#CXRLE/);
   });
 
-  const python = (code) => spawnSync('/usr/bin/python3', ['-c', code], { cwd: dir, encoding: 'utf8' });
+  const python = (code) =>
+    spawnSync('/usr/bin/python3', ['-c', code], { cwd: dir, encoding: 'utf8' });
   const lacksNumpy = !process.env.CI && python('import numpy').status !== 0;
   test.skipIf(lacksNumpy).each([
     ['d=4 n=5x6x7x8 rule=S4-9/B4/C4 init=noise', [5, 6, 7, 8]],
@@ -323,7 +324,14 @@ describe.skipIf(lacks('bgolly'))('bgolly', () => {
   async function agree(text, algorithm, steps = 40) {
     write('soup', text);
     const ours = await advanced(new Simulation(config(text)), steps);
-    const args = ['-q', '-q', '-a', algorithm, '-m', text.startsWith('#CXRLE') ? ours.generation : steps];
+    const args = [
+      '-q',
+      '-q',
+      '-a',
+      algorithm,
+      '-m',
+      text.startsWith('#CXRLE') ? ours.generation : steps,
+    ];
     expect(spawnSync('bgolly', [...args, '-o', 'theirs.rle', 'soup'], { cwd: dir }).status).toBe(0);
     expect(body(read('theirs.rle'))).toBe(body(SAVE_FORMATS.rle.write(ours.snapshot())));
     expect(ours.stepper.population()).toBeGreaterThan(0);
@@ -336,11 +344,17 @@ describe.skipIf(lacks('bgolly'))('bgolly', () => {
     ['B3/S23', 'open', 'cells'],
     ['B36/S125', 'open', 'lif'],
   ];
-  test.each(cases)('takes our soup under %s with %s edges, as %s, to the same cells', async (rule, edges, format) => {
-    const options = optionsFrom({ d: 2, n: [97, 30], dens: 0.3, rule, edges });
-    const soup = await advanced(new Simulation(configOf(options, undefined, 1e8)), 3);
-    await agree(SAVE_FORMATS[format].write(soup.snapshot()), rule.startsWith('B') ? 'QuickLife' : 'Generations');
-  });
+  test.each(cases)(
+    'takes our soup under %s with %s edges, as %s, to the same cells',
+    async (rule, edges, format) => {
+      const options = optionsFrom({ d: 2, n: [97, 30], dens: 0.3, rule, edges });
+      const soup = await advanced(new Simulation(configOf(options, undefined, 1e8)), 3);
+      await agree(
+        SAVE_FORMATS[format].write(soup.snapshot()),
+        rule.startsWith('B') ? 'QuickLife' : 'Generations',
+      );
+    },
+  );
 
   test.each([
     'x = 0, y = 0, rule = B3/S23:P12,11\n3$3b2o$2b2o$3bo!\n',
