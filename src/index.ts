@@ -1,9 +1,9 @@
 /** The public library. Its options are the command's, with the same names and meanings. */
 import { TransformStream } from 'node:stream/web';
+import { optionsFrom, type OptionValues as Options } from './options/from-values.js';
 import { InputError } from './engine/error.js';
 import { nodeHost, renderToFiles } from './io/host.js';
-import { patternSaver } from './io/pattern-files.js';
-import { optionsFrom, type OptionValues as Options } from './options/from-values.js';
+import { patternSaver } from './io/save.js';
 import type { RenderSettings } from './render/renderer.js';
 import type { RunConfig } from './run/config.js';
 import type { Output } from './run/output.js';

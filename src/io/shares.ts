@@ -5,7 +5,8 @@ import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../engine/error.js';
 import { range } from '../engine/shape.js';
-import { Target, causeOf } from './files.js';
+import { causeOf } from './failure.js';
+import { Target } from './files.js';
 
 const FORMAT = 'brane-share';
 const VERSION = 1;

@@ -16,12 +16,18 @@ export interface Option<T = unknown, Default = unknown> {
 }
 
 export type Options = Readonly<Record<string, Option>>;
-export type Given<O extends Options> = { -readonly [K in keyof O]?: ReturnType<O[K]['read']> };
+/** Each option's values as they were typed. */
+export type Texts = Readonly<Record<string, readonly string[]>>;
+const TEXTS = Symbol('texts');
+export type Given<O extends Options> = { -readonly [K in keyof O]?: ReturnType<O[K]['read']> } & {
+  readonly [TEXTS]?: Texts;
+};
 export type Settled<O extends Options> = {
   [K in keyof O]: ReturnType<O[K]['read']> | O[K]['value'];
 } & {
   /** The names of those that the user gave. */
   readonly given: readonly string[];
+  readonly texts: Texts;
 };
 
 const named = <T>(reader: Reader<T>, name: string, text: string): T =>
@@ -67,18 +73,24 @@ export function readOptions<O extends Options>(
   options: O,
   texts: Iterable<[string, readonly string[]]>,
 ): Given<O> {
-  const entries = [...texts].map(([name, values]) => {
+  const typed = [...texts];
+  const entries = typed.map(([name, values]) => {
     if (!Object.hasOwn(options, name)) throw unknownOption(name, options);
     return [name, options[name].read(values, name)];
   });
-  return Object.fromEntries(entries) as Given<O>;
+  return { ...Object.fromEntries(entries), [TEXTS]: Object.fromEntries(typed) } as Given<O>;
 }
 
 export function settle<O extends Options>(options: O, given: Given<O>): Settled<O> {
   const defaults = Object.fromEntries(
     Object.entries(options).map(([name, { value }]) => [name, value]),
   );
-  return { ...defaults, ...given, given: Object.keys(given) } as Settled<O>;
+  return {
+    ...defaults,
+    ...given,
+    given: Object.keys(given),
+    texts: given[TEXTS] ?? {},
+  } as Settled<O>;
 }
 
 export function unknownOption(name: string, options: Options): InputError {

@@ -10,7 +10,7 @@ export function expected(what: string): never {
 }
 
 function bounds(low: number, high: number): string {
-  if (low === -Infinity) return '';
+  if (low <= -Number.MAX_SAFE_INTEGER) return '';
   return high >= Number.MAX_SAFE_INTEGER ? ` of ${low} or more` : ` from ${low} to ${high}`;
 }
 
@@ -39,7 +39,10 @@ export const whole =
 export const list =
   <T>(separator: RegExp, item: Reader<T>): Reader<T[]> =>
   (text) =>
-    text.split(separator).map((part) => item(part));
+    text
+      .trim()
+      .split(separator)
+      .map((part) => item(part));
 
 export const oneOf =
   <const T extends string>(...choices: T[]): Reader<T> =>
@@ -77,11 +80,14 @@ export const share: Reader<{ index: number; count: number }> = (text) => {
 export const text: Reader<string> = (value) => value;
 export const dimension = whole(1, MAX_RANK);
 export const sides = list(/x/i, whole(MIN_SIDE, MAX_SIDE));
-export const point = list(/,/, whole(0));
+/** PowerShell passes a space for an unquoted comma. */
+export const COMMA = /\s*,\s*|\s+/;
+export const point = list(COMMA, whole(0));
+export const signedPoint = list(COMMA, whole(-Number.MAX_SAFE_INTEGER));
 export const symmetry = oneOf('none', 'mirror', 'full');
 
 export const axes: Reader<number[]> = (value) => {
-  const names = value.includes(',') ? value.split(',') : (value.match(/\d+|./g) ?? []);
+  const names = COMMA.test(value) ? value.trim().split(COMMA) : (value.match(/\d+|./g) ?? []);
   const found = names.map((name) =>
     /^\d+$/.test(name) ? Number(name) - 1 : [...AXIS_LETTERS].indexOf(name.toLowerCase()),
   );

@@ -39,6 +39,8 @@ function scheme(...lists: string[]): Scheme {
   return { background, visible, hidden, ramp };
 }
 
+const MAGENTAS = 'ff3d9e d94df0 ff9ad5';
+
 export const SCHEMES = {
   night: scheme(
     '0b0d18',
@@ -71,6 +73,42 @@ export const SCHEMES = {
     'ff4fb0 d455f0 ffa8dc',
     'ffffff a8f0ff 3fc4f5 2a78f0 3040b0',
   ),
+  sunset: scheme(
+    '0d0b1c',
+    '4cc9f0 ffb347 ff6a3d fff1d6',
+    MAGENTAS,
+    'ffd060 ff9030 f8466b b53fd6 5a5cf0 45c8f5',
+  ),
+  aurora: scheme(
+    '050d14',
+    '19c9a7 3a8dff d9ff8a eafcff',
+    MAGENTAS,
+    'f6ffb0 7dfa9a 14d4b0 1d8fe8 6a4df0 e05ce0',
+  ),
+  coral: scheme(
+    '071419',
+    'ff7a52 ffd9a8 1fb8b0 f5f5ee',
+    MAGENTAS,
+    'ff3d54 ff7a52 ffc08a fff0dc 5fd6c8 128fa8',
+  ),
+  gold: scheme(
+    '0e0b09',
+    'f0b23c b8642a fff0c8 7f97a8',
+    MAGENTAS,
+    '7a1f14 c9521e f09a2c ffd470 fff6dc',
+  ),
+  orchid: scheme(
+    '100819',
+    '6a7dff 9fe0ff ffe2b0 ffffff',
+    MAGENTAS,
+    'ffd36b ff6f91 d23cc8 7b4df0 a9b4ff f4f0ff',
+  ),
+  porcelain: scheme(
+    'ece8e1',
+    '2452c4 8fb4f0 ffffff d9a441',
+    'e6288c a832c4 f582c0',
+    'e0a030 14287a 2f5fd6 9dbdf5 ffffff ffffff',
+  ),
 };
 
 /** A user's colours go to the visible axes and then the hidden ones, round again if they run out. */
@@ -84,3 +122,8 @@ export function schemeOf(colours: readonly Rgb[], k: number): Scheme {
     ramp: colours,
   };
 }
+
+/** Thresholds within one level, in Bayer's order: too faint to see, and enough to hide the steps of a dark gradient. */
+export const DITHER = Uint8Array.of(0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5).map(
+  (rank) => 16 * rank + 8,
+);

@@ -6,6 +6,8 @@ export interface Image {
   readonly width: number;
   readonly height: number;
   readonly rgb: Uint8Array;
+  /** A byte a pixel, unless all are opaque. The colours are not multiplied by it. */
+  readonly alpha?: Uint8Array;
 }
 
 /** What a renderer gives, in each form that an output may want. The bytes are only lent. */
@@ -34,4 +36,16 @@ export function contactSheet(tiles: readonly Image[], columns: number, backgroun
     }
   });
   return { width, height, rgb };
+}
+
+/** Four bytes a pixel. */
+export function toRgba({ width, height, rgb, alpha }: Image): Uint8Array<ArrayBuffer> {
+  const rgba = new Uint8Array(4 * width * height);
+  for (let i = 0; i < width * height; i++) {
+    rgba[4 * i] = rgb[3 * i];
+    rgba[4 * i + 1] = rgb[3 * i + 1];
+    rgba[4 * i + 2] = rgb[3 * i + 2];
+    rgba[4 * i + 3] = alpha ? alpha[i] : 255;
+  }
+  return rgba;
 }

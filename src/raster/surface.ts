@@ -1,8 +1,8 @@
 import { PAGE_BYTES, instantiate, type Exports } from '../wasm/assembler.js';
 import type { Rgb } from './colour.js';
-import type { IndexedImage } from './draw.js';
+import type { IndexedImage, Rect } from './draw.js';
 import type { Image, Picture } from './image.js';
-import { TABLE_BYTES, pixelKernels } from './pixel-kernels.js';
+import { CLEAR, TABLE_BYTES, pixelKernels } from './pixel-kernels.js';
 
 export interface Sprite {
   /** The box that it covers, from the screen position of its cell's corner. */
@@ -35,6 +35,8 @@ export class Surface implements IndexedImage, Picture {
   readonly palette = new Uint8Array(768);
   /** How many of the palette's entries are in use. */
   paletteSize = 0;
+  /** Whether the palette's first entry stands for nothing at all. */
+  transparent = false;
   private readonly bytes: Uint8Array;
   private readonly table: Int32Array;
   private readonly kernels: Exports;
@@ -69,17 +71,32 @@ export class Surface implements IndexedImage, Picture {
     });
   }
 
-  /** Draws a sprite with `ink` as the index of its first face, unless it would leave the frame. */
-  stamp(sprite: Sprite, x: number, y: number, ink: number): void {
+  /** Draws a sprite with `ink` as the index of its first face. One that leaves the frame is drawn only if clipped. */
+  stamp(sprite: Sprite, x: number, y: number, ink: number, clip?: Rect): void {
     const left = x + sprite.left;
     const top = y + sprite.top;
+    const right = left + sprite.width;
+    const bottom = top + sprite.height;
     if (
-      left < 0 ||
-      top < 0 ||
-      left + sprite.width > this.width ||
-      top + sprite.height > this.height
-    )
+      clip &&
+      (left < clip.x ||
+        top < clip.y ||
+        right > clip.x + clip.width ||
+        bottom > clip.y + clip.height)
+    ) {
+      for (let row = Math.max(top, clip.y); row < Math.min(bottom, clip.y + clip.height); row++) {
+        for (
+          let column = Math.max(left, clip.x);
+          column < Math.min(right, clip.x + clip.width);
+          column++
+        ) {
+          const face = sprite.faces[(row - top) * sprite.rowBytes + column - left];
+          if (face !== CLEAR) this.pixels[row * this.width + column] = ink + face;
+        }
+      }
       return;
+    }
+    if (left < 0 || top < 0 || right > this.width || bottom > this.height) return;
     const address = this.sprites.get(sprite) ?? this.load(sprite);
     this.kernels.stamp(
       TABLE_BYTES + top * this.width + left,
@@ -91,16 +108,30 @@ export class Surface implements IndexedImage, Picture {
   }
 
   image(): Image {
+    const size = { width: this.width / this.zoom, height: this.height / this.zoom };
+    this.fillTable((red, green, blue) => red | (green << 8) | (blue << 16));
+    if (!this.transparent) return { ...size, rgb: this.expand() };
+    // With a black background the colours come out multiplied by their cover, which is found likewise.
+    this.table[0] = 0;
+    const covered = this.expand().slice();
+    this.table.fill(255, 1);
+    const alpha = this.expand().filter((_, i) => i % 3 === 0);
+    return {
+      ...size,
+      alpha,
+      rgb: covered.map((value, i) =>
+        Math.min(255, (255 * value) / (alpha[Math.floor(i / 3)] || 1) + 0.5),
+      ),
+    };
+  }
+
+  /** Three bytes of the table's entry for each pixel that is delivered. */
+  private expand(): Uint8Array {
     const { zoom, output } = this;
     const [rowBytes, rows] = [(3 * this.width) / zoom, this.height / zoom];
-    this.fillTable((red, green, blue) => red | (green << 8) | (blue << 16));
     for (let y = 0; y < rows; y++)
       this.kernels.rgb(this.rowAt(y), output + y * rowBytes, output + (y + 1) * rowBytes);
-    return {
-      width: this.width / zoom,
-      height: rows,
-      rgb: this.bytes.subarray(output, output + rows * rowBytes),
-    };
+    return this.bytes.subarray(output, output + rows * rowBytes);
   }
 
   yuv(): Uint8Array {

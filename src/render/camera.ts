@@ -20,7 +20,7 @@ export interface Camera {
   readonly nearness: readonly number[];
 }
 
-function unitCamera({ yaw, pitch }: Angles): Camera {
+export function unitCamera({ yaw, pitch }: Angles): Camera {
   const [turn, tilt] = [yaw, pitch].map((degrees) => (degrees * Math.PI) / 180);
   const [sin, cos] = [Math.sin(turn), Math.cos(turn)];
   return {
@@ -31,6 +31,11 @@ function unitCamera({ yaw, pitch }: Angles): Camera {
     ],
     nearness: [sin * Math.cos(tilt), cos * Math.cos(tilt), Math.sin(tilt)],
   };
+}
+
+export function scaledCamera(angles: Angles, scale: number): Camera {
+  const { steps, nearness } = unitCamera(angles);
+  return { nearness, steps: steps.map(([x, y]) => [x * scale, y * scale]) };
 }
 
 function extent(steps: readonly Xy[], shape: Shape): number[] {

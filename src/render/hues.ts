@@ -1,10 +1,11 @@
 /** The colour of each class of voxel, and the legend that names them. */
 
-import { axisName, range } from '../engine/shape.js';
+import { axisName, clamp, range } from '../engine/shape.js';
 import type { Caption } from '../raster/caption.js';
-import { along, mix, type Rgb, type Scheme } from '../raster/colour.js';
+import { along, luminance, mix, type Rgb, type Scheme } from '../raster/colour.js';
 import { INK, inksOn } from '../raster/inks.js';
-import { AGES, HIDDEN_HUES, axisHue, type ColourMode } from '../slice/slicer.js';
+import { AGES, HIDDEN_HUES, axisHue, isRamp, type ColourMode } from '../slice/colouring.js';
+import { MARKER_HUE, PROJECTION_HUE, RAMP_END } from '../slice/slice.js';
 import { hiddenAxes, type View } from '../slice/view.js';
 import type { RenderSettings } from './renderer.js';
 
@@ -14,13 +15,30 @@ export interface Hue {
   readonly colour: Rgb;
   /** What the legend calls it, if it is listed. */
   readonly name?: string;
+  /** Its number in a voxel, if that is not its place in the list. */
+  readonly id?: number;
+}
+
+export function rampFor(mode: ColourMode, scheme: Scheme): readonly Rgb[] {
+  if (mode !== 'hidden') return scheme.ramp;
+  const onPaper = luminance(scheme.background) > 0.5;
+  return [scheme.visible[0], onPaper ? [215, 215, 222] : [255, 255, 255], scheme.hidden[0]];
 }
 
 /** The colour of each class that the slicer gives in this mode. */
 export function huesFor(mode: ColourMode, scheme: Scheme, view: View): Hue[] {
-  const { visible, hidden, ramp } = scheme;
+  const { visible, hidden } = scheme;
+  const ramp = rampFor(mode, scheme);
   const ramped = (names: (string | undefined)[]): Hue[] =>
     names.map((name, i) => ({ name, colour: along(ramp, i / (names.length - 1)) }));
+  // As many bands as a palette has room for. A cube needs four shades of each.
+  const half = view.at.length > 2 ? 5 : 12;
+  const bands = (first: string, last: string, middle?: string): Hue[] =>
+    ramped(
+      range(2 * half + 1).map((i) =>
+        i % half === 0 ? [first, middle, last][i / half] : undefined,
+      ),
+    );
   switch (mode) {
     case 'plain':
       return [{ colour: visible[0], name: 'alive' }];
@@ -34,6 +52,18 @@ export function huesFor(mode: ColourMode, scheme: Scheme, view: View): Hue[] {
           i === 0 ? 'near' : i === DEPTH_BANDS - 1 ? 'far' : undefined,
         ),
       );
+    case 'radius':
+      return bands('inner', 'outer');
+    case 'height':
+      return bands('top', 'bottom');
+    case 'state':
+      return bands('alive', 'nearly gone');
+    case 'neighbours':
+      return bands('most neighbours', 'fewest');
+    case 'hidden': {
+      const axis = axisName(hiddenAxes(view)[0] ?? 0);
+      return bands(`lower ${axis}`, `higher ${axis}`, 'in the slice');
+    }
     case 'cause':
       return [
         { colour: inksOn(scheme.background)[INK.faint], name: 'stayed' },
@@ -60,15 +90,34 @@ function projectionHue(scheme: Scheme): Hue {
   return {
     colour: mix(scheme.hidden[0], inksOn(scheme.background)[INK.text], 0.45),
     name: 'all layers',
+    id: PROJECTION_HUE,
   };
 }
 
-/** The projection's hue, if there is one, is the last. */
 export function huesOf({ shows, mode, scheme, view }: RenderSettings): Hue[] {
+  const tinted = mode === 'hidden' || mode === 'radius' || mode === 'height';
+  const marker = { colour: inksOn(scheme.background)[INK.text], name: 'the slice', id: MARKER_HUE };
   return [
-    ...(shows.includes('slice') ? huesFor(mode, scheme, view) : []),
-    ...(shows.includes('projection') ? [projectionHue(scheme)] : []),
+    ...(shows.includes('slice') || tinted ? huesFor(mode, scheme, view) : []),
+    ...(shows.includes('projection') && !tinted ? [projectionHue(scheme)] : []),
+    ...(shows.includes('world') ? [marker] : []),
   ];
+}
+
+/** For each hue that a voxel may have, the nearest in `huesOf`. */
+export function nearestHues(settings: RenderSettings): number[] {
+  const hues = huesOf(settings);
+  const last = hues.filter(({ id }) => id === undefined).length - 1;
+  return range(256).map((hue) => {
+    if (hue > RAMP_END)
+      return Math.max(
+        0,
+        hues.findIndex(({ id }) => id === hue),
+      );
+    return isRamp(settings.mode)
+      ? Math.round((hue * Math.max(0, last)) / RAMP_END)
+      : clamp(hue, 0, Math.max(0, last));
+  });
 }
 
 /** `swatchOf` gives the ink that stands for a hue. */

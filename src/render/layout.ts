@@ -1,60 +1,106 @@
 /** Divides the canvas, and decides how many cells the picture has room for. */
-import { axisName, range, volume, type Shape } from '../engine/shape.js';
+import { axisName, range, volume, type Point, type Shape } from '../engine/shape.js';
 import { captionHeight, textScale } from '../raster/caption.js';
-import type { Rect } from '../raster/draw.js';
+import { scaleRect, type Rect } from '../raster/draw.js';
 import { LINE_HEIGHT } from '../raster/font.js';
+import { hiddenAxes } from '../slice/view.js';
 import { fittingScale, type Angles } from './camera.js';
 import { captionOf } from './hues.js';
-import type { RenderSettings } from './renderer.js';
+import type { PanelKind, RenderSettings } from './renderer.js';
 
 /** More cells than this are merged even on a large canvas, to bound the memory of a picture. */
 const MAX_CELLS = 2 ** 25;
 /** The least side of one cube's tile when k is 4. */
 const MIN_TILE = 16;
 
-export interface Layout {
-  /** One for the slice or the shadow, or two for both. */
-  readonly panels: readonly Rect[];
-  readonly caption: Rect;
-  readonly textScale: number;
-  /** The slice's shape, or less where a cell would be smaller than a pixel. */
+export interface Panel {
+  readonly kind: PanelKind;
+  readonly area: Rect;
+  /** The strip above the area, for its title. Its height is 0 if it has none. */
+  readonly title: Rect;
+  /** The axes that it shows, and the window's side along each. */
+  readonly axes: readonly number[];
+  readonly sides: Shape;
+  /** The sides, or less where a cell would be smaller than a pixel. */
   readonly resolution: Shape;
-  /** When k is 1: the generations shown. */
+  /** For a line, the generations shown; otherwise 0. */
   readonly trailRows: number;
 }
 
+export interface Layout {
+  readonly panels: readonly Panel[];
+  readonly caption: Rect;
+  readonly textScale: number;
+}
+
 export function layoutFor(settings: RenderSettings): Layout {
-  const { width, height, angles, label } = settings;
-  const sides = settings.view.axes.map((axis) => settings.shape[axis]);
-  const count = settings.shows.length;
-  const caption = label ? captionOf(settings, label, () => 0) : [];
+  const { width, height, view, label, shows, zoom } = settings;
   const margin = Math.max(1, Math.round(Math.min(width, height) / 40));
   const scale = textScale(width, height);
   const inner = width - 2 * margin;
+  const caption = label ? captionOf(settings, label, () => 0) : [];
   const below = Math.min(captionHeight(caption, inner, scale), height >> 1);
-  const panelWidth = Math.max(1, Math.floor((inner - (count - 1) * margin) / count));
-  const panels = range(count).map((i) => ({
-    x: margin + i * (panelWidth + margin),
-    y: margin,
-    width: panelWidth,
-    height: Math.max(1, height - 2 * margin - below),
-  }));
-  const resolution = resolutionIn(panels[0], sides, angles);
-  const cell = Math.max(1, Math.floor(Math.min(panelWidth / resolution[0], panels[0].height / 8)));
+  const titled =
+    label && !settings.noLegend && height > 100 && (shows.length > 1 || view.axes.length < 3);
+  const above = titled ? LINE_HEIGHT * scale : 0;
+  const stacked = settings.light === 'soft' && height > width;
+  const [across, down] = [inner, height - 2 * margin - below].map((room, i) => {
+    const count = stacked === (i === 1) ? shows.length : 1;
+    return Math.max(1, Math.floor((room - (count - 1) * margin) / count));
+  });
+  const panels = shows.map((kind, i): Panel => {
+    const x = margin + (stacked ? 0 : i * (across + margin));
+    const y = margin + (stacked ? i * (down + margin) : 0);
+    const area = { x, y: y + above, width: across, height: Math.max(1, down - above) };
+    const axes = kind === 'world' ? [...view.axes, ...hiddenAxes(view)] : view.axes;
+    const sides = axes.map((axis) => settings.size[axis]);
+    const resolution = resolutionIn(scaleRect(area, Math.max(1, zoom)), sides, settings.angles);
+    const cell = Math.max(
+      1,
+      Math.floor(Math.min((zoom * across) / resolution[0], area.height / 8)),
+    );
+    const trailRows = axes.length === 1 ? Math.floor(area.height / cell) : 0;
+    return {
+      kind,
+      area,
+      title: { x, y, width: across, height: above },
+      axes,
+      sides,
+      resolution,
+      trailRows,
+    };
+  });
   return {
     panels,
     caption: { x: margin, y: height - margin - below, width: inner, height: below },
     textScale: scale,
-    resolution,
-    trailRows: Math.floor(panels[0].height / cell),
   };
+}
+
+/** Where a point of the world lies among a panel's voxels, when its window starts at `origin`. */
+export function placeIn({ axes, sides, resolution }: Panel, origin: Point, point: Point): number[] {
+  return axes.map((axis, i) => ((point[axis] - origin[axis]) * resolution[i]) / sides[i]);
+}
+
+/** The tile of each cube in a panel: one, or with four axes one for each layer of the fourth. */
+export function cubesIn({ area, resolution }: Panel): Tile[] {
+  return resolution.length > 3
+    ? tilesIn(area, resolution[3])
+    : [{ cube: area, label: { ...area, height: 0 } }];
 }
 
 function resolutionIn(panel: Rect, sides: Shape, angles: Angles): Shape {
   const scaled = (shape: Shape, by: number): number[] =>
     shape.map((side) => Math.max(1, Math.floor(side * Math.min(1, by))));
   if (sides.length <= 2)
-    return scaled(sides, Math.min(panel.width / sides[0], panel.height / (sides[1] ?? 1)));
+    return scaled(
+      sides,
+      Math.min(
+        panel.width / sides[0],
+        panel.height / (sides[1] ?? 1),
+        Math.sqrt((MAX_CELLS * 2) / volume(sides)),
+      ),
+    );
   const room = Math.max(
     1,
     Math.floor(panel.width / MIN_TILE) * Math.floor(panel.height / MIN_TILE),
@@ -73,7 +119,7 @@ export interface Tile {
 }
 
 /** Rows of equal tiles, in reading order, with as many columns as makes them largest. */
-export function tilesIn(panel: Rect, count: number): Tile[] {
+function tilesIn(panel: Rect, count: number): Tile[] {
   const sideWith = (columns: number): number =>
     Math.min((panel.width / columns) * 1.2, panel.height / Math.ceil(count / columns));
   let columns = 1;
@@ -99,7 +145,6 @@ export function tilesIn(panel: Rect, count: number): Tile[] {
 }
 
 /** Such as `w=3`, for one of the cubes when k is 4. */
-export function tileName({ view, shape }: RenderSettings, layout: Layout, tile: number): string {
-  const axis = view.axes[3];
-  return `${axisName(axis)}=${Math.ceil((tile * shape[axis]) / layout.resolution[3])}`;
+export function tileName({ axes, sides, resolution }: Panel, origin: Point, tile: number): string {
+  return `${axisName(axes[3])}=${origin[axes[3]] + Math.ceil((tile * sides[3]) / resolution[3])}`;
 }

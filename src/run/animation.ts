@@ -1,20 +1,25 @@
 /** Turns a simulation into a lazy sequence of frames: warm-up, tweens, loops, orbits and sweeps. */
-import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
+import { idleNotes } from '../options/option.js';
+import type { RunOptions } from '../options/run.js';
 import type { FrameSpec, RenderSettings } from '../render/renderer.js';
-import { between, type Slice } from '../slice/slice.js';
-import { hiddenAxes } from '../slice/view.js';
-import { findCycle } from './cycle.js';
+import { between, shifted } from '../slice/slice.js';
+import { windowMove } from '../slice/view.js';
+import { idlePictureOptions } from './check-picture.js';
+import { planFilm, type Film } from './film.js';
+import { mixBalls } from './follow.js';
+import { KeySlices } from './key-slices.js';
 import type { Output } from './output.js';
 import type { Reporter } from './reporter.js';
 import { labelOf } from './settings.js';
 import type { Simulation } from './simulation.js';
-import { SliceHistory } from './slice-history.js';
 import { RunSummary } from './summary.js';
 
 export interface Animation {
   /** Infinite in a player. */
   readonly length: number;
   readonly frames: AsyncIterable<FrameSpec>;
+  /** Why it is shorter than was asked for. The run fails with this once its frames are safe. */
+  readonly failure?: Error;
 }
 
 export interface Run {
@@ -28,117 +33,92 @@ export interface Run {
 /** Chooses what each frame of a run shows. */
 export type Director = (run: Run) => Promise<Animation>;
 
-/** A generation, or a position of a sweep, as it is drawn. */
-interface Key {
-  readonly slices: Slice[];
-  readonly label: string[];
-}
+/** A simulation cannot step back, so to play backwards this many bytes of slices are taken ahead. */
+const REWIND_BYTES = 2 ** 27;
 
-/** The steps before the first frame. A sweep holds the generation at which the run would have ended. */
-export function firstAge({ sweep, warmup, steps }: RunOptions): number {
-  return sweep ? warmup + (steps ?? (warmup > 0 ? 0 : DEFAULT_STEPS)) : warmup;
-}
-
-export async function animate({
-  simulation,
-  settings,
-  options,
-  output,
-  reporter,
-}: Run): Promise<Animation> {
-  const { config } = simulation;
-  const { tween, warmup, loop, sweep } = options;
-  const history = new SliceHistory(simulation, settings);
+/** The director of a film: it shows what the options ask for. */
+export async function animate(run: Run): Promise<Animation> {
+  const { simulation, options, reporter } = run;
   const summary = new RunSummary(simulation, reporter, {
-    slice: options.view !== 'shadow' && !sweep,
+    slice:
+      !run.settings.shows.every((kind) => kind === 'projection') &&
+      !options.sweep &&
+      options.turn === undefined &&
+      options.zoom !== 'follow',
     causes: options.color === 'cause',
   });
-
-  /** Runs on to `age`, taking only the pictures that the one at `age` will remember. */
-  const skipTo = async (age: number, each?: () => void): Promise<void> => {
-    for (const from = simulation.age; simulation.age < age;) {
-      each?.();
-      if (!sweep && age - simulation.age <= history.memory) history.take(config.view);
-      await simulation.step();
-      await reporter.progress('generations', simulation.age - from, age - from);
-    }
-  };
-
-  let steps = options.steps ?? DEFAULT_STEPS;
-  await skipTo(firstAge(options));
-  if (loop === 'cycle') {
-    const found = await findCycle(simulation, steps, () =>
-      reporter.progress('generations', Math.min(steps, simulation.age - warmup), steps),
-    );
-    if (!found)
-      throw new Error(
-        `loop=cycle: the grid does not repeat within steps=${steps}; raise steps, or use loop=blend`,
-      );
-    reporter.say(
-      `cycle: period ${found.period}, from generation ${config.firstGeneration + found.start}`,
-    );
-    steps = found.period - 1;
-    // Ages and trails repeat only once the cycle has run for as long as they remember.
-    const remembered = Math.max(history.memory, options.color === 'cause' ? 1 : 0);
-    simulation.restart();
-    await skipTo(found.start + Math.ceil(remembered / found.period) * found.period);
-  }
-
-  const axis = hiddenAxes(config.view)[0];
-  const keyCount = sweep ? config.world.shape[axis] : steps + 1;
-  const closes = loop === 'cycle' || (sweep && config.world.edges === 'wrap');
-  const closing = closes ? tween : loop === 'blend' ? Math.max(6, 3 * tween) : 1;
-  const length = (keyCount - 1) * tween + closing;
-  const skips = output.lastOnly && closing === 1;
-
-  async function* keys(): AsyncGenerator<Key> {
-    let i = 0;
-    if (skips) {
-      i = keyCount - 1;
-      if (!sweep) await skipTo(simulation.age + i, () => summary.observe());
-    }
-    for (; i < keyCount; i++) {
-      const at = sweep
-        ? config.view.at.with(axis, (config.view.at[axis] + i) % keyCount)
-        : config.view.at;
-      const view = { ...config.view, at };
-      if (!sweep || i === 0) summary.observe();
-      const slices = history.take(view);
-      const more = !sweep && i < keyCount - 1;
-      // Other threads start on the next generation while this one is drawn.
-      if (more) simulation.threads?.begin();
-      yield { slices, label: labelOf(config, simulation.generation, sweep ? view : undefined) };
-      if (more) await simulation.step();
-    }
-  }
+  for (const note of idleNotes(options, idlePictureOptions(simulation.config, options)))
+    reporter.say(`note: ${note}`);
+  const film = await planFilm(run);
+  const { length } = film.timeline;
+  const first = run.output.lastOnly ? length - 1 : 0;
 
   async function* frames(): AsyncGenerator<FrameSpec> {
-    let index = skips ? length - 1 : 0;
-    const frame = (key: Key, slices = key.slices): FrameSpec => ({
-      settings,
-      slices,
-      label: settings.noLegend ? (settings.label ?? []) : key.label,
-      yaw: options.yaw + (options.orbit ? (360 * index++) / length : 0),
-    });
-    function* tweens(from: Key, to: Key, count: number, stagger: boolean): Generator<FrameSpec> {
-      for (let i = 1; i < count; i++) {
-        yield frame(
-          2 * i < count ? from : to,
-          from.slices.map((slice, panel) => between(slice, to.slices[panel], i / count, stagger)),
-        );
-      }
+    const keys = new KeySlices(run, film, () => summary.observe());
+    for (let start = first; start < length;) {
+      const batch = batchFrom(start, film, keys, options.turn === 'on');
+      await keys.prepare(batch);
+      for (const index of batch) yield frameAt(index, film, keys, run);
+      start += batch.length;
     }
-    let first: Key | undefined;
-    let previous: Key | undefined;
-    for await (const key of keys()) {
-      if (previous) yield* tweens(previous, key, tween, false);
-      yield frame(key);
-      if (closing > 1) first ??= key;
-      if (tween > 1 || closing > 1) previous = key;
-    }
-    if (first && previous) yield* tweens(previous, first, closing, loop === 'blend');
+    await keys.finish();
     summary.conclude();
   }
+  return { length: length - first, frames: frames(), failure: film.failure };
+}
 
-  return { length: skips ? 1 : length, frames: frames() };
+/** The frames whose slices must be taken in one pass: those that go backwards, or turn between two keys. */
+function batchFrom(start: number, { timeline }: Film, keys: KeySlices, turns: boolean): number[] {
+  const batch = [start];
+  const { from, t } = timeline.at(start);
+  const backwards = !keys.reaches(start);
+  let bytes = 0;
+  for (let i = start + 1; i < timeline.length && bytes < REWIND_BYTES; i++) {
+    const [now, before] = [timeline.at(i), timeline.at(i - 1)];
+    if (!backwards && !(turns && t > 0 && now.from === from)) break;
+    if (turns || now.from !== before.from) bytes += 2 * keys.bytes;
+    batch.push(i);
+  }
+  return batch;
+}
+
+function frameAt(
+  index: number,
+  film: Film,
+  keys: KeySlices,
+  { simulation, options }: Run,
+): FrameSpec {
+  const { settings, timeline } = film;
+  const { from, to, t, dissolves } = timeline.at(index);
+  const phase = index / timeline.length;
+  const view = film.viewOf(from, phase);
+  let [slices, focus] = [keys.get(from, phase), film.focusAt(from)];
+  if (t > 0) {
+    // Unrelated keys are laid window upon window. Related ones keep their places in space.
+    const after = film.viewOf(to, phase);
+    slices = keys.get(to, phase).map((slice, i) => {
+      const { axes, resolution } = keys.layout.panels[i];
+      const by = windowMove(after, { ...view, axes }, resolution);
+      const voxels =
+        dissolves || slice.bounds ? slice.voxels : shifted(slice.voxels, slice.shape, by);
+      return between(slices[i], { ...slice, voxels }, t, dissolves);
+    });
+    const target = film.focusAt(to);
+    if (focus && target && view.window && after.window) {
+      const [here, there] = [view.window.low, after.window.low];
+      const centre = target.centre.map((x, axis) => (dissolves ? x + here[axis] - there[axis] : x));
+      focus = mixBalls(focus, { ...target, centre }, t);
+    }
+  }
+  const shown = t < 0.5 ? from : to;
+  const { config } = simulation;
+  const moving = options.sweep || view.turn ? film.viewOf(shown, phase) : undefined;
+  return {
+    ...{ settings, slices, focus },
+    view: { ...view, at: film.viewOf(shown, phase).at },
+    yaw: settings.angles.yaw + (options.orbit ? (360 * index) / timeline.length : 0),
+    label: settings.noLegend
+      ? (settings.label ?? [])
+      : labelOf(config, config.firstGeneration + film.ageAt(shown), moving),
+  };
 }

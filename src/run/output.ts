@@ -1,7 +1,7 @@
 import type { Simulation } from './simulation.js';
 
 /** `png` is quick, for sequences; `still` is a PNG that takes longer and is smaller. */
-export type Encoding = 'rgb' | 'ppm' | 'png' | 'still' | 'indexed' | 'yuv';
+export type Encoding = 'rgb' | 'rgba' | 'ppm' | 'png' | 'still' | 'indexed' | 'yuv';
 export type Encoded = Partial<Record<Encoding, Uint8Array>>;
 
 export interface Frame {

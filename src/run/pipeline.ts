@@ -23,10 +23,10 @@ export async function runPipeline(
 ): Promise<void> {
   const config = await loadConfig(options, host);
   const settings = settingsOf(config, options);
-  const output = await openOutput(settings, config);
-  let simulation: Simulation | undefined;
+  const simulation = await host.simulate(config, options);
+  let output: Output | undefined;
   try {
-    simulation = await host.simulate(config, options);
+    output = await openOutput(settings, config);
     const animation = await direct({
       simulation,
       settings,
@@ -36,11 +36,12 @@ export async function runPipeline(
     });
     for await (const frame of host.paint(animation, output, options)) await output.write(frame);
     await output.finish(simulation);
+    if (animation.failure) throw animation.failure;
   } catch (error) {
-    output.abort?.();
+    output?.abort?.();
     throw error;
   } finally {
-    await simulation?.threads?.close();
+    await simulation.threads?.close();
   }
 }
 

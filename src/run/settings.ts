@@ -2,12 +2,13 @@
 import { InputError } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
 import { formatRule, invisibleFraction } from '../engine/rule.js';
-import { AXIS_LETTERS, axisName } from '../engine/shape.js';
+import { AXIS_LETTERS, axisName, modulo } from '../engine/shape.js';
 import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import { schemeOf, type Scheme } from '../raster/colour.js';
-import { ISOMETRIC_PITCH } from '../render/camera.js';
-import type { RenderSettings } from '../render/renderer.js';
+import { ISOMETRIC_PITCH, unitCamera, type Angles } from '../render/camera.js';
+import type { PanelKind, RenderSettings } from '../render/renderer.js';
 import { hiddenAxes, type View } from '../slice/view.js';
+import { checkPicture } from './check-picture.js';
 import type { RunConfig } from './config.js';
 
 /** `aa=on` draws this many pixels each way for one. */
@@ -17,8 +18,8 @@ const MAX_CANVAS = 8192;
 /** Browsers slow down any GIF that is faster. */
 export const MAX_GIF_FPS = 50;
 
-export function fpsOf({ fps, tween }: RunOptions): number {
-  return fps ?? Math.min(6 * tween, MAX_GIF_FPS);
+export function fpsOf({ fps, tween, seconds }: RunOptions): number {
+  return fps ?? (seconds ? 30 : Math.min(6 * tween, MAX_GIF_FPS));
 }
 
 export function percent(fraction: number): string {
@@ -37,9 +38,15 @@ export function slicePosition(view: View): string {
   return hidden.map((axis) => `${axisName(axis)}=${view.at[axis]}`).join(' ');
 }
 
-export function labelOf(config: RunConfig, generation: number, sweeping?: View): string[] {
+export function labelOf(config: RunConfig, generation: number, moving?: View): string[] {
   const { world, view } = config;
-  const position = sweeping ? [slicePosition(sweeping)] : [];
+  const position = moving
+    ? [
+        moving.turn
+          ? `turn ${Math.round(modulo(moving.turn.degrees, 360))}°`
+          : slicePosition(moving),
+      ]
+    : [];
   return [
     `k=${view.axes.length} d=${world.shape.length}`,
     formatRule(world.rule),
@@ -59,39 +66,73 @@ export function checkCanvas([width, height]: readonly number[], smooth: boolean)
 
 export function schemeFor({ palette, bg }: Pick<RunOptions, 'palette' | 'bg'>, k: number): Scheme {
   const scheme = Array.isArray(palette) ? schemeOf(palette, k) : palette;
-  return { ...scheme, background: bg ?? scheme.background };
+  return { ...scheme, background: bg === undefined || bg === 'none' ? scheme.background : bg };
 }
 
+export function zoomOf(
+  { world, placed, start }: RunConfig,
+  options: RunOptions,
+): NonNullable<RunOptions['zoom']> {
+  if (options.zoom !== undefined) return options.zoom;
+  if (world.edges === 'open') return options.loop === 'cycle' ? 'follow' : 'fit';
+  const isSmall = placed !== undefined || start.init === 'ball' || start.init === 'cell';
+  return options.light === 'soft' && isSmall && options.view !== 'context' ? 'fit' : 1;
+}
+
+/** The camera frames the whole grid here. `frameFilm` narrows that, where the zoom asks for it. */
 export function settingsOf(config: RunConfig, options: RunOptions): RenderSettings {
   const { world, view } = config;
-  const both = options.view === 'both';
-  const [width, height] = options.px ?? (both ? [1280, 640] : [800, 800]);
+  const { light, color } = options;
+  const shows =
+    PANELS[options.view ?? (color === 'hidden' && options.turn === undefined ? 'both' : 'slice')];
+  const [width, height] = options.px ?? (shows.length > 1 ? [1280, 640] : [800, 800]);
   checkCanvas([width, height], options.aa);
-  if (options.orbit && view.axes.length < 3)
-    throw new InputError('orbit=on turns a cube; use k=3 or k=4');
-  if (options.sweep && hiddenAxes(view).length === 0)
-    throw new InputError('sweep=on needs a hidden axis; raise d or lower k');
-  if (options.sweep && options.loop !== 'off')
-    throw new InputError(
-      `loop=${options.loop} is for time, which sweep=on holds still; leave loop= out`,
-    );
-  if (options.sweep && options.color === 'age')
-    throw new InputError(
-      'color=age follows one slice through time, which sweep=on holds still; use another color=',
-    );
-  const lastGeneration = config.firstGeneration + options.warmup + (options.steps ?? DEFAULT_STEPS);
-  const farthest = options.sweep ? { ...view, at: world.shape } : undefined;
-  return {
-    ...{ width, height, view },
-    shape: world.shape,
-    shows:
-      options.view === 'both'
-        ? ['slice', 'projection']
-        : [options.view === 'shadow' ? 'projection' : 'slice'],
-    mode: options.color,
-    smoothing: options.aa ? SMOOTHING : 1,
-    scheme: schemeFor(options, view.axes.length),
-    angles: { yaw: options.yaw, pitch: options.pitch ?? ISOMETRIC_PITCH, turning: options.orbit },
-    label: options.label ? labelOf(config, lastGeneration, farthest) : undefined,
+  checkPicture(config, options);
+  const zoom = zoomOf(config, options);
+  const angles = {
+    yaw: options.yaw ?? (light === 'soft' ? 32 : 45),
+    pitch: options.pitch ?? (light === 'soft' ? 24 : ISOMETRIC_PITCH),
+    turning: options.orbit,
   };
+  const lastGeneration = config.firstGeneration + options.warmup + (options.steps ?? DEFAULT_STEPS);
+  const turned =
+    options.turn === undefined ? undefined : { ...view, turn: { degrees: 359, pivot: 0 } };
+  return {
+    ...{ width, height, light, view, shows, angles },
+    grid: world.edges === 'open' ? undefined : world.shape,
+    size: world.shape,
+    mode: color,
+    scheme: schemeFor(options, view.axes.length),
+    transparent: options.bg === 'none',
+    lens: options.lens,
+    zoom: typeof zoom === 'number' ? zoom : 1,
+    cage: options.cage ?? zoom !== 'fit',
+    cut: options.cut === 'off' ? undefined : { ways: cutWays(options.cut, view, angles) },
+    smoothing: options.aa && light === 'flat' ? SMOOTHING : 1,
+    label: options.label
+      ? labelOf(
+          config,
+          lastGeneration,
+          turned ?? (options.sweep ? { ...view, at: world.shape } : undefined),
+        )
+      : undefined,
+  };
+}
+
+const PANELS: Record<NonNullable<RunOptions['view']>, readonly PanelKind[]> = {
+  slice: ['slice'],
+  shadow: ['projection'],
+  both: ['slice', 'projection'],
+  context: ['world', 'slice'],
+};
+
+/** The cut faces the camera where it starts, and stays with the cells as it turns. */
+function cutWays(cut: 'octant' | 'half' | number, { axes }: View, angles: Angles): number[] {
+  const { nearness } = unitCamera(angles);
+  const facing = nearness.map(Math.abs);
+  const only =
+    cut === 'half'
+      ? facing.findIndex((rate) => rate > Math.max(...facing) - 1e-9)
+      : axes.indexOf(cut as number);
+  return nearness.map((rate, i) => (cut === 'octant' || i === only ? (rate < 0 ? -1 : 1) : 0));
 }

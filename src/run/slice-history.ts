@@ -1,47 +1,68 @@
-import { layoutFor, type Layout } from '../render/layout.js';
+import { layoutFor, placeIn, type Layout, type Panel } from '../render/layout.js';
 import type { RenderSettings } from '../render/renderer.js';
+import { cutAway, markSlice } from '../slice/edit.js';
+import { flatten } from '../slice/flatten.js';
 import { withTrail, type Slice } from '../slice/slice.js';
 import { Slicer } from '../slice/slicer.js';
-import type { View } from '../slice/view.js';
+import { windowOf, type View } from '../slice/view.js';
 import type { Simulation } from './simulation.js';
 
-/** Takes the pictures of a simulation, one for each panel, and keeps what they remember of the past. */
+/** Takes the slices of a simulation, one for each panel, and keeps what they remember of the past. */
 export class SliceHistory {
-  private readonly slicer: Slicer;
   readonly layout: Layout;
-  private trails: Slice[] = [];
+  private readonly slicers: Slicer[];
+  private readonly trails: Slice[] = [];
 
   constructor(
     private readonly simulation: Simulation,
     private readonly settings: RenderSettings,
   ) {
     this.layout = layoutFor(settings);
-    this.slicer = new Slicer(simulation.stepper, settings.mode, this.layout.resolution);
+    this.slicers = this.layout.panels.map(
+      ({ resolution }) => new Slicer(simulation.stepper, settings.mode, resolution),
+    );
   }
 
   /** Generations to be taken before one that is shown, for it to look as it would in a longer run. */
   get memory(): number {
-    return this.slicer.memory + (this.layout.resolution.length === 1 ? this.layout.trailRows : 0);
+    return (
+      this.slicers[0].memory + Math.max(...this.layout.panels.map(({ trailRows }) => trailRows))
+    );
   }
 
   /** `again` takes the same generation anew, after an edit or a move, and leaves the past as it was. */
   take(view: View, again = false): Slice[] {
-    const { age } = this.simulation;
-    const slices = this.settings.shows.map((kind) =>
-      kind === 'slice'
-        ? this.slicer.slice(view, { stepped: age > 0, older: !again })
-        : this.slicer.projection(view),
-    );
-    if (view.axes.length > 1) return slices;
-    if (again && this.trails.length > 0) {
-      return (this.trails = this.trails.map(({ shape, voxels }, i) => {
-        const copy = voxels.slice();
-        copy.set(slices[i].voxels);
-        return { shape, voxels: copy };
-      }));
-    }
-    return (this.trails = slices.map((line, i) =>
-      withTrail(line, this.trails[i], this.layout.trailRows),
-    ));
+    return this.layout.panels.map((panel, i) => {
+      const slice = this.sliceFor(panel, this.slicers[i], view, again);
+      if (panel.trailRows === 0) return slice;
+      if (!again || !this.trails[i])
+        return (this.trails[i] = withTrail(slice, this.trails[i], panel.trailRows));
+      const voxels = this.trails[i].voxels.slice();
+      voxels.set(slice.voxels);
+      return (this.trails[i] = { ...this.trails[i], voxels });
+    });
+  }
+
+  private sliceFor(panel: Panel, slicer: Slicer, view: View, again: boolean): Slice {
+    const { stepper, age } = this.simulation;
+    const { mode, light, coarse, cut } = this.settings;
+    const { low, high } = windowOf(view, stepper.world.shape);
+    const slice =
+      panel.kind === 'projection'
+        ? flatten(stepper, view, panel.resolution, {
+            mode,
+            thinned: light === 'soft' || coarse !== undefined,
+          })
+        : slicer.slice(
+            panel.kind === 'world'
+              ? { ...view, seen: view.axes, axes: panel.axes, turn: undefined }
+              : view,
+            { stepped: age > 0, older: !again },
+          );
+    if (panel.kind === 'world')
+      markSlice(slice, placeIn(panel, low, view.at).slice(view.axes.length).map(Math.floor));
+    const centre = placeIn(panel, low, cut?.centre ?? low.map((x, axis) => (x + high[axis]) / 2));
+    if (cut && panel.axes.length > 2) cutAway(slice, { ways: cut.ways, centre });
+    return slice;
   }
 }

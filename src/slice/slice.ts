@@ -1,16 +1,24 @@
-import { volume, type Shape } from '../engine/shape.js';
+import { dot, forEachPoint, stridesOf, volume, type Point, type Shape } from '../engine/shape.js';
 
 /**
- * What there is to draw: a dense array of voxels, the first visible axis fastest. A packed voxel holds a
- * cell's size (bits 0-5), fade (6-11) and colour class (12-15), and is 0 for an empty cell.
+ * What there is to draw: a dense array of packed voxels, the first visible axis fastest. A voxel
+ * is 0 if empty. Otherwise it holds its size (bits 0-5), fade (6-11) and hue (12-19) and, in a
+ * tween, the hue that it is turning to (20-27) and how far it has turned (28-31).
  */
 export interface Slice {
   readonly shape: Shape;
-  readonly voxels: Uint16Array;
+  readonly voxels: Int32Array;
+  /** In a turned slice the layers of the last axis differ in thickness: where each starts and ends. */
+  readonly bounds?: readonly number[];
 }
 
 /** The largest size and fade. */
 export const FULL = 63;
+/** A hue is a colour class, or a place on a ramp up to here. */
+export const RAMP_END = 252;
+/** The hue of the dots that mark a slice in its world, and of every cell of a plain projection. */
+export const MARKER_HUE = 254;
+export const PROJECTION_HUE = 255;
 
 /** `fade` and `size` are fractions. */
 export function packVoxel(hue: number, fade = 0, size = 1): number {
@@ -20,12 +28,17 @@ export function packVoxel(hue: number, fade = 0, size = 1): number {
 
 /** A cell at full size and strength. */
 export const solid = (hue: number): number => (hue << 12) | FULL;
-export const hueOf = (cell: number): number => cell >> 12;
-export const fadeOf = (cell: number): number => ((cell >> 6) & FULL) / FULL;
-export const sizeOf = (cell: number): number => (cell & FULL) / FULL;
+export const withHue = (voxel: number, hue: number): number => (voxel & 0xfff) | (hue << 12);
+export const fadeOf = (voxel: number): number => ((voxel >> 6) & FULL) / FULL;
+export const sizeOf = (voxel: number): number => (voxel & FULL) / FULL;
+/** The nearer of its two hues. */
+export const hueOf = (voxel: number): number => (voxel >> 12) & 255;
+/** The farther of its two hues, and how much of that is mixed in: a half at most. */
+export const otherHueOf = (voxel: number): number => (voxel >> 20) & 255;
+export const mixOf = (voxel: number): number => (voxel >>> 28) / 30;
 
 export function emptySlice(shape: Shape): Slice {
-  return { shape, voxels: new Uint16Array(volume(shape)) };
+  return { shape, voxels: new Int32Array(volume(shape)) };
 }
 
 /**
@@ -33,21 +46,22 @@ export function emptySlice(shape: Shape): Slice {
  * `stagger`, each cell takes half the time, at a moment of its own, so that the whole dissolves.
  */
 export function between(from: Slice, to: Slice, t: number, stagger = false): Slice {
-  const voxels = new Uint16Array(from.voxels);
+  const voxels = from.voxels.slice();
+  const ends = to.voxels;
   for (let i = 0; i < voxels.length; i++) {
-    if (voxels[i] === to.voxels[i]) continue;
+    if (voxels[i] === ends[i]) continue;
     const delay = ((Math.imul(i + 1, 0x9e3779b1) >>> 0) / 2 ** 32) * 0.5;
     const own = stagger ? Math.min(1, Math.max(0, 2 * (t - delay))) : t;
     const eased = own * own * (3 - 2 * own);
-    const [a, b] = [voxels[i] || to.voxels[i], to.voxels[i] || voxels[i]];
-    const size = sizeOf(voxels[i]) * (1 - eased) + sizeOf(to.voxels[i]) * eased;
-    voxels[i] = packVoxel(
-      hueOf(own < 0.5 ? a : b),
-      fadeOf(a) * (1 - eased) + fadeOf(b) * eased,
-      size,
-    );
+    const a = voxels[i] || ends[i];
+    const b = ends[i] || voxels[i];
+    const size = sizeOf(voxels[i]) * (1 - eased) + sizeOf(ends[i]) * eased;
+    const fade = fadeOf(a) * (1 - eased) + fadeOf(b) * eased;
+    const voxel = packVoxel(hueOf(own < 0.5 ? a : b), fade, size);
+    const mix = Math.round(30 * Math.min(eased, 1 - eased));
+    voxels[i] = voxel && voxel | (hueOf(own < 0.5 ? b : a) << 20) | (mix << 28);
   }
-  return { shape: from.shape, voxels };
+  return { ...from, voxels };
 }
 
 /** Puts a line above its own past, which moves down a row and dims. */
@@ -61,4 +75,19 @@ export function withTrail(line: Slice, past: Slice | undefined, rows: number): S
     if (cell) trail.voxels[i] = packVoxel(hueOf(cell), Math.max(fade, fadeOf(cell)), sizeOf(cell));
   }
   return trail;
+}
+
+/** The contents of a window that has moved by `by` places along each axis. */
+export function shifted<T extends Int32Array | Uint8Array>(values: T, shape: Shape, by: Point): T {
+  if (by.every((x) => x === 0)) return values;
+  const moved = values.slice().fill(0) as T;
+  const strides = stridesOf(shape);
+  const low = by.map((x) => Math.max(0, -x));
+  const high = by.map((x, axis) => Math.min(shape[axis], shape[axis] - x));
+  const [length, offset] = [high[0] - low[0], dot(by, strides)];
+  forEachPoint(low, high.with(0, Math.min(high[0], low[0] + 1)), (row) => {
+    const at = dot(row, strides);
+    moved.set(values.subarray(at + offset, at + offset + length), at);
+  });
+  return moved;
 }

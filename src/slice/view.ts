@@ -1,4 +1,4 @@
-import { range, type Box, type Point } from '../engine/shape.js';
+import { range, stridesOf, type Box, type Point, type Shape } from '../engine/shape.js';
 import type { Stepper } from '../engine/stepper.js';
 
 /** Which k of the d axes are seen, and where the slice lies on the others. */
@@ -7,6 +7,12 @@ export interface View {
   readonly axes: readonly number[];
   /** A point of the grid that the slice goes through. */
   readonly at: Point;
+  /** The axes that count as visible for colour, where the picture shows more than the slice. */
+  readonly seen?: readonly number[];
+  /** The part of space that the picture holds, if that is not the whole grid. */
+  readonly window?: Box;
+  /** How far the slice is turned from its last axis towards the first hidden one, and about where on the former. */
+  readonly turn?: { readonly degrees: number; readonly pivot: number };
 }
 
 export function hiddenAxes({ axes, at }: View): number[] {
@@ -19,10 +25,28 @@ export function pointIn({ axes, at }: View, place: Point): Point {
 }
 
 /** The cells of the slice. */
-export function sliceBox({ axes, at }: View): Box {
+export function sliceBox({ axes, at, window }: View): Box {
   return {
-    low: at.map((x, axis) => (axes.includes(axis) ? -Infinity : x)),
-    high: at.map((x, axis) => (axes.includes(axis) ? Infinity : x + 1)),
+    low: at.map((x, axis) => (axes.includes(axis) ? (window?.low[axis] ?? -Infinity) : x)),
+    high: at.map((x, axis) => (axes.includes(axis) ? (window?.high[axis] ?? Infinity) : x + 1)),
+  };
+}
+
+export function windowOf(view: View, shape: Shape): Box {
+  return view.window ?? { low: shape.map(() => 0), high: shape };
+}
+
+/** Gives the index in a picture of shape `resolution` of the place that a cell falls on. */
+export function indexer(view: View, shape: Shape, resolution: Shape): (point: Point) => number {
+  const { low, high } = windowOf(view, shape);
+  const axes = view.axes.slice(0, resolution.length);
+  const strides = stridesOf(resolution);
+  const scales = axes.map((axis, i) => resolution[i] / (high[axis] - low[axis]));
+  return (point) => {
+    let index = 0;
+    for (let i = 0; i < axes.length; i++)
+      index += (((point[axes[i]] - low[axes[i]]) * scales[i]) | 0) * strides[i];
+    return index | 0;
   };
 }
 
@@ -31,4 +55,19 @@ export function countVisible(stepper: Stepper, view: View): number {
   let count = 0;
   stepper.scan(sliceBox(view), 'alive', () => count++);
   return count;
+}
+
+/** How many of a picture's places its window moves, along each visible axis, from one view to another. */
+export function windowMove(
+  { window: from }: View,
+  { window: to, axes }: View,
+  resolution: Shape,
+): number[] {
+  return axes.map((axis, i) =>
+    from && to
+      ? Math.round(
+          ((to.low[axis] - from.low[axis]) * resolution[i]) / (to.high[axis] - to.low[axis]),
+        )
+      : 0,
+  );
 }

@@ -2,13 +2,11 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { parseArguments } from '../cli/arguments.js';
 import { runProgram } from '../cli/program.js';
-import { range } from '../engine/shape.js';
-import { encodePng } from '../io/output/encode.js';
 import { Target } from '../io/files.js';
+import { encodePng } from '../io/output/encode.js';
 import { builtInPatterns, loadBuiltIn } from '../io/pattern-files.js';
 import { still } from '../io/still.js';
 import { SCHEMES } from '../raster/colour.js';
-import { flatBounds } from '../render/flat/squares.js';
 import { contactSheet, type Image } from '../raster/image.js';
 
 await runProgram(async () => {
@@ -35,14 +33,6 @@ await runProgram(async () => {
       ]),
     ),
   );
-  const moments = [8, 12, 16, 20];
-  const glider = { pattern: 'glider', n: 10, at: [0, 0], slice: 5, px: '240x264', color: 'plain' };
-  await writeSheet('line', moments.length, [
-    ...moments.map(async (steps) =>
-      markRow(await still({ ...glider, steps }, [`the grid, gen ${steps}`]), 5, 10),
-    ),
-    ...moments.map((steps) => still({ ...glider, steps, k: 1 }, ['row 5, and its past'])),
-  ]);
   for (const name of builtInPatterns().filter((each) => /^\dd-/.test(each)))
     await writeSheet(`ships/${name}`, 1, [portrait(name)]);
 });
@@ -60,19 +50,6 @@ async function runCommandsIn(page: string): Promise<void> {
 async function writeSheet(name: string, columns: number, tiles: Promise<Image>[]): Promise<void> {
   const sheet = contactSheet(await Promise.all(tiles), columns, SCHEMES.night.background);
   new Target(`assets/${name}.png`, 'out').write(encodePng(sheet, 9));
-}
-
-/** Lightens one row of a flat square grid. */
-function markRow(tile: Image, row: number, side: number): Image {
-  const { x, y, width, height } = flatBounds([side, side], { x: 6, y: 6, width: 228, height: 240 });
-  for (const line of range(height / side)) {
-    const start = 3 * ((y + (row * height) / side + line) * tile.width + x);
-    tile.rgb.set(
-      tile.rgb.subarray(start, start + 3 * width).map((value) => value + (255 - value) * 0.2),
-      start,
-    );
-  }
-  return tile;
 }
 
 /** A cube for each layer of a ship along w. A fifth axis is flattened into a shadow. */

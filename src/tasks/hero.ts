@@ -1,34 +1,41 @@
 /** `npm run hero`: the README's loop and still, and an MP4. It takes the command's options. */
+import { main as render } from '../cli/commands/render.js';
 import { parseArguments } from '../cli/arguments.js';
 import { DEFAULT_COMMAND } from '../cli/commands/index.js';
-import { main as render } from '../cli/commands/render.js';
 import { say } from '../cli/console.js';
 import { runProgram } from '../cli/program.js';
 import { InputError } from '../engine/error.js';
 import { renderToFiles } from '../io/host.js';
-import { HOW_TO_INSTALL, findFfmpeg } from '../io/output/ffmpeg.js';
+import { findEncoder, type NoEncoder } from '../io/output/codecs.js';
 import { settle, type Given } from '../options/option.js';
 import { RENDER } from '../options/run.js';
 
 await runProgram(async () => {
+  const optionsWith = (...words: string[]): Given<typeof RENDER> | undefined => {
+    const invocation = parseArguments([
+      'steps=96',
+      'light=soft',
+      ...process.argv.slice(2),
+      ...words,
+    ]);
+    if (invocation && invocation.command !== DEFAULT_COMMAND)
+      throw new InputError('hero takes options only, such as k=4 n=10');
+    return invocation?.given as Given<typeof RENDER> | undefined;
+  };
+  const given = optionsWith();
+  if (!given) return;
+  const out = ['assets/hero.png', ...(given.out ?? [])];
+  let skipped: NoEncoder | undefined;
+  try {
+    findEncoder('mp4', 'out/brane.mp4');
+    out.push('out/brane.mp4');
+  } catch (error) {
+    skipped = error as NoEncoder;
+  }
+  await render({ ...given, out });
   // The GIF is drawn at its own size, since scaling it afterwards would blur it.
-  const gifSize = process.env.GIFPX || '440';
-  const invocation = parseArguments(['steps=96', ...process.argv.slice(2)]);
-  if (!invocation) return;
-  if (invocation.command !== DEFAULT_COMMAND)
-    throw new InputError('hero takes options only, such as k=4 n=10');
-  const given = invocation.given as Given<typeof RENDER>;
-  const mp4 = findFfmpeg() ? ['out/brane.mp4'] : [];
-  const small = settle(RENDER, {
-    ...given,
-    px: RENDER.px.read([gifSize], 'GIFPX'),
-    out: ['assets/hero.gif'],
-    save: undefined,
-  });
-  await Promise.all([
-    renderToFiles(small),
-    render({ ...given, out: ['assets/hero.png', ...mp4, ...(given.out ?? [])] }),
-  ]);
-  say(`wrote assets/hero.gif`);
-  if (mp4.length === 0) say(`skipped out/brane.mp4, as ffmpeg was not found; ${HOW_TO_INSTALL}`);
+  const small = optionsWith(`px=${process.env.GIFPX || 440}`);
+  await renderToFiles(settle(RENDER, { ...small, out: ['assets/hero.gif'], save: undefined }));
+  say('wrote assets/hero.gif');
+  if (skipped) say(`skipped the MP4: ${skipped.message}`);
 });

@@ -5,12 +5,13 @@ import { expect, test } from 'vitest';
 import { MAIN, ROOT, fixture, workshop } from '../helpers.js';
 import { CORRECTIONS } from './corrections.js';
 import { observe } from './observe.js';
+import { PICTURE_CORRECTIONS } from './pictures.js';
 
 const release = JSON.parse(readFileSync(fixture('release', '4c0c168.json'), 'utf8'));
 
 test.concurrent.each(Object.keys(release.scripts))('%s', async (script) => {
   const expected = structuredClone(release.scripts[script]);
-  CORRECTIONS[script]?.(expected);
+  (CORRECTIONS[script] ?? PICTURE_CORRECTIONS[script])?.(expected);
   expect(await observe(MAIN, script)).toMatchObject(expected);
 });
 

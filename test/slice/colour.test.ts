@@ -7,7 +7,9 @@ import { noiseStart, sow } from '../../src/engine/seed.js';
 import { forEachCell, range } from '../../src/engine/shape.js';
 import { countCauses } from '../../src/slice/cause.js';
 import { fadeOf, hueOf, sizeOf } from '../../src/slice/slice.js';
-import { CAUSE_HUES, Slicer, axisHue } from '../../src/slice/slicer.js';
+import { CAUSE_HUES, axisHue } from '../../src/slice/colouring.js';
+import { flatten } from '../../src/slice/flatten.js';
+import { Slicer } from '../../src/slice/slicer.js';
 import { KNOWN, among, check, liveNeighbours, scatter, worlds } from '../helpers.js';
 
 const NOW = { stepped: true, older: true };
@@ -98,7 +100,7 @@ test('a shadow is brighter where more layers are alive', () => {
   const world = { shape: [4, 8], edges: 'wrap', rule: CONWAY };
   const stepper = new FastStepper(world);
   [0, 1, 3, 7].forEach((count, x) => range(count).forEach((y) => stepper.set([x, y], 1)));
-  const { voxels } = new Slicer(stepper, 'axis', [4]).projection({ axes: [0], at: [0, 7] });
+  const { voxels } = flatten(stepper, { axes: [0], at: [0, 7] }, [4], { mode: 'axis' });
   expect(voxels[0]).toBe(0);
   expect(fadeOf(voxels[1])).toBeGreaterThan(fadeOf(voxels[2]));
   expect(fadeOf(voxels[2])).toBeGreaterThan(fadeOf(voxels[3]));

@@ -1,6 +1,6 @@
 import { InputError } from '../../engine/error.js';
 import { nodeHost } from '../../io/host.js';
-import { patternSaver } from '../../io/pattern-files.js';
+import { patternSaver } from '../../io/save.js';
 import { settle, type Given } from '../../options/option.js';
 import { RENDER } from '../../options/run.js';
 import type { RenderSettings } from '../../render/renderer.js';

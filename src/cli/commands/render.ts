@@ -1,18 +1,36 @@
+import { outFormatOf, type OutFormat } from '../../io/formats.js';
 import { renderToFiles } from '../../io/host.js';
-import { kindOf } from '../../io/output/open.js';
-import { settle, type Given } from '../../options/option.js';
+import { idleNotes, settle, type Given } from '../../options/option.js';
 import { RENDER } from '../../options/run.js';
 import { MAX_GIF_FPS, fpsOf } from '../../run/settings.js';
 import { reporter, say } from '../console.js';
 
 export async function main(given: Given<typeof RENDER>): Promise<void> {
   const options = settle(RENDER, given);
-  const kinds = (options.out ?? ['frames']).map(kindOf);
+  const formats = (options.out ?? ['frames']).map(outFormatOf);
+  const writes = (...wanted: OutFormat[]): boolean => wanted.some((each) => formats.includes(each));
+  const isLit = options.light === 'soft';
   await renderToFiles(options, reporter);
-  if (kinds.includes('gif') && fpsOf(options) > MAX_GIF_FPS)
-    say(`note: the GIF runs at fps=${MAX_GIF_FPS}, since browsers slow down any that is faster`);
-  if (kinds.includes('gif') && options.aa)
-    say('note: aa=on leaves the GIF as it is, since smoothing needs more than its 256 colours');
-  if (kinds.includes('folder') && !kinds.includes('gif') && !kinds.includes('mp4'))
+  const notes = idleNotes(options, [
+    [['format'], !writes('folder'), 'without a folder of frames'],
+    [
+      ['fps'],
+      !writes('gif', 'mp4', 'webp', 'html') && !options.seconds,
+      'without a GIF, MP4 or WebP',
+    ],
+    [
+      ['quality'],
+      !writes('mp4', 'webp') && !(isLit && writes('gif')),
+      'without an MP4, a WebP or a lit GIF',
+    ],
+  ]);
+  if (writes('gif') && fpsOf(options) > MAX_GIF_FPS)
+    notes.push(`the GIF runs at fps=${MAX_GIF_FPS}, since browsers slow down any that is faster`);
+  if (writes('gif') && options.aa && !isLit)
+    notes.push('aa=on leaves the GIF as it is, since smoothing needs more than its 256 colours');
+  for (const note of notes) say(`note: ${note}`);
+  if (writes('folder') && !writes('gif', 'mp4', 'webp'))
     say('for a loop instead, add out=loop.gif or out=loop.mp4');
+  if (writes('gif', 'mp4', 'webp', 'png', 'ppm') && !options.given.includes('light') && !isLit)
+    say('for sun, shadows and smooth colour, add light=soft');
 }

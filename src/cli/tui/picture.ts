@@ -1,9 +1,9 @@
 /** A run's picture, fitted to a terminal. */
 import type { Point } from '../../engine/shape.js';
 import { INK, inksOn } from '../../raster/inks.js';
-import { flatBounds } from '../../render/flat/squares.js';
-import { layoutFor, tileName, tilesIn } from '../../render/layout.js';
-import type { FrameSpec, RenderSettings } from '../../render/renderer.js';
+import { placeGrid } from '../../render/framing.js';
+import { cubesIn, layoutFor, placeIn, tileName } from '../../render/layout.js';
+import { originOf, type FrameSpec, type RenderSettings } from '../../render/renderer.js';
 import type { Screen } from './screen.js';
 
 /** A voxel is often smaller than a terminal's pixel, so cubes are drawn larger and averaged down. */
@@ -26,42 +26,33 @@ export function fitTerminal(
   };
 }
 
-export function drawPicture(
-  screen: Screen,
-  { settings, slices }: FrameSpec,
-  rgb: Uint8Array,
-): void {
+export function drawPicture(screen: Screen, frame: FrameSpec, rgb: Uint8Array): void {
+  const { settings, slices } = frame;
   const { coarse = 1, scheme } = settings;
   const [width, height] = [settings.width / coarse, settings.height / coarse];
   // Without colour a crowded cube would be one solid shape, so only its bright cells are lit.
   const crowded = coarse > 1 && slices[0].voxels.filter(Boolean).length > (width * height) / 16;
   screen.image({ width, height, rgb }, scheme.background, crowded ? 0.44 : 0.14);
-  const layout = layoutFor(settings);
-  if (layout.resolution.length < 4) return;
   const colour = inksOn(scheme.background)[INK.faint];
-  for (const panel of layout.panels) {
-    tilesIn(panel, layout.resolution[3]).forEach(({ cube }, i) => {
-      const name = tileName(settings, layout, i);
+  for (const panel of layoutFor(settings).panels.filter(({ axes }) => axes.length > 3)) {
+    cubesIn(panel).forEach(({ cube }, i) => {
+      const name = tileName(panel, originOf(frame), i);
       if (cube.width / coarse > name.length)
         screen.text(Math.round(cube.x / coarse), Math.floor(cube.y / coarse / 2), name, { colour });
     });
   }
 }
 
-/** Marks a cell of a flat picture, given its coordinates on the visible axes. */
-export function drawCursor(
-  screen: Screen,
-  { settings, slices: [slice] }: FrameSpec,
-  cell: Point,
-): void {
-  const { panels, resolution } = layoutFor(settings);
-  const bounds = flatBounds(slice.shape, panels[0]);
-  const pitch = bounds.width / slice.shape[0];
-  const [x, y = 0] = settings.view.axes.map((axis, i) =>
-    Math.floor((cell[i] * resolution[i]) / settings.shape[axis]),
+/** Marks a cell of a flat picture. */
+export function drawCursor(screen: Screen, frame: FrameSpec, cell: Point): void {
+  const index = Math.max(0, frame.settings.shows.indexOf('slice'));
+  const panel = layoutFor(frame.settings).panels[index];
+  const { left, top, pitch } = placeGrid(frame, panel);
+  const { coarse = 1 } = frame.settings;
+  const { shape, voxels } = frame.slices[index];
+  const [x, y = 0] = placeIn(panel, originOf(frame), cell).map(Math.floor);
+  const [column, row] = [left + (x + 0.5) * pitch, (top + (y + 0.5) * pitch) / 2].map((at) =>
+    Math.floor(at / coarse),
   );
-  const [column, row] = [bounds.x + (x + 0.5) * pitch, (bounds.y + (y + 0.5) * pitch) / 2].map(
-    Math.floor,
-  );
-  screen.text(column, row, slice.voxels[y * slice.shape[0] + x] ? '#' : '+', { inverse: true });
+  screen.text(column, row, voxels[y * shape[0] + x] ? '#' : '+', { inverse: true });
 }

@@ -2,15 +2,17 @@
 import { existsSync } from 'node:fs';
 import { formatRule } from '../../engine/rule.js';
 import { axisName, clamp, modulo } from '../../engine/shape.js';
-import { patternSaver } from '../../io/pattern-files.js';
-import { COLOUR_MODES, type RunOptions } from '../../options/run.js';
+import { patternSaver } from '../../io/save.js';
+import type { RunOptions } from '../../options/run.js';
 import type { FrameSpec, RenderSettings } from '../../render/renderer.js';
-import { firstAge, type Animation, type Run } from '../../run/animation.js';
+import type { Animation, Run } from '../../run/animation.js';
+import { firstAge } from '../../run/film.js';
 import type { Encoding, Frame, Output } from '../../run/output.js';
 import { hiddenShare } from '../../run/settings.js';
 import type { Simulation } from '../../run/simulation.js';
 import { SliceHistory } from '../../run/slice-history.js';
 import { introduce } from '../../run/summary.js';
+import { COLOUR_MODES } from '../../slice/colouring.js';
 import type { Slice } from '../../slice/slice.js';
 import { hiddenAxes, pointIn, type View } from '../../slice/view.js';
 import { printable, say } from '../console.js';
@@ -43,8 +45,8 @@ export class Player implements App, Output {
   ) {
     this.playback = new Playback(options.fps ?? 6);
     this.view = settings.view;
-    this.yaw = options.yaw;
-    this.cursor = settings.view.axes.map((axis) => settings.shape[axis] >> 1);
+    this.yaw = settings.angles.yaw;
+    this.cursor = settings.view.axes.map((axis) => settings.size[axis] >> 1);
   }
 
   get rate(): number {
@@ -66,9 +68,9 @@ export class Player implements App, Output {
     this.show?.(encoded.rgb as Uint8Array);
   }
 
-  finish(): void {
+  async finish(): Promise<void> {
     // A moment that was chosen with the save key is not replaced by the last one.
-    if (this.options.save && this.saved.size === 0) this.save();
+    if (this.options.save && this.saved.size === 0) await this.save();
     for (const path of this.saved) say(`wrote ${path}`);
   }
 
@@ -81,10 +83,10 @@ export class Player implements App, Output {
       if (this.stage?.key !== key)
         this.stage = { key, history: new SliceHistory(this.simulation, settings) };
       const slices = (this.stage.slices ??= this.stage.history.take(this.view, true));
-      const frame = { settings, slices, yaw: this.yaw, label: [] };
+      const frame = { settings, slices, view: this.view, yaw: this.yaw, label: [] };
       this.show = (rgb) => {
         drawPicture(screen, frame, rgb);
-        if (this.isFlat) drawCursor(screen, frame, this.cursor);
+        if (this.isFlat) drawCursor(screen, frame, pointIn(this.view, this.cursor));
       };
       yield frame;
     }
@@ -115,7 +117,7 @@ export class Player implements App, Output {
     else if (key === 'tab') this.moving++;
     else if (key === 'c') this.settings = { ...settings, mode: after(COLOUR_MODES, settings.mode) };
     else if (key === 'v') this.settings = { ...settings, shows: after(VIEWS, settings.shows) };
-    else if (key === 's') this.message = this.trySaving();
+    else if (key === 's') this.message = await this.trySaving();
     else if (key === 'r') {
       const { config } = simulation;
       simulation.restart({ ...config, start: { ...config.start, seed: config.start.seed + 1 } });
@@ -125,7 +127,7 @@ export class Player implements App, Output {
     } else if (this.isFlat && (key === 'return' || key === 't')) this.toggle();
     else if (this.isFlat)
       this.cursor = this.cursor.map((x, i) =>
-        modulo(x + [across, down][i], settings.shape[this.view.axes[i]]),
+        modulo(x + [across, down][i], settings.size[this.view.axes[i]]),
       );
     else if (across || down) {
       this.yaw += 15 * across;
@@ -174,33 +176,33 @@ export class Player implements App, Output {
     if (hidden.length > 0)
       this.view = {
         ...this.view,
-        at: this.view.at.with(axis, modulo(this.view.at[axis] + by, this.settings.shape[axis])),
+        at: this.view.at.with(axis, modulo(this.view.at[axis] + by, this.settings.size[axis])),
       };
     if (this.stage) this.stage.slices = undefined;
   }
 
   private toggle(): void {
     const point = pointIn(this.view, this.cursor);
-    this.simulation.grid.set(point, this.simulation.grid.get(point) === 1 ? 0 : 1);
+    this.simulation.stepper.set(point, this.simulation.stepper.get(point) === 1 ? 0 : 1);
     if (this.stage) this.stage.slices = undefined;
   }
 
   /** To `save=`, or else under a name that no file has. */
-  private save(): string {
+  private async save(): Promise<string> {
     const { simulation } = this;
     let path = this.options.save ?? `brane-${simulation.generation}.rle`;
     for (let copy = 2; !this.options.save && existsSync(path); copy++)
       path = `brane-${simulation.generation}-${copy}.rle`;
-    patternSaver(path, simulation.config.world)(simulation.snapshot(this.view));
+    await patternSaver(path, simulation.config.world)(simulation.snapshot(this.view));
     this.saved.add(path);
     return path;
   }
 
   /** A failure must not end the game, so it is a message for the status line too. */
-  private trySaving(): string {
+  private async trySaving(): Promise<string> {
     let message: string;
     try {
-      message = `saved ${this.save()}`;
+      message = `saved ${await this.save()}`;
     } catch (error) {
       message = (error as Error).message;
     }

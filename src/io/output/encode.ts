@@ -1,7 +1,7 @@
 /** Frames to the bytes that files and ffmpeg take. */
 import { createRequire } from 'node:module';
 import type { PNG } from 'pngjs';
-import type { Image, Picture } from '../../raster/image.js';
+import { toRgba, type Image, type Picture } from '../../raster/image.js';
 import type { Surface } from '../../raster/surface.js';
 import type { Encoded, Encoding } from '../../run/output.js';
 
@@ -23,12 +23,13 @@ export function encode(picture: Picture, encodings: readonly Encoding[]): Encode
 
 const ENCODERS: Record<Encoding, (picture: Picture) => Uint8Array> = {
   rgb: (picture) => picture.image().rgb.slice(),
+  rgba: (picture) => toRgba(picture.image()),
   ppm(picture) {
     const { width, height, rgb } = picture.image();
     return joined(Buffer.from(`P6\n${width} ${height}\n255\n`), rgb);
   },
   png: (picture) => encodePng(picture.image(), 1),
-  still: (picture) => encodePng(picture.image()),
+  still: (picture) => encodePng(picture.image(), 6, !picture.indexed),
   indexed: ({ indexed }) => pal8(indexed as Surface),
   yuv: (picture) => joined(picture.yuv(), new Uint8Array()),
 };
@@ -50,15 +51,18 @@ function pal8({ pixels, palette, paletteSize }: Surface): Uint8Array {
   return bytes;
 }
 
-export function encodePng({ width, height, rgb }: Image, deflateLevel = 6): Uint8Array {
+/** Filtering shrinks smooth pictures, and swells those of few colours. */
+export function encodePng(image: Image, deflateLevel = 6, filtered = false): Uint8Array {
+  const { width, height, alpha } = image;
+  const pixels = alpha ? toRgba(image) : image.rgb;
   // Loaded here so that only runs that write a PNG pay for it.
   const pngjs = createRequire(import.meta.url)('pngjs') as { PNG: typeof PNG };
-  const image = { width, height, data: Buffer.from(rgb.buffer, rgb.byteOffset, rgb.length) };
-  return pngjs.PNG.sync.write(image as PNG, {
-    colorType: 2,
-    inputColorType: 2,
-    inputHasAlpha: false,
-    filterType: 0,
+  const data = Buffer.from(pixels.buffer, pixels.byteOffset, pixels.length);
+  return pngjs.PNG.sync.write({ width, height, data } as PNG, {
+    colorType: alpha ? 6 : 2,
+    inputColorType: alpha ? 6 : 2,
+    inputHasAlpha: alpha !== undefined,
+    filterType: filtered ? 4 : 0,
     deflateLevel,
     deflateStrategy: 0,
   });

@@ -9,6 +9,10 @@ export interface VideoFormat {
   readonly format: 'ppm' | 'png';
   /** Whether the colours of the palette change from frame to frame. */
   readonly shifting: boolean;
+  /** The rest are for a run's pictures. The defaults suit an opaque one of 256 colours. */
+  readonly light?: 'flat' | 'soft';
+  readonly transparent?: boolean;
+  readonly quality?: number;
 }
 
 /** One of the things that `out=` names. */

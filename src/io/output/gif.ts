@@ -37,7 +37,7 @@ export function openGif(target: Target, { width, height, fps, shifting }: VideoF
       encoder.finish();
       flush();
       const { size } = statSync(draft.path);
-      draft.commit();
+      await draft.commit();
       return `${target.path} (${counted(length, 'frame')}, ${formatBytes(size)})`;
     },
     abort: draft.discard,

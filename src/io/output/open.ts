@@ -1,38 +1,19 @@
 /** Opens what `out=` names, and feeds it frames. */
-import { existsSync, statSync } from 'node:fs';
-import { extname, resolve } from 'node:path';
 import { InputError } from '../../engine/error.js';
 import type { Encoding, Frame, Output } from '../../run/output.js';
-import type { Reporter } from '../../run/reporter.js';
+import { counted, type Reporter } from '../../run/reporter.js';
 import { MAX_GIF_FPS } from '../../run/settings.js';
 import type { Simulation } from '../../run/simulation.js';
 import { Target } from '../files.js';
+import { outFormatOf } from '../formats.js';
+import { destinationOf } from '../paths.js';
+import { ReaderGone, Stream } from '../stream.js';
 import { recycle } from './encode.js';
 import type { FileOutput, VideoFormat } from './file-output.js';
 import { openFolder } from './frame-folder.js';
 
 /** Frames that may be on their way out while the next is drawn. */
 const WRITES_AHEAD = 3;
-
-export type OutputKind = 'folder' | 'gif' | 'mp4' | 'png' | 'ppm';
-
-export function kindOf(path: string): OutputKind {
-  const extension = extname(path).slice(1).toLowerCase();
-  if (/[/\\]$/.test(path)) return 'folder';
-  if (extension === 'gif' || extension === 'mp4' || extension === 'png' || extension === 'ppm')
-    return extension;
-  const isFolder = existsSync(path) && statSync(path).isDirectory();
-  if (
-    path === '-' ||
-    (!isFolder &&
-      /^(jpe?g|web[mp]|mov|avi|mkv|m4v|svg|bmp|tiff?|apng|csv|rle3?|json|txt)$/.test(extension))
-  ) {
-    throw new InputError(
-      `out=${path}: brane writes .gif, .mp4, .png and .ppm files, or frames in a folder; end a folder's name with /`,
-    );
-  }
-  return 'folder';
-}
 
 /** All the files of a run, as one output. */
 export class Outputs implements Output {
@@ -42,7 +23,7 @@ export class Outputs implements Output {
 
   private constructor(
     private readonly reporter: Reporter,
-    private readonly afterwards?: (simulation: Simulation) => void,
+    private readonly afterwards?: (simulation: Simulation) => void | Promise<void>,
   ) {}
 
   /** Opens them all, or none. */
@@ -50,14 +31,17 @@ export class Outputs implements Output {
     paths: readonly string[],
     video: VideoFormat,
     reporter: Reporter,
-    afterwards?: (simulation: Simulation) => void,
+    afterwards?: (simulation: Simulation) => void | Promise<void>,
   ): Promise<Outputs> {
-    const distinct = [...new Map(paths.map((path) => [resolve(path), path])).values()];
+    const distinct = [...new Map(paths.map((path) => [destinationOf(path), path])).values()];
+    const openers = [];
     for (const path of distinct)
-      if (kindOf(path) === 'mp4') (await import('./ffmpeg.js')).needFfmpeg(`out=${path}`);
+      openers.push(
+        await openerFor(path, video, reporter, paths.length > 1 || afterwards !== undefined),
+      );
     const outputs = new Outputs(reporter, afterwards);
     try {
-      for (const path of distinct) outputs.files.push(await openFile(path, video));
+      for (const open of openers) outputs.files.push(await open());
     } catch (error) {
       outputs.abort();
       throw error;
@@ -88,7 +72,7 @@ export class Outputs implements Output {
   async finish(simulation?: Simulation): Promise<void> {
     await Promise.all(this.writing);
     for (const file of this.files) this.reporter.say(`wrote ${await file.finish(this.length)}`);
-    if (simulation) this.afterwards?.(simulation);
+    if (simulation) await this.afterwards?.(simulation);
   }
 
   abort(): void {
@@ -100,18 +84,62 @@ export class Outputs implements Output {
   }
 }
 
-async function openFile(path: string, video: VideoFormat): Promise<FileOutput> {
-  const kind = kindOf(path);
-  if (kind === 'folder') return openFolder(path, video.format);
-  const target = new Target(path, 'out');
-  if (kind === 'png' || kind === 'ppm') return openStill(target, kind);
-  const { findFfmpeg, needFfmpeg, openFfmpeg } = await import('./ffmpeg.js');
-  if (kind === 'mp4') return openFfmpeg(needFfmpeg(`out=${path}`), kind, target, video);
-  const program = findFfmpeg();
-  const capped = { ...video, fps: Math.min(video.fps, MAX_GIF_FPS) };
-  return program
-    ? openFfmpeg(program, kind, target, capped)
-    : (await import('./gif.js')).openGif(target, capped);
+/** Checks all that can be checked without touching a file. `goesOn` is whether the run has other results. */
+async function openerFor(
+  path: string,
+  video: VideoFormat,
+  reporter: Reporter,
+  goesOn: boolean,
+): Promise<() => FileOutput | Promise<FileOutput>> {
+  const format = outFormatOf(path);
+  const target = (): Target => new Target(path, 'out');
+  const isPng = format === 'png' || (format === 'folder' && video.format === 'png');
+  if (video.transparent && !isPng && format !== 'webp')
+    throw new InputError(
+      `bg=none needs a format with alpha, and out=${path} has none; write a .png or .webp, or frames with format=png`,
+    );
+  if (format === 'folder') return () => openFolder(path, video.format, reporter.say);
+  if (format === 'stream') return () => openStream(target(), goesOn);
+  if (format === 'png' || format === 'ppm') return () => openStill(target(), format);
+  const [codecs, { openFfmpeg }] = await Promise.all([
+    import('./codecs.js'),
+    import('./ffmpeg.js'),
+  ]);
+  if (format !== 'gif') {
+    const codec = (format === 'mp4' ? codecs.mp4Codec : codecs.webpCodec)(path, video);
+    return () => openFfmpeg(codec, target());
+  }
+  return async () => {
+    const [program, file] = [codecs.findFfmpeg(), target()];
+    const capped = { ...video, fps: Math.min(video.fps, MAX_GIF_FPS) };
+    const gif = program
+      ? await openFfmpeg(codecs.gifCodec(program, capped), file)
+      : (await import('./gif.js')).openGif(file, capped);
+    return video.light === 'soft'
+      ? (await import('./quantised.js')).quantised(gif, file, video, reporter)
+      : gif;
+  };
+}
+
+/** If the reader goes, as `head` does, the run ends there unless it `goesOn`. */
+function openStream(target: Target, goesOn: boolean): FileOutput {
+  const stream = new Stream(target.path);
+  let sent = 0;
+  return {
+    encoding: 'ppm',
+    write: (bytes) =>
+      stream.write(bytes).then(
+        () => void sent++,
+        (error: unknown) => {
+          if (!(goesOn && error instanceof ReaderGone)) throw error;
+        },
+      ),
+    async finish() {
+      stream.close();
+      return `${counted(sent, 'frame')} to ${target.name}`;
+    },
+    abort: () => stream.close(),
+  };
 }
 
 function openStill(target: Target, kind: 'png' | 'ppm'): FileOutput {
@@ -123,7 +151,7 @@ function openStill(target: Target, kind: 'png' | 'ppm'): FileOutput {
       last = new Uint8Array(bytes);
     },
     async finish() {
-      target.write(last);
+      await target.write(last);
       return `${target.path} (the last frame)`;
     },
     abort: () => undefined,

@@ -2,7 +2,7 @@ import type { RunOptions } from '../../options/run.js';
 import type { Animation } from '../../run/animation.js';
 import type { Frame, Output } from '../../run/output.js';
 import type { PaintJob } from './paint-worker.js';
-import { mapInOrder, openPool, threadsFor } from './pool.js';
+import { mapInOrder, openPool, openWorkers, threadsFor } from './pool.js';
 
 /** Draws and encodes an animation's frames, in order, on as many threads as pay. */
 export async function* paintFrames(
@@ -15,11 +15,18 @@ export async function* paintFrames(
     for await (const spec of frames)
       yield { spec, length, index, encodings: output.encodings(++index === length) };
   }
-  // Only smoothing and PNG take long enough to be worth the copying to and from other threads.
-  const passes = Number(options.aa) + Number(output.encodings(false).includes('png'));
   const [width, height] = options.px ?? [800, 800];
-  const threads = options.threads ?? threadsFor(passes * length * width * height * 1e-8);
-  const pool = await openPool(passes === 0 || length === Infinity ? 1 : Math.min(length, threads));
+  const isLit = options.light === 'soft';
+  // Only light, smoothing and PNG take long enough to be worth the copying to and from other threads.
+  const passes = (isLit ? 4 : Number(options.aa)) + Number(output.encodings(false).includes('png'));
+  const seconds = passes * width * height * 1e-8;
+  // A worker takes longer to reach its speed in the lit renderer.
+  const threads = options.threads ?? threadsFor((length * seconds) / (isLit ? 4 : 1));
+  const shared = passes > 0 && length < Infinity ? Math.min(length, threads) : 1;
+  // A frame that would keep a signal waiting is drawn on a worker, even if there is only one.
+  const pool = await (seconds > 0.25 && options.threads !== 1
+    ? openWorkers(shared)
+    : openPool(shared));
   try {
     yield* mapInOrder(pool, 'paint', jobs());
   } finally {

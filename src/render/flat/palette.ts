@@ -4,8 +4,8 @@
  */
 import { mix, type Rgb } from '../../raster/colour.js';
 import { INK_STRENGTHS, inksOn } from '../../raster/inks.js';
-import { PROJECTION_HUE } from '../../slice/slicer.js';
-import type { Hue } from '../hues.js';
+import { huesOf, nearestHues, type Hue } from '../hues.js';
+import type { RenderSettings } from '../renderer.js';
 
 /** A voxel's faces: those across x, y and z, and then its lit edges. */
 export const FACES = 4;
@@ -14,12 +14,18 @@ const DEEPEST = 0.86;
 export class Palette {
   readonly levels: number;
 
-  /** The shadow's hue, if there is one, is the last. `faces` is 1 for a flat picture. */
+  private readonly hues: readonly Hue[];
+  private readonly nearest: readonly number[];
+  private readonly background: Rgb;
+
+  /** `faces` is 1 for a picture with no cube in it. */
   constructor(
-    readonly hues: readonly Hue[],
-    private readonly background: Rgb,
+    settings: RenderSettings,
     private readonly faces: number,
   ) {
+    const hues = (this.hues = huesOf(settings));
+    this.nearest = nearestHues(settings);
+    this.background = settings.scheme.background;
     const room = Math.floor((256 - INK_STRENGTHS.length) / (hues.length * faces));
     this.levels = Math.min(room, faces === 1 ? 32 : 7);
   }
@@ -27,8 +33,17 @@ export class Palette {
   /** The index of a hue's first face, when a fraction `sunk` of it is lost to the background. */
   index(hue: number, sunk: number): number {
     const level = Math.min(this.levels - 1, ((sunk / DEEPEST) * (this.levels - 1) + 0.5) | 0);
-    const slot = hue === PROJECTION_HUE ? this.hues.length - 1 : hue;
-    return INK_STRENGTHS.length + (slot * this.levels + level) * this.faces;
+    return INK_STRENGTHS.length + (this.nearest[hue] * this.levels + level) * this.faces;
+  }
+
+  /** From a first face to the one that is nearest the hue itself: a voxel's top. */
+  get topFace(): number {
+    return this.faces > 1 ? 2 : 0;
+  }
+
+  /** The index that stands for one of `huesOf` in a legend. */
+  swatch(place: number): number {
+    return INK_STRENGTHS.length + place * this.levels * this.faces + this.topFace;
   }
 
   /** `light` is how bright each face is: 1 shows the hue itself, and above that it pales. */

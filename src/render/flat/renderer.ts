@@ -1,120 +1,126 @@
 /** Draws slices in 256 colours: voxels as sprites, and flat grids as squares. */
 import { volume } from '../../engine/shape.js';
-import { drawCaption } from '../../raster/caption.js';
-import { scaleRect, type IndexedImage, type Rect } from '../../raster/draw.js';
-import { LINE_HEIGHT, drawText, textWidth } from '../../raster/font.js';
+import { drawLine, scaleRect, type Rect, type Xy } from '../../raster/draw.js';
 import type { Picture } from '../../raster/image.js';
 import { INK } from '../../raster/inks.js';
 import { Surface } from '../../raster/surface.js';
-import { fitCamera, lighting } from '../camera.js';
-import { captionOf, huesOf } from '../hues.js';
-import { layoutFor, tileName, tilesIn, type Layout } from '../layout.js';
+import { annotate, numberCubes } from '../annotate.js';
+import { fitCamera, lighting, project, scaledCamera, type Angles } from '../camera.js';
+import { cageOf, frameSubject, isUnframed, subjectOf } from '../framing.js';
+import { cubesIn, layoutFor, type Layout, type Panel } from '../layout.js';
 import type { FrameSpec, RenderSettings, Renderer } from '../renderer.js';
 import { FACES, Palette } from './palette.js';
-import { drawFlat } from './squares.js';
+import { drawSquares } from './squares.js';
 import { VoxelPainter, type Brush } from './voxels.js';
 
-/** A voxel's top is nearest to the hue itself, so the legend shows that. */
-const TOP_FACE = 2;
+/** A cube to be drawn: its painter, the screen position of its corner, and its area. */
+interface Cube {
+  readonly painter: VoxelPainter;
+  readonly origin: Xy;
+  readonly clip?: Rect;
+}
 
+/** What is kept for as long as the camera stands still. */
 interface Stage {
-  readonly yaw: number;
-  readonly voxels: VoxelPainter;
-  /** The area of each cube, by panel. */
-  readonly cubes: readonly (readonly Rect[])[];
+  readonly key: string;
+  /** By panel. */
+  readonly cubes: readonly (readonly Cube[])[];
   readonly backdrop?: Uint8Array;
 }
 
 export class FlatRenderer implements Renderer {
   private readonly surface: Surface;
   private readonly layout: Layout;
-  private readonly palette: Palette;
+  private readonly brush: Brush;
   private readonly solid: boolean;
-  /** What is kept for as long as the camera stands still. */
   private stage?: Stage;
 
   constructor(private readonly settings: RenderSettings) {
-    this.solid = settings.view.axes.length > 2;
-    this.palette = new Palette(
-      huesOf(settings),
-      settings.scheme.background,
-      this.solid ? FACES : 1,
-    );
+    const { width, height, smoothing, coarse } = settings;
+    const shrink = coarse ?? 1;
     this.layout = layoutFor(settings);
-    const { width, height, smoothing, coarse = 1 } = settings;
-    this.surface = new Surface(width / coarse, height / coarse, smoothing * coarse);
+    this.solid = this.layout.panels.some(({ axes }) => axes.length > 2);
+    this.surface = new Surface(width / shrink, height / shrink, smoothing * shrink);
+    this.surface.transparent = settings.transparent;
+    const palette = new Palette(settings, this.solid ? FACES : 1);
+    this.brush = { palette, zoom: smoothing, coarse, byDepth: settings.mode === 'depth' };
   }
 
   render(frame: FrameSpec): Picture {
-    const { settings, layout, palette, surface } = this;
-    const zoom = surface.width / settings.width;
-    const brush = { palette, zoom, coarse: settings.coarse, byDepth: settings.mode === 'depth' };
-    if (this.solid) {
-      const { voxels, cubes } = this.setStage(surface, frame.yaw, brush);
-      const cells = volume(layout.resolution.slice(0, 3));
-      frame.slices.forEach((slice, panel) => {
-        cubes[panel].forEach((cube, i) =>
-          voxels.drawContents(surface, slice.voxels.subarray(i * cells), cube),
-        );
-      });
-    } else {
-      surface.setPalette(palette.colours([1]));
-      surface.pixels.fill(INK.background);
-      frame.slices.forEach((slice, panel) =>
-        drawFlat(surface, slice, layout.panels[panel], brush, settings.view.axes.length === 1),
+    const { layout, surface, brush } = this;
+    const { cubes } = this.setStage(frame);
+    layout.panels.forEach((panel, i) => {
+      const slice = frame.slices[i];
+      if (panel.axes.length < 3) return drawSquares(surface, frame, panel, slice, brush);
+      const cells = volume(slice.shape.slice(0, 3));
+      cubes[i].forEach(({ painter, origin, clip }, tile) =>
+        painter.drawContents(surface, slice.voxels.subarray(tile * cells), origin, clip),
       );
-    }
-    if (settings.label)
-      drawCaption(
-        surface,
-        captionOf(
-          settings,
-          frame.label,
-          (hue) => palette.index(hue, 0) + (this.solid ? TOP_FACE : 0),
-        ),
-        scaleRect(layout.caption, zoom),
-        layout.textScale * zoom,
-      );
+    });
+    const { zoom, palette } = brush;
+    annotate(
+      {
+        image: surface,
+        zoom,
+        swatchOf: (hue) => palette.swatch(hue),
+        line: (from, to) => drawLine(surface, from, to, zoom, INK.faint),
+      },
+      frame,
+      layout,
+    );
     return surface;
   }
 
-  /** Lights the scene and draws all that is behind the voxels. */
-  private setStage(surface: Surface, yaw: number, brush: Brush): Stage {
-    const kept = this.stage;
-    if (kept?.backdrop && kept.yaw === yaw) {
-      surface.pixels.set(kept.backdrop);
-      return kept;
+  /** Sets the palette for the light, and draws all that is behind the voxels. */
+  private setStage(frame: FrameSpec): Stage {
+    const { surface, brush, settings } = this;
+    const key = JSON.stringify([frame.yaw, frame.focus]);
+    if (this.stage?.backdrop && this.stage.key === key) {
+      surface.pixels.set(this.stage.backdrop);
+      return this.stage;
     }
-    const { panels, resolution } = this.layout;
-    const { zoom } = brush;
-    const angles = { ...this.settings.angles, yaw };
-    const sides = resolution.slice(0, 3);
-    const tiles = panels.map((panel) =>
-      resolution.length > 3 ? tilesIn(panel, resolution[3]) : [{ cube: panel, label: undefined }],
-    );
-    const voxels = new VoxelPainter(sides, fitCamera(sides, tiles[0][0].cube, angles, zoom), brush);
-    surface.setPalette(this.palette.colours(lighting(angles)));
+    const angles = { ...settings.angles, yaw: frame.yaw };
+    surface.setPalette(brush.palette.colours(this.solid ? lighting(angles) : [1]));
     surface.pixels.fill(INK.background);
-    const cubes = tiles.map((panel) =>
-      panel.map(({ cube, label }, i) => {
-        voxels.drawBackdrop(surface, scaleRect(cube, zoom));
-        if (label?.height && !this.settings.coarse)
-          this.drawNumber(surface, i, scaleRect(label, zoom));
-        return scaleRect(cube, zoom);
-      }),
-    );
-    return (this.stage = {
-      yaw,
-      voxels,
-      cubes,
-      backdrop: angles.turning ? undefined : surface.pixels.slice(),
+    const cubes = this.layout.panels.map((panel) => {
+      if (panel.axes.length < 3) return [];
+      const placed = this.placeCubes(frame, panel, angles);
+      for (const { painter, origin } of placed) painter.drawBackdrop(surface, origin);
+      if (!settings.coarse) numberCubes(surface, brush.zoom, frame, panel);
+      return placed;
     });
+    const moves = angles.turning || frame.focus !== undefined || !this.solid;
+    return (this.stage = { key, cubes, backdrop: moves ? undefined : surface.pixels.slice() });
   }
 
-  private drawNumber(frame: IndexedImage, tile: number, strip: Rect): void {
-    const text = tileName(this.settings, this.layout, tile);
-    const scale = strip.height / LINE_HEIGHT;
-    const x = strip.x + ((strip.width - textWidth(text, scale)) >> 1);
-    drawText(frame, text, { x, y: strip.y + 2 * scale, scale, ink: INK.faint });
+  private placeCubes(frame: FrameSpec, panel: Panel, angles: Angles): Cube[] {
+    const { zoom } = this.brush;
+    const sides = panel.resolution.slice(0, 3);
+    const areas = cubesIn(panel).map(({ cube }) => cube);
+    const [first] = areas;
+    const framing = isUnframed(frame)
+      ? undefined
+      : frameSubject(subjectOf(frame, panel), first, angles, 0, 0.98 * this.settings.zoom);
+    const camera = framing
+      ? scaledCamera(angles, framing.scale * zoom)
+      : fitCamera(sides, first, angles, zoom);
+    const painter = new VoxelPainter(sides, camera, this.brush, cageOf(frame, panel));
+    const [x, y] = project(camera, [0, 0], framing?.target ?? sides.map((side) => side / 2));
+    const centre = framing?.centre ?? [first.x + first.width / 2, first.y + first.height / 2];
+    return areas.map((area) => ({
+      painter,
+      origin: [
+        Math.round((centre[0] + area.x - first.x) * zoom - x),
+        Math.round((centre[1] + area.y - first.y) * zoom - y),
+      ],
+      clip:
+        framing &&
+        scaleRect(
+          panel.axes.length > 3 || this.layout.panels.length > 1 || this.settings.label
+            ? area
+            : { x: 0, y: 0, width: this.settings.width, height: this.settings.height },
+          zoom,
+        ),
+    }));
   }
 }

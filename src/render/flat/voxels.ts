@@ -1,5 +1,5 @@
 /** Draws a volume: its far walls and wires, its voxels from back to front, then its near wires. */
-import { range, sum, type Shape } from '../../engine/shape.js';
+import { range, sum, type Box, type Shape } from '../../engine/shape.js';
 import {
   drawBlockLine,
   drawLine,
@@ -10,8 +10,7 @@ import {
 } from '../../raster/draw.js';
 import { INK } from '../../raster/inks.js';
 import type { Sprite, Surface } from '../../raster/surface.js';
-import { FULL, fadeOf, hueOf, type Slice } from '../../slice/slice.js';
-import { PROJECTION_HUE } from '../../slice/slicer.js';
+import { FULL, RAMP_END, fadeOf, hueOf } from '../../slice/slice.js';
 import { project, type Camera } from '../camera.js';
 import { DEPTH_BANDS } from '../hues.js';
 import type { Palette } from './palette.js';
@@ -32,7 +31,7 @@ export interface Brush {
 
 export class VoxelPainter {
   private readonly sprites: Sprite[] = [];
-  /** For each axis, the coordinate of the volume's far wall, and of its near one. */
+  /** For each axis, the coordinate of the cage's far wall, and of its near one. */
   private readonly far: number[];
   private readonly near: number[];
   private readonly cellPixels: number;
@@ -41,34 +40,28 @@ export class VoxelPainter {
     private readonly shape: Shape,
     private readonly camera: Camera,
     private readonly brush: Brush,
+    private readonly cage?: Box,
   ) {
-    this.far = shape.map((side, axis) => (camera.nearness[axis] < 0 ? side : 0));
-    this.near = shape.map((side, axis) => side - this.far[axis]);
+    const { low = [], high = [] } = cage ?? {};
+    this.far = camera.nearness.map((rate, axis) => (rate < 0 ? high : low)[axis]);
+    this.near = camera.nearness.map((rate, axis) => (rate < 0 ? low : high)[axis]);
     this.cellPixels = Math.hypot(camera.steps[0][0], camera.steps[1][0]) / brush.zoom;
   }
 
-  /** All that is behind every voxel. */
-  drawBackdrop(frame: IndexedImage, area: Rect): void {
-    this.drawWalls(frame, this.originIn(area));
-    this.drawWires(frame, this.originIn(area), false);
+  /** All that is behind every voxel. `origin` is where the volume's corner falls. */
+  drawBackdrop(frame: IndexedImage, origin: Xy): void {
+    if (!this.cage) return;
+    this.drawWalls(frame, origin, this.cage);
+    this.drawWires(frame, origin, false);
   }
 
-  drawContents(surface: Surface, voxels: Slice['voxels'], area: Rect): void {
-    this.drawVoxels(surface, voxels, this.originIn(area));
-    this.drawWires(surface, this.originIn(area), true);
+  drawContents(surface: Surface, voxels: Int32Array, origin: Xy, clip?: Rect): void {
+    this.drawVoxels(surface, voxels, origin, clip);
+    if (this.cage) this.drawWires(surface, origin, true);
   }
 
-  private originIn(area: Rect): Xy {
-    const [x, y] = project(
-      this.camera,
-      [0, 0],
-      this.shape.map((side) => side / 2),
-    );
-    return [Math.round(area.x + area.width / 2 - x), Math.round(area.y + area.height / 2 - y)];
-  }
-
-  private drawWalls(frame: IndexedImage, origin: Xy): void {
-    const { shape, far, near, camera } = this;
+  private drawWalls(frame: IndexedImage, origin: Xy, { low, high }: Box): void {
+    const { far, near, camera } = this;
     const at = (point: readonly number[]): Xy => project(camera, origin, point);
     for (const axis of range(3)) {
       const [a, b] = [(axis + 1) % 3, (axis + 2) % 3];
@@ -77,7 +70,7 @@ export class VoxelPainter {
     }
     const spacing = 2 ** Math.max(0, Math.ceil(Math.log2(36 / this.cellPixels)));
     for (const axis of range(2)) {
-      for (let i = spacing; i < shape[axis]; i += spacing) {
+      for (let i = low[axis] + spacing; i < high[axis]; i += spacing) {
         const start = far.with(axis, i);
         drawLine(
           frame,
@@ -111,12 +104,14 @@ export class VoxelPainter {
   }
 
   /** Walking every axis from its far end to its near one puts each voxel after all that it hides. */
-  private drawVoxels(surface: Surface, voxels: Slice['voxels'], origin: Xy): void {
-    const { shape, camera, far } = this;
+  private drawVoxels(surface: Surface, voxels: Int32Array, origin: Xy, clip?: Rect): void {
+    const { shape, camera } = this;
     const { palette, byDepth } = this.brush;
     const [nx, ny, nz] = shape;
-    const [dx, dy, dz] = far.map((wall) => (wall === 0 ? 1 : -1));
-    const [firstX, firstY, firstZ] = far.map((wall) => Math.max(0, wall - 1));
+    const [dx, dy, dz] = camera.nearness.map((rate) => (rate < 0 ? -1 : 1));
+    const [firstX, firstY, firstZ] = [dx, dy, dz].map((way, axis) =>
+      way < 0 ? shape[axis] - 1 : 0,
+    );
     const [[stepX, stepY], across, up] = camera.steps;
     // Fog depends on the place in the volume alone, so it is the same in every frame.
     const span = sum(shape.map((side, axis) => side * Math.abs(camera.nearness[axis])));
@@ -140,7 +135,7 @@ export class VoxelPainter {
           const depth = rowDepth - i * fogX;
           const fog = FOG * Math.max(0, (depth - 0.3) / 0.7);
           const hue =
-            byDepth && hueOf(cell) !== PROJECTION_HUE ? depthBand(1.6 * depth - 0.25) : hueOf(cell);
+            byDepth && hueOf(cell) <= RAMP_END ? depthBand(1.6 * depth - 0.25) : hueOf(cell);
           const ink = palette.index(hue, 1 - (1 - fog) * (1 - fadeOf(cell)));
           const sprite = this.sprites[cell & FULL] ?? this.sprite(cell & FULL);
           surface.stamp(
@@ -148,6 +143,7 @@ export class VoxelPainter {
             Math.floor(rowX + x * stepX + 0.5),
             Math.floor(rowY + x * stepY + 0.5),
             ink,
+            clip,
           );
         }
       }

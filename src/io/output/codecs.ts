@@ -1,0 +1,119 @@
+/** Finds ffmpeg and an encoder in it, and settles the arguments for each kind of file. */
+import { spawnSync } from 'node:child_process';
+import { resolve } from 'node:path';
+import which from 'which';
+import { InputError } from '../../engine/error.js';
+import { DEFAULT_QUALITY } from '../../options/run.js';
+import { evenSide } from '../../raster/surface.js';
+import type { Encoding } from '../../run/output.js';
+import type { VideoFormat } from './file-output.js';
+
+export interface Codec {
+  readonly program: string;
+  readonly encoding: Encoding;
+  readonly input: string;
+  readonly output: string;
+}
+
+export const HOW_TO_INSTALL =
+  'install ffmpeg (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg) or set FFMPEG_PATH';
+
+/** `FFMPEG_PATH` if that is set, and then no other; otherwise the first on the PATH. */
+export function findFfmpeg(): string | undefined {
+  const found = which.sync(process.env.FFMPEG_PATH || 'ffmpeg', { nothrow: true });
+  return found ? resolve(found) : undefined;
+}
+
+/** ffmpeg is missing, or cannot write this kind of file. */
+export class NoEncoder extends Error {}
+
+const ENCODERS = { mp4: ['libx264', 'libopenh264'], webp: ['libwebp_anim'] };
+const listings = new Map<string, string>();
+
+export function findEncoder(
+  kind: keyof typeof ENCODERS,
+  path: string,
+): { program: string; encoder: string } {
+  const program = findFfmpeg();
+  const where = process.env.FFMPEG_PATH ? ` at FFMPEG_PATH=${process.env.FFMPEG_PATH}` : '';
+  if (!program)
+    throw new NoEncoder(
+      `out=${path} needs ffmpeg, which was not found${where}; ${HOW_TO_INSTALL}, or write a .gif`,
+    );
+  if (!listings.has(program))
+    listings.set(
+      program,
+      spawnSync(program, ['-hide_banner', '-encoders'], { encoding: 'utf8', input: '' }).stdout ??
+        '',
+    );
+  const listing = listings.get(program) as string;
+  // A program that lists nothing is broken, and running it gives the better message.
+  const encoder = ENCODERS[kind].find((name) => listing === '' || listing.includes(` ${name} `));
+  if (encoder) return { program, encoder };
+  throw new NoEncoder(
+    `out=${path} needs an ffmpeg with ${ENCODERS[kind].join(' or ')}, which ${program} lacks; set FFMPEG_PATH to another, or write a .gif`,
+  );
+}
+
+const RAW = '-v error -xerror -f rawvideo';
+const BT709 = '-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv';
+/** H.264's highest level, 6.2, in macroblocks of 16 by 16 pixels. */
+const [MAX_BLOCKS, MAX_BLOCKS_A_SECOND] = [139_264, 16_711_680];
+
+export function mp4Codec(
+  path: string,
+  { width, height, fps, light, quality = DEFAULT_QUALITY }: VideoFormat,
+): Codec {
+  const blocks = Math.ceil(width / 16) * Math.ceil(height / 16);
+  if (blocks > MAX_BLOCKS)
+    throw new InputError(
+      `px=${width}x${height} is past the largest picture in H.264, which out=${path} uses; give at most 8192x4352, or 5968 square`,
+    );
+  if (blocks * fps > MAX_BLOCKS_A_SECOND)
+    throw new InputError(
+      `fps=${fps} at px=${width}x${height} is past the highest level of H.264, which out=${path} uses; give fps=${Math.floor(MAX_BLOCKS_A_SECOND / blocks)} or less`,
+    );
+  const { program, encoder } = findEncoder('mp4', path);
+  const level = 44 - 0.3 * quality;
+  // Darks get more bits in a lit picture, or its backdrop would show steps.
+  const x264 = `-preset veryfast -crf ${level.toFixed(1)}${light === 'soft' ? ' -aq-mode 3' : ''}`;
+  // OpenH264 has no constant quality. This rate doubles in the same steps as x264's does.
+  const openh264 = `-b:v ${Math.ceil(width * height * Math.max(fps, 24) * 0.12 * 2 ** ((24.5 - level) / 6))}`;
+  return {
+    program,
+    encoding: 'yuv',
+    input: `${RAW} -framerate ${fps} -pix_fmt yuv420p -video_size ${evenSide(width)}x${evenSide(height)} ${BT709}`,
+    // x264's choices depend on its thread count, so that is fixed.
+    output: `-c:v ${encoder} ${encoder === 'libx264' ? x264 : openh264} -threads 4 -pix_fmt yuv420p ${BT709} -movflags +faststart -f mp4`,
+  };
+}
+
+export function webpCodec(
+  path: string,
+  { width, height, fps, quality = DEFAULT_QUALITY }: VideoFormat,
+): Codec {
+  const loss =
+    quality === 100 ? '-lossless 1 -quality 30' : `-quality ${Math.round(10 * Math.sqrt(quality))}`;
+  return {
+    program: findEncoder('webp', path).program,
+    encoding: 'rgba',
+    input: `${RAW} -framerate ${fps} -pix_fmt rgba -video_size ${width}x${height}`,
+    output: `-c:v libwebp_anim ${loss} -pix_fmt bgra -loop 0 -f webp`,
+  };
+}
+
+/** Indexed input needs no quantising, so the GIF is exact. */
+export function gifCodec(
+  program: string,
+  { width, height, fps, shifting, light }: VideoFormat,
+): Codec {
+  // Marking unchanged pixels transparent shrinks a dithered backdrop and swells flat noise, and
+  // cropping to what changed compares indices and not colours.
+  const flags = light === 'soft' ? '+transdiff' : shifting ? '0' : '-transdiff';
+  return {
+    program,
+    encoding: 'indexed',
+    input: `${RAW} -framerate ${fps} -pix_fmt pal8 -video_size ${width}x${height}`,
+    output: `-gifflags ${flags} -loop 0 -f gif`,
+  };
+}

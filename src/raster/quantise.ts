@@ -1,0 +1,149 @@
+/** Chooses a few colours to stand for many, and maps pictures on to them. */
+import { clamp, dot, sum } from '../engine/shape.js';
+import { DITHER, type Rgb } from './colour.js';
+
+/** The eye is keenest in green and dullest in blue. */
+const WEIGHTS = [3, 5, 2];
+const CACHE_BITS = 20;
+const ROUNDS = 6;
+
+/** A cluster of the sampled colours, each packed as 0xRRGGBB. */
+interface Cluster {
+  readonly members: number[];
+  readonly mean: Rgb;
+  /** Its squared error along each channel. */
+  readonly errors: number[];
+}
+
+const channelOf = (colour: number, channel: number): number => (colour >> (16 - 8 * channel)) & 255;
+
+/** Counts the colours of a film, in memory that does not grow with its length. */
+export class Histogram {
+  private readonly counts = new Map<number, number>();
+  private frames = 0;
+
+  add(rgb: Uint8Array): void {
+    // Some 6,000 pixels a frame, and other ones in the next.
+    const stride = 3 * (2 * Math.floor(rgb.length / 36_000) + 1);
+    for (let i = (3 * 7 * this.frames++) % stride; i < rgb.length; i += stride) {
+      // Only dark colours need their last bits: that is where a gradient shows its steps.
+      const mask = rgb[i] + rgb[i + 1] + rgb[i + 2] < 200 ? 0 : 0x030303;
+      const exact = (rgb[i] << 16) | (rgb[i + 1] << 8) | rgb[i + 2];
+      const colour =
+        this.counts.size < 4096 || this.counts.has(exact)
+          ? exact
+          : (exact & ~mask) | (mask & 0x020202);
+      this.counts.set(colour, (this.counts.get(colour) ?? 0) + 1);
+    }
+  }
+
+  /** Splits the cluster with most error until there are enough, then refines them as k-means does. */
+  palette(size: number): Rgb[] {
+    const clusters = [this.clusterOf([...this.counts.keys()])];
+    while (clusters.length < size) {
+      const worst = clusters.reduce((a, b) => (sum(b.errors) > sum(a.errors) ? b : a));
+      const channel = worst.errors.indexOf(Math.max(...worst.errors));
+      if (worst.errors[channel] < 1e-6) break;
+      const halves = [false, true].map((upper) =>
+        worst.members.filter(
+          (colour) => channelOf(colour, channel) > worst.mean[channel] === upper,
+        ),
+      );
+      clusters.splice(clusters.indexOf(worst), 1, ...halves.map((half) => this.clusterOf(half)));
+    }
+    let means = clusters.map(({ mean }) => mean);
+    for (let round = 0; round < ROUNDS; round++) {
+      const flat = Float64Array.from(means.flat());
+      const groups = means.map((): number[] => []);
+      for (const colour of this.counts.keys())
+        groups[nearest(flat, colour >> 16, (colour >> 8) & 255, colour & 255)].push(colour);
+      means = groups.filter((group) => group.length > 0).map((group) => this.clusterOf(group).mean);
+    }
+    const rounded = means.map((mean) => mean.map(Math.round) as unknown as Rgb);
+    return [...new Map(rounded.map((colour) => [colour.join(), colour])).values()];
+  }
+
+  private clusterOf(members: number[]): Cluster {
+    const [totals, squares] = [
+      [0, 0, 0],
+      [0, 0, 0],
+    ];
+    let weight = 0;
+    for (const colour of members) {
+      const count = this.counts.get(colour) as number;
+      weight += count;
+      for (let channel = 0; channel < 3; channel++) {
+        totals[channel] += count * channelOf(colour, channel);
+        squares[channel] += count * channelOf(colour, channel) ** 2;
+      }
+    }
+    const mean = totals.map((total) => total / weight) as unknown as Rgb;
+    const errors = squares.map((square, channel) =>
+      members.length > 1 ? WEIGHTS[channel] * (square - weight * mean[channel] ** 2) : 0,
+    );
+    return { members, mean, errors };
+  }
+}
+
+function nearest(palette: Float64Array, red: number, green: number, blue: number): number {
+  let best = 0;
+  let least = Infinity;
+  for (let i = 0; i < palette.length; i += 3) {
+    const distance =
+      WEIGHTS[0] * (palette[i] - red) ** 2 +
+      WEIGHTS[1] * (palette[i + 1] - green) ** 2 +
+      WEIGHTS[2] * (palette[i + 2] - blue) ** 2;
+    if (distance < least) {
+      least = distance;
+      best = i;
+    }
+  }
+  return best / 3;
+}
+
+/**
+ * Gives the function that maps a picture to a palette. A pixel's index depends only on its colour
+ * and its place, so what stands still does not flicker.
+ */
+export function indexerFor(
+  colours: readonly Rgb[],
+  width: number,
+): (rgb: Uint8Array, indices: Uint8Array) => void {
+  const palette = Float64Array.from(colours.flat());
+  const keys = new Int32Array(2 ** CACHE_BITS).fill(-1);
+  const mixes = new Int32Array(keys.length);
+  /** The nearest entry, one on the colour's other side, and how much of that to mix in. */
+  const mixFor = (red: number, green: number, blue: number): number => {
+    const first = nearest(palette, red, green, blue);
+    const from = colours[first];
+    const second = nearest(
+      palette,
+      3 * red - 2 * from[0],
+      3 * green - 2 * from[1],
+      3 * blue - 2 * from[2],
+    );
+    const step = colours[second].map((level, channel) => level - from[channel]);
+    const length = dot(step, step);
+    // Two colours that are far apart would look like grain, and not like their mean.
+    const share =
+      length > 0 && length < 220
+        ? dot(step, [red - from[0], green - from[1], blue - from[2]]) / length
+        : 0;
+    return first | (second << 8) | (clamp(Math.round(256 * share), 0, 255) << 16);
+  };
+  return (rgb, indices) => {
+    for (let at = 0, y = 0; 3 * at < rgb.length; y++) {
+      for (let x = 0; x < width; x++, at++) {
+        const mask = rgb[3 * at] + rgb[3 * at + 1] + rgb[3 * at + 2] < 200 ? 0 : 0x010101;
+        const key = (rgb[3 * at] << 16) | (rgb[3 * at + 1] << 8) | rgb[3 * at + 2] | mask;
+        const slot = Math.imul(key, 0x9e3779b1) >>> (32 - CACHE_BITS);
+        if (keys[slot] !== key) {
+          keys[slot] = key;
+          mixes[slot] = mixFor(key >> 16, (key >> 8) & 255, key & 255);
+        }
+        const mix = mixes[slot];
+        indices[at] = mix >> 16 > DITHER[4 * (y & 3) + (x & 3)] ? mix >> 8 : mix;
+      }
+    }
+  };
+}

@@ -1,0 +1,152 @@
+/** Where the camera stands, and how large it draws, for a subject to fill an area. */
+import { dot, range, type Box, type Point } from '../engine/shape.js';
+import type { Rect, Xy } from '../raster/draw.js';
+import { project, unitCamera, type Angles } from './camera.js';
+import { placeIn, type Panel } from './layout.js';
+import { originOf, type FrameSpec } from './renderer.js';
+
+/** What must be in the picture, in a panel's voxels: a ball of this radius round each point. */
+export interface Subject {
+  readonly points: readonly Point[];
+  readonly radius: number;
+}
+
+export interface Framing {
+  /** The point that the camera turns about, and where that falls on the canvas. */
+  readonly target: Point;
+  readonly centre: Xy;
+  /** Pixels to a voxel at the target. */
+  readonly scale: number;
+  /** One over the distance from the eye to the target: 0 if orthographic. */
+  readonly perspective: number;
+  /** The radius of a ball about the target that holds the subject, and the subject's lowest height. */
+  readonly reach: number;
+  readonly bottom: number;
+}
+
+/** A turning camera is fitted at this many yaws. */
+const YAWS = 72;
+
+export function subjectOf(frame: FrameSpec, panel: Panel): Subject {
+  const { settings, focus } = frame;
+  const place = (point: Point): Point => placeIn(panel, originOf(frame), point).slice(0, 3);
+  if (focus)
+    return {
+      points: [place(focus.centre)],
+      radius: (focus.radius * panel.resolution[0]) / panel.sides[0],
+    };
+  return {
+    points: settings.hull?.map(place) ?? cornersOf({ low: [0, 0, 0], high: panel.resolution }),
+    radius: 0,
+  };
+}
+
+/** The grid's box among a panel's voxels, if it is to be drawn. */
+export function cageOf(frame: FrameSpec, panel: Panel): Box | undefined {
+  const { cage, grid } = frame.settings;
+  if (!cage || !grid) return undefined;
+  const [low, high] = [grid.map(() => 0), grid].map((corner) =>
+    placeIn(panel, originOf(frame), corner).slice(0, 3),
+  );
+  return { low, high };
+}
+
+function cornersOf({ low, high }: Box): Point[] {
+  return range(8).map((corner) =>
+    range(3).map((axis) => ((corner >> axis) & 1 ? high : low)[axis]),
+  );
+}
+
+/** `zoom` is 1 for a subject that touches the area's edges. */
+export function frameSubject(
+  { points, radius }: Subject,
+  area: Rect,
+  angles: Angles,
+  lens: number,
+  zoom: number,
+): Framing {
+  const extent = (values: number[]): [number, number] => [
+    values.reduce((a, b) => Math.min(a, b)),
+    values.reduce((a, b) => Math.max(a, b)),
+  ];
+  const box = range(3).map((axis) => extent(points.map((point) => point[axis])));
+  const target = box.map(([low, high]) => (low + high) / 2);
+  const offsets = points.map((point) => point.map((x, axis) => x - target[axis]));
+  const reach = radius + extent(offsets.map((offset) => Math.hypot(...offset)))[1];
+  const perspective = Math.sin((lens * Math.PI) / 360) / reach;
+  const pad = radius / Math.sqrt(1 - (radius * perspective) ** 2);
+  const [low, high] = [
+    [Infinity, Infinity],
+    [-Infinity, -Infinity],
+  ];
+  for (const yaw of angles.turning ? range(YAWS).map((i) => (360 * i) / YAWS) : [angles.yaw]) {
+    const camera = unitCamera({ ...angles, yaw });
+    for (const offset of offsets) {
+      const growth = 1 / (1 - perspective * dot(offset, camera.nearness));
+      project(camera, [0, 0], offset).forEach((x, i) => {
+        low[i] = Math.min(low[i], x * growth - pad);
+        high[i] = Math.max(high[i], x * growth + pad);
+      });
+    }
+  }
+  const fit = zoom * Math.min(area.width / (high[0] - low[0]), area.height / (high[1] - low[1]));
+  // One voxel need never be more than the whole picture.
+  const scale = Math.min(fit, area.width, area.height);
+  const centre: Xy = [
+    area.x + (area.width - scale * (low[0] + high[0])) / 2,
+    area.y + (area.height - scale * (low[1] + high[1])) / 2,
+  ];
+  return { target, centre, scale, perspective, reach, bottom: box[2][0] - radius };
+}
+
+/** Whether a frame shows just its whole window, which the flat renderer snaps to whole pixels. */
+export function isUnframed({ settings, focus }: FrameSpec): boolean {
+  return settings.zoom === 1 && !settings.hull && !focus;
+}
+
+/** Where a flat grid of `columns` by `rows` voxels lies: its top left corner, and the pixels to a voxel. */
+export function placeGrid(
+  frame: FrameSpec,
+  panel: Panel,
+): { left: number; top: number; pitch: number } {
+  const { area, trailRows } = panel;
+  const [columns, rows = trailRows] = panel.resolution;
+  const fit = Math.min(area.width / columns, area.height / rows);
+  if (isUnframed(frame)) {
+    const pitch = Math.max(1, Math.floor(fit));
+    return {
+      left: area.x + ((area.width - columns * pitch) >> 1),
+      top: area.y + ((area.height - rows * pitch) >> 1),
+      pitch,
+    };
+  }
+  const { points, radius } = subjectOf(frame, panel);
+  const [x, y] = frame.focus ? points[0] : [columns / 2, rows / 2];
+  const unzoomed = frame.focus ? Math.min(area.width, area.height) / (2 * radius) : fit;
+  const pitch = trailRows
+    ? Math.min((frame.settings.zoom * area.width) / columns, area.height / rows)
+    : frame.settings.zoom * unzoomed;
+  return {
+    left: area.x + area.width / 2 - x * pitch,
+    top: area.y + area.height / 2 - y * pitch,
+    pitch,
+  };
+}
+
+/** The squares of a flat picture's board: those that are both on the grid and in the panel. */
+export function boardOf(frame: FrameSpec, panel: Panel): Box {
+  const { left, top, pitch } = placeGrid(frame, panel);
+  const { x, y, width, height } = panel.area;
+  const cage = cageOf(frame, panel);
+  const rows = panel.trailRows ? [0, panel.trailRows] : [cage?.low[1], cage?.high[1]];
+  return {
+    low: [
+      Math.max((x - left) / pitch, cage?.low[0] ?? -Infinity),
+      Math.max((y - top) / pitch, rows[0] ?? -Infinity),
+    ].map(Math.floor),
+    high: [
+      Math.min((x + width - left) / pitch, cage?.high[0] ?? Infinity),
+      Math.min((y + height - top) / pitch, rows[1] ?? Infinity),
+    ].map(Math.ceil),
+  };
+}

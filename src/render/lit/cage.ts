@@ -1,0 +1,81 @@
+/** The lines of a lit picture's cage. Only those behind the cells are drawn, so none crosses the subject. */
+import { modulo, range, type Box, type Point } from '../../engine/shape.js';
+import type { Rect } from '../../raster/draw.js';
+import type { Backdrop } from './backdrop.js';
+import type { Eye } from './eye.js';
+
+const [WIRE, RULE] = [0.2, 0.09];
+/** A line is drawn in this many pieces, as part of it may be behind the eye or fade out. */
+const PIECES = 12;
+
+/** `origin` is where the world's own origin lies, which the floor's lines are counted from. */
+export function drawCage(
+  backdrop: Backdrop,
+  eye: Eye,
+  clip: Rect,
+  level: number,
+  origin: Point,
+  cage?: Box,
+): void {
+  const { target, reach, scale } = eye.framing;
+  const line = (
+    from: Point,
+    axis: number,
+    end: number,
+    strengthAt: (point: Point) => number,
+  ): void => {
+    const points = range(PIECES + 1).map((i) =>
+      from.with(axis, from[axis] + ((end - from[axis]) * i) / PIECES),
+    );
+    const places = points.map((point) => eye.project(point));
+    for (let i = 0; i < PIECES; i++) {
+      const [a, b] = [places[i], places[i + 1]];
+      if (a && b) backdrop.drawLine(a, b, [strengthAt(points[i]), strengthAt(points[i + 1])], clip);
+    }
+  };
+  const isGrounded = cage !== undefined && level === cage.low[2];
+  // Open space has a floor without end, which fades away from the subject.
+  const { low, high } = isGrounded
+    ? cage
+    : { low: target.map((x) => x - 2 * reach), high: target.map((x) => x + 2 * reach) };
+  const fading = (point: Point): number =>
+    1.8 *
+    RULE *
+    Math.max(0, 1 - Math.hypot(point[0] - target[0], point[1] - target[1]) / (2 * reach));
+  const spacing =
+    2 ** Math.max(0, Math.ceil(Math.log2(Math.min(clip.width, clip.height) / 24 / scale)));
+  for (const axis of eye.position[2] > level ? [0, 1] : []) {
+    for (
+      let x = low[axis] + modulo(origin[axis] - low[axis], spacing);
+      x <= high[axis];
+      x += spacing
+    )
+      line(
+        [low[0], low[1], level].with(axis, x),
+        1 - axis,
+        high[1 - axis],
+        isGrounded ? () => RULE : fading,
+      );
+  }
+  if (!isGrounded) return;
+  // An edge is drawn if either of its walls is seen from inside.
+  const isBehind = (axis: number, side: number): boolean =>
+    side ? eye.position[axis] < high[axis] : eye.position[axis] > low[axis];
+  for (const axis of range(3)) {
+    const [a, b] = [(axis + 1) % 3, (axis + 2) % 3];
+    for (const [i, j] of [
+      [0, 0],
+      [0, 1],
+      [1, 0],
+      [1, 1],
+    ]) {
+      if (isBehind(a, i) || isBehind(b, j))
+        line(
+          low.with(a, (i ? high : low)[a]).with(b, (j ? high : low)[b]),
+          axis,
+          high[axis],
+          () => WIRE,
+        );
+    }
+  }
+}

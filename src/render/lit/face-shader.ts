@@ -1,0 +1,160 @@
+/** The light that leaves a face: the sun, the sky and a lamp by the viewer, on the voxel's own colour. */
+import { clamp, modulo, stridesOf, type Point } from '../../engine/shape.js';
+import type { Shader } from '../../raster/coverage.js';
+import { FULL, type Slice } from '../../slice/slice.js';
+import { unitCamera, type Angles } from '../camera.js';
+import type { Colours } from './colours.js';
+import type { Eye } from './eye.js';
+import { Occlusion } from './occlusion.js';
+import { ShadowMap } from './shadow-map.js';
+
+const SUN = [1.42, 1.26, 1.04];
+/** The sky's light on a face that looks down, sideways and up. */
+const SKY = [
+  [0.15, 0.14, 0.18],
+  [0.24, 0.26, 0.36],
+  [0.38, 0.42, 0.54],
+];
+const LAMP = 0.27;
+/** How much of its colour the farthest voxel loses to the air. */
+const HAZE = 0.3;
+
+/** The direction of the sun, which stays put as the camera turns: high, and to the left of where that starts. */
+export function sunFor({ yaw }: Angles): Point {
+  // Light that ran along an axis would graze its faces, so the bearing keeps clear of the right angles.
+  const bearing = yaw - 62;
+  const clear = bearing - modulo(bearing, 90) + clamp(modulo(bearing, 90), 14, 76);
+  return unitCamera({ yaw: clear, pitch: 50, turning: false }).nearness;
+}
+
+export class FaceShader implements Shader {
+  lattice = new Float32Array(0);
+  steps = 1;
+  readonly bevels = new Float64Array(4);
+  bevelWidth = 1;
+  readonly occlusion = new Occlusion();
+  readonly shadows: ShadowMap;
+  /** The face to be shaded: its voxel's index, place and box, and the axis and way that it looks along. */
+  index = 0;
+  readonly place = new Int32Array(3);
+  readonly low = new Float64Array(3);
+  readonly high = new Float64Array(3);
+  axis = 0;
+  way = 1;
+  /** From 0 for the nearest voxel of the subject to 1 for the farthest. */
+  depth = 0;
+  private slice!: Slice;
+  private strides = [1, 1, 1];
+  private eye!: Eye;
+  private bevelStrength = 0;
+  private readonly sun: Point;
+  private readonly albedo = new Float64Array(3);
+  /** Three channels for each corner, then the point being lit. */
+  private readonly ambient = new Float64Array(12);
+  private readonly point = new Float64Array(3);
+
+  constructor(
+    private readonly colours: Colours,
+    angles: Angles,
+  ) {
+    this.sun = sunFor(angles);
+    this.shadows = new ShadowMap(this.sun);
+  }
+
+  /** Finds the light in a volume whose window is `tall` voxels high. */
+  prepare(slice: Slice, tall: number, eye: Eye): void {
+    const { scale } = eye.framing;
+    this.slice = slice;
+    this.eye = eye;
+    this.strides = stridesOf(slice.shape);
+    this.steps = clamp(Math.round(scale / 6.5), 1, 32);
+    if (this.lattice.length < 3 * (this.steps + 2) ** 2)
+      this.lattice = new Float32Array(3 * (this.steps + 2) ** 2);
+    // A bevel that would be thinner than a pixel is drawn that wide, and fainter.
+    const width = Math.min(0.075 * scale, 0.4 * Math.sqrt(scale));
+    this.bevelWidth = Math.max(1.2, width);
+    this.bevelStrength = width / this.bevelWidth;
+    this.occlusion.measure(
+      slice,
+      clamp(Math.round(Math.max(...slice.shape.slice(0, 2), tall) / 6), 6, 40),
+    );
+    this.shadows.draw(slice, tall, clamp(Math.round(scale / 2.5), 2, 64));
+  }
+
+  shade(): void {
+    const { axis, way, low, high, steps, lattice, ambient, albedo, point } = this;
+    const across = axis === 0 ? 1 : 0;
+    const along = axis === 2 ? 1 : 2;
+    this.colours.mix(this.slice.voxels[this.index], this.depth, albedo);
+    this.findAmbient(across, along);
+    const facing = Math.max(0, way * this.sun[axis]);
+    const haze = HAZE * this.depth * this.depth;
+    const air = this.colours.background;
+    point[axis] = way > 0 ? high[axis] : low[axis];
+    for (let j = 0, at = 0; j <= steps; j++) {
+      const v = j / steps;
+      point[along] = low[along] + v * (high[along] - low[along]);
+      for (let i = 0; i <= steps; i++) {
+        const u = i / steps;
+        point[across] = low[across] + u * (high[across] - low[across]);
+        const sun =
+          facing > 0 ? facing * this.shadows.sunlight(point[0], point[1], point[2], axis) : 0;
+        for (let channel = 0; channel < 3; channel++) {
+          const near = ambient[channel] + u * (ambient[3 + channel] - ambient[channel]);
+          const far = ambient[6 + channel] + u * (ambient[9 + channel] - ambient[6 + channel]);
+          const lit = albedo[channel] * (near + v * (far - near) + sun * SUN[channel]) + 0.02 * sun;
+          // Bright light rolls off towards white, as on film.
+          const toned = lit < 0.7 ? lit : 1 - 0.09 / (lit - 0.4);
+          lattice[at++] = toned + haze * (air[channel] - toned);
+        }
+      }
+    }
+    this.bevels[0] = this.bevel(along, -1, facing);
+    this.bevels[1] = this.bevel(across, 1, facing);
+    this.bevels[2] = this.bevel(along, 1, facing);
+    this.bevels[3] = this.bevel(across, -1, facing);
+  }
+
+  private findAmbient(across: number, along: number): void {
+    const { axis, way, place, ambient, albedo } = this;
+    const sky = SKY[axis === 2 ? 1 + way : 1];
+    const glow = this.colours.glow(this.slice.voxels[this.index]);
+    const lamp = LAMP * way * this.eye.towards[axis];
+    const brightest = Math.max(albedo[0], albedo[1], albedo[2], 1e-6);
+    for (let corner = 0; corner < 4; corner++) {
+      const offsets =
+        ((corner & 1) << across) | ((corner >> 1) << along) | ((way > 0 ? 1 : 0) << axis);
+      const open = this.occlusion.openness(
+        place[0] + (offsets & 1),
+        place[1] + ((offsets >> 1) & 1),
+        place[2] + (offsets >> 2),
+        axis,
+        way,
+      );
+      // Light that is shut in bounces off voxels of much the same colour, so hollows deepen in hue and do not go grey.
+      for (let channel = 0; channel < 3; channel++) {
+        const own = albedo[channel] / brightest;
+        ambient[3 * corner + channel] =
+          (sky[channel] + lamp) * (open + (1 - open) * 0.16 * own * own) * (0.62 + 0.38 * own) +
+          glow * (0.4 + 0.6 * own) * (0.6 + open) * (0.8 + lamp);
+      }
+    }
+  }
+
+  /** An edge that another voxel goes on from is a groove. A free one is rounded, and catches the light. */
+  private bevel(axis: number, way: number, facing: number): number {
+    const { voxels, shape, bounds } = this.slice;
+    const next = this.place[axis] + way;
+    const joined =
+      next >= 0 && next < shape[axis]
+        ? voxels[this.index + way * this.strides[axis]] & voxels[this.index] & FULL
+        : 0;
+    // The seams between the layers of a turned slice fade as the layers thin, so that none pops in.
+    const strength = bounds
+      ? this.bevelStrength * Math.min(1, 4 * (this.high[2] - this.low[2]))
+      : this.bevelStrength;
+    if (joined === FULL) return -0.3 * strength;
+    const seen = way * this.eye.towards[axis] > 0;
+    return strength * (seen ? 0.5 + 0.9 * (Math.max(0, way * this.sun[axis]) - facing) : -0.12);
+  }
+}

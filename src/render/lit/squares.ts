@@ -1,0 +1,69 @@
+import type { CoverageCanvas, Shader } from '../../raster/coverage.js';
+import { INK, inksOn } from '../../raster/inks.js';
+import { toLight } from '../../raster/light.js';
+import { sizeOf, type Slice } from '../../slice/slice.js';
+import { boardOf, placeGrid } from '../framing.js';
+import type { Panel } from '../layout.js';
+import type { FrameSpec } from '../renderer.js';
+import type { Colours } from './colours.js';
+
+/** Draws a flat grid in smooth colour: each cell a tile with a little relief, on a faint board. */
+export function drawTiles(
+  canvas: CoverageCanvas,
+  colours: Colours,
+  frame: FrameSpec,
+  panel: Panel,
+  { shape, voxels, bounds }: Slice,
+): void {
+  const [columns, rows] = shape;
+  const { left, top, pitch } = placeGrid(frame, panel);
+  const gap = Math.min(0.035, Math.max(0, pitch - 3) / 100);
+  const colour = new Float64Array(3);
+  const lattice = new Float32Array(27);
+  const relief = Math.min(1, pitch / 16);
+  const tile: Shader = {
+    lattice,
+    steps: 1,
+    bevels: Float64Array.of(0.55, -0.25, -0.35, 0.3).map((gain) => gain * relief),
+    bevelWidth: Math.max(1.2, 0.07 * pitch),
+    shade() {
+      for (let i = 0; i < 12; i++) lattice[i] = colour[i % 3] * (i < 6 ? 1 : 1 - 0.16 * relief);
+    },
+  };
+  const board: Shader = {
+    ...tile,
+    bevels: new Float64Array(4),
+    shade: () => void lattice.forEach((_, i) => (lattice[i] = colour[i % 3])),
+  };
+  const draw = (shader: Shader, x0: number, y0: number, x1: number, y1: number): void => {
+    const { corners } = canvas;
+    corners[0] = corners[6] = left + pitch * x0;
+    corners[2] = corners[4] = left + pitch * x1;
+    corners[1] = corners[3] = top + pitch * y0;
+    corners[5] = corners[7] = top + pitch * y1;
+    canvas.fill(shader);
+  };
+  const square = (shader: Shader, x: number, y0: number, y1: number, size: number): void => {
+    const [inset, margin] = [
+      (1 - size) / 2 + gap * size,
+      Math.min((y1 - y0) / 2, ((y1 - y0) * (1 - size)) / 2 + gap * size),
+    ];
+    draw(shader, x + inset, y0 + margin, x + 1 - inset, y1 - margin);
+  };
+  const lineAt = (y: number): number => bounds?.[y] ?? y;
+  for (let y = 0, i = 0; y < rows; y++) {
+    for (let x = 0; x < columns; x++, i++) {
+      if (voxels[i] === 0) continue;
+      colours.mix(voxels[i], 1 - (y + 0.5) / rows, colour);
+      square(tile, x, lineAt(y), lineAt(y + 1), sizeOf(voxels[i]));
+    }
+  }
+  if (!frame.settings.cage) return;
+  const { low, high } = boardOf(frame, panel);
+  colour.set(toLight(inksOn(frame.settings.scheme.background)[INK.floor]));
+  if (pitch < 6) return draw(board, low[0], low[1], high[0], high[1]);
+  // The board of a turned slice shows how thick each of its layers is.
+  const [first, end] = bounds ? [0, rows] : [low[1], high[1]];
+  for (let y = first; y < end; y++)
+    for (let x = low[0]; x < high[0]; x++) square(board, x, lineAt(y), lineAt(y + 1), 1);
+}

@@ -1,0 +1,54 @@
+/** The path of a camera that follows the cells. */
+import { clamp, range, sum, type Point } from '../engine/shape.js';
+import type { FrameSpec } from '../render/renderer.js';
+
+export type Ball = NonNullable<FrameSpec['focus']>;
+
+/** The camera takes about this many generations, each way, to ease into a move. */
+const EASE = 12;
+const MIN_RADIUS = 2.5;
+
+export function mixBalls(a: Ball, b: Ball, t: number): Ball {
+  return {
+    centre: a.centre.map((x, axis) => x + (b.centre[axis] - x) * t),
+    radius: a.radius + (b.radius - a.radius) * t,
+  };
+}
+
+/**
+ * Balls that move and grow smoothly, and each hold the one given. With a `shift`, the last is the
+ * first moved by that much, and the path is a straight line that loops.
+ */
+export function smoothPath(balls: readonly Ball[], shift?: Point): Ball[] {
+  const count = balls.length;
+  const axes = balls[0].centre.map((_, axis) => {
+    const xs = balls.map(({ centre }) => centre[axis]);
+    if (!shift) return blur(xs, true);
+    const drift = xs.map((_, key) => (shift[axis] * key) / Math.max(1, count - 1));
+    const start = sum(xs.map((x, key) => x - drift[key])) / count;
+    return drift.map((x) => start + x);
+  });
+  const centres = range(count).map((key) => axes.map((xs) => xs[key]));
+  const needed = balls.map(({ centre, radius }, key) =>
+    Math.max(MIN_RADIUS, radius + Math.hypot(...centre.map((x, axis) => x - centres[key][axis]))),
+  );
+  // A blur of the running maximum, over the same span, is never below what it started from.
+  const span = shift ? count : EASE;
+  const most = needed.map((_, key) =>
+    needed.slice(Math.max(0, key - span), key + span + 1).reduce((a, b) => Math.max(a, b)),
+  );
+  return blur(most, false).map((radius, key) => ({ centre: centres[key], radius }));
+}
+
+/** Past its ends a series stays level or, with `keepsGoing`, goes on as it came. */
+function blur(values: readonly number[], keepsGoing: boolean): number[] {
+  const last = values.length - 1;
+  const valueAt = (i: number): number => {
+    const end = clamp(i, 0, last);
+    return keepsGoing ? 2 * values[end] - values[clamp(2 * end - i, 0, last)] : values[end];
+  };
+  const weights = range(2 * EASE + 1).map((i) => 1 + Math.cos((Math.PI * (i - EASE)) / (EASE + 1)));
+  return values.map(
+    (_, key) => sum(weights.map((weight, i) => weight * valueAt(key + i - EASE))) / sum(weights),
+  );
+}

@@ -1,0 +1,172 @@
+/** Looks at every key of a film before any is drawn, to see where the camera must be. */
+import { clamp, range, type Box, type Point } from '../engine/shape.js';
+import type { Stepper } from '../engine/stepper.js';
+import { layoutFor } from '../render/layout.js';
+import type { RenderSettings } from '../render/renderer.js';
+import { offsetFrom } from '../slice/colouring.js';
+import { turnPlane, turnWindow } from '../slice/turn.js';
+import { hiddenAxes, sliceBox, type View } from '../slice/view.js';
+import { smoothPath, type Ball } from './follow.js';
+import { Hull } from './hull.js';
+
+/** The settings for a film, and the view and the focus at each of its keys. */
+export interface Coverage {
+  readonly settings: RenderSettings;
+  viewAt(key: number, view: View): View;
+  focusAt(key: number): Ball | undefined;
+}
+
+export class Survey {
+  private readonly hull = new Hull();
+  private readonly low: number[];
+  private readonly high: number[];
+  private readonly balls: (Ball | undefined)[] = [];
+  private readonly places: Point[] = [];
+  /** The axes of the panel that shows most. */
+  private readonly axes: readonly number[];
+
+  /** With `chases`, the slice goes along the hidden axes with the cells. */
+  constructor(
+    private readonly stepper: Stepper,
+    private readonly settings: RenderSettings,
+    private readonly zoom: 'fit' | 'follow',
+    private readonly chases: boolean,
+  ) {
+    this.axes = layoutFor(settings).panels[0].axes;
+    this.low = settings.size.map(() => Infinity);
+    this.high = settings.size.map(() => -Infinity);
+  }
+
+  /** Takes in the next key. */
+  add(view: View): void {
+    const { axes, hull } = this;
+    const [low, high] = [this.low.map(() => Infinity), this.high.map(() => -Infinity)];
+    const [x, y, z] = axes;
+    this.scan(view, (point) => {
+      for (const axis of axes) {
+        if (point[axis] < low[axis]) low[axis] = point[axis];
+        if (point[axis] >= high[axis]) high[axis] = point[axis] + 1;
+      }
+      if (this.zoom === 'fit' && axes.length > 2) hull.add(point[x], point[y], point[z]);
+    });
+    for (const axis of axes) {
+      this.low[axis] = Math.min(this.low[axis], low[axis]);
+      this.high[axis] = Math.max(this.high[axis], high[axis]);
+    }
+    if (this.zoom === 'fit') return;
+    const drawn = axes.slice(0, 3);
+    const centre = low.map((start, axis) => (drawn.includes(axis) ? (start + high[axis]) / 2 : 0));
+    let farthest = 0;
+    this.scan(view, (point) => {
+      let squares = 0;
+      for (const axis of drawn) squares += (Math.abs(point[axis] + 0.5 - centre[axis]) + 0.5) ** 2;
+      farthest = Math.max(farthest, squares);
+    });
+    this.balls.push(farthest > 0 ? { centre, radius: Math.sqrt(farthest) } : undefined);
+    this.places.push(this.chases ? this.layerOfCells(view) : view.at);
+  }
+
+  /** `shift` is how far the cells have moved from the first key to the last, if those are alike. */
+  conclude(shift?: Point): Coverage {
+    const { settings, axes } = this;
+    if (this.low[axes[0]] === Infinity)
+      return fixedCoverage(settings, { low: settings.size.map(() => 0), high: settings.size });
+    // A flat picture's cells would otherwise touch its edge.
+    const pad = axes.length < 3 && !settings.cage ? 1 : 0;
+    const low = this.low.map((x, axis) => (axes.includes(axis) ? x - pad : 0));
+    const high = this.high.map((x, axis) => (axes.includes(axis) ? x + pad : 1));
+    return this.zoom === 'fit' ? this.fitted({ low, high }) : this.followed({ low, high }, shift);
+  }
+
+  private fitted(window: Box): Coverage {
+    const { settings, axes } = this;
+    const centre = window.low.map((x, axis) => (x + window.high[axis]) / 2);
+    const cut = settings.cut && { ...settings.cut, centre: axes.map((axis) => centre[axis]) };
+    const corners = this.hull
+      .corners(cut)
+      .map((corner) => centre.map((x, axis) => corner[axes.indexOf(axis)] ?? x));
+    return fixedCoverage(
+      { ...settings, hull: corners.length > 0 ? corners : [window.low, window.high] },
+      window,
+    );
+  }
+
+  private followed(bounds: Box, shift?: Point): Coverage {
+    const { settings, places } = this;
+    const drawn = this.axes.slice(0, 3);
+    // While nothing is seen, the camera waits where it was.
+    let seen = this.balls.find(Boolean) as Ball;
+    const path = smoothPath(
+      this.balls.map((ball) => (seen = ball ?? seen)),
+      shift?.map((x, axis) => (drawn.includes(axis) ? x : 0)),
+    );
+    // The window has room for the next key's cells too, which are at most a step farther out.
+    const reach = Math.ceil(path.reduce((most, { radius }) => Math.max(most, radius), 0)) + 2;
+    const size = bounds.low.map((x, axis) =>
+      drawn.includes(axis) ? 2 * reach : bounds.high[axis] - x,
+    );
+    return {
+      settings: { ...settings, size },
+      focusAt: (key) => path[key],
+      viewAt: (key, view) => {
+        const middle = path[key].centre.map((x) => Math.floor(x + 0.5 + 1e-6));
+        const low = bounds.low.map((x, axis) => (drawn.includes(axis) ? middle[axis] - reach : x));
+        const window = { low, high: low.map((x, axis) => x + size[axis]) };
+        return { ...view, window, at: this.chases ? places[key] : view.at };
+      },
+    };
+  }
+
+  /** Visits each cell that some panel shows. A turning slice shows a cell at its distance from the pivot, either way. */
+  private scan(view: View, visit: (point: Point) => void): void {
+    const { stepper, settings } = this;
+    const whole = this.chases || settings.shows.some((kind) => kind !== 'slice');
+    const scan = (axes: readonly number[], each: typeof visit): void =>
+      stepper.scan(sliceBox({ ...view, axes }), 'occupied', each);
+    if (whole || !view.turn) scan(whole ? range(view.at.length) : view.axes, visit);
+    if (!view.turn) return;
+    const [visible, hidden] = turnPlane(view);
+    const { pivot } = view.turn;
+    const offsetOf = offsetFrom(stepper.world, view);
+    const { low, high } = turnWindow(stepper.world, view);
+    const image = [...view.at];
+    scan([...view.axes, hidden], (point) => {
+      const reach = Math.ceil(
+        Math.hypot(Math.abs(point[visible] - pivot) + 0.5, Math.abs(offsetOf(point)) + 0.5) - 0.5,
+      );
+      for (const axis of view.axes) image[axis] = point[axis];
+      for (const way of [-1, 1]) {
+        image[visible] = clamp(pivot + way * reach, low[visible], high[visible] - 1);
+        visit(image);
+      }
+    });
+  }
+
+  /** The point of the live cell that is nearest the middle of them all, along the hidden axes. */
+  private layerOfCells(view: View): Point {
+    const { stepper } = this;
+    const hidden = hiddenAxes(view);
+    const totals = view.at.map(() => 0);
+    let count = 0;
+    stepper.forEach((point) => {
+      count++;
+      for (const axis of hidden) totals[axis] += point[axis];
+    });
+    let [best, least] = [this.places.at(-1) ?? view.at, Infinity];
+    stepper.forEach((point) => {
+      let distance = 0;
+      for (const axis of hidden) distance += (count * point[axis] - totals[axis]) ** 2;
+      if (distance < least) [best, least] = [[...point], distance];
+    });
+    return best;
+  }
+}
+
+export function fixedCoverage(settings: RenderSettings, window?: Box): Coverage {
+  const size = window?.high.map((x, axis) => x - window.low[axis]) ?? settings.size;
+  return {
+    settings: { ...settings, size },
+    viewAt: (_, view) => ({ ...view, window }),
+    focusAt: () => undefined,
+  };
+}

@@ -1,0 +1,50 @@
+/** Which moment of a run each frame shows. A key is a generation, or a position of a sweep. */
+import type { RunOptions } from '../options/run.js';
+import { fpsOf } from './settings.js';
+
+/** A fraction `t` of the way from one key to another. */
+export interface Instant {
+  readonly from: number;
+  readonly to: number;
+  readonly t: number;
+  /** Whether the keys are unrelated, so that one dissolves into the other. */
+  readonly dissolves: boolean;
+}
+
+export interface Timeline {
+  readonly length: number;
+  at(frame: number): Instant;
+}
+
+/** `next` is the key that truly follows the last, if the film comes round by itself. */
+export function timelineOf(options: RunOptions, keys: number, next?: number): Timeline {
+  const { tween, loop, seconds } = options;
+  // Time is counted in ticks: the frames that there would be without `seconds`.
+  const forwards = (keys - 1) * tween;
+  const closing = loop === 'blend' ? Math.max(6, 3 * tween) : next === undefined ? 0 : tween;
+  const period = loop === 'bounce' ? 2 * forwards : closing && forwards + closing;
+  const length = seconds
+    ? Math.max(1, Math.round(seconds * fpsOf(options)))
+    : period || forwards + 1;
+  const [ticks, frames] = period ? [period, length] : [forwards, Math.max(1, length - 1)];
+  return {
+    length,
+    at(frame) {
+      let tick =
+        length === 1 && !period ? forwards : ticks === frames ? frame : (frame * ticks) / frames;
+      if (loop === 'bounce' && tick > forwards)
+        tick = ticks === frames ? period - tick : ((frames - frame) * ticks) / frames;
+      if (tick > forwards)
+        return {
+          from: keys - 1,
+          to: next ?? 0,
+          t: (tick - forwards) / closing,
+          dissolves: loop === 'blend',
+        };
+      // With fewer frames than generations, each frame shows a whole one.
+      if (ticks > frames * tween) tick = Math.round(tick / tween) * tween;
+      const from = Math.floor(tick / tween);
+      return { from, to: from + 1, t: (tick % tween) / tween, dissolves: false };
+    },
+  };
+}

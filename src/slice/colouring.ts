@@ -1,0 +1,129 @@
+/** What gives a cell its hue. */
+import type { World } from '../engine/rule.js';
+import { clamp, modulo, stridesOf, type Point } from '../engine/shape.js';
+import { RAMP_END, withHue, type Slice } from './slice.js';
+import { hiddenAxes, type View } from './view.js';
+
+export const COLOUR_MODES = [
+  'axis',
+  'cause',
+  'age',
+  'depth',
+  'plain',
+  'radius',
+  'height',
+  'state',
+  'neighbours',
+  'hidden',
+] as const;
+export type ColourMode = (typeof COLOUR_MODES)[number];
+
+/** In these modes a hue is a place on a ramp, and in the others a class. */
+export const isRamp = (mode: ColourMode): boolean =>
+  COLOUR_MODES.indexOf(mode) >= COLOUR_MODES.indexOf('radius');
+
+/** Hidden axes beyond this many share colour classes. */
+export const HIDDEN_HUES = 3;
+/** The age at which each colour class of `color=age` starts. */
+export const AGES = [1, 2, 3, 5, 9, 17];
+export const CAUSE_HUES = { stayed: 0, visible: 1, hidden: 2 };
+
+/** The colour class of an axis: the visible ones come first. */
+export function axisHue(view: View, axis: number): number {
+  const visible = view.axes.indexOf(axis);
+  return visible >= 0 ? visible : view.axes.length + (hiddenAxes(view).indexOf(axis) % HIDDEN_HUES);
+}
+
+/** How many layers a cell lies from the slice along the first hidden axis, the short way round. */
+export function offsetFrom({ shape, edges }: World, view: View): (point: Point) => number {
+  const [axis] = hiddenAxes(view);
+  if (axis === undefined) return () => 0;
+  const half = shape[axis] >> 1;
+  return edges === 'wrap'
+    ? (point) => modulo(point[axis] - view.at[axis] + half, shape[axis]) - half
+    : (point) => point[axis] - view.at[axis];
+}
+
+/** The slice is the ramp's middle. The very next layer is already well towards one end. */
+export function offsetHue(offset: number): number {
+  const way = Math.sign(offset) * (1 - 0.62 * Math.exp((1 - Math.abs(offset)) / 3));
+  return Math.round((RAMP_END * (1 + way)) / 2);
+}
+
+/** Colours a slice by each voxel's height, or by its distance from the middle of them all. */
+export function tintByPlace(slice: Slice, mode: 'radius' | 'height'): void {
+  const { shape } = slice;
+  const filled = filledIn(slice);
+  const places = stridesOf(shape).map((stride, axis) => {
+    const bounds = axis === shape.length - 1 ? slice.bounds : undefined;
+    return new Float64Array(filled).map((index) => {
+      const x = Math.floor(index / stride) % shape[axis];
+      return bounds ? (bounds[x] + bounds[x + 1]) / 2 : x + 0.5;
+    });
+  });
+  // In a flat picture y runs down the page.
+  if (mode === 'height')
+    return stretch(slice, filled, places[2]?.map((z) => -z) ?? places[1] ?? places[0]);
+  const weights = weightsOf(slice, filled);
+  const squares = new Float64Array(filled.length);
+  for (const xs of places) {
+    const middle = mean(xs, weights);
+    xs.forEach((x, i) => (squares[i] += (x - middle) ** 2));
+  }
+  stretch(slice, filled, squares.map(Math.sqrt));
+}
+
+/** Colours a slice by a number for each of its places. */
+export function tintByValue(slice: Slice, values: Float32Array): void {
+  const filled = filledIn(slice);
+  stretch(
+    slice,
+    filled,
+    new Float64Array(filled).map((index) => values[index]),
+  );
+}
+
+function filledIn({ voxels }: Slice): number[] {
+  const filled: number[] = [];
+  for (let i = 0; i < voxels.length; i++) if (voxels[i] !== 0) filled.push(i);
+  return filled;
+}
+
+/** A sliver of a turned slice counts for little, so that nothing jumps as it comes and goes. */
+function weightsOf({ shape, bounds, voxels }: Slice, filled: readonly number[]): Float64Array {
+  const layer = voxels.length / shape[shape.length - 1];
+  return new Float64Array(filled).map((index) => {
+    const z = Math.floor(index / layer);
+    return bounds ? bounds[z + 1] - bounds[z] : 1;
+  });
+}
+
+function mean(values: Float64Array, weights: Float64Array): number {
+  let total = 0;
+  let weight = 0;
+  for (let i = 0; i < values.length; i++) {
+    total += values[i] * weights[i];
+    weight += weights[i];
+  }
+  return total / weight;
+}
+
+/**
+ * Spreads the ramp over the values, by their mean and deviation. Those change smoothly as a shape
+ * grows, where the least and the greatest would jump with every stray cell.
+ */
+function stretch(slice: Slice, filled: readonly number[], values: Float64Array): void {
+  const weights = weightsOf(slice, filled);
+  const middle = mean(values, weights);
+  const deviation = Math.sqrt(
+    mean(
+      values.map((value) => (value - middle) ** 2),
+      weights,
+    ),
+  );
+  const span = 4 * Math.max(0.5, deviation);
+  filled.forEach((index, i) => {
+    const hue = Math.round(RAMP_END * clamp(0.5 + (values[i] - middle) / span, 0, 1));
+    slice.voxels[index] = withHue(slice.voxels[index], hue);
+  });
+}

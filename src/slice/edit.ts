@@ -1,0 +1,43 @@
+/** Changes to a finished slice that help the eye. */
+import { dot, forEachPoint, range, stridesOf, volume, type Point } from '../engine/shape.js';
+import { MARKER_HUE, fadeOf, hueOf, packVoxel, sizeOf, type Slice } from './slice.js';
+
+/** Takes away what lies past `centre` in the way given, 1 or -1, along every axis that has one. */
+export interface Cut {
+  readonly ways: readonly number[];
+  readonly centre: Point;
+}
+
+/** The centre is in the slice's own places. A layer that it passes through the middle of stays. */
+export function cutAway({ shape, voxels, bounds }: Slice, { ways, centre }: Cut): void {
+  const spans = shape.map((side, axis) => {
+    const middleOf = (x: number): number =>
+      bounds && axis === shape.length - 1 ? (bounds[x] + bounds[x + 1]) / 2 : x + 0.5;
+    const gone = range(side).filter(
+      (x) => !ways[axis] || (middleOf(x) - centre[axis]) * ways[axis] > 0.25,
+    );
+    return gone.length > 0 ? [gone[0], gone[0] + gone.length] : [0, 0];
+  });
+  const strides = stridesOf(shape);
+  const [low, high] = [0, 1].map((end) => spans.map((span) => span[end]));
+  forEachPoint(low, high.with(0, low[0] + 1), (row) =>
+    voxels.fill(0, dot(row, strides), dot(row, strides) + high[0] - low[0]),
+  );
+}
+
+/**
+ * Marks a slice in the picture of its whole world, whose last axes are the hidden ones and have
+ * these coordinates. Cells outside it fade, and its empty cells show faintly.
+ */
+export function markSlice({ shape, voxels }: Slice, hidden: Point): void {
+  const k = shape.length - hidden.length;
+  const length = volume(shape.slice(0, k));
+  const inside = hidden.every((x, i) => x >= 0 && x < shape[k + i]);
+  const start = inside ? dot(hidden, stridesOf(shape).slice(k)) : Infinity;
+  const marker = shape.length > 2 ? packVoxel(MARKER_HUE, 0.1, 0.2) : packVoxel(MARKER_HUE, 0.72);
+  voxels.forEach((voxel, i) => {
+    if (i >= start && i < start + length) voxels[i] ||= marker;
+    else if (voxel)
+      voxels[i] = packVoxel(hueOf(voxel), Math.max(0.55, fadeOf(voxel)), sizeOf(voxel));
+  });
+}

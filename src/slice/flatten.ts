@@ -1,0 +1,81 @@
+/** The projection: all the hidden layers at once. */
+import { FastStepper } from '../engine/fast/stepper.js';
+import type { Point, Shape } from '../engine/shape.js';
+import type { Stepper } from '../engine/stepper.js';
+import { offsetFrom, offsetHue, tintByPlace, type ColourMode } from './colouring.js';
+import { countLayers } from './projection.js';
+import { PROJECTION_HUE, emptySlice, packVoxel, sizeOf, type Slice } from './slice.js';
+import { indexer, sliceBox, type View } from './view.js';
+
+export interface ProjectionStyle {
+  readonly mode: ColourMode;
+  /** Whether a crowded volume shows only its fullest places, so as not to be a solid block. */
+  readonly thinned: boolean;
+}
+
+/** A place is brighter where more of its layers are alive. */
+export function flatten(
+  stepper: Stepper,
+  view: View,
+  resolution: Shape,
+  { mode, thinned }: ProjectionStyle,
+): Slice {
+  const slice = emptySlice(resolution);
+  const { voxels } = slice;
+  const indexOf = indexer(view, stepper.world.shape, resolution);
+  const scan = (visit: (point: Point) => void): void => {
+    const { low, high } = sliceBox(view);
+    const widened = (end: Point, far: number): Point =>
+      end.map((x, axis) => (view.axes.includes(axis) ? x : far));
+    stepper.scan({ low: widened(low, -Infinity), high: widened(high, Infinity) }, 'alive', visit);
+  };
+  const whole =
+    stepper instanceof FastStepper &&
+    !view.window &&
+    view.axes.every((axis, i) => resolution[i] === stepper.world.shape[axis]);
+  const counts = whole ? countLayers(stepper, view.axes) : new Uint32Array(voxels.length);
+  if (!whole) scan((point) => counts[indexOf(point)]++);
+  const byCount = voxelsByCount(counts, view.axes.length > 2, thinned);
+  for (let i = 0; i < voxels.length; i++) voxels[i] = byCount[counts[i]];
+  if (mode === 'radius' || mode === 'height') tintByPlace(slice, mode);
+  if (mode !== 'hidden') return slice;
+
+  // Of the cells that fall on one place, the nearest to the slice gives it its colour.
+  const offsetOf = offsetFrom(stepper.world, view);
+  const nearest = new Float32Array(voxels.length).fill(Infinity);
+  scan((point) => {
+    const i = indexOf(point);
+    const offset = offsetOf(point);
+    if (Math.abs(offset - 0.25) < Math.abs(nearest[i] - 0.25)) nearest[i] = offset;
+  });
+  for (let i = 0; i < voxels.length; i++)
+    if (voxels[i]) voxels[i] = packVoxel(offsetHue(nearest[i]), 0, sizeOf(voxels[i]));
+  return slice;
+}
+
+/** The voxel for each count that occurs. */
+function voxelsByCount(counts: Uint32Array, isVolume: boolean, thinned: boolean): Int32Array {
+  let [least, most, total, squares] = [Infinity, 1, 0, 0];
+  for (let i = 0; i < counts.length; i++) {
+    const count = counts[i];
+    if (count < least) least = count;
+    if (count > most) most = count;
+    total += count;
+    squares += count * count;
+  }
+  const crowded = most > 4;
+  const floor = Math.max(0, least - 1);
+  const mean = total / counts.length;
+  const deviation = Math.sqrt(squares / counts.length - mean ** 2);
+  return new Int32Array(most + 1).map((_, count) => {
+    if (count <= floor) return 0;
+    const strength = (count - floor) / (most - floor);
+    const fade = (crowded ? 0.85 : 0.45) * (1 - strength) ** (isVolume ? 2 : 1);
+    if (!isVolume || !crowded) return packVoxel(PROJECTION_HUE, fade);
+    // The faint cells are small too, so that the bright ones show through.
+    if (!thinned || mean < 0.3 || deviation < 0.01)
+      return packVoxel(PROJECTION_HUE, fade, 0.15 + 0.85 * strength);
+    const excess = (count - mean) / deviation;
+    return packVoxel(PROJECTION_HUE, fade / 2, excess < 0.9 ? 0 : Math.min(1, 0.4 * excess));
+  });
+}
