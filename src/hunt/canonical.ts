@@ -1,31 +1,39 @@
 /** One form for an object, whatever its phase, position, reflection or order of axes. */
-import { filled, range } from '../engine/shape.js';
+import { filled, range, type Point } from '../engine/shape.js';
 import { cellCount, cellsOf, sparseGridOf, type SparseGrid } from './sparse-grid.js';
-import type { Cycle } from './identify.js';
+import type { Cycle } from './cycle.js';
 
 /**
  * The least form of the phase with the fewest cells. A ship is turned so that its displacement is
  * positive and descending.
- *
- * Trying all 2^d d! orientations would not scale. So each axis is first put in place by its speed
- * and its profile, the number of cells in each layer, and only the ties are searched.
  */
-export function canonicalForm({ phases, displacement }: Cycle): {
-  cloud: SparseGrid;
-  displacement: number[];
-} {
+export function canonicalForm({ phases, displacement }: Cycle): SparseGrid {
   const fewest = phases.reduce((least, phase) => Math.min(least, cellCount(phase)), Infinity);
   const forms = phases
     .filter((phase) => cellCount(phase) === fewest)
-    .map((phase) => leastForm(phase, displacement));
-  return { cloud: least(forms), displacement: displacement.map(Math.abs).sort((a, b) => b - a) };
+    .map((phase) => least(orientationsOf(phase, displacement, 0)));
+  return least(forms);
 }
 
-function leastForm(cloud: SparseGrid, displacement: readonly number[]): SparseGrid {
+export function canonicalDisplacement({ displacement }: Cycle): number[] {
+  return displacement.map(Math.abs).sort((a, b) => b - a);
+}
+
+/** More than there are in six dimensions. Above that, the search may be cut short. */
+const MAX_ORIENTATIONS = 50_000;
+
+/**
+ * The same few orientations of a grid, whichever it is given in.
+ *
+ * Trying all 2^d d! would not scale. So each axis is first put in place by its speed and its
+ * profile, the number of cells in each layer, and only the ties are searched. The first `free`
+ * axes count as tied, and may be flipped.
+ */
+export function orientationsOf(grid: SparseGrid, displacement: Point, free: number): SparseGrid[] {
   const d = displacement.length;
   const axes = range(d).map((axis) => {
-    const profile = filled(cloud.size[axis], 0);
-    for (let i = axis; i < cloud.cells.length; i += d + 1) profile[cloud.cells[i]]++;
+    const profile = filled(grid.size[axis], 0);
+    for (let i = axis; i < grid.cells.length; i += d + 1) profile[grid.cells[i]]++;
     const lean = displacement[axis] || compare(profile.toReversed(), profile);
     const signature = [
       Math.abs(displacement[axis]),
@@ -42,21 +50,22 @@ function leastForm(cloud: SparseGrid, displacement: readonly number[]): SparseGr
     const key = image.cells.join();
     if (!orbit.has(key)) orbit.set(key, image);
   };
-  reach(cloud, (cell) => [...axes.map(({ axis, sign }) => sign * cell[axis]), cell[d]]);
+  reach(grid, (cell) => [...axes.map(({ axis, sign }) => sign * cell[axis]), cell[d]]);
   // A Map's iterator goes on to the entries that are added while it runs.
   for (const form of orbit.values()) {
+    if (orbit.size > MAX_ORIENTATIONS) break;
     axes.forEach(({ mayFlip, signature }, i) => {
-      if (mayFlip) reach(form, (cell) => cell.with(i, -cell[i]));
-      if (i > 0 && compare(signature, axes[i - 1].signature) === 0) {
+      if (mayFlip || i < free) reach(form, (cell) => cell.with(i, -cell[i]));
+      if (i > 0 && (i < free || compare(signature, axes[i - 1].signature) === 0)) {
         reach(form, (cell) => cell.with(i, cell[i - 1]).with(i - 1, cell[i]));
       }
     });
   }
-  return least([...orbit.values()]);
+  return [...orbit.values()];
 }
 
-function least(clouds: readonly SparseGrid[]): SparseGrid {
-  return clouds.reduce((best, cloud) => (compare(cloud.cells, best.cells) < 0 ? cloud : best));
+function least(grids: readonly SparseGrid[]): SparseGrid {
+  return grids.reduce((best, grid) => (compare(grid.cells, best.cells) < 0 ? grid : best));
 }
 
 function compare(a: readonly number[], b: readonly number[]): number {

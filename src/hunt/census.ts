@@ -1,112 +1,160 @@
 /** Counts what soups leave. Censuses add up in any order, so threads and machines can share them. */
-import { hashOf } from '../engine/hash.js';
 import { formatRule } from '../engine/rule.js';
 import type { Symmetry } from '../engine/seed.js';
-import { canonicalForm } from './canonical.js';
+import { canonicalDisplacement, canonicalForm } from './canonical.js';
+import { codeOf } from './code.js';
+import type { Cycle } from './cycle.js';
+import { Follower, type Outcome, type Patience } from './follow.js';
+import { linearGrowthOf, type LinearGrowth } from './growth.js';
+import { objectsIn } from './separate.js';
+import { soupMaker, type SoupConfig } from './soup.js';
 import { populationOf, type SparseGrid } from './sparse-grid.js';
-import { identify, type Cycle } from './identify.js';
-import { makeSoup, runSoup, type SoupConfig } from './soup.js';
 
-export interface Specimen {
-  readonly kind: Cycle['kind'];
+/** Which soup: its seed, and its number. */
+export interface SoupId {
+  readonly seed: number;
+  readonly soup: number;
+}
+
+export interface Description {
+  readonly code: string;
+  readonly kind: Cycle['kind'] | 'linear';
   readonly period: number;
   readonly displacement: readonly number[];
+  /** The population of the smallest phase, or what linear growth gains in a period. */
   readonly cells: number;
-  readonly cloud: SparseGrid;
-  count: number;
-  /** The first soup that left one. */
-  soup: number;
+  /** The canonical form. Linear growth has none, and its soup stands for it. */
+  readonly grid?: SparseGrid;
+}
+
+/** An object, with the first soup that left one. */
+export interface Specimen extends Description, SoupId {
+  readonly count: number;
+}
+
+export const ODDITIES = ['longest', 'exploded', 'unsettled'] as const;
+
+/** A soup that is worth a second look. */
+export interface OddSoup extends SoupId {
+  readonly why: (typeof ODDITIES)[number];
+  /** When it settled, or was stopped. */
+  readonly generation: number;
 }
 
 /** What came of some soups of one rule and symmetry. */
 export interface Census {
   readonly rule: string;
   readonly sym: Symmetry;
-  soups: number;
-  exploded: number;
-  unsettled: number;
-  /** Keyed by a hash of the canonical form. */
-  readonly specimens: Record<string, Specimen>;
+  readonly soups: number;
+  readonly exploded: number;
+  readonly unsettled: number;
+  /** By code. */
+  readonly specimens: Readonly<Record<string, Specimen>>;
+  readonly odd: readonly OddSoup[];
 }
 
 export interface Batch {
-  readonly recipe: SoupConfig;
-  /** The soups' numbers, `to` not included. */
-  readonly from: number;
-  readonly to: number;
-  /** In a sweep only ships are kept, and a rule is dropped once `GIVE_UP` soups have run away. */
-  readonly sweep: boolean;
+  readonly config: SoupConfig & Patience;
+  /** The soups' numbers are `first`, `first + stride`, and so on. */
+  readonly first: number;
+  readonly stride: number;
+  readonly count: number;
+  /**
+   * In a sweep, how many more soups may explode or stay unsettled before the rule is dropped. A
+   * sweep keeps only ships and linear growth.
+   */
+  readonly lives?: number;
 }
 
-const GIVE_UP = 8;
+/** So many soups of each odd kind are kept. */
+const SAMPLE = 5;
 
-export function takeCensus({ recipe, from, to, sweep }: Batch): Census {
-  const { rule, sym } = recipe;
-  const census: Census = {
-    rule: formatRule(rule),
-    sym,
-    soups: 0,
-    exploded: 0,
-    unsettled: 0,
-    specimens: {},
+export function takeCensus({ config, first, stride, count, lives }: Batch): Census {
+  const { rule, sym, seed, box } = config;
+  const follower = Follower.for(rule, box.length);
+  const make = soupMaker(config);
+  const sweep = lives !== undefined;
+  const ends = { settled: 0, exploded: 0, unsettled: 0 };
+  const specimens: Record<string, Specimen & { count: number }> = {};
+  const enter = (description: Description, soup: number): void =>
+    void (specimens[description.code] ??= { ...description, seed, soup, count: 0 }).count++;
+  let odd: OddSoup[] = [];
+  let longest = sweep ? Infinity : 0;
+  const look = ({ ending, generation, ash }: Outcome, soup: number): void => {
+    for (const { cycle } of ash) {
+      if (sweep && cycle.kind !== 'spaceship') continue;
+      for (const object of objectsIn(cycle, follower.memo)) enter(describe(object), soup);
+    }
+    const settled = ending === 'settled';
+    const linear = settled ? undefined : linearGrowthOf(follower.populations, generation);
+    if (linear) enter(describeGrowth(linear), soup);
+    else if (settled ? generation > longest : !sweep) {
+      odd = sampleOf([...odd, { why: settled ? 'longest' : ending, seed, soup, generation }]);
+      longest = odd[SAMPLE - 1]?.why === 'longest' ? odd[SAMPLE - 1].generation : 0;
+    }
   };
-  const known = new Map<string, Specimen | undefined>();
-  for (let soup = from; soup < to; soup++) {
-    const ending = runSoup(makeSoup(recipe, soup), recipe, (object) => {
-      if (sweep && object.kind !== 'spaceship') return;
-      const shape = object.phases[0].cells.join();
-      if (!known.has(shape)) known.set(shape, enter(census, object, recipe, soup));
-      const specimen = known.get(shape);
-      if (specimen) specimen.count++;
-    });
-    census.soups++;
-    if (ending !== 'settled') census[ending]++;
-    if (sweep && census.exploded + census.unsettled >= GIVE_UP) break;
+  let soups = 0;
+  for (; soups < count && ends.exploded + ends.unsettled !== lives; soups++) {
+    const soup = first + soups * stride;
+    const outcome = follower.followSoup(make, soup, config);
+    const { ending, ash, generation } = outcome;
+    if (ending !== 'settled') ends[ending]++;
+    if (ending !== 'settled' || ash.length > 0 || generation > longest) look(outcome, soup);
   }
-  return census;
+  const { exploded, unsettled } = ends;
+  return { rule: formatRule(rule), sym, soups, exploded, unsettled, specimens, odd };
 }
 
-/** Runs the object's canonical form again, alone, and lists it only if it behaves the same. */
-function enter(
-  census: Census,
-  object: Cycle,
-  recipe: SoupConfig,
-  soup: number,
-): Specimen | undefined {
-  const { kind, period } = object;
-  const { cloud, displacement } = canonicalForm(object);
-  const alone = identify(cloud, recipe.rule, { steps: period, limit: Infinity });
-  if (
-    !('period' in alone) ||
-    alone.period !== period ||
-    alone.displacement.join() !== displacement.join()
-  )
-    return undefined;
-  const key = hashOf(cloud.cells).toString(36).padStart(11, '0');
-  return (census.specimens[key] ??= {
-    kind,
-    period,
-    displacement,
-    cells: populationOf(cloud),
-    cloud,
-    count: 0,
-    soup,
-  });
+const descriptions = new WeakMap<Cycle, Description>();
+
+export function describe(object: Cycle): Description {
+  let description = descriptions.get(object);
+  if (description) return description;
+  const grid = canonicalForm(object);
+  description = {
+    code: codeOf(object),
+    kind: object.kind,
+    period: object.period,
+    displacement: canonicalDisplacement(object),
+    cells: populationOf(grid),
+    grid,
+  };
+  descriptions.set(object, description);
+  return description;
 }
 
-/** Adds a census to the one for the same rule and symmetry in `totals`. */
-export function addCensus(totals: Map<string, Census>, census: Census): void {
-  const total = totals.get(`${census.rule} ${census.sym}`);
-  if (!total) return void totals.set(`${census.rule} ${census.sym}`, census);
-  for (const field of ['soups', 'exploded', 'unsettled'] as const) total[field] += census[field];
-  for (const [key, specimen] of Object.entries(census.specimens)) {
-    const before = total.specimens[key];
-    total.specimens[key] = before
-      ? {
-          ...before,
-          count: before.count + specimen.count,
-          soup: Math.min(before.soup, specimen.soup),
-        }
+function describeGrowth({ period, gain }: LinearGrowth): Description {
+  return { code: `yl${period}_${gain}`, kind: 'linear', period, displacement: [], cells: gain };
+}
+
+const earlier = (a: SoupId, b: SoupId): number => a.soup - b.soup || a.seed - b.seed;
+
+/** The longest-lived of the soups that settled, and the first of the others. */
+function sampleOf(soups: readonly OddSoup[]): OddSoup[] {
+  return ODDITIES.flatMap((why) =>
+    soups
+      .filter((soup) => soup.why === why)
+      .sort((a, b) => (why === 'longest' && b.generation - a.generation) || earlier(a, b))
+      .slice(0, SAMPLE),
+  );
+}
+
+/** The census of the soups of both, which are of one rule and symmetry. */
+export function addCensus(a: Census | undefined, b: Census): Census {
+  if (!a) return b;
+  const specimens = { ...a.specimens };
+  for (const specimen of Object.values(b.specimens)) {
+    const twin = specimens[specimen.code];
+    specimens[specimen.code] = twin
+      ? { ...(earlier(twin, specimen) < 0 ? twin : specimen), count: twin.count + specimen.count }
       : specimen;
   }
+  return {
+    ...a,
+    soups: a.soups + b.soups,
+    exploded: a.exploded + b.exploded,
+    unsettled: a.unsettled + b.unsettled,
+    specimens,
+    odd: sampleOf([...a.odd, ...b.odd]),
+  };
 }

@@ -1,85 +1,191 @@
+/** What becomes of one pattern in unbounded space. */
 import { InputError } from '../engine/error.js';
-import { hashOf } from '../engine/hash.js';
-import { formatRule, includes, type Rule } from '../engine/rule.js';
-import {
-  canStep,
-  cellCount,
-  populationOf,
-  sameShape,
-  stepSparse,
-  type SparseGrid,
-} from './sparse-grid.js';
+import { checkOpenRule } from '../engine/open/stepper.js';
+import { formatRule, type Rule } from '../engine/rule.js';
+import { canonicalDisplacement } from './canonical.js';
+import { codeOf } from './code.js';
+import { cycleOf, gridAt, sameVelocity, type Cycle, type Placed } from './cycle.js';
+import { Follower, type Outcome } from './follow.js';
+import { accelerates, keepsRising, linearGrowthOf } from './growth.js';
+import { nameOf } from './names.js';
+import { ruleRangeOf } from './rule-range.js';
+import { RUNNER_MEMORY } from './runner.js';
+import { objectsIn } from './separate.js';
+import { cellCount, populationOf, sameShape, sparseGridOf, union } from './sparse-grid.js';
+import type { Cell, SparseGrid } from './sparse-grid.js';
 
-export interface Cycle {
-  readonly kind: 'still' | 'oscillator' | 'spaceship';
+/** One kind of object in the ash, and how many of it there are. */
+export interface AshObject {
+  readonly code: string;
+  readonly name: string | null;
+  readonly kind: Cycle['kind'];
   readonly period: number;
-  /** How far it moves along each axis in one period. */
+  /** Positive and descending. */
   readonly displacement: readonly number[];
-  /** Its phases, the first of them as it was on entering the cycle. */
-  readonly phases: readonly SparseGrid[];
-  /** When it entered the cycle. */
+  /** The population of its smallest phase. */
+  readonly cells: number;
+  readonly count: number;
+}
+
+export interface Verdict {
+  readonly kind: Cycle['kind'] | 'dies' | 'grows' | 'unsettled';
+  /** Null unless the whole pattern repeats, as are `displacement`, `code` and the two rules. */
+  readonly period: number | null;
+  readonly displacement: readonly number[] | null;
+  /** The population on entering the cycle, or else at the start. */
+  readonly cells: number;
+  /** When it entered the cycle, died, became ash or was stopped. */
   readonly generation: number;
+  readonly rule: string;
+  readonly code: string | null;
+  readonly name: string | null;
+  readonly growth: 'none' | 'linear' | 'faster';
+  /** When nothing was left but still lifes, oscillators and escaping ships; null if that was not seen. */
+  readonly lifespan: number | null;
+  readonly ash: readonly AshObject[] | null;
+  /** The least and the greatest rule in which it repeats in just this way. */
+  readonly minRule: string | null;
+  readonly maxRule: string | null;
 }
 
-export type Fate =
-  Cycle | { readonly kind: 'dies' | 'grows' | 'unsettled'; readonly generation: number };
-
-export interface Patience {
-  readonly steps: number;
-  /** A pattern that passes this many cells grows. */
-  readonly limit: number;
+export interface IdentifyOptions {
+  /** Generations to wait. Without it, 4000, and longer while the pattern is small and undecided. */
+  readonly steps?: number;
+  /** The number of cells past which it grows. */
+  readonly limit?: number;
+  /** Is told if memory ended the run before `limit` did. */
+  readonly note?: (message: string) => void;
 }
 
-export function checkUnbounded(rule: Rule): void {
-  if (!includes(rule.birth, 0)) return;
-  throw new InputError(
-    `rule=${formatRule(rule)}: B0 fills unbounded space in one step; use a rule without it`,
-  );
+export const MAX_IDENTIFY_CELLS = 200_000;
+const USUAL_STEPS = 4000;
+/** An undecided pattern runs on until it reaches this generation, or this product with its population. */
+const OVERTIME = { steps: 100_000, work: 2e8 };
+
+/** Each cell is its d coordinates and then its state. Throws an InputError for B0, or too large a pattern. */
+export function identify(
+  cells: readonly Cell[],
+  d: number,
+  rule: Rule,
+  options: IdentifyOptions = {},
+): Verdict {
+  checkOpenRule(rule);
+  const start = sparseGridOf(cells, d);
+  const follower = Follower.for(rule, d);
+  const { populations } = follower;
+  const { steps = USUAL_STEPS, limit = Math.max(20_000, 10 * cells.length) } = options;
+  const goesOn = (_: unknown, now: number): boolean =>
+    options.steps === undefined &&
+    now < Math.min(OVERTIME.steps, OVERTIME.work / populations[now]) &&
+    !linearGrowthOf(populations, now);
+  const outcome = lastLook(follower, follower.follow(start, { steps, limit, goesOn }), limit);
+  const { ending, generation } = outcome;
+  const undecided: Verdict = {
+    kind: 'unsettled',
+    period: null,
+    displacement: null,
+    cells: populationOf(start),
+    generation,
+    rule: formatRule(rule),
+    code: null,
+    name: null,
+    growth: 'none',
+    lifespan: null,
+    ash: null,
+    minRule: null,
+    maxRule: null,
+  };
+  if (ending === 'settled') return { ...undecided, ...describeAsh(follower, start, outcome, rule) };
+  const tooMuch = `more than ${RUNNER_MEMORY / 1e6} MB`;
+  if (outcome.outOfSpace && populations[generation] <= populations[0])
+    throw new InputError(`its next step in unbounded ${d}D space needs ${tooMuch}; lower d`);
+  if (outcome.outOfSpace)
+    options.note?.(`stopped at generation ${generation}, as the next step needs ${tooMuch}`);
+  if (linearGrowthOf(populations, generation))
+    return { ...undecided, kind: 'grows', growth: 'linear' };
+  if (ending === 'unsettled' && !keepsRising(populations, generation)) return undecided;
+  const faster = generation < 2 || accelerates(populations, generation);
+  return { ...undecided, kind: 'grows', growth: faster ? 'faster' : 'linear' };
 }
 
-/** Runs a pattern in unbounded space until it repeats, up to a shift, or patience runs out. */
-export function identify(start: SparseGrid, rule: Rule, { steps, limit }: Patience): Fate {
-  const seen = new Map<number, number>();
-  const populations: number[] = [];
-  let cloud = start;
-  for (let generation = 0; ; generation++) {
-    if (cloud.cells.length === 0) return { kind: 'dies', generation };
-    if (cellCount(cloud) > limit || !canStep(cloud)) return { kind: 'grows', generation };
-    const hash = hashOf(cloud.cells);
-    const before = seen.get(hash);
-    const cycle = before === undefined ? undefined : confirm(cloud, rule, generation - before);
-    if (cycle && before !== undefined) return { ...cycle, generation: before };
-    if (generation === steps)
-      return { kind: keepsRising(populations) ? 'grows' : 'unsettled', generation };
-    seen.set(hash, generation);
-    populations.push(populationOf(cloud));
-    cloud = stepSparse(cloud, rule);
+/** Populations show a period only once it has run twice. This finds one that has run just once. */
+function lastLook({ runner, populations }: Follower, outcome: Outcome, limit: number): Outcome {
+  const { ending, generation } = outcome;
+  if (ending !== 'unsettled') return outcome;
+  const repeats = (at: number): boolean =>
+    [0, 1, 2].every((i) => i > at || populations[at - i] === populations[generation - i]);
+  let earlier = 0;
+  while (earlier < generation && !repeats(earlier)) earlier++;
+  const grid = runner.cells();
+  const cycle = cycleOf(runner, grid, generation - earlier, limit);
+  if (!cycle) return outcome;
+  return { ending: 'settled', generation: 0, ash: [{ cycle, origin: grid.origin, generation }] };
+}
+
+function describeAsh(
+  follower: Follower,
+  start: SparseGrid,
+  outcome: Outcome,
+  rule: Rule,
+): Partial<Verdict> {
+  const { ash } = outcome;
+  const { generation, grid } = firstAsh(follower, start, outcome);
+  const settled = { generation, lifespan: generation, ash: censusOf(follower, ash, rule) };
+  if (ash.length === 0) return { ...settled, kind: 'dies' };
+  const together = ash.every(({ cycle }) => sameVelocity(cycle, ash[0].cycle));
+  const steps = ash.reduce((period, { cycle }) => leastMultiple(period, cycle.period), 1);
+  const small = steps * cellCount(grid) < OVERTIME.work / 10;
+  const cycle = together && small ? cycleOf(follower.runner, grid, steps, Infinity) : undefined;
+  if (!cycle) return settled;
+  const code = codeOf(cycle);
+  const [minRule = null, maxRule = null] = ruleRangeOf(cycle, rule)?.map(formatRule) ?? [];
+  const { kind, period, displacement, populations } = cycle;
+  const name = nameOf(formatRule(rule), code) ?? null;
+  const cells = populations[0];
+  return { ...settled, kind, period, displacement, cells, code, name, minRule, maxRule };
+}
+
+/** The population may repeat before the cells do, so this runs again to the first generation that is all ash. */
+function firstAsh(
+  { runner }: Follower,
+  start: SparseGrid,
+  { ash, generation }: Outcome,
+): { generation: number; grid: SparseGrid } {
+  for (let grid = runner.advance(start, generation); ; generation++) {
+    const wanted = union(
+      ash.map((each) => gridAt(each, generation)),
+      runner.d,
+    );
+    const inPlace = ash.length === 0 || wanted.origin.join() === grid.origin.join();
+    if (inPlace && sameShape(grid, wanted)) return { generation, grid };
+    runner.step();
+    grid = runner.cells();
   }
 }
 
-/** Equal hashes only suggest a period: this runs it and compares the cells. */
-function confirm(
-  start: SparseGrid,
-  rule: Rule,
-  period: number,
-): Omit<Cycle, 'generation'> | undefined {
-  const phases = [start];
-  for (let i = 0; i < period; i++) phases.push(stepSparse(phases[i], rule));
-  const [end] = phases.splice(period);
-  if (!sameShape(start, end)) return undefined;
-  const displacement = end.origin.map((x, axis) => x - start.origin[axis]);
-  const moves = displacement.some((distance) => distance !== 0);
-  return {
-    kind: moves ? 'spaceship' : period === 1 ? 'still' : 'oscillator',
-    period,
-    displacement,
-    phases,
-  };
+/** The commonest first. */
+function censusOf({ memo }: Follower, ash: readonly Placed[], rule: Rule): AshObject[] {
+  const counts = new Map<Cycle, number>();
+  for (const object of ash.flatMap(({ cycle }) => objectsIn(cycle, memo)))
+    counts.set(object, (counts.get(object) ?? 0) + 1);
+  const rows = new Map<string, AshObject>();
+  for (const [object, count] of counts) {
+    const code = codeOf(object);
+    rows.set(code, {
+      code,
+      name: nameOf(formatRule(rule), code) ?? null,
+      kind: object.kind,
+      period: object.period,
+      displacement: canonicalDisplacement(object),
+      cells: object.populations.reduce((a, b) => Math.min(a, b)),
+      count: count + (rows.get(code)?.count ?? 0),
+    });
+  }
+  return [...rows.values()].sort((a, b) => b.count - a.count || (a.code < b.code ? -1 : 1));
 }
 
-/** Whether the last quarter of the run stays above all of the first half. A gun's does. */
-function keepsRising(populations: readonly number[]): boolean {
-  const early = populations.slice(0, populations.length / 2).reduce((a, b) => Math.max(a, b), 0);
-  const late = populations.slice(populations.length * 0.75);
-  return populations.length >= 100 && late.every((population) => population > early);
+function leastMultiple(a: number, b: number): number {
+  let multiple = a;
+  while (multiple % b !== 0 && multiple < OVERTIME.work) multiple += a;
+  return multiple;
 }

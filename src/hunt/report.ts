@@ -1,93 +1,174 @@
 /** The results of a hunt as tables and pattern files. */
 import { hashOf } from '../engine/hash.js';
-import { sum } from '../engine/shape.js';
-import type { Census, Specimen } from './census.js';
+import { formatRule, type Rule } from '../engine/rule.js';
+import { formatShape, sum, volume } from '../engine/shape.js';
+import { writeRle } from '../patterns/write.js';
 import { toCsv } from '../search/csv.js';
+import { addCensus, type Census, type OddSoup, type SoupId, type Specimen } from './census.js';
+import { speedOf } from './cycle.js';
+import { nameOf } from './names.js';
+import { rulesOf, usualBox, usualLimit, usualSteps, type Findings, type Hunt } from './record.js';
+import { gridOfSoup, soupMaker } from './soup.js';
+import { visitorOf, type SparseGrid } from './sparse-grid.js';
+import { UNTESTED, type Trial } from './trial.js';
 
-export interface Find {
-  readonly census: Census;
-  readonly specimen: Specimen;
-  /** The same object in the same rule always gets the same name. */
-  readonly file: string;
+/** The census of one rule and symmetry, over all its seeds. */
+export interface Total extends Census, Trial {
+  readonly seeds: readonly number[];
 }
 
-/** In the order of the censuses, and in each the commonest first. */
-export function findsOf(censuses: readonly Census[]): Find[] {
-  return censuses.flatMap((census) => {
-    const finds = Object.entries(census.specimens).map(([key, specimen]) => {
-      const code = hashOf(new TextEncoder().encode(`${census.rule} ${census.sym} ${key}`))
-        .toString(36)
-        .slice(-8);
-      return {
-        census,
-        specimen,
-        file: `${specimen.kind}-p${specimen.period}-c${specimen.cells}-${code}.rle`,
-      };
-    });
-    return finds.sort((a, b) => b.specimen.count - a.specimen.count || (a.file < b.file ? -1 : 1));
-  });
+export interface PatternFile {
+  readonly name: string;
+  /** Differs whenever the text would. */
+  readonly version: string;
+  readonly text: () => string;
 }
 
-export function censusCsv(finds: readonly Find[]): string {
-  const rows = finds.map(
-    ({ census, specimen: { kind, period, displacement, cells, count, soup }, file }) => [
-      kind,
-      period,
-      displacement.join(' '),
-      cells,
-      count,
-      file,
-      census.rule,
-      census.sym,
-      soup,
-    ],
-  );
-  return toCsv([
-    ['kind', 'period', 'displacement', 'cells', 'count', 'file', 'rule', 'sym', 'soup'],
-    ...rows,
-  ]);
-}
+export const SOUP_FOLDER = 'soups';
+const USUAL_SEED = 42;
 
-export function shipsIn(census: Census): Specimen[] {
-  return Object.values(census.specimens).filter(({ kind }) => kind === 'spaceship');
+export function shipsIn({ specimens }: Census): Specimen[] {
+  return Object.values(specimens).filter(({ kind }) => kind === 'spaceship');
 }
 
 export function speedsIn(census: Census): string[] {
-  return [...new Set(shipsIn(census).map(speedOf))];
+  return [...new Set(shipsIn(census).map(speedOf))].sort();
 }
 
-export function isBounded({ exploded, unsettled }: Census): boolean {
-  return exploded + unsettled === 0;
+export function linearIn({ specimens }: Census): number {
+  return sum(Object.values(specimens).map(({ kind, count }) => (kind === 'linear' ? count : 0)));
 }
 
-/** A row for each rule and symmetry. */
-export function soupsCsv(censuses: readonly Census[]): string {
-  const rows = censuses.map((census) => {
-    const { rule, sym, soups, exploded, unsettled } = census;
-    const ships = shipsIn(census);
-    const speeds = speedsIn(census).sort().join(' ');
-    return [
-      rule,
-      sym,
-      soups,
-      exploded,
-      unsettled,
-      isBounded(census) ? 'yes' : 'no',
-      ships.length,
-      sum(ships.map(({ count }) => count)),
-      speeds,
-    ];
-  });
-  return toCsv([
-    ['rule', 'sym', 'soups', 'exploded', 'unsettled', 'bounded', 'ships', 'sightings', 'speeds'],
-    ...rows,
-  ]);
+export class Report {
+  readonly totals: readonly Total[];
+  /** In the order of the totals, and in each the commonest first. */
+  readonly finds: readonly { total: Total; specimen: Specimen; file: string }[];
+  private readonly rules: Map<string, Rule>;
+
+  constructor(
+    private readonly hunt: Hunt,
+    { parts, trials }: Findings,
+  ) {
+    const totals = new Map<string, Total>();
+    for (const part of parts) {
+      const key = `${part.rule} ${part.sym}`;
+      const before = totals.get(key);
+      const seeds = [...(before?.seeds ?? []), part.seed];
+      totals.set(key, { ...addCensus(before, part), ...(trials[part.rule] ?? UNTESTED), seeds });
+    }
+    this.totals = [...totals.values()];
+    this.rules = new Map(rulesOf(hunt).map((rule) => [formatRule(rule), rule]));
+    this.finds = this.totals.flatMap((total) =>
+      Object.values(total.specimens)
+        .map((specimen) => ({ total, specimen, file: fileOf(total.rule, specimen) }))
+        .sort((a, b) => b.specimen.count - a.specimen.count || (a.file < b.file ? -1 : 1)),
+    );
+  }
+
+  censusCsv(): string {
+    const rows = this.finds.map(({ total: { rule, sym }, specimen, file }) => {
+      const { kind, period, displacement, cells, count, soup, code, seed } = specimen;
+      const name = nameOf(rule, code) ?? '';
+      const speed = displacement.join(' ');
+      return [kind, period, speed, cells, count, file, rule, sym, soup, code, name, seed];
+    });
+    const header = 'kind period displacement cells count file rule sym soup code name seed';
+    return toCsv([header.split(' '), ...rows]);
+  }
+
+  rulesCsv(): string {
+    const rows = this.totals.map((total) => {
+      const { rule, sym, soups, exploded, unsettled, bounded, seeds, evidence } = total;
+      const ships = shipsIn(total);
+      const sightings = sum(ships.map(({ count }) => count));
+      return [
+        ...[rule, sym, soups, exploded, unsettled, bounded, ships.length, sightings],
+        ...[speedsIn(total).join(' '), linearIn(total), seeds.join(' '), evidence],
+      ];
+    });
+    const header =
+      'rule sym soups exploded unsettled bounded ships sightings speeds linear seeds evidence';
+    return toCsv([header.split(' '), ...rows]);
+  }
+
+  soupsCsv(): string {
+    const rows = this.totals.flatMap((total) =>
+      total.odd.map((odd) => {
+        const { why, generation, soup, seed } = odd;
+        return [why, generation, soupFileOf(total, odd), total.rule, total.sym, soup, seed];
+      }),
+    );
+    return toCsv(['why generation file rule sym soup seed'.split(' '), ...rows]);
+  }
+
+  /** An object that several symmetries gave has one file, which tells of the first of them. */
+  patternFiles(): PatternFile[] {
+    const files = new Map<string, PatternFile>();
+    const add = (
+      name: string,
+      total: Total,
+      id: SoupId,
+      lines: string[],
+      grid?: SparseGrid,
+    ): void => {
+      const from = `#C From soup ${id.soup}, the last of: ${this.commandFor(total, id)}`;
+      const [title, ...more] = lines;
+      const comments = [`#N ${title} in ${total.rule}`, '#O found by brane hunt', from, ...more];
+      const text = (): string => this.patternOf(total, id, comments, grid);
+      if (!files.has(name)) files.set(name, { name, version: from, text });
+    };
+    for (const { total, specimen, file } of this.finds)
+      add(file, total, specimen, [titleOf(specimen), `#C code ${specimen.code}`], specimen.grid);
+    for (const total of this.totals)
+      for (const odd of total.odd) add(soupFileOf(total, odd), total, odd, [soupTitleOf(odd)]);
+    return [...files.values()];
+  }
+
+  /** Without a grid, it is the soup. */
+  private patternOf(total: Total, id: SoupId, comments: string[], grid?: SparseGrid): string {
+    const { box, dens } = this.hunt;
+    const rule = this.rules.get(total.rule) as Rule;
+    grid ??= gridOfSoup(soupMaker({ rule, sym: total.sym, seed: id.seed, box, dens })(id.soup));
+    return writeRle({ d: box.length, rule, comments, cells: visitorOf(grid) });
+  }
+
+  private commandFor({ rule, sym }: Census, { seed, soup }: SoupId): string {
+    const { box, dens, steps, limit } = this.hunt;
+    const d = box.length;
+    const options = [
+      ['seed', seed, USUAL_SEED],
+      ['box', formatShape(box), formatShape(usualBox(d))],
+      ['dens', dens, undefined],
+      ['steps', steps, usualSteps(d, false)],
+      ['limit', limit, usualLimit(volume(box))],
+    ].flatMap(([name, value, usual]) => (value === usual ? [] : [` ${name}=${value}`]));
+    return `brane hunt d=${d} rule=${rule} sym=${sym} soups=${soup + 1}${options.join('')}`;
+  }
 }
 
-/** Such as `(1,1,0,0)c/4`. */
-export function speedOf({
-  displacement,
-  period,
-}: Pick<Specimen, 'displacement' | 'period'>): string {
-  return `(${displacement.join(',')})c/${period}`;
+/** The same object in the same rule always gets the same name, whatever soups it came from. */
+function fileOf(rule: string, { kind, period, cells, grid, code }: Specimen): string {
+  const key = grid ? hashOf(grid.cells).toString(36).padStart(11, '0') : code;
+  // The middle word keeps the names that asymmetric soups' objects have always had.
+  const hash = hashOf(new TextEncoder().encode(`${rule} none ${key}`));
+  return `${kind}-p${period}-c${cells}-${hash.toString(36).slice(-8)}.rle`;
+}
+
+function soupFileOf({ sym }: Census, { why, seed, soup }: OddSoup): string {
+  return `${SOUP_FOLDER}/${why}-${sym}-${seed}-${soup}.rle`;
+}
+
+function titleOf(specimen: Specimen): string {
+  const { kind, period, cells } = specimen;
+  return {
+    still: 'Still life',
+    oscillator: `Period ${period} oscillator`,
+    spaceship: `${speedOf(specimen)} spaceship`,
+    linear: `Soup that gains ${cells} cells every ${period} generations`,
+  }[kind];
+}
+
+function soupTitleOf({ why, generation }: OddSoup): string {
+  const fate = { longest: 'settles', exploded: 'explodes', unsettled: 'is still active' }[why];
+  return `Soup that ${fate} at generation ${generation}`;
 }

@@ -1,65 +1,72 @@
-/** Splits a cloud into objects. */
-import type { Rule } from '../engine/rule.js';
+/** Splits a pattern into objects. */
 import { range } from '../engine/shape.js';
-import { cellsOf, sparseGridOf, stepSparse, type Cell, type SparseGrid } from './sparse-grid.js';
-
-/** Cells that share their coordinate `at` on one axis and agree on all higher ones. */
-interface Run {
-  readonly at: number;
-  readonly first: number;
-  readonly runs: Run[];
-}
+import type { Cycle, CycleMemo } from './cycle.js';
+import type { Runner } from './runner.js';
+import { cellCount, cellsOf, partition, union, type Cell, type SparseGrid } from './sparse-grid.js';
 
 /** Groups cells that are joined by steps of at most `reach` along every axis. */
-export function clusters(cloud: SparseGrid, reach: number): SparseGrid[] {
-  const d = cloud.size.length;
-  const cells = cellsOf(cloud);
-  const parent = range(cells.length);
+export function clusters(grid: SparseGrid, reach: number): SparseGrid[] {
+  const { cells, size } = grid;
+  const [width, count] = [size.length + 1, cellCount(grid)];
+  if (size.every((side) => side <= reach + 1)) return count > 0 ? [grid] : [];
+  const parent: number[] = [];
+  for (let cell = 0; cell < count; cell++) parent.push(cell);
   const root = (cell: number): number => {
     while (parent[cell] !== cell) cell = parent[cell] = parent[parent[cell]];
     return cell;
   };
-  // The cells are sorted, so those that agree on every higher axis form runs. Only runs that are
-  // within reach along this axis can hold cells that are within reach along all.
-  const link = (a: Run, b: Run, axis: number): void => {
-    for (const one of a.runs) {
-      for (const other of b.runs) {
-        if (other.at > one.at + (a === b ? 0 : reach)) break;
-        if (other.at < one.at - reach) continue;
-        if (axis > 0) link(one, other, axis - 1);
-        else parent[root(one.first)] = root(other.first);
+  // The cells are sorted, so those that agree on an axis and all higher ones form a run. Only runs
+  // that are within reach along this axis can hold cells that are within reach along all.
+  const link = (a: number, aEnd: number, b: number, bEnd: number, axis: number): void => {
+    const same = a === b;
+    while (a < aEnd) {
+      const at = cells[a * width + axis];
+      let aNext = a + 1;
+      while (aNext < aEnd && cells[aNext * width + axis] === at) aNext++;
+      while (b < bEnd && cells[b * width + axis] < at - reach) b++;
+      for (let other = b; other < bEnd;) {
+        const there = cells[other * width + axis];
+        if (there > at + (same ? 0 : reach)) break;
+        let next = other + 1;
+        while (next < bEnd && cells[next * width + axis] === there) next++;
+        if (axis > 0) link(a, aNext, other, next, axis - 1);
+        else parent[root(a)] = root(other);
+        other = next;
       }
+      a = aNext;
     }
   };
-  const all: Run = { at: 0, first: 0, runs: [] };
-  cells.forEach((cell, first) => {
-    for (let axis = d - 1, { runs } = all; axis >= 0; axis--) {
-      if (runs.at(-1)?.at !== cell[axis]) runs.push({ at: cell[axis], first, runs: [] });
-      runs = runs[runs.length - 1].runs;
-    }
-  });
-  link(all, all, d - 1);
-  const groups = new Map<number, Cell[]>();
-  cells.forEach((cell, i) => groups.get(root(i))?.push(cell) ?? groups.set(root(i), [cell]));
-  return groups.size === 1 ? [cloud] : [...groups.values()].map((group) => sparseGridOf(group, d));
+  link(0, count, 0, count, size.length - 1);
+  return partition(grid, root);
 }
 
-export function union(clouds: readonly SparseGrid[], d: number): SparseGrid {
-  return sparseGridOf(clouds.flatMap(cellsOf), d);
+const objectsByCycle = new WeakMap<Cycle, readonly Cycle[]>();
+
+/** The smallest parts of a cycle that each run alone just as they do together. */
+export function objectsIn(cycle: Cycle, memo: CycleMemo): readonly Cycle[] {
+  let objects = objectsByCycle.get(cycle);
+  if (objects) return objects;
+  const { period } = cycle;
+  const parts = independentParts(cycle, memo.runner);
+  // A spark may stand apart for a moment. After one period it has died, and its maker has made another.
+  const found = parts
+    .map((part) => (parts.length > 1 ? memo.runner.advance(part, period) : part))
+    .filter((part) => part.cells.length > 0)
+    .map((part) => memo.find(part, 4 * period + 8));
+  objects = found.every((object) => object !== undefined) ? found : [cycle];
+  objectsByCycle.set(cycle, objects);
+  return objects;
 }
 
-/**
- * Parts that each run alone for `generations` just as they do together. It starts from the
- * touching groups, and joins those around any cell where running them apart goes wrong.
- */
-export function independentParts(whole: SparseGrid, rule: Rule, generations: number): SparseGrid[] {
-  let parts = clusters(whole, 1);
+/** Starts from the touching groups, and joins those around any cell where running them apart goes wrong. */
+function independentParts(whole: Cycle, runner: Runner): SparseGrid[] {
+  let parts = clusters(whole.phases[0], 1);
   while (parts.length > 1) {
-    const tangled = firstTangle(whole, parts, rule, generations);
+    const tangled = firstTangle(whole, parts, runner);
     if (!tangled) break;
     const joined = union(
       parts.filter((_, i) => tangled[i]),
-      whole.size.length,
+      runner.d,
     );
     parts = [...parts.filter((_, i) => !tangled[i]), joined];
   }
@@ -67,16 +74,14 @@ export function independentParts(whole: SparseGrid, rule: Rule, generations: num
 }
 
 /** Marks the parts that are next to the first cell to differ, if there is one. */
-function firstTangle(
-  whole: SparseGrid,
-  parts: SparseGrid[],
-  rule: Rule,
-  generations: number,
-): boolean[] | undefined {
-  for (let generation = 0; generation < generations; generation++) {
-    whole = stepSparse(whole, rule);
-    const next = parts.map((part) => stepSparse(part, rule));
-    const expected = new Map(cellsOf(whole).map((cell) => [cell.join(), cell]));
+function firstTangle(whole: Cycle, parts: SparseGrid[], runner: Runner): boolean[] | undefined {
+  for (const generation of range(whole.period)) {
+    const together = whole.phases[generation + 1] ?? {
+      ...whole.phases[0],
+      origin: whole.displacement,
+    };
+    const next = parts.map((part) => runner.advance(part, 1));
+    const expected = new Map(cellsOf(together).map((cell) => [cell.join(), cell]));
     const wrong =
       next.flatMap(cellsOf).find((cell) => !expected.delete(cell.join())) ??
       [...expected.values()][0];

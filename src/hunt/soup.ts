@@ -1,129 +1,82 @@
-/** Makes seeded soups and follows each to its end. */
-import { hashOf } from '../engine/hash.js';
+/** Makes seeded soups. */
 import { MAX_DRAWS, draws } from '../engine/noise.js';
 import { neighbourCount, type Rule } from '../engine/rule.js';
 import type { Symmetry } from '../engine/seed.js';
-import { filled, forEachCell, range, stridesOf, dot } from '../engine/shape.js';
-import {
-  canStep,
-  cellCount,
-  sparseGridOf,
-  stepSparse,
-  type Cell,
-  type SparseGrid,
-} from './sparse-grid.js';
-import { identify, type Cycle, type Patience } from './identify.js';
-import { clusters, independentParts, union } from './separate.js';
+import { dot, filled, forEachCell, stridesOf, volume, type Shape } from '../engine/shape.js';
+import { boxed, type SparseGrid } from './sparse-grid.js';
 
-export interface SoupConfig extends Patience {
-  readonly d: number;
+export interface SoupConfig {
   readonly rule: Rule;
   readonly sym: Symmetry;
   readonly seed: number;
-  /** The side of the box that a soup fills. Its volume is at most `MAX_SOUP_CELLS`. */
-  readonly box: number;
+  /** The box that a soup fills. Its volume is at most `MAX_SOUP_CELLS`. */
+  readonly box: Shape;
   /** Without it, each soup draws its own. */
   readonly dens?: number;
 }
 
 export const MAX_SOUP_CELLS = MAX_DRAWS;
-/** An escaping ship is recognised if it has at most this period and this many cells. */
-const SHIP: Patience = { steps: 32, limit: 400 };
 
-/** Soup number `index`: a box of noise from its own stretch of the seed's draws. */
-export function makeSoup({ d, rule, sym, seed, box, dens }: SoupConfig, index: number): SparseGrid {
-  const first = index * 2 * MAX_DRAWS;
-  const [thickness, share, parity, ...parities] = draws(seed, first, 1, d + 3).subarray(0, d + 3);
-  // Counts come near the birth count at about this density, and soups range around it.
-  const lively = (rule.birth[0]?.[0] ?? 1) / neighbourCount(rule.neighbourhood, d);
-  const density = dens ?? Math.min(0.6, lively * (0.5 + 2 * thickness));
-  const mirrored = { none: 0, mirror: 1 + Math.floor(share * d), full: d }[sym];
-  // A mirror lies either between two layers or through one.
-  const sides = range(d).map((axis) =>
-    axis < mirrored && (sym === 'full' ? parity : parities[axis]) < 0.5 ? box - 1 : box,
-  );
-  const values = draws(seed, first + MAX_DRAWS, 1, box ** d);
-  const strides = stridesOf(filled(d, box));
-  const folded = filled(d, 0);
-  const cells: Cell[] = [];
-  forEachCell(sides, (point) => {
-    for (let axis = 0; axis < d; axis++) {
-      folded[axis] =
-        axis < mirrored ? Math.min(point[axis], sides[axis] - 1 - point[axis]) : point[axis];
-    }
-    if (sym === 'full') folded.sort((a, b) => a - b);
-    if (values[dot(folded, strides)] < density) cells.push([...point, 1]);
-  });
-  return sparseGridOf(cells, d);
+/** Cell i of the box, x fastest, is alive if `values[sources[i]]` is below `density`. */
+export interface Soup {
+  readonly sides: Shape;
+  readonly sources: Int32Array;
+  /** The next draw of noise overwrites them. */
+  readonly values: Float64Array;
+  readonly density: number;
 }
 
-export type Ending = 'settled' | 'exploded' | 'unsettled';
+type Folding = Pick<Soup, 'sides' | 'sources'>;
 
-/** Runs a soup, passing on each object that it leaves, and each ship as it escapes. */
-export function runSoup(
-  soup: SparseGrid,
-  recipe: SoupConfig,
-  found: (object: Cycle) => void,
-): Ending {
-  const { rule, steps, limit } = recipe;
-  const harvest = (cloud: SparseGrid, period: number): void => {
-    for (const part of independentParts(cloud, rule, period)) {
-      const fate = identify(part, rule, { steps: 4 * period + 8, limit });
-      if ('period' in fate) found(fate);
-    }
+/** The density at which the mean count is the lowest birth count. Soups are liveliest near it. */
+export function livelyDensity(rule: Rule, d: number): number {
+  return (rule.birth[0]?.[0] ?? 1) / neighbourCount(rule.neighbourhood, d);
+}
+
+/** Gives soup number `index`: a box of noise from its own stretch of the seed's draws. */
+export function soupMaker({ rule, sym, seed, box, dens }: SoupConfig): (index: number) => Soup {
+  const d = box.length;
+  const cells = volume(box);
+  // In a box that is thin along some axes a cell has fewer neighbours, so more must be alive.
+  const thin = box.some((side) => side !== box[0]) && rule.neighbourhood === 'moore';
+  const crowding = thin ? (3 ** d - 1) / (volume(box.map((side) => Math.min(side, 3))) - 1) : 1;
+  const lively = livelyDensity(rule, d) * crowding;
+  const foldings = new Map<number, Folding>();
+  return (index) => {
+    const first = index * 2 * MAX_DRAWS;
+    // The draws are the density, the number of mirrors, where all of them lie, and where each does.
+    const head = draws(seed, first, 1, sym === 'none' ? 1 : d + 3);
+    const density = dens ?? Math.min(0.6, lively * (0.5 + 2 * head[0]));
+    const mirrored = sym === 'none' ? 0 : sym === 'full' ? d : 1 + Math.floor(head[1] * d);
+    // A mirror lies either between two layers or through one: a bit for each, under a leading 1.
+    let mirrors = 1;
+    for (let axis = mirrored - 1; axis >= 0; axis--)
+      mirrors = 2 * mirrors + +(head[sym === 'full' ? 2 : 3 + axis] < 0.5);
+    let folding = foldings.get(mirrors);
+    if (!folding) foldings.set(mirrors, (folding = foldingOf(box, sym, mirrored, mirrors)));
+    const values = draws(seed, first + MAX_DRAWS, 1, cells);
+    return { sides: folding.sides, sources: folding.sources, values, density };
   };
-  const seen = new Map<number, number>();
-  let cloud = soup;
-  for (let generation = 0; cloud.cells.length > 0; generation++) {
-    const hash = hashOf(cloud.cells);
-    const before = seen.get(hash);
-    if (before !== undefined) {
-      harvest(cloud, generation - before);
-      break;
-    }
-    seen.set(hash, generation);
-    const exploded = cellCount(cloud) > limit || !canStep(cloud);
-    const over = exploded || generation === steps;
-    if (over || (generation > 0 && generation % (generation < 64 ? 16 : 64) === 0)) {
-      const rest = releaseShips(cloud, rule, harvest);
-      if (rest !== cloud) seen.clear();
-      cloud = rest;
-    }
-    if (over && cloud.cells.length > 0) return exploded ? 'exploded' : 'unsettled';
-    cloud = stepSparse(cloud, rule);
-  }
-  return 'settled';
 }
 
-/** Takes out the ships that are clear of everything else and heading away from it. */
-function releaseShips(
-  cloud: SparseGrid,
-  rule: Rule,
-  release: (ship: SparseGrid, period: number) => void,
-): SparseGrid {
-  const parts = clusters(cloud, 2);
-  if (parts.length === 1) return cloud;
-  const end = ({ origin, size }: SparseGrid, axis: number): number => origin[axis] + size[axis];
-  const ships = new Map<SparseGrid, Cycle>();
-  for (const part of parts) {
-    const outermost = part.origin.some(
-      (x, axis) => x === cloud.origin[axis] || end(part, axis) === end(cloud, axis),
-    );
-    const fate = outermost && identify(part, rule, SHIP);
-    if (fate && fate.kind === 'spaceship' && fate.generation === 0) ships.set(part, fate);
-  }
-  const isAhead = (ship: SparseGrid, velocity: readonly number[], other: SparseGrid): boolean =>
-    velocity.some((speed, axis) =>
-      speed > 0
-        ? ship.origin[axis] >= end(other, axis) + 2
-        : speed < 0 && end(ship, axis) + 2 <= other.origin[axis],
-    );
-  const rest = parts.filter((part) => {
-    const ship = ships.get(part);
-    const free =
-      ship && parts.every((other) => ships.has(other) || isAhead(part, ship.displacement, other));
-    if (free) release(part, ship.period);
-    return !free;
+function foldingOf(box: Shape, sym: Symmetry, mirrored: number, mirrors: number): Folding {
+  const sides = box.map((side, axis) =>
+    axis < mirrored && Math.floor(mirrors / 2 ** axis) % 2 ? Math.max(1, side - 1) : side,
+  );
+  const strides = stridesOf(box);
+  const sources: number[] = [];
+  forEachCell(sides, (point) => {
+    const folded = point.map((x, axis) => (axis < mirrored ? Math.min(x, sides[axis] - 1 - x) : x));
+    sources.push(dot(sym === 'full' ? folded.sort((a, b) => a - b) : folded, strides));
   });
-  return rest.length === parts.length ? cloud : union(rest, cloud.size.length);
+  return { sides, sources: Int32Array.from(sources) };
+}
+
+export function gridOfSoup({ sides, sources, values, density }: Soup): SparseGrid {
+  const cells: number[] = [];
+  let i = 0;
+  forEachCell(sides, (point) => {
+    if (values[sources[i++]] < density) cells.push(...point, 1);
+  });
+  return boxed(cells, filled(sides.length, 0));
 }

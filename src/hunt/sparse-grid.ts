@@ -1,6 +1,6 @@
-/** Life in unbounded space, where only the cells that are not dead are stored. */
-import { includes, nextState, type Rule } from '../engine/rule.js';
-import { filled, stridesOf, volume, type Point } from '../engine/shape.js';
+/** A pattern in unbounded space, as a list of the cells that are not dead. */
+import { filled, type Point } from '../engine/shape.js';
+import type { Cells } from '../patterns/write.js';
 
 export interface SparseGrid {
   /** For each cell, its d coordinates from `origin` and then its state. Sorted, x fastest. */
@@ -24,18 +24,23 @@ export function populationOf({ cells, size }: SparseGrid): number {
   return alive;
 }
 
-export function cellsOf(cloud: SparseGrid): Cell[] {
-  const width = cloud.size.length + 1;
+export function cellsOf(grid: SparseGrid): Cell[] {
+  const width = grid.size.length + 1;
   const cells: Cell[] = [];
-  for (let start = 0; start < cloud.cells.length; start += width) {
-    const cell = cloud.cells.slice(start, start + width);
-    for (let axis = 0; axis < width - 1; axis++) cell[axis] += cloud.origin[axis];
+  for (let start = 0; start < grid.cells.length; start += width) {
+    const cell = grid.cells.slice(start, start + width);
+    for (let axis = 0; axis < width - 1; axis++) cell[axis] += grid.origin[axis];
     cells.push(cell);
   }
   return cells;
 }
 
-/** Makes a cloud of cells in any order. A cell given twice counts once. */
+export function visitorOf(grid: SparseGrid): Cells {
+  const d = grid.size.length;
+  return (visit) => cellsOf(grid).forEach((cell) => visit(cell.slice(0, d), cell[d]));
+}
+
+/** Makes a grid of cells in any order. A cell given twice counts once. */
 export function sparseGridOf(cells: readonly Cell[], d: number): SparseGrid {
   const compare = (a: Cell, b: Cell): number => {
     let axis = d - 1;
@@ -50,7 +55,7 @@ export function sparseGridOf(cells: readonly Cell[], d: number): SparseGrid {
 }
 
 /** Moves the origin to the corner of the cells, in place. */
-function boxed(cells: number[], base: Point): SparseGrid {
+export function boxed(cells: number[], base: Point): SparseGrid {
   const width = base.length + 1;
   const size = filled(base.length, 0);
   const origin = [...base];
@@ -72,115 +77,20 @@ export function sameShape(a: SparseGrid, b: SparseGrid): boolean {
   return a.cells.length === b.cells.length && a.cells.every((value, i) => value === b.cells[i]);
 }
 
-/** Whether every cell of the box, and of a border round it, can be numbered exactly. */
-export function canStep({ size }: SparseGrid): boolean {
-  return volume(size.map((side) => side + 2)) <= Number.MAX_SAFE_INTEGER;
+export function union(grids: readonly SparseGrid[], d: number): SparseGrid {
+  return grids.length === 1 ? grids[0] : sparseGridOf(grids.flatMap(cellsOf), d);
 }
 
-/** Numbered cells in ascending order, each with a value. Infinity follows the last. */
-class Sums {
-  keys = new Float64Array(0);
-  values = new Int32Array(0);
-  length = 0;
-
-  reset(capacity: number): this {
-    if (capacity >= this.keys.length) {
-      this.keys = new Float64Array(2 * capacity + 1);
-      this.values = new Int32Array(2 * capacity + 1);
-    }
-    return this;
+/** Deals the cells out by a label for each. The parts come in the order of their first cells. */
+export function partition(grid: SparseGrid, labelOf: (cell: number) => number): SparseGrid[] {
+  const { cells } = grid;
+  const width = grid.size.length + 1;
+  const parts = new Map<number, number[]>();
+  for (let cell = 0, i = 0; i < cells.length; cell++) {
+    const label = labelOf(cell);
+    let part = parts.get(label);
+    if (!part) parts.set(label, (part = []));
+    for (const end = i + width; i < end; i++) part.push(cells[i]);
   }
-
-  close(length: number): void {
-    this.length = length;
-    this.keys[length] = Infinity;
-  }
-}
-
-const [states, alive, ...buffers] = [new Sums(), new Sums(), new Sums(), new Sums()];
-
-/**
- * One generation, for a rule without B0. The box sum is separable here too: cells are numbered so
- * that a step along an axis adds a constant, and a three-wide sum is a merge of three sorted lists.
- */
-export function stepSparse(cloud: SparseGrid, rule: Rule): SparseGrid {
-  const d = cloud.size.length;
-  const sides = cloud.size.map((side) => side + 2);
-  const strides = stridesOf(sides);
-  number(cloud, strides);
-  let sums = alive;
-  for (let axis = 0; axis < d; axis++) {
-    sums = addSides(
-      sums,
-      rule.neighbourhood === 'moore' ? sums : alive,
-      strides[axis],
-      buffers[axis & 1],
-    );
-  }
-  return boxed(
-    survivors(sums, rule, sides),
-    cloud.origin.map((start) => start - 1),
-  );
-}
-
-/** Applies the rule to every cell that is in `states` or has a sum, and unpacks their numbers. */
-function survivors(sums: Sums, rule: Rule, sides: readonly number[]): number[] {
-  const next: number[] = [];
-  const keep = (key: number, state: number): void => {
-    for (let axis = 0; axis < sides.length; axis++) {
-      const rest = Math.floor(key / sides[axis]);
-      next.push((key - rest * sides[axis]) | 0);
-      key = rest;
-    }
-    next.push(state);
-  };
-  const { keys, values } = sums;
-  const least = rule.birth.length > 0 ? rule.birth[0][0] : 2 ** 30;
-  for (let i = 0, j = 0; j <= states.length; j++) {
-    const key = states.keys[j];
-    for (; keys[i] < key; i++)
-      if (values[i] >= least && includes(rule.birth, values[i])) keep(keys[i], 1);
-    if (j === states.length) break;
-    const state = nextState(rule, states.values[j], keys[i] === key ? values[i++] - 1 : 0);
-    if (state > 0) keep(key, state);
-  }
-  return next;
-}
-
-/** Fills `states` with every cell, and `alive` with those in state 1. */
-function number(cloud: SparseGrid, strides: readonly number[]): void {
-  const { cells } = cloud;
-  const [d, count] = [strides.length, cellCount(cloud)];
-  states.reset(count);
-  alive.reset(count);
-  let living = 0;
-  for (let cell = 0, i = 0; cell < count; cell++, i++) {
-    let key = 0;
-    for (let axis = 0; axis < d; axis++) key += (cells[i++] + 1) * strides[axis];
-    states.keys[cell] = alive.keys[living] = key;
-    states.values[cell] = alive.values[living] = cells[i];
-    if (cells[i] === 1) living++;
-  }
-  states.close(count);
-  alive.close(living);
-}
-
-/** `centre`, plus `sides` moved one stride down and one stride up. */
-function addSides(centre: Sums, sides: Sums, stride: number, out: Sums): Sums {
-  const { keys, values } = out.reset(centre.length + 2 * sides.length);
-  let length = 0;
-  for (let down = 0, here = 0, up = 0; up < sides.length || here < centre.length; length++) {
-    const a = sides.keys[down] - stride;
-    const b = centre.keys[here];
-    const c = sides.keys[up] + stride;
-    const key = a < b ? (a < c ? a : c) : b < c ? b : c;
-    let total = 0;
-    if (a === key) total += sides.values[down++];
-    if (b === key) total += centre.values[here++];
-    if (c === key) total += sides.values[up++];
-    keys[length] = key;
-    values[length] = total;
-  }
-  out.close(length);
-  return out;
+  return parts.size === 1 ? [grid] : Array.from(parts.values(), (part) => boxed(part, grid.origin));
 }

@@ -1,129 +1,176 @@
-/** The folder that a hunt, or a merge of its shares, writes. */
-import { existsSync } from 'node:fs';
+/** The folder that a hunt, or a merge, writes. */
+import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatRule, type Rule } from '../engine/rule.js';
-import type { Symmetry } from '../engine/seed.js';
+import { InputError } from '../engine/error.js';
 import { sum } from '../engine/shape.js';
-import type { Census } from '../hunt/census.js';
+import { differenceOf, type Findings, type HuntRecord } from '../hunt/record.js';
 import {
-  censusCsv,
-  findsOf,
-  isBounded,
+  Report,
+  SOUP_FOLDER,
+  linearIn,
   shipsIn,
-  soupsCsv,
-  speedOf,
   speedsIn,
-  type Find,
+  type PatternFile,
 } from '../hunt/report.js';
-import type { SoupConfig } from '../hunt/soup.js';
-import { cellsOf } from '../hunt/sparse-grid.js';
-import { writeRle } from '../patterns/write.js';
 import { counted, type Reporter } from '../run/reporter.js';
-import { candidateRules, type Ranges } from '../search/candidates.js';
+import { yieldToEventLoop } from './cleanup.js';
 import { Target, prepareFolder } from './files.js';
-import { CENSUS_FILE } from './shares.js';
+import type { HuntSettings } from './hunt-merge.js';
+import type { Order } from './hunt-run.js';
+import { Ledger } from './ledger.js';
+import { CENSUS_FILE, RECORD_FILE, WHOLE, readShare, shareName, shareText } from './shares.js';
+import type { Shard, Share } from './shares.js';
 
-/** All that decides a hunt's result. */
-export interface Hunt {
-  readonly recipe: Omit<SoupConfig, 'rule' | 'sym'>;
-  readonly field: { readonly rule: Rule } | { readonly ranges: Ranges };
-  readonly syms: readonly Symmetry[];
-  readonly soups: number;
-  /** The given options that a command needs to make the same soups. */
-  readonly given: string;
-}
+type HuntShare = Share<HuntSettings, Findings>;
 
-export function recipesOf({ recipe, field, syms }: Hunt): SoupConfig[] {
-  const rules = 'rule' in field ? [field.rule] : candidateRules(recipe.d, field.ranges);
-  return rules.flatMap((rule) => syms.map((sym) => ({ ...recipe, rule, sym })));
-}
+/** After Ctrl-C, pattern files are written for no longer than this. The next run writes the rest. */
+const LAST_WRITES_MS = 400;
 
 export class HuntFolder {
-  /** Censuses so far, as `addCensus` keeps them. */
-  readonly totals = new Map<string, Census>();
-  /** The soup that each pattern file written so far names. */
-  private readonly written = new Map<string, number>();
-  private readonly recipes: Map<string, SoupConfig>;
+  private readonly ledger: Ledger;
+  /** The version of each pattern file written so far. */
+  private readonly written = new Map<string, string>();
+  private readonly recordFile: string;
 
+  /** With `sharded`, it keeps a share of that run and not a whole record. */
   constructor(
-    readonly path: string,
-    private readonly hunt: Hunt,
-    private readonly reporter: Reporter,
+    private readonly path: string,
+    readonly record: HuntRecord,
+    readonly reporter: Reporter,
+    private readonly sharded?: { readonly shard: Shard; readonly run: HuntSettings['run'] },
   ) {
-    this.recipes = new Map(
-      recipesOf(hunt).map((recipe) => [`${formatRule(recipe.rule)} ${recipe.sym}`, recipe]),
-    );
     prepareFolder(path, `out=${path}`);
-    if (existsSync(join(path, CENSUS_FILE)))
-      this.reporter.say(
-        `note: this replaces the census in ${path}; the earlier pattern files stay`,
-      );
+    this.recordFile = sharded ? shareName(sharded.shard, 'share') : RECORD_FILE;
+    for (const name of [this.recordFile, CENSUS_FILE]) new Target(join(path, name), 'out');
+    this.ledger = new Ledger(path, reporter.say);
   }
 
-  target(name: string): Target {
-    return new Target(join(this.path, name), 'out');
+  /** Takes up the hunt that is in the folder if it is this one, and otherwise sets that aside. */
+  resume({ seed, syms }: Order): void {
+    const isThis = ({ settings, results }: HuntShare): boolean =>
+      !differenceOf(settings.hunt, this.record.hunt) &&
+      (settings.run
+        ? JSON.stringify(settings.run) === JSON.stringify({ seed, syms })
+        : results.parts.some((part) => part.seed === seed && syms.includes(part.sym)));
+    for (const name of new Set([this.recordFile, RECORD_FILE])) {
+      const earlier = this.read(name);
+      if (earlier && !isThis(earlier)) this.setAside(name);
+      else if (earlier && name === this.recordFile) {
+        this.record.absorb(earlier.results);
+        const soups = sum(earlier.results.parts.map((part) => part.soups));
+        this.reporter.say(`note: going on from the ${counted(soups, 'soup')} in ${this.path}`);
+      }
+    }
   }
 
-  /** In the order of the rules, however they came in. */
-  censuses(): Census[] {
-    return [...this.recipes.keys()].flatMap((key) => this.totals.get(key) ?? []);
+  /** Sets aside the hunt that is in the folder, unless the record has all of its soups. */
+  setAsideUnlessHeld(): void {
+    const { record } = this;
+    const earlier = this.read(RECORD_FILE);
+    const held =
+      !earlier ||
+      (!differenceOf(earlier.settings.hunt, record.hunt) &&
+        earlier.results.parts.every((part) => (record.part(part)?.soups ?? 0) >= part.soups));
+    if (!held) this.setAside(RECORD_FILE);
   }
 
   /** Writes what has been found so far: the patterns first, so that the census never names a missing one. */
-  write(): void {
-    const censuses = this.censuses();
-    const finds = findsOf(censuses);
-    for (const find of finds) {
-      if (this.written.get(find.file) !== find.specimen.soup)
-        this.target(find.file).write(this.patternOf(find));
-      this.written.set(find.file, find.specimen.soup);
+  async checkpoint(): Promise<void> {
+    const findings = this.record.findings();
+    const report = new Report(this.record.hunt, findings);
+    for (const file of report.patternFiles()) {
+      this.writePattern(file);
+      await yieldToEventLoop();
     }
-    this.target(CENSUS_FILE).write(censusCsv(finds));
-    this.target('rules.csv').write(soupsCsv(censuses));
+    this.writeTables(report, findings, false);
   }
 
-  summarise(): void {
-    const censuses = this.censuses();
+  finish(complete: boolean): void {
+    const findings = this.record.findings();
+    const report = new Report(this.record.hunt, findings);
+    const files = report.patternFiles();
+    const deadline = performance.now() + LAST_WRITES_MS;
+    const whole = files.every((file) => {
+      this.writePattern(file);
+      return complete || performance.now() < deadline;
+    });
+    this.writeTables(report, findings, complete);
+    // A soup that was among the longest-lived at a checkpoint may be so no longer.
+    const wanted = new Set(files.map(({ name }) => name));
+    const isOutdone = (name: string): boolean =>
+      name.startsWith(`${SOUP_FOLDER}/longest-`) && !wanted.has(name);
+    if (complete) this.ledger.close(this.sharded ? undefined : isOutdone);
+    this.summarise(report, whole);
+  }
+
+  private writePattern({ name, version, text }: PatternFile): void {
+    if (this.written.get(name) === version) return;
+    const data = text();
+    // brane 1.0 kept no list of its files, and wrote no code in them.
+    this.ledger.write(name, data, (earlier) => `${earlier}` === data.replace(/^#C code .*\n/m, ''));
+    this.written.set(name, version);
+  }
+
+  private writeTables(report: Report, results: Findings, complete: boolean): void {
+    const { shard = WHOLE, run } = this.sharded ?? {};
+    const settings = { hunt: this.record.hunt, run };
+    const share: HuntShare = { kind: 'hunt', shard, complete, settings, results };
+    const isEarlierState = (): boolean => this.read(this.recordFile) !== undefined;
+    this.ledger.write(this.recordFile, shareText(share), isEarlierState);
+    this.ledger.write(CENSUS_FILE, report.censusCsv());
+    this.ledger.write('rules.csv', report.rulesCsv());
+    if ('rule' in this.record.hunt.field) this.ledger.write('soups.csv', report.soupsCsv());
+  }
+
+  private summarise({ totals, finds }: Report, whole: boolean): void {
+    const { say } = this.reporter;
     const total = (field: 'soups' | 'exploded' | 'unsettled'): number =>
-      sum(censuses.map((census) => census[field]));
-    const ships = censuses.flatMap(shipsIn);
-    const objects =
-      'rule' in this.hunt.field
-        ? `${counted(findsOf(censuses).length, 'different object')}, with ${counted(ships.length, 'spaceship')}`
-        : counted(ships.length, 'different spaceship');
-    this.reporter.say(
+      sum(totals.map((census) => census[field]));
+    const different = (wanted: (kind: string) => boolean): number =>
+      new Set(finds.flatMap(({ specimen: { kind, code } }) => (wanted(kind) ? code : []))).size;
+    const ships = different((kind) => kind === 'spaceship');
+    const sweep = 'ranges' in this.record.hunt.field;
+    const objects = sweep
+      ? counted(ships, 'different spaceship')
+      : `${counted(
+          different((kind) => kind !== 'linear'),
+          'different object',
+        )}, with ${counted(ships, 'spaceship')}`;
+    say(
       `${counted(total('soups'), 'soup')}, ${total('exploded')} exploded, ${total('unsettled')} unsettled; ${objects}`,
     );
-    for (const census of censuses.filter((each) => shipsIn(each).length > 0)) {
-      const speeds = speedsIn(census).join(' ');
-      this.reporter.say(
-        `  ${census.rule} sym=${census.sym}: ${isBounded(census) ? 'bounded' : 'not bounded'}, ships at ${speeds}`,
-      );
+    for (const each of totals) {
+      const linear = linearIn(each);
+      if (sweep && linear + shipsIn(each).length === 0) continue;
+      const facts = [
+        { yes: 'bounded', no: 'not bounded', untested: 'no trial' }[each.bounded] +
+          (each.evidence && !sweep ? ` (${each.evidence})` : ''),
+        ...(shipsIn(each).length > 0 ? [`ships at ${speedsIn(each).join(' ')}`] : []),
+        ...(linear > 0 ? [`linear growth in ${counted(linear, 'soup')}`] : []),
+      ];
+      say(`  ${each.rule} sym=${each.sym}: ${facts.join(', ')}`);
     }
-    this.reporter.say(
-      `wrote ${join(this.path, CENSUS_FILE)}, rules.csv and a pattern file for each object`,
-    );
+    const patterns = whole ? 'a pattern file for each object' : 'some of the pattern files';
+    say(`wrote ${join(this.path, CENSUS_FILE)}, rules.csv and ${patterns}`);
   }
 
-  private patternOf({ census, specimen }: Find): string {
-    const { d, rule } = this.recipes.get(`${census.rule} ${census.sym}`) as SoupConfig;
-    const { kind, period, soup, cloud } = specimen;
-    const name = {
-      still: 'Still life',
-      oscillator: `Period ${period} oscillator`,
-      spaceship: `${speedOf(specimen)} spaceship`,
-    }[kind];
-    const command =
-      `brane hunt d=${d} rule=${census.rule} sym=${census.sym} soups=${soup + 1} ${this.hunt.given}`.trim();
-    return writeRle({
-      d,
-      rule,
-      comments: [
-        `#N ${name} in ${census.rule}`,
-        '#O found by brane hunt',
-        `#C From soup ${soup}, the last of: ${command}`,
-      ],
-      cells: (visit) => cellsOf(cloud).forEach((cell) => visit(cell.slice(0, d), cell[d])),
-    });
+  /** A file of that name that is no hunt of this format is the ledger's to move aside. */
+  private read(name: string): HuntShare | undefined {
+    try {
+      const { share, version } = readShare(join(this.path, name));
+      return share.kind === 'hunt' && version > 1 ? (share as HuntShare) : undefined;
+    } catch (error) {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    }
+  }
+
+  private setAside(name: string): void {
+    let aside = '';
+    for (let i = 1; !aside || existsSync(aside); i++) aside = join(this.path, `earlier-${i}.json`);
+    renameSync(join(this.path, name), aside);
+    this.reporter.say(
+      `note: ${this.path} held another hunt; its record is now ${aside}, which "brane merge" can write out again`,
+    );
   }
 }

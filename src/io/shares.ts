@@ -9,8 +9,11 @@ import { causeOf } from './failure.js';
 import { Target } from './files.js';
 
 const FORMAT = 'brane-share';
-const VERSION = 1;
+/** Only a hunt's shares have changed since format 1. */
+const VERSIONS = { search: 1, hunt: 2 };
 export const CENSUS_FILE = 'census.csv';
+/** The share that a whole hunt, or a merge, keeps in its folder. */
+export const RECORD_FILE = 'census.json';
 
 export interface Shard {
   /** From 1. */
@@ -53,17 +56,29 @@ export function shareTarget(path: string): Target {
   );
 }
 
-export function writeShare(target: Target, share: Share): void {
-  target.write(
-    `${JSON.stringify({ format: FORMAT, version: VERSION, sha256: digest(share), share })}\n`,
-  );
+export function shareText(share: Share): string {
+  const version = VERSIONS[share.kind];
+  return `${JSON.stringify({ format: FORMAT, version, sha256: digest(share), share })}\n`;
 }
 
-/** Reads a full set of shares, in order, or names what is wrong with it. */
-export function readShares(paths: readonly string[]): Share[] {
+export function writeShare(target: Target, share: Share): void | Promise<void> {
+  return target.write(shareText(share));
+}
+
+export interface ShareFile<Settings = unknown, Results = unknown> {
+  readonly path: string;
+  readonly version: number;
+  readonly share: Share<Settings, Results>;
+}
+
+export function readShareFiles(paths: readonly string[]): ShareFile[] {
   if (paths.length === 0)
     throw new InputError('merge needs the shares to join: brane merge FILE...');
-  const files = paths.flatMap(sharesAt).map((path) => ({ path, share: readShare(path) }));
+  return paths.flatMap(sharesAt).map(readShare);
+}
+
+/** Puts a full set of shares in order, or names what is wrong with it. */
+export function fullSet<S, R>(files: readonly ShareFile<S, R>[], of = ''): Share<S, R>[] {
   const identity = ({ kind, shard, settings }: Share): string =>
     JSON.stringify([kind, shard.count, settings]);
   const identities = files.map(({ share }) => identity(share));
@@ -93,7 +108,7 @@ export function readShares(paths: readonly string[]): Share[] {
   if (missing.length > 0) {
     const more = missing.length > 20 ? ` and ${missing.length - 20} more` : '';
     throw new InputError(
-      `${missing.length > 1 ? 'shares' : 'share'} ${missing.slice(0, 20).join(', ')}${more} missing; run with shard=${missing[0]} and name that file too`,
+      `${missing.length > 1 ? 'shares' : 'share'} ${missing.slice(0, 20).join(', ')}${more}${of} missing; run with shard=${missing[0]} and name that file too`,
     );
   }
   return files.map(({ share }) => share).sort((a, b) => a.shard.index - b.shard.index);
@@ -109,13 +124,17 @@ function sharesAt(path: string): string[] {
       ? dirname(path)
       : undefined;
   if (folder === undefined) return [path];
-  const names = readdirSync(folder).filter((name) => /-\d+-of-\d+\.json$/.test(name));
+  const names = readdirSync(folder).filter(
+    (name) => name === RECORD_FILE || /-\d+-of-\d+\.json$/.test(name),
+  );
   if (names.length === 0)
-    throw new InputError(`${path}: holds no share; name what a run with shard= wrote`);
+    throw new InputError(
+      `${path}: holds no share; name a hunt's folder, or what a run with shard= wrote`,
+    );
   return names.map((name) => join(folder, name));
 }
 
-function readShare(path: string): Share {
+export function readShare(path: string): ShareFile {
   let file: { format?: string; version: number; sha256: string; share: Share } | undefined;
   try {
     file = JSON.parse(legacyHookDecode(readFileSync(path), 'utf-8')) as typeof file;
@@ -125,11 +144,11 @@ function readShare(path: string): Share {
   }
   if (file?.format !== FORMAT)
     throw new InputError(`${path}: not a share, or cut short; name the files that shard= wrote`);
-  if (file.version > VERSION)
+  if (file.version > Math.max(...Object.values(VERSIONS)))
     throw new InputError(`${path}: a newer brane wrote this share; upgrade to merge it`);
   if (digest(file.share) !== file.sha256)
     throw new InputError(
       `${path}: the share has changed since it was written; copy it or run it again`,
     );
-  return file.share;
+  return { path, version: file.version, share: file.share };
 }

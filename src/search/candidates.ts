@@ -13,7 +13,10 @@ export interface GivenRanges {
   readonly stride?: number;
 }
 
-export type Ranges = Required<GivenRanges>;
+export interface Ranges extends Required<GivenRanges> {
+  /** The most counts that a rule may leave out from inside its two intervals. */
+  readonly gaps?: number;
+}
 
 /** The usual ranges in 4D: the highest starts of survival and birth, and the longest survival span. */
 export const SEARCH_REACH = { survive: 14, birth: 22, sspan: 15 };
@@ -66,7 +69,30 @@ export function candidateRules(d: number, ranges: Ranges): Rule[] {
       `survive= and birth= leave no rule to try, as counts in ${d}D go up to ${neighbourCount('moore', d)}; lower them`,
     );
   if (count > MAX_RULES) throw tooMany();
-  return survivals.flatMap((survive) => births.map((birth) => intervalRule(survive, birth)));
+  const rules = survivals.flatMap((survive) => births.map((birth) => intervalRule(survive, birth)));
+  const gapped: Rule[] = [];
+  for (const rule of ranges.gaps ? rules : [])
+    for (const each of withGaps(rule, ranges.gaps ?? 0))
+      if (gapped.push(each) > MAX_RULES) throw tooMany();
+  return ranges.gaps ? gapped : rules;
+}
+
+/** The rule, and those that lack up to `gaps` counts inside its last intervals, survival's first. */
+function* withGaps(rule: Rule, gaps: number): Generator<Rule> {
+  yield rule;
+  if (gaps === 0) return;
+  for (const side of rule.birth.length > 1
+    ? (['birth'] as const)
+    : (['survive', 'birth'] as const)) {
+    const [low, high] = rule[side][rule[side].length - 1];
+    // The gap is `width` counts from `start`. The next one starts past the count after it.
+    for (let start = low + 1; start < high; start++) {
+      for (let width = 1; width <= gaps && start + width <= high; width++) {
+        const counts = [...rule[side].slice(0, -1), [low, start - 1], [start + width, high]];
+        yield* withGaps({ ...rule, [side]: counts }, gaps - width);
+      }
+    }
+  }
 }
 
 const MAX_RULES = 2_000_000;

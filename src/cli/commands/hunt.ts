@@ -1,118 +1,83 @@
 import { InputError } from '../../engine/error.js';
-import { clamp } from '../../engine/shape.js';
-import { addCensus, type Batch } from '../../hunt/census.js';
-import { checkUnbounded } from '../../hunt/identify.js';
+import { checkOpenRule } from '../../engine/open/stepper.js';
+import { filled, formatShape, volume, type Shape } from '../../engine/shape.js';
+import {
+  HuntRecord,
+  rulesOf,
+  usualBox,
+  usualLimit,
+  usualSteps,
+  type Hunt,
+} from '../../hunt/record.js';
 import { MAX_SOUP_CELLS } from '../../hunt/soup.js';
-import { atExit } from '../../io/cleanup.js';
-import { HuntFolder, recipesOf, type Hunt } from '../../io/hunt-folder.js';
-import { WHOLE, shareName, writeShare, type Shard } from '../../io/shares.js';
-import { mapInOrder, openPool, threadsFor } from '../../io/threads/pool.js';
+import { HuntFolder } from '../../io/hunt-folder.js';
+import { runJobs, workFor, type Order } from '../../io/hunt-run.js';
+import { WHOLE } from '../../io/shares.js';
 import { HUNT } from '../../options/hunt.js';
-import { settle, type Given, type Settled } from '../../options/option.js';
+import { idleNotes, settle, type Given, type Settled } from '../../options/option.js';
+import { RANGES } from '../../options/search.js';
 import { resolveRule } from '../../run/resolve-rule.js';
 import { HUNT_REACH, rangesFor } from '../../search/candidates.js';
 import { reporter, say } from '../console.js';
 
-/** A hunt writes what it has this often, so that even a kill loses little. */
-const CHECKPOINT_MS = 10_000;
+type Options = Settled<typeof HUNT>;
 
 export async function main(given: Given<typeof HUNT>): Promise<void> {
   const options = settle(HUNT, given);
-  const { shard } = options;
-  const hunt = huntOf(options);
-  const folder = new HuntFolder(options.out, hunt, reporter);
-  const { count, batches } = batchesOf(hunt, shard ?? WHOLE);
-  const write = (complete: boolean): void => {
-    folder.write();
-    if (shard)
-      writeShare(folder.target(shareName(shard, 'share')), {
-        kind: 'hunt',
-        shard,
-        complete,
-        settings: hunt,
-        results: folder.censuses(),
-      });
-  };
-  const forget = atExit(() => {
-    if (folder.totals.size === 0) return;
-    say('stopped early; keeping what was found');
-    write(false);
-    folder.summarise();
-  });
-  const pool = await openPool(options.threads ?? threadsFor(count / 20));
-  try {
-    let [done, checkpoint] = [0, performance.now()];
-    for await (const census of mapInOrder(pool, 'takeCensus', batches, 32)) {
-      addCensus(folder.totals, census);
-      await reporter.progress(
-        'rule' in hunt.field ? 'batches of soups' : 'rules and symmetries',
-        ++done,
-        count,
-      );
-      if (performance.now() - checkpoint < CHECKPOINT_MS) continue;
-      write(false);
-      checkpoint = performance.now();
-    }
-  } finally {
-    await pool.close();
-  }
-  forget();
-  write(true);
-  folder.summarise();
+  const { seed, sym, shard } = options;
+  const record = new HuntRecord(huntOf(options));
+  const sweep = options.rule === undefined;
+  const syms: Order['syms'] = sym ? [sym] : sweep ? ['none', 'mirror'] : ['none'];
+  const soups = options.soups ?? (sweep ? 200 : 10_000);
+  const order = { seed, syms, soups, shard: shard ?? WHOLE };
+  const folder = new HuntFolder(
+    options.out,
+    record,
+    reporter,
+    shard && { shard, run: { seed, syms } },
+  );
+  folder.resume(order);
+  record.wantsTrial = options.trial;
+  await runJobs(workFor(record, order), folder, options.threads);
 }
 
-function huntOf(options: Settled<typeof HUNT>): Hunt {
-  const { d, rule, notes } = resolveRule(options);
-  for (const note of notes) say(`note: ${note}`);
+function huntOf(options: Options): Hunt {
+  const sides = options.box?.length ?? 1;
+  const { d, rule, notes } = resolveRule({
+    ...options,
+    d: options.d ?? (sides > 1 ? sides : undefined),
+  });
   const sweep = options.rule === undefined;
-  const box = options.box ?? [32, 16, 6, 4, 4, 4][d - 1] ?? (d < 9 ? 3 : 2);
-  if (box ** d > MAX_SOUP_CELLS) {
-    const most = Math.floor(MAX_SOUP_CELLS ** (1 / d) + 1e-9);
-    throw new InputError(
-      `box=${box} at d=${d} is more than the ${MAX_SOUP_CELLS} cells that a soup may fill; ${most < 2 ? 'lower d' : `use box=${most} or less`}`,
-    );
-  }
-  const { seed, dens } = options;
-  const recipe = {
-    d,
-    seed,
-    box,
-    dens,
-    steps: options.steps ?? (d <= 2 ? 4000 : 300),
-    limit: options.limit ?? Math.max(2000, 2 * box ** d),
-  };
-  const names = ['seed', 'box', 'dens', 'steps', 'limit'] as const;
+  const box = boxOf(options, d);
+  const ranges = { ...rangesFor(d, options, HUNT_REACH), gaps: options.gaps || undefined };
   const hunt: Hunt = {
-    recipe,
-    field: sweep ? { ranges: rangesFor(d, options, HUNT_REACH) } : { rule },
-    syms: options.sym ? [options.sym] : sweep ? ['none', 'mirror'] : ['none'],
-    soups: options.soups ?? (sweep ? 200 : 10_000),
-    given: names
-      .filter((name) => options[name] !== HUNT[name].value)
-      .map((name) => `${name}=${options[name]}`)
-      .join(' '),
+    field: sweep ? { ranges } : { rule },
+    box,
+    dens: options.dens,
+    steps: options.steps ?? usualSteps(d, sweep),
+    limit: options.limit ?? usualLimit(volume(box)),
   };
-  for (const each of recipesOf(hunt)) checkUnbounded(each.rule);
+  rulesOf(hunt).forEach(checkOpenRule);
+  const idle = idleNotes(options, [
+    [[...Object.keys(RANGES), 'gaps'], !sweep, 'beside rule=; leave rule= out to sweep'],
+  ]);
+  for (const note of [...notes, ...idle]) say(`note: ${note}`);
   return hunt;
 }
 
-/** One rule's soups are dealt out a few at a time, and a sweep's a whole rule at a time. */
-function batchesOf(
-  hunt: Hunt,
-  { index, count: shares }: Shard,
-): { count: number; batches: Iterable<Batch> } {
-  const recipes = recipesOf(hunt);
-  const sweep = 'ranges' in hunt.field;
-  // Small batches even out the threads, and large ones spare the messages. 2D soups live long.
-  const size = sweep
-    ? hunt.soups
-    : clamp(Math.ceil(hunt.soups / 200), 5, hunt.recipe.d <= 2 ? 20 : 500);
-  const total = sweep ? recipes.length : Math.ceil(hunt.soups / size);
-  function* batches(): Generator<Batch> {
-    for (let i = index - 1; i < total; i += shares) {
-      const from = sweep ? 0 : i * size;
-      yield { recipe: recipes[sweep ? i : 0], from, to: Math.min(hunt.soups, from + size), sweep };
-    }
-  }
-  return { count: Math.max(0, Math.ceil((total - index + 1) / shares)), batches: batches() };
+function boxOf({ box: given, sym }: Options, d: number): Shape {
+  const box = given?.length === 1 ? filled(d, given[0]) : (given ?? usualBox(d));
+  const name = `box=${given?.join('x') ?? formatShape(box)}`;
+  const isCube = box.every((side) => side === box[0]);
+  if (box.length !== d)
+    throw new InputError(`${name} has ${box.length} sides, but d=${d}; give one side, or ${d}`);
+  if (volume(box) < 2) throw new InputError(`${name} is a single cell; use box=2 or more`);
+  if (sym === 'full' && !isCube)
+    throw new InputError(`${name}: sym=full needs equal sides; give one side, or use sym=mirror`);
+  if (volume(box) <= MAX_SOUP_CELLS) return box;
+  const most = Math.floor(MAX_SOUP_CELLS ** (1 / d) + 1e-9);
+  const mend = !isCube ? 'shorten a side' : most < 2 ? 'lower d' : `use box=${most} or less`;
+  throw new InputError(
+    `${name} at d=${d} is more than the ${MAX_SOUP_CELLS} cells that a soup may fill; ${mend}`,
+  );
 }

@@ -1,9 +1,11 @@
 import { InputError } from '../../engine/error.js';
 import { range, sum } from '../../engine/shape.js';
-import { addCensus, type Census } from '../../hunt/census.js';
-import { HuntFolder, type Hunt } from '../../io/hunt-folder.js';
+import { HuntFolder } from '../../io/hunt-folder.js';
+import { joinHunts } from '../../io/hunt-merge.js';
+import { missingTrials, runJobs } from '../../io/hunt-run.js';
+import { checkPaths } from '../../io/paths.js';
 import { openSearchOutputs } from '../../io/search-report.js';
-import { readShares, type Share } from '../../io/shares.js';
+import { fullSet, readShareFiles, type Share, type ShareFile } from '../../io/shares.js';
 import { openPool, threadsFor } from '../../io/threads/pool.js';
 import { HUNT } from '../../options/hunt.js';
 import type { Given } from '../../options/option.js';
@@ -14,21 +16,22 @@ import { reporter } from '../console.js';
 
 type Options = Given<typeof MERGE>;
 
-export async function main(options: Options, files: string[]): Promise<void> {
-  const shares = readShares(files);
-  if (shares[0].kind === 'hunt') mergeHunt(shares as Share<Hunt, Census[]>[], options);
-  else await mergeSearch(shares as Share<SearchConfig[], Measures[][]>[], options);
+export async function main(options: Options, paths: string[]): Promise<void> {
+  checkPaths(options, paths);
+  const files = readShareFiles(paths);
+  if (files.every(({ share }) => share.kind === 'hunt')) await mergeHunt(files, options);
+  else await mergeSearch(fullSet(files) as Share<SearchConfig[], Measures[][]>[], options);
 }
 
-function mergeHunt(
-  shares: readonly Share<Hunt, Census[]>[],
-  { out = [HUNT.out.value] }: Options,
-): void {
+async function mergeHunt(
+  files: readonly ShareFile[],
+  { out = [HUNT.out.value], threads }: Options,
+): Promise<void> {
   if (out.length > 1) throw new InputError('a hunt goes to one folder; give out= once');
-  const folder = new HuntFolder(out[0], shares[0].settings, reporter);
-  for (const { results } of shares) for (const census of results) addCensus(folder.totals, census);
-  folder.write();
-  folder.summarise();
+  const record = joinHunts(files, reporter);
+  const folder = new HuntFolder(out[0], record, reporter);
+  folder.setAsideUnlessHeld();
+  await runJobs(missingTrials(record), folder, threads);
 }
 
 /** The finalists are the best of all shares together, so their runs happen here. */

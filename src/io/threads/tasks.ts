@@ -14,4 +14,4 @@ export const measureRules = lazy(
 );
 export const paint = lazy(async () => (await import('./paint-worker.js')).paint);
 export const serve = lazy(async () => (await import('./step-worker.js')).serve);
-export const takeCensus = lazy(async () => (await import('../../hunt/census.js')).takeCensus);
+export const doHuntJob = lazy(async () => (await import('../../hunt/jobs.js')).doJob);

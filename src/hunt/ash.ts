@@ -1,0 +1,123 @@
+/** Tells when a pattern has become ash: still lifes, oscillators, and ships that will hit nothing. */
+import { REACH, gridAt, mayMeet, sameVelocity, type CycleMemo, type Placed } from './cycle.js';
+import { clusters } from './separate.js';
+import { cellCount, partition, union, type SparseGrid } from './sparse-grid.js';
+
+/** The parts of one oscillator may be out of each other's reach for a while, so wider ones are tried. */
+const REACHES = [REACH, 4, 8, Infinity];
+/** A ship is taken out of a soup that is still active only if it has at most this period, and cells. */
+export const SHIP = { period: 32, cells: 400 };
+
+/** The grid as cycles that leave each other alone for ever, if that is what it is. */
+export function ashOf(
+  grid: SparseGrid,
+  generation: number,
+  steps: number,
+  memo: CycleMemo,
+): Placed[] | undefined {
+  let before = Infinity;
+  for (const reach of REACHES) {
+    const parts = clusters(grid, reach);
+    const cycles = parts.length < before ? cyclesOf(parts, generation, steps, memo) : undefined;
+    if (cycles) return anyCollide(cycles, generation) ? undefined : cycles;
+    before = parts.length;
+  }
+  return undefined;
+}
+
+/** Each part as a cycle. Those that keep pace within reach of each other are run as one. */
+function cyclesOf(
+  parts: readonly SparseGrid[],
+  generation: number,
+  steps: number,
+  memo: CycleMemo,
+): Placed[] | undefined {
+  const stills: Placed[] = [];
+  const others: Placed[] = [];
+  // The small ones are the quickest to rule out.
+  const pending = parts.toSorted((a, b) => b.cells.length - a.cells.length);
+  for (let part = pending.pop(); part; part = pending.pop()) {
+    const cycle = memo.find(part, steps);
+    if (!cycle) return undefined;
+    const placed = { cycle, origin: part.origin, generation };
+    const isNear = (other: Placed): boolean =>
+      mayMeet(placed, other, generation) && sameVelocity(cycle, other.cycle);
+    const near = (cycle.period > 1 || cycle.kind !== 'still' ? [others, stills] : [others]).find(
+      (list) => list.some(isNear),
+    );
+    if (near) {
+      const [other] = near.splice(near.findIndex(isNear), 1);
+      steps = Math.max(steps, Math.min(cycle.period * other.cycle.period, 1024));
+      pending.push(union([part, gridAt(other, generation)], part.size.length));
+    } else (cycle.kind === 'still' ? stills : others).push(placed);
+  }
+  return [...stills, ...others];
+}
+
+function anyCollide(cycles: readonly Placed[], generation: number): boolean {
+  return cycles.some(
+    (ship) =>
+      ship.cycle.kind === 'spaceship' &&
+      cycles.some((other) => other !== ship && mayMeet(ship, other, generation)),
+  );
+}
+
+/**
+ * Takes out the ships that are at least `gap` empty layers ahead of all that is still active, are
+ * heading away, and are on course to meet no other ship. It adds them to `escaped`.
+ */
+export function withoutEscapers(
+  grid: SparseGrid,
+  generation: number,
+  gap: number,
+  escaped: Placed[],
+  memo: CycleMemo,
+): SparseGrid {
+  const d = grid.size.length;
+  for (let face = 0; face < 2 * d; face++) {
+    const [axis, sign] = [face >> 1, face & 1 ? 1 : -1];
+    const [front, rest] = splitAtGap(grid, axis, sign, gap) ?? [];
+    const cycles = front && cyclesOf(clusters(front, REACH), generation, SHIP.period, memo);
+    if (!cycles || !rest) continue;
+    const free = cycles.filter(
+      (ship) =>
+        ship.cycle.displacement[axis] * sign > 0 &&
+        ![...cycles, ...escaped].some(
+          (other) => other !== ship && mayMeet(ship, other, generation),
+        ),
+    );
+    if (free.length === 0) continue;
+    escaped.push(...free);
+    const staying = cycles.filter((each) => !free.includes(each));
+    grid = union([rest, ...staying.map((each) => gridAt(each, generation))], d);
+    // Another ship may follow.
+    face--;
+  }
+  return grid;
+}
+
+/** The cells beyond the outermost gap on one side, if there are few, and the rest. */
+function splitAtGap(
+  grid: SparseGrid,
+  axis: number,
+  sign: number,
+  gap: number,
+): [front: SparseGrid, rest: SparseGrid] | undefined {
+  const { cells, size } = grid;
+  if (size[axis] < gap + 2) return undefined;
+  const width = size.length + 1;
+  const depth = (cell: number): number =>
+    sign < 0 ? cells[cell * width + axis] : size[axis] - 1 - cells[cell * width + axis];
+  // So few cells can stretch no deeper than this without a gap.
+  const layers = new Array<number>(Math.min(size[axis], SHIP.cells * (gap + 1))).fill(0);
+  for (let cell = cellCount(grid) - 1; cell >= 0; cell--)
+    if (depth(cell) < layers.length) layers[depth(cell)]++;
+  for (let layer = 0, empty = 0, beyond = 0; layer < layers.length; layer++) {
+    empty = layers[layer] > 0 ? 0 : empty + 1;
+    if ((beyond += layers[layer]) > SHIP.cells) break;
+    if (empty < gap) continue;
+    const [a, b] = partition(grid, (cell) => +(depth(cell) < layer));
+    return depth(0) < layer ? [a, b] : [b, a];
+  }
+  return undefined;
+}

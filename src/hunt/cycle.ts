@@ -1,0 +1,145 @@
+/** Patterns that repeat, and where they are at any time. */
+import { hashOf } from '../engine/hash.js';
+import { modulo, type Point } from '../engine/shape.js';
+import type { Runner } from './runner.js';
+import { cellCount, populationOf, sameShape, type SparseGrid } from './sparse-grid.js';
+
+export interface Cycle {
+  readonly kind: 'still' | 'oscillator' | 'spaceship';
+  readonly period: number;
+  /** How far it moves along each axis in one period. */
+  readonly displacement: readonly number[];
+  /** The first has its corner at the origin. */
+  readonly phases: readonly SparseGrid[];
+  readonly populations: readonly number[];
+  /** The first and last layer on each axis that it ever touches, as seen moving along with it. */
+  readonly low: Point;
+  readonly high: Point;
+}
+
+/** A cycle whose first phase had its corner at `origin` in some generation. */
+export interface Placed {
+  readonly cycle: Cycle;
+  readonly origin: Point;
+  readonly generation: number;
+}
+
+/** Two cells farther apart than this, along any axis, have no neighbour in common. */
+export const REACH = 2;
+
+/** Runs a pattern alone, to see if it comes back to its present shape within so many steps. */
+export function cycleOf(
+  runner: Runner,
+  grid: SparseGrid,
+  steps: number,
+  limit: number,
+): Cycle | undefined {
+  const start = { ...grid, origin: grid.origin.map(() => 0) };
+  const cells = cellCount(start);
+  runner.load(start);
+  for (let period = 1; period <= steps; period++) {
+    const now = runner.step();
+    if (now === 0 || now > limit) return undefined;
+    const end = now === cells ? runner.cells() : undefined;
+    if (end && sameShape(start, end)) return describe(runner, start, period, end.origin);
+  }
+  return undefined;
+}
+
+function describe(runner: Runner, start: SparseGrid, period: number, displacement: Point): Cycle {
+  const phases = [start];
+  runner.load(start);
+  while (phases.length < period) {
+    runner.step();
+    phases.push(runner.cells());
+  }
+  const extreme = (pick: typeof Math.min, far: boolean): number[] =>
+    displacement.map((distance, axis) =>
+      phases
+        .map(
+          ({ origin, size }, i) =>
+            origin[axis] + (far ? size[axis] - 1 : 0) - (distance * i) / period,
+        )
+        .reduce((a, b) => pick(a, b)),
+    );
+  const moves = displacement.some((distance) => distance !== 0);
+  return {
+    kind: moves ? 'spaceship' : period === 1 ? 'still' : 'oscillator',
+    period,
+    displacement,
+    phases,
+    populations: phases.map(populationOf),
+    low: extreme(Math.min, false),
+    high: extreme(Math.max, true),
+  };
+}
+
+/** So many cells of shapes are remembered, and then all are forgotten. */
+const MEMO_CELLS = 1e6;
+
+/** Remembers what `cycleOf` said of each shape, as the same few make up most ash. */
+export class CycleMemo {
+  private readonly known = new Map<number, { grid: SparseGrid; steps: number; cycle?: Cycle }>();
+  private cells = 0;
+
+  constructor(readonly runner: Runner) {}
+
+  /** The answer does not depend on what is remembered. */
+  find(grid: SparseGrid, steps: number): Cycle | undefined {
+    const hash = hashOf(grid.cells) % 2 ** 30;
+    const entry = this.known.get(hash);
+    if (entry && sameShape(entry.grid, grid) && (entry.cycle || entry.steps >= steps))
+      return entry.cycle && entry.cycle.period <= steps ? entry.cycle : undefined;
+    const cells = cellCount(grid);
+    const cycle = cycleOf(this.runner, grid, steps, Math.max(400, 16 * cells));
+    if ((this.cells += 8 + cells * (cycle?.period ?? 1)) > MEMO_CELLS) {
+      this.known.clear();
+      this.cells = 0;
+    }
+    this.known.set(hash, { grid, steps, cycle });
+    return cycle;
+  }
+}
+
+export function gridAt({ cycle, origin, generation }: Placed, at: number): SparseGrid {
+  const phase = cycle.phases[modulo(at - generation, cycle.period)];
+  const laps = Math.floor((at - generation) / cycle.period);
+  return {
+    ...phase,
+    origin: origin.map((x, axis) => x + phase.origin[axis] + laps * cycle.displacement[axis]),
+  };
+}
+
+export function populationAt({ cycle, generation }: Placed, at: number): number {
+  return cycle.populations[modulo(at - generation, cycle.period)];
+}
+
+export function sameVelocity(a: Cycle, b: Cycle): boolean {
+  return a.displacement.every((x, axis) => x * b.period === b.displacement[axis] * a.period);
+}
+
+/** Whether the boxes around the two are ever within reach of each other, from a generation on. */
+export function mayMeet(a: Placed, b: Placed, from: number): boolean {
+  let [first, last] = [0, Infinity];
+  for (let axis = 0; axis < a.origin.length; axis++) {
+    const u = a.cycle.displacement[axis] / a.cycle.period;
+    const v = b.cycle.displacement[axis] / b.cycle.period;
+    const apart =
+      a.origin[axis] + u * (from - a.generation) - b.origin[axis] - v * (from - b.generation);
+    // They are within reach along this axis while a's gain on b lies between these.
+    const least = b.cycle.low[axis] - a.cycle.high[axis] - apart - REACH - 1e-9;
+    const most = b.cycle.high[axis] - a.cycle.low[axis] - apart + REACH + 1e-9;
+    if (u === v) {
+      if (least > 0 || most < 0) return false;
+    } else {
+      first = Math.max(first, (u > v ? least : most) / (u - v));
+      last = Math.min(last, (u > v ? most : least) / (u - v));
+    }
+  }
+  return first <= last;
+}
+
+/** Such as `(1,1,0,0)c/4`. */
+export function speedOf({ displacement, period }: Pick<Cycle, 'displacement' | 'period'>): string {
+  return `(${displacement.join(',')})c/${period}`;
+}

@@ -1,0 +1,139 @@
+/** Follows a pattern to its end. */
+import { formatRule, type Rule } from '../engine/rule.js';
+import { SHIP, ashOf, withoutEscapers } from './ash.js';
+import { CycleMemo, REACH, gridAt, mayMeet, populationAt, type Placed } from './cycle.js';
+import { periodOf } from './growth.js';
+import { Runner } from './runner.js';
+import type { Soup } from './soup.js';
+import { cellCount, type SparseGrid } from './sparse-grid.js';
+
+export interface Patience {
+  readonly steps: number;
+  /** A pattern that passes this many cells has exploded. */
+  readonly limit: number;
+  /** Asked from `steps` on, whether to go on even so. */
+  readonly goesOn?: (populations: readonly number[], generation: number) => boolean;
+}
+
+export interface Outcome {
+  readonly ending: 'settled' | 'exploded' | 'unsettled';
+  /** When the run was stopped. If it settled, when its population began to repeat. */
+  readonly generation: number;
+  /** All that it left if it settled, and otherwise the ships that got away. */
+  readonly ash: readonly Placed[];
+  /** It exploded because the next step would have taken too much memory. */
+  readonly outOfSpace?: boolean;
+}
+
+/** A ship is taken out of an active soup once it is so many empty layers ahead. */
+const CLEARANCE = 10;
+const NOTHING: readonly Placed[] = [];
+
+export class Follower {
+  /** By generation, in the last run. Escaped ships are included. Later entries are left over. */
+  readonly populations: number[] = [];
+  readonly runner: Runner;
+  memo: CycleMemo;
+  private rule?: string;
+
+  private static last?: Follower;
+
+  /** Steppers are costly to make, so a thread keeps one follower, and what it has learned of a rule. */
+  static for(rule: Rule, d: number): Follower {
+    if (Follower.last?.runner.d !== d) Follower.last = new Follower(d);
+    const follower = Follower.last;
+    if (follower.rule === formatRule(rule)) return follower;
+    follower.rule = formatRule(rule);
+    follower.memo = new CycleMemo(follower.memo.runner);
+    for (const runner of [follower.runner, follower.memo.runner]) runner.use(rule);
+    return follower;
+  }
+
+  private constructor(d: number) {
+    this.runner = new Runner(d);
+    this.memo = new CycleMemo(new Runner(d));
+  }
+
+  /** Every cell is stepped until the end. */
+  follow(start: SparseGrid, patience: Patience): Outcome {
+    this.runner.load(start);
+    return this.run(cellCount(start), patience, false) as Outcome;
+  }
+
+  /** Ships are taken out as they leave. If one turns out not to have been free, it starts again without that. */
+  followSoup(make: (index: number) => Soup, index: number, patience: Patience): Outcome {
+    const { runner } = this;
+    runner.sow(make(index));
+    const outcome = this.run(runner.population, patience, true);
+    if (outcome) return outcome;
+    runner.sow(make(index));
+    return this.run(runner.population, patience, false) as Outcome;
+  }
+
+  private run(cells: number, patience: Patience, release: boolean): Outcome | undefined {
+    const { runner, populations, memo } = this;
+    const { steps, limit } = patience;
+    const escaped: Placed[] = [];
+    populations[0] = runner.population;
+    for (let generation = 0, retry = 0, failures = 0; ;) {
+      const from = generation;
+      let until = from + (from < 64 ? 16 : from < 4096 ? 32 : 128);
+      if (from < steps) until = Math.min(until, steps);
+      while (generation < until && cells > 0 && cells <= limit) {
+        cells = runner.step();
+        if (cells < Infinity) populations[++generation] = runner.population;
+      }
+      if (cells === 0 && escaped.length === 0)
+        return { ending: 'settled', generation, ash: NOTHING };
+      for (const ship of escaped)
+        for (let at = from + 1; at <= generation; at++) populations[at] += populationAt(ship, at);
+      const exploded = cells > limit;
+      const over = exploded || (generation >= steps && !patience.goesOn?.(populations, generation));
+      const period = over || generation >= retry ? periodOf(populations, generation) : undefined;
+      if (!release && !over && !period) continue;
+      const grid = runner.cells();
+      if (escaped.some((ship) => isCaught(gridAt(ship, generation), grid))) return undefined;
+      if (cells === 0 || (!exploded && (over || period))) {
+        const ash = ashOf(grid, generation, Math.max(SHIP.period, 12 * (period ?? 0)), memo);
+        const meets = (ship: Placed): boolean =>
+          ash?.some((other) => mayMeet(ship, other, generation)) === true;
+        if (escaped.some(meets)) return undefined;
+        if (ash) return this.settled([...escaped, ...ash], generation);
+        // Ships may take long to meet, and it is no use to look again at every chance.
+        retry = generation + Math.min(generation / 4, 2 ** ++failures);
+      }
+      if (!release && !over) continue;
+      const rest = withoutEscapers(grid, generation, over ? REACH : CLEARANCE, escaped, memo);
+      if (over) {
+        const ending = exploded ? 'exploded' : 'unsettled';
+        return { ending, generation, ash: escaped, outOfSpace: cells === Infinity };
+      }
+      if (rest !== grid) runner.load(rest);
+    }
+  }
+
+  private settled(ash: readonly Placed[], generation: number): Outcome {
+    let steady = 0;
+    const changing: Placed[] = [];
+    for (const each of ash) {
+      const [first] = each.cycle.populations;
+      if (each.cycle.populations.every((population) => population === first)) steady += first;
+      else changing.push(each);
+    }
+    const expected = (at: number): number =>
+      changing.reduce((total, each) => total + populationAt(each, at), steady);
+    while (generation > 0 && this.populations[generation - 1] === expected(generation - 1))
+      generation--;
+    return { ending: 'settled', generation, ash };
+  }
+}
+
+/** Whether the ship has come within reach of the box around the rest. */
+function isCaught(ship: SparseGrid, rest: SparseGrid): boolean {
+  return ship.origin.every(
+    (x, axis) =>
+      rest.size[axis] > 0 &&
+      x < rest.origin[axis] + rest.size[axis] + REACH &&
+      rest.origin[axis] < x + ship.size[axis] + REACH,
+  );
+}

@@ -1,0 +1,52 @@
+/** What a run's populations say: that they repeat, or how they grow. */
+
+/** The least period of the last populations, up to generation `last`. It only suggests a cycle. */
+export function periodOf(populations: readonly number[], last: number): number | undefined {
+  for (let period = 1; 2 * period <= last; period++) {
+    const first = Math.max(period, last - Math.max(period, 11));
+    let at = last;
+    while (at >= first && populations[at] === populations[at - period]) at--;
+    if (at < first) return period;
+  }
+  return undefined;
+}
+
+/** The population gains about `gain` cells in every `period` generations, as a gun's or a puffer's. */
+export interface LinearGrowth {
+  readonly period: number;
+  readonly gain: number;
+}
+
+/** Looks for a period over which the population always rises, by amounts that repeat with that period. */
+export function linearGrowthOf(
+  populations: readonly number[],
+  last: number,
+): LinearGrowth | undefined {
+  for (let period = 1; ; period++) {
+    const first = last - Math.max(2 * period, 24, Math.floor(last / 8));
+    if (first < 2 * period) return undefined;
+    const gainAt = (at: number): number => populations[at] - populations[at - period];
+    let [at, gain] = [last, Infinity];
+    for (; at > first && gainAt(at) > 0 && gainAt(at) === gainAt(at - period); at--)
+      gain = Math.min(gain, gainAt(at));
+    if (at === first) return { period, gain };
+  }
+}
+
+/** Whether the gain since the start is so much more than it was halfway that it is no straight line. */
+export function accelerates(populations: readonly number[], last: number): boolean {
+  const peak = (end: number): number =>
+    populations.slice(0, end + 1).reduce((a, b) => Math.max(a, b)) - populations[0];
+  return peak(last) > 2.5 * peak(Math.floor(last / 2));
+}
+
+/** Whether the last quarter of the run stays above all of the first half, by a wide margin. */
+export function keepsRising(populations: readonly number[], last: number): boolean {
+  const floor = (from: number, to: number): number =>
+    populations.slice(from, to + 1).reduce((a, b) => Math.min(a, b));
+  const peak = (to: number): number =>
+    populations.slice(0, to + 1).reduce((a, b) => Math.max(a, b));
+  // A methuselah rises by fits and starts, so three doublings of the time must each show it.
+  const rose = (end: number): boolean => floor(0.75 * end, end) > 1.25 * peak(end / 2);
+  return last >= 100 && populations[last] > 2000 && [1, 2, 4].every((part) => rose(last / part));
+}

@@ -1,0 +1,59 @@
+/** The rules in which a cycle runs just as it does. */
+import { neighbourCount, normalise, type Counts, type Rule } from '../engine/rule.js';
+import { dot, stridesOf, volume } from '../engine/shape.js';
+import type { Cycle } from './cycle.js';
+import { cellCount, cellsOf, type SparseGrid } from './sparse-grid.js';
+
+/** The most cells around one phase whose neighbours are counted. */
+const MAX_SUMS = 4e6;
+
+/**
+ * The least rule has only the counts that the cycle needs, and the greatest all that it does not
+ * forbid. It works in every rule between them. Undefined if it is too large to count.
+ */
+export function ruleRangeOf(cycle: Cycle, rule: Rule): [least: Rule, greatest: Rule] | undefined {
+  const most = neighbourCount(rule.neighbourhood, cycle.displacement.length);
+  // The counts that dead cells have at some time, and those that live ones have.
+  const seen = [new Set([0]), new Set<number>()];
+  for (const phase of cycle.phases) {
+    const room = volume(phase.size.map((side) => side + 2));
+    if (room > Number.MAX_SAFE_INTEGER || Math.min(room, cellCount(phase) * most) > MAX_SUMS)
+      return undefined;
+    forEachCount(phase, rule, (state, count) => seen[state]?.add(count));
+  }
+  const [birth, survive] = [rule.birth, rule.survive].map((counts, state): Counts[] => {
+    const sorted = [...seen[state]].sort((a, b) => a - b);
+    const has = (count: number): boolean => counts.some(([a, b]) => a <= count && count <= b);
+    const bounds = [-1, ...sorted.filter((count) => !has(count)), most + 1];
+    const between = bounds.slice(1).map((end, i) => [bounds[i] + 1, end - 1] as const);
+    return [
+      normalise(sorted.filter(has).map((count) => [count, count])),
+      between.filter(([low, high]) => low <= high),
+    ];
+  });
+  return [
+    { ...rule, birth: birth[0], survive: survive[0] },
+    { ...rule, birth: birth[1], survive: survive[1] },
+  ];
+}
+
+/** Visits each cell that is alive or has a live neighbour. */
+function forEachCount(
+  grid: SparseGrid,
+  { neighbourhood }: Rule,
+  visit: (state: number, neighbours: number) => void,
+): void {
+  const d = grid.size.length;
+  const strides = stridesOf(grid.size.map((side) => side + 2));
+  const cells = cellsOf({ ...grid, origin: grid.size.map(() => 1) });
+  const states = new Map(cells.map((cell) => [dot(cell.slice(0, d), strides), cell[d]]));
+  const alive = new Map([...states].filter(([, state]) => state === 1));
+  let sums = alive;
+  for (const stride of strides) {
+    const next = new Map(sums);
+    for (const [key, sum] of neighbourhood === 'moore' ? sums : alive)
+      for (const to of [key - stride, key + stride]) next.set(to, (next.get(to) ?? 0) + sum);
+    sums = next;
+  }
+  for (const [key, sum] of sums) visit(states.get(key) ?? 0, sum - (alive.get(key) ?? 0));
+}

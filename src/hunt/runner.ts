@@ -1,0 +1,112 @@
+/** Runs one pattern after another in unbounded space, each on the stepper that suits its size. */
+import { OutOfSpace } from '../engine/error.js';
+import { OpenStepper } from '../engine/open/stepper.js';
+import type { Rule } from '../engine/rule.js';
+import { filled } from '../engine/shape.js';
+import { BoxStepper } from './box-stepper.js';
+import { gridOfSoup, type Soup } from './soup.js';
+import { boxed, cellCount, type SparseGrid } from './sparse-grid.js';
+
+/** The most bytes that one pattern may take. A hunt follows two on each thread. */
+export const RUNNER_MEMORY = 256e6;
+
+export class Runner {
+  /** Cells in state 1. */
+  population = 0;
+  private rule!: Rule;
+  private box?: BoxStepper;
+  private open?: OpenStepper;
+  private suitsBox = false;
+  private inBox = false;
+  /** Where the open stepper's origin lies. */
+  private origin: readonly number[] = [];
+  /** The cells, if the open stepper had no room for them. */
+  private tooLarge?: SparseGrid;
+
+  constructor(readonly d: number) {}
+
+  use(rule: Rule): void {
+    this.rule = rule;
+    this.suitsBox = BoxStepper.suits(rule, this.d);
+    if (this.suitsBox) (this.box ??= new BoxStepper(this.d)).use(rule);
+  }
+
+  load(grid: SparseGrid): void {
+    this.inBox = this.suitsBox && (this.box as BoxStepper).load(grid);
+    this.population = cellCount(grid);
+    if (!this.inBox) this.loadOpen(grid);
+  }
+
+  sow(soup: Soup): void {
+    this.population = this.suitsBox ? (this.box as BoxStepper).sow(soup) : -1;
+    this.inBox = this.population >= 0;
+    if (!this.inBox) this.loadOpen(gridOfSoup(soup));
+  }
+
+  /**
+   * Makes a step, and gives the number of cells that are not dead. If memory does not allow the
+   * step, it gives Infinity and keeps the cells.
+   */
+  step(): number {
+    if (!this.inBox) return this.stepOpen();
+    const box = this.box as BoxStepper;
+    let population = this.population && box.step();
+    if (population < 0) {
+      // It may only have drifted to one side.
+      const grid = box.cells();
+      if (box.load(grid)) population = box.step();
+      if (population < 0) {
+        this.loadOpen(grid);
+        return this.stepOpen();
+      }
+    }
+    return (this.population = population);
+  }
+
+  cells(): SparseGrid {
+    if (this.inBox) return (this.box as BoxStepper).cells();
+    if (this.tooLarge) return this.tooLarge;
+    const cells: number[] = [];
+    this.open?.forEach((point, state) => {
+      for (let axis = 0; axis < point.length; axis++) cells.push(point[axis]);
+      cells.push(state);
+    });
+    return boxed(cells, this.origin);
+  }
+
+  /** The grid so many generations on. */
+  advance(grid: SparseGrid, generations: number): SparseGrid {
+    this.load(grid);
+    for (let i = 0; i < generations; i++) this.step();
+    return this.cells();
+  }
+
+  private loadOpen(grid: SparseGrid): void {
+    const { d, rule } = this;
+    const { cells } = grid;
+    const world = { shape: filled(d, 1), edges: 'open', rule } as const;
+    const open = (this.open ??= new OpenStepper(world, { memory: RUNNER_MEMORY }));
+    [this.inBox, this.origin, this.tooLarge] = [false, grid.origin, undefined];
+    open.reset(rule);
+    try {
+      for (let i = 0; i < cells.length; i += d + 1) open.set(cells.slice(i, i + d), cells[i + d]);
+      this.population = open.population();
+    } catch (error) {
+      if (!(error instanceof OutOfSpace)) throw error;
+      this.tooLarge = grid;
+    }
+  }
+
+  private stepOpen(): number {
+    const open = this.open as OpenStepper;
+    if (this.tooLarge) return Infinity;
+    try {
+      open.step();
+    } catch (error) {
+      if (error instanceof OutOfSpace) return Infinity;
+      throw error;
+    }
+    this.population = open.population();
+    return open.occupied();
+  }
+}

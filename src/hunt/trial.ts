@@ -1,0 +1,111 @@
+/** Bays' first test: whether large soups of every density die down. It is evidence, and no proof. */
+import { FastStepper } from '../engine/fast/stepper.js';
+import type { Rule } from '../engine/rule.js';
+import { noiseStart, sow } from '../engine/seed.js';
+import { filled, volume, type Box } from '../engine/shape.js';
+import { livelyDensity } from './soup.js';
+
+export interface Trial {
+  readonly bounded: 'yes' | 'no' | 'untested';
+  readonly evidence: string;
+}
+
+export const UNTESTED: Trial = { bounded: 'untested', evidence: '' };
+
+/** The side of the torus and the generations allowed, by rank. Soups settle more slowly in low ranks. */
+const SIDES = [4096, 384, 96];
+const STEPS = [20_040, 20_040, 3000];
+const USUAL = { cells: 48 ** 4, steps: 1200 };
+const LEAST_SIDE = 5;
+const SEED = 42;
+/** A cell is active if it differs from so many generations ago, which most oscillators' cells do not. */
+const LAG = 60;
+/** Shares of the cells: the most that are active in ash, and the fewest in a small torus on fire. */
+const [QUIET, FIERCE] = [0.002, 0.03];
+/** A soup that is sown in the first share of the cells, and ends in more than the second, has spread. */
+const [PATCH, SPREAD] = [0.02, 0.1];
+
+export function runTrial(rule: Rule, d: number): Trial {
+  const side = SIDES[d - 1] ?? Math.floor(USUAL.cells ** (1 / d) + 1e-9);
+  if (side < LEAST_SIDE) return { ...UNTESTED, evidence: `no large grid fits at d=${d}` };
+  const steps = STEPS[d - 1] ?? USUAL.steps;
+  const densities = densitiesFor(rule, d);
+  let slowest = 0;
+  // Most wild rules show it on a torus a third as wide, at a small part of the cost.
+  for (const n of [Math.round(side / 3), side].filter((each) => each >= LEAST_SIDE)) {
+    const stepper = new FastStepper({ shape: filled(d, n), edges: 'wrap', rule });
+    const patch = { low: filled(d, 0), high: filled(d, Math.floor(n * PATCH ** (1 / d))) };
+    for (const dens of densities) {
+      const place = `n=${n} dens=${dens}`;
+      const { generation, active, alive } = burn(stepper, dens, steps, n === side ? QUIET : FIERCE);
+      if (active !== undefined)
+        return no(`${place}: ${percent(active)} of cells still active at generation ${generation}`);
+      if (n < side) continue;
+      slowest = Math.max(slowest, generation);
+      // A rule may fill all space and then freeze.
+      const filling = alive > SPREAD ? burn(stepper, dens, steps, QUIET, patch).alive : 0;
+      if (filling > SPREAD)
+        return no(`${place}: a soup in ${percent(PATCH)} of cells spread to ${percent(filling)}`);
+    }
+  }
+  const span = `${Math.min(...densities)} to ${Math.max(...densities)}`;
+  return {
+    bounded: 'yes',
+    evidence: `n=${side}: died down by generation ${slowest} at ${densities.length} densities from ${span}`,
+  };
+}
+
+const no = (evidence: string): Trial => ({ bounded: 'no', evidence });
+const percent = (share: number): string => `${Number((100 * share).toPrecision(2))}%`;
+
+/** From 0.9 down to where there are hardly any births, each a sixth below the last; the liveliest first. */
+function densitiesFor(rule: Rule, d: number): number[] {
+  const lively = Math.min(0.5, livelyDensity(rule, d));
+  const densities: number[] = [];
+  for (let dens = 0.9; dens > lively / 4; dens /= 1.2) densities.push(Number(dens.toPrecision(2)));
+  const distance = (dens: number): number => Math.abs(Math.log(dens / lively));
+  return densities.sort((a, b) => distance(a) - distance(b));
+}
+
+/** Runs a soup until its activity is gone, or is below `quiet` and not rising. Otherwise it gives `active`. */
+function burn(
+  stepper: FastStepper,
+  dens: number,
+  steps: number,
+  quiet: number,
+  within?: Box,
+): { generation: number; alive: number; active?: number } {
+  const { grid } = stepper;
+  const cells = volume(grid.shape);
+  const alive = (): number => stepper.population() / cells;
+  stepper.clear();
+  sow(grid, noiseStart(SEED, dens), within);
+  const history: number[] = [];
+  let [before, recent] = [grid.alive.slice(), grid.alive.slice()];
+  for (let generation = 1; ; generation++) {
+    stepper.step();
+    // Most soups of a dull rule are over in a few steps.
+    if (generation <= LAG && generation % 4 === 0 && stepper.world.rule.states === 2) {
+      if (differences(recent, grid.alive) === 0) return { generation, alive: alive() };
+      recent = grid.alive.slice();
+    }
+    if (generation % LAG !== 0) continue;
+    const active = differences(before, grid.alive) / cells;
+    const calm = history.length >= 3 && active < quiet && active <= history[history.length >> 1];
+    if (active === 0 || calm) return { generation, alive: alive() };
+    if (generation >= steps) return { generation, alive: alive(), active };
+    history.push(active);
+    before = grid.alive.slice();
+  }
+}
+
+function differences(a: Int32Array, b: Int32Array): number {
+  let count = 0;
+  for (let i = 0; i < a.length; i++) {
+    let word = a[i] ^ b[i];
+    word -= (word >>> 1) & 0x55555555;
+    word = (word & 0x33333333) + ((word >>> 2) & 0x33333333);
+    count += Math.imul((word + (word >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+  }
+  return count;
+}

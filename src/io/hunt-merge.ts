@@ -1,0 +1,110 @@
+/** Reads hunts' shares, of any format, and adds them up. */
+import { InputError } from '../engine/error.js';
+import { formatRule, type Rule } from '../engine/rule.js';
+import type { Symmetry } from '../engine/seed.js';
+import { filled, sum } from '../engine/shape.js';
+import { describe, type Census, type Specimen } from '../hunt/census.js';
+import { cycleOf } from '../hunt/cycle.js';
+import { Follower } from '../hunt/follow.js';
+import { HuntRecord, differenceOf, rulesOf, type Findings, type Hunt } from '../hunt/record.js';
+import type { SparseGrid } from '../hunt/sparse-grid.js';
+import { counted, type Reporter } from '../run/reporter.js';
+import { fullSet, type Share, type ShareFile } from './shares.js';
+
+export interface HuntSettings {
+  readonly hunt: Hunt;
+  /** What the shares of one run have in common. A whole hunt has no need of it. */
+  readonly run?: { readonly seed: number; readonly syms: readonly Symmetry[] };
+}
+
+type HuntFile = ShareFile<HuntSettings, Findings>;
+
+export function joinHunts(given: readonly ShareFile[], reporter: Reporter): HuntRecord {
+  const files = given.map(upgrade);
+  const [first] = files;
+  const record = new HuntRecord(first.share.settings.hunt);
+  const sets = new Map<string, HuntFile[]>();
+  files.forEach((file, i) => {
+    const { shard, settings } = file.share;
+    const difference = differenceOf(record.hunt, settings.hunt);
+    if (difference)
+      throw new InputError(
+        `${file.path} is from other settings than ${first.path}, as their ${difference} differ${difference === 'ranges' ? '' : 's'}; only seed=, sym= and soups= may`,
+      );
+    const key = JSON.stringify(shard.count > 1 ? [settings.run, shard.count] : i);
+    sets.set(key, [...(sets.get(key) ?? []), file]);
+  });
+  let repeated = 0;
+  for (const set of sets.values()) repeated += record.absorb(joinShares(set, sets.size > 1));
+  if (repeated > 0)
+    reporter.say(`note: the hunts have ${counted(repeated, 'soup')} in common, counted once`);
+  return record;
+}
+
+function joinShares(files: readonly HuntFile[], amongOthers: boolean): Findings {
+  const [{ share, version }] = files;
+  const { hunt, run } = share.settings;
+  // A whole hunt is sound wherever it was stopped.
+  if (!run) return share.results;
+  const shares = fullSet(files, amongOthers ? ` of seed=${run.seed} sym=${run.syms}` : '');
+  if ('rule' in hunt.field && version > 1) checkEven(shares, files);
+  const record = new HuntRecord(hunt);
+  for (const { results } of shares) {
+    record.absorb({ ...results, parts: [] });
+    for (const part of results.parts) record.add(part);
+  }
+  return record.findings();
+}
+
+/** Soups are dealt in turn, so shares that stopped at different places would leave holes. */
+function checkEven(
+  shares: readonly Share<HuntSettings, Findings>[],
+  files: readonly HuntFile[],
+): void {
+  const next = shares.map(
+    ({ results }, i) => i + shares.length * sum(results.parts.map(({ soups }) => soups)),
+  );
+  const wanted = next.reduce((a, b) => Math.max(a, b)) - shares.length + 1;
+  const short = shares[next.findIndex((soup) => soup < wanted)];
+  const path = files.find(({ share }) => share === short)?.path;
+  if (path !== undefined)
+    throw new InputError(
+      `${path}: share ${short.shard.index}/${shares.length} is from other settings, with fewer soups; run it again with soups=${wanted}`,
+    );
+}
+
+interface Format1Settings {
+  readonly recipe: Omit<Hunt, 'field' | 'box'> & { d: number; seed: number; box: number };
+  readonly field: Hunt['field'];
+  readonly syms: readonly Symmetry[];
+  readonly soups: number;
+}
+
+type Format1Census = Omit<Census, 'specimens' | 'odd'> & {
+  specimens: Record<string, { period: number; cloud: SparseGrid; count: number; soup: number }>;
+};
+
+/** Format 1 had no codes, no odd soups and no trial, and dealt soups out in batches. */
+function upgrade(file: ShareFile): HuntFile {
+  if (file.version > 1) return file as HuntFile;
+  const share = file.share as Share<Format1Settings, Format1Census[]>;
+  const { recipe, field, syms, soups } = share.settings;
+  const { d, seed, box, dens, steps, limit } = recipe;
+  const hunt = { field, box: filled(d, box), dens, steps, limit };
+  const rules = new Map(rulesOf(hunt).map((rule) => [formatRule(rule), rule]));
+  const parts = share.results.map((census) => {
+    const specimens = Object.values(census.specimens).map(({ cloud, period, count, soup }) => {
+      const { runner } = Follower.for(rules.get(census.rule) as Rule, d);
+      const cycle = cycleOf(runner, cloud, period, Infinity);
+      if (!cycle)
+        throw new InputError(`${file.path}: an object in it does not repeat; run it again`);
+      const specimen: Specimen = { ...describe(cycle), seed, soup, count };
+      return [specimen.code, specimen] as const;
+    });
+    return { ...census, specimens: Object.fromEntries(specimens), odd: [], seed };
+  });
+  // With its number of soups in `run`, such a share joins only those that were dealt as it was.
+  const run = { seed, syms, soups };
+  const results = { parts, trials: {}, wantsTrial: true };
+  return { ...file, share: { ...share, settings: { hunt, run }, results } };
+}
