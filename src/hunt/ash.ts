@@ -106,10 +106,10 @@ function splitAtGap(
   const { cells, size } = grid;
   if (size[axis] < gap + 2) return undefined;
   const width = size.length + 1;
-  const depth = (cell: number): number =>
-    sign < 0 ? cells[cell * width + axis] : size[axis] - 1 - cells[cell * width + axis];
+  const outermost = sign < 0 ? 0 : size[axis] - 1;
+  const depth = (cell: number): number => Math.abs(cells[cell * width + axis] - outermost);
   // So few cells can stretch no deeper than this without a gap.
-  const layers = new Array<number>(Math.min(size[axis], SHIP.cells * (gap + 1))).fill(0);
+  const layers = new Int32Array(Math.min(size[axis], SHIP.cells * (gap + 1)));
   for (let cell = cellCount(grid) - 1; cell >= 0; cell--)
     if (depth(cell) < layers.length) layers[depth(cell)]++;
   for (let layer = 0, empty = 0, beyond = 0; layer < layers.length; layer++) {

@@ -1,7 +1,15 @@
 /** Steps a small pattern for next to no fixed cost, which is what most of a hunt does. */
 import { bitLength, capOf } from '../engine/fast/logic.js';
 import { formatRule, type Rule } from '../engine/rule.js';
-import { filled, forEachCell, volume, type Point, type Shape } from '../engine/shape.js';
+import {
+  dot,
+  filled,
+  forEachCell,
+  range,
+  type Box,
+  type Point,
+  type Shape,
+} from '../engine/shape.js';
 import { PAGE_BYTES, instantiate } from '../wasm/assembler.js';
 import { MAX_COUNT_BITS, TILE, arenaOf, compileBoxKernel, type Arena } from './box-kernel.js';
 import type { Soup } from './soup.js';
@@ -18,11 +26,14 @@ interface Placing {
   readonly tiles: Int32Array;
 }
 
-/** A placing, with the row and the bit of each cell of a soup. */
+/** A placing, and the runs of noise that make a soup: for each its first bit, its mask, its row and its place in that. */
 interface Sowing extends Placing {
-  readonly rows: Int32Array;
-  readonly bits: Uint8Array;
+  readonly runs: Int32Array;
 }
+
+const MAX_RUN = 8;
+/** The number of cells in each run. */
+const ONES = Uint8Array.from(range(2 ** MAX_RUN), (run) => run.toString(2).split('1').length - 1);
 
 let compiled: { key: string; module: WebAssembly.Module } | undefined;
 
@@ -38,7 +49,7 @@ export class BoxStepper {
   private readonly strides: readonly number[];
   /** What to add to a place in the arena to get the pattern's own coordinates. */
   private readonly offset: number[];
-  private readonly sowings = new WeakMap<Shape, Sowing | null>();
+  private readonly sowings = new WeakMap<Int32Array, Sowing | null>();
 
   static suits(rule: Rule, d: number): boolean {
     const plain = rule.states === 2 && rule.neighbourhood === 'moore';
@@ -80,19 +91,28 @@ export class BoxStepper {
   }
 
   /** Replaces the cells with a soup's, and gives their number, or -1 if it does not fit. */
-  sow({ sides, sources, values, density }: Soup): number {
-    let sowing = this.sowings.get(sides);
-    if (sowing === undefined) this.sowings.set(sides, (sowing = this.sowingOf(sides)));
+  sow(soup: Soup): number {
+    let sowing = this.sowings.get(soup.sources);
+    if (sowing === undefined) this.sowings.set(soup.sources, (sowing = this.sowingOf(soup)));
     if (!sowing) return -1;
     this.start(sowing);
-    const [cells, { rows, bits }] = [this.rows, sowing];
+    const { rows } = this;
+    const { runs } = sowing;
+    const { noise } = soup;
     let population = 0;
-    for (let i = 0; i < sources.length; i++) {
-      const alive = +(values[sources[i]] < density);
-      cells[rows[i]] |= alive << bits[i];
-      population += alive;
+    for (let i = 0; i < runs.length; i += 4) {
+      const run = (noise[runs[i] >> 5] >> runs[i]) & runs[i + 1];
+      rows[runs[i + 2]] |= run << runs[i + 3];
+      population += ONES[run];
     }
     return population;
+  }
+
+  /** A box that holds the cells, in whole tiles. */
+  bounds(): Box {
+    const edge = (end: number): number[] =>
+      this.offset.map((x, axis) => x + (this.box[2 * axis + end] + end) * (TILE[axis] ?? 1));
+    return { low: edge(0), high: edge(1) };
   }
 
   cells(): SparseGrid {
@@ -159,19 +179,22 @@ export class BoxStepper {
     return { corner, tiles };
   }
 
-  private sowingOf(sides: Shape): Sowing | null {
+  private sowingOf({ sides, sources }: Soup): Sowing | null {
     const placing = this.placingOf(sides);
     if (!placing) return null;
-    const [rows, bits] = [new Int32Array(volume(sides)), new Uint8Array(volume(sides))];
-    let i = 0;
+    const runs: number[] = [];
+    let [i, length] = [0, 0];
     forEachCell(sides, (point) => {
       const [x, ...rest] = point.map((at, axis) => at + placing.corner[axis]);
-      rows[i] = rest.reduce(
-        (row, at, axis) => row + at * this.strides[axis + 1],
-        (x >> 4) * this.strides[0],
-      );
-      bits[i++] = x & 15;
+      const row = (x >> 4) * this.strides[0] + dot(rest, this.strides.slice(1));
+      const source = sources[i++];
+      const continues = row === runs.at(-2) && source === sources[i - 2] + 1 && source % 32 > 0;
+      if (continues && length < MAX_RUN) runs[runs.length - 3] |= 1 << length++;
+      else {
+        runs.push(source, 1, row, x & 15);
+        length = 1;
+      }
     });
-    return { ...placing, rows, bits };
+    return { ...placing, runs: Int32Array.from(runs) };
   }
 }

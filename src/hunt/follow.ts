@@ -1,5 +1,6 @@
 /** Follows a pattern to its end. */
 import { formatRule, type Rule } from '../engine/rule.js';
+import { volume, type Box } from '../engine/shape.js';
 import { SHIP, ashOf, withoutEscapers } from './ash.js';
 import { CycleMemo, REACH, gridAt, mayMeet, populationAt, type Placed } from './cycle.js';
 import { periodOf } from './growth.js';
@@ -27,6 +28,8 @@ export interface Outcome {
 
 /** A ship is taken out of an active soup once it is so many empty layers ahead. */
 const CLEARANCE = 10;
+/** Ships are looked for whenever the box around the soup has grown by this factor. */
+const STRETCH = 1.5;
 const NOTHING: readonly Placed[] = [];
 
 export class Follower {
@@ -75,7 +78,7 @@ export class Follower {
     const { steps, limit } = patience;
     const escaped: Placed[] = [];
     populations[0] = runner.population;
-    for (let generation = 0, retry = 0, failures = 0; ;) {
+    for (let generation = 0, retry = 0, failures = 0, room = 0; ;) {
       const from = generation;
       let until = from + (from < 64 ? 16 : from < 4096 ? 32 : 128);
       if (from < steps) until = Math.min(until, steps);
@@ -90,9 +93,15 @@ export class Follower {
       const exploded = cells > limit;
       const over = exploded || (generation >= steps && !patience.goesOn?.(populations, generation));
       const period = over || generation >= retry ? periodOf(populations, generation) : undefined;
-      if (!release && !over && !period) continue;
+      const box = runner.bounds();
+      // A ship that leaves stretches the box.
+      const stretched = release && volumeOf(box) > STRETCH * room;
+      const near = escaped.filter((ship) => isCaught(gridAt(ship, generation), box));
+      room = Math.min(room, volumeOf(box));
+      if (!over && !period && !stretched && near.length === 0 && cells > 0) continue;
       const grid = runner.cells();
-      if (escaped.some((ship) => isCaught(gridAt(ship, generation), grid))) return undefined;
+      if (cells > 0 && near.some((ship) => isCaught(gridAt(ship, generation), boxOf(grid))))
+        return undefined;
       if (cells === 0 || (!exploded && (over || period))) {
         const ash = ashOf(grid, generation, Math.max(SHIP.period, 12 * (period ?? 0)), memo);
         const meets = (ship: Placed): boolean =>
@@ -102,13 +111,14 @@ export class Follower {
         // Ships may take long to meet, and it is no use to look again at every chance.
         retry = generation + Math.min(generation / 4, 2 ** ++failures);
       }
-      if (!release && !over) continue;
+      if (!stretched && !over) continue;
       const rest = withoutEscapers(grid, generation, over ? REACH : CLEARANCE, escaped, memo);
       if (over) {
         const ending = exploded ? 'exploded' : 'unsettled';
         return { ending, generation, ash: escaped, outOfSpace: cells === Infinity };
       }
       if (rest !== grid) runner.load(rest);
+      room = volumeOf(runner.bounds());
     }
   }
 
@@ -128,12 +138,13 @@ export class Follower {
   }
 }
 
+const volumeOf = ({ low, high }: Box): number => volume(high.map((x, axis) => x - low[axis]));
+
+function boxOf({ origin, size }: SparseGrid): Box {
+  return { low: origin, high: origin.map((x, axis) => x + size[axis]) };
+}
+
 /** Whether the ship has come within reach of the box around the rest. */
-function isCaught(ship: SparseGrid, rest: SparseGrid): boolean {
-  return ship.origin.every(
-    (x, axis) =>
-      rest.size[axis] > 0 &&
-      x < rest.origin[axis] + rest.size[axis] + REACH &&
-      rest.origin[axis] < x + ship.size[axis] + REACH,
-  );
+function isCaught({ origin, size }: SparseGrid, { low, high }: Box): boolean {
+  return origin.every((x, axis) => x < high[axis] + REACH && low[axis] < x + size[axis] + REACH);
 }

@@ -2,7 +2,7 @@
 import { OutOfSpace } from '../engine/error.js';
 import { OpenStepper } from '../engine/open/stepper.js';
 import type { Rule } from '../engine/rule.js';
-import { filled } from '../engine/shape.js';
+import { filled, type Box, type Point } from '../engine/shape.js';
 import { BoxStepper } from './box-stepper.js';
 import { gridOfSoup, type Soup } from './soup.js';
 import { boxed, cellCount, type SparseGrid } from './sparse-grid.js';
@@ -72,6 +72,14 @@ export class Runner {
       cells.push(state);
     });
     return boxed(cells, this.origin);
+  }
+
+  /** A box that holds the cells, if there are any. It may be a little too large. */
+  bounds(): Box {
+    if (this.inBox) return (this.box as BoxStepper).bounds();
+    const { low = this.origin, high = low } = this.open?.bounds() ?? {};
+    const moved = (point: Point): Point => point.map((x, axis) => x + this.origin[axis]);
+    return { low: moved(low), high: moved(high) };
   }
 
   /** The grid so many generations on. */

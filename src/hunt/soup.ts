@@ -1,5 +1,6 @@
 /** Makes seeded soups. */
-import { MAX_DRAWS, draws } from '../engine/noise.js';
+import { bitAt } from '../engine/grid.js';
+import { MAX_DRAWS, draws, drawsBelow } from '../engine/noise.js';
 import { neighbourCount, type Rule } from '../engine/rule.js';
 import type { Symmetry } from '../engine/seed.js';
 import { dot, filled, forEachCell, stridesOf, volume, type Shape } from '../engine/shape.js';
@@ -17,16 +18,15 @@ export interface SoupConfig {
 
 export const MAX_SOUP_CELLS = MAX_DRAWS;
 
-/** Cell i of the box, x fastest, is alive if `values[sources[i]]` is below `density`. */
+/** Cell i of the box, x fastest, is alive if bit `sources[i]` of `noise` is set. */
 export interface Soup {
   readonly sides: Shape;
   readonly sources: Int32Array;
-  /** The next draw of noise overwrites them. */
-  readonly values: Float64Array;
-  readonly density: number;
+  /** The next draw overwrites it. */
+  readonly noise: Int32Array;
 }
 
-type Folding = Pick<Soup, 'sides' | 'sources'>;
+type Folding = Omit<Soup, 'noise'> & { readonly draws: number };
 
 /** The density at which the mean count is the lowest birth count. Soups are liveliest near it. */
 export function livelyDensity(rule: Rule, d: number): number {
@@ -36,7 +36,6 @@ export function livelyDensity(rule: Rule, d: number): number {
 /** Gives soup number `index`: a box of noise from its own stretch of the seed's draws. */
 export function soupMaker({ rule, sym, seed, box, dens }: SoupConfig): (index: number) => Soup {
   const d = box.length;
-  const cells = volume(box);
   // In a box that is thin along some axes a cell has fewer neighbours, so more must be alive.
   const thin = box.some((side) => side !== box[0]) && rule.neighbourhood === 'moore';
   const crowding = thin ? (3 ** d - 1) / (volume(box.map((side) => Math.min(side, 3))) - 1) : 1;
@@ -54,8 +53,8 @@ export function soupMaker({ rule, sym, seed, box, dens }: SoupConfig): (index: n
       mirrors = 2 * mirrors + +(head[sym === 'full' ? 2 : 3 + axis] < 0.5);
     let folding = foldings.get(mirrors);
     if (!folding) foldings.set(mirrors, (folding = foldingOf(box, sym, mirrored, mirrors)));
-    const values = draws(seed, first + MAX_DRAWS, 1, cells);
-    return { sides: folding.sides, sources: folding.sources, values, density };
+    const noise = drawsBelow(density, seed, first + MAX_DRAWS, 1, folding.draws);
+    return { sides: folding.sides, sources: folding.sources, noise };
   };
 }
 
@@ -69,14 +68,14 @@ function foldingOf(box: Shape, sym: Symmetry, mirrored: number, mirrors: number)
     const folded = point.map((x, axis) => (axis < mirrored ? Math.min(x, sides[axis] - 1 - x) : x));
     sources.push(dot(sym === 'full' ? folded.sort((a, b) => a - b) : folded, strides));
   });
-  return { sides, sources: Int32Array.from(sources) };
+  return { sides, sources: Int32Array.from(sources), draws: Math.max(...sources) + 1 };
 }
 
-export function gridOfSoup({ sides, sources, values, density }: Soup): SparseGrid {
+export function gridOfSoup({ sides, sources, noise }: Soup): SparseGrid {
   const cells: number[] = [];
   let i = 0;
   forEachCell(sides, (point) => {
-    if (values[sources[i++]] < density) cells.push(...point, 1);
+    if (bitAt(noise, sources[i++])) cells.push(...point, 1);
   });
   return boxed(cells, filled(sides.length, 0));
 }

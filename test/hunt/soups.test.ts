@@ -95,9 +95,9 @@ test.each([24, 25, 120])('gliders %i cells apart, head on, are not counted as es
   const glider = cellsOf(gridFrom('bo$2bo$3o!'));
   const cells = [...glider, ...glider.map(([x, y]) => [gap + 2 - x, gap + 2 - y, 1])];
   const sides = [gap + 3, gap + 3];
-  const sources = new Int32Array(sides[0] ** 2).fill(1);
-  for (const [x, y] of cells) sources[y * sides[0] + x] = 0;
-  const soup = { sides, sources, values: Float64Array.of(0, 1), density: 0.5 };
+  const sources = new Int32Array(sides[0] ** 2);
+  for (const [x, y] of cells) sources[y * sides[0] + x] = 1;
+  const soup = { sides, sources, noise: Int32Array.of(2) };
   const follower = Follower.for(CONWAY, 2);
   const outcome = follower.followSoup(() => soup, 0, PATIENCE);
   expect(outcome.generation).toBeGreaterThan(gap);
