@@ -30,6 +30,7 @@ search: build
 
 assets: hero search
 	@node dist/tasks/assets.js
+	@node dist/tasks/catalogue.js
 
 test: build
 	@npx vitest run --project quick

@@ -13,6 +13,7 @@ const PURE = {
   run: ['engine', 'patterns', 'slice', 'raster', 'render', 'options'],
   universe: ['engine', 'patterns', 'slice', 'raster', 'render', 'options', 'run', 'hunt'],
   page: ['engine', 'patterns', 'slice', 'raster', 'render', 'options', 'run', 'hunt'],
+  mesh: ['engine', 'slice', 'raster', 'render'],
   search: ['engine', 'raster'],
   hunt: ['wasm', 'engine', 'patterns', 'search'],
   net: ['engine', 'slice', 'raster'],
