@@ -46,6 +46,12 @@ export function bitAt(plane: Plane, bit: number): number {
   return (plane[(bit / 32) | 0] >>> (bit & 31)) & 1;
 }
 
+/** From 1 to 32 bits, starting at `bit`, which is below 2^31. */
+export function bitsAt(plane: Plane, bit: number, count: number): number {
+  const spilt = (bit & 31) + count > 32 ? plane[(bit >> 5) + 1] << -bit : 0;
+  return ((plane[bit >> 5] >>> bit) | spilt) & (-1 >>> (32 - count));
+}
+
 export function writeBit(plane: Plane, bit: number, value: number): void {
   const word = (bit / 32) | 0;
   plane[word] = (plane[word] & ~(1 << (bit & 31))) | (value << (bit & 31));

@@ -1,4 +1,4 @@
-import { Grid, bitAt } from './grid.js';
+import { bitAt, type Plane } from './grid.js';
 import { MAX_DRAWS, draws, drawsBelow } from './noise.js';
 import { clip, dot, forEachPoint, volume, type Box, type Point, type Shape } from './shape.js';
 
@@ -28,6 +28,8 @@ export interface Field {
   readonly shape: Shape;
   get(point: Point): number;
   set(point: Point, state: number): void;
+  /** A quicker way to bring to life those of `length` dead cells along x whose bits are set. */
+  addRun?(start: Point, length: number, bits: Plane): void;
 }
 
 /**
@@ -67,7 +69,7 @@ export function sow(field: Field, start: Start, within?: Box): void {
         drawStrides[0],
         count,
       );
-      if (field instanceof Grid) field.addRun(point, count, bits);
+      if (field.addRun) field.addRun(point, count, bits);
       else {
         for (let i = 0; i < count; i++, point[0]++) if (bitAt(bits, i)) field.set(point, 1);
       }
@@ -110,6 +112,10 @@ function regionOf(
 function chordOf({ centre, radius }: Ball, row: Point, from: number, to: number): number[] {
   let away = 0;
   for (let axis = 1; axis < row.length; axis++) away += (row[axis] - centre[axis]) ** 2;
+  // The root may be a rounding error out, so the ends start a cell too wide and are tested exactly.
+  const reach = Math.sqrt(Math.max(0, radius ** 2 - away)) + 1;
+  from = Math.max(from, Math.ceil(centre[0] - reach));
+  to = Math.min(to, Math.floor(centre[0] + reach) + 1);
   const outside = (x: number): boolean => (x - centre[0]) ** 2 + away > radius ** 2;
   while (from < to && outside(from)) from++;
   while (from < to && outside(to - 1)) to--;

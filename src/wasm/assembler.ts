@@ -45,6 +45,8 @@ export const i32 = {
   eq: operator(0x46),
   ne: operator(0x47),
   atLeast: operator(0x4f),
+  leadingZeros: operator(0x67),
+  trailingZeros: operator(0x68),
   popcount: operator(0x69),
   wrap: operator(0xa7),
 };

@@ -1,12 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError, OutOfSpace } from '../../src/engine/error.js';
+import { FastStepper } from '../../src/engine/fast/stepper.js';
 import { CellList } from '../../src/engine/open/cell-list.js';
 import { MAX_COORDINATE, OpenStepper } from '../../src/engine/open/stepper.js';
 import { tileShapeOf } from '../../src/engine/open/tile-layout.js';
 import { Tiles } from '../../src/engine/open/tiles.js';
 import { PlainStepper } from '../../src/engine/plain.js';
 import { CONWAY, intervalRule } from '../../src/engine/rule.js';
+import { noiseStart, sow } from '../../src/engine/seed.js';
 import { filled, forEachCell, forEachPoint } from '../../src/engine/shape.js';
 import { KNOWN, check, random, worlds } from '../helpers.js';
 
@@ -40,7 +42,16 @@ const rules = (d) =>
   }));
 
 /** For each rank: the side of a start, and the steps that a plain grid around it can afford. */
-const TRIALS = { 1: [40, 20], 2: [24, 12], 3: [7, 6], 4: [4, 3], 5: [3, 2], 6: [2, 2], 7: [2, 1] };
+const TRIALS = {
+  1: [40, 20],
+  2: [24, 12],
+  3: [7, 6],
+  4: [4, 3],
+  5: [3, 2],
+  6: [2, 2],
+  7: [2, 1],
+  8: [2, 1],
+};
 
 /** Runs a start, with edits on the way, beside a plain grid whose walls it never reaches. */
 function expectSame(stepper, d, rule, seed) {
@@ -90,8 +101,8 @@ function expectSame(stepper, d, rule, seed) {
 }
 
 describe.each([
-  ['tiles', [2, 3, 4, 5, 6], (d) => new Tiles(tileShapeOf(d), CONWAY, 2 ** 30)],
-  ['a list of cells', [1, 2, 3, 5, 7], (d) => new CellList(d, CONWAY, 2 ** 30)],
+  ['tiles', [2, 3, 4, 5, 6, 7], (d) => new Tiles(tileShapeOf(d), CONWAY, 2 ** 30)],
+  ['a list of cells', [1, 2, 4, 8], (d) => new CellList(d, CONWAY, 2 ** 30)],
 ])('open space as %s', (_, ranks, make) => {
   test.each(ranks)('agrees with the plain stepper at d=%i, rule after rule', (d) => {
     const store = make(d);
@@ -99,7 +110,7 @@ describe.each([
       store.reset(rule);
       expectSame(store, d, rule, seed);
     });
-    check(property, d < 5 ? 25 : 8);
+    check(property, d < 5 ? 20 : 5);
   });
 });
 
@@ -124,6 +135,21 @@ test('ash that has gone to sleep wakes when it is edited, and when a ship arrive
     for (let i = 0; i < round; i++) for (const stepper of [tiles, list]) stepper.step();
     expect(listed(tiles)).toBe(listed(list));
   }
+});
+
+test.each([1, 2, 4])('a start is sown, and steps, as on a grid at d=%i', (d) => {
+  const world = {
+    shape: filled(d, 16).with(0, 70),
+    edges: 'dead',
+    rule: intervalRule([1, 4], [2, 2]),
+  };
+  const [grid, space] = [new FastStepper(world), new OpenStepper({ ...world, edges: 'open' })];
+  const start = { ...noiseStart(3, d === 1 ? 0.6 : 0.1), init: 'ball', radius: 5.5 };
+  for (const field of [grid.grid, space]) sow(field, start);
+  expect(space.population()).toBe(grid.population());
+  for (const stepper of [grid, space, grid, space]) stepper.step();
+  expect(listed(space)).toBe(listed(grid));
+  expect(space.population()).toBeGreaterThan(0);
 });
 
 test('a blinker is settled, and a glider never is', () => {

@@ -1,13 +1,11 @@
 import { OutOfSpace } from '../error.js';
+import { bitAt, type Plane } from '../grid.js';
 import { includes, nextState, type Rule } from '../rule.js';
 import { filled, forEachPoint, range, stridesOf, volume, type Box, type Point } from '../shape.js';
 import type { Selection } from '../stepper.js';
 import { PointIndex } from './point-index.js';
 import { SUM_BYTES, Sums } from './sorted-sums.js';
 import { outOfMemory, type Store } from './store.js';
-
-/** Nanoseconds that a step spends on one entry of a list of sums. */
-const ENTRY_COST = 4;
 
 /** The cells of one generation. A cell that was set dead stays in the list, in state 0. */
 class Generation {
@@ -65,12 +63,11 @@ class Generation {
 }
 
 /**
- * Open space as a list of cells, for the ranks and patterns at which a tile would be nearly empty.
+ * Open space as a list of cells, for a line, and for the ranks at which a tile is nearly all border.
  * The box sum is separable here too: cells are numbered so that a move along an axis adds a
  * constant, and a three-wide sum is a merge of three sorted lists.
  */
 export class CellList implements Store {
-  cost = 0;
   private now: Generation;
   private before: Generation;
   private next: Generation;
@@ -105,10 +102,13 @@ export class CellList implements Store {
     now.count((now.states[id] = state), 1);
   }
 
+  addRun(start: Point, length: number, bits: Plane): void {
+    for (let i = 0; i < length; i++) if (bitAt(bits, i)) this.set(start.with(0, start[0] + i), 1);
+  }
+
   step(): void {
     const { now, before, next } = this;
     next.clear();
-    this.cost = 0;
     if (now.occupied > 0) this.stepCells(now.sorted());
     [this.before, this.now, this.next] = [now, next, before];
   }
@@ -116,7 +116,6 @@ export class CellList implements Store {
   clear(): void {
     this.now.clear();
     this.before.clear();
-    this.cost = 0;
   }
 
   reset(rule: Rule): void {
@@ -195,7 +194,6 @@ export class CellList implements Store {
         this.most.sums,
       );
       if (!fits) throw outOfMemory(this.limit);
-      this.cost += ENTRY_COST * out.length;
       sums = out;
     }
 

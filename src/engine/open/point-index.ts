@@ -9,6 +9,8 @@ export class PointIndex {
   coordinates: Int32Array;
   /** A point's number plus one, in the first free slot from its hash. Never more than half full. */
   private slots = new Int32Array(2 * FIRST_CAPACITY);
+  /** The point last found, which is often the next one wanted. */
+  private recent = 0;
 
   constructor(readonly d: number) {
     this.coordinates = new Int32Array(d * FIRST_CAPACITY);
@@ -21,7 +23,10 @@ export class PointIndex {
 
   /** The point's number, or -1. */
   find(point: ArrayLike<number>): number {
-    return this.slots[this.slotOf(point)] - 1;
+    if (this.recent < this.size && this.isAt(this.recent, point)) return this.recent;
+    const id = this.slots[this.slotOf(point)] - 1;
+    if (id >= 0) this.recent = id;
+    return id;
   }
 
   /** Numbers a point that is not yet here. */
@@ -57,7 +62,7 @@ export class PointIndex {
   }
 
   private slotOf(point: ArrayLike<number>): number {
-    const { d, coordinates, slots } = this;
+    const { d, slots } = this;
     let hash = 0;
     for (let axis = 0; axis < d; axis++)
       hash = Math.imul(hash ^ (hash >>> 15) ^ point[axis], 0x2c1b3c6d);
@@ -66,12 +71,15 @@ export class PointIndex {
       ;
       slot = (slot + 1) & (slots.length - 1)
     ) {
-      const start = (slots[slot] - 1) * d;
-      if (start < 0) return slot;
-      let axis = 0;
-      while (axis < d && coordinates[start + axis] === point[axis]) axis++;
-      if (axis === d) return slot;
+      if (slots[slot] === 0 || this.isAt(slots[slot] - 1, point)) return slot;
     }
+  }
+
+  private isAt(id: number, point: ArrayLike<number>): boolean {
+    const { d, coordinates } = this;
+    let axis = 0;
+    while (axis < d && coordinates[id * d + axis] === point[axis]) axis++;
+    return axis === d;
   }
 
   private grow(): void {

@@ -1,6 +1,8 @@
 import { InputError, OutOfSpace } from '../error.js';
 import { formatRule, includes, type Rule, type World } from '../rule.js';
-import type { Box, Point } from '../shape.js';
+import type { Plane } from '../grid.js';
+import type { Field } from '../seed.js';
+import type { Box, Point, Shape } from '../shape.js';
 import type { Selection, Stepper } from '../stepper.js';
 import { CellList } from './cell-list.js';
 import type { Store } from './store.js';
@@ -21,7 +23,7 @@ export function checkOpenRule(rule: Rule): void {
 }
 
 /** Steps unbounded space, in time and memory that follow the active cells. */
-export class OpenStepper implements Stepper {
+export class OpenStepper implements Stepper, Field {
   private store: Store;
   private safeSteps = SAFE_STEPS;
 
@@ -32,7 +34,7 @@ export class OpenStepper implements Stepper {
   ) {
     checkOpenRule(world.rule);
     const d = world.shape.length;
-    const sides = d < 5 ? tileShapeOf(d) : undefined;
+    const sides = tileShapeOf(d);
     this.store = sides ? new Tiles(sides, world.rule, memory) : new CellList(d, world.rule, memory);
   }
 
@@ -48,6 +50,15 @@ export class OpenStepper implements Stepper {
       );
     }
     this.store.set(point, state);
+  }
+
+  /** The box of the world's shape, in which a start is sown. */
+  get shape(): Shape {
+    return this.world.shape;
+  }
+
+  addRun(start: Point, length: number, bits: Plane): void {
+    this.store.addRun(start, length, bits);
   }
 
   wasAlive(point: Point): boolean {

@@ -1,18 +1,18 @@
 import { OutOfSpace } from '../error.js';
 import { formatBytes } from '../limits.js';
 import type { Rule } from '../rule.js';
-import type { Box } from '../shape.js';
+import type { Plane } from '../grid.js';
+import type { Box, Point } from '../shape.js';
 import type { Stepper } from '../stepper.js';
 
 /** One way to hold the cells of open space. */
 export interface Store extends Omit<Stepper, 'world'> {
+  addRun(start: Point, length: number, bits: Plane): void;
   occupied(): number;
   bounds(): Box | undefined;
   settled(): boolean;
   /** Clears it, and changes the rule. */
   reset(rule: Rule): void;
-  /** About how many nanoseconds the last step took, going by the work that it did. */
-  readonly cost: number;
 }
 
 export function outOfMemory(limit: number): OutOfSpace {

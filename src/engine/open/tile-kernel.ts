@@ -7,6 +7,8 @@ import {
   I32,
   I64,
   V128,
+  advance,
+  doWhile,
   assemble,
   assign,
   choose,
@@ -22,26 +24,30 @@ import { capOf, decide, planesOf, sumLine, tallyOf, withDecay } from '../fast/lo
 import type { Counting, Tally } from '../fast/logic.js';
 import type { Rule } from '../rule.js';
 import { range, stridesOf, sum } from '../shape.js';
-import { CHANGED, OCCUPIED, POPULATION, type TileLayout } from './tile-layout.js';
+import { CHANGED, PAIRS, firstPair, onBorder } from './tile-changes.js';
+import { OCCUPIED, POPULATION, type TileLayout } from './tile-layout.js';
 
-/** Exports a function for each turn, which takes a tile's address and returns its changes. */
+/** Exports a function for each turn, which takes a tile and the part to step, and returns its changes. */
 export function compileTileKernel(layout: TileLayout, rule: Rule): WebAssembly.Module {
   const step = (turn: number): Func => ({
-    params: [I32],
+    params: [I32, I32],
     result: I32,
-    write: ([tile], declare) => new TileStep(layout, rule, turn, tile, declare).write(),
+    write: ([tile, part], declare) => new TileStep(layout, rule, turn, tile, declare).write(part),
   });
   return assemble({ 0: step(0), 1: step(1) });
 }
 
-/** For each axis beyond the sheet, a place along it. */
-type Place = readonly Local[];
+/** A value that is kept up in loops: where it starts, and what a layer along an axis adds to it. */
+type Running = readonly [variable: Local, start: Code, term: (axis: number, layer: Local) => Code];
 
 class TileStep {
   private readonly counting: Counting;
-  private readonly outerSides: readonly number[];
-  /** Bytes from a scratch entry to the next, along each axis beyond the sheet. */
+  /** The axes beyond the sheet. */
+  private readonly outerAxes: readonly number[];
+  /** Bytes from a scratch entry to the next, along each of them. */
   private readonly entryStrides: readonly number[];
+  /** The layers to step along each of them. */
+  private readonly spans: readonly { from: Local; to: Local }[];
   private readonly changes: Local;
   /** The changed cells of all sheets laid over each other: of every vector, and of the one on y's border. */
   private readonly changed: { all: Local; border: Local };
@@ -54,18 +60,20 @@ class TileStep {
     private readonly declare: Declare,
   ) {
     this.counting = { neighbourhood: rule.neighbourhood, cap: capOf(rule, layout.sides.length) };
-    this.outerSides = layout.sides.slice(2);
-    this.entryStrides = stridesOf(this.outerSides.map((side) => side + 2)).map(
-      (stride) => stride * layout.entryBytes,
-    );
+    this.outerAxes = range(layout.sides.length).slice(2);
+    const entries = stridesOf(layout.sides.map((side, axis) => (axis > 1 ? side + 2 : 1)));
+    this.entryStrides = entries.map((stride) => stride * layout.entryBytes);
+    this.spans = layout.sides.map(() => ({ from: declare(I32), to: declare(I32) }));
     this.changes = declare(I32);
-    this.changed = { all: declare(V128), border: declare(V128) };
+    const all = declare(V128);
+    this.changed = { all, border: layout.sheetBytes > 16 ? declare(V128) : all };
   }
 
-  write(): Code {
+  write(part: Local): Code {
     return [
+      this.outerAxes.map((axis) => this.findSpan(axis, part)),
       this.sheetPass(),
-      this.outerSides.map((_, outer) => this.rowPass(outer)),
+      this.outerAxes.map((axis) => this.rowPass(axis)),
       when(v128.any(this.changed.all), [this.noteSheetBorders(), this.count()]),
       this.changes,
     ];
@@ -76,9 +84,43 @@ class TileStep {
     return this.turn === 0 ? 0 : this.layout.sides[axis] - 2;
   }
 
-  /** Whether the next step of another tile reads this layer of the generation being written. */
-  private onBorder(axis: number, layer: number): boolean {
-    return this.turn === 0 ? layer >= this.layout.sides[axis] - 2 : layer < 2;
+  private findSpan(axis: number, part: Local): Code {
+    const pairs = i32.and(i32.shiftRight(part, i32.of(firstPair(axis))), i32.of(2 ** PAIRS - 1));
+    const { from, to } = this.spans[axis];
+    return [
+      assign(from, times(i32.trailingZeros(pairs), 2)),
+      assign(to, times(i32.sub(i32.of(32), i32.leadingZeros(pairs)), 2)),
+    ];
+  }
+
+  /**
+   * The loops of the pass along one axis, over every axis beyond the sheet. Those that are yet to be
+   * summed have a border of two more layers.
+   */
+  private loops(pass: number, values: readonly Running[], body: Code): Code {
+    const nest = (axis: number, totals: readonly Code[]): Code => {
+      if (axis < 2) return [values.map(([variable], i) => assign(variable, totals[i])), body];
+      const layer = this.declare(I32);
+      const here = values.map(() => this.declare(I32));
+      const { from, to } = this.spans[axis];
+      const turn = [
+        values.map(([, , term], i) => assign(here[i], i32.add(totals[i], term(axis, layer)))),
+        nest(axis - 1, here),
+        advance(layer, axis === pass ? 2 : 1),
+      ];
+      return [
+        assign(layer, from),
+        doWhile(turn, i32.ne(layer, i32.add(to, i32.of(axis > pass ? 2 : 0)))),
+      ];
+    };
+    return nest(
+      this.layout.sides.length - 1,
+      values.map(([, start]) => start),
+    );
+  }
+
+  private entries(entry: Local): Running {
+    return [entry, i32.of(0), (axis, layer) => times(layer, this.entryStrides[axis])];
   }
 
   private sheetPass(): Code {
@@ -86,7 +128,6 @@ class TileStep {
     const { lane, sides, strides, sheetBytes, planeBytes } = layout;
     const [rows, vectors] = [128 / lane, sheetBytes / 16];
     const [link, offset, entry] = [I32, I32, I32].map(declare);
-    const place = this.outerSides.map(() => declare(I32));
     /** The sheet in each of the four tiles that meet here, low x and low y first. */
     const sheets = range(4).map(() => declare(I32));
     const c = new Circuit(declare);
@@ -121,82 +162,67 @@ class TileStep {
     for (let v = 0; v < vectors; v++) {
       const tally = sumThree(1, (plane, k) => alongY((u) => rowSum(u)[plane], v, k));
       const state = range(layout.planes).map((plane) => alongY((u) => alongX(plane, u, 1), v, 1));
-      if (place.length === 0) this.applyRule(c, this.tile, 16 * v, state, tally, i32.of(0));
+      if (this.outerAxes.length === 0) this.applyRule(c, this.tile, 16 * v, state, tally);
       else this.storeEntry(c, entry, 16 * v, [...state, ...planesOf(counting, tally)]);
     }
 
-    const layers = place.map((at, outer) => i32.add(at, i32.of(this.start(outer + 2))));
+    const read = (axis: number, layer: Local): Code => i32.add(layer, i32.of(this.start(axis)));
     // The side is a power of two, so a layer's one high bit says which of the two tiles holds it.
-    const links = layers.map((layer, outer) => {
-      const [own, other] = [i32.of(0), i32.of(16 << outer)];
-      const high = i32.and(layer, i32.of(sides[outer + 2]));
+    const linkOf = (axis: number, layer: Local): Code => {
+      const [own, other] = [i32.of(0), i32.of(4 << axis)];
+      const high = i32.and(read(axis, layer), i32.of(sides[axis]));
       return turn === 0 ? choose(high, other, own) : choose(high, own, other);
+    };
+    const offsetOf = (axis: number, layer: Local): Code =>
+      times(i32.and(read(axis, layer), i32.of(sides[axis] - 1)), strides[axis] / 8);
+    const aim = sheets.map((sheet, corner) => {
+      const address = i32.load(link, layout.links[turn] + 4 * (turn === 0 ? corner : 3 - corner));
+      return assign(sheet, i32.add(address, offset));
     });
-    const within = layers.map((layer, outer) => i32.and(layer, i32.of(sides[outer + 2] - 1)));
-    const aim = [
-      assign(
-        link,
-        links.reduce((all, one) => i32.add(all, one), this.tile),
-      ),
-      assign(
-        offset,
-        dot(
-          within,
-          strides.slice(2).map((bits) => bits / 8),
-        ),
-      ),
-      assign(entry, dot(place, this.entryStrides)),
-      sheets.map((sheet, corner) => {
-        const address = i32.load(link, layout.links[turn] + 4 * (turn === 0 ? corner : 3 - corner));
-        return assign(sheet, i32.add(address, offset));
-      }),
-    ];
-    return place.reduce<Code>(
-      (body, at, outer) => repeat(at, sides[outer + 2] + 2, 1, body),
+    return this.loops(
+      1,
+      [[link, this.tile, linkOf], [offset, i32.of(0), offsetOf], this.entries(entry)],
       [aim, c.code],
     );
   }
 
   /** Sums two sheets at a time along an axis beyond the sheet. */
-  private rowPass(outer: number): Code {
-    const { layout, counting, outerSides, entryStrides, declare } = this;
-    const { planes, sheetBytes } = layout;
-    const isLast = outer === outerSides.length - 1;
-    const [vector, entry, target] = [I32, I32, I32].map(declare);
-    const place = outerSides.map(() => declare(I32));
-    const sheetStrides = layout.strides.slice(2).map((bits) => bits / 8);
+  private rowPass(axis: number): Code {
+    const { layout, counting, entryStrides, declare } = this;
+    const { planes, sheetBytes, strides } = layout;
+    const isLast = axis === layout.sides.length - 1;
+    const [entry, target, pairs] = [I32, I32, I32].map(declare);
     const c = new Circuit(declare);
     const load = (at: number, plane: number): Wire =>
       c.load(entry, layout.scratch + at + plane * sheetBytes);
 
-    const line = range(4).map((i) =>
-      tallyOf(counting, outer + 2, (plane) => load(i * entryStrides[outer], planes + plane)),
-    );
-    sumLine(c, counting, line).forEach((tally, i) => {
-      const at = i * entryStrides[outer];
-      if (!isLast)
-        return this.storeEntry(c, entry, at + planes * sheetBytes, planesOf(counting, tally));
-      // Each sum has moved to the lowest of its three entries, and the cell itself has stayed.
-      const state = range(planes).map((plane) => load(at + sum(entryStrides), plane));
-      this.applyRule(
-        c,
-        target,
-        i * sheetStrides[outer],
-        state,
-        tally,
-        this.bordersOf(place),
-        vector,
+    const differences = range(sheetBytes / 16).flatMap((v) => {
+      const line = range(4).map((i) =>
+        tallyOf(counting, axis, (plane) => load(16 * v + i * entryStrides[axis], planes + plane)),
       );
+      return sumLine(c, counting, line).map((tally, i) => {
+        const at = 16 * v + i * entryStrides[axis];
+        if (isLast) {
+          // Each sum has moved to the lowest of its three entries, and the cell itself has stayed.
+          const middle = sum(entryStrides.slice(2));
+          const state = range(planes).map((plane) => load(at + middle, plane));
+          return this.applyRule(c, target, 16 * v + (i * strides[axis]) / 8, state, tally);
+        }
+        this.storeEntry(c, entry, at + planes * sheetBytes, planesOf(counting, tally));
+        return ZERO;
+      });
     });
+    if (!isLast) return this.loops(axis, [this.entries(entry)], c.code);
 
-    const aim = [
-      assign(entry, i32.add(vector, dot(place, entryStrides))),
-      isLast ? assign(target, i32.add(i32.add(this.tile, vector), dot(place, sheetStrides))) : [],
-    ];
-    return place.reduce(
-      (body, at, other) =>
-        repeat(at, outerSides[other] + (other > outer ? 2 : 0), other === outer ? 2 : 1, body),
-      repeat(vector, sheetBytes, 16, [aim, c.code]),
+    const differs = v128.any(c.emit(differences.reduce((a, b) => c.or(a, b))));
+    const note = assign(this.changes, i32.or(this.changes, choose(differs, pairs, i32.of(0))));
+    const pairOf = (along: number, layer: Local): Code =>
+      i32.shiftLeft(i32.of(1 << firstPair(along)), i32.shiftRight(layer, i32.of(1)));
+    const sheetOf = (along: number, layer: Local): Code => times(layer, strides[along] / 8);
+    return this.loops(
+      axis,
+      [this.entries(entry), [target, this.tile, sheetOf], [pairs, i32.of(0), pairOf]],
+      [c.code, note],
     );
   }
 
@@ -207,47 +233,32 @@ class TileStep {
     wires.forEach((wire, plane) => c.store(entry, scratch + offset + plane * sheetBytes, wire));
   }
 
-  /** A bit for each axis beyond the sheet on whose border the place lies. */
-  private bordersOf(place: Place): Code {
-    return place.reduce((borders: Code, at, outer) => {
-      const first = this.turn === 0 ? this.outerSides[outer] - 2 : 0;
-      const isBorder = i32.eq(i32.and(at, i32.of(~1)), i32.of(first));
-      return i32.or(borders, i32.shiftLeft(isBorder, i32.of(outer + 2)));
-    }, i32.of(0));
-  }
-
-  /** Writes a vector of the next generation, `offset` bytes after `target`, which is `vector` bytes into its sheet. */
+  /** Writes a vector of the next generation, and gives the cells that differ from those that were there. */
   private applyRule(
     c: Circuit,
     target: Local,
     offset: number,
     [alive, ...stage]: readonly Wire[],
     { count }: Tally,
-    borders: Code,
-    vector?: Local,
-  ): void {
-    const { layout, rule, changed, changes } = this;
+  ): Wire {
+    const { layout, rule, changed } = this;
+    for (const bit of count.bits) c.emit(bit);
     const verdict = decide(c, count, rule, layout.sides.length, alive);
     const next = withDecay(c, rule.states, { alive, stage, verdict });
     const wires = [next.alive, ...next.stage];
     const offsets = wires.map(
       (_, plane) => layout.cells[1 - this.turn] + offset + plane * layout.planeBytes,
     );
-    const differs = c.emit(
-      wires.reduce((any, wire, i) => c.or(any, c.xor(wire, c.load(target, offsets[i]))), ZERO),
+    const differs = wires.reduce(
+      (any, wire, i) => c.or(any, c.xor(wire, c.load(target, offsets[i]))),
+      ZERO,
     );
+    const isBorder = offset % layout.sheetBytes === (this.turn === 0 ? layout.sheetBytes - 16 : 0);
+    const value = c.emit(differs);
+    for (const all of new Set([changed.all, isBorder ? changed.border : changed.all]))
+      c.code.push(assign(all, [all, value, v128.or]));
     wires.forEach((wire, plane) => c.store(target, offsets[plane], wire));
-
-    const gather = (all: Local): Code => assign(all, [all, differs, v128.or]);
-    const borderVector = this.turn === 0 ? layout.sheetBytes - 16 : 0;
-    c.code.push(gather(changed.all));
-    if (!vector) return void c.code.push(offset === borderVector ? gather(changed.border) : []);
-    c.code.push(
-      layout.sheetBytes === 16
-        ? gather(changed.border)
-        : when(i32.eq(vector, i32.of(borderVector)), gather(changed.border)),
-      assign(changes, i32.or(changes, choose(v128.any(differs), borders, i32.of(0)))),
-    );
+    return differs;
   }
 
   private noteSheetBorders(): Code {
@@ -259,9 +270,9 @@ class TileStep {
       );
       return v128.any([cells, v128.of(mask), v128.and]);
     };
-    const x = touches(this.changed.all, (bit) => this.onBorder(0, bit % lane));
+    const x = touches(this.changed.all, (bit) => onBorder(sides[0], 1 - this.turn, bit % lane));
     const y = touches(this.changed.border, (bit) =>
-      this.onBorder(1, firstRow + Math.floor(bit / lane)),
+      onBorder(sides[1], 1 - this.turn, firstRow + Math.floor(bit / lane)),
     );
     return assign(
       this.changes,
@@ -299,9 +310,6 @@ class TileStep {
   }
 }
 
-function dot(values: readonly Code[], strides: readonly number[]): Code {
-  return values.reduce(
-    (total: Code, value, i) => i32.add(total, i32.mul(value, i32.of(strides[i]))),
-    i32.of(0),
-  );
+function times(value: Code, factor: number): Code {
+  return i32.mul(value, i32.of(factor));
 }

@@ -18,15 +18,13 @@ const TILE_SHAPES: readonly Shape[] = [
   [32, 32],
   [16, 16, 8],
   [16, 8, 8, 8],
-  [16, 8, 4, 4, 4],
+  [16, 8, 8, 8, 8],
   [16, 8, 4, 4, 4, 4],
   [16, 8, 4, 4, 4, 4, 4],
 ];
 
 /** The words that start a tile. The counts have a word for each turn. */
-export const [POPULATION, OCCUPIED, CHANGES, AWAKE, ID, LINKS] = [0, 2, 4, 5, 6, 8];
-/** `CHANGES` has a bit for each axis on whose border a cell changed, and these. */
-export const [CHANGED, EDITED] = [1 << 16, 1 << 17];
+export const [POPULATION, OCCUPIED, CHANGES, ID, LINKS] = [0, 2, 4, 5, 6];
 
 export interface TileLayout {
   /** Powers of two. */

@@ -14,6 +14,12 @@ export class TileMap {
   readonly index: PointIndex;
   /** The whole memory. Adding a tile may replace it. */
   words: Int32Array;
+  /**
+   * The part of each tile that is to be stepped, at the tile's address shifted right by `shift`.
+   * Many tiles wake each one, so this lies apart from them, where it stays in cache.
+   */
+  parts: Int32Array;
+  readonly shift: number;
   readonly limit: number;
   private readonly position: number[];
   private readonly probe: number[];
@@ -27,7 +33,9 @@ export class TileMap {
     this.position = filled(layout.sides.length, 0);
     this.index = new PointIndex(layout.sides.length);
     this.probe = filled(layout.sides.length, 0);
+    this.shift = 31 - Math.clz32(layout.tileBytes);
     this.words = new Int32Array(memory.buffer);
+    this.parts = new Int32Array(this.words.byteLength >>> this.shift);
     this.reserve(layout.firstTile);
     this.words.fill(0, 0, layout.tileBytes / 4);
   }
@@ -46,8 +54,8 @@ export class TileMap {
   add(position: Point): number {
     const { size, d } = this.index;
     const [tile, end] = [this.address(size), this.address(size + 1)];
-    // Beside the memory, a tile has its place in the index and in the stepper's two lists.
-    if (end + size * (PointIndex.bytesEach(d) + 16) > this.limit) return 0;
+    // Beside the memory, a tile has its place in the index, in `parts` and in the stepper's lists.
+    if (end + size * (PointIndex.bytesEach(d) + 24) > this.limit) return 0;
     this.reserve(end);
     this.words.fill(0, tile >> 2, end >> 2);
     this.link(tile, position);
@@ -99,5 +107,8 @@ export class TileMap {
     const wanted = Math.max(bytes, Math.min(4 * held, MAX_BYTES));
     this.memory.grow(Math.ceil((wanted - held) / PAGE_BYTES));
     this.words = new Int32Array(this.memory.buffer);
+    const { parts } = this;
+    this.parts = new Int32Array(this.words.byteLength >>> this.shift);
+    this.parts.set(parts);
   }
 }

@@ -1,19 +1,13 @@
 import { instantiate, type Exports } from '../../wasm/assembler.js';
+import { bitsAt, type Plane } from '../grid.js';
 import { formatRule, type Rule } from '../rule.js';
-import { volume, type Box, type Point, type Shape } from '../shape.js';
+import { type Box, type Point, type Shape } from '../shape.js';
 import type { Selection } from '../stepper.js';
 import { outOfMemory, type Store } from './store.js';
 import { TileCells } from './tile-cells.js';
 import { compileTileKernel } from './tile-kernel.js';
-import {
-  AWAKE,
-  CHANGED,
-  CHANGES,
-  EDITED,
-  OCCUPIED,
-  POPULATION,
-  tileLayoutOf,
-} from './tile-layout.js';
+import { EDITED, Reach, changeAt } from './tile-changes.js';
+import { CHANGES, OCCUPIED, POPULATION, tileLayoutOf } from './tile-layout.js';
 import type { TileLayout } from './tile-layout.js';
 import { TileMap } from './tile-map.js';
 
@@ -24,16 +18,11 @@ const CACHED_KERNELS = 64;
 const kernels = new Map<string, WebAssembly.Module>();
 
 function kernelFor(layout: TileLayout, rule: Rule): WebAssembly.Module {
-  const key = `${layout.sides.length} ${formatRule(rule)}`;
+  const key = `${layout.sides.join()} ${formatRule(rule)}`;
   const kernel = kernels.get(key) ?? compileTileKernel(layout, rule);
   if (kernels.size === CACHED_KERNELS) kernels.clear();
   kernels.set(key, kernel);
   return kernel;
-}
-
-/** About how many nanoseconds a step of one tile takes. */
-export function tileCost(sides: Shape): number {
-  return (volume(sides.map((side) => side + 2)) * sides.length) / 80;
 }
 
 /**
@@ -56,17 +45,15 @@ export class Tiles implements Store {
   private readonly awake: number[] = [];
   private awakeCount = 0;
   private sweepAt = SPARE_TILES;
+  private readonly reaches: Reach[];
 
   constructor(
     private readonly sides: Shape,
     private rule: Rule,
     private readonly limit: number,
   ) {
+    this.reaches = [0, 1].map((turn) => new Reach(sides, turn));
     this.layOut();
-  }
-
-  get cost(): number {
-    return this.awakeCount * tileCost(this.sides);
   }
 
   get(point: Point): number {
@@ -80,29 +67,38 @@ export class Tiles implements Store {
   }
 
   set(point: Point, state: number): void {
-    const { cells, turn, totals, sides } = this;
-    let tile = cells.locate(point, turn);
-    const old = cells.stateAt(tile, turn, cells.bit);
+    const { cells, turn } = this;
+    const found = cells.locate(point, turn);
+    const old = cells.stateAt(found, turn, cells.bit);
     if (state === old) return;
-    tile ||= this.map.add(cells.position);
-    if (tile === 0) throw outOfMemory(this.map.limit);
+    const tile = found || this.addTile();
     cells.write(tile, turn, cells.bit, state);
-    const { words } = this.map;
-    const header = tile >> 2;
-    const born = Number(state === 1) - Number(old === 1);
-    const added = Number(state > 0) - Number(old > 0);
-    words[header + POPULATION + turn] += born;
-    totals[POPULATION + turn] += born;
-    words[header + OCCUPIED + turn] += added;
-    totals[OCCUPIED + turn] += added;
-    if (words[header + CHANGES] === 0) this.changed[this.changedCount++] = tile;
-    let changes = CHANGED | EDITED;
-    for (let axis = 0, rest = cells.bit; axis < sides.length; axis++) {
-      const layer = rest & (sides[axis] - 1);
-      if (turn === 0 ? layer < 2 : layer >= sides[axis] - 2) changes |= 1 << axis;
-      rest >>= 31 - Math.clz32(sides[axis]);
+    this.noteEdit(
+      tile,
+      cells.bit,
+      Number(state === 1) - Number(old === 1),
+      Number(state > 0) - Number(old > 0),
+    );
+  }
+
+  addRun(start: Point, length: number, bits: Plane): void {
+    const { cells, turn, sides } = this;
+    const point = [...start];
+    for (let i = 0; i < length;) {
+      point[0] = start[0] + i;
+      let tile = cells.locate(point, turn);
+      const end = Math.min(length, i + sides[0] - (cells.bit & (sides[0] - 1)));
+      const row = bitsAt(bits, i, end - i);
+      i = end;
+      if (row === 0) continue;
+      tile ||= this.addTile();
+      this.map.words[((tile + this.map.layout.cells[turn]) >> 2) + (cells.bit >> 5)] |=
+        row << cells.bit;
+      let born = 0;
+      for (let rest = row; rest !== 0; rest &= rest - 1) born++;
+      this.noteEdit(tile, cells.bit + 31 - Math.clz32(row & -row), born, born);
+      this.noteEdit(tile, cells.bit + 31 - Math.clz32(row), 0, 0);
     }
-    words[header + CHANGES] |= changes;
   }
 
   step(): void {
@@ -112,7 +108,7 @@ export class Tiles implements Store {
       this.sweepAt = 2 * this.map.index.size + SPARE_TILES;
     }
     const { awake, awakeCount, changed, totals } = this;
-    const { words } = this.map;
+    const { words, parts, shift } = this.map;
     const stepTile = (this.kernel ?? this.compile())[this.turn];
     const turn = (this.turn ^= 1);
     let count = 0;
@@ -123,12 +119,14 @@ export class Tiles implements Store {
       const header = tile >> 2;
       born -= words[header + POPULATION + turn];
       added -= words[header + OCCUPIED + turn];
+      const before = words[header + CHANGES];
       // An edited generation does not follow from the one before, so it must be written over too.
-      const changes = stepTile(tile) | (words[header + CHANGES] & EDITED ? CHANGED : 0);
+      const changes =
+        stepTile(tile, parts[tile >> shift]) | (before & EDITED ? before ^ EDITED : 0);
       born += words[header + POPULATION + turn];
       added += words[header + OCCUPIED + turn];
       words[header + CHANGES] = changes;
-      words[header + AWAKE] = 0;
+      parts[tile >> shift] = 0;
       if (changes !== 0) changed[count++] = tile;
     }
     this.changedCount = count;
@@ -145,7 +143,7 @@ export class Tiles implements Store {
       const tile = map.address(id);
       if (!this.isNeeded(tile)) continue;
       words.fill(0, (tile + layout.cells[0]) >> 2, (tile + layout.tileBytes) >> 2);
-      for (let word = 0; word <= AWAKE; word++) words[(tile >> 2) + word] = 0;
+      for (let word = 0; word <= CHANGES; word++) words[(tile >> 2) + word] = 0;
     }
     for (let i = 0; i < this.totals.length; i++) this.totals[i] = 0;
     this.turn = this.changedCount = this.awakeCount = 0;
@@ -185,6 +183,26 @@ export class Tiles implements Store {
     this.cells.scan(box, turn, which === 'occupied' ? this.map.layout.planes : 1, visit);
   }
 
+  /** Makes the tile that `locate` did not find. */
+  private addTile(): number {
+    const tile = this.map.add(this.cells.position);
+    if (tile === 0) throw outOfMemory(this.map.limit);
+    return tile;
+  }
+
+  /** Notes a change at this bit, and that so many more cells are alive, and are not dead. */
+  private noteEdit(tile: number, bit: number, born: number, added: number): void {
+    const { turn, totals } = this;
+    const { words } = this.map;
+    const header = tile >> 2;
+    words[header + POPULATION + turn] += born;
+    totals[POPULATION + turn] += born;
+    words[header + OCCUPIED + turn] += added;
+    totals[OCCUPIED + turn] += added;
+    if (words[header + CHANGES] === 0) this.changed[this.changedCount++] = tile;
+    words[header + CHANGES] |= EDITED | changeAt(this.sides, turn, bit);
+  }
+
   private layOut(): void {
     this.map = new TileMap(tileLayoutOf(this.sides, this.rule.states), this.memory, this.limit);
     this.cells = new TileCells(this.map);
@@ -199,24 +217,27 @@ export class Tiles implements Store {
   private wake(): boolean {
     const { map, changed, awake } = this;
     const links = map.layout.links[1 - this.turn] >> 2;
-    let { words } = map;
+    const reach = this.reaches[this.turn];
+    const { shift } = map;
+    let { words, parts } = map;
     let count = 0;
     for (let i = 0; i < this.changedCount; i++) {
       const header = changed[i] >> 2;
-      const borders = words[header + CHANGES] & (CHANGED - 1);
+      const changes = words[header + CHANGES];
+      const borders = reach.borders(changes);
       // Every subset of the borders, the empty one last: that is the tile itself.
       for (let axes = borders; ; axes = (axes - 1) & borders) {
         let tile = words[header + links + axes];
         if (tile === 0) {
           tile = map.addNeighbour(changed[i], axes, 2 * this.turn - 1);
-          words = map.words;
+          ({ words, parts } = map);
         }
         if (tile === 0) {
-          while (count > 0) words[(awake[--count] >> 2) + AWAKE] = 0;
+          while (count > 0) parts[awake[--count] >> shift] = 0;
           return false;
         }
-        if (words[(tile >> 2) + AWAKE] === 0) awake[count++] = tile;
-        words[(tile >> 2) + AWAKE] = 1;
+        if (parts[tile >> shift] === 0) awake[count++] = tile;
+        parts[tile >> shift] |= reach.part(changes, axes);
         if (axes === 0) break;
       }
     }
