@@ -4,6 +4,8 @@ export interface IndexedImage {
   readonly height: number;
   readonly pixels: Uint8Array;
   readonly palette: Uint8Array;
+  /** Nothing is drawn outside it. */
+  clip?: Rect;
 }
 
 export interface Rect {
@@ -27,9 +29,11 @@ export function fillRect(
   height: number,
   ink: number,
 ): void {
-  const left = Math.max(0, x);
-  const right = Math.min(frame.width, x + width);
-  for (let row = Math.max(0, y); row < Math.min(frame.height, y + height); row++) {
+  const { clip } = frame;
+  const left = Math.max(clip?.x ?? 0, x);
+  const right = Math.min(clip ? clip.x + clip.width : frame.width, x + width);
+  const bottom = Math.min(clip ? clip.y + clip.height : frame.height, y + height);
+  for (let row = Math.max(clip?.y ?? 0, y); row < bottom; row++) {
     const start = row * frame.width;
     if (width > 24) frame.pixels.fill(ink, start + left, start + Math.max(left, right));
     else for (let i = start + left; i < start + right; i++) frame.pixels[i] = ink;
@@ -48,7 +52,7 @@ export function drawLine(
   for (let i = 0; i <= steps; i++) {
     const x = Math.floor(x0 + ((x1 - x0) * i) / steps - back);
     const y = Math.floor(y0 + ((y1 - y0) * i) / steps - back);
-    if (thickness > 1) fillRect(frame, x, y, thickness, thickness, ink);
+    if (thickness > 1 || frame.clip) fillRect(frame, x, y, thickness, thickness, ink);
     else if (x >= 0 && x < frame.width) frame.pixels[y * frame.width + x] = ink;
   }
 }

@@ -35,6 +35,7 @@ export class Surface implements IndexedImage, Picture {
   readonly palette = new Uint8Array(768);
   /** How many of the palette's entries are in use. */
   paletteSize = 0;
+  clip?: Rect;
   /** Whether the palette's first entry stands for nothing at all. */
   transparent = false;
   private readonly bytes: Uint8Array;
@@ -72,7 +73,8 @@ export class Surface implements IndexedImage, Picture {
   }
 
   /** Draws a sprite with `ink` as the index of its first face. One that leaves the frame is drawn only if clipped. */
-  stamp(sprite: Sprite, x: number, y: number, ink: number, clip?: Rect): void {
+  stamp(sprite: Sprite, x: number, y: number, ink: number): void {
+    const { clip } = this;
     const left = x + sprite.left;
     const top = y + sprite.top;
     const right = left + sprite.width;

@@ -53,10 +53,12 @@ export class FlatRenderer implements Renderer {
       const slice = frame.slices[i];
       if (panel.axes.length < 3) return drawSquares(surface, frame, panel, slice, brush);
       const cells = volume(slice.shape.slice(0, 3));
-      cubes[i].forEach(({ painter, origin, clip }, tile) =>
-        painter.drawContents(surface, slice.voxels.subarray(tile * cells), origin, clip),
-      );
+      cubes[i].forEach(({ painter, origin, clip }, tile) => {
+        surface.clip = clip;
+        painter.drawContents(surface, slice.voxels.subarray(tile * cells), origin);
+      });
     });
+    surface.clip = undefined;
     const { zoom, palette } = brush;
     annotate(
       {
@@ -85,7 +87,11 @@ export class FlatRenderer implements Renderer {
     const cubes = this.layout.panels.map((panel) => {
       if (panel.axes.length < 3) return [];
       const placed = this.placeCubes(frame, panel, angles);
-      for (const { painter, origin } of placed) painter.drawBackdrop(surface, origin);
+      for (const { painter, origin, clip } of placed) {
+        surface.clip = clip;
+        painter.drawBackdrop(surface, origin);
+      }
+      surface.clip = undefined;
       if (!settings.coarse) numberCubes(surface, brush.zoom, frame, panel);
       return placed;
     });

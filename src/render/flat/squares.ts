@@ -21,18 +21,9 @@ export function drawSquares(
     (start) => (i: number) => Math.round(start * zoom + i * pitch),
   );
   const gap = pitch < 6 * zoom ? 0 : Math.max(1, Math.round(pitch / zoom / 14)) * zoom;
-  const clip = scaleRect(panel.area, zoom);
-  const fill = (left: number, top: number, right: number, bottom: number, ink: number): void => {
-    const [x, y] = [Math.max(left, clip.x), Math.max(top, clip.y)];
-    fillRect(
-      image,
-      x,
-      y,
-      Math.min(right, clip.x + clip.width) - x,
-      Math.min(bottom, clip.y + clip.height) - y,
-      ink,
-    );
-  };
+  image.clip = scaleRect(panel.area, zoom);
+  const fill = (left: number, top: number, right: number, bottom: number, ink: number): void =>
+    fillRect(image, left, top, right - left, bottom - top, ink);
   if (frame.settings.cage) {
     const { low, high } = boardOf(frame, panel);
     const [left, top, right, bottom] = [xs(low[0]), ys(low[1]), xs(high[0]), ys(high[1])];

@@ -5,7 +5,6 @@ import {
   drawLine,
   fillPolygon,
   type IndexedImage,
-  type Rect,
   type Xy,
 } from '../../raster/draw.js';
 import { INK } from '../../raster/inks.js';
@@ -55,8 +54,8 @@ export class VoxelPainter {
     this.drawWires(frame, origin, false);
   }
 
-  drawContents(surface: Surface, voxels: Int32Array, origin: Xy, clip?: Rect): void {
-    this.drawVoxels(surface, voxels, origin, clip);
+  drawContents(surface: Surface, voxels: Int32Array, origin: Xy): void {
+    this.drawVoxels(surface, voxels, origin);
     if (this.cage) this.drawWires(surface, origin, true);
   }
 
@@ -104,7 +103,7 @@ export class VoxelPainter {
   }
 
   /** Walking every axis from its far end to its near one puts each voxel after all that it hides. */
-  private drawVoxels(surface: Surface, voxels: Int32Array, origin: Xy, clip?: Rect): void {
+  private drawVoxels(surface: Surface, voxels: Int32Array, origin: Xy): void {
     const { shape, camera } = this;
     const { palette, byDepth } = this.brush;
     const [nx, ny, nz] = shape;
@@ -143,7 +142,6 @@ export class VoxelPainter {
             Math.floor(rowX + x * stepX + 0.5),
             Math.floor(rowY + x * stepY + 0.5),
             ink,
-            clip,
           );
         }
       }

@@ -6,18 +6,18 @@ import type { Eye } from './eye.js';
 import type { FloorShadow } from './floor.js';
 
 /** The floor's shadow is found at every fourth pixel, and blended between. */
-export const BLOCK = 4;
+const BLOCK = 4;
 
 export class Backdrop {
   /** The bare backdrop in sRGB levels times 256, and as bytes. */
   readonly fine: Uint16Array;
   readonly bytes: Uint8Array;
   /** The share of the light that is lost, at each corner of each block. */
-  readonly shadow: Float32Array;
-  readonly columns: number;
+  private readonly shadow: Float32Array;
+  private readonly columns: number;
   /** How much of each pixel a line covers, out of 255, and which blocks have any. */
   readonly lines: Uint8Array;
-  readonly lined: Uint8Array;
+  private readonly lined: Uint8Array;
 
   /** A dark floor could show no shadow, so with `pool` it is lit under the subject. */
   constructor(
@@ -90,6 +90,33 @@ export class Backdrop {
           this.shadow[row * this.columns + column] +=
             shade * strength * ease(Math.min(x - area.x, area.x + area.width - x) - BLOCK);
       }
+    }
+  }
+
+  /** Visits each run of pixels that has any shadow or line, with the shadow at each x. */
+  forEachShadedRun(
+    visit: (y: number, start: number, end: number, shades: Float32Array) => void,
+  ): void {
+    const { shadow, lined, columns, width, height } = this;
+    const shades = new Float32Array(BLOCK * columns);
+    for (let y = 0; y < height; y++) {
+      const row = ((y / BLOCK) | 0) * columns;
+      const down = ((y % BLOCK) + 0.5) / BLOCK;
+      let start = -1;
+      let first = shadow[row] + down * (shadow[row + columns] - shadow[row]);
+      for (let x = 0, block = row; x < width; x += BLOCK, block++) {
+        const last = shadow[block + 1] + down * (shadow[block + 1 + columns] - shadow[block + 1]);
+        if (first + last > 0 || lined[block]) {
+          if (start < 0) start = x;
+          for (let i = 0; i < BLOCK; i++)
+            shades[x + i] = first + ((last - first) * (i + 0.5)) / BLOCK;
+        } else if (start >= 0) {
+          visit(y, start, x, shades);
+          start = -1;
+        }
+        first = last;
+      }
+      if (start >= 0) visit(y, start, width, shades);
     }
   }
 

@@ -1,5 +1,6 @@
 /** The light that leaves a face: the sun, the sky and a lamp by the viewer, on the voxel's own colour. */
 import { clamp, modulo, stridesOf, type Point } from '../../engine/shape.js';
+import { MAX_STEPS } from '../../raster/coverage-kernels.js';
 import type { Shader } from '../../raster/coverage.js';
 import { FULL, type Slice } from '../../slice/slice.js';
 import { unitCamera, type Angles } from '../camera.js';
@@ -28,9 +29,7 @@ export function sunFor({ yaw }: Angles): Point {
 }
 
 export class FaceShader implements Shader {
-  lattice = new Float32Array(0);
   steps = 1;
-  readonly bevels = new Float64Array(4);
   bevelWidth = 1;
   readonly occlusion = new Occlusion();
   readonly shadows: ShadowMap;
@@ -51,6 +50,7 @@ export class FaceShader implements Shader {
   private readonly albedo = new Float64Array(3);
   /** Three channels for each corner, then the point being lit. */
   private readonly ambient = new Float64Array(12);
+  private readonly openness = new Float64Array(4);
   private readonly point = new Float64Array(3);
 
   constructor(
@@ -67,9 +67,7 @@ export class FaceShader implements Shader {
     this.slice = slice;
     this.eye = eye;
     this.strides = stridesOf(slice.shape);
-    this.steps = clamp(Math.round(scale / 6.5), 1, 32);
-    if (this.lattice.length < 3 * (this.steps + 2) ** 2)
-      this.lattice = new Float32Array(3 * (this.steps + 2) ** 2);
+    this.steps = clamp(Math.round(scale / 6.5), 1, MAX_STEPS);
     // A bevel that would be thinner than a pixel is drawn that wide, and fainter.
     const width = Math.min(0.075 * scale, 0.4 * Math.sqrt(scale));
     this.bevelWidth = Math.max(1.2, width);
@@ -77,16 +75,17 @@ export class FaceShader implements Shader {
     this.occlusion.measure(
       slice,
       clamp(Math.round(Math.max(...slice.shape.slice(0, 2), tall) / 6), 6, 40),
+      this.steps > 1,
     );
-    this.shadows.draw(slice, tall, clamp(Math.round(scale / 2.5), 2, 64));
+    this.shadows.draw(slice, tall, clamp(Math.round(scale / 3), 2, 64));
   }
 
-  shade(): void {
-    const { axis, way, low, high, steps, lattice, ambient, albedo, point } = this;
+  shade(lattice: Float32Array, bevels: Float32Array): void {
+    const { axis, way, low, high, steps, ambient, albedo, point } = this;
     const across = axis === 0 ? 1 : 0;
     const along = axis === 2 ? 1 : 2;
     this.colours.mix(this.slice.voxels[this.index], this.depth, albedo);
-    this.findAmbient(across, along);
+    this.findAmbient();
     const facing = Math.max(0, way * this.sun[axis]);
     const haze = HAZE * this.depth * this.depth;
     const air = this.colours.background;
@@ -94,43 +93,35 @@ export class FaceShader implements Shader {
     for (let j = 0, at = 0; j <= steps; j++) {
       const v = j / steps;
       point[along] = low[along] + v * (high[along] - low[along]);
-      for (let i = 0; i <= steps; i++) {
+      for (let i = 0; i <= steps; i++, at += 4) {
         const u = i / steps;
         point[across] = low[across] + u * (high[across] - low[across]);
-        const sun =
-          facing > 0 ? facing * this.shadows.sunlight(point[0], point[1], point[2], axis) : 0;
+        const sun = facing > 0 ? facing * this.shadows.sunlight(point, axis) : 0;
         for (let channel = 0; channel < 3; channel++) {
           const near = ambient[channel] + u * (ambient[3 + channel] - ambient[channel]);
           const far = ambient[6 + channel] + u * (ambient[9 + channel] - ambient[6 + channel]);
           const lit = albedo[channel] * (near + v * (far - near) + sun * SUN[channel]) + 0.02 * sun;
           // Bright light rolls off towards white, as on film.
           const toned = lit < 0.7 ? lit : 1 - 0.09 / (lit - 0.4);
-          lattice[at++] = toned + haze * (air[channel] - toned);
+          lattice[at + channel] = toned + haze * (air[channel] - toned);
         }
       }
     }
-    this.bevels[0] = this.bevel(along, -1, facing);
-    this.bevels[1] = this.bevel(across, 1, facing);
-    this.bevels[2] = this.bevel(along, 1, facing);
-    this.bevels[3] = this.bevel(across, -1, facing);
+    bevels[0] = this.bevel(along, -1, facing);
+    bevels[1] = this.bevel(across, 1, facing);
+    bevels[2] = this.bevel(along, 1, facing);
+    bevels[3] = this.bevel(across, -1, facing);
   }
 
-  private findAmbient(across: number, along: number): void {
+  private findAmbient(): void {
     const { axis, way, place, ambient, albedo } = this;
     const sky = SKY[axis === 2 ? 1 + way : 1];
     const glow = this.colours.glow(this.slice.voxels[this.index]);
     const lamp = LAMP * way * this.eye.towards[axis];
+    this.occlusion.lookFrom(place, axis, way, this.openness);
     const brightest = Math.max(albedo[0], albedo[1], albedo[2], 1e-6);
     for (let corner = 0; corner < 4; corner++) {
-      const offsets =
-        ((corner & 1) << across) | ((corner >> 1) << along) | ((way > 0 ? 1 : 0) << axis);
-      const open = this.occlusion.openness(
-        place[0] + (offsets & 1),
-        place[1] + ((offsets >> 1) & 1),
-        place[2] + (offsets >> 2),
-        axis,
-        way,
-      );
+      const open = this.openness[corner];
       // Light that is shut in bounces off voxels of much the same colour, so hollows deepen in hue and do not go grey.
       for (let channel = 0; channel < 3; channel++) {
         const own = albedo[channel] / brightest;

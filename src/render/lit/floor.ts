@@ -4,7 +4,7 @@ import type { FaceShader } from './face-shader.js';
 import { UNSHADED } from './shadow-map.js';
 
 /** The shadow is found on a grid of about this many texels to a side. */
-const TEXELS = 150;
+const TEXELS = 100;
 /** Shadows are sorted by the height that they fall from, into this many degrees of blur. */
 const BANDS = 3;
 const [SUN_SHARE, SKY_SHARE] = [0.52, 0.5];
@@ -28,7 +28,7 @@ export class FloorShadow {
     const stride = Math.max(1, Math.round(Math.max(map.width, map.height) / TEXELS));
     const density = (this.density = map.density / stride);
     const drop = tall - level;
-    const pad = Math.ceil((0.35 * Math.max(drop, 3) + Math.abs(level)) * density);
+    const pad = Math.ceil((0.28 * Math.max(drop, 3) + Math.abs(level)) * density);
     const width = (this.width = Math.ceil(map.width / stride) + 2 * pad);
     const height = (this.height = Math.ceil(map.height / stride) + 2 * pad);
     this.left = map.left + map.leanX * level - pad / density;
@@ -41,8 +41,8 @@ export class FloorShadow {
         if (map.heights[i] <= UNSHADED) continue;
         const band = clamp((map.heights[i] - level) / drop, 0, 0.999) * (BANDS - 1);
         const at = start + ((column / stride) | 0);
-        bands[band | 0][at] += 1 - (band % 1);
-        bands[(band | 0) + 1][at] += band % 1;
+        bands[band | 0][at] += 1 - band + (band | 0);
+        bands[(band | 0) + 1][at] += band - (band | 0);
       }
     }
     bands.forEach((band, i) =>

@@ -19,11 +19,12 @@ export class Occlusion {
   /** In a turned slice, the layer in which each whole height lies. */
   private layers: number[] = [];
   private far = 0;
+  private fine = false;
 
-  /** `far` is the reach of the widest box. */
-  measure({ shape, voxels, bounds }: Slice, far: number): void {
+  /** `far` is the reach of the widest box, and `fine` whether faces are large in the picture. */
+  measure({ shape, voxels, bounds }: Slice, far: number, fine: boolean): void {
     const [nx, ny, nz] = shape;
-    Object.assign(this, { nx, ny, nz, bounds, far });
+    Object.assign(this, { nx, ny, nz, bounds, far, fine });
     const row = nx + 1;
     const layer = row * (ny + 1);
     if (this.sums.length < layer * (nz + 1)) this.sums = new Int32Array(layer * (nz + 1));
@@ -49,13 +50,29 @@ export class Occlusion {
       );
   }
 
-  /** From 0 to 1, for a corner of the lattice and a face that looks along `axis` in the `way` given. */
-  openness(x: number, y: number, layer: number, axis: number, way: number): number {
-    const z = this.bounds ? this.bounds[layer] : layer;
-    const close = this.density(x, y, z, axis, way, 1);
-    const near = this.density(x, y, z, axis, way, NEAR);
-    const far = this.density(x, y, z, axis, way, this.far);
-    return (1 - 0.8 * close) * (1 - 0.95 * near) ** 2 * (1 - far / (far + 0.24));
+  /** Finds how open each corner of a voxel's face is, from 0 to 1. The face looks along `axis` in the `way` given. */
+  lookFrom(place: Int32Array, axis: number, way: number, openness: Float64Array): void {
+    const { bounds } = this;
+    const across = axis === 0 ? 1 : 0;
+    const along = axis === 2 ? 1 : 2;
+    let wide = 1;
+    for (let corner = 0; corner < 4; corner++) {
+      const offsets =
+        ((corner & 1) << across) | ((corner >> 1) << along) | ((way > 0 ? 1 : 0) << axis);
+      const x = place[0] + (offsets & 1);
+      const y = place[1] + ((offsets >> 1) & 1);
+      const layer = place[2] + (offsets >> 2);
+      const z = bounds ? bounds[layer] : layer;
+      // The widest box hardly changes across a face, so a small face takes it from one corner.
+      if (corner === 0 || this.fine) {
+        const far =
+          this.weight(x, y, z, axis, way, this.far) / (4 * FULL * this.far * this.far * this.far);
+        wide = 1 - far / (far + 0.24);
+      }
+      const near = 1 - (0.95 * this.weight(x, y, z, axis, way, NEAR)) / (4 * FULL * NEAR ** 3);
+      openness[corner] =
+        wide * near * near * (1 - (0.8 * this.weight(x, y, z, axis, way, 1)) / (4 * FULL));
+    }
   }
 
   /** The weight of the column of voxels over a place on the floor, in whole voxels. */
@@ -63,7 +80,7 @@ export class Occlusion {
     return this.below(x, x + 1, y, y + 1, this.nz) / FULL;
   }
 
-  private density(
+  private weight(
     x: number,
     y: number,
     z: number,
@@ -81,11 +98,10 @@ export class Occlusion {
     const lift = reach >> 1;
     const z0 = z - (axis === 2 ? back : reach - lift);
     const z1 = z + (axis === 2 ? ahead : reach + lift);
-    const weight = this.bounds
+    return this.bounds
       ? this.belowHeight(x0, x1, y0, y1, z1) - this.belowHeight(x0, x1, y0, y1, z0)
       : this.below(x0, x1, y0, y1, Math.min(this.nz, z1)) -
-        this.below(x0, x1, y0, y1, Math.max(0, z0));
-    return Math.min(1, weight / (4 * FULL * reach * reach * reach));
+          this.below(x0, x1, y0, y1, Math.max(0, z0));
   }
 
   private below(x0: number, x1: number, y0: number, y1: number, layer: number): number {

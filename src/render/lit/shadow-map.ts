@@ -16,7 +16,12 @@ const spiral = (count: number): Float64Array =>
     (_, i) =>
       Math.sqrt(((i >> 1) + 0.5) / count) * Math.cos(2.39996 * (i >> 1) - ((i & 1) * Math.PI) / 2),
   );
-const [SEARCH, FILTER, FINE_SEARCH, FINE_FILTER] = [5, 12, 24, 72].map(spiral);
+/** Large faces would show the steps between few samples, and small ones are many. */
+const SAMPLES = [
+  [0, 7],
+  [5, 12],
+  [24, 72],
+].map(([search, filter]) => ({ search: spiral(search), filter: spiral(filter) }));
 
 export class ShadowMap {
   heights = new Float32Array(0);
@@ -29,6 +34,7 @@ export class ShadowMap {
   /** How far a ray to the sun moves along x and y as it rises by one. */
   readonly leanX: number;
   readonly leanY: number;
+  private samples = SAMPLES[0];
 
   constructor(sun: Point) {
     [this.leanX, this.leanY] = [sun[0] / sun[2], sun[1] / sun[2]];
@@ -45,6 +51,7 @@ export class ShadowMap {
     [this.width, this.height] = [Math.ceil(wide * density), Math.ceil(deep * density)];
     if (this.heights.length !== this.width * this.height)
       this.heights = new Float32Array(this.width * this.height);
+    this.samples = SAMPLES[density < 3.5 ? 0 : density < 12 ? 1 : 2];
     this.heights.fill(UNSHADED);
     const [stepX, stepY] = [Math.sign(leanX), Math.sign(leanY)];
     for (let z = 0, i = 0; z < nz; z++) {
@@ -75,38 +82,35 @@ export class ShadowMap {
   }
 
   /** The share of the sun that is seen from a point on a face across `axis`. */
-  sunlight(x: number, y: number, z: number, axis: number): number {
-    const { density, leanX, leanY } = this;
-    const u = (x - leanX * z - this.left) * density;
-    const v = (y - leanY * z - this.top) * density;
+  sunlight(point: Float64Array, axis: number): number {
+    const { density, leanX, leanY, heights, width } = this;
+    const u = (point[0] - leanX * point[2] - this.left) * density;
+    const v = (point[1] - leanY * point[2] - this.top) * density;
     // The face's own height changes from ray to ray, and must not shade it.
     const riseU = axis === 0 ? -1 / (leanX * density) : 0;
     const riseV = axis === 1 ? -1 / (leanY * density) : 0;
-    const base = z + 0.03 - riseU * (u - 0.5) - riseV * (v - 0.5);
-    const { heights, width } = this;
-    // Large faces would show the steps between few samples, and there are few such faces.
-    const searched = density > 12 ? FINE_SEARCH : SEARCH;
-    const filter = density > 12 ? FINE_FILTER : FILTER;
-    const search = 0.45 * density + 0.5;
+    const base = point[2] + 0.03 - riseU * (u - 0.5) - riseV * (v - 0.5);
+    const { search, filter } = this.samples;
+    let radius = 0.35 * density + 0.4;
     let gaps = 0;
     let blockers = 0;
-    for (let i = 0; i < searched.length; i += 2) {
-      const column = (u + search * searched[i]) | 0;
-      const row = (v + search * searched[i + 1]) | 0;
+    for (let i = 0; i < search.length; i += 2) {
+      const column = (u + 1.25 * radius * search[i]) | 0;
+      const row = (v + 1.25 * radius * search[i + 1]) | 0;
       const gap = heights[row * width + column] - base - riseU * column - riseV * row;
-      if (gap > 0) {
-        gaps += gap;
-        blockers++;
-      }
+      gaps += gap + Math.abs(gap);
+      blockers += +(gap > 0);
     }
-    if (blockers === 0) return 1;
-    // A shadow is softer the farther it has fallen.
-    const radius = Math.max(1.1, density * Math.min(0.75, 0.07 + (SUN_SIZE * gaps) / blockers));
+    if (search.length > 0) {
+      if (blockers === 0) return 1;
+      // A shadow is softer the farther it has fallen.
+      radius = Math.max(1.1, density * Math.min(0.75, 0.07 + (SUN_SIZE * gaps) / (2 * blockers)));
+    }
     let shaded = 0;
     for (let i = 0; i < filter.length; i += 2) {
       const column = (u + radius * filter[i]) | 0;
       const row = (v + radius * filter[i + 1]) | 0;
-      shaded += Number(heights[row * width + column] > base + riseU * column + riseV * row);
+      shaded += +(heights[row * width + column] > base + riseU * column + riseV * row);
     }
     return 1 - (2 * shaded) / filter.length;
   }

@@ -7,6 +7,9 @@ import type { Panel } from '../layout.js';
 import type { FrameSpec } from '../renderer.js';
 import type { Colours } from './colours.js';
 
+/** A tile is lit from the top left. */
+const BEVELS = [0.55, -0.25, -0.35, 0.3];
+
 /** Draws a flat grid in smooth colour: each cell a tile with a little relief, on a faint board. */
 export function drawTiles(
   canvas: CoverageCanvas,
@@ -18,23 +21,17 @@ export function drawTiles(
   const [columns, rows] = shape;
   const { left, top, pitch } = placeGrid(frame, panel);
   const gap = Math.min(0.035, Math.max(0, pitch - 3) / 100);
-  const colour = new Float64Array(3);
-  const lattice = new Float32Array(27);
+  const colour = new Float64Array(4);
   const relief = Math.min(1, pitch / 16);
-  const tile: Shader = {
-    lattice,
+  const shaderWith = (depth: number): Shader => ({
     steps: 1,
-    bevels: Float64Array.of(0.55, -0.25, -0.35, 0.3).map((gain) => gain * relief),
     bevelWidth: Math.max(1.2, 0.07 * pitch),
-    shade() {
-      for (let i = 0; i < 12; i++) lattice[i] = colour[i % 3] * (i < 6 ? 1 : 1 - 0.16 * relief);
+    shade(lattice, bevels) {
+      for (let i = 0; i < 16; i++) lattice[i] = colour[i % 4] * (i < 8 ? 1 : 1 - 0.16 * depth);
+      for (let i = 0; i < 4; i++) bevels[i] = BEVELS[i] * depth;
     },
-  };
-  const board: Shader = {
-    ...tile,
-    bevels: new Float64Array(4),
-    shade: () => void lattice.forEach((_, i) => (lattice[i] = colour[i % 3])),
-  };
+  });
+  const [tile, board] = [shaderWith(relief), shaderWith(0)];
   const draw = (shader: Shader, x0: number, y0: number, x1: number, y1: number): void => {
     const { corners } = canvas;
     corners[0] = corners[6] = left + pitch * x0;

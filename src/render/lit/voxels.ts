@@ -50,6 +50,17 @@ export function drawVoxels(
   };
 
   const drawVoxel = (x: number, y: number, z: number, index: number): void => {
+    // Along each axis the walk came from the voxel that is next towards the eye.
+    const behind = x !== xs[0] && y !== ys[0] && z !== zs[0];
+    if (
+      behind &&
+      (voxels[index + (x < xs[0] ? 1 : -1)] &
+        voxels[index + (y < ys[0] ? nx : -nx)] &
+        voxels[index + (z < zs[0] ? nx * ny : -nx * ny)] &
+        FULL) ===
+        FULL
+    )
+      return;
     const thickness = bounds ? bounds[z + 1] - bounds[z] : 1;
     const middle = (bounds ? bounds[z] : z) + thickness / 2;
     const dx = x + 0.5 - target[0];
@@ -65,10 +76,10 @@ export function drawVoxels(
     const tall = (halfHeight + Math.abs(below) * perspective * halfDepth) / closest;
     if (
       canvas.hides(
-        centreX + scale * (across - wide),
-        centreY + scale * (below - tall),
-        centreX + scale * (across + wide),
-        centreY + scale * (below + tall),
+        (centreX + scale * (across - wide)) | 0,
+        (centreY + scale * (below - tall)) | 0,
+        (centreX + scale * (across + wide)) | 0,
+        (centreY + scale * (below + tall)) | 0,
       )
     )
       return;
