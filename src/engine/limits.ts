@@ -32,11 +32,16 @@ export function checkMemory(world: World, available: number): void {
   if (fitsInMemory(world, available)) return;
   const d = world.shape.length;
   const side = largestSide((n) => fitsInMemory({ ...world, shape: filled(d, n) }, available));
+  const isCube = world.shape.every((length) => length === world.shape[0]);
   const mend =
-    side < MIN_SIDE ? `no grid fits at d=${d}, so lower d` : `the largest that fits is n=${side}`;
+    side < MIN_SIDE
+      ? `no grid fits at d=${d}, so lower d`
+      : `the largest ${isCube ? '' : 'with equal sides '}that fits is n=${side}`;
   const need = formatBytes(memoryMapOf(world).bytes);
   const limit = formatBytes(Math.min(available, MAX_BYTES));
-  throw new InputError(
-    `n=${formatShape(world.shape)} at d=${d} needs ${need} of memory and the limit is ${limit}; ${mend}`,
-  );
+  const excess =
+    need === limit
+      ? `just over the limit of ${limit} of memory`
+      : `${need} of memory and the limit is ${limit}`;
+  throw new InputError(`n=${formatShape(world.shape)} at d=${d} needs ${excess}; ${mend}`);
 }

@@ -1,8 +1,8 @@
-/** Timing and reporting for the benchmark. */
+/** Timing and figures for the benchmark. */
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -39,20 +39,45 @@ export function run(command, cwd = scratch) {
 
 export const brane = (args) => run([...BRANE, ...args.split(' ')]);
 
-/** Takes the measurements in turn, several times over, and gives each one's quickest. */
+/** Runs a command of the checkout that BRANE_RELEASE names, if it is set. */
+export const release =
+  process.env.BRANE_RELEASE &&
+  ((args) =>
+    run([
+      process.execPath,
+      resolve(process.env.BRANE_RELEASE, 'dist/cli/main.js'),
+      ...args.split(' '),
+    ]));
+
+/** Runs a measurement with nothing left of the last one's output. */
+export const fresh = (measure) => () => {
+  for (const name of ['frames', 'hunt'])
+    rmSync(join(scratch, name), { recursive: true, force: true });
+  return measure();
+};
+
+export const valuesOf = (args) =>
+  Object.fromEntries(args.split(' ').map((word) => word.split('=')));
+
+/** Takes the measurements in turn, an odd number of times over, and gives each one's median by time. */
 export async function inTurn(rounds, ...measurements) {
-  const best = measurements.map(() => undefined);
+  const results = measurements.map(() => []);
   for (let round = 0; round < rounds; round++) {
-    for (const [i, measurement] of measurements.entries()) {
-      const result = await measurement?.();
-      if (result && !(best[i]?.seconds <= result.seconds)) best[i] = result;
-    }
+    for (const [i, measurement] of measurements.entries())
+      if (measurement) results[i].push(await measurement());
   }
-  return best;
+  return results.map((all) => all.sort((a, b) => a.seconds - b.seconds)[all.length >> 1]);
+}
+
+/** The seconds that an action takes. */
+export async function timed(action) {
+  const start = performance.now();
+  await action();
+  return { seconds: (performance.now() - start) / 1000 };
 }
 
 /** The seconds that one call takes, once it is warm. */
-export async function perCall(action, seconds = 0.3) {
+export async function perCall(action, seconds = 0.2) {
   let [start, calls] = [0, 0];
   for (const duration of [seconds / 2, seconds]) {
     [start, calls] = [performance.now(), 0];
@@ -65,10 +90,7 @@ export async function perCall(action, seconds = 0.3) {
 export const figure = (value, unit = '') =>
   Number.isFinite(value) ? `${Number(value.toPrecision(3))}${unit}` : '';
 
-export function table(title, ...headings) {
-  console.log(`\n### ${title}\n`);
-  row(...headings);
-  row(...headings.map(() => '---'));
-}
-
-export const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
+/** How many times as long the first took as the second. */
+export const ratio = (slower, quicker) => figure(slower?.seconds / quicker?.seconds, 'x');
+export const seconds = (result) => figure(result?.seconds, ' s');
+export const megabytes = (result) => figure(result?.megabytes, ' MB');

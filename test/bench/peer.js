@@ -2,7 +2,7 @@
  * The original, if the environment says where it is: BRANE_BQN names a CBQN binary and
  * BRANE_ORIGINAL a checkout of bqn-brane-of-life. It runs in a copy, which is thrown away.
  */
-import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { run, scratch } from './harness.js';
 
@@ -23,7 +23,12 @@ function openPeer() {
   };
   return {
     render: (args) => inFreshFolder([bqn, 'brane.bqn', ...args.split(' ')]),
-    hero: () => inFreshFolder(['make', 'hero', `BQN=${bqn}`]),
+    /** `make hero`, with x264 at this preset. The original leaves it at `medium`. */
+    hero(preset) {
+      const recipes = readFileSync(join(folder, 'makefile'), 'utf8');
+      writeFileSync(join(folder, 'preset.mk'), recipes.replace('libx264', `$& -preset ${preset}`));
+      return inFreshFolder(['make', '-f', 'preset.mk', 'hero', `BQN=${bqn}`]);
+    },
     search: () => run([bqn, 'search.bqn'], folder),
     /** The seconds that one step takes. */
     step({ shape, rule }) {

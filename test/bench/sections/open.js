@@ -1,0 +1,103 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  brane,
+  figure,
+  has,
+  inTurn,
+  ratio,
+  release,
+  run,
+  scratch,
+  seconds,
+  timed,
+} from '../harness.js';
+import { simulate } from '../steppers.js';
+
+export const title = 'Open space';
+export const headings = ['work', 'brane', 'beside', 'its figure', 'ratio'];
+
+export async function* rows() {
+  yield* acorn();
+  yield ship();
+  yield* ball();
+}
+
+async function* acorn() {
+  writeFileSync(join(scratch, 'acorn.rle'), 'x = 7, y = 3, rule = B3/S23\nbo$3bo$2o2b3o!\n');
+  const args = 'run pattern=acorn.rle steps=5206 every=5206';
+  const [ours, ...others] = await inTurn(
+    9,
+    () => brane(`${args} edges=open`),
+    release && (() => release(`${args} n=2800`)),
+    has('bgolly') && (() => run('bgolly -q -q -m 5206 acorn.rle'.split(' '))),
+  );
+  for (const [i, name] of ['the release, at n=2800', '`bgolly`'].entries()) {
+    if (!others[i]) continue;
+    yield [
+      "the acorn's 5,206 generations",
+      seconds(ours),
+      name,
+      seconds(others[i]),
+      ratio(others[i], ours),
+    ];
+  }
+}
+
+/** Each round takes a new ship from generation 1,000, and the old one on from a million. */
+async function ship() {
+  const launch = async (generations) => {
+    const { stepper } = await simulate('pattern=4d-c4-diagonal edges=open');
+    stepper.step(generations);
+    return stepper;
+  };
+  const old = await launch(1e6);
+  const young = await launch(0);
+  const cells = [];
+  young.forEach((point) => cells.push([...point]));
+  const [late, early] = await inTurn(
+    21,
+    () => timed(() => old.step(1000)),
+    () => {
+      young.clear();
+      for (const cell of cells) young.set(cell, 1);
+      young.step(1000);
+      return timed(() => young.step(1000));
+    },
+  );
+  const each = (time) => figure(1000 * time.seconds, ' µs');
+  return [
+    'a step of a 4D ship, after a million',
+    each(late),
+    'after a thousand',
+    each(early),
+    ratio(early, late),
+  ];
+}
+
+/** The rule churns at 13% density and hardly spreads, so the ball keeps its size. */
+async function* ball() {
+  const [radius, rule] = [96, 'rule=S9-12/B10 dens=0.16'];
+  const start = `${rule} n=${2 * radius + 4} init=ball radius=${radius}`;
+  const steppers = [];
+  for (const args of [`${start} edges=open`, `${rule} n=144 init=noise`, start]) {
+    const { stepper } = await simulate(args);
+    for (let i = 0; i < 3; i++) stepper.step();
+    steppers.push(stepper);
+  }
+  const [open, full, walled] = await inTurn(
+    9,
+    ...steppers.map((stepper) => () => timed(() => stepper.step())),
+  );
+  const rates = [((Math.PI ** 2 / 2) * radius ** 4) / open.seconds, 144 ** 4 / full.seconds];
+  const [ours, grid] = rates.map((rate) => figure(rate / 1e9, ' G cells/s'));
+  const work = `a step of a dense 4D ball of radius ${radius}`;
+  yield [work, ours, 'a full grid of as many cells', grid, figure(rates[0] / rates[1], 'x')];
+  yield [
+    'the same',
+    seconds(open),
+    'that ball on the grid around it',
+    seconds(walled),
+    ratio(walled, open),
+  ];
+}
