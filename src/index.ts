@@ -1,21 +1,24 @@
 /** The public library. Its options are the command's, with the same names and meanings. */
 import { TransformStream } from 'node:stream/web';
-import { optionsFrom, type OptionValues as Options } from './options/from-values.js';
-import { InputError } from './engine/error.js';
 import { nodeHost, renderToFiles } from './io/host.js';
+import { checkPaths } from './io/paths.js';
 import { patternSaver } from './io/save.js';
+import { optionsFrom, type OptionValues as Options } from './options/from-values.js';
 import type { RenderSettings } from './render/renderer.js';
 import type { RunConfig } from './run/config.js';
 import type { Output } from './run/output.js';
 import { runPipeline } from './run/pipeline.js';
 
-export { InputError, type Options };
+export * from './core.js';
+export type { Options };
 
 export interface Frame {
   readonly width: number;
   readonly height: number;
   /** Red, green and blue for each pixel, row by row from the top left. */
   readonly rgb: Uint8Array;
+  /** The same with alpha, for `bg: 'none'`. */
+  readonly rgba?: Uint8Array;
 }
 
 /** The frames of a run, each made when it is asked for. Bad options throw an `InputError`. */
@@ -24,16 +27,21 @@ export async function* frames(
 ): AsyncGenerator<Frame, void> {
   const { readable, writable } = new TransformStream<Frame, Frame>();
   const writer = writable.getWriter();
-  const handOver = ({ width, height }: RenderSettings, { world }: RunConfig): Output => {
+  const handOver = (
+    { width, height, transparent }: RenderSettings,
+    { world }: RunConfig,
+  ): Output => {
     const save = settled.save === undefined ? undefined : patternSaver(settled.save, world);
     return {
-      encodings: () => ['rgb'],
-      write: ({ encoded }) => writer.write({ width, height, rgb: encoded.rgb as Uint8Array }),
+      encodings: () => (transparent ? ['rgb', 'rgba'] : ['rgb']),
+      write: ({ encoded }) =>
+        writer.write({ width, height, ...encoded, rgb: encoded.rgb as Uint8Array }),
       finish: (simulation) => save?.(simulation.snapshot()),
     };
   };
   // Workers would keep the process alive if the caller dropped the sequence, so they are opt-in.
   const settled = optionsFrom({ ...options, threads: options.threads ?? 1 });
+  checkPaths(settled);
   const ended = runPipeline(settled, nodeHost(), handOver)
     .then(() => writer.close())
     .catch((error: unknown) => writer.abort(error));

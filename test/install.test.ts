@@ -122,14 +122,29 @@ test.each(['tarball', 'git URL'])(
     write('example.js', example);
     expect(run(dir, process.execPath, ['example.js'])).toMatch(/^(400 400 480000\n){11}$/);
     write('example.ts', `${example}\n// @ts-expect-error: no such option\nframes({ step: 1 });\n`);
+    write(
+      'core.ts',
+      `import { Universe, type Cell } from 'brane-of-life/core';
+       const universe = Universe.read('bo$2bo$3o!', { edges: 'open' }).step(4);
+       const cells: Cell[] = [...universe.cells()];
+       const period: number | null = universe.identify().period;
+       const { rgba, width } = await universe.picture({ light: 'soft', px: 32 });
+       export const draw = () => new ImageData(rgba, width);
+       console.log(cells.length, period, width);
+       // @ts-expect-error: no such option
+       export const wrong = () => new Universe({ out: 'a.gif' });`,
+    );
     run(dir, join(ROOT, 'node_modules/.bin/tsc'), [
-      '--noEmit',
+      '--outDir',
+      'built',
       '--strict',
       '--module',
       'nodenext',
       '--target',
       'es2022',
       'example.ts',
+      'core.ts',
     ]);
+    expect(run(dir, process.execPath, ['built/core.js'])).toBe('5 4 32\n');
   },
 );

@@ -2,12 +2,12 @@ import { createReadStream, existsSync, readFileSync, readdirSync, statSync } fro
 import { gunzipSync } from 'node:zlib';
 import { InputError } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
+import type { Rule } from '../engine/rule.js';
 import { nearest } from '../options/option.js';
 import { MAX_FILE_BYTES, type Pattern } from '../patterns/pattern.js';
 import { readPattern } from '../patterns/read.js';
+import { resolveRule } from '../run/resolve-rule.js';
 import { causeOf, packagePath } from './files.js';
-
-export { checkSave, patternSaver } from './save.js';
 
 export function builtInPatterns(): string[] {
   const files = readdirSync(packagePath('assets', 'patterns'));
@@ -19,6 +19,10 @@ export function builtInPatterns(): string[] {
 
 /** Reads a file, `-` for standard input, or a built-in pattern if no file has that name. */
 export async function loadPattern(name: string, option = 'pattern'): Promise<Pattern> {
+  if (name.startsWith('x') && !existsSync(name)) {
+    const { isCode, patternOfCode } = await import('../hunt/code-pattern.js');
+    if (isCode(name)) return { ...patternOfCode(name, builtInRules), needsRule: true };
+  }
   const source = name === '-' ? 'stdin' : name;
   const bytes = await readLimited(
     name === '-' ? process.stdin : createReadStream(locate(name, option)),
@@ -34,6 +38,14 @@ export function loadBuiltIn(name: string): Pattern {
   return readPattern(readFileSync(builtInPath(name)), name);
 }
 
+function builtInRules(d: number): Rule[] {
+  const patterns = builtInPatterns()
+    .map(loadBuiltIn)
+    .filter(({ rank }) => rank === d);
+  const byText = new Map(patterns.map((pattern) => [pattern.rule?.text, pattern]));
+  return [...byText.values()].map((pattern) => resolveRule({}, pattern).rule);
+}
+
 function builtInPath(name: string): string {
   return packagePath('assets', 'patterns', `${name}.rle`);
 }
@@ -46,7 +58,7 @@ function locate(name: string, option: string): string {
   if (exists) throw new InputError(`${option}=${name} is a folder; name a pattern file in it`);
   const guess = nearest(name, names);
   throw new InputError(
-    `${option}=${name}: no such file or built-in pattern; ${guess ? `did you mean ${guess}?` : 'see "brane list"'}`,
+    `${option}=${name}: no such file or built-in pattern; ${guess ? `did you mean ${guess}?` : 'see "brane list" and docs/spaceships.md'}`,
   );
 }
 

@@ -78,7 +78,7 @@ export function openSearchOutputs(named?: readonly string[]): SearchOutputs {
         const ledger = new Ledger(folder, reporter.say);
         const [leaders, space] = images.map((image, i) => {
           if (!image) return undefined;
-          ledger.write(names[i], encodePng(image));
+          ledger.write(names[i], encodePng(image, 9, names[i].endsWith('leaders.png')));
           written.push(pictures[i].path);
           return `assets/${linkTo(names[i])}`;
         });
@@ -128,9 +128,11 @@ async function holdFinals(
 async function leadersSheet(result: Result): Promise<Image | undefined> {
   const { steps } = finalTrials(result.config.trial)[0];
   const tile = (shown: Entry, caption: string): Promise<Image> =>
-    still({ ...showing(result, shown), steps, px: '320x350' }, [caption]);
+    still({ ...showing(result, shown), steps, light: 'soft', color: 'age', px: '320x350' }, [
+      caption,
+    ]);
   const tiles: Image[] = [];
-  for (const leader of leadersOf(result, 11))
+  for (const leader of leadersOf(result, 7))
     tiles.push(await tile(leader, `${tiles.length + 1}. ${leader.name}`));
   for (const [, final] of result.yardsticks.slice(0, 1))
     tiles.push(await tile(final, `${final.name}, to compare`));

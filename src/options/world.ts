@@ -1,6 +1,6 @@
 /** The options that decide the cells. */
 import { derived, fixed, group } from './option.js';
-import { dimension, number, oneOf, path, point, sides, symmetry, text } from './values.js';
+import { dimension, number, oneOf, path, sides, signedPoint, symmetry, text } from './values.js';
 
 export const WORLD = group('The world and its start', {
   d: derived(dimension, '4', "the automaton's dimension"),
@@ -11,8 +11,12 @@ export const WORLD = group('The world and its start', {
     'survival and birth counts, such as S3-6/B3, or a name',
   ),
   edges: derived(oneOf('wrap', 'dead', 'open'), 'wrap', 'wrap, dead, or open for unbounded space'),
-  pattern: derived(path, 'none', 'start from a pattern file, a built-in name, or - for stdin'),
-  at: derived(point, 'centred', "where the pattern's corner goes: x,y,z,w"),
+  pattern: derived(
+    path,
+    'none',
+    'start from a pattern file, a built-in name, a code, or - for stdin',
+  ),
+  at: derived(signedPoint, 'centred', "where the pattern's corner goes: x,y,z,w"),
   init: derived(
     oneOf('band', 'noise', 'ball', 'cell'),
     'band if d > k, else noise',

@@ -41,12 +41,16 @@ export interface Reading {
 export interface Pattern extends Omit<Reading, 'scan'> {
   /** The file's name, for messages. */
   readonly source: string;
+  /** The whole file, from which it can be read again. */
+  readonly text: string;
   /** The box around the cells, in the file's own coordinates. */
   readonly corner: Point;
   readonly size: Shape;
   /** How many are not dead. */
   readonly cells: number;
   readonly highestState: { readonly state: number; readonly line: number };
+  /** Whether it must be given a rule if it has none, where a file would be taken as Conway's. */
+  readonly needsRule?: boolean;
   readonly seemsCutShort: boolean;
   /** Gives each run, counted from `corner`. */
   readonly forEachRun: (visit: VisitRun) => void;

@@ -9,7 +9,7 @@ import { DBLIFE_OFFSET, isComment, readLife105, readLife106, readPlaintext } fro
 export function readPattern(file: Uint8Array | string, source: string): Pattern {
   return blame(source, () => {
     const text = tidy(typeof file === 'string' ? file : legacyHookDecode(file, 'utf-8'));
-    return measure(withoutHistory(readerFor(text)(text)), source);
+    return { ...measure(withoutHistory(readerFor(text)(text)), source), text };
   });
 }
 
@@ -69,7 +69,7 @@ function withoutHistory(reading: Reading): Reading {
 }
 
 /** Reads the cells once through, to check them and find the box around them. */
-function measure({ scan, ...reading }: Reading, source: string): Pattern {
+function measure({ scan, ...reading }: Reading, source: string): Omit<Pattern, 'text'> {
   const { rank } = reading;
   const [low, high] = [filled(rank, Infinity), filled(rank, -Infinity)];
   let highestState = { state: 0, line: 0 };

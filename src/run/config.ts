@@ -117,6 +117,13 @@ export function configOf(
   };
 }
 
+/** The same run, seen another way. What the options leave out stays as it was. */
+export function withView(config: RunConfig, options: ConfigOptions): RunConfig {
+  const { world, view } = config;
+  const axes = options.k || options.axes ? axesOf(options, world.shape.length) : view.axes;
+  return { ...config, view: viewThrough({ ...view, axes }, world, options.slice) };
+}
+
 export function statedSides({ sides }: StatedGrid, rank: number): Shape {
   return sides.length === 1 ? filled(rank, sides[0]) : sides;
 }

@@ -19,6 +19,10 @@ export function resolveRule(
   usualD = 4,
 ): ResolvedRule {
   const fromFile = options.rule === undefined;
+  if (pattern && fromFile && !pattern.rule && pattern.needsRule)
+    throw new InputError(
+      `${pattern.source}: a code holds no rule, and none that brane knows fits this one; give rule=`,
+    );
   const text = options.rule ?? pattern?.rule?.text;
   const place =
     pattern?.rule && fromFile

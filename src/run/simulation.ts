@@ -45,10 +45,6 @@ export class Simulation {
     this.sow();
   }
 
-  get grid(): FastStepper | OpenStepper {
-    return this.stepper;
-  }
-
   get generation(): number {
     return this.config.firstGeneration + this.age;
   }
@@ -90,9 +86,8 @@ export class Simulation {
       this.edges = config.isSizeChosen ? new EdgeWatch(stepper) : undefined;
       return this.edges?.look(0);
     }
-    const { shape } = config.world;
     try {
-      sowStart(config, { shape, get: stepper.get.bind(stepper), set: stepper.set.bind(stepper) });
+      sowStart(config, stepper);
     } catch (error) {
       if (!(error instanceof OutOfSpace)) throw error;
       throw new InputError(

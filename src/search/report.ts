@@ -1,6 +1,7 @@
 /** The results of a search as CSV and as Markdown. */
 import { CONWAY, formatRule } from '../engine/rule.js';
 import { toCsv } from './csv.js';
+import { STROBING, leadersAmong, type Leader } from './leaders.js';
 import type { Trial } from './measure.js';
 import { finalTrials, ranked, type SearchConfig, type Entry } from './rounds.js';
 import { structureOf } from './score.js';
@@ -14,8 +15,6 @@ export interface Result {
   readonly yardsticks: readonly (readonly [first: Entry, final: Entry])[];
 }
 
-/** A rule whose population swings by more than this share a generation strobes. */
-const STROBING = 0.15;
 const MEASURES = [
   'mean',
   'peak',
@@ -38,13 +37,8 @@ export function firstRoundCsv(rounds: readonly Pick<Result, 'config' | 'first'>[
   return toCsv([['rule', 'score', ...MEASURES, 'structure', 'fate', 'd'], ...rows]);
 }
 
-/** The finalists that lived from every seed, do not strobe, and always have something to show. */
-export function leadersOf({ finals }: Result, count: number): Entry[] {
-  return finals
-    .filter(
-      ({ score, measures }) => score > 0 && measures.flicker < STROBING && measures.blank === 0,
-    )
-    .slice(0, count);
+export function leadersOf({ finals }: Result, count: number): Leader[] {
+  return leadersAmong(finals).slice(0, count);
 }
 
 /** The options of the first of a finalist's runs. */
@@ -68,6 +62,11 @@ function table(headings: readonly string[], rows: readonly (readonly string[])[]
     .join('\n');
 }
 
+function twinsOf({ twins }: Leader): string {
+  const named = twins.slice(0, 3).map(({ name }) => `\`${name}\``);
+  return named.join(', ') + (twins.length > 3 ? ` and ${twins.length - 3} more` : '');
+}
+
 function leaderboard(result: Result, count: number): string {
   const { config, first, finals } = result;
   const rows = leadersOf(result, count).map((leader, i) => {
@@ -77,6 +76,7 @@ function leaderboard(result: Result, count: number): string {
       `\`${leader.name}\``,
       ...figures(leader),
       `\`brane ${command.join(' ')}\``,
+      twinsOf(leader),
     ];
   });
   const settings = ({ n, steps }: Trial): string => `n=${n} for ${steps} generations`;
@@ -84,10 +84,10 @@ function leaderboard(result: Result, count: number): string {
   const living = first.filter(({ measures }) => measures.fate === 'lives').length;
   return [
     rows.length > 0
-      ? table(['#', 'rule', ...HEADINGS, 'watch it'], rows)
+      ? table(['#', 'rule', ...HEADINGS, 'watch it', 'near-twins'], rows)
       : 'No rule lived steadily from every seed.',
     `Of ${first.length} rules, ${living} lived through the first round (${settings(config.trial)}, dens=${config.trial.dens}, seed=${config.trial.seed}). ` +
-      `The best ${finals.length} ran again at ${settings(trials[0])}, from ${trials.length} other seeds. The score is that of the worst seed; the other figures are means.`,
+      `The best ${finals.length} ran again at ${settings(trials[0])}, from ${trials.length} other seeds. The score is that of the worst seed; the other figures are means. A rule that looks like a better one is listed as its near-twin.`,
   ].join('\n\n');
 }
 
@@ -122,6 +122,11 @@ export function markdownReport(
     '# Rules worth watching',
     `## ${d}D`,
     leaderboard(main, 20),
+    ...(pictures.leaders
+      ? [
+          'The first leaders at the end of their runs, with `light=soft color=age`: new cells are pale, and old ones blue.',
+        ]
+      : []),
     ...picture(`The leading ${d}D rules at the end of their final runs`, pictures.leaders),
     ...(main.yardsticks.length > 0
       ? ["### Where S4/B4 and Conway's rule stand", standing(main)]

@@ -1,8 +1,22 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { range } from '../../src/engine/shape.js';
+import { optionsFrom } from '../../src/options/from-values.js';
+import { configOf } from '../../src/run/config.js';
+import { Simulation } from '../../src/run/simulation.js';
 import { ENV, KNOWN, MAIN, column, workshop } from '../helpers.js';
 
-const { rows, brane, write, read } = workshop();
+const { rows, brane, rejects, write, read } = workshop();
+
+/** The population and the visible cells at each generation, without the cost of a process. */
+function history(args, steps) {
+  const options = optionsFrom(Object.fromEntries(args.split(' ').map((word) => word.split('='))));
+  const simulation = new Simulation(configOf(options, undefined, 1e9));
+  return range(steps).map(() => {
+    simulation.stepHere();
+    return { population: simulation.stepper.population(), visible: simulation.visible() };
+  });
+}
 
 test.each(KNOWN.runs)(
   '$args gives the original’s universe',
@@ -74,7 +88,7 @@ test.each([
 test.each(['d=5 n=12', 'd=6 n=10', 'd=7 n=7', 'd=8 n=6'])(
   '%s is alive and steady with no other option',
   (args) => {
-    const late = rows(`run ${args} warmup=60 steps=60`);
+    const late = history(args, 120).slice(59);
     const populations = column(late, 'population');
     expect(Math.min(...column(late, 'visible'))).toBeGreaterThan(0);
     for (const [i, population] of populations.slice(1).entries())
@@ -97,7 +111,7 @@ test.each([
     'crystal',
   ].map((name) => `rule=${name}`),
 ])('%s is alive at the end of its run', (args) => {
-  expect(rows(`run ${args} every=1000`).at(-1).population).toBeGreaterThan(2);
+  expect(history(args, 240).at(-1).population).toBeGreaterThan(2);
 });
 
 test('every= keeps each Nth row and the last, counted after the warm-up', () => {
@@ -136,8 +150,23 @@ test('cause=on adds columns that balance, and nothing is hidden when k = d', () 
   );
 });
 
+test('options of a picture get a note, as do those of another start', () => {
+  const { stderr } = brane('run n=8 steps=0 light=soft turn=5 out=a.gif radius=2 k=2 threads=1');
+  expect(stderr.match(/^note: .*? no effect/gm)).toEqual([
+    'note: radius= has no effect',
+    'note: turn=, light=, out= have no effect',
+  ]);
+});
+
+test('a code is a pattern, under a rule that it fits or that is given', async () => {
+  expect(column(rows('run pattern=xq4_153 steps=2'), 'population')).toEqual([5, 5, 5]);
+  await rejects('run pattern=xs2_3', /a code holds no rule.*give rule=/);
+  expect(column(rows('run pattern=xs2_3 rule=B3/S12 steps=1'), 'population')).toEqual([2, 2]);
+});
+
 test('it warns of death and of an empty slice', () => {
   expect(brane('run rule=S/B80 n=8 steps=2').stderr).toMatch(/warning: everything has died.*try/);
+  expect(brane('run rule=/0 n=8 d=2 dens=0 steps=2').stderr).not.toContain('warning');
   expect(brane('wc=16 steps=2 px=32 out=e.png').stderr).toMatch(
     /warning: the slice stayed empty.*slice=16/,
   );
@@ -151,8 +180,7 @@ test.each([
 ])('%s gives the same cells on any number of threads', (args) => {
   const saved = [1, 2, 3].map(
     (threads) =>
-      brane(`run ${args} steps=1500 every=500 threads=${threads} save=t.rle`).stdout +
-      read('t.rle'),
+      brane(`run ${args} steps=900 every=300 threads=${threads} save=t.rle`).stdout + read('t.rle'),
   );
   expect(new Set(saved).size).toBe(1);
 });

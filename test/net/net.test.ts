@@ -5,7 +5,8 @@ import { PlainStepper } from '../../src/engine/plain.js';
 import { CONWAY } from '../../src/engine/rule.js';
 import { forEachCell, range } from '../../src/engine/shape.js';
 import { LifeNet } from '../../src/net/life-net.js';
-import { check, column, scatter, statesOf, workshop, worlds } from '../helpers.js';
+import { NetPlane } from '../../src/net/plane.js';
+import { check, column, readImage, scatter, statesOf, workshop, worlds } from '../helpers.js';
 
 const tops = (net) =>
   statesOf({ world: net.world, get: (cell) => net.network.firing[net.topOf(cell)] });
@@ -94,4 +95,30 @@ test.each(['', 'd=1', 'd=4 rule=S4,7/B5,8 slice=2'])('"%s" draws a frame a tick'
   const { brane, path } = workshop();
   expect(brane(`net ${args} steps=3 px=120 out=f`).stdout).toBe('');
   expect(readdirSync(path('f')).filter((name) => name.endsWith('.ppm'))).toHaveLength(7);
+});
+
+test('two colours go to the two patterns', () => {
+  const { brane, path } = workshop();
+  brane('net second=block palette=f00,0f0 steps=0 px=200 out=a.ppm');
+  const { rgb } = readImage(path('a.ppm'));
+  const count = (colour) =>
+    range(200 * 160).filter((i) => colour.every((level, c) => rgb[3 * i + c] === level)).length;
+  // Five cells and four are firing, above the legend.
+  expect(count([255, 0, 0]) / count([0, 255, 0])).toBeCloseTo(5 / 4, 0);
+});
+
+test('it notes a second pattern that is cut short, and options that do nothing', () => {
+  const { brane, write } = workshop();
+  write('cut.rle', 'x = 3, y = 3\nbo$2b');
+  expect(brane('net second=cut.rle steps=0 px=50').stderr).toMatch(
+    /note: cut.rle .*may be cut short\nnote: px= has no effect without out=/,
+  );
+});
+
+test('a second pattern is on top only if there is one', () => {
+  const net = new LifeNet({ shape: [3, 3], edges: 'dead', rule: CONWAY });
+  net.tick();
+  const said = (hasSecond) =>
+    new NetPlane(net, { axes: [0, 1], at: [0, 0] }, hasSecond).describe()[2];
+  expect([said(true), said(false)]).toEqual(['second pattern on top', 'first pattern below']);
 });

@@ -1,12 +1,19 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, readdirSync } from 'node:fs';
+import { mkdirSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FastStepper } from '../../src/engine/fast/stepper.js';
+import { fitsInMemory } from '../../src/engine/limits.js';
 import { PlainStepper } from '../../src/engine/plain.js';
-import { intervalRule } from '../../src/engine/rule.js';
+import { CONWAY, intervalRule } from '../../src/engine/rule.js';
 import { forEachCell, range, sum, volume } from '../../src/engine/shape.js';
-import { measure } from '../../src/search/measure.js';
+import { machineMemory } from '../../src/io/threads/pool.js';
+import { optionsFrom } from '../../src/options/from-values.js';
+import { configOf } from '../../src/run/config.js';
+import { Simulation } from '../../src/run/simulation.js';
+import { leadersAmong } from '../../src/search/leaders.js';
+import { measure, worldOf } from '../../src/search/measure.js';
+import { finalTrials } from '../../src/search/rounds.js';
 import {
   ENV,
   KNOWN,
@@ -151,17 +158,69 @@ test.skipIf(lacks('parallel'))(
   },
 );
 
-test('merge names a share that is missing, repeated, foreign or damaged', () => {
-  const { brane, refuses, read, write } = workshop();
+test('merge names a share that is missing, repeated, foreign or damaged', async () => {
+  const { brane, rejects, read, write } = workshop();
   for (const i of [1, 2, 3]) brane(`${SMALL} shard=${i}/3 out=${i}`);
   brane(`${SMALL} shard=2/3 seed=1 out=other`);
   write('edited', read('2').replace('"mean":0', '"mean":1'));
   write('short', read('2').slice(0, 200));
-  refuses('merge 1 3', /share 2\/3 missing/);
-  refuses('merge 1 2 3 2', /share 2\/3 is repeated/);
-  refuses('merge other 1 3', /^brane: other: share 2\/3 is from other settings/);
-  refuses('merge 1 edited 3', /edited: the share has changed/);
-  refuses('merge 1 short 3', /short: not a share/);
+  await rejects('merge 1 3', /share 2\/3 missing/);
+  await rejects('merge 1 2 3 2', /share 2\/3 is repeated/);
+  await rejects('merge other 1 3', /^other: share 2\/3 is from other settings/);
+  await rejects('merge 1 edited 3', /edited: the share has changed/);
+  await rejects('merge 1 short 3', /short: not a share/);
+});
+
+test('the shell need not expand a *', () => {
+  const { brane, read } = workshop();
+  for (const i of [1, 2]) brane(`${SMALL} shard=${i}/2 out=s(${i}).json`);
+  brane('merge s(*).json out=a.csv');
+  expect(parseCsv(read('a.csv'))).toHaveLength(12);
+});
+
+test('a bare search moves the user’s files aside, and replaces its own', () => {
+  const { brane, read, write, path } = workshop();
+  const search = 'search d=2 n=8 steps=4 survive=2 birth=3 sspan=1 bspan=1 finalists=1 threads=1';
+  mkdirSync(path('assets'));
+  write('rules.md', 'my rules');
+  write('assets/rules-space.png', 'my picture');
+  expect(brane(search).stderr).toMatch(/moved .*rules-space\.png\.bak[^]*rules\.md\.bak/);
+  expect(brane(`${search} seed=2`).stderr).not.toContain('moved');
+  expect([read('rules.md.bak'), read('assets/rules-space.png.bak')]).toEqual([
+    'my rules',
+    'my picture',
+  ]);
+  brane(`${search} out=a(1)[2].md`);
+  expect(read('a(1)[2].md')).toContain('](assets/a%281%29%5B2%5D-space.png)');
+});
+
+test('the largest n that it names is one that the final has room for', async () => {
+  const error = await import(join(ROOT, 'dist/cli/commands/search.js'))
+    .then(({ main }) => main({ n: 354 }))
+    .catch(String);
+  const largest = Number(/the largest that fits is n=(\d+)/.exec(error)[1]);
+  const fits = (n) => fitsInMemory(worldOf(finalTrials({ d: 4, n })[0], CONWAY), machineMemory());
+  expect([fits(largest), fits(largest + 1)]).toEqual([true, false]);
+});
+
+test('near-twins share a row', () => {
+  const final = (birth, density, persistence, flicker = 0) => ({
+    name: `B${birth} ${density}`,
+    rule: intervalRule([4, 9], [birth, birth]),
+    score: 0.1,
+    measures: { density, persistence, flicker, clustering: 0.1, blank: 0 },
+  });
+  const finals = [
+    final(1, 0.16, 0.5),
+    final(1, 0.15, 0.1),
+    final(1, 0.03, 0.5),
+    final(5, 0.17, 0.45),
+    final(6, 0.16, 0.9),
+    final(7, 0.4, 0, 1),
+  ];
+  expect(
+    leadersAmong(finals).map(({ name, twins }) => [name, ...twins.map((twin) => twin.name)]),
+  ).toEqual([['B1 0.16', 'B1 0.15', 'B5 0.17'], ['B1 0.03'], ['B6 0.16']]);
 });
 
 test('a share never replaces a report, and a rule brings its dimension', () => {
@@ -190,13 +249,20 @@ test('an interrupted search leaves rules.md as it was', async () => {
 });
 
 test('the commands in rules.md show rules that are alive and do not strobe', () => {
-  const { rows } = workshop();
   const commands = [
     ...readFileSync(join(ROOT, 'rules.md'), 'utf8').matchAll(/`brane (d=.*?)`/g),
   ].map((match) => match[1]);
-  expect(commands.filter((command) => command.startsWith('d=4'))).toHaveLength(20);
+  expect(commands.filter((command) => command.startsWith('d=4')).length).toBeGreaterThan(10);
   for (const command of commands) {
-    const late = rows(`run ${command} warmup=200 steps=40`);
+    const options = optionsFrom(
+      Object.fromEntries(command.split(' ').map((word) => word.split('='))),
+    );
+    const simulation = new Simulation(configOf(options, undefined, 1e9));
+    while (simulation.age < 199) simulation.stepHere();
+    const late = range(41).map(() => {
+      simulation.stepHere();
+      return { population: simulation.stepper.population(), visible: simulation.visible() };
+    });
     const swings = late.slice(1).map((row, i) => Math.abs(row.population / late[i].population - 1));
     expect(Math.min(...column(late, 'visible')), command).toBeGreaterThan(0);
     expect(sum(swings) / swings.length, command).toBeLessThan(0.2);

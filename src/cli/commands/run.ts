@@ -2,7 +2,7 @@ import { OutOfSpace } from '../../engine/error.js';
 import { SILENT, nodeHost } from '../../io/host.js';
 import { checkPaths } from '../../io/paths.js';
 import { idleNotes, settle, type Given, type Settled } from '../../options/option.js';
-import { DEFAULT_STEPS, RUN, VIEW } from '../../options/run.js';
+import { DEFAULT_STEPS, RUN } from '../../options/run.js';
 import { WORLD } from '../../options/world.js';
 import { loadConfig } from '../../run/pipeline.js';
 import type { Simulation } from '../../run/simulation.js';
@@ -13,14 +13,8 @@ type Options = Settled<typeof RUN>;
 
 /** It takes every option of a picture, so that `run` can be put before any command line. */
 const USED = [
-  ...Object.keys({ ...WORLD, ...VIEW }),
-  'steps',
-  'warmup',
-  'save',
-  'threads',
-  'every',
-  'cause',
-  'preset',
+  ...Object.keys(WORLD),
+  ...'k axes slice steps warmup save threads every cause preset'.split(' '),
 ];
 const UNUSED = Object.keys(RUN).filter((name) => !USED.includes(name));
 

@@ -58,7 +58,13 @@ export async function main(given: Given<typeof SEARCH>): Promise<void> {
     }
     await outputs?.write(configs, results, pool, reporter);
     if (shard && shareFile) {
-      writeShare(shareFile, { kind: 'search', shard, complete: true, settings: configs, results });
+      await writeShare(shareFile, {
+        kind: 'search',
+        shard,
+        complete: true,
+        settings: configs,
+        results,
+      });
       say(`wrote ${shareFile.path}; join all ${shard.count} shares with "brane merge"`);
     }
   } finally {
