@@ -72,6 +72,10 @@ export const NAMED_RULES: ReadonlyMap<string, NamedRule> = new Map([
       start: { d: 3, n: 63, init: 'cell' },
     },
   ],
+  [
+    'life-4d',
+    { rule: 'S9-11/B10', about: 'noise dies down, and gliders arise', start: soup(4, 32, 0.14) },
+  ],
 ]);
 
 /** Looks a name up whatever its case, spaces and punctuation: `Crystal Growth`, `crystal`. */

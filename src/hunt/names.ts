@@ -40,3 +40,8 @@ export const NAMES: Readonly<Record<string, Readonly<Record<string, string>>>> =
 export function nameOf(rule: string, code: string): string | undefined {
   return NAMES[rule]?.[code];
 }
+
+/** The built-in patterns that a hunt found have names that start with their rank, such as `4d-2c7`. */
+export function isInCatalogue(name: string): boolean {
+  return /^\d+d-/.test(name);
+}

@@ -1,5 +1,6 @@
 /** A pattern in unbounded space, as a list of the cells that are not dead. */
-import { filled, type Point } from '../engine/shape.js';
+import { filled, range, type Point } from '../engine/shape.js';
+import type { Pattern } from '../patterns/pattern.js';
 import type { Cells } from '../patterns/write.js';
 
 export interface SparseGrid {
@@ -32,6 +33,16 @@ export function cellsOf(grid: SparseGrid): Cell[] {
     for (let axis = 0; axis < width - 1; axis++) cell[axis] += grid.origin[axis];
     cells.push(cell);
   }
+  return cells;
+}
+
+/** A pattern's cells in d dimensions, counted from its corner. */
+export function cellsIn(pattern: Pattern, d: number): Cell[] {
+  const cells: Cell[] = [];
+  pattern.forEachRun((start, length, state) => {
+    const rest = range(d - 1).map((axis) => start[axis + 1] ?? 0);
+    for (let i = 0; i < length; i++) cells.push([start[0] + i, ...rest, state]);
+  });
   return cells;
 }
 

@@ -1,8 +1,7 @@
 import { InputError, blame } from '../../engine/error.js';
 import { checkOpenRule } from '../../engine/open/stepper.js';
-import { range } from '../../engine/shape.js';
 import { MAX_IDENTIFY_CELLS, identify } from '../../hunt/identify.js';
-import type { Cell } from '../../hunt/sparse-grid.js';
+import { cellsIn } from '../../hunt/sparse-grid.js';
 import { loadPattern } from '../../io/pattern-files.js';
 import { IDENTIFY } from '../../options/hunt.js';
 import { settle, type Given } from '../../options/option.js';
@@ -18,15 +17,11 @@ export async function main(given: Given<typeof IDENTIFY>): Promise<void> {
   const pattern = await loadPattern(options.pattern);
   const { d, rule, notes } = resolveRule(options, pattern);
   checkOpenRule(rule);
-  const cells: Cell[] = [];
-  pattern.forEachRun((start, length, state) => {
-    if (cells.length + length > MAX_IDENTIFY_CELLS)
-      throw new InputError(
-        `${pattern.source}: identify takes at most ${MAX_IDENTIFY_CELLS} cells; follow it with "brane run edges=open"`,
-      );
-    for (let i = 0; i < length; i++)
-      cells.push([start[0] + i, ...range(d - 1).map((axis) => start[axis + 1] ?? 0), state]);
-  });
+  if (pattern.cells > MAX_IDENTIFY_CELLS)
+    throw new InputError(
+      `${pattern.source}: identify takes at most ${MAX_IDENTIFY_CELLS} cells; follow it with "brane run edges=open"`,
+    );
+  const cells = cellsIn(pattern, d);
   const { steps, limit } = options;
   const note = (message: string): void => say(`note: ${message}`);
   const verdict = blame(pattern.source, () => identify(cells, d, rule, { steps, limit, note }));

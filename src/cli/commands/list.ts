@@ -1,11 +1,19 @@
 import { NAMED_RULES } from '../../engine/named-rules.js';
 import { formatRule } from '../../engine/rule.js';
+import { isInCatalogue } from '../../hunt/names.js';
+import { packagePath } from '../../io/files.js';
 import { builtInPatterns, loadBuiltIn } from '../../io/pattern-files.js';
+import { PRESETS } from '../../options/presets.js';
 import { resolveRule } from '../../run/resolve-rule.js';
 import { print } from '../console.js';
 
+/** The catalogue is too long to list, so these stand for it. */
+const FEATURED = ['4d-c4-diagonal', '4d-c3-triagonal', '4d-2c7', '5d-2c2'];
+
 export async function main(): Promise<void> {
-  const patterns = builtInPatterns().map((name) => {
+  const all = builtInPatterns();
+  const shown = all.filter((name) => !isInCatalogue(name) || FEATURED.includes(name));
+  const patterns = shown.map((name) => {
     const pattern = loadBuiltIn(name);
     const { d, rule } = resolveRule({}, pattern);
     return [name, `${d}D`, formatRule(rule), `${pattern.name} (${pattern.credit})`];
@@ -17,8 +25,14 @@ export async function main(): Promise<void> {
     about,
   ]);
   const byRank = patterns.toSorted((a, b) => parseInt(a[1]) - parseInt(b[1]));
+  const presets = [...PRESETS].map(([name, { about }]) => [name, about]);
+  const more = `  and ${all.length - shown.length} more in ${packagePath('docs', 'spaceships.md')}\n`;
   await print(
-    `Patterns, for pattern=NAME:\n${table(byRank)}\nRules, for rule=NAME:\n${table(rules)}`,
+    [
+      `Patterns, for pattern=NAME:\n${table(byRank)}${more}`,
+      `Rules, for rule=NAME:\n${table(rules)}`,
+      `Scenes, for preset=NAME:\n${table(presets)}`,
+    ].join('\n'),
   );
 }
 
