@@ -26,8 +26,6 @@ function hashedLine(name: string, bytes: Uint8Array): string {
 export class Ledger {
   private readonly list: string;
   private lines: Set<string>;
-  /** The list's size, if no other run has added to it. */
-  private bytes = 0;
   private moved: string[] = [];
 
   /** Names are paths from `folder`, which must exist by the first write. */
@@ -71,7 +69,7 @@ export class Ledger {
     this.add(lineFor(name, size, mtimeMs));
     if (earlier) {
       const isOwn =
-        this.has(lineFor(name, earlier.size, earlier.mtimeMs)) ||
+        this.lines.has(lineFor(name, earlier.size, earlier.mtimeMs)) ||
         (earlier.isFile() &&
           earlier.size === size &&
           fs.readFileSync(path).equals(fs.readFileSync(temporary)));
@@ -118,15 +116,12 @@ export class Ledger {
 
   private read(): Set<string> {
     const text = statsOf(this.list) ? fs.readFileSync(this.list, 'utf8') : '';
-    this.bytes = text.length;
     return new Set(text.match(/^(?:[^\s%]|%[\dA-F]{2})+ \d+ [\da-f.]+$/gm));
   }
 
   /** Shards share a folder, so a line that is not known may have been added since the list was read. */
   private has(line: string): boolean {
-    if (!this.lines.has(line) && (statsOf(this.list)?.size ?? 0) !== this.bytes)
-      this.lines = this.read();
-    return this.lines.has(line);
+    return this.lines.has(line) || (this.lines = this.read()).has(line);
   }
 
   private add(line: string): void {
@@ -137,7 +132,6 @@ export class Ledger {
       throw writeFailure(this.list, error);
     }
     this.lines.add(line);
-    this.bytes += line.length + 1;
   }
 
   /** The new name has a new ending, so that a script's `*.png` does not pick it up. */
