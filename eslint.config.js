@@ -39,7 +39,7 @@ const forbid = (files, folders, more = []) => ({
 });
 
 export default typescript.config(
-  { ignores: ['dist/'] },
+  { ignores: ['dist/', 'site/'] },
   js.configs.recommended,
   ...typescript.configs.recommended,
   {

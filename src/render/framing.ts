@@ -27,7 +27,7 @@ export interface Framing {
 /** A turning camera is fitted at this many yaws. */
 const YAWS = 72;
 
-export function subjectOf(frame: FrameSpec, panel: Panel): Subject {
+function subjectOf(frame: FrameSpec, panel: Panel): Subject {
   const { settings, focus } = frame;
   const place = (point: Point): Point => placeIn(panel, originOf(frame), point).slice(0, 3);
   if (focus)
@@ -57,8 +57,22 @@ function cornersOf({ low, high }: Box): Point[] {
   );
 }
 
+/** The framing of a panel's cube in an area. A lit one leaves room below for its shadow. */
+export function frameCube(frame: FrameSpec, panel: Panel, area: Rect): Framing {
+  const { light, draft, lens, zoom, angles } = frame.settings;
+  const [fill, lift] = light === 'soft' || draft ? [0.92, 0.02] : [0.98, 0];
+  const raised = { ...area, y: area.y - lift * area.height };
+  return frameSubject(
+    subjectOf(frame, panel),
+    raised,
+    { ...angles, yaw: frame.yaw },
+    light === 'soft' ? lens : 0,
+    fill * zoom,
+  );
+}
+
 /** `zoom` is 1 for a subject that touches the area's edges. */
-export function frameSubject(
+function frameSubject(
   { points, radius }: Subject,
   area: Rect,
   angles: Angles,

@@ -43,7 +43,7 @@ export function layoutFor(settings: RenderSettings): Layout {
   const titled =
     label && !settings.noLegend && height > 100 && (shows.length > 1 || view.axes.length < 3);
   const above = titled ? LINE_HEIGHT * scale : 0;
-  const stacked = settings.light === 'soft' && height > width;
+  const stacked = (settings.light === 'soft' || settings.draft === true) && height > width;
   const [across, down] = [inner, height - 2 * margin - below].map((room, i) => {
     const count = stacked === (i === 1) ? shows.length : 1;
     return Math.max(1, Math.floor((room - (count - 1) * margin) / count));

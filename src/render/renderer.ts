@@ -13,6 +13,8 @@ export interface RenderSettings {
   readonly width: number;
   readonly height: number;
   readonly light: 'flat' | 'soft';
+  /** Has a flat picture stand in for a lit one, and so be laid out and framed as that is. */
+  readonly draft?: boolean;
   /** The grid's sides, or nothing in open space. */
   readonly grid?: Shape;
   /** The sides of the window: the part of space that the slices hold. */

@@ -6,7 +6,7 @@ import { INK } from '../../raster/inks.js';
 import { Surface } from '../../raster/surface.js';
 import { annotate, numberCubes } from '../annotate.js';
 import { fitCamera, lighting, project, scaledCamera, type Angles } from '../camera.js';
-import { cageOf, frameSubject, isUnframed, subjectOf } from '../framing.js';
+import { cageOf, frameCube, isUnframed } from '../framing.js';
 import { cubesIn, layoutFor, type Layout, type Panel } from '../layout.js';
 import type { FrameSpec, RenderSettings, Renderer } from '../renderer.js';
 import { FACES, Palette } from './palette.js';
@@ -104,9 +104,8 @@ export class FlatRenderer implements Renderer {
     const sides = panel.resolution.slice(0, 3);
     const areas = cubesIn(panel).map(({ cube }) => cube);
     const [first] = areas;
-    const framing = isUnframed(frame)
-      ? undefined
-      : frameSubject(subjectOf(frame, panel), first, angles, 0, 0.98 * this.settings.zoom);
+    const framing =
+      isUnframed(frame) && !this.settings.draft ? undefined : frameCube(frame, panel, first);
     const camera = framing
       ? scaledCamera(angles, framing.scale * zoom)
       : fitCamera(sides, first, angles, zoom);

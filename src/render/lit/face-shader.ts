@@ -2,7 +2,7 @@
 import { clamp, modulo, stridesOf, type Point } from '../../engine/shape.js';
 import { MAX_STEPS } from '../../raster/coverage-kernels.js';
 import type { Shader } from '../../raster/coverage.js';
-import { FULL, type Slice } from '../../slice/slice.js';
+import { sizeOf, type Slice } from '../../slice/slice.js';
 import { unitCamera, type Angles } from '../camera.js';
 import type { Colours } from './colours.js';
 import type { Eye } from './eye.js';
@@ -136,16 +136,15 @@ export class FaceShader implements Shader {
   private bevel(axis: number, way: number, facing: number): number {
     const { voxels, shape, bounds } = this.slice;
     const next = this.place[axis] + way;
-    const joined =
-      next >= 0 && next < shape[axis]
-        ? voxels[this.index + way * this.strides[axis]] & voxels[this.index] & FULL
-        : 0;
-    // The seams between the layers of a turned slice fade as the layers thin, so that none pops in.
+    const beside =
+      next >= 0 && next < shape[axis] ? voxels[this.index + way * this.strides[axis]] : 0;
+    // One turns into the other as a gap opens, and a seam of a turned slice fades with its layer: nothing pops.
+    const joined = clamp(4 * Math.min(sizeOf(beside), sizeOf(voxels[this.index])) - 3, 0, 1);
     const strength = bounds
       ? this.bevelStrength * Math.min(1, 4 * (this.high[2] - this.low[2]))
       : this.bevelStrength;
-    if (joined === FULL) return -0.3 * strength;
-    const seen = way * this.eye.towards[axis] > 0;
-    return strength * (seen ? 0.5 + 0.9 * (Math.max(0, way * this.sun[axis]) - facing) : -0.12);
+    const seen = clamp(6 * way * this.eye.towards[axis], 0, 1);
+    const rounded = seen * (0.62 + 0.9 * (Math.max(0, way * this.sun[axis]) - facing)) - 0.12;
+    return strength * (rounded - joined * (0.3 + rounded));
   }
 }

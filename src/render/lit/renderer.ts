@@ -9,8 +9,7 @@ import { evenSide } from '../../raster/surface.js';
 import { toYuv } from '../../raster/yuv.js';
 import type { Slice } from '../../slice/slice.js';
 import { annotate, numberCubes } from '../annotate.js';
-import type { Angles } from '../camera.js';
-import { cageOf, frameSubject, subjectOf, type Framing } from '../framing.js';
+import { cageOf, frameCube, type Framing } from '../framing.js';
 import { huesOf } from '../hues.js';
 import { cubesIn, layoutFor, placeIn, type Layout, type Panel } from '../layout.js';
 import { originOf, type FrameSpec, type RenderSettings, type Renderer } from '../renderer.js';
@@ -23,9 +22,6 @@ import { FaceShader } from './face-shader.js';
 import { FloorShadow } from './floor.js';
 import { drawTiles } from './squares.js';
 import { drawVoxels } from './voxels.js';
-
-/** The share of its area that a subject fills, which leaves room for its shadow. */
-const FILL = 0.92;
 
 export class LitRenderer implements Renderer {
   private readonly layout: Layout;
@@ -89,7 +85,7 @@ export class LitRenderer implements Renderer {
     const { canvas, backdrop, shader, settings } = this;
     const angles = { ...settings.angles, yaw: frame.yaw };
     const areas = cubesIn(panel).map(({ cube }) => cube);
-    const framing = this.framingOf(frame, panel, areas[0], angles);
+    const framing = this.framingOf(frame, panel, areas[0]);
     const alone = areas.length === 1 && this.layout.panels.length === 1;
     const whole = {
       x: 0,
@@ -143,19 +139,14 @@ export class LitRenderer implements Renderer {
     });
   }
 
-  private framingOf(frame: FrameSpec, panel: Panel, area: Rect, angles: Angles): Framing {
-    const key = JSON.stringify([angles.turning || angles.yaw, frame.focus, originOf(frame)]);
+  private framingOf(frame: FrameSpec, panel: Panel, area: Rect): Framing {
+    const key = JSON.stringify([
+      this.settings.angles.turning || frame.yaw,
+      frame.focus,
+      originOf(frame),
+    ]);
     if (this.framings.key !== key) this.framings = { key, byPanel: new Map() };
-    const { lens, zoom } = this.settings;
-    const framing =
-      this.framings.byPanel.get(panel) ??
-      frameSubject(
-        subjectOf(frame, panel),
-        { ...area, y: area.y - 0.02 * area.height },
-        angles,
-        lens,
-        FILL * zoom,
-      );
+    const framing = this.framings.byPanel.get(panel) ?? frameCube(frame, panel, area);
     this.framings.byPanel.set(panel, framing);
     return framing;
   }
