@@ -1,23 +1,39 @@
-import type { OptionValues } from 'commander';
-import { optionsFrom } from '../options/from-values.js';
+import { optionsFrom, type OptionValues } from '../options/from-values.js';
+import type { RunOptions } from '../options/run.js';
 import type { Image } from '../raster/image.js';
 import type { RenderSettings } from '../render/renderer.js';
 import { animate } from '../run/animation.js';
 import type { Output } from '../run/output.js';
 import { runPipeline } from '../run/pipeline.js';
+import { watched } from '../run/watched.js';
 import { nodeHost } from './host.js';
 
-/** The last frame of a run, as a tile for a contact sheet, with its own caption or else the usual one. */
-export async function still(values: OptionValues, label?: string[]): Promise<Image> {
-  let image!: Image;
+export interface LastFrame {
+  image: Image;
+  /** At the end of the run. */
+  population: number;
+  /** Whether the picture has no cell in it. */
+  isBlank: boolean;
+}
+
+/** The last frame of a run on one thread, with its own caption or else the usual one. */
+export async function lastFrame(options: RunOptions, label?: string[]): Promise<LastFrame> {
+  const last = {} as LastFrame;
   const keep = ({ width, height }: RenderSettings): Output => ({
     lastOnly: true,
     encodings: (isLast) => (isLast ? ['rgb'] : []),
-    write: ({ encoded }) => void (image = { width, height, rgb: encoded.rgb as Uint8Array }),
-    finish: () => undefined,
+    write: ({ encoded }) => void (last.image = { width, height, rgb: encoded.rgb as Uint8Array }),
+    finish: ({ stepper }) => void (last.population = stepper.population()),
   });
-  await runPipeline(optionsFrom({ ...values, threads: 1 }), nodeHost(), keep, (run) =>
-    animate(label ? { ...run, settings: { ...run.settings, label, noLegend: true } } : run),
+  await runPipeline({ ...options, threads: 1 }, nodeHost(), keep, async (run) =>
+    watched(
+      await animate(label ? { ...run, settings: { ...run.settings, label, noLegend: true } } : run),
+      ({ slices }) => (last.isBlank = !slices.some(({ voxels }) => voxels.some(Boolean))),
+    ),
   );
-  return image;
+  return last;
+}
+
+export async function still(values: object, label?: string[]): Promise<Image> {
+  return (await lastFrame(optionsFrom(values as OptionValues), label)).image;
 }
