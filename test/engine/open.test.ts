@@ -1,3 +1,6 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError, OutOfSpace } from '../../src/engine/error.js';
@@ -10,7 +13,7 @@ import { PlainStepper } from '../../src/engine/plain.js';
 import { CONWAY, intervalRule } from '../../src/engine/rule.js';
 import { noiseStart, sow } from '../../src/engine/seed.js';
 import { filled, forEachCell, forEachPoint } from '../../src/engine/shape.js';
-import { KNOWN, check, random, worlds } from '../helpers.js';
+import { KNOWN, check, lacks, random, worlds } from '../helpers.js';
 
 const open = (d, rule, options) =>
   new OpenStepper({ shape: filled(d, 3), edges: 'open', rule }, options);
@@ -125,16 +128,53 @@ test.each(KNOWN.openSpace)(
   },
 );
 
-test('ash that has gone to sleep wakes when it is edited, and when a ship arrives', () => {
-  const [tiles, list] = [open(2, CONWAY), new CellList(2, CONWAY, 2 ** 30)];
+test.each([
+  [2, CONWAY, 70],
+  [3, intervalRule([5, 7], [6, 6]), 24],
+  [3, { ...intervalRule([4, 8], [7, 7]), states: 4 }, 20],
+  [4, intervalRule([9, 15], [13, 13]), 12],
+])('sleeping ash wakes when it is edited or reached, at d=%i', (d, rule, room) => {
+  const [tiles, list] = [open(d, rule), new CellList(d, rule, 2 ** 30)];
   const next = random(1);
-  for (let round = 0; round < 40; round++) {
-    const corner = [0, 0].map(() => Math.floor(70 * next()));
-    const body = ['3o', '2o$2o', 'o', 'bo$2bo$3o'][round % 4];
-    for (const stepper of [tiles, list]) draw(stepper, body, corner);
-    for (let i = 0; i < round; i++) for (const stepper of [tiles, list]) stepper.step();
+  for (let round = 0; round < 30; round++) {
+    const corner = filled(d, 0).map(() => Math.floor(room * next()));
+    const side = [1, 2, 3, 4][round % 4];
+    forEachPoint(
+      corner,
+      corner.map((x) => x + side),
+      (point) => {
+        const state = Number(side < 3 || next() < 1.2 / d);
+        for (const stepper of [tiles, list]) stepper.set(point, state);
+      },
+    );
+    for (let i = 0; i < round % 11; i++) for (const stepper of [tiles, list]) stepper.step();
     expect(listed(tiles)).toBe(listed(list));
   }
+  expect(tiles.population()).toBeGreaterThan(0);
+});
+
+test.skipIf(lacks('bgolly'))('a soup runs as it does in Golly', () => {
+  const next = random(5);
+  const row = () =>
+    filled(40, 0)
+      .map(() => (next() < 0.4 ? 'o' : 'b'))
+      .join('');
+  const body = filled(40, 0).map(row).join('$');
+  const folder = mkdtempSync(join(process.env.BRANE_TEST_SCRATCH, 'golly-'));
+  writeFileSync(join(folder, 'in.rle'), `x = 40, y = 40, rule = B3/S23\n${body}!\n`);
+  execFileSync('bgolly', '-q -q -m 3000 -o out.rle in.rle'.split(' '), {
+    cwd: folder,
+    stdio: 'pipe',
+  });
+  const lines = readFileSync(join(folder, 'out.rle'), 'utf8').split('\n');
+  const theirs = draw(
+    open(2, CONWAY),
+    lines.filter((line) => !/^[#x]/.test(line)).join(''),
+    [0, 0],
+  );
+  const ours = draw(open(2, CONWAY), body, [0, 0]);
+  ours.step(3000);
+  expect(listed(ours, ours.bounds().low)).toBe(listed(theirs));
 });
 
 test.each([1, 2, 4])('a start is sown, and steps, as on a grid at d=%i', (d) => {
@@ -175,7 +215,7 @@ test('patterns too far apart to number in one box step as they do alone', () => 
   expect(both === alone.join(' ')).toBe(true);
 });
 
-test.each([1, 2, 4, 5, 10])('growth stops at the memory limit, with its cells, at d=%i', (d) => {
+test.each([1, 2, 4, 6, 10])('growth stops at the memory limit, with its cells, at d=%i', (d) => {
   const rule = intervalRule([0, 3 ** d - 1], [1, 3 ** d - 1]);
   const stepper = open(d, rule, { memory: d < 3 ? 100_000 : 3_000_000 });
   stepper.set(filled(d, 0), 1);

@@ -5,16 +5,13 @@
  */
 import {
   I32,
-  I64,
   V128,
   advance,
-  doWhile,
   assemble,
   assign,
   choose,
+  doWhile,
   i32,
-  i64,
-  repeat,
   v128,
   when,
 } from '../../wasm/assembler.js';
@@ -24,8 +21,9 @@ import { capOf, decide, planesOf, sumLine, tallyOf, withDecay } from '../fast/lo
 import type { Counting, Tally } from '../fast/logic.js';
 import type { Rule } from '../rule.js';
 import { range, stridesOf, sum } from '../shape.js';
-import { CHANGED, PAIRS, firstPair, onBorder } from './tile-changes.js';
-import { OCCUPIED, POPULATION, type TileLayout } from './tile-layout.js';
+import { PAIRS, firstPair } from './tile-changes.js';
+import type { TileLayout } from './tile-layout.js';
+import { countCells, sheetChanges, type ChangedCells } from './tile-summary.js';
 
 /** Exports a function for each turn, which takes a tile and the part to step, and returns its changes. */
 export function compileTileKernel(layout: TileLayout, rule: Rule): WebAssembly.Module {
@@ -49,8 +47,7 @@ class TileStep {
   /** The layers to step along each of them. */
   private readonly spans: readonly { from: Local; to: Local }[];
   private readonly changes: Local;
-  /** The changed cells of all sheets laid over each other: of every vector, and of the one on y's border. */
-  private readonly changed: { all: Local; border: Local };
+  private readonly changed: ChangedCells;
 
   constructor(
     private readonly layout: TileLayout,
@@ -70,12 +67,18 @@ class TileStep {
   }
 
   write(part: Local): Code {
+    const { layout, tile, changes, changed, declare } = this;
+    const written = 1 - this.turn;
+    const summary = [
+      assign(changes, i32.or(changes, sheetChanges(layout, written, changed))),
+      countCells(layout, written, tile, declare),
+    ];
     return [
       this.outerAxes.map((axis) => this.findSpan(axis, part)),
       this.sheetPass(),
       this.outerAxes.map((axis) => this.rowPass(axis)),
-      when(v128.any(this.changed.all), [this.noteSheetBorders(), this.count()]),
-      this.changes,
+      when(v128.any(changed.all), summary),
+      changes,
     ];
   }
 
@@ -103,14 +106,14 @@ class TileStep {
       const layer = this.declare(I32);
       const here = values.map(() => this.declare(I32));
       const { from, to } = this.spans[axis];
-      const turn = [
+      const round = [
         values.map(([, , term], i) => assign(here[i], i32.add(totals[i], term(axis, layer)))),
         nest(axis - 1, here),
         advance(layer, axis === pass ? 2 : 1),
       ];
       return [
         assign(layer, from),
-        doWhile(turn, i32.ne(layer, i32.add(to, i32.of(axis > pass ? 2 : 0)))),
+        doWhile(round, i32.ne(layer, i32.add(to, i32.of(axis > pass ? 2 : 0)))),
       ];
     };
     return nest(
@@ -259,54 +262,6 @@ class TileStep {
       c.code.push(assign(all, [all, value, v128.or]));
     wires.forEach((wire, plane) => c.store(target, offsets[plane], wire));
     return differs;
-  }
-
-  private noteSheetBorders(): Code {
-    const { lane, sides } = this.layout;
-    const firstRow = this.turn === 0 ? sides[1] - 128 / lane : 0;
-    const touches = (cells: Local, test: (bit: number) => boolean): Code => {
-      const mask = range(16).map((byte) =>
-        sum(range(8).map((i) => Number(test(8 * byte + i)) << i)),
-      );
-      return v128.any([cells, v128.of(mask), v128.and]);
-    };
-    const x = touches(this.changed.all, (bit) => onBorder(sides[0], 1 - this.turn, bit % lane));
-    const y = touches(this.changed.border, (bit) =>
-      onBorder(sides[1], 1 - this.turn, firstRow + Math.floor(bit / lane)),
-    );
-    return assign(
-      this.changes,
-      i32.or(i32.or(this.changes, i32.of(CHANGED)), i32.or(x, i32.shiftLeft(y, i32.of(1)))),
-    );
-  }
-
-  /** Counts the cells that were written, into the tile's first words. */
-  private count(): Code {
-    const { layout, tile, declare } = this;
-    const written = 1 - this.turn;
-    const chunk = Math.min(128, layout.planeBytes);
-    const cellsIn = (planes: number): Code => {
-      const [total, done] = [declare(I64), declare(I32)];
-      const word = (at: number): Code =>
-        range(planes)
-          .map((plane) =>
-            i64.load(i32.add(tile, done), layout.cells[written] + plane * layout.planeBytes + at),
-          )
-          .reduce((any, bits) => i64.or(any, bits));
-      const words = range(chunk / 8).map((i) =>
-        assign(total, i64.add(total, i64.popcount(word(8 * i)))),
-      );
-      return [repeat(done, layout.planeBytes, chunk, words), i32.wrap(total)];
-    };
-    const population = 4 * (POPULATION + written);
-    return [
-      i32.store(tile, population, cellsIn(1)),
-      i32.store(
-        tile,
-        4 * (OCCUPIED + written),
-        layout.planes > 1 ? cellsIn(layout.planes) : i32.load(tile, population),
-      ),
-    ];
   }
 }
 
