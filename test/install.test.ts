@@ -117,6 +117,13 @@ test.each(['tarball', 'git URL'])(
     brane('k=3 d=4 rule=S4/B4 px=200 threads=2 out=frames out=loop.gif');
     expect(readImage(path('frames/0240.ppm')).width).toBe(200);
     expect(brane('run pattern=glider steps=0')).toBe('generation,population,visible\n0,5,5\n');
+    brane('pattern=glider out=x.html');
+    const page = fs.readFileSync(path('x.html'));
+    expect([page.length > 50e3, page.length < 400e3, page.includes('<canvas')]).toEqual([
+      true,
+      true,
+      true,
+    ]);
 
     const example = /```js\n([^]*?)```/.exec(fs.readFileSync(join(ROOT, 'README.md'), 'utf8'))[1];
     write('example.js', example);

@@ -82,6 +82,6 @@ export function checkSave(path: string | undefined, config: RunConfig, steps: nu
   const bytes = (text.length - 1000) * scale;
   if (bytes > 1.25 * MAX_FILE_BYTES)
     throw new InputError(
-      `save=${path}: the file would be about ${formatBytes(bytes)}, past ${LIMIT}; use a smaller n=, or a .npy file`,
+      `save=${path}: the file would be about ${formatBytes(bytes)}, past ${LIMIT}; use a smaller n=`,
     );
 }

@@ -1,6 +1,6 @@
 /** Whether there is room for a start, and if not, the way out that would work. */
 import { InputError } from '../engine/error.js';
-import { fitsInMemory } from '../engine/limits.js';
+import { fitsInMemory, largestSide } from '../engine/limits.js';
 import type { World } from '../engine/rule.js';
 import type { Start } from '../engine/seed.js';
 import { MAX_SIDE, MIN_SIDE, filled, formatShape, volume, type Shape } from '../engine/shape.js';
@@ -41,12 +41,17 @@ export function checkRoom(
     throw new InputError(
       `${is}, and no grid that large fits in the limit on memory; use ${mayBeOpen ? 'edges=open' : 'a part of it'}`,
     );
-  const mend = `use n=${formatShape(enough)} or more${mayBeOpen ? ', or edges=open' : ''}`;
-  if (!holds) throw new InputError(`${is} and does not fit n=${formatShape(shape)}; ${mend}`);
-  if (isChosen)
+  const orOpen = mayBeOpen ? ', or edges=open' : '';
+  if (!holds)
     throw new InputError(
-      `${is}, and n=${formatShape(shape)} would leave it room but is past the limit on memory; ${mend}`,
+      `${is} and does not fit n=${formatShape(shape)}; use n=${formatShape(enough)} or more${orOpen}`,
     );
+  if (!isChosen) return;
+  const side = largestSide((n) => isPossible(filled(shape.length, n)));
+  const most = side >= Math.max(...least) ? side : formatShape(least);
+  throw new InputError(
+    `${is}, and n=${formatShape(shape)}, which would leave it room, is past the limit on memory; use n=${most}${orOpen}`,
+  );
 }
 
 export function checkOpenStart({ init, radius, wh }: Start, shape: Shape): void {

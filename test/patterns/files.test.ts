@@ -145,6 +145,9 @@ test.each([
 test('the size that a refusal suggests is one that works', () => {
   const wide = 'o200001bo$o!';
   expect(() => config(wide, { n: 64 })).toThrow(/use n=200003x64 or more, or edges=open/);
+  expect(() => config('3o!', { d: 8 })).toThrow(
+    /past the limit on memory; use n=\d\d, or edges=open/,
+  );
   expect(config(wide, { n: [200003, 64] }).placed.corner[0]).toBe(0);
 });
 
