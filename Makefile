@@ -11,7 +11,7 @@ option = $(shell echo $(1) | tr A-Z a-z)="$$$(1)"
 OPTIONS = $(foreach name,$(given),$(call option,$(name)))
 output = $(if $(filter OUT,$(given)),,out=$(1))
 
-.PHONY: hero frames gif mp4 search assets test test-install bench build clean
+.PHONY: hero frames gif mp4 search assets site test test-install bench build clean
 
 hero: build
 	@node dist/tasks/hero.js $(OPTIONS)
@@ -32,6 +32,9 @@ assets: hero search
 	@node dist/tasks/assets.js
 	@node dist/tasks/catalogue.js
 
+site: build
+	@node dist/tasks/site.js $(if $(filter OUT,$(given)),"$$OUT")
+
 test: build
 	@npx vitest run --project quick
 
@@ -46,7 +49,7 @@ build: dist/.built
 node_modules/.package-lock.json: package-lock.json
 	npm ci --include=dev --ignore-scripts --no-audit --no-fund
 
-dist/.built: node_modules/.package-lock.json tsconfig.json $(shell find src -name '*.ts')
+dist/.built: node_modules/.package-lock.json tsconfig.json $(shell find src assets/patterns -type f)
 	npm run --silent build
 	@touch $@
 

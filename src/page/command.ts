@@ -1,0 +1,32 @@
+/** The `brane` command that draws what the page shows. */
+import type { RunOptions } from '../options/run.js';
+import { liveZoom } from '../run/live-view.js';
+import type { Simulation } from '../run/simulation.js';
+
+/** `fittedFrom` is the first age whose cells `zoom=fit` holds. */
+export function commandFor(
+  { config, age }: Simulation,
+  options: RunOptions,
+  fittedFrom: number,
+): string {
+  const zoom = liveZoom(config, options);
+  // A film of one frame is framed round that frame alone, and its camera has not begun to orbit.
+  const warmup = zoom === 'follow' || options.orbit ? age : zoom === 'fit' ? fittedFrom : 0;
+  const isSolid =
+    config.view.axes.length > 2 || (options.view === 'context' && config.view.at.length > 2);
+  const texts = {
+    ...Object.fromEntries(Object.entries(options.texts).map(([name, [text]]) => [name, text])),
+    ...(zoom === 'follow' && options.zoom === undefined ? { zoom } : {}),
+    ...(isSolid && options.light === 'soft' ? {} : { lens: undefined }),
+    ...{ fps: undefined, sweep: undefined, warmup: warmup || undefined, steps: age - warmup },
+    out: 'brane.png',
+  };
+  const words = Object.entries(texts)
+    .filter(([, text]) => text !== undefined)
+    .map(([name, text]) => `${name}=${quoted(String(text))}`);
+  return ['brane', ...words].join(' ');
+}
+
+function quoted(text: string): string {
+  return /^[\w./,+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}

@@ -1,0 +1,40 @@
+/** Text reaches the page only as text nodes, never as markup. */
+import type { Rgb } from '../raster/colour.js';
+
+export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
+  return document.getElementById(id) as T;
+}
+
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** Leaves alone a text that is right, and with it any selection. */
+export function setText(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+const builtFrom = new WeakMap<Element, string>();
+
+/** Makes an element's children anew if what they are made from has changed. */
+export function rebuild(element: Element, from: unknown, children: () => (Node | string)[]): void {
+  const key = JSON.stringify(from);
+  if (builtFrom.get(element) !== key) element.replaceChildren(...children());
+  builtFrom.set(element, key);
+}
+
+export function cssColour(colour: Rgb): string {
+  return `rgb(${colour.map(Math.round).join(' ')})`;
+}
+
+export function download(name: string, data: Blob): void {
+  const href = URL.createObjectURL(data);
+  make('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

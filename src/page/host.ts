@@ -1,0 +1,83 @@
+/** The pipeline's host in a browser's worker: one thread, and no files but those that it is handed. */
+import { InputError } from '../engine/error.js';
+import { formatBytes } from '../engine/limits.js';
+import { nearest } from '../options/option.js';
+import { MAX_FILE_BYTES, type Pattern } from '../patterns/pattern.js';
+import { readPattern } from '../patterns/read.js';
+import { toRgba } from '../raster/image.js';
+import { rendererFor } from '../render/choose.js';
+import type { Animation } from '../run/animation.js';
+import type { RunConfig } from '../run/config.js';
+import type { Frame } from '../run/output.js';
+import type { Host } from '../run/pipeline.js';
+import { Simulation } from '../run/simulation.js';
+import type { PatternFile } from './messages.js';
+
+/** The text of each built-in pattern, which `tasks/bundle.ts` fills in. */
+declare const PATTERN_TEXTS: Record<string, string>;
+
+export class PageHost implements Host {
+  /** Half of what the browser owns up to, where it says. */
+  readonly memory = ((navigator as { deviceMemory?: number }).deviceMemory ?? 4) * 2 ** 29;
+  readonly reporter = {
+    say: (): void => undefined,
+    progress: async (): Promise<void> => undefined,
+  };
+  file?: PatternFile;
+  private read?: { key: string | number; pattern: Pattern };
+
+  /** A pattern is the same object for as long as it is the same pattern. */
+  async readPattern(name: string): Promise<Pattern> {
+    const file = this.file?.name === name ? this.file : undefined;
+    const key = file?.id ?? name;
+    if (this.read?.key !== key)
+      this.read = { key, pattern: readPattern(file ? await bytesOf(file) : builtIn(name), name) };
+    return this.read.pattern;
+  }
+
+  async simulate(config: RunConfig): Promise<Simulation> {
+    return new Simulation(config);
+  }
+
+  async *paint({ frames, length }: Animation): AsyncGenerator<Frame> {
+    let index = 0;
+    for await (const spec of frames) {
+      const picture = (await rendererFor(spec.settings)).render(spec);
+      yield { index: index++, length, encoded: { rgba: toRgba(picture.image()) } };
+    }
+  }
+}
+
+function builtIn(name: string): string {
+  if (Object.hasOwn(PATTERN_TEXTS, name.toLowerCase())) return PATTERN_TEXTS[name.toLowerCase()];
+  const guess = nearest(name, Object.keys(PATTERN_TEXTS));
+  throw new InputError(
+    `pattern=${name}: no such file or built-in pattern; ${guess ? `did you mean ${guess}?` : 'drop the file on this page'}`,
+  );
+}
+
+async function bytesOf({ name, data }: PatternFile): Promise<Uint8Array> {
+  const tooLong = (verb: string): InputError =>
+    new InputError(
+      `${name}: ${verb} more than the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file`,
+    );
+  if (data.size > MAX_FILE_BYTES) throw tooLong('holds');
+  const bytes = new Uint8Array(
+    await data.arrayBuffer().catch((error: Error) => {
+      throw new InputError(`${name}: cannot read it (${error.message}); check the file`);
+    }),
+  );
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  const reader = data.stream().pipeThrough(new DecompressionStream('gzip')).getReader();
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  for (let length = 0; ;) {
+    const { value } = await reader.read().catch((error: Error) => {
+      throw new InputError(
+        `${name}: the gzip data is damaged (${error.message}); get the file again`,
+      );
+    });
+    if (!value) return new Uint8Array(await new Blob(chunks).arrayBuffer());
+    if ((length += value.length) > MAX_FILE_BYTES) throw tooLong('unpacks to');
+    chunks.push(value);
+  }
+}

@@ -1,0 +1,79 @@
+/** The options that follow from a choice in the page. */
+import { InputError, excerpt } from '../engine/error.js';
+import { namedRule } from '../engine/named-rules.js';
+import { nearest } from '../options/option.js';
+import { PRESETS } from '../options/presets.js';
+import { WORLD } from '../options/world.js';
+import type { OptionTexts } from './messages.js';
+import { pageOptions } from './start.js';
+
+/** Light is on. It has no perspective, so that a flat picture can stand in for it without a jump. */
+export const PAGE_DEFAULTS: OptionTexts = { light: 'soft', lens: '0' };
+
+const OF_WORLD = Object.keys(WORLD);
+/** The options that make sense only in some dimensions. */
+const OF_SLICE = ['k', 'axes', 'slice', 'turn', 'sweep', 'cut', 'orbit', 'view', 'zoom'];
+
+/** What a control takes away when it changes, since it was chosen to suit the old value. */
+const OUTDATES: Readonly<Record<string, readonly string[]>> = {
+  d: [...OF_WORLD.filter((name) => name !== 'seed'), ...OF_SLICE, 'color', 'steps', 'warmup'],
+  k: OF_SLICE,
+  n: ['slice', 'at', 'wc'],
+  edges: ['slice', 'zoom'],
+};
+
+/** Options from words such as `rule=life n=64`. */
+export function wordsToOptions(words: string): OptionTexts {
+  const pairs = words
+    .trim()
+    .replace(/^brane\b/, '')
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => {
+      const [, name, text] = /^(?:--)?([^=]+)=(.*)$/.exec(word) ?? [];
+      if (!name) throw new InputError(`"${excerpt(word)}" is not a key=value option`);
+      return [name, text.replace(/^(['"])(.*)\1$/, '$2')];
+    });
+  return Object.fromEntries(pairs);
+}
+
+export function presetOptions(name: string): OptionTexts {
+  const preset = PRESETS.get(name.toLowerCase());
+  if (preset) return pageOptions(Object.entries(wordsToOptions(preset.options)));
+  const guess = nearest(name, [...PRESETS.keys()]);
+  throw new InputError(
+    `preset=${excerpt(name)}: no such built-in scene; ${guess ? `did you mean ${guess}?` : 'choose one from the list'}`,
+  );
+}
+
+/** A pattern brings its own world. A ship above 2D gets open space, and shows where its hidden cells are. */
+export function patternOptions(name: string, { palette }: OptionTexts, d = 0): OptionTexts {
+  return {
+    pattern: name,
+    ...(d > 2 ? { edges: 'open' } : {}),
+    ...(d > 3 ? { color: 'hidden' } : {}),
+    ...(palette ? { palette } : {}),
+  };
+}
+
+/** The options after a control has set one. */
+export function chosen(options: OptionTexts, name: string, text: string): OptionTexts {
+  const bringsWorld = name === 'rule' && namedRule(text) !== undefined && !options.pattern;
+  const outdated = [...(OUTDATES[bringsWorld ? 'd' : name] ?? [])];
+  if (name === 'k' && options.color === 'hidden') outdated.push('color');
+  return changed(options, {
+    ...Object.fromEntries(outdated.map((each) => [each, ''])),
+    [name]: text,
+  });
+}
+
+/** An empty text takes an option away. */
+export function changed(options: OptionTexts, changes: OptionTexts): OptionTexts {
+  const { preset, ...rest } = changes;
+  const all = { ...(preset ? presetOptions(preset) : options), ...rest };
+  return pageOptions(Object.entries(all).filter(([, text]) => text !== ''));
+}
+
+export function isSameWorld(a: OptionTexts, b: OptionTexts): boolean {
+  return OF_WORLD.every((name) => a[name] === b[name]);
+}

@@ -1,0 +1,109 @@
+/** The picture, and what is laid over it: the panels' titles, the axes and the cursor. */
+import { axisName, clamp } from '../engine/shape.js';
+import { luminance } from '../raster/colour.js';
+import { unitCamera } from '../render/camera.js';
+import { byId, cssColour, make, rebuild } from './dom.js';
+import type { PanelStatus, Request, Status } from './messages.js';
+
+/** A dense screen gets no more pixels than this, as the time to light a picture grows with them. */
+const MAX_PIXELS = 2.4e6;
+const AXIS_LENGTH = 20;
+
+export class Stage {
+  readonly canvas = byId<HTMLCanvasElement>('picture');
+  private readonly frame = byId('frame');
+  private status?: Status;
+  /** The width that the panels were laid out in, which a draft may not have. */
+  private width = 1;
+  private cursor: number[] = [];
+
+  measure(): Pick<Request, 'size' | 'density'> {
+    const [width, height] = [this.frame.clientWidth, this.frame.clientHeight];
+    const density = Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (width * height)));
+    const [across, down] = [width, height].map((side) => Math.max(32, Math.round(side * density)));
+    this.width = across;
+    return { size: [across, down], density };
+  }
+
+  show(image: ImageData, status: Status): void {
+    const { canvas, frame } = this;
+    this.status = status;
+    if (canvas.width !== image.width || canvas.height !== image.height)
+      [canvas.width, canvas.height] = [image.width, image.height];
+    canvas.getContext('2d')?.putImageData(image, 0, 0);
+    canvas.dataset.quality = status.isDraft ? 'draft' : 'full';
+    frame.style.background = cssColour(status.background);
+    frame.classList.toggle('paper', luminance(status.background) > 0.5);
+    frame.classList.toggle('solid', this.isSolid);
+    const placed = status.panels.map(({ title, area }) => [title, area.x, area.y] as const);
+    rebuild(byId('titles'), [placed, this.scale], () =>
+      placed.map(([title, x, y]) => {
+        const element = make('span', {}, title);
+        element.style.translate = `${x * this.scale}px ${y * this.scale}px`;
+        return element;
+      }),
+    );
+    this.drawAxes(status);
+    this.moveCursor(0, 0);
+  }
+
+  get isSolid(): boolean {
+    return (this.status?.panels[0].axes.length ?? 0) > 2;
+  }
+
+  /** The cell at a point of the window, if it is one that can be toggled. */
+  cellAt({ clientX, clientY }: MouseEvent): number[] | undefined {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    const point = [(clientX - left) / this.scale, (clientY - top) / this.scale];
+    for (const panel of this.status?.panels ?? []) {
+      const { board, area, axes } = panel;
+      if (!board || point[0] < area.x || point[0] >= area.x + area.width) continue;
+      if (point[1] < area.y || point[1] >= area.y + area.height) continue;
+      const place = axes.map((_, i) => Math.floor((point[i] - board.origin[i]) / board.pitch));
+      if (place.every((x, i) => x >= board.low[i] && x < board.high[i]))
+        return cellOf(panel, place);
+    }
+    return undefined;
+  }
+
+  /** Gives the cell that the keyboard's cursor is then on, if there is one. */
+  moveCursor(across: number, down: number): number[] | undefined {
+    const panel = this.status?.panels.findLast(({ board }) => board);
+    const marker = byId('cursor');
+    marker.hidden = !panel;
+    if (!panel?.board) return undefined;
+    const { low, high, origin, pitch } = panel.board;
+    this.cursor = low.map((least, i) =>
+      clamp((this.cursor[i] ?? (least + high[i]) >> 1) + [across, down][i], least, high[i] - 1),
+    );
+    const [x, y] = origin.map((start, i) => (start + (this.cursor[i] ?? 0) * pitch) * this.scale);
+    marker.style.translate = `${x}px ${y}px`;
+    marker.style.width = `${pitch * this.scale}px`;
+    return cellOf(panel, this.cursor);
+  }
+
+  /** The page's pixels to one of the canvas's. */
+  private get scale(): number {
+    return this.frame.clientWidth / this.width;
+  }
+
+  private drawAxes({ panels: [{ axes }], settled }: Status): void {
+    const angles = { yaw: Number(settled.yaw), pitch: Number(settled.pitch), turning: false };
+    const { steps } = unitCamera(this.isSolid ? angles : { ...angles, yaw: 0, pitch: 90 });
+    document.querySelectorAll('#axes g').forEach((group, i) => {
+      const [line, label] = group.children;
+      const [x, y] = steps[i].map((rate) => rate * AXIS_LENGTH);
+      const reach = 1 + 9 / Math.hypot(x, y);
+      const isShown = i < axes.length && Math.hypot(x, y) > 4;
+      group.setAttribute('visibility', isShown ? 'visible' : 'hidden');
+      if (!isShown) return;
+      line.setAttribute('d', `M0 0L${x} ${y}`);
+      label.setAttribute('transform', `translate(${x * reach} ${y * reach})`);
+      label.textContent = axisName(axes[i]);
+    });
+  }
+}
+
+function cellOf({ board, axes }: PanelStatus, place: readonly number[]): number[] | undefined {
+  return board?.at.map((x, axis) => place[axes.indexOf(axis)] ?? x);
+}

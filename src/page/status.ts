@@ -1,0 +1,153 @@
+/** What the page shows beside a picture. */
+import { InputError } from '../engine/error.js';
+import { OpenStepper } from '../engine/open/stepper.js';
+import { formatRule } from '../engine/rule.js';
+import { axisName, formatShape } from '../engine/shape.js';
+import { RENDER, type RunOptions } from '../options/run.js';
+import { boardOf, frameCube, placeGrid } from '../render/framing.js';
+import { huesOf } from '../render/hues.js';
+import { layoutFor, type Panel } from '../render/layout.js';
+import { originOf, type FrameSpec } from '../render/renderer.js';
+import { checkPicture } from '../run/check-picture.js';
+import type { RunConfig } from '../run/config.js';
+import { liveZoom } from '../run/live-view.js';
+import { hiddenShare, slicePosition } from '../run/settings.js';
+import type { Simulation } from '../run/simulation.js';
+import { COLOUR_MODES } from '../slice/colouring.js';
+import { hiddenAxes } from '../slice/view.js';
+import { commandFor } from './command.js';
+import type { HiddenAxis, PanelStatus, Status } from './messages.js';
+
+const VIEWS = {
+  slice: 'slice',
+  projection: 'shadow',
+  'slice,projection': 'both',
+  'world,slice': 'context',
+};
+const CHOICES = [
+  ...Object.values(VIEWS).map((view) => `view=${view}`),
+  ...COLOUR_MODES.map((mode) => `color=${mode}`),
+  ...['cut=half', 'cut=octant', 'orbit=on', 'turn=1', 'light=flat'],
+];
+
+export function statusOf(
+  simulation: Simulation,
+  options: RunOptions,
+  frame: FrameSpec,
+  fittedFrom: number,
+): Omit<Status, 'target' | 'isDraft'> {
+  const { config, stepper, generation } = simulation;
+  const { world, firstGeneration: first } = config;
+  const { settings, view } = frame;
+  const { panels } = layoutFor(settings);
+  const population = stepper.population();
+  const edge = `The pattern met an edge of the grid at generation ${simulation.metEdge}.`;
+  return {
+    ...{ generation, first, population },
+    last: options.steps === undefined ? undefined : first + options.warmup + options.steps,
+    visible: view.turn
+      ? frame.slices[0].voxels.reduce((count, voxel) => count + Number(voxel !== 0), 0)
+      : simulation.visible({ ...view, window: undefined }),
+    hiddenShare: hiddenShare(config),
+    d: world.shape.length,
+    axes: view.axes,
+    hidden: hiddenAxes(view).map((axis) => hiddenAxis(simulation, axis, view.at[axis])),
+    settled: {
+      rule: formatRule(world.rule),
+      d: String(world.shape.length),
+      k: String(view.axes.length),
+      n: formatShape(world.shape),
+      edges: world.edges,
+      seed: String(options.seed),
+      view: VIEWS[String(settings.shows) as keyof typeof VIEWS],
+      color: options.color,
+      palette: options.texts.palette?.[0].toLowerCase() ?? RENDER.palette.shown,
+      cut: typeof options.cut === 'number' ? axisName(options.cut) : options.cut,
+      light: options.light,
+      cage: settings.cage ? 'on' : 'off',
+      yaw: String(settings.angles.yaw),
+      pitch: String(settings.angles.pitch),
+    },
+    barred: [
+      ...CHOICES.filter((choice) => !allows(config, options, choice)),
+      ...(config.placed || config.start.init === 'cell' ? ['seed='] : []),
+    ],
+    legend: huesOf(settings),
+    background: settings.scheme.background,
+    panels: panels.map((panel) => panelStatus(frame, panel)),
+    zoom: liveZoom(config, options) === 'grid' || !settings.grid ? settings.zoom : zoomFor(frame),
+    command: commandFor(simulation, options, fittedFrom),
+    notes: [
+      ...config.notes,
+      ...(population === 0 && generation > first ? ['Everything has died.'] : []),
+      ...(simulation.metEdge === undefined || options.n ? [] : [edge]),
+    ],
+  };
+}
+
+function allows(config: RunConfig, options: RunOptions, choice: string): boolean {
+  const [name, text] = choice.split('=') as [keyof typeof RENDER, string];
+  try {
+    checkPicture(config, { ...options, [name]: RENDER[name].read([text], name) });
+    return true;
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+/** In open space a slider reaches a little past the cells. */
+function hiddenAxis({ stepper }: Simulation, axis: number, at: number): HiddenAxis {
+  const name = axisName(axis);
+  if (!(stepper instanceof OpenStepper))
+    return { name, at, least: 0, most: stepper.world.shape[axis] - 1 };
+  const box = stepper.bounds();
+  const [low, high] = box ? [box.low[axis], box.high[axis]] : [at, at + 1];
+  return { name, at, least: Math.min(at, low - 2), most: Math.max(at, high + 1) };
+}
+
+function panelStatus(frame: FrameSpec, panel: Panel): PanelStatus {
+  const { view, settings } = frame;
+  const { kind, area, axes, sides, resolution } = panel;
+  const hidden = hiddenAxes(view).map(axisName);
+  const turned = view.turn ? `, turned ${Math.round(view.turn.degrees)}°` : '';
+  const title = {
+    slice: hidden.length > 0 ? `The slice at ${slicePosition(view)}${turned}` : '',
+    projection: `All layers of ${hidden.join(', ') || 'it'}`,
+    world: 'The whole world',
+  }[kind];
+  const status = { title: settings.label ? '' : title, area, axes };
+  if (axes.length > 2 || kind === 'projection' || view.turn) return status;
+  const { left, top, pitch } = placeGrid(frame, panel);
+  const origin = originOf(frame);
+  const merged = sides[0] / resolution[0];
+  const board = boardOf(frame, panel);
+  const [low, high] = [board.low, board.high].map((corner, end) =>
+    axes.map((axis, i) => {
+      const x = origin[axis] + Math.round(corner[i] * merged);
+      return !settings.grid ? x : end ? Math.min(x, settings.grid[axis]) : Math.max(x, 0);
+    }),
+  );
+  const corner = [left, top].map((x, i) => x - ((origin[axes[i]] ?? 0) * pitch) / merged);
+  return { ...status, board: { origin: corner, pitch: pitch / merged, low, high, at: view.at } };
+}
+
+/** How much larger a fitted or followed picture is than one of the whole grid. */
+function zoomFor(frame: FrameSpec): number {
+  const { settings, view } = frame;
+  const whole = {
+    ...frame,
+    focus: undefined,
+    view: { ...view, window: undefined },
+    settings: { ...settings, hull: undefined, size: settings.grid ?? settings.size },
+  };
+  const scaleOf = (each: FrameSpec): number => {
+    const [panel] = layoutFor(each.settings).panels;
+    const scale =
+      panel.axes.length > 2
+        ? frameCube(each, panel, panel.area).scale
+        : placeGrid(each, panel).pitch;
+    return (scale * panel.resolution[0]) / panel.sides[0];
+  };
+  return scaleOf(frame) / scaleOf(whole);
+}

@@ -1,0 +1,219 @@
+/** What a player shows: the present generation, framed with no look ahead, by options that may change at any time. */
+import { range, type Box } from '../engine/shape.js';
+import type { RunOptions } from '../options/run.js';
+import { layoutFor } from '../render/layout.js';
+import type { FrameSpec, RenderSettings } from '../render/renderer.js';
+import type { Slice } from '../slice/slice.js';
+import { turnWindow } from '../slice/turn.js';
+import type { RunConfig } from './config.js';
+import { mixBalls, type Ball } from './follow.js';
+import { labelOf, settingsOf, zoomOf } from './settings.js';
+import type { Simulation } from './simulation.js';
+import { SliceHistory } from './slice-history.js';
+import { Survey } from './survey.js';
+
+/** The share of its way to the cells that a following camera goes in one generation. */
+const EASE = 0.2;
+
+/** A player may run for ever, so in open space it follows the cells unless it is told to fit them. */
+export function liveZoom(config: RunConfig, options: RunOptions): 'fit' | 'follow' | 'grid' {
+  const zoom = zoomOf(config, options);
+  if (config.world.edges !== 'open') return typeof zoom === 'number' ? 'grid' : zoom;
+  return options.zoom === 'fit' || config.view.axes.length === 1 ? 'fit' : 'follow';
+}
+
+type Shot = Pick<FrameSpec, 'settings' | 'view' | 'focus'>;
+
+export class LiveView {
+  /** The age from which `zoom=fit` has taken in every generation. */
+  fittedFrom = 0;
+  private options!: RunOptions;
+  /** As the options have it, before any framing. */
+  private plain!: Shot;
+  private framed?: Shot;
+  /** What the camera keeps, for as long as the same cells are its subject. */
+  private camera?: { key: string; survey: Survey; window?: Box; ball?: Ball; age?: number };
+  private past?: { key: string; history: SliceHistory; from: number; slices?: Slice[] };
+
+  constructor(private readonly simulation: Simulation) {}
+
+  /** Says what to show of the simulation's view. `adapt` fits the settings to where they are shown. */
+  aim(options: RunOptions, adapt = (settings: RenderSettings) => settings): void {
+    const { config } = this.simulation;
+    const { world, view } = config;
+    const pivot = world.shape[view.axes[view.axes.length - 1]] >> 1;
+    const degrees = options.turn === 'on' ? 0 : options.turn;
+    const plain = {
+      settings: adapt(settingsOf(config, options)),
+      view: { ...view, turn: degrees === undefined ? undefined : { pivot, degrees } },
+    };
+    const state = (shot?: Shot, each?: RunOptions): string => JSON.stringify([shot, each?.zoom]);
+    if (state(plain, options) !== state(this.plain, this.options)) this.changed();
+    [this.options, this.plain] = [options, plain];
+  }
+
+  /** Call after an edit. */
+  changed(): void {
+    this.framed = undefined;
+    if (this.past) this.past.slices = undefined;
+  }
+
+  /** Call at the start, and after each restart. */
+  started({ keepsCamera = false } = {}): void {
+    this.past = undefined;
+    if (!keepsCamera) this.camera = undefined;
+    this.stepped();
+  }
+
+  /**
+   * Call after every step, since a fit, ages and trails need even the generations that are never
+   * drawn. `ahead` is how many more there are before the next that is.
+   */
+  stepped(ahead = 0): void {
+    this.changed();
+    const isWarm = this.simulation.age >= this.options.warmup;
+    if (!isWarm) this.camera = undefined;
+    if (this.memory > 0 && ahead <= this.memory) this.take(false);
+    else if (this.zoom === 'fit' && isWarm) this.cameraFor().survey.add(this.plain.view);
+  }
+
+  /** The generations before this one that its picture depends on. */
+  private get memory(): number {
+    return (this.past ?? this.pastFor(this.plain)).history.memory;
+  }
+
+  /** Whether ages, fading colours or a trail reach back less far than in a run that was watched throughout. */
+  get isForgetful(): boolean {
+    const { age } = this.simulation;
+    return (this.past?.from ?? age) > Math.max(0, age - this.memory);
+  }
+
+  frame(): FrameSpec {
+    const { config, generation } = this.simulation;
+    const slices = this.past?.slices ?? this.take(true);
+    const shot = this.shot();
+    const moving = shot.view.turn || this.options.sweep ? shot.view : undefined;
+    const label = labelOf(config, generation, moving);
+    return { ...shot, slices, yaw: shot.settings.angles.yaw, label };
+  }
+
+  private get zoom(): ReturnType<typeof liveZoom> {
+    return liveZoom(this.simulation.config, this.options);
+  }
+
+  private take(again: boolean): Slice[] {
+    const shot = this.shot();
+    const past = this.pastFor(shot);
+    return (past.slices = past.history.take(shot.view, again));
+  }
+
+  private pastFor({ settings, view }: Shot): NonNullable<LiveView['past']> {
+    const { mode, light, coarse, cut } = settings;
+    const panels = layoutFor(settings).panels.map((panel) => ({ ...panel, area: 0, title: 0 }));
+    const key = JSON.stringify([mode, light, coarse, cut, panels, view.at, view.turn]);
+    if (this.past?.key === key) return this.past;
+    const history = new SliceHistory(this.simulation, settings);
+    return (this.past = { key, history, from: this.simulation.age });
+  }
+
+  private shot(): Shot {
+    const { world } = this.simulation.config;
+    const { settings, view } = this.plain;
+    if (this.framed) return this.framed;
+    if (this.zoom !== 'grid')
+      return (this.framed = this.zoom === 'fit' ? this.fitted() : this.followed());
+    this.camera = undefined;
+    return (this.framed = within({ settings, view }, view.turn && turnWindow(world, view)));
+  }
+
+  private cameraFor(): NonNullable<LiveView['camera']> {
+    const { settings, view } = this.plain;
+    const key = JSON.stringify([this.zoom, view.axes, settings.shows, settings.cage, !view.turn]);
+    if (this.camera?.key === key) return this.camera;
+    this.fittedFrom = this.simulation.age;
+    // A cut turns to face the camera, so what it takes away is framed too.
+    const survey = new Survey(
+      this.simulation.stepper,
+      { ...settings, cut: undefined },
+      'fit',
+      false,
+    );
+    return (this.camera = { key, survey });
+  }
+
+  /** Holds all that has been seen, so the camera only ever draws back. */
+  private fitted(): Shot {
+    const { settings, view } = this.plain;
+    const camera = this.cameraFor();
+    camera.survey.add(view);
+    const coverage = camera.survey.conclude();
+    const { hull } = coverage.settings;
+    const needed = coverage.viewAt(0, view).window as Box;
+    // A window of another size starts the ages and trails anew, so one that has them grows seldom.
+    if (this.memory === 0 || !hull) camera.window = undefined;
+    else if (!camera.window || !holds(camera.window, needed))
+      camera.window = this.roomy(needed, coverage.settings);
+    return within({ settings: { ...settings, hull }, view }, camera.window ?? needed);
+  }
+
+  private roomy({ low, high }: Box, settings: RenderSettings): Box {
+    const { grid } = settings;
+    const drawn = layoutFor(settings).panels[0].axes.slice(0, 3);
+    const room = low.map((x, axis) => (drawn.includes(axis) ? 2 + ((high[axis] - x) >> 2) : 0));
+    return {
+      low: low.map((x, axis) => Math.max(x - room[axis], grid ? Math.min(0, x) : -Infinity)),
+      high: high.map((x, axis) =>
+        Math.min(x + room[axis], grid ? Math.max(grid[axis], x) : Infinity),
+      ),
+    };
+  }
+
+  /** Eases after the cells, and in open space takes the slice along unless that has been placed. */
+  private followed(): Shot {
+    const { settings, view } = this.plain;
+    const { stepper, age, config } = this.simulation;
+    const camera = this.cameraFor();
+    const chases = config.world.edges === 'open' && !this.options.slice && !this.options.sweep;
+    const survey = new Survey(stepper, settings, 'follow', chases);
+    survey.add(view);
+    const coverage = survey.conclude();
+    const [target, seen] = [coverage.focusAt(0), coverage.viewAt(0, view)];
+    if (!target) {
+      const waiting = { settings, view, focus: camera.ball };
+      return within(waiting, camera.window ?? seen.window);
+    }
+    const eased = mixBalls(
+      camera.ball ?? target,
+      target,
+      1 - (1 - EASE) ** (age - (camera.age ?? age)),
+    );
+    const away = Math.hypot(...target.centre.map((x, axis) => x - eased.centre[axis]));
+    const focus = { ...eased, radius: Math.max(eased.radius, target.radius + away) };
+    const drawn = layoutFor(settings).panels[0].axes.slice(0, 3);
+    // The window's size changes seldom, for the same reason as a fit's.
+    const needed = Math.ceil(focus.radius) + 2;
+    const had = camera.window
+      ? (camera.window.high[drawn[0]] - camera.window.low[drawn[0]]) / 2
+      : 0;
+    const reach = had >= needed && had < 2 * needed ? had : Math.ceil(1.25 * needed);
+    const [low, high] = [-1, 1].map((way) =>
+      range(view.at.length).map((axis) =>
+        drawn.includes(axis)
+          ? Math.round(focus.centre[axis]) + way * reach
+          : (seen.window as Box)[way < 0 ? 'low' : 'high'][axis],
+      ),
+    );
+    Object.assign(camera, { age, ball: focus, window: { low, high } });
+    return within({ settings, view: { ...view, at: seen.at }, focus }, camera.window);
+  }
+}
+
+function within(shot: Shot, window?: Box): Shot {
+  if (!window) return shot;
+  const size = window.high.map((x, axis) => x - window.low[axis]);
+  return { ...shot, settings: { ...shot.settings, size }, view: { ...shot.view, window } };
+}
+
+function holds(outer: Box, inner: Box): boolean {
+  return outer.low.every((x, axis) => x <= inner.low[axis] && outer.high[axis] >= inner.high[axis]);
+}
