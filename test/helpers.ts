@@ -120,6 +120,15 @@ export function difference(a, b) {
   return total / a.length;
 }
 
+/** From the golden image of that name. `GOLDEN=update npm test` writes those anew: look before you commit. */
+export function goldenDifference(name, { width, height, rgb }) {
+  const path = fixture('golden', `${name}.png`);
+  const options = { colorType: 2, inputColorType: 2, inputHasAlpha: false };
+  if (process.env.GOLDEN === 'update')
+    writeFileSync(path, PNG.sync.write({ width, height, data: rgb }, options));
+  return difference(rgb, readImage(path).rgb);
+}
+
 export const until = (test) => expect.poll(test, { timeout: 30_000, interval: 25 });
 
 /** Runs a property with a fixed seed, so that a failure can be had again. */

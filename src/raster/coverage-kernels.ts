@@ -45,6 +45,15 @@ export const AT = {
   masks: 128 + 4 * ANGLES * DISTANCES + 16 * (MAX_STEPS + 2) ** 2,
 };
 
+/**
+ * For each of a pixel's 32 columns, the row of its sample. They were chosen by annealing, so that an
+ * edge at any angle takes its fair share and never many at once.
+ */
+const SAMPLE_ROWS = [
+  4, 22, 16, 26, 12, 7, 31, 20, 2, 11, 24, 15, 28, 3, 8, 21, 14, 0, 25, 10, 19, 30, 5, 17, 27, 9, 1,
+  23, 13, 18, 6, 29,
+];
+
 /** The samples on the inner side of an edge, by its direction and distance. */
 export function edgeTable(): Int32Array {
   return new Int32Array(ANGLES * DISTANCES).map((_, entry) => {
@@ -55,9 +64,8 @@ export function edgeTable(): Int32Array {
     const distance =
       (((entry % DISTANCES) + 0.5 - DISTANCES / 2) / PER_PIXEL) * Math.sqrt(x * x + y * y);
     let mask = 0;
-    // The samples are a lattice with one in each row and each column.
     for (let i = 0; i < 32; i++)
-      if (x * (i - 15.5) + y * (((13 * i) & 31) - 15.5) + 32 * distance > 0) mask |= 1 << i;
+      if (x * (i - 15.5) + y * (SAMPLE_ROWS[i] - 15.5) + 32 * distance > 0) mask |= 1 << i;
     return mask;
   });
 }

@@ -6,6 +6,8 @@ import { DITHER, type Rgb } from './colour.js';
 const WEIGHTS = [3, 5, 2];
 const CACHE_BITS = 20;
 const ROUNDS = 6;
+const SMOOTH_WEIGHT = 25;
+const MAX_DITHER_DISTANCE = 18;
 
 /** A cluster of the sampled colours, each packed as 0xRRGGBB. */
 interface Cluster {
@@ -33,7 +35,9 @@ export class Histogram {
         this.counts.size < 4096 || this.counts.has(exact)
           ? exact
           : (exact & ~mask) | (mask & 0x020202);
-      this.counts.set(colour, (this.counts.get(colour) ?? 0) + 1);
+      // An error is far plainer in a smooth stretch than among edges.
+      const change = Math.abs(rgb[i + 1] - rgb[i + 13]) + Math.abs(rgb[i + 2] - rgb[i + 14]);
+      this.counts.set(colour, (this.counts.get(colour) ?? 0) + (change <= 2 ? SMOOTH_WEIGHT : 1));
     }
   }
 
@@ -112,24 +116,25 @@ export function indexerFor(
   const palette = Float64Array.from(colours.flat());
   const keys = new Int32Array(2 ** CACHE_BITS).fill(-1);
   const mixes = new Int32Array(keys.length);
-  /** The nearest entry, one on the colour's other side, and how much of that to mix in. */
+  // Two colours that are far apart would look like grain, and not like their mean.
+  const partners = colours.map((from) =>
+    colours
+      .map((to, entry) => ({ entry, step: to.map((level, channel) => level - from[channel]) }))
+      .filter(({ step }) => dot(step, step) > 0 && dot(step, step) < MAX_DITHER_DISTANCE ** 2),
+  );
+  /** The nearest entry, the one that best mixes with it, and how much of that to mix in. */
   const mixFor = (red: number, green: number, blue: number): number => {
     const first = nearest(palette, red, green, blue);
-    const from = colours[first];
-    const second = nearest(
-      palette,
-      3 * red - 2 * from[0],
-      3 * green - 2 * from[1],
-      3 * blue - 2 * from[2],
-    );
-    const step = colours[second].map((level, channel) => level - from[channel]);
-    const length = dot(step, step);
-    // Two colours that are far apart would look like grain, and not like their mean.
-    const share =
-      length > 0 && length < 220
-        ? dot(step, [red - from[0], green - from[1], blue - from[2]]) / length
-        : 0;
-    return first | (second << 8) | (clamp(Math.round(256 * share), 0, 255) << 16);
+    const error = [red - colours[first][0], green - colours[first][1], blue - colours[first][2]];
+    let mix = first;
+    let most = 0;
+    for (const { entry, step } of partners[first]) {
+      const share = clamp(dot(step, error) / dot(step, step), 0, 0.5);
+      // The error that mixing takes away, less a little for the texture that it adds.
+      const gain = share * dot(step, step) * (share - 0.04 * (1 - share));
+      if (gain > most) [most, mix] = [gain, first | (entry << 8) | (Math.round(256 * share) << 16)];
+    }
+    return mix;
   };
   return (rgb, indices) => {
     for (let at = 0, y = 0; 3 * at < rgb.length; y++) {

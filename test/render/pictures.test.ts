@@ -1,20 +1,20 @@
-import { copyFileSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { range } from '../../src/engine/shape.js';
 import { SCHEMES } from '../../src/raster/colour.js';
 import { huesFor } from '../../src/render/hues.js';
-import { difference, fixture, readImage, workshop } from '../helpers.js';
+import { difference, goldenDifference, readImage, workshop } from '../helpers.js';
+import { draw, drawAll, pixelOf } from './draw.js';
 
 const { brane, path, write, refuses } = workshop();
 
-function picture(args) {
+function still(args) {
   brane(`${args} out=picture.ppm`);
   return readImage(path('picture.ppm'));
 }
 
-const pixel = ({ rgb, width }, x, y) => [
-  ...rgb.subarray(3 * (y * width + x), 3 * (y * width + x) + 3),
-];
+const picture = (args) => draw(args.replace(/(?<=pattern=)\S+\.rle/, (name) => path(name)));
+const framesOf = async (args) => (await drawAll(args)).map(({ rgb }) => rgb);
 
 let films = 0;
 function film(args) {
@@ -27,7 +27,6 @@ function film(args) {
 /** The change into each frame; the first is the seam. */
 const changes = (frames) => frames.map((frame, i) => difference(frame, frames.at(i - 1)));
 
-// GOLDEN=update npm test writes the golden images anew. Look at them before you commit them.
 test.each([
   ['line', 'k=1 d=3 steps=40'],
   ['grid', 'k=2 d=4 steps=20 label=on'],
@@ -39,11 +38,7 @@ test.each([
   ['net', 'net second=blinker steps=1'],
 ])('the golden %s', (name, args) => {
   brane(`${args} px=240 out=${name}.png`);
-  if (process.env.GOLDEN === 'update')
-    copyFileSync(path(`${name}.png`), fixture('golden', `${name}.png`));
-  expect(
-    difference(readImage(path(`${name}.png`)).rgb, readImage(fixture('golden', `${name}.png`)).rgb),
-  ).toBe(0);
+  expect(goldenDifference(name, readImage(path(`${name}.png`)))).toBe(0);
 });
 
 test('every hidden axis is magenta and no visible one is, in every scheme', () => {
@@ -57,55 +52,59 @@ test('every hidden axis is magenta and no visible one is, in every scheme', () =
   }
 });
 
-test('2D is the same way up as in Golly', () => {
+test('2D is the same way up as in Golly', async () => {
   write('corner.rle', 'x = 4, y = 4, rule = B3/S23:P4,4\n3bo!');
-  const image = picture('pattern=corner.rle steps=0 px=100 color=plain palette=ff0000');
-  expect([pixel(image, 85, 15), pixel(image, 15, 85)[0] < 50]).toEqual([[255, 0, 0], true]);
+  const image = await picture('pattern=corner.rle steps=0 px=100 color=plain palette=ff0000');
+  expect([pixelOf(image, 85, 15), pixelOf(image, 15, 85)[0] < 50]).toEqual([[255, 0, 0], true]);
 });
 
 test.each(['k=2 d=2 n=1000', 'd=3 n=200', 'k=1 d=1 n=5000'])(
   '%s is scaled down and not cropped',
-  (args) => {
+  async (args) => {
     write('dot.rle', 'x = 1, y = 1, rule = S/B\no!');
     const side = Number(args.split('n=')[1]);
-    const lit = (at) =>
-      picture(
-        `${args} pattern=dot.rle at=${at} steps=0 px=64 color=plain palette=ff0000`,
+    const lit = async (at) =>
+      (
+        await picture(`${args} pattern=dot.rle at=${at} steps=0 px=64 color=plain palette=ff0000`)
       ).rgb.findIndex((value, i, rgb) => i % 3 === 0 && value > 60 + rgb[i + 1]);
-    const [first, last] = [lit(0), lit(side - 1)];
+    const [first, last] = [await lit(0), await lit(side - 1)];
     expect(Math.min(first, last)).toBeGreaterThan(-1);
     expect(first).not.toBe(last);
   },
 );
 
 describe.each([20, 110, 200, 290])('from yaw %i', (yaw) => {
-  test.each([30, -30])('and pitch %i, what is inside a shell cannot be seen', (pitch) => {
+  test.each([30, -30])('and pitch %i, what is inside a shell cannot be seen', async (pitch) => {
     const shell = (middle) =>
       `x = 5, y = 5, z = 5, rule = S/B\n5o$5o$5o$5o$5o/${`5o$o3bo$o${middle}o$o3bo$5o/`.repeat(3)}5o$5o$5o$5o$5o!`;
-    const [hollow, filled] = ['3b', 'bob'].map((middle) => {
-      write('shell.rle', shell(middle));
-      return picture(`pattern=shell.rle n=7 steps=0 px=160 color=depth yaw=${yaw} pitch=${pitch}`);
-    });
+    const [hollow, filled] = await Promise.all(
+      ['3b', 'bob'].map((middle) => {
+        write(`${middle}.rle`, shell(middle));
+        return picture(
+          `pattern=${middle}.rle n=7 steps=0 px=160 color=depth yaw=${yaw} pitch=${pitch}`,
+        );
+      }),
+    );
     expect(difference(hollow.rgb, filled.rgb)).toBe(0);
     // The near side covers the far one, so the middle of the picture has a near, warm colour.
-    const [red, , blue] = pixel(hollow, 72, 88);
+    const [red, , blue] = pixelOf(hollow, 72, 88);
     expect(red).toBeGreaterThan(blue);
   });
 });
 
-test('the far wires pass behind a voxel', () => {
+test('the far wires pass behind a voxel', async () => {
   write('dot.rle', 'x = 1, y = 1, rule = S/B\no!');
   const args = 'd=3 n=3 pattern=dot.rle steps=0 px=120 color=plain palette=ff0000';
-  const [bare, covered] = [picture(`${args} at=2,0,0`), picture(`${args} at=0,0,2`)];
-  expect(pixel(bare, 60, 12)[2]).toBeGreaterThan(pixel(bare, 55, 12)[2] + 20);
-  expect(pixel(covered, 60, 12)).toEqual(pixel(covered, 58, 12));
+  const [bare, covered] = [await picture(`${args} at=2,0,0`), await picture(`${args} at=0,0,2`)];
+  expect(pixelOf(bare, 60, 12)[2]).toBeGreaterThan(pixelOf(bare, 55, 12)[2] + 20);
+  expect(pixelOf(covered, 60, 12)).toEqual(pixelOf(covered, 58, 12));
 });
 
-test('px, bg and aa do what they say', () => {
-  const [sharp, smooth] = ['off', 'on'].map((aa) =>
-    picture(`n=8 steps=5 px=161x91 bg=102030 aa=${aa}`),
+test('px, bg and aa do what they say', async () => {
+  const [sharp, smooth] = await Promise.all(
+    ['off', 'on'].map((aa) => picture(`n=8 steps=5 px=161x91 bg=102030 aa=${aa}`)),
   );
-  expect([sharp.width, sharp.height, pixel(sharp, 0, 0), pixel(smooth, 160, 90)]).toEqual([
+  expect([sharp.width, sharp.height, pixelOf(sharp, 0, 0), pixelOf(smooth, 160, 90)]).toEqual([
     161,
     91,
     [16, 32, 48],
@@ -126,18 +125,18 @@ test.each([
   'k=4 view=both label=on aa=on',
   'k=3 pitch=0 yaw=0',
   'k=3 pitch=90',
-])('%s survives the smallest canvas', (args) => {
-  expect(picture(`${args} n=20 steps=2 px=16x17`).rgb).toHaveLength(3 * 16 * 17);
+])('%s survives the smallest canvas', async (args) => {
+  expect((await picture(`${args} n=20 steps=2 px=16x17`)).rgb).toHaveLength(3 * 16 * 17);
 });
 
 describe('films', () => {
   test.each(['n=8', 'k=1 d=3 n=8 color=age', 'rule=445 n=12 radius=4'])(
     '%s: warm-ups, stills and tweens show the same generations',
-    (args) => {
-      const { frames } = film(`${args} steps=24 px=64`);
-      expect(film(`${args} warmup=21 steps=3 px=64`).frames).toEqual(frames.slice(21));
-      expect(picture(`${args} steps=24 px=64`).rgb).toEqual(frames[24]);
-      const tweened = film(`${args} steps=3 tween=4 px=64`).frames;
+    async (args) => {
+      const frames = await framesOf(`${args} steps=24 px=64`);
+      expect(await framesOf(`${args} warmup=21 steps=3 px=64`)).toEqual(frames.slice(21));
+      expect(still(`${args} steps=24 px=64`).rgb).toEqual(frames[24]);
+      const tweened = await framesOf(`${args} steps=3 tween=4 px=64`);
       expect([tweened.length, tweened[8]]).toEqual([13, frames[2]]);
       expect(difference(tweened[1], frames[0])).toBeLessThan(difference(tweened[3], frames[0]));
     },
@@ -156,10 +155,10 @@ describe('films', () => {
     expect(seam).toBeLessThanOrEqual(Math.max(...others));
   });
 
-  test('loop=cycle skips what comes before the cycle, and says when there is none', () => {
+  test('loop=cycle skips what comes before the cycle, and says when there is none', async () => {
     write('line.rle', '4o!');
     expect(film('pattern=line.rle loop=cycle px=32').stderr).toMatch(/period 1, from generation 2/);
-    expect(film('pattern=glider n=8 loop=cycle steps=32 px=32').frames).toHaveLength(32);
+    expect(await framesOf('pattern=glider n=8 loop=cycle steps=32 px=32')).toHaveLength(32);
     const { attempt } = workshop();
     const { status, stderr } = attempt('pattern=glider n=8 loop=cycle steps=31 out=x.gif');
     expect([status, stderr]).toEqual([
@@ -170,9 +169,9 @@ describe('films', () => {
 
   test.each(['n=10', 'n=10 tween=4', 'n=10 tween=3 orbit=on', 'k=2 d=2 pattern=r-pentomino'])(
     'loop=blend with %s has no seam',
-    (args) => {
+    async (args) => {
       const tween = Number(/tween=(\d)/.exec(args)?.[1] ?? 1);
-      const { frames } = film(`${args} loop=blend warmup=10 steps=8 px=96`);
+      const frames = await framesOf(`${args} loop=blend warmup=10 steps=8 px=96`);
       const [seam, ...others] = changes(frames);
       // The dissolve is as gentle as the run before it, and none of its frames does most of the work.
       const [running, closing] = [others.slice(0, 8 * tween), [...others.slice(8 * tween), seam]];
@@ -181,22 +180,22 @@ describe('films', () => {
     },
   );
 
-  test('an orbit of a still life makes exactly one turn', () => {
+  test('an orbit of a still life makes exactly one turn', async () => {
     const args = 'pattern=block d=3 n=5 at=0,1,2 rule=S3/B px=96 orbit=on';
-    const { frames } = film(`${args} steps=3`);
-    expect(frames[1]).toEqual(film(`${args} steps=0 yaw=135`).frames[0]);
-    expect(frames[3]).toEqual(film(`${args} steps=0 yaw=315`).frames[0]);
+    const frames = await framesOf(`${args} steps=3`);
+    expect(frames[1]).toEqual((await framesOf(`${args} steps=0 yaw=135`))[0]);
+    expect(frames[3]).toEqual((await framesOf(`${args} steps=0 yaw=315`))[0]);
   });
 
-  test('a layer of a sweep owes nothing to the layer before it', () => {
+  test('a layer of a sweep owes nothing to the layer before it', async () => {
     const args = 'n=8 rule=S9-15/B13/C4 init=noise dens=0.2 warmup=2 sweep=on px=64';
-    expect(film(args).frames[3]).toEqual(film(`${args} slice=3`).frames[0]);
+    expect((await framesOf(args))[3]).toEqual((await framesOf(`${args} slice=3`))[0]);
   });
 
-  test('a sweep is every slice of one generation', () => {
-    const { frames } = film('n=8 warmup=5 sweep=on px=64');
+  test('a sweep is every slice of one generation', async () => {
+    const frames = await framesOf('n=8 warmup=5 sweep=on px=64');
     expect(frames).toHaveLength(8);
-    expect(frames[3]).toEqual(picture('n=8 steps=5 slice=3 px=64').rgb);
+    expect(frames[3]).toEqual(still('n=8 steps=5 slice=3 px=64').rgb);
     refuses('d=3 sweep=on', /needs a hidden axis/);
   });
 });

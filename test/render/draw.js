@@ -1,0 +1,35 @@
+/** Pictures from the built library, which spares each a process. */
+import { frames } from '../../dist/index.js';
+
+/** The first `count` frames of a run. */
+export async function drawAll(args, count = Infinity) {
+  const words = args.split(' ').filter(Boolean);
+  const all = [];
+  for await (const frame of frames(Object.fromEntries(words.map((word) => word.split('=')))))
+    if (all.push({ ...frame, rgb: Buffer.from(frame.rgb) }) === count) break;
+  return all;
+}
+
+/** The last frame of a run. */
+export const draw = async (args) => (await drawAll(args)).at(-1);
+
+export const pixelOf = ({ rgb, width }, x, y) => [
+  ...rgb.subarray(3 * (y * width + x), 3 * (y * width + x) + 3),
+];
+
+/** The box round the pixels that are clearly red. */
+export function redBox({ rgb, width }) {
+  const box = { left: Infinity, top: Infinity, right: -1, bottom: -1, area: 0 };
+  for (let at = 0; 3 * at < rgb.length; at++) {
+    if (rgb[3 * at] < rgb[3 * at + 2] + 15) continue;
+    const [x, y] = [at % width, Math.floor(at / width)];
+    Object.assign(box, {
+      left: Math.min(box.left, x),
+      right: Math.max(box.right, x),
+      top: Math.min(box.top, y),
+      bottom: y,
+      area: box.area + 1,
+    });
+  }
+  return box;
+}
