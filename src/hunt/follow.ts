@@ -2,9 +2,9 @@
 import { formatRule, type Rule } from '../engine/rule.js';
 import { volume, type Box } from '../engine/shape.js';
 import { SHIP, ashOf, withoutEscapers } from './ash.js';
-import { CycleMemo, REACH, gridAt, mayMeet, populationAt, type Placed } from './cycle.js';
+import { CycleMemo, REACH, cycleOf, gridAt, mayMeet, populationAt, type Placed } from './cycle.js';
 import { periodOf } from './growth.js';
-import { Runner } from './runner.js';
+import { RUNNER_MEMORY, Runner } from './runner.js';
 import type { Soup } from './soup.js';
 import { cellCount, type SparseGrid } from './sparse-grid.js';
 
@@ -30,6 +30,10 @@ export interface Outcome {
 const CLEARANCE = 10;
 /** Ships are looked for whenever the box around the soup has grown by this factor. */
 const STRETCH = 1.5;
+/** Past this generation a soup is looked at less often, and its escaped ships count towards its limit. */
+const LONG = 4096;
+/** A list of cells takes eight bytes a number, and as much again while it grows. */
+const MAX_COORDINATES = RUNNER_MEMORY / 16;
 const NOTHING: readonly Placed[] = [];
 
 export class Follower {
@@ -75,12 +79,14 @@ export class Follower {
 
   private run(cells: number, patience: Patience, release: boolean): Outcome | undefined {
     const { runner, populations, memo } = this;
-    const { steps, limit } = patience;
+    const { steps } = patience;
+    const room = MAX_COORDINATES / (runner.d + 1);
+    const limit = Math.min(patience.limit, room);
     const escaped: Placed[] = [];
     populations[0] = runner.population;
-    for (let generation = 0, retry = 0, failures = 0, room = 0; ;) {
+    for (let generation = 0, retry = 0, failures = 0, span = 0; ;) {
       const from = generation;
-      let until = from + (from < 64 ? 16 : from < 4096 ? 32 : 128);
+      let until = from + (from < 64 ? 16 : from < LONG ? 32 : 128);
       if (from < steps) until = Math.min(until, steps);
       while (generation < until && cells > 0 && cells <= limit) {
         cells = runner.step();
@@ -90,20 +96,23 @@ export class Follower {
         return { ending: 'settled', generation, ash: NOTHING };
       for (const ship of escaped)
         for (let at = from + 1; at <= generation; at++) populations[at] += populationAt(ship, at);
-      const exploded = cells > limit;
+      if (cells > room) return { ending: 'exploded', generation, ash: escaped, outOfSpace: true };
+      const exploded = cells > limit || (generation > LONG && populations[generation] > limit);
       const over = exploded || (generation >= steps && !patience.goesOn?.(populations, generation));
       const period = over || generation >= retry ? periodOf(populations, generation) : undefined;
       const box = runner.bounds();
       // A ship that leaves stretches the box.
-      const stretched = release && volumeOf(box) > STRETCH * room;
+      const stretched = release && volumeOf(box) > STRETCH * span;
       const near = escaped.filter((ship) => isCaught(gridAt(ship, generation), box));
-      room = Math.min(room, volumeOf(box));
+      span = Math.min(span, volumeOf(box));
       if (!over && !period && !stretched && near.length === 0 && cells > 0) continue;
       const grid = runner.cells();
       if (cells > 0 && near.some((ship) => isCaught(gridAt(ship, generation), boxOf(grid))))
         return undefined;
       if (cells === 0 || (!exploded && (over || period))) {
-        const ash = ashOf(grid, generation, Math.max(SHIP.period, 12 * (period ?? 0)), memo);
+        const ash =
+          ashOf(grid, generation, Math.max(SHIP.period, 12 * (period ?? 0)), memo) ??
+          (over ? this.lastLook(grid, generation, limit) : undefined);
         const meets = (ship: Placed): boolean =>
           ash?.some((other) => mayMeet(ship, other, generation)) === true;
         if (escaped.some(meets)) return undefined;
@@ -113,13 +122,21 @@ export class Follower {
       }
       if (!stretched && !over) continue;
       const rest = withoutEscapers(grid, generation, over ? REACH : CLEARANCE, escaped, memo);
-      if (over) {
-        const ending = exploded ? 'exploded' : 'unsettled';
-        return { ending, generation, ash: escaped, outOfSpace: cells === Infinity };
-      }
+      if (over) return { ending: exploded ? 'exploded' : 'unsettled', generation, ash: escaped };
       if (rest !== grid) runner.load(rest);
-      room = volumeOf(runner.bounds());
+      span = volumeOf(runner.bounds());
     }
+  }
+
+  /** Populations show a period only once it has run twice. This finds one that has run just once. */
+  private lastLook(grid: SparseGrid, generation: number, limit: number): Placed[] | undefined {
+    const { populations } = this;
+    const repeats = (at: number): boolean =>
+      [0, 1, 2].every((i) => i > at || populations[at - i] === populations[generation - i]);
+    let earlier = 0;
+    while (!repeats(earlier)) earlier++;
+    const cycle = cycleOf(this.memo.runner, grid, generation - earlier, limit);
+    return cycle && [{ cycle, origin: grid.origin, generation }];
   }
 
   private settled(ash: readonly Placed[], generation: number): Outcome {

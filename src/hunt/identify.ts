@@ -58,6 +58,8 @@ export interface IdentifyOptions {
 }
 
 export const MAX_IDENTIFY_CELLS = 200_000;
+/** The most cells, over all its phases, of a pattern that is described as one cycle. */
+const MAX_PHASE_CELLS = 5e6;
 const USUAL_STEPS = 4000;
 /** An undecided pattern runs on until it reaches this generation, or this product with its population. */
 const OVERTIME = { steps: 100_000, work: 2e8 };
@@ -78,7 +80,7 @@ export function identify(
     options.steps === undefined &&
     now < Math.min(OVERTIME.steps, OVERTIME.work / populations[now]) &&
     !linearGrowthOf(populations, now);
-  const outcome = lastLook(follower, follower.follow(start, { steps, limit, goesOn }), limit);
+  const outcome = follower.follow(start, { steps, limit, goesOn });
   const { ending, generation } = outcome;
   const undecided: Verdict = {
     kind: 'unsettled',
@@ -108,20 +110,6 @@ export function identify(
   return { ...undecided, kind: 'grows', growth: faster ? 'faster' : 'linear' };
 }
 
-/** Populations show a period only once it has run twice. This finds one that has run just once. */
-function lastLook({ runner, populations }: Follower, outcome: Outcome, limit: number): Outcome {
-  const { ending, generation } = outcome;
-  if (ending !== 'unsettled') return outcome;
-  const repeats = (at: number): boolean =>
-    [0, 1, 2].every((i) => i > at || populations[at - i] === populations[generation - i]);
-  let earlier = 0;
-  while (earlier < generation && !repeats(earlier)) earlier++;
-  const grid = runner.cells();
-  const cycle = cycleOf(runner, grid, generation - earlier, limit);
-  if (!cycle) return outcome;
-  return { ending: 'settled', generation: 0, ash: [{ cycle, origin: grid.origin, generation }] };
-}
-
 function describeAsh(
   follower: Follower,
   start: SparseGrid,
@@ -134,7 +122,7 @@ function describeAsh(
   if (ash.length === 0) return { ...settled, kind: 'dies' };
   const together = ash.every(({ cycle }) => sameVelocity(cycle, ash[0].cycle));
   const steps = ash.reduce((period, { cycle }) => leastMultiple(period, cycle.period), 1);
-  const small = steps * cellCount(grid) < OVERTIME.work / 10;
+  const small = steps * cellCount(grid) < MAX_PHASE_CELLS;
   const cycle = together && small ? cycleOf(follower.runner, grid, steps, Infinity) : undefined;
   if (!cycle) return settled;
   const code = codeOf(cycle);
@@ -186,6 +174,6 @@ function censusOf({ memo }: Follower, ash: readonly Placed[], rule: Rule): AshOb
 
 function leastMultiple(a: number, b: number): number {
   let multiple = a;
-  while (multiple % b !== 0 && multiple < OVERTIME.work) multiple += a;
+  while (multiple % b !== 0 && multiple < MAX_PHASE_CELLS) multiple += a;
   return multiple;
 }

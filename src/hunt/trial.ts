@@ -16,12 +16,15 @@ export const UNTESTED: Trial = { bounded: 'untested', evidence: '' };
 const SIDES = [4096, 384, 96];
 const STEPS = [20_040, 20_040, 3000];
 const USUAL = { cells: 48 ** 4, steps: 1200 };
-const LEAST_SIDE = 5;
+/** A torus must be this wide to show a fire, and that wide to show that there is none. */
+const [LEAST_SIDE, WIDE] = [5, 12];
 const SEED = 42;
 /** A cell is active if it differs from so many generations ago, which most oscillators' cells do not. */
 const LAG = 60;
 /** Shares of the cells: the most that are active in ash, and the fewest in a small torus on fire. */
 const [QUIET, FIERCE] = [0.002, 0.03];
+/** Where the lively density is below this, a fire is sparse too, and those shares fall in step. */
+const DENSE = 0.1;
 /** A soup that is sown in the first share of the cells, and ends in more than the second, has spread. */
 const [PATCH, SPREAD] = [0.02, 0.1];
 
@@ -30,24 +33,28 @@ export function runTrial(rule: Rule, d: number): Trial {
   if (side < LEAST_SIDE) return { ...UNTESTED, evidence: `no large grid fits at d=${d}` };
   const steps = STEPS[d - 1] ?? USUAL.steps;
   const densities = densitiesFor(rule, d);
+  const sparsity = Math.min(1, livelyDensity(rule, d) / DENSE);
   let slowest = 0;
   // Most wild rules show it on a torus a third as wide, at a small part of the cost.
   for (const n of [Math.round(side / 3), side].filter((each) => each >= LEAST_SIDE)) {
     const stepper = new FastStepper({ shape: filled(d, n), edges: 'wrap', rule });
     const patch = { low: filled(d, 0), high: filled(d, Math.floor(n * PATCH ** (1 / d))) };
+    const quiet = sparsity * (n === side ? QUIET : FIERCE);
     for (const dens of densities) {
       const place = `n=${n} dens=${dens}`;
-      const { generation, active, alive } = burn(stepper, dens, steps, n === side ? QUIET : FIERCE);
+      const { generation, active, alive } = burn(stepper, dens, steps, quiet);
       if (active !== undefined)
         return no(`${place}: ${percent(active)} of cells still active at generation ${generation}`);
       if (n < side) continue;
       slowest = Math.max(slowest, generation);
       // A rule may fill all space and then freeze.
-      const filling = alive > SPREAD ? burn(stepper, dens, steps, QUIET, patch).alive : 0;
+      const filling = alive > SPREAD ? burn(stepper, dens, steps, quiet, patch).alive : 0;
       if (filling > SPREAD)
         return no(`${place}: a soup in ${percent(PATCH)} of cells spread to ${percent(filling)}`);
     }
   }
+  if (side < WIDE)
+    return { ...UNTESTED, evidence: `n=${side}: died down, but so narrow a torus puts fires out` };
   const span = `${Math.min(...densities)} to ${Math.max(...densities)}`;
   return {
     bounded: 'yes',

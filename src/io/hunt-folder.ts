@@ -143,7 +143,7 @@ export class HuntFolder {
       const linear = linearIn(each);
       if (sweep && linear + shipsIn(each).length === 0) continue;
       const facts = [
-        { yes: 'bounded', no: 'not bounded', untested: 'no trial' }[each.bounded] +
+        { yes: 'bounded', no: 'not bounded', untested: 'untested' }[each.bounded] +
           (each.evidence && !sweep ? ` (${each.evidence})` : ''),
         ...(shipsIn(each).length > 0 ? [`ships at ${speedsIn(each).join(' ')}`] : []),
         ...(linear > 0 ? [`linear growth in ${counted(linear, 'soup')}`] : []),

@@ -144,9 +144,11 @@ test.each([
   ['5766', 'yes', /^n=96/],
   ['S9-11/B10', 'yes', /^n=48/],
   ...Object.keys(KNOWN.bounded.wild).map((rule) => [rule, 'no', /dens=.*still active/]),
-  ['B3/S012345678', 'no', /spread to/],
-])('the trial of %s says %s', (text, bounded, evidence) => {
-  const { rule, d } = resolveRule({ rule: text, d: text.startsWith('B') ? 2 : undefined });
+  ['B3/S012345678', 'no', /spread to/, 2],
+  ['S4/B4', 'no', /still active/, 5],
+  ['S4/B4', 'untested', /no large grid/, 12],
+])('the trial of %s says %s', (text, bounded, evidence, rank = undefined) => {
+  const { rule, d } = resolveRule({ rule: text, d: rank });
   expect(runTrial(rule, d)).toEqual({ bounded, evidence: expect.stringMatching(evidence) });
 });
 
