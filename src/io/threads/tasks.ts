@@ -15,3 +15,4 @@ export const measureRules = lazy(
 export const paint = lazy(async () => (await import('./paint-worker.js')).paint);
 export const serve = lazy(async () => (await import('./step-worker.js')).serve);
 export const doHuntJob = lazy(async () => (await import('../../hunt/jobs.js')).doJob);
+export const drawTile = lazy(async () => (await import('../sheet-tile.js')).drawTile);
