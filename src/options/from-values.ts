@@ -7,6 +7,7 @@ type Value = string | number | boolean;
 /** A value is what would follow `key=`. A list gives a side or coordinate for each axis, or several `out`. */
 export type OptionValues = { readonly [Name in keyof typeof RENDER]?: Value | readonly Value[] };
 
+/** A preset is not yet read: `applyPreset` does that. */
 export function optionsFrom(values: OptionValues): Settled<typeof RENDER> {
   const texts = Object.entries(values)
     .filter(([, value]) => value !== undefined)

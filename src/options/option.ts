@@ -81,7 +81,9 @@ export function readOptions<O extends Options>(
   return { ...Object.fromEntries(entries), [TEXTS]: Object.fromEntries(typed) } as Given<O>;
 }
 
+/** Fills in the defaults. Options that are settled already stay as they are. */
 export function settle<O extends Options>(options: O, given: Given<O>): Settled<O> {
+  if ('given' in given) return given as Settled<O>;
   const defaults = Object.fromEntries(
     Object.entries(options).map(([name, { value }]) => [name, value]),
   );

@@ -142,7 +142,15 @@ export const OUTPUT = group('Output', {
   threads: THREADS,
 });
 
-export const RENDER = { ...WORLD, ...VIEW, ...TIME, ...PICTURE, ...OUTPUT };
+export const SCENE = group('The scene', {
+  preset: derived(
+    path,
+    'none',
+    'start from the options of a built-in scene, or of a picture that brane made',
+  ),
+});
+
+export const RENDER = { ...SCENE, ...WORLD, ...VIEW, ...TIME, ...PICTURE, ...OUTPUT };
 
 export const RUN = {
   ...RENDER,

@@ -1,9 +1,10 @@
 /** The commands. Each one's code is loaded only when it runs. */
 import { HUNT, IDENTIFY } from '../../options/hunt.js';
 import { NET } from '../../options/net.js';
-import type { Given, Options } from '../../options/option.js';
-import { RENDER, RUN } from '../../options/run.js';
+import { settle, type Given, type Options } from '../../options/option.js';
+import { RENDER, RUN, type RunOptions } from '../../options/run.js';
 import { MERGE, SEARCH } from '../../options/search.js';
+import { SHEET } from '../../options/sheet.js';
 
 export interface Command {
   readonly summary: string;
@@ -26,9 +27,27 @@ function command<O extends Options>(
   };
 }
 
-export const DEFAULT_COMMAND = command(RENDER, () => import('./render.js'), {
+/** A command that runs a scene, and so gets its options with those of any preset beneath them. */
+function sceneCommand<O extends typeof RENDER>(...args: Parameters<typeof command<O>>): Command {
+  const plain = command(...args);
+  return {
+    ...plain,
+    async run(given, operands) {
+      if (given.preset === undefined) return plain.run(given, operands);
+      const [{ withPreset }, { reporter }] = await Promise.all([
+        import('../../io/host.js'),
+        import('../console.js'),
+      ]);
+      const options = settle(plain.options, given) as RunOptions;
+      return plain.run(await withPreset(options, reporter), operands);
+    },
+  };
+}
+
+export const DEFAULT_COMMAND = sceneCommand(RENDER, () => import('./render.js'), {
   summary: 'Runs the Game of Life in d dimensions and draws a k-dimensional slice of it.',
   examples: [
+    'brane preset=geode out=geode.mp4',
     'brane k=3 d=4 rule=S4/B4',
     'brane steps=96 px=440 out=loop.gif out=loop.mp4',
     'brane k=2 d=4 color=cause label=on out=causes.gif',
@@ -38,7 +57,7 @@ export const DEFAULT_COMMAND = command(RENDER, () => import('./render.js'), {
 });
 
 export const COMMANDS: Readonly<Record<string, Command>> = {
-  run: command(RUN, () => import('./run.js'), {
+  run: sceneCommand(RUN, () => import('./run.js'), {
     summary: 'Prints the population of each generation as CSV, and draws nothing.',
     examples: [
       'brane run steps=100 every=10',
@@ -46,12 +65,19 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
       'brane run pattern=gosper-gun save=later.rle',
     ],
   }),
-  play: command(RENDER, () => import('./play.js'), {
+  play: sceneCommand(RENDER, () => import('./play.js'), {
     summary: 'Animates a run in the terminal.',
     examples: ['brane play', 'brane play pattern=glider', 'brane play k=2 d=4 color=cause'],
   }),
+  sheet: command(SHEET, () => import('./sheet.js'), {
+    summary: 'Draws a labelled tile for each combination of ranges and repeated options.',
+    examples: [
+      'brane sheet rule=pyroclastic sym=full seed=1..24 out=sheet.png',
+      'brane sheet preset=geode steps=20..50..10 palette=ice palette=gold',
+    ],
+  }),
   list: command({}, () => import('./list.js'), {
-    summary: 'Lists the built-in patterns and the named rules.',
+    summary: 'Lists the built-in scenes, patterns and rules.',
     examples: ['brane list'],
   }),
   search: command(SEARCH, () => import('./search.js'), {
@@ -59,18 +85,18 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     examples: ['brane search', 'brane search d=4 out=scores.csv', 'brane search shard=3/16'],
   }),
   identify: command(IDENTIFY, () => import('./identify.js'), {
-    summary: 'Says whether a pattern is a still life, an oscillator or a spaceship, as JSON.',
+    summary: 'Says what becomes of a pattern: its period, code, growth, lifespan and ash, as JSON.',
     examples: ['brane identify pattern=glider'],
   }),
   hunt: command(HUNT, () => import('./hunt.js'), {
     summary: 'Runs random soups, and counts the objects and spaceships that they leave.',
     examples: [
-      'brane hunt d=4 rule=S9-11/B10 soups=20000 sym=mirror out=finds',
+      'brane hunt rule=S9-11/B10 box=4x3x2x2 soups=200000 out=finds',
       'brane hunt d=4 survive=8-11 birth=8-11 out=sweep',
     ],
   }),
   merge: command(MERGE, () => import('./merge.js'), {
-    summary: 'Joins the shares of a search or a hunt.',
+    summary: 'Joins the shares of a search or a hunt, or adds up hunts.',
     operands: 'FILE...',
     examples: ['brane merge search-*.json', 'brane merge shares/* out=finds'],
   }),

@@ -1,5 +1,6 @@
 import { outFormatOf, type OutFormat } from '../../io/formats.js';
 import { renderToFiles } from '../../io/host.js';
+import { isMesh } from '../../io/output/kinds.js';
 import { idleNotes, settle, type Given } from '../../options/option.js';
 import { RENDER } from '../../options/run.js';
 import { MAX_GIF_FPS, fpsOf } from '../../run/settings.js';
@@ -12,6 +13,11 @@ export async function main(given: Given<typeof RENDER>): Promise<void> {
   const isLit = options.light === 'soft';
   await renderToFiles(options, reporter);
   const notes = idleNotes(options, [
+    [
+      ['label', 'aa', 'lens', 'cage'],
+      formats.every(isMesh),
+      'on a mesh, which holds only the cells',
+    ],
     [['format'], !writes('folder'), 'without a folder of frames'],
     [
       ['fps'],

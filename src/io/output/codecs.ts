@@ -6,6 +6,7 @@ import { InputError } from '../../engine/error.js';
 import { DEFAULT_QUALITY } from '../../options/run.js';
 import { evenSide } from '../../raster/surface.js';
 import type { Encoding } from '../../run/output.js';
+import { stampGif, stampWebp } from '../stamps.js';
 import type { VideoFormat } from './file-output.js';
 
 export interface Codec {
@@ -13,6 +14,10 @@ export interface Codec {
   readonly encoding: Encoding;
   readonly input: string;
   readonly output: string;
+  /** For the container's comment, where ffmpeg can write one. */
+  readonly comment?: string;
+  /** Changes the finished file. */
+  readonly amend?: (path: string) => void;
 }
 
 export const HOW_TO_INSTALL =
@@ -62,7 +67,7 @@ const [MAX_BLOCKS, MAX_BLOCKS_A_SECOND] = [139_264, 16_711_680];
 
 export function mp4Codec(
   path: string,
-  { width, height, fps, light, quality = DEFAULT_QUALITY }: VideoFormat,
+  { width, height, fps, light, stamp, quality = DEFAULT_QUALITY }: VideoFormat,
 ): Codec {
   const blocks = Math.ceil(width / 16) * Math.ceil(height / 16);
   if (blocks > MAX_BLOCKS)
@@ -82,6 +87,7 @@ export function mp4Codec(
   return {
     program,
     encoding: 'yuv',
+    comment: stamp,
     input: `${RAW} -framerate ${fps} -pix_fmt yuv420p -video_size ${evenSide(width)}x${evenSide(height)} ${BT709}`,
     // x264's choices depend on its thread count, so that is fixed.
     output: `-c:v ${encoder} ${encoder === 'libx264' ? x264 : openh264} -threads 4 -pix_fmt yuv420p ${BT709} -movflags +faststart -f mp4`,
@@ -90,13 +96,14 @@ export function mp4Codec(
 
 export function webpCodec(
   path: string,
-  { width, height, fps, quality = DEFAULT_QUALITY }: VideoFormat,
+  { width, height, fps, stamp, quality = DEFAULT_QUALITY }: VideoFormat,
 ): Codec {
   const loss =
     quality === 100 ? '-lossless 1 -quality 30' : `-quality ${Math.round(10 * Math.sqrt(quality))}`;
   return {
     program: findEncoder('webp', path).program,
     encoding: 'rgba',
+    amend: (file) => stamp && stampWebp(file, stamp, width, height),
     input: `${RAW} -framerate ${fps} -pix_fmt rgba -video_size ${width}x${height}`,
     output: `-c:v libwebp_anim ${loss} -pix_fmt bgra -loop 0 -f webp`,
   };
@@ -105,7 +112,7 @@ export function webpCodec(
 /** Indexed input needs no quantising, so the GIF is exact. */
 export function gifCodec(
   program: string,
-  { width, height, fps, shifting, light }: VideoFormat,
+  { width, height, fps, shifting, light, stamp }: VideoFormat,
 ): Codec {
   // Marking unchanged pixels transparent shrinks a dithered backdrop and swells flat noise, and
   // cropping to what changed compares indices and not colours.
@@ -113,6 +120,7 @@ export function gifCodec(
   return {
     program,
     encoding: 'indexed',
+    amend: (file) => stamp && stampGif(file, stamp),
     input: `${RAW} -framerate ${fps} -pix_fmt pal8 -video_size ${width}x${height}`,
     output: `-gifflags ${flags} -loop 0 -f gif`,
   };

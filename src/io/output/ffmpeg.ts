@@ -5,6 +5,7 @@ import { PassThrough } from 'node:stream';
 import { formatBytes } from '../../engine/limits.js';
 import { counted } from '../../run/reporter.js';
 import { atExit } from '../cleanup.js';
+import { causeOf } from '../failure.js';
 import type { Target } from '../files.js';
 import type { Codec } from './codecs.js';
 import type { FileOutput } from './file-output.js';
@@ -19,6 +20,7 @@ export async function openFfmpeg(codec: Codec, target: Target): Promise<FileOutp
     .inputOptions(input)
     .outputOptions(output)
     .output(draft.path);
+  if (codec.comment) command.outputOptions('-metadata', `comment=${codec.comment}`);
   // Before it starts, fluent-ffmpeg would run ffmpeg twice to list formats and encoders.
   Object.assign(command, {
     _checkCapabilities: (done: () => void) => done(),
@@ -60,8 +62,14 @@ export async function openFfmpeg(codec: Codec, target: Target): Promise<FileOutp
       source.end();
       await ended;
       forget();
-      const bytes = statSync(draft.path, { throwIfNoEntry: false })?.size;
-      if (!bytes) throw failure('ffmpeg wrote nothing');
+      if (!statSync(draft.path, { throwIfNoEntry: false })?.size)
+        throw failure('ffmpeg wrote nothing');
+      try {
+        codec.amend?.(draft.path);
+      } catch (error) {
+        throw failure(causeOf(error));
+      }
+      const bytes = statSync(draft.path).size;
       await draft.commit();
       return `${target.path} (${counted(length, 'frame')}, ${formatBytes(bytes)})`;
     },

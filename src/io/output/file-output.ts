@@ -13,6 +13,8 @@ export interface VideoFormat {
   readonly light?: 'flat' | 'soft';
   readonly transparent?: boolean;
   readonly quality?: number;
+  /** The options that made it, for the file to carry. */
+  readonly stamp?: string;
 }
 
 /** One of the things that `out=` names. */

@@ -4,10 +4,11 @@ import { formatBytes } from '../../engine/limits.js';
 import { range } from '../../engine/shape.js';
 import { counted } from '../../run/reporter.js';
 import type { Target } from '../files.js';
+import { stampGif } from '../stamps.js';
 import { type FileOutput, type VideoFormat } from './file-output.js';
 
 /** Writes a GIF without ffmpeg, a frame at a time. */
-export function openGif(target: Target, { width, height, fps, shifting }: VideoFormat): FileOutput {
+export function openGif(target: Target, { width, height, fps, shifting, stamp }: VideoFormat): FileOutput {
   const draft = target.draft();
   const encoder = gifenc.GIFEncoder({ auto: false });
   const flush = (): void => {
@@ -36,6 +37,7 @@ export function openGif(target: Target, { width, height, fps, shifting }: VideoF
     async finish(length) {
       encoder.finish();
       flush();
+      if (stamp) stampGif(draft.path, stamp);
       const { size } = statSync(draft.path);
       await draft.commit();
       return `${target.path} (${counted(length, 'frame')}, ${formatBytes(size)})`;

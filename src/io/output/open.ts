@@ -7,6 +7,7 @@ import type { Simulation } from '../../run/simulation.js';
 import { Target } from '../files.js';
 import { outFormatOf } from '../formats.js';
 import { destinationOf } from '../paths.js';
+import { stampPng } from '../stamps.js';
 import { ReaderGone, Stream } from '../stream.js';
 import { recycle } from './encode.js';
 import type { FileOutput, VideoFormat } from './file-output.js';
@@ -14,6 +15,9 @@ import { openFolder } from './frame-folder.js';
 
 /** Frames that may be on their way out while the next is drawn. */
 const WRITES_AHEAD = 3;
+
+/** Writes a result that takes no pixels, once the frames are safe. */
+type Afterwards = (simulation: Simulation) => void | Promise<void>;
 
 /** All the files of a run, as one output. */
 export class Outputs implements Output {
@@ -23,7 +27,7 @@ export class Outputs implements Output {
 
   private constructor(
     private readonly reporter: Reporter,
-    private readonly afterwards?: (simulation: Simulation) => void | Promise<void>,
+    private readonly afterwards: readonly Afterwards[],
   ) {}
 
   /** Opens them all, or none. */
@@ -31,13 +35,13 @@ export class Outputs implements Output {
     paths: readonly string[],
     video: VideoFormat,
     reporter: Reporter,
-    afterwards?: (simulation: Simulation) => void | Promise<void>,
+    afterwards: readonly Afterwards[] = [],
   ): Promise<Outputs> {
     const distinct = [...new Map(paths.map((path) => [destinationOf(path), path])).values()];
     const openers = [];
     for (const path of distinct)
       openers.push(
-        await openerFor(path, video, reporter, paths.length > 1 || afterwards !== undefined),
+        await openerFor(path, video, reporter, paths.length + afterwards.length > 1),
       );
     const outputs = new Outputs(reporter, afterwards);
     try {
@@ -72,7 +76,7 @@ export class Outputs implements Output {
   async finish(simulation?: Simulation): Promise<void> {
     await Promise.all(this.writing);
     for (const file of this.files) this.reporter.say(`wrote ${await file.finish(this.length)}`);
-    if (simulation) await this.afterwards?.(simulation);
+    if (simulation) for (const write of this.afterwards) await write(simulation);
   }
 
   abort(): void {
@@ -98,9 +102,15 @@ async function openerFor(
     throw new InputError(
       `bg=none needs a format with alpha, and out=${path} has none; write a .png or .webp, or frames with format=png`,
     );
-  if (format === 'folder') return () => openFolder(path, video.format, reporter.say);
+  const stamped = (file: FileOutput): FileOutput =>
+    isPng
+      ? { ...file, write: (png, ...place) => file.write(stampPng(png, video.stamp), ...place) }
+      : file;
+  if (format === 'folder') return () => stamped(openFolder(path, video.format, reporter.say));
   if (format === 'stream') return () => openStream(target(), goesOn);
-  if (format === 'png' || format === 'ppm') return () => openStill(target(), format);
+  if (format === 'png' || format === 'ppm') return () => stamped(openStill(target(), format));
+  if (format !== 'gif' && format !== 'mp4' && format !== 'webp')
+    throw new InputError(`out=${path}: this command writes pictures only; use .gif, .mp4 or .png`);
   const [codecs, { openFfmpeg }] = await Promise.all([
     import('./codecs.js'),
     import('./ffmpeg.js'),

@@ -1,0 +1,130 @@
+import { availableParallelism } from 'node:os';
+import { InputError } from '../../engine/error.js';
+import { Target } from '../../io/files.js';
+import { outFormatOf } from '../../io/formats.js';
+import { nodeHost } from '../../io/host.js';
+import { encodePng } from '../../io/output/encode.js';
+import { checkPaths, descriptorOf, isStream } from '../../io/paths.js';
+import { applyPreset, checkInputs, loadPreset } from '../../io/preset.js';
+import { stampPng } from '../../io/stamps.js';
+import { ReaderGone } from '../../io/stream.js';
+import { mapInOrder, openPool } from '../../io/threads/pool.js';
+import { readOptions, settle, type Given, type Settled, type Texts } from '../../options/option.js';
+import { keptOf } from '../../options/overlay.js';
+import { RENDER } from '../../options/run.js';
+import { SHEET, TILE_SIDE, tilesOf, type Tile } from '../../options/sheet.js';
+import { commandLine, textsOf, without, writeStamp } from '../../options/words.js';
+import { contactSheet, type Image } from '../../raster/image.js';
+import { labelHeight, labelLines, labelled } from '../../raster/sheet.js';
+import type { RenderSettings } from '../../render/renderer.js';
+import { loadConfig, type Host } from '../../run/pipeline.js';
+import { counted } from '../../run/reporter.js';
+import { settingsOf } from '../../run/settings.js';
+import { print, printable, reporter, say } from '../console.js';
+
+const MAX_PIXELS = 2 ** 27;
+
+interface Planned extends Tile {
+  readonly texts: Texts;
+  readonly settings: RenderSettings;
+  readonly lines: readonly string[];
+}
+
+export async function main(given: Given<typeof SHEET>): Promise<void> {
+  const options = redrawn(settle(SHEET, given));
+  const { out = 'sheet.png', texts } = options;
+  checkFiles(out, texts);
+  const { tiles, run } = tilesOf(without(texts, ['out', 'columns', 'threads']));
+  const plans = await planAll(tiles);
+  const { width, height } = plans[0].settings;
+  const rows = Math.max(...plans.map(({ lines }) => lines.length));
+  const columns = Math.min(tiles.length, options.columns ?? columnsFor(tiles.length, run));
+  const places = columns * Math.ceil(tiles.length / columns);
+  if (places * width * (height + labelHeight(rows, width)) > MAX_PIXELS)
+    throw new InputError(
+      `px=${width}x${height} for ${counted(tiles.length, 'tile')} is past the ${Math.floor(MAX_PIXELS / 1e6)} million pixels of a sheet; give a smaller px= or fewer values`,
+    );
+  const target = new Target(out, 'out');
+
+  const images: Image[] = [];
+  const marks: string[] = [];
+  const pool = await openPool(Math.min(tiles.length, options.threads ?? availableParallelism()));
+  try {
+    const jobs = plans.map((plan) => plan.texts);
+    for await (const { image, mark, failure } of mapInOrder(pool, 'drawTile', jobs)) {
+      const { pairs, own, lines, settings } = plans[images.length];
+      const picture = image ?? { width, height, rgb: new Uint8Array(3 * width * height) };
+      images.push(labelled(picture, settings.scheme.background, { lines, rows, mark }));
+      if (mark) marks.push(mark);
+      if (failure) say(`warning: ${[...own.map((pair) => pair.join('=')), failure].join(': ')}`);
+      await print(`${printable(commandLine(pairs))}\n`).catch((error: unknown) => {
+        if (!(error instanceof ReaderGone)) throw error;
+      });
+      await reporter.progress('tiles', images.length, tiles.length);
+    }
+  } finally {
+    await pool.close();
+  }
+  const sheet = contactSheet(images, columns, plans[0].settings.scheme.background);
+  const stamp = writeStamp({ isSheet: true, texts });
+  await target.write(stampPng(encodePng(sheet, 6, plans[0].settings.light === 'soft'), stamp));
+  const tally = [...new Set(marks)].map(
+    (mark) => `, ${marks.filter((each) => each === mark).length} marked "${mark}"`,
+  );
+  say(`wrote ${out} (${counted(tiles.length, 'tile')}${tally.join('')})`);
+}
+
+/** A preset that is itself a sheet gives its ranges and repeats. */
+function redrawn(options: Settled<typeof SHEET>): Settled<typeof SHEET> {
+  const [name, ...others] = options.texts.preset ?? [];
+  const earlier = name === undefined || others.length > 0 ? undefined : loadPreset(name);
+  if (!earlier?.isSheet) return options;
+  const kept = keptOf(earlier.texts, options.given);
+  checkInputs(name, kept);
+  const { preset } = earlier.texts;
+  const texts = { ...(preset && { preset }), ...kept, ...without(options.texts, ['preset']) };
+  return settle(SHEET, readOptions(SHEET, Object.entries(texts)));
+}
+
+function checkFiles(out: string, { pattern = [], preset }: Texts): void {
+  checkPaths({ out, pattern, preset });
+  if (descriptorOf(out) === 1 || !/\.png$/i.test(out) || outFormatOf(out) !== 'png')
+    throw new InputError(`out=${out}: a sheet is a PNG file; end its name in .png`);
+  const stream = pattern.find(isStream);
+  if (stream !== undefined)
+    throw new InputError(`pattern=${stream} can be read only once; for a sheet, put it in a file`);
+}
+
+/** Settles every tile, so that a bad value is refused before any is drawn. */
+async function planAll(tiles: readonly Tile[]): Promise<Planned[]> {
+  const notes = new Set<string>();
+  const host: Host = nodeHost({ ...reporter, say: (note) => notes.add(note) });
+  const plans: Planned[] = [];
+  for (const tile of tiles) {
+    const typed = Object.entries({ px: [String(TILE_SIDE)], ...textsOf(tile.pairs) });
+    const options = await applyPreset(settle(RENDER, readOptions(RENDER, typed)), host, true);
+    const config = await loadConfig(options, host);
+    const settings = settingsOf(config, options);
+    const first = plans[0]?.settings ?? settings;
+    if (settings.width !== first.width || settings.height !== first.height)
+      throw new InputError('px= is the size of every tile; give one');
+    if (settings.transparent)
+      throw new InputError('bg=none is for single pictures; give the sheet a colour, or no bg=');
+    for (const note of config.notes) notes.add(`note: ${note}`);
+    const words = tile.own.map(([name, value]) =>
+      name === 'preset' || name === 'rule' ? value : `${name}=${value}`,
+    );
+    const lines = labelLines(words, settings.width).slice(0, 4);
+    plans.push({ ...tile, texts: options.texts, settings, lines });
+  }
+  notes.forEach(say);
+  return plans;
+}
+
+/** A little wider than tall. Where several options vary, each row holds whole runs of the last. */
+function columnsFor(count: number, run: number): number {
+  const wanted = Math.ceil(Math.sqrt(1.5 * count));
+  if (run > 2 * wanted) return wanted;
+  if (run > 1) return run * Math.max(1, Math.floor(wanted / run));
+  return Math.ceil(count / Math.ceil(count / wanted));
+}

@@ -1,0 +1,9 @@
+import type { OutFormat } from '../formats.js';
+
+export type MeshFormat = 'glb' | 'stl' | 'vox';
+
+export const isMesh = (format: OutFormat): format is MeshFormat =>
+  format === 'glb' || format === 'stl' || format === 'vox';
+
+export const holdsOneFrame = (format: OutFormat): boolean =>
+  format === 'png' || format === 'ppm' || isMesh(format);

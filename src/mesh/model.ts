@@ -1,0 +1,87 @@
+/** The voxels of a frame, as a solid in space. */
+import { InputError } from '../engine/error.js';
+import { clamp, dot, range, type Box, type Shape } from '../engine/shape.js';
+import type { Rgb } from '../raster/colour.js';
+import { unitCamera } from '../render/camera.js';
+import { layoutFor } from '../render/layout.js';
+import { Colours } from '../render/lit/colours.js';
+import type { FrameSpec, RenderSettings } from '../render/renderer.js';
+
+/** The picture's axes are left-handed, with y running down the page. Here y is reversed, and z is up. */
+export interface Model {
+  /** The box that just holds the voxels. */
+  readonly size: Shape;
+  /** The packed voxel at a place, and 0 outside the box. */
+  at(x: number, y: number, z: number): number;
+  /** Where each layer of an axis starts, and the last one ends. Those of a turned slice are uneven. */
+  readonly planes: readonly (readonly number[])[];
+  /** As light, from 0 to 1. */
+  colourAt(x: number, y: number, z: number): Rgb;
+}
+
+const panelOf = ({ shows }: RenderSettings): number => Math.max(0, shows.indexOf('slice'));
+
+/** `isFramed` is whether the settings have their final window. */
+export function checkSolid(settings: RenderSettings, isFramed: boolean): void {
+  const { sides, resolution } = layoutFor(settings).panels[panelOf(settings)];
+  if (sides.length > 3) throw new InputError('a mesh has three axes, and k=4 has four; use k=3');
+  if (isFramed && resolution.some((side, axis) => side < sides[axis]))
+    throw new InputError(
+      `the slice of ${sides.join('x')} cells is merged to ${resolution.join('x')} voxels; use a larger px=, zoom=fit or a smaller n=`,
+    );
+}
+
+/** A flat slice is one voxel thick. */
+export function modelOf({ settings, slices, yaw }: FrameSpec): Model {
+  checkSolid(settings, true);
+  const { shape, voxels, bounds } = slices[panelOf(settings)];
+  const [nx, ny = 1] = shape;
+  const { low, high } = boxOf(voxels, nx, ny);
+  const size = high.map((end, axis) => end - low[axis]);
+  const planes = size.map((side, axis) => {
+    const uneven = axis === shape.length - 1 ? bounds : undefined;
+    const all = range(side + 1).map((i) => uneven?.[low[axis] + i] ?? low[axis] + i);
+    return axis === 1 ? all.map((y) => all[side] - y).reverse() : all.map((x) => x - all[0]);
+  });
+  const at = (x: number, y: number, z: number): number =>
+    x < 0 || y < 0 || z < 0 || x >= size[0] || y >= size[1] || z >= size[2]
+      ? 0
+      : voxels[low[0] + x + nx * (high[1] - 1 - y + ny * (low[2] + z))];
+  const colours = new Colours(settings);
+  const colour = new Float64Array(3);
+  const nearness = shape.length > 2 ? unitCamera({ ...settings.angles, yaw }).nearness : [0, 1, 0];
+  const reach = dot(nearness.map(Math.abs), size);
+  return {
+    size,
+    planes,
+    at,
+    colourAt(x, y, z) {
+      const place = [x + 0.5 - size[0] / 2, size[1] / 2 - y - 0.5, z + 0.5 - size[2] / 2];
+      colours.mix(at(x, y, z), clamp(0.5 - dot(nearness, place) / reach, 0, 1), colour);
+      return [colour[0], colour[1], colour[2]];
+    },
+  };
+}
+
+function boxOf(voxels: Int32Array, nx: number, ny: number): Box {
+  const [low, high] = [Infinity, 0].map((start) => [start, start, start]);
+  voxels.forEach((voxel, i) => {
+    if (voxel === 0) return;
+    [i % nx, Math.floor(i / nx) % ny, Math.floor(i / (nx * ny))].forEach((x, axis) => {
+      low[axis] = Math.min(low[axis], x);
+      high[axis] = Math.max(high[axis], x + 1);
+    });
+  });
+  if (high[0] === 0)
+    throw new InputError('the last frame has no cells; use fewer steps= or another slice=');
+  return { low, high };
+}
+
+export function forEachVoxel(
+  { size, at }: Model,
+  visit: (x: number, y: number, z: number) => void,
+): void {
+  for (let z = 0; z < size[2]; z++)
+    for (let y = 0; y < size[1]; y++)
+      for (let x = 0; x < size[0]; x++) if (at(x, y, z) !== 0) visit(x, y, z);
+}

@@ -1,0 +1,61 @@
+import { InputError } from '../engine/error.js';
+import { sum } from '../engine/shape.js';
+import { ENCODE, LIGHT_STEPS } from '../raster/light.js';
+import { forEachVoxel, type Model } from './model.js';
+
+const [MAX_SIDE, MAX_COLOURS, VERSION] = [256, 255, 150];
+
+/** A model for MagicaVoxel. Each voxel fills its cell. */
+export function writeVox(model: Model): Uint8Array {
+  const { size, planes } = model;
+  if (Math.max(...size) > MAX_SIDE)
+    throw new InputError(
+      `the cells span ${size.join('x')}, and a .vox holds ${MAX_SIDE} a side; use a smaller n=, or write a .glb`,
+    );
+  if (planes.some((along) => along.some((x, i) => Math.abs(x - i) > 1e-6)))
+    throw new InputError(
+      'a .vox holds cubes, and turn= makes layers of uneven thickness; write a .glb or .stl',
+    );
+  const places: number[] = [];
+  const colours: number[] = [];
+  forEachVoxel(model, (x, y, z) => {
+    const [red, green, blue] = model
+      .colourAt(x, y, z)
+      .map((light) => Math.round(ENCODE[Math.round(light * LIGHT_STEPS)] / 256));
+    places.push(x | (y << 8) | (z << 16));
+    colours.push(red | (green << 8) | (blue << 16));
+  });
+  const { palette, indexOf } = paletteFor(colours);
+  const voxels = places.map((place, i) => place | (indexOf(colours[i]) << 24));
+  const rgba = Array.from({ length: 256 }, (_, i) => (palette[i] ?? 0) | (255 << 24));
+  const chunks = [chunk('SIZE', size), chunk('XYZI', [voxels.length].concat(voxels))];
+  chunks.push(chunk('RGBA', rgba));
+  const length = 4 * sum(chunks.map((words) => words.length));
+  const words = [tag('VOX '), VERSION, tag('MAIN'), 0, length].concat(...chunks);
+  const view = new DataView(new ArrayBuffer(4 * words.length));
+  words.forEach((word, i) => view.setInt32(4 * i, word, true));
+  return new Uint8Array(view.buffer);
+}
+
+/** Colours that differ only in their low bits share an entry, if there are too many. Entries count from 1. */
+function paletteFor(colours: readonly number[]): {
+  palette: number[];
+  indexOf: (colour: number) => number;
+} {
+  const distinct = [...new Set(colours)];
+  for (let bits = 0; ; bits++) {
+    const mask = 0x010101 * (256 - 2 ** bits);
+    const entries = new Map(distinct.map((colour) => [colour & mask, colour]));
+    if (entries.size > MAX_COLOURS) continue;
+    const indices = new Map([...entries.keys()].map((key, i) => [key, i + 1]));
+    return {
+      palette: [...entries.values()],
+      indexOf: (colour) => indices.get(colour & mask) as number,
+    };
+  }
+}
+
+const tag = (name: string): number => sum([...name].map((c, i) => c.charCodeAt(0) << (8 * i)));
+
+const chunk = (name: string, words: readonly number[]): number[] =>
+  [tag(name), 4 * words.length, 0].concat(words);

@@ -1,0 +1,84 @@
+/** The options of `brane sheet`, and the tiles that their ranges and repeats make. */
+import { InputError, excerpt } from '../engine/error.js';
+import { range } from '../engine/shape.js';
+import { derived, group, type Option, type Texts } from './option.js';
+import { PICTURE, SCENE, THREADS, TIME, VIEW } from './run.js';
+import { path, whole } from './values.js';
+import { pairsOf, textsOf, type Pair } from './words.js';
+import { WORLD } from './world.js';
+
+export const MAX_TILES = 400;
+export const TILE_SIDE = 320;
+
+/** A tile's options are read once its ranges are spread. */
+export const TILE: Readonly<Record<string, Option>> = Object.fromEntries(
+  Object.entries({ ...SCENE, ...WORLD, ...VIEW, ...TIME, ...PICTURE }).map(([name, option]) => [
+    name,
+    { ...option, read: (texts: readonly string[]) => texts },
+  ]),
+);
+
+export const SHEET = {
+  ...TILE,
+  ...group('The sheet', {
+    px: { ...TILE.px, shown: String(TILE_SIDE), help: 'size of each tile' },
+    columns: derived(whole(1, MAX_TILES), 'to suit the tiles', 'tiles to a row'),
+    out: derived(path, 'sheet.png', 'the PNG file to write'),
+    threads: THREADS,
+  }),
+};
+
+export interface Tile {
+  readonly pairs: readonly Pair[];
+  /** Those that set it apart from the other tiles. */
+  readonly own: readonly Pair[];
+}
+
+/** Every combination, the last option that varies fastest. `run` is how many values that one has. */
+export function tilesOf(texts: Texts): { tiles: Tile[]; run: number } {
+  const spreadOut = textsOf(pairsOf(texts).flatMap(spread));
+  const lists = Object.entries(spreadOut).map(([name, values]) =>
+    [...new Set(values)].map((value): Pair => [name, value]),
+  );
+  const varied = lists.filter((list) => list.length > 1);
+  const count = varied.reduce((product, list) => product * list.length, 1);
+  if (count > MAX_TILES) throw tooMany(varied.map(([[name]]) => `${name}=`).join(' and '), count);
+  const combinations = lists.reduce<Pair[][]>(
+    (heads, list) => heads.flatMap((head) => list.map((pair) => [...head, pair])),
+    [[]],
+  );
+  const tiles = combinations.map((pairs) => ({
+    pairs,
+    own: pairs.filter((_, i) => lists[i].length > 1),
+  }));
+  return { tiles, run: varied.length > 1 ? varied[varied.length - 1].length : 1 };
+}
+
+/** In these `..` is part of a value: Golly's 3D rules and paths have it. */
+const LITERAL = ['rule', 'pattern', 'preset'];
+const DECIMAL = /^[+-]?(\d+|\d*\.\d{1,12})$/;
+
+/** `a..b` steps by the last decimal place that is written, and `a..b..step` by the step. */
+function spread([name, text]: Pair): Pair[] {
+  if (LITERAL.includes(name) || !text.includes('..')) return [[name, text]];
+  const given = `${name}=${excerpt(text)}`;
+  const parts = text.split('..');
+  const places = Math.max(...parts.map((part) => part.split('.')[1]?.length ?? 0));
+  const [from, to, step = 1] = parts.map((part) => Math.round(Number(part) * 10 ** places));
+  if (parts.length > 3 || !parts.every((part) => DECIMAL.test(part)) || step <= 0)
+    throw new InputError(
+      `${given}: expected a range such as 1..24, 0.1..0.5 or, with a step, 0..90..15; for other values repeat ${name}=`,
+    );
+  const count = Math.floor(Math.abs(to - from) / step) + 1;
+  if (!(count <= MAX_TILES)) throw tooMany(given, count);
+  return range(count).map((i) => [
+    name,
+    String((from + Math.sign(to - from) * i * step) / 10 ** places),
+  ]);
+}
+
+function tooMany(cause: string, count: number): InputError {
+  return new InputError(
+    `${cause} would make ${count} tiles, and a sheet holds ${MAX_TILES}; give fewer values`,
+  );
+}

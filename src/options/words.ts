@@ -1,0 +1,75 @@
+/** Options as text: on a command line, and in the note that a picture carries. */
+import { InputError } from '../engine/error.js';
+import type { Texts } from './option.js';
+
+export type Pair = readonly [name: string, value: string];
+
+export function pairsOf(texts: Texts): Pair[] {
+  return Object.entries(texts).flatMap(([name, values]) => values.map((each): Pair => [name, each]));
+}
+
+export function textsOf(pairs: readonly Pair[]): Texts {
+  const texts = new Map<string, string[]>();
+  for (const [name, value] of pairs) texts.set(name, [...(texts.get(name) ?? []), value]);
+  return Object.fromEntries(texts);
+}
+
+/** Reads `key=value` words that spaces divide. */
+export function splitWords(line: string, decode = (value: string): string => value): Pair[] {
+  return (line.match(/\S+/g) ?? []).map((word) => {
+    const [name, ...rest] = word.split('=');
+    return [name, decode(rest.join('='))];
+  });
+}
+
+export function without(texts: Texts, names: readonly string[]): Texts {
+  return Object.fromEntries(Object.entries(texts).filter(([name]) => !names.includes(name)));
+}
+
+const UNUSUAL = /[^\w.,:/+-]/gu;
+
+/** A line for a POSIX shell. */
+export function commandLine(pairs: readonly Pair[]): string {
+  const quoted = (value: string): string =>
+    value.match(UNUSUAL) ? `'${value.replaceAll("'", "'\\''")}'` : value;
+  return ['brane', ...pairs.map(([name, value]) => `${name}=${quoted(value)}`)].join(' ');
+}
+
+/** A stamp is such as `brane options v1: rule=S4/B4 seed=7;`, in ASCII that no container need escape. */
+export const STAMP_START = 'brane options v';
+const VERSION = 1;
+
+/** These say where results go and how fast, so no stamp holds them and none is believed about them. */
+const UNSTAMPED = ['out', 'save', 'export', 'format', 'threads'];
+
+export interface Stamp {
+  readonly isSheet: boolean;
+  readonly texts: Texts;
+}
+
+export function writeStamp({ isSheet, texts }: Stamp): string {
+  const escaped = (letter: string): string =>
+    [...new TextEncoder().encode(letter)]
+      .map((byte) => `%${byte.toString(16).padStart(2, '0')}`)
+      .join('');
+  const words = pairsOf(without(texts, UNSTAMPED)).map(
+    ([name, value]) => ` ${name}=${value.replace(UNUSUAL, escaped)}`,
+  );
+  return `${STAMP_START}${VERSION}${isSheet ? ' sheet' : ''}:${words.join('')};`;
+}
+
+/** `text` starts with a stamp, and may go on past it. */
+export function readStamp(text: string): Stamp {
+  const version = parseInt(text.slice(STAMP_START.length));
+  if (version > VERSION)
+    throw new InputError(`its options are in format ${version}, from a later brane; update brane`);
+  const damaged = new InputError('the options in it are damaged; get the file again');
+  const [, sheet, words] = /^[\w ]+1( sheet)?:([\w\s.,:/+%=-]*);/.exec(text) ?? [];
+  if (words === undefined) throw damaged;
+  try {
+    const texts = textsOf(splitWords(words, decodeURIComponent));
+    return { isSheet: sheet !== undefined, texts: without(texts, UNSTAMPED) };
+  } catch {
+    throw damaged;
+  }
+}
