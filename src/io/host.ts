@@ -5,10 +5,11 @@ import type { Pattern } from '../patterns/pattern.js';
 import type { FrameSpec, RenderSettings } from '../render/renderer.js';
 import { animate } from '../run/animation.js';
 import type { RunConfig } from '../run/config.js';
-import { runPipeline, type Host } from '../run/pipeline.js';
+import { loadConfig, runPipeline, type Host } from '../run/pipeline.js';
 import type { Reporter } from '../run/reporter.js';
-import { fpsOf, zoomOf } from '../run/settings.js';
+import { fpsOf, settingsOf, zoomOf } from '../run/settings.js';
 import type { Simulation } from '../run/simulation.js';
+import { introduce } from '../run/summary.js';
 import { watched } from '../run/watched.js';
 import { yieldToEventLoop } from './cleanup.js';
 import { outFormatOf } from './formats.js';
@@ -47,27 +48,57 @@ export async function renderToFiles(asked: RunOptions, reporter = SILENT): Promi
   const options = await withPreset(asked, reporter);
   const { out = ['frames'], format, quality } = options;
   checkPaths(options);
-  const pictures = out.filter((path) => !isMesh(outFormatOf(path)));
-  const stamp = stampOf(options);
+  const formats = out.map(outFormatOf);
+  const host = nodeHost(reporter);
+  if (options.save === undefined && formats.every((kind) => kind === 'html')) {
+    const config = await loadConfig(options, host);
+    const writers = await unpainted(options, config, settingsOf(config, options));
+    introduce(config, reporter);
+    for (const write of writers) reporter.say(`wrote ${await write()}`);
+    return;
+  }
   let last: FrameSpec;
   const open = async (settings: RenderSettings, config: RunConfig): Promise<Outputs> => {
     const save = await saverFor(options, config, reporter);
-    const afterwards = save ? [save] : [];
-    const isFramed = settings.grid !== undefined && typeof zoomOf(config, options) === 'number';
-    for (const path of new Set(out)) {
-      const kind = outFormatOf(path);
-      if (!isMesh(kind)) continue;
-      const { openMesh } = await import('./output/mesh.js');
-      const write = await openMesh(path, kind, { settings, isFramed, stamp });
-      afterwards.push(async () => reporter.say(`wrote ${await write(last)}`));
-    }
-    const shifting = options.orbit && options.light === 'flat';
-    const video = { ...settings, format, quality, shifting, stamp, fps: fpsOf(options) };
-    return Outputs.open(pictures, video, reporter, afterwards);
+    const others = (await unpainted(options, config, settings)).map(
+      (write) => async () => reporter.say(`wrote ${await write(last)}`),
+    );
+    const [stamp, shifting] = [stampOf(options), options.orbit && options.light === 'flat'];
+    return Outputs.open(
+      out.filter((_, i) => formats[i] !== 'html' && !isMesh(formats[i])),
+      { ...settings, format, quality, shifting, stamp, fps: fpsOf(options) },
+      reporter,
+      save ? [save, ...others] : others,
+    );
   };
-  await runPipeline(options, nodeHost(reporter), open, async (run) =>
+  await runPipeline(options, host, open, async (run) =>
     watched(await animate(run), (frame) => (last = frame)),
   );
+}
+
+/** Writes a page, or a mesh of the last frame, and says what it wrote. */
+type Writer = (last?: FrameSpec) => Promise<string>;
+
+/** Opens the outputs that take no pixels. */
+async function unpainted(
+  options: RunOptions,
+  config: RunConfig,
+  settings: RenderSettings,
+): Promise<Writer[]> {
+  const isFramed = settings.grid !== undefined && typeof zoomOf(config, options) === 'number';
+  const writers: Writer[] = [];
+  for (const path of new Set(options.out)) {
+    const kind = outFormatOf(path);
+    if (kind === 'html') {
+      const write = (await import('./output/page.js')).openPage(path, options, config);
+      writers.push(() => write().then(() => path));
+    } else if (isMesh(kind)) {
+      const { openMesh } = await import('./output/mesh.js');
+      const write = await openMesh(path, kind, { settings, isFramed, stamp: stampOf(options) });
+      writers.push((last) => write(last as FrameSpec));
+    }
+  }
+  return writers;
 }
 
 /** The value that counts of each option, in the order that they are declared. */

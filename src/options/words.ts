@@ -5,7 +5,9 @@ import type { Texts } from './option.js';
 export type Pair = readonly [name: string, value: string];
 
 export function pairsOf(texts: Texts): Pair[] {
-  return Object.entries(texts).flatMap(([name, values]) => values.map((each): Pair => [name, each]));
+  return Object.entries(texts).flatMap(([name, values]) =>
+    values.map((each): Pair => [name, each]),
+  );
 }
 
 export function textsOf(pairs: readonly Pair[]): Texts {

@@ -92,9 +92,12 @@ test('a pattern replaces the world of a scene, and what cannot hold then gives w
   });
 });
 
-test.each([...PRESETS.keys()])('%s settles whole, is at rest in a still, and can be flat', async (preset) => {
-  const words = ({ texts }) => Object.entries(texts).map((pair) => pair.join('='));
-  expect(words(await settled({ preset })).join(' ')).toBe(PRESETS.get(preset).options);
-  expect(await settled({ preset, out: 'a.png' })).toMatchObject({ loop: 'off', orbit: false });
-  expect((await settled({ preset, light: 'flat' })).turn).toBeUndefined();
-});
+test.each([...PRESETS.keys()])(
+  '%s settles whole, is at rest in a still, and can be flat',
+  async (preset) => {
+    const words = ({ texts }) => Object.entries(texts).map((pair) => pair.join('='));
+    expect(words(await settled({ preset })).join(' ')).toBe(PRESETS.get(preset).options);
+    expect(await settled({ preset, out: 'a.png' })).toMatchObject({ loop: 'off', orbit: false });
+    expect((await settled({ preset, light: 'flat' })).turn).toBeUndefined();
+  },
+);

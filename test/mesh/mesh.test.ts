@@ -38,7 +38,8 @@ const volumeOf = (triangles) =>
     (total, [a, b, c]) =>
       total +
       [0, 1, 2].reduce(
-        (sum, i) => sum + a[i] * (b[(i + 1) % 3] * c[(i + 2) % 3] - b[(i + 2) % 3] * c[(i + 1) % 3]),
+        (sum, i) =>
+          sum + a[i] * (b[(i + 1) % 3] * c[(i + 2) % 3] - b[(i + 2) % 3] * c[(i + 1) % 3]),
         0,
       ) /
         6,

@@ -3,6 +3,7 @@ import { renderToFiles } from '../../io/host.js';
 import { isMesh } from '../../io/output/kinds.js';
 import { idleNotes, settle, type Given } from '../../options/option.js';
 import { RENDER } from '../../options/run.js';
+import { PAGE_IGNORES } from '../../page/start.js';
 import { MAX_GIF_FPS, fpsOf } from '../../run/settings.js';
 import { reporter, say } from '../console.js';
 
@@ -13,6 +14,7 @@ export async function main(given: Given<typeof RENDER>): Promise<void> {
   const isLit = options.light === 'soft';
   await renderToFiles(options, reporter);
   const notes = idleNotes(options, [
+    [PAGE_IGNORES, formats.every((kind) => kind === 'html'), 'on a page'],
     [
       ['label', 'aa', 'lens', 'cage'],
       formats.every(isMesh),

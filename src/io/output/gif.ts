@@ -8,7 +8,10 @@ import { stampGif } from '../stamps.js';
 import { type FileOutput, type VideoFormat } from './file-output.js';
 
 /** Writes a GIF without ffmpeg, a frame at a time. */
-export function openGif(target: Target, { width, height, fps, shifting, stamp }: VideoFormat): FileOutput {
+export function openGif(
+  target: Target,
+  { width, height, fps, shifting, stamp }: VideoFormat,
+): FileOutput {
   const draft = target.draft();
   const encoder = gifenc.GIFEncoder({ auto: false });
   const flush = (): void => {

@@ -40,9 +40,7 @@ export class Outputs implements Output {
     const distinct = [...new Map(paths.map((path) => [destinationOf(path), path])).values()];
     const openers = [];
     for (const path of distinct)
-      openers.push(
-        await openerFor(path, video, reporter, paths.length + afterwards.length > 1),
-      );
+      openers.push(await openerFor(path, video, reporter, paths.length + afterwards.length > 1));
     const outputs = new Outputs(reporter, afterwards);
     try {
       for (const open of openers) outputs.files.push(await open());
