@@ -20,11 +20,16 @@ export function pixelKernels(width: number, zoom: number): WebAssembly.Module {
   return module;
 }
 
-/** (target, sprite, end of sprite, bytes in one of its rows, ink) */
+/** A queued stamp is five words: its target, its sprite, the sprite's end, the bytes in a row of it, and the ink. */
+export const STAMP_WORDS = 5;
+
+/** (queue, end of queue) */
 function stamp(width: number): Func {
   return {
-    params: [I32, I32, I32, I32, I32],
-    write([row, sprite, end, rowBytes, ink], declare) {
+    params: [I32, I32],
+    write([next, last], declare) {
+      const words = range(STAMP_WORDS).map(() => declare(I32));
+      const [row, sprite, end, rowBytes, ink] = words;
       const [target, rowEnd, inks, faces] = [I32, I32, V128, V128].map(declare);
       const clear = v128.lessBytes(faces, v128.filled(0));
       const sixteen = [
@@ -36,7 +41,12 @@ function stamp(width: number): Func {
         [assign(target, row), assign(rowEnd, i32.add(sprite, rowBytes))],
         [doWhile(sixteen, i32.ne(sprite, rowEnd)), advance(row, width)],
       ];
-      return [assign(inks, v128.splatByte(ink)), doWhile(line, i32.ne(sprite, end))];
+      const one = [
+        words.map((word, i) => assign(word, i32.load(next, 4 * i))),
+        [assign(inks, v128.splatByte(ink)), doWhile(line, i32.ne(sprite, end))],
+        advance(next, 4 * STAMP_WORDS),
+      ];
+      return doWhile(one, i32.ne(next, last));
     },
   };
 }

@@ -2,7 +2,7 @@ import { PAGE_BYTES, instantiate, type Exports } from '../wasm/assembler.js';
 import type { Rgb } from './colour.js';
 import type { IndexedImage, Rect } from './draw.js';
 import type { Image, Picture } from './image.js';
-import { CLEAR, TABLE_BYTES, pixelKernels } from './pixel-kernels.js';
+import { CLEAR, STAMP_WORDS, TABLE_BYTES, pixelKernels } from './pixel-kernels.js';
 
 export interface Sprite {
   /** The box that it covers, from the screen position of its cell's corner. */
@@ -13,10 +13,14 @@ export interface Sprite {
   /** Each pixel's face, in rows that are padded to whole vectors. */
   readonly faces: Uint8Array;
   readonly rowBytes: number;
+  /** For a surface: which of its loadings holds a copy, and where. */
+  loaded: object | undefined;
+  address: number;
 }
 
 /** Kernels may touch this many bytes past the end of a region. */
 const SLACK = 256;
+const QUEUE_WORDS = 512 * STAMP_WORDS;
 
 /** 4:2:0 video needs even sides, so an odd one gains a row or column of margin. */
 export function evenSide(side: number): number {
@@ -42,8 +46,11 @@ export class Surface implements IndexedImage, Picture {
   private readonly table: Int32Array;
   private readonly kernels: Exports;
   private readonly output: number;
+  private readonly whole: Rect;
+  private readonly queue: Int32Array;
+  private queued = 0;
   /** Sprites are copied in as they are first drawn, and all are dropped when their space is full. */
-  private readonly sprites = new Map<Sprite, number>();
+  private loading = {};
   private readonly spriteStart: number;
   private spriteEnd: number;
 
@@ -54,12 +61,15 @@ export class Surface implements IndexedImage, Picture {
   ) {
     [this.width, this.height] = [width * zoom, height * zoom];
     this.output = TABLE_BYTES + this.width * this.height + SLACK;
-    this.spriteEnd = this.spriteStart = this.output + 3 * width * height + SLACK;
+    this.whole = { x: 0, y: 0, width: this.width, height: this.height };
+    const queueAt = 4 * Math.ceil((this.output + 3 * width * height + SLACK) / 4);
+    this.spriteEnd = this.spriteStart = queueAt + 4 * QUEUE_WORDS;
     const memory = new WebAssembly.Memory({
       initial: Math.ceil((this.spriteStart + (this.width + 16) * this.height) / PAGE_BYTES),
     });
     this.kernels = instantiate(pixelKernels(this.width, zoom), memory);
     this.bytes = new Uint8Array(memory.buffer);
+    this.queue = new Int32Array(memory.buffer, queueAt, QUEUE_WORDS);
     this.table = new Int32Array(memory.buffer, 0, 256);
     this.pixels = new Uint8Array(memory.buffer, TABLE_BYTES, this.width * this.height);
   }
@@ -72,41 +82,42 @@ export class Surface implements IndexedImage, Picture {
     });
   }
 
-  /** Draws a sprite with `ink` as the index of its first face. One that leaves the frame is drawn only if clipped. */
+  /**
+   * Queues a sprite, with `ink` as the index of its first face, to be drawn by `flush`. One that
+   * leaves the frame is drawn only if there is a clip.
+   */
   stamp(sprite: Sprite, x: number, y: number, ink: number): void {
-    const { clip } = this;
+    const { queue, clip } = this;
     const left = x + sprite.left;
     const top = y + sprite.top;
-    const right = left + sprite.width;
-    const bottom = top + sprite.height;
-    if (
-      clip &&
-      (left < clip.x ||
-        top < clip.y ||
-        right > clip.x + clip.width ||
-        bottom > clip.y + clip.height)
-    ) {
-      for (let row = Math.max(top, clip.y); row < Math.min(bottom, clip.y + clip.height); row++) {
-        for (
-          let column = Math.max(left, clip.x);
-          column < Math.min(right, clip.x + clip.width);
-          column++
-        ) {
-          const face = sprite.faces[(row - top) * sprite.rowBytes + column - left];
-          if (face !== CLEAR) this.pixels[row * this.width + column] = ink + face;
-        }
+    if (!holds(clip ?? this.whole, sprite, left, top))
+      return clip && this.stampPart(sprite, left, top, ink, clip);
+    if (sprite.loaded !== this.loading) this.load(sprite);
+    const at = this.queued;
+    queue[at] = TABLE_BYTES + top * this.width + left;
+    queue[at + 1] = sprite.address;
+    queue[at + 2] = sprite.address + sprite.height * sprite.rowBytes;
+    queue[at + 3] = sprite.rowBytes;
+    queue[at + 4] = ink;
+    if ((this.queued = at + STAMP_WORDS) === queue.length) this.flush();
+  }
+
+  flush(): void {
+    const { byteOffset } = this.queue;
+    if (this.queued > 0) this.kernels.stamp(byteOffset, byteOffset + 4 * this.queued);
+    this.queued = 0;
+  }
+
+  private stampPart(sprite: Sprite, left: number, top: number, ink: number, clip: Rect): void {
+    this.flush();
+    const right = Math.min(left + sprite.width, clip.x + clip.width);
+    const bottom = Math.min(top + sprite.height, clip.y + clip.height);
+    for (let y = Math.max(top, clip.y); y < bottom; y++) {
+      for (let x = Math.max(left, clip.x); x < right; x++) {
+        const face = sprite.faces[(y - top) * sprite.rowBytes + x - left];
+        if (face !== CLEAR) this.pixels[y * this.width + x] = ink + face;
       }
-      return;
     }
-    if (left < 0 || top < 0 || right > this.width || bottom > this.height) return;
-    const address = this.sprites.get(sprite) ?? this.load(sprite);
-    this.kernels.stamp(
-      TABLE_BYTES + top * this.width + left,
-      address,
-      address + sprite.faces.length,
-      sprite.rowBytes,
-      ink,
-    );
   }
 
   image(): Image {
@@ -175,15 +186,19 @@ export class Surface implements IndexedImage, Picture {
       this.table[i] = pack(palette[3 * i], palette[3 * i + 1], palette[3 * i + 2]);
   }
 
-  private load(sprite: Sprite): number {
+  private load(sprite: Sprite): void {
     if (this.spriteEnd + sprite.faces.length > this.bytes.length) {
-      this.sprites.clear();
-      this.spriteEnd = this.spriteStart;
+      this.flush();
+      [this.loading, this.spriteEnd] = [{}, this.spriteStart];
     }
-    const address = this.spriteEnd;
-    this.bytes.set(sprite.faces, address);
-    this.sprites.set(sprite, address);
+    [sprite.loaded, sprite.address] = [this.loading, this.spriteEnd];
+    this.bytes.set(sprite.faces, sprite.address);
     this.spriteEnd += sprite.faces.length;
-    return address;
   }
+}
+
+function holds({ x, y, width, height }: Rect, sprite: Sprite, left: number, top: number): boolean {
+  return (
+    left >= x && top >= y && left + sprite.width <= x + width && top + sprite.height <= y + height
+  );
 }

@@ -55,7 +55,10 @@ export function flatten(
 
 /** The voxel for each count that occurs. */
 function voxelsByCount(counts: Uint32Array, isVolume: boolean, thinned: boolean): Int32Array {
-  let [least, most, total, squares] = [Infinity, 1, 0, 0];
+  let least = counts[0];
+  let most = 1;
+  let total = 0;
+  let squares = 0;
   for (let i = 0; i < counts.length; i++) {
     const count = counts[i];
     if (count < least) least = count;

@@ -1,4 +1,4 @@
-import { range, stridesOf, type Box, type Point, type Shape } from '../engine/shape.js';
+import { dot, range, stridesOf, type Box, type Point, type Shape } from '../engine/shape.js';
 import type { Stepper } from '../engine/stepper.js';
 
 /** Which k of the d axes are seen, and where the slice lies on the others. */
@@ -42,6 +42,17 @@ export function indexer(view: View, shape: Shape, resolution: Shape): (point: Po
   const axes = view.axes.slice(0, resolution.length);
   const strides = stridesOf(resolution);
   const scales = axes.map((axis, i) => resolution[i] / (high[axis] - low[axis]));
+  if (scales.every((scale) => scale === 1)) {
+    const steps = Int32Array.from(shape, (_, axis) => strides[axes.indexOf(axis)] ?? 0);
+    const first = dot(low, [...steps]) | 0;
+    // The sum may wrap round far out in open space, and still comes to the right index.
+    return (point) => {
+      let index = -first | 0;
+      for (let axis = 0; axis < steps.length; axis++)
+        index = (index + Math.imul(point[axis], steps[axis])) | 0;
+      return index;
+    };
+  }
   return (point) => {
     let index = 0;
     for (let i = 0; i < axes.length; i++)

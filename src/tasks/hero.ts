@@ -10,19 +10,26 @@ import { findEncoder, type NoEncoder } from '../io/output/codecs.js';
 import { settle, type Given } from '../options/option.js';
 import { RENDER } from '../options/run.js';
 
+/** Lit noise packs badly. Few colours and a little less of the canvas keep the GIF under 3.5 MB. */
+const SMALL_GIF = ['quality=7', 'zoom=0.87', 'lens=40', 'cage=off'];
+
 await runProgram(async () => {
-  const optionsWith = (...words: string[]): Given<typeof RENDER> | undefined => {
+  const optionsWith = (
+    before: string[],
+    after: string[] = [],
+  ): Given<typeof RENDER> | undefined => {
     const invocation = parseArguments([
       'steps=96',
       'light=soft',
+      ...before,
       ...process.argv.slice(2),
-      ...words,
+      ...after,
     ]);
     if (invocation && invocation.command !== DEFAULT_COMMAND)
       throw new InputError('hero takes options only, such as k=4 n=10');
     return invocation?.given as Given<typeof RENDER> | undefined;
   };
-  const given = optionsWith();
+  const given = optionsWith([]);
   if (!given) return;
   const out = ['assets/hero.png', ...(given.out ?? [])];
   let skipped: NoEncoder | undefined;
@@ -34,7 +41,7 @@ await runProgram(async () => {
   }
   await render({ ...given, out });
   // The GIF is drawn at its own size, since scaling it afterwards would blur it.
-  const small = optionsWith(`px=${process.env.GIFPX || 440}`);
+  const small = optionsWith(SMALL_GIF, [`px=${process.env.GIFPX || 440}`]);
   await renderToFiles(settle(RENDER, { ...small, out: ['assets/hero.gif'], save: undefined }));
   say('wrote assets/hero.gif');
   if (skipped) say(`skipped the MP4: ${skipped.message}`);

@@ -25,7 +25,7 @@ export function makeSprite(camera: Camera, size: number, edge: number): Sprite {
   }
   // A voxel that falls between pixel centres still shows, unless it has shrunk almost to nothing.
   if (size > 0.3 && faces.every((face) => face === CLEAR)) faces[0] = TOP;
-  return { left, top, width, height, faces, rowBytes };
+  return { left, top, width, height, faces, rowBytes, loaded: undefined, address: 0 };
 }
 
 /** Gives the face at an offset from the cube's centre, or `CLEAR` outside it. */

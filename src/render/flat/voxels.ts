@@ -29,11 +29,16 @@ export interface Brush {
 }
 
 export class VoxelPainter {
-  private readonly sprites: Sprite[] = [];
+  private readonly sprites: (Sprite | undefined)[] = Array.from({ length: FULL + 1 });
   /** For each axis, the coordinate of the cage's far wall, and of its near one. */
   private readonly far: number[];
   private readonly near: number[];
   private readonly cellPixels: number;
+  /** For each axis, 1 or -1 for the way towards the viewer, and the depth that a step takes off. */
+  private readonly ways: Int32Array;
+  private readonly fogRates: Float64Array;
+  /** Where the row that is being drawn starts on the screen, and its depth there. */
+  private readonly row = new Float64Array(3);
 
   constructor(
     private readonly shape: Shape,
@@ -44,6 +49,10 @@ export class VoxelPainter {
     const { low = [], high = [] } = cage ?? {};
     this.far = camera.nearness.map((rate, axis) => (rate < 0 ? high : low)[axis]);
     this.near = camera.nearness.map((rate, axis) => (rate < 0 ? low : high)[axis]);
+    this.ways = Int32Array.from(camera.nearness, (rate) => (rate < 0 ? -1 : 1));
+    // Fog depends on the place in the volume alone, so it is the same in every frame.
+    const span = sum(shape.map((side, axis) => side * Math.abs(camera.nearness[axis])));
+    this.fogRates = Float64Array.from(camera.nearness, (rate) => Math.abs(rate) / span);
     this.cellPixels = Math.hypot(camera.steps[0][0], camera.steps[1][0]) / brush.zoom;
   }
 
@@ -104,47 +113,51 @@ export class VoxelPainter {
 
   /** Walking every axis from its far end to its near one puts each voxel after all that it hides. */
   private drawVoxels(surface: Surface, voxels: Int32Array, origin: Xy): void {
-    const { shape, camera } = this;
-    const { palette, byDepth } = this.brush;
+    const { shape, camera, ways, fogRates } = this;
     const [nx, ny, nz] = shape;
-    const [dx, dy, dz] = camera.nearness.map((rate) => (rate < 0 ? -1 : 1));
-    const [firstX, firstY, firstZ] = [dx, dy, dz].map((way, axis) =>
-      way < 0 ? shape[axis] - 1 : 0,
-    );
-    const [[stepX, stepY], across, up] = camera.steps;
-    // Fog depends on the place in the volume alone, so it is the same in every frame.
-    const span = sum(shape.map((side, axis) => side * Math.abs(camera.nearness[axis])));
-    const [fogX, fogY, fogZ] = camera.nearness.map((rate) => Math.abs(rate) / span);
-    for (let k = 0, z = firstZ; k < nz; k++, z += dz) {
-      for (let j = 0, y = firstY; j < ny; j++, y += dy) {
-        const row = (z * ny + y) * nx;
-        const rowX = origin[0] + y * across[0] + z * up[0];
-        const rowY = origin[1] + y * across[1] + z * up[1];
-        const rowDepth = 1 - 0.5 * fogX - (j + 0.5) * fogY - (k + 0.5) * fogZ;
-        const inside = j < ny - 1 && k < nz - 1;
-        for (let i = 0, x = firstX; i < nx; i++, x += dx) {
-          const cell = voxels[row + x];
-          if (cell === 0) continue;
-          const at = row + x;
-          const covered =
-            inside &&
-            i < nx - 1 &&
-            (voxels[at + dx] & voxels[at + dy * nx] & voxels[at + dz * nx * ny] & FULL) === FULL;
-          if (covered) continue;
-          const depth = rowDepth - i * fogX;
-          const fog = FOG * Math.max(0, (depth - 0.3) / 0.7);
-          const hue =
-            byDepth && hueOf(cell) <= RAMP_END ? depthBand(1.6 * depth - 0.25) : hueOf(cell);
-          const ink = palette.index(hue, 1 - (1 - fog) * (1 - fadeOf(cell)));
-          const sprite = this.sprites[cell & FULL] ?? this.sprite(cell & FULL);
-          surface.stamp(
-            sprite,
-            Math.floor(rowX + x * stepX + 0.5),
-            Math.floor(rowY + x * stepY + 0.5),
-            ink,
-          );
-        }
+    const [, across, up] = camera.steps;
+    const { row } = this;
+    for (let k = 0; k < nz; k++) {
+      for (let j = 0; j < ny; j++) {
+        const y = ways[1] > 0 ? j : ny - 1 - j;
+        const z = ways[2] > 0 ? k : nz - 1 - k;
+        row[0] = origin[0] + y * across[0] + z * up[0];
+        row[1] = origin[1] + y * across[1] + z * up[1];
+        row[2] = 1 - 0.5 * fogRates[0] - (j + 0.5) * fogRates[1] - (k + 0.5) * fogRates[2];
+        this.drawRow(surface, voxels, (z * ny + y) * nx, j < ny - 1 && k < nz - 1);
       }
+    }
+    surface.flush();
+  }
+
+  private drawRow(surface: Surface, voxels: Int32Array, start: number, inside: boolean): void {
+    const { shape, ways, row, sprites } = this;
+    const { palette, byDepth } = this.brush;
+    const nx = shape[0];
+    const way = ways[0];
+    const step = this.camera.steps[0];
+    const fogRate = this.fogRates[0];
+    const beside = ways[1] * nx;
+    const above = ways[2] * nx * shape[1];
+    for (let i = 0, x = way > 0 ? 0 : nx - 1; i < nx; i++, x += way) {
+      const at = start + x;
+      const cell = voxels[at];
+      if (cell === 0) continue;
+      if (
+        inside &&
+        i < nx - 1 &&
+        (voxels[at + way] & voxels[at + beside] & voxels[at + above] & FULL) === FULL
+      )
+        continue;
+      const depth = row[2] - i * fogRate;
+      const fog = depth > 0.3 ? FOG * ((depth - 0.3) / 0.7) : 0;
+      const hue = byDepth && hueOf(cell) <= RAMP_END ? depthBand(1.6 * depth - 0.25) : hueOf(cell);
+      surface.stamp(
+        sprites[cell & FULL] ?? this.sprite(cell & FULL),
+        Math.floor(row[0] + x * step[0] + 0.5) | 0,
+        Math.floor(row[1] + x * step[1] + 0.5) | 0,
+        palette.index(hue, 1 - (1 - fog) * (1 - fadeOf(cell))),
+      );
     }
   }
 
