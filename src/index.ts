@@ -1,6 +1,6 @@
 /** The public library. Its options are the command's, with the same names and meanings. */
 import { TransformStream } from 'node:stream/web';
-import { nodeHost, renderToFiles } from './io/host.js';
+import { nodeHost, renderToFiles, withPreset } from './io/host.js';
 import { checkPaths } from './io/paths.js';
 import { patternSaver } from './io/save.js';
 import { optionsFrom, type OptionValues as Options } from './options/from-values.js';
@@ -40,7 +40,7 @@ export async function* frames(
     };
   };
   // Workers would keep the process alive if the caller dropped the sequence, so they are opt-in.
-  const settled = optionsFrom({ ...options, threads: options.threads ?? 1 });
+  const settled = await withPreset(optionsFrom({ ...options, threads: options.threads ?? 1 }));
   checkPaths(settled);
   const ended = runPipeline(settled, nodeHost(), handOver)
     .then(() => writer.close())

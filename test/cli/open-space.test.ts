@@ -5,9 +5,10 @@ import { writeRle } from '../../src/patterns/write.js';
 import { configOf } from '../../src/run/config.js';
 import { findCycle } from '../../src/run/cycle.js';
 import { Simulation } from '../../src/run/simulation.js';
-import { KNOWN, column, parseCsv, workshop } from '../helpers.js';
+import { KNOWN, column, parseCsv } from '../helpers.js';
+import { quickWorkshop } from '../in-process.js';
 
-const { rows, brane, attempt, rejects, write, read } = workshop();
+const { rows, brane, attempt, rejects, write, read } = quickWorkshop();
 
 const start = (options, text) =>
   new Simulation(configOf(optionsFrom(options), text && readPattern(text, 'file'), 1e9));
@@ -25,8 +26,8 @@ async function advanced(simulation, steps) {
 
 test.each(KNOWN.openSpace)(
   '$body settles at $population cells',
-  ({ body, lifespan, population }) => {
-    const found = rows(`run pattern=- edges=open warmup=${lifespan} steps=0`, {
+  async ({ body, lifespan, population }) => {
+    const found = await rows(`run pattern=- edges=open warmup=${lifespan} steps=0`, {
       input: `${body}\n`,
     });
     expect(found).toEqual([{ generation: lifespan, population, visible: population }]);
@@ -64,16 +65,16 @@ test('a save from open space can be put on a grid', async () => {
   expect(start({ edges: 'wrap' }, writeRle(far.snapshot())).config.placed.corner).toEqual([15, 15]);
 });
 
-test('a file too wide for any grid loads, and is saved whole', () => {
+test('a file too wide for any grid loads, and is saved whole', async () => {
   write(
     'wide.lif',
     '#Life 1.06\n0 0\n1 0\n2 0\n900000000 -70000000\n900000001 -70000000\n900000002 -70000000\n',
   );
   expect(
-    column(rows('run pattern=wide.lif edges=open steps=2 save=wide.rle'), 'population'),
+    column(await rows('run pattern=wide.lif edges=open steps=2 save=wide.rle'), 'population'),
   ).toEqual([6, 6, 6]);
   expect(read('wide.rle')).toMatch(/\n900000000b3o70000000\$3o!\n$/);
-  expect(rows('run pattern=wide.rle steps=1').at(-1)).toMatchObject({
+  expect((await rows('run pattern=wide.rle steps=1')).at(-1)).toMatchObject({
     generation: 3,
     population: 6,
   });
@@ -90,7 +91,7 @@ test('a cycle is found up to a shift in open space, and exactly on a grid', asyn
   });
 });
 
-test('growth past the memory limit stops, and keeps the rows and the save', () => {
+test('growth past the memory limit stops, and keeps the rows and the save', async () => {
   write(
     'small.cjs',
     "require('os').totalmem = () => 8e6; require('module').syncBuiltinESMExports();",
@@ -106,7 +107,7 @@ test('growth past the memory limit stops, and keeps the rows and the save', () =
     ),
   );
   expect([status, last.generation > 2]).toEqual([1, true]);
-  expect(rows('run pattern=grown.rle steps=0')).toEqual([last]);
+  expect(await rows('run pattern=grown.rle steps=0')).toEqual([last]);
 });
 
 test.each([
@@ -116,11 +117,11 @@ test.each([
 ])('%s is refused', (args, message) => rejects(args, message));
 
 test('a pattern on a grid that brane chose is told when it first meets an edge', async () => {
-  const { stderr } = brane('run pattern=r-pentomino');
+  const { stderr } = await brane('run pattern=r-pentomino');
   expect(stderr).toMatch(
     /^brane: .*n=32, edges=wrap,.*\nnote: .*met an edge of n=32 at generation \d+.*edges=open/,
   );
-  expect(brane('run pattern=r-pentomino n=32').stderr).not.toContain('note');
+  expect((await brane('run pattern=r-pentomino n=32')).stderr).not.toContain('note');
   for (const [options, text] of [
     [{}, 'b2o$2o$bo!'],
     [{ d: 3 }, 'bo$2bo$3o!'],

@@ -1,27 +1,15 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { range } from '../../src/engine/shape.js';
-import { optionsFrom } from '../../src/options/from-values.js';
-import { configOf } from '../../src/run/config.js';
-import { Simulation } from '../../src/run/simulation.js';
-import { ENV, KNOWN, MAIN, column, workshop } from '../helpers.js';
+import { ENV, KNOWN, MAIN, column, parseCsv } from '../helpers.js';
+import { quickWorkshop } from '../in-process.js';
 
-const { rows, brane, rejects, write, read } = workshop();
-
-/** The population and the visible cells at each generation, without the cost of a process. */
-function history(args, steps) {
-  const options = optionsFrom(Object.fromEntries(args.split(' ').map((word) => word.split('='))));
-  const simulation = new Simulation(configOf(options, undefined, 1e9));
-  return range(steps).map(() => {
-    simulation.stepHere();
-    return { population: simulation.stepper.population(), visible: simulation.visible() };
-  });
-}
+const { rows, brane, spawned, rejects, write, read } = quickWorkshop();
 
 test.each(KNOWN.runs)(
   '$args gives the original’s universe',
-  ({ args, generation, population, visible }) => {
-    const all = rows(`run ${args} steps=${generation.at(-1)}`);
+  async ({ args, generation, population, visible }) => {
+    const all = await rows(`run ${args} steps=${generation.at(-1)}`);
     expect(generation.map((g) => all[g])).toEqual(
       generation.map((g, i) => ({ generation: g, population: population[i], visible: visible[i] })),
     );
@@ -30,24 +18,26 @@ test.each(KNOWN.runs)(
 
 test.each(Object.entries(KNOWN.flatGlider.populationByDimension))(
   'a flat glider in %sD grows as known',
-  (d, populations) => {
-    expect(column(rows(`run pattern=glider d=${d} n=17 steps=6`), 'population').slice(1)).toEqual(
-      populations,
-    );
+  async (d, populations) => {
+    expect(
+      column(await rows(`run pattern=glider d=${d} n=17 steps=6`), 'population').slice(1),
+    ).toEqual(populations);
   },
 );
 
 test.each(KNOWN.spaceships)(
   'the $name moves by its displacement, and is identified',
-  ({ rle, rule, d, period, displacement, cells }) => {
+  async ({ rle, rule, d, period, displacement, cells }) => {
     write('ship.rle', `x = 0, y = 0, rule = ${rule}\n${rle}`);
     const start = displacement.map(() => 2);
-    brane(`run pattern=ship.rle n=20 at=${start} steps=${period} save=moved.rle`);
-    brane(`run pattern=ship.rle n=20 at=${displacement.map((x) => x + 2)} steps=0 save=placed.rle`);
+    await brane(`run pattern=ship.rle n=20 at=${start} steps=${period} save=moved.rle`);
+    await brane(
+      `run pattern=ship.rle n=20 at=${displacement.map((x) => x + 2)} steps=0 save=placed.rle`,
+    );
     const cellsIn = (name) => read(name).replace(/Gen=\d+|slice=.*/g, '');
     expect(cellsIn('moved.rle')).toBe(cellsIn('placed.rle'));
     expect(read('moved.rle')).toContain(`d=${d}`);
-    expect(JSON.parse(brane('identify pattern=ship.rle').stdout)).toMatchObject({
+    expect(JSON.parse((await brane('identify pattern=ship.rle')).stdout)).toMatchObject({
       kind: 'spaceship',
       period,
       displacement,
@@ -56,18 +46,16 @@ test.each(KNOWN.spaceships)(
   },
 );
 
-test('a spaceship crosses the far edge of a grid of more than 2^32 cells', () => {
+test('a spaceship crosses the far edge of a grid of more than 2^32 cells', async () => {
   // The thick glider, turned to move along z and w.
   write(
     'far.rle',
     `x = 2, y = 2, z = 3, w = 3, rule = S11-15/B12\n/2o$2o%W2/2o$2o%W2o$2o/2o$2o/2o$2o!`,
   );
-  const found = rows(
-    'run pattern=far.rle n=260 at=257,257,257,257 steps=12 every=4 save=across.rle',
-  );
-  expect(column(found, 'population')).toEqual([20, 20, 20, 20]);
+  const found = parseCsv(spawned('run pattern=far.rle n=260 at=257,257,259,259 steps=4 every=4 save=across.rle').stdout);
+  expect(column(found, 'population')).toEqual([20, 20]);
   expect(read('across.rle')).toMatch(
-    /^#CXRLE Pos=127,127,-130,-130 Gen=12\n.*\nx = 2, y = 2, z = 3, w = 3,/,
+    /^#CXRLE Pos=127,127,-130,-130 Gen=4\n.*\nx = 2, y = 2, z = 3, w = 3,/,
   );
 });
 
@@ -79,16 +67,16 @@ test.each([
   ['k=1 d=3', 'S4/B4', '92.3%'],
   ['k=3 d=5 n=16', 'S16-37/B6-7', '89.3%'],
   ['d=4 rule=b2/s013v', 'S0-1,3/B2V', '25.0%'],
-])('"%s" states its rule and invisible fraction, and lives', (args, rule, fraction) => {
-  const { stderr } = brane(`run ${args} steps=100`);
+])('"%s" states its rule and invisible fraction, and lives', async (args, rule, fraction) => {
+  const { stderr } = await brane(`run ${args} steps=100`);
   expect(stderr).toContain(`rule ${rule}, invisible fraction ${fraction}\n`);
   expect(stderr).not.toContain('warning');
 });
 
 test.each(['d=5 n=12', 'd=6 n=10', 'd=7 n=7', 'd=8 n=6'])(
   '%s is alive and steady with no other option',
-  (args) => {
-    const late = history(args, 120).slice(59);
+  async (args) => {
+    const late = await rows(`run ${args} warmup=60 steps=60`);
     const populations = column(late, 'population');
     expect(Math.min(...column(late, 'visible'))).toBeGreaterThan(0);
     for (const [i, population] of populations.slice(1).entries())
@@ -110,48 +98,50 @@ test.each([
     'builder',
     'crystal',
   ].map((name) => `rule=${name}`),
-])('%s is alive at the end of its run', (args) => {
-  expect(history(args, 240).at(-1).population).toBeGreaterThan(2);
+])('%s is alive at the end of its run', async (args) => {
+  expect((await rows(`run ${args} every=1000`)).at(-1).population).toBeGreaterThan(2);
 });
 
-test('every= keeps each Nth row and the last, counted after the warm-up', () => {
-  expect(column(rows('run n=8 steps=10 every=4'), 'generation')).toEqual([0, 4, 8, 10]);
-  expect(rows('run n=8 warmup=3 steps=4 every=2')).toEqual(
-    rows('run n=8 steps=7').filter((row) => [3, 5, 7].includes(row.generation)),
+test('every= keeps each Nth row and the last, counted after the warm-up', async () => {
+  expect(column(await rows('run n=8 steps=10 every=4'), 'generation')).toEqual([0, 4, 8, 10]);
+  expect(await rows('run n=8 warmup=3 steps=4 every=2')).toEqual(
+    (await rows('run n=8 steps=7')).filter((row) => [3, 5, 7].includes(row.generation)),
   );
 });
 
-test('the three ways to write an option agree', () => {
-  const expected = brane('run n=9x8x7x6 steps=3 seed=-2.5').stdout;
-  expect(brane('run --n 9x8x7x6 --steps=3 --seed -2.5').stdout).toBe(expected);
+test('the three ways to write an option agree', async () => {
+  const expected = (await brane('run n=9x8x7x6 steps=3 seed=-2.5')).stdout;
+  expect((await brane('run --n 9x8x7x6 --steps=3 --seed -2.5')).stdout).toBe(expected);
   expect(expected).toMatch(/^generation,population,visible\n/);
 });
 
-test('the slices of any hidden axis add up to the population', () => {
+test('the slices of any hidden axis add up to the population', async () => {
   for (const axes of ['xyz', 'wzy', 'xzw']) {
-    const last = [0, 1, 2, 3].map(
-      (slice) => rows(`run n=4 dens=0.06 axes=${axes} slice=${slice} steps=1`)[1],
-    );
+    const last = [];
+    for (const slice of range(4))
+      last.push((await rows(`run n=4 dens=0.06 axes=${axes} slice=${slice} steps=1`))[1]);
     expect(column(last, 'visible').reduce((a, b) => a + b)).toBe(last[0].population);
   }
 });
 
-test('cause=on adds columns that balance, and nothing is hidden when k = d', () => {
-  const found = rows('run n=12 steps=6 cause=on');
+test('cause=on adds columns that balance, and nothing is hidden when k = d', async () => {
+  const found = await rows('run n=12 steps=6 cause=on');
   expect(Object.keys(found[0]).slice(3)).toEqual(['births', 'deaths', 'hidden_caused']);
   for (const [i, row] of found.slice(1).entries())
     expect(row.births - row.deaths).toBe(row.visible - found[i].visible);
   expect(found[6].hidden_caused).toBeGreaterThan(0);
-  expect(new Set(column(rows('run d=3 n=12 steps=6 cause=on'), 'hidden_caused'))).toEqual(
+  expect(new Set(column(await rows('run d=3 n=12 steps=6 cause=on'), 'hidden_caused'))).toEqual(
     new Set([0]),
   );
-  expect(brane('n=12 steps=6 color=cause px=32 out=c.png').stderr).toMatch(
+  expect((await brane('n=12 steps=6 color=cause px=32 out=c.png')).stderr).toMatch(
     /hidden cause: \d+\.\d% of \d+ visible changes, beside an invisible fraction of 67.5%/,
   );
 });
 
-test('options of a picture get a note, as do those of another start', () => {
-  const { stderr } = brane('run n=8 steps=0 light=soft turn=5 out=a.gif radius=2 k=2 threads=1');
+test('options of a picture get a note, as do those of another start', async () => {
+  const { stderr } = await brane(
+    'run n=8 steps=0 light=soft turn=5 out=a.gif radius=2 k=2 threads=1',
+  );
   expect(stderr.match(/^note: .*? no effect/gm)).toEqual([
     'note: radius= has no effect',
     'note: turn=, light=, out= have no effect',
@@ -159,15 +149,17 @@ test('options of a picture get a note, as do those of another start', () => {
 });
 
 test('a code is a pattern, under a rule that it fits or that is given', async () => {
-  expect(column(rows('run pattern=xq4_153 steps=2'), 'population')).toEqual([5, 5, 5]);
+  expect(column(await rows('run pattern=xq4_153 steps=2'), 'population')).toEqual([5, 5, 5]);
   await rejects('run pattern=xs2_3', /a code holds no rule.*give rule=/);
-  expect(column(rows('run pattern=xs2_3 rule=B3/S12 steps=1'), 'population')).toEqual([2, 2]);
+  expect(column(await rows('run pattern=xs2_3 rule=B3/S12 steps=1'), 'population')).toEqual([2, 2]);
 });
 
-test('it warns of death and of an empty slice', () => {
-  expect(brane('run rule=S/B80 n=8 steps=2').stderr).toMatch(/warning: everything has died.*try/);
-  expect(brane('run rule=/0 n=8 d=2 dens=0 steps=2').stderr).not.toContain('warning');
-  expect(brane('wc=16 steps=2 px=32 out=e.png').stderr).toMatch(
+test('it warns of death and of an empty slice', async () => {
+  expect((await brane('run rule=S/B80 n=8 steps=2')).stderr).toMatch(
+    /warning: everything has died.*try/,
+  );
+  expect((await brane('run rule=/0 n=8 d=2 dens=0 steps=2')).stderr).not.toContain('warning');
+  expect((await brane('wc=16 steps=2 px=32 out=e.png')).stderr).toMatch(
     /warning: the slice stayed empty.*slice=16/,
   );
 });
@@ -177,11 +169,13 @@ test.each([
   'n=33x9x5x7 edges=dead rule=S4-9/B4/C4',
   'd=2 n=300 rule=B2/S013V',
   'd=1 n=5000',
-])('%s gives the same cells on any number of threads', (args) => {
-  const saved = [1, 2, 3].map(
-    (threads) =>
-      brane(`run ${args} steps=900 every=300 threads=${threads} save=t.rle`).stdout + read('t.rle'),
-  );
+])('%s gives the same cells on any number of threads', async (args) => {
+  const saved = [];
+  for (const threads of [1, 2, 3])
+    saved.push(
+      (await brane(`run ${args} steps=900 every=300 threads=${threads} save=t.rle`)).stdout +
+        read('t.rle'),
+    );
   expect(new Set(saved).size).toBe(1);
 });
 

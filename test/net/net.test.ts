@@ -6,7 +6,8 @@ import { CONWAY } from '../../src/engine/rule.js';
 import { forEachCell, range } from '../../src/engine/shape.js';
 import { LifeNet } from '../../src/net/life-net.js';
 import { NetPlane } from '../../src/net/plane.js';
-import { check, column, readImage, scatter, statesOf, workshop, worlds } from '../helpers.js';
+import { check, column, readImage, scatter, statesOf, worlds } from '../helpers.js';
+import { quickWorkshop } from '../in-process.js';
 
 const tops = (net) =>
   statesOf({ world: net.world, get: (cell) => net.network.firing[net.topOf(cell)] });
@@ -65,10 +66,10 @@ test('for any rule, rank and edges, two patterns run together exactly as the eng
   check(property, 80);
 });
 
-test('on Life6T the glider is home after 48 ticks, and on Life6 it ends as a block in the corner', () => {
-  const { brane, read } = workshop();
-  brane('net export=life6.json');
-  brane('net edges=wrap export=life6t.json');
+test('on Life6T the glider is home after 48 ticks, and on Life6 it ends as a block in the corner', async () => {
+  const { brane, read } = quickWorkshop();
+  await brane('net export=life6.json');
+  await brane('net edges=wrap export=life6t.json');
   const [life6, life6t] = ['life6.json', 'life6t.json'].map((name) => JSON.parse(read(name)));
   const glider = ['1,0', '2,1', '0,2', '1,2', '2,2'];
   expect([life6.neurons.length, runExport(life6, 0)]).toEqual([108, glider]);
@@ -77,29 +78,29 @@ test('on Life6T the glider is home after 48 ticks, and on Life6 it ends as a blo
   expect(runExport(life6t, 24)).not.toEqual(glider);
 });
 
-test('the CSV counts firing neurons from tick 0, and follows the engine in 4D', () => {
-  const { rows } = workshop();
-  expect(rows('net steps=1')).toEqual([
+test('the CSV counts firing neurons from tick 0, and follows the engine in 4D', async () => {
+  const { rows } = quickWorkshop();
+  expect(await rows('net steps=1')).toEqual([
     { tick: 0, top: 5, alive: 0, dead: 0 },
     { tick: 1, top: 0, alive: 6, dead: 1 },
     { tick: 2, top: 5, alive: 0, dead: 0 },
   ]);
-  expect(column(rows('net edges=wrap second=block steps=2'), 'top')).toEqual([5, 4, 5, 4, 5]);
-  const even = rows('net d=4 dens=0.06 steps=5').filter(({ tick }) => tick % 2 === 0);
+  expect(column(await rows('net edges=wrap second=block steps=2'), 'top')).toEqual([5, 4, 5, 4, 5]);
+  const even = (await rows('net d=4 dens=0.06 steps=5')).filter(({ tick }) => tick % 2 === 0);
   expect(column(even, 'top')).toEqual(
-    column(rows('run d=4 n=6 edges=dead init=noise dens=0.06 steps=5'), 'population'),
+    column(await rows('run d=4 n=6 edges=dead init=noise dens=0.06 steps=5'), 'population'),
   );
 });
 
-test.each(['', 'd=1', 'd=4 rule=S4,7/B5,8 slice=2'])('"%s" draws a frame a tick', (args) => {
-  const { brane, path } = workshop();
-  expect(brane(`net ${args} steps=3 px=120 out=f`).stdout).toBe('');
+test.each(['', 'd=1', 'd=4 rule=S4,7/B5,8 slice=2'])('"%s" draws a frame a tick', async (args) => {
+  const { brane, path } = quickWorkshop();
+  expect((await brane(`net ${args} steps=3 px=120 out=f`)).stdout).toBe('');
   expect(readdirSync(path('f')).filter((name) => name.endsWith('.ppm'))).toHaveLength(7);
 });
 
-test('two colours go to the two patterns', () => {
-  const { brane, path } = workshop();
-  brane('net second=block palette=f00,0f0 steps=0 px=200 out=a.ppm');
+test('two colours go to the two patterns', async () => {
+  const { brane, path } = quickWorkshop();
+  await brane('net second=block palette=f00,0f0 steps=0 px=200 out=a.ppm');
   const { rgb } = readImage(path('a.ppm'));
   const count = (colour) =>
     range(200 * 160).filter((i) => colour.every((level, c) => rgb[3 * i + c] === level)).length;
@@ -107,10 +108,10 @@ test('two colours go to the two patterns', () => {
   expect(count([255, 0, 0]) / count([0, 255, 0])).toBeCloseTo(5 / 4, 0);
 });
 
-test('it notes a second pattern that is cut short, and options that do nothing', () => {
-  const { brane, write } = workshop();
+test('it notes a second pattern that is cut short, and options that do nothing', async () => {
+  const { brane, write } = quickWorkshop();
   write('cut.rle', 'x = 3, y = 3\nbo$2b');
-  expect(brane('net second=cut.rle steps=0 px=50').stderr).toMatch(
+  expect((await brane('net second=cut.rle steps=0 px=50')).stderr).toMatch(
     /note: cut.rle .*may be cut short\nnote: px= has no effect without out=/,
   );
 });

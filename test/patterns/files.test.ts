@@ -12,10 +12,11 @@ import { checkSave } from '../../src/io/save.js';
 import { optionsFrom } from '../../src/options/from-values.js';
 import { configOf } from '../../src/run/config.js';
 import { Simulation } from '../../src/run/simulation.js';
-import { check, column, fixture, lacks, scatter, statesOf, workshop, worlds } from '../helpers.js';
+import { check, column, fixture, lacks, scatter, statesOf, worlds } from '../helpers.js';
+import { quickWorkshop } from '../in-process.js';
 
 const EXPECTED = JSON.parse(readFileSync(fixture('patterns/expected.json'), 'utf8'));
-const { brane, rows, rejects, write, read, dir } = workshop();
+const { brane, rows, rejects, write, read, dir } = quickWorkshop();
 
 const config = (bytes, options = {}) =>
   configOf(optionsFrom(options), readPattern(Buffer.from(bytes), 'file'), 1e8);
@@ -33,11 +34,11 @@ async function advanced(simulation, steps) {
   return simulation;
 }
 
-test('a pattern comes from a file, or gzipped on stdin', () => {
+test('a pattern comes from a file, or gzipped on stdin', async () => {
   const file = fixture('patterns/ship.rle3');
-  const piped = rows('run pattern=- steps=6', { input: gzipSync(readFileSync(file)) });
+  const piped = await rows('run pattern=- steps=6', { input: gzipSync(readFileSync(file)) });
   expect(column(piped, 'population')).toEqual(EXPECTED['ship.rle3'].population);
-  expect(rows(['run', `pattern=${file}`, 'steps=6'])).toEqual(piped);
+  expect(await rows(['run', `pattern=${file}`, 'steps=6'])).toEqual(piped);
 });
 
 describe.each(Object.entries(EXPECTED))('%s', (name, { d, rule, population }) => {
@@ -195,8 +196,8 @@ test('a file supplies the grid, the options override it, and the slice goes thro
   expect(() => config('3o!', { n: 8, at: [6, 0], edges: 'dead' })).toThrow(/x can be 0 to 5/);
 });
 
-test('brane list shows each pattern with its credit, and the rules', () => {
-  expect(brane('list').stdout).toMatch(
+test('brane list shows each pattern with its credit, and the rules', async () => {
+  expect((await brane('list')).stdout).toMatch(
     /gosper-gun +2D +S2-3\/B3 +Glider gun \(Bill Gosper\)[^]*pyroclastic +3D +S4-7\/B6-8\/C10/,
   );
 });
@@ -235,10 +236,10 @@ describe('saving', () => {
     ['rule=pyroclastic n=20', 'a.rle'],
     ['d=3 n=16', 'a.rle3'],
     ['d=2 n=12 dens=0.4 rule=B36/S23 edges=open', 'a.cells'],
-  ])('with %s, 100 generations and 100 more from %s equal 200', (args, file) => {
-    brane(`run ${args} steps=100 save=${file}`);
-    expect(rows(`run pattern=${file} steps=100 save=resumed.rle`)).toEqual(
-      rows(`run ${args} steps=200 save=straight.rle`).slice(100),
+  ])('with %s, 100 generations and 100 more from %s equal 200', async (args, file) => {
+    await brane(`run ${args} steps=100 save=${file}`);
+    expect(await rows(`run pattern=${file} steps=100 save=resumed.rle`)).toEqual(
+      (await rows(`run ${args} steps=200 save=straight.rle`)).slice(100),
     );
     expect(read('resumed.rle').replace(/slice=.*/, '')).toBe(
       read('straight.rle').replace(/slice=.*/, ''),
@@ -246,7 +247,7 @@ describe('saving', () => {
   });
 
   test('RLE3 is written as Golly’s 3D script parses it, or refused before the run', async () => {
-    brane(['run', `pattern=${fixture('patterns/ship.rle3')}`, 'steps=0', 'save=ship.rle3']);
+    await brane(['run', `pattern=${fixture('patterns/ship.rle3')}`, 'steps=0', 'save=ship.rle3']);
     expect(read('ship.rle3')).toMatch(
       /^3D version=1 size=40 pos=10,18,18 gen=0\n#.*\nx=2 y=4 z=4 rule=3D4,7\/5,8\n[\dbo$/]+!\n$/,
     );
@@ -270,8 +271,8 @@ describe('saving', () => {
     expect(() => checkSave('a.rle', dying, 30)).not.toThrow();
   });
 
-  test('a name that says no format gets RLE', () => {
-    brane('run pattern=glider steps=0 save=state.dat');
+  test('a name that says no format gets RLE', async () => {
+    await brane('run pattern=glider steps=0 save=state.dat');
     expect(read('state.dat')).toMatch(/^#CXRLE/);
   });
 
@@ -283,7 +284,7 @@ describe('saving', () => {
     ['d=1 n=9', [9]],
     ['d=2 n=6 dens=0.5 edges=open', undefined],
   ])('NumPy reads the .npy and the .csv of %s', async (args, shape) => {
-    for (const file of ['a.npy', 'a.csv']) brane(`run ${args} steps=3 save=${file}`);
+    for (const file of ['a.npy', 'a.csv']) await brane(`run ${args} steps=3 save=${file}`);
     const { stdout, stderr } = python(`
 import json, numpy as np
 array, table = np.load('a.npy'), np.genfromtxt('a.csv', delimiter=',', names=True, dtype=int)

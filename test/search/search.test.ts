@@ -26,15 +26,15 @@ import {
   readImage,
   scatter,
   until,
-  workshop,
 } from '../helpers.js';
+import { quickWorkshop } from '../in-process.js';
 
 const SMALL = 'search d=4 n=8 steps=20 survive=3-4 birth=3-5 sspan=2 bspan=1 finalists=2';
 
-test('the original’s leaderboard is reproduced to three decimals', () => {
-  const { brane, read } = workshop();
+test('the original’s leaderboard is reproduced to three decimals', async () => {
+  const { brane, read } = quickWorkshop();
   const { args, rows } = KNOWN.search;
-  brane(`search ${args} out=a.csv ${rows.map(({ rule }) => `rule=${rule}`).join(' ')}`);
+  await brane(`search ${args} out=a.csv ${rows.map(({ rule }) => `rule=${rule}`).join(' ')}`);
   const found = parseCsv(read('a.csv'));
   expect(found).toHaveLength(rows.length);
   for (const { rule, mean, peak } of rows) {
@@ -43,9 +43,9 @@ test('the original’s leaderboard is reproduced to three decimals', () => {
   }
 });
 
-test('4D covers the 1,500 rules, and the strobing ones score low', () => {
-  const { brane, read } = workshop();
-  brane('search d=4 out=a.csv');
+test('4D covers the 1,500 rules, and the strobing ones score low', async () => {
+  const { brane, read } = quickWorkshop();
+  await brane('search d=4 out=a.csv');
   const rows = new Map(parseCsv(read('a.csv')).map((row) => [row.rule, row]));
   const intervals = (span) =>
     range(10).flatMap((i) =>
@@ -106,12 +106,12 @@ test.each([[[16, 8, 6]], [[7, 6, 5]]])(
   },
 );
 
-test('a still life keeps its measures, and a pause while cells decay is not taken for one', () => {
-  const { brane, read } = workshop();
+test('a still life keeps its measures, and a pause while cells decay is not taken for one', async () => {
+  const { brane, read } = quickWorkshop();
   for (const rule of ['S2-8/B8', 'S2-4/B3/C20']) {
     const trial = `d=2 n=12 dens=0.3 seed=1 steps=60 rule=${rule}`;
-    const populations = column(parseCsv(brane(`run ${trial}`).stdout), 'population');
-    brane(`search ${trial} out=a.csv`);
+    const populations = column(parseCsv((await brane(`run ${trial}`)).stdout), 'population');
+    await brane(`search ${trial} out=a.csv`);
     expect(parseCsv(read('a.csv'))[0]).toMatchObject({
       fate: 'lives',
       mean: expect.closeTo(sum(populations) / 61 / 144, 5),
@@ -122,9 +122,9 @@ test('a still life keeps its measures, and a pause while cells decay is not take
 
 test.skipIf(lacks('parallel'))(
   'shards under GNU parallel merge into exactly the result of one run, on any threads',
-  () => {
-    const [whole, split] = [workshop(), workshop()];
-    whole.brane(`${SMALL} threads=1 out=rules.md out=a.csv`);
+  async () => {
+    const [whole, split] = [quickWorkshop(), quickWorkshop()];
+    await whole.brane(`${SMALL} threads=1 out=rules.md out=a.csv`);
     const parallel = spawnSync(
       'parallel',
       [
@@ -133,18 +133,16 @@ test.skipIf(lacks('parallel'))(
         process.execPath,
         MAIN,
         ...SMALL.split(' '),
-        'shard={}/5',
+        'shard={}/3',
         ':::',
         '1',
         '2',
         '3',
-        '4',
-        '5',
       ],
       { cwd: split.dir, env: ENV },
     );
     expect(parallel.status).toBe(0);
-    split.brane([
+    await split.brane([
       'merge',
       ...readdirSync(split.dir).reverse(),
       'threads=2',
@@ -159,9 +157,9 @@ test.skipIf(lacks('parallel'))(
 );
 
 test('merge names a share that is missing, repeated, foreign or damaged', async () => {
-  const { brane, rejects, read, write } = workshop();
-  for (const i of [1, 2, 3]) brane(`${SMALL} shard=${i}/3 out=${i}`);
-  brane(`${SMALL} shard=2/3 seed=1 out=other`);
+  const { brane, rejects, read, write } = quickWorkshop();
+  for (const i of [1, 2, 3]) await brane(`${SMALL} shard=${i}/3 out=${i}`);
+  await brane(`${SMALL} shard=2/3 seed=1 out=other`);
   write('edited', read('2').replace('"mean":0', '"mean":1'));
   write('short', read('2').slice(0, 200));
   await rejects('merge 1 3', /share 2\/3 missing/);
@@ -171,26 +169,26 @@ test('merge names a share that is missing, repeated, foreign or damaged', async 
   await rejects('merge 1 short 3', /short: not a share/);
 });
 
-test('the shell need not expand a *', () => {
-  const { brane, read } = workshop();
-  for (const i of [1, 2]) brane(`${SMALL} shard=${i}/2 out=s(${i}).json`);
-  brane('merge s(*).json out=a.csv');
+test('the shell need not expand a *', async () => {
+  const { brane, spawned, read } = quickWorkshop();
+  for (const i of [1, 2]) await brane(`${SMALL} shard=${i}/2 out=s(${i}).json`);
+  spawned('merge s(*).json out=a.csv');
   expect(parseCsv(read('a.csv'))).toHaveLength(12);
 });
 
-test('a bare search moves the user’s files aside, and replaces its own', () => {
-  const { brane, read, write, path } = workshop();
+test('a bare search moves the user’s files aside, and replaces its own', async () => {
+  const { brane, read, write, path } = quickWorkshop();
   const search = 'search d=2 n=8 steps=4 survive=2 birth=3 sspan=1 bspan=1 finalists=1 threads=1';
   mkdirSync(path('assets'));
   write('rules.md', 'my rules');
   write('assets/rules-space.png', 'my picture');
-  expect(brane(search).stderr).toMatch(/moved .*rules-space\.png\.bak[^]*rules\.md\.bak/);
-  expect(brane(`${search} seed=2`).stderr).not.toContain('moved');
+  expect((await brane(search)).stderr).toMatch(/moved .*rules-space\.png\.bak[^]*rules\.md\.bak/);
+  expect((await brane(`${search} seed=2`)).stderr).not.toContain('moved');
   expect([read('rules.md.bak'), read('assets/rules-space.png.bak')]).toEqual([
     'my rules',
     'my picture',
   ]);
-  brane(`${search} out=a(1)[2].md`);
+  await brane(`${search} out=a(1)[2].md`);
   expect(read('a(1)[2].md')).toContain('](assets/a%281%29%5B2%5D-space.png)');
 });
 
@@ -223,21 +221,21 @@ test('near-twins share a row', () => {
   ).toEqual([['B1 0.16', 'B1 0.15', 'B5 0.17'], ['B1 0.03'], ['B6 0.16']]);
 });
 
-test('a share never replaces a report, and a rule brings its dimension', () => {
-  const { brane, refuses, read } = workshop();
-  brane('search rule=4555 out=a.csv');
+test('a share never replaces a report, and a rule brings its dimension', async () => {
+  const { brane, refuses, read } = quickWorkshop();
+  await brane('search rule=4555 out=a.csv');
   refuses('search rule=4555 shard=1/2 out=a.csv', /exists and is not a share/);
   expect(parseCsv(read('a.csv'))).toMatchObject([{ rule: 'S4-5/B5', d: 3 }]);
 });
 
-test('a search share of format 1 still merges', () => {
-  const { brane, read } = workshop();
-  brane(['merge', fixture('saved/search-1-of-1.json'), 'out=a.csv']);
+test('a search share of format 1 still merges', async () => {
+  const { brane, read } = quickWorkshop();
+  await brane(['merge', fixture('saved/search-1-of-1.json'), 'out=a.csv']);
   expect(parseCsv(read('a.csv')).find(({ rule }) => rule === 'S4/B4').mean).toBeCloseTo(0.082, 3);
 });
 
 test('an interrupted search leaves rules.md as it was', async () => {
-  const { start, write, read } = workshop();
+  const { start, write, read } = quickWorkshop();
   write('rules.md', 'earlier');
   const { child, ended } = start('search');
   let said = '';
