@@ -26,6 +26,7 @@ test('the library exports little, gives the command’s pixels, and throws on ba
   expect([all.length, Buffer.from(all[2].rgb)]).toEqual([3, readImage(path('a.ppm')).rgb]);
   const { value } = await library.frames({ n: 4, steps: 0, px: 20, bg: 'none' }).next();
   expect([value.rgba.length, value.rgba[3], all[0].rgba]).toEqual([1600, 0, undefined]);
+  await expect(library.frames({ preset: 'no-such' }).next()).rejects.toThrow(/built-in scene/);
   await expect(library.render({ k: 9 })).rejects.toThrow(library.InputError);
   await expect(library.frames({ step: 1 }).next()).rejects.toThrow(/did you mean steps/);
 });

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { range } from '../../src/engine/shape.js';
+import { PRESETS } from '../../src/options/presets.js';
 import { ENV, KNOWN, MAIN, column, parseCsv } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
 
@@ -52,7 +53,9 @@ test('a spaceship crosses the far edge of a grid of more than 2^32 cells', async
     'far.rle',
     `x = 2, y = 2, z = 3, w = 3, rule = S11-15/B12\n/2o$2o%W2/2o$2o%W2o$2o/2o$2o/2o$2o!`,
   );
-  const found = parseCsv(spawned('run pattern=far.rle n=260 at=257,257,259,259 steps=4 every=4 save=across.rle').stdout);
+  const found = parseCsv(
+    spawned('run pattern=far.rle n=260 at=257,257,259,259 steps=4 every=4 save=across.rle').stdout,
+  );
   expect(column(found, 'population')).toEqual([20, 20]);
   expect(read('across.rle')).toMatch(
     /^#CXRLE Pos=127,127,-130,-130 Gen=4\n.*\nx = 2, y = 2, z = 3, w = 3,/,
@@ -146,6 +149,13 @@ test('options of a picture get a note, as do those of another start', async () =
     'note: radius= has no effect',
     'note: turn=, light=, out= have no effect',
   ]);
+});
+
+test('a preset gives its universe, with no note on its picture', async () => {
+  const [[name, { options }]] = PRESETS;
+  const { stdout, stderr } = await brane(`run preset=${name} steps=3`);
+  const plain = await brane(['run', ...options.split(' '), 'steps=3']);
+  expect([stdout, stderr.includes('note')]).toEqual([plain.stdout, false]);
 });
 
 test('a code is a pattern, under a rule that it fits or that is given', async () => {
