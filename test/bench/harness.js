@@ -6,7 +6,8 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const BRANE = [process.execPath, join(ROOT, 'dist/cli/main.js')];
+const { bin } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+export const BRANE = [process.execPath, join(ROOT, bin.brane)];
 export const scratch = mkdtempSync(join(tmpdir(), 'brane-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 

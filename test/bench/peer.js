@@ -30,17 +30,18 @@ function openPeer() {
       return inFreshFolder(['make', '-f', 'preset.mk', 'hero', `BQN=${bqn}`]);
     },
     search: () => run([bqn, 'search.bqn'], folder),
-    /** The seconds that one step takes. */
+    /** The seconds that one step from noise takes, once it is warm. */
     step({ shape, rule }) {
       const steps = Math.max(2, Math.round(1e8 / shape[0] ** shape.length));
       const script = [
         'engine ← •Import "life.bqn" ⋄ seed ← •Import "seed.bqn"',
         `rule ← ⟨${counts(rule.survive)}, ${counts(rule.birth)}⟩`,
-        `grid ← rule engine.Life seed.Noise ${shape[0]}‿${shape.length}‿0.16‿42`,
-        `•Out •Repr {rule engine.Life⍟${steps} 𝕩}•_timed grid`,
+        `grid ← seed.Noise ${shape[0]}‿${shape.length}‿0.16‿42`,
+        'rule engine.Life grid',
+        `•Out •Repr ${steps} {rule engine.Life 𝕩}•_timed grid`,
       ];
       writeFileSync(join(folder, 'step.bqn'), script.join('\n'));
-      return { seconds: Number(run([bqn, 'step.bqn'], folder).stdout.replace('¯', '-')) / steps };
+      return { seconds: Number(run([bqn, 'step.bqn'], folder).stdout.replace('¯', '-')) };
     },
   };
 }

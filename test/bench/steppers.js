@@ -10,16 +10,16 @@ export async function simulate(args) {
   return nodeHost().simulate(await loadConfig(options, nodeHost()), options);
 }
 
-/**
- * Times steps in turn with whatever `rivals` makes of the same world. The grid starts full of
- * noise, and the rule must keep it so, or its empty layers would be left out.
- */
-export async function timeSteps(args, rounds, rivals = () => []) {
+/** Times steps in turn with whatever `rivals` makes of the same world. */
+export async function timeSteps(args, rounds, rivals) {
   const simulation = await simulate(`init=noise dens=0.16 ${args}`);
   const { world } = simulation.config;
-  const times = await inTurn(rounds, () => perCall(() => simulation.step()), ...rivals(world));
+  // Every step starts from the same noise, since a grid that had died out would cost nothing.
+  const step = async () => {
+    await simulation.step();
+    simulation.stepper.flip();
+  };
+  const times = await inTurn(rounds, () => perCall(step), ...rivals(world));
   await simulation.threads?.close();
-  const cells = volume(world.shape);
-  if (simulation.stepper.population() < cells / 1000) throw new Error(`${args} has died out`);
-  return { cells, times };
+  return { cells: volume(world.shape), times };
 }

@@ -13,6 +13,8 @@ import { TileMap } from './tile-map.js';
 
 /** Empty tiles are dropped once there may be this many, and as many as there are others. */
 const SPARE_TILES = 48;
+/** About as many tiles as the processor's cache holds. */
+const CACHED_TILES = 512;
 const CACHED_KERNELS = 64;
 
 const kernels = new Map<string, WebAssembly.Module>();
@@ -242,7 +244,21 @@ export class Tiles implements Store {
       }
     }
     this.awakeCount = count;
+    if (count > Math.max(CACHED_TILES, map.index.size / 8)) this.sortAwake();
     return true;
+  }
+
+  /**
+   * Puts the awake tiles in the order of memory, which is mostly that of space, and in the direction
+   * in which the tiles that each reads come just before it.
+   */
+  private sortAwake(): void {
+    const { map, awake, turn } = this;
+    const { size } = map.index;
+    for (let i = 0, count = 0; i < size; i++) {
+      const tile = map.address(turn === 0 ? size - 1 - i : i);
+      if (map.parts[tile >> map.shift] !== 0) awake[count++] = tile;
+    }
   }
 
   private isNeeded(tile: number): boolean {

@@ -16,7 +16,7 @@ const WORLDS = [
   'n=12',
   'n=33',
   'd=5 n=16 rule=S4/B4',
-  'd=3 n=128 rule=S4/B4',
+  'd=3 n=128 rule=S5-7/B6',
   'd=2 n=1024',
   'n=32 edges=dead',
   'n=32 rule=S4/B4/C10',
