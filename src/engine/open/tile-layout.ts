@@ -17,7 +17,7 @@ import { stridesOf, volume, type Shape } from '../shape.js';
 const TILE_SHAPES: readonly Shape[] = [
   [32, 32],
   [16, 16, 8],
-  [16, 8, 8, 8],
+  [32, 16, 8, 8],
   [16, 8, 8, 8, 8],
   [16, 8, 4, 4, 4, 4],
   [16, 8, 4, 4, 4, 4, 4],
