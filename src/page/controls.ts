@@ -82,7 +82,7 @@ export class Controls {
       field.disabled =
         status.barred.includes(`${field.name}=${field.dataset.off ?? choice}`) ||
         status.barred.includes(`${field.name}=${choice}`) ||
-        (field.name === 'k' && Number(choice) > status.d);
+        (field.name === 'k' && Number(choice) > status.view.at.length);
       for (const option of field.querySelectorAll('option'))
         option.disabled = status.barred.includes(`${field.name}=${option.value}`);
     }

@@ -1,6 +1,8 @@
 /** The pipeline's host in a browser's worker: one thread, and no files but those that it is handed. */
 import { InputError } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
+import type { Rule } from '../engine/rule.js';
+import { isCode, patternOfCode } from '../hunt/code-pattern.js';
 import { nearest } from '../options/option.js';
 import { MAX_FILE_BYTES, type Pattern } from '../patterns/pattern.js';
 import { readPattern } from '../patterns/read.js';
@@ -10,6 +12,7 @@ import type { Animation } from '../run/animation.js';
 import type { RunConfig } from '../run/config.js';
 import type { Frame } from '../run/output.js';
 import type { Host } from '../run/pipeline.js';
+import { resolveRule } from '../run/resolve-rule.js';
 import { Simulation } from '../run/simulation.js';
 import type { PatternFile } from './messages.js';
 
@@ -31,7 +34,7 @@ export class PageHost implements Host {
     const file = this.file?.name === name ? this.file : undefined;
     const key = file?.id ?? name;
     if (this.read?.key !== key)
-      this.read = { key, pattern: readPattern(file ? await bytesOf(file) : builtIn(name), name) };
+      this.read = { key, pattern: file ? readPattern(await bytesOf(file), name) : builtIn(name) };
     return this.read.pattern;
   }
 
@@ -48,8 +51,15 @@ export class PageHost implements Host {
   }
 }
 
-function builtIn(name: string): string {
-  if (Object.hasOwn(PATTERN_TEXTS, name.toLowerCase())) return PATTERN_TEXTS[name.toLowerCase()];
+function builtIn(name: string): Pattern {
+  if (Object.hasOwn(PATTERN_TEXTS, name.toLowerCase()))
+    return readPattern(PATTERN_TEXTS[name.toLowerCase()], name);
+  const rulesOf = (d: number): Rule[] =>
+    Object.keys(PATTERN_TEXTS)
+      .map(builtIn)
+      .filter(({ rank }) => rank === d)
+      .map((pattern) => resolveRule({}, pattern).rule);
+  if (isCode(name)) return { ...patternOfCode(name, rulesOf), needsRule: true };
   const guess = nearest(name, Object.keys(PATTERN_TEXTS));
   throw new InputError(
     `pattern=${name}: no such file or built-in pattern; ${guess ? `did you mean ${guess}?` : 'drop the file on this page'}`,

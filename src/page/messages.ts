@@ -2,6 +2,8 @@
 import type { Point } from '../engine/shape.js';
 import type { Rgb } from '../raster/colour.js';
 import type { Rect } from '../raster/draw.js';
+import type { Board } from '../render/board.js';
+import type { View } from '../slice/view.js';
 
 /** Options as they would be typed. */
 export type OptionTexts = Readonly<Record<string, string>>;
@@ -56,8 +58,7 @@ export interface Status {
   readonly population: number;
   readonly visible: number;
   readonly hiddenShare: string;
-  readonly d: number;
-  readonly axes: readonly number[];
+  readonly view: View;
   readonly hidden: readonly HiddenAxis[];
   /** The value in force of each option that has a control. */
   readonly settled: OptionTexts;
@@ -88,12 +89,5 @@ export interface PanelStatus {
   readonly title: string;
   readonly area: Rect;
   readonly axes: readonly number[];
-  /** If cells can be toggled in it: where the world's origin lies, a cell's side, and the cells that it shows. */
-  readonly board?: {
-    readonly origin: readonly number[];
-    readonly pitch: number;
-    readonly low: Point;
-    readonly high: Point;
-    readonly at: Point;
-  };
+  readonly board?: Board;
 }

@@ -3,9 +3,9 @@ import { byId, cssColour, make, rebuild, setText } from './dom.js';
 import type { Scene, Status } from './messages.js';
 
 export function updatePlacard(status: Status, { toggles }: Scene): void {
-  const { d, axes, settled, generation, target, population, visible, legend } = status;
-  const title =
-    axes.length === d ? `All of a ${d}D world` : `A ${axes.length}D slice of a ${d}D world`;
+  const { view, settled, generation, target, population, visible, legend } = status;
+  const [k, d] = [view.axes.length, view.at.length];
+  const title = k === d ? `All of a ${d}D world` : `A ${k}D slice of a ${d}D world`;
   const count = (value: number): string => value.toLocaleString('en');
   const notes = [
     ...(generation < target ? [`On the way to generation ${count(target)}…`] : []),

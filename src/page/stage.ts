@@ -1,7 +1,8 @@
 /** The picture, and what is laid over it: the panels' titles, the axes and the cursor. */
-import { axisName, clamp } from '../engine/shape.js';
+import { axisName, clamp, type Point } from '../engine/shape.js';
 import { luminance } from '../raster/colour.js';
 import { unitCamera } from '../render/camera.js';
+import { pointIn } from '../slice/view.js';
 import { byId, cssColour, make, rebuild } from './dom.js';
 import type { PanelStatus, Request, Status } from './messages.js';
 
@@ -61,7 +62,7 @@ export class Stage {
       if (point[1] < area.y || point[1] >= area.y + area.height) continue;
       const place = axes.map((_, i) => Math.floor((point[i] - board.origin[i]) / board.pitch));
       if (place.every((x, i) => x >= board.low[i] && x < board.high[i]))
-        return cellOf(panel, place);
+        return this.cellIn(panel, place);
     }
     return undefined;
   }
@@ -79,7 +80,11 @@ export class Stage {
     const [x, y] = origin.map((start, i) => (start + (this.cursor[i] ?? 0) * pitch) * this.scale);
     marker.style.translate = `${x}px ${y}px`;
     marker.style.width = `${pitch * this.scale}px`;
-    return cellOf(panel, this.cursor);
+    return this.cellIn(panel, this.cursor);
+  }
+
+  private cellIn({ axes }: PanelStatus, place: Point): number[] {
+    return [...pointIn({ axes, at: (this.status as Status).view.at }, place)];
   }
 
   /** The page's pixels to one of the canvas's. */
@@ -102,8 +107,4 @@ export class Stage {
       label.textContent = axisName(axes[i]);
     });
   }
-}
-
-function cellOf({ board, axes }: PanelStatus, place: readonly number[]): number[] | undefined {
-  return board?.at.map((x, axis) => place[axes.indexOf(axis)] ?? x);
 }

@@ -1,14 +1,14 @@
 /** What the page shows beside a picture. */
-import { InputError } from '../engine/error.js';
 import { OpenStepper } from '../engine/open/stepper.js';
 import { formatRule } from '../engine/rule.js';
 import { axisName, formatShape } from '../engine/shape.js';
 import { RENDER, type RunOptions } from '../options/run.js';
-import { boardOf, frameCube, placeGrid } from '../render/framing.js';
+import { boardIn } from '../render/board.js';
+import { frameCube, placeGrid } from '../render/framing.js';
 import { huesOf } from '../render/hues.js';
 import { layoutFor, type Panel } from '../render/layout.js';
-import { originOf, type FrameSpec } from '../render/renderer.js';
-import { checkPicture } from '../run/check-picture.js';
+import { type FrameSpec } from '../render/renderer.js';
+import { VIEWS, canShow, viewNameOf } from '../run/choices.js';
 import type { RunConfig } from '../run/config.js';
 import { liveZoom } from '../run/live-view.js';
 import { hiddenShare, slicePosition } from '../run/settings.js';
@@ -18,14 +18,8 @@ import { hiddenAxes } from '../slice/view.js';
 import { commandFor } from './command.js';
 import type { HiddenAxis, PanelStatus, Status } from './messages.js';
 
-const VIEWS = {
-  slice: 'slice',
-  projection: 'shadow',
-  'slice,projection': 'both',
-  'world,slice': 'context',
-};
 const CHOICES = [
-  ...Object.values(VIEWS).map((view) => `view=${view}`),
+  ...VIEWS.map((view) => `view=${view}`),
   ...COLOUR_MODES.map((mode) => `color=${mode}`),
   ...['cut=half', 'cut=octant', 'orbit=on', 'turn=1', 'light=flat'],
 ];
@@ -49,8 +43,7 @@ export function statusOf(
       ? frame.slices[0].voxels.reduce((count, voxel) => count + Number(voxel !== 0), 0)
       : simulation.visible({ ...view, window: undefined }),
     hiddenShare: hiddenShare(config),
-    d: world.shape.length,
-    axes: view.axes,
+    view: { axes: view.axes, at: view.at },
     hidden: hiddenAxes(view).map((axis) => hiddenAxis(simulation, axis, view.at[axis])),
     settled: {
       rule: formatRule(world.rule),
@@ -59,7 +52,7 @@ export function statusOf(
       n: formatShape(world.shape),
       edges: world.edges,
       seed: String(options.seed),
-      view: VIEWS[String(settings.shows) as keyof typeof VIEWS],
+      view: viewNameOf(settings),
       color: options.color,
       palette: options.texts.palette?.[0].toLowerCase() ?? RENDER.palette.shown,
       cut: typeof options.cut === 'number' ? axisName(options.cut) : options.cut,
@@ -87,13 +80,7 @@ export function statusOf(
 
 function allows(config: RunConfig, options: RunOptions, choice: string): boolean {
   const [name, text] = choice.split('=') as [keyof typeof RENDER, string];
-  try {
-    checkPicture(config, { ...options, [name]: RENDER[name].read([text], name) });
-    return true;
-  } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
-  }
+  return canShow(config, { ...options, [name]: RENDER[name].read([text], name) });
 }
 
 /** In open space a slider reaches a little past the cells. */
@@ -108,7 +95,7 @@ function hiddenAxis({ stepper }: Simulation, axis: number, at: number): HiddenAx
 
 function panelStatus(frame: FrameSpec, panel: Panel): PanelStatus {
   const { view, settings } = frame;
-  const { kind, area, axes, sides, resolution } = panel;
+  const { kind, area, axes } = panel;
   const hidden = hiddenAxes(view).map(axisName);
   const turned = view.turn ? `, turned ${Math.round(view.turn.degrees)}°` : '';
   const title = {
@@ -116,20 +103,7 @@ function panelStatus(frame: FrameSpec, panel: Panel): PanelStatus {
     projection: `All layers of ${hidden.join(', ') || 'it'}`,
     world: 'The whole world',
   }[kind];
-  const status = { title: settings.label ? '' : title, area, axes };
-  if (axes.length > 2 || kind === 'projection' || view.turn) return status;
-  const { left, top, pitch } = placeGrid(frame, panel);
-  const origin = originOf(frame);
-  const merged = sides[0] / resolution[0];
-  const board = boardOf(frame, panel);
-  const [low, high] = [board.low, board.high].map((corner, end) =>
-    axes.map((axis, i) => {
-      const x = origin[axis] + Math.round(corner[i] * merged);
-      return !settings.grid ? x : end ? Math.min(x, settings.grid[axis]) : Math.max(x, 0);
-    }),
-  );
-  const corner = [left, top].map((x, i) => x - ((origin[axes[i]] ?? 0) * pitch) / merged);
-  return { ...status, board: { origin: corner, pitch: pitch / merged, low, high, at: view.at } };
+  return { title: settings.label ? '' : title, area, axes, board: boardIn(frame, panel) };
 }
 
 /** How much larger a fitted or followed picture is than one of the whole grid. */

@@ -5,6 +5,7 @@ import { layoutFor } from '../render/layout.js';
 import type { FrameSpec, RenderSettings } from '../render/renderer.js';
 import type { Slice } from '../slice/slice.js';
 import { turnWindow } from '../slice/turn.js';
+import { hiddenAxes } from '../slice/view.js';
 import type { RunConfig } from './config.js';
 import { mixBalls, type Ball } from './follow.js';
 import { labelOf, settingsOf, zoomOf } from './settings.js';
@@ -110,7 +111,8 @@ export class LiveView {
   private pastFor({ settings, view }: Shot): NonNullable<LiveView['past']> {
     const { mode, light, coarse, cut } = settings;
     const panels = layoutFor(settings).panels.map((panel) => ({ ...panel, area: 0, title: 0 }));
-    const key = JSON.stringify([mode, light, coarse, cut, panels, view.at, view.turn]);
+    const layer = hiddenAxes(view).map((axis) => view.at[axis]);
+    const key = JSON.stringify([mode, light, coarse, cut, panels, layer, view.turn]);
     if (this.past?.key === key) return this.past;
     const history = new SliceHistory(this.simulation, settings);
     return (this.past = { key, history, from: this.simulation.age });
@@ -195,7 +197,8 @@ export class LiveView {
     const had = camera.window
       ? (camera.window.high[drawn[0]] - camera.window.low[drawn[0]]) / 2
       : 0;
-    const reach = had >= needed && had < 2 * needed ? had : Math.ceil(1.25 * needed);
+    const reach =
+      had >= needed && had < 2 * needed ? had : Math.ceil((this.memory ? 1.25 : 1) * needed);
     const [low, high] = [-1, 1].map((way) =>
       range(view.at.length).map((axis) =>
         drawn.includes(axis)

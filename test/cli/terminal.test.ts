@@ -57,7 +57,7 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
     expect(read('brane-5-2.rle')).toBe(read('brane-5.rle'));
     keys('r');
     await shows(/gen 3 .*seed=43/);
-    keys('+', 'Space');
+    keys('n', '+', 'Space');
     await shows(/gen \d+ .* 9\/s/);
   });
 
@@ -81,18 +81,41 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
     await shows(/gen 3 +pop 3 /);
   });
 
-  test.each([
-    ['COLORTERM=truecolor', 'k=1 d=3', /\[38;2;/, /\[38;5;/],
-    ['', 'k=4 n=6', /\[38;5;/, /\[38;2;/],
-    ['NO_COLOR=1 COLORTERM=truecolor', 'k=3', /[▀▄█]/, /\[[34]8;/],
-  ])('with "%s", %s has the right colours', async (env, args, wanted, unwanted) => {
-    const { screen } = open(`play ${args}`, { env });
-    await until(() => screen('-e')).toMatch(wanted);
-    expect(screen('-e')).not.toMatch(unwanted);
+  test('the legend names the colours, and the keys pass over what cannot be shown', async () => {
+    const { shows, keys } = open('play d=3 k=2 n=8 steps=0 light=soft color=neighbours');
+    await shows(/most neighbours ■+ fewest\n.*z=0 +paused/);
+    keys('c', '>', '>');
+    await shows(/lower z ■+ in the slice ■+ higher z\n.*turn=30 .*color=hidden/);
+    // A turned slice has no view=shadow or context, and a straight one has.
+    keys('c', 'v', 'v', '<', '<', 'v');
+    await shows(/■ x +■ y +■ z hidden +■ all layers *\n.*z=0 +paused/);
+    keys('v', 'v');
+    await shows(/■ z hidden +■ the slice/);
+  });
+
+  test('a crowded projection is not a solid block', async () => {
+    const { shows, screen } = open('play view=shadow warmup=30 steps=0', { env: 'NO_COLOR=1' });
+    await shows(/gen 30/);
+    const middle = screen()
+      .split('\n')
+      .slice(6, 15)
+      .map((line) => line.slice(27, 53))
+      .join('');
+    const share = (glyphs) => middle.match(glyphs).length / middle.length;
+    expect([share(/█/g) < 0.5, share(/[▀▄█]/g) > 0.2]).toEqual([true, true]);
+  });
+
+  test('in open space a ship stays in view, along hidden axes too, and idle options get a note', async () => {
+    const ship = 'pattern=4d-c4-diagonal edges=open axes=yzw fps=500 steps=200 px=64 out=a.gif';
+    const { shows, keys, screen } = open(`play ${ship}`, { env: 'NO_COLOR=1' });
+    await shows(/gen 200 +pop 20 .* x=\d\d .*paused/);
+    expect(screen().match(/█/g).length).toBeGreaterThan(30);
+    keys('q');
+    await shows(/note: out=, px= have no effect on play/);
   });
 
   test('it follows a resize, down to almost nothing and back', async () => {
-    const { shows, tmux, screen } = open('play steps=1');
+    const { shows, tmux, screen } = open('play n=8 steps=1');
     await shows(/paused/);
     tmux('resize-window', '-x', '3', '-y', '2');
     await until(screen).not.toMatch(/paused/);
@@ -102,29 +125,36 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
   });
 
   test.each([
-    ['q', 0],
-    ['C-c', 130],
-    ['SIGTERM', 143],
-  ])('%s restores the terminal', async (how, code) => {
-    const { shows, keys, read, tmux, screen } = open('play');
-    await shows(/gen \d/);
-    if (how === 'SIGTERM') process.kill(Number(read('pid')), how);
-    else keys(how);
-    await shows(new RegExp(`exit ${code}`));
-    expect([
-      read('after'),
-      tmux('display', '-p', '#{alternate_on} #{cursor_flag} #{wrap_flag}'),
-    ]).toEqual([read('before'), '0 1 1\n']);
-    expect(screen()).not.toContain('▀');
-  });
+    ['q', 0, 'COLORTERM=truecolor', 'k=1 d=3', /\[38;2;/, /\[38;5;/],
+    ['C-c', 130, '', 'k=4 n=6', /\[38;5;/, /\[38;2;/],
+    ['SIGTERM', 143, 'NO_COLOR=1 COLORTERM=truecolor', 'n=12', /[▀▄█]/, /\[[34]8;/],
+  ])(
+    '%s ends with %i and restores a terminal with "%s"',
+    async (how, code, env, args, wanted, unwanted) => {
+      const { shows, keys, read, tmux, screen } = open(`play ${args}`, { env });
+      await until(() => screen('-e')).toMatch(wanted);
+      expect(screen('-e')).not.toMatch(unwanted);
+      if (how === 'SIGTERM') process.kill(Number(read('pid')), how);
+      else keys(how);
+      await shows(new RegExp(`exit ${code}`));
+      expect([
+        read('after'),
+        tmux('display', '-p', '#{alternate_on} #{cursor_flag} #{wrap_flag}'),
+      ]).toEqual([read('before'), '0 1 1\n']);
+      expect(screen()).not.toContain('▀');
+    },
+  );
 
   test('a terminal that stalls gets fewer frames, and the run keeps its pace', async () => {
-    const { shows, tmux, read, path } = open('play fps=20 steps=80', { columns: 200, rows: 60 });
+    const { shows, tmux, read, path } = open('play d=2 n=100 rule=S/B2 fps=40 steps=80', {
+      columns: 200,
+      rows: 60,
+    });
     tmux('pipe-pane', `cat >'${path('sent')}'`);
     await shows(/gen \d/);
     const server = Number(tmux('display', '-p', '#{pid}'));
     process.kill(server, 'SIGSTOP');
-    await new Promise((resolve) => setTimeout(resolve, 2500));
+    await new Promise((resolve) => setTimeout(resolve, 1400));
     process.kill(server, 'SIGCONT');
     await shows(/gen 80 .*paused/);
     // Every frame ends by resetting the colours.
@@ -167,7 +197,7 @@ test('sending only the changes leaves the same screen as sending everything', as
   const screens = [0, 1, 2, 3].map((i) => {
     for (let change = 0; change < 60; change++) rgb[Math.floor(next() * rgb.length)] = next() * 256;
     const screen = new Screen(20, 7, 'true');
-    screen.image({ width: 20, height: 12, rgb }, [0, 0, 0], 0.5);
+    screen.image({ width: 20, height: 12, rgb }, [0, 0, 0], () => 0.5);
     screen.text(i, 6, `gen ${i}`, { inverse: i < 3 });
     return screen;
   });

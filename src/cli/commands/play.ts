@@ -13,13 +13,13 @@ import { isInteractive } from '../tui/terminal.js';
 export async function main(given: Given<typeof RENDER>): Promise<void> {
   const options = settle(RENDER, given);
   let player: Player;
-  const openPlayer = (settings: RenderSettings, { world }: RunConfig): Player => {
+  const openPlayer = (_: RenderSettings, { world }: RunConfig): Player => {
     if (!isInteractive(options.pattern === '-'))
       throw new InputError(
         'play needs a terminal for its keys and picture; run it in one, or use out=loop.gif or "brane run"',
       );
     if (options.save) patternSaver(options.save, world);
-    return (player = new Player(settings, options));
+    return (player = new Player(options));
   };
   await runPipeline(options, nodeHost(reporter), openPlayer, (run) => player.direct(run));
 }

@@ -1,13 +1,18 @@
 /** A run's picture, fitted to a terminal. */
-import type { Point } from '../../engine/shape.js';
+import { volume, type Point } from '../../engine/shape.js';
+import type { Image } from '../../raster/image.js';
 import { INK, inksOn } from '../../raster/inks.js';
-import { placeGrid } from '../../render/framing.js';
-import { cubesIn, layoutFor, placeIn, tileName } from '../../render/layout.js';
+import { boardIn, type Board } from '../../render/board.js';
+import { huesOf } from '../../render/hues.js';
+import { cubesIn, layoutFor, tileName } from '../../render/layout.js';
 import { originOf, type FrameSpec, type RenderSettings } from '../../render/renderer.js';
+import { FULL, hueOf, solid } from '../../slice/slice.js';
 import type { Screen } from './screen.js';
 
 /** A voxel is often smaller than a terminal's pixel, so cubes are drawn larger and averaged down. */
 const COARSE = 4;
+/** The voxels that a crowded projection keeps, as a share of those on one face of its cube. */
+const COVER = 0.4;
 
 /** `rows` are the terminal's, each two pixels high. */
 export function fitTerminal(
@@ -15,26 +20,56 @@ export function fitTerminal(
   columns: number,
   rows: number,
 ): RenderSettings {
-  const coarse = settings.view.axes.length > 2 ? COARSE : 1;
+  const coarse = layoutFor(settings).panels[0].axes.length > 2 ? COARSE : 1;
   return {
     ...settings,
     width: coarse * columns,
     height: coarse * 2 * rows,
     coarse,
     smoothing: 1,
+    transparent: false,
     label: undefined,
   };
+}
+
+/**
+ * Voxels that are smaller than a pixel would blur a crowded projection into one block, so it keeps
+ * only as many of its fullest places as can be seen between, at full size.
+ */
+export function withClearProjection(frame: FrameSpec): FrameSpec {
+  const slices = frame.slices.map((slice, i) => {
+    if (frame.settings.shows[i] !== 'projection' || slice.shape.length < 3) return slice;
+    const room = COVER * volume(slice.shape.slice(0, 3)) ** (2 / 3) * (slice.shape[3] ?? 1);
+    const counts = new Uint32Array(FULL + 1);
+    for (const voxel of slice.voxels) counts[voxel & FULL]++;
+    if (slice.voxels.length - counts[0] < 4 * room) return slice;
+    let least = counts.findLastIndex(Boolean);
+    for (let kept = counts[least]; (kept += counts[least - 1]) <= room;) least--;
+    const voxels = slice.voxels.map((voxel) => ((voxel & FULL) < least ? 0 : solid(hueOf(voxel))));
+    return { ...slice, voxels };
+  });
+  return { ...frame, slices };
 }
 
 export function drawPicture(screen: Screen, frame: FrameSpec, rgb: Uint8Array): void {
   const { settings, slices } = frame;
   const { coarse = 1, scheme } = settings;
   const [width, height] = [settings.width / coarse, settings.height / coarse];
+  const { panels } = layoutFor(settings);
   // Without colour a crowded cube would be one solid shape, so only its bright cells are lit.
-  const crowded = coarse > 1 && slices[0].voxels.filter(Boolean).length > (width * height) / 16;
-  screen.image({ width, height, rgb }, scheme.background, crowded ? 0.44 : 0.14);
+  const contrasts = panels.map(({ kind, axes }, i) => {
+    if (axes.length < 3) return 0.14;
+    const isCrowded = slices[i].voxels.filter(Boolean).length > (width * height) / 16;
+    return !isCrowded ? 0.14 : kind === 'projection' ? 0.3 : 0.44;
+  });
+  const image =
+    settings.light === 'soft' ? averaged({ ...settings, rgb }, coarse) : { width, height, rgb };
+  screen.image(image, scheme.background, (x, y) => {
+    const within = panels.findLastIndex(({ area }) => x * coarse >= area.x && y * coarse >= area.y);
+    return contrasts[Math.max(0, within)];
+  });
   const colour = inksOn(scheme.background)[INK.faint];
-  for (const panel of layoutFor(settings).panels.filter(({ axes }) => axes.length > 3)) {
+  for (const panel of panels.filter(({ axes }) => axes.length > 3)) {
     cubesIn(panel).forEach(({ cube }, i) => {
       const name = tileName(panel, originOf(frame), i);
       if (cube.width / coarse > name.length)
@@ -43,16 +78,47 @@ export function drawPicture(screen: Screen, frame: FrameSpec, rgb: Uint8Array): 
   }
 }
 
-/** Marks a cell of a flat picture. */
-export function drawCursor(screen: Screen, frame: FrameSpec, cell: Point): void {
-  const index = Math.max(0, frame.settings.shows.indexOf('slice'));
-  const panel = layoutFor(frame.settings).panels[index];
-  const { left, top, pitch } = placeGrid(frame, panel);
+/** The flat renderer averages its own picture down, and the lit one does not. */
+function averaged(image: Image, by: number): Image {
+  const [width, height] = [image.width / by, image.height / by];
+  const sums = new Uint16Array(3 * width * height);
+  for (let y = 0, i = 0; y < image.height; y++) {
+    for (let x = 0; x < image.width; x++) {
+      const at = 3 * (Math.floor(y / by) * width + Math.floor(x / by));
+      for (let channel = 0; channel < 3; channel++) sums[at + channel] += image.rgb[i++];
+    }
+  }
+  return { width, height, rgb: Uint8Array.from(sums, (sum) => Math.round(sum / by ** 2)) };
+}
+
+/** One row that names the colours. Those with no name join their neighbours in a ramp. */
+export function drawLegend(screen: Screen, row: number, settings: RenderSettings): void {
+  const hues = huesOf(settings);
+  const step = hues.length > 16 ? 2 : 1;
+  let column = 1;
+  hues.forEach(({ colour, name }, i) => {
+    if (!name && i % step !== 0) return;
+    const opensRamp = i === 0 && hues.some((hue) => !hue.name);
+    const write = (text: string, style = {}): void => {
+      screen.text(column, row, text, style);
+      column += text.length;
+    };
+    if (opensRamp) write(`${name} `);
+    write('■', { colour });
+    if (name && !opensRamp) write(` ${name}${hues[i + 1]?.name ? '  ' : ' '}`);
+  });
+}
+
+/** The squares of a flat slice, if it is shown. */
+export function sliceBoard(frame: FrameSpec): Board | undefined {
+  const panel = layoutFor(frame.settings).panels.find(({ kind }) => kind === 'slice');
+  return panel && boardIn(frame, panel);
+}
+
+/** Marks a place on the board. */
+export function drawCursor(screen: Screen, frame: FrameSpec, place: Point, isAlive: boolean): void {
+  const { origin, pitch } = sliceBoard(frame) as Board;
   const { coarse = 1 } = frame.settings;
-  const { shape, voxels } = frame.slices[index];
-  const [x, y = 0] = placeIn(panel, originOf(frame), cell).map(Math.floor);
-  const [column, row] = [left + (x + 0.5) * pitch, (top + (y + 0.5) * pitch) / 2].map((at) =>
-    Math.floor(at / coarse),
-  );
-  screen.text(column, row, voxels[y * shape[0] + x] ? '#' : '+', { inverse: true });
+  const [x, y] = origin.map((start, i) => (start + ((place[i] ?? 0) + 0.5) * pitch) / coarse);
+  screen.text(Math.floor(x), Math.floor(y / 2), isAlive ? '#' : '+', { inverse: true });
 }

@@ -1,27 +1,39 @@
 /** `brane play` on a terminal. */
 import { existsSync } from 'node:fs';
+import { OutOfSpace } from '../../engine/error.js';
 import { formatRule } from '../../engine/rule.js';
-import { axisName, clamp, modulo } from '../../engine/shape.js';
+import { axisName, clamp, modulo, type Point } from '../../engine/shape.js';
 import { patternSaver } from '../../io/save.js';
+import { idleNotes } from '../../options/option.js';
 import type { RunOptions } from '../../options/run.js';
 import type { FrameSpec, RenderSettings } from '../../render/renderer.js';
 import type { Animation, Run } from '../../run/animation.js';
+import { idlePictureOptions } from '../../run/check-picture.js';
+import { VIEWS, canShow, viewNameOf } from '../../run/choices.js';
 import { firstAge } from '../../run/film.js';
+import { LiveView } from '../../run/live-view.js';
 import type { Encoding, Frame, Output } from '../../run/output.js';
-import { hiddenShare } from '../../run/settings.js';
+import { hiddenShare, settingsOf } from '../../run/settings.js';
 import type { Simulation } from '../../run/simulation.js';
-import { SliceHistory } from '../../run/slice-history.js';
 import { introduce } from '../../run/summary.js';
 import { COLOUR_MODES } from '../../slice/colouring.js';
-import type { Slice } from '../../slice/slice.js';
 import { hiddenAxes, pointIn, type View } from '../../slice/view.js';
 import { printable, say } from '../console.js';
-import { drawCursor, drawPicture, fitTerminal } from './picture.js';
+import {
+  drawCursor,
+  drawLegend,
+  drawPicture,
+  fitTerminal,
+  sliceBoard,
+  withClearProjection,
+} from './picture.js';
 import { PLAYBACK_KEYS, Playback, arrowMove, drawFooter } from './playback.js';
 import type { Screen } from './screen.js';
 import { screensOf, type App } from './terminal.js';
 
-const VIEWS: RenderSettings['shows'][] = [['slice'], ['slice', 'projection'], ['projection']];
+const FOR_FILES = 'out px label aa tween seconds loop format quality'.split(' ');
+/** The degrees that `orbit=on` and `turn=on` move in a generation. */
+const SPIN = 3;
 
 /** Directs the frames by the user's keys, and is the output that shows them. */
 export class Player implements App, Output {
@@ -30,23 +42,23 @@ export class Player implements App, Output {
   private show?: (rgb: Uint8Array) => void;
   private readonly saved = new Set<string>();
   private readonly playback: Playback;
-  private view: View;
-  private yaw: number;
+  private live!: LiveView;
+  /** The last that was drawn. */
+  private frame?: FrameSpec;
+  private room = { columns: 80, rows: 20 };
+  /** Whether the user has turned the camera, so that it should keep one size at every angle. */
+  private isTurned = false;
+  private readonly spins: boolean;
   /** Which of the hidden axes the slice moves along. */
   private moving = 0;
-  private cursor: number[];
+  private cursor?: Point;
   private message = '';
-  /** Made again when the window or the settings changes. `slices` is missing until the next draw. */
-  private stage?: { key: string; history: SliceHistory; slices?: Slice[] };
 
-  constructor(
-    private settings: RenderSettings,
-    private readonly options: RunOptions,
-  ) {
+  /** The keys change the options. */
+  constructor(private options: RunOptions) {
     this.playback = new Playback(options.fps ?? 6);
-    this.view = settings.view;
-    this.yaw = settings.angles.yaw;
-    this.cursor = settings.view.axes.map((axis) => settings.size[axis] >> 1);
+    this.spins = options.turn === 'on';
+    if (this.spins) this.options = { ...options, turn: 0 };
   }
 
   get rate(): number {
@@ -56,6 +68,14 @@ export class Player implements App, Output {
   async direct({ simulation, reporter }: Run): Promise<Animation> {
     this.simulation = simulation;
     introduce(simulation.config, reporter);
+    const notes = idleNotes(this.options, [
+      [FOR_FILES, true, 'on play, which draws only in the terminal'],
+      [['bg'], this.options.bg === 'none', 'as none in a terminal'],
+      ...idlePictureOptions(simulation.config, this.options),
+    ]);
+    for (const note of notes) reporter.say(`note: ${note}`);
+    this.live = new LiveView(simulation);
+    this.room = { columns: process.stdout.columns || 80, rows: (process.stdout.rows || 24) >> 1 };
     await this.warmUp();
     return { length: Infinity, frames: this.frames() };
   }
@@ -76,34 +96,51 @@ export class Player implements App, Output {
 
   private async *frames(): AsyncGenerator<FrameSpec> {
     for await (const screen of screensOf(this)) {
-      const rows = this.drawFooter(screen);
+      const legendRows = screen.depth === 'none' ? 0 : 1;
+      const rows = this.drawFooter(screen) - legendRows;
       if (rows < 2 || screen.columns < 4) continue;
-      const settings = fitTerminal(this.settings, screen.columns, rows);
-      const key = JSON.stringify(settings);
-      if (this.stage?.key !== key)
-        this.stage = { key, history: new SliceHistory(this.simulation, settings) };
-      const slices = (this.stage.slices ??= this.stage.history.take(this.view, true));
-      const frame = { settings, slices, view: this.view, yaw: this.yaw, label: [] };
+      this.room = { columns: screen.columns, rows };
+      this.aim();
+      const frame = (this.frame = withClearProjection(this.live.frame()));
+      // The slice may have gone after the cells.
+      this.drawFooter(screen);
+      if (legendRows) drawLegend(screen, rows, frame.settings);
       this.show = (rgb) => {
         drawPicture(screen, frame, rgb);
-        if (this.isFlat) drawCursor(screen, frame, pointIn(this.view, this.cursor));
+        const place = this.moveCursor(0, 0);
+        if (place) drawCursor(screen, frame, place, this.isAlive(place));
       };
       yield frame;
     }
   }
 
+  private aim(): void {
+    this.live.aim(this.options, (settings) => {
+      const angles = { ...settings.angles, turning: settings.angles.turning || this.isTurned };
+      return fitTerminal({ ...settings, angles }, this.room.columns, this.room.rows);
+    });
+  }
+
   private async warmUp(): Promise<void> {
     while (this.simulation.age < firstAge(this.options)) await this.simulation.step();
     if (this.options.steps === 0 && !this.options.sweep) this.playback.paused = true;
+    this.aim();
+    this.live.started();
   }
 
   async step(): Promise<void> {
-    const { simulation, stage, options } = this;
-    if (options.orbit) this.yaw += 3;
+    const { simulation, options } = this;
+    if (options.orbit) this.change({ yaw: this.settings.angles.yaw + SPIN });
+    if (this.spins) this.turn(SPIN);
     if (options.sweep) return this.moveSlice(1);
-    await simulation.step();
-    // Ages and trails need every generation, even those that are never drawn.
-    if (stage) stage.slices = stage.history.memory > 0 ? stage.history.take(this.view) : undefined;
+    try {
+      await simulation.step();
+    } catch (error) {
+      if (!(error instanceof OutOfSpace)) throw error;
+      [this.message, this.playback.paused] = [error.message, true];
+      return;
+    }
+    this.live.stepped();
     if (simulation.age === options.warmup + (options.steps ?? Infinity))
       this.playback.paused = true;
   }
@@ -114,37 +151,28 @@ export class Player implements App, Output {
     this.message = '';
     if (this.playback.press(key)) await this.step();
     else if (key === '[' || key === ']') this.moveSlice(key === ']' ? 1 : -1);
+    else if (key === '<' || key === '>') this.turn(key === '>' ? 15 : -15);
     else if (key === 'tab') this.moving++;
-    else if (key === 'c') this.settings = { ...settings, mode: after(COLOUR_MODES, settings.mode) };
-    else if (key === 'v') this.settings = { ...settings, shows: after(VIEWS, settings.shows) };
+    else if (key === 'c') this.cycle('color', COLOUR_MODES, settings.mode);
+    else if (key === 'v') this.cycle('view', VIEWS, viewNameOf(settings));
     else if (key === 's') this.message = await this.trySaving();
     else if (key === 'r') {
       const { config } = simulation;
       simulation.restart({ ...config, start: { ...config.start, seed: config.start.seed + 1 } });
       this.message = config.placed ? 'restarted' : `seed=${simulation.config.start.seed}`;
-      this.stage = undefined;
       await this.warmUp();
     } else if (this.isFlat && (key === 'return' || key === 't')) this.toggle();
-    else if (this.isFlat)
-      this.cursor = this.cursor.map((x, i) =>
-        modulo(x + [across, down][i], settings.size[this.view.axes[i]]),
-      );
+    else if (this.isFlat) this.moveCursor(across, down);
     else if (across || down) {
-      this.yaw += 15 * across;
-      this.settings = {
-        ...settings,
-        angles: {
-          ...settings.angles,
-          turning: true,
-          pitch: clamp(settings.angles.pitch - 10 * down, -90, 90),
-        },
-      };
+      const { yaw, pitch } = settings.angles;
+      this.isTurned = true;
+      this.change({ yaw: yaw + 15 * across, pitch: clamp(pitch - 10 * down, -90, 90) });
     }
   }
 
   /** Gives the rows that are left above it. */
   private drawFooter(screen: Screen): number {
-    const { simulation, settings, view } = this;
+    const { simulation, options, view } = this;
     const hidden = hiddenAxes(view);
     const axis = hidden[this.moving % hidden.length];
     const status = [
@@ -153,38 +181,84 @@ export class Player implements App, Output {
       formatRule(simulation.config.world.rule),
       `${hiddenShare(simulation.config)} hidden`,
       hidden.length > 0 ? `${axisName(axis)}=${view.at[axis]}` : '',
+      options.turn === undefined ? '' : `turn=${options.turn}`,
       this.playback.status,
-      this.message || `color=${settings.mode}`,
+      this.message || `color=${options.color}`,
     ];
     const keys = [
       ...PLAYBACK_KEYS,
       ...(hidden.length > 0 ? ['[ ] slice', 'v view'] : []),
       ...(hidden.length > 1 ? ['tab axis'] : []),
-      ...(this.isFlat ? ['arrows cursor', 'enter toggle'] : ['arrows turn']),
+      ...(canShow(simulation.config, { ...options, turn: 0 }) ? ['< > turn'] : []),
+      ...(this.isFlat ? ['arrows cursor', 'enter toggle'] : ['arrows orbit']),
       ...['c colour', 'r reseed', 's save'],
     ];
     return drawFooter(screen, status, keys);
+  }
+
+  private get settings(): RenderSettings {
+    return settingsOf(this.simulation.config, this.options);
+  }
+
+  /** Until the user places the slice, it may be following the cells. */
+  private get view(): View {
+    const { view } = this.simulation.config;
+    return this.options.slice || !this.frame ? view : { ...view, at: this.frame.view.at };
   }
 
   private get isFlat(): boolean {
     return this.view.axes.length <= 2;
   }
 
+  /** Makes a change if it can go with the other options, and says whether it could. */
+  private change(changes: Partial<RunOptions>): boolean {
+    const options = { ...this.options, ...changes };
+    if (!canShow(this.simulation.config, options)) return false;
+    this.options = options;
+    this.aim();
+    return true;
+  }
+
+  private cycle<T>(name: 'color' | 'view', choices: readonly T[], present: T): void {
+    const next = choices.indexOf(present) + 1;
+    [...choices.slice(next), ...choices].some((choice) => this.change({ [name]: choice }));
+  }
+
+  private turn(by: number): void {
+    this.change({ turn: modulo(Number(this.options.turn ?? 0) + by, 360) || undefined });
+  }
+
   private moveSlice(by: number): void {
-    const hidden = hiddenAxes(this.view);
+    const { simulation, view } = this;
+    const { shape, edges } = simulation.config.world;
+    const hidden = hiddenAxes(view);
+    if (hidden.length === 0) return;
     const axis = hidden[this.moving % hidden.length];
-    if (hidden.length > 0)
-      this.view = {
-        ...this.view,
-        at: this.view.at.with(axis, modulo(this.view.at[axis] + by, this.settings.size[axis])),
-      };
-    if (this.stage) this.stage.slices = undefined;
+    const moved = view.at[axis] + by;
+    const at = view.at.with(axis, edges === 'open' ? moved : modulo(moved, shape[axis]));
+    simulation.config = { ...simulation.config, view: { ...view, at } };
+    this.change({ slice: hidden.map((each) => at[each]) });
+  }
+
+  /** Keeps the cursor on the board that is shown, and gives its place there. */
+  private moveCursor(across: number, down: number): Point | undefined {
+    const board = this.frame && sliceBoard(this.frame);
+    if (!board) return undefined;
+    const { low, high } = board;
+    return (this.cursor = low.map((least, i) => {
+      const x = clamp(this.cursor?.[i] ?? (least + high[i]) >> 1, least, high[i] - 1);
+      return least + modulo(x + [across, down][i] - least, high[i] - least);
+    }));
+  }
+
+  private isAlive(place: Point): boolean {
+    return this.simulation.stepper.get(pointIn(this.view, place)) === 1;
   }
 
   private toggle(): void {
-    const point = pointIn(this.view, this.cursor);
-    this.simulation.stepper.set(point, this.simulation.stepper.get(point) === 1 ? 0 : 1);
-    if (this.stage) this.stage.slices = undefined;
+    const place = this.moveCursor(0, 0);
+    if (place) this.simulation.stepper.set(pointIn(this.view, place), this.isAlive(place) ? 0 : 1);
+    this.live.changed();
   }
 
   /** To `save=`, or else under a name that no file has. */
@@ -208,10 +282,4 @@ export class Player implements App, Output {
     }
     return printable(message).replace(/[^ -~]/gu, '?');
   }
-}
-
-function after<T>(choices: readonly T[], present: T): T {
-  return choices[
-    (choices.findIndex((choice) => String(choice) === String(present)) + 1) % choices.length
-  ];
 }

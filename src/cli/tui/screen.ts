@@ -29,7 +29,7 @@ export class Screen {
   constructor(
     readonly columns: number,
     readonly rows: number,
-    private readonly depth: Depth,
+    readonly depth: Depth,
   ) {
     this.glyphs = new Array<string>(columns * rows).fill(' ');
     this.inks = new Int32Array(columns * rows).fill(DEFAULT);
@@ -48,10 +48,15 @@ export class Screen {
     });
   }
 
-  /** Draws from the top left, two pixels to a character. Without colour, a pixel is lit if it is `contrast` from the background in brightness. */
-  image({ width, height, rgb }: Image, background: Rgb, contrast: number): void {
+  /** Draws from the top left, two pixels to a character. Without colour, a pixel is lit if it differs from the background in brightness by more than the contrast there. */
+  image(
+    { width, height, rgb }: Image,
+    background: Rgb,
+    contrastAt: (x: number, y: number) => number,
+  ): void {
     const pixel = (at: number): number => {
       if (this.depth !== 'none') return this.code(rgb[at], rgb[at + 1], rgb[at + 2]);
+      const contrast = contrastAt((at / 3) % width, Math.floor(at / 3 / width));
       return Number(
         Math.abs(luminance([rgb[at], rgb[at + 1], rgb[at + 2]]) - luminance(background)) > contrast,
       );
