@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { parseArguments } from './arguments.js';
 import { runProgram } from './program.js';
 
-await runProgram(async () => {
+void runProgram(async () => {
   const invocation = parseArguments(process.argv.slice(2));
   await invocation?.command.run(invocation.given, await expanded(invocation.operands));
 });

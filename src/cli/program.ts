@@ -8,8 +8,12 @@ export async function runProgram(main: () => Promise<void>): Promise<void> {
   process.on('SIGXFSZ', () => undefined);
   // A failed write is reported to its own callback.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+  // Were the work left waiting on nothing, Node would end as if all had gone well.
+  const stalled = (): void => void (process.exitCode = 1);
+  process.once('beforeExit', stalled);
   try {
     await main();
+    process.off('beforeExit', stalled);
   } catch (error) {
     const { say } = await import('./console.js');
     const { ReaderGone } = await import('../io/stream.js');

@@ -1,9 +1,12 @@
 /** A bar with the time left, on a terminal; elsewhere nothing. */
-import type { SingleBar } from 'cli-progress';
+import { createRequire } from 'node:module';
+import type * as progress from 'cli-progress';
 import { yieldToEventLoop } from '../io/cleanup.js';
 
-const library = process.stderr.isTTY ? (await import('cli-progress')).default : undefined;
-let shown: { what: string; total: number; bar: SingleBar } | undefined;
+const library = process.stderr.isTTY
+  ? (createRequire(import.meta.url)('cli-progress') as typeof progress)
+  : undefined;
+let shown: { what: string; total: number; bar: progress.SingleBar } | undefined;
 
 export function clearBar(): void {
   shown?.bar.stop();

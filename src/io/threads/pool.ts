@@ -1,6 +1,8 @@
 /** Worker threads. */
 import { availableParallelism, totalmem } from 'node:os';
+import { pathToFileURL } from 'node:url';
 import { yieldToEventLoop } from '../cleanup.js';
+import { packagePath } from '../files.js';
 import * as tasks from './tasks.js';
 
 type Tasks = typeof tasks;
@@ -26,7 +28,7 @@ export function threadsFor(seconds: number): number {
 
 export async function openWorkers(threads: number): Promise<Pool> {
   const { Tinypool } = await import('tinypool');
-  const filename = new URL('tasks.js', import.meta.url).href;
+  const filename = pathToFileURL(packagePath('dist/io/threads/tasks.js')).href;
   const pool = new Tinypool({ filename, minThreads: threads, maxThreads: threads, execArgv: [] });
   const failed = (error: Error): Error =>
     new Error(`a worker thread failed (${error.message}); try again, or with threads=1`);
