@@ -1,5 +1,6 @@
 /** The `brane` command that draws what the page shows. */
 import type { RunOptions } from '../options/run.js';
+import { commandLine } from '../options/words.js';
 import { liveZoom } from '../run/live-view.js';
 import type { Simulation } from '../run/simulation.js';
 
@@ -18,15 +19,18 @@ export function commandFor(
     ...Object.fromEntries(Object.entries(options.texts).map(([name, [text]]) => [name, text])),
     ...(zoom === 'follow' && options.zoom === undefined ? { zoom } : {}),
     ...(isSolid && options.light === 'soft' ? {} : { lens: undefined }),
-    ...{ fps: undefined, sweep: undefined, warmup: warmup || undefined, steps: age - warmup },
+    ...{
+      fps: undefined,
+      sweep: undefined,
+      loop: undefined,
+      warmup: warmup || undefined,
+      steps: age - warmup,
+    },
     out: 'brane.png',
   };
-  const words = Object.entries(texts)
-    .filter(([, text]) => text !== undefined)
-    .map(([name, text]) => `${name}=${quoted(String(text))}`);
-  return ['brane', ...words].join(' ');
-}
-
-function quoted(text: string): string {
-  return /^[\w./,+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+  return commandLine(
+    Object.entries(texts).flatMap(([name, text]) =>
+      text === undefined ? [] : [[name, String(text)]],
+    ),
+  );
 }

@@ -55,6 +55,8 @@ export interface Status {
   /** The first, and where `steps` ends the run. */
   readonly first: number;
   readonly last?: number;
+  /** Whether it then starts again. */
+  readonly loops: boolean;
   readonly population: number;
   readonly visible: number;
   readonly hiddenShare: string;

@@ -217,7 +217,7 @@ export class Player {
   /** Moves on by the time that has passed, or waits for a generation to be due. */
   private tick(): void {
     const { clock, rate, scene } = this;
-    const { generation, last, settled } = this.status as Status;
+    const { generation, last, loops, settled } = this.status as Status;
     const now = performance.now();
     // A late step is made up for, but only within a tenth of a second.
     const due = Math.min(Math.floor(((now - clock.stepped) * rate) / 1000), Math.ceil(rate / 10));
@@ -234,9 +234,10 @@ export class Player {
       options.yaw = modulo(Number(options.yaw ?? settled.yaw) + angle, 360).toFixed(1);
     this.scene = { ...scene, options };
     if (isOn(options.sweep)) return this.sweep(due);
+    if (loops && generation === last && due > 0) return this.restart();
     const end = last !== undefined && generation < last ? last : Infinity;
     this.scene = { ...this.scene, generation: Math.min(end, generation + due) };
-    if (this.scene.generation === end) this.isPlaying = false;
+    if (this.scene.generation === end && !loops) this.isPlaying = false;
     this.ask();
   }
 

@@ -2,7 +2,9 @@
 import { InputError, excerpt } from '../engine/error.js';
 import { namedRule } from '../engine/named-rules.js';
 import { nearest } from '../options/option.js';
+import { keptOf } from '../options/overlay.js';
 import { PRESETS } from '../options/presets.js';
+import { pairsOf, splitWords, textsOf } from '../options/words.js';
 import { WORLD } from '../options/world.js';
 import type { OptionTexts } from './messages.js';
 import { pageOptions } from './start.js';
@@ -16,7 +18,14 @@ const OF_SLICE = ['k', 'axes', 'slice', 'turn', 'sweep', 'cut', 'orbit', 'view',
 
 /** What a control takes away when it changes, since it was chosen to suit the old value. */
 const OUTDATES: Readonly<Record<string, readonly string[]>> = {
-  d: [...OF_WORLD.filter((name) => name !== 'seed'), ...OF_SLICE, 'color', 'steps', 'warmup'],
+  d: [
+    ...OF_WORLD.filter((name) => name !== 'seed'),
+    ...OF_SLICE,
+    'color',
+    'steps',
+    'warmup',
+    'loop',
+  ],
   k: OF_SLICE,
   n: ['slice', 'at', 'wc'],
   edges: ['slice', 'zoom'],
@@ -37,21 +46,21 @@ export function wordsToOptions(words: string): OptionTexts {
   return Object.fromEntries(pairs);
 }
 
-export function presetOptions(name: string): OptionTexts {
+/** The part of a built-in scene that holds beside the options that are `given`. */
+export function presetOptions(name: string, given: readonly string[] = []): OptionTexts {
   const preset = PRESETS.get(name.toLowerCase());
-  if (preset) return pageOptions(Object.entries(wordsToOptions(preset.options)));
+  if (preset) return pageOptions(pairsOf(keptOf(textsOf(splitWords(preset.options)), given)));
   const guess = nearest(name, [...PRESETS.keys()]);
   throw new InputError(
     `preset=${excerpt(name)}: no such built-in scene; ${guess ? `did you mean ${guess}?` : 'choose one from the list'}`,
   );
 }
 
-/** A pattern brings its own world. A ship above 2D gets open space, and shows where its hidden cells are. */
+/** A pattern brings its own world. Above 2D it gets open space, where the camera follows it. */
 export function patternOptions(name: string, { palette }: OptionTexts, d = 0): OptionTexts {
   return {
     pattern: name,
     ...(d > 2 ? { edges: 'open' } : {}),
-    ...(d > 3 ? { color: 'hidden' } : {}),
     ...(palette ? { palette } : {}),
   };
 }
@@ -70,7 +79,7 @@ export function chosen(options: OptionTexts, name: string, text: string): Option
 /** An empty text takes an option away. */
 export function changed(options: OptionTexts, changes: OptionTexts): OptionTexts {
   const { preset, ...rest } = changes;
-  const all = { ...(preset ? presetOptions(preset) : options), ...rest };
+  const all = { ...(preset ? presetOptions(preset, Object.keys(rest)) : options), ...rest };
   return pageOptions(Object.entries(all).filter(([, text]) => text !== ''));
 }
 

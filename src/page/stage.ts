@@ -28,6 +28,8 @@ export class Stage {
 
   show(image: ImageData, status: Status): void {
     const { canvas, frame } = this;
+    const grid = (each?: Status): string => String([each?.settled.n, each?.view.axes]);
+    if (grid(status) !== grid(this.status)) this.cursor = [];
     this.status = status;
     if (canvas.width !== image.width || canvas.height !== image.height)
       [canvas.width, canvas.height] = [image.width, image.height];

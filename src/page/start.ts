@@ -1,27 +1,27 @@
 /** What a page is written with: the options of the command that made it, and its pattern. */
+import { clamp } from '../engine/shape.js';
+
 export interface Start {
   readonly options: Readonly<Record<string, string>>;
   /** The text of the file that `pattern=` names. */
   readonly pattern?: string;
 }
 
-/** The options that shape only a file or a film, and so have no part in a page. */
-export const PAGE_IGNORES = [
-  'px',
-  'tween',
-  'seconds',
-  'loop',
-  'aa',
-  'format',
-  'quality',
-  'threads',
-];
-/** Nor have these, which name files. */
-const FILES = ['out', 'save', 'preset'];
+/** The options that shape only a file, and so have no part in a page. */
+export const PAGE_IGNORES = ['px', 'aa', 'format', 'quality', 'threads'];
+/** Nor have those that name files, and those that only set a film's pace. */
+const LEFT_OUT = [...PAGE_IGNORES, 'out', 'save', 'preset', 'tween', 'seconds'];
 
+/** A page draws whole generations, so its `fps` is the generations that a film would show in a second. */
 export function pageOptions(options: Iterable<readonly [string, string]>): Record<string, string> {
-  const left = [...PAGE_IGNORES, ...FILES];
-  return Object.fromEntries([...options].filter(([name]) => !left.includes(name)));
+  const all = Object.fromEntries(options);
+  const { seconds, steps, loop, tween } = all;
+  const rate = seconds
+    ? ((loop === 'bounce' ? 2 : 1) * Number(steps)) / Number(seconds)
+    : Number(all.fps) / Number(tween);
+  if (rate > 0) all.fps = String(Number(clamp(rate, 0.01, 1000).toPrecision(2)));
+  else if (seconds) delete all.fps;
+  return Object.fromEntries(Object.entries(all).filter(([name]) => !LEFT_OUT.includes(name)));
 }
 
 const EMPTY = '<script id="start" type="application/json"></script>';

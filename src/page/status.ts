@@ -38,7 +38,11 @@ export function statusOf(
   const edge = `The pattern met an edge of the grid at generation ${simulation.metEdge}.`;
   return {
     ...{ generation, first, population },
-    last: options.steps === undefined ? undefined : first + options.warmup + options.steps,
+    last:
+      options.steps === undefined || options.loop === 'cycle'
+        ? undefined
+        : first + options.warmup + options.steps,
+    loops: options.loop !== 'off',
     visible: view.turn
       ? frame.slices[0].voxels.reduce((count, voxel) => count + Number(voxel !== 0), 0)
       : simulation.visible({ ...view, window: undefined }),

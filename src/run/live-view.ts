@@ -16,11 +16,12 @@ import { Survey } from './survey.js';
 /** The share of its way to the cells that a following camera goes in one generation. */
 const EASE = 0.2;
 
-/** A player may run for ever, so in open space it follows the cells unless it is told to fit them. */
+/** A player may run for ever, so in open space it follows a pattern unless it is told to fit it. */
 export function liveZoom(config: RunConfig, options: RunOptions): 'fit' | 'follow' | 'grid' {
   const zoom = zoomOf(config, options);
   if (config.world.edges !== 'open') return typeof zoom === 'number' ? 'grid' : zoom;
-  return options.zoom === 'fit' || config.view.axes.length === 1 ? 'fit' : 'follow';
+  if (options.zoom === 'fit' || config.view.axes.length === 1) return 'fit';
+  return config.placed || zoom === 'follow' ? 'follow' : 'fit';
 }
 
 type Shot = Pick<FrameSpec, 'settings' | 'view' | 'focus'>;
@@ -62,7 +63,7 @@ export class LiveView {
   /** Call at the start, and after each restart. */
   started({ keepsCamera = false } = {}): void {
     this.past = undefined;
-    if (!keepsCamera) this.camera = undefined;
+    if (!keepsCamera && !this.comesRound) this.camera = undefined;
     this.stepped();
   }
 
@@ -73,7 +74,7 @@ export class LiveView {
   stepped(ahead = 0): void {
     this.changed();
     const isWarm = this.simulation.age >= this.options.warmup;
-    if (!isWarm) this.camera = undefined;
+    if (!isWarm && !this.comesRound) this.camera = undefined;
     if (this.memory > 0 && ahead <= this.memory) this.take(false);
     else if (this.zoom === 'fit' && isWarm) this.cameraFor().survey.add(this.plain.view);
   }
@@ -96,6 +97,11 @@ export class LiveView {
     const moving = shot.view.turn || this.options.sweep ? shot.view : undefined;
     const label = labelOf(config, generation, moving);
     return { ...shot, slices, yaw: shot.settings.angles.yaw, label };
+  }
+
+  /** A run that will show the same cells again keeps their fit. */
+  private get comesRound(): boolean {
+    return this.options.loop !== 'off' && this.zoom === 'fit';
   }
 
   private get zoom(): ReturnType<typeof liveZoom> {

@@ -1,0 +1,62 @@
+/** For `make site`: a folder for any static host, with the viewer and the lesson. */
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { Marked, type Tokens } from 'marked';
+import { runProgram } from '../cli/program.js';
+import { say } from '../cli/console.js';
+import { Target, packagePath } from '../io/files.js';
+import { pageOf } from '../io/output/page.js';
+import { splitWords } from '../options/words.js';
+import { writeLink } from '../page/link.js';
+import { pageOptions } from '../page/start.js';
+
+const [folder = 'site'] = process.argv.slice(2);
+const files = new Map<string, string | Uint8Array>();
+
+await runProgram(async () => {
+  const lesson = lessonOf(readFileSync(packagePath('docs', 'hidden-dimension.md'), 'utf8'));
+  const page = readFileSync(packagePath('src', 'page', 'lesson.html'), 'utf8');
+  files.set(
+    'index.html',
+    page.replace('<main></main>', () => `<main>${lesson}</main>`),
+  );
+  files.set('viewer.html', pageOf({ options: {} }));
+  for (const [name, data] of files) await new Target(join(folder, name), 'out').write(data);
+  say(`wrote ${folder}; open ${join(folder, 'index.html')}`);
+});
+
+/** The lesson is the manual's page. Each command that draws a picture becomes a link to the same in the viewer. */
+function lessonOf(markdown: string): string {
+  const plain = new Marked();
+  const html = (token: Tokens.Code | Tokens.Codespan): string =>
+    token.type === 'code' ? plain.parser([token]) : plain.Parser.parseInline([token]);
+  const renderer = {
+    code(token: Tokens.Code): string | false {
+      const link = linkFor(token.text);
+      return link
+        ? `<div class="step">${html(token)}<a href="${link}">Open it in the viewer</a></div>`
+        : false;
+    },
+    codespan(token: Tokens.Codespan): string | false {
+      const link = linkFor(token.text);
+      return link ? `<a href="${link}">${html(token)}</a>` : false;
+    },
+  };
+  return new Marked({
+    renderer,
+    walkTokens(token) {
+      if (token.type === 'image') {
+        files.set(basename(token.href), readFileSync(packagePath('docs', token.href)));
+        token.href = basename(token.href);
+      } else if (token.type === 'link' && token.href === 'viewer.md') token.href = 'viewer.html';
+    },
+  }).parse(markdown, { async: false });
+}
+
+/** The viewer has a caption and a legend of its own. */
+function linkFor(command: string): string | undefined {
+  const words = /^brane ((?:\w+=\S+ ?)+)$/.exec(command)?.[1];
+  if (!words) return undefined;
+  const options = pageOptions(splitWords(words).filter(([name]) => name !== 'label'));
+  return `viewer.html${writeLink({ options, toggles: [] }, {}).replaceAll('&', '&amp;')}`;
+}
