@@ -4,6 +4,12 @@ import type { Box, Point } from './shape.js';
 /** The cells in state 1, those that were a generation ago, or those in any state but dead. */
 export type Selection = 'alive' | 'wasAlive' | 'occupied';
 
+/**
+ * Counts the live cells within one place of a point along some axes, the point itself too. Each visit
+ * gives some number of cells with the same `moves`: bit i is set if they are off centre on the i-th axis.
+ */
+export type NeighbourScan = (point: Point, which: 'alive' | 'wasAlive', visit: (moves: number, cells: number) => void) => void;
+
 /** Holds the cells of a world and steps them. The points that it passes to a visitor are reused. */
 export interface Stepper {
   readonly world: World;
@@ -19,4 +25,6 @@ export interface Stepper {
   forEach(visit: (point: Point, state: number) => void): void;
   /** Visits the selected cells in a box, in an order of its own. The box may be infinite. */
   scan(box: Box, which: Selection, visit: (point: Point) => void): void;
+  /** A quicker way than `scan` to look around a cell along these axes, if there is one. */
+  neighbourScan?(axes: readonly number[]): NeighbourScan | undefined;
 }

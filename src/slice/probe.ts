@@ -1,7 +1,7 @@
 /** Counts one cell's live neighbours along some of the axes: colour needs nothing else of the grid. */
 import { FastStepper } from '../engine/fast/stepper.js';
-import { filled, modulo, type Point } from '../engine/shape.js';
-import type { Stepper } from '../engine/stepper.js';
+import { modulo, type Point } from '../engine/shape.js';
+import type { NeighbourScan, Stepper } from '../engine/stepper.js';
 import { GridProbe } from './probe-kernel.js';
 
 export interface Probe {
@@ -26,13 +26,19 @@ export function probeFor(stepper: Stepper, axes: readonly number[]): Probe {
 
 /** Works on any stepper, by looking at the cells around the point. */
 class ScanProbe implements Probe {
-  private readonly faces: number[];
+  private readonly scan: NeighbourScan;
+  private readonly isMoore: boolean;
+  private total = 0;
+  /** For each axis, the live neighbours in the two hyperplanes next to the cell. */
+  private readonly faces: Int32Array;
 
   constructor(
-    private readonly stepper: Stepper,
+    stepper: Stepper,
     private readonly axes: readonly number[],
   ) {
-    this.faces = filled(axes.length, 0);
+    this.scan = stepper.neighbourScan?.(axes) ?? boxScan(stepper, axes);
+    this.isMoore = stepper.world.rule.neighbourhood === 'moore';
+    this.faces = new Int32Array(axes.length);
   }
 
   neighbours(point: Point): number {
@@ -45,25 +51,38 @@ class ScanProbe implements Probe {
 
   dominantAxis(point: Point): number {
     const { faces } = this;
-    return this.count(point, 'alive') > 0 ? this.axes[faces.indexOf(Math.max(...faces))] : 0;
+    if (this.count(point, 'alive') === 0) return 0;
+    let best = 0;
+    for (let i = 1; i < faces.length; i++) if (faces[i] > faces[best]) best = i;
+    return this.axes[best];
   }
 
-  /** Also leaves in `faces` the neighbours in each axis's two hyperplanes. */
   private count(point: Point, which: 'alive' | 'wasAlive'): number {
-    const { stepper, axes, faces } = this;
-    const { edges, shape, rule } = stepper.world;
+    this.total = 0;
+    for (let i = 0; i < this.faces.length; i++) this.faces[i] = 0;
+    this.scan(point, which, this.tally);
+    return this.total;
+  }
+
+  private readonly tally = (moves: number, cells: number): void => {
+    if (moves === 0 || (!this.isMoore && (moves & (moves - 1)) !== 0)) return;
+    this.total += cells;
+    for (let i = 0; i < this.faces.length; i++) this.faces[i] += ((moves >> i) & 1) * cells;
+  };
+}
+
+function boxScan(stepper: Stepper, axes: readonly number[]): NeighbourScan {
+  const { edges, shape } = stepper.world;
+  return (point, which, visit) => {
     const [low, high] = [[...point], point.map((x) => x + 1)];
-    let total = 0;
-    const tally = (cell: Point): void => {
-      let moved = 0;
-      for (const axis of axes) moved += Number(cell[axis] !== point[axis]);
-      if (moved === 0 || (moved > 1 && rule.neighbourhood === 'vonNeumann')) return;
-      total++;
-      for (let i = 0; i < axes.length; i++) faces[i] += Number(cell[axes[i]] !== point[axes[i]]);
-    };
-    /** Widens the box along each axis in turn. Across a wrapped edge, that takes a box for each side. */
+    const visitCell = (cell: Point): void =>
+      visit(
+        axes.reduce((moves, axis, i) => moves | (Number(cell[axis] !== point[axis]) << i), 0),
+        1,
+      );
+    /** Widens the box along each axis in turn. Across a wrapped edge, that takes a box for each layer. */
     const widen = (i: number): void => {
-      if (i === axes.length) return stepper.scan({ low, high }, which, tally);
+      if (i === axes.length) return stepper.scan({ low, high }, which, visitCell);
       const [axis, x] = [axes[i], point[axes[i]]];
       const wraps = edges === 'wrap' && (x === 0 || x === shape[axis] - 1);
       for (let way = -1; way <= (wraps ? 1 : -1); way++) {
@@ -72,8 +91,6 @@ class ScanProbe implements Probe {
         widen(i + 1);
       }
     };
-    faces.fill(0);
     widen(0);
-    return total;
-  }
+  };
 }

@@ -192,12 +192,6 @@ test.each([1, 2, 4])('a start is sown, and steps, as on a grid at d=%i', (d) => 
   expect(space.population()).toBeGreaterThan(0);
 });
 
-test('a blinker is settled, and a glider never is', () => {
-  const [blinker, glider] = ['3o', 'bo$2bo$3o'].map((body) => draw(open(2, CONWAY), body, [0, 0]));
-  for (const stepper of [blinker, glider]) stepper.step(5);
-  expect([blinker.settled(), glider.settled()]).toEqual([true, false]);
-});
-
 test('a ship leaves no memory behind it', () => {
   const stepper = draw(open(2, CONWAY, { memory: 20_000 }), 'bo$2bo$3o', [0, 0]);
   stepper.step(40_000);

@@ -10,12 +10,13 @@ import { check, liveNeighbours, random, scatter, worlds } from '../helpers.js';
 test('a probe of any stepper agrees with a direct count', () => {
   const drawn = worlds({ ranks: [1, 2, 3, 4, 5], maxCells: 3000 });
   const property = fc.property(drawn, fc.nat(), (grid, seed) => {
-    const world = { ...grid, rule: { ...grid.rule, birth: [] } };
+    const world = { ...grid, edges: seed % 3 ? 'dead' : 'wrap', rule: { ...grid.rule, birth: [] } };
     const steppers = [new PlainStepper(world), new FastStepper(world)];
     if (world.edges === 'dead') steppers.push(new OpenStepper({ ...world, edges: 'open' }));
     scatter({ seed }, ...steppers);
     const next = random(seed);
     const axes = range(world.shape.length).filter(() => next() < 0.7);
+    if (seed % 5 === 0) axes.reverse();
     const points = range(20).map(() => world.shape.map((side) => Math.floor(next() * side)));
     const neighbours = points.map((point) =>
       liveNeighbours(steppers[0], point).filter((by) => by.every((x, i) => !x || axes.includes(i))),

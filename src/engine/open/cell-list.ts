@@ -131,10 +131,6 @@ export class CellList implements Store {
     return this.now.occupied;
   }
 
-  settled(): boolean {
-    return this.now.occupied === 0 && this.before.occupied === 0;
-  }
-
   bounds(): Box | undefined {
     return this.now.occupied > 0 ? this.now.boxAround(this.now.sorted()) : undefined;
   }

@@ -3,7 +3,7 @@ import { formatRule, includes, type Rule, type World } from '../rule.js';
 import type { Plane } from '../grid.js';
 import type { Field } from '../seed.js';
 import type { Box, Point, Shape } from '../shape.js';
-import type { Selection, Stepper } from '../stepper.js';
+import type { NeighbourScan, Selection, Stepper } from '../stepper.js';
 import { CellList } from './cell-list.js';
 import type { Store } from './store.js';
 import { tileShapeOf } from './tile-layout.js';
@@ -99,17 +99,16 @@ export class OpenStepper implements Stepper, Field {
     return this.store.bounds();
   }
 
-  /** True only if everything has period 1 or 2. It may be false even so. */
-  settled(): boolean {
-    return this.store.settled();
-  }
-
   forEach(visit: (point: Point, state: number) => void): void {
     this.store.forEach(visit);
   }
 
   scan(box: Box, which: Selection, visit: (point: Point) => void): void {
     this.store.scan(box, which, visit);
+  }
+
+  neighbourScan(axes: readonly number[]): NeighbourScan | undefined {
+    return this.store.neighbourScan?.(axes);
   }
 
   private checkRange(): void {

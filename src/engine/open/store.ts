@@ -10,7 +10,6 @@ export interface Store extends Omit<Stepper, 'world'> {
   addRun(start: Point, length: number, bits: Plane): void;
   occupied(): number;
   bounds(): Box | undefined;
-  settled(): boolean;
   /** Clears it, and changes the rule. */
   reset(rule: Rule): void;
 }

@@ -5,7 +5,7 @@ import type { TileMap } from './tile-map.js';
 /** Beyond every cell, and still a 32-bit integer when a margin is added. */
 const FAR = 2 ** 31 - 64;
 
-/** The arrays that a scan works in. A probe scans for every cell drawn, so they are kept. */
+/** The arrays that a scan works in. They are kept, so that a small scan is cheap. */
 type Cursor = Record<'first' | 'last' | 'position' | 'corner' | 'from' | 'to' | 'point', number[]>;
 
 function cursorOf(d: number): Cursor {
@@ -25,7 +25,7 @@ export class TileCells {
   /** How far inside its tile the origin lies, so that a small pattern there needs no other. */
   private readonly margins: readonly number[];
 
-  constructor(private readonly map: TileMap) {
+  constructor(readonly map: TileMap) {
     const { sides, strides } = (this.layout = map.layout);
     const log2 = (power: number): number => 31 - Math.clz32(power);
     this.position = filled(sides.length, 0);

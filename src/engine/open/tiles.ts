@@ -2,7 +2,7 @@ import { instantiate, type Exports } from '../../wasm/assembler.js';
 import { bitsAt, type Plane } from '../grid.js';
 import { formatRule, type Rule } from '../rule.js';
 import { type Box, type Point, type Shape } from '../shape.js';
-import type { Selection } from '../stepper.js';
+import type { NeighbourScan, Selection } from '../stepper.js';
 import { outOfMemory, type Store } from './store.js';
 import { TileCells } from './tile-cells.js';
 import { compileTileKernel } from './tile-kernel.js';
@@ -10,6 +10,7 @@ import { EDITED, Reach, changeAt } from './tile-changes.js';
 import { CHANGES, OCCUPIED, POPULATION, tileLayoutOf } from './tile-layout.js';
 import type { TileLayout } from './tile-layout.js';
 import { TileMap } from './tile-map.js';
+import { TileNeighbours } from './tile-neighbours.js';
 
 /** Empty tiles are dropped once there may be this many, and as many as there are others. */
 const SPARE_TILES = 48;
@@ -168,10 +169,6 @@ export class Tiles implements Store {
     return this.totals[OCCUPIED + this.turn];
   }
 
-  settled(): boolean {
-    return this.changedCount === 0;
-  }
-
   bounds(): Box | undefined {
     return this.cells.bounds(this.turn);
   }
@@ -183,6 +180,12 @@ export class Tiles implements Store {
   scan(box: Box, which: Selection, visit: (point: Point) => void): void {
     const turn = which === 'wasAlive' ? 1 - this.turn : this.turn;
     this.cells.scan(box, turn, which === 'occupied' ? this.map.layout.planes : 1, visit);
+  }
+
+  neighbourScan(axes: readonly number[]): NeighbourScan {
+    const neighbours = new TileNeighbours(axes, this.sides.length);
+    return (point, which, visit) =>
+      neighbours.scan(this.cells, point, which === 'alive' ? this.turn : 1 - this.turn, visit);
   }
 
   /** Makes the tile that `locate` did not find. */
