@@ -35,8 +35,7 @@ export function flatten(
     view.axes.every((axis, i) => resolution[i] === stepper.world.shape[axis]);
   const counts = whole ? countLayers(stepper, view.axes) : new Uint32Array(voxels.length);
   if (!whole) scan((point) => counts[indexOf(point)]++);
-  const byCount = voxelsByCount(counts, view.axes.length > 2, thinned);
-  for (let i = 0; i < voxels.length; i++) voxels[i] = byCount[counts[i]];
+  lookUp(counts, voxelsByCount(counts, view.axes.length > 2, thinned), voxels);
   if (mode === 'radius' || mode === 'height') tintByPlace(slice, mode);
   if (mode !== 'hidden') return slice;
 
@@ -55,21 +54,9 @@ export function flatten(
 
 /** The voxel for each count that occurs. */
 function voxelsByCount(counts: Uint32Array, isVolume: boolean, thinned: boolean): Int32Array {
-  let least = counts[0];
-  let most = 1;
-  let total = 0;
-  let squares = 0;
-  for (let i = 0; i < counts.length; i++) {
-    const count = counts[i];
-    if (count < least) least = count;
-    if (count > most) most = count;
-    total += count;
-    squares += count * count;
-  }
+  const [least, most, mean, deviation] = statisticsOf(counts);
   const crowded = most > 4;
   const floor = Math.max(0, least - 1);
-  const mean = total / counts.length;
-  const deviation = Math.sqrt(squares / counts.length - mean ** 2);
   return new Int32Array(most + 1).map((_, count) => {
     if (count <= floor) return 0;
     const strength = (count - floor) / (most - floor);
@@ -81,4 +68,25 @@ function voxelsByCount(counts: Uint32Array, isVolume: boolean, thinned: boolean)
     const excess = (count - mean) / deviation;
     return packVoxel(PROJECTION_HUE, fade / 2, excess < 0.9 ? 0 : Math.min(1, 0.4 * excess));
   });
+}
+
+/** The least, the most (or 1), the mean and the deviation. */
+function statisticsOf(counts: Uint32Array): number[] {
+  let least = counts[0];
+  let most = 1;
+  let total = 0;
+  let squares = 0;
+  for (let i = 0; i < counts.length; i++) {
+    const count = counts[i];
+    if (count < least) least = count;
+    if (count > most) most = count;
+    total += count;
+    squares += count * count;
+  }
+  const mean = total / counts.length;
+  return [least, most, mean, Math.sqrt(squares / counts.length - mean ** 2)];
+}
+
+function lookUp(counts: Uint32Array, byCount: Int32Array, voxels: Int32Array): void {
+  for (let i = 0; i < voxels.length; i++) voxels[i] = byCount[counts[i]];
 }

@@ -9,14 +9,11 @@ import {
 } from '../../raster/draw.js';
 import { INK } from '../../raster/inks.js';
 import type { Sprite, Surface } from '../../raster/surface.js';
-import { FULL, RAMP_END, fadeOf, hueOf } from '../../slice/slice.js';
+import { FULL, RAMP_END, hueOf } from '../../slice/slice.js';
 import { project, type Camera } from '../camera.js';
 import { DEPTH_BANDS } from '../hues.js';
 import type { Palette } from './palette.js';
 import { makeSprite } from './sprite.js';
-
-/** How much of its colour the farthest voxel loses. */
-const FOG = 0.84;
 
 export interface Brush {
   readonly palette: Palette;
@@ -150,13 +147,12 @@ export class VoxelPainter {
       )
         continue;
       const depth = row[2] - i * fogRate;
-      const fog = depth > 0.3 ? FOG * ((depth - 0.3) / 0.7) : 0;
       const hue = byDepth && hueOf(cell) <= RAMP_END ? depthBand(1.6 * depth - 0.25) : hueOf(cell);
       surface.stamp(
         sprites[cell & FULL] ?? this.sprite(cell & FULL),
         Math.floor(row[0] + x * step[0] + 0.5) | 0,
         Math.floor(row[1] + x * step[1] + 0.5) | 0,
-        palette.index(hue, 1 - (1 - fog) * (1 - fadeOf(cell))),
+        palette.fogged(hue, cell, depth),
       );
     }
   }
