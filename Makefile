@@ -1,6 +1,6 @@
 # For GNU make. Every option of brane is an upper-case variable here: make hero K=4 D=4 N=10
 
-BRANE = node dist/cli/main.js
+BRANE = node dist/cli/brane.cjs
 GIFPX ?= 440
 export GIFPX
 

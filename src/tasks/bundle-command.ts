@@ -1,0 +1,25 @@
+/**
+ * A step of the build: makes the command one CommonJS file. Loading its modules one by one would be
+ * a third of the time of a short run. Each module still runs only when it is first imported.
+ */
+import { readFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import { packagePath } from '../io/files.js';
+
+/** Packages that nearly every run needs, or that come in many files. */
+const INLINED = ['culori', 'damerau-levenshtein', 'pretty-bytes', 'signal-exit'];
+
+const { dependencies, bin } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as {
+  dependencies: Record<string, string>;
+  bin: { brane: string };
+};
+await build({
+  entryPoints: [packagePath('dist', 'cli', 'main.js')],
+  outfile: packagePath(bin.brane),
+  ...{ bundle: true, platform: 'node', format: 'cjs', target: 'node20', minifyWhitespace: true },
+  external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
+  define: { 'import.meta.url': 'bundleUrl' },
+  banner: {
+    js: `'use strict';const bundleUrl = require('node:url').pathToFileURL(__filename).href;`,
+  },
+});
