@@ -126,7 +126,7 @@ export function placeGrid(
   const { area, trailRows } = panel;
   const [columns, rows = trailRows] = panel.resolution;
   const fit = Math.min(area.width / columns, area.height / rows);
-  if (isUnframed(frame)) {
+  if (isUnframed(frame) && frame.settings.light === 'flat' && !frame.settings.draft) {
     const pitch = Math.max(1, Math.floor(fit));
     return {
       left: area.x + ((area.width - columns * pitch) >> 1),

@@ -100,12 +100,15 @@ export function webpCodec(
 ): Codec {
   const loss =
     quality === 100 ? '-lossless 1 -quality 30' : `-quality ${Math.round(10 * Math.sqrt(quality))}`;
+  // libwebp_anim keeps blocks that changed little, so a moving shadow leaves ghosts. But only it clears
+  // one frame's alpha before the next.
+  const encoder = transparent || quality === 100 ? 'libwebp_anim' : 'libwebp';
   return {
     program: findEncoder('webp', path).program,
     encoding: 'rgba',
     amend: (file) => stamp && stampWebp(file, stamp, width, height),
     input: `${RAW} -framerate ${fps} -pix_fmt rgba -video_size ${width}x${height}`,
-    output: `-c:v libwebp_anim ${loss} -pix_fmt bgra -loop 0 -f webp`,
+    output: `-c:v ${encoder} ${loss} -pix_fmt bgra -loop 0 -f webp`,
   };
 }
 
