@@ -1,6 +1,7 @@
 /** One form for an object, whatever its phase, position, reflection or order of axes. */
-import { filled, range, type Point } from '../engine/shape.js';
-import { cellCount, cellsOf, sparseGridOf, type SparseGrid } from './sparse-grid.js';
+import { hashOf } from '../engine/hash.js';
+import { filled, range, volume, type Point } from '../engine/shape.js';
+import { cellCount, type SparseGrid } from './sparse-grid.js';
 import type { Cycle } from './cycle.js';
 
 /**
@@ -40,28 +41,68 @@ export function orientationsOf(grid: SparseGrid, displacement: Point, free: numb
       profile.length,
       ...(lean < 0 ? profile.toReversed() : profile),
     ];
-    return { axis, sign: lean < 0 ? -1 : 1, mayFlip: lean === 0, signature };
+    return { axis, flip: lean < 0, mayFlip: lean === 0, signature };
   });
   axes.sort((a, b) => compare(b.signature, a.signature));
 
-  const orbit = new Map<string, SparseGrid>();
-  const reach = (from: SparseGrid, move: (cell: readonly number[]) => number[]): void => {
-    const image = { ...sparseGridOf(cellsOf(from).map(move), d), origin: filled(d, 0) };
-    const key = image.cells.join();
+  const orbit = new Map<number, SparseGrid>();
+  const reach = (from: SparseGrid, order: readonly number[], flips: readonly boolean[]): void => {
+    const image = turned(from, order, flips);
+    const key = hashOf(image.cells);
     if (!orbit.has(key)) orbit.set(key, image);
   };
-  reach(grid, (cell) => [...axes.map(({ axis, sign }) => sign * cell[axis]), cell[d]]);
+  const [same, none] = [range(d), range(d).map(() => false)];
+  reach(
+    grid,
+    axes.map(({ axis }) => axis),
+    axes.map(({ flip }) => flip),
+  );
   // A Map's iterator goes on to the entries that are added while it runs.
   for (const form of orbit.values()) {
     if (orbit.size > MAX_ORIENTATIONS) break;
     axes.forEach(({ mayFlip, signature }, i) => {
-      if (mayFlip || i < free) reach(form, (cell) => cell.with(i, -cell[i]));
-      if (i > 0 && (i < free || compare(signature, axes[i - 1].signature) === 0)) {
-        reach(form, (cell) => cell.with(i, cell[i - 1]).with(i - 1, cell[i]));
-      }
+      if (mayFlip || i < free) reach(form, same, none.with(i, true));
+      if (i > 0 && (i < free || compare(signature, axes[i - 1].signature) === 0))
+        reach(form, same.with(i, i - 1).with(i - 1, i), none);
     });
   }
   return [...orbit.values()];
+}
+
+/** More than a rule may have. */
+const STATES = 256;
+const MAX_SIDE = 100_000;
+
+/** Whether a grid is compact enough to be turned, and spelled. */
+export function canTurn({ size }: SparseGrid): boolean {
+  return Math.max(...size) <= MAX_SIDE && volume(size) * STATES <= Number.MAX_SAFE_INTEGER;
+}
+
+/** The grid with axis `order[i]` as its axis i. Cells are sorted as single numbers, which is quick. */
+function turned(grid: SparseGrid, order: readonly number[], flips: readonly boolean[]): SparseGrid {
+  const d = order.length;
+  const size = order.map((axis) => grid.size[axis]);
+  const keys = new Float64Array(cellCount(grid));
+  for (let cell = 0, start = 0; cell < keys.length; cell++, start += d + 1) {
+    let key = 0;
+    for (let i = d - 1; i >= 0; i--) {
+      const x = grid.cells[start + order[i]];
+      key = key * size[i] + (flips[i] ? size[i] - 1 - x : x);
+    }
+    keys[cell] = key * STATES + grid.cells[start + d];
+  }
+  const cells: number[] = [];
+  for (const key of keys.sort()) {
+    let place = Math.floor(key / STATES);
+    const state = (key - place * STATES) | 0;
+    for (let i = 0; i < d; i++) {
+      const rest = Math.floor(place / size[i]);
+      cells.push((place - rest * size[i]) | 0);
+      place = rest;
+    }
+    cells.push(state);
+  }
+  return { cells, origin: filled(d, 0), size };
 }
 
 function least(grids: readonly SparseGrid[]): SparseGrid {

@@ -2,7 +2,7 @@
 import { InputError } from '../engine/error.js';
 import { checkOpenRule } from '../engine/open/stepper.js';
 import { formatRule, type Rule } from '../engine/rule.js';
-import { canonicalDisplacement } from './canonical.js';
+import { canTurn, canonicalDisplacement } from './canonical.js';
 import { codeOf } from './code.js';
 import { cycleOf, gridAt, sameVelocity, type Cycle, type Placed } from './cycle.js';
 import { Follower, type Outcome } from './follow.js';
@@ -125,10 +125,10 @@ function describeAsh(
   const small = steps * cellCount(grid) < MAX_PHASE_CELLS;
   const cycle = together && small ? cycleOf(follower.runner, grid, steps, Infinity) : undefined;
   if (!cycle) return settled;
-  const code = codeOf(cycle);
+  const code = cycle.phases.every(canTurn) ? codeOf(cycle) : null;
   const [minRule = null, maxRule = null] = ruleRangeOf(cycle, rule)?.map(formatRule) ?? [];
   const { kind, period, displacement, populations } = cycle;
-  const name = nameOf(formatRule(rule), code) ?? null;
+  const name = nameOf(formatRule(rule), code ?? '') ?? null;
   const cells = populations[0];
   return { ...settled, kind, period, displacement, cells, code, name, minRule, maxRule };
 }

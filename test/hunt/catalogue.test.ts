@@ -1,46 +1,114 @@
-import { readFileSync, readdirSync } from 'node:fs';
+/** Every entry of the catalogue does what its file says. */
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { ROOT, column, workshop } from '../helpers.js';
+import { expect, test } from 'vitest';
+import { OpenStepper } from '../../src/engine/open/stepper.js';
+import { filled, volume } from '../../src/engine/shape.js';
+import { canonicalForm } from '../../src/hunt/canonical.js';
+import { readCode } from '../../src/hunt/code.js';
+import { cycleOf, speedOf } from '../../src/hunt/cycle.js';
+import { Follower } from '../../src/hunt/follow.js';
+import { usualBox, usualLimit } from '../../src/hunt/record.js';
+import { objectsIn } from '../../src/hunt/separate.js';
+import { soupMaker } from '../../src/hunt/soup.js';
+import { cellsOf, sameShape, sparseGridOf } from '../../src/hunt/sparse-grid.js';
+import { catalogueEntries, trueRank } from '../../src/tasks/catalogue-entries.js';
+import { ROOT, workshop } from '../helpers.js';
+import { verdictOf } from './grids.js';
 
-describe('the shipped spaceships', () => {
-  const { brane, rows, read } = workshop();
-  const ships = readdirSync(join(ROOT, 'assets/patterns'))
-    .map((file) => ({
-      name: file.slice(0, -4),
-      text: readFileSync(join(ROOT, 'assets/patterns', file), 'utf8'),
-    }))
-    .filter(({ text }) => text.includes('found by brane hunt'))
-    .map(({ name, text }) => {
-      const [, vector, period, rule] = /#N \((.*)\)c\/(\d+) spaceship in (.*)/.exec(text);
-      return { name, rule, period: Number(period), displacement: vector.split(',').map(Number) };
-    });
+const entries = catalogueEntries();
+const ships = entries.filter(({ kind }) => kind === 'spaceship');
+const others = entries.filter(({ kind }) => kind !== 'spaceship');
 
-  test('are many and varied', () => {
-    const in4d = ships.filter(({ displacement }) => displacement.length === 4);
-    expect(in4d.length).toBeGreaterThanOrEqual(10);
-    expect(new Set(column(in4d, 'rule')).size).toBeGreaterThanOrEqual(5);
-    expect(in4d.some(({ displacement }) => displacement[2] > 0)).toBe(true);
-    expect(ships.some(({ displacement }) => displacement.length === 5)).toBe(true);
+test('there are 100 ships that are no copies, some of them in 5D and 6D', () => {
+  const own = ships.filter(({ thickened }) => !thickened);
+  expect(own.filter(({ d }) => d >= 4).length).toBeGreaterThanOrEqual(100);
+  expect(own.filter(({ d }) => d === 5).length).toBeGreaterThanOrEqual(5);
+  expect(own.filter(({ d }) => d === 6).length).toBeGreaterThanOrEqual(1);
+});
+
+test('no two ships have a shape in common', () => {
+  const formOf = (phase) =>
+    canonicalForm({ phases: [phase], displacement: phase.size.map(() => 0) });
+  const byOutline = new Map();
+  for (const { name, ship } of ships) {
+    for (const phase of ship.phases) {
+      const outline = `${phase.cells.length} ${phase.size.toSorted()}`;
+      const alike = byOutline.get(outline) ?? [];
+      for (const other of alike.filter((each) => each.name !== name))
+        expect(sameShape(formOf(phase), formOf(other.phase)), `${name} ${other.name}`).toBe(false);
+      byOutline.set(outline, [...alike, { name, phase }]);
+    }
+  }
+});
+
+const steppers = [];
+
+test.each(ships)('$name flies in both steppers, and its command finds it', (entry) => {
+  const { grid, rule, d, period, displacement, ship, command } = entry;
+  const open = (steppers[d] ??= new OpenStepper({ shape: grid.size, edges: 'open', rule }));
+  open.reset(rule);
+  for (const cell of cellsOf(grid)) open.set(cell.slice(0, d), 1);
+  open.step(period);
+  const cells = [];
+  open.forEach((point, state) => cells.push([...point, state]));
+  expect(cells.join(' ')).toBe(cellsOf({ ...grid, origin: displacement }).join(' '));
+  expect(ship).toMatchObject({ kind: 'spaceship', period });
+  expect(entry.thickened ?? d).toBe(trueRank(ship));
+
+  const given = Object.fromEntries(command.split(' ').map((word) => word.split('=')));
+  const sides = given.box?.split('x').map(Number) ?? usualBox(d);
+  const box = sides.length === 1 ? filled(d, sides[0]) : sides;
+  const dens = given.dens && Number(given.dens);
+  const limit = Number(given.limit ?? usualLimit(volume(box)));
+  const make = soupMaker({ rule, sym: given.sym, seed: 42, box, dens });
+  const follower = Follower.for(rule, d);
+  const found = follower
+    .followSoup(make, given.soups - 1, { steps: 300, limit })
+    .ash.filter(({ cycle }) => cycle.kind === 'spaceship')
+    .flatMap(({ cycle }) =>
+      cycle.period === period && ship.populations.includes(cycle.populations[0])
+        ? cycle
+        : objectsIn(cycle, follower.memo),
+    );
+  expect(found.map((object) => String(canonicalForm(object).cells))).toContain(String(grid.cells));
+  expect(
+    sameShape(
+      canonicalForm(cycleOf(follower.runner, readCode(entry.code).grid, period, Infinity)),
+      grid,
+    ),
+  ).toBe(true);
+});
+
+test.each(others)('$name is a $kind', ({ grid, rule, d, kind, period, displacement }) => {
+  const after = (laps) => cellsOf(Follower.for(rule, d).runner.advance(grid, laps * period));
+  const copies = (...places) => {
+    const moved = (times) =>
+      cellsOf({ ...grid, origin: displacement.map((distance) => times * distance) });
+    return cellsOf(sparseGridOf(places.flatMap(moved), d));
+  };
+  if (kind === 'replicator') {
+    expect(after(1)).toEqual(copies(-1, 1));
+    // Two copies that meet either cancel or become one.
+    expect([copies(-4, 4), copies(-4, -2, 0, 2, 4)]).toContainEqual(after(4));
+  } else {
+    expect(after(6).map(String)).toEqual(expect.arrayContaining(copies(6).map(String)));
+    expect(verdictOf(grid, rule, { steps: 300 })).toMatchObject({ growth: 'linear' });
+  }
+});
+
+test('the page has every entry, and "brane list" stays short', () => {
+  const page = readFileSync(join(ROOT, 'docs/spaceships.md'), 'utf8').replace(/ +/g, ' ');
+  for (const entry of entries) expect(page).toContain(`| \`${entry.name}\` | ${speedOf(entry)} |`);
+  const { stdout } = workshop().brane('list');
+  expect(stdout).toMatch(/life-4d +4D +S9-11\/B10/);
+  expect(stdout.match(/^ +\dd-/gm).length).toBeLessThan(10);
+});
+
+test('the natural soup boils down to the 4D glider', () => {
+  expect(JSON.parse(workshop().brane('identify pattern=natural-soup').stdout)).toMatchObject({
+    name: 'glider',
+    displacement: [1, 0, 0, 1],
+    lifespan: 5,
   });
-
-  test.each(ships)(
-    '$name has its period and displacement, in both engines',
-    ({ name, period, displacement }) => {
-      expect(JSON.parse(brane(`identify pattern=${name}`).stdout)).toMatchObject({
-        kind: 'spaceship',
-        period,
-        displacement,
-        generation: 0,
-      });
-      rows(
-        `run pattern=${name} n=20 at=${displacement.map(() => 2)} steps=${period} save=moved.rle`,
-      );
-      rows(`run pattern=${name} n=20 at=${displacement.map((x) => x + 2)} steps=0 save=placed.rle`);
-      expect(read('moved.rle').replace(/Gen=\d+|slice=.*/g, '')).toBe(
-        read('placed.rle').replace(/Gen=\d+|slice=.*/g, ''),
-      );
-      expect(readFileSync(join(ROOT, 'docs/spaceships.md'), 'utf8')).toContain(`\`${name}\``);
-    },
-  );
 });

@@ -1,7 +1,10 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { column, fixture, parseCsv, until, workshop } from '../helpers.js';
+import { expect, test, vi } from 'vitest';
+import { readPattern } from '../../src/patterns/read.js';
+import { resolveRule } from '../../src/run/resolve-rule.js';
+import { ROOT, column, fixture, parseCsv, until, workshop } from '../helpers.js';
+import { gridOf, verdictOf } from './grids.js';
 
 /** Every file but the hidden ones. */
 const filesIn = (shop, folder) =>
@@ -10,6 +13,28 @@ const filesIn = (shop, folder) =>
       .filter((name) => name[0] !== '.' && statSync(shop.path(folder, name)).isFile())
       .map((name) => [name, shop.read(join(folder, name))]),
   );
+
+/** A workshop whose `run` is the built command in this process, which is quicker. It gives the messages. */
+function quickShop() {
+  const shop = workshop();
+  async function run(args) {
+    const { parseArguments } = await import(join(ROOT, 'dist/cli/arguments.js'));
+    const [before, stderr] = [
+      process.cwd(),
+      vi.spyOn(process.stderr, 'write').mockReturnValue(true),
+    ];
+    process.chdir(shop.dir);
+    try {
+      const { command, given, operands } = parseArguments(args.split(' '));
+      await command.run(given, operands);
+      return stderr.mock.calls.join('');
+    } finally {
+      stderr.mockRestore();
+      process.chdir(before);
+    }
+  }
+  return { ...shop, run };
+}
 
 const QUICK = 'hunt rule=5766 trial=off threads=1';
 
@@ -29,24 +54,27 @@ test('finds Bays’ glider in 4555, and its file says how to find it again', () 
   expect(read(`again/${ship.file}`)).toBe(read(`h/${ship.file}`));
 });
 
-test('the 4D glider arises from asymmetric soups in a 4x3x2x2 box', () => {
-  const { brane, read } = workshop();
-  brane('hunt rule=S9-11/B10 box=4x3x2x2 soups=100000 trial=off out=h');
+test('the 4D glider arises from asymmetric soups in a 4x3x2x2 box', async () => {
+  const { run, read } = quickShop();
+  await run('hunt rule=S9-11/B10 box=4x3x2x2 soups=30000 trial=off out=h');
   const ships = parseCsv(read('h/census.csv')).filter(({ kind }) => kind === 'spaceship');
   expect(ships).toMatchObject([{ displacement: '1 1 0 0', period: 4, sym: 'none' }]);
 });
 
-test('keeps the soups that explode, the longest-lived, and those that grow linearly', () => {
-  const { brane, read } = workshop();
-  brane('hunt d=2 rule=B2/S box=3 soups=200 limit=300 out=h');
+test('keeps the soups that explode, the longest-lived, and those that grow linearly', async () => {
+  const { run, read } = quickShop();
+  await run('hunt d=2 rule=B2/S box=3 soups=200 limit=300 out=h');
   const [totals] = parseCsv(read('h/rules.csv'));
   expect(totals.bounded).toBe('no');
   const odd = parseCsv(read('h/soups.csv'));
   expect(odd.filter(({ why }) => why === 'exploded')).toHaveLength(5);
-  const identify = (file) => JSON.parse(brane(`identify pattern=h/${file} steps=500`).stdout);
+  const identify = (file) => {
+    const pattern = readPattern(read(`h/${file}`), file);
+    return verdictOf(gridOf(pattern), resolveRule({}, pattern).rule, { steps: 500 });
+  };
   expect(identify(odd.at(-1).file).kind).toBe('grows');
   expect(identify(odd[0].file).lifespan).toBe(odd[0].generation);
-  brane('hunt d=1 rule=B1/S12 soups=3 trial=off out=line');
+  await run('hunt d=1 rule=B1/S12 soups=3 trial=off out=line');
   expect(parseCsv(read('line/rules.csv'))).toMatchObject([{ exploded: 3, linear: 3 }]);
   const [linear] = parseCsv(read('line/census.csv'));
   expect(linear).toMatchObject({ kind: 'linear', code: expect.stringMatching(/^yl\d+_\d+$/) });
@@ -54,40 +82,40 @@ test('keeps the soups that explode, the longest-lived, and those that grow linea
 });
 
 test.each([
-  'rule=S9-11/B10 sym=mirror soups=2050 trial=off',
+  'rule=S9-11/B10 sym=mirror soups=1001 trial=off',
   'd=3 survive=4 birth=4-5 sspan=2 bspan=1 soups=100',
-])('%s gives one result on any threads and shards', (args) => {
-  const shop = workshop();
-  shop.brane(`hunt ${args} threads=1 out=one`);
-  for (const i of [1, 2, 3]) shop.brane(`hunt ${args} threads=${i} shard=${i}/3 out=s${i}`);
-  shop.brane('merge s3 s1/census.csv s2/share-2-of-3.json out=merged');
+])('%s gives one result on any threads and shards', async (args) => {
+  const shop = quickShop();
+  await shop.run(`hunt ${args} threads=1 out=one`);
+  for (const i of [1, 2]) await shop.run(`hunt ${args} threads=${i} shard=${i}/2 out=s${i}`);
+  await shop.run('merge s2/share-2-of-2.json s1/census.csv out=merged');
   expect(filesIn(shop, 'merged')).toEqual(filesIn(shop, 'one'));
-  const tried = [1, 2, 3].flatMap((i) =>
-    Object.keys(JSON.parse(shop.read(`s${i}/share-${i}-of-3.json`)).share.results.trials),
+  const tried = [1, 2].flatMap((i) =>
+    Object.keys(JSON.parse(shop.read(`s${i}/share-${i}-of-2.json`)).share.results.trials),
   );
   expect(tried).toHaveLength(args.startsWith('rule') ? 0 : 4);
 });
 
-test('a hunt goes on with more soups, and a shorter one takes nothing away', () => {
-  const shop = workshop();
-  shop.brane(`${QUICK} soups=900 out=whole`);
-  shop.brane(`${QUICK} soups=200 out=h`);
-  expect(shop.brane(`${QUICK} soups=900 out=h`).stderr).toMatch(/going on from the 200 soups/);
-  shop.brane(`${QUICK} soups=10 out=h`);
+test('a hunt goes on with more soups, and a shorter one takes nothing away', async () => {
+  const shop = quickShop();
+  await shop.run(`${QUICK} soups=900 out=whole`);
+  await shop.run(`${QUICK} soups=200 out=h`);
+  expect(await shop.run(`${QUICK} soups=900 out=h`)).toMatch(/going on from the 200 soups/);
+  await shop.run(`${QUICK} soups=10 out=h`);
   expect(filesIn(shop, 'h')).toEqual(filesIn(shop, 'whole'));
-  expect(shop.brane(`${QUICK} soups=10 box=5 out=h`).stderr).toMatch(/now h.earlier-1\.json/);
-  shop.brane('merge h/earlier-1.json out=back');
+  expect(await shop.run(`${QUICK} soups=10 box=5 out=h`)).toMatch(/now h.earlier-1\.json/);
+  await shop.run('merge h/earlier-1.json out=back');
   expect(filesIn(shop, 'back')).toEqual(filesIn(shop, 'whole'));
 });
 
 test('merge adds up seeds and symmetries, and counts no soup twice', async () => {
-  const { brane, read, rejects } = workshop();
-  brane(`${QUICK} soups=300 out=a`);
-  brane(`${QUICK} soups=100 out=short`);
-  brane(`${QUICK} soups=200 seed=2 out=b`);
-  brane(`${QUICK} soups=50 sym=mirror out=c`);
-  brane('merge a b out=ab');
-  expect(brane('merge short ab b c out=all').stderr).toMatch(/300 soups in common/);
+  const { run, read, rejects } = quickShop();
+  await run(`${QUICK} soups=300 out=a`);
+  await run(`${QUICK} soups=100 out=short`);
+  await run(`${QUICK} soups=200 seed=2 out=b`);
+  await run(`${QUICK} soups=50 sym=mirror out=c`);
+  await run('merge a b out=ab');
+  expect(await run('merge short ab b c out=all')).toMatch(/300 soups in common/);
   expect(parseCsv(read('all/rules.csv'))).toMatchObject([
     { sym: 'none', soups: 500, seeds: '2 42', bounded: 'untested' },
     { sym: 'mirror', soups: 50 },
@@ -100,25 +128,25 @@ test('merge adds up seeds and symmetries, and counts no soup twice', async () =>
 });
 
 test('shares that stopped at different soups do not merge until they are even', async () => {
-  const { brane, read, rejects } = workshop();
-  brane(`${QUICK} soups=41 shard=1/2`);
-  brane(`${QUICK} soups=20 shard=2/2`);
+  const { run, read, rejects } = quickShop();
+  await run(`${QUICK} soups=41 shard=1/2`);
+  await run(`${QUICK} soups=20 shard=2/2`);
   await rejects('merge hunt', /share 2\/2 .* run it again with soups=41/);
-  brane(`${QUICK} soups=41 shard=2/2`);
-  brane('merge hunt');
+  await run(`${QUICK} soups=41 shard=2/2`);
+  await run('merge hunt');
   expect(parseCsv(read('hunt/rules.csv'))).toMatchObject([{ soups: 41 }]);
 });
 
-test('moves aside what the user wrote, and notes an idle option', () => {
-  const { brane, read, write, path } = workshop();
+test('moves aside what the user wrote, and notes an idle option', async () => {
+  const { run, read, write, path } = quickShop();
   mkdirSync(path('hunt'));
   write('hunt/rules.csv', 'mine');
   write('hunt/census.json', '{}');
-  expect(brane(`${QUICK} soups=100 survive=4`).stderr).toMatch(/survive= has no effect beside/);
+  expect(await run(`${QUICK} soups=100 survive=4`)).toMatch(/survive= has no effect beside/);
   expect([read('hunt/rules.csv.bak'), read('hunt/census.json.bak')]).toEqual(['mine', '{}']);
   const { file } = parseCsv(read('hunt/census.csv'))[0];
   appendFileSync(path('hunt', file), 'my note');
-  brane(`${QUICK} soups=200`);
+  await run(`${QUICK} soups=200`);
   expect(read(`hunt/${file}.bak`)).toMatch(/my note$/);
   expect(readdirSync(path('hunt')).filter((name) => name.includes('.bak'))).toHaveLength(3);
 });

@@ -53,6 +53,7 @@ test.each([500, 4000, 12_000])('a methuselah that is stopped at %i does not grow
 test.each([
   ['a puffer', '6bo$4bob2o$4bobo$4bo$2bo$obo!', 'B3/S23', { kind: 'grows', growth: 'linear' }],
   ['a late cycle', '3o$bo!', 'B3/S23', { kind: 'oscillator', period: 2, generation: 9 }],
+  ['two far blocks', '2o99999999b2o$2o99999999b2o!', 'B3/S23', { kind: 'still', code: null }],
   ['a ship with decay', '2A$2B!', 'B2/S/3', { kind: 'spaceship', code: 'xq1_03_3' }],
   ['the last of the decay', 'A!', 'B2/S/5', { kind: 'dies', generation: 4 }],
 ])('%s', (_, rle, rule, verdict) => {
