@@ -1,4 +1,6 @@
 /** Chooses how well to draw a picture that is on the move. */
+import { toRgba } from '../raster/image.js';
+import { Backdrop } from '../render/lit/backdrop.js';
 import { layoutFor } from '../render/layout.js';
 import type { FrameSpec, RenderSettings } from '../render/renderer.js';
 import type { Request } from './messages.js';
@@ -35,6 +37,14 @@ export class Drafts {
     const failed = before.length === TRIALS && Math.min(milliseconds, ...before) > budget;
     return failed && this.skipped === 0;
   }
+}
+
+/** The pool of light that a lit picture stands in. It is smooth, so a small one will do. */
+export function backdropOf(settings: RenderSettings): ImageData {
+  const [width, height] = [48, 48];
+  const hasPool = layoutFor(settings).panels[0].axes.length > 2 && !settings.transparent;
+  const { bytes: rgb } = new Backdrop(width, height, settings.scheme, hasPool);
+  return new ImageData(new Uint8ClampedArray(toRgba({ width, height, rgb }).buffer), width);
 }
 
 function formsOf(frame: FrameSpec, density: number): [Quality, FrameSpec][] {

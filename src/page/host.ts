@@ -6,7 +6,9 @@ import { isCode, patternOfCode } from '../hunt/code-pattern.js';
 import { nearest } from '../options/option.js';
 import { MAX_FILE_BYTES, type Pattern } from '../patterns/pattern.js';
 import { readPattern } from '../patterns/read.js';
+import type { IndexedImage } from '../raster/draw.js';
 import { toRgba } from '../raster/image.js';
+import { INK } from '../raster/inks.js';
 import { rendererFor } from '../render/choose.js';
 import type { Animation } from '../run/animation.js';
 import type { RunConfig } from '../run/config.js';
@@ -46,9 +48,21 @@ export class PageHost implements Host {
     let index = 0;
     for await (const spec of frames) {
       const picture = (await rendererFor(spec.settings)).render(spec);
-      yield { index: index++, length, encoded: { rgba: toRgba(picture.image()) } };
+      const { indexed } = picture;
+      const rgba = spec.settings.draft && indexed ? cutOut(indexed) : toRgba(picture.image());
+      yield { index: index++, length, encoded: { rgba } };
     }
   }
+}
+
+/** A draft with a clear background, for the lit picture's to show through. */
+function cutOut({ pixels, palette }: IndexedImage): Uint8Array {
+  const colours = toRgba({ width: palette.length / 3, height: 1, rgb: palette });
+  const words = new Uint32Array(colours.buffer);
+  words[INK.background] = 0;
+  const rgba = new Uint32Array(pixels.length);
+  for (let i = 0; i < rgba.length; i++) rgba[i] = words[pixels[i]];
+  return new Uint8Array(rgba.buffer);
 }
 
 function builtIn(name: string): Pattern {

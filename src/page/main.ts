@@ -28,7 +28,7 @@ const stage = new Stage();
 const player: Player = new Player(
   {
     measure: () => stage.measure(),
-    show: (image, status) => stage.show(image, status),
+    show: (answer) => stage.show(answer),
     complain,
     update() {
       const { status, scene } = player;
@@ -132,11 +132,9 @@ onChoice('file', (_, field) => {
   field.value = '';
 });
 onChoice('more', (words, field) => {
-  const options = changed(
-    /^\s*brane\b/.test(words) ? {} : player.scene.options,
-    wordsToOptions(words),
-  );
-  player.setOptions(options);
+  const given = wordsToOptions(words);
+  if (/^\s*brane\b/.test(words)) openScene(changed({}, given), player.scene.file);
+  else player.setOptions(changed(player.scene.options, given));
   field.value = '';
 });
 onCopy('copy-command', () => player.status?.command ?? '');
@@ -153,6 +151,9 @@ byId('save-pattern').onclick = () =>
   );
 
 addEventListener('change', () => complain(''), true);
+addEventListener('pointerdown', ({ target }) => {
+  if (!byId('error').contains(target as Node)) complain('');
+});
 addEventListener('hashchange', followLink);
 addEventListener('dragover', (event) => {
   event.preventDefault();

@@ -40,13 +40,15 @@ export interface Request extends Scene {
   readonly wantsPattern: boolean;
 }
 
-export type Reply =
-  | { readonly error: string }
-  | {
-      readonly image: ImageData;
-      readonly status: Status;
-      readonly pattern?: string;
-    };
+export type Reply = Answer | { readonly error: string };
+
+export interface Answer {
+  readonly image: ImageData;
+  /** What shows through a flat draft: the lit picture's background, to be stretched. */
+  readonly backdrop?: ImageData;
+  readonly status: Status;
+  readonly pattern?: string;
+}
 
 export interface Status {
   readonly generation: number;

@@ -1,7 +1,7 @@
 /** The page's state and its clock. It asks the worker for one picture at a time, and always for the newest. */
 import { modulo } from '../engine/shape.js';
 import { Engine } from './engine.js';
-import type { OptionTexts, Reply, Request, Scene, Status } from './messages.js';
+import type { Answer, OptionTexts, Reply, Request, Scene, Status } from './messages.js';
 import { PAGE_DEFAULTS, changed, isSameWorld } from './scenes.js';
 
 /** What a picture may take to draw while it is dragged, and while it turns by itself. */
@@ -15,13 +15,11 @@ const DEGREES_A_SECOND = 18;
 
 export interface Display {
   measure(): Pick<Request, 'size' | 'density'>;
-  show(image: ImageData, status: Status): void;
+  show(answer: Answer): void;
   /** The player has started, stopped or been asked for something. */
   update(): void;
   complain(message: string): void;
 }
-
-export type Answer = Exclude<Reply, { error: string }>;
 
 export const isOn = (text = ''): boolean => /^(on|true|yes)$/i.test(text);
 
@@ -191,8 +189,12 @@ export class Player {
       this.isPlaying = false;
       this.display.complain(status.failure);
     }
-    this.display.show(reply.image, status);
-    if (!isCurrent || this.scene.generation !== status.generation) return this.ask();
+    this.display.show(reply);
+    const hasArrived = this.scene.generation === status.generation;
+    // Time goes on during a drag.
+    if (!isCurrent && hasArrived && this.isPlaying && isSameWorld(request.options, scene.options))
+      this.advance();
+    if (!isCurrent || !hasArrived) return this.ask();
     if (saving && isThere) {
       this.saving = undefined;
       saving.then(reply);
@@ -214,17 +216,20 @@ export class Player {
     else this.display.update();
   }
 
-  /** Moves on by the time that has passed, or waits for a generation to be due. */
   private tick(): void {
+    if (this.advance()) return this.ask();
+    const wait = this.clock.stepped + 1000 / this.rate - performance.now();
+    this.timer = setTimeout(() => this.tick(), wait);
+  }
+
+  /** Moves the scene on by the time that has passed, and says whether that changed it. */
+  private advance(): boolean {
     const { clock, rate, scene } = this;
-    const { generation, last, loops, settled } = this.status as Status;
+    const { generation, last, loops, settled, hidden } = this.status as Status;
     const now = performance.now();
     // A late step is made up for, but only within a tenth of a second.
     const due = Math.min(Math.floor(((now - clock.stepped) * rate) / 1000), Math.ceil(rate / 10));
-    if (due === 0 && !this.spins) {
-      this.timer = setTimeout(() => this.tick(), clock.stepped + 1000 / rate - now);
-      return;
-    }
+    if (due === 0 && !this.spins) return false;
     if (due > 0) clock.stepped = Math.max(clock.stepped + (1000 * due) / rate, now - 500 / rate);
     const angle = (DEGREES_A_SECOND * Math.min(250, now - clock.spun)) / 1000;
     clock.spun = now;
@@ -232,19 +237,18 @@ export class Player {
     if (isOn(options.turn)) this.spun = (this.spun + angle) % 360;
     if (isOn(options.orbit))
       options.yaw = modulo(Number(options.yaw ?? settled.yaw) + angle, 360).toFixed(1);
-    this.scene = { ...scene, options };
-    if (isOn(options.sweep)) return this.sweep(due);
-    if (loops && generation === last && due > 0) return this.restart();
     const end = last !== undefined && generation < last ? last : Infinity;
-    this.scene = { ...this.scene, generation: Math.min(end, generation + due) };
-    if (this.scene.generation === end && !loops) this.isPlaying = false;
-    this.ask();
+    let next: number | undefined = Math.min(end, generation + due);
+    if (isOn(options.sweep)) [options.slice, next] = [swept(hidden, due), generation];
+    else if (loops && generation === last && due > 0) next = undefined;
+    else if (!loops && next === end) this.isPlaying = false;
+    this.scene = { ...scene, options, generation: next };
+    return true;
   }
+}
 
-  private sweep(by: number): void {
-    const [first, ...others] = (this.status as Status).hidden;
-    const at = first.least + modulo(first.at + by - first.least, first.most - first.least + 1);
-    const slice = [at, ...others.map((axis) => axis.at)].join(',');
-    this.setOptions({ ...this.scene.options, slice });
-  }
+/** The text of `slice=`, some layers farther along the first hidden axis. */
+function swept([{ at, least, most }, ...others]: Status['hidden'], by: number): string {
+  const moved = least + modulo(at + by - least, most - least + 1);
+  return [moved, ...others.map((axis) => axis.at)].join(',');
 }

@@ -29,6 +29,7 @@ const OUTDATES: Readonly<Record<string, readonly string[]>> = {
   k: OF_SLICE,
   n: ['slice', 'at', 'wc'],
   edges: ['slice', 'zoom'],
+  palette: ['bg'],
 };
 
 /** Options from words such as `rule=life n=64`. */

@@ -12,7 +12,7 @@ import type { Encoding, Frame, Output } from '../run/output.js';
 import { loadConfig } from '../run/pipeline.js';
 import { settingsOf } from '../run/settings.js';
 import type { Simulation } from '../run/simulation.js';
-import { Drafts } from './drafts.js';
+import { Drafts, backdropOf } from './drafts.js';
 import type { PageHost } from './host.js';
 import type { Reply, Request, Toggle } from './messages.js';
 import { statusOf } from './status.js';
@@ -117,6 +117,7 @@ export class Session implements Output {
     const { buffer } = this.pixels as Uint8Array<ArrayBuffer>;
     this.port.reply({
       image: new ImageData(new Uint8ClampedArray(buffer), shown.settings.width),
+      backdrop: quality === 'flat' ? backdropOf(frame.settings) : undefined,
       pattern: request.wantsPattern && isThere ? this.pattern(frame) : undefined,
       status: {
         ...statusOf(simulation, options, frame, live.fittedFrom),

@@ -4,7 +4,7 @@ import { luminance } from '../raster/colour.js';
 import { unitCamera } from '../render/camera.js';
 import { pointIn } from '../slice/view.js';
 import { byId, cssColour, make, rebuild } from './dom.js';
-import type { PanelStatus, Request, Status } from './messages.js';
+import type { Answer, PanelStatus, Request, Status } from './messages.js';
 
 /** A dense screen gets no more pixels than this, as the time to light a picture grows with them. */
 const MAX_PIXELS = 2.4e6;
@@ -26,14 +26,14 @@ export class Stage {
     return { size: [across, down], density };
   }
 
-  show(image: ImageData, status: Status): void {
+  show({ image, backdrop, status }: Answer): void {
     const { canvas, frame } = this;
     const grid = (each?: Status): string => String([each?.settled.n, each?.view.axes]);
     if (grid(status) !== grid(this.status)) this.cursor = [];
     this.status = status;
-    if (canvas.width !== image.width || canvas.height !== image.height)
-      [canvas.width, canvas.height] = [image.width, image.height];
-    canvas.getContext('2d')?.putImageData(image, 0, 0);
+    put(image, canvas);
+    if (backdrop) put(backdrop, byId('backdrop'));
+    byId('backdrop').hidden = !backdrop;
     canvas.dataset.quality = status.isDraft ? 'draft' : 'full';
     frame.style.background = cssColour(status.background);
     frame.classList.toggle('paper', luminance(status.background) > 0.5);
@@ -109,4 +109,10 @@ export class Stage {
       label.textContent = axisName(axes[i]);
     });
   }
+}
+
+function put(image: ImageData, canvas: HTMLCanvasElement): void {
+  if (canvas.width !== image.width || canvas.height !== image.height)
+    [canvas.width, canvas.height] = [image.width, image.height];
+  canvas.getContext('2d')?.putImageData(image, 0, 0);
 }

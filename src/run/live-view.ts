@@ -11,7 +11,7 @@ import { mixBalls, type Ball } from './follow.js';
 import { labelOf, settingsOf, zoomOf } from './settings.js';
 import type { Simulation } from './simulation.js';
 import { SliceHistory } from './slice-history.js';
-import { Survey } from './survey.js';
+import { Survey, type Coverage } from './survey.js';
 
 /** The share of its way to the cells that a following camera goes in one generation. */
 const EASE = 0.2;
@@ -26,6 +26,27 @@ export function liveZoom(config: RunConfig, options: RunOptions): 'fit' | 'follo
 
 type Shot = Pick<FrameSpec, 'settings' | 'view' | 'focus'>;
 
+/** What the camera keeps, for as long as the same cells are its subject. */
+interface Camera {
+  readonly key: string;
+  readonly survey: Survey;
+  /** The fit of the present cells, and the view that it took in. */
+  fit?: { readonly view: string; readonly coverage: Coverage };
+  window?: Box;
+  /** Where a following camera last was, and at what age. */
+  ball?: Ball;
+  age?: number;
+}
+
+/** What the slices remember, since the age `from`. */
+interface Past {
+  readonly key: string;
+  readonly history: SliceHistory;
+  readonly from: number;
+  /** The slices of the present cells, and the view that they were taken with. */
+  taken?: { readonly view: string; readonly slices: Slice[] };
+}
+
 export class LiveView {
   /** The age from which `zoom=fit` has taken in every generation. */
   fittedFrom = 0;
@@ -33,9 +54,8 @@ export class LiveView {
   /** As the options have it, before any framing. */
   private plain!: Shot;
   private framed?: Shot;
-  /** What the camera keeps, for as long as the same cells are its subject. */
-  private camera?: { key: string; survey: Survey; window?: Box; ball?: Ball; age?: number };
-  private past?: { key: string; history: SliceHistory; from: number; slices?: Slice[] };
+  private camera?: Camera;
+  private past?: Past;
 
   constructor(private readonly simulation: Simulation) {}
 
@@ -49,15 +69,15 @@ export class LiveView {
       settings: adapt(settingsOf(config, options)),
       view: { ...view, turn: degrees === undefined ? undefined : { pivot, degrees } },
     };
-    const state = (shot?: Shot, each?: RunOptions): string => JSON.stringify([shot, each?.zoom]);
-    if (state(plain, options) !== state(this.plain, this.options)) this.changed();
+    this.framed = undefined;
     [this.options, this.plain] = [options, plain];
   }
 
   /** Call after an edit. */
   changed(): void {
     this.framed = undefined;
-    if (this.past) this.past.slices = undefined;
+    if (this.past) this.past.taken = undefined;
+    if (this.camera) this.camera.fit = undefined;
   }
 
   /** Call at the start, and after each restart. */
@@ -92,7 +112,7 @@ export class LiveView {
 
   frame(): FrameSpec {
     const { config, generation } = this.simulation;
-    const slices = this.past?.slices ?? this.take(true);
+    const slices = this.take(true);
     const shot = this.shot();
     const moving = shot.view.turn || this.options.sweep ? shot.view : undefined;
     const label = labelOf(config, generation, moving);
@@ -111,10 +131,13 @@ export class LiveView {
   private take(again: boolean): Slice[] {
     const shot = this.shot();
     const past = this.pastFor(shot);
-    return (past.slices = past.history.take(shot.view, again));
+    const view = JSON.stringify(shot.view);
+    if (past.taken?.view !== view)
+      past.taken = { view, slices: past.history.take(shot.view, again) };
+    return past.taken.slices;
   }
 
-  private pastFor({ settings, view }: Shot): NonNullable<LiveView['past']> {
+  private pastFor({ settings, view }: Shot): Past {
     const { mode, light, coarse, cut } = settings;
     const panels = layoutFor(settings).panels.map((panel) => ({ ...panel, area: 0, title: 0 }));
     const layer = hiddenAxes(view).map((axis) => view.at[axis]);
@@ -134,7 +157,7 @@ export class LiveView {
     return (this.framed = within({ settings, view }, view.turn && turnWindow(world, view)));
   }
 
-  private cameraFor(): NonNullable<LiveView['camera']> {
+  private cameraFor(): Camera {
     const { settings, view } = this.plain;
     const key = JSON.stringify([this.zoom, view.axes, settings.shows, settings.cage, !view.turn]);
     if (this.camera?.key === key) return this.camera;
@@ -153,8 +176,11 @@ export class LiveView {
   private fitted(): Shot {
     const { settings, view } = this.plain;
     const camera = this.cameraFor();
-    camera.survey.add(view);
-    const coverage = camera.survey.conclude();
+    if (camera.fit?.view !== JSON.stringify(view)) {
+      camera.survey.add(view);
+      camera.fit = { view: JSON.stringify(view), coverage: camera.survey.conclude() };
+    }
+    const { coverage } = camera.fit;
     const { hull } = coverage.settings;
     const needed = coverage.viewAt(0, view).window as Box;
     // A window of another size starts the ages and trails anew, so one that has them grows seldom.

@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { optionsFrom } from '../../src/options/from-values.js';
+import { Drafts } from '../../src/page/drafts.js';
+import { configOf } from '../../src/run/config.js';
+import { LiveView } from '../../src/run/live-view.js';
+import { Simulation } from '../../src/run/simulation.js';
+
+const REST = { budget: Infinity, density: 1, isDragged: false };
+const DRAG = { ...REST, budget: 35, isDragged: true };
+const PLAY = { ...REST, budget: 100 };
+
+/** Gives a function that draws a frame, in made-up time, and says how it was shown. */
+function drawer(values) {
+  const options = optionsFrom({ n: 8, light: 'soft', lens: 0, ...values });
+  const live = new LiveView(new Simulation(configOf(options, undefined, 1e9)));
+  live.aim(options);
+  const [frame, drafts] = [live.frame(), new Drafts()];
+  return (request, litTime) => {
+    const [quality] = drafts.choose(frame, request);
+    const failed = drafts.took(
+      quality,
+      { full: litTime, half: litTime / 4, flat: 5 }[quality],
+      request,
+    );
+    return failed ? drafts.choose(frame, request)[0] : quality;
+  };
+}
+
+test.each([
+  [{}, 200, 'flat'],
+  [{}, 20, 'full'],
+  [{ lens: 26 }, 200, 'half'],
+  [{ turn: 30 }, 200, 'half'],
+  [{ light: 'flat' }, 200, 'full'],
+])('with %j and light that takes %i ms, a drag is %s and rest is full', (values, time, quality) => {
+  const draw = drawer(values);
+  expect([draw(REST, time), draw(DRAG, time), draw(REST, time)]).toEqual(['full', quality, 'full']);
+});
+
+test('a run stays flat, with no flicker, until light can keep up again', () => {
+  const draw = drawer({});
+  const play = (length, time) => Array.from({ length }, () => draw(PLAY, time));
+  expect(play(3, 300)).toEqual(['full', 'full', 'full']);
+  expect(new Set(play(60, 300))).toEqual(new Set(['flat']));
+  expect(play(30, 50).slice(-5)).toEqual(Array(5).fill('full'));
+});
