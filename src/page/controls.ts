@@ -144,7 +144,7 @@ function fillChoices(): void {
   const most = Math.max(...PATTERN_LIST.map(({ d }) => d));
   for (const d of range(most + 1)) {
     const patterns = PATTERN_LIST.filter((each) => each.d === d);
-    const options = patterns.map(({ name, title }) => option(name, title));
+    const options = patterns.map(({ name, title }) => option(name, `${name}: ${title}`));
     if (options.length > 0) byId('ship').append(make('optgroup', { label: `${d}D` }, ...options));
   }
   for (const [name, { background, ramp }] of Object.entries(SCHEMES)) {

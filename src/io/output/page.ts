@@ -6,8 +6,6 @@ import { pageOptions, withStart, type Start } from '../../page/start.js';
 import type { RunConfig } from '../../run/config.js';
 import { Target, packagePath } from '../files.js';
 
-export { PAGE_IGNORES } from '../../page/start.js';
-
 export const VIEWER = packagePath('dist', 'page', 'viewer.html');
 
 /** Checks that the page can be written, and gives the function that writes it. It needs no frames. */
