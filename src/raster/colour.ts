@@ -107,7 +107,25 @@ export const SCHEMES = {
     'ece8e1',
     '2452c4 8fb4f0 ffffff d9a441',
     'e6288c a832c4 f582c0',
-    'e0a030 14287a 2f5fd6 9dbdf5 ffffff ffffff',
+    '0a1550 14287a 2450d0 7fa8f5 ffffff ffffff',
+  ),
+  jade: scheme(
+    '06110e',
+    '12a878 b8e86a fff4c8 4f8fa8',
+    MAGENTAS,
+    'fff6c0 e0f060 4fd070 0a9878 0b6a68 f0c860',
+  ),
+  glacier: scheme(
+    '070c1c',
+    '2f6df0 5fd8f5 ffffff 9a8cff',
+    MAGENTAS,
+    'b060ff 4030e0 1878f8 38ccf8 d0f6ff ffffff',
+  ),
+  sorbet: scheme(
+    'fbe9dc',
+    'ff7a45 ffc93c 20b8a8 ffffff',
+    'e6288c a832c4 f582c0',
+    '7a1560 e8205a ff6a3c ffb830 fff0b0 ffffff',
   ),
 };
 

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
+import { GifReader } from 'omggif';
 import { expect, test } from 'vitest';
 import { render } from '../../dist/index.js';
 import { withPreset } from '../../dist/io/host.js';
@@ -47,6 +48,17 @@ test('a long, awkward value comes back from a GIF that is written without ffmpeg
   write(pattern, 'bo$2bo$3o!');
   brane([`pattern=${pattern}`, 'steps=2', 'px=32', 'out=a.gif'], { env: { FFMPEG_PATH: 'none' } });
   expect((await settled({ preset: path('a.gif') })).pattern).toBe(pattern);
+});
+
+test('a lit GIF without ffmpeg leaves out what has not changed, and shows the same', () => {
+  const { brane, bytes } = workshop();
+  const framesOf = (name, env) => {
+    brane(`n=8 steps=3 px=48 light=soft out=${name}`, { env });
+    const [gif, rgba] = [new GifReader(bytes(name)), Buffer.alloc(4 * 48 * 48)];
+    expect(gif.frameInfo(1).transparent_index).toBe(255);
+    return [0, 1, 2, 3].map((i) => (gif.decodeAndBlitFrameRGBA(i, rgba), rgba.toString('hex')));
+  };
+  expect(framesOf('a.gif', { FFMPEG_PATH: 'none' })).toEqual(framesOf('b.gif', {}));
 });
 
 test('a file cannot name a place to write to, or stdin', async () => {

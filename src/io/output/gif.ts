@@ -7,10 +7,13 @@ import type { Target } from '../files.js';
 import { stampGif } from '../stamps.js';
 import { type FileOutput, type VideoFormat } from './file-output.js';
 
+/** The entry that a lit picture's palette leaves free, and the disposal that keeps a frame in place. */
+const [UNCHANGED, KEEP] = [255, 1];
+
 /** Writes a GIF without ffmpeg, a frame at a time. */
 export function openGif(
   target: Target,
-  { width, height, fps, shifting, stamp }: VideoFormat,
+  { width, height, fps, shifting, light, stamp }: VideoFormat,
 ): FileOutput {
   const draft = target.draft();
   const encoder = gifenc.GIFEncoder({ auto: false });
@@ -18,6 +21,14 @@ export function openGif(
     draft.append(encoder.bytesView());
     encoder.reset();
   };
+  let before: Uint8Array | undefined;
+  /** Marking what has not changed shrinks a dithered backdrop, and would swell flat noise. */
+  const changesIn = (pixels: Uint8Array): Uint8Array => {
+    const last = before;
+    before = pixels.slice();
+    return last ? pixels.map((index, i) => (index === last[i] ? UNCHANGED : index)) : pixels;
+  };
+  const marking = { transparent: true, transparentIndex: UNCHANGED, dispose: KEEP };
   encoder.writeHeader();
   return {
     encoding: 'indexed',
@@ -29,7 +40,9 @@ export function openGif(
           : undefined;
       // Delays are whole centiseconds, so the rounding is carried from frame to frame.
       const delay = 10 * (Math.round((100 * (index + 1)) / fps) - Math.round((100 * index) / fps));
-      encoder.writeFrame(bytes.subarray(0, width * height), width, height, {
+      const pixels = bytes.subarray(0, width * height);
+      encoder.writeFrame(light === 'soft' ? changesIn(pixels) : pixels, width, height, {
+        ...(light === 'soft' && marking),
         palette,
         delay,
         first: index === 0,

@@ -115,10 +115,10 @@ async function openerFor(
   ]);
   if (format !== 'gif') {
     const codec = (format === 'mp4' ? codecs.mp4Codec : codecs.webpCodec)(path, video);
-    return () => openFfmpeg(codec, target());
+    return () => deferred(codec.encoding, target(), (file) => openFfmpeg(codec, file));
   }
-  return async () => {
-    const [program, file] = [codecs.findFfmpeg(), target()];
+  const openGif = async (file: Target): Promise<FileOutput> => {
+    const program = codecs.findFfmpeg();
     const capped = { ...video, fps: Math.min(video.fps, MAX_GIF_FPS) };
     const gif = program
       ? await openFfmpeg(codecs.gifCodec(program, capped), file)
@@ -126,6 +126,32 @@ async function openerFor(
     return video.light === 'soft'
       ? (await import('./quantised.js')).quantised(gif, file, video, reporter)
       : gif;
+  };
+  return () => deferred(video.light === 'soft' ? 'rgb' : 'indexed', target(), openGif);
+}
+
+/** Opens a file at its first frame. Until then there is nothing to clean up, so Ctrl-C acts at once. */
+function deferred(
+  encoding: Encoding,
+  target: Target,
+  open: (target: Target) => Promise<FileOutput>,
+): FileOutput {
+  let opening: Promise<FileOutput> | undefined;
+  let [file, isAborted]: [FileOutput | undefined, boolean] = [undefined, false];
+  const opened = (): Promise<FileOutput> =>
+    (opening ??= open(target).then((made) => {
+      if (!isAborted) return (file = made);
+      made.abort();
+      throw new Error(`${target.name} was given up`);
+    }));
+  return {
+    encoding,
+    write: async (...frame) => (await opened()).write(...frame),
+    finish: async (length) => (await opened()).finish(length),
+    abort() {
+      isAborted = true;
+      file?.abort();
+    },
   };
 }
 
