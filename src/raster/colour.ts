@@ -125,7 +125,7 @@ export const SCHEMES = {
     'fbe9dc',
     'ff7a45 ffc93c 20b8a8 ffffff',
     'e6288c a832c4 f582c0',
-    '7a1560 e8205a ff6a3c ffb830 fff0b0 ffffff',
+    'ffb060 ff8a38 ff5440 f02870 a8188c 4a1a90',
   ),
 };
 
