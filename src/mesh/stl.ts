@@ -17,13 +17,22 @@ export function writeStl(model: Model): Uint8Array {
   let at = HEADER;
   faces.forEach((cell, side) => {
     for (const triangle of trianglesOf(model, cell, side)) {
-      [side.normal, ...triangle.map((corner) => pointIn(model, cell, corner))].forEach((point, i) =>
+      const points = triangle.map((corner) => pointIn(model, cell, corner).map(Math.fround));
+      [normalOf(points) ?? side.normal, ...points].forEach((point, i) =>
         point.forEach((x, axis) => view.setFloat32(at + 12 * i + 4 * axis, x, true)),
       );
       at += TRIANGLE;
     }
   });
   return bytes;
+}
+
+/** A sliver of a turned slice may be too thin to have one. */
+function normalOf([a, ...others]: readonly number[][]): number[] | undefined {
+  const [u, v] = others.map((point) => point.map((x, axis) => x - a[axis]));
+  const cross = [1, 2, 0].map((i) => u[i] * v[(i + 1) % 3] - u[(i + 1) % 3] * v[i]);
+  const length = Math.hypot(...cross);
+  return length > 0 ? cross.map((x) => x / length) : undefined;
 }
 
 /**

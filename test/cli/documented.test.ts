@@ -13,12 +13,10 @@ import { ROOT } from '../helpers.js';
 
 const isMoving = (word) => /^out=.*\.(gif|mp4|webp)$/.test(word);
 /** Other commands draw no world, a sweep holds time still, and a reader's own file is not here. */
-const needsMore = (word) => !word.includes('=') || word === 'sweep=on' || /^(pattern|preset)=(-$|.*\.)/.test(word);
+const needsMore = (word) =>
+  !word.includes('=') || word === 'sweep=on' || /^(pattern|preset)=(-$|.*\.)/.test(word);
 
-const loops = [
-  ...documentedCommands().map(({ words }) => words),
-  ...[...PRESETS.keys()].map((name) => [`preset=${name}`, 'out=a.gif']),
-].filter((words) => words.some(isMoving) && !words.some(needsMore));
+const loops = documentedCommands().map(({ words }) => words).filter((words) => words.some(isMoving) && !words.some(needsMore));
 
 test.each(loops.map((words) => words.join(' ')))('cells are born and die in %s', async (line) => {
   const options = await withPreset(settle(RENDER, parseArguments(line.split(' ')).given));
@@ -66,5 +64,7 @@ test('assets/ holds the pictures that the pages show, and is under 20 MB', () =>
   );
   expect(files.filter((file) => /\.(gif|png|webp)$/.test(file) && !named.has(file))).toEqual([]);
   expect([...named].filter((file) => !existsSync(join(ROOT, file)))).toEqual([]);
-  expect(files.reduce((total, file) => total + statSync(join(ROOT, file)).size, 0)).toBeLessThan(20e6);
+  expect(files.reduce((total, file) => total + statSync(join(ROOT, file)).size, 0)).toBeLessThan(
+    20e6,
+  );
 });

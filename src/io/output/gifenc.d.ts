@@ -5,7 +5,15 @@ declare module 'gifenc' {
       indices: Uint8Array,
       width: number,
       height: number,
-      options: { palette?: number[][]; first: boolean; delay: number; repeat: number; transparent?: boolean; transparentIndex?: number; dispose?: number },
+      options: {
+        palette?: number[][];
+        first: boolean;
+        delay: number;
+        repeat: number;
+        transparent?: boolean;
+        transparentIndex?: number;
+        dispose?: number;
+      },
     ): void;
     finish(): void;
     bytesView(): Uint8Array;
