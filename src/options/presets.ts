@@ -61,9 +61,9 @@ export const PRESETS: ReadonlyMap<string, Preset> = new Map([
   ),
   scene(
     'wildfire',
-    'a spiral of flame in a thin 4D slab',
+    'rings of flame spread through a thin 4D slab',
     'rule=S8-10/B10-13/C10 d=4 n=112x112x6x6 init=ball radius=9 dens=0.25 seed=1 warmup=52 steps=18',
-    'color=state palette=ember pitch=52 lens=50 loop=blend seconds=5',
+    'color=state palette=ember pitch=62 lens=40 loop=blend seconds=5',
   ),
   scene(
     'mandala',
@@ -80,8 +80,8 @@ export const PRESETS: ReadonlyMap<string, Preset> = new Map([
   scene(
     'manifold',
     'six pipes push out of a 5D knot',
-    'rule=S43-56/B29-43/C9 d=5 n=28 init=ball radius=4 dens=0.35 seed=4 sym=full warmup=8 steps=8',
-    'color=radius palette=paper yaw=52 pitch=28 lens=45 loop=bounce seconds=5',
+    'rule=S43-56/B29-43/C9 d=5 n=28 init=ball radius=4 dens=0.35 seed=4 sym=full warmup=10 steps=6',
+    'color=radius palette=fff2c0,ffa030,e83c28,584868,8890b0,e8ecf8 yaw=52 pitch=28 lens=45 loop=bounce seconds=5',
   ),
   scene(
     'spire',
@@ -92,7 +92,7 @@ export const PRESETS: ReadonlyMap<string, Preset> = new Map([
   scene(
     'delft',
     'a block of 3D noise wears down to a carving',
-    'rule=clouds n=80 edges=dead dens=0.51 seed=5 sym=full warmup=10 steps=30',
+    'rule=clouds n=80 edges=dead dens=0.51 seed=5 sym=full warmup=10 steps=19',
     'color=radius palette=porcelain zoom=fit loop=bounce seconds=8',
   ),
   scene(
