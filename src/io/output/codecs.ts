@@ -96,7 +96,7 @@ export function mp4Codec(
 
 export function webpCodec(
   path: string,
-  { width, height, fps, stamp, quality = DEFAULT_QUALITY }: VideoFormat,
+  { width, height, fps, stamp, transparent, quality = DEFAULT_QUALITY }: VideoFormat,
 ): Codec {
   const loss =
     quality === 100 ? '-lossless 1 -quality 30' : `-quality ${Math.round(10 * Math.sqrt(quality))}`;
