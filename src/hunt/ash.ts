@@ -1,7 +1,8 @@
 /** Tells when a pattern has become ash: still lifes, oscillators, and ships that will hit nothing. */
+import { filled, type Box } from '../engine/shape.js';
 import { REACH, gridAt, mayMeet, sameVelocity, type CycleMemo, type Placed } from './cycle.js';
 import { clusters } from './separate.js';
-import { cellCount, partition, union, type SparseGrid } from './sparse-grid.js';
+import { boxOf, partition, union, type SparseGrid } from './sparse-grid.js';
 
 /** The parts of one oscillator may be out of each other's reach for a while, so wider ones are tried. */
 const REACHES = [REACH, 4, 8, Infinity];
@@ -64,7 +65,8 @@ function anyCollide(cycles: readonly Placed[], generation: number): boolean {
 
 /**
  * Takes out the ships that are at least `gap` empty layers ahead of all that is still active, are
- * heading away, and are on course to meet no other ship. It adds them to `escaped`.
+ * heading away, and are on course to meet no other ship. It adds them to `escaped`. It looks only
+ * on the sides where the grid has passed the box `before`.
  */
 export function withoutEscapers(
   grid: SparseGrid,
@@ -72,10 +74,14 @@ export function withoutEscapers(
   gap: number,
   escaped: Placed[],
   memo: CycleMemo,
+  before?: Box,
 ): SparseGrid {
   const d = grid.size.length;
   for (let face = 0; face < 2 * d; face++) {
     const [axis, sign] = [face >> 1, face & 1 ? 1 : -1];
+    const { low, high } = boxOf(grid);
+    if (before && (sign < 0 ? low[axis] >= before.low[axis] : high[axis] <= before.high[axis]))
+      continue;
     const [front, rest] = splitAtGap(grid, axis, sign, gap) ?? [];
     const cycles = front && cyclesOf(clusters(front, REACH), generation, SHIP.period, memo);
     if (!cycles || !rest) continue;
@@ -109,9 +115,11 @@ function splitAtGap(
   const outermost = sign < 0 ? 0 : size[axis] - 1;
   const depth = (cell: number): number => Math.abs(cells[cell * width + axis] - outermost);
   // So few cells can stretch no deeper than this without a gap.
-  const layers = new Int32Array(Math.min(size[axis], SHIP.cells * (gap + 1)));
-  for (let cell = cellCount(grid) - 1; cell >= 0; cell--)
-    if (depth(cell) < layers.length) layers[depth(cell)]++;
+  const layers = filled(Math.min(size[axis], SHIP.cells * (gap + 1)), 0);
+  for (let i = axis; i < cells.length; i += width) {
+    const layer = Math.abs(cells[i] - outermost);
+    if (layer < layers.length) layers[layer]++;
+  }
   for (let layer = 0, empty = 0, beyond = 0; layer < layers.length; layer++) {
     empty = layers[layer] > 0 ? 0 : empty + 1;
     if ((beyond += layers[layer]) > SHIP.cells) break;

@@ -8,12 +8,16 @@ import type { Cycle } from './cycle.js';
  * The least form of the phase with the fewest cells. A ship is turned so that its displacement is
  * positive and descending.
  */
-export function canonicalForm({ phases, displacement }: Cycle): SparseGrid {
+export function canonicalForm(cycle: Cycle): SparseGrid {
+  return least(formsOf(cycle));
+}
+
+/** The forms that the least is picked from. With `most`, only so many of each phase's. */
+export function formsOf({ phases, displacement }: Cycle, most?: number): SparseGrid[] {
   const fewest = phases.reduce((least, phase) => Math.min(least, cellCount(phase)), Infinity);
-  const forms = phases
+  return phases
     .filter((phase) => cellCount(phase) === fewest)
-    .map((phase) => least(orientationsOf(phase, displacement, 0)));
-  return least(forms);
+    .flatMap((phase) => orientationsOf(phase, displacement, 0, most));
 }
 
 export function canonicalDisplacement({ displacement }: Cycle): number[] {
@@ -30,7 +34,12 @@ const MAX_ORIENTATIONS = 50_000;
  * profile, the number of cells in each layer, and only the ties are searched. The first `free`
  * axes count as tied, and may be flipped.
  */
-export function orientationsOf(grid: SparseGrid, displacement: Point, free: number): SparseGrid[] {
+export function orientationsOf(
+  grid: SparseGrid,
+  displacement: Point,
+  free: number,
+  most = MAX_ORIENTATIONS,
+): SparseGrid[] {
   const d = displacement.length;
   const axes = range(d).map((axis) => {
     const profile = filled(grid.size[axis], 0);
@@ -59,7 +68,7 @@ export function orientationsOf(grid: SparseGrid, displacement: Point, free: numb
   );
   // A Map's iterator goes on to the entries that are added while it runs.
   for (const form of orbit.values()) {
-    if (orbit.size > MAX_ORIENTATIONS) break;
+    if (orbit.size >= most) break;
     axes.forEach(({ mayFlip, signature }, i) => {
       if (mayFlip || i < free) reach(form, same, none.with(i, true));
       if (i > 0 && (i < free || compare(signature, axes[i - 1].signature) === 0))

@@ -1,9 +1,10 @@
 /** Counts what soups leave. Censuses add up in any order, so threads and machines can share them. */
+import { hashOf } from '../engine/hash.js';
 import { formatRule } from '../engine/rule.js';
 import type { Symmetry } from '../engine/seed.js';
-import { canonicalDisplacement, canonicalForm } from './canonical.js';
+import { canonicalDisplacement, canonicalForm, formsOf } from './canonical.js';
 import { codeOf } from './code.js';
-import type { Cycle } from './cycle.js';
+import type { Cycle, CycleMemo } from './cycle.js';
 import { Follower, type Outcome, type Patience } from './follow.js';
 import { linearGrowthOf, type LinearGrowth } from './growth.js';
 import { objectsIn } from './separate.js';
@@ -83,7 +84,8 @@ export function takeCensus({ config, first, stride, count, lives }: Batch): Cens
   const look = ({ ending, generation, ash }: Outcome, soup: number): void => {
     for (const { cycle } of ash) {
       if (sweep && cycle.kind !== 'spaceship') continue;
-      for (const object of objectsIn(cycle, follower.memo)) enter(describe(object), soup);
+      for (const object of objectsIn(cycle, follower.memo))
+        enter(recall(object, follower.memo), soup);
     }
     const settled = ending === 'settled';
     const linear = settled ? undefined : linearGrowthOf(follower.populations, generation);
@@ -105,22 +107,30 @@ export function takeCensus({ config, first, stride, count, lives }: Batch): Cens
   return { rule: formatRule(rule), sym, soups, exploded, unsettled, specimens, odd };
 }
 
-const descriptions = new WeakMap<Cycle, Description>();
+const byCycle = new WeakMap<Cycle, Description>();
+/** For each rule's memo, by the hash of any form. An object turns up in hundreds of orientations. */
+const byForm = new WeakMap<CycleMemo, Map<number, Description>>();
+const MAX_FORMS = 1e6;
+
+function recall(object: Cycle, memo: CycleMemo): Description {
+  let description = byCycle.get(object);
+  if (description) return description;
+  let forms = byForm.get(memo);
+  if (!forms || forms.size > MAX_FORMS) byForm.set(memo, (forms = new Map()));
+  description = forms.get(hashOf(formsOf(object, 1)[0].cells));
+  if (!description) {
+    description = describe(object);
+    for (const form of formsOf(object)) forms.set(hashOf(form.cells), description);
+  }
+  byCycle.set(object, description);
+  return description;
+}
 
 export function describe(object: Cycle): Description {
-  let description = descriptions.get(object);
-  if (description) return description;
+  const { kind, period } = object;
   const grid = canonicalForm(object);
-  description = {
-    code: codeOf(object),
-    kind: object.kind,
-    period: object.period,
-    displacement: canonicalDisplacement(object),
-    cells: populationOf(grid),
-    grid,
-  };
-  descriptions.set(object, description);
-  return description;
+  const displacement = canonicalDisplacement(object);
+  return { code: codeOf(object), kind, period, displacement, cells: populationOf(grid), grid };
 }
 
 function describeGrowth({ period, gain }: LinearGrowth): Description {

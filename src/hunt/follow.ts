@@ -6,7 +6,7 @@ import { CycleMemo, REACH, cycleOf, gridAt, mayMeet, populationAt, type Placed }
 import { periodOf } from './growth.js';
 import { RUNNER_MEMORY, Runner } from './runner.js';
 import type { Soup } from './soup.js';
-import { cellCount, type SparseGrid } from './sparse-grid.js';
+import { boxOf, cellCount, type SparseGrid } from './sparse-grid.js';
 
 export interface Patience {
   readonly steps: number;
@@ -29,7 +29,7 @@ export interface Outcome {
 /** A ship is taken out of an active soup once it is so many empty layers ahead. */
 const CLEARANCE = 10;
 /** Ships are looked for whenever the box around the soup has grown by this factor. */
-const STRETCH = 1.5;
+const STRETCH = 1.25;
 /** Past this generation a soup is looked at less often, and its escaped ships count towards its limit. */
 const LONG = 4096;
 /** A list of cells takes eight bytes a number, and as much again while it grows. */
@@ -83,6 +83,7 @@ export class Follower {
     const room = MAX_COORDINATES / (runner.d + 1);
     const limit = Math.min(patience.limit, room);
     const escaped: Placed[] = [];
+    let before: Box | undefined;
     populations[0] = runner.population;
     for (let generation = 0, retry = 0, failures = 0, span = 0; ;) {
       const from = generation;
@@ -94,12 +95,14 @@ export class Follower {
       }
       if (cells === 0 && escaped.length === 0)
         return { ending: 'settled', generation, ash: NOTHING };
-      for (const ship of escaped)
-        for (let at = from + 1; at <= generation; at++) populations[at] += populationAt(ship, at);
+      for (const ship of escaped) addPopulations(populations, ship, from + 1, generation);
       if (cells > room) return { ending: 'exploded', generation, ash: escaped, outOfSpace: true };
       const exploded = cells > limit || (generation > LONG && populations[generation] > limit);
       const over = exploded || (generation >= steps && !patience.goesOn?.(populations, generation));
-      const period = over || generation >= retry ? periodOf(populations, generation) : undefined;
+      // Long periods are rare, and slow to rule out.
+      const longest = over || generation % 512 === 0 ? Infinity : 64;
+      const period =
+        over || generation >= retry ? periodOf(populations, generation, longest) : undefined;
       const box = runner.bounds();
       // A ship that leaves stretches the box.
       const stretched = release && volumeOf(box) > STRETCH * span;
@@ -121,8 +124,12 @@ export class Follower {
         retry = generation + Math.min(generation / 4, 2 ** ++failures);
       }
       if (!stretched && !over) continue;
-      const rest = withoutEscapers(grid, generation, over ? REACH : CLEARANCE, escaped, memo);
-      if (over) return { ending: exploded ? 'exploded' : 'unsettled', generation, ash: escaped };
+      if (over) {
+        withoutEscapers(grid, generation, REACH, escaped, memo);
+        return { ending: exploded ? 'exploded' : 'unsettled', generation, ash: escaped };
+      }
+      const rest = withoutEscapers(grid, generation, CLEARANCE, escaped, memo, before);
+      before = boxOf(rest);
       if (rest !== grid) runner.load(rest);
       span = volumeOf(runner.bounds());
     }
@@ -155,11 +162,15 @@ export class Follower {
   }
 }
 
-const volumeOf = ({ low, high }: Box): number => volume(high.map((x, axis) => x - low[axis]));
-
-function boxOf({ origin, size }: SparseGrid): Box {
-  return { low: origin, high: origin.map((x, axis) => x + size[axis]) };
+function addPopulations(totals: number[], ship: Placed, first: number, last: number): void {
+  const { populations, period } = ship.cycle;
+  for (let at = first, phase = (first - ship.generation) % period; at <= last; at++) {
+    totals[at] += populations[phase];
+    if (++phase === period) phase = 0;
+  }
 }
+
+const volumeOf = ({ low, high }: Box): number => volume(high.map((x, axis) => x - low[axis]));
 
 /** Whether the ship has come within reach of the box around the rest. */
 function isCaught({ origin, size }: SparseGrid, { low, high }: Box): boolean {

@@ -1,8 +1,12 @@
 /** What a run's populations say: that they repeat, or how they grow. */
 
 /** The least period of the last populations, up to generation `last`. It only suggests a cycle. */
-export function periodOf(populations: readonly number[], last: number): number | undefined {
-  for (let period = 1; 2 * period <= last; period++) {
+export function periodOf(
+  populations: readonly number[],
+  last: number,
+  most: number,
+): number | undefined {
+  for (let period = 1; period <= most && 2 * period <= last; period++) {
     const first = Math.max(period, last - Math.max(period, 11));
     let at = last;
     while (at >= first && populations[at] === populations[at - period]) at--;

@@ -1,5 +1,5 @@
 /** A pattern in unbounded space, as a list of the cells that are not dead. */
-import { filled, range, type Point } from '../engine/shape.js';
+import { filled, range, type Box, type Point } from '../engine/shape.js';
 import type { Pattern } from '../patterns/pattern.js';
 import type { Cells } from '../patterns/write.js';
 
@@ -82,6 +82,10 @@ export function boxed(cells: number[], base: Point): SparseGrid {
     origin[axis] += low;
   }
   return { cells, origin, size };
+}
+
+export function boxOf({ origin, size }: SparseGrid): Box {
+  return { low: origin, high: origin.map((x, axis) => x + size[axis]) };
 }
 
 export function sameShape(a: SparseGrid, b: SparseGrid): boolean {
