@@ -63,7 +63,7 @@ function voxelsByCount(counts: Uint32Array, isVolume: boolean, thinned: boolean)
     const fade = (crowded ? 0.85 : 0.45) * (1 - strength) ** (isVolume ? 2 : 1);
     if (!isVolume || !crowded) return packVoxel(PROJECTION_HUE, fade);
     // The faint cells are small too, so that the bright ones show through.
-    if (!thinned || mean < 0.3 || deviation < 0.01)
+    if (!thinned || mean < 0.3 || counts.length < 4096 || deviation < 0.01)
       return packVoxel(PROJECTION_HUE, fade, 0.15 + 0.85 * strength);
     const excess = (count - mean) / deviation;
     return packVoxel(PROJECTION_HUE, fade / 2, excess < 0.9 ? 0 : Math.min(1, 0.4 * excess));

@@ -1,5 +1,5 @@
 /** The light that leaves a face: the sun, the sky and a lamp by the viewer, on the voxel's own colour. */
-import { clamp, modulo, stridesOf, type Point } from '../../engine/shape.js';
+import { clamp, dot, modulo, stridesOf, type Point } from '../../engine/shape.js';
 import { MAX_STEPS } from '../../raster/coverage-kernels.js';
 import type { Shader } from '../../raster/coverage.js';
 import { sizeOf, type Slice } from '../../slice/slice.js';
@@ -21,7 +21,7 @@ const LAMP = 0.27;
 const HAZE = 0.3;
 
 /** The direction of the sun, which stays put as the camera turns: high, and to the left of where that starts. */
-export function sunFor({ yaw }: Angles): Point {
+function sunFor({ yaw }: Angles): Point {
   // Light that ran along an axis would graze its faces, so the bearing keeps clear of the right angles.
   const bearing = yaw - 62;
   const clear = bearing - modulo(bearing, 90) + clamp(modulo(bearing, 90), 14, 76);
@@ -46,6 +46,9 @@ export class FaceShader implements Shader {
   private strides = [1, 1, 1];
   private eye!: Eye;
   private bevelStrength = 0;
+  private readonly haze: number;
+  /** The lamp's light on a face across each axis that looks up it. */
+  private readonly lamp = new Float64Array(3);
   private readonly sun: Point;
   private readonly albedo = new Float64Array(3);
   /** Three channels for each corner, then the point being lit. */
@@ -58,6 +61,8 @@ export class FaceShader implements Shader {
     angles: Angles,
   ) {
     this.sun = sunFor(angles);
+    // Bright air would turn a shaded hollow grey.
+    this.haze = HAZE * (1 - 0.85 * Math.min(1, 2 * colours.background[1]));
     this.shadows = new ShadowMap(this.sun);
   }
 
@@ -66,6 +71,14 @@ export class FaceShader implements Shader {
     const { scale } = eye.framing;
     this.slice = slice;
     this.eye = eye;
+    // As an orbit takes the viewer round from the sun, a second lamp to the left makes up for it.
+    const level = (vector: Point): Point =>
+      vector.slice(0, 2).map((x) => x / Math.hypot(vector[0], vector[1], 1e-9));
+    const backlit = Math.max(0, 0.2 - dot(level(eye.towards), level(this.sun)));
+    eye.towards.forEach(
+      (rate, axis) =>
+        (this.lamp[axis] = LAMP * rate + 0.42 * backlit * (rate - 0.6 * eye.right[axis])),
+    );
     this.strides = stridesOf(slice.shape);
     this.steps = clamp(Math.round(scale / 6.5), 1, MAX_STEPS);
     // A bevel that would be thinner than a pixel is drawn that wide, and fainter.
@@ -87,7 +100,7 @@ export class FaceShader implements Shader {
     this.colours.mix(this.slice.voxels[this.index], this.depth, albedo);
     this.findAmbient();
     const facing = Math.max(0, way * this.sun[axis]);
-    const haze = HAZE * this.depth * this.depth;
+    const haze = this.haze * this.depth * this.depth;
     const air = this.colours.background;
     point[axis] = way > 0 ? high[axis] : low[axis];
     for (let j = 0, at = 0; j <= steps; j++) {
@@ -117,7 +130,7 @@ export class FaceShader implements Shader {
     const { axis, way, place, ambient, albedo } = this;
     const sky = SKY[axis === 2 ? 1 + way : 1];
     const glow = this.colours.glow(this.slice.voxels[this.index]);
-    const lamp = LAMP * way * this.eye.towards[axis];
+    const lamp = Math.max(0, way * this.lamp[axis]);
     this.occlusion.lookFrom(place, axis, way, this.openness);
     const brightest = Math.max(albedo[0], albedo[1], albedo[2], 1e-6);
     for (let corner = 0; corner < 4; corner++) {
