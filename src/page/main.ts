@@ -32,7 +32,7 @@ const player: Player = new Player(
     complain,
     update() {
       const { status, scene } = player;
-      byId('frame').ariaBusy = String(player.isBusy);
+      stage.setBusy(player.isBusy);
       if (!status) return;
       controls.update(status);
       updatePlacard(status, scene);
