@@ -22,6 +22,8 @@ const embedded: PatternFile | undefined =
 const home: Scene = { options: start.options, file: embedded, toggles: [] };
 const stillness = matchMedia('(prefers-reduced-motion: reduce)');
 let files = 0;
+/** The fragment as the page last read or wrote it. */
+let fragment = '';
 let linkTimer: ReturnType<typeof setTimeout> | undefined;
 
 const stage = new Stage();
@@ -67,16 +69,17 @@ function link(): string {
   return writeLink({ ...scene, options: { ...scene.options, ...turn } }, start.options);
 }
 
-/** A link that was refused stays in the address, to be mended. */
+/** A link that was refused stays in the address, to be mended, and so does one that is yet to be read. */
 function keepLink(): void {
   linkTimer = undefined;
-  if (byId('error').hidden && link() !== (location.hash || '#'))
-    history.replaceState(null, '', link());
+  if (!byId('error').hidden || location.hash !== fragment || link() === (fragment || '#')) return;
+  history.replaceState(null, '', link());
+  fragment = location.hash;
 }
 
 function followLink(): void {
   clearTimeout(linkTimer);
-  linkTimer = undefined;
+  [linkTimer, fragment] = [undefined, location.hash];
   attempt(() => {
     const scene = readLink(location.hash, start.options);
     const { file = embedded } = player.scene ?? {};
