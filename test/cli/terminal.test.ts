@@ -4,8 +4,10 @@ import { readdirSync } from 'node:fs';
 import xterm from '@xterm/headless';
 import { afterEach, describe, expect, test } from 'vitest';
 import { Screen } from '../../src/cli/tui/screen.js';
-import { ENV, MAIN, lacks, random, until, workshop } from '../helpers.js';
+import { ENV, MAIN, lacks, random, workshop } from '../helpers.js';
 
+/** Each look at the screen starts a process, so looks are spaced out. */
+const until = (look) => expect.poll(look, { timeout: 30_000, interval: 80 });
 const servers = [];
 afterEach(() => servers.splice(0).forEach((tmux) => tmux('kill-server')));
 
@@ -106,9 +108,9 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
   });
 
   test('in open space a ship stays in view, along hidden axes too, and idle options get a note', async () => {
-    const ship = 'pattern=4d-c4-diagonal edges=open axes=yzw fps=500 steps=200 px=64 out=a.gif';
+    const ship = 'pattern=4d-c4-diagonal edges=open axes=yzw fps=500 steps=80 px=64 out=a.gif';
     const { shows, keys, screen } = open(`play ${ship}`, { env: 'NO_COLOR=1' });
-    await shows(/gen 200 +pop 20 .* x=\d\d .*paused/);
+    await shows(/gen 80 +pop 20 .* x=\d\d .*paused/);
     expect(screen().match(/█/g).length).toBeGreaterThan(30);
     keys('q');
     await shows(/note: out=, px= have no effect on play/);

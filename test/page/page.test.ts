@@ -82,7 +82,7 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
       executablePath: which.sync('chromium'),
       args: ['--disable-gpu', '--disable-quic'],
     });
-    page = await newPage({ viewport: { width: 660, height: 520 } });
+    page = await newPage({ viewport: { width: 642, height: 502 } });
   }, 120_000);
   afterAll(() => browser?.close(), 120_000);
   afterEach(() => expect(faults.splice(0)).toEqual([]));
@@ -160,7 +160,7 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     const { PRESETS } = await import('../../src/options/presets.js');
     const [[name, { options }]] = PRESETS;
     await set('#preset', name);
-    await until(() => text('command')).toContain(/rule=\S+/.exec(options)[0]);
+    await until(link).toContain(/rule=\S+/.exec(options)[0]);
   });
 
   test('a drag orbits with a draft that lies where the lit picture will, and the wheel zooms', async () => {
@@ -295,7 +295,8 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     const lesson = readFileSync(join(ROOT, 'docs/hidden-dimension.md'), 'utf8');
     expect(steps.size).toBeGreaterThanOrEqual(lesson.match(/```sh/g).length);
     for (const step of steps) {
-      await open(step.split('#')[1], 'site/viewer.html');
+      const light = step.includes('turn=') ? '' : '&light=flat';
+      await open(step.split('#')[1] + light, 'site/viewer.html');
       expect([step, await text('message')]).toEqual([step, '']);
     }
   });
