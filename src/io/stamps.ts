@@ -16,11 +16,16 @@ export function stampPng(png: Uint8Array, stamp?: string): Uint8Array {
   return Buffer.concat([png.subarray(0, PNG_HEAD), length, body, check, png.subarray(PNG_HEAD)]);
 }
 
-/** A comment extension, before the trailer. */
-export function stampGif(path: string, stamp: string): void {
+/** A comment extension. */
+export function gifComment(stamp: string): Buffer {
   const blocks = stamp.replace(/.{1,255}/g, (block) => String.fromCharCode(block.length) + block);
+  return Buffer.from(`\x21\xfe${blocks}\0`, 'latin1');
+}
+
+/** Puts the comment before the trailer of a finished GIF. */
+export function stampGif(path: string, stamp: string): void {
   fs.truncateSync(path, fs.statSync(path).size - 1);
-  fs.appendFileSync(path, `\x21\xfe${blocks}\0;`, 'latin1');
+  fs.appendFileSync(path, Buffer.concat([gifComment(stamp), Buffer.from(';')]));
 }
 
 const [XMP_FLAG, ALPHA_FLAG] = [4, 16];

@@ -75,7 +75,7 @@ export const PRESETS: ReadonlyMap<string, Preset> = new Map([
     'weave',
     'waves lock into an exact cycle on a 4D sheet, three cells thick',
     'rule=S10-22/B16-80/C10 d=4 k=2 n=96x96x3x3 init=noise dens=0.08 seed=8 warmup=180',
-    'color=state palette=coral zoom=1.15 cage=off loop=cycle tween=3',
+    'color=state palette=coral cage=off loop=cycle tween=3',
   ),
   scene(
     'manifold',

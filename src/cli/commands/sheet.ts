@@ -9,7 +9,14 @@ import { applyPreset, checkInputs, loadPreset } from '../../io/preset.js';
 import { stampPng } from '../../io/stamps.js';
 import { ReaderGone } from '../../io/stream.js';
 import { mapInOrder, openPool } from '../../io/threads/pool.js';
-import { readOptions, settle, type Given, type Settled, type Texts } from '../../options/option.js';
+import {
+  idleNotes,
+  readOptions,
+  settle,
+  type Given,
+  type Settled,
+  type Texts,
+} from '../../options/option.js';
 import { keptOf } from '../../options/overlay.js';
 import { RENDER } from '../../options/run.js';
 import { SHEET, TILE_SIDE, tilesOf, type Tile } from '../../options/sheet.js';
@@ -17,6 +24,7 @@ import { commandLine, textsOf, without, writeStamp } from '../../options/words.j
 import { contactSheet, type Image } from '../../raster/image.js';
 import { labelHeight, labelLines, labelled } from '../../raster/sheet.js';
 import type { RenderSettings } from '../../render/renderer.js';
+import { idlePictureOptions } from '../../run/check-picture.js';
 import { loadConfig, type Host } from '../../run/pipeline.js';
 import { counted } from '../../run/reporter.js';
 import { settingsOf } from '../../run/settings.js';
@@ -110,7 +118,8 @@ async function planAll(tiles: readonly Tile[]): Promise<Planned[]> {
       throw new InputError('px= is the size of every tile; give one');
     if (settings.transparent)
       throw new InputError('bg=none is for single pictures; give the sheet a colour, or no bg=');
-    for (const note of config.notes) notes.add(`note: ${note}`);
+    const idle = idleNotes(options, idlePictureOptions(config, options));
+    for (const note of [...config.notes, ...idle]) notes.add(`note: ${note}`);
     const words = tile.own.map(([name, value]) =>
       name === 'preset' || name === 'rule' ? value : `${name}=${value}`,
     );

@@ -4,7 +4,7 @@ import { formatBytes } from '../../engine/limits.js';
 import { range } from '../../engine/shape.js';
 import { counted } from '../../run/reporter.js';
 import type { Target } from '../files.js';
-import { stampGif } from '../stamps.js';
+import { gifComment } from '../stamps.js';
 import { type FileOutput, type VideoFormat } from './file-output.js';
 
 /** The entry that a lit picture's palette leaves free, and the disposal that keeps a frame in place. */
@@ -51,9 +51,9 @@ export function openGif(
       flush();
     },
     async finish(length) {
+      if (stamp) draft.append(gifComment(stamp));
       encoder.finish();
       flush();
-      if (stamp) stampGif(draft.path, stamp);
       const { size } = statSync(draft.path);
       await draft.commit();
       return `${target.path} (${counted(length, 'frame')}, ${formatBytes(size)})`;
