@@ -1,0 +1,72 @@
+import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parseArguments } from '../../dist/cli/arguments.js';
+import { nodeHost, withPreset } from '../../dist/io/host.js';
+import { settle } from '../../dist/options/option.js';
+import { PRESETS } from '../../dist/options/presets.js';
+import { DEFAULT_STEPS, RENDER } from '../../dist/options/run.js';
+import { loadConfig } from '../../dist/run/pipeline.js';
+import { Simulation } from '../../dist/run/simulation.js';
+import { documentedCommands } from '../../dist/tasks/documented.js';
+import { ROOT } from '../helpers.js';
+
+const isMoving = (word) => /^out=.*\.(gif|mp4|webp)$/.test(word);
+/** Other commands draw no world, a sweep holds time still, and a reader's own file is not here. */
+const needsMore = (word) =>
+  !word.includes('=') || word === 'sweep=on' || /^(pattern|preset)=(-$|.*\.)/.test(word);
+
+const loops = documentedCommands()
+  .map(({ words }) => words)
+  .filter((words) => words.some(isMoving) && !words.some(needsMore));
+
+test.each(loops.map((words) => words.join(' ')))('cells are born and die in %s', async (line) => {
+  const options = await withPreset(settle(RENDER, parseArguments(line.split(' ')).given));
+  const config = await loadConfig(options, nodeHost());
+  const { warmup, steps = DEFAULT_STEPS } = options;
+  const simulation = new Simulation(config);
+  const { axes, at } = config.view;
+  const isWhole = ['shadow', 'both', 'context'].includes(options.view) || options.zoom === 'follow';
+  const box = {
+    low: at.map((x, axis) => (isWhole || axes.includes(axis) ? -Infinity : x)),
+    high: at.map((x, axis) => (isWhole || axes.includes(axis) ? Infinity : x + 1)),
+  };
+  const shown = () => {
+    const cells = new Set();
+    simulation.stepper.scan(box, 'alive', (point) => cells.add(String(point)));
+    return cells;
+  };
+  while (simulation.age < warmup) simulation.stepHere();
+  let [before, born, died] = [shown(), false, false];
+  while (simulation.age < warmup + steps && !(born && died)) {
+    simulation.stepHere();
+    const [last, now] = [before, (before = shown())];
+    born ||= [...now].some((cell) => !last.has(cell));
+    died ||= [...last].some((cell) => !now.has(cell));
+  }
+  expect({ born, died }).toEqual({ born: true, died: true });
+});
+
+test('the gallery has each scene, with its options', () => {
+  const gallery = readFileSync(join(ROOT, 'docs/gallery.md'), 'utf8');
+  for (const [name, { options }] of PRESETS) {
+    expect(gallery).toContain(`brane preset=${name} `);
+    expect(gallery).toContain(options);
+  }
+});
+
+test('assets/ holds the pictures that the pages show, and is under 20 MB', () => {
+  const pages = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
+  const text = ['README.md', 'rules.md', ...pages.map((name) => `docs/${name}`)]
+    .map((page) => readFileSync(join(ROOT, page), 'utf8'))
+    .join('');
+  const named = new Set(text.match(/\bassets\/[\w/-]+\.(gif|png|webp)/g));
+  const files = readdirSync(join(ROOT, 'assets'), { recursive: true }).map((name) =>
+    `assets/${name}`.replaceAll('\\', '/'),
+  );
+  expect(files.filter((file) => /\.(gif|png|webp)$/.test(file) && !named.has(file))).toEqual([]);
+  expect([...named].filter((file) => !existsSync(join(ROOT, file)))).toEqual([]);
+  expect(files.reduce((total, file) => total + statSync(join(ROOT, file)).size, 0)).toBeLessThan(
+    20e6,
+  );
+});
