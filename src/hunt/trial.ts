@@ -1,8 +1,9 @@
 /** Bays' first test: whether large soups of every density die down. It is evidence, and no proof. */
 import { FastStepper } from '../engine/fast/stepper.js';
+import { emptyGrid, type Plane } from '../engine/grid.js';
 import type { Rule } from '../engine/rule.js';
 import { noiseStart, sow } from '../engine/seed.js';
-import { filled, volume, type Box } from '../engine/shape.js';
+import { filled, volume, type Box, type Shape } from '../engine/shape.js';
 import { livelyDensity } from './soup.js';
 
 export interface Trial {
@@ -74,6 +75,20 @@ function densitiesFor(rule: Rule, d: number): number[] {
   return densities.sort((a, b) => distance(a) - distance(b));
 }
 
+const noises = new Map<string, Plane>();
+
+/** Every rule of a sweep gets the same soups, and drawing one takes as long as running it. */
+function noiseFor(shape: Shape, dens: number): Plane {
+  const key = `${shape} ${dens}`;
+  let noise = noises.get(key);
+  if (!noise) {
+    const grid = emptyGrid(shape);
+    sow(grid, noiseStart(SEED, dens));
+    noises.set(key, (noise = grid.alive));
+  }
+  return noise;
+}
+
 /** Runs a soup until its activity is gone, or is below `quiet` and not rising. Otherwise it gives `active`. */
 function burn(
   stepper: FastStepper,
@@ -86,12 +101,14 @@ function burn(
   const cells = volume(grid.shape);
   const alive = (): number => stepper.population() / cells;
   stepper.clear();
-  sow(grid, noiseStart(SEED, dens), within);
+  if (within) sow(grid, noiseStart(SEED, dens), within);
+  else grid.alive.set(noiseFor(grid.shape, dens));
   const history: number[] = [];
   let [before, recent] = [grid.alive.slice(), grid.alive.slice()];
   for (let generation = 1; ; generation++) {
     stepper.step();
     // Most soups of a dull rule are over in a few steps.
+    if (generation <= LAG && stepper.population() === 0) return { generation, alive: 0 };
     if (generation <= LAG && generation % 4 === 0 && stepper.world.rule.states === 2) {
       if (differences(recent, grid.alive) === 0) return { generation, alive: alive() };
       recent = grid.alive.slice();
