@@ -31,7 +31,9 @@ async function drawDimensions(): Promise<void> {
     { k: 3, d: 4 },
     { k: 4, d: 4, n: 10 },
   ];
-  const tiles = modes.map((mode) => still({ ...mode, steps: 96, px: '520x560', label: true }));
+  const tiles = modes.map((mode) =>
+    still({ ...mode, steps: 96, px: '520x560', label: true, light: 'soft' }),
+  );
   const sheet = contactSheet(await Promise.all(tiles), 2, SCHEMES.night.background);
-  await new Target('assets/dimensions.png', 'out').write(encodePng(sheet, 9));
+  await new Target('assets/dimensions.png', 'out').write(encodePng(sheet, 9, true));
 }
