@@ -1,8 +1,9 @@
 /** The public library. Its options are the command's, with the same names and meanings. */
 import { TransformStream } from 'node:stream/web';
-import { nodeHost, renderToFiles, withPreset } from './io/host.js';
+import { nodeHost, withPreset } from './io/host.js';
 import { checkPaths } from './io/paths.js';
-import { patternSaver } from './io/save.js';
+import { renderToFiles } from './io/render-to-files.js';
+import { openSave } from './io/save.js';
 import { optionsFrom, type OptionValues as Options } from './options/from-values.js';
 import type { RenderSettings } from './render/renderer.js';
 import type { RunConfig } from './run/config.js';
@@ -27,16 +28,13 @@ export async function* frames(
 ): AsyncGenerator<Frame, void> {
   const { readable, writable } = new TransformStream<Frame, Frame>();
   const writer = writable.getWriter();
-  const handOver = (
-    { width, height, transparent }: RenderSettings,
-    { world }: RunConfig,
-  ): Output => {
-    const save = settled.save === undefined ? undefined : patternSaver(settled.save, world);
+  const handOver = ({ width, height, transparent }: RenderSettings, config: RunConfig): Output => {
+    const save = settled.save === undefined ? undefined : openSave(settled, config);
     return {
       encodings: () => (transparent ? ['rgb', 'rgba'] : ['rgb']),
       write: ({ encoded }) =>
         writer.write({ width, height, ...encoded, rgb: encoded.rgb as Uint8Array }),
-      finish: (simulation) => save?.(simulation.snapshot()),
+      finish: (simulation) => save?.(simulation),
     };
   };
   // Workers would keep the process alive if the caller dropped the sequence, so they are opt-in.

@@ -10,7 +10,7 @@ import { neighbourCount, normalise } from '../src/engine/rule.js';
 import { forEachCell, volume } from '../src/engine/shape.js';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
-export const MAIN = join(ROOT, 'dist/cli/main.js');
+export const MAIN = join(ROOT, 'dist/cli/brane.cjs');
 export const fixture = (...parts) => join(ROOT, 'test/fixtures', ...parts);
 export const KNOWN = JSON.parse(readFileSync(fixture('known-answers.json'), 'utf8'));
 

@@ -32,7 +32,7 @@ export function parseArguments(words: readonly string[]): Invocation | undefined
     .version((require('../../package.json') as { version: string }).version)
     .helpCommand('help [command]', "Prints a command's options.")
     .exitOverride()
-    .configureOutput({ outputError: () => undefined });
+    .configureOutput({ writeErr: () => undefined });
   for (const [name, command] of HOMES) {
     describe(name ? program.command(name) : program, command).action((_, parser) => {
       invocation = invocationOf(command, program.opts(), (parser as commander.Command).args);
@@ -47,6 +47,10 @@ export function parseArguments(words: readonly string[]): Invocation | undefined
     if (!(error instanceof CommanderError)) throw error;
     const key = /'--(\S+) <value>' argument missing/.exec(error.message)?.[1];
     if (key) throw new InputError(`--${key} needs a value; write ${key}=VALUE`);
+    if (error.code === 'commander.help' && error.exitCode !== 0)
+      throw stray(program.args[1], DEFAULT_COMMAND);
+    if (error.exitCode !== 0)
+      throw new InputError(`${error.message.replace('error: ', '')}; see --help`);
   }
   return invocation;
 }

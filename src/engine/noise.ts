@@ -1,6 +1,21 @@
-import { F64, I32, I64, advance, assemble, assign, doWhile } from '../wasm/assembler.js';
-import { f64, i32, i64, instantiate } from '../wasm/assembler.js';
-import type { Code, Declare, Exports, Func, Local } from '../wasm/assembler.js';
+import {
+  advance,
+  assemble,
+  assign,
+  type Code,
+  type Declare,
+  doWhile,
+  type Exports,
+  F64,
+  f64,
+  type Func,
+  I32,
+  i32,
+  I64,
+  i64,
+  instantiate,
+  type Local,
+} from '../wasm/assembler.js';
 
 /** The most draws that one call returns: a page of doubles. */
 export const MAX_DRAWS = 8192;

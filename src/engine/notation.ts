@@ -1,9 +1,15 @@
 /** Reads the notations in which people write rules. `docs/rules-and-starts.md` lists them. */
-import { InputError, excerpt } from './error.js';
+import { excerpt, InputError } from './error.js';
 import { lifeLikeRule } from './life-like.js';
 import { namedRule } from './named-rules.js';
-import { formatRule, neighbourCount, normalise } from './rule.js';
-import type { Counts, Neighbourhood, Rule } from './rule.js';
+import {
+  type Counts,
+  formatRule,
+  neighbourCount,
+  type Neighbourhood,
+  normalise,
+  type Rule,
+} from './rule.js';
 import type { Edges } from './shape.js';
 
 const MAX_STATES = 256;

@@ -2,12 +2,26 @@
  * The WebAssembly step of a small pattern in a large, empty arena. A vector is a tile of 16 cells
  * along x by 8 along y, and only the tiles in the box around the pattern are touched.
  */
-import { add, bitLength, capOf, decide, type Count } from '../engine/fast/logic.js';
+import { add, bitLength, capOf, type Count, decide } from '../engine/fast/logic.js';
 import type { Rule } from '../engine/rule.js';
 import { range, volume } from '../engine/shape.js';
-import { I32, V128, advance, assemble, assign, choose, doWhile, when } from '../wasm/assembler.js';
-import { i32, i64, v128, type Code, type Declare, type Local } from '../wasm/assembler.js';
-import { Circuit, ZERO, type Wire } from '../wasm/circuit.js';
+import {
+  advance,
+  assemble,
+  assign,
+  choose,
+  type Code,
+  type Declare,
+  doWhile,
+  I32,
+  i32,
+  i64,
+  type Local,
+  V128,
+  v128,
+  when,
+} from '../wasm/assembler.js';
+import { Circuit, type Wire, ZERO } from '../wasm/circuit.js';
 
 /** The cells that a tile spans along x and y. Along any other axis it spans one. */
 export const TILE = [16, 8];

@@ -33,7 +33,7 @@ export interface Specimen extends Description, SoupId {
   readonly count: number;
 }
 
-export const ODDITIES = ['longest', 'exploded', 'unsettled'] as const;
+const ODDITIES = ['longest', 'exploded', 'unsettled'] as const;
 
 /** A soup that is worth a second look. */
 export interface OddSoup extends SoupId {

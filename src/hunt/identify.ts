@@ -2,17 +2,24 @@
 import { InputError } from '../engine/error.js';
 import { checkOpenRule } from '../engine/open/stepper.js';
 import { formatRule, type Rule } from '../engine/rule.js';
-import { canTurn, canonicalDisplacement } from './canonical.js';
+import { canonicalDisplacement, canTurn } from './canonical.js';
 import { codeOf } from './code.js';
-import { cycleOf, gridAt, sameVelocity, type Cycle, type Placed } from './cycle.js';
+import { type Cycle, cycleOf, gridAt, type Placed, sameVelocity } from './cycle.js';
 import { Follower, type Outcome } from './follow.js';
 import { accelerates, keepsRising, linearGrowthOf } from './growth.js';
 import { nameOf } from './names.js';
 import { ruleRangeOf } from './rule-range.js';
 import { RUNNER_MEMORY } from './runner.js';
 import { objectsIn } from './separate.js';
-import { cellCount, populationOf, sameShape, sparseGridOf, union } from './sparse-grid.js';
-import type { Cell, SparseGrid } from './sparse-grid.js';
+import {
+  type Cell,
+  cellCount,
+  populationOf,
+  sameShape,
+  type SparseGrid,
+  sparseGridOf,
+  union,
+} from './sparse-grid.js';
 
 /** One kind of object in the ash, and how many of it there are. */
 export interface AshObject {

@@ -1,124 +1,16 @@
 /** The pipeline's host in Node: patterns come from files, and threads share the work. */
-import { DEFAULT_STEPS, RENDER, type RunOptions } from '../options/run.js';
-import { writeStamp } from '../options/words.js';
-import type { Pattern } from '../patterns/pattern.js';
-import type { FrameSpec, RenderSettings } from '../render/renderer.js';
-import { animate } from '../run/animation.js';
-import type { RunConfig } from '../run/config.js';
-import { loadConfig, runPipeline, type Host } from '../run/pipeline.js';
-import type { Reporter } from '../run/reporter.js';
-import { fpsOf, settingsOf, zoomOf } from '../run/settings.js';
-import type { Simulation } from '../run/simulation.js';
-import { introduce } from '../run/summary.js';
-import { watched } from '../run/watched.js';
-import { yieldToEventLoop } from './cleanup.js';
-import { outFormatOf } from './formats.js';
-import { isMesh } from './output/kinds.js';
-import { Outputs } from './output/open.js';
-import { checkPaths } from './paths.js';
+import type { RunOptions } from '../options/run.js';
+import type { Host } from '../run/pipeline.js';
+import { oneThreadHost, SILENT } from './one-thread-host.js';
 import { paintFrames } from './threads/paint-frames.js';
-import { machineMemory } from './threads/pool.js';
 import { simulateOnThreads } from './threads/step-threads.js';
 
-export const SILENT: Reporter = { say: () => undefined, progress: yieldToEventLoop };
-
-/** Stdin can be read only once, and a preset is tried against the pattern before the run. */
-let piped: Promise<Pattern> | undefined;
-
 export function nodeHost(reporter = SILENT): Host {
-  const load = async (name: string): Promise<Pattern> =>
-    (await import('./pattern-files.js')).loadPattern(name);
-  return {
-    reporter,
-    memory: machineMemory(),
-    readPattern: (name) => (name === '-' ? (piped ??= load(name)) : load(name)),
-    simulate: simulateOnThreads,
-    paint: paintFrames,
-  };
+  return { ...oneThreadHost(reporter), simulate: simulateOnThreads, paint: paintFrames };
 }
 
 /** The options with those of their preset beneath them. Applying it twice changes nothing. */
 export async function withPreset<O extends RunOptions>(options: O, reporter = SILENT): Promise<O> {
   if (!options.texts.preset) return options;
   return (await import('./preset.js')).applyPreset(options, nodeHost(reporter));
-}
-
-/** Runs the pipeline into `out=` and `save=`. */
-export async function renderToFiles(asked: RunOptions, reporter = SILENT): Promise<void> {
-  const options = await withPreset(asked, reporter);
-  const { out = ['frames'], format, quality } = options;
-  checkPaths(options);
-  const formats = out.map(outFormatOf);
-  const host = nodeHost(reporter);
-  if (options.save === undefined && formats.every((kind) => kind === 'html')) {
-    const config = await loadConfig(options, host);
-    const writers = await unpainted(options, config, settingsOf(config, options));
-    introduce(config, reporter);
-    for (const write of writers) reporter.say(`wrote ${await write()}`);
-    return;
-  }
-  let last: FrameSpec;
-  const open = async (settings: RenderSettings, config: RunConfig): Promise<Outputs> => {
-    const save = await saverFor(options, config, reporter);
-    const others = (await unpainted(options, config, settings)).map(
-      (write) => async () => reporter.say(`wrote ${await write(last)}`),
-    );
-    const [stamp, shifting] = [stampOf(options), options.orbit && options.light === 'flat'];
-    return Outputs.open(
-      out.filter((_, i) => formats[i] !== 'html' && !isMesh(formats[i])),
-      { ...settings, format, quality, shifting, stamp, fps: fpsOf(options) },
-      reporter,
-      save ? [save, ...others] : others,
-    );
-  };
-  await runPipeline(options, host, open, async (run) =>
-    watched(await animate(run), (frame) => (last = frame)),
-  );
-}
-
-/** Writes a page, or a mesh of the last frame, and says what it wrote. */
-type Writer = (last?: FrameSpec) => Promise<string>;
-
-/** Opens the outputs that take no pixels. */
-async function unpainted(
-  options: RunOptions,
-  config: RunConfig,
-  settings: RenderSettings,
-): Promise<Writer[]> {
-  const isFramed = settings.grid !== undefined && typeof zoomOf(config, options) === 'number';
-  const writers: Writer[] = [];
-  for (const path of new Set(options.out)) {
-    const kind = outFormatOf(path);
-    if (kind === 'html') {
-      const write = (await import('./output/page.js')).openPage(path, options, config);
-      writers.push(() => write().then(() => path));
-    } else if (isMesh(kind)) {
-      const { openMesh } = await import('./output/mesh.js');
-      const write = await openMesh(path, kind, { settings, isFramed, stamp: stampOf(options) });
-      writers.push((last) => write(last as FrameSpec));
-    }
-  }
-  return writers;
-}
-
-/** The value that counts of each option, in the order that they are declared. */
-function stampOf({ texts }: RunOptions): string {
-  const names = Object.keys(RENDER).filter((name) => texts[name]);
-  const counted = Object.fromEntries(names.map((name) => [name, texts[name].slice(-1)]));
-  return writeStamp({ isSheet: false, texts: counted });
-}
-
-async function saverFor(
-  { save, warmup, steps = DEFAULT_STEPS }: RunOptions,
-  config: RunConfig,
-  reporter: Reporter,
-): Promise<((simulation: Simulation) => Promise<void>) | undefined> {
-  if (save === undefined) return undefined;
-  const { patternSaver, checkSave } = await import('./save.js');
-  const write = patternSaver(save, config.world);
-  checkSave(save, config, warmup + steps);
-  return async (simulation) => {
-    await write(simulation.snapshot());
-    if (save !== '-') reporter.say(`wrote ${save}`);
-  };
 }

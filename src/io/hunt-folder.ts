@@ -2,24 +2,40 @@
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../engine/error.js';
+import type { Symmetry } from '../engine/seed.js';
 import { sum } from '../engine/shape.js';
 import { differenceOf, type Findings, type HuntRecord } from '../hunt/record.js';
 import {
-  Report,
-  SOUP_FOLDER,
   linearIn,
-  shipsIn,
-  speedsIn,
   type PatternFile,
+  Report,
+  shipsIn,
+  SOUP_FOLDER,
+  speedsIn,
 } from '../hunt/report.js';
 import { counted, type Reporter } from '../run/reporter.js';
 import { yieldToEventLoop } from './cleanup.js';
-import { Target, prepareFolder } from './files.js';
+import { prepareFolder, Target } from './files.js';
 import type { HuntSettings } from './hunt-merge.js';
-import type { Order } from './hunt-run.js';
 import { Ledger } from './ledger.js';
-import { CENSUS_FILE, RECORD_FILE, WHOLE, readShare, shareName, shareText } from './shares.js';
-import type { Shard, Share } from './shares.js';
+import {
+  CENSUS_FILE,
+  readShare,
+  RECORD_FILE,
+  type Shard,
+  type Share,
+  shareName,
+  shareText,
+  WHOLE,
+} from './shares.js';
+
+/** The soups that a hunt is asked to have run by its end. */
+export interface Order {
+  readonly seed: number;
+  readonly syms: readonly Symmetry[];
+  readonly soups: number;
+  readonly shard: Shard;
+}
 
 type HuntShare = Share<HuntSettings, Findings>;
 

@@ -1,21 +1,13 @@
 /** Runs a hunt's jobs on worker threads, and keeps its folder up to date. */
 import { formatRule } from '../engine/rule.js';
-import type { Symmetry } from '../engine/seed.js';
 import { clamp } from '../engine/shape.js';
 import type { Job } from '../hunt/jobs.js';
-import { rulesOf, type HuntRecord } from '../hunt/record.js';
+import { type HuntRecord, rulesOf } from '../hunt/record.js';
 import { atExit } from './cleanup.js';
-import type { HuntFolder } from './hunt-folder.js';
-import { dealt, type Shard } from './shares.js';
-import { mapInOrder, openWorkers, threadsFor } from './threads/pool.js';
-
-/** The soups that a hunt is asked to have run by its end. */
-export interface Order {
-  readonly seed: number;
-  readonly syms: readonly Symmetry[];
-  readonly soups: number;
-  readonly shard: Shard;
-}
+import type { HuntFolder, Order } from './hunt-folder.js';
+import { dealt } from './shares.js';
+import { threadsFor } from './threads/machine.js';
+import { mapInOrder, openWorkers } from './threads/pool.js';
 
 export interface Work {
   readonly jobs: Iterable<Job>;

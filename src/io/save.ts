@@ -1,13 +1,15 @@
 /** `save=`: what can be refused before a run, and the writing after it. */
 import { gzipSync } from 'node:zlib';
-import { InputError, blame } from '../engine/error.js';
+import { blame, InputError } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
 import type { World } from '../engine/rule.js';
 import { MIN_SIDE, volume } from '../engine/shape.js';
+import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import { SAVE_FORMATS } from '../patterns/formats.js';
 import { MAX_FILE_BYTES } from '../patterns/pattern.js';
-import { TooLong, type Snapshot } from '../patterns/write.js';
+import { type Snapshot, TooLong } from '../patterns/write.js';
 import type { RunConfig } from '../run/config.js';
+import type { Reporter } from '../run/reporter.js';
 import { Simulation } from '../run/simulation.js';
 import { yieldToEventLoop } from './cleanup.js';
 import { Target } from './files.js';
@@ -16,6 +18,20 @@ import { saveFormatOf } from './formats.js';
 const LIMIT = `the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file`;
 /** A signal waits for one piece to be written, at most. */
 const PIECE_BYTES = 2 ** 24;
+
+/** For a run with `save=`: refuses now what would fail at its end, and gives the function that saves it. */
+export function openSave(
+  { save, warmup, steps = DEFAULT_STEPS }: Pick<RunOptions, 'save' | 'warmup' | 'steps'>,
+  config: RunConfig,
+  reporter?: Reporter,
+): (simulation: Simulation) => Promise<void> {
+  const write = patternSaver(save as string, config.world);
+  checkSave(save, config, warmup + steps);
+  return async (simulation) => {
+    await write(simulation.snapshot());
+    if (save !== '-') reporter?.say(`wrote ${save}`);
+  };
+}
 
 /** Checks now that the world can be saved there, and gives the function that saves it. */
 export function patternSaver(

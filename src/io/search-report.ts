@@ -9,22 +9,22 @@ import {
   firstRoundCsv,
   leadersOf,
   markdownReport,
-  showing,
   type Result,
+  showing,
 } from '../search/report.js';
 import {
   candidatesOf,
   entry,
+  type Entry,
   finalTrials,
   ranked,
-  yardsticks,
-  type Entry,
   type SearchConfig,
+  yardsticks,
 } from '../search/rounds.js';
 import { drawRuleSpace, type Spot } from '../search/rule-space.js';
 import { Target } from './files.js';
-import { SILENT } from './host.js';
 import { Ledger } from './ledger.js';
+import { SILENT } from './one-thread-host.js';
 import { encodePng } from './output/encode.js';
 import { runFinals, runFirstRound } from './search-rounds.js';
 import { still } from './still.js';

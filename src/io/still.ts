@@ -6,7 +6,7 @@ import { animate } from '../run/animation.js';
 import type { Output } from '../run/output.js';
 import { runPipeline } from '../run/pipeline.js';
 import { watched } from '../run/watched.js';
-import { nodeHost } from './host.js';
+import { oneThreadHost } from './one-thread-host.js';
 
 export interface LastFrame {
   image: Image;
@@ -25,7 +25,7 @@ export async function lastFrame(options: RunOptions, label?: string[]): Promise<
     write: ({ encoded }) => void (last.image = { width, height, rgb: encoded.rgb as Uint8Array }),
     finish: ({ stepper }) => void (last.population = stepper.population()),
   });
-  await runPipeline({ ...options, threads: 1 }, nodeHost(), keep, async (run) =>
+  await runPipeline(options, oneThreadHost(), keep, async (run) =>
     watched(
       await animate(label ? { ...run, settings: { ...run.settings, label, noLegend: true } } : run),
       ({ slices }) => (last.isBlank = !slices.some(({ voxels }) => voxels.some(Boolean))),

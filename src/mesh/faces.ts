@@ -2,7 +2,7 @@
 import { InputError } from '../engine/error.js';
 import { forEachVoxel, type Model } from './model.js';
 
-export const MAX_FACES = 4_000_000;
+const MAX_FACES = 4_000_000;
 
 export type Vector = readonly [number, number, number];
 

@@ -36,7 +36,7 @@ export function drawNet(
   scheme: Scheme,
 ): void {
   const { net, columns, rows } = plane;
-  const { width, height, zoom } = surface;
+  const { width, height, smoothing } = surface;
   const { background } = scheme;
   const colours = [...patternColours(scheme), scheme.visible[1], scheme.hidden[0]];
   surface.setPalette([
@@ -46,7 +46,7 @@ export function drawNet(
   surface.pixels.fill(INK.background);
 
   const margin = Math.round(Math.min(width, height) / 40);
-  const scale = textScale(width / zoom, height / zoom) * zoom;
+  const scale = textScale(width / smoothing, height / smoothing) * smoothing;
   const legend = [
     { text: 'first pattern', swatch: FIRST },
     { text: 'second', swatch: SECOND },
@@ -62,7 +62,7 @@ export function drawNet(
   const pitch = Math.min((width - 2 * margin) / columns, (height - 2 * margin - below) / rows);
   const [left, top] = [(width - columns * pitch) / 2, (height - below - rows * pitch) / 2];
   const radius = pitch * Math.min(0.115, 0.34 / (net.perCell - 1));
-  const line = Math.max(zoom, Math.round(pitch / 70));
+  const line = Math.max(smoothing, Math.round(pitch / 70));
 
   /** Alive neurons lie along the left of the triangle's base, and dead ones along the right. */
   const spot = ([column, row]: Point, neuron: number): Xy => {
@@ -96,7 +96,7 @@ export function drawNet(
         const ink = (weight > 0 ? EXCITES : INHIBITS) + 1 - firing;
         drawLink(surface, spot(place, from), spot(highlighted, to), {
           radius,
-          line: line + firing * zoom,
+          line: line + firing * smoothing,
           ink,
           excites: weight > 0,
         });

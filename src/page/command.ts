@@ -1,6 +1,7 @@
 /** The `brane` command that draws what the page shows. */
 import type { RunOptions } from '../options/run.js';
 import { commandLine } from '../options/words.js';
+import { showsCube } from '../run/check-picture.js';
 import { liveZoom } from '../run/live-view.js';
 import type { Simulation } from '../run/simulation.js';
 
@@ -13,12 +14,10 @@ export function commandFor(
   const zoom = liveZoom(config, options);
   // A film of one frame is framed round that frame alone, and its camera has not begun to orbit.
   const warmup = zoom === 'follow' || options.orbit ? age : zoom === 'fit' ? fittedFrom : 0;
-  const isSolid =
-    config.view.axes.length > 2 || (options.view === 'context' && config.view.at.length > 2);
   const texts = {
     ...Object.fromEntries(Object.entries(options.texts).map(([name, [text]]) => [name, text])),
     ...(zoom === 'follow' && options.zoom === undefined ? { zoom } : {}),
-    ...(isSolid && options.light === 'soft' ? {} : { lens: undefined }),
+    ...(showsCube(config, options) && options.light === 'soft' ? {} : { lens: undefined }),
     ...{
       fps: undefined,
       sweep: undefined,

@@ -12,7 +12,7 @@ import { INK } from '../raster/inks.js';
 import { rendererFor } from '../render/choose.js';
 import type { Animation } from '../run/animation.js';
 import type { RunConfig } from '../run/config.js';
-import type { Frame } from '../run/output.js';
+import type { EncodedFrame } from '../run/output.js';
 import type { Host } from '../run/pipeline.js';
 import { resolveRule } from '../run/resolve-rule.js';
 import { Simulation } from '../run/simulation.js';
@@ -44,7 +44,7 @@ export class PageHost implements Host {
     return new Simulation(config);
   }
 
-  async *paint({ frames, length }: Animation): AsyncGenerator<Frame> {
+  async *paint({ frames, length }: Animation): AsyncGenerator<EncodedFrame> {
     let index = 0;
     for await (const spec of frames) {
       const picture = (await rendererFor(spec.settings)).render(spec);

@@ -7,14 +7,14 @@ import { boardIn } from '../render/board.js';
 import { frameCube, placeGrid } from '../render/framing.js';
 import { huesOf } from '../render/hues.js';
 import { layoutFor, type Panel } from '../render/layout.js';
-import { type FrameSpec } from '../render/renderer.js';
-import { VIEWS, canShow, viewNameOf } from '../run/choices.js';
+import type { FrameSpec } from '../render/renderer.js';
+import { canShow, viewNameOf, VIEWS } from '../run/choices.js';
 import type { RunConfig } from '../run/config.js';
+import { hiddenShare } from '../run/label.js';
 import { liveZoom } from '../run/live-view.js';
-import { hiddenShare, slicePosition } from '../run/settings.js';
 import type { Simulation } from '../run/simulation.js';
 import { COLOUR_MODES } from '../slice/colouring.js';
-import { hiddenAxes } from '../slice/view.js';
+import { hiddenAxes, slicePosition } from '../slice/view.js';
 import { commandFor } from './command.js';
 import type { HiddenAxis, PanelStatus, Status } from './messages.js';
 

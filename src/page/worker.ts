@@ -2,7 +2,7 @@
 import { runPipeline } from '../run/pipeline.js';
 import { PageHost } from './host.js';
 import type { Request } from './messages.js';
-import { Session, optionsOf, type Port } from './session.js';
+import { LiveRun, optionsOf, type Port } from './live-run.js';
 
 let arrive: (request: Request) => void;
 const nextRequest = (): Promise<Request> => new Promise((resolve) => (arrive = resolve));
@@ -20,14 +20,14 @@ const port: Port = {
 async function serve(host: PageHost): Promise<never> {
   for (;;) {
     const request = await port.request();
-    const session = new Session(port, host);
+    const live = new LiveRun(port, host);
     host.file = request.file;
     try {
       await runPipeline(
         optionsOf(request),
         host,
-        () => session,
-        (run) => session.direct(run),
+        () => live,
+        (run) => live.direct(run),
       );
     } catch (error) {
       port.reply({ error: (error as Error).message });

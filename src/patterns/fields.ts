@@ -4,7 +4,7 @@ import { MAX_RANK, MAX_SIDE } from '../engine/shape.js';
 import { lineError, type Reading } from './pattern.js';
 
 /** The newest version of that line. A file gets the oldest version that can describe it. */
-export const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 2;
 
 export type Found = { -readonly [K in keyof Reading]?: Reading[K] };
 

@@ -1,9 +1,16 @@
 /** Reads the run-length family: RLE, NDCell's NDRLE and Golly's RLE3. */
 import { excerpt } from '../engine/error.js';
-import { AXIS_LETTERS, MAX_RANK, filled, range } from '../engine/shape.js';
-import { BRANE_LINE, field, generationIn, readBraneLine, type Found } from './fields.js';
-import { MAX_EXTENT, lineError, linesOf, showCharacter, tooLarge } from './pattern.js';
-import type { Reading, TextLine } from './pattern.js';
+import { AXIS_LETTERS, filled, MAX_RANK, range } from '../engine/shape.js';
+import { BRANE_LINE, field, type Found, generationIn, readBraneLine } from './fields.js';
+import {
+  lineError,
+  linesOf,
+  MAX_EXTENT,
+  type Reading,
+  showCharacter,
+  type TextLine,
+  tooLarge,
+} from './pattern.js';
 
 export const HEADER = /^\s*(?:[xyzwuv]|rule)\s*=/i;
 

@@ -1,8 +1,15 @@
 /** Reads the formats that spell every cell out: plaintext, dblife, Life 1.05 and 1.06, and xlockmore's 3D. */
 import { excerpt } from '../engine/error.js';
-import { BRANE_LINE, readBraneLine, type Found } from './fields.js';
-import { MAX_EXTENT, lineError, linesOf, showCharacter, tooLarge } from './pattern.js';
-import type { Reading, TextLine } from './pattern.js';
+import { BRANE_LINE, type Found, readBraneLine } from './fields.js';
+import {
+  lineError,
+  linesOf,
+  MAX_EXTENT,
+  type Reading,
+  showCharacter,
+  type TextLine,
+  tooLarge,
+} from './pattern.js';
 
 type Visit = Parameters<Reading['scan']>[0];
 

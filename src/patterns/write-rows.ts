@@ -3,15 +3,15 @@ import { InputError } from '../engine/error.js';
 import { CONWAY, formatRule, type World } from '../engine/rule.js';
 import { MAX_FILE_BYTES } from './pattern.js';
 import {
-  Lines,
-  TooLong,
   boxAround,
   braneLine,
   gollyRule,
+  Lines,
   positionOf,
   ruleOnGrid,
+  type Snapshot,
+  TooLong,
 } from './write.js';
-import type { Snapshot } from './write.js';
 
 /** The longest row that Life 1.05 allows. */
 const BLOCK_WIDTH = 80;

@@ -1,7 +1,19 @@
 /** The loops that touch every pixel, as WebAssembly: they run five times faster than in JavaScript. */
 import { range } from '../engine/shape.js';
-import { I32, V128, advance, assemble, assign, doWhile, i32, v128 } from '../wasm/assembler.js';
-import type { Code, Declare, Func, Local } from '../wasm/assembler.js';
+import {
+  advance,
+  assemble,
+  assign,
+  type Code,
+  type Declare,
+  doWhile,
+  type Func,
+  I32,
+  i32,
+  type Local,
+  V128,
+  v128,
+} from '../wasm/assembler.js';
 
 /** Address 0 holds a word for each palette index: its colour, in whatever form a kernel wants. */
 export const TABLE_BYTES = 1024;
@@ -10,12 +22,12 @@ export const CLEAR = 0x80;
 
 const modules = new Map<string, WebAssembly.Module>();
 
-/** For a surface `width` pixels wide that is averaged down by `zoom`. */
-export function pixelKernels(width: number, zoom: number): WebAssembly.Module {
-  const key = `${width} ${zoom}`;
+/** For a surface `width` pixels wide that is averaged down by `smoothing`. */
+export function pixelKernels(width: number, smoothing: number): WebAssembly.Module {
+  const key = `${width} ${smoothing}`;
   const module =
     modules.get(key) ??
-    assemble({ stamp: stamp(width), rgb: rgb(width, zoom), yuv: yuv(width, zoom) });
+    assemble({ stamp: stamp(width), rgb: rgb(width, smoothing), yuv: yuv(width, smoothing) });
   modules.set(key, module);
   return module;
 }
@@ -56,23 +68,26 @@ function colourAt(
   source: Local,
   offset: number,
   width: number,
-  zoom: number,
+  smoothing: number,
   declare: Declare,
 ): Code {
   const entry = (at: number): Code =>
     i32.load(i32.mul(i32.loadByte(source, offset + at), i32.of(4)), 0);
-  if (zoom === 1) return entry(0);
+  if (smoothing === 1) return entry(0);
   // The first and third bytes are summed side by side in one word, and the second in another.
   const [outer, inner, colour] = [I32, I32, I32].map(declare);
   const part = (value: Code, mask: number): Code => i32.and(value, i32.of(mask));
-  const sums = range(zoom ** 2).map((i) => [
-    assign(colour, entry(Math.floor(i / zoom) * width + (i % zoom))),
+  const sums = range(smoothing ** 2).map((i) => [
+    assign(colour, entry(Math.floor(i / smoothing) * width + (i % smoothing))),
     assign(outer, i32.add(i === 0 ? i32.of(0) : outer, part(colour, 0xff00ff))),
     assign(inner, i32.add(i === 0 ? i32.of(0) : inner, part(colour, 0xff00))),
   ]);
   // A rounded division, in 16-bit fixed point, that leaves its result in the third byte.
   const mean = (total: Code): Code =>
-    part(i32.add(i32.mul(total, i32.of(Math.round(65536 / zoom ** 2))), i32.of(32768)), 0xff0000);
+    part(
+      i32.add(i32.mul(total, i32.of(Math.round(65536 / smoothing ** 2))), i32.of(32768)),
+      0xff0000,
+    );
   const down = (value: Code, by: number): Code => i32.shiftRight(value, i32.of(by));
   return [
     sums,
@@ -87,15 +102,15 @@ function colourAt(
  * Writes a row of three-byte colours as overlapping words, four at a time, so it may run a little
  * past its end. (source, target, end of target)
  */
-function rgb(width: number, zoom: number): Func {
+function rgb(width: number, smoothing: number): Func {
   return {
     params: [I32, I32, I32],
     write([source, target, end], declare) {
       const four = range(4).map((i) =>
-        i32.store(target, 3 * i, colourAt(source, i * zoom, width, zoom, declare)),
+        i32.store(target, 3 * i, colourAt(source, i * smoothing, width, smoothing, declare)),
       );
       return doWhile(
-        [four, advance(source, 4 * zoom), advance(target, 12)],
+        [four, advance(source, 4 * smoothing), advance(target, 12)],
         i32.atLeast(end, target),
       );
     },
@@ -106,13 +121,16 @@ function rgb(width: number, zoom: number): Func {
  * Writes two rows of luma and a row of each chroma, from a table whose bytes are U, Y and V.
  * (upper source, lower source, upper luma, lower luma, U, V, end of U)
  */
-function yuv(width: number, zoom: number): Func {
+function yuv(width: number, smoothing: number): Func {
   return {
     params: new Array<number>(7).fill(I32),
     write([upper, lower, upperLuma, lowerLuma, u, v, end], declare) {
       const [colour, chroma] = [I32, I32].map(declare);
       const square = range(4).map((i) => [
-        assign(colour, colourAt(i < 2 ? upper : lower, (i % 2) * zoom, width, zoom, declare)),
+        assign(
+          colour,
+          colourAt(i < 2 ? upper : lower, (i % 2) * smoothing, width, smoothing, declare),
+        ),
         i32.storeByte(i < 2 ? upperLuma : lowerLuma, i % 2, i32.shiftRight(colour, i32.of(8))),
         assign(
           chroma,
@@ -123,7 +141,7 @@ function yuv(width: number, zoom: number): Func {
         square,
         i32.storeByte(u, 0, i32.shiftRight(chroma, i32.of(2))),
         i32.storeByte(v, 0, i32.shiftRight(chroma, i32.of(18))),
-        [upper, lower].map((pointer) => advance(pointer, 2 * zoom)),
+        [upper, lower].map((pointer) => advance(pointer, 2 * smoothing)),
         [advance(upperLuma, 2), advance(lowerLuma, 2), advance(u, 1), advance(v, 1)],
       ];
       return doWhile(body, i32.ne(u, end));

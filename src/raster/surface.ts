@@ -28,7 +28,7 @@ export function evenSide(side: number): number {
 }
 
 /**
- * A frame in WebAssembly memory, drawn on again and again. It is `zoom` times the size that it
+ * A frame in WebAssembly memory, drawn on again and again. It is `smoothing` times the size that it
  * delivers. The bytes that `image` and `yuv` give are good until the next call.
  */
 export class Surface implements IndexedImage, Picture {
@@ -57,9 +57,9 @@ export class Surface implements IndexedImage, Picture {
   constructor(
     width: number,
     height: number,
-    readonly zoom = 1,
+    readonly smoothing = 1,
   ) {
-    [this.width, this.height] = [width * zoom, height * zoom];
+    [this.width, this.height] = [width * smoothing, height * smoothing];
     this.output = TABLE_BYTES + this.width * this.height + SLACK;
     this.whole = { x: 0, y: 0, width: this.width, height: this.height };
     const queueAt = 4 * Math.ceil((this.output + 3 * width * height + SLACK) / 4);
@@ -67,7 +67,7 @@ export class Surface implements IndexedImage, Picture {
     const memory = new WebAssembly.Memory({
       initial: Math.ceil((this.spriteStart + (this.width + 16) * this.height) / PAGE_BYTES),
     });
-    this.kernels = instantiate(pixelKernels(this.width, zoom), memory);
+    this.kernels = instantiate(pixelKernels(this.width, smoothing), memory);
     this.bytes = new Uint8Array(memory.buffer);
     this.queue = new Int32Array(memory.buffer, queueAt, QUEUE_WORDS);
     this.table = new Int32Array(memory.buffer, 0, 256);
@@ -121,7 +121,7 @@ export class Surface implements IndexedImage, Picture {
   }
 
   image(): Image {
-    const size = { width: this.width / this.zoom, height: this.height / this.zoom };
+    const size = { width: this.width / this.smoothing, height: this.height / this.smoothing };
     this.fillTable((red, green, blue) => red | (green << 8) | (blue << 16));
     if (!this.transparent) return { ...size, rgb: this.expand() };
     // With a black background the colours come out multiplied by their cover, which is found likewise.
@@ -140,16 +140,16 @@ export class Surface implements IndexedImage, Picture {
 
   /** Three bytes of the table's entry for each pixel that is delivered. */
   private expand(): Uint8Array {
-    const { zoom, output } = this;
-    const [rowBytes, rows] = [(3 * this.width) / zoom, this.height / zoom];
+    const { smoothing, output } = this;
+    const [rowBytes, rows] = [(3 * this.width) / smoothing, this.height / smoothing];
     for (let y = 0; y < rows; y++)
       this.kernels.rgb(this.rowAt(y), output + y * rowBytes, output + (y + 1) * rowBytes);
     return this.bytes.subarray(output, output + rows * rowBytes);
   }
 
   yuv(): Uint8Array {
-    const { zoom, output, bytes } = this;
-    const [width, height] = [this.width / zoom, this.height / zoom];
+    const { smoothing, output, bytes } = this;
+    const [width, height] = [this.width / smoothing, this.height / smoothing];
     const [wide, area] = [evenSide(width), evenSide(width) * evenSide(height)];
     this.fillTable((red, green, blue) => {
       const luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
@@ -177,7 +177,7 @@ export class Surface implements IndexedImage, Picture {
   }
 
   private rowAt(y: number): number {
-    return TABLE_BYTES + y * this.zoom * this.width;
+    return TABLE_BYTES + y * this.smoothing * this.width;
   }
 
   private fillTable(pack: (red: number, green: number, blue: number) => number): void {

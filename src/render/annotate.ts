@@ -1,19 +1,19 @@
 /** The text of a frame: its caption and legend, its panels' titles, and the names of axes and cubes. */
 import { axisName } from '../engine/shape.js';
 import { drawCaption } from '../raster/caption.js';
-import { scaleRect, type IndexedImage, type Xy } from '../raster/draw.js';
-import { LINE_HEIGHT, drawText, textWidth } from '../raster/font.js';
+import { type IndexedImage, scaleRect, type Xy } from '../raster/draw.js';
+import { drawText, LINE_HEIGHT, textWidth } from '../raster/font.js';
 import { INK } from '../raster/inks.js';
-import { hiddenAxes } from '../slice/view.js';
+import { hiddenAxes, slicePosition } from '../slice/view.js';
 import { unitCamera } from './camera.js';
 import { captionOf } from './hues.js';
-import { cubesIn, tileName, type Layout, type Panel } from './layout.js';
-import { originOf, type FrameSpec } from './renderer.js';
+import { cubesIn, type Layout, type Panel, tileName } from './layout.js';
+import { type FrameSpec, originOf } from './renderer.js';
 
-/** Where text is drawn, `zoom` times as large as it is delivered. */
+/** Where text is drawn, `smoothing` times as large as it is delivered. */
 export interface TextLayer {
   readonly image: IndexedImage;
-  readonly zoom: number;
+  readonly smoothing: number;
   /** The ink that stands for one of `huesOf`. */
   readonly swatchOf: (hue: number) => number;
   readonly line: (from: Xy, to: Xy) => void;
@@ -21,20 +21,20 @@ export interface TextLayer {
 
 export function annotate(layer: TextLayer, frame: FrameSpec, layout: Layout): void {
   const { settings } = frame;
-  const { image, zoom } = layer;
-  const scale = layout.textScale * zoom;
+  const { image, smoothing } = layer;
+  const scale = layout.textScale * smoothing;
   if (!settings.label) return;
   drawCaption(
     image,
     captionOf(settings, frame.label, layer.swatchOf),
-    scaleRect(layout.caption, zoom),
+    scaleRect(layout.caption, smoothing),
     scale,
   );
   if (settings.noLegend) return;
   for (const panel of layout.panels) {
     if (panel.axes.length === 3 && panel.area.height > 150) drawAxes(layer, frame, panel, scale);
     if (panel.title.height === 0) continue;
-    const { x, y, width } = scaleRect(panel.title, zoom);
+    const { x, y, width } = scaleRect(panel.title, smoothing);
     const title = titlesOf(frame, panel).find((each) => textWidth(each, scale) <= width) ?? '';
     drawText(image, title, {
       x: x + ((width - textWidth(title, scale)) >> 1),
@@ -48,13 +48,13 @@ export function annotate(layer: TextLayer, frame: FrameSpec, layout: Layout): vo
 /** Under each cube of a panel with four axes, its place on the fourth. */
 export function numberCubes(
   image: IndexedImage,
-  zoom: number,
+  smoothing: number,
   frame: FrameSpec,
   panel: Panel,
 ): void {
   cubesIn(panel).forEach(({ label }, i) => {
     if (label.height === 0) return;
-    const strip = scaleRect(label, zoom);
+    const strip = scaleRect(label, smoothing);
     const text = tileName(panel, originOf(frame), i);
     const scale = strip.height / LINE_HEIGHT;
     const x = strip.x + ((strip.width - textWidth(text, scale)) >> 1);
@@ -65,9 +65,8 @@ export function numberCubes(
 /** The fullest first. */
 function titlesOf({ view }: FrameSpec, { kind, axes }: Panel): string[] {
   const hidden = hiddenAxes(view);
-  const where = hidden.map((axis) => `${axisName(axis)}=${view.at[axis]}`).join(' ');
   const name = {
-    slice: hidden.length > 0 ? `the slice at ${where}` : 'the whole world',
+    slice: hidden.length > 0 ? `the slice at ${slicePosition(view)}` : 'the whole world',
     projection: `all layers of ${hidden.map(axisName).join(',') || 'it'}`,
     world: 'the whole world',
   }[kind];
@@ -80,12 +79,12 @@ function titlesOf({ view }: FrameSpec, { kind, axes }: Panel): string[] {
 
 /** Three named lines, in the panel's corner, that point along its axes. */
 function drawAxes(
-  { image, zoom, line }: TextLayer,
+  { image, smoothing, line }: TextLayer,
   frame: FrameSpec,
   panel: Panel,
   scale: number,
 ): void {
-  const area = scaleRect(panel.area, zoom);
+  const area = scaleRect(panel.area, smoothing);
   const length = 13 * scale;
   const [x, y] = [area.x + 1.6 * length, area.y + area.height - 1.5 * length];
   unitCamera({ ...frame.settings.angles, yaw: frame.yaw }).steps.forEach(([dx, dy], i) => {

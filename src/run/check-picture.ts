@@ -5,12 +5,13 @@ import type { Idle } from '../options/option.js';
 import type { RunOptions } from '../options/run.js';
 import type { RunConfig } from './config.js';
 
-export function checkPicture({ world, view }: RunConfig, options: RunOptions): void {
+export function checkPicture(config: RunConfig, options: RunOptions): void {
+  const { world, view } = config;
   const [k, d] = [view.axes.length, world.shape.length];
   const { sweep, color, loop, cut } = options;
   const turns = options.turn !== undefined;
   const context = options.view === 'context';
-  const solid = k > 2 || (context && d === 3);
+  const solid = showsCube(config, options);
   const faults: [boolean, string][] = [
     [options.orbit && !solid, 'orbit=on turns a cube; use k=3 or k=4'],
     [sweep && k === d, 'sweep=on needs a hidden axis; raise d or lower k'],
@@ -59,9 +60,9 @@ export function checkPicture({ world, view }: RunConfig, options: RunOptions): v
   if (fault) throw new InputError(fault[1]);
 }
 
-export function idlePictureOptions({ world, view }: RunConfig, options: RunOptions): Idle[] {
-  const { shape, rule, edges } = world;
-  const solid = view.axes.length > 2 || (options.view === 'context' && shape.length === 3);
+export function idlePictureOptions(config: RunConfig, options: RunOptions): Idle[] {
+  const { rule, edges } = config.world;
+  const solid = showsCube(config, options);
   const isLit = options.light === 'soft';
   return [
     [['yaw', 'pitch', 'lens'], !solid, 'on a flat grid; it is for k=3 and k=4'],
@@ -88,4 +89,8 @@ export function idlePictureOptions({ world, view }: RunConfig, options: RunOptio
       'on view=shadow, unless it is hidden, radius or height',
     ],
   ];
+}
+
+export function showsCube({ world, view }: RunConfig, options: RunOptions): boolean {
+  return view.axes.length > 2 || (options.view === 'context' && world.shape.length === 3);
 }

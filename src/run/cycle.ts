@@ -48,9 +48,11 @@ export async function findCycle(
 function stateOf({ stepper }: Simulation): { words: Int32Array[]; corner: Point } {
   const origin = stepper.world.shape.map(() => 0);
   if (stepper instanceof FastStepper) return { words: stepper.grid.planes(), corner: origin };
-  const corner = stepper.bounds()?.low ?? origin;
-  const list = new Int32Array(stepper.occupied() * (corner.length + 1));
+  const corner = stepper.bounds?.()?.low ?? origin;
   let length = 0;
+  stepper.forEach(() => (length += corner.length + 1));
+  const list = new Int32Array(length);
+  length = 0;
   stepper.forEach((point, state) => {
     for (let axis = 0; axis < point.length; axis++) list[length++] = point[axis] - corner[axis];
     list[length++] = state;

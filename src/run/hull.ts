@@ -1,5 +1,5 @@
 import type { Point } from '../engine/shape.js';
-import type { Cut } from '../slice/edit.js';
+import { type Cut, isCut } from '../slice/edit.js';
 
 /** The convex hull of every cell that a film shows, which is what `zoom=fit` frames. */
 export class Hull {
@@ -17,12 +17,10 @@ export class Hull {
 
   /** Points whose hull is that of the cells, less those that a cut takes away. */
   corners(cut?: Cut): Point[] {
-    const isCut = (axis: number, x: number): boolean =>
-      !cut?.ways[axis] || (x + 0.5 - cut.centre[axis]) * cut.ways[axis] > 0.25;
     return [...this.layers].flatMap(([z, rows]) => {
       const points = [...rows].flatMap(([y, ends]) => {
         let [start, end] = ends;
-        if (cut && isCut(1, y) && isCut(2, z)) {
+        if (cut && isCut(cut, 1, y + 0.5) && isCut(cut, 2, z + 0.5)) {
           if (cut.ways[0] >= 0) end = cut.ways[0] ? Math.min(end, Math.ceil(cut.centre[0])) : start;
           else start = Math.max(start, Math.floor(cut.centre[0]));
         }

@@ -1,17 +1,19 @@
 /** What a player shows: the present generation, framed with no look ahead, by options that may change at any time. */
-import { range, type Box } from '../engine/shape.js';
+import { type Box, range } from '../engine/shape.js';
 import type { RunOptions } from '../options/run.js';
 import { layoutFor } from '../render/layout.js';
 import type { FrameSpec, RenderSettings } from '../render/renderer.js';
 import type { Slice } from '../slice/slice.js';
 import { turnWindow } from '../slice/turn.js';
 import { hiddenAxes } from '../slice/view.js';
+import { type CameraPath, takesSliceAlong, turnedView } from './camera-path.js';
 import type { RunConfig } from './config.js';
-import { mixBalls, type Ball } from './follow.js';
-import { labelOf, settingsOf, zoomOf } from './settings.js';
+import { type Ball, mixBalls } from './follow.js';
+import { labelOf } from './label.js';
+import { settingsOf, zoomOf } from './settings.js';
 import type { Simulation } from './simulation.js';
 import { SliceHistory } from './slice-history.js';
-import { Survey, type Coverage } from './survey.js';
+import { Survey } from './survey.js';
 
 /** The share of its way to the cells that a following camera goes in one generation. */
 const EASE = 0.2;
@@ -24,14 +26,14 @@ export function liveZoom(config: RunConfig, options: RunOptions): 'fit' | 'follo
   return config.placed || zoom === 'follow' ? 'follow' : 'fit';
 }
 
-type Shot = Pick<FrameSpec, 'settings' | 'view' | 'focus'>;
+type Aim = Pick<FrameSpec, 'settings' | 'view' | 'focus'>;
 
 /** What the camera keeps, for as long as the same cells are its subject. */
 interface Camera {
   readonly key: string;
   readonly survey: Survey;
   /** The fit of the present cells, and the view that it took in. */
-  fit?: { readonly view: string; readonly coverage: Coverage };
+  fit?: { readonly view: string; readonly path: CameraPath };
   window?: Box;
   /** Where a following camera last was, and at what age. */
   ball?: Ball;
@@ -52,8 +54,8 @@ export class LiveView {
   fittedFrom = 0;
   private options!: RunOptions;
   /** As the options have it, before any framing. */
-  private plain!: Shot;
-  private framed?: Shot;
+  private plain!: Aim;
+  private framed?: Aim;
   private camera?: Camera;
   private past?: Past;
 
@@ -62,12 +64,10 @@ export class LiveView {
   /** Says what to show of the simulation's view. `adapt` fits the settings to where they are shown. */
   aim(options: RunOptions, adapt = (settings: RenderSettings) => settings): void {
     const { config } = this.simulation;
-    const { world, view } = config;
-    const pivot = world.shape[view.axes[view.axes.length - 1]] >> 1;
     const degrees = options.turn === 'on' ? 0 : options.turn;
     const plain = {
       settings: adapt(settingsOf(config, options)),
-      view: { ...view, turn: degrees === undefined ? undefined : { pivot, degrees } },
+      view: turnedView(config, degrees),
     };
     this.framed = undefined;
     [this.options, this.plain] = [options, plain];
@@ -95,28 +95,28 @@ export class LiveView {
     this.changed();
     const isWarm = this.simulation.age >= this.options.warmup;
     if (!isWarm && !this.comesRound) this.camera = undefined;
-    if (this.memory > 0 && ahead <= this.memory) this.take(false);
+    if (this.lookBack > 0 && ahead <= this.lookBack) this.take(false);
     else if (this.zoom === 'fit' && isWarm) this.cameraFor().survey.add(this.plain.view);
   }
 
   /** The generations before this one that its picture depends on. */
-  private get memory(): number {
-    return (this.past ?? this.pastFor(this.plain)).history.memory;
+  private get lookBack(): number {
+    return (this.past ?? this.pastFor(this.plain)).history.lookBack;
   }
 
   /** Whether ages, fading colours or a trail reach back less far than in a run that was watched throughout. */
   get isForgetful(): boolean {
     const { age } = this.simulation;
-    return (this.past?.from ?? age) > Math.max(0, age - this.memory);
+    return (this.past?.from ?? age) > Math.max(0, age - this.lookBack);
   }
 
   frame(): FrameSpec {
     const { config, generation } = this.simulation;
     const slices = this.take(true);
-    const shot = this.shot();
-    const moving = shot.view.turn || this.options.sweep ? shot.view : undefined;
+    const aim = this.framedAim();
+    const moving = aim.view.turn || this.options.sweep ? aim.view : undefined;
     const label = labelOf(config, generation, moving);
-    return { ...shot, slices, yaw: shot.settings.angles.yaw, label };
+    return { ...aim, slices, yaw: aim.settings.angles.yaw, label };
   }
 
   /** A run that will show the same cells again keeps their fit. */
@@ -129,15 +129,15 @@ export class LiveView {
   }
 
   private take(again: boolean): Slice[] {
-    const shot = this.shot();
-    const past = this.pastFor(shot);
-    const view = JSON.stringify(shot.view);
+    const aim = this.framedAim();
+    const past = this.pastFor(aim);
+    const view = JSON.stringify(aim.view);
     if (past.taken?.view !== view)
-      past.taken = { view, slices: past.history.take(shot.view, again) };
+      past.taken = { view, slices: past.history.take(aim.view, again) };
     return past.taken.slices;
   }
 
-  private pastFor({ settings, view }: Shot): Past {
+  private pastFor({ settings, view }: Aim): Past {
     const { mode, light, coarse, cut } = settings;
     const panels = layoutFor(settings).panels.map((panel) => ({ ...panel, area: 0, title: 0 }));
     const layer = hiddenAxes(view).map((axis) => view.at[axis]);
@@ -147,7 +147,7 @@ export class LiveView {
     return (this.past = { key, history, from: this.simulation.age });
   }
 
-  private shot(): Shot {
+  private framedAim(): Aim {
     const { world } = this.simulation.config;
     const { settings, view } = this.plain;
     if (this.framed) return this.framed;
@@ -173,20 +173,20 @@ export class LiveView {
   }
 
   /** Holds all that has been seen, so the camera only ever draws back. */
-  private fitted(): Shot {
+  private fitted(): Aim {
     const { settings, view } = this.plain;
     const camera = this.cameraFor();
     if (camera.fit?.view !== JSON.stringify(view)) {
       camera.survey.add(view);
-      camera.fit = { view: JSON.stringify(view), coverage: camera.survey.conclude() };
+      camera.fit = { view: JSON.stringify(view), path: camera.survey.conclude() };
     }
-    const { coverage } = camera.fit;
-    const { hull } = coverage.settings;
-    const needed = coverage.viewAt(0, view).window as Box;
+    const { path } = camera.fit;
+    const { hull } = path.settings;
+    const needed = path.viewAt(0, view).window as Box;
     // A window of another size starts the ages and trails anew, so one that has them grows seldom.
-    if (this.memory === 0 || !hull) camera.window = undefined;
+    if (this.lookBack === 0 || !hull) camera.window = undefined;
     else if (!camera.window || !holds(camera.window, needed))
-      camera.window = this.roomy(needed, coverage.settings);
+      camera.window = this.roomy(needed, path.settings);
     return within({ settings: { ...settings, hull }, view }, camera.window ?? needed);
   }
 
@@ -203,15 +203,14 @@ export class LiveView {
   }
 
   /** Eases after the cells, and in open space takes the slice along unless that has been placed. */
-  private followed(): Shot {
+  private followed(): Aim {
     const { settings, view } = this.plain;
     const { stepper, age, config } = this.simulation;
     const camera = this.cameraFor();
-    const chases = config.world.edges === 'open' && !this.options.slice && !this.options.sweep;
-    const survey = new Survey(stepper, settings, 'follow', chases);
+    const survey = new Survey(stepper, settings, 'follow', takesSliceAlong(config, this.options));
     survey.add(view);
-    const coverage = survey.conclude();
-    const [target, seen] = [coverage.focusAt(0), coverage.viewAt(0, view)];
+    const path = survey.conclude();
+    const [target, seen] = [path.focusAt(0), path.viewAt(0, view)];
     if (!target) {
       const waiting = { settings, view, focus: camera.ball };
       return within(waiting, camera.window ?? seen.window);
@@ -230,7 +229,7 @@ export class LiveView {
       ? (camera.window.high[drawn[0]] - camera.window.low[drawn[0]]) / 2
       : 0;
     const reach =
-      had >= needed && had < 2 * needed ? had : Math.ceil((this.memory ? 1.25 : 1) * needed);
+      had >= needed && had < 2 * needed ? had : Math.ceil((this.lookBack ? 1.25 : 1) * needed);
     const [low, high] = [-1, 1].map((way) =>
       range(view.at.length).map((axis) =>
         drawn.includes(axis)
@@ -243,10 +242,10 @@ export class LiveView {
   }
 }
 
-function within(shot: Shot, window?: Box): Shot {
-  if (!window) return shot;
+function within(aim: Aim, window?: Box): Aim {
+  if (!window) return aim;
   const size = window.high.map((x, axis) => x - window.low[axis]);
-  return { ...shot, settings: { ...shot.settings, size }, view: { ...shot.view, window } };
+  return { ...aim, settings: { ...aim.settings, size }, view: { ...aim.view, window } };
 }
 
 function holds(outer: Box, inner: Box): boolean {

@@ -4,20 +4,23 @@ import type { Simulation } from './simulation.js';
 export type Encoding = 'rgb' | 'rgba' | 'ppm' | 'png' | 'still' | 'indexed' | 'yuv';
 export type Encoded = Partial<Record<Encoding, Uint8Array>>;
 
-export interface Frame {
+export interface EncodedFrame {
   /** Its place among the `length` frames of its animation. */
   readonly index: number;
   readonly length: number;
   readonly encoded: Encoded;
 }
 
-/** Somewhere that frames go. Nothing that was there before is lost unless `finish` succeeds. */
+/**
+ * Somewhere that frames go. A file that was there before stays until `finish` succeeds. A folder is
+ * filled frame by frame, and the frames of an earlier run in it give way as it goes.
+ */
 export interface Output {
   /** What a frame must be encoded as. */
   encodings(isLast: boolean): Encoding[];
   /** Whether it keeps only the last frame, so that the others need not be made. */
   readonly lastOnly?: boolean;
-  write(frame: Frame): void | Promise<void>;
+  write(frame: EncodedFrame): void | Promise<void>;
   finish(simulation: Simulation): void | Promise<void>;
   abort?(): void;
 }

@@ -1,11 +1,12 @@
-/** Start reading here: every picture that brane draws comes through `runPipeline`. */
+/** Start reading here: every run that brane draws comes through `runPipeline`. */
 import type { RunOptions } from '../options/run.js';
 import type { Pattern } from '../patterns/pattern.js';
 import type { RenderSettings } from '../render/renderer.js';
 import { animate, type Animation, type Director } from './animation.js';
 import { configOf, type ConfigOptions, type RunConfig } from './config.js';
-import type { Frame, Output } from './output.js';
+import type { EncodedFrame, Output } from './output.js';
 import type { Reporter } from './reporter.js';
+import type { Run } from './run.js';
 import { settingsOf } from './settings.js';
 import type { Simulation } from './simulation.js';
 
@@ -13,7 +14,9 @@ import type { Simulation } from './simulation.js';
  * options -> config -> simulation -> slices -> renderer -> output
  *
  * The frames are a lazy sequence, so a slow output slows the engine. `direct` chooses what each
- * frame shows: the options do for a film, and the user does in a player.
+ * frame shows, and steps and slices for it: `animate` does that for a film, and a player for its
+ * user. In Node the host is `nodeHost`, whose `paint` calls a renderer in `paint-worker.ts`, and
+ * `renderToFiles` opens the output.
  */
 export async function runPipeline(
   options: RunOptions,
@@ -27,14 +30,9 @@ export async function runPipeline(
   let output: Output | undefined;
   try {
     output = await openOutput(settings, config);
-    const animation = await direct({
-      simulation,
-      settings,
-      options,
-      output,
-      reporter: host.reporter,
-    });
-    for await (const frame of host.paint(animation, output, options)) await output.write(frame);
+    const run = { simulation, settings, options, output, reporter: host.reporter };
+    const animation = await direct(run);
+    for await (const frame of host.paint(animation, output, run)) await output.write(frame);
     await output.finish(simulation);
     if (animation.failure) throw animation.failure;
   } catch (error) {
@@ -53,7 +51,7 @@ export interface Host {
   readPattern(name: string): Promise<Pattern>;
   simulate(config: RunConfig, options: RunOptions): Promise<Simulation>;
   /** Has a `Renderer` draw each frame, and gives it in the encodings that the output asks for. */
-  paint(animation: Animation, output: Output, options: RunOptions): AsyncIterable<Frame>;
+  paint(animation: Animation, output: Output, run: Run): AsyncIterable<EncodedFrame>;
 }
 
 export async function loadConfig(options: ConfigOptions, host: Host): Promise<RunConfig> {

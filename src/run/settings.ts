@@ -1,64 +1,28 @@
-/** Settles how a run voxels. */
+/** Settles how a run looks. */
 import { InputError } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
-import { formatRule, invisibleFraction } from '../engine/rule.js';
-import { AXIS_LETTERS, axisName, modulo } from '../engine/shape.js';
 import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
-import { schemeOf, type Scheme } from '../raster/colour.js';
-import { ISOMETRIC_PITCH, unitCamera, type Angles } from '../render/camera.js';
+import { type Scheme, schemeOf } from '../raster/colour.js';
+import { type Angles, ISOMETRIC_PITCH, unitCamera } from '../render/camera.js';
 import type { PanelKind, RenderSettings } from '../render/renderer.js';
-import { hiddenAxes, type View } from '../slice/view.js';
+import type { View } from '../slice/view.js';
 import { checkPicture } from './check-picture.js';
 import type { RunConfig } from './config.js';
+import { labelOf } from './label.js';
 
 /** `aa=on` draws this many pixels each way for one. */
 export const SMOOTHING = 3;
 const MAX_CANVAS = 8192;
+/** What the lit renderer holds for each pixel. */
+export const LIT_PIXEL_BYTES = 36;
 
-/** Browsers slow down any GIF that is faster. */
-export const MAX_GIF_FPS = 50;
-
-export function fpsOf({ fps, tween, seconds }: RunOptions): number {
-  return fps ?? (seconds ? 30 : Math.min(6 * tween, MAX_GIF_FPS));
-}
-
-export function percent(fraction: number): string {
-  return `${(100 * fraction).toFixed(1)}%`;
-}
-
-export function hiddenShare({ world, view }: RunConfig): string {
-  return percent(invisibleFraction(world.rule.neighbourhood, view.axes.length, world.shape.length));
-}
-
-/** Such as `w=0 u=0`, or `slice=0,0,0,0` once the axes have run out of letters. */
-export function slicePosition(view: View): string {
-  const hidden = hiddenAxes(view);
-  if (view.at.length > AXIS_LETTERS.length)
-    return `slice=${hidden.map((axis) => view.at[axis]).join(',')}`;
-  return hidden.map((axis) => `${axisName(axis)}=${view.at[axis]}`).join(' ');
-}
-
-export function labelOf(config: RunConfig, generation: number, moving?: View): string[] {
-  const { world, view } = config;
-  const position = moving
-    ? [
-        moving.turn
-          ? `turn ${Math.round(modulo(moving.turn.degrees, 360))}°`
-          : slicePosition(moving),
-      ]
-    : [];
-  return [
-    `k=${view.axes.length} d=${world.shape.length}`,
-    formatRule(world.rule),
-    `${hiddenShare(config)} hidden`,
-    `gen ${generation}`,
-    ...position,
-  ];
-}
-
-export function checkCanvas([width, height]: readonly number[], smooth: boolean): void {
+export function checkCanvas(
+  [width, height]: readonly number[],
+  smooth: boolean,
+  isLit = false,
+): void {
   if (Math.max(width, height) <= MAX_CANVAS) return;
-  const bytes = width * height * (3 + (smooth ? SMOOTHING ** 2 : 1));
+  const bytes = width * height * (isLit ? LIT_PIXEL_BYTES : 3 + (smooth ? SMOOTHING ** 2 : 1));
   throw new InputError(
     `px=${width}x${height} needs ${formatBytes(bytes)} of memory for each frame; the largest canvas is px=${MAX_CANVAS}`,
   );
@@ -70,23 +34,24 @@ export function schemeFor({ palette, bg }: Pick<RunOptions, 'palette' | 'bg'>, k
 }
 
 export function zoomOf(
-  { world, placed, start }: RunConfig,
+  { world, view, placed, start }: RunConfig,
   options: RunOptions,
 ): NonNullable<RunOptions['zoom']> {
   if (options.zoom !== undefined) return options.zoom;
-  if (world.edges === 'open') return options.loop === 'cycle' ? 'follow' : 'fit';
+  if (world.edges === 'open')
+    return options.loop === 'cycle' && view.axes.length > 1 ? 'follow' : 'fit';
   const isSmall = placed !== undefined || start.init === 'ball' || start.init === 'cell';
   return options.light === 'soft' && isSmall && options.view !== 'context' ? 'fit' : 1;
 }
 
-/** The camera frames the whole grid here. `frameFilm` narrows that, where the zoom asks for it. */
+/** The camera frames the whole grid here. `planAnimation` narrows that, where the zoom asks for it. */
 export function settingsOf(config: RunConfig, options: RunOptions): RenderSettings {
   const { world, view } = config;
   const { light, color } = options;
   const shows =
     PANELS[options.view ?? (color === 'hidden' && options.turn === undefined ? 'both' : 'slice')];
   const [width, height] = options.px ?? (shows.length > 1 ? [1280, 640] : [800, 800]);
-  checkCanvas([width, height], options.aa);
+  checkCanvas([width, height], options.aa, light === 'soft');
   checkPicture(config, options);
   const zoom = zoomOf(config, options);
   const angles = {

@@ -1,7 +1,8 @@
 import { InputError, OutOfSpace } from '../engine/error.js';
 import { FastStepper } from '../engine/fast/stepper.js';
 import { OpenStepper } from '../engine/open/stepper.js';
-import { sow, type Field } from '../engine/seed.js';
+import { type Field, sow } from '../engine/seed.js';
+import type { Stepper } from '../engine/stepper.js';
 import { stamp } from '../patterns/place.js';
 import type { Snapshot } from '../patterns/write.js';
 import { countVisible, type View } from '../slice/view.js';
@@ -27,7 +28,7 @@ export function sowStart({ start, placed }: RunConfig, cells: Field): void {
 
 /** A run under way. */
 export class Simulation {
-  readonly stepper: FastStepper | OpenStepper;
+  readonly stepper: Stepper;
   /** Steps since the start. */
   age = 0;
   threads?: StepThreads;
@@ -87,7 +88,7 @@ export class Simulation {
       return this.edges?.look(0);
     }
     try {
-      sowStart(config, stepper);
+      sowStart(config, stepper as OpenStepper);
     } catch (error) {
       if (!(error instanceof OutOfSpace)) throw error;
       throw new InputError(

@@ -1,7 +1,7 @@
 import { layoutFor, placeIn, type Layout, type Panel } from '../render/layout.js';
 import type { RenderSettings } from '../render/renderer.js';
 import { cutAway, markSlice } from '../slice/edit.js';
-import { flatten } from '../slice/flatten.js';
+import { flatten } from '../slice/projection.js';
 import { withTrail, type Slice } from '../slice/slice.js';
 import { Slicer } from '../slice/slicer.js';
 import { windowOf, type View } from '../slice/view.js';
@@ -24,9 +24,9 @@ export class SliceHistory {
   }
 
   /** Generations to be taken before one that is shown, for it to look as it would in a longer run. */
-  get memory(): number {
+  get lookBack(): number {
     return (
-      this.slicers[0].memory + Math.max(...this.layout.panels.map(({ trailRows }) => trailRows))
+      this.slicers[0].lookBack + Math.max(...this.layout.panels.map(({ trailRows }) => trailRows))
     );
   }
 

@@ -1,10 +1,11 @@
 /** What a run says about itself, before and after. */
 import { formatRule, includes } from '../engine/rule.js';
 import { formatShape } from '../engine/shape.js';
-import { countCauses, type Causes } from '../slice/cause.js';
+import { type Causes, countCauses } from '../slice/cause.js';
+import { slicePosition } from '../slice/view.js';
 import type { RunConfig } from './config.js';
+import { hiddenShare, percent } from './label.js';
 import type { Reporter } from './reporter.js';
-import { hiddenShare, percent, slicePosition } from './settings.js';
 import type { Simulation } from './simulation.js';
 
 export function introduce(config: RunConfig, { say }: Reporter): void {
@@ -33,11 +34,11 @@ export class RunSummary {
   }
 
   /** Looks at the present generation, and gives the changes that brought it if causes are counted. */
-  observe(): Causes {
+  observe(view = this.simulation.config.view): Causes {
     const { simulation, total } = this;
-    this.everVisible ||= simulation.visible() > 0;
+    this.everVisible ||= simulation.visible(view) > 0;
     if (!this.watch.causes || simulation.age === 0) return { births: 0, deaths: 0, hidden: 0 };
-    const causes = countCauses(simulation.stepper, simulation.config.view);
+    const causes = countCauses(simulation.stepper, view);
     for (const key of ['births', 'deaths', 'hidden'] as const) total[key] += causes[key];
     return causes;
   }

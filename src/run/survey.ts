@@ -1,20 +1,18 @@
 /** Looks at every key of a film before any is drawn, to see where the camera must be. */
-import { clamp, range, type Box, type Point } from '../engine/shape.js';
+import { type Box, clamp, type Point, range } from '../engine/shape.js';
 import type { Stepper } from '../engine/stepper.js';
+import type { RunOptions } from '../options/run.js';
 import { layoutFor } from '../render/layout.js';
 import type { RenderSettings } from '../render/renderer.js';
 import { offsetFrom } from '../slice/colouring.js';
 import { turnPlane, turnWindow } from '../slice/turn.js';
 import { hiddenAxes, sliceBox, type View } from '../slice/view.js';
-import { smoothPath, type Ball } from './follow.js';
+import { type CameraPath, fixedPath, takesSliceAlong } from './camera-path.js';
+import type { RunConfig } from './config.js';
+import { type Ball, smoothPath } from './follow.js';
 import { Hull } from './hull.js';
-
-/** The settings for a film, and the view and the focus at each of its keys. */
-export interface Coverage {
-  readonly settings: RenderSettings;
-  viewAt(key: number, view: View): View;
-  focusAt(key: number): Ball | undefined;
-}
+import { zoomOf } from './settings.js';
+import { Simulation } from './simulation.js';
 
 export class Survey {
   private readonly hull = new Hull();
@@ -67,10 +65,10 @@ export class Survey {
   }
 
   /** `shift` is how far the cells have moved from the first key to the last, if those are alike. */
-  conclude(shift?: Point): Coverage {
+  conclude(shift?: Point): CameraPath {
     const { settings, axes } = this;
     if (this.low[axes[0]] === Infinity)
-      return fixedCoverage(settings, { low: settings.size.map(() => 0), high: settings.size });
+      return fixedPath(settings, { low: settings.size.map(() => 0), high: settings.size });
     // A flat picture's cells would otherwise touch its edge.
     const pad = axes.length < 3 && !settings.cage ? 1 : 0;
     const low = this.low.map((x, axis) => (axes.includes(axis) ? x - pad : 0));
@@ -78,20 +76,20 @@ export class Survey {
     return this.zoom === 'fit' ? this.fitted({ low, high }) : this.followed({ low, high }, shift);
   }
 
-  private fitted(window: Box): Coverage {
+  private fitted(window: Box): CameraPath {
     const { settings, axes } = this;
     const centre = window.low.map((x, axis) => (x + window.high[axis]) / 2);
     const cut = settings.cut && { ...settings.cut, centre: axes.map((axis) => centre[axis]) };
     const corners = this.hull
       .corners(cut)
       .map((corner) => centre.map((x, axis) => corner[axes.indexOf(axis)] ?? x));
-    return fixedCoverage(
+    return fixedPath(
       { ...settings, hull: corners.length > 0 ? corners : [window.low, window.high] },
       window,
     );
   }
 
-  private followed(bounds: Box, shift?: Point): Coverage {
+  private followed(bounds: Box, shift?: Point): CameraPath {
     const { settings, places } = this;
     const drawn = this.axes.slice(0, 3);
     // While nothing is seen, the camera waits where it was.
@@ -162,11 +160,17 @@ export class Survey {
   }
 }
 
-export function fixedCoverage(settings: RenderSettings, window?: Box): Coverage {
-  const size = window?.high.map((x, axis) => x - window.low[axis]) ?? settings.size;
-  return {
-    settings: { ...settings, size },
-    viewAt: (_, view) => ({ ...view, window }),
-    focusAt: () => undefined,
-  };
+/** The survey that the options call for: none if the camera holds the whole grid. */
+export function surveyFor(
+  { stepper }: Simulation,
+  config: RunConfig,
+  settings: RenderSettings,
+  options: RunOptions,
+): Survey | undefined {
+  const zoom = zoomOf(config, options);
+  if (zoom === 'follow')
+    return new Survey(stepper, settings, zoom, takesSliceAlong(config, options));
+  return zoom === 'fit' || config.world.edges === 'open'
+    ? new Survey(stepper, settings, 'fit', false)
+    : undefined;
 }

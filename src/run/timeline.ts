@@ -1,6 +1,12 @@
 /** Which moment of a run each frame shows. A key is a generation, or a position of a sweep. */
 import type { RunOptions } from '../options/run.js';
-import { fpsOf } from './settings.js';
+
+/** Browsers slow down any GIF that is faster. */
+export const MAX_GIF_FPS = 50;
+
+export function fpsOf({ fps, tween, seconds }: RunOptions): number {
+  return fps ?? (seconds ? 30 : Math.min(6 * tween, MAX_GIF_FPS));
+}
 
 /** A fraction `t` of the way from one key to another. */
 export interface Instant {
@@ -41,7 +47,7 @@ export function timelineOf(options: RunOptions, keys: number, next?: number): Ti
           t: (tick - forwards) / closing,
           dissolves: loop === 'blend',
         };
-      // With fewer frames than generations, each frame shows a whole one.
+      // With fewer frames than generations, a frame shows a whole one, though a loop's seam may still be a tween.
       if (ticks > frames * tween) tick = Math.round(tick / tween) * tween;
       const from = Math.floor(tick / tween);
       return { from, to: from + 1, t: (tick % tween) / tween, dissolves: false };

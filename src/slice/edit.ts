@@ -8,14 +8,17 @@ export interface Cut {
   readonly centre: Point;
 }
 
-/** The centre is in the slice's own places. A layer that it passes through the middle of stays. */
-export function cutAway({ shape, voxels, bounds }: Slice, { ways, centre }: Cut): void {
+/** Whether a layer with this middle is on the cut side of an axis. One that the centre halves stays. */
+export function isCut({ ways, centre }: Cut, axis: number, middle: number): boolean {
+  return !ways[axis] || (middle - centre[axis]) * ways[axis] > 0.25;
+}
+
+/** The centre is in the slice's own places. */
+export function cutAway({ shape, voxels, bounds }: Slice, cut: Cut): void {
   const spans = shape.map((side, axis) => {
     const middleOf = (x: number): number =>
       bounds && axis === shape.length - 1 ? (bounds[x] + bounds[x + 1]) / 2 : x + 0.5;
-    const gone = range(side).filter(
-      (x) => !ways[axis] || (middleOf(x) - centre[axis]) * ways[axis] > 0.25,
-    );
+    const gone = range(side).filter((x) => isCut(cut, axis, middleOf(x)));
     return gone.length > 0 ? [gone[0], gone[0] + gone.length] : [0, 0];
   });
   const strides = stridesOf(shape);

@@ -3,19 +3,22 @@ import type { FastStepper } from '../engine/fast/stepper.js';
 import type { Plane } from '../engine/grid.js';
 import type { Point } from '../engine/shape.js';
 import {
-  F64,
-  I32,
-  I64,
   assemble,
   assign,
   choose,
+  type Code,
+  type Exports,
+  F64,
+  type Func,
+  I32,
   i32,
+  I64,
   i64,
   instantiate,
+  type Local,
   repeat,
   when,
 } from '../wasm/assembler.js';
-import type { Code, Exports, Func, Local } from '../wasm/assembler.js';
 
 /** The sums along this many axes are written out, and those along the others are loops. */
 const UNROLLED_AXES = 4;

@@ -1,77 +1,92 @@
-/** Counts live cells through all hidden layers, 32 cells at a time. */
-import type { FastStepper } from '../engine/fast/stepper.js';
-import type { Plane } from '../engine/grid.js';
-import { dot, forEachCell, stridesOf, volume } from '../engine/shape.js';
+/** The projection: all the hidden layers at once. */
+import { FastStepper } from '../engine/fast/stepper.js';
+import type { Point, Shape } from '../engine/shape.js';
+import type { Stepper } from '../engine/stepper.js';
+import { offsetFrom, offsetHue, tintByPlace, type ColourMode } from './colouring.js';
+import { countLayers } from './count-layers.js';
+import { PROJECTION_HUE, emptySlice, packVoxel, sizeOf, type Slice } from './slice.js';
+import { indexer, sliceBox, type View } from './view.js';
 
-/** A count is kept in a byte, so it is added to the total after this many sheets. */
-const MAX_SHEETS = 255;
-
-/** For each place on the visible axes, the first fastest, the live cells in all the hidden layers. */
-export function countLayers({ grid, compiled }: FastStepper, axes: readonly number[]): Uint32Array {
-  const { shape, strides, alive } = grid;
-  const { sheetAxes, sheetBytes } = compiled.map;
-  const sides = axes.map((axis) => shape[axis]);
-  const counts = new Uint32Array(volume(sides));
-  /** How far a move along each axis goes in `counts`: nowhere, for a hidden one. */
-  const moves = shape.map((_, axis) => stridesOf(sides)[axes.indexOf(axis)] ?? 0);
-  const beyondSheet = (visible: boolean): number[] =>
-    shape.map((side, axis) => (axis >= sheetAxes && axes.includes(axis) === visible ? side : 1));
-
-  // Bit 8b + j of a word is tallied in byte b of the j-th of that word's eight tallies.
-  const tallies = new Int32Array(2 * sheetBytes);
-  const bytes = new Uint8Array(tallies.buffer);
-  const places = new Uint32Array(bytes.length);
-  let bit = 0;
-  forEachCell(shape.slice(0, sheetAxes), (point) => {
-    places[(bit & ~31) + 4 * (bit & 7) + ((bit >> 3) & 3)] = dot(point, moves);
-    bit++;
-  });
-
-  const hidden: number[] = [];
-  forEachCell(beyondSheet(false), (point) => hidden.push((dot(point, strides) / 32) | 0));
-  forEachCell(beyondSheet(true), (point) => {
-    const [word, start] = [dot(point, strides) / 32, dot(point, moves)];
-    for (let first = 0; first < hidden.length; first += MAX_SHEETS) {
-      tally(alive, word, hidden, first, tallies);
-      for (let i = 0; i < bytes.length; i++) counts[start + places[i]] += bytes[i];
-    }
-  });
-  return counts;
+export interface ProjectionStyle {
+  readonly mode: ColourMode;
+  /** Whether a crowded volume shows only its fullest places, so as not to be a solid block. */
+  readonly thinned: boolean;
 }
 
-/** Tallies up to `MAX_SHEETS` sheets, which start at word `start` plus each offset from `first` on. */
-function tally(
-  plane: Plane,
-  start: number,
-  offsets: readonly number[],
-  first: number,
-  tallies: Int32Array,
-): void {
-  const end = Math.min(offsets.length, first + MAX_SHEETS);
-  for (let i = 0, word = start | 0; i < tallies.length; i += 8, word++) {
-    for (let j = 0; j < 8; j++) tallies[i + j] = 0;
-    // A nibble holds 15, so four sums take all 32 bits, and are spread over the bytes less often.
-    for (let sheet = first; sheet < end;) {
-      let a = 0,
-        b = 0,
-        c = 0,
-        d = 0;
-      for (const stop = Math.min(end, sheet + 15); sheet < stop; sheet++) {
-        const bits = plane[word + offsets[sheet]];
-        a = (a + (bits & 0x11111111)) | 0;
-        b = (b + ((bits >> 1) & 0x11111111)) | 0;
-        c = (c + ((bits >> 2) & 0x11111111)) | 0;
-        d = (d + ((bits >> 3) & 0x11111111)) | 0;
-      }
-      spread(a, tallies, i);
-      spread(b, tallies, i + 1);
-      spread(c, tallies, i + 2);
-      spread(d, tallies, i + 3);
-    }
+/** A place is brighter where more of its layers are alive. */
+export function flatten(
+  stepper: Stepper,
+  view: View,
+  resolution: Shape,
+  { mode, thinned }: ProjectionStyle,
+): Slice {
+  const slice = emptySlice(resolution);
+  const { voxels } = slice;
+  const indexOf = indexer(view, stepper.world.shape, resolution);
+  const scan = (visit: (point: Point) => void): void => {
+    const { low, high } = sliceBox(view);
+    const widened = (end: Point, far: number): Point =>
+      end.map((x, axis) => (view.axes.includes(axis) ? x : far));
+    stepper.scan({ low: widened(low, -Infinity), high: widened(high, Infinity) }, 'alive', visit);
+  };
+  const whole =
+    stepper instanceof FastStepper &&
+    !view.window &&
+    view.axes.every((axis, i) => resolution[i] === stepper.world.shape[axis]);
+  const counts = whole ? countLayers(stepper, view.axes) : new Uint32Array(voxels.length);
+  if (!whole) scan((point) => counts[indexOf(point)]++);
+  lookUp(counts, voxelsByCount(counts, view.axes.length > 2, thinned), voxels);
+  if (mode === 'radius' || mode === 'height') tintByPlace(slice, mode);
+  if (mode !== 'hidden') return slice;
+
+  // Of the cells that fall on one place, the nearest to the slice gives it its colour.
+  const offsetOf = offsetFrom(stepper.world, view);
+  const nearest = new Float32Array(voxels.length).fill(Infinity);
+  scan((point) => {
+    const i = indexOf(point);
+    const offset = offsetOf(point);
+    if (Math.abs(offset - 0.25) < Math.abs(nearest[i] - 0.25)) nearest[i] = offset;
+  });
+  for (let i = 0; i < voxels.length; i++)
+    if (voxels[i]) voxels[i] = packVoxel(offsetHue(nearest[i]), 0, sizeOf(voxels[i]));
+  return slice;
+}
+
+/** The voxel for each count that occurs. */
+function voxelsByCount(counts: Uint32Array, isVolume: boolean, thinned: boolean): Int32Array {
+  const [least, most, mean, deviation] = statisticsOf(counts);
+  const crowded = most > 4;
+  const floor = Math.max(0, least - 1);
+  return new Int32Array(most + 1).map((_, count) => {
+    if (count <= floor) return 0;
+    const strength = (count - floor) / (most - floor);
+    const fade = (crowded ? 0.85 : 0.45) * (1 - strength) ** (isVolume ? 2 : 1);
+    if (!isVolume || !crowded) return packVoxel(PROJECTION_HUE, fade);
+    // The faint cells are small too, so that the bright ones show through.
+    if (!thinned || mean < 0.3 || counts.length < 4096 || deviation < 0.01)
+      return packVoxel(PROJECTION_HUE, fade, 0.15 + 0.85 * strength);
+    const excess = (count - mean) / deviation;
+    return packVoxel(PROJECTION_HUE, fade / 2, excess < 0.9 ? 0 : Math.min(1, 0.4 * excess));
+  });
+}
+
+/** The least, the most (or 1), the mean and the deviation. */
+function statisticsOf(counts: Uint32Array): number[] {
+  let least = counts[0];
+  let most = 1;
+  let total = 0;
+  let squares = 0;
+  for (let i = 0; i < counts.length; i++) {
+    const count = counts[i];
+    if (count < least) least = count;
+    if (count > most) most = count;
+    total += count;
+    squares += count * count;
   }
+  const mean = total / counts.length;
+  return [least, most, mean, Math.sqrt(squares / counts.length - mean ** 2)];
 }
 
-function spread(nibbles: number, tallies: Int32Array, i: number): void {
-  tallies[i] += nibbles & 0x0f0f0f0f;
-  tallies[i + 4] += (nibbles >> 4) & 0x0f0f0f0f;
+function lookUp(counts: Uint32Array, byCount: Int32Array, voxels: Int32Array): void {
+  for (let i = 0; i < voxels.length; i++) voxels[i] = byCount[counts[i]];
 }

@@ -1,4 +1,12 @@
-import { dot, forEachPoint, stridesOf, volume, type Point, type Shape } from '../engine/shape.js';
+import {
+  clamp,
+  dot,
+  forEachPoint,
+  type Point,
+  type Shape,
+  stridesOf,
+  volume,
+} from '../engine/shape.js';
 
 /**
  * What there is to draw: a dense array of packed voxels, the first visible axis fastest. A voxel
@@ -51,7 +59,7 @@ export function between(from: Slice, to: Slice, t: number, stagger = false): Sli
   for (let i = 0; i < voxels.length; i++) {
     if (voxels[i] === ends[i]) continue;
     const delay = ((Math.imul(i + 1, 0x9e3779b1) >>> 0) / 2 ** 32) * 0.5;
-    const own = stagger ? Math.min(1, Math.max(0, 2 * (t - delay))) : t;
+    const own = stagger ? clamp(2 * (t - delay), 0, 1) : t;
     const eased = own * own * (3 - 2 * own);
     const a = voxels[i] || ends[i];
     const b = ends[i] || voxels[i];

@@ -1,31 +1,34 @@
 /** Turns the cells of a slice into voxels. */
-import { modulo, range, volume, type Point, type Shape } from '../engine/shape.js';
+import { InputError } from '../engine/error.js';
+import { modulo, type Point, range, type Shape, volume } from '../engine/shape.js';
 import type { Selection, Stepper } from '../engine/stepper.js';
 import { causeTest } from './cause.js';
 import {
   AGES,
-  CAUSE_HUES,
   axisHue,
+  CAUSE_HUES,
+  type ColourMode,
   isRamp,
   offsetFrom,
   offsetHue,
   tintByPlace,
   tintByValue,
-  type ColourMode,
 } from './colouring.js';
 import { probeFor } from './probe.js';
 import {
-  RAMP_END,
   emptySlice,
   hueOf,
   packVoxel,
+  RAMP_END,
   shifted,
   sizeOf,
-  solid,
   type Slice,
+  solid,
 } from './slice.js';
 import { layersOf, turnPlane } from './turn.js';
-import { hiddenAxes, indexer, sliceBox, windowMove, windowOf, type View } from './view.js';
+import { hiddenAxes, indexer, sliceBox, type View, windowMove, windowOf } from './view.js';
+
+const [MAX_TURNED_SIDE, MAX_TURNED_VOXELS] = [2 ** 16, 2 ** 26];
 
 export interface Moment {
   /** Whether the grid has ever stepped, so that it can tell of changes. */
@@ -52,7 +55,7 @@ export class Slicer {
   ) {}
 
   /** Generations to be sliced before one that is shown, for its colours to be right. */
-  get memory(): number {
+  get lookBack(): number {
     if (isRamp(this.mode)) return 0;
     return Math.max(
       this.mode === 'age' ? AGES[AGES.length - 1] : 0,
@@ -114,12 +117,18 @@ export class Slicer {
   private turned(view: View): Scanner {
     const { stepper, resolution } = this;
     const { world } = stepper;
-    const layers = layersOf(world, view);
     const plane = turnPlane(view);
     const across = resolution.slice(0, -1);
     const indexOf = indexer(view, world.shape, across);
     const { low, high } = windowOf(view, world.shape);
-    const scale = resolution[across.length] / (high[plane[0]] - low[plane[0]]);
+    const length = high[plane[0]] - low[plane[0]];
+    // The layers of a turned slice cannot merge.
+    if (length > MAX_TURNED_SIDE || length * volume(across) > MAX_TURNED_VOXELS)
+      throw new InputError(
+        `turn= cannot draw a slice that is ${length} cells long and this wide; use a smaller n=, or fewer steps= in open space`,
+      );
+    const layers = layersOf(world, view);
+    const scale = resolution[across.length] / length;
     const bounds = [layers[0].from, ...layers.map(({ to }) => to)].map(
       (z) => (z - low[plane[0]]) * scale,
     );

@@ -22,7 +22,7 @@ export function turnPlane(view: View): [visible: number, hidden: number] {
  * The ends of the line along the picture's last axis. At each right angle it holds the whole of
  * the axis that it lies along, and between them its length eases from one to the next.
  */
-export function lineEnds({ shape, edges }: World, view: View): [number, number] {
+function lineEnds({ shape, edges }: World, view: View): [number, number] {
   if (edges === 'open' || !view.turn) return [-Infinity, Infinity];
   const { degrees, pivot } = view.turn;
   const plane = turnPlane(view);
@@ -61,7 +61,7 @@ export function layersOf(world: World, view: View): Layer[] {
 
 /** Cosine and sine, exact at right angles. */
 function directionOf(degrees: number): number[] {
-  const radians = (degrees * Math.PI) / 180;
+  const radians = ((degrees % 360) * Math.PI) / 180;
   return [Math.cos(radians), Math.sin(radians)].map((rate) => Math.round(rate * 1e12) / 1e12);
 }
 

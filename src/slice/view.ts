@@ -1,4 +1,13 @@
-import { dot, range, stridesOf, type Box, type Point, type Shape } from '../engine/shape.js';
+import {
+  AXIS_LETTERS,
+  axisName,
+  type Box,
+  dot,
+  type Point,
+  range,
+  type Shape,
+  stridesOf,
+} from '../engine/shape.js';
 import type { Stepper } from '../engine/stepper.js';
 
 /** Which k of the d axes are seen, and where the slice lies on the others. */
@@ -81,4 +90,12 @@ export function windowMove(
         )
       : 0,
   );
+}
+
+/** Such as `w=0 u=0`, or `slice=0,0,0,0` once the axes have run out of letters. */
+export function slicePosition(view: View): string {
+  const hidden = hiddenAxes(view);
+  if (view.at.length > AXIS_LETTERS.length)
+    return `slice=${hidden.map((axis) => view.at[axis]).join(',')}`;
+  return hidden.map((axis) => `${axisName(axis)}=${view.at[axis]}`).join(' ');
 }

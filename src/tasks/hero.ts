@@ -1,13 +1,13 @@
 /** `npm run hero`: the README's loop and still, and an MP4. It takes the command's options. */
-import { main as render } from '../cli/commands/render.js';
 import { parseArguments } from '../cli/arguments.js';
 import { DEFAULT_COMMAND } from '../cli/commands/index.js';
+import { main as render } from '../cli/commands/render.js';
 import { say } from '../cli/console.js';
 import { runProgram } from '../cli/program.js';
 import { InputError } from '../engine/error.js';
-import { renderToFiles } from '../io/host.js';
 import { findEncoder, type NoEncoder } from '../io/output/codecs.js';
-import { settle, type Given } from '../options/option.js';
+import { renderToFiles } from '../io/render-to-files.js';
+import { type Given, settle } from '../options/option.js';
 import { RENDER } from '../options/run.js';
 
 /** Lit noise packs badly. Few colours and a little less of the canvas keep the GIF under 3.5 MB. */

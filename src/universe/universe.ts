@@ -12,9 +12,16 @@ import { readPattern } from '../patterns/read.js';
 import { configOf } from '../run/config.js';
 import { Simulation } from '../run/simulation.js';
 import { optionsAmong } from './options.js';
-import { checkCount, inRank, placed, type Cell, type Placement } from './placement.js';
-import { SLICE, pictureOf, sliceOf } from './views.js';
-import type { Pixels, PictureOptions, Slice, SliceOptions } from './views.js';
+import { type Cell, checkCount, inRank, placed, type Placement } from './placement.js';
+import {
+  pictureOf,
+  type PictureOptions,
+  type Pixels,
+  SLICE,
+  type Slice,
+  sliceOf,
+  type SliceOptions,
+} from './views.js';
 
 const OPTIONS = { ...WORLD, ...SLICE };
 /** The command's options for the world, its start and the slice. */

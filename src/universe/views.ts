@@ -6,13 +6,14 @@ import { PICTURE, VIEW } from '../options/run.js';
 import { boxAround } from '../patterns/write.js';
 import { toRgba } from '../raster/image.js';
 import { rendererFor } from '../render/choose.js';
+import { turnedView, wholeGridPath } from '../run/camera-path.js';
 import { withView } from '../run/config.js';
-import { labelOf, settingsOf, zoomOf } from '../run/settings.js';
+import { labelOf } from '../run/label.js';
+import { settingsOf } from '../run/settings.js';
 import type { Simulation } from '../run/simulation.js';
 import { SliceHistory } from '../run/slice-history.js';
-import { Survey, fixedCoverage } from '../run/survey.js';
-import { turnWindow } from '../slice/turn.js';
-import { sliceBox, type View } from '../slice/view.js';
+import { surveyFor } from '../run/survey.js';
+import { sliceBox } from '../slice/view.js';
 import { optionsAmong } from './options.js';
 
 export const SLICE = { k: VIEW.k, axes: VIEW.axes, slice: VIEW.slice };
@@ -72,32 +73,17 @@ export async function pictureOf(simulation: Simulation, values: PictureOptions):
     );
   const options = { ...given, steps: simulation.age };
   const config = withView(simulation.config, options);
-  const { world } = config;
-  const pivot = world.shape[config.view.axes[config.view.axes.length - 1]] >> 1;
-  const plain: View = {
-    ...config.view,
-    turn: given.turn === undefined ? undefined : { pivot, degrees: given.turn },
-  };
-  const zoom = zoomOf(config, options);
-  let coverage = fixedCoverage(settingsOf(config, options), plain.turn && turnWindow(world, plain));
-  if (world.edges === 'open' || typeof zoom !== 'number') {
-    const follows = zoom === 'follow';
-    const chases = follows && world.edges === 'open' && !options.slice;
-    const survey = new Survey(
-      simulation.stepper,
-      settingsOf(config, options),
-      follows ? zoom : 'fit',
-      chases,
-    );
-    survey.add(plain);
-    coverage = survey.conclude();
-  }
-  const { settings } = coverage;
-  const view = coverage.viewAt(0, plain);
+  const plain = turnedView(config, given.turn);
+  const unframed = settingsOf(config, options);
+  const survey = surveyFor(simulation, config, unframed, options);
+  survey?.add(plain);
+  const path = survey?.conclude() ?? wholeGridPath(config, unframed, plain.turn !== undefined);
+  const { settings } = path;
+  const view = path.viewAt(0, plain);
   const frame = {
     ...{ settings, view },
     slices: new SliceHistory(simulation, settings).take(view),
-    focus: coverage.focusAt(0),
+    focus: path.focusAt(0),
     yaw: settings.angles.yaw,
     label: labelOf(config, simulation.generation, view.turn && view),
   };

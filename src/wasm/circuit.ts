@@ -1,5 +1,12 @@
-import { V128, assign, v128 } from './assembler.js';
-import type { Code, Declare, LaneBits, Local } from './assembler.js';
+import {
+  assign,
+  type Code,
+  type Declare,
+  type LaneBits,
+  type Local,
+  V128,
+  v128,
+} from './assembler.js';
 
 /** 128 bits, one a cell: the output of a gate, or a load from memory. */
 export interface Wire {

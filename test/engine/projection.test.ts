@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { FastStepper } from '../../src/engine/fast/stepper.js';
 import { CONWAY } from '../../src/engine/rule.js';
 import { dot, range, stridesOf, volume } from '../../src/engine/shape.js';
-import { countLayers } from '../../src/slice/projection.js';
+import { countLayers } from '../../src/slice/count-layers.js';
 import { check, scatter, worlds } from '../helpers.js';
 
 test('a projection counts the live cells behind each place, on any axes in any order', () => {

@@ -170,3 +170,31 @@ test('options that do nothing to the picture get a note, and a flat run mentions
   expect(stderr.match(/add light=soft/g)).toHaveLength(1);
   expect(brane('n=6 steps=0 px=16 light=flat out=a.png').stderr).not.toMatch(/note|light=soft/);
 });
+
+test('a line in open space loops, and its sweep has one trail however it is drawn', async () => {
+  const line = await draw(`d=2 k=1 edges=open pattern=blinker loop=cycle px=60 ${RED}`);
+  expect(redBox(line).area).toBeGreaterThan(20);
+  const args = 'd=2 k=1 n=16 steps=3 init=noise sweep=on px=64';
+  const forward = pixels(await drawAll(args));
+  brane(`${args} out=a.ppm`);
+  expect(bytes('a.ppm').subarray(-forward[15].length).equals(forward[15])).toBe(true);
+  expect((await drawAll(`${args} loop=bounce`))[25].rgb.equals(forward[5])).toBe(true);
+});
+
+test('the summary is of the slice that follows a ship', () => {
+  const said = (more) =>
+    brane(`pattern=4d-c4-diagonal axes=zwy edges=open color=cause px=32 out=a.png ${more}`).stderr;
+  const changes = (steps) => Number(/of (\d+) visible/.exec(said(`zoom=follow steps=${steps}`))[1]);
+  expect(changes(80)).toBe(4 * changes(20));
+  expect(said('loop=cycle warmup=20')).not.toContain('warning');
+});
+
+test.each([
+  ['sweep=on', /limit is 100000/],
+  ['turn=30 light=soft axes=xz', /turn= cannot draw/],
+])('%s over a vast open space is refused', async (args, message) => {
+  write('far.rle', 'x = 0, y = 0, z = 0, rule = S3/B5\n2o$2o20000000/2o$2o!');
+  await expect(
+    draw(`pattern=${path('far.rle')} k=2 edges=open steps=0 px=32 ${args}`),
+  ).rejects.toThrow(message);
+});

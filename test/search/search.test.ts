@@ -7,7 +7,7 @@ import { fitsInMemory } from '../../src/engine/limits.js';
 import { PlainStepper } from '../../src/engine/plain.js';
 import { CONWAY, intervalRule } from '../../src/engine/rule.js';
 import { forEachCell, range, sum, volume } from '../../src/engine/shape.js';
-import { machineMemory } from '../../src/io/threads/pool.js';
+import { machineMemory } from '../../src/io/threads/machine.js';
 import { optionsFrom } from '../../src/options/from-values.js';
 import { configOf } from '../../src/run/config.js';
 import { Simulation } from '../../src/run/simulation.js';

@@ -8,7 +8,7 @@ import { forEachCell, range } from '../../src/engine/shape.js';
 import { countCauses } from '../../src/slice/cause.js';
 import { fadeOf, hueOf, sizeOf } from '../../src/slice/slice.js';
 import { CAUSE_HUES, axisHue } from '../../src/slice/colouring.js';
-import { flatten } from '../../src/slice/flatten.js';
+import { flatten } from '../../src/slice/projection.js';
 import { Slicer } from '../../src/slice/slicer.js';
 import { KNOWN, among, check, liveNeighbours, scatter, worlds } from '../helpers.js';
 

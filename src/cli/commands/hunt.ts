@@ -1,20 +1,20 @@
 import { InputError } from '../../engine/error.js';
 import { checkOpenRule } from '../../engine/open/stepper.js';
-import { filled, formatShape, volume, type Shape } from '../../engine/shape.js';
+import { filled, formatShape, type Shape, volume } from '../../engine/shape.js';
 import {
+  type Hunt,
   HuntRecord,
   rulesOf,
   usualBox,
   usualLimit,
   usualSteps,
-  type Hunt,
 } from '../../hunt/record.js';
 import { MAX_SOUP_CELLS } from '../../hunt/soup.js';
-import { HuntFolder } from '../../io/hunt-folder.js';
-import { runJobs, workFor, type Order } from '../../io/hunt-run.js';
+import { HuntFolder, type Order } from '../../io/hunt-folder.js';
+import { runJobs, workFor } from '../../io/hunt-run.js';
 import { WHOLE } from '../../io/shares.js';
 import { HUNT } from '../../options/hunt.js';
-import { idleNotes, settle, type Given, type Settled } from '../../options/option.js';
+import { type Given, idleNotes, settle, type Settled } from '../../options/option.js';
 import { RANGES } from '../../options/search.js';
 import { resolveRule } from '../../run/resolve-rule.js';
 import { HUNT_REACH, rangesFor } from '../../search/candidates.js';

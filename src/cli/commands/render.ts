@@ -1,10 +1,10 @@
-import { outFormatOf, type OutFormat } from '../../io/formats.js';
-import { renderToFiles } from '../../io/host.js';
+import { type OutFormat, outFormatOf } from '../../io/formats.js';
 import { isMesh } from '../../io/output/kinds.js';
-import { idleNotes, settle, type Given } from '../../options/option.js';
+import { renderToFiles } from '../../io/render-to-files.js';
+import { type Given, idleNotes, settle } from '../../options/option.js';
 import { RENDER } from '../../options/run.js';
 import { PAGE_IGNORES } from '../../page/start.js';
-import { MAX_GIF_FPS, fpsOf } from '../../run/settings.js';
+import { fpsOf, MAX_GIF_FPS } from '../../run/timeline.js';
 import { reporter, say } from '../console.js';
 
 export async function main(given: Given<typeof RENDER>): Promise<void> {
@@ -33,7 +33,9 @@ export async function main(given: Given<typeof RENDER>): Promise<void> {
     ],
   ]);
   if (writes('gif') && fpsOf(options) > MAX_GIF_FPS)
-    notes.push(`the GIF runs at fps=${MAX_GIF_FPS}, since browsers slow down any that is faster`);
+    notes.push(
+      `the GIF runs at fps=${MAX_GIF_FPS}${options.seconds ? `, and so for longer than seconds=${options.seconds}` : ''}, since browsers slow down any that is faster`,
+    );
   if (writes('gif') && options.aa && !isLit)
     notes.push('aa=on leaves the GIF as it is, since smoothing needs more than its 256 colours');
   for (const note of notes) say(`note: ${note}`);

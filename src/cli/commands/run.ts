@@ -1,7 +1,8 @@
 import { OutOfSpace } from '../../engine/error.js';
-import { SILENT, nodeHost } from '../../io/host.js';
+import { nodeHost } from '../../io/host.js';
+import { SILENT } from '../../io/one-thread-host.js';
 import { checkPaths } from '../../io/paths.js';
-import { idleNotes, settle, type Given, type Settled } from '../../options/option.js';
+import { type Given, idleNotes, settle, type Settled } from '../../options/option.js';
 import { DEFAULT_STEPS, RUN } from '../../options/run.js';
 import { WORLD } from '../../options/world.js';
 import { loadConfig } from '../../run/pipeline.js';
@@ -25,9 +26,10 @@ export async function main(given: Given<typeof RUN>): Promise<void> {
   const host = nodeHost(reporter);
   const config = await loadConfig(options, host);
   const last = options.warmup + (options.steps ?? DEFAULT_STEPS);
-  const saving = path === undefined ? undefined : await import('../../io/save.js');
-  const save = saving?.patternSaver(path as string, config.world);
-  saving?.checkSave(path, config, last);
+  const save =
+    path === undefined
+      ? undefined
+      : (await import('../../io/save.js')).openSave(options, config, reporter);
   const simulation = await host.simulate(config, options);
   const summary = new RunSummary(simulation, reporter, { slice: true, causes: options.cause });
   const idle = idleNotes(options, [
@@ -50,8 +52,7 @@ export async function main(given: Given<typeof RUN>): Promise<void> {
     await simulation.threads?.close();
   }
   summary.conclude();
-  await save?.(simulation.snapshot());
-  if (path !== undefined && path !== '-') say(`wrote ${path}`);
+  await save?.(simulation);
   if (stopped)
     throw new Error(
       `stopped at generation ${simulation.generation}: ${stopped.message}; use fewer steps=, or a grid with edges=wrap`,

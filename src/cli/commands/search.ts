@@ -5,14 +5,15 @@ import { MIN_SIDE, sum } from '../../engine/shape.js';
 import { checkPaths } from '../../io/paths.js';
 import { openSearchOutputs } from '../../io/search-report.js';
 import { runFirstRound } from '../../io/search-rounds.js';
-import { WHOLE, dealt, shareName, shareTarget, writeShare } from '../../io/shares.js';
-import { machineMemory, openPool, threadsFor } from '../../io/threads/pool.js';
-import { idleNotes, settle, type Given, type Settled } from '../../options/option.js';
+import { dealt, shareName, shareTarget, WHOLE, writeShare } from '../../io/shares.js';
+import { machineMemory, threadsFor } from '../../io/threads/machine.js';
+import { openPool } from '../../io/threads/pool.js';
+import { type Given, idleNotes, settle, type Settled } from '../../options/option.js';
 import { RANGES, SEARCH } from '../../options/search.js';
 import { counted } from '../../run/reporter.js';
 import { resolveRule } from '../../run/resolve-rule.js';
-import { SEARCH_REACH, rangesFor } from '../../search/candidates.js';
-import { worldOf, type Measures, type Trial } from '../../search/measure.js';
+import { rangesFor, SEARCH_REACH } from '../../search/candidates.js';
+import { type Measures, type Trial, worldOf } from '../../search/measure.js';
 import {
   candidatesOf,
   finalTrials,

@@ -7,13 +7,15 @@ import { patternSaver } from '../../io/save.js';
 import { idleNotes } from '../../options/option.js';
 import type { RunOptions } from '../../options/run.js';
 import type { FrameSpec, RenderSettings } from '../../render/renderer.js';
-import type { Animation, Run } from '../../run/animation.js';
+import type { Animation } from '../../run/animation.js';
 import { idlePictureOptions } from '../../run/check-picture.js';
-import { VIEWS, canShow, viewNameOf } from '../../run/choices.js';
-import { firstAge } from '../../run/film.js';
+import { canShow, viewNameOf, VIEWS } from '../../run/choices.js';
+import { firstAge } from '../../run/animation-plan.js';
+import { hiddenShare } from '../../run/label.js';
 import { LiveView } from '../../run/live-view.js';
-import type { Encoding, Frame, Output } from '../../run/output.js';
-import { hiddenShare, settingsOf } from '../../run/settings.js';
+import type { Encoding, EncodedFrame, Output } from '../../run/output.js';
+import type { Run } from '../../run/run.js';
+import { settingsOf } from '../../run/settings.js';
 import type { Simulation } from '../../run/simulation.js';
 import { introduce } from '../../run/summary.js';
 import { COLOUR_MODES } from '../../slice/colouring.js';
@@ -27,9 +29,9 @@ import {
   sliceBoard,
   withClearProjection,
 } from './picture.js';
-import { PLAYBACK_KEYS, Playback, arrowMove, drawFooter } from './playback.js';
+import { arrowMove, drawFooter, Playback, PLAYBACK_KEYS } from './playback.js';
 import type { Screen } from './screen.js';
-import { screensOf, type App } from './terminal.js';
+import { type App, screensOf } from './terminal.js';
 
 const FOR_FILES = 'out px label aa tween seconds loop format quality'.split(' ');
 /** The degrees that `orbit=on` and `turn=on` move in a generation. */
@@ -84,7 +86,7 @@ export class Player implements App, Output {
     return ['rgb'];
   }
 
-  write({ encoded }: Frame): void {
+  write({ encoded }: EncodedFrame): void {
     this.show?.(encoded.rgb as Uint8Array);
   }
 

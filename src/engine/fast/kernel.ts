@@ -3,24 +3,39 @@
  * the axes before it into sums over that axis too. The last pass applies the rule in place of
  * storing its sums.
  */
-import type { World } from '../rule.js';
-import { range } from '../shape.js';
 import {
-  call,
-  F64,
-  I32,
-  I64,
   advance,
   assemble,
   assign,
+  call,
   choose,
+  type Code,
   doWhile,
+  F64,
+  f64,
+  type Func,
+  I32,
+  i32,
+  I64,
+  i64,
+  type Local,
+  v128,
   when,
 } from '../../wasm/assembler.js';
-import { f64, i32, i64, v128, type Code, type Func, type Local } from '../../wasm/assembler.js';
-import { Circuit, ZERO, type Wire } from '../../wasm/circuit.js';
-import { between, decide, planesOf, sumLine, tallyOf, withDecay } from './logic.js';
-import type { Count, Counting, Tally } from './logic.js';
+import { Circuit, type Wire, ZERO } from '../../wasm/circuit.js';
+import type { World } from '../rule.js';
+import { range } from '../shape.js';
+import {
+  between,
+  type Count,
+  type Counting,
+  decide,
+  planesOf,
+  sumLine,
+  type Tally,
+  tallyOf,
+  withDecay,
+} from './logic.js';
 import type { MemoryMap, Tuning } from './memory-map.js';
 
 interface Spec extends World, Counting {

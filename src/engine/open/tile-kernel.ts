@@ -4,26 +4,37 @@
  * applies the rule, and notes where the result differs from that of two generations ago.
  */
 import {
-  I32,
-  V128,
   advance,
   assemble,
   assign,
   choose,
+  type Code,
+  type Declare,
   doWhile,
+  type Func,
+  I32,
   i32,
+  type Local,
+  V128,
   v128,
   when,
 } from '../../wasm/assembler.js';
-import type { Code, Declare, Func, Local } from '../../wasm/assembler.js';
-import { Circuit, ZERO, type Wire } from '../../wasm/circuit.js';
-import { capOf, decide, planesOf, sumLine, tallyOf, withDecay } from '../fast/logic.js';
-import type { Counting, Tally } from '../fast/logic.js';
+import { Circuit, type Wire, ZERO } from '../../wasm/circuit.js';
+import {
+  capOf,
+  type Counting,
+  decide,
+  planesOf,
+  sumLine,
+  type Tally,
+  tallyOf,
+  withDecay,
+} from '../fast/logic.js';
 import type { Rule } from '../rule.js';
 import { range, stridesOf, sum } from '../shape.js';
-import { PAIRS, firstPair } from './tile-changes.js';
+import { firstPair, PAIRS } from './tile-changes.js';
 import type { TileLayout } from './tile-layout.js';
-import { countCells, sheetChanges, type ChangedCells } from './tile-summary.js';
+import { type ChangedCells, countCells, sheetChanges } from './tile-summary.js';
 
 /** Exports a function for each turn, which takes a tile and the part to step, and returns its changes. */
 export function compileTileKernel(layout: TileLayout, rule: Rule): WebAssembly.Module {

@@ -1,6 +1,16 @@
 /** The end of a tile's kernel, which runs only if a cell has changed. `turn` is the one just written. */
-import { I32, I64, assign, i32, i64, repeat, v128 } from '../../wasm/assembler.js';
-import type { Code, Declare, Local } from '../../wasm/assembler.js';
+import {
+  assign,
+  type Code,
+  type Declare,
+  I32,
+  i32,
+  I64,
+  i64,
+  type Local,
+  repeat,
+  v128,
+} from '../../wasm/assembler.js';
 import { range, sum } from '../shape.js';
 import { CHANGED, onBorder } from './tile-changes.js';
 import { OCCUPIED, POPULATION, type TileLayout } from './tile-layout.js';

@@ -1,14 +1,13 @@
-import { instantiate, type Exports } from '../../wasm/assembler.js';
+import { type Exports, instantiate } from '../../wasm/assembler.js';
 import { bitsAt, type Plane } from '../grid.js';
 import { formatRule, type Rule } from '../rule.js';
-import { type Box, type Point, type Shape } from '../shape.js';
+import type { Box, Point, Shape } from '../shape.js';
 import type { NeighbourScan, Selection } from '../stepper.js';
 import { outOfMemory, type Store } from './store.js';
 import { TileCells } from './tile-cells.js';
+import { changeAt, EDITED, Reach } from './tile-changes.js';
 import { compileTileKernel } from './tile-kernel.js';
-import { EDITED, Reach, changeAt } from './tile-changes.js';
-import { CHANGES, OCCUPIED, POPULATION, tileLayoutOf } from './tile-layout.js';
-import type { TileLayout } from './tile-layout.js';
+import { CHANGES, OCCUPIED, POPULATION, type TileLayout, tileLayoutOf } from './tile-layout.js';
 import { TileMap } from './tile-map.js';
 import { TileNeighbours } from './tile-neighbours.js';
 

@@ -20,7 +20,7 @@ export interface Codec {
   readonly amend?: (path: string) => void;
 }
 
-export const HOW_TO_INSTALL =
+const HOW_TO_INSTALL =
   'install ffmpeg (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg) or set FFMPEG_PATH';
 
 /** `FFMPEG_PATH` if that is set, and then no other; otherwise the first on the PATH. */

@@ -1,9 +1,9 @@
 /** Opens what `out=` names, and feeds it frames. */
 import { InputError } from '../../engine/error.js';
-import type { Encoding, Frame, Output } from '../../run/output.js';
+import type { Encoding, EncodedFrame, Output } from '../../run/output.js';
 import { counted, type Reporter } from '../../run/reporter.js';
-import { MAX_GIF_FPS } from '../../run/settings.js';
 import type { Simulation } from '../../run/simulation.js';
+import { MAX_GIF_FPS } from '../../run/timeline.js';
 import { Target } from '../files.js';
 import { outFormatOf } from '../formats.js';
 import { destinationOf } from '../paths.js';
@@ -59,7 +59,7 @@ export class Outputs implements Output {
     return this.wanting(isLast).map((file) => file.encoding);
   }
 
-  async write({ encoded, index, length }: Frame): Promise<void> {
+  async write({ encoded, index, length }: EncodedFrame): Promise<void> {
     this.length = length;
     const writes = this.wanting(index === length - 1).map((file) =>
       file.write(encoded[file.encoding] as Uint8Array, index, length),

@@ -1,15 +1,25 @@
 /** Draws and encodes one frame, on whichever thread it is called. */
 import { rendererFor } from '../../render/choose.js';
-import { type FrameSpec } from '../../render/renderer.js';
-import type { Encoding, Frame } from '../../run/output.js';
+import type { FrameSpec } from '../../render/renderer.js';
+import type { Animation } from '../../run/animation.js';
+import type { EncodedFrame, Encoding, Output } from '../../run/output.js';
 import { bySmoothing, encode } from '../output/encode.js';
 
-export interface PaintJob extends Omit<Frame, 'encoded'> {
+export interface PaintJob extends Omit<EncodedFrame, 'encoded'> {
   readonly spec: FrameSpec;
   readonly encodings: readonly Encoding[];
 }
 
-export async function paint({ spec, encodings, index, length }: PaintJob): Promise<Frame> {
+export async function* paintJobs(
+  { frames, length }: Animation,
+  output: Output,
+): AsyncGenerator<PaintJob> {
+  let index = 0;
+  for await (const spec of frames)
+    yield { spec, length, index, encodings: output.encodings(++index === length) };
+}
+
+export async function paint({ spec, encodings, index, length }: PaintJob): Promise<EncodedFrame> {
   const encoded = {};
   for (const [smoothing, group] of bySmoothing(encodings, spec.settings.smoothing)) {
     const renderer = await rendererFor({ ...spec.settings, smoothing });

@@ -1,5 +1,4 @@
 /** Worker threads. */
-import { availableParallelism, totalmem } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import { yieldToEventLoop } from '../cleanup.js';
 import { packagePath } from '../files.js';
@@ -14,16 +13,6 @@ export interface Pool {
   /** Fails, and does not hang, if the worker dies. */
   run<T extends keyof Tasks>(task: T, input: Input<T>): Promise<Output<T>>;
   close(): Promise<void>;
-}
-
-/** The bytes that this process may use. */
-export function machineMemory(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
-}
-
-/** A worker takes about 50 ms to start, so a job gets one for each tenth of a second that it takes. */
-export function threadsFor(seconds: number): number {
-  return Math.max(1, Math.min(availableParallelism(), Math.floor(seconds / 0.1)));
 }
 
 export async function openWorkers(threads: number): Promise<Pool> {

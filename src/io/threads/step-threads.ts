@@ -11,8 +11,9 @@ import { DEFAULT_STEPS, type RunOptions } from '../../options/run.js';
 import type { RunConfig } from '../../run/config.js';
 import { Simulation, type StepThreads } from '../../run/simulation.js';
 import { yieldToEventLoop } from '../cleanup.js';
-import { machineMemory, openWorkers, threadsFor, type Pool } from './pool.js';
-import { SPINS, TURN, UNDONE, UNTAKEN, partsOf, takeParts } from './step-worker.js';
+import { machineMemory, threadsFor } from './machine.js';
+import { openWorkers, type Pool } from './pool.js';
+import { partsOf, SPINS, takeParts, TURN, UNDONE, UNTAKEN } from './step-worker.js';
 
 const CELLS_A_SECOND = 1e10;
 /** Below this many cells a thread, meeting after each step costs more than sharing it saves. */

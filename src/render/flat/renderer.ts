@@ -43,7 +43,7 @@ export class FlatRenderer implements Renderer {
     this.surface = new Surface(width / shrink, height / shrink, smoothing * shrink);
     this.surface.transparent = settings.transparent;
     const palette = new Palette(settings, this.solid ? FACES : 1);
-    this.brush = { palette, zoom: smoothing, coarse, byDepth: settings.mode === 'depth' };
+    this.brush = { palette, smoothing, coarse, byDepth: settings.mode === 'depth' };
   }
 
   render(frame: FrameSpec): Picture {
@@ -59,13 +59,13 @@ export class FlatRenderer implements Renderer {
       });
     });
     surface.clip = undefined;
-    const { zoom, palette } = brush;
+    const { smoothing, palette } = brush;
     annotate(
       {
         image: surface,
-        zoom,
+        smoothing,
         swatchOf: (hue) => palette.swatch(hue),
-        line: (from, to) => drawLine(surface, from, to, zoom, INK.faint),
+        line: (from, to) => drawLine(surface, from, to, smoothing, INK.faint),
       },
       frame,
       layout,
@@ -92,7 +92,7 @@ export class FlatRenderer implements Renderer {
         painter.drawBackdrop(surface, origin);
       }
       surface.clip = undefined;
-      if (!settings.coarse) numberCubes(surface, brush.zoom, frame, panel);
+      if (!settings.coarse) numberCubes(surface, brush.smoothing, frame, panel);
       return placed;
     });
     const moves = angles.turning || frame.focus !== undefined || !this.solid;
@@ -100,23 +100,23 @@ export class FlatRenderer implements Renderer {
   }
 
   private placeCubes(frame: FrameSpec, panel: Panel, angles: Angles): Cube[] {
-    const { zoom } = this.brush;
+    const { smoothing } = this.brush;
     const sides = panel.resolution.slice(0, 3);
     const areas = cubesIn(panel).map(({ cube }) => cube);
     const [first] = areas;
     const framing =
       isUnframed(frame) && !this.settings.draft ? undefined : frameCube(frame, panel, first);
     const camera = framing
-      ? scaledCamera(angles, framing.scale * zoom)
-      : fitCamera(sides, first, angles, zoom);
+      ? scaledCamera(angles, framing.scale * smoothing)
+      : fitCamera(sides, first, angles, smoothing);
     const painter = new VoxelPainter(sides, camera, this.brush, cageOf(frame, panel));
     const [x, y] = project(camera, [0, 0], framing?.target ?? sides.map((side) => side / 2));
     const centre = framing?.centre ?? [first.x + first.width / 2, first.y + first.height / 2];
     return areas.map((area) => ({
       painter,
       origin: [
-        Math.round((centre[0] + area.x - first.x) * zoom - x),
-        Math.round((centre[1] + area.y - first.y) * zoom - y),
+        Math.round((centre[0] + area.x - first.x) * smoothing - x),
+        Math.round((centre[1] + area.y - first.y) * smoothing - y),
       ],
       clip:
         framing &&
@@ -124,7 +124,7 @@ export class FlatRenderer implements Renderer {
           panel.axes.length > 3 || this.layout.panels.length > 1 || this.settings.label
             ? area
             : { x: 0, y: 0, width: this.settings.width, height: this.settings.height },
-          zoom,
+          smoothing,
         ),
     }));
   }

@@ -12,16 +12,17 @@ export function drawSquares(
   frame: FrameSpec,
   panel: Panel,
   { shape, voxels }: Slice,
-  { palette, byDepth, zoom }: Brush,
+  { palette, byDepth, smoothing }: Brush,
 ): void {
   const [columns, rows] = shape;
   const place = placeGrid(frame, panel);
-  const pitch = place.pitch * zoom;
+  const pitch = place.pitch * smoothing;
   const [xs, ys] = [place.left, place.top].map(
-    (start) => (i: number) => Math.round(start * zoom + i * pitch),
+    (start) => (i: number) => Math.round(start * smoothing + i * pitch),
   );
-  const gap = pitch < 6 * zoom ? 0 : Math.max(1, Math.round(pitch / zoom / 14)) * zoom;
-  image.clip = scaleRect(panel.area, zoom);
+  const gap =
+    pitch < 6 * smoothing ? 0 : Math.max(1, Math.round(pitch / smoothing / 14)) * smoothing;
+  image.clip = scaleRect(panel.area, smoothing);
   const fill = (left: number, top: number, right: number, bottom: number, ink: number): void =>
     fillRect(image, left, top, right - left, bottom - top, ink);
   if (frame.settings.cage) {

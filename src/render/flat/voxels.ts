@@ -1,5 +1,5 @@
 /** Draws a volume: its far walls and wires, its voxels from back to front, then its near wires. */
-import { range, sum, type Box, type Shape } from '../../engine/shape.js';
+import { type Box, clamp, range, type Shape, sum } from '../../engine/shape.js';
 import {
   drawBlockLine,
   drawLine,
@@ -9,8 +9,8 @@ import {
 } from '../../raster/draw.js';
 import { INK } from '../../raster/inks.js';
 import type { Sprite, Surface } from '../../raster/surface.js';
-import { FULL, RAMP_END, hueOf } from '../../slice/slice.js';
-import { project, type Camera } from '../camera.js';
+import { FULL, hueOf, RAMP_END } from '../../slice/slice.js';
+import { type Camera, project } from '../camera.js';
 import { DEPTH_BANDS } from '../hues.js';
 import type { Palette } from './palette.js';
 import { makeSprite } from './sprite.js';
@@ -20,7 +20,7 @@ export interface Brush {
   /** Whether hue follows the distance from the viewer. */
   readonly byDepth: boolean;
   /** Pixels drawn, each way, for a pixel delivered. */
-  readonly zoom: number;
+  readonly smoothing: number;
   /** For a terminal: the side of the blocks that will each become one pixel. */
   readonly coarse?: number;
 }
@@ -50,7 +50,7 @@ export class VoxelPainter {
     // Fog depends on the place in the volume alone, so it is the same in every frame.
     const span = sum(shape.map((side, axis) => side * Math.abs(camera.nearness[axis])));
     this.fogRates = Float64Array.from(camera.nearness, (rate) => Math.abs(rate) / span);
-    this.cellPixels = Math.hypot(camera.steps[0][0], camera.steps[1][0]) / brush.zoom;
+    this.cellPixels = Math.hypot(camera.steps[0][0], camera.steps[1][0]) / brush.smoothing;
   }
 
   /** All that is behind every voxel. `origin` is where the volume's corner falls. */
@@ -81,7 +81,7 @@ export class VoxelPainter {
           frame,
           at(start),
           at(start.with(1 - axis, near[1 - axis])),
-          this.brush.zoom,
+          this.brush.smoothing,
           INK.rule,
         );
       }
@@ -91,7 +91,7 @@ export class VoxelPainter {
   /** The three edges that meet at the nearest corner are before every voxel, and the rest behind. */
   private drawWires(frame: IndexedImage, origin: Xy, inFront: boolean): void {
     const { far, near, camera } = this;
-    const { zoom, coarse } = this.brush;
+    const { smoothing, coarse } = this.brush;
     for (const axis of range(3)) {
       const [a, b] = [(axis + 1) % 3, (axis + 2) % 3];
       const starts = inFront
@@ -103,7 +103,7 @@ export class VoxelPainter {
         );
         // On a terminal only bright, sharp wires make so small a picture read as a cube.
         if (coarse) drawBlockLine(frame, from, to, coarse, start === far ? INK.farWire : INK.text);
-        else drawLine(frame, from, to, zoom, start === far ? INK.farWire : INK.nearWire);
+        else drawLine(frame, from, to, smoothing, start === far ? INK.farWire : INK.nearWire);
       }
     }
   }
@@ -158,11 +158,12 @@ export class VoxelPainter {
   }
 
   private sprite(size: number): Sprite {
-    const edge = this.cellPixels < 10 ? 0 : Math.max(0.9, this.cellPixels / 24) * this.brush.zoom;
+    const edge =
+      this.cellPixels < 10 ? 0 : Math.max(0.9, this.cellPixels / 24) * this.brush.smoothing;
     return (this.sprites[size] = makeSprite(this.camera, size / FULL, edge));
   }
 }
 
 export function depthBand(depth: number): number {
-  return Math.max(0, Math.min(DEPTH_BANDS - 1, Math.floor(depth * DEPTH_BANDS)));
+  return clamp(Math.floor(depth * DEPTH_BANDS), 0, DEPTH_BANDS - 1);
 }

@@ -164,7 +164,7 @@ export class LitRenderer implements Renderer {
     const line = (from: Xy, to: Xy): void =>
       this.backdrop.drawLine(from, to, [0.7, 0.7], { x: 0, y: 0, width, height });
     annotate(
-      { image, zoom: 1, swatchOf: (hue) => INK_STRENGTHS.length + hue, line },
+      { image, smoothing: 1, swatchOf: (hue) => INK_STRENGTHS.length + hue, line },
       frame,
       this.layout,
     );

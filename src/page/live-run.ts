@@ -4,15 +4,16 @@ import { readOptions, settle } from '../options/option.js';
 import { RENDER, type RunOptions } from '../options/run.js';
 import { TooLong, writeRle } from '../patterns/write.js';
 import type { FrameSpec } from '../render/renderer.js';
-import type { Animation, Run } from '../run/animation.js';
+import type { Animation } from '../run/animation.js';
 import type { RunConfig } from '../run/config.js';
-import { firstAge } from '../run/film.js';
+import { firstAge } from '../run/animation-plan.js';
 import { LiveView } from '../run/live-view.js';
-import type { Encoding, Frame, Output } from '../run/output.js';
+import type { Encoding, EncodedFrame, Output } from '../run/output.js';
 import { loadConfig } from '../run/pipeline.js';
+import type { Run } from '../run/run.js';
 import { settingsOf } from '../run/settings.js';
 import type { Simulation } from '../run/simulation.js';
-import { Drafts, backdropOf } from './drafts.js';
+import { backdropOf, Drafts } from './drafts.js';
 import type { PageHost } from './host.js';
 import type { Reply, Request, Toggle } from './messages.js';
 import { statusOf } from './status.js';
@@ -39,7 +40,7 @@ export function optionsOf({ options, size }: Request): RunOptions {
   );
 }
 
-export class Session implements Output {
+export class LiveRun implements Output {
   private simulation!: Simulation;
   private live!: LiveView;
   private readonly drafts = new Drafts();
@@ -65,7 +66,7 @@ export class Session implements Output {
     return ['rgba'];
   }
 
-  write({ encoded }: Frame): void {
+  write({ encoded }: EncodedFrame): void {
     this.pixels = encoded.rgba;
   }
 

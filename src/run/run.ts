@@ -1,0 +1,28 @@
+import type { RunOptions } from '../options/run.js';
+import type { RenderSettings } from '../render/renderer.js';
+import type { Output } from './output.js';
+import type { Reporter } from './reporter.js';
+import { Simulation } from './simulation.js';
+
+/** What a director works with. */
+export interface Run {
+  readonly simulation: Simulation;
+  readonly settings: RenderSettings;
+  readonly options: RunOptions;
+  readonly output: Output;
+  readonly reporter: Reporter;
+}
+
+/** Steps to an age, from the start again if that has passed. `each` is called before every step. */
+export async function runTo(
+  { simulation, reporter }: Run,
+  age: number,
+  each?: () => void,
+): Promise<void> {
+  if (age < simulation.age) simulation.restart();
+  for (const from = simulation.age; simulation.age < age;) {
+    each?.();
+    await simulation.step();
+    if (age - from > 3) await reporter.progress('generations', simulation.age - from, age - from);
+  }
+}
