@@ -6,7 +6,7 @@ import { DITHER, type Rgb } from './colour.js';
 const WEIGHTS = [3, 5, 2];
 const CACHE_BITS = 20;
 const ROUNDS = 6;
-const SMOOTH_WEIGHT = 25;
+const SMOOTH_WEIGHT = 400;
 const MAX_DITHER_DISTANCE = 18;
 
 /** A cluster of the sampled colours, each packed as 0xRRGGBB. */

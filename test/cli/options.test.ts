@@ -18,6 +18,7 @@ test.each([
   ['n=2', /n=2: expected a whole number from 3/],
   ['n=8x8', /gives 2 sides but d=4/],
   ['steps=-1', /steps=-1: expected/],
+  ['help hnt', /did you mean "brane hunt"/],
   ['steps=1.5', /steps=1.5: expected/],
   ['steps=', /steps=: expected/],
   ['dens=2', /dens=2: expected a number from 0 to 1/],

@@ -63,4 +63,8 @@ export function drawTiles(
   const [first, end] = bounds ? [0, rows] : [low[1], high[1]];
   for (let y = first; y < end; y++)
     for (let x = low[0]; x < high[0]; x++) square(board, x, lineAt(y), lineAt(y + 1), 1);
+  if (frame.settings.transparent || !frame.settings.shows.includes('world')) return;
+  // The pool of light under a cube beside it would show through the board's lines, and wash them out.
+  colour.set(toLight(frame.settings.scheme.background));
+  draw(board, low[0], lineAt(first), high[0], lineAt(end));
 }
