@@ -4,7 +4,7 @@ import { DITHER, type Rgb } from './colour.js';
 
 /** The eye is keenest in green and dullest in blue. */
 const WEIGHTS = [3, 5, 2];
-const CACHE_BITS = 20;
+const FOUND = 1 << 24;
 const ROUNDS = 6;
 const SMOOTH_WEIGHT = 400;
 const MAX_DITHER_DISTANCE = 18;
@@ -114,8 +114,8 @@ export function indexerFor(
   width: number,
 ): (rgb: Uint8Array, indices: Uint8Array) => void {
   const palette = Float64Array.from(colours.flat());
-  const keys = new Int32Array(2 ** CACHE_BITS).fill(-1);
-  const mixes = new Int32Array(keys.length);
+  // Seven bits of each channel index the mixes found so far: the high ones, or all of a dark colour's.
+  const mixes = new Int32Array(2 ** 22);
   // Two colours that are far apart would look like grain, and not like their mean.
   const partners = colours.map((from) =>
     colours
@@ -139,15 +139,13 @@ export function indexerFor(
   return (rgb, indices) => {
     for (let at = 0, y = 0; 3 * at < rgb.length; y++) {
       for (let x = 0; x < width; x++, at++) {
-        const mask = rgb[3 * at] + rgb[3 * at + 1] + rgb[3 * at + 2] < 200 ? 0 : 0x010101;
-        const key = (rgb[3 * at] << 16) | (rgb[3 * at + 1] << 8) | rgb[3 * at + 2] | mask;
-        const slot = Math.imul(key, 0x9e3779b1) >>> (32 - CACHE_BITS);
-        if (keys[slot] !== key) {
-          keys[slot] = key;
-          mixes[slot] = mixFor(key >> 16, (key >> 8) & 255, key & 255);
-        }
-        const mix = mixes[slot];
-        indices[at] = mix >> 16 > DITHER[4 * (y & 3) + (x & 3)] ? mix >> 8 : mix;
+        const red = rgb[3 * at];
+        const green = rgb[3 * at + 1];
+        const blue = rgb[3 * at + 2];
+        const lost = (red | green | blue) >> 7;
+        const slot = (lost << 21) | ((red >> lost) << 14) | ((green >> lost) << 7) | (blue >> lost);
+        const mix = (mixes[slot] ||= FOUND | mixFor(red | lost, green | lost, blue | lost));
+        indices[at] = ((mix >> 16) & 255) > DITHER[4 * (y & 3) + (x & 3)] ? mix >> 8 : mix;
       }
     }
   };
