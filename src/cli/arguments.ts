@@ -1,7 +1,7 @@
 /** The command line to a command and its options. */
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
-import type * as commander from 'commander';
+import { CommanderError, Help, Option, Command as Parser } from 'commander';
 import { InputError, excerpt } from '../engine/error.js';
 import {
   nearest,
@@ -13,8 +13,6 @@ import {
 import { COMMANDS, DEFAULT_COMMAND, type Command } from './commands/index.js';
 
 const require = createRequire(import.meta.url);
-// Importing a CommonJS package has it parsed twice, which --help would feel.
-const { Command: Parser, CommanderError, Option } = require('commander') as typeof commander;
 
 const HOMES = [['', DEFAULT_COMMAND] as const, ...Object.entries(COMMANDS)];
 const KEYS = new Set(HOMES.flatMap(([, { options }]) => Object.keys(options)));
@@ -35,12 +33,12 @@ export function parseArguments(words: readonly string[]): Invocation | undefined
     .configureOutput({ writeErr: () => undefined });
   for (const [name, command] of HOMES) {
     describe(name ? program.command(name) : program, command).action((_, parser) => {
-      invocation = invocationOf(command, program.opts(), (parser as commander.Command).args);
+      invocation = invocationOf(command, program.opts(), (parser as Parser).args);
     });
   }
   // The program takes every command's options, so that they may stand before the command's name.
-  for (const key of KEYS)
-    if (!(key in DEFAULT_COMMAND.options)) program.addOption(optionFor(key).hideHelp());
+  // Each command's help lists its own.
+  for (const key of KEYS) program.addOption(optionFor(key).hideHelp());
   try {
     program.parse(withDashes(words), { from: 'user' });
   } catch (error) {
@@ -73,21 +71,24 @@ function withDashes(words: readonly string[]): string[] {
 }
 
 /** Each value is kept, as some options repeat. Most shells leave the tilde in `out=~/a.gif` alone. */
-function optionFor(key: string, help?: string): commander.Option {
+function optionFor(key: string, help?: string): Option {
   return new Option(`--${key} <value>`, help).argParser((text, texts: string[] = []) => [
     ...texts,
     text.startsWith('~/') ? homedir() + text.slice(1) : text,
   ]);
 }
 
-function describe(parser: commander.Command, command: Command): commander.Command {
-  for (const [key, { help, shown, group = 'Options' }] of Object.entries(command.options))
-    parser.addOption(optionFor(key, `${help} [${shown}]`).helpGroup(`${group}:`));
+function describe(parser: Parser, command: Command): Parser {
+  const listed = (): Option[] =>
+    Object.entries(command.options).map(([key, { help, shown, group = 'Options' }]) =>
+      optionFor(key, `${help} [${shown}]`).helpGroup(`${group}:`),
+    );
   const examples = command.examples.map((line) => `  ${line}\n`).join('');
   return parser
     .description(command.summary)
     .usage(`${parser.parent ? (command.operands ?? '') : '[command]'} [key=value ...]`.trim())
     .configureHelp({
+      visibleOptions: (each) => [...listed(), ...new Help().visibleOptions(each)],
       optionTerm: ({ flags, required, long }) => (required ? `${long?.slice(2)}=` : flags),
       subcommandTerm: (each) => each.name(),
     })

@@ -12,6 +12,8 @@ import { EdgeWatch } from './edge-watch.js';
 /** Open space may take half of the machine's memory, up to this. */
 const MAX_OPEN_BYTES = 2 ** 31;
 
+const BURST_MS = 20;
+
 /** Threads that share a step. */
 export interface StepThreads {
   /** Lets the other threads start on the next step. */
@@ -67,6 +69,14 @@ export class Simulation {
     if (!this.threads) return this.stepHere();
     await this.threads.finish();
     this.stepped();
+  }
+
+  /** Takes one step or more towards an age, but no more than would keep a signal waiting. */
+  async stepTowards(age: number): Promise<void> {
+    if (this.threads) return this.step();
+    const until = performance.now() + BURST_MS;
+    do this.stepHere();
+    while (this.age < age && performance.now() < until);
   }
 
   /** Steps on this thread alone. */

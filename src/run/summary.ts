@@ -33,6 +33,11 @@ export class RunSummary {
     introduce(simulation.config, reporter);
   }
 
+  /** Whether it has anything more to learn from the generations before the last. */
+  get isWatching(): boolean {
+    return this.watch.causes || !this.everVisible;
+  }
+
   /** Looks at the present generation, and gives the changes that brought it if causes are counted. */
   observe(view = this.simulation.config.view): Causes {
     const { simulation, total } = this;

@@ -7,7 +7,14 @@ import { build } from 'esbuild';
 import { packagePath } from '../io/files.js';
 
 /** Packages that nearly every run needs, or that come in many files. */
-const INLINED = ['culori', 'damerau-levenshtein', 'pretty-bytes', 'signal-exit'];
+const INLINED = [
+  '@exodus/bytes',
+  'commander',
+  'culori',
+  'damerau-levenshtein',
+  'pretty-bytes',
+  'signal-exit',
+];
 
 const { dependencies, bin } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as {
   dependencies: Record<string, string>;
@@ -16,7 +23,7 @@ const { dependencies, bin } = JSON.parse(readFileSync(packagePath('package.json'
 await build({
   entryPoints: [packagePath('dist', 'cli', 'main.js')],
   outfile: packagePath(bin.brane),
-  ...{ bundle: true, platform: 'node', format: 'cjs', target: 'node20', minifyWhitespace: true },
+  ...{ bundle: true, platform: 'node', format: 'cjs', target: 'node20', minify: true },
   external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
   define: { 'import.meta.url': 'bundleUrl' },
   banner: {

@@ -1,4 +1,5 @@
 import { OutOfSpace } from '../../engine/error.js';
+import { modulo } from '../../engine/shape.js';
 import { nodeHost } from '../../io/host.js';
 import { SILENT } from '../../io/one-thread-host.js';
 import { checkPaths } from '../../io/paths.js';
@@ -8,6 +9,7 @@ import { WORLD } from '../../options/world.js';
 import { loadConfig } from '../../run/pipeline.js';
 import type { Simulation } from '../../run/simulation.js';
 import { RunSummary } from '../../run/summary.js';
+import type { Causes } from '../../slice/cause.js';
 import { printCsv, reporter, say } from '../console.js';
 
 type Options = Settled<typeof RUN>;
@@ -66,24 +68,27 @@ async function* rowsOf(
   { warmup, every, cause }: Options,
   last: number,
 ): AsyncGenerator<number[]> {
+  const rowWith = ({ births, deaths, hidden }: Causes): number[] => [
+    ...[simulation.generation, simulation.stepper.population(), simulation.visible()],
+    ...(cause ? [births, deaths, hidden] : []),
+  ];
+  /** The age of the first row from this one on. */
+  const keptFrom = (age: number): number =>
+    Math.min(last, age <= warmup ? warmup : age + modulo(warmup - age, every));
   for (;;) {
-    const { age, generation, stepper } = simulation;
+    const { age } = simulation;
     const causes = age >= warmup ? summary.observe() : undefined;
-    const row = (): number[] => {
-      const { births, deaths, hidden } = causes ?? summary.observe();
-      const more = cause ? [births, deaths, hidden] : [];
-      return [generation, stepper.population(), simulation.visible(), ...more];
-    };
-    const isKept = age >= warmup && ((age - warmup) % every === 0 || age === last);
-    if (isKept) yield row();
+    if (causes && age === keptFrom(age)) yield rowWith(causes);
     if (age === last) return;
     try {
-      await simulation.step();
+      await simulation.stepTowards(causes && summary.isWatching ? age + 1 : keptFrom(age + 1));
     } catch (error) {
-      if (error instanceof OutOfSpace && !isKept) yield row();
+      const hasMoved = simulation.age > age;
+      if (error instanceof OutOfSpace && (hasMoved || age !== keptFrom(age)))
+        yield rowWith((!hasMoved && causes) || summary.observe());
       throw error;
     }
     // Rows that scroll by on a terminal are their own progress.
-    await (process.stdout.isTTY ? SILENT : reporter).progress('generations', age + 1, last);
+    await (process.stdout.isTTY ? SILENT : reporter).progress('generations', simulation.age, last);
   }
 }
