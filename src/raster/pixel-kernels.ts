@@ -32,20 +32,21 @@ export function pixelKernels(width: number, smoothing: number): WebAssembly.Modu
   return module;
 }
 
-/** A queued stamp is five words: its target, its sprite, the sprite's end, the bytes in a row of it, and the ink. */
-export const STAMP_WORDS = 5;
+/** A queued stamp is three words: its place in the frame, its sprite's address and the ink. */
+export const STAMP_WORDS = 3;
+/** Three words come before a sprite's pixels: from a place to its first pixel, the bytes in a row, and in all. */
+export const SPRITE_HEADER = 16;
 
 /** (queue, end of queue) */
 function stamp(width: number): Func {
   return {
     params: [I32, I32],
     write([next, last], declare) {
-      const words = range(STAMP_WORDS).map(() => declare(I32));
-      const [row, sprite, end, rowBytes, ink] = words;
+      const [row, sprite, end, rowBytes] = range(4).map(() => declare(I32));
       const [target, rowEnd, inks, faces] = [I32, I32, V128, V128].map(declare);
       const clear = v128.lessBytes(faces, v128.filled(0));
       const sixteen = [
-        assign(faces, v128.load(sprite, 0)),
+        assign(faces, v128.load(sprite, SPRITE_HEADER)),
         v128.store(target, 0, v128.blend(v128.load(target, 0), v128.addBytes(faces, inks), clear)),
         [advance(sprite, 16), advance(target, 16)],
       ];
@@ -54,8 +55,10 @@ function stamp(width: number): Func {
         [doWhile(sixteen, i32.ne(sprite, rowEnd)), advance(row, width)],
       ];
       const one = [
-        words.map((word, i) => assign(word, i32.load(next, 4 * i))),
-        [assign(inks, v128.splatByte(ink)), doWhile(line, i32.ne(sprite, end))],
+        assign(sprite, i32.load(next, 4)),
+        assign(row, i32.add(i32.load(next, 0), i32.load(sprite, 0))),
+        [assign(rowBytes, i32.load(sprite, 4)), assign(end, i32.add(sprite, i32.load(sprite, 8)))],
+        [assign(inks, v128.splatByte(i32.load(next, 8))), doWhile(line, i32.ne(sprite, end))],
         advance(next, 4 * STAMP_WORDS),
       ];
       return doWhile(one, i32.ne(next, last));

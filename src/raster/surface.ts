@@ -1,8 +1,8 @@
-import { PAGE_BYTES, instantiate, type Exports } from '../wasm/assembler.js';
+import { type Exports, instantiate, PAGE_BYTES } from '../wasm/assembler.js';
 import type { Rgb } from './colour.js';
 import type { IndexedImage, Rect } from './draw.js';
 import type { Image, Picture } from './image.js';
-import { CLEAR, STAMP_WORDS, TABLE_BYTES, pixelKernels } from './pixel-kernels.js';
+import { CLEAR, pixelKernels, SPRITE_HEADER, STAMP_WORDS, TABLE_BYTES } from './pixel-kernels.js';
 
 export interface Sprite {
   /** The box that it covers, from the screen position of its cell's corner. */
@@ -65,7 +65,9 @@ export class Surface implements IndexedImage, Picture {
     const queueAt = 4 * Math.ceil((this.output + 3 * width * height + SLACK) / 4);
     this.spriteEnd = this.spriteStart = queueAt + 4 * QUEUE_WORDS;
     const memory = new WebAssembly.Memory({
-      initial: Math.ceil((this.spriteStart + (this.width + 16) * this.height) / PAGE_BYTES),
+      initial: Math.ceil(
+        (this.spriteStart + SPRITE_HEADER + (this.width + 16) * this.height) / PAGE_BYTES,
+      ),
     });
     this.kernels = instantiate(pixelKernels(this.width, smoothing), memory);
     this.bytes = new Uint8Array(memory.buffer);
@@ -87,19 +89,26 @@ export class Surface implements IndexedImage, Picture {
    * leaves the frame is drawn only if there is a clip.
    */
   stamp(sprite: Sprite, x: number, y: number, ink: number): void {
-    const { queue, clip } = this;
-    const left = x + sprite.left;
-    const top = y + sprite.top;
-    if (!holds(clip ?? this.whole, sprite, left, top))
-      return clip && this.stampPart(sprite, left, top, ink, clip);
+    if (this.holds(sprite, x, y)) this.stampInside(sprite, x, y, ink);
+    else if (this.clip) this.stampPart(sprite, x + sprite.left, y + sprite.top, ink, this.clip);
+  }
+
+  /** Whether a sprite at this place would be wholly drawn. */
+  holds({ left, top, width, height }: Sprite, x: number, y: number): boolean {
+    const area = this.clip ?? this.whole;
+    const across = x + left - area.x;
+    const down = y + top - area.y;
+    return across >= 0 && down >= 0 && across + width <= area.width && down + height <= area.height;
+  }
+
+  /** As `stamp`, for a sprite that is known to be wholly drawn. */
+  stampInside(sprite: Sprite, x: number, y: number, ink: number): void {
     if (sprite.loaded !== this.loading) this.load(sprite);
-    const at = this.queued;
-    queue[at] = TABLE_BYTES + top * this.width + left;
-    queue[at + 1] = sprite.address;
-    queue[at + 2] = sprite.address + sprite.height * sprite.rowBytes;
-    queue[at + 3] = sprite.rowBytes;
-    queue[at + 4] = ink;
-    if ((this.queued = at + STAMP_WORDS) === queue.length) this.flush();
+    const { queue, queued } = this;
+    queue[queued] = (Math.imul(y, this.width) + x) | 0;
+    queue[queued + 1] = sprite.address;
+    queue[queued + 2] = ink;
+    if ((this.queued = queued + STAMP_WORDS) === QUEUE_WORDS) this.flush();
   }
 
   flush(): void {
@@ -187,18 +196,15 @@ export class Surface implements IndexedImage, Picture {
   }
 
   private load(sprite: Sprite): void {
-    if (this.spriteEnd + sprite.faces.length > this.bytes.length) {
+    const { left, top, rowBytes, faces } = sprite;
+    const header = Int32Array.of(TABLE_BYTES + top * this.width + left, rowBytes, faces.length, 0);
+    if (this.spriteEnd + SPRITE_HEADER + faces.length > this.bytes.length) {
       this.flush();
       [this.loading, this.spriteEnd] = [{}, this.spriteStart];
     }
     [sprite.loaded, sprite.address] = [this.loading, this.spriteEnd];
-    this.bytes.set(sprite.faces, sprite.address);
-    this.spriteEnd += sprite.faces.length;
+    this.bytes.set(new Uint8Array(header.buffer), sprite.address);
+    this.bytes.set(faces, sprite.address + SPRITE_HEADER);
+    this.spriteEnd += SPRITE_HEADER + faces.length;
   }
-}
-
-function holds({ x, y, width, height }: Rect, sprite: Sprite, left: number, top: number): boolean {
-  return (
-    left >= x && top >= y && left + sprite.width <= x + width && top + sprite.height <= y + height
-  );
 }

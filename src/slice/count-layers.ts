@@ -1,17 +1,20 @@
 /** Counts live cells through all hidden layers, 32 cells at a time. */
 import type { FastStepper } from '../engine/fast/stepper.js';
 import type { Plane } from '../engine/grid.js';
-import { dot, forEachCell, stridesOf, volume } from '../engine/shape.js';
+import { dot, forEachCell, stridesOf } from '../engine/shape.js';
 
 /** A count is kept in a byte, so it is added to the total after this many sheets. */
 const MAX_SHEETS = 255;
 
-/** For each place on the visible axes, the first fastest, the live cells in all the hidden layers. */
-export function countLayers({ grid, compiled }: FastStepper, axes: readonly number[]): Uint32Array {
+/** Adds to each place on the visible axes, the first fastest, the live cells in all the hidden layers. */
+export function countLayers(
+  { grid, compiled }: FastStepper,
+  axes: readonly number[],
+  counts: Int32Array,
+): void {
   const { shape, strides, alive } = grid;
   const { sheetAxes, sheetBytes } = compiled.map;
   const sides = axes.map((axis) => shape[axis]);
-  const counts = new Uint32Array(volume(sides));
   /** How far a move along each axis goes in `counts`: nowhere, for a hidden one. */
   const moves = shape.map((_, axis) => stridesOf(sides)[axes.indexOf(axis)] ?? 0);
   const beyondSheet = (visible: boolean): number[] =>
@@ -20,7 +23,7 @@ export function countLayers({ grid, compiled }: FastStepper, axes: readonly numb
   // Bit 8b + j of a word is tallied in byte b of the j-th of that word's eight tallies.
   const tallies = new Int32Array(2 * sheetBytes);
   const bytes = new Uint8Array(tallies.buffer);
-  const places = new Uint32Array(bytes.length);
+  const places = new Int32Array(bytes.length);
   let bit = 0;
   forEachCell(shape.slice(0, sheetAxes), (point) => {
     places[(bit & ~31) + 4 * (bit & 7) + ((bit >> 3) & 3)] = dot(point, moves);
@@ -33,10 +36,9 @@ export function countLayers({ grid, compiled }: FastStepper, axes: readonly numb
     const [word, start] = [dot(point, strides) / 32, dot(point, moves)];
     for (let first = 0; first < hidden.length; first += MAX_SHEETS) {
       tally(alive, word, hidden, first, tallies);
-      for (let i = 0; i < bytes.length; i++) counts[start + places[i]] += bytes[i];
+      scatter(bytes, places, counts, start);
     }
   });
-  return counts;
 }
 
 /** Tallies up to `MAX_SHEETS` sheets, which start at word `start` plus each offset from `first` on. */
@@ -74,4 +76,8 @@ function tally(
 function spread(nibbles: number, tallies: Int32Array, i: number): void {
   tallies[i] += nibbles & 0x0f0f0f0f;
   tallies[i + 4] += (nibbles >> 4) & 0x0f0f0f0f;
+}
+
+function scatter(bytes: Uint8Array, places: Int32Array, counts: Int32Array, start: number): void {
+  for (let i = 0; i < bytes.length; i++) counts[(start + places[i]) | 0] += bytes[i];
 }

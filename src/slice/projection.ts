@@ -33,9 +33,10 @@ export function flatten(
     stepper instanceof FastStepper &&
     !view.window &&
     view.axes.every((axis, i) => resolution[i] === stepper.world.shape[axis]);
-  const counts = whole ? countLayers(stepper, view.axes) : new Uint32Array(voxels.length);
-  if (!whole) scan((point) => counts[indexOf(point)]++);
-  lookUp(counts, voxelsByCount(counts, view.axes.length > 2, thinned), voxels);
+  // Each place holds its count, until that is turned into a voxel.
+  if (whole) countLayers(stepper, view.axes, voxels);
+  else scan((point) => voxels[indexOf(point)]++);
+  lookUp(voxels, voxelsByCount(voxels, view.axes.length > 2, thinned));
   if (mode === 'radius' || mode === 'height') tintByPlace(slice, mode);
   if (mode !== 'hidden') return slice;
 
@@ -53,7 +54,7 @@ export function flatten(
 }
 
 /** The voxel for each count that occurs. */
-function voxelsByCount(counts: Uint32Array, isVolume: boolean, thinned: boolean): Int32Array {
+function voxelsByCount(counts: Int32Array, isVolume: boolean, thinned: boolean): Int32Array {
   const [least, most, mean, deviation] = statisticsOf(counts);
   const crowded = most > 4;
   const floor = Math.max(0, least - 1);
@@ -71,7 +72,7 @@ function voxelsByCount(counts: Uint32Array, isVolume: boolean, thinned: boolean)
 }
 
 /** The least, the most (or 1), the mean and the deviation. */
-function statisticsOf(counts: Uint32Array): number[] {
+function statisticsOf(counts: Int32Array): number[] {
   let least = counts[0];
   let most = 1;
   let total = 0;
@@ -87,6 +88,6 @@ function statisticsOf(counts: Uint32Array): number[] {
   return [least, most, mean, Math.sqrt(squares / counts.length - mean ** 2)];
 }
 
-function lookUp(counts: Uint32Array, byCount: Int32Array, voxels: Int32Array): void {
-  for (let i = 0; i < voxels.length; i++) voxels[i] = byCount[counts[i]];
+function lookUp(counts: Int32Array, byCount: Int32Array): void {
+  for (let i = 0; i < counts.length; i++) counts[i] = byCount[counts[i]];
 }

@@ -6,6 +6,12 @@ import { dot, range, stridesOf, volume } from '../../src/engine/shape.js';
 import { countLayers } from '../../src/slice/count-layers.js';
 import { check, scatter, worlds } from '../helpers.js';
 
+function counted(stepper, axes) {
+  const counts = new Int32Array(axes.reduce((size, axis) => size * stepper.world.shape[axis], 1));
+  countLayers(stepper, axes, counts);
+  return counts;
+}
+
 test('a projection counts the live cells behind each place, on any axes in any order', () => {
   const drawn = worlds({ ranks: [1, 2, 3, 4, 5], maxCells: 20_000 }).chain((world) =>
     fc.tuple(fc.constant(world), fc.shuffledSubarray(range(world.shape.length), { minLength: 1 })),
@@ -20,7 +26,7 @@ test('a projection counts the live cells behind each place, on any axes in any o
       const place = axes.map((axis) => point[axis]);
       if (state === 1) expected[dot(place, strides)]++;
     });
-    expect(countLayers(stepper, axes).join() === expected.join()).toBe(true);
+    expect(counted(stepper, axes).join() === expected.join()).toBe(true);
   });
   check(property, 40);
 });
@@ -28,5 +34,5 @@ test('a projection counts the live cells behind each place, on any axes in any o
 test('it counts past 255', () => {
   const stepper = new FastStepper({ shape: [128, 600], edges: 'wrap', rule: CONWAY });
   scatter({ seed: 1, density: 1 }, stepper);
-  expect(new Set(countLayers(stepper, [0]))).toEqual(new Set([600]));
+  expect(new Set(counted(stepper, [0]))).toEqual(new Set([600]));
 });

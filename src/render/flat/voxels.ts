@@ -36,6 +36,8 @@ export class VoxelPainter {
   private readonly fogRates: Float64Array;
   /** Where the row that is being drawn starts on the screen, and its depth there. */
   private readonly row = new Float64Array(3);
+  /** Whether no voxel of the volume that is being drawn needs to be clipped. */
+  private isInside = false;
 
   constructor(
     private readonly shape: Shape,
@@ -114,6 +116,12 @@ export class VoxelPainter {
     const [nx, ny, nz] = shape;
     const [, across, up] = camera.steps;
     const { row } = this;
+    const whole = this.sprites[FULL] ?? this.sprite(FULL);
+    this.isInside = range(8).every((corner) => {
+      const cell = shape.map((side, axis) => ((corner >> axis) & 1) * (side - 1));
+      const [x, y] = project(camera, origin, cell);
+      return [Math.floor, Math.ceil].every((round) => surface.holds(whole, round(x), round(y)));
+    });
     for (let k = 0; k < nz; k++) {
       for (let j = 0; j < ny; j++) {
         const y = ways[1] > 0 ? j : ny - 1 - j;
@@ -128,32 +136,37 @@ export class VoxelPainter {
   }
 
   private drawRow(surface: Surface, voxels: Int32Array, start: number, inside: boolean): void {
-    const { shape, ways, row, sprites } = this;
+    const { shape, ways, row, sprites, isInside } = this;
     const { palette, byDepth } = this.brush;
     const nx = shape[0];
     const way = ways[0];
-    const step = this.camera.steps[0];
+    const stepX = this.camera.steps[0][0];
+    const stepY = this.camera.steps[0][1];
+    const left = row[0];
+    const top = row[1];
+    const deepest = row[2];
     const fogRate = this.fogRates[0];
     const beside = ways[1] * nx;
     const above = ways[2] * nx * shape[1];
-    for (let i = 0, x = way > 0 ? 0 : nx - 1; i < nx; i++, x += way) {
-      const at = start + x;
+    const buriedBefore = inside ? nx - 1 : 0;
+    for (let i = 0, x = way > 0 ? 0 : nx - 1; i < nx; i++, x = (x + way) | 0) {
+      const at = (start + x) | 0;
       const cell = voxels[at];
       if (cell === 0) continue;
       if (
-        inside &&
-        i < nx - 1 &&
-        (voxels[at + way] & voxels[at + beside] & voxels[at + above] & FULL) === FULL
+        i < buriedBefore &&
+        (voxels[(at + way) | 0] & FULL) === FULL &&
+        (voxels[at + beside] & voxels[at + above] & FULL) === FULL
       )
         continue;
-      const depth = row[2] - i * fogRate;
+      const depth = deepest - i * fogRate;
       const hue = byDepth && hueOf(cell) <= RAMP_END ? depthBand(1.6 * depth - 0.25) : hueOf(cell);
-      surface.stamp(
-        sprites[cell & FULL] ?? this.sprite(cell & FULL),
-        Math.floor(row[0] + x * step[0] + 0.5) | 0,
-        Math.floor(row[1] + x * step[1] + 0.5) | 0,
-        palette.fogged(hue, cell, depth),
-      );
+      const sprite = sprites[cell & FULL] ?? this.sprite(cell & FULL);
+      const ink = palette.fogged(hue, cell, depth);
+      const across = pixelAt(left + x * stepX);
+      const down = pixelAt(top + x * stepY);
+      if (isInside) surface.stampInside(sprite, across, down, ink);
+      else surface.stamp(sprite, across, down, ink);
     }
   }
 
@@ -163,6 +176,8 @@ export class VoxelPainter {
     return (this.sprites[size] = makeSprite(this.camera, size / FULL, edge));
   }
 }
+
+const pixelAt = (x: number): number => Math.floor(x + 0.5) | 0;
 
 export function depthBand(depth: number): number {
   return clamp(Math.floor(depth * DEPTH_BANDS), 0, DEPTH_BANDS - 1);
