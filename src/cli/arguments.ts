@@ -2,15 +2,17 @@
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { CommanderError, Help, Option, Command as Parser } from 'commander';
-import { InputError, excerpt } from '../engine/error.js';
+import { excerpt, InputError } from '../engine/error.js';
 import {
+  type Given,
   nearest,
+  type Options,
+  otherNameOf,
   readOptions,
   unknownOption,
-  type Given,
-  type Options,
 } from '../options/option.js';
-import { COMMANDS, DEFAULT_COMMAND, type Command } from './commands/index.js';
+import { PRESETS } from '../options/presets.js';
+import { type Command, COMMANDS, DEFAULT_COMMAND } from './commands/index.js';
 
 const require = createRequire(import.meta.url);
 
@@ -122,9 +124,10 @@ function invocationOf(
 function misplaced(key: string, command: Command): InputError | undefined {
   const home = HOMES.find(([, other]) => Object.hasOwn(other.options, key));
   if (!home) return undefined;
-  const guess = nearest(key, Object.keys(command.options));
-  const mend =
-    guess && key.length > 2 ? `did you mean ${guess}=?` : 'see --help for the options here';
+  const guess =
+    otherNameOf(key, command.options) ??
+    (key.length > 2 && nearest(key, Object.keys(command.options)));
+  const mend = guess ? `did you mean ${guess}=?` : 'see --help for the options here';
   return new InputError(
     `unknown option "${key}" here, as it belongs to "${`brane ${home[0]}`.trim()}"; ${mend}`,
   );
@@ -135,6 +138,11 @@ function stray(word: string, command: Command): InputError {
     return new InputError(`"${word}" needs a value; write ${word}=VALUE, with no spaces`);
   if (command === COMMANDS.identify || /\.(rle3?|cells|life?|gz)$/i.test(word))
     return new InputError(`"${excerpt(word)}" is not an option; to open it, write pattern=${word}`);
+  const key = PRESETS.has(word) ? 'preset' : /\.(gif|mp4|webp|png|html)$/i.test(word) ? 'out' : '';
+  if (Object.hasOwn(command.options, key))
+    return new InputError(
+      `"${excerpt(word)}" is not an option; did you mean ${key}=${excerpt(word)}?`,
+    );
   const guess = command === DEFAULT_COMMAND ? nearest(word, Object.keys(COMMANDS)) : undefined;
   return new InputError(
     `"${excerpt(word)}" is not a command or a key=value option; ${guess ? `did you mean "brane ${guess}"?` : 'see --help'}`,

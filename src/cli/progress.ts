@@ -14,6 +14,8 @@ export function clearBar(): void {
 }
 
 export function showProgress(what: string, done: number, total: number): Promise<void> {
+  // A film that goes back runs its generations again, which is a part of drawing its frames.
+  if (shown?.what === 'frames' && what === 'generations') return yieldToEventLoop();
   if (library && (shown?.what !== what || shown.total !== total)) {
     clearBar();
     const format = `{bar} {value}/{total} ${what}, {eta_formatted} left`;

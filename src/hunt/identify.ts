@@ -2,6 +2,7 @@
 import { InputError } from '../engine/error.js';
 import { checkOpenRule } from '../engine/open/stepper.js';
 import { formatRule, type Rule } from '../engine/rule.js';
+import { sum } from '../engine/shape.js';
 import { canonicalDisplacement, canTurn } from './canonical.js';
 import { codeOf } from './code.js';
 import { type Cycle, cycleOf, gridAt, type Placed, sameVelocity } from './cycle.js';
@@ -46,7 +47,8 @@ export interface Verdict {
   readonly rule: string;
   readonly code: string | null;
   readonly name: string | null;
-  readonly growth: 'none' | 'linear' | 'faster';
+  /** Null if it has neither settled nor been seen to grow. */
+  readonly growth: 'none' | 'linear' | 'faster' | null;
   /** When nothing was left but still lifes, oscillators and escaping ships; null if that was not seen. */
   readonly lifespan: number | null;
   readonly ash: readonly AshObject[] | null;
@@ -60,16 +62,17 @@ export interface IdentifyOptions {
   readonly steps?: number;
   /** The number of cells past which it grows. */
   readonly limit?: number;
-  /** Is told if memory ended the run before `limit` did. */
+  /** Is told if the run ended undecided, or for want of memory. */
   readonly note?: (message: string) => void;
 }
 
 export const MAX_IDENTIFY_CELLS = 200_000;
-/** The most cells, over all its phases, of a pattern that is described as one cycle. */
-const MAX_PHASE_CELLS = 5e6;
+/** The most cells, over all its phases, of a cycle that is split into objects and given a code. */
+const MAX_PHASE_CELLS = 1e6;
+const MAX_PERIOD = 5e6;
 const USUAL_STEPS = 4000;
 /** An undecided pattern runs on until it reaches this generation, or this product with its population. */
-const OVERTIME = { steps: 100_000, work: 2e8 };
+const OVERTIME = { steps: 100_000, work: 6e8 };
 
 /** Each cell is its d coordinates and then its state. Throws an InputError for B0, or too large a pattern. */
 export function identify(
@@ -98,13 +101,14 @@ export function identify(
     rule: formatRule(rule),
     code: null,
     name: null,
-    growth: 'none',
+    growth: null,
     lifespan: null,
     ash: null,
     minRule: null,
     maxRule: null,
   };
-  if (ending === 'settled') return { ...undecided, ...describeAsh(follower, start, outcome, rule) };
+  if (ending === 'settled')
+    return { ...undecided, growth: 'none', ...describeAsh(follower, start, outcome, rule) };
   const tooMuch = `more than ${RUNNER_MEMORY / 1e6} MB`;
   if (outcome.outOfSpace && populations[generation] <= populations[0])
     throw new InputError(`its next step in unbounded ${d}D space needs ${tooMuch}; lower d`);
@@ -112,7 +116,10 @@ export function identify(
     options.note?.(`stopped at generation ${generation}, as the next step needs ${tooMuch}`);
   if (linearGrowthOf(populations, generation))
     return { ...undecided, kind: 'grows', growth: 'linear' };
-  if (ending === 'unsettled' && !keepsRising(populations, generation)) return undecided;
+  if (ending === 'unsettled' && !keepsRising(populations, generation)) {
+    options.note?.(`it is undecided at generation ${generation}; raise steps=`);
+    return undecided;
+  }
   const faster = generation < 2 || accelerates(populations, generation);
   return { ...undecided, kind: 'grows', growth: faster ? 'faster' : 'linear' };
 }
@@ -125,13 +132,23 @@ function describeAsh(
 ): Partial<Verdict> {
   const { ash } = outcome;
   const { generation, grid } = firstAsh(follower, start, outcome);
-  const settled = { generation, lifespan: generation, ash: censusOf(follower, ash, rule) };
+  const isSmall = ash.every(({ cycle }) => sum(cycle.populations) < MAX_PHASE_CELLS);
+  const census = isSmall ? censusOf(follower, ash, rule) : null;
+  const settled = { generation, lifespan: generation, ash: census };
   if (ash.length === 0) return { ...settled, kind: 'dies' };
-  const together = ash.every(({ cycle }) => sameVelocity(cycle, ash[0].cycle));
+  const [{ cycle: first }] = ash;
   const steps = ash.reduce((period, { cycle }) => leastMultiple(period, cycle.period), 1);
-  const small = steps * cellCount(grid) < MAX_PHASE_CELLS;
-  const cycle = together && small ? cycleOf(follower.runner, grid, steps, Infinity) : undefined;
-  if (!cycle) return settled;
+  if (steps >= MAX_PERIOD || !ash.every(({ cycle }) => sameVelocity(cycle, first))) return settled;
+  const cycle =
+    steps * cellCount(grid) < MAX_PHASE_CELLS && cycleOf(follower.runner, grid, steps, Infinity);
+  if (!cycle)
+    return {
+      ...settled,
+      kind: first.kind === 'still' && steps > 1 ? 'oscillator' : first.kind,
+      period: steps,
+      displacement: first.displacement.map((x) => (x * steps) / first.period),
+      cells: populationOf(grid),
+    };
   const code = cycle.phases.every(canTurn) ? codeOf(cycle) : null;
   const [minRule = null, maxRule = null] = ruleRangeOf(cycle, rule)?.map(formatRule) ?? [];
   const { kind, period, displacement, populations } = cycle;
@@ -181,6 +198,6 @@ function censusOf({ memo }: Follower, ash: readonly Placed[], rule: Rule): AshOb
 
 function leastMultiple(a: number, b: number): number {
   let multiple = a;
-  while (multiple % b !== 0 && multiple < MAX_PHASE_CELLS) multiple += a;
+  while (multiple % b !== 0 && multiple < MAX_PERIOD) multiple += a;
   return multiple;
 }

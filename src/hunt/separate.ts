@@ -61,36 +61,54 @@ export function objectsIn(cycle: Cycle, memo: CycleMemo): readonly Cycle[] {
 /** Starts from the touching groups, and joins those around any cell where running them apart goes wrong. */
 function independentParts(whole: Cycle, runner: Runner): SparseGrid[] {
   let parts = clusters(whole.phases[0], 1);
-  while (parts.length > 1) {
-    const tangled = firstTangle(whole, parts, runner);
-    if (!tangled) break;
-    const joined = union(
-      parts.filter((_, i) => tangled[i]),
-      runner.d,
-    );
-    parts = [...parts.filter((_, i) => !tangled[i]), joined];
+  for (let before = Infinity; parts.length > 1 && parts.length < before;) {
+    before = parts.length;
+    parts = joinedOverPeriod(whole, parts, runner);
   }
   return parts;
 }
 
-/** Marks the parts that are next to the first cell to differ, if there is one. */
-function firstTangle(whole: Cycle, parts: SparseGrid[], runner: Runner): boolean[] | undefined {
-  for (const generation of range(whole.period)) {
+/** Runs the parts apart for one period. Wherever a step goes wrong, it joins some and takes it again. */
+function joinedOverPeriod(whole: Cycle, starts: SparseGrid[], runner: Runner): SparseGrid[] {
+  let parts = starts;
+  for (let generation = 0; generation < whole.period && parts.length > 1;) {
     const together = whole.phases[generation + 1] ?? {
       ...whole.phases[0],
       origin: whole.displacement,
     };
     const next = parts.map((part) => runner.advance(part, 1));
     const expected = new Map(cellsOf(together).map((cell) => [cell.join(), cell]));
-    const wrong =
-      next.flatMap(cellsOf).find((cell) => !expected.delete(cell.join())) ??
-      [...expected.values()][0];
-    if (wrong) return parts.map((part) => cellsOf(part).some((cell) => touches(cell, wrong)));
-    parts = next;
+    const extra = next.flatMap(cellsOf).filter((cell) => !expected.delete(cell.join()));
+    const tangles = tanglesAround([...extra, ...expected.values()], parts);
+    const tangled = new Set(tangles.flat());
+    const joined = (grids: SparseGrid[]): SparseGrid[] => [
+      ...grids.filter((_, i) => !tangled.has(i)),
+      ...tangles.map((tangle) =>
+        union(
+          tangle.map((i) => grids[i]),
+          runner.d,
+        ),
+      ),
+    ];
+    if (tangles.length > 0) [starts, parts] = [joined(starts), joined(parts)];
+    else [parts, generation] = [next, generation + 1];
   }
-  return undefined;
+  return starts;
+}
+
+/** The parts that are next to each wrong cell, as far as no part is named twice. */
+function tanglesAround(wrong: readonly Cell[], parts: readonly SparseGrid[]): number[][] {
+  const cells = wrong.length > 0 ? parts.map(cellsOf) : [];
+  const taken = new Set<number>();
+  return wrong.flatMap((place) => {
+    const tangle = range(parts.length).filter((i) => cells[i].some((cell) => touches(cell, place)));
+    if (tangle.some((i) => taken.has(i))) return [];
+    for (const i of tangle) taken.add(i);
+    return [tangle];
+  });
 }
 
 function touches(a: Cell, b: Cell): boolean {
-  return a.slice(0, -1).every((x, axis) => Math.abs(x - b[axis]) <= 1);
+  for (let axis = 0; axis < a.length - 1; axis++) if (Math.abs(a[axis] - b[axis]) > 1) return false;
+  return true;
 }

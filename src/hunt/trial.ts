@@ -24,6 +24,10 @@ const SEED = 42;
 const LAG = 60;
 /** Shares of the cells: the most that are active in ash, and the fewest in a small torus on fire. */
 const [QUIET, FIERCE] = [0.002, 0.03];
+/** Up to so many times `QUIET`, a soup that has not died down gives no verdict. */
+const DOUBTFUL = 2.5;
+/** A soup is fading if its activity is below this share of what it was halfway. */
+const FADING = 0.75;
 /** Where the lively density is below this, a fire is sparse too, and those shares fall in step. */
 const DENSE = 0.1;
 /** A soup that is sown in the first share of the cells, and ends in more than the second, has spread. */
@@ -36,6 +40,7 @@ export function runTrial(rule: Rule, d: number): Trial {
   const densities = densitiesFor(rule, d);
   const sparsity = Math.min(1, livelyDensity(rule, d) / DENSE);
   let slowest = 0;
+  let doubt: string | undefined;
   // Most wild rules show it on a torus a third as wide, at a small part of the cost.
   for (const n of [Math.round(side / 3), side].filter((each) => each >= LEAST_SIDE)) {
     const stepper = new FastStepper({ shape: filled(d, n), edges: 'wrap', rule });
@@ -44,8 +49,11 @@ export function runTrial(rule: Rule, d: number): Trial {
     for (const dens of densities) {
       const place = `n=${n} dens=${dens}`;
       const { generation, active, alive } = burn(stepper, dens, steps, quiet);
-      if (active !== undefined)
-        return no(`${place}: ${percent(active)} of cells still active at generation ${generation}`);
+      if (active !== undefined) {
+        const seen = `${place}: ${percent(active)} of cells still active at generation ${generation}`;
+        if (n < side || active > DOUBTFUL * quiet) return no(seen);
+        doubt ??= seen;
+      }
       if (n < side) continue;
       slowest = Math.max(slowest, generation);
       // A rule may fill all space and then freeze.
@@ -54,6 +62,8 @@ export function runTrial(rule: Rule, d: number): Trial {
         return no(`${place}: a soup in ${percent(PATCH)} of cells spread to ${percent(filling)}`);
     }
   }
+  if (doubt)
+    return { ...UNTESTED, evidence: `${doubt}, too few to tell a fire from slow oscillators` };
   if (side < WIDE)
     return { ...UNTESTED, evidence: `n=${side}: died down, but so narrow a torus puts fires out` };
   const span = `${Math.min(...densities)} to ${Math.max(...densities)}`;
@@ -117,7 +127,9 @@ function burn(
     const active = differences(before, grid.alive) / cells;
     const calm = history.length >= 3 && active < quiet && active <= history[history.length >> 1];
     if (active === 0 || calm) return { generation, alive: alive() };
-    if (generation >= steps) return { generation, alive: alive(), active };
+    // A soup that is plainly still dying down gets longer to do it.
+    const isFading = active < FADING * history[history.length >> 1];
+    if (generation >= (isFading ? 4 : 1) * steps) return { generation, alive: alive(), active };
     history.push(active);
     before = grid.alive.slice();
   }

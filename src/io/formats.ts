@@ -57,7 +57,10 @@ export function outFormatOf(path: string): OutFormat {
   if (isStream(path))
     return WRITTEN.out.find((format) => format === ending && format !== 'ppm') ?? 'stream';
   if (statsOf(path)?.isDirectory()) return PICTURES.find((format) => format === ending) ?? 'folder';
-  const otherwise = ", or frames in a folder; end a folder's name with /";
+  const mend = /^(webm|mov|avi|mkv)$/.test(ending)
+    ? 'for this, pipe out=- to ffmpeg'
+    : "end a folder's name with /";
+  const otherwise = `, or frames in a folder; ${mend}`;
   return formatNamed('out', path, ending, otherwise) ?? 'folder';
 }
 

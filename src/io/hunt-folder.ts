@@ -42,6 +42,8 @@ type HuntShare = Share<HuntSettings, Findings>;
 /** After Ctrl-C, pattern files are written for no longer than this. The next run writes the rest. */
 const LAST_WRITES_MS = 400;
 
+const LISTED_SHIPS = 8;
+
 export class HuntFolder {
   private readonly ledger: Ledger;
   /** The version of each pattern file written so far. */
@@ -166,6 +168,11 @@ export class HuntFolder {
       ];
       say(`  ${each.rule} sym=${each.sym}: ${facts.join(', ')}`);
     }
+    const shipFiles = finds.flatMap(({ specimen, file }) =>
+      specimen.kind === 'spaceship' ? file : [],
+    );
+    if (whole && shipFiles.length <= LISTED_SHIPS)
+      for (const file of shipFiles) say(`  pattern=${join(this.path, file)}`);
     const patterns = whole ? 'a pattern file for each object' : 'some of the pattern files';
     say(`wrote ${join(this.path, CENSUS_FILE)}, rules.csv and ${patterns}`);
   }
@@ -186,7 +193,7 @@ export class HuntFolder {
     for (let i = 1; !aside || existsSync(aside); i++) aside = join(this.path, `earlier-${i}.json`);
     renameSync(join(this.path, name), aside);
     this.reporter.say(
-      `note: ${this.path} held another hunt; its record is now ${aside}, which "brane merge" can write out again`,
+      `note: ${this.path} held another hunt; its record is now ${aside}, which "brane merge" can write out again, and its pattern files stay`,
     );
   }
 }

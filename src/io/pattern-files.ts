@@ -56,7 +56,11 @@ function locate(name: string, option: string): string {
   const names = builtInPatterns();
   if (names.includes(name.toLowerCase())) return builtInPath(name.toLowerCase());
   if (exists) throw new InputError(`${option}=${name} is a folder; name a pattern file in it`);
-  const guess = nearest(name, names);
+  if (/^yl\d+_\d+$/.test(name))
+    throw new InputError(
+      `${option}=${name} names a rate of growth, and holds no cells; use the file in its row of the census`,
+    );
+  const guess = existsSync(`${name}.rle`) ? `${name}.rle` : nearest(name, names);
   throw new InputError(
     `${option}=${name}: no such file or built-in pattern; ${guess ? `did you mean ${guess}?` : 'see "brane list" and docs/spaceships.md'}`,
   );

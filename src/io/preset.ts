@@ -1,15 +1,15 @@
 /** Reads `preset=`, and fits it to the options that were given beside it. */
-import { InputError, blame } from '../engine/error.js';
+import { blame, InputError } from '../engine/error.js';
 import { nearest, readOptions, type Texts } from '../options/option.js';
-import { atRest, keptOf, overlay } from '../options/overlay.js';
+import { atRest, keptOf, overlay, type Resting } from '../options/overlay.js';
 import { PRESETS } from '../options/presets.js';
-import { RENDER, VIEW, type RunOptions } from '../options/run.js';
-import { readStamp, splitWords, textsOf, without, type Stamp } from '../options/words.js';
-import { loadConfig, type Host } from '../run/pipeline.js';
+import { RENDER, type RunOptions, VIEW } from '../options/run.js';
+import { readStamp, splitWords, type Stamp, textsOf, without } from '../options/words.js';
+import { type Host, loadConfig } from '../run/pipeline.js';
 import { settingsOf } from '../run/settings.js';
 import { causeOf } from './failure.js';
 import { outFormatOf } from './formats.js';
-import { holdsOneFrame } from './output/kinds.js';
+import { holdsAlpha, holdsOneFrame, isMesh } from './output/kinds.js';
 import { isStream, statsOf } from './paths.js';
 import { findStamp } from './stamps.js';
 
@@ -24,17 +24,30 @@ export async function applyPreset<O extends RunOptions>(
   options: O,
   host: Host,
   isStill = options.out?.map(outFormatOf).every(holdsOneFrame),
-): Promise<O> {
+): Promise<O & Resting> {
   const name = options.preset;
   if (name === undefined || !options.texts.preset) return options;
-  const { texts, isSheet, isBuiltIn } = loadPreset(name);
-  if (isSheet)
+  const { texts, kind, isBuiltIn } = loadPreset(name);
+  if (kind === 'sheet')
     throw new InputError(
       `preset=${name} is a sheet; give it to "brane sheet", which prints each tile's command`,
     );
-  // A loop that bounces ends on its seed, which is not what a still of it should show.
+  // A still of a scene or of a loop that bounces shows it fully grown, from where its camera starts.
   const bounces = texts.loop?.[0] === 'bounce' && /\.(gif|mp4|webp)$/i.test(name);
-  let kept = keptOf(isStill && (isBuiltIn || bounces) ? atRest(texts) : texts, options.given);
+  const rests = isStill && (isBuiltIn || bounces || kind === 'still');
+  let kept = keptOf(rests ? atRest(texts) : texts, options.given);
+  // Its stamp keeps the loop, unless options that were given would be taken for a part of that.
+  const staysAtRest =
+    rests && Object.keys(atRest(options.texts)).length === Object.keys(options.texts).length;
+  const resting = staysAtRest ? without(texts, Object.keys(atRest(texts))) : undefined;
+  const formats = options.out?.map(outFormatOf) ?? [];
+  const isOpaque = formats.some(
+    (each) => !holdsAlpha(each, options.format) && !isMesh(each) && each !== 'html',
+  );
+  if (isOpaque && kept.bg?.[0].toLowerCase() === 'none') {
+    host.reporter.say("note: the preset's bg=none is left out, as out= has a format with no alpha");
+    kept = without(kept, ['bg']);
+  }
   checkInputs(name, kept);
   blame(`preset=${name}`, () => readOptions(RENDER, Object.entries(kept)));
   for (;;) {
@@ -42,7 +55,7 @@ export async function applyPreset<O extends RunOptions>(
     const fault = await faultIn(merged, host);
     // A refusal starts with the option that it blames.
     const blamed = /^\w+(?==)/.exec(fault ?? '')?.[0] ?? '';
-    if (!YIELDING.includes(blamed) || !kept[blamed]) return merged;
+    if (!YIELDING.includes(blamed) || !kept[blamed]) return { ...merged, resting };
     host.reporter.say(`note: the preset's ${blamed}= is left out, as ${fault?.split(';')[0]}`);
     kept = without(kept, [blamed]);
   }
@@ -52,8 +65,7 @@ export async function applyPreset<O extends RunOptions>(
 export function loadPreset(name: string): Stamp & { readonly isBuiltIn: boolean } {
   const stats = statsOf(name);
   const builtIn = stats?.isFile() ? undefined : PRESETS.get(name.toLowerCase());
-  if (builtIn)
-    return { texts: textsOf(splitWords(builtIn.options)), isSheet: false, isBuiltIn: true };
+  if (builtIn) return { texts: textsOf(splitWords(builtIn.options)), isBuiltIn: true };
   return blame(`preset=${name}`, () => {
     if (!stats && name !== '-') {
       const guess = nearest(name, [...PRESETS.keys()]);

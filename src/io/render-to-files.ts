@@ -1,4 +1,5 @@
 /** The pipeline with files for its outputs: what `brane` with no command does, and the library's `render`. */
+import type { Resting } from '../options/overlay.js';
 import { RENDER, type RunOptions } from '../options/run.js';
 import { writeStamp } from '../options/words.js';
 import type { FrameSpec, RenderSettings } from '../render/renderer.js';
@@ -24,7 +25,9 @@ export async function renderToFiles(asked: RunOptions, reporter = SILENT): Promi
   const host = nodeHost(reporter);
   if (options.save === undefined && formats.every((kind) => kind === 'html')) {
     const config = await loadConfig(options, host);
-    const writers = await unpainted(options, config, settingsOf(config, options));
+    // A page is lit unless it is told otherwise.
+    const light = options.texts.light ? options.light : 'soft';
+    const writers = await unpainted(options, config, settingsOf(config, { ...options, light }));
     introduce(config, reporter);
     for (const write of writers) reporter.say(`wrote ${await write()}`);
     return;
@@ -41,7 +44,15 @@ export async function renderToFiles(asked: RunOptions, reporter = SILENT): Promi
     const [stamp, shifting] = [stampOf(options), options.orbit && options.light === 'flat'];
     return Outputs.open(
       out.filter((_, i) => formats[i] !== 'html' && !isMesh(formats[i])),
-      { ...settings, format, quality, shifting, stamp, fps: fpsOf(options) },
+      {
+        ...settings,
+        format,
+        quality,
+        shifting,
+        stamp,
+        fps: fpsOf(options),
+        bounces: options.loop === 'bounce',
+      },
       reporter,
       save ? [save, ...others] : others,
     );
@@ -77,8 +88,9 @@ async function unpainted(
 }
 
 /** The value that counts of each option, in the order that they are declared. */
-function stampOf({ texts }: RunOptions): string {
+function stampOf({ texts: used, resting }: RunOptions & Resting): string {
+  const texts = { ...resting, ...used };
   const names = Object.keys(RENDER).filter((name) => texts[name]);
   const counted = Object.fromEntries(names.map((name) => [name, texts[name].slice(-1)]));
-  return writeStamp({ isSheet: false, texts: counted });
+  return writeStamp({ kind: resting && 'still', texts: counted });
 }

@@ -21,12 +21,13 @@ const PIECE_BYTES = 2 ** 24;
 
 /** For a run with `save=`: refuses now what would fail at its end, and gives the function that saves it. */
 export function openSave(
-  { save, warmup, steps = DEFAULT_STEPS }: Pick<RunOptions, 'save' | 'warmup' | 'steps'>,
+  { save, warmup, steps = DEFAULT_STEPS, texts }: RunOptions,
   config: RunConfig,
   reporter?: Reporter,
 ): (simulation: Simulation) => Promise<void> {
   const write = patternSaver(save as string, config.world);
   checkSave(save, config, warmup + steps);
+  if (texts.save?.length > 1) reporter?.say(`note: only the last save= counts, which is ${save}`);
   return async (simulation) => {
     await write(simulation.snapshot());
     if (save !== '-') reporter?.say(`wrote ${save}`);

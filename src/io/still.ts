@@ -20,8 +20,8 @@ export interface LastFrame {
 export async function lastFrame(options: RunOptions, label?: string[]): Promise<LastFrame> {
   const last = {} as LastFrame;
   const keep = ({ width, height }: RenderSettings): Output => ({
-    lastOnly: true,
-    encodings: (isLast) => (isLast ? ['rgb'] : []),
+    stillOnly: true,
+    encodings: (isStill) => (isStill ? ['rgb'] : []),
     write: ({ encoded }) => void (last.image = { width, height, rgb: encoded.rgb as Uint8Array }),
     finish: ({ stepper }) => void (last.population = stepper.population()),
   });

@@ -95,8 +95,25 @@ export function settle<O extends Options>(options: O, given: Given<O>): Settled<
   } as Settled<O>;
 }
 
+/** What other programs call some of the options. */
+const OTHER_NAMES: Readonly<Record<string, readonly string[]>> = {
+  out: ['o', 'output', 'file'],
+  px: ['size', 'width', 'height', 'resolution'],
+  steps: ['gens', 'generations', 'frames', 'iterations'],
+  seconds: ['duration', 'length', 'time'],
+  fps: ['speed', 'rate', 'framerate'],
+  cage: ['floor', 'grid', 'wires'],
+  bg: ['background'],
+  d: ['dim', 'dimension', 'dimensions'],
+  box: ['n'],
+};
+
+export function otherNameOf(name: string, options: Options): string | undefined {
+  return Object.keys(options).find((each) => OTHER_NAMES[each]?.includes(name.toLowerCase()));
+}
+
 export function unknownOption(name: string, options: Options): InputError {
-  const guess = nearest(name, Object.keys(options));
+  const guess = otherNameOf(name, options) ?? nearest(name, Object.keys(options));
   return new InputError(
     `unknown option "${excerpt(name)}"; ${guess ? `did you mean ${guess}=?` : 'see --help for the options'}`,
   );

@@ -10,7 +10,6 @@ const REPLACES: Readonly<Record<string, readonly string[]>> = {
   k: ['axes', 'slice'],
   axes: ['k', 'slice'],
   tween: ['seconds'],
-  palette: ['bg'],
 };
 
 /** The part of a preset that still holds beside the options that were given. */
@@ -18,7 +17,13 @@ export function keptOf(preset: Texts, given: readonly string[]): Texts {
   // A pattern brings its own rule and grid, unless the preset's were chosen for a pattern too.
   const world = given.includes('pattern') && !preset.pattern ? Object.keys(WORLD) : [];
   const replaced = given.flatMap((name) => REPLACES[name] ?? []);
+  if (given.includes('palette') && preset.bg?.[0].toLowerCase() !== 'none') replaced.push('bg');
   return without(preset, ['preset', ...given, ...replaced, ...world]);
+}
+
+/** The options of a preset's loop that a still of it leaves out. */
+export interface Resting {
+  readonly resting?: Texts;
 }
 
 /** A scene at the end of its growth, seen from where its camera starts. */

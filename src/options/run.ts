@@ -3,22 +3,23 @@
  * library's types and the docs' tables follow from that. `--help` loads it, so it imports little.
  */
 import { AXIS_LETTERS } from '../engine/shape.js';
-import { SCHEMES, parseHex, type Rgb, type Scheme } from '../raster/colour.js';
-import { COLOUR_MODES } from '../slice/colouring.js';
+import { parseHex, type Rgb, type Scheme, SCHEMES } from '../raster/colour.js';
+import { COLOUR_MODES, type ColourMode } from '../slice/colouring.js';
 import { derived, fixed, group, repeated, type Settled } from './option.js';
 import {
-  COMMA,
   axes,
   canvas,
+  COMMA,
   expected,
+  expecting,
   hexColour,
   number,
-  onOff,
   oneOf,
+  onOff,
   path,
+  type Reader,
   signedPoint,
   whole,
-  type Reader,
 } from './values.js';
 import { SAVE, WORLD } from './world.js';
 
@@ -51,8 +52,15 @@ export const VIEW = group('The slice', {
   ),
 });
 
-const zoom: Reader<number | 'fit' | 'follow'> = (value) =>
-  /^[a-z]/i.test(value) ? oneOf('fit', 'follow')(value) : number(0.1, 20)(value);
+const zoom: Reader<number | 'fit' | 'follow'> = expecting(
+  'fit, follow or a number from 0.1 to 20',
+  (value) => (/^[a-z]/i.test(value) ? oneOf('fit', 'follow')(value) : number(0.1, 20)(value)),
+);
+
+const colourMode: Reader<ColourMode> = expecting(
+  `${COLOUR_MODES.slice(0, -1).join(', ')} or ${COLOUR_MODES.at(-1)}; the colours themselves are palette=`,
+  (value) => oneOf(...COLOUR_MODES)(value.replace(/^neighbors$/i, 'neighbours')),
+);
 
 const cut: Reader<'off' | 'octant' | 'half' | number> = (value) => {
   const axis = /^\d+$/.test(value)
@@ -64,8 +72,10 @@ const cut: Reader<'off' | 'octant' | 'half' | number> = (value) => {
     : expected('octant, half, an axis such as z, or off');
 };
 
-const background: Reader<Rgb | 'none'> = (value) =>
-  /^none$/i.test(value) ? 'none' : hexColour(value);
+const background: Reader<Rgb | 'none'> = expecting(
+  'a hex colour such as ff8800, or none',
+  (value) => (/^none$/i.test(value) ? 'none' : hexColour(value)),
+);
 
 export const PICTURE = group('The picture', {
   light: fixed(
@@ -79,7 +89,7 @@ export const PICTURE = group('The picture', {
     'slice; both for color=hidden',
     'slice, shadow (all hidden layers at once), both, or context (the whole world beside the slice)',
   ),
-  color: fixed(oneOf(...COLOUR_MODES), 'axis', `what colour shows: ${COLOUR_MODES.join(', ')}`),
+  color: fixed(colourMode, 'axis', `what colour shows: ${COLOUR_MODES.join(', ')}`),
   palette: fixed(palette, 'night', `${Object.keys(SCHEMES).join(', ')}, or a list of hex colours`),
   bg: derived(
     background,

@@ -18,13 +18,29 @@ function decimal(text: string): number {
   return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text.trim()) ? Number(text) : NaN;
 }
 
+/** A reader that, where it would refuse a text, says that it expected this. */
+export const expecting =
+  <T>(what: string, reader: Reader<T>): Reader<T> =>
+  (text) => {
+    try {
+      return reader(text);
+    } catch {
+      return expected(what);
+    }
+  };
+
+const rangeHint = (text: string): string =>
+  /^[\d.]+(\.\.|[-, ])\d/.test(text) && !/^\d+,\d+$/.test(text)
+    ? '; a range such as 1..4 is for "brane sheet"'
+    : '';
+
 export const number =
   (low = -Infinity, high = Infinity): Reader<number> =>
   (text) => {
     const value = decimal(text);
     return Number.isFinite(value) && value >= low && value <= high
       ? value
-      : expected(`a number${bounds(low, high)}`);
+      : expected(`a number${bounds(low, high)}${rangeHint(text)}`);
   };
 
 export const whole =
@@ -33,7 +49,7 @@ export const whole =
     const value = decimal(text);
     return Number.isInteger(value) && value >= low && value <= high
       ? value
-      : expected(`a whole number${bounds(low, high)}`);
+      : expected(`a whole number${bounds(low, high)}${rangeHint(text)}`);
   };
 
 export const list =
@@ -99,7 +115,10 @@ export const axes: Reader<number[]> = (value) => {
   return valid ? found : expected('one to four different axes, such as xyw or x,y,7');
 };
 
-export const canvas: Reader<[number, number]> = (value) => {
-  const [width, height = width, ...extra] = list(/x/i, whole(16))(value);
-  return extra.length === 0 ? [width, height] : expected('a size such as 800 or 1920x1080');
-};
+export const canvas: Reader<[number, number]> = expecting(
+  'a size such as 800 or 1920x1080, with sides of 16 or more',
+  (value) => {
+    const [width, height = width, ...extra] = list(/[x×]/i, whole(16))(value);
+    return extra.length === 0 ? [width, height] : expected('two sides');
+  },
+);

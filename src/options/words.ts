@@ -45,11 +45,12 @@ const VERSION = 1;
 const UNSTAMPED = ['out', 'save', 'export', 'format', 'threads'];
 
 export interface Stamp {
-  readonly isSheet: boolean;
+  /** A `still` shows its scene at rest, and has the options of the scene's loop too. */
+  readonly kind?: 'sheet' | 'still';
   readonly texts: Texts;
 }
 
-export function writeStamp({ isSheet, texts }: Stamp): string {
+export function writeStamp({ kind, texts }: Stamp): string {
   const escaped = (letter: string): string =>
     [...new TextEncoder().encode(letter)]
       .map((byte) => `%${byte.toString(16).padStart(2, '0')}`)
@@ -57,7 +58,7 @@ export function writeStamp({ isSheet, texts }: Stamp): string {
   const words = pairsOf(without(texts, UNSTAMPED)).map(
     ([name, value]) => ` ${name}=${value.replace(UNUSUAL, escaped)}`,
   );
-  return `${STAMP_START}${VERSION}${isSheet ? ' sheet' : ''}:${words.join('')};`;
+  return `${STAMP_START}${VERSION}${kind ? ` ${kind}` : ''}:${words.join('')};`;
 }
 
 /** `text` starts with a stamp, and may go on past it. */
@@ -66,11 +67,11 @@ export function readStamp(text: string): Stamp {
   if (version > VERSION)
     throw new InputError(`its options are in format ${version}, from a later brane; update brane`);
   const damaged = new InputError('the options in it are damaged; get the file again');
-  const [, sheet, words] = /^[\w ]+1( sheet)?:([\w\s.,:/+%=-]*);/.exec(text) ?? [];
+  const [, kind, words] = /^[\w ]+1(?: (sheet|still))?:([\w\s.,:/+%=-]*);/.exec(text) ?? [];
   if (words === undefined) throw damaged;
   try {
     const texts = textsOf(splitWords(words, decodeURIComponent));
-    return { isSheet: sheet !== undefined, texts: without(texts, UNSTAMPED) };
+    return { kind: kind as Stamp['kind'], texts: without(texts, UNSTAMPED) };
   } catch {
     throw damaged;
   }

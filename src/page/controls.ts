@@ -5,9 +5,9 @@ import { PRESETS } from '../options/presets.js';
 import { SCHEMES } from '../raster/colour.js';
 import { COLOUR_MODES, type ColourMode } from '../slice/colouring.js';
 import { byId, cssColour, make, rebuild, setText } from './dom.js';
-import type { Status } from './messages.js';
+import type { OptionTexts, Status } from './messages.js';
 import { isOn, type Player } from './player.js';
-import { changed, chosen, isSameWorld, presetOptions } from './scenes.js';
+import { changed, chosen, isSameWorld, presetOptions, slicingOf, worldOf } from './scenes.js';
 
 /** Filled in by `tasks/bundle.ts`. */
 declare const PATTERN_LIST: readonly { name: string; title: string; d: number }[];
@@ -36,15 +36,19 @@ export function dimensionOfPattern(name: string): number | undefined {
 export class Controls {
   /** The field that is being typed in, which keeps its text until that is entered. */
   private edited?: EventTarget | null;
+  /** How each k was last sliced, so that going back to it gives the same picture. */
+  private readonly slicings = new Map<string, OptionTexts>();
 
   constructor(private readonly player: Player) {
     fillChoices();
-    const set = (name: string, text: string): void =>
-      player.setOptions(chosen(player.scene.options, name, text));
+    const set = this.set.bind(this);
     for (const field of fields()) field.onchange = () => set(field.name, valueOf(field));
     addEventListener('input', ({ target }) => (this.edited = target));
     for (const type of ['change', 'focusout'])
       addEventListener(type, () => (this.edited = null), true);
+    // After a click, space should play and not press that button again.
+    for (const button of byId('deck').querySelectorAll('button'))
+      button.addEventListener('click', ({ detail }) => detail > 0 && button.blur());
     byId('play').onclick = () => (player.isPlaying ? player.pause() : player.play(true));
     byId('step').onclick = () => player.step(1);
     byId('restart').onclick = () => player.restart();
@@ -62,6 +66,16 @@ export class Controls {
       const { value } = input('turn');
       player.drag({ turn: value === '0' ? '' : value });
     };
+  }
+
+  private set(name: string, text: string): void {
+    const { player, slicings } = this;
+    const { options } = player.scene;
+    const { d = '', k = '' } = player.status?.settled ?? {};
+    const keyOf = (visible: string): string => `${visible} ${worldOf(options)}`;
+    if (name === 'k') slicings.set(keyOf(k), slicingOf(options));
+    const before = name === 'k' && slicings.get(keyOf(text));
+    player.setOptions(before ? changed(options, before) : chosen(options, name, text, Number(d)));
   }
 
   update(status: Status): void {
@@ -151,7 +165,7 @@ function fillChoices(): void {
     const swatch = make('input', { type: 'radio', name: 'palette', value: name, title: name });
     swatch.ariaLabel = name;
     swatch.style.background = `linear-gradient(135deg, ${ramp.map(cssColour).join()})`;
-    swatch.style.borderColor = cssColour(background);
+    swatch.style.borderBottomColor = cssColour(background);
     byId('palettes').append(swatch);
   }
 }

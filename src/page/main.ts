@@ -24,6 +24,8 @@ const stillness = matchMedia('(prefers-reduced-motion: reduce)');
 let files = 0;
 /** The fragment as the page last read or wrote it. */
 let fragment = '';
+/** The last link that was followed, to which the page can be reset. */
+let followed = '';
 let linkTimer: ReturnType<typeof setTimeout> | undefined;
 
 const stage = new Stage();
@@ -79,7 +81,7 @@ function keepLink(): void {
 
 function followLink(): void {
   clearTimeout(linkTimer);
-  [linkTimer, fragment] = [undefined, location.hash];
+  [linkTimer, fragment, followed] = [undefined, location.hash, location.hash];
   attempt(() => {
     const scene = readLink(location.hash, start.options);
     const { file = embedded } = player.scene ?? {};
@@ -141,7 +143,16 @@ onChoice('more', (words, field) => {
   field.value = '';
 });
 onCopy('copy-command', () => player.status?.command ?? '');
-onCopy('copy-link', () => location.href.split('#')[0] + link());
+onCopy('copy-link', () => {
+  const { file, options } = player.scene;
+  if (file && file !== embedded && file.name === options.pattern)
+    complain(`A link cannot hold ${file.name}; send that too, to be dropped on the page`);
+  return location.href.split('#')[0] + link();
+});
+byId('reset').onclick = () => {
+  history.replaceState(null, '', followed || '#');
+  followLink();
+};
 byId('open').onclick = () => byId('file').click();
 byId('dismiss').onclick = () => complain('');
 byId('save-picture').onclick = () =>

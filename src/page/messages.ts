@@ -93,5 +93,6 @@ export interface PanelStatus {
   readonly title: string;
   readonly area: Rect;
   readonly axes: readonly number[];
+  readonly names: readonly string[];
   readonly board?: Board;
 }

@@ -36,7 +36,7 @@ const OUTDATES: Readonly<Record<string, readonly string[]>> = {
 export function wordsToOptions(words: string): OptionTexts {
   const pairs = words
     .trim()
-    .replace(/^brane\b/, '')
+    .replace(/^brane( +(play|run))?\b/, '')
     .split(/\s+/)
     .filter(Boolean)
     .map((word) => {
@@ -66,10 +66,19 @@ export function patternOptions(name: string, { palette }: OptionTexts, d = 0): O
   };
 }
 
-/** The options after a control has set one. */
-export function chosen(options: OptionTexts, name: string, text: string): OptionTexts {
+/** The options that say how a world is sliced. */
+export function slicingOf(options: OptionTexts): OptionTexts {
+  return Object.fromEntries([...OF_SLICE, 'color'].map((name) => [name, options[name] ?? '']));
+}
+
+/** The options after a control has set one, in a world of `d` dimensions. */
+export function chosen(options: OptionTexts, name: string, text: string, d: number): OptionTexts {
   const bringsWorld = name === 'rule' && namedRule(text) !== undefined && !options.pattern;
-  const outdated = [...(OUTDATES[bringsWorld ? 'd' : name] ?? [])];
+  // A rule and a pattern can go up a dimension, though they may not come down.
+  const kept = name === 'd' && Number(text) > d ? ['rule', 'pattern'] : [];
+  const outdated = (OUTDATES[bringsWorld ? 'd' : name] ?? []).filter(
+    (each) => !kept.includes(each),
+  );
   if (name === 'k' && options.color === 'hidden') outdated.push('color');
   return changed(options, {
     ...Object.fromEntries(outdated.map((each) => [each, ''])),
@@ -84,6 +93,10 @@ export function changed(options: OptionTexts, changes: OptionTexts): OptionTexts
   return pageOptions(Object.entries(all).filter(([, text]) => text !== ''));
 }
 
+export function worldOf(options: OptionTexts): string {
+  return JSON.stringify(OF_WORLD.map((name) => options[name]));
+}
+
 export function isSameWorld(a: OptionTexts, b: OptionTexts): boolean {
-  return OF_WORLD.every((name) => a[name] === b[name]);
+  return worldOf(a) === worldOf(b);
 }

@@ -1,5 +1,5 @@
 /** The picture, and what is laid over it: the panels' titles, the axes and the cursor. */
-import { axisName, clamp, type Point } from '../engine/shape.js';
+import { clamp, type Point } from '../engine/shape.js';
 import { luminance } from '../raster/colour.js';
 import { unitCamera } from '../render/camera.js';
 import { pointIn } from '../slice/view.js';
@@ -110,19 +110,19 @@ export class Stage {
     return this.frame.clientWidth / this.width;
   }
 
-  private drawAxes({ panels: [{ axes }], settled }: Status): void {
+  private drawAxes({ panels: [{ names }], settled }: Status): void {
     const angles = { yaw: Number(settled.yaw), pitch: Number(settled.pitch), turning: false };
     const { steps } = unitCamera(this.isSolid ? angles : { ...angles, yaw: 0, pitch: 90 });
     document.querySelectorAll('#axes g').forEach((group, i) => {
       const [line, label] = group.children;
       const [x, y] = steps[i].map((rate) => rate * AXIS_LENGTH);
       const reach = 1 + 9 / Math.hypot(x, y);
-      const isShown = i < axes.length && Math.hypot(x, y) > 4;
+      const isShown = i < names.length && Math.hypot(x, y) > 4;
       group.setAttribute('visibility', isShown ? 'visible' : 'hidden');
       if (!isShown) return;
       line.setAttribute('d', `M0 0L${x} ${y}`);
       label.setAttribute('transform', `translate(${x * reach} ${y * reach})`);
-      label.textContent = axisName(axes[i]);
+      label.textContent = names[i];
     });
   }
 }

@@ -7,8 +7,8 @@ export interface Start {
   readonly pattern?: string;
 }
 
-/** The options that shape only a file, and so have no part in a page. */
-export const PAGE_IGNORES = ['px', 'aa', 'format', 'quality', 'threads'];
+/** The options that shape only a file, and so have no part in a page, which has its own labels. */
+export const PAGE_IGNORES = ['px', 'label', 'aa', 'format', 'quality', 'threads'];
 /** Nor have those that name files, and those that only set a film's pace. */
 const LEFT_OUT = [...PAGE_IGNORES, 'out', 'save', 'preset', 'tween', 'seconds'];
 

@@ -3,6 +3,7 @@ import { OpenStepper } from '../engine/open/stepper.js';
 import { formatRule } from '../engine/rule.js';
 import { axisName, formatShape } from '../engine/shape.js';
 import { RENDER, type RunOptions } from '../options/run.js';
+import { axisNamesOf } from '../render/annotate.js';
 import { boardIn } from '../render/board.js';
 import { frameCube, placeGrid } from '../render/framing.js';
 import { huesOf } from '../render/hues.js';
@@ -98,16 +99,17 @@ function hiddenAxis({ stepper }: Simulation, axis: number, at: number): HiddenAx
 }
 
 function panelStatus(frame: FrameSpec, panel: Panel): PanelStatus {
-  const { view, settings } = frame;
+  const { view } = frame;
   const { kind, area, axes } = panel;
   const hidden = hiddenAxes(view).map(axisName);
   const turned = view.turn ? `, turned ${Math.round(view.turn.degrees)}°` : '';
+  const past = axes.length === 1 ? ', with its past below' : '';
   const title = {
-    slice: hidden.length > 0 ? `The slice at ${slicePosition(view)}${turned}` : '',
+    slice: hidden.length > 0 ? `The slice at ${slicePosition(view)}${turned}${past}` : '',
     projection: `All layers of ${hidden.join(', ') || 'it'}`,
     world: 'The whole world',
   }[kind];
-  return { title: settings.label ? '' : title, area, axes, board: boardIn(frame, panel) };
+  return { title, area, axes, names: axisNamesOf(frame, panel), board: boardIn(frame, panel) };
 }
 
 /** How much larger a fitted or followed picture is than one of the whole grid. */

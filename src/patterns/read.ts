@@ -20,10 +20,14 @@ function tidy(text: string): string {
 }
 
 const EXPORTED = 'this is an export for other programs; to go on from a run, save it as .rle';
+const PICTURE = 'this is a picture, not a pattern; one that brane made is for preset=';
 const REFUSED: readonly (readonly [start: string, cause: string])[] = [
   ['[M2]', 'macrocell files are not supported; Golly can save it as RLE'],
   ['#MCell', 'MCell files are not supported; Golly can save it as RLE'],
   ['PK\x03\x04', 'this is a zip archive; unpack it and name one pattern'],
+  ['\uFFFDPNG', PICTURE],
+  ['GIF8', PICTURE],
+  ['RIFF', PICTURE],
   ['\uFFFDNUMPY', EXPORTED],
   ['x,', EXPORTED],
   ['@RULE', 'this is a rule table, and those are not supported; name a pattern file'],

@@ -4,6 +4,7 @@ import { drawCaption } from '../raster/caption.js';
 import { type IndexedImage, scaleRect, type Xy } from '../raster/draw.js';
 import { drawText, LINE_HEIGHT, textWidth } from '../raster/font.js';
 import { INK } from '../raster/inks.js';
+import { turnedAxisName } from '../slice/turn.js';
 import { hiddenAxes, slicePosition } from '../slice/view.js';
 import { unitCamera } from './camera.js';
 import { captionOf } from './hues.js';
@@ -62,18 +63,22 @@ export function numberCubes(
   });
 }
 
+export function axisNamesOf({ view }: FrameSpec, { kind, axes }: Panel): string[] {
+  return axes.map((axis) => (kind === 'slice' ? turnedAxisName(view, axis) : axisName(axis)));
+}
+
 /** The fullest first. */
-function titlesOf({ view }: FrameSpec, { kind, axes }: Panel): string[] {
+function titlesOf(frame: FrameSpec, panel: Panel): string[] {
+  const { view } = frame;
+  const { kind } = panel;
+  const [across, down = 'past', up] = axisNamesOf(frame, panel);
   const hidden = hiddenAxes(view);
   const name = {
     slice: hidden.length > 0 ? `the slice at ${slicePosition(view)}` : 'the whole world',
     projection: `all layers of ${hidden.map(axisName).join(',') || 'it'}`,
     world: 'the whole world',
   }[kind];
-  const arrows =
-    axes.length > 2
-      ? ''
-      : `  ${axisName(axes[0])}→ ${axes.length > 1 ? axisName(axes[1]) : 'past'}↓`;
+  const arrows = up ? '' : `  ${across}→ ${down}↓`;
   return [name + arrows, name.replace('the ', '') + arrows, name.replace('the ', '')];
 }
 
@@ -92,12 +97,13 @@ function drawAxes(
     if (size < 0.2) return;
     line([x, y], [x + dx * length, y + dy * length]);
     const reach = length + (6 * scale) / size;
+    const name = axisNamesOf(frame, panel)[i];
     const pen = {
-      x: Math.round(x + dx * reach - 2.5 * scale),
+      x: Math.round(x + dx * reach - (3 * name.length - 0.5) * scale),
       y: Math.round(y + dy * reach - 4.5 * scale),
       scale,
       ink: INK.text,
     };
-    drawText(image, axisName(panel.axes[i]), pen);
+    drawText(image, name, pen);
   });
 }

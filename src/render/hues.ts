@@ -62,7 +62,7 @@ export function huesFor(mode: ColourMode, scheme: Scheme, view: View): Hue[] {
       return bands('most neighbours', 'fewest');
     case 'hidden': {
       const axis = axisName(hiddenAxes(view)[0] ?? 0);
-      return bands(`lower ${axis}`, `higher ${axis}`, 'in the slice');
+      return bands(`lower ${axis}`, `higher ${axis}`, `same ${axis}`);
     }
     case 'cause':
       return [

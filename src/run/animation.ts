@@ -15,6 +15,8 @@ import { RunSummary } from './summary.js';
 export interface Animation {
   /** Infinite in a player. */
   readonly length: number;
+  /** The frame that a still or a mesh keeps. */
+  readonly still?: number;
   readonly frames: AsyncIterable<FrameSpec>;
   /** Why it is shorter than was asked for. The run fails with this once its frames are safe. */
   readonly failure?: Error;
@@ -41,13 +43,13 @@ export async function animate(run: Run): Promise<Animation> {
   for (const note of idleNotes(options, idlePictureOptions(simulation.config, options)))
     reporter.say(`note: ${note}`);
   const plan = await planAnimation(run);
-  const { length } = plan.timeline;
-  const first = run.output.lastOnly ? length - 1 : 0;
+  const { length, still } = plan.timeline;
+  const [first, end] = run.output.stillOnly ? [still, still + 1] : [0, length];
 
   async function* frames(): AsyncGenerator<FrameSpec> {
     const keys = new KeySlices(run, plan, (view) => summary.observe(view));
-    for (let start = first; start < length;) {
-      const batch = batchFrom(start, plan, keys, options.turn === 'on');
+    for (let start = first; start < end;) {
+      const batch = batchFrom(start, plan, keys, options.turn === 'on').slice(0, end - start);
       await keys.prepare(batch);
       for (const index of batch) yield frameAt(index, plan, keys, run);
       start += batch.length;
@@ -55,7 +57,7 @@ export async function animate(run: Run): Promise<Animation> {
     await keys.finish();
     summary.conclude();
   }
-  return { length: length - first, frames: frames(), failure: plan.failure };
+  return { length: end - first, still: still - first, frames: frames(), failure: plan.failure };
 }
 
 /** The frames whose slices must be taken in one pass: those that go backwards, or turn between two keys. */

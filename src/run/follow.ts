@@ -32,12 +32,18 @@ export function smoothPath(balls: readonly Ball[], shift?: Point): Ball[] {
   const needed = balls.map(({ centre, radius }, key) =>
     Math.max(MIN_RADIUS, radius + Math.hypot(...centre.map((x, axis) => x - centres[key][axis]))),
   );
-  // A blur of the running maximum, over the same span, is never below what it started from.
+  // The radius is a smooth trend and a margin. A blur of the margin's running maximum, over the
+  // same span, is never below what it started from.
+  const trend = shift ? needed.map(() => 0) : blur(needed, true);
+  const margins = needed.map((radius, key) => radius - trend[key]);
   const span = shift ? count : EASE;
-  const most = needed.map((_, key) =>
-    needed.slice(Math.max(0, key - span), key + span + 1).reduce((a, b) => Math.max(a, b)),
+  const most = margins.map((_, key) =>
+    margins.slice(Math.max(0, key - span), key + span + 1).reduce((a, b) => Math.max(a, b)),
   );
-  return blur(most, false).map((radius, key) => ({ centre: centres[key], radius }));
+  return blur(most, false).map((margin, key) => ({
+    centre: centres[key],
+    radius: trend[key] + margin,
+  }));
 }
 
 /** Past its ends a series stays level or, with `keepsGoing`, goes on as it came. */

@@ -8,6 +8,8 @@ export interface EncodedFrame {
   /** Its place among the `length` frames of its animation. */
   readonly index: number;
   readonly length: number;
+  /** Whether it is the one that a still keeps. */
+  readonly isStill?: boolean;
   readonly encoded: Encoded;
 }
 
@@ -17,9 +19,9 @@ export interface EncodedFrame {
  */
 export interface Output {
   /** What a frame must be encoded as. */
-  encodings(isLast: boolean): Encoding[];
-  /** Whether it keeps only the last frame, so that the others need not be made. */
-  readonly lastOnly?: boolean;
+  encodings(isStill: boolean): Encoding[];
+  /** Whether it keeps only the still frame, so that the others need not be made. */
+  readonly stillOnly?: boolean;
   write(frame: EncodedFrame): void | Promise<void>;
   finish(simulation: Simulation): void | Promise<void>;
   abort?(): void;

@@ -41,11 +41,14 @@ export function resolveRule(
   const grid = notation?.grid ?? pattern?.grid ?? (pattern && gridInRuleOf(pattern));
   // A file that has the canonical form was written by a program that meant it.
   const isMeant = fromFile && text?.split(':')[0] === formatRule(rule);
+  const isUnplaced = !pattern && (options.d ?? notation?.d) === undefined && d > 2;
+  const plane =
+    isUnplaced && /^B\d*\/S\d*$/i.test(text ?? '') ? `; it runs in ${d}D unless you add d=2` : '';
   return {
     d,
     rule,
     grid,
-    notes: [...(note && !isMeant ? [note] : []), ...doubtsAbout(pattern, fromFile)],
+    notes: [...(note && !isMeant ? [note + plane] : []), ...doubtsAbout(pattern, fromFile)],
   };
 }
 

@@ -70,7 +70,7 @@ export class RunSummary {
       if (hasB0) return;
       const mend = config.placed
         ? 'another rule= or fewer steps='
-        : 'another dens= or rule=; "brane search" finds rules that live';
+        : 'another seed=, dens= or rule=; "brane search" finds rules that live';
       say(`warning: everything has died by generation ${simulation.generation}; try ${mend}`);
     } else if (!this.everVisible) {
       const banded = !config.placed && config.start.init === 'band';

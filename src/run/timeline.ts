@@ -19,6 +19,8 @@ export interface Instant {
 
 export interface Timeline {
   readonly length: number;
+  /** The frame that a still or a mesh keeps: the last, or the far end of a bounce. */
+  readonly still: number;
   at(frame: number): Instant;
 }
 
@@ -35,6 +37,7 @@ export function timelineOf(options: RunOptions, keys: number, next?: number): Ti
   const [ticks, frames] = period ? [period, length] : [forwards, Math.max(1, length - 1)];
   return {
     length,
+    still: loop === 'bounce' ? length >> 1 : length - 1,
     at(frame) {
       let tick =
         length === 1 && !period ? forwards : ticks === frames ? frame : (frame * ticks) / frames;

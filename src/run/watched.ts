@@ -1,11 +1,12 @@
 import type { FrameSpec } from '../render/renderer.js';
 import type { Animation } from './animation.js';
 
-/** The same animation, which shows each frame to `see` on its way to the renderer. */
+/** The same animation, which shows its still frame to `see` on its way to the renderer. */
 export function watched(animation: Animation, see: (frame: FrameSpec) => void): Animation {
   async function* frames(): AsyncGenerator<FrameSpec> {
+    let index = 0;
     for await (const frame of animation.frames) {
-      see(frame);
+      if (index++ === animation.still) see(frame);
       yield frame;
     }
   }

@@ -48,8 +48,11 @@ export function flatten(
     const offset = offsetOf(point);
     if (Math.abs(offset - 0.25) < Math.abs(nearest[i] - 0.25)) nearest[i] = offset;
   });
-  for (let i = 0; i < voxels.length; i++)
-    if (voxels[i]) voxels[i] = packVoxel(offsetHue(nearest[i]), 0, sizeOf(voxels[i]));
+  // However a crowd is thinned, the slice's own cells stay in it.
+  for (let i = 0; i < voxels.length; i++) {
+    const size = nearest[i] === 0 ? Math.max(0.6, sizeOf(voxels[i])) : sizeOf(voxels[i]);
+    if (size > 0) voxels[i] = packVoxel(offsetHue(nearest[i]), 0, size);
+  }
   return slice;
 }
 

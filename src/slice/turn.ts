@@ -3,7 +3,7 @@
  * is a line through a grid of squares, so it is a stack of layers, one for each square crossed.
  */
 import type { World } from '../engine/rule.js';
-import { sum, type Box } from '../engine/shape.js';
+import { axisName, type Box, sum } from '../engine/shape.js';
 import { hiddenAxes, type View } from './view.js';
 
 export interface Layer {
@@ -76,4 +76,14 @@ export function turnWindow(world: World, view: View): Box {
     low: world.shape.map(() => 0).with(visible, Math.min(...ends)),
     high: world.shape.with(visible, Math.max(...ends)),
   };
+}
+
+/** The name of one of a slice's axes. The one that is turned lies between two of the world's. */
+export function turnedAxisName(view: View, axis: number): string {
+  if (!view.turn || axis !== turnPlane(view)[0]) return axisName(axis);
+  const rates = directionOf(view.turn.degrees);
+  return turnPlane(view)
+    .filter((_, i) => rates[i] !== 0)
+    .map(axisName)
+    .join('+');
 }

@@ -53,10 +53,9 @@ function lessonOf(markdown: string): string {
   }).parse(markdown, { async: false });
 }
 
-/** The viewer has a caption and a legend of its own. */
 function linkFor(command: string): string | undefined {
   const words = /^brane ((?:\w+=\S+ ?)+)$/.exec(command)?.[1];
   if (!words) return undefined;
-  const options = pageOptions(splitWords(words).filter(([name]) => name !== 'label'));
+  const options = pageOptions(splitWords(words));
   return `viewer.html${writeLink({ options, toggles: [] }, {}).replaceAll('&', '&amp;')}`;
 }

@@ -1,4 +1,4 @@
-import { InputError } from '../engine/error.js';
+import { excerpt, InputError } from '../engine/error.js';
 import { MAX_COORDINATE } from '../engine/open/stepper.js';
 import { formatRule, type World } from '../engine/rule.js';
 import { formatShape, modulo, type Point } from '../engine/shape.js';
@@ -190,6 +190,10 @@ export class Universe {
 
 function patternIn(text: string | Uint8Array): Pattern {
   if (typeof text === 'string' && isCode(text)) return { ...patternOfCode(text), needsRule: true };
+  if (typeof text === 'string' && /^[\w./\\:-]*[ac-np-z][\w./\\:-]*$/.test(text))
+    throw new InputError(
+      `"${excerpt(text)}" looks like a name or a path; give the file's text, or a code`,
+    );
   if (typeof text === 'string' || ArrayBuffer.isView(text)) return readPattern(text, 'the pattern');
   throw new InputError('a pattern is the text or the bytes of its file');
 }

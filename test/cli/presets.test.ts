@@ -25,6 +25,22 @@ test.each(['png', 'gif', 'mp4', 'webp', 'glb'])('a saved .%s still opens', async
   );
 });
 
+test('a still of a scene keeps the loop for a film, and gives the same still again', async () => {
+  const { path } = workshop();
+  await render({ preset: 'prism', px: 48, out: path('a.png') });
+  for (const preset of [path('a.png'), fixture('saved', 'still-v1.png')]) {
+    expect(await settled({ preset, out: 'a.gif' })).toMatchObject({ loop: 'bounce', orbit: true });
+    expect(await pixelsOf({ preset })).toEqual(readImage(path('a.png')));
+  }
+});
+
+test('a preset’s bg=none outlasts a palette, and gives way to a format with no alpha', async () => {
+  const { path } = workshop();
+  await render({ ...SCENE, bg: 'none', out: path('a.png') });
+  const bgFor = async (out) => (await settled({ preset: path('a.png'), palette: 'ice', out })).bg;
+  expect([await bgFor('b.png'), await bgFor('b.gif')]).toEqual(['none', undefined]);
+});
+
 test.skipIf(lacks('ffmpeg'))('every kind of picture carries its options, and plays', async () => {
   const { path, bytes } = workshop();
   const names = ['a.png', 'a.gif', 'a.mp4', 'a.webp'];

@@ -87,7 +87,7 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
     const { shows, keys } = open('play d=3 k=2 n=8 steps=0 light=soft color=neighbours');
     await shows(/most neighbours ■+ fewest\n.*z=0 +paused/);
     keys('c', '>', '>');
-    await shows(/lower z ■+ in the slice ■+ higher z\n.*turn=30 .*color=hidden/);
+    await shows(/lower z ■+ same z ■+ higher z\n.*turn=30 .*color=hidden/);
     // A turned slice has no view=shadow or context, and a straight one has.
     keys('c', 'v', 'v', '<', '<', 'v');
     await shows(/■ x +■ y +■ z hidden +■ all layers *\n.*z=0 +paused/);

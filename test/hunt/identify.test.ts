@@ -45,7 +45,7 @@ test('the R-pentomino’s ash is named', () => {
 test.each([500, 4000, 12_000])('a methuselah that is stopped at %i does not grow', (steps) => {
   expect(verdictOf(gridFrom(RABBITS), CONWAY, { steps })).toMatchObject({
     kind: 'unsettled',
-    growth: 'none',
+    growth: null,
     lifespan: null,
   });
 });

@@ -146,6 +146,7 @@ test.each([
   ...Object.keys(KNOWN.bounded.wild).map((rule) => [rule, 'no', /dens=.*still active/]),
   ['B3/S012345678', 'no', /spread to/, 2],
   ['S4/B4', 'no', /still active/, 5],
+  ['B3678/S34678', 'untested', /too few to tell/, 2],
   ['S4/B4', 'untested', /no large grid/, 12],
 ])('the trial of %s says %s', (text, bounded, evidence, rank = undefined) => {
   const { rule, d } = resolveRule({ rule: text, d: rank });

@@ -151,7 +151,7 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     expect(await command()).toMatch(/n=6 turn=45 .* seed=7 rule=S3\/B3 .*steps=0/);
     await set('[name=d]', '5');
     await set('#more', 'n=5 dens=0.5');
-    expect(await command()).toMatch(/d=5 n=5 dens=0.5/);
+    expect(await command()).toMatch(/rule=S3\/B3 d=5 n=5 dens=0.5/);
     expect(await page.locator('#slices input').count()).toBe(2);
     await set('#ship', '4d-c4-diagonal');
     await set('#generation', '400');
@@ -161,6 +161,18 @@ describe.skipIf(lacks('chromium'))('in Chromium', () => {
     const [[name, { options }]] = PRESETS;
     await set('#preset', name);
     await until(link).toContain(/rule=\S+/.exec(options)[0]);
+  });
+
+  test('going back to a k gives the same picture, and all can be reset', async () => {
+    await open('axes=yzw&slice=2&color=hidden&rule=S3/B3&generation=1');
+    const before = (await command()).split(' ').sort();
+    await press('[name=k][value="2"]');
+    expect(await command()).not.toContain('axes=');
+    await press('[name=k][value="3"]');
+    expect((await command()).split(' ').sort()).toEqual(before);
+    await set('[name=n]', '4');
+    await press('#reset');
+    expect((await command()).split(' ').sort()).toEqual(before);
   });
 
   test('a drag orbits with a draft that lies where the lit picture will, and the wheel zooms', async () => {

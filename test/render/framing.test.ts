@@ -51,6 +51,13 @@ describe.each(['light=flat', 'light=soft'])('with %s', (light) => {
       ]).not.toContain(false);
   });
 
+  test('zoom=follow keeps a quick growth as large at its start as at its end', async () => {
+    const growth = 'd=3 rule=S0-26/B1-26 n=40 init=ball radius=4 dens=1 steps=12';
+    const frames = await drawAll(`${growth} ${light} ${RED} zoom=follow cage=off px=80`);
+    const widths = frames.map(redBox).map(({ left, right }) => right - left);
+    expect(Math.min(...widths)).toBeGreaterThan(0.75 * Math.max(...widths));
+  });
+
   test('a ship in open space loops without a seam', async () => {
     const args = `pattern=4d-c4-diagonal axes=yzw edges=open tween=2 px=80 ${light} ${RED}`;
     const loop = await drawAll(`${args} loop=cycle`);
@@ -152,11 +159,14 @@ describe('time', () => {
     expect(bounced.map((frame, i) => frame.equals(expected[i]))).toEqual(expected.map(() => true));
   });
 
-  test('a bounce saves its last generation, and a still is the last frame of its film', async () => {
+  test('a bounce saves its last generation, and its still is the far end, alone or beside the loop', async () => {
     brane('n=8 steps=5 px=48 loop=bounce zoom=fit save=a.rle out=a.ppm');
     expect(rows('run pattern=a.rle steps=0')).toEqual(rows('run n=8 steps=5').slice(-1));
-    const { rgb } = await draw('n=8 steps=5 px=48 loop=bounce zoom=fit');
+    const { rgb } = await draw('n=8 steps=5 px=48 zoom=fit');
     expect(bytes('a.ppm').subarray(-rgb.length)).toEqual(rgb);
+    brane('n=8 steps=5 px=48 loop=bounce zoom=fit out=frames out=b.ppm out=b.stl');
+    brane('n=8 steps=5 px=48 zoom=fit out=a.stl');
+    expect([bytes('b.ppm'), bytes('b.stl')]).toEqual([bytes('a.ppm'), bytes('a.stl')]);
   });
 });
 

@@ -194,5 +194,5 @@ test.each([
   ['cut=w', /not an axis of the cube; use x, y, z/],
   ['cut=half k=2', /use k=3 or k=4/],
   ['zoom=0', /from 0.1 to 20/],
-  ['zoom=near', /fit or follow/],
+  ['zoom=near', /fit, follow or a number/],
 ])('%s is refused', (args, message) => rejects(args, message));

@@ -1,5 +1,6 @@
 import { InputError } from '../../engine/error.js';
 import { checkOpenRule } from '../../engine/open/stepper.js';
+import { formatRule } from '../../engine/rule.js';
 import { filled, formatShape, type Shape, volume } from '../../engine/shape.js';
 import {
   type Hunt,
@@ -16,6 +17,7 @@ import { WHOLE } from '../../io/shares.js';
 import { HUNT } from '../../options/hunt.js';
 import { type Given, idleNotes, settle, type Settled } from '../../options/option.js';
 import { RANGES } from '../../options/search.js';
+import { counted } from '../../run/reporter.js';
 import { resolveRule } from '../../run/resolve-rule.js';
 import { HUNT_REACH, rangesFor } from '../../search/candidates.js';
 import { reporter, say } from '../console.js';
@@ -36,6 +38,12 @@ export async function main(given: Given<typeof HUNT>): Promise<void> {
     reporter,
     shard && { shard, run: { seed, syms } },
   );
+  const { field, box } = record.hunt;
+  const rules =
+    'rule' in field
+      ? `rule ${formatRule(field.rule)}`
+      : counted(rulesOf(record.hunt).length, 'rule');
+  say(`brane: hunting in ${box.length}D, box=${box.join('x')}, ${rules}`);
   folder.resume(order);
   record.wantsTrial = options.trial;
   await runJobs(workFor(record, order), folder, options.threads);
@@ -43,10 +51,7 @@ export async function main(given: Given<typeof HUNT>): Promise<void> {
 
 function huntOf(options: Options): Hunt {
   const sides = options.box?.length ?? 1;
-  const { d, rule, notes } = resolveRule({
-    ...options,
-    d: options.d ?? (sides > 1 ? sides : undefined),
-  });
+  const { d, rule, notes } = resolveRule(options, undefined, sides > 1 ? sides : undefined);
   const sweep = options.rule === undefined;
   const box = boxOf(options, d);
   const ranges = { ...rangesFor(d, options, HUNT_REACH), gaps: options.gaps || undefined };

@@ -178,12 +178,12 @@ async function record(
   const surfaces: Surface[] = [];
   for (const index of eachTick(plane.net, options.steps, () => plane.net.ticks)) {
     const encoded = {};
-    for (const [zoom, group] of bySmoothing(
+    for (const [smoothing, group] of bySmoothing(
       outputs.encodings(index === length - 1),
       options.aa ? SMOOTHING : 1,
     )) {
-      drawNet((surfaces[zoom] ??= new Surface(...options.px, zoom)), plane, cell, scheme);
-      Object.assign(encoded, encode(surfaces[zoom], group));
+      drawNet((surfaces[smoothing] ??= new Surface(...options.px, smoothing)), plane, cell, scheme);
+      Object.assign(encoded, encode(surfaces[smoothing], group));
     }
     await outputs.write({ index, length, encoded });
   }

@@ -74,7 +74,7 @@ export async function main(given: Given<typeof SHEET>): Promise<void> {
     await pool.close();
   }
   const sheet = contactSheet(images, columns, plans[0].settings.scheme.background);
-  const stamp = writeStamp({ isSheet: true, texts });
+  const stamp = writeStamp({ kind: 'sheet', texts });
   await target.write(stampPng(encodePng(sheet, 6, plans[0].settings.light === 'soft'), stamp));
   const tally = [...new Set(marks)].map(
     (mark) => `, ${marks.filter((each) => each === mark).length} marked "${mark}"`,
@@ -86,7 +86,7 @@ export async function main(given: Given<typeof SHEET>): Promise<void> {
 function redrawn(options: Settled<typeof SHEET>): Settled<typeof SHEET> {
   const [name, ...others] = options.texts.preset ?? [];
   const earlier = name === undefined || others.length > 0 ? undefined : loadPreset(name);
-  if (!earlier?.isSheet) return options;
+  if (earlier?.kind !== 'sheet') return options;
   const kept = keptOf(earlier.texts, options.given);
   checkInputs(name, kept);
   const { preset } = earlier.texts;

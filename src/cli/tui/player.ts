@@ -227,7 +227,8 @@ export class Player implements App, Output {
   }
 
   private turn(by: number): void {
-    this.change({ turn: modulo(Number(this.options.turn ?? 0) + by, 360) || undefined });
+    const turn = modulo(Number(this.options.turn ?? 0) + by, 360) || undefined;
+    if (!this.change({ turn })) this.message = 'turning needs light=soft, and k=2 or 3 of more';
   }
 
   private moveSlice(by: number): void {

@@ -12,6 +12,7 @@ export interface VideoFormat {
   /** The rest are for a run's pictures. The defaults suit an opaque one of 256 colours. */
   readonly light?: 'flat' | 'soft';
   readonly transparent?: boolean;
+  readonly bounces?: boolean;
   readonly quality?: number;
   /** The options that made it, for the file to carry. */
   readonly stamp?: string;
@@ -20,7 +21,7 @@ export interface VideoFormat {
 /** One of the things that `out=` names. */
 export interface FileOutput {
   readonly encoding: Encoding;
-  readonly lastOnly?: boolean;
+  readonly stillOnly?: boolean;
   /** Settles once the bytes are no longer needed. Several calls may be under way, made in order. */
   write(bytes: Uint8Array, index: number, length: number): Promise<void>;
   /** Says what was written. */

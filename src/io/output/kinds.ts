@@ -7,3 +7,7 @@ export const isMesh = (format: OutFormat): format is MeshFormat =>
 
 export const holdsOneFrame = (format: OutFormat): boolean =>
   format === 'png' || format === 'ppm' || isMesh(format);
+
+/** `frames` is the format of those in a folder. */
+export const holdsAlpha = (format: OutFormat, frames: 'ppm' | 'png'): boolean =>
+  format === 'png' || format === 'webp' || (format === 'folder' && frames === 'png');

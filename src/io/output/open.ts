@@ -1,6 +1,6 @@
 /** Opens what `out=` names, and feeds it frames. */
 import { InputError } from '../../engine/error.js';
-import type { Encoding, EncodedFrame, Output } from '../../run/output.js';
+import type { EncodedFrame, Encoding, Output } from '../../run/output.js';
 import { counted, type Reporter } from '../../run/reporter.js';
 import type { Simulation } from '../../run/simulation.js';
 import { MAX_GIF_FPS } from '../../run/timeline.js';
@@ -12,6 +12,7 @@ import { ReaderGone, Stream } from '../stream.js';
 import { recycle } from './encode.js';
 import type { FileOutput, VideoFormat } from './file-output.js';
 import { openFolder } from './frame-folder.js';
+import { holdsAlpha } from './kinds.js';
 
 /** Frames that may be on their way out while the next is drawn. */
 const WRITES_AHEAD = 3;
@@ -51,17 +52,22 @@ export class Outputs implements Output {
     return outputs;
   }
 
-  get lastOnly(): boolean {
-    return this.files.every((file) => file.lastOnly);
+  get stillOnly(): boolean {
+    return this.files.every((file) => file.stillOnly);
   }
 
-  encodings(isLast: boolean): Encoding[] {
-    return this.wanting(isLast).map((file) => file.encoding);
+  encodings(isStill: boolean): Encoding[] {
+    return this.wanting(isStill).map((file) => file.encoding);
   }
 
-  async write({ encoded, index, length }: EncodedFrame): Promise<void> {
+  async write({
+    encoded,
+    index,
+    length,
+    isStill = index === length - 1,
+  }: EncodedFrame): Promise<void> {
     this.length = length;
-    const writes = this.wanting(index === length - 1).map((file) =>
+    const writes = this.wanting(isStill).map((file) =>
       file.write(encoded[file.encoding] as Uint8Array, index, length),
     );
     const written = Promise.all(writes).then(() => recycle(encoded));
@@ -81,8 +87,8 @@ export class Outputs implements Output {
     for (const file of this.files) file.abort();
   }
 
-  private wanting(isLast: boolean): FileOutput[] {
-    return this.files.filter((file) => isLast || !file.lastOnly);
+  private wanting(isStill: boolean): FileOutput[] {
+    return this.files.filter((file) => isStill || !file.stillOnly);
   }
 }
 
@@ -96,17 +102,20 @@ async function openerFor(
   const format = outFormatOf(path);
   const target = (): Target => new Target(path, 'out');
   const isPng = format === 'png' || (format === 'folder' && video.format === 'png');
-  if (video.transparent && !isPng && format !== 'webp')
+  if (video.transparent && !holdsAlpha(format, video.format))
     throw new InputError(
       `bg=none needs a format with alpha, and out=${path} has none; write a .png or .webp, or frames with format=png`,
     );
+  if (/%0?\d*d/.test(path) && format === 'png')
+    reporter.say(`note: ${path} is one file; for numbered frames, use out=FOLDER format=png`);
   const stamped = (file: FileOutput): FileOutput =>
     isPng
       ? { ...file, write: (png, ...place) => file.write(stampPng(png, video.stamp), ...place) }
       : file;
   if (format === 'folder') return () => stamped(openFolder(path, video.format, reporter.say));
-  if (format === 'stream') return () => openStream(target(), goesOn);
-  if (format === 'png' || format === 'ppm') return () => stamped(openStill(target(), format));
+  if (format === 'stream') return () => openStream(target(), video.fps, goesOn);
+  if (format === 'png' || format === 'ppm')
+    return () => stamped(openStill(target(), format, video));
   if (format !== 'gif' && format !== 'mp4' && format !== 'webp')
     throw new InputError(`out=${path}: this command writes pictures only; use .gif, .mp4 or .png`);
   const [codecs, { openFfmpeg }] = await Promise.all([
@@ -156,7 +165,7 @@ function deferred(
 }
 
 /** If the reader goes, as `head` does, the run ends there unless it `goesOn`. */
-function openStream(target: Target, goesOn: boolean): FileOutput {
+function openStream(target: Target, fps: number, goesOn: boolean): FileOutput {
   const stream = new Stream(target.path);
   let sent = 0;
   return {
@@ -170,23 +179,23 @@ function openStream(target: Target, goesOn: boolean): FileOutput {
       ),
     async finish() {
       stream.close();
-      return `${counted(sent, 'frame')} to ${target.name}`;
+      return `${counted(sent, 'frame')} to ${target.name}, for ${fps} a second`;
     },
     abort: () => stream.close(),
   };
 }
 
-function openStill(target: Target, kind: 'png' | 'ppm'): FileOutput {
+function openStill(target: Target, kind: 'png' | 'ppm', { bounces }: VideoFormat): FileOutput {
   let last: Uint8Array = new Uint8Array();
   return {
     encoding: kind === 'png' ? 'still' : 'ppm',
-    lastOnly: true,
+    stillOnly: true,
     async write(bytes) {
       last = new Uint8Array(bytes);
     },
     async finish() {
       await target.write(last);
-      return `${target.path} (the last frame)`;
+      return `${target.path} (${bounces ? 'the far end of the bounce' : 'the last frame'})`;
     },
     abort: () => undefined,
   };

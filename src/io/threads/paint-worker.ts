@@ -11,19 +11,21 @@ export interface PaintJob extends Omit<EncodedFrame, 'encoded'> {
 }
 
 export async function* paintJobs(
-  { frames, length }: Animation,
+  { frames, length, still }: Animation,
   output: Output,
 ): AsyncGenerator<PaintJob> {
   let index = 0;
-  for await (const spec of frames)
-    yield { spec, length, index, encodings: output.encodings(++index === length) };
+  for await (const spec of frames) {
+    const isStill = index === still;
+    yield { spec, length, index: index++, isStill, encodings: output.encodings(isStill) };
+  }
 }
 
-export async function paint({ spec, encodings, index, length }: PaintJob): Promise<EncodedFrame> {
+export async function paint({ spec, encodings, ...place }: PaintJob): Promise<EncodedFrame> {
   const encoded = {};
   for (const [smoothing, group] of bySmoothing(encodings, spec.settings.smoothing)) {
     const renderer = await rendererFor({ ...spec.settings, smoothing });
     Object.assign(encoded, encode(renderer.render(spec), group));
   }
-  return { index, length, encoded };
+  return { ...place, encoded };
 }
