@@ -29,7 +29,7 @@ export const IDENTIFY = {
 };
 
 export const HUNT = {
-  d: derived(dimension, '4', WORLD.d.help),
+  d: derived(dimension, "4, or the rule's or the box's", WORLD.d.help),
   rule: derived(text, 'sweep the interval rules', 'the rule to hunt in'),
   soups: derived(whole(1), '10000; 200 a rule in a sweep', 'how many soups to run'),
   sym: derived(symmetry, 'none; none and mirror in a sweep', 'none, mirror (in some axes) or full'),
@@ -46,7 +46,11 @@ export const HUNT = {
     '300; in 2D 40000, or 4000 in a sweep',
     'generations before a soup counts as unsettled',
   ),
-  limit: derived(whole(1), '2000, or twice the box', 'cells at which a soup counts as exploded'),
+  limit: derived(
+    whole(1),
+    "2000, or twice the box's cells",
+    'cells at which a soup counts as exploded',
+  ),
   ...RANGES,
   birth: { ...RANGES.birth, shown: '3-13 in 4D' },
   sspan: { ...RANGES.sspan, shown: '5 in 4D' },

@@ -75,8 +75,8 @@ ${ranks.map((d) => `\n## In ${d}D\n\n${tableOf(inRank(d), 'copy of')}`).join('')
 ## Patterns that grow
 
 A puffer comes back at the given speed and leaves debris behind, and a rake leaves ships. A replicator
-becomes two copies of itself, which move apart at that speed. Cells and size are those of the file. No gun
-turned up in 3D or 4D, and no puffer in 3D.
+becomes two copies of itself, which move apart at that speed. Cells and size are those of the file. The
+catalogue has no gun, and no puffer in 3D.
 
 ${tableOf(
   entries.filter(({ kind }) => kind !== 'spaceship'),
