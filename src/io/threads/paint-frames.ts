@@ -6,6 +6,9 @@ import { machineMemory, threadsFor } from './machine.js';
 import { paintJobs } from './paint-worker.js';
 import { mapInOrder, openPool, openWorkers } from './pool.js';
 
+/** About what lighting a frame's faces takes, on a canvas of any size. */
+const FACES_SECONDS = 0.015;
+
 /** Draws and encodes an animation's frames, in order, on as many threads as pay. */
 export async function* paintFrames(
   animation: Animation,
@@ -17,7 +20,7 @@ export async function* paintFrames(
   const isLit = options.light === 'soft';
   // Only light, smoothing and PNG take long enough to be worth the copying to and from other threads.
   const passes = (isLit ? 4 : Number(options.aa)) + Number(output.encodings(false).includes('png'));
-  const seconds = passes * width * height * 1e-8;
+  const seconds = passes * width * height * 1e-8 + (isLit ? FACES_SECONDS : 0);
   // A worker takes longer to reach its speed in the lit renderer.
   const threads = options.threads ?? threadsFor((length * seconds) / (isLit ? 4 : 1));
   const fitting = Math.max(1, Math.floor(machineMemory() / 2 / (LIT_PIXEL_BYTES * width * height)));

@@ -8,7 +8,7 @@ const MODES = ['k=3 d=4', 'light=soft', 'view=both', 'aa=on', 'k=1 d=3', 'k=2 d=
 
 export async function* rows() {
   const films = MODES.map((args) => frames({ ...valuesOf(args), px: 800, warmup: 40, steps: 1e9 }));
-  const times = await inTurn(5, ...films.map((film) => () => perCall(() => film.next())));
+  const times = await inTurn(15, ...films.map((film) => () => perCall(() => film.next())));
   for (const [i, args] of MODES.entries()) {
     await films[i].return();
     yield [`\`${args}\``, figure(1 / times[i].seconds), ratio(times[i], times[0])];

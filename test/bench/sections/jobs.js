@@ -8,6 +8,7 @@ import {
   inTurn,
   megabytes,
   ratio,
+  release,
   run,
   scratch,
   seconds,
@@ -31,8 +32,10 @@ const row = (command, ours, beside, theirs) => [
 export async function* rows() {
   const render = (args) => fresh(() => brane(args));
   const floor = fresh(() => run([process.execPath, '-e', DISK_FLOOR]));
-  const [ours, disk] = await inTurn(7, render('k=3 d=4'), floor);
+  const earlier = release && fresh(() => release('k=3 d=4'));
+  const [ours, disk, released] = await inTurn(9, render('k=3 d=4'), floor, earlier);
   yield row('k=3 d=4', ours, 'Node writing 241 such files', disk);
+  if (released) yield row('k=3 d=4', ours, 'the release', released);
 
   for (const args of ['k=3 d=4', 'k=4 d=4 n=10', 'n=64 steps=24', 'd=5 n=32 steps=10 rule=S4/B4']) {
     // The original takes most of a minute over k=4, so it has only the first round.

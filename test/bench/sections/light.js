@@ -29,11 +29,11 @@ export async function* rows() {
   yield [`\`${still}\``, seconds(result), megabytes(result), '', '', ''];
 
   const [short, long] = [100, 1000].map((steps) =>
-    brane(`light=soft px=200 steps=${steps} out=film${steps}`),
+    brane(`light=soft px=200 steps=${steps} threads=1 out=film${steps}`),
   );
   const growth = figure(long.megabytes / short.megabytes, 'x');
   yield [
-    '`light=soft px=200 steps=1000`',
+    '`light=soft px=200 steps=1000 threads=1`',
     seconds(long),
     megabytes(long),
     '`steps=100`',

@@ -35,7 +35,7 @@ function rivals(world) {
 
 export async function* rows() {
   for (const args of WORLDS) {
-    const { cells, times } = await timeSteps(args, 5, rivals);
+    const { cells, times } = await timeSteps(args, 9, rivals);
     const [ours, plain, theirs] = times;
     const rate = (time) => figure(cells / time?.seconds / 1e9);
     yield [
