@@ -47,9 +47,9 @@ export function parseArguments(words: readonly string[]): Invocation | undefined
     if (!(error instanceof CommanderError)) throw error;
     const key = /'--(\S+) <value>' argument missing/.exec(error.message)?.[1];
     if (key) throw new InputError(`--${key} needs a value; write ${key}=VALUE`);
-    if (error.code === 'commander.help' && error.exitCode !== 0)
-      throw stray(program.args[1], DEFAULT_COMMAND);
-    if (error.exitCode !== 0)
+    // `brane help WORD`, where the word is no command.
+    if (error.code === 'commander.help' && error.exitCode !== 0) program.outputHelp();
+    else if (error.exitCode !== 0)
       throw new InputError(`${error.message.replace('error: ', '')}; see --help`);
   }
   return invocation;
@@ -69,6 +69,8 @@ function withDashes(words: readonly string[]): string[] {
     const isValue = /^--?\w+$/.test(head[i - 1] ?? '') && KEYS.has(head[i - 1].replace(/^-+/, ''));
     return isValue ? word : word.replace(/^-?(?=\w[\w-]*=)|^-(?![hV]$)(?=[a-zA-Z])/, '--');
   });
+  // Commander takes a --help that comes before a command's name to be the program's own.
+  if (/^(--help|-h)$/.test(dashed[0])) dashed.push(dashed.shift() as string);
   return [...dashed, ...tail.filter((word) => !isOption(word))];
 }
 

@@ -68,7 +68,7 @@ export interface IdentifyOptions {
 
 export const MAX_IDENTIFY_CELLS = 200_000;
 /** The most cells, over all its phases, of a cycle that is split into objects and given a code. */
-const MAX_PHASE_CELLS = 1e6;
+const MAX_PHASE_CELLS = 250_000;
 const MAX_PERIOD = 5e6;
 const USUAL_STEPS = 4000;
 /** An undecided pattern runs on until it reaches this generation, or this product with its population. */
@@ -149,7 +149,8 @@ function describeAsh(
       displacement: first.displacement.map((x) => (x * steps) / first.period),
       cells: populationOf(grid),
     };
-  const code = cycle.phases.every(canTurn) ? codeOf(cycle) : null;
+  const alone = census?.length === 1 && census[0].count === 1 ? census[0].code : undefined;
+  const code = cycle.phases.every(canTurn) ? (alone ?? codeOf(cycle)) : null;
   const [minRule = null, maxRule = null] = ruleRangeOf(cycle, rule)?.map(formatRule) ?? [];
   const { kind, period, displacement, populations } = cycle;
   const name = nameOf(formatRule(rule), code ?? '') ?? null;

@@ -98,17 +98,21 @@ function joinedOverPeriod(whole: Cycle, starts: SparseGrid[], runner: Runner): S
 
 /** The parts that are next to each wrong cell, as far as no part is named twice. */
 function tanglesAround(wrong: readonly Cell[], parts: readonly SparseGrid[]): number[][] {
-  const cells = wrong.length > 0 ? parts.map(cellsOf) : [];
+  const indices = range(parts.length);
   const taken = new Set<number>();
   return wrong.flatMap((place) => {
-    const tangle = range(parts.length).filter((i) => cells[i].some((cell) => touches(cell, place)));
+    const tangle = indices.filter((i) => touches(parts[i], place));
     if (tangle.some((i) => taken.has(i))) return [];
     for (const i of tangle) taken.add(i);
     return [tangle];
   });
 }
 
-function touches(a: Cell, b: Cell): boolean {
-  for (let axis = 0; axis < a.length - 1; axis++) if (Math.abs(a[axis] - b[axis]) > 1) return false;
-  return true;
+function touches(part: SparseGrid, place: Cell): boolean {
+  const { origin, size } = part;
+  for (let axis = 0; axis < size.length; axis++)
+    if (place[axis] < origin[axis] - 1 || place[axis] > origin[axis] + size[axis]) return false;
+  return cellsOf(part).some((cell) =>
+    size.every((_, axis) => Math.abs(cell[axis] - place[axis]) <= 1),
+  );
 }

@@ -5,7 +5,7 @@ import type { Reporter } from '../run/reporter.js';
 import { Simulation } from '../run/simulation.js';
 import { yieldToEventLoop } from './cleanup.js';
 import { machineMemory } from './threads/machine.js';
-import { paint, paintJobs } from './threads/paint-worker.js';
+import { paint, paintJobs } from './threads/paint.js';
 
 export const SILENT: Reporter = { say: () => undefined, progress: yieldToEventLoop };
 

@@ -32,14 +32,14 @@ export async function renderToFiles(asked: RunOptions, reporter = SILENT): Promi
     for (const write of writers) reporter.say(`wrote ${await write()}`);
     return;
   }
-  let last: FrameSpec;
+  let still: FrameSpec;
   const open = async (settings: RenderSettings, config: RunConfig): Promise<Outputs> => {
     const save =
       options.save === undefined
         ? undefined
         : (await import('./save.js')).openSave(options, config, reporter);
     const others = (await unpainted(options, config, settings)).map(
-      (write) => async () => reporter.say(`wrote ${await write(last)}`),
+      (write) => async () => reporter.say(`wrote ${await write(still)}`),
     );
     const [stamp, shifting] = [stampOf(options), options.orbit && options.light === 'flat'];
     return Outputs.open(
@@ -58,12 +58,12 @@ export async function renderToFiles(asked: RunOptions, reporter = SILENT): Promi
     );
   };
   await runPipeline(options, host, open, async (run) =>
-    watched(await animate(run), (frame) => (last = frame)),
+    watched(await animate(run), (frame) => (still = frame)),
   );
 }
 
-/** Writes a page, or a mesh of the last frame, and says what it wrote. */
-type Writer = (last?: FrameSpec) => Promise<string>;
+/** Writes a page, or a mesh of the still frame, and says what it wrote. */
+type Writer = (still?: FrameSpec) => Promise<string>;
 
 /** Opens the outputs that take no pixels. */
 async function unpainted(
@@ -81,7 +81,7 @@ async function unpainted(
     } else if (isMesh(kind)) {
       const { openMesh } = await import('./output/mesh.js');
       const write = await openMesh(path, kind, { settings, isFramed, stamp: stampOf(options) });
-      writers.push((last) => write(last as FrameSpec));
+      writers.push((still) => write(still as FrameSpec));
     }
   }
   return writers;

@@ -73,7 +73,7 @@ function boxOf(voxels: Int32Array, nx: number, ny: number): Box {
     });
   });
   if (high[0] === 0)
-    throw new InputError('the last frame has no cells; use fewer steps= or another slice=');
+    throw new InputError('the slice has no cells at the end; use fewer steps= or another slice=');
   return { low, high };
 }
 

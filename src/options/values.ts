@@ -31,7 +31,7 @@ export const expecting =
 
 const rangeHint = (text: string): string =>
   /^[\d.]+(\.\.|[-, ])\d/.test(text) && !/^\d+,\d+$/.test(text)
-    ? '; a range such as 1..4 is for "brane sheet"'
+    ? '; only "brane sheet" takes a range, written 1..4'
     : '';
 
 export const number =

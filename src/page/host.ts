@@ -50,7 +50,7 @@ export class PageHost implements Host {
       const picture = (await rendererFor(spec.settings)).render(spec);
       const { indexed } = picture;
       const rgba = spec.settings.draft && indexed ? cutOut(indexed) : toRgba(picture.image());
-      yield { index: index++, length, encoded: { rgba } };
+      yield { index: index++, length, isStill: false, encoded: { rgba } };
     }
   }
 }

@@ -67,7 +67,10 @@ export async function planAnimation(run: Run): Promise<AnimationPlan> {
       if (key === 0) survey.add(plainView(0, 0));
       [failure, first, keys] = [error, Math.min(first, simulation.age), Math.max(1, key)];
     }
-    path = survey.conclude(cycle && (cycle.shift ?? view.at.map(() => 0)));
+    path = survey.conclude(
+      cycle && (cycle.shift ?? view.at.map(() => 0)),
+      options.loop === 'blend',
+    );
   }
   return {
     ...path,

@@ -5,7 +5,7 @@ import { between, shifted } from '../slice/slice.js';
 import { windowMove } from '../slice/view.js';
 import { idlePictureOptions } from './check-picture.js';
 import { type AnimationPlan, planAnimation } from './animation-plan.js';
-import { mixBalls } from './follow.js';
+import { mixBalls } from './camera-follow.js';
 import { KeySlices } from './key-slices.js';
 import { labelOf } from './label.js';
 import type { Run } from './run.js';
@@ -16,7 +16,7 @@ export interface Animation {
   /** Infinite in a player. */
   readonly length: number;
   /** The frame that a still or a mesh keeps. */
-  readonly still?: number;
+  readonly stillIndex?: number;
   readonly frames: AsyncIterable<FrameSpec>;
   /** Why it is shorter than was asked for. The run fails with this once its frames are safe. */
   readonly failure?: Error;
@@ -43,8 +43,8 @@ export async function animate(run: Run): Promise<Animation> {
   for (const note of idleNotes(options, idlePictureOptions(simulation.config, options)))
     reporter.say(`note: ${note}`);
   const plan = await planAnimation(run);
-  const { length, still } = plan.timeline;
-  const [first, end] = run.output.stillOnly ? [still, still + 1] : [0, length];
+  const { length, stillIndex } = plan.timeline;
+  const [first, end] = run.output.stillOnly ? [stillIndex, stillIndex + 1] : [0, length];
 
   async function* frames(): AsyncGenerator<FrameSpec> {
     const keys = new KeySlices(run, plan, (view) => summary.observe(view));
@@ -57,7 +57,12 @@ export async function animate(run: Run): Promise<Animation> {
     await keys.finish();
     summary.conclude();
   }
-  return { length: end - first, still: still - first, frames: frames(), failure: plan.failure };
+  return {
+    length: end - first,
+    stillIndex: stillIndex - first,
+    frames: frames(),
+    failure: plan.failure,
+  };
 }
 
 /** The frames whose slices must be taken in one pass: those that go backwards, or turn between two keys. */

@@ -5,7 +5,7 @@ import type { RenderSettings } from '../render/renderer.js';
 import { turnWindow } from '../slice/turn.js';
 import type { View } from '../slice/view.js';
 import type { RunConfig } from './config.js';
-import type { Ball } from './follow.js';
+import type { Ball } from './camera-follow.js';
 
 /** The settings for a film, and the view and the focus at each of its keys. */
 export interface CameraPath {

@@ -8,7 +8,7 @@ import { turnWindow } from '../slice/turn.js';
 import { hiddenAxes } from '../slice/view.js';
 import { type CameraPath, takesSliceAlong, turnedView } from './camera-path.js';
 import type { RunConfig } from './config.js';
-import { type Ball, mixBalls } from './follow.js';
+import { type Ball, mixBalls } from './camera-follow.js';
 import { labelOf } from './label.js';
 import { settingsOf, zoomOf } from './settings.js';
 import type { Simulation } from './simulation.js';

@@ -1,7 +1,7 @@
 import type { Simulation } from './simulation.js';
 
-/** `png` is quick, for sequences; `still` is a PNG that takes longer and is smaller. */
-export type Encoding = 'rgb' | 'rgba' | 'ppm' | 'png' | 'still' | 'indexed' | 'yuv';
+/** `png` is quick, for sequences; `small-png` takes longer. */
+export type Encoding = 'rgb' | 'rgba' | 'ppm' | 'png' | 'small-png' | 'indexed' | 'yuv';
 export type Encoded = Partial<Record<Encoding, Uint8Array>>;
 
 export interface EncodedFrame {
@@ -9,7 +9,7 @@ export interface EncodedFrame {
   readonly index: number;
   readonly length: number;
   /** Whether it is the one that a still keeps. */
-  readonly isStill?: boolean;
+  readonly isStill: boolean;
   readonly encoded: Encoded;
 }
 

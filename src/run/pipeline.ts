@@ -15,7 +15,7 @@ import type { Simulation } from './simulation.js';
  *
  * The frames are a lazy sequence, so a slow output slows the engine. `direct` chooses what each
  * frame shows, and steps and slices for it: `animate` does that for a film, and a player for its
- * user. In Node the host is `nodeHost`, whose `paint` calls a renderer in `paint-worker.ts`, and
+ * user. In Node the host is `nodeHost`, whose `paint` calls a renderer in `paint.ts`, and
  * `renderToFiles` opens the output.
  */
 export async function runPipeline(

@@ -9,7 +9,7 @@ import { turnPlane, turnWindow } from '../slice/turn.js';
 import { hiddenAxes, sliceBox, type View } from '../slice/view.js';
 import { type CameraPath, fixedPath, takesSliceAlong } from './camera-path.js';
 import type { RunConfig } from './config.js';
-import { type Ball, smoothPath } from './follow.js';
+import { type Ball, smoothPath } from './camera-follow.js';
 import { Hull } from './hull.js';
 import { zoomOf } from './settings.js';
 import { Simulation } from './simulation.js';
@@ -64,8 +64,11 @@ export class Survey {
     this.places.push(this.chases ? this.layerOfCells(view) : view.at);
   }
 
-  /** `shift` is how far the cells have moved from the first key to the last, if those are alike. */
-  conclude(shift?: Point): CameraPath {
+  /**
+   * `shift` is how far the cells have moved from the first key to the last, if those are alike.
+   * With `blends` the last dissolves into the first, so a camera that follows must hold both.
+   */
+  conclude(shift?: Point, blends = false): CameraPath {
     const { settings, axes } = this;
     if (this.low[axes[0]] === Infinity)
       return fixedPath(settings, { low: settings.size.map(() => 0), high: settings.size });
@@ -73,7 +76,9 @@ export class Survey {
     const pad = axes.length < 3 && !settings.cage ? 1 : 0;
     const low = this.low.map((x, axis) => (axes.includes(axis) ? x - pad : 0));
     const high = this.high.map((x, axis) => (axes.includes(axis) ? x + pad : 1));
-    return this.zoom === 'fit' ? this.fitted({ low, high }) : this.followed({ low, high }, shift);
+    return this.zoom === 'fit'
+      ? this.fitted({ low, high })
+      : this.followed({ low, high }, shift, blends);
   }
 
   private fitted(window: Box): CameraPath {
@@ -89,7 +94,7 @@ export class Survey {
     );
   }
 
-  private followed(bounds: Box, shift?: Point): CameraPath {
+  private followed(bounds: Box, shift: Point | undefined, blends: boolean): CameraPath {
     const { settings, places } = this;
     const drawn = this.axes.slice(0, 3);
     // While nothing is seen, the camera waits where it was.
@@ -97,6 +102,7 @@ export class Survey {
     const path = smoothPath(
       this.balls.map((ball) => (seen = ball ?? seen)),
       shift?.map((x, axis) => (drawn.includes(axis) ? x : 0)),
+      blends || shift !== undefined,
     );
     // The window has room for the next key's cells too, which are at most a step farther out.
     const reach = Math.ceil(path.reduce((most, { radius }) => Math.max(most, radius), 0)) + 2;

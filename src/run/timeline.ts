@@ -20,7 +20,7 @@ export interface Instant {
 export interface Timeline {
   readonly length: number;
   /** The frame that a still or a mesh keeps: the last, or the far end of a bounce. */
-  readonly still: number;
+  readonly stillIndex: number;
   at(frame: number): Instant;
 }
 
@@ -35,14 +35,17 @@ export function timelineOf(options: RunOptions, keys: number, next?: number): Ti
     ? Math.max(1, Math.round(seconds * fpsOf(options)))
     : period || forwards + 1;
   const [ticks, frames] = period ? [period, length] : [forwards, Math.max(1, length - 1)];
+  const stillIndex = loop === 'bounce' ? length >> 1 : length - 1;
   return {
     length,
-    still: loop === 'bounce' ? length >> 1 : length - 1,
+    stillIndex,
     at(frame) {
       let tick =
         length === 1 && !period ? forwards : ticks === frames ? frame : (frame * ticks) / frames;
       if (loop === 'bounce' && tick > forwards)
         tick = ticks === frames ? period - tick : ((frames - frame) * ticks) / frames;
+      // An odd number of frames would step over the far end.
+      if (loop === 'bounce' && frame === stillIndex) tick = forwards;
       if (tick > forwards)
         return {
           from: keys - 1,

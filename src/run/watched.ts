@@ -6,7 +6,7 @@ export function watched(animation: Animation, see: (frame: FrameSpec) => void): 
   async function* frames(): AsyncGenerator<FrameSpec> {
     let index = 0;
     for await (const frame of animation.frames) {
-      if (index++ === animation.still) see(frame);
+      if (index++ === animation.stillIndex) see(frame);
       yield frame;
     }
   }

@@ -22,14 +22,13 @@ test.each([
   ['hunt n=4', /did you mean box=/],
   ['lotus', /did you mean preset=lotus/],
   ['loop.gif', /did you mean out=loop.gif/],
-  ['seed=1..4', /is for "brane sheet"/],
+  ['seed=1..4', /only "brane sheet" takes a range/],
   ['px=1080p', /such as 800 or 1920x1080/],
   ['bg=transparent', /or none/],
   ['color=red', /palette=/],
   ['out=a.mov', /pipe out=- to ffmpeg/],
   ['hunt rule=life-4d box=4x3x2', /3 sides, but d=4/],
   ['pattern=yl30_5', /holds no cells/],
-  ['help hnt', /did you mean "brane hunt"/],
   ['steps=1.5', /steps=1.5: expected/],
   ['steps=', /steps=: expected/],
   ['dens=2', /dens=2: expected a number from 0 to 1/],
@@ -117,6 +116,12 @@ test('a leading ~/ is the home folder', () => {
 test('control characters in a message are shown and not sent', () => {
   const { stderr } = workshop().attempt(['rule=\x1b[2J\nx']);
   expect(stderr).toMatch(/^brane: rule=\\u\{1b\}\[2J\\u\{a\}x: .*\n$/);
+});
+
+test('help is on stdout, wherever it is asked for', () => {
+  const { brane } = workshop();
+  expect(brane('--help hunt').stdout).toContain('Usage: brane hunt');
+  expect(brane('help nothing').stdout).toContain('Usage: brane [command]');
 });
 
 test('--version and --help answer on stdout', () => {

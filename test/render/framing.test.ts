@@ -58,6 +58,15 @@ describe.each(['light=flat', 'light=soft'])('with %s', (light) => {
     expect(Math.min(...widths)).toBeGreaterThan(0.75 * Math.max(...widths));
   });
 
+  test('zoom=follow crops no cell in the seam of a blend', async () => {
+    const growth = 'd=3 rule=S0-26/B1-26 init=cell edges=open steps=6 loop=blend';
+    const boxes = (await drawAll(`${growth} ${light} ${RED} zoom=follow px=80`)).map(redBox);
+    const margins = boxes
+      .filter(({ area }) => area > 0)
+      .flatMap(({ left, right, top, bottom }) => [left, top, 79 - right, 79 - bottom]);
+    expect(Math.min(...margins)).toBeGreaterThan(0);
+  });
+
   test('a ship in open space loops without a seam', async () => {
     const args = `pattern=4d-c4-diagonal axes=yzw edges=open tween=2 px=80 ${light} ${RED}`;
     const loop = await drawAll(`${args} loop=cycle`);
@@ -164,7 +173,7 @@ describe('time', () => {
     expect(rows('run pattern=a.rle steps=0')).toEqual(rows('run n=8 steps=5').slice(-1));
     const { rgb } = await draw('n=8 steps=5 px=48 zoom=fit');
     expect(bytes('a.ppm').subarray(-rgb.length)).toEqual(rgb);
-    brane('n=8 steps=5 px=48 loop=bounce zoom=fit out=frames out=b.ppm out=b.stl');
+    brane('n=8 steps=5 px=48 loop=bounce seconds=1 fps=7 zoom=fit out=frames out=b.ppm out=b.stl');
     brane('n=8 steps=5 px=48 zoom=fit out=a.stl');
     expect([bytes('b.ppm'), bytes('b.stl')]).toEqual([bytes('a.ppm'), bytes('a.stl')]);
   });

@@ -185,7 +185,7 @@ async function record(
       drawNet((surfaces[smoothing] ??= new Surface(...options.px, smoothing)), plane, cell, scheme);
       Object.assign(encoded, encode(surfaces[smoothing], group));
     }
-    await outputs.write({ index, length, encoded });
+    await outputs.write({ index, length, encoded, isStill: index === length - 1 });
   }
   await outputs.finish();
 }

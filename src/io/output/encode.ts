@@ -29,7 +29,7 @@ const ENCODERS: Record<Encoding, (picture: Picture) => Uint8Array> = {
     return joined(Buffer.from(`P6\n${width} ${height}\n255\n`), rgb);
   },
   png: (picture) => encodePng(picture.image(), 1),
-  still: (picture) => encodePng(picture.image(), 6, !picture.indexed),
+  'small-png': (picture) => encodePng(picture.image(), 6, !picture.indexed),
   indexed: ({ indexed }) => pal8(indexed as Surface),
   yuv: (picture) => joined(picture.yuv(), new Uint8Array()),
 };

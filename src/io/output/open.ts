@@ -60,12 +60,7 @@ export class Outputs implements Output {
     return this.wanting(isStill).map((file) => file.encoding);
   }
 
-  async write({
-    encoded,
-    index,
-    length,
-    isStill = index === length - 1,
-  }: EncodedFrame): Promise<void> {
+  async write({ encoded, index, length, isStill }: EncodedFrame): Promise<void> {
     this.length = length;
     const writes = this.wanting(isStill).map((file) =>
       file.write(encoded[file.encoding] as Uint8Array, index, length),
@@ -188,7 +183,7 @@ function openStream(target: Target, fps: number, goesOn: boolean): FileOutput {
 function openStill(target: Target, kind: 'png' | 'ppm', { bounces }: VideoFormat): FileOutput {
   let last: Uint8Array = new Uint8Array();
   return {
-    encoding: kind === 'png' ? 'still' : 'ppm',
+    encoding: kind === 'png' ? 'small-png' : 'ppm',
     stillOnly: true,
     async write(bytes) {
       last = new Uint8Array(bytes);

@@ -3,7 +3,7 @@ import type { EncodedFrame, Output } from '../../run/output.js';
 import type { Run } from '../../run/run.js';
 import { LIT_PIXEL_BYTES } from '../../run/settings.js';
 import { machineMemory, threadsFor } from './machine.js';
-import { paintJobs } from './paint-worker.js';
+import { paintJobs } from './paint.js';
 import { mapInOrder, openPool, openWorkers } from './pool.js';
 
 /** About what lighting a frame's faces takes, on a canvas of any size. */

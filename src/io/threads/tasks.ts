@@ -12,7 +12,7 @@ function lazy<Input, Output>(
 export const measureRules = lazy(
   async () => (await import('../../search/measure.js')).measureRules,
 );
-export const paint = lazy(async () => (await import('./paint-worker.js')).paint);
+export const paint = lazy(async () => (await import('./paint.js')).paint);
 export const serve = lazy(async () => (await import('./step-worker.js')).serve);
 export const doHuntJob = lazy(async () => (await import('../../hunt/jobs.js')).doJob);
 export const drawTile = lazy(async () => (await import('../sheet-tile.js')).drawTile);

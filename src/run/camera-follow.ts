@@ -17,9 +17,14 @@ export function mixBalls(a: Ball, b: Ball, t: number): Ball {
 
 /**
  * Balls that move and grow smoothly, and each hold the one given. With a `shift`, the last is the
- * first moved by that much, and the path is a straight line that loops.
+ * first moved by that much, and the path is a straight line that loops. With `isSteady` they
+ * are all of one size.
  */
-export function smoothPath(balls: readonly Ball[], shift?: Point): Ball[] {
+export function smoothPath(
+  balls: readonly Ball[],
+  shift: Point | undefined,
+  isSteady: boolean,
+): Ball[] {
   const count = balls.length;
   const axes = balls[0].centre.map((_, axis) => {
     const xs = balls.map(({ centre }) => centre[axis]);
@@ -34,9 +39,9 @@ export function smoothPath(balls: readonly Ball[], shift?: Point): Ball[] {
   );
   // The radius is a smooth trend and a margin. A blur of the margin's running maximum, over the
   // same span, is never below what it started from.
-  const trend = shift ? needed.map(() => 0) : blur(needed, true);
+  const trend = isSteady ? needed.map(() => 0) : blur(needed, true);
   const margins = needed.map((radius, key) => radius - trend[key]);
-  const span = shift ? count : EASE;
+  const span = isSteady ? count : EASE;
   const most = margins.map((_, key) =>
     margins.slice(Math.max(0, key - span), key + span + 1).reduce((a, b) => Math.max(a, b)),
   );

@@ -11,12 +11,12 @@ export interface PaintJob extends Omit<EncodedFrame, 'encoded'> {
 }
 
 export async function* paintJobs(
-  { frames, length, still }: Animation,
+  { frames, length, stillIndex }: Animation,
   output: Output,
 ): AsyncGenerator<PaintJob> {
   let index = 0;
   for await (const spec of frames) {
-    const isStill = index === still;
+    const isStill = index === stillIndex;
     yield { spec, length, index: index++, isStill, encodings: output.encodings(isStill) };
   }
 }
