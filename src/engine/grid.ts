@@ -42,6 +42,12 @@ export function layoutOf(shape: Shape): BitLayout {
 /** One bit a cell. A bit's number can pass 2^32, so it is divided, never shifted. */
 export type Plane = Int32Array;
 
+export function countBits(word: number): number {
+  const pairs = word - ((word >>> 1) & 0x55555555);
+  const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
 export function bitAt(plane: Plane, bit: number): number {
   return (plane[(bit / 32) | 0] >>> (bit & 31)) & 1;
 }

@@ -1,17 +1,18 @@
 /** Steps a small pattern for next to no fixed cost, which is what most of a hunt does. */
 import { bitLength, capOf } from '../engine/fast/logic.js';
+import { countBits } from '../engine/grid.js';
 import { formatRule, type Rule } from '../engine/rule.js';
 import {
+  type Box,
   dot,
   filled,
   forEachCell,
-  range,
-  type Box,
   type Point,
+  range,
   type Shape,
 } from '../engine/shape.js';
-import { PAGE_BYTES, instantiate } from '../wasm/assembler.js';
-import { MAX_COUNT_BITS, TILE, arenaOf, compileBoxKernel, type Arena } from './box-kernel.js';
+import { instantiate, PAGE_BYTES } from '../wasm/assembler.js';
+import { type Arena, arenaOf, compileBoxKernel, MAX_COUNT_BITS, TILE } from './box-kernel.js';
 import type { Soup } from './soup.js';
 import { boxed, type SparseGrid } from './sparse-grid.js';
 
@@ -33,7 +34,7 @@ interface Sowing extends Placing {
 
 const MAX_RUN = 8;
 /** The number of cells in each run. */
-const ONES = Uint8Array.from(range(2 ** MAX_RUN), (run) => run.toString(2).split('1').length - 1);
+const ONES = Uint8Array.from(range(2 ** MAX_RUN), countBits);
 
 let compiled: { key: string; module: WebAssembly.Module } | undefined;
 

@@ -1,9 +1,9 @@
 /** Bays' first test: whether large soups of every density die down. It is evidence, and no proof. */
 import { FastStepper } from '../engine/fast/stepper.js';
-import { emptyGrid, type Plane } from '../engine/grid.js';
+import { countBits, emptyGrid, type Plane } from '../engine/grid.js';
 import type { Rule } from '../engine/rule.js';
 import { noiseStart, sow } from '../engine/seed.js';
-import { filled, volume, type Box, type Shape } from '../engine/shape.js';
+import { type Box, filled, type Shape, volume } from '../engine/shape.js';
 import { livelyDensity } from './soup.js';
 
 export interface Trial {
@@ -137,11 +137,6 @@ function burn(
 
 function differences(a: Int32Array, b: Int32Array): number {
   let count = 0;
-  for (let i = 0; i < a.length; i++) {
-    let word = a[i] ^ b[i];
-    word -= (word >>> 1) & 0x55555555;
-    word = (word & 0x33333333) + ((word >>> 2) & 0x33333333);
-    count += Math.imul((word + (word >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-  }
+  for (let i = 0; i < a.length; i++) count += countBits(a[i] ^ b[i]);
   return count;
 }

@@ -9,8 +9,6 @@ import { causeOf, writeFailure } from './failure.js';
 import { descriptorOf, destinationOf, isStream, statsOf } from './paths.js';
 import { Stream } from './stream.js';
 
-export { causeOf, writeFailure };
-
 let drafts = 0;
 
 export function temporaryIn(folder: string): string {

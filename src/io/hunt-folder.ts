@@ -1,5 +1,5 @@
 /** The folder that a hunt, or a merge, writes. */
-import { existsSync, renameSync } from 'node:fs';
+import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../engine/error.js';
 import type { Symmetry } from '../engine/seed.js';
@@ -15,7 +15,7 @@ import {
 } from '../hunt/report.js';
 import { counted, type Reporter } from '../run/reporter.js';
 import { yieldToEventLoop } from './cleanup.js';
-import { prepareFolder, Target } from './files.js';
+import { freeName, prepareFolder, Target } from './files.js';
 import type { HuntSettings } from './hunt-merge.js';
 import { Ledger } from './ledger.js';
 import {
@@ -189,8 +189,7 @@ export class HuntFolder {
   }
 
   private setAside(name: string): void {
-    let aside = '';
-    for (let i = 1; !aside || existsSync(aside); i++) aside = join(this.path, `earlier-${i}.json`);
+    const aside = freeName((number) => join(this.path, `earlier-${number || 1}.json`));
     renameSync(join(this.path, name), aside);
     this.reporter.say(
       `note: ${this.path} held another hunt; its record is now ${aside}, which "brane merge" can write out again, and its pattern files stay`,

@@ -1,13 +1,13 @@
 import { createReadStream, existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { InputError } from '../engine/error.js';
-import { formatBytes } from '../engine/limits.js';
 import type { Rule } from '../engine/rule.js';
 import { nearest } from '../options/option.js';
-import { MAX_FILE_BYTES, type Pattern } from '../patterns/pattern.js';
+import { fileTooLong, MAX_FILE_BYTES, type Pattern } from '../patterns/pattern.js';
 import { readPattern } from '../patterns/read.js';
 import { resolveRule } from '../run/resolve-rule.js';
-import { causeOf, packagePath } from './files.js';
+import { causeOf } from './failure.js';
+import { packagePath } from './files.js';
 
 export function builtInPatterns(): string[] {
   const files = readdirSync(packagePath('assets', 'patterns'));
@@ -66,12 +66,6 @@ function locate(name: string, option: string): string {
   );
 }
 
-function tooLong(source: string, verb: string): InputError {
-  return new InputError(
-    `${source}: ${verb} more than the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file`,
-  );
-}
-
 async function readLimited(stream: AsyncIterable<Buffer>, source: string): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let length = 0;
@@ -83,7 +77,7 @@ async function readLimited(stream: AsyncIterable<Buffer>, source: string): Promi
   } catch (error) {
     throw new InputError(`${source}: cannot read it (${causeOf(error)}); check the file`);
   }
-  if (length > MAX_FILE_BYTES) throw tooLong(source, 'holds');
+  if (length > MAX_FILE_BYTES) throw fileTooLong(source, 'holds');
   return Buffer.concat(chunks);
 }
 
@@ -92,7 +86,7 @@ function gunzip(packed: Buffer, source: string): Buffer {
     return gunzipSync(packed, { maxOutputLength: MAX_FILE_BYTES, chunkSize: 1 << 18 });
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    if (code === 'ERR_BUFFER_TOO_LARGE') throw tooLong(source, 'unpacks to');
+    if (code === 'ERR_BUFFER_TOO_LARGE') throw fileTooLong(source, 'unpacks to');
     throw new InputError(`${source}: the gzip data is damaged (${message}); get the file again`);
   }
 }

@@ -1,7 +1,7 @@
 /** Reads `preset=`, and fits it to the options that were given beside it. */
 import { blame, InputError } from '../engine/error.js';
 import { nearest, readOptions, type Texts } from '../options/option.js';
-import { atRest, keptOf, overlay, type Resting } from '../options/overlay.js';
+import { atRest, isClear, keptOf, overlay, type Resting } from '../options/overlay.js';
 import { PRESETS } from '../options/presets.js';
 import { RENDER, type RunOptions, VIEW } from '../options/run.js';
 import { readStamp, splitWords, type Stamp, textsOf, without } from '../options/words.js';
@@ -36,15 +36,8 @@ export async function applyPreset<O extends RunOptions>(
   const bounces = texts.loop?.[0] === 'bounce' && /\.(gif|mp4|webp)$/i.test(name);
   const rests = isStill && (isBuiltIn || bounces || kind === 'still');
   let kept = keptOf(rests ? atRest(texts) : texts, options.given);
-  // Its stamp keeps the loop, unless options that were given would be taken for a part of that.
-  const staysAtRest =
-    rests && Object.keys(atRest(options.texts)).length === Object.keys(options.texts).length;
-  const resting = staysAtRest ? without(texts, Object.keys(atRest(texts))) : undefined;
-  const formats = options.out?.map(outFormatOf) ?? [];
-  const isOpaque = formats.some(
-    (each) => !holdsAlpha(each, options.format) && !isMesh(each) && each !== 'html',
-  );
-  if (isOpaque && kept.bg?.[0].toLowerCase() === 'none') {
+  const resting = rests ? loopFor(texts, options.texts) : undefined;
+  if (isClear(kept) && refusesAlpha(options)) {
     host.reporter.say("note: the preset's bg=none is left out, as out= has a format with no alpha");
     kept = without(kept, ['bg']);
   }
@@ -59,6 +52,18 @@ export async function applyPreset<O extends RunOptions>(
     host.reporter.say(`note: the preset's ${blamed}= is left out, as ${fault?.split(';')[0]}`);
     kept = without(kept, [blamed]);
   }
+}
+
+/** The loop for a still's stamp to keep: none, if options that were given would be taken for a part of it. */
+function loopFor(preset: Texts, given: Texts): Texts | undefined {
+  const loopIn = (texts: Texts): Texts => without(texts, Object.keys(atRest(texts)));
+  return Object.keys(loopIn(given)).length === 0 ? loopIn(preset) : undefined;
+}
+
+function refusesAlpha({ out = [], format }: RunOptions): boolean {
+  return out
+    .map(outFormatOf)
+    .some((kind) => !holdsAlpha(kind, format) && !isMesh(kind) && kind !== 'html');
 }
 
 /** A file, or a built-in scene if no file has that name. */

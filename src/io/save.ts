@@ -26,7 +26,7 @@ export function openSave(
   reporter?: Reporter,
 ): (simulation: Simulation) => Promise<void> {
   const write = patternSaver(save as string, config.world);
-  checkSave(save, config, warmup + steps);
+  checkSave(save as string, config, warmup + steps);
   if (texts.save?.length > 1) reporter?.say(`note: only the last save= counts, which is ${save}`);
   return async (simulation) => {
     await write(simulation.snapshot());
@@ -76,12 +76,12 @@ const SAMPLE_STEPS = 2000;
  * Refuses a save that is sure to be too long. Noise behaves alike all over, so a narrow grid that is
  * as long on the band's axis foretells the size.
  */
-export function checkSave(path: string | undefined, config: RunConfig, steps: number): void {
+export function checkSave(path: string, config: RunConfig, steps: number): void {
   const { world, start, placed } = config;
   const { shape } = world;
-  const format = path === undefined ? undefined : saveFormatOf(path).format;
+  const { format } = saveFormatOf(path);
   const isNoise = !placed && (start.init === 'noise' || start.init === 'band');
-  if (!format || format === 'npy' || !isNoise || world.edges === 'open') return;
+  if (format === 'npy' || !isNoise || world.edges === 'open') return;
   const mostPerCell = format === 'csv' ? 4 * shape.length : 2;
   if (mostPerCell * volume(shape) <= MAX_FILE_BYTES) return;
   const kept = start.init === 'band' ? shape.slice(-1) : [];

@@ -12,12 +12,14 @@ const REPLACES: Readonly<Record<string, readonly string[]>> = {
   tween: ['seconds'],
 };
 
+export const isClear = ({ bg }: Texts): boolean => bg?.[0].toLowerCase() === 'none';
+
 /** The part of a preset that still holds beside the options that were given. */
 export function keptOf(preset: Texts, given: readonly string[]): Texts {
   // A pattern brings its own rule and grid, unless the preset's were chosen for a pattern too.
   const world = given.includes('pattern') && !preset.pattern ? Object.keys(WORLD) : [];
   const replaced = given.flatMap((name) => REPLACES[name] ?? []);
-  if (given.includes('palette') && preset.bg?.[0].toLowerCase() !== 'none') replaced.push('bg');
+  if (given.includes('palette') && !isClear(preset)) replaced.push('bg');
   return without(preset, ['preset', ...given, ...replaced, ...world]);
 }
 

@@ -7,11 +7,11 @@ import { path, whole } from './values.js';
 import { pairsOf, textsOf, type Pair } from './words.js';
 import { WORLD } from './world.js';
 
-export const MAX_TILES = 400;
+const MAX_TILES = 400;
 export const TILE_SIDE = 320;
 
 /** A tile's options are read once its ranges are spread. */
-export const TILE: Readonly<Record<string, Option>> = Object.fromEntries(
+const TILE: Readonly<Record<string, Option>> = Object.fromEntries(
   Object.entries({ ...SCENE, ...WORLD, ...VIEW, ...TIME, ...PICTURE }).map(([name, option]) => [
     name,
     { ...option, read: (texts: readonly string[]) => texts },

@@ -1,10 +1,9 @@
 /** The pipeline's host in a browser's worker: one thread, and no files but those that it is handed. */
 import { InputError } from '../engine/error.js';
-import { formatBytes } from '../engine/limits.js';
 import type { Rule } from '../engine/rule.js';
 import { isCode, patternOfCode } from '../hunt/code-pattern.js';
 import { nearest } from '../options/option.js';
-import { MAX_FILE_BYTES, type Pattern } from '../patterns/pattern.js';
+import { fileTooLong, MAX_FILE_BYTES, type Pattern } from '../patterns/pattern.js';
 import { readPattern } from '../patterns/read.js';
 import type { IndexedImage } from '../raster/draw.js';
 import { toRgba } from '../raster/image.js';
@@ -81,11 +80,7 @@ function builtIn(name: string): Pattern {
 }
 
 async function bytesOf({ name, data }: PatternFile): Promise<Uint8Array> {
-  const tooLong = (verb: string): InputError =>
-    new InputError(
-      `${name}: ${verb} more than the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file`,
-    );
-  if (data.size > MAX_FILE_BYTES) throw tooLong('holds');
+  if (data.size > MAX_FILE_BYTES) throw fileTooLong(name, 'holds');
   const bytes = new Uint8Array(
     await data.arrayBuffer().catch((error: Error) => {
       throw new InputError(`${name}: cannot read it (${error.message}); check the file`);
@@ -101,7 +96,7 @@ async function bytesOf({ name, data }: PatternFile): Promise<Uint8Array> {
       );
     });
     if (!value) return new Uint8Array(await new Blob(chunks).arrayBuffer());
-    if ((length += value.length) > MAX_FILE_BYTES) throw tooLong('unpacks to');
+    if ((length += value.length) > MAX_FILE_BYTES) throw fileTooLong(name, 'unpacks to');
     chunks.push(value);
   }
 }

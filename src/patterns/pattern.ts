@@ -1,4 +1,5 @@
 import { InputError } from '../engine/error.js';
+import { formatBytes } from '../engine/limits.js';
 import type { Edges, Point, Shape } from '../engine/shape.js';
 
 /** The most that a pattern file may hold, packed or unpacked. */
@@ -58,6 +59,12 @@ export interface Pattern extends Omit<Reading, 'scan'> {
 
 export function lineError(line: number, cause: string): InputError {
   return new InputError(`line ${line}: ${cause}`);
+}
+
+export function fileTooLong(source: string, verb: string): InputError {
+  return new InputError(
+    `${source}: ${verb} more than the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file`,
+  );
 }
 
 export function tooLarge(line: number, what: string): InputError {

@@ -106,9 +106,3 @@ export class CoverageCanvas {
 const least = (p: Float64Array, i: number): number => Math.min(p[i], p[i + 2], p[i + 4], p[i + 6]);
 const greatest = (p: Float64Array, i: number): number =>
   Math.max(p[i], p[i + 2], p[i + 4], p[i + 6]);
-
-export function countBits(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-}

@@ -51,7 +51,7 @@ export function cageOf(frame: FrameSpec, panel: Panel): Box | undefined {
   return { low, high };
 }
 
-function cornersOf({ low, high }: Box): Point[] {
+export function cornersOf({ low, high }: Box): Point[] {
   return range(8).map((corner) =>
     range(3).map((axis) => ((corner >> axis) & 1 ? high : low)[axis]),
   );

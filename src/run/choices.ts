@@ -4,18 +4,12 @@ import type { RunOptions } from '../options/run.js';
 import type { RenderSettings } from '../render/renderer.js';
 import { checkPicture } from './check-picture.js';
 import type { RunConfig } from './config.js';
+import { PANELS } from './settings.js';
 
-const VIEW_NAMES = {
-  slice: 'slice',
-  'slice,projection': 'both',
-  projection: 'shadow',
-  'world,slice': 'context',
-} as const;
+export const VIEWS = Object.keys(PANELS) as (keyof typeof PANELS)[];
 
-export const VIEWS = Object.values(VIEW_NAMES);
-
-export function viewNameOf({ shows }: RenderSettings): (typeof VIEWS)[number] {
-  return VIEW_NAMES[String(shows) as keyof typeof VIEW_NAMES];
+export function viewNameOf({ shows }: RenderSettings): keyof typeof PANELS {
+  return VIEWS.find((view) => String(PANELS[view]) === String(shows)) as keyof typeof PANELS;
 }
 
 export function canShow(config: RunConfig, options: RunOptions): boolean {

@@ -84,10 +84,11 @@ export function settingsOf(config: RunConfig, options: RunOptions): RenderSettin
   };
 }
 
-const PANELS: Record<NonNullable<RunOptions['view']>, readonly PanelKind[]> = {
+/** In the order in which a player goes through them. */
+export const PANELS: Record<NonNullable<RunOptions['view']>, readonly PanelKind[]> = {
   slice: ['slice'],
-  shadow: ['projection'],
   both: ['slice', 'projection'],
+  shadow: ['projection'],
   context: ['world', 'slice'],
 };
 

@@ -4,6 +4,7 @@ import { formatRule, type World } from '../engine/rule.js';
 import { formatShape, modulo, type Point } from '../engine/shape.js';
 import { isCode, patternOfCode } from '../hunt/code-pattern.js';
 import { identify, type Verdict } from '../hunt/identify.js';
+import { cellsIn } from '../hunt/sparse-grid.js';
 import type { OptionValues } from '../options/from-values.js';
 import { WORLD } from '../options/world.js';
 import { SAVE_FORMATS } from '../patterns/formats.js';
@@ -116,7 +117,8 @@ export class Universe {
   /** Adds the cells of a pattern, or of another universe. They follow this one's rule. */
   place(pattern: string | Uint8Array | Universe, placement: Placement = {}): this {
     const d = this.#world.shape.length;
-    const from = pattern instanceof Universe ? [...pattern.cells()] : cellsIn(patternIn(pattern));
+    const from =
+      pattern instanceof Universe ? [...pattern.cells()] : cellsToPlace(patternIn(pattern));
     const isOutside = ({ point }: Cell): boolean =>
       point.some((x, axis) => axis >= d && x !== from[0].point[axis]);
     if (from.some(isOutside))
@@ -198,14 +200,11 @@ function patternIn(text: string | Uint8Array): Pattern {
   throw new InputError('a pattern is the text or the bytes of its file');
 }
 
-function cellsIn(pattern: Pattern): Cell[] {
+function cellsToPlace(pattern: Pattern): Cell[] {
   if (pattern.cells > MAX_PLACED)
     throw new InputError(
       `the pattern's ${pattern.cells} cells are past the limit of ${MAX_PLACED} for place; use Universe.read`,
     );
-  const cells: Cell[] = [];
-  pattern.forEachRun((start, length, state) => {
-    for (let i = 0; i < length; i++) cells.push({ point: start.with(0, start[0] + i), state });
-  });
-  return cells;
+  const { rank } = pattern;
+  return cellsIn(pattern, rank).map((cell) => ({ point: cell.slice(0, rank), state: cell[rank] }));
 }

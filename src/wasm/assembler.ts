@@ -29,6 +29,9 @@ const operator =
   (opcode: Code) =>
   (...operands: Code[]): Code => [operands, opcode];
 
+export const simdOperator = (opcode: number): ((...operands: Code[]) => Code) =>
+  operator(simd(opcode));
+
 export const i32 = {
   of: (value: number): Code => [0x41, signed(BigInt(value | 0))],
   load: memoryOp(0x28),
@@ -82,15 +85,15 @@ export const v128 = {
   filled: (byte: number): Code => [simd(0x0c), new Array<number>(16).fill(byte)],
   load: memoryOp(simd(0x00)),
   store: memoryOp(simd(0x0b)),
-  splatByte: operator(simd(0x0f)),
-  addBytes: operator(simd(0x6e)),
-  lessBytes: operator(simd(0x25)),
+  splatByte: simdOperator(0x0f),
+  addBytes: simdOperator(0x6e),
+  lessBytes: simdOperator(0x25),
   /** Bits of the first operand where the third has ones, and of the second elsewhere. */
-  blend: operator(simd(0x52)),
+  blend: simdOperator(0x52),
   /** The 16 bytes from byte `start` of two operands laid end to end. */
   window: (start: number): Code => [simd(0x0d), Array.from({ length: 16 }, (_, i) => start + i)],
   /** 1 if any bit is set. */
-  any: operator(simd(0x53)),
+  any: simdOperator(0x53),
   not: simd(0x4d),
   and: simd(0x4e),
   andNot: simd(0x4f),

@@ -2,7 +2,8 @@ import { GifReader } from 'omggif';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { range } from '../../src/engine/shape.js';
-import { CoverageCanvas, countBits } from '../../src/raster/coverage.js';
+import { countBits } from '../../src/engine/grid.js';
+import { CoverageCanvas } from '../../src/raster/coverage.js';
 import { difference, goldenDifference, random, readImage, workshop } from '../helpers.js';
 import { draw, drawAll, pixelOf } from './draw.js';
 

@@ -1,5 +1,5 @@
 import { type Exports, instantiate } from '../../wasm/assembler.js';
-import { bitsAt, type Plane } from '../grid.js';
+import { bitsAt, countBits, type Plane } from '../grid.js';
 import { formatRule, type Rule } from '../rule.js';
 import type { Box, Point, Shape } from '../shape.js';
 import type { NeighbourScan, Selection } from '../stepper.js';
@@ -96,8 +96,7 @@ export class Tiles implements Store {
       tile ||= this.addTile();
       this.map.words[((tile + this.map.layout.cells[turn]) >> 2) + (cells.bit >> 5)] |=
         row << cells.bit;
-      let born = 0;
-      for (let rest = row; rest !== 0; rest &= rest - 1) born++;
+      const born = countBits(row);
       this.noteEdit(tile, cells.bit + 31 - Math.clz32(row & -row), born, born);
       this.noteEdit(tile, cells.bit + 31 - Math.clz32(row), 0, 0);
     }

@@ -11,6 +11,7 @@ import { INK } from '../../raster/inks.js';
 import type { Sprite, Surface } from '../../raster/surface.js';
 import { FULL, hueOf, RAMP_END } from '../../slice/slice.js';
 import { type Camera, project } from '../camera.js';
+import { cornersOf } from '../framing.js';
 import { DEPTH_BANDS } from '../hues.js';
 import type { Palette } from './palette.js';
 import { makeSprite } from './sprite.js';
@@ -117,11 +118,12 @@ export class VoxelPainter {
     const [, across, up] = camera.steps;
     const { row } = this;
     const whole = this.sprites[FULL] ?? this.sprite(FULL);
-    this.isInside = range(8).every((corner) => {
-      const cell = shape.map((side, axis) => ((corner >> axis) & 1) * (side - 1));
-      const [x, y] = project(camera, origin, cell);
-      return [Math.floor, Math.ceil].every((round) => surface.holds(whole, round(x), round(y)));
-    });
+    this.isInside = cornersOf({ low: [0, 0, 0], high: shape.map((side) => side - 1) }).every(
+      (cell) => {
+        const [x, y] = project(camera, origin, cell);
+        return [Math.floor, Math.ceil].every((round) => surface.holds(whole, round(x), round(y)));
+      },
+    );
     for (let k = 0; k < nz; k++) {
       for (let j = 0; j < ny; j++) {
         const y = ways[1] > 0 ? j : ny - 1 - j;

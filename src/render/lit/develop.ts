@@ -1,6 +1,7 @@
 /** Lays the light that was drawn over the backdrop, and turns it into sRGB. */
+import { countBits } from '../../engine/grid.js';
 import { DITHER, type Rgb } from '../../raster/colour.js';
-import { countBits, type CoverageCanvas } from '../../raster/coverage.js';
+import type { CoverageCanvas } from '../../raster/coverage.js';
 import type { Image } from '../../raster/image.js';
 import { DECODE, ENCODE, LIGHT_STEPS } from '../../raster/light.js';
 import type { Backdrop } from './backdrop.js';
