@@ -31,6 +31,10 @@ test('the library exports little, gives the command’s pixels, and throws on ba
   await expect(library.frames({ step: 1 }).next()).rejects.toThrow(/did you mean steps/);
 });
 
+test('a row of cells that could be a name is read as cells', () => {
+  expect(Universe.read('xx.x').population).toBe(3);
+});
+
 test('the examples in docs/library.md print what they say', () => {
   const { dir, path, write } = workshop();
   const page = fs.readFileSync(join(ROOT, 'docs/library.md'), 'utf8');
@@ -143,6 +147,7 @@ test.each([
   [(universe) => universe.write('png'), /give one of rle/],
   [() => new Universe({ steps: 3 }), /unknown option "steps"/],
   [() => new Universe({ pattern: 'glider' }), /Universe\.read/],
+  [() => Universe.read('4d-c4-diagonal'), /looks like a name or a path/],
   [() => Universe.read('3o?!'), /the pattern: line 1/],
 ])('bad input %# is an InputError, and changes nothing', (act, message) => {
   const universe = Universe.empty({ d: 2, n: 5, edges: 'dead' });

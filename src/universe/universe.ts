@@ -192,12 +192,22 @@ export class Universe {
 
 function patternIn(text: string | Uint8Array): Pattern {
   if (typeof text === 'string' && isCode(text)) return { ...patternOfCode(text), needsRule: true };
-  if (typeof text === 'string' && /^[\w./\\:-]*[ac-np-z][\w./\\:-]*$/.test(text))
+  if (typeof text !== 'string' && !ArrayBuffer.isView(text))
+    throw new InputError('a pattern is the text or the bytes of its file');
+  try {
+    return readPattern(text, 'the pattern');
+  } catch (error) {
+    if (
+      !(error instanceof InputError) ||
+      typeof text !== 'string' ||
+      /[^\w./\\:-]/.test(text) ||
+      text === ''
+    )
+      throw error;
     throw new InputError(
       `"${excerpt(text)}" looks like a name or a path; give the file's text, or a code`,
     );
-  if (typeof text === 'string' || ArrayBuffer.isView(text)) return readPattern(text, 'the pattern');
-  throw new InputError('a pattern is the text or the bytes of its file');
+  }
 }
 
 function cellsToPlace(pattern: Pattern): Cell[] {

@@ -228,7 +228,8 @@ export class Player implements App, Output {
 
   private turn(by: number): void {
     const turn = modulo(Number(this.options.turn ?? 0) + by, 360) || undefined;
-    if (!this.change({ turn })) this.message = 'turning needs light=soft, and k=2 or 3 of more';
+    if (!this.change({ turn }))
+      this.message = 'cannot turn: it needs light=soft, a hidden axis and k=2 or 3';
   }
 
   private moveSlice(by: number): void {
