@@ -13,7 +13,7 @@ const SAME_SCENE = 1.5;
 
 const recordOf = (commit) => JSON.parse(readFileSync(fixture('release', `${commit}.json`), 'utf8'));
 
-describe.each(['4c0c168', 'd0f74db'])('release %s', (commit) => {
+describe.each(['4c0c168', 'd0f74db', '1af81fd'])('release %s', (commit) => {
   const release = recordOf(commit);
 
   test.concurrent.each(Object.keys(release.scripts))('%s', async (script) => {

@@ -5,9 +5,11 @@ import { MAIN, fixture, lacks, workshop } from '../helpers.js';
 import { launch, openTab } from './chromium.js';
 import { observeLink, openPage } from './links.js';
 
-const record = JSON.parse(readFileSync(fixture('release', 'd0f74db-links.json'), 'utf8'));
+const records = ['d0f74db', '1af81fd'].flatMap((commit) =>
+  Object.entries(JSON.parse(readFileSync(fixture('release', `${commit}-links.json`), 'utf8'))),
+);
 
-describe.skipIf(lacks('chromium'))('the links of release d0f74db', () => {
+describe.skipIf(lacks('chromium'))('the links of each release', () => {
   let browser;
   let tab;
   beforeAll(async () => {
@@ -16,7 +18,7 @@ describe.skipIf(lacks('chromium'))('the links of release d0f74db', () => {
   }, 120_000);
   afterAll(() => browser?.close(), 120_000);
 
-  describe.each(Object.entries(record))('in a page of %s', (options, links) => {
+  describe.each(records)('in a page of %s', (options, links) => {
     const path = workshop().path('page.html');
     beforeAll(() => openPage(tab, MAIN, options, path), 120_000);
 
