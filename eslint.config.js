@@ -3,38 +3,17 @@ import typescript from 'typescript-eslint';
 
 /** What each folder of src/ may import besides itself. docs/how-it-works.md says what each does. */
 const PURE = {
-  wasm: [],
-  engine: ['wasm'],
+  engine: [],
   patterns: ['engine'],
-  slice: ['wasm', 'engine'],
-  raster: ['wasm', 'engine'],
-  render: ['wasm', 'engine', 'slice', 'raster'],
-  options: ['engine', 'slice', 'raster'],
-  run: ['engine', 'patterns', 'slice', 'options'],
-  film: ['engine', 'patterns', 'slice', 'raster', 'render', 'options', 'run'],
-  universe: [
-    'engine',
-    'patterns',
-    'slice',
-    'raster',
-    'render',
-    'options',
-    'run',
-    'film',
-    'objects',
-    'identify',
-  ],
-  page: ['engine', 'patterns', 'slice', 'raster', 'render', 'options', 'run', 'film', 'objects'],
-  mesh: ['engine', 'patterns', 'slice', 'raster', 'render'],
-  search: ['engine', 'raster'],
-  objects: ['engine', 'patterns'],
-  identify: ['engine', 'objects'],
-  discover: ['engine', 'patterns', 'objects', 'identify'],
-  collide: ['engine', 'patterns', 'objects', 'identify'],
-  hunt: ['engine', 'patterns', 'objects', 'identify', 'search'],
-  net: ['engine', 'slice', 'raster'],
+  slicer: ['engine'],
+  renderer: ['engine', 'patterns', 'slicer'],
+  options: ['engine', 'slicer', 'renderer'],
+  find: ['engine', 'patterns', 'renderer'],
+  pipeline: ['engine', 'patterns', 'slicer', 'renderer', 'options'],
+  library: ['engine', 'patterns', 'slicer', 'renderer', 'options', 'find', 'pipeline'],
+  page: ['engine', 'patterns', 'slicer', 'renderer', 'options', 'find', 'pipeline'],
 };
-const FOLDERS = [...Object.keys(PURE), 'io', 'cli', 'tasks'];
+const FOLDERS = [...Object.keys(PURE), 'ffmpeg', 'io', 'cli', 'tasks'];
 
 const forbid = (files, folders, more = []) => ({
   files: [files],
@@ -76,14 +55,14 @@ export default typescript.config(
     forbid(
       `src/${folder}/**`,
       FOLDERS.filter((other) => other !== folder && !allowed.includes(other)),
-      [{ regex: '^node:', message: 'Only io/, cli/ and tasks/ may use Node.' }],
+      [{ regex: '^node:', message: 'Only io/, ffmpeg/, cli/ and tasks/ may use Node.' }],
     ),
   ),
   {
     files: ['src/core.ts', ...Object.keys(PURE).map((folder) => `src/${folder}/**`)],
     rules: { 'no-restricted-globals': ['error', 'process', 'Buffer'] },
   },
-  forbid('src/io/**', ['cli', 'tasks']),
+  forbid('src/{io,ffmpeg}/**', ['cli', 'tasks']),
   forbid('src/index.ts', ['cli', 'tasks']),
   {
     files: ['**/*.js'],

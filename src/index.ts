@@ -1,16 +1,16 @@
 /** The public library. Its options are the command's, with the same names and meanings. */
 import { TransformStream } from 'node:stream/web';
-import type { Output } from './film/output.js';
-import { runPipeline } from './film/pipeline.js';
-import { DRAWING, load } from './film/resolve.js';
+import type { Output } from './pipeline/output.js';
+import { runPipeline } from './pipeline/pipeline.js';
+import { DRAWING, load } from './pipeline/resolve.js';
 import { builtInNamed } from './io/built-in.js';
 import { nodeHost } from './io/host.js';
 import { checkPaths } from './io/paths.js';
 import { renderToFiles } from './io/render-to-files.js';
 import { openSave } from './io/save.js';
 import { textsFrom, type OptionValues as Options } from './options/from-values.js';
-import type { Shot } from './render/frame.js';
-import { builtIn } from './universe/built-in.js';
+import type { Shot } from './renderer/frame.js';
+import { builtIn } from './library/built-in.js';
 
 builtIn.named = builtInNamed;
 

@@ -1,6 +1,6 @@
 /** Messages go to stderr, and data to stdout. */
 import { ReaderGone, Stream } from '../io/stream.js';
-import type { Reporter } from '../run/reporter.js';
+import type { Reporter } from '../pipeline/world/reporter.js';
 import { clearBar, showProgress } from './progress.js';
 
 /** Shows control characters as escapes, so that a user's text can neither steer a terminal nor break a line. */

@@ -4,7 +4,7 @@ import { mapOf } from './fast/compile.js';
 import type { Tuning } from './fast/memory-map.js';
 import type { World } from './rule.js';
 import { MAX_SIDE, MIN_SIDE, filled, formatShape } from './shape.js';
-import { MAX_PAGES, PAGE_BYTES } from '../wasm/assembler.js';
+import { MAX_PAGES, PAGE_BYTES } from './wasm/assembler.js';
 
 export { formatBytes };
 

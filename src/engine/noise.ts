@@ -15,7 +15,7 @@ import {
   i64,
   instantiate,
   type Local,
-} from '../wasm/assembler.js';
+} from './wasm/assembler.js';
 
 /** The most draws that one call returns: a page of doubles. */
 export const MAX_DRAWS = 8192;

@@ -1,6 +1,6 @@
 /** The patterns that come with the package. */
 import { readdirSync, readFileSync } from 'node:fs';
-import { linesOfFinds, patternOfFind } from '../objects/stored-find.js';
+import { linesOfFinds, patternOfFind } from '../find/objects/stored-find.js';
 import type { Pattern } from '../patterns/pattern.js';
 import { readPattern } from '../patterns/read.js';
 import { packagePath } from './files.js';

@@ -1,6 +1,6 @@
 /** The pipeline's host in Node: patterns and presets come from files, and threads share the work. */
-import type { Host } from '../film/pipeline.js';
-import type { Reporter } from '../run/reporter.js';
+import type { Host } from '../pipeline/pipeline.js';
+import type { Reporter } from '../pipeline/world/reporter.js';
 import { yieldToEventLoop } from './cleanup.js';
 import { machineMemory } from './threads/machine.js';
 import { paintFrames } from './threads/paint-frames.js';

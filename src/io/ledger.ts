@@ -5,7 +5,7 @@
  */
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
-import { counted } from '../run/reporter.js';
+import { counted } from '../pipeline/world/reporter.js';
 import { writeFailure } from './failure.js';
 import { Target, freeName } from './files.js';
 import { statsOf } from './paths.js';

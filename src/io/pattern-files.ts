@@ -9,7 +9,7 @@ import { MAX_ARRAY_BYTES } from '../patterns/export.js';
 import { materialOf } from '../patterns/kinds.js';
 import { fileTooLong, MAX_FILE_BYTES, type Pattern } from '../patterns/pattern.js';
 import { readPattern } from '../patterns/read.js';
-import { resolveRule } from '../run/resolve-rule.js';
+import { resolveRule } from '../pipeline/world/resolve-rule.js';
 import { builtInNamed, builtInNames, builtInPatterns, loadBuiltIn } from './built-in.js';
 import { causeOf } from './failure.js';
 import { unpacked } from './packed-pattern.js';
@@ -17,7 +17,7 @@ import { unpacked } from './packed-pattern.js';
 /** Reads a file, `-` for standard input, or a built-in pattern if no file has that name. */
 export async function loadPattern(name: string, option = 'pattern'): Promise<Pattern> {
   if (name.startsWith('x') && !existsSync(name)) {
-    const { isCode, patternOfCode } = await import('../objects/code-pattern.js');
+    const { isCode, patternOfCode } = await import('../find/objects/code-pattern.js');
     if (isCode(name)) return { ...patternOfCode(name, builtInRules), needsRule: true };
   }
   const held = unpacked(name);

@@ -1,16 +1,16 @@
 /** The pipeline with files for its outputs: what `brane` with no command does, and the library's `render`. */
 import { volume } from '../engine/shape.js';
-import { runPipeline } from '../film/pipeline.js';
-import { DRAWING, load, type Resolved } from '../film/resolve.js';
-import { shotOf } from '../film/shot.js';
-import { fpsOf } from '../film/timeline.js';
+import { runPipeline } from '../pipeline/pipeline.js';
+import { DRAWING, load, type Resolved } from '../pipeline/resolve.js';
+import { shotOf } from '../pipeline/shot.js';
+import { fpsOf } from '../pipeline/timeline.js';
 import { settle, type Texts } from '../options/option.js';
 import { RENDER, type RunOptions } from '../options/run.js';
 import { without, writeStamp } from '../options/words.js';
-import { abilitiesOf } from '../render/abilities.js';
-import type { Shot } from '../render/frame.js';
-import { hasPool } from '../render/look.js';
-import type { RunConfig } from '../run/config.js';
+import { abilitiesOf } from '../renderer/abilities.js';
+import type { Shot } from '../renderer/frame.js';
+import { hasPool } from '../renderer/look.js';
+import type { RunConfig } from '../pipeline/world/config.js';
 import { outFormatOf } from './formats.js';
 import { nodeHost, SILENT } from './host.js';
 import { checkOutputs, holdsOneFrame, meshIn } from './output/kinds.js';

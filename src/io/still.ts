@@ -1,13 +1,13 @@
-import { animate } from '../film/animation.js';
-import { blankOf } from '../film/blank.js';
-import type { Output } from '../film/output.js';
-import { runPipeline } from '../film/pipeline.js';
-import { DRAWING, load } from '../film/resolve.js';
-import { within } from '../film/shot.js';
+import { animate } from '../pipeline/animation.js';
+import { blankOf } from '../pipeline/blank.js';
+import type { Output } from '../pipeline/output.js';
+import { runPipeline } from '../pipeline/pipeline.js';
+import { DRAWING, load } from '../pipeline/resolve.js';
+import { within } from '../pipeline/shot.js';
 import { type OptionValues, textsFrom } from '../options/from-values.js';
 import type { Texts } from '../options/option.js';
-import type { Image } from '../raster/image.js';
-import type { Shot } from '../render/frame.js';
+import type { Image } from '../renderer/raster/image.js';
+import type { Shot } from '../renderer/frame.js';
 import { nodeHost } from './host.js';
 
 export interface LastFrame {

@@ -1,8 +1,8 @@
 /** The options of the slice and the picture. */
 import { AXIS_LETTERS } from '../engine/shape.js';
-import { parseHex, type Rgb, type Scheme, SCHEMES } from '../raster/colour.js';
-import { COLOUR_MODES, type ColourMode } from '../slice/colouring.js';
-import type { Plane } from '../slice/view.js';
+import { parseHex, type Rgb, type Scheme, SCHEMES } from '../renderer/raster/colour.js';
+import { COLOUR_MODES, type ColourMode } from '../slicer/colouring.js';
+import type { Plane } from '../slicer/view.js';
 import { derived, fixed, group, replacing } from './option.js';
 import {
   axes,

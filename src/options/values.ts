@@ -2,7 +2,7 @@
 import { InputError } from '../engine/error.js';
 import { seedOf } from '../engine/noise.js';
 import { AXIS_LETTERS, MAX_RANK, MAX_SIDE, MIN_SIDE } from '../engine/shape.js';
-import { parseHex, type Rgb } from '../raster/colour.js';
+import { parseHex, type Rgb } from '../renderer/raster/colour.js';
 
 export type Reader<T> = (text: string) => T;
 

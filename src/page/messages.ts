@@ -1,9 +1,9 @@
 /** What the page asks of its worker, and what comes back. */
 import type { Point, Shape } from '../engine/shape.js';
-import type { Shot } from '../render/frame.js';
-import type { Board } from '../render/board.js';
-import type { Hue } from '../render/hues.js';
-import type { Mesh } from '../slice/skin/contour.js';
+import type { Shot } from '../renderer/frame.js';
+import type { Board } from '../renderer/board.js';
+import type { Hue } from '../renderer/hues.js';
+import type { Mesh } from '../slicer/skin/contour.js';
 
 /** Options as they would be typed. */
 export type OptionTexts = Readonly<Record<string, string>>;

@@ -8,8 +8,8 @@ import { atExit } from '../io/cleanup.js';
 import { Target } from '../io/files.js';
 import { encodePng } from '../io/output/encode.js';
 import { still } from '../io/still.js';
-import { SCHEMES } from '../raster/colour.js';
-import { contactSheet } from '../raster/image.js';
+import { SCHEMES } from '../renderer/raster/colour.js';
+import { contactSheet } from '../renderer/raster/image.js';
 import { documentedCommands, documentedFiles } from './documented.js';
 
 const parts = process.argv.slice(2);

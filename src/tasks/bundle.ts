@@ -6,8 +6,8 @@ import { formatRule } from '../engine/rule.js';
 import { builtInFinds, builtInPatterns, loadBuiltIn } from '../io/built-in.js';
 import { packagePath } from '../io/files.js';
 import { VIEWER } from '../io/output/page.js';
-import { readFind } from '../objects/stored-find.js';
-import { resolveRule } from '../run/resolve-rule.js';
+import { readFind } from '../find/objects/stored-find.js';
+import { resolveRule } from '../pipeline/world/resolve-rule.js';
 import { noticesFor } from './notices.js';
 
 const metafiles: Metafile[] = [];

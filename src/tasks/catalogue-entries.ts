@@ -1,13 +1,13 @@
 /** The built-in patterns that a hunt found, and what running each of them shows. */
 import { readFileSync } from 'node:fs';
 import type { Rule } from '../engine/rule.js';
-import { cycleOf, type Cycle } from '../objects/cycle.js';
-import { Follower } from '../identify/follow.js';
-import { isInCatalogue } from '../objects/names.js';
-import { cellsIn, sparseGridOf, type SparseGrid } from '../objects/sparse-grid.js';
+import { cycleOf, type Cycle } from '../find/objects/cycle.js';
+import { Follower } from '../find/identify/follow.js';
+import { isInCatalogue } from '../find/objects/names.js';
+import { cellsIn, sparseGridOf, type SparseGrid } from '../find/objects/sparse-grid.js';
 import { packagePath } from '../io/files.js';
 import { builtInPatterns, loadBuiltIn } from '../io/built-in.js';
-import { resolveRule } from '../run/resolve-rule.js';
+import { resolveRule } from '../pipeline/world/resolve-rule.js';
 
 /** All but `ship` is what the file says of itself. */
 export interface Entry {

@@ -1,13 +1,13 @@
 /** The catalogue's part on guns and bugs. What they do is found by running them. */
 import { formatRule } from '../engine/rule.js';
-import { emitterOf, type Emitter } from '../identify/emitter.js';
-import { Follower } from '../identify/follow.js';
+import { emitterOf, type Emitter } from '../find/identify/emitter.js';
+import { Follower } from '../find/identify/follow.js';
 import { builtInFinds } from '../io/built-in.js';
-import { cycleOf, speedOf, type Cycle } from '../objects/cycle.js';
-import { cellCount } from '../objects/sparse-grid.js';
-import { readFind, type StoredFind } from '../objects/stored-find.js';
-import { unfolded } from '../objects/symmetry.js';
-import { table } from '../search/report.js';
+import { cycleOf, speedOf, type Cycle } from '../find/objects/cycle.js';
+import { cellCount } from '../find/objects/sparse-grid.js';
+import { readFind, type StoredFind } from '../find/objects/stored-find.js';
+import { unfolded } from '../find/objects/symmetry.js';
+import { table } from '../find/search/report.js';
 
 export function storedFinds(kind: StoredFind['kind']): StoredFind[] {
   return [...builtInFinds().values()].map(readFind).filter((find) => find.kind === kind);

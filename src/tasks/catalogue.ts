@@ -2,15 +2,15 @@
 import { format, resolveConfig } from 'prettier';
 import { runProgram } from '../cli/program.js';
 import { formatRule } from '../engine/rule.js';
-import { speedOf } from '../objects/cycle.js';
-import { populationOf } from '../objects/sparse-grid.js';
-import { runTrial } from '../hunt/trial.js';
+import { speedOf } from '../find/objects/cycle.js';
+import { populationOf } from '../find/objects/sparse-grid.js';
+import { runTrial } from '../find/hunt/trial.js';
 import { Target } from '../io/files.js';
 import { encodePng } from '../io/output/encode.js';
 import { still } from '../io/still.js';
-import { SCHEMES } from '../raster/colour.js';
-import { contactSheet, type Image } from '../raster/image.js';
-import { table } from '../search/report.js';
+import { SCHEMES } from '../renderer/raster/colour.js';
+import { contactSheet, type Image } from '../renderer/raster/image.js';
+import { table } from '../find/search/report.js';
 import { findsSection } from './catalogue-finds.js';
 import { catalogueEntries, type Entry } from './catalogue-entries.js';
 

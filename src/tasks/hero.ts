@@ -9,7 +9,7 @@ import { runProgram } from '../cli/program.js';
 import { InputError } from '../engine/error.js';
 import { atExit } from '../io/cleanup.js';
 import { packagePath } from '../io/files.js';
-import { findEncoder, type NoEncoder } from '../io/output/codecs.js';
+import { findEncoder, type NoEncoder } from '../ffmpeg/codecs.js';
 import { settle, type Texts } from '../options/option.js';
 import { RENDER } from '../options/run.js';
 import { pairsOf, without } from '../options/words.js';

@@ -2,7 +2,7 @@
 import { volume } from '../../dist/engine/shape.js';
 import { nodeHost } from '../../dist/io/host.js';
 import { textsOf } from '../../dist/options/words.js';
-import { DRAWING, load } from '../../dist/film/resolve.js';
+import { DRAWING, load } from '../../dist/pipeline/resolve.js';
 import { inTurn, perCall, valuesOf } from './harness.js';
 
 export async function simulate(args) {

@@ -5,8 +5,8 @@ import { parseArguments } from '../../dist/cli/arguments.js';
 import { nodeHost } from '../../dist/io/host.js';
 import { PRESETS } from '../../dist/options/presets.js';
 import { DEFAULT_STEPS } from '../../dist/options/run.js';
-import { DRAWING, load } from '../../dist/film/resolve.js';
-import { Simulation } from '../../dist/run/simulation.js';
+import { DRAWING, load } from '../../dist/pipeline/resolve.js';
+import { Simulation } from '../../dist/pipeline/world/simulation.js';
 import { documentedCommands } from '../../dist/tasks/documented.js';
 import { ROOT } from '../helpers.js';
 

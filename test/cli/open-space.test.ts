@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { optionsFrom } from '../../src/options/from-values.js';
 import { readPattern } from '../../src/patterns/read.js';
 import { writeRle } from '../../src/patterns/write.js';
-import { configOf } from '../../src/run/config.js';
-import { findCycle } from '../../src/run/cycle.js';
-import { Simulation } from '../../src/run/simulation.js';
+import { configOf } from '../../src/pipeline/world/config.js';
+import { findCycle } from '../../src/pipeline/world/cycle.js';
+import { Simulation } from '../../src/pipeline/world/simulation.js';
 import { KNOWN, column, parseCsv } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
 

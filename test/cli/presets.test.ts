@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { GifReader } from 'omggif';
 import { expect, test } from 'vitest';
 import { render } from '../../dist/index.js';
-import { DRAWING, load } from '../../dist/film/resolve.js';
+import { DRAWING, load } from '../../dist/pipeline/resolve.js';
 import { nodeHost } from '../../dist/io/host.js';
 import { renderToFiles } from '../../dist/io/render-to-files.js';
 import { loadStamp } from '../../dist/io/stamp-files.js';

@@ -9,7 +9,7 @@ import { PlainStepper } from '../../src/engine/plain.js';
 import { probeFor } from '../../src/engine/probe.js';
 import { formatRule, gollyRule, isSymmetryOf, nextState } from '../../src/engine/rule.js';
 import { filled, forEachCell, modulo, range } from '../../src/engine/shape.js';
-import { countCauses } from '../../src/slice/cause.js';
+import { countCauses } from '../../src/slicer/cause.js';
 import { check, column, fixture, random, scatter, statesOf } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
 import { definedOffsets, familyRules, mapText, NEIGHBOURS, ruleOf } from './families.js';

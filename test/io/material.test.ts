@@ -4,10 +4,10 @@ import { describe, expect, test } from 'vitest';
 import { Universe } from '../../dist/index.js';
 import { forEachCell, range } from '../../src/engine/shape.js';
 import { loadPattern } from '../../src/io/pattern-files.js';
-import { voxelised } from '../../src/mesh/voxelise.js';
+import { voxelised } from '../../src/patterns/voxelise.js';
 import { optionsFrom } from '../../src/options/from-values.js';
 import { readPattern } from '../../src/patterns/read.js';
-import { configOf } from '../../src/run/config.js';
+import { configOf } from '../../src/pipeline/world/config.js';
 import { column } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { textsFrom } from '../../src/options/from-values.js';
 import { Drafts } from '../../src/page/worker/drafts.js';
-import { DRAWING, resolve } from '../../src/film/resolve.js';
-import { LiveView } from '../../src/film/live-view.js';
-import { Simulation } from '../../src/run/simulation.js';
+import { DRAWING, resolve } from '../../src/pipeline/resolve.js';
+import { LiveView } from '../../src/pipeline/live-view.js';
+import { Simulation } from '../../src/pipeline/world/simulation.js';
 
 const REST = { budget: Infinity, density: 1, isDragged: false };
 const DRAG = { ...REST, budget: 35, isDragged: true };

@@ -11,8 +11,8 @@ import { SAVE_FORMATS } from '../../src/patterns/formats.js';
 import { readPattern } from '../../src/patterns/read.js';
 import { checkSave } from '../../src/io/save.js';
 import { optionsFrom } from '../../src/options/from-values.js';
-import { configOf } from '../../src/run/config.js';
-import { Simulation } from '../../src/run/simulation.js';
+import { configOf } from '../../src/pipeline/world/config.js';
+import { Simulation } from '../../src/pipeline/world/simulation.js';
 import { check, column, fixture, lacks, scatter, statesOf, worlds } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
 

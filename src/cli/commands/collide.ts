@@ -1,28 +1,28 @@
 import { join } from 'node:path';
-import { OUTCOMES, runCollisions, type Pairing } from '../../collide/collisions.js';
-import { distinctTurns } from '../../collide/contacts.js';
-import { CollisionTable } from '../../collide/table.js';
+import { OUTCOMES, runCollisions, type Pairing } from '../../find/collide/collisions.js';
+import { distinctTurns } from '../../find/collide/contacts.js';
+import { CollisionTable } from '../../find/collide/table.js';
 import { InputError } from '../../engine/error.js';
 import { checkOpenRule } from '../../engine/open/stepper.js';
 import { formatRule, type Rule } from '../../engine/rule.js';
 import { sum, volume } from '../../engine/shape.js';
-import { Follower } from '../../identify/follow.js';
+import { Follower } from '../../find/identify/follow.js';
 import { catalogueNames } from '../../io/built-in.js';
 import { loadPattern } from '../../io/pattern-files.js';
 import { threadsFor } from '../../io/threads/machine.js';
-import { cycleOf, type Cycle } from '../../objects/cycle.js';
-import { cellsIn, sparseGridOf } from '../../objects/sparse-grid.js';
-import { MAX_TURNED_RANK } from '../../objects/turns.js';
+import { cycleOf, type Cycle } from '../../find/objects/cycle.js';
+import { cellsIn, sparseGridOf } from '../../find/objects/sparse-grid.js';
+import { MAX_TURNED_RANK } from '../../find/objects/turns.js';
 import type { COLLIDE } from '../../options/discover.js';
 import type { Settled } from '../../options/option.js';
 import type { Pattern } from '../../patterns/pattern.js';
-import { counted } from '../../run/reporter.js';
-import { resolveRule } from '../../run/resolve-rule.js';
+import { counted } from '../../pipeline/world/reporter.js';
+import { resolveRule } from '../../pipeline/world/resolve-rule.js';
 import { say } from '../console.js';
 import { Folder, type Contents } from '../finds/folder.js';
 import { runJobs } from '../finds/run.js';
 
-const task = { module: 'collide/collisions.js', name: 'runCollisions', run: runCollisions };
+const task = { module: 'find/collide/collisions.js', name: 'runCollisions', run: runCollisions };
 const MAX_PERIOD = 256;
 /** The most cells in and around one object, over all its phases, and the longest side. */
 const MAX_ROOM = 200_000;

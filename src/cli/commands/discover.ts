@@ -1,14 +1,14 @@
-import { costOfEveryRule, EXHAUSTIVE_TRIES } from '../../discover/attempts.js';
-import { repeatsItself, travels, usualBirth, type Quest } from '../../discover/quest.js';
-import { foldedPattern } from '../../discover/seeds.js';
+import { costOfEveryRule, EXHAUSTIVE_TRIES } from '../../find/discover/attempts.js';
+import { repeatsItself, travels, usualBirth, type Quest } from '../../find/discover/quest.js';
+import { foldedPattern } from '../../find/discover/seeds.js';
 import { InputError } from '../../engine/error.js';
 import { neighbourhoodOf, type Neighbours } from '../../engine/neighbourhood.js';
 import { loadPattern } from '../../io/pattern-files.js';
-import { cellCount, cellsIn, sparseGridOf, type SparseGrid } from '../../objects/sparse-grid.js';
-import { checkSymmetry, mirrorCount } from '../../objects/symmetry.js';
+import { cellCount, cellsIn, sparseGridOf, type SparseGrid } from '../../find/objects/sparse-grid.js';
+import { checkSymmetry, mirrorCount } from '../../find/objects/symmetry.js';
 import type { DISCOVER } from '../../options/discover.js';
 import { idleNotes, type Settled } from '../../options/option.js';
-import { resolveRule } from '../../run/resolve-rule.js';
+import { resolveRule } from '../../pipeline/world/resolve-rule.js';
 import { say } from '../console.js';
 import { runSearch } from '../discover/run.js';
 

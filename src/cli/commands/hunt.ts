@@ -9,15 +9,15 @@ import {
   usualBox,
   usualLimit,
   usualSteps,
-} from '../../hunt/record.js';
-import { MAX_SOUP_CELLS, widestSoup } from '../../hunt/soup.js';
+} from '../../find/hunt/record.js';
+import { MAX_SOUP_CELLS, widestSoup } from '../../find/hunt/soup.js';
 import { HUNT } from '../../options/hunt.js';
 import { idleNotes, type Settled } from '../../options/option.js';
 import { RANGES } from '../../options/search.js';
-import { counted } from '../../run/reporter.js';
-import { resolveRule } from '../../run/resolve-rule.js';
-import { HUNT_REACH, rangesFor } from '../../search/candidates.js';
-import { checkSymmetry, hasSwaps, mirrorCount } from '../../objects/symmetry.js';
+import { counted } from '../../pipeline/world/reporter.js';
+import { resolveRule } from '../../pipeline/world/resolve-rule.js';
+import { HUNT_REACH, rangesFor } from '../../find/search/candidates.js';
+import { checkSymmetry, hasSwaps, mirrorCount } from '../../find/objects/symmetry.js';
 import { print, say } from '../console.js';
 import { runHunt, type Order } from '../hunt/run.js';
 import { soupOf } from '../hunt/soup.js';

@@ -1,11 +1,11 @@
 import { blame, InputError } from '../../engine/error.js';
 import { checkOpenRule } from '../../engine/open/stepper.js';
-import { identify, MAX_IDENTIFY_CELLS } from '../../identify/identify.js';
-import { cellsIn } from '../../objects/sparse-grid.js';
+import { identify, MAX_IDENTIFY_CELLS } from '../../find/identify/identify.js';
+import { cellsIn } from '../../find/objects/sparse-grid.js';
 import { loadPattern } from '../../io/pattern-files.js';
 import { IDENTIFY } from '../../options/hunt.js';
 import type { Settled } from '../../options/option.js';
-import { resolveRule } from '../../run/resolve-rule.js';
+import { resolveRule } from '../../pipeline/world/resolve-rule.js';
 import { print, say } from '../console.js';
 
 export async function main(options: Settled<typeof IDENTIFY>): Promise<void> {

@@ -2,9 +2,9 @@ import { NAMED_RULES } from '../../engine/named-rules.js';
 import { formatRule } from '../../engine/rule.js';
 import { builtInNames, builtInPatterns, loadBuiltIn } from '../../io/built-in.js';
 import { packagePath } from '../../io/files.js';
-import { isInCatalogue } from '../../objects/names.js';
+import { isInCatalogue } from '../../find/objects/names.js';
 import { PRESETS } from '../../options/presets.js';
-import { resolveRule } from '../../run/resolve-rule.js';
+import { resolveRule } from '../../pipeline/world/resolve-rule.js';
 import { print } from '../console.js';
 
 /** The catalogue is too long to list, so these stand for it. */

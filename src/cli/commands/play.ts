@@ -1,6 +1,6 @@
 import { InputError } from '../../engine/error.js';
-import { runPipeline } from '../../film/pipeline.js';
-import { DRAWING, load } from '../../film/resolve.js';
+import { runPipeline } from '../../pipeline/pipeline.js';
+import { DRAWING, load } from '../../pipeline/resolve.js';
 import { nodeHost } from '../../io/host.js';
 import { patternSaver } from '../../io/save.js';
 import type { RunOptions } from '../../options/run.js';

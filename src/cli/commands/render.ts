@@ -1,11 +1,11 @@
-import { fpsOf } from '../../film/timeline.js';
+import { fpsOf } from '../../pipeline/timeline.js';
 import { type OutFormat, outFormatOf } from '../../io/formats.js';
 import { isMesh, MAX_FPS, meshIn } from '../../io/output/kinds.js';
 import { renderToFiles } from '../../io/render-to-files.js';
 import { idleNotes } from '../../options/option.js';
 import type { RunOptions } from '../../options/run.js';
 import { PAGE_IGNORES } from '../../page/start.js';
-import { abilitiesOf } from '../../render/abilities.js';
+import { abilitiesOf } from '../../renderer/abilities.js';
 import { reporter, say } from '../console.js';
 
 export async function main({ texts }: RunOptions): Promise<void> {

@@ -1,16 +1,16 @@
 import { OutOfSpace } from '../../engine/error.js';
 import { everywhere, modulo } from '../../engine/shape.js';
 import { countIn } from '../../engine/stepper.js';
-import { load } from '../../film/resolve.js';
+import { load } from '../../pipeline/resolve.js';
 import { nodeHost, SILENT } from '../../io/host.js';
 import { checkPaths } from '../../io/paths.js';
 import { idleNotes, type Settled } from '../../options/option.js';
 import { DEFAULT_STEPS, RUN } from '../../options/run.js';
 import { WORLD } from '../../options/world.js';
-import type { Simulation } from '../../run/simulation.js';
-import { introduce, RunSummary } from '../../run/summary.js';
-import type { Causes } from '../../slice/cause.js';
-import { sliceBox } from '../../slice/view.js';
+import type { Simulation } from '../../pipeline/world/simulation.js';
+import { introduce, RunSummary } from '../../pipeline/world/summary.js';
+import type { Causes } from '../../slicer/cause.js';
+import { sliceBox } from '../../slicer/view.js';
 import { printCsv, reporter, say } from '../console.js';
 
 type Options = Settled<typeof RUN>;

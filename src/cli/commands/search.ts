@@ -7,17 +7,17 @@ import { machineMemory, threadsFor } from '../../io/threads/machine.js';
 import { openPool } from '../../io/threads/pool.js';
 import { idleNotes, type Settled } from '../../options/option.js';
 import { RANGES, SEARCH } from '../../options/search.js';
-import { counted } from '../../run/reporter.js';
-import { resolveRule } from '../../run/resolve-rule.js';
-import { rangesFor, SEARCH_REACH } from '../../search/candidates.js';
-import { type Measures, type Trial, worldOf } from '../../search/measure.js';
+import { counted } from '../../pipeline/world/reporter.js';
+import { resolveRule } from '../../pipeline/world/resolve-rule.js';
+import { rangesFor, SEARCH_REACH } from '../../find/search/candidates.js';
+import { type Measures, type Trial, worldOf } from '../../find/search/measure.js';
 import {
   candidatesOf,
   finalTrials,
   firstDensity,
   firstSide,
   type SearchConfig,
-} from '../../search/rounds.js';
+} from '../../find/search/rounds.js';
 import { reporter, say } from '../console.js';
 import { openSearchOutputs } from '../search/report.js';
 import { runFirstRound } from '../search/rounds.js';

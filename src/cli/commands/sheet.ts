@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { InputError } from '../../engine/error.js';
-import { idlePictureOptions } from '../../film/check-picture.js';
-import { DRAWING, load } from '../../film/resolve.js';
-import { shotOf } from '../../film/shot.js';
+import { idlePictureOptions } from '../../pipeline/check-picture.js';
+import { DRAWING, load } from '../../pipeline/resolve.js';
+import { shotOf } from '../../pipeline/shot.js';
 import { Target } from '../../io/files.js';
 import { outFormatOf } from '../../io/formats.js';
 import { nodeHost } from '../../io/host.js';
@@ -18,11 +18,11 @@ import { idleNotes, settle, type Settled, type Texts } from '../../options/optio
 import { SHEET, type Tile, TILE_SIDE, tilesOf } from '../../options/sheet.js';
 import { commandLine, textsOf, without, writeStamp } from '../../options/words.js';
 import type { Pattern } from '../../patterns/pattern.js';
-import { contactSheet, type Image } from '../../raster/image.js';
-import { labelHeight, labelled, labelLines } from '../../raster/sheet.js';
-import { abilitiesOf } from '../../render/abilities.js';
-import type { Look } from '../../render/look.js';
-import { counted } from '../../run/reporter.js';
+import { contactSheet, type Image } from '../../renderer/raster/image.js';
+import { labelHeight, labelled, labelLines } from '../../renderer/raster/sheet.js';
+import { abilitiesOf } from '../../renderer/abilities.js';
+import type { Look } from '../../renderer/look.js';
+import { counted } from '../../pipeline/world/reporter.js';
 import { print, printable, reporter, say } from '../console.js';
 import { drawTile } from '../sheet/tile.js';
 

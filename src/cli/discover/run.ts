@@ -5,13 +5,13 @@ import {
   runAttempts,
   type Attempts,
   type Results,
-} from '../../discover/attempts.js';
-import type { Quest } from '../../discover/quest.js';
-import { Discoveries, joined } from '../../discover/record.js';
-import { emissionOf, fileOf, listingOf, titleOf } from '../../discover/report.js';
+} from '../../find/discover/attempts.js';
+import type { Quest } from '../../find/discover/quest.js';
+import { Discoveries, joined } from '../../find/discover/record.js';
+import { emissionOf, fileOf, listingOf, titleOf } from '../../find/discover/report.js';
 import { formatRule } from '../../engine/rule.js';
 import { threadsFor } from '../../io/threads/machine.js';
-import { counted } from '../../run/reporter.js';
+import { counted } from '../../pipeline/world/reporter.js';
 import { say } from '../console.js';
 import { Folder, type Contents } from '../finds/folder.js';
 import { batchesOf, runJobs, turnsOf } from '../finds/run.js';
@@ -26,7 +26,7 @@ export interface Order {
 
 type DiscoveryShare = Share<Order, Results>;
 
-const task = { module: 'discover/attempts.js', name: 'runAttempts', run: runAttempts };
+const task = { module: 'find/discover/attempts.js', name: 'runAttempts', run: runAttempts };
 const LISTED = 10;
 
 const isSameQuest = (a: Order, b: Order): boolean =>

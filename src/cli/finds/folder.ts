@@ -6,7 +6,7 @@ import { yieldToEventLoop } from '../../io/cleanup.js';
 import { freeName, prepareFolder, Target } from '../../io/files.js';
 import { Ledger } from '../../io/ledger.js';
 import { lock } from '../../io/lock.js';
-import type { Listing, PatternFile } from '../../objects/listing.js';
+import type { Listing, PatternFile } from '../../find/objects/listing.js';
 import { say } from '../console.js';
 import {
   CENSUS_FILE,

@@ -1,10 +1,10 @@
 /** What a hunt writes in its folder, and says at its end. */
 import { join } from 'node:path';
 import { sum } from '../../engine/shape.js';
-import type { HuntRecord } from '../../hunt/record.js';
-import { linearIn, Report, shipsIn, SOUP_FOLDER, speedsIn } from '../../hunt/report.js';
+import type { HuntRecord } from '../../find/hunt/record.js';
+import { linearIn, Report, shipsIn, SOUP_FOLDER, speedsIn } from '../../find/hunt/report.js';
 import { catalogueNames } from '../../io/built-in.js';
-import { counted } from '../../run/reporter.js';
+import { counted } from '../../pipeline/world/reporter.js';
 import type { Contents } from '../finds/folder.js';
 import { CENSUS_FILE } from '../shares.js';
 import type { HuntSettings } from './merge.js';

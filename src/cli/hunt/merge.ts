@@ -1,15 +1,15 @@
 /** Reads hunts' shares, of any format, and adds them up. */
 import { InputError } from '../../engine/error.js';
 import { formatRule, type Rule } from '../../engine/rule.js';
-import type { Symmetry } from '../../objects/symmetry.js';
+import type { Symmetry } from '../../find/objects/symmetry.js';
 import { filled, sum } from '../../engine/shape.js';
-import type { Census, Specimen } from '../../hunt/census.js';
-import { describe } from '../../objects/description.js';
-import { cycleOf } from '../../objects/cycle.js';
-import { Follower } from '../../identify/follow.js';
-import { HuntRecord, differenceOf, rulesOf, type Findings, type Hunt } from '../../hunt/record.js';
-import type { SparseGrid } from '../../objects/sparse-grid.js';
-import { counted, type Reporter } from '../../run/reporter.js';
+import type { Census, Specimen } from '../../find/hunt/census.js';
+import { describe } from '../../find/objects/description.js';
+import { cycleOf } from '../../find/objects/cycle.js';
+import { Follower } from '../../find/identify/follow.js';
+import { HuntRecord, differenceOf, rulesOf, type Findings, type Hunt } from '../../find/hunt/record.js';
+import type { SparseGrid } from '../../find/objects/sparse-grid.js';
+import { counted, type Reporter } from '../../pipeline/world/reporter.js';
 import { fullSet, type Share, type ShareFile } from '../shares.js';
 
 export interface HuntSettings {

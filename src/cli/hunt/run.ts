@@ -1,11 +1,11 @@
 /** What is left of a hunt to do, given what its record holds. */
 import { formatRule, type Rule } from '../../engine/rule.js';
 import { sum } from '../../engine/shape.js';
-import { doJob, type Job, type JobResult } from '../../hunt/jobs.js';
-import { differenceOf, type HuntRecord, rulesOf } from '../../hunt/record.js';
+import { doJob, type Job, type JobResult } from '../../find/hunt/jobs.js';
+import { differenceOf, type HuntRecord, rulesOf } from '../../find/hunt/record.js';
 import { threadsFor } from '../../io/threads/machine.js';
-import type { Symmetry } from '../../objects/symmetry.js';
-import { counted } from '../../run/reporter.js';
+import type { Symmetry } from '../../find/objects/symmetry.js';
+import { counted } from '../../pipeline/world/reporter.js';
 import { say } from '../console.js';
 import { Folder } from '../finds/folder.js';
 import { batchesOf, runJobs, turnsOf, type Work } from '../finds/run.js';
@@ -29,7 +29,7 @@ interface Place {
 
 type Plan = Pick<Work<Job, JobResult>, 'jobs' | 'total'> & { readonly unit: 'soups' | 'tasks' };
 
-const task = { module: 'hunt/jobs.js', name: 'doJob', run: doJob };
+const task = { module: 'find/hunt/jobs.js', name: 'doJob', run: doJob };
 /** A sweep drops a rule once so many of its soups have exploded or stayed unsettled. */
 const LIVES = 8;
 

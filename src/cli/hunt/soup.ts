@@ -3,11 +3,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../engine/error.js';
 import { formatRule } from '../../engine/rule.js';
-import { rulesOf, type Hunt, type Part } from '../../hunt/record.js';
-import { soupText } from '../../hunt/report.js';
+import { rulesOf, type Hunt, type Part } from '../../find/hunt/record.js';
+import { soupText } from '../../find/hunt/report.js';
 import type { HUNT } from '../../options/hunt.js';
 import type { Settled } from '../../options/option.js';
-import { resolveRule } from '../../run/resolve-rule.js';
+import { resolveRule } from '../../pipeline/world/resolve-rule.js';
 import { readShareFiles } from '../shares.js';
 import { upgrade } from './merge.js';
 

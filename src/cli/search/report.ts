@@ -7,17 +7,17 @@ import { Ledger } from '../../io/ledger.js';
 import { encodePng } from '../../io/output/encode.js';
 import { still } from '../../io/still.js';
 import type { Pool } from '../../io/threads/pool.js';
-import { SCHEMES } from '../../raster/colour.js';
-import { contactSheet, type Image } from '../../raster/image.js';
-import { counted, type Reporter } from '../../run/reporter.js';
-import type { Measures } from '../../search/measure.js';
+import { SCHEMES } from '../../renderer/raster/colour.js';
+import { contactSheet, type Image } from '../../renderer/raster/image.js';
+import { counted, type Reporter } from '../../pipeline/world/reporter.js';
+import type { Measures } from '../../find/search/measure.js';
 import {
   firstRoundCsv,
   leadersOf,
   markdownReport,
   type Result,
   showing,
-} from '../../search/report.js';
+} from '../../find/search/report.js';
 import {
   candidatesOf,
   entry,
@@ -26,8 +26,8 @@ import {
   ranked,
   type SearchConfig,
   yardsticks,
-} from '../../search/rounds.js';
-import { drawRuleSpace, type Spot } from '../../search/rule-space.js';
+} from '../../find/search/rounds.js';
+import { drawRuleSpace, type Spot } from '../../find/search/rule-space.js';
 import { runFinals, runFirstRound } from './rounds.js';
 
 export interface SearchOutputs {

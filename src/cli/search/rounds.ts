@@ -1,12 +1,12 @@
 /** Runs the rounds of a search on a pool of threads. */
 import type { Rule } from '../../engine/rule.js';
 import { clamp, range } from '../../engine/shape.js';
-import type { Reporter } from '../../run/reporter.js';
-import { measureRules, type Measures, type Trial } from '../../search/measure.js';
-import { finalEntry, finalTrials, type Entry } from '../../search/rounds.js';
+import type { Reporter } from '../../pipeline/world/reporter.js';
+import { measureRules, type Measures, type Trial } from '../../find/search/measure.js';
+import { finalEntry, finalTrials, type Entry } from '../../find/search/rounds.js';
 import { mapInOrder, type Pool } from '../../io/threads/pool.js';
 
-const MEASURE = { module: 'search/measure.js', name: 'measureRules', run: measureRules };
+const MEASURE = { module: 'find/search/measure.js', name: 'measureRules', run: measureRules };
 /** Cell updates in one task: a few hundredths of a second. */
 const TASK_UPDATES = 5e7;
 

@@ -9,11 +9,11 @@ import {
   sum,
   volume,
 } from '../../engine/shape.js';
-import { DRAWING, load } from '../../film/resolve.js';
+import { DRAWING, load } from '../../pipeline/resolve.js';
 import { nodeHost } from '../../io/host.js';
 import type { Texts } from '../../options/option.js';
-import { Simulation } from '../../run/simulation.js';
-import { sliceBox } from '../../slice/view.js';
+import { Simulation } from '../../pipeline/world/simulation.js';
+import { sliceBox } from '../../slicer/view.js';
 
 export interface Audition {
   /** The generations for which it can be shown. */

@@ -1,7 +1,7 @@
 /** `brane sheet explore=12`: tries many scenes, and keeps a few that live and differ from each other. */
 import { formatRule } from '../../engine/rule.js';
 import { range } from '../../engine/shape.js';
-import { DRAWING, load, type Resolved } from '../../film/resolve.js';
+import { DRAWING, load, type Resolved } from '../../pipeline/resolve.js';
 import { nodeHost } from '../../io/host.js';
 import { mapInOrder, type Pool } from '../../io/threads/pool.js';
 import { DEFAULT_STEPS } from '../../options/run.js';

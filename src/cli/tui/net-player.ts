@@ -2,10 +2,10 @@
 import { formatRule } from '../../engine/rule.js';
 import { clamp, modulo, range } from '../../engine/shape.js';
 import type { App } from './terminal.js';
-import { KINDS } from '../../net/life-net.js';
-import type { NetPlane } from '../../net/plane.js';
-import type { Rgb, Scheme } from '../../raster/colour.js';
-import { patternColours } from '../../net/picture.js';
+import { KINDS } from '../../engine/net/life-net.js';
+import type { NetPlane } from '../../slicer/net-plane.js';
+import type { Rgb, Scheme } from '../../renderer/raster/colour.js';
+import { patternColours } from '../../renderer/net-picture.js';
 import type { Screen } from './screen.js';
 import { PLAYBACK_KEYS, Playback, arrowMove, drawFooter } from './playback.js';
 

@@ -1,15 +1,15 @@
 /** A run's picture, fitted to a terminal. */
 import { type Point, volume } from '../../engine/shape.js';
-import type { Image } from '../../raster/image.js';
-import { INK, inksOn } from '../../raster/inks.js';
-import { abilitiesOf } from '../../render/abilities.js';
-import { type Board, boardIn } from '../../render/board.js';
-import { type Frame, originOf } from '../../render/frame.js';
-import { huesOf } from '../../render/hues.js';
-import { toPixels } from '../../render/lattice.js';
-import { cubesIn, tileName } from '../../render/layout.js';
-import { isSolid, type Look } from '../../render/look.js';
-import { FULL, hueOf, solid } from '../../slice/slice.js';
+import type { Image } from '../../renderer/raster/image.js';
+import { INK, inksOn } from '../../renderer/raster/inks.js';
+import { abilitiesOf } from '../../renderer/abilities.js';
+import { type Board, boardIn } from '../../renderer/board.js';
+import { type Frame, originOf } from '../../renderer/frame.js';
+import { huesOf } from '../../renderer/hues.js';
+import { toPixels } from '../../renderer/lattice.js';
+import { cubesIn, tileName } from '../../renderer/layout.js';
+import { isSolid, type Look } from '../../renderer/look.js';
+import { FULL, hueOf, solid } from '../../slicer/slice.js';
 import type { Screen } from './screen.js';
 
 /** A voxel is often smaller than a terminal's pixel, so cubes are drawn larger and averaged down. */

@@ -1,7 +1,7 @@
 /** A terminal's characters and colours, and the escape codes that turn one screen into the next. */
 import { range } from '../../engine/shape.js';
-import { luminance, type Rgb } from '../../raster/colour.js';
-import type { Image } from '../../raster/image.js';
+import { luminance, type Rgb } from '../../renderer/raster/colour.js';
+import type { Image } from '../../renderer/raster/image.js';
 
 export type Depth = 'true' | '256' | 'none';
 /** In place of a colour: the terminal's own. */

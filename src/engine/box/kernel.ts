@@ -21,8 +21,8 @@ import {
   V128,
   v128,
   when,
-} from '../../wasm/assembler.js';
-import { Circuit, type Wire, ZERO } from '../../wasm/circuit.js';
+} from '../wasm/assembler.js';
+import { Circuit, type Wire, ZERO } from '../wasm/circuit.js';
 
 /** The cells that a tile spans along x and y. Along any other axis it spans one. */
 export const TILE = [16, 8];

@@ -20,8 +20,8 @@ import {
   V128,
   v128,
   when,
-} from '../../wasm/assembler.js';
-import { Circuit, type Wire } from '../../wasm/circuit.js';
+} from '../wasm/assembler.js';
+import { Circuit, type Wire } from '../wasm/circuit.js';
 import { add, capOf, decide } from '../fast/logic.js';
 import type { Rule } from '../rule.js';
 import { range } from '../shape.js';

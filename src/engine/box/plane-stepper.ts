@@ -1,5 +1,5 @@
 /** Steps a soup in the plane, in time that follows its active cells and not the box around its ash. */
-import { instantiate, PAGE_BYTES, type Exports } from '../../wasm/assembler.js';
+import { instantiate, PAGE_BYTES, type Exports } from '../wasm/assembler.js';
 import { bitAt } from '../grid.js';
 import type { Rule } from '../rule.js';
 import { TILE, VECTOR } from './kernel.js';

@@ -4,7 +4,7 @@ import { countBits } from '../grid.js';
 import { neighbourhoodOf } from '../neighbourhood.js';
 import { formatRule, type Rule } from '../rule.js';
 import { type Box, dot, filled, forEachCell, type Point, range, type Shape } from '../shape.js';
-import { instantiate, PAGE_BYTES } from '../../wasm/assembler.js';
+import { instantiate, PAGE_BYTES } from '../wasm/assembler.js';
 import { type Arena, arenaOf, compileBoxKernel, MAX_COUNT_BITS, TILE } from './kernel.js';
 
 /** Cell i of the box, x fastest, is alive if bit `sources[i]` of `noise` is set. */

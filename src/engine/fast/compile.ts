@@ -1,5 +1,5 @@
 /** Chooses between a grid's two kernels: bit planes for range 1, and running sums for any wider rule. */
-import { PAGE_BYTES } from '../../wasm/assembler.js';
+import { PAGE_BYTES } from '../wasm/assembler.js';
 import { writeBit } from '../grid.js';
 import type { World } from '../rule.js';
 import { wideKernel } from '../wide/kernel.js';

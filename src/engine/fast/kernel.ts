@@ -17,8 +17,8 @@ import {
   type Local,
   v128,
   when,
-} from '../../wasm/assembler.js';
-import { Circuit, type Wire, ZERO } from '../../wasm/circuit.js';
+} from '../wasm/assembler.js';
+import { Circuit, type Wire, ZERO } from '../wasm/circuit.js';
 import type { World } from '../rule.js';
 import { range } from '../shape.js';
 import { between, type Logic, logicOf, withDecay } from './logic.js';

@@ -2,7 +2,7 @@
 import { neighbourhoodOf, type Part } from '../neighbourhood.js';
 import { type Counts, includes, type Rule } from '../rule.js';
 import { range, sum } from '../shape.js';
-import { ONE, ZERO, type Circuit, type Wire } from '../../wasm/circuit.js';
+import { ONE, ZERO, type Circuit, type Wire } from '../wasm/circuit.js';
 
 export interface Count {
   readonly bits: readonly Wire[];

@@ -10,7 +10,7 @@ import {
   i32,
   I64,
   i64,
-} from '../../wasm/assembler.js';
+} from '../wasm/assembler.js';
 
 /** Counts the bits that are set in both of two stretches of memory, so many bytes at a time. (a, b, end of a) */
 export const overlapBy = (bytes: 4 | 16): Func => ({

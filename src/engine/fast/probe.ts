@@ -20,7 +20,7 @@ import {
   type Local,
   repeat,
   when,
-} from '../../wasm/assembler.js';
+} from '../wasm/assembler.js';
 
 /** The sums along this many axes are written out, and those along the others are loops. */
 const UNROLLED_AXES = 4;

@@ -1,4 +1,4 @@
-import { instantiate, type Exports } from '../../wasm/assembler.js';
+import { instantiate, type Exports } from '../wasm/assembler.js';
 import { layerFor, type MemoryMap } from './memory-map.js';
 
 /** All that a thread needs to step a part of the grid. It can be posted to a worker. */

@@ -1,5 +1,5 @@
 /** Takes a tree many generations on at once. */
-import { type Exports, instantiate } from '../../wasm/assembler.js';
+import { type Exports, instantiate } from '../wasm/assembler.js';
 import { FastStepper } from '../fast/stepper.js';
 import { bitsAt } from '../grid.js';
 import { dot, filled, forEachCell, type Shape, sum } from '../shape.js';

@@ -3,7 +3,7 @@
  * for a number of generations that doubles with its side. That future is made from the futures of
  * smaller cubes, and is remembered, so whatever repeats in space or in time is worked out once.
  */
-import { I32, leave } from '../../wasm/assembler.js';
+import { I32, leave } from '../wasm/assembler.js';
 import {
   assembleKernels,
   each,
@@ -13,8 +13,8 @@ import {
   type Kernel,
   onlyIf,
   set,
-} from '../../wasm/kernel.js';
-import { type Expression, int, type Value } from '../../wasm/operators.js';
+} from '../wasm/kernel.js';
+import { type Expression, int, type Value } from '../wasm/operators.js';
 import { dot, filled, forEachCell, stridesOf } from '../shape.js';
 import { eachWord, entryOf, LIST, type PoolLayout } from './pool.js';
 

@@ -1,4 +1,4 @@
-import { I32, instantiate, leave, PAGE_BYTES } from '../../wasm/assembler.js';
+import { I32, instantiate, leave, PAGE_BYTES } from '../wasm/assembler.js';
 import {
   assembleKernels,
   bump,
@@ -10,8 +10,8 @@ import {
   loop,
   onlyIf,
   set,
-} from '../../wasm/kernel.js';
-import { type Expression, int, type Value } from '../../wasm/operators.js';
+} from '../wasm/kernel.js';
+import { type Expression, int, type Value } from '../wasm/operators.js';
 
 /** The pool needs more memory than it may have. */
 export class PoolFull extends Error {}

@@ -15,8 +15,8 @@ import {
   shuffle,
   V128,
   v128,
-} from '../../wasm/assembler.js';
-import { i16x8, i32x4, type Lanes } from '../../wasm/lanes.js';
+} from '../wasm/assembler.js';
+import { i16x8, i32x4, type Lanes } from '../wasm/lanes.js';
 import { overlapBy } from '../fast/overlap.js';
 import { filled, range } from '../shape.js';
 

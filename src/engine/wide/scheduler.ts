@@ -3,7 +3,7 @@
  * along: it adds the layer that enters and takes away the layer that leaves, so its width costs
  * nothing. Each layer of sums is then the source for the axis below, and only one is ever kept.
  */
-import { type Exports, instantiate } from '../../wasm/assembler.js';
+import { type Exports, instantiate } from '../wasm/assembler.js';
 import { neighbourhoodOf, type Run } from '../neighbourhood.js';
 import type { World } from '../rule.js';
 import { modulo } from '../shape.js';

@@ -3,7 +3,7 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { STLLoader } from 'three/addons/loaders/STLLoader.js';
 import { InputError } from '../../engine/error.js';
-import { voxelised } from '../../mesh/voxelise.js';
+import { voxelised } from '../../patterns/voxelise.js';
 import { isWholeStl } from '../../patterns/kinds.js';
 import { type MaterialReading, scanArray } from '../../patterns/material.js';
 

@@ -1,10 +1,10 @@
 /** Frames to the bytes that files and ffmpeg take. */
 import { createRequire } from 'node:module';
 import type { PNG } from 'pngjs';
-import type { Encoded, Encoding } from '../../film/output.js';
-import { paint, type PaintJob } from '../../film/paint.js';
-import { type Image, type Picture, toRgba } from '../../raster/image.js';
-import type { Surface } from '../../raster/surface.js';
+import type { Encoded, Encoding } from '../../pipeline/output.js';
+import { paint, type PaintJob } from '../../pipeline/paint.js';
+import { type Image, type Picture, toRgba } from '../../renderer/raster/image.js';
+import type { Surface } from '../../renderer/raster/surface.js';
 
 export function encode(picture: Picture, encoding: Encoding): Uint8Array {
   return ENCODERS[encoding](picture);

@@ -1,7 +1,7 @@
-import type { Encoding, Keeps } from '../../film/output.js';
-import type { Resolved } from '../../film/resolve.js';
-import type { Frame, Shot } from '../../render/frame.js';
-import { Simulation } from '../../run/simulation.js';
+import type { Encoding, Keeps } from '../../pipeline/output.js';
+import type { Resolved } from '../../pipeline/resolve.js';
+import type { Frame, Shot } from '../../renderer/frame.js';
+import { Simulation } from '../../pipeline/world/simulation.js';
 
 /** What a file is told before the first frame. */
 export interface VideoFormat {

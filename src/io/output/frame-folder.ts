@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { counted } from '../../run/reporter.js';
+import { counted } from '../../pipeline/world/reporter.js';
 import { atExit } from '../cleanup.js';
 import { writeFailure } from '../failure.js';
 import { prepareFolder } from '../files.js';

@@ -2,7 +2,7 @@ import gifenc from 'gifenc';
 import { statSync } from 'node:fs';
 import { formatBytes } from '../../engine/limits.js';
 import { range } from '../../engine/shape.js';
-import { counted } from '../../run/reporter.js';
+import { counted } from '../../pipeline/world/reporter.js';
 import type { Target } from '../files.js';
 import { gifComment } from '../stamps.js';
 import { type FileOutput, type VideoFormat } from './file-output.js';

@@ -1,5 +1,5 @@
-import { surfaceOf } from '../../film/shot.js';
-import { MAX_GIF_FPS } from '../../film/timeline.js';
+import { surfaceOf } from '../../pipeline/shot.js';
+import { MAX_GIF_FPS } from '../../pipeline/timeline.js';
 import { Conflict } from '../../options/layers.js';
 import type { RunOptions } from '../../options/run.js';
 import { type OutFormat, outFormatOf } from '../formats.js';

@@ -2,14 +2,14 @@
 import { blame, InputError } from '../../engine/error.js';
 import { formatBytes } from '../../engine/limits.js';
 import type { Box } from '../../engine/shape.js';
-import { zoomOf } from '../../film/shot.js';
-import { checkSolid, modelOf, sliceOf, spaceOf } from '../../mesh/model.js';
-import { printable } from '../../mesh/print.js';
-import { solidAsStl, surfaceAsStl } from '../../mesh/stl.js';
-import { cubesOf, shapesIn, type Surface } from '../../mesh/surface.js';
-import { writeVox } from '../../mesh/vox.js';
-import type { Frame } from '../../render/frame.js';
-import { counted } from '../../run/reporter.js';
+import { zoomOf } from '../../pipeline/shot.js';
+import { checkSolid, modelOf, sliceOf, spaceOf } from '../../renderer/mesh/model.js';
+import { printable } from '../../renderer/mesh/print.js';
+import { solidAsStl, surfaceAsStl } from '../../renderer/mesh/stl.js';
+import { cubesOf, shapesIn, type Surface } from '../../renderer/mesh/surface.js';
+import { writeVox } from '../../renderer/mesh/vox.js';
+import type { Frame } from '../../renderer/frame.js';
+import { counted } from '../../pipeline/world/reporter.js';
 import { Target } from '../files.js';
 import type { FileOutput, Subject, VideoFormat } from './file-output.js';
 import { openFolder } from './frame-folder.js';
@@ -25,8 +25,8 @@ interface Mesh {
   readonly about: string;
 }
 
-const loadGlb = async (): Promise<typeof import('../../mesh/glb.js').Glb> =>
-  (await import('../../mesh/glb.js')).Glb;
+const loadGlb = async (): Promise<typeof import('../../renderer/mesh/glb.js').Glb> =>
+  (await import('../../renderer/mesh/glb.js')).Glb;
 
 /** `isFolder` is whether `path` is a folder for a mesh of each frame. */
 export function openMesh(

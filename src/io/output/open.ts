@@ -1,8 +1,8 @@
 /** Opens what `out=` names, and feeds it frames. */
 import { InputError } from '../../engine/error.js';
-import type { EncodedFrame, Encoding, Keeps, Output } from '../../film/output.js';
-import { counted, type Reporter } from '../../run/reporter.js';
-import type { Simulation } from '../../run/simulation.js';
+import type { EncodedFrame, Encoding, Keeps, Output } from '../../pipeline/output.js';
+import { counted, type Reporter } from '../../pipeline/world/reporter.js';
+import type { Simulation } from '../../pipeline/world/simulation.js';
 import { Target } from '../files.js';
 import { doubtAboutFolder, outFormatOf } from '../formats.js';
 import { destinationOf } from '../paths.js';
@@ -134,8 +134,8 @@ async function openerFor(
   if (format === 'png' || format === 'ppm')
     return () => stamped(openStill(target(), format, video));
   const [codecs, { openFfmpeg }] = await Promise.all([
-    import('./codecs.js'),
-    import('./ffmpeg.js'),
+    import('../../ffmpeg/codecs.js'),
+    import('../../ffmpeg/ffmpeg.js'),
   ]);
   const capped = format === 'mp4' ? video : { ...video, fps: Math.min(video.fps, MAX_FPS[format]) };
   if (format !== 'gif') {

@@ -1,9 +1,9 @@
 import * as fs from 'node:fs';
 import { clamp, range } from '../../engine/shape.js';
 import { DEFAULT_QUALITY } from '../../options/output.js';
-import { Indexer } from '../../raster/indexer.js';
-import { Histogram } from '../../raster/quantise.js';
-import type { Reporter } from '../../run/reporter.js';
+import { Indexer } from '../../renderer/raster/indexer.js';
+import { Histogram } from '../../renderer/raster/quantise.js';
+import type { Reporter } from '../../pipeline/world/reporter.js';
 import type { Target } from '../files.js';
 import type { FileOutput, VideoFormat } from './file-output.js';
 

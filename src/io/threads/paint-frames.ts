@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { sum, volume } from '../../engine/shape.js';
-import type { Encoded } from '../../film/output.js';
-import type { PaintJob } from '../../film/paint.js';
-import type { Run } from '../../film/run.js';
-import { TRUE_COLOUR_BYTES } from '../../film/shot.js';
-import { abilitiesOf } from '../../render/abilities.js';
+import type { Encoded } from '../../pipeline/output.js';
+import type { PaintJob } from '../../pipeline/paint.js';
+import type { Run } from '../../pipeline/run.js';
+import { TRUE_COLOUR_BYTES } from '../../pipeline/shot.js';
+import { abilitiesOf } from '../../renderer/abilities.js';
 import { paintForFiles } from '../output/encode.js';
 import { machineMemory, threadsFor } from './machine.js';
 import { mapInOrder, openPool, openWorkers } from './pool.js';

@@ -1,6 +1,6 @@
 import { Tinypool } from 'tinypool';
-import type { Encoded } from '../../film/output.js';
-import type { PaintJob } from '../../film/paint.js';
+import type { Encoded } from '../../pipeline/output.js';
+import type { PaintJob } from '../../pipeline/paint.js';
 import { paintForFiles } from '../output/encode.js';
 
 /** Paints a frame on a worker, which hands its buffers over and does not have them copied. */

@@ -1,8 +1,8 @@
 /** Edits cells by hand. A flat picture's cells can always be toggled; Build adds tools, and works in a cube. */
 import { clamp, modulo, type Point } from '../../engine/shape.js';
-import { aimedBall } from '../../film/camera/aim.js';
-import type { Xy } from '../../raster/draw.js';
-import { pointIn } from '../../slice/view.js';
+import { aimedBall } from '../../pipeline/camera/aim.js';
+import type { Xy } from '../../renderer/raster/draw.js';
+import { pointIn } from '../../slicer/view.js';
 import type { Edit, Piece, Status } from '../messages.js';
 import { pinning } from '../scene/camera.js';
 import { emptied, lacking, rounded } from '../scene/choices.js';

@@ -1,10 +1,10 @@
 /** Draws over the picture what a tool would do: the working plane, the cursor, the piece in hand, and where ships will go. */
 import { type Point, range } from '../../engine/shape.js';
-import { luminance } from '../../raster/colour.js';
-import type { Xy } from '../../raster/draw.js';
-import type { Shot } from '../../render/frame.js';
-import type { Look } from '../../render/look.js';
-import { hiddenAxes } from '../../slice/view.js';
+import { luminance } from '../../renderer/raster/colour.js';
+import type { Xy } from '../../renderer/raster/draw.js';
+import type { Shot } from '../../renderer/frame.js';
+import type { Look } from '../../renderer/look.js';
+import { hiddenAxes } from '../../slicer/view.js';
 import type { Layers } from '../messages.js';
 import { byId, cssColour, penFor } from '../ui/dom.js';
 import type { Course, Editor, Target } from './editor.js';

@@ -1,12 +1,12 @@
 /** A sheet is what the pointer draws on: a flat picture's board, or a plane of cells in a cube. */
 import { dot, type Point, range } from '../../engine/shape.js';
-import type { Xy } from '../../raster/draw.js';
-import type { Board } from '../../render/board.js';
-import { originOf, type Shot } from '../../render/frame.js';
-import { frameCube } from '../../render/framing.js';
-import { cellUnder, toPixels } from '../../render/lattice.js';
-import type { Panel } from '../../render/layout.js';
-import { Eye } from '../../render/lit/eye.js';
+import type { Xy } from '../../renderer/raster/draw.js';
+import type { Board } from '../../renderer/board.js';
+import { originOf, type Shot } from '../../renderer/frame.js';
+import { frameCube } from '../../renderer/framing.js';
+import { cellUnder, toPixels } from '../../renderer/lattice.js';
+import type { Panel } from '../../renderer/layout.js';
+import { Eye } from '../../renderer/lit/eye.js';
 
 /** A place has a coordinate for each of the sheet's axes, and a point is in the canvas's pixels. */
 export interface Sheet {

@@ -1,6 +1,6 @@
 /** One part of a model, as the textures and buffers that WebGL holds. */
 import type { Point } from '../../engine/shape.js';
-import { type Mesh, VERTEX } from '../../slice/skin/contour.js';
+import { type Mesh, VERTEX } from '../../slicer/skin/contour.js';
 import { type Part, SPOT, SPOTS_A_ROW } from '../messages.js';
 import type { Shape } from './shaders.js';
 

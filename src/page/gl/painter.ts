@@ -1,11 +1,11 @@
 /** Draws a model with WebGL2. Its shapes are uploaded once, and a camera is only a few uniforms. */
 import { createProgramInfo, type ProgramInfo, setUniforms } from 'twgl.js';
 import { dot } from '../../engine/shape.js';
-import { toLight } from '../../raster/light.js';
-import type { Shot } from '../../render/frame.js';
-import { Eye, type Placing } from '../../render/lit/eye.js';
-import { hazeIn, lampFor } from '../../render/lit/lights.js';
-import { sidesOf } from '../../render/shapes/veils.js';
+import { toLight } from '../../renderer/raster/light.js';
+import type { Shot } from '../../renderer/frame.js';
+import { Eye, type Placing } from '../../renderer/lit/eye.js';
+import { hazeIn, lampFor } from '../../renderer/lit/lights.js';
+import { sidesOf } from '../../renderer/shapes/veils.js';
 import type { Model } from '../messages.js';
 import { type Program, sourcesOf } from './shaders.js';
 import { HeldPart, SHADOW_SIDE } from './held-part.js';

@@ -2,7 +2,7 @@
  * The lit renderer's light, in GLSL. `render/lit/face-shader.ts` and `render/shapes/light-solid.ts`
  * are what these follow. Lengths are in a panel's voxels, and colours are linear light.
  */
-import { SKY, SUN } from '../../render/lit/lights.js';
+import { SKY, SUN } from '../../renderer/lit/lights.js';
 import { SPOTS_A_ROW } from '../messages.js';
 
 const vector = (values: readonly number[]): string => `vec3(${values.join(', ')})`;

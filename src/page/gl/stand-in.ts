@@ -1,11 +1,11 @@
 /** The picture that stands in for the lit one while things move: WebGL's shapes, over the cage's lines. */
-import type { Xy } from '../../raster/draw.js';
-import { INK, inksOn } from '../../raster/inks.js';
-import type { Shot } from '../../render/frame.js';
-import { floorLevel, frameCube } from '../../render/framing.js';
-import { drawCage } from '../../render/lit/cage.js';
-import { Eye, type Placing } from '../../render/lit/eye.js';
-import { sidesOf, wiresOf } from '../../render/shapes/veils.js';
+import type { Xy } from '../../renderer/raster/draw.js';
+import { INK, inksOn } from '../../renderer/raster/inks.js';
+import type { Shot } from '../../renderer/frame.js';
+import { floorLevel, frameCube } from '../../renderer/framing.js';
+import { drawCage } from '../../renderer/lit/cage.js';
+import { Eye, type Placing } from '../../renderer/lit/eye.js';
+import { sidesOf, wiresOf } from '../../renderer/shapes/veils.js';
 import type { Model } from '../messages.js';
 import { byId, cssColour, penFor, resize } from '../ui/dom.js';
 import { Painter } from './painter.js';

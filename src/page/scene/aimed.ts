@@ -1,5 +1,5 @@
-import { aimedBall } from '../../film/camera/aim.js';
-import type { Shot } from '../../render/frame.js';
+import { aimedBall } from '../../pipeline/camera/aim.js';
+import type { Shot } from '../../renderer/frame.js';
 import type { OptionTexts, Status } from '../messages.js';
 import { numbersIn } from './choices.js';
 

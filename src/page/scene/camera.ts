@@ -1,7 +1,7 @@
 /** The user's moves of the camera and the slice, as changes of options. */
 import { clamp, modulo } from '../../engine/shape.js';
-import { basisOf } from '../../render/camera.js';
-import type { Shot } from '../../render/frame.js';
+import { basisOf } from '../../renderer/camera.js';
+import type { Shot } from '../../renderer/frame.js';
 import type { OptionTexts } from '../messages.js';
 import { aimed } from './aimed.js';
 import { numbersIn, rounded } from './choices.js';

@@ -1,7 +1,7 @@
 /** Plays options that have keys, such as `yaw=0..90`, by the same tracks as a film. */
 import { InputError } from '../../engine/error.js';
 import { clamp, range } from '../../engine/shape.js';
-import { trackOf } from '../../film/keys.js';
+import { trackOf } from '../../pipeline/keys.js';
 import { hasKeys } from '../../options/keys.js';
 import type { Option } from '../../options/option.js';
 import { DEFAULT_STEPS, RENDER } from '../../options/run.js';

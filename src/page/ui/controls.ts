@@ -2,8 +2,8 @@
 import { NAMED_RULES } from '../../engine/named-rules.js';
 import { axisName, modulo, range } from '../../engine/shape.js';
 import { PRESETS } from '../../options/presets.js';
-import { SCHEMES } from '../../raster/colour.js';
-import { COLOUR_MODES, type ColourMode } from '../../slice/colouring.js';
+import { SCHEMES } from '../../renderer/raster/colour.js';
+import { COLOUR_MODES, type ColourMode } from '../../slicer/colouring.js';
 import type { OptionTexts, Status } from '../messages.js';
 import { slide } from '../scene/camera.js';
 import {

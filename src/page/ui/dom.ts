@@ -1,5 +1,5 @@
 /** Text reaches the page only as text nodes, never as markup. */
-import type { Rgb } from '../../raster/colour.js';
+import type { Rgb } from '../../renderer/raster/colour.js';
 
 export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
   return document.getElementById(id) as T;

@@ -1,6 +1,6 @@
 /** The shortcuts. They work wherever the focus is, unless the key means something there. */
 import { type Editor, TOOLS } from '../editor/editor.js';
-import type { Xy } from '../../raster/draw.js';
+import type { Xy } from '../../renderer/raster/draw.js';
 import { orbit, pan, slide, zoom } from '../scene/camera.js';
 import type { Player } from '../scene/player.js';
 import { byId } from './dom.js';

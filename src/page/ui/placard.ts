@@ -1,7 +1,7 @@
 /** What the page says of its picture: the title, the counts, the legend and the command. */
 import { commandLine } from '../../options/words.js';
-import type { Shot } from '../../render/frame.js';
-import type { Panel } from '../../render/layout.js';
+import type { Shot } from '../../renderer/frame.js';
+import type { Panel } from '../../renderer/layout.js';
 import type { Scene, Status } from '../messages.js';
 import { byId, cssColour, make, rebuild, setText } from './dom.js';
 

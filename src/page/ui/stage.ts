@@ -1,12 +1,12 @@
 /** The picture: the worker's pixels, or WebGL's while things move. */
 import { clamp } from '../../engine/shape.js';
-import { luminance } from '../../raster/colour.js';
-import type { Xy } from '../../raster/draw.js';
-import { toRgba } from '../../raster/image.js';
-import { basisOf } from '../../render/camera.js';
-import type { Shot } from '../../render/frame.js';
-import { Backdrop, hasPool } from '../../render/lit/backdrop.js';
-import { isSolid, type Look } from '../../render/look.js';
+import { luminance } from '../../renderer/raster/colour.js';
+import type { Xy } from '../../renderer/raster/draw.js';
+import { toRgba } from '../../renderer/raster/image.js';
+import { basisOf } from '../../renderer/camera.js';
+import type { Shot } from '../../renderer/frame.js';
+import { Backdrop, hasPool } from '../../renderer/lit/backdrop.js';
+import { isSolid, type Look } from '../../renderer/look.js';
 import { StandIn } from '../gl/stand-in.js';
 import type { Answer, Layers, OptionTexts, Request } from '../messages.js';
 import { aimed } from '../scene/aimed.js';

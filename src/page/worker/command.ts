@@ -1,17 +1,17 @@
 /** The options with which `brane` draws what the page shows. */
-import { aimedBall, aimOf } from '../../film/camera/aim.js';
-import { takesSliceAlong } from '../../film/camera/survey.js';
-import { showsCube } from '../../film/check-picture.js';
-import { liveZoom } from '../../film/live-view.js';
-import type { Resolved } from '../../film/resolve.js';
-import { zoomOf } from '../../film/shot.js';
+import { aimedBall, aimOf } from '../../pipeline/camera/aim.js';
+import { takesSliceAlong } from '../../pipeline/camera/survey.js';
+import { showsCube } from '../../pipeline/check-picture.js';
+import { liveZoom } from '../../pipeline/live-view.js';
+import type { Resolved } from '../../pipeline/resolve.js';
+import { zoomOf } from '../../pipeline/shot.js';
 import { RENDER, type RunOptions } from '../../options/run.js';
 import { type Pair, pairsOf } from '../../options/words.js';
-import { abilitiesOf } from '../../render/abilities.js';
-import type { Frame } from '../../render/frame.js';
-import type { RunConfig } from '../../run/config.js';
-import type { Simulation } from '../../run/simulation.js';
-import { hiddenAxes, placeOf } from '../../slice/view.js';
+import { abilitiesOf } from '../../renderer/abilities.js';
+import type { Frame } from '../../renderer/frame.js';
+import type { RunConfig } from '../../pipeline/world/config.js';
+import type { Simulation } from '../../pipeline/world/simulation.js';
+import { hiddenAxes, placeOf } from '../../slicer/view.js';
 import type { OptionTexts } from '../messages.js';
 import { rounded } from '../scene/choices.js';
 

@@ -1,12 +1,12 @@
 /** Chooses how well to draw a picture that is on the move. */
-import { type Encoder, paint } from '../../film/paint.js';
-import { within } from '../../film/shot.js';
-import type { IndexedImage } from '../../raster/draw.js';
-import { toRgba } from '../../raster/image.js';
-import { INK } from '../../raster/inks.js';
-import { abilitiesOf } from '../../render/abilities.js';
-import type { Frame } from '../../render/frame.js';
-import { isSolid, type Look } from '../../render/look.js';
+import { type Encoder, paint } from '../../pipeline/paint.js';
+import { within } from '../../pipeline/shot.js';
+import type { IndexedImage } from '../../renderer/raster/draw.js';
+import { toRgba } from '../../renderer/raster/image.js';
+import { INK } from '../../renderer/raster/inks.js';
+import { abilitiesOf } from '../../renderer/abilities.js';
+import type { Frame } from '../../renderer/frame.js';
+import { isSolid, type Look } from '../../renderer/look.js';
 import type { Picture, Request } from '../messages.js';
 import { canModel } from './model.js';
 

@@ -1,5 +1,5 @@
-import type { RunConfig } from '../../run/config.js';
-import { Simulation } from '../../run/simulation.js';
+import type { RunConfig } from '../../pipeline/world/config.js';
+import { Simulation } from '../../pipeline/world/simulation.js';
 import type { Edit } from '../messages.js';
 
 /** A run in which the user's edits are made, each as its generation comes. */

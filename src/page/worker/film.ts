@@ -9,12 +9,12 @@ import {
   VideoSampleSource,
 } from 'mediabunny';
 import { clamp } from '../../engine/shape.js';
-import type { Encoded, Output } from '../../film/output.js';
-import { paint } from '../../film/paint.js';
-import { type Host, runPipeline } from '../../film/pipeline.js';
-import { fpsOf } from '../../film/timeline.js';
-import { evenSide } from '../../raster/surface.js';
-import type { Look } from '../../render/look.js';
+import type { Encoded, Output } from '../../pipeline/output.js';
+import { paint } from '../../pipeline/paint.js';
+import { type Host, runPipeline } from '../../pipeline/pipeline.js';
+import { fpsOf } from '../../pipeline/timeline.js';
+import { evenSide } from '../../renderer/raster/surface.js';
+import type { Look } from '../../renderer/look.js';
 import type { Scene } from '../messages.js';
 import { EditedSimulation } from './edited-simulation.js';
 import type { PageSources } from './sources.js';

@@ -1,17 +1,17 @@
 /** One world in the worker, which goes to the generation that a request names and draws it. */
 import { InputError, OutOfSpace } from '../../engine/error.js';
 import { modulo } from '../../engine/shape.js';
-import { LiveView, liveZoom } from '../../film/live-view.js';
-import { firstAge } from '../../film/plan.js';
-import type { Resolved } from '../../film/resolve.js';
-import { SliceHistory } from '../../film/slice-history.js';
+import { LiveView, liveZoom } from '../../pipeline/live-view.js';
+import { firstAge } from '../../pipeline/plan.js';
+import type { Resolved } from '../../pipeline/resolve.js';
+import { SliceHistory } from '../../pipeline/slice-history.js';
 import type { RunOptions } from '../../options/run.js';
 import { type Pair, textsOf, without } from '../../options/words.js';
 import { TooLong, writeRle } from '../../patterns/write.js';
-import type { Frame } from '../../render/frame.js';
-import type { RunConfig } from '../../run/config.js';
-import type { Slice } from '../../slice/slice.js';
-import { hiddenAxes, sliceBox, type View } from '../../slice/view.js';
+import type { Frame } from '../../renderer/frame.js';
+import type { RunConfig } from '../../pipeline/world/config.js';
+import type { Slice } from '../../slicer/slice.js';
+import { hiddenAxes, sliceBox, type View } from '../../slicer/view.js';
 import type { Answer, Edit, HeldFile, Layers, Request } from '../messages.js';
 import { commandFor, pinned, pinOf } from './command.js';
 import { Drafts } from './drafts.js';

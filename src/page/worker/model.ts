@@ -1,14 +1,14 @@
 /** Turns a frame's slices into shapes that WebGL can draw from any side, with no more help. */
 import { dot, type Point, range, stridesOf, volume } from '../../engine/shape.js';
-import { basisOf } from '../../render/camera.js';
-import type { Frame } from '../../render/frame.js';
-import { frameCube } from '../../render/framing.js';
-import type { Panel } from '../../render/layout.js';
-import { Colours } from '../../render/lit/colours.js';
-import { beadRadius } from '../../render/shapes/beads.js';
-import { type Shapes, shapesOf } from '../../render/shapes/shapes.js';
-import type { Mesh } from '../../slice/skin/contour.js';
-import type { Slice } from '../../slice/slice.js';
+import { basisOf } from '../../renderer/camera.js';
+import type { Frame } from '../../renderer/frame.js';
+import { frameCube } from '../../renderer/framing.js';
+import type { Panel } from '../../renderer/layout.js';
+import { Colours } from '../../renderer/lit/colours.js';
+import { beadRadius } from '../../renderer/shapes/beads.js';
+import { type Shapes, shapesOf } from '../../renderer/shapes/shapes.js';
+import type { Mesh } from '../../slicer/skin/contour.js';
+import type { Slice } from '../../slicer/slice.js';
 import { type Fullness, type Model, type Part, SPOT, SPOTS_A_ROW } from '../messages.js';
 
 /** The grid of fullness has at most about this many places a side, and this many empty ones all round. */

@@ -1,9 +1,9 @@
 /** Readies a built-in pattern to be placed by hand. */
 import { formatRule } from '../../engine/rule.js';
-import { DRAWING, resolve } from '../../film/resolve.js';
+import { DRAWING, resolve } from '../../pipeline/resolve.js';
 import type { Pattern } from '../../patterns/pattern.js';
-import { findCycle } from '../../run/cycle.js';
-import { Simulation } from '../../run/simulation.js';
+import { findCycle } from '../../pipeline/world/cycle.js';
+import { Simulation } from '../../pipeline/world/simulation.js';
 import type { Piece } from '../messages.js';
 
 /** A ship with a longer period than this is placed with no arrow. */

@@ -1,16 +1,16 @@
 /** Resolves a page's options, with no files but those that it is handed. */
 import { InputError } from '../../engine/error.js';
 import type { Rule } from '../../engine/rule.js';
-import { DRAWING, load, type Resolved, type Sources } from '../../film/resolve.js';
-import { patternOfCode } from '../../objects/code-pattern.js';
-import { isCode } from '../../objects/code.js';
-import { patternOfFind } from '../../objects/stored-find.js';
+import { DRAWING, load, type Resolved, type Sources } from '../../pipeline/resolve.js';
+import { patternOfCode } from '../../find/objects/code-pattern.js';
+import { isCode } from '../../find/objects/code.js';
+import { patternOfFind } from '../../find/objects/stored-find.js';
 import { nearest } from '../../options/option.js';
 import { textsOf, without } from '../../options/words.js';
 import { fileTooLong, MAX_FILE_BYTES, type Pattern } from '../../patterns/pattern.js';
 import { readPattern } from '../../patterns/read.js';
-import type { RunConfig } from '../../run/config.js';
-import { resolveRule } from '../../run/resolve-rule.js';
+import type { RunConfig } from '../../pipeline/world/config.js';
+import { resolveRule } from '../../pipeline/world/resolve-rule.js';
 import type { Edit, HeldFile, Scene } from '../messages.js';
 import { beneath } from '../scene/choices.js';
 

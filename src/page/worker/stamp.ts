@@ -1,5 +1,5 @@
 /** The stamp that a saved picture or film carries, for `preset=` to find. It holds any cells that only the page has. */
-import { zoomOf } from '../../film/shot.js';
+import { zoomOf } from '../../pipeline/shot.js';
 import type { Texts } from '../../options/option.js';
 import type { RunOptions } from '../../options/run.js';
 import {
@@ -11,8 +11,8 @@ import {
 } from '../../options/words.js';
 import { WORLD } from '../../options/world.js';
 import { writeRle } from '../../patterns/write.js';
-import type { RunConfig } from '../../run/config.js';
-import type { Simulation } from '../../run/simulation.js';
+import type { RunConfig } from '../../pipeline/world/config.js';
+import type { Simulation } from '../../pipeline/world/simulation.js';
 import type { HeldFile } from '../messages.js';
 
 /** A `file` that is too large to hold is only named. */

@@ -2,7 +2,7 @@
  * Steps a list of cells under a wide rule. The cells are dealt into *patches*, dense boxes that
  * leave out the empty space between them, and each patch is stepped as a grid with dead edges.
  */
-import { instantiate, PAGE_BYTES } from '../../../wasm/assembler.js';
+import { instantiate, PAGE_BYTES } from '../../wasm/assembler.js';
 import { Grid, writeBit } from '../../grid.js';
 import { neighbourhoodOf } from '../../neighbourhood.js';
 import type { Rule, World } from '../../rule.js';

@@ -1,5 +1,5 @@
 /** How tiles are stepped on several threads. Who starts the threads is not the engine's business. */
-import { instantiate } from '../../../wasm/assembler.js';
+import { instantiate } from '../../wasm/assembler.js';
 
 /** All that a thread needs to step tiles. It can be posted to a worker. */
 export interface TileJob {

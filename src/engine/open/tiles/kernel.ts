@@ -18,8 +18,8 @@ import {
   V128,
   v128,
   when,
-} from '../../../wasm/assembler.js';
-import { Circuit, type Wire, ZERO } from '../../../wasm/circuit.js';
+} from '../../wasm/assembler.js';
+import { Circuit, type Wire, ZERO } from '../../wasm/circuit.js';
 import { type Logic, logicOf, withDecay } from '../../fast/logic.js';
 import type { Rule } from '../../rule.js';
 import { range, stridesOf, sum } from '../../shape.js';

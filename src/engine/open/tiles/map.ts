@@ -1,4 +1,4 @@
-import { MAX_PAGES, PAGE_BYTES } from '../../../wasm/assembler.js';
+import { MAX_PAGES, PAGE_BYTES } from '../../wasm/assembler.js';
 import { filled, type Point } from '../../shape.js';
 import { PointIndex } from '../point-index.js';
 import { ID, type TileLayout } from './layout.js';

@@ -10,7 +10,7 @@ import {
   type Local,
   repeat,
   v128,
-} from '../../../wasm/assembler.js';
+} from '../../wasm/assembler.js';
 import { range, sum } from '../../shape.js';
 import { CHANGED, onBorder } from './changes.js';
 import { OCCUPIED, POPULATION, type TileLayout } from './layout.js';

@@ -1,4 +1,4 @@
-import { type Exports, instantiate } from '../../../wasm/assembler.js';
+import { type Exports, instantiate } from '../../wasm/assembler.js';
 import { bitsAt, countBits, type Plane } from '../../grid.js';
 import { ScanProbe } from '../../probe.js';
 import { formatRule, type Rule } from '../../rule.js';

@@ -1,0 +1,99 @@
+/** Cuts the engine of a gun, a puffer or a rake out of a run that has spread, and leaves what it made. */
+import { filled, range, type Point } from '../../engine/shape.js';
+import { holds, type Classes, type FoldedSpace } from './folded-space.js';
+import { difference } from './history.js';
+import type { PartialRule } from './partial-rule.js';
+
+export interface Engine {
+  /** A phase that is there again after each period, beside what it has made. */
+  readonly pattern: Classes;
+  readonly period: number;
+}
+
+/** Gives the point that an engine keeps pace with: the origin, or the foremost cell. */
+type Anchor = (pattern: Classes) => Point;
+
+/** An engine must be there again, with all that it has made, for so many periods. */
+const LAPS = 3;
+/** What it makes must last so many generations on its own. */
+const ALONE = 24;
+
+/** The smallest engine that lies within `radius` cells of the origin, or of the front if it `moves`. */
+export function engineIn(
+  space: FoldedSpace,
+  phases: readonly Classes[],
+  rule: PartialRule,
+  { moves, radius }: { readonly moves: boolean; readonly radius: number },
+): Engine | undefined {
+  const origin = filled(space.d, 0);
+  for (const anchor of moves ? frontsOf(space) : [() => origin]) {
+    const last = phases.length - 1;
+    const views = new Map<number, Classes>();
+    const view = (at: number): Classes => {
+      if (!views.has(at)) views.set(at, around(space, phases[at], anchor, radius / 2));
+      return views.get(at) as Classes;
+    };
+    const isAlike = (a: Classes, b: Classes): boolean => a.length === b.length && holds(a, b);
+    const period = range(last - 2).find(
+      (lag) => lag > 0 && range(3).every((i) => isAlike(view(last - i), view(last - i - lag))),
+    );
+    if (!period) continue;
+    const move = difference(anchor(phases[last]), anchor(phases[last - period]));
+    const settled = space.watching(rule.least());
+    const cuts = phases.slice(-period).flatMap((phase) => {
+      const parts = range(radius).map((i) => around(space, phase, anchor, i + 1));
+      return parts.filter((part, i) => part.length > (parts[i - 1]?.length ?? 0));
+    });
+    const pattern = cuts
+      .sort((a, b) => space.population(a) - space.population(b))
+      .find((cut) => keepsMaking(space, cut, settled, period, move));
+    if (pattern) return { pattern, period };
+  }
+  return undefined;
+}
+
+function frontsOf({ d, free, points }: FoldedSpace): Anchor[] {
+  return range(2 * free).map((face) => (pattern) => {
+    const axis = face >> 1;
+    const isAhead = (a: Point, b: Point): boolean => {
+      const by = difference(a, b);
+      return (by[axis] * (face & 1 ? -1 : 1) || (by.find(Boolean) ?? 0)) > 0;
+    };
+    const first = pattern.map((each) => points[each]).reduce((a, b) => (isAhead(b, a) ? b : a));
+    return range(d).map((i) => (i < free ? first[i] : 0));
+  });
+}
+
+/** The cells within a radius of the anchor, moved so that it is the origin. */
+function around(space: FoldedSpace, pattern: Classes, anchor: Anchor, radius: number): Classes {
+  const centre = anchor(pattern);
+  const near = pattern.filter((each) =>
+    space.points[each].every((x, axis) => Math.abs(x - centre[axis]) <= radius),
+  );
+  return space.moved(
+    near,
+    centre.map((x) => -x),
+  );
+}
+
+function keepsMaking(
+  space: FoldedSpace,
+  cut: Classes,
+  rule: PartialRule,
+  period: number,
+  move: Point,
+): boolean {
+  const limit = 64 * space.population(cut) + 1000;
+  let now: Classes | undefined = cut;
+  let made: Classes = [];
+  for (let lap = 0; lap < LAPS; lap++) {
+    const before = new Set(space.moved(now, move));
+    for (let i = 0; i < period && now; i++) now = space.step(now, rule, limit);
+    made = now?.filter((each) => !before.has(each)) ?? [];
+    if (!now || made.length === 0 || made.length + before.size > now.length) return false;
+  }
+  // The tip of a line that only lengthens, left to itself, dies or grows.
+  const most = 4 * space.population(made);
+  for (let i = 0; i < ALONE && made.length > 0; i++) made = space.step(made, rule, most) ?? [];
+  return made.length > 0;
+}

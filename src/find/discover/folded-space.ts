@@ -1,0 +1,166 @@
+/**
+ * Unbounded space, folded along a pattern's mirrors. A symmetric pattern stays symmetric, so one
+ * cell can stand for its class: all of its images, which in 4D are up to 384.
+ */
+import { neighbourhoodOf, type Neighbours } from '../../engine/neighbourhood.js';
+import { PointIndex } from '../../engine/open/point-index.js';
+import { nextState, type Rule } from '../../engine/rule.js';
+import { filled, type Point } from '../../engine/shape.js';
+import type { SparseGrid } from '../objects/sparse-grid.js';
+import {
+  fold,
+  type FoldedPattern,
+  type Folding,
+  imageCount,
+  unfolded,
+} from '../objects/symmetry.js';
+import { type Decide, PartialRule, UNDECIDED } from './partial-rule.js';
+
+/** A pattern, as the numbers of its live classes. */
+export type Classes = readonly number[];
+
+/** The spaces that a thread keeps are dropped once they hold so many links in all. */
+const MAX_LINKS = 1e7;
+const spaces = new Map<string, FoldedSpace>();
+let linksKept = 0;
+
+export class FoldedSpace {
+  /** How many axes have no mirror. They are the first. */
+  readonly free: number;
+  readonly range: number;
+  readonly neighbourCount: number;
+  /** By class: the cell that stands for it, and how many cells it has. */
+  readonly points: Point[] = [];
+  readonly sizes: number[] = [];
+  /** By class: how far it lies from the nearest axis, which is its second largest coordinate. */
+  readonly offAxis: number[] = [];
+  private readonly index: PointIndex;
+  private readonly offsets: readonly Point[];
+  /** By class, in pairs: a class that it touches, and what it adds to that one's situation. */
+  private readonly links: (Int32Array | undefined)[] = [];
+  /** By class. They are zero between steps. */
+  private situations = new Int32Array(64);
+  private touched = new Int32Array(64);
+
+  /** Links are costly to find, so a thread keeps its spaces. */
+  static for(d: number, { between, swaps }: Folding, neighbours: Neighbours): FoldedSpace {
+    if (linksKept > MAX_LINKS) {
+      spaces.clear();
+      linksKept = 0;
+    }
+    const name = `${d} ${between} ${swaps} ${Object.values(neighbours)}`;
+    let space = spaces.get(name);
+    if (!space) spaces.set(name, (space = new FoldedSpace(d, { between, swaps }, neighbours)));
+    return space;
+  }
+
+  private constructor(
+    readonly d: number,
+    readonly folding: Folding,
+    readonly neighbours: Neighbours,
+  ) {
+    this.free = d - folding.between.length;
+    this.index = new PointIndex(d);
+    const neighbourhood = neighbourhoodOf(neighbours, d);
+    this.range = neighbourhood.range;
+    this.neighbourCount = neighbourhood.size;
+    this.offsets = neighbourhood.offsets();
+  }
+
+  ruleThat(decide: Decide): PartialRule {
+    return new PartialRule(this.neighbours, this.neighbourCount, decide);
+  }
+
+  /** A rule that is known, as one that tells which of its counts a run has needed. */
+  watching(rule: Rule): PartialRule {
+    return this.ruleThat((state, count) => nextState(rule, state, count) === 1);
+  }
+
+  /** The class of any point, which it folds in place. */
+  classOf(point: number[]): number {
+    const known = this.index.find(fold(point, this.folding));
+    if (known >= 0) return known;
+    this.points.push([...point]);
+    this.sizes.push(imageCount(point, this.folding));
+    this.offAxis.push(point.map(Math.abs).sort((a, b) => b - a)[1] ?? 0);
+    this.links.push(undefined);
+    return this.index.add(point);
+  }
+
+  /** The next generation, or nothing if it has more than `limit` cells. */
+  step(pattern: Classes, rule: PartialRule, limit = Infinity): Classes | undefined {
+    for (const each of pattern) this.links[each] ??= this.linksOf(each);
+    if (this.situations.length < this.points.length) {
+      this.situations = new Int32Array(2 * this.points.length);
+      this.touched = new Int32Array(2 * this.points.length);
+    }
+    const { situations, touched, sizes } = this;
+    let count = 0;
+    for (const each of pattern) {
+      const links = this.links[each] as Int32Array;
+      for (let i = 0; i < links.length; i += 2) {
+        const other = links[i];
+        const before = situations[other];
+        touched[count] = other;
+        count += +(before === 0);
+        situations[other] = before + links[i + 1];
+      }
+    }
+    const { fates } = rule;
+    const next: number[] = [];
+    for (let i = 0; i < count; i++) {
+      const each = touched[i];
+      const situation = situations[each];
+      situations[each] = 0;
+      const fate = fates[situation];
+      // Past the limit no more counts are decided, since they could change nothing.
+      if (fate === 0 || limit < 0 || (fate === UNDECIDED && !rule.settle(situation))) continue;
+      next.push(each);
+      limit -= sizes[each];
+    }
+    return limit < 0 ? undefined : next;
+  }
+
+  population(pattern: Classes): number {
+    return pattern.reduce((total, each) => total + this.sizes[each], 0);
+  }
+
+  /** The move is along free axes. */
+  moved(pattern: Classes, by: Point): Classes {
+    if (!by.some(Boolean)) return pattern;
+    return pattern.map((each) => this.classOf(this.points[each].map((x, axis) => x + by[axis])));
+  }
+
+  folded(pattern: Classes): FoldedPattern {
+    return { ...this.folding, points: pattern.map((each) => this.points[each]) };
+  }
+
+  unfolded(pattern: Classes): SparseGrid {
+    return unfolded(this.folded(pattern), this.d);
+  }
+
+  private linksOf(source: number): Int32Array {
+    const from = this.points[source];
+    const point = filled(this.d, 0);
+    const met = new Map<number, number>([[source, this.neighbourCount + 1]]);
+    for (const offset of this.offsets) {
+      for (let axis = 0; axis < this.d; axis++) point[axis] = from[axis] + offset[axis];
+      const other = this.classOf(point);
+      met.set(other, (met.get(other) ?? 0) + 1);
+    }
+    linksKept += met.size + 64;
+    const links = new Int32Array(2 * met.size);
+    let i = 0;
+    for (const [other, times] of met) {
+      links[i++] = other;
+      // The pairs of neighbours between two classes are as many, whichever class counts them.
+      links[i++] = (times * this.sizes[source]) / this.sizes[other];
+    }
+    return links;
+  }
+}
+
+export function holds(whole: Classes, part: Classes): boolean {
+  const present = new Set(whole);
+  return part.every((each) => present.has(each));
+}

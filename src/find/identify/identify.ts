@@ -1,0 +1,249 @@
+/** What becomes of one pattern in unbounded space. */
+import { InputError } from '../../engine/error.js';
+import { checkOpenRule } from '../../engine/open/stepper.js';
+import { formatRule, type Rule } from '../../engine/rule.js';
+import { range, sum } from '../../engine/shape.js';
+import { canTurn } from '../objects/canonical.js';
+import { codeOf } from '../objects/code.js';
+import { type Cycle, cycleOf, gridAt, type Placed } from '../objects/cycle.js';
+import { describe } from '../objects/description.js';
+import { nameOf } from '../objects/names.js';
+import { ruleRangeOf } from '../objects/rule-range.js';
+import { RUNNER_MEMORY } from '../objects/runner.js';
+import { objectsIn } from '../objects/separate.js';
+import {
+  type Cell,
+  cellCount,
+  populationOf,
+  sameShape,
+  type SparseGrid,
+  sparseGridOf,
+  union,
+} from '../objects/sparse-grid.js';
+import { type Emitter, emitterOf } from './emitter.js';
+import { Follower, type Outcome } from './follow.js';
+import {
+  accelerates,
+  keepsFallingBack,
+  keepsRising,
+  lastingGrowthOf,
+  linearGrowthOf,
+} from './growth.js';
+
+/** One kind of object in the ash, and how many of it there are. */
+export interface AshObject {
+  readonly code: string;
+  readonly name: string | null;
+  readonly kind: Cycle['kind'];
+  readonly period: number;
+  /** Positive and descending. */
+  readonly displacement: readonly number[];
+  /** The population of its smallest phase. */
+  readonly cells: number;
+  readonly count: number;
+}
+
+export interface Verdict {
+  readonly kind: Cycle['kind'] | 'dies' | 'grows' | 'unsettled';
+  /** Null unless the whole pattern repeats, as are `displacement`, `code` and the two rules. */
+  readonly period: number | null;
+  readonly displacement: readonly number[] | null;
+  /** The population on entering the cycle, or else at the start. */
+  readonly cells: number;
+  /** When it entered the cycle, died, became ash or was stopped. */
+  readonly generation: number;
+  readonly rule: string;
+  readonly code: string | null;
+  readonly name: string | null;
+  /** `irregular` keeps falling back. Null if it has neither settled nor been seen to grow. */
+  readonly growth: 'none' | 'linear' | 'faster' | 'irregular' | null;
+  /** When nothing was left but still lifes, oscillators and escaping ships; null if that was not seen. */
+  readonly lifespan: number | null;
+  readonly ash: readonly AshObject[] | null;
+  /** The least and the greatest rule in which it repeats in just this way. */
+  readonly minRule: string | null;
+  readonly maxRule: string | null;
+  /** What it makes, if it is or becomes a gun, a rake or a puffer. */
+  readonly emitter: Emitter | null;
+}
+
+export interface IdentifyOptions {
+  /** Generations to wait. Without it, 4000, and longer while the pattern is small and undecided. */
+  readonly steps?: number;
+  /** The number of cells past which it grows. */
+  readonly limit?: number;
+  /** Is told if the run ended undecided, or for want of memory. */
+  readonly note?: (message: string) => void;
+}
+
+export const MAX_IDENTIFY_CELLS = 200_000;
+/** The most cells, over all its phases, of a cycle that is split into objects and given a code. */
+const MAX_PHASE_CELLS = 250_000;
+const MAX_PERIOD = 5e6;
+const SHORT_PERIODS = 32;
+const USUAL_STEPS = 4000;
+/** An undecided pattern runs on until it reaches this generation, or this product with its population. */
+const OVERTIME = { steps: 100_000, work: 6e8 };
+
+/** Each cell is its d coordinates and then its state. Throws an InputError for B0, or too large a pattern. */
+export function identify(
+  cells: readonly Cell[],
+  d: number,
+  rule: Rule,
+  options: IdentifyOptions = {},
+): Verdict {
+  checkOpenRule(rule);
+  const start = sparseGridOf(cells, d);
+  const follower = Follower.for(rule, d);
+  const { populations } = follower;
+  const { steps = USUAL_STEPS, limit = Math.max(20_000, 10 * cells.length) } = options;
+  const goesOn = (_: unknown, now: number): boolean =>
+    options.steps === undefined &&
+    now < Math.min(OVERTIME.steps, OVERTIME.work / populations[now]) &&
+    !lastingGrowthOf(populations, now);
+  const outcome = follower.follow(start, { steps, limit, goesOn });
+  const { ending, generation } = outcome;
+  const undecided: Verdict = {
+    kind: 'unsettled',
+    period: null,
+    displacement: null,
+    cells: populationOf(start),
+    generation,
+    rule: formatRule(rule),
+    code: null,
+    name: null,
+    growth: null,
+    lifespan: null,
+    ash: null,
+    minRule: null,
+    maxRule: null,
+    emitter: null,
+  };
+  if (ending === 'settled')
+    return { ...undecided, growth: 'none', ...describeAsh(follower, start, outcome, rule) };
+  const tooMuch = `more than ${RUNNER_MEMORY / 1e6} MB`;
+  if (outcome.outOfSpace && populations[generation] <= populations[0])
+    throw new InputError(`its next step in unbounded ${d}D space needs ${tooMuch}; lower d`);
+  if (outcome.outOfSpace)
+    options.note?.(`stopped at generation ${generation}, as the next step needs ${tooMuch}`);
+  const grows = { ...undecided, kind: 'grows' } as const;
+  const emitter = emitterAfter(follower, outcome);
+  if (emitter) return { ...grows, growth: 'linear', emitter };
+  if (keepsFallingBack(populations, generation)) return { ...grows, growth: 'irregular' };
+  if (lastingGrowthOf(populations, generation)) return { ...grows, growth: 'linear' };
+  if (ending === 'unsettled' && !keepsRising(populations, generation)) {
+    options.note?.(`it is undecided at generation ${generation}; raise steps=`);
+    return undecided;
+  }
+  const faster = generation < 2 || accelerates(populations, generation);
+  return { ...grows, growth: faster ? 'faster' : 'linear' };
+}
+
+function emitterAfter(
+  { populations, runner, memo }: Follower,
+  outcome: Outcome,
+): Emitter | undefined {
+  const { ending, generation, outOfSpace } = outcome;
+  const linear = linearGrowthOf(populations, generation);
+  // A large gun passes the limit before its population has shown a period for long.
+  const isEarly = ending === 'exploded' && generation < 10 * SHORT_PERIODS;
+  const periods = linear
+    ? periodsLike(linear.period)
+    : isEarly
+      ? periodsOfGain(populations, generation)
+      : [];
+  if (periods.length === 0 || outOfSpace) return undefined;
+  // A part of a sawtooth may be an emitter, so only what grows steadily is cut into parts.
+  const cuts = lastingGrowthOf(populations, generation) ? runner.d : 0;
+  return emitterOf(runner.cells(), periods, memo, cuts);
+}
+
+/**
+ * The periods that an emitter may have, if its population has this one. They are shorter where its
+ * ships have a period of their own, and longer where it turns or flips before it truly repeats.
+ */
+function periodsLike(period: number): number[] {
+  return range(6 * period + 1).filter((each) => each > 0 && (12 * period) % each === 0);
+}
+
+/** The short periods over which the last gains were as a period before, and their divisors. */
+function periodsOfGain(populations: readonly number[], last: number): number[] {
+  const gainAt = (at: number, period: number): number => populations[at] - populations[at - period];
+  const isSteady = (period: number): boolean =>
+    [last, last - 1].every(
+      (at) => gainAt(at, period) > 0 && gainAt(at, period) === gainAt(at - period, period),
+    );
+  const periods = range(SHORT_PERIODS + 1);
+  const steady = periods.filter(isSteady);
+  return periods.filter((period) => steady.some((each) => each % period === 0));
+}
+
+function describeAsh(
+  follower: Follower,
+  start: SparseGrid,
+  outcome: Outcome,
+  rule: Rule,
+): Partial<Verdict> {
+  const { ash } = outcome;
+  const { generation, grid } = firstAsh(follower, start, outcome);
+  const isSmall = ash.every(({ cycle }) => sum(cycle.populations) < MAX_PHASE_CELLS);
+  const census = isSmall ? censusOf(follower, ash, rule) : null;
+  const settled = { generation, lifespan: generation, ash: census };
+  if (ash.length === 0) return { ...settled, kind: 'dies' };
+  const [{ cycle: first }] = ash;
+  const steps = ash.reduce((period, { cycle }) => leastMultiple(period, cycle.period), 1);
+  if (steps >= MAX_PERIOD || !ash.every(({ cycle }) => cycle.velocity === first.velocity))
+    return settled;
+  const cycle =
+    steps * cellCount(grid) < MAX_PHASE_CELLS && cycleOf(follower.runner, grid, steps, Infinity);
+  if (!cycle)
+    return {
+      ...settled,
+      kind: first.kind === 'still' && steps > 1 ? 'oscillator' : first.kind,
+      period: steps,
+      displacement: first.displacement.map((x) => (x * steps) / first.period),
+      cells: populationOf(grid),
+    };
+  const alone = census?.length === 1 && census[0].count === 1 ? census[0].code : undefined;
+  const code = cycle.phases.every(canTurn) ? (alone ?? codeOf(cycle)) : null;
+  const [minRule = null, maxRule = null] = ruleRangeOf(cycle, rule)?.map(formatRule) ?? [];
+  const { kind, period, displacement, populations } = cycle;
+  const name = nameOf(formatRule(rule), code ?? '') ?? null;
+  const cells = populations[0];
+  return { ...settled, kind, period, displacement, cells, code, name, minRule, maxRule };
+}
+
+/** The population may repeat before the cells do, so this runs again to the first generation that is all ash. */
+function firstAsh(
+  { runner }: Follower,
+  start: SparseGrid,
+  { ash, generation }: Outcome,
+): { generation: number; grid: SparseGrid } {
+  for (let grid = runner.advance(start, generation); ; generation++) {
+    const parts = ash.map((each) => gridAt(each, generation));
+    const wanted = union(parts, runner.d);
+    const inPlace = ash.length === 0 || wanted.origin.join() === grid.origin.join();
+    if (inPlace && sameShape(grid, wanted)) return { generation, grid };
+    runner.step();
+    grid = runner.cells();
+  }
+}
+
+/** The commonest first. */
+function censusOf({ memo }: Follower, ash: readonly Placed[], rule: Rule): AshObject[] {
+  const rows = new Map<string, AshObject>();
+  for (const object of ash.flatMap(({ cycle }) => objectsIn(cycle, memo))) {
+    const { code, period, displacement } = describe(object, memo);
+    const name = nameOf(formatRule(rule), code) ?? null;
+    const cells = object.populations.reduce((a, b) => Math.min(a, b));
+    const count = 1 + (rows.get(code)?.count ?? 0);
+    rows.set(code, { code, name, kind: object.kind, period, displacement, cells, count });
+  }
+  return [...rows.values()].sort((a, b) => b.count - a.count || (a.code < b.code ? -1 : 1));
+}
+
+function leastMultiple(a: number, b: number): number {
+  let multiple = a;
+  while (multiple % b !== 0 && multiple < MAX_PERIOD) multiple += a;
+  return multiple;
+}

@@ -1,0 +1,47 @@
+/** `pattern=CODE`. */
+import { blame, excerpt } from '../../engine/error.js';
+import { CONWAY, formatRule, intervalRule, type Rule } from '../../engine/rule.js';
+import type { Pattern } from '../../patterns/pattern.js';
+import { readPattern } from '../../patterns/read.js';
+import { writeRle } from '../../patterns/write.js';
+import { prefixOf, readCode, splitCode } from './code.js';
+import { cycleOf } from './cycle.js';
+import { Runner } from './runner.js';
+import { cellsOf, visitorOf } from './sparse-grid.js';
+
+export { isCode } from './code.js';
+
+/** The Games of Life of each rank, the best known first. */
+const LIFE_RULES: Readonly<Record<number, readonly Rule[]>> = {
+  2: [CONWAY],
+  3: [intervalRule([4, 5], [5, 5]), intervalRule([5, 7], [6, 6])],
+  4: [intervalRule([9, 11], [10, 10])],
+};
+const MAX_PERIOD = 10_000;
+
+/**
+ * Unless a rule follows the code, the pattern gets the first in which the cells do what the code says: of the
+ * Games of Life of its rank, and then of `others`. If there is none, its `rule` is undefined.
+ */
+export function patternOfCode(given: string, others: (d: number) => Rule[] = () => []): Pattern {
+  const source = excerpt(given);
+  const { code, rule: named } = splitCode(given);
+  const { grid, prefix } = blame(source, () => readCode(code));
+  const d = grid.size.length;
+  const states = 1 + cellsOf(grid).reduce((most, cell) => Math.max(most, cell[d]), 1);
+  const steps = prefix[1] === 's' ? 1 : Math.min(Number(prefix.slice(2)), MAX_PERIOD);
+  const runner = new Runner(d);
+  const fits = (rule: Rule): boolean => {
+    if (rule.states < states) return false;
+    runner.use(rule);
+    const cycle = cycleOf(runner, grid, steps, 400 + 16 * grid.cells.length);
+    return cycle !== undefined && prefixOf(cycle) === prefix;
+  };
+  const rule = named ? undefined : (LIFE_RULES[d]?.find(fits) ?? others(d).find(fits));
+  const text = writeRle({ d, rule: rule ?? { ...CONWAY, states }, cells: visitorOf(grid) });
+  const pattern = readPattern(new TextEncoder().encode(text), source);
+  const stated = named
+    ? { text: named, line: 1 }
+    : rule && (pattern.rule ?? { text: formatRule(rule), line: 1 });
+  return { ...pattern, name: code, rule: stated };
+}

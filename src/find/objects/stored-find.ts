@@ -1,0 +1,46 @@
+/** The catalogue's guns and bugs, each stored as one line of `assets/patterns/finds.txt`. */
+import { parseNotation, readRule } from '../../engine/notation.js';
+import type { Rule } from '../../engine/rule.js';
+import { range } from '../../engine/shape.js';
+import type { Pattern } from '../../patterns/pattern.js';
+import { readPattern } from '../../patterns/read.js';
+import { writeRle } from '../../patterns/write.js';
+import { visitorOf } from './sparse-grid.js';
+import { unfolded, type FoldedPattern } from './symmetry.js';
+
+export interface StoredFind {
+  readonly name: string;
+  readonly kind: 'gun' | 'bug';
+  readonly d: number;
+  readonly period: number;
+  readonly rule: Rule;
+  readonly pattern: FoldedPattern;
+}
+
+/** The file's lines, by the names that start them. Its head says what the other words are. */
+export function linesOfFinds(text: string): Map<string, string> {
+  return new Map((text.match(/^\w.*/gm) ?? []).map((line) => [line.split(' ')[0], line]));
+}
+
+export function readFind(line: string): StoredFind {
+  const [name, period, rule, [swaps, ...between], ...cells] = line.split(' ');
+  const d = cells[0].length;
+  return {
+    name,
+    kind: name.startsWith('gun') ? 'gun' : 'bug',
+    d,
+    period: Number(period),
+    rule: readRule(parseNotation(rule), d).rule,
+    pattern: {
+      swaps: swaps === 'f',
+      between: between.map(Number),
+      points: cells.map((cell) => range(d).map((axis) => parseInt(cell[axis], 36))),
+    },
+  };
+}
+
+export function patternOfFind(line: string): Pattern {
+  const { name, kind, d, period, rule, pattern } = readFind(line);
+  const comments = [`#N Period ${period} ${kind}`, '#O found by brane discover'];
+  return readPattern(writeRle({ d, rule, comments, cells: visitorOf(unfolded(pattern, d)) }), name);
+}

@@ -1,0 +1,111 @@
+/**
+ * Turns triangles into cells. A ray goes through each row of cells along each of the three axes, and
+ * votes on which of them are inside. A ray that leaves through a hole can tell, and does not vote, so a
+ * mesh need not be closed. A sheet too thin to hold a cell's centre becomes the cells that it crosses.
+ */
+import { InputError } from '../engine/error.js';
+import { clamp, range, type Shape, stridesOf, volume } from '../engine/shape.js';
+import { checkSpan } from './reshape.js';
+
+const MAX_CROSSINGS = 2 ** 25;
+/** Rays are moved off the cells' centres by these amounts, so that none runs along the edge of a triangle. */
+const NUDGE = [1.37e-4, 0.79e-4];
+
+/** Where a ray crosses a triangle, and whether it goes in or out there, as 1 or -1. */
+type Crossing = readonly [place: number, way: number];
+
+/** `corners` are nine numbers to a triangle. The result has `span` cells along its longest side, x fastest. */
+export function voxelised(
+  corners: Float32Array,
+  span: number,
+): { states: Uint8Array; shape: Shape } {
+  const low = range(3).map((axis) => extreme(corners, axis, Math.min));
+  const sides = range(3).map((axis) => extreme(corners, axis, Math.max) - low[axis]);
+  const scale = span / Math.max(...sides);
+  if (!Number.isFinite(scale)) throw new InputError('the mesh is a single point; export it again');
+  const shape = sides.map((side) => Math.max(1, Math.round(side * scale)));
+  checkSpan(span, shape);
+  const shift = sides.map((side, axis) => (shape[axis] - side * scale) / 2 - low[axis] * scale);
+  const places = corners.map((x, i) => x * scale + shift[i % 3]);
+  const strides = stridesOf(shape);
+  const rays = range(3).map((axis) => crossingsAlong(axis, places, shape));
+
+  const votes = new Uint8Array(volume(shape));
+  const insides = new Uint8Array(votes.length);
+  const forEachRay = (visit: (crossings: Crossing[], first: number, axis: number) => void): void =>
+    rays.forEach((along, axis) => {
+      const [u, v] = acrossOf(axis);
+      for (let j = 0; j < shape[v]; j++)
+        for (let i = 0; i < shape[u]; i++)
+          visit(along.get(i + j * shape[u]) ?? [], i * strides[u] + j * strides[v], axis);
+    });
+  forEachRay((crossings, first, axis) => {
+    // Overlapping solids need the count of ways in and out. Faces that are wound at random leave only parity.
+    const isWound = crossings.reduce((total, [, way]) => total + way, 0) === 0;
+    if (!isWound && crossings.length % 2 === 1) return;
+    for (let x = 0, passed = 0, depth = 0; x < shape[axis]; x++) {
+      while (passed < crossings.length && crossings[passed][0] < x + 0.5)
+        depth += crossings[passed++][1];
+      votes[first + x * strides[axis]]++;
+      if (isWound ? depth !== 0 : passed % 2 === 1) insides[first + x * strides[axis]]++;
+    }
+  });
+  // A cell that has no vote goes with the one before it.
+  const states = votes;
+  for (let i = 0; i < states.length; i++)
+    states[i] = votes[i] > 0 ? +(2 * insides[i] > votes[i]) : i % shape[0] > 0 ? states[i - 1] : 0;
+  const solid = states.slice();
+  forEachRay((crossings, first, axis) => {
+    const cellAt = (x: number): number =>
+      first + clamp(Math.floor(x), 0, shape[axis] - 1) * strides[axis];
+    for (const [place] of crossings)
+      if (!solid[cellAt(place - 0.5)] && !solid[cellAt(place + 0.5)]) states[cellAt(place)] = 1;
+  });
+  return { states, shape };
+}
+
+const acrossOf = (axis: number): number[] => [(axis + 1) % 3, (axis + 2) % 3];
+
+function extreme(corners: Float32Array, axis: number, pick: typeof Math.min): number {
+  let found = corners[axis];
+  for (let at = axis; at < corners.length; at += 3) found = pick(found, corners[at]);
+  return found;
+}
+
+/** For each ray that meets the mesh, its crossings in order. */
+function crossingsAlong(axis: number, p: Float32Array, shape: Shape): Map<number, Crossing[]> {
+  const [u, v] = acrossOf(axis);
+  const rays = new Map<number, Crossing[]>();
+  let tried = 0;
+  for (let a = 0, b = 3, c = 6; a < p.length; a += 9, b += 9, c += 9) {
+    /** Twice the area between a ray and the side from one corner to another. */
+    const area = (from: number, to: number, x: number, y: number): number =>
+      (p[from + u] - x) * (p[to + v] - y) - (p[from + v] - y) * (p[to + u] - x);
+    const whole = area(b, c, p[a + u], p[a + v]);
+    if (whole === 0) continue;
+    const first = (along: number): number =>
+      Math.max(0, Math.ceil(Math.min(p[a + along], p[b + along], p[c + along]) - 0.501));
+    const last = (along: number): number =>
+      Math.min(shape[along] - 1, Math.max(p[a + along], p[b + along], p[c + along]) - 0.499);
+    for (let j = first(v), top = last(v); j <= top; j++) {
+      for (let i = first(u), right = last(u); i <= right; i++) {
+        if (++tried > MAX_CROSSINGS)
+          throw new InputError('the mesh has too many large faces for this size; lower span=');
+        const x = i + 0.5 + NUDGE[0];
+        const y = j + 0.5 + NUDGE[1];
+        const shares = [
+          area(b, c, x, y) / whole,
+          area(c, a, x, y) / whole,
+          area(a, b, x, y) / whole,
+        ];
+        if (shares[0] < 0 || shares[1] < 0 || shares[2] < 0) continue;
+        const place = shares[0] * p[a + axis] + shares[1] * p[b + axis] + shares[2] * p[c + axis];
+        const ray = i + j * shape[u];
+        if (!rays.has(ray)) rays.set(ray, []);
+        rays.get(ray)?.push([place, Math.sign(whole)]);
+      }
+    }
+  }
+  for (const crossings of rays.values()) crossings.sort((one, other) => one[0] - other[0]);
+  return rays;
+}

@@ -1,0 +1,177 @@
+/** Turns a simulation into a lazy sequence of frames: warm-up, tweens, loops, orbits and sweeps. */
+import type { World } from '../engine/rule.js';
+import { modulo, type Point } from '../engine/shape.js';
+import { idleNotes } from '../options/option.js';
+import type { RunOptions } from '../options/run.js';
+import { abilitiesOf } from '../renderer/abilities.js';
+import { type Frame, originOf, type Shot } from '../renderer/frame.js';
+import { RunSummary } from './world/summary.js';
+import { aligned, isLoose } from '../slicer/loose.js';
+import { between, shifted } from '../slicer/slice.js';
+import { movedTo, placeOf, type View, windowMove } from '../slicer/view.js';
+import { blankOf } from './blank.js';
+import { mixBalls } from './camera/follow.js';
+import { idlePictureOptions } from './check-picture.js';
+import { lateKeys, movesSlice } from './keys.js';
+import { Moments } from './moments.js';
+import { type Plan, planFilm } from './plan.js';
+import type { Run } from './run.js';
+import { frameOf, shotOf, zoomOf } from './shot.js';
+
+export interface Animation {
+  /** Infinite in a player. */
+  readonly length: number;
+  /** The frame that a still or a mesh keeps. */
+  readonly stillIndex?: number;
+  readonly frames: AsyncIterable<Frame>;
+  /** Why it is shorter than was asked for. The run fails with this once its frames are safe. */
+  readonly failure?: Error;
+}
+
+/** A lit tween changes at an even rate, which takes a pace to suit the surface. */
+const PACINGS = { cubes: 1, beads: 0.5, smooth: -0.5 };
+
+/** Chooses what each frame of a run shows. */
+export type Director = (run: Run) => Promise<Animation>;
+
+/** The director of a film: it shows what the options ask for. */
+export async function animate(run: Run): Promise<Animation> {
+  const { simulation, options, reporter } = run;
+  const summary = new RunSummary(simulation, reporter, {
+    slice:
+      !run.shot.look.shows.every((kind) => kind === 'projection') &&
+      options.view !== 'whole' &&
+      !options.ghost &&
+      !options.sweep &&
+      options.turn === undefined &&
+      !options.keys.slice &&
+      zoomOf(simulation.config, options) !== 'follow',
+    // A turned slice has slivers of cells, which have no count.
+    causes: options.color === 'cause' && options.turn === undefined,
+  });
+  for (const note of idleNotes(options, idlePictureOptions(simulation.config, options)))
+    reporter.say(`note: ${note}`);
+  const moments = new Moments(run, await planFilm(run), (view) => summary.observe(view));
+  const shownOf = ({ timeline: { length, stillIndex } }: Plan): [number, number] =>
+    run.output.keeps === 'every' ? [0, length] : [stillIndex, stillIndex + 1];
+  await moments.frame(...shownOf(moments.plan));
+  const { timeline, failure } = moments.plan;
+  for (const note of lateKeys(options, timeline)) reporter.say(`note: ${note}`);
+  if (options.save && options.keys.steps && options.keys.steps.at(-1)?.value !== options.steps)
+    reporter.say(
+      'note: save= holds the farthest generation of the film, and not that of its last frame',
+    );
+  const [first, end] = shownOf(moments.plan);
+
+  async function* frames(): AsyncGenerator<Frame> {
+    const { output } = run;
+    const hasStill = output.encodings(true).length > output.encodings(false).length;
+    let blank;
+    for (let index = first; index < end; index++) {
+      await moments.prepare(index, end);
+      const frame = frameAt(index, moments, run);
+      if (index === timeline.stillIndex && hasStill) blank = blankOf(frame);
+      yield frame;
+    }
+    await moments.finish();
+    summary.conclude(blank);
+  }
+  return {
+    length: end - first,
+    stillIndex: timeline.stillIndex - first,
+    frames: frames(),
+    failure,
+  };
+}
+
+/** How far the slice moves from one view to the next. A sweep of a torus goes on across the seam. */
+function movesOf(from: View, to: View, { shape, edges }: World, sweeps: boolean): Point {
+  const start = placeOf(from);
+  return placeOf(to).map((x, axis) =>
+    sweeps && edges === 'wrap' ? modulo(x - start[axis] + 1, shape[axis]) - 1 : x - start[axis],
+  );
+}
+
+/** A film as a function of time. */
+function frameAt(index: number, moments: Moments, run: Run): Frame {
+  const { simulation, options } = run;
+  const { timeline, ageAt, optionsAt } = moments.plan;
+  const { from, to, t, dissolves } = timeline.at(index);
+  const shot = moments.shotAt(from, index);
+  const { view, layout, look } = shot;
+  let slices = moments.get(from, index);
+  let { focus } = shot.camera;
+  let place = placeOf(view);
+  if (t > 0) {
+    const after = moments.shotAt(to, index);
+    const pacing = abilitiesOf(look).trueColour ? PACINGS[look.surface] : undefined;
+    const way = { stagger: dissolves, pacing };
+    const moves = movesOf(view, after.view, simulation.config.world, options.sweep);
+    // A slice that glides on by a layer shows its own cells from there. One that jumps is a tween in place.
+    const glides = !dissolves && (!options.sweep || moves.every((x) => Math.abs(x) < 1.5));
+    if (glides) place = place.map((x, axis) => x + t * moves[axis]);
+    slices = moments.get(to, index).map((slice, i) => {
+      const first = slices[i];
+      if (isLoose(first) && isLoose(slice)) {
+        if (glides && options.sweep) return first;
+        const [here, there] = [shot, after].map(originOf);
+        const by = here.map((x, axis) =>
+          glides
+            ? 0
+            : view.axes.includes(axis)
+              ? x - there[axis]
+              : view.at[axis] - after.view.at[axis],
+        );
+        return between(...aligned(first, slice, by), t, way);
+      }
+      // Unrelated moments are laid window upon window. Related ones keep their places in space.
+      const { axes, resolution } = layout.panels[i];
+      const by = windowMove(after.view, { ...view, axes }, resolution);
+      const voxels =
+        dissolves || slice.bounds ? slice.voxels : shifted(slice.voxels, slice.shape, by);
+      return between(first, { ...slice, voxels }, t, way);
+    });
+    const target = after.camera.focus;
+    if (focus && target) {
+      const [here, there] = [shot, after].map(originOf);
+      const centre = target.centre.map((x, axis) =>
+        !dissolves
+          ? x
+          : x +
+            (view.axes.includes(axis)
+              ? here[axis] - there[axis]
+              : view.at[axis] - after.view.at[axis]),
+      );
+      focus = mixBalls(focus, { ...target, centre }, t);
+    }
+  }
+  const shown = t < 0.5 ? from : to;
+  const seen = look.reach ? movedTo(view, place) : moments.shotAt(shown, index).view;
+  const { camera, lighting } = keyedIn(shot, run, optionsAt(index));
+  return frameOf(
+    {
+      ...shot,
+      lighting,
+      camera: { ...camera, focus },
+      view: { ...view, at: seen.at, beyond: seen.beyond },
+    },
+    slices,
+    simulation.config,
+    simulation.config.firstGeneration + ageAt(shown),
+    options.sweep || view.turn || movesSlice(options) ? seen : undefined,
+  );
+}
+
+/** The camera and the light that a frame's own options give, on the subject that the film was framed for. */
+function keyedIn(
+  shot: Shot,
+  { simulation, options }: Run,
+  now: RunOptions,
+): Pick<Shot, 'camera' | 'lighting'> {
+  if (now === options) return shot;
+  const { camera, lighting } = shotOf(simulation.config, now);
+  const { hull, turning } = shot.camera;
+  // A sun that was not placed stays where the first frame put it.
+  const sun = options.texts.sun ? lighting.sun : shot.lighting.sun;
+  return { camera: { ...camera, hull, turning }, lighting: { ...lighting, sun } };
+}

@@ -1,0 +1,61 @@
+/** Whether a picture has no cell in it. */
+import { type Point, stridesOf } from '../engine/shape.js';
+import type { Frame } from '../renderer/frame.js';
+import { frameCube, placeGrid } from '../renderer/framing.js';
+import type { Panel } from '../renderer/layout.js';
+import { Eye } from '../renderer/lit/eye.js';
+import type { Blank } from './world/summary.js';
+import type { Slice } from '../slicer/slice.js';
+import { hiddenAxes, placeOf } from '../slicer/view.js';
+
+/** Nothing, if the frame shows a cell. */
+export function blankOf(frame: Frame): Blank | undefined {
+  const { slices, layout, view, moment } = frame;
+  const held = slices.some((slice) => holdsCells(frame, slice));
+  if (held && slices.some((slice, i) => isInSight(frame, layout.panels[i], slice)))
+    return undefined;
+  return { generation: moment.generation, view, isOutOfSight: held };
+}
+
+/** A loose slice also lists cells that are only near it, which show as a ghost or once it is turned. */
+function holdsCells({ view, lighting }: Frame, { voxels, points }: Slice): boolean {
+  const hidden = lighting.ghost > 0 || view.turn || view.whole ? [] : hiddenAxes(view);
+  const place = placeOf(view);
+  const isNear = (cell: number): boolean =>
+    !points ||
+    hidden.every((axis) => Math.abs(points[cell * place.length + axis] - place[axis]) < 1);
+  return voxels.some((voxel, cell) => voxel !== 0 && isNear(cell));
+}
+
+/** Only a camera that is zoomed or aimed can miss the cells. Those that are off the grid are taken to be seen. */
+function isInSight(frame: Frame, panel: Panel, { shape, voxels, points, bounds }: Slice): boolean {
+  const { camera, look } = frame;
+  if ((camera.zoom <= 1 && !camera.aim) || points || bounds || shape.length > 3 || look.hexagons)
+    return true;
+  const { project, size } =
+    shape.length > 2 ? cubeProjector(frame, panel) : gridProjector(frame, panel);
+  const strides = stridesOf(shape);
+  return voxels.some((voxel, i) => {
+    if (voxel === 0) return false;
+    const [x, y] = project(
+      shape.map((side, axis) => (Math.floor(i / strides[axis]) % side) + 0.5),
+    ) ?? [NaN];
+    return x > -size && x < look.width + size && y > -size && y < look.height + size;
+  });
+}
+
+/** Where the middle of a voxel falls, and about how many pixels it reaches from there. */
+interface Projector {
+  readonly project: (place: Point) => readonly number[] | undefined;
+  readonly size: number;
+}
+
+function cubeProjector(frame: Frame, panel: Panel): Projector {
+  const eye = new Eye(frameCube(frame, panel, panel.area), frame.camera);
+  return { project: (place) => eye.project(place), size: eye.framing.scale };
+}
+
+function gridProjector(frame: Frame, panel: Panel): Projector {
+  const { left, top, pitch } = placeGrid(frame, panel);
+  return { project: ([x, y]) => [left + x * pitch, top + y * pitch], size: pitch / 2 };
+}

@@ -1,0 +1,299 @@
+/** Looks at every moment of a film before any is drawn, to see where the camera must be. */
+import { type Box, clamp, type Point, range } from '../../engine/shape.js';
+import type { Stepper } from '../../engine/stepper.js';
+import type { RunOptions } from '../../options/run.js';
+import type { Ball } from '../../renderer/camera.js';
+import { REACHES, type Shot } from '../../renderer/frame.js';
+import { layoutFor } from '../../renderer/layout.js';
+import { isSolid } from '../../renderer/look.js';
+import type { RunConfig } from '../world/config.js';
+import { Simulation } from '../world/simulation.js';
+import { scanNear } from '../../slicer/loose.js';
+import { poseOf } from '../../slicer/pose.js';
+import { turnGroups, turnWindow } from '../../slicer/turn.js';
+import { hiddenAxes, movedTo, placeOf, sliceBox, type View, windowOf } from '../../slicer/view.js';
+import { within, zoomOf } from '../shot.js';
+import { smoothPath } from './follow.js';
+import { Hull } from './hull.js';
+
+/** A shot that has been framed, and how it changes from one moment of its film to another. */
+export interface CameraPath {
+  readonly shot: Shot;
+  /** Puts the moment's own view in its window. */
+  shotAt(moment: number, view: View): Shot;
+}
+
+export function fixedPath(shot: Shot): CameraPath {
+  return {
+    shot,
+    shotAt: (_, view) => ({ ...shot, view: { ...view, window: shot.view.window } }),
+  };
+}
+
+export class Survey {
+  private readonly hull = new Hull();
+  private readonly low: number[];
+  private readonly high: number[];
+  private readonly balls: (Ball | undefined)[] = [];
+  private readonly places: Point[] = [];
+  /** The axes of the panel that shows most. */
+  private readonly axes: readonly number[];
+  /** How far from the slice a cell is still framed. */
+  private readonly reach: number;
+  /** The axes that the view turns through, if its balls have those. */
+  private turned?: readonly number[];
+
+  /** With `chases`, the slice goes along the hidden axes with the cells. */
+  constructor(
+    private readonly stepper: Stepper,
+    private readonly shot: Shot,
+    private readonly zoom: 'fit' | 'follow',
+    private readonly chases: boolean,
+  ) {
+    this.axes = shot.layout.panels[0].axes.filter((axis) => axis < shot.look.rank);
+    this.reach = shot.look.reach >= REACHES.ghost ? REACHES.ghost : 1;
+    this.low = shot.view.at.map(() => Infinity);
+    this.high = shot.view.at.map(() => -Infinity);
+  }
+
+  /** Takes in the next moment, in all the places where its slice will lie. */
+  add(...views: View[]): void {
+    const [view] = views;
+    const scan = (visit: (point: Point) => void): void =>
+      views.forEach((each) => this.scan(each, visit));
+    const { axes, hull } = this;
+    if (view.whole || (view.turn && this.zoom === 'follow')) return this.addTurning(view);
+    const low = this.low.map(() => Infinity);
+    const high = this.high.map(() => -Infinity);
+    const [x, y, z] = axes;
+    const { look } = this.shot;
+    const layer =
+      look.past && clamp(this.stepper.age - look.past.from, 0, look.past.generations - 1);
+    scan((point) => {
+      for (const axis of axes) {
+        if (point[axis] < low[axis]) low[axis] = point[axis];
+        if (point[axis] >= high[axis]) high[axis] = point[axis] + 1;
+      }
+      if (this.zoom === 'fit' && (isSolid(look) || look.hexagons))
+        hull.add(point[x], point[y], layer ?? point[z] ?? 0);
+    });
+    for (const axis of axes) {
+      this.low[axis] = Math.min(this.low[axis], low[axis]);
+      this.high[axis] = Math.max(this.high[axis], high[axis]);
+    }
+    if (this.zoom === 'fit') return;
+    const drawn = axes.slice(0, 3);
+    const centre = low.map((start, axis) => (drawn.includes(axis) ? (start + high[axis]) / 2 : 0));
+    let farthest = 0;
+    scan((point) => {
+      let squares = 0;
+      for (const axis of drawn) squares += (Math.abs(point[axis] + 0.5 - centre[axis]) + 0.5) ** 2;
+      farthest = Math.max(farthest, squares);
+    });
+    this.balls.push(farthest > 0 ? { centre, radius: Math.sqrt(farthest) } : undefined);
+    this.places.push(this.chases ? this.layerOfCells(view) : view.at);
+  }
+
+  /** A view that turns about the middle of its cells is held by a ball, in all the axes that it turns through. */
+  private addTurning(view: View): void {
+    const { stepper, chases } = this;
+    const all = range(view.at.length);
+    const turned = view.whole
+      ? all
+      : [...new Set([...view.axes, ...(view.turn?.planes.flat() ?? [])])];
+    const scan = (visit: (point: Point) => void): void =>
+      scanNear(stepper, view, chases ? Infinity : this.reach, 'occupied', visit);
+    const low = all.map(() => Infinity);
+    const high = all.map(() => -Infinity);
+    scan((point) => {
+      for (const axis of turned) {
+        low[axis] = Math.min(low[axis], point[axis]);
+        high[axis] = Math.max(high[axis], point[axis] + 1);
+      }
+    });
+    const centre = placeOf(view).map((x, axis) =>
+      low[axis] < Infinity && (view.whole || chases || view.axes.includes(axis))
+        ? (low[axis] + high[axis]) / 2
+        : x + 0.5,
+    );
+    let farthest = -1;
+    scan((point) => {
+      let squares = 0;
+      for (const axis of turned) squares += (point[axis] + 0.5 - centre[axis]) ** 2;
+      farthest = Math.max(farthest, squares);
+    });
+    this.balls.push(farthest < 0 ? undefined : { centre, radius: Math.sqrt(farthest) + 0.75 });
+    this.places.push(chases && !view.whole ? this.layerOfCells(view) : view.at);
+    this.turned = turned;
+    for (const axis of all) {
+      this.low[axis] = Math.min(this.low[axis], low[axis]);
+      this.high[axis] = Math.max(this.high[axis], high[axis]);
+    }
+  }
+
+  /**
+   * `shift` is how far the cells have moved from the first moment to the last, if those are alike.
+   * With `blends` the last dissolves into the first, so a camera that follows must hold both.
+   */
+  conclude(shift?: Point, blends = false): CameraPath {
+    const { shot, axes } = this;
+    if (this.low[axes[0]] === Infinity)
+      return fixedPath(
+        within(shot, windowOf({ ...shot.view, window: undefined }, this.stepper.world.shape)),
+      );
+    if (this.turned && this.zoom === 'fit') return this.enclosed();
+    // A flat picture's cells would otherwise touch its edge.
+    const pad = !isSolid(shot.look) && !shot.look.cage ? 1 : 0;
+    const low = this.low.map((x, axis) => (axes.includes(axis) ? x - pad : 0));
+    const high = this.high.map((x, axis) => (axes.includes(axis) ? x + pad : 1));
+    return this.zoom === 'fit'
+      ? this.fitted({ low, high })
+      : this.followed({ low, high }, shift, blends);
+  }
+
+  /** One ball holds those of all the moments. */
+  private enclosed(): CameraPath {
+    const { shot } = this;
+    const centre = this.low.map((x, axis) => (x + this.high[axis]) / 2);
+    const radius = this.balls.reduce(
+      (most, ball) =>
+        Math.max(
+          most,
+          ball ? ball.radius + Math.hypot(...ball.centre.map((x, axis) => x - centre[axis])) : 0,
+        ),
+      0,
+    );
+    const window = { low: this.low.slice(), high: this.high.slice() };
+    return fixedPath(
+      within({ ...shot, camera: { ...shot.camera, focus: { centre, radius } } }, window),
+    );
+  }
+
+  private fitted(window: Box): CameraPath {
+    const { shot } = this;
+    const { axes } = shot.layout.panels[0];
+    const time = shot.look.past ? [shot.look.past.generations / 2] : [];
+    const centre = [...window.low.map((x, axis) => (x + window.high[axis]) / 2), ...time];
+    const ways = shot.look.cut;
+    const cut = ways && { ways, centre: axes.map((axis) => centre[axis]) };
+    // A skin and a ghost lie a little outside their cells.
+    const swell = shot.look.reach >= REACHES.smooth ? 0.7 : 0;
+    const corners = this.hull.corners(cut).map((corner) =>
+      centre.map((x, axis) => {
+        const own = corner[axes.indexOf(axis)] ?? x;
+        return own + swell * Math.sign(own - x);
+      }),
+    );
+    const hull = corners.length > 0 ? corners : [window.low, window.high];
+    return fixedPath(within({ ...shot, camera: { ...shot.camera, hull } }, window));
+  }
+
+  private followed(bounds: Box, shift: Point | undefined, blends: boolean): CameraPath {
+    const { places, turned } = this;
+    const drawn = this.axes.slice(0, 3);
+    // While nothing is seen, the camera waits where it was.
+    let seen = this.balls.find(Boolean) as Ball;
+    const path = smoothPath(
+      this.balls.map((ball) => (seen = ball ?? seen)),
+      shift?.map((x, axis) => ((turned ?? drawn).includes(axis) ? x : 0)),
+      blends || shift !== undefined,
+    );
+    // The window has room for the next moment's cells too, which are at most a step farther out.
+    const reach = Math.ceil(path.reduce((most, { radius }) => Math.max(most, radius), 0)) + 2;
+    const size = bounds.low.map((x, axis) =>
+      drawn.includes(axis) ? 2 * reach : bounds.high[axis] - x,
+    );
+    const shot = { ...this.shot, layout: layoutFor(this.shot, size) };
+    return {
+      shot,
+      shotAt: (moment, view) => {
+        const middle = path[moment].centre.map((x) => Math.floor(x + 0.5 + 1e-6));
+        const low = bounds.low.map((x, axis) => (drawn.includes(axis) ? middle[axis] - reach : x));
+        const window = { low, high: low.map((x, axis) => x + size[axis]) };
+        const place = places[moment].map((x, axis) =>
+          drawn.includes(axis) || !turned?.includes(axis) ? x : path[moment].centre[axis] - 0.5,
+        );
+        const camera = { ...shot.camera, focus: path[moment] };
+        return {
+          ...shot,
+          camera,
+          view: { ...(this.chases ? movedTo(view, place) : view), window },
+        };
+      },
+    };
+  }
+
+  /** Visits each cell that some panel shows. A turning slice shows a cell at its distance from the pivot, either way. */
+  private scan(view: View, visit: (point: Point) => void): void {
+    const { stepper, shot } = this;
+    const whole = this.chases || shot.look.shows.some((kind) => kind !== 'slice');
+    if (whole) stepper.scan(sliceBox({ ...view, axes: range(view.at.length) }), 'occupied', visit);
+    if (!view.turn)
+      return whole ? undefined : scanNear(stepper, view, this.reach, 'occupied', visit);
+    const { pivot } = poseOf(view);
+    const { low, high } = turnWindow(stepper.world, view);
+    const groups = turnGroups(view);
+    const image = [...view.at];
+    /** Within a group of axes that turn into each other, a cell stays in a box round the pivot. */
+    const spread = (point: Point, reaches: number[], i: number): void => {
+      if (i === view.axes.length) return visit(image);
+      const axis = view.axes[i];
+      for (const way of reaches[i] < 0 ? [0] : [-1, 1]) {
+        const x = Math.floor(pivot[axis]) + way * reaches[i];
+        image[axis] = way ? clamp(x, low[axis], high[axis] - 1) : point[axis];
+        spread(point, reaches, i + 1);
+      }
+    };
+    const reaches = view.axes.map(() => -1);
+    scanNear(stepper, view, this.reach, 'occupied', (point) => {
+      groups.forEach((group, i) => {
+        let squares = 0;
+        for (const axis of group) squares += (Math.abs(point[axis] + 0.5 - pivot[axis]) + 0.5) ** 2;
+        if (group.length > 1) reaches[i] = Math.ceil(Math.sqrt(squares) - 0.5);
+      });
+      spread(point, reaches, 0);
+    });
+  }
+
+  /** The point of the live cell that is nearest the middle of them all, along the hidden axes. */
+  private layerOfCells(view: View): Point {
+    const { stepper } = this;
+    const hidden = hiddenAxes(view);
+    const totals = view.at.map(() => 0);
+    let count = 0;
+    stepper.forEach((point) => {
+      count++;
+      for (const axis of hidden) totals[axis] += point[axis];
+    });
+    let best = this.places.at(-1) ?? view.at;
+    let least = Infinity;
+    stepper.forEach((point) => {
+      let distance = 0;
+      for (const axis of hidden) distance += (count * point[axis] - totals[axis]) ** 2;
+      if (distance < least) {
+        best = [...point];
+        least = distance;
+      }
+    });
+    return best;
+  }
+}
+
+/** Whether a camera that follows the cells takes the slice along the hidden axes too. */
+export function takesSliceAlong({ world }: RunConfig, { slice, sweep }: RunOptions): boolean {
+  return world.edges === 'open' && !slice && !sweep;
+}
+
+/** The survey that the options call for: none if the camera holds the whole grid. */
+export function surveyFor(
+  { stepper }: Simulation,
+  config: RunConfig,
+  shot: Shot,
+  options: RunOptions,
+): Survey | undefined {
+  const zoom = zoomOf(config, options);
+  if (zoom === 'follow') return new Survey(stepper, shot, zoom, takesSliceAlong(config, options));
+  return zoom === 'fit' || config.world.edges === 'open'
+    ? new Survey(stepper, shot, 'fit', false)
+    : undefined;
+}

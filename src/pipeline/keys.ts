@@ -1,0 +1,86 @@
+/** The options as they stand at each frame of a film. */
+import type { Key, KeyValue } from '../options/option.js';
+import type { RunOptions } from '../options/run.js';
+import { abilitiesOf } from '../renderer/abilities.js';
+import { easedThrough } from './easing.js';
+
+/** An option's value at each frame. */
+type Track = (frame: number) => KeyValue;
+
+/** How many frames a film has, and how many of them make a second. */
+export interface Pace {
+  readonly length: number;
+  readonly fps: number;
+}
+
+/** Gives the options of any frame. Without keys, they are the same object every time. */
+export function optionsOverTime(options: RunOptions, pace: Pace): (frame: number) => RunOptions {
+  const tracks = Object.entries(options.keys).map(([name, keys]): [string, Track] => [
+    name,
+    trackOf(keys ?? [], pace, name === 'zoom'),
+  ]);
+  // A full circle has two keys as well. It keeps an even speed, and its last frame leads into its first.
+  const circle = (name: string, start: number): void =>
+    void tracks.push([name, (frame) => start + (360 * frame) / pace.length]);
+  if (options.orbit) circle('yaw', options.yaw ?? abilitiesOf(options).yaw);
+  if (options.turn === 'on') circle('turn', 0);
+  if (tracks.length === 0) return () => options;
+  return (frame) => ({
+    ...options,
+    ...Object.fromEntries(tracks.map(([name, track]) => [name, track(frame)])),
+  });
+}
+
+/** `inRatio` makes equal times multiply the value by equal factors. */
+export function trackOf(keys: readonly Key[], pace: Pace, inRatio = false): Track {
+  const frames = framesOf(keys, pace);
+  const points = keys.map(({ value }) => [value].flat());
+  const curves = points[0].map((_, i) =>
+    easedThrough(
+      frames,
+      points.map((point) => (inRatio ? Math.log2(point[i]) : point[i])),
+    ),
+  );
+  return (frame) => {
+    const point = curves.map((curve) => (inRatio ? 2 ** curve(frame) : curve(frame)));
+    return typeof keys[0].value === 'number' ? point[0] : point;
+  };
+}
+
+function framesOf(keys: readonly Key[], { length, fps }: Pace): number[] {
+  const stated = keys.map(({ seconds }) => {
+    if (seconds === undefined) return undefined;
+    // A key at the very end of the film belongs to its last frame, which starts a little sooner.
+    return seconds * fps <= length + 0.5 ? Math.min(seconds * fps, length - 1) : seconds * fps;
+  });
+  // The only frame of a film is its last.
+  stated[0] ??= length > 1 ? 0 : -1;
+  const latest = stated.findLast((frame) => frame !== undefined) as number;
+  stated[keys.length - 1] ??= Math.max(length - 1, latest + 1);
+  return stated.map((frame, i) => {
+    if (frame !== undefined) return frame;
+    const before = stated.findLastIndex((each, j) => j < i && each !== undefined);
+    const after = stated.findIndex((each, j) => j > i && each !== undefined);
+    const [from, to] = [before, after].map((j) => stated[j] as number);
+    return from + ((to - from) * (i - before)) / (after - before);
+  });
+}
+
+/** Whether the slice lies elsewhere from one frame to the next, within one moment. */
+export function movesSlice(options: RunOptions): boolean {
+  const { slice, turn } = options.keys;
+  return options.turn === 'on' || slice !== undefined || turn !== undefined;
+}
+
+/** Keys that the film ends too soon for, as notes. */
+export function lateKeys({ keys }: RunOptions, { length, fps }: Pace): string[] {
+  return Object.entries(keys)
+    .filter(
+      ([, each = []]) =>
+        each.length > 1 && framesOf(each, { length, fps })[each.length - 1] > length - 1,
+    )
+    .map(
+      ([name]) =>
+        `${name}= has a key after the film's end at ${Number((length / fps).toFixed(2))} seconds; raise seconds=`,
+    );
+}

@@ -1,0 +1,232 @@
+/** The slices of a film's moments, taken as frames need them and held for as long as they may be again. */
+import { type Box, dot, forEachPoint, stridesOf, sum, volume } from '../engine/shape.js';
+import type { Shot } from '../renderer/frame.js';
+import type { Panel } from '../renderer/layout.js';
+import { isLoose } from '../slicer/loose.js';
+import { emptySlice, type Slice } from '../slicer/slice.js';
+import type { View } from '../slicer/view.js';
+import { takesSliceAlong } from './camera/survey.js';
+import { movesSlice } from './keys.js';
+import { framePlan, type Plan } from './plan.js';
+import { type Run, runTo } from './run.js';
+import { zoomOf } from './shot.js';
+import { SliceHistory } from './slice-history.js';
+
+/** A simulation cannot step back, so up to this many bytes of slices are held for frames to come. */
+const HELD_BYTES = 2 ** 27;
+
+interface Need {
+  readonly moment: number;
+  readonly frame: number;
+  readonly id: string;
+}
+
+export class Moments {
+  private history!: SliceHistory;
+  private readonly held = new Map<string, { moment: number; slices: Slice[] }>();
+  /** The age at which the history last took a slice, and the greatest that `observe` has seen. */
+  private sliced = -1;
+  private observed = -1;
+  /** The moment of a sweep that the history last took. */
+  private swept = -1;
+  /** The most cells that a loose slice has held, or is likely to. */
+  private listed = 1;
+
+  /** Whether one moment has different slices in different frames. A loose slice is turned when it is drawn. */
+  private readonly moves: boolean;
+
+  /** `observe` is called once at each generation of the film, drawn or not. */
+  constructor(
+    private readonly run: Run,
+    public plan: Plan,
+    private readonly observe: (view: View) => void,
+  ) {
+    this.moves = plan.shot.look.reach ? 'slice' in run.options.keys : movesSlice(run.options);
+    this.forget();
+  }
+
+  /**
+   * Runs through the film to frame it. Where the slices of the whole grid can be cropped to the
+   * framed ones, they are taken on the way, and the run is stepped only once.
+   */
+  async frame(first: number, end: number): Promise<void> {
+    const { run, held, plan: whole } = this;
+    const { config } = run.simulation;
+    // Where a slice goes after the cells is known only afterwards, so it cannot be watched yet.
+    const chases = zoomOf(config, run.options) === 'follow' && takesSliceAlong(config, run.options);
+    let wanted: Set<number> | undefined;
+    this.plan = await framePlan(run, whole, async (moment) => {
+      if (moment === 0 && this.canCrop) {
+        wanted = new Set();
+        for (let frame = first; frame < end && wanted.size <= this.room; frame++)
+          for (const need of this.needs(frame)) wanted.add(need.moment);
+        if (wanted.size > this.room) wanted = undefined;
+      }
+      await (wanted ? this.seek(whole.ageAt(moment)) : runTo(run, whole.ageAt(moment)));
+      if (wanted?.has(moment)) await this.hold(this.need(moment, 0));
+      if (!chases) this.watch();
+    });
+    if (run.shot.look.reach) this.listed += run.simulation.stepper.population();
+    if (this.plan === whole) return;
+    if (chases) run.simulation.restart();
+    if (!this.canCrop) held.clear();
+    for (const each of held.values()) {
+      const window = this.shotAt(each.moment, 0).view.window as Box;
+      each.slices = each.slices.map((slice) => cropped(slice, run.shot.view.axes, window));
+    }
+    this.forget();
+  }
+
+  shotAt(moment: number, frame: number): Shot {
+    return this.plan.shotAt(moment, this.plan.viewAt(moment, frame));
+  }
+
+  get(moment: number, frame: number): Slice[] {
+    return this.held.get(this.need(moment, frame).id)?.slices as Slice[];
+  }
+
+  /** Takes the slices that a frame needs. To go back, it takes those of the frames after it in the same pass. */
+  async prepare(frame: number, end: number): Promise<void> {
+    const { plan, held } = this;
+    const { simulation } = this.run;
+    const wanted = new Map(this.needs(frame).map((need) => [need.id, need]));
+    const missing = [...wanted.values()].filter(({ id }) => !held.has(id));
+    if (missing.length === 0) return;
+    const skips = (moment: number): boolean =>
+      plan.ageAt(moment - 1) > Math.max(simulation.age, plan.ageAt(0)) &&
+      plan.timeline.returnsTo(moment - 1);
+    const goesBack = missing.some(
+      ({ moment }) => plan.ageAt(moment) < simulation.age || skips(moment),
+    );
+    // A slice that moves is taken anew for each frame of a tween, from both of its generations.
+    const { from, t } = plan.timeline.at(frame);
+    for (let next = frame + 1; next < end && wanted.size < this.room; next++) {
+      if (!goesBack && !(this.moves && t > 0 && plan.timeline.at(next).from === from)) break;
+      for (const need of this.needs(next)) wanted.set(need.id, need);
+    }
+    for (const [id, { moment }] of held) {
+      const isKept = !this.moves && plan.timeline.returnsTo(moment) && held.size < this.room;
+      if (!wanted.has(id) && !isKept) held.delete(id);
+    }
+    for (const need of [...wanted.values()].sort((a, b) => a.moment - b.moment))
+      await this.hold(need);
+    // Other threads start on the next generation while this one is drawn.
+    const goesOn = !this.moves && !plan.timeline.returnsTo(1);
+    if (goesOn && simulation.age < plan.ageAt(plan.moments - 1)) simulation.threads?.begin?.();
+  }
+
+  /** Leaves the simulation at the latest generation shown, which is the one to be summed up and saved. */
+  finish(): Promise<void> {
+    return runTo(this.run, this.plan.ageAt(this.plan.moments - 1), () => this.watch());
+  }
+
+  /** How many moments' slices may be held. */
+  private get room(): number {
+    const { look, layout } = this.plan.shot;
+    const words = layout.panels.map(({ kind, resolution, trailRows }) =>
+      kind === 'slice' && look.reach
+        ? this.listed * (look.rank + 1)
+        : volume(resolution) * (trailRows || 1),
+    );
+    return HELD_BYTES / 4 / sum(words);
+  }
+
+  /** Whether a voxel is just its cell, whatever window it is taken in. */
+  private get canCrop(): boolean {
+    const { look, view, layout } = this.plan.shot;
+    const isPlain = ({ kind, sides, resolution, trailRows }: Panel): boolean =>
+      kind === 'slice' && trailRows === 0 && volume(sides) === volume(resolution);
+    const isStraight =
+      !look.past && !look.cut && !look.reach && !view.turn && !view.beyond && !this.moves;
+    return look.grid !== undefined && isStraight && layout.panels.every(isPlain);
+  }
+
+  private needs(frame: number): Need[] {
+    const { from, to, t } = this.plan.timeline.at(frame);
+    return (t > 0 ? [from, to] : [from]).map((moment) => this.need(moment, frame));
+  }
+
+  private need(moment: number, frame: number): Need {
+    if (!this.moves) return { moment, frame, id: String(moment) };
+    const view = this.plan.viewAt(moment, frame);
+    return {
+      moment,
+      frame,
+      id: JSON.stringify([moment, this.plan.shot.look.reach ? view.at : view]),
+    };
+  }
+
+  private async hold({ moment, frame, id }: Need): Promise<void> {
+    if (this.held.has(id)) return;
+    await this.seek(this.plan.ageAt(moment), frame);
+    if (this.run.options.sweep) this.sweepTo(moment);
+    const slices = this.history.take(...this.passing(moment, frame));
+    this.listed = Math.max(this.listed, slices.find(isLoose)?.voxels.length ?? 0);
+    this.held.set(id, { moment, slices });
+  }
+
+  private forget(): void {
+    this.history = new SliceHistory(this.run.simulation, this.plan.shot);
+    this.sliced = -1;
+  }
+
+  /** Runs to an age, taking on the way only the slices that the one there will remember. */
+  private async seek(age: number, frame = 0): Promise<void> {
+    const { run, plan } = this;
+    const { simulation } = run;
+    const { lookBack } = this.history;
+    const remembers = !run.options.sweep && run.options.turn !== 'on';
+    const isLate = this.sliced < 0 && remembers && simulation.age > Math.max(0, age - lookBack);
+    if (age < simulation.age || isLate) {
+      simulation.restart();
+      this.forget();
+    }
+    await runTo(run, age, () => {
+      this.watch();
+      if (remembers && age - simulation.age <= lookBack && this.sliced !== simulation.age)
+        this.history.remember(...this.passing(Math.max(0, simulation.age - plan.ageAt(0)), frame));
+    });
+    this.watch();
+  }
+
+  /** A line's trail is the layers before it, however the sweep came to them. */
+  private sweepTo(moment: number): void {
+    const rows = Math.max(...this.plan.shot.layout.panels.map(({ trailRows }) => trailRows));
+    if (rows > 0 && moment !== this.swept + 1) {
+      this.forget();
+      for (let before = Math.max(0, moment - rows); before < moment; before++)
+        this.history.remember(...this.passing(before, 0));
+    }
+    this.swept = moment;
+  }
+
+  /** What the history needs to take the present cells: the view, and whether it has taken them already. */
+  private passing(moment: number, frame: number): [View, boolean] {
+    const { age } = this.run.simulation;
+    const again = this.sliced === age && !this.run.options.sweep;
+    this.sliced = age;
+    return [this.shotAt(moment, frame).view, again];
+  }
+
+  private watch(): void {
+    const { age } = this.run.simulation;
+    const moment = age - this.plan.ageAt(0);
+    if (moment < 0 || moment >= this.plan.moments || age <= this.observed) return;
+    this.observed = age;
+    this.observe(this.shotAt(moment, 0).view);
+  }
+}
+
+/** The part of a whole grid's slice that lies in a window, which may reach past the grid. */
+function cropped({ shape, voxels }: Slice, axes: readonly number[], window: Box): Slice {
+  const [low, high] = [window.low, window.high].map((corner) => axes.map((axis) => corner[axis]));
+  const part = emptySlice(high.map((x, i) => x - low[i]));
+  const [from, to] = [shape, part.shape].map(stridesOf);
+  const start = low.map((x) => Math.max(0, x));
+  const end = high.map((x, i) => Math.min(shape[i], x));
+  forEachPoint(start, end.with(0, start[0] + 1), (row) => {
+    const at = dot(row, from);
+    part.voxels.set(voxels.subarray(at, at + end[0] - start[0]), dot(row, to) - dot(low, to));
+  });
+  return part;
+}

@@ -1,0 +1,179 @@
+/** Settles which generations a film is made of, and where its camera is. */
+import { InputError, OutOfSpace } from '../engine/error.js';
+import { type Point, range } from '../engine/shape.js';
+import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
+import { originOf, type Shot } from '../renderer/frame.js';
+import { withView } from './world/config.js';
+import { findCycle } from './world/cycle.js';
+import { hiddenAxes, movedTo, placeOf, type View } from '../slicer/view.js';
+import { type CameraPath, fixedPath, surveyFor } from './camera/survey.js';
+import { movesSlice, optionsOverTime } from './keys.js';
+import { type Run, runTo } from './run.js';
+import { shotOf, viewOf, within } from './shot.js';
+import { SliceHistory } from './slice-history.js';
+import { type Timeline, timelineOf } from './timeline.js';
+
+/** A sweep of open space crosses at most this many layers. */
+const MAX_SWEEP = 100_000;
+
+export interface Plan extends CameraPath {
+  readonly timeline: Timeline;
+  /** How many moments the film has. */
+  readonly moments: number;
+  /** The simulation's age at a moment. */
+  ageAt(moment: number): number;
+  optionsAt(frame: number): RunOptions;
+  /** Where the slice lies at a moment, in one of the frames that show it. */
+  viewAt(moment: number, frame: number): View;
+  /** If the film is one period of a cycle, how far the cells move in it. */
+  readonly shift?: Point;
+  /** Why the film is shorter than was asked for. */
+  readonly failure?: Error;
+}
+
+/** The steps before the first frame. A sweep holds the generation at which the run would have ended. */
+export function firstAge({ sweep, warmup, steps }: RunOptions): number {
+  return sweep ? warmup + (steps ?? (warmup > 0 ? 0 : DEFAULT_STEPS)) : warmup;
+}
+
+/** The plan of a film whose camera holds the whole grid. */
+export async function planFilm(run: Run): Promise<Plan> {
+  const { simulation, options } = run;
+  const { config } = simulation;
+  const { world, view } = config;
+  const { sweep } = options;
+  const cycle = options.loop === 'cycle' ? await cycleOf(run) : undefined;
+  const first = cycle?.first ?? firstAge(options);
+  const [axis] = hiddenAxes(view);
+  const layers = sweep ? await sweptLayers(run, axis, first) : undefined;
+  const moments = layers?.count ?? cycle?.period ?? (options.steps ?? DEFAULT_STEPS) + 1;
+  // A ship ends its period somewhere else, so the moment after the last is not the first.
+  const comesRound = cycle || (sweep && world.edges === 'wrap');
+  const next = cycle?.shift.some(Boolean) ? moments : comesRound ? 0 : undefined;
+  const timeline = timelineOf(options, moments, next);
+  const optionsAt = optionsOverTime(options, timeline);
+  const moves = movesSlice(options);
+  return {
+    ...fixedPath(keyedShot(run)),
+    moments,
+    optionsAt,
+    shift: cycle?.shift,
+    timeline,
+    ageAt: (moment) => first + (sweep ? 0 : moment),
+    viewAt(moment, frame) {
+      const now = moves ? optionsAt(frame) : options;
+      const seen = viewOf(moves ? withView(config, now) : config, now);
+      return layers ? { ...seen, at: view.at.with(axis, layers.at(moment)) } : seen;
+    },
+  };
+}
+
+/** A film's cells are merged only as far as its closest zoom allows, its camera keeps one scale as it turns, and a slice with keys is laid out as a sweep is. */
+function keyedShot({ shot, options, simulation }: Run): Shot {
+  const { zoom, yaw, slice } = options.keys;
+  if (slice) shot = { ...shot, look: shotOf(simulation.config, { ...options, sweep: true }).look };
+  if (yaw) shot = within({ ...shot, camera: { ...shot.camera, turning: true } });
+  if (!zoom) return shot;
+  const [{ axes, sides }] = shot.layout.panels;
+  const low = [...originOf(shot), 0];
+  // With a subject of its own, a flat picture does not snap to whole pixels as its zoom passes 1.
+  const hull = range(8).map((corner) =>
+    low.map((x, axis) => x + ((corner >> axes.indexOf(axis)) & 1 ? sides[axes.indexOf(axis)] : 0)),
+  );
+  const most = Math.max(...zoom.map(({ value }) => Number(value)));
+  return within({ ...shot, camera: { ...shot.camera, hull, zoom: most } });
+}
+
+/** The plan with a camera that frames the cells, if the options ask for one. `reach` runs on to a moment. */
+export async function framePlan(
+  { simulation, options, reporter }: Run,
+  plan: Plan,
+  reach: (moment: number) => Promise<void>,
+): Promise<Plan> {
+  const survey = surveyFor(simulation, simulation.config, plan.shot, options);
+  if (!survey) return plan;
+  const { shift } = plan;
+  const surveyed = plan.moments + (shift ? 1 : 0);
+  const views = viewsByMoment(plan, options);
+  let moment = 0;
+  try {
+    for (; moment < surveyed; moment++) {
+      await reach(moment);
+      survey.add(...(views.get(moment) ?? [plan.viewAt(moment, 0)]));
+      await reporter.progress('generations framed', moment + 1, surveyed);
+    }
+  } catch (failure) {
+    if (!(failure instanceof OutOfSpace) || options.sweep || shift) throw failure;
+    if (moment === 0) survey.add(plan.viewAt(0, 0));
+    const first = Math.min(plan.ageAt(0), simulation.age);
+    const moments = Math.max(1, moment);
+    const timeline = timelineOf(options, moments);
+    plan = { ...plan, failure, moments, timeline, ageAt: (each) => first + each };
+  }
+  return { ...plan, ...survey.conclude(shift, options.loop === 'blend') };
+}
+
+/** Where a keyed slice lies at each moment: in every layer that it passes. */
+function viewsByMoment(plan: Plan, options: RunOptions): Map<number, View[]> {
+  const views = new Map<number, View[]>();
+  if (!options.keys.slice || plan.shot.view.whole) return views;
+  for (let frame = 0; frame < plan.timeline.length; frame++) {
+    const { from, to, t } = plan.timeline.at(frame);
+    const view = plan.viewAt(from, frame);
+    const layers = [Math.floor, Math.ceil].map((round) => movedTo(view, placeOf(view).map(round)));
+    for (const moment of t > 0 ? [from, to] : [from]) {
+      const all = [...(views.get(moment) ?? []), ...layers];
+      const distinct = [...new Map(all.map((each) => [String(each.at), each])).values()];
+      views.set(moment, distinct);
+    }
+  }
+  return views;
+}
+
+async function cycleOf(run: Run): Promise<{ first: number; period: number; shift: Point }> {
+  const { simulation, options, reporter } = run;
+  const { warmup, steps = DEFAULT_STEPS } = options;
+  await runTo(run, warmup);
+  const found = await findCycle(simulation, steps, () =>
+    reporter.progress('generations', Math.min(steps, simulation.age - warmup), steps),
+  );
+  if (!found)
+    throw new Error(
+      `loop=cycle: the grid does not repeat within steps=${steps}; raise steps, or use loop=blend`,
+    );
+  const { start, period } = found;
+  reporter.say(
+    `cycle: period ${period}, from generation ${simulation.config.firstGeneration + start}`,
+  );
+  // Ages and trails repeat only once the cycle has run for as long as they remember.
+  const { lookBack } = new SliceHistory(simulation, run.shot);
+  const remembered = Math.max(lookBack, options.color === 'cause' ? 1 : 0);
+  simulation.restart();
+  return { ...found, first: start + Math.ceil(remembered / period) * period };
+}
+
+/** Once round a grid from where the slice lies, or across all the cells of open space. */
+async function sweptLayers(
+  run: Run,
+  axis: number,
+  age: number,
+): Promise<{ count: number; at(moment: number): number }> {
+  const { stepper, config } = run.simulation;
+  const { shape, edges } = config.world;
+  const start = config.view.at[axis];
+  if (edges !== 'open')
+    return { count: shape[axis], at: (moment) => (start + moment) % shape[axis] };
+  await runTo(run, age);
+  let low = Infinity;
+  let high = -Infinity;
+  stepper.forEach((point) => {
+    low = Math.min(low, point[axis]);
+    high = Math.max(high, point[axis]);
+  });
+  if (low > high) return { count: 1, at: () => start };
+  if (high - low >= MAX_SWEEP)
+    throw new InputError(
+      `sweep=on would cross ${high - low + 1} layers, and the limit is ${MAX_SWEEP}; look at one with slice=`,
+    );
+  return { count: high - low + 3, at: (moment) => low - 1 + moment };
+}

@@ -1,0 +1,133 @@
+/** The one place that decides which option wins. The command, the sheet, the library and both players call it. */
+import { blame, InputError } from '../engine/error.js';
+import { Conflict, type Layer, merged, stack } from '../options/layers.js';
+import { repeatNotes, settle, type Settled, type Texts } from '../options/option.js';
+import { presetOf, stampOf } from '../options/preset.js';
+import { RENDER, type RunOptions } from '../options/run.js';
+import { type Stamp, UNSTAMPED, without } from '../options/words.js';
+import type { Pattern } from '../patterns/pattern.js';
+import { configOf, type RunConfig } from './world/config.js';
+import type { Reporter } from './world/reporter.js';
+import { checkPicture } from './check-picture.js';
+
+export interface Resolved<O extends RunOptions = RunOptions> {
+  readonly options: O;
+  readonly config: RunConfig;
+}
+
+/** What a command makes of its options: those that it knows, and the conflicts that matter to it. */
+export interface Rules<O extends typeof RENDER> {
+  readonly table: O;
+  readonly check?: (config: RunConfig, options: RunOptions) => void;
+}
+
+export const DRAWING: Rules<typeof RENDER> = { table: RENDER, check: checkPicture };
+
+/**
+ * Settles layers of options over a pattern's own header and the defaults. An option that is in
+ * conflict is left out with a note if its layer gives way, and is otherwise thrown as a `Conflict`.
+ */
+export function resolve<O extends typeof RENDER>(
+  { table, check }: Rules<O>,
+  layers: readonly Layer[],
+  pattern: Pattern | undefined,
+  memory: number,
+): Resolved<Settled<O> & RunOptions> {
+  const held = stack(table, layers);
+  const given = Object.keys(merged(held.filter(({ owner }) => !owner)));
+  const notes: string[] = [];
+  const attempt = (texts: Texts): Resolved<Settled<O> & RunOptions> => {
+    const options = settle(table, texts, given) as Settled<O> & RunOptions;
+    const config = configOf(options, pattern, memory);
+    check?.(config, options);
+    return { options, config };
+  };
+  const faultIn = (texts: Texts): unknown => {
+    try {
+      attempt(texts);
+    } catch (error) {
+      return error;
+    }
+    return undefined;
+  };
+  const layerOf = (option = ''): Layer | undefined => held.find(({ texts }) => texts[option]);
+  for (let texts = merged(held); ;) {
+    try {
+      const { options, config } = attempt(texts);
+      return { options, config: { ...config, notes: [...notes, ...config.notes] } };
+    } catch (error) {
+      const isSame = (other: unknown): boolean => String(other) === String(error);
+      if (!(error instanceof Conflict)) {
+        // Of a file's options, the one to blame is that without which this would not have happened.
+        const typed = held.flatMap((layer) => Object.keys(layer.typed?.lines ?? {}));
+        throw placed(
+          error,
+          held,
+          typed.findLast((name) => !isSame(faultIn(without(texts, [name])))),
+        );
+      }
+      const option = [error.option, error.rival].find(
+        (name) => name && texts[name] && layerOf(name)?.owner,
+      );
+      const layer = layerOf(option);
+      if (!option || !layer) throw error;
+      // A file that is at odds with itself has a mistake in it, which is not for a note.
+      if (layer.typed?.lines[option] && isSame(faultIn(layers[held.indexOf(layer)].texts)))
+        throw placed(error, held, option);
+      notes.push(`${layer.owner} ${option}= is left out, as ${error.message.split(';')[0]}`);
+      texts = without(texts, [option]);
+    }
+  }
+}
+
+/** Where the files that options name come from. */
+export interface Sources {
+  /** The bytes that a grid may take. */
+  readonly memory: number;
+  readonly reporter: Reporter;
+  readPattern(name: string): Promise<Pattern>;
+  /** The options in the file of that name, or nothing if there is no such file. */
+  readStamp?(name: string, given: Texts): Promise<Stamp | undefined>;
+}
+
+/** Reads the preset and the pattern that the last layer names, and resolves them all. */
+export async function load<O extends typeof RENDER>(
+  rules: Rules<O>,
+  layers: readonly Layer[],
+  sources: Sources,
+  isStill = false,
+): Promise<Resolved<Settled<O> & RunOptions> & { readonly stamp: Stamp }> {
+  const { texts } = layers[layers.length - 1];
+  const name = settle(rules.table, texts).preset as string | undefined;
+  const file = name === undefined ? undefined : await sources.readStamp?.(name, texts);
+  const preset = name === undefined ? undefined : presetOf(name, file, isStill);
+  const all = layers.with(-1, { texts: without(texts, ['preset']) });
+  if (preset) {
+    const typed = file?.lines && { place: `preset=${name}`, lines: file.lines };
+    all.splice(-1, 0, { texts: preset.texts, owner: "the preset's", typed });
+    blame(`preset=${name}`, () => settle(RENDER, stack(RENDER, all)[all.length - 2].texts));
+  }
+  for (const ignored of UNSTAMPED.filter((each) => file?.lines?.[each]))
+    sources.reporter.say(
+      `note: ${ignored}= in ${name} is left out, as only the command line says where results go`,
+    );
+  for (const note of file?.lines ? repeatNotes(RENDER, file.texts) : [])
+    sources.reporter.say(`note: in ${name}, ${note}`);
+  const held = stack(rules.table, all);
+  const source = merged(held).pattern?.at(-1);
+  let pattern: Pattern | undefined;
+  try {
+    pattern = source === undefined ? undefined : await sources.readPattern(source);
+  } catch (error) {
+    throw placed(error, held, 'pattern');
+  }
+  const resolved = resolve(rules, all, pattern, sources.memory);
+  return { ...resolved, stamp: stampOf(resolved.options.texts, texts, preset?.loop) };
+}
+
+/** Puts the file and the line before an error, if the option that is to blame was typed in one. */
+function placed(error: unknown, layers: readonly Layer[], option = ''): unknown {
+  const typed = layers.find(({ texts }) => texts[option])?.typed;
+  if (!(error instanceof InputError) || !typed?.lines[option]) return error;
+  return new InputError(`${typed.place}: line ${typed.lines[option]}: ${error.message}`);
+}

@@ -1,0 +1,247 @@
+/** Settles the shot that the options ask for: its look, its light, its camera and its slice. */
+import { InputError } from '../engine/error.js';
+import { formatBytes } from '../engine/limits.js';
+import { neighbourhoodOf } from '../engine/neighbourhood.js';
+import { isRound } from '../engine/seed.js';
+import { clamp, modulo, type Point } from '../engine/shape.js';
+import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
+import { type Scheme, schemeOf } from '../renderer/raster/colour.js';
+import { abilitiesOf } from '../renderer/abilities.js';
+import { type Angles, basisOf, type Camera } from '../renderer/camera.js';
+import { type Frame, REACHES, type Shot } from '../renderer/frame.js';
+import { layoutFor } from '../renderer/layout.js';
+import type { Look, PanelKind } from '../renderer/look.js';
+import type { RunConfig } from './world/config.js';
+import { labelOf } from './world/label.js';
+import { seamOf } from '../slicer/loose.js';
+import type { Slice } from '../slicer/slice.js';
+import { turnPlane, turnWindow } from '../slicer/turn.js';
+import { hiddenAxes, type Plane, type View } from '../slicer/view.js';
+import { aimedBall } from './camera/aim.js';
+
+/** `aa=on` draws this many pixels each way for one. */
+export const SMOOTHING = 3;
+const MAX_CANVAS = 8192;
+/** What a renderer of true colour holds for each pixel. */
+export const TRUE_COLOUR_BYTES = 36;
+
+export function checkCanvas(
+  [width, height]: readonly number[],
+  smooth: boolean,
+  trueColour = false,
+): void {
+  if (Math.max(width, height) <= MAX_CANVAS) return;
+  const bytes =
+    width * height * (trueColour ? TRUE_COLOUR_BYTES : 3 + (smooth ? SMOOTHING ** 2 : 1));
+  throw new InputError(
+    `px=${width}x${height} needs ${formatBytes(bytes)} of memory for each frame; the largest canvas is px=${MAX_CANVAS}`,
+  );
+}
+
+export function schemeFor({ palette, bg }: Pick<RunOptions, 'palette' | 'bg'>, k: number): Scheme {
+  const scheme = Array.isArray(palette) ? schemeOf(palette, k) : palette;
+  return { ...scheme, background: bg === undefined || bg === 'none' ? scheme.background : bg };
+}
+
+export function zoomOf(
+  { world, view, placed, start }: RunConfig,
+  options: RunOptions,
+): NonNullable<RunOptions['zoom']> {
+  if (options.zoom !== undefined) return options.zoom;
+  if (options.aim) return 1;
+  if (world.edges === 'open')
+    return options.loop === 'cycle' && view.axes.length > 1 ? 'follow' : 'fit';
+  const isSmall = placed !== undefined || isRound(start.init) || start.init === 'cell';
+  return abilitiesOf(options).staged && isSmall && options.view !== 'context' ? 'fit' : 1;
+}
+
+/** Its camera holds the whole grid. A `Survey` narrows that, where the zoom asks for it. */
+export function shotOf(config: RunConfig, options: RunOptions): Shot {
+  const camera = cameraOf(config, options);
+  const view = viewOf(config, options);
+  const shot = {
+    look: lookOf(config, options, camera),
+    lighting: {
+      sun: sunFor(
+        view.axes.length > 2 || options.view === 'context' ? camera : OVER_A_GRID,
+        options,
+      ),
+      ghost: options.ghost,
+      glow: options.glow,
+    },
+    camera,
+    view,
+  };
+  const { world } = config;
+  const window =
+    view.turn && !view.whole && world.edges !== 'open' ? turnWindow(world, view) : undefined;
+  return within({ ...shot, layout: layoutFor(shot, world.shape) }, window);
+}
+
+/** The shot with its slices taken in this window, laid out anew. */
+export function within(shot: Shot, window = shot.view.window): Shot {
+  const size = window?.high.map((x, axis) => x - window.low[axis]) ?? shot.layout.size;
+  return { ...shot, view: { ...shot.view, window }, layout: layoutFor(shot, size) };
+}
+
+/** Every frame is put together here. `shown` is the view that its caption tells of, if that moves. */
+export function frameOf(
+  shot: Shot,
+  slices: readonly Slice[],
+  config: RunConfig,
+  generation: number,
+  shown?: View,
+): Frame {
+  const { look } = shot;
+  const label = look.noLegend ? (look.label ?? []) : labelOf(config, generation, shown);
+  const { focus } = shot.camera;
+  // The view turns about what the camera follows.
+  const view = focus
+    ? { ...shot.view, pivot: focus.centre, whole: shot.view.whole && focus.radius }
+    : shot.view;
+  return { ...shot, view, slices, moment: { generation, label } };
+}
+
+function cameraOf(config: RunConfig, options: RunOptions): Camera {
+  const usual = abilitiesOf(options);
+  const zoom = zoomOf(config, options);
+  const { pivot, whole } = viewOf(config, options);
+  const times = typeof zoom === 'number' ? zoom : 1;
+  const { shape } = config.world;
+  return {
+    aim: options.aim && aimedBall(shape, drawnAxes(config, options), options.aim, times),
+    focus: pivot && whole ? { centre: pivot, radius: whole } : undefined,
+    yaw: options.yaw ?? usual.yaw,
+    pitch: options.pitch ?? usual.pitch,
+    turning: options.orbit,
+    lens: options.lens,
+    zoom: options.aim ? 1 : times,
+  };
+}
+
+/** The axes that the first panel is drawn along. */
+export function drawnAxes({ view }: RunConfig, options: RunOptions): number[] {
+  return [...view.axes, ...(options.view === 'context' ? hiddenAxes(view) : [])].slice(0, 3);
+}
+
+/** A view turns about the middle of the grid. */
+export function viewOf({ world, view }: RunConfig, options: RunOptions): View {
+  const { turn } = options;
+  const { shape } = world;
+  const isWhole = options.view === 'whole';
+  if (turn === undefined && !isWhole) return view;
+  const degrees = turn === 'on' ? 0 : turn;
+  const seam = seamOf(world, view);
+  return {
+    ...view,
+    turn: degrees === undefined ? undefined : { degrees, planes: planesOf(view, options) },
+    pivot: shape.map((side, axis) => (isWhole ? seam[axis] + side / 2 : (side >> 1) + 0.5)),
+    whole: isWhole ? Math.hypot(...shape) / 2 : undefined,
+  };
+}
+
+/** In one plane alone the whole view would keep the hidden axis in line with a visible one, and so hide it. */
+export function planesOf(view: View, options: RunOptions): readonly Plane[] {
+  const [visible, hidden] = turnPlane(view);
+  const second: Plane[] =
+    options.view === 'whole' ? [[hidden, view.axes[view.axes.length - 2]]] : [];
+  return options.plane ?? [[visible, hidden], ...second];
+}
+
+/** A flat grid is lit from its top left, as it would be for a camera at this yaw. */
+const OVER_A_GRID = { yaw: -73, pitch: 90 };
+
+/** Unless it is placed, the sun stays put as the camera turns: high, and to the left of where that starts. */
+function sunFor({ yaw }: Angles, { sun }: RunOptions): Point {
+  const [bearing, height] = sun ?? [yaw - 62, 50];
+  // Light that ran along an axis would graze its faces, so the bearing keeps clear of the right angles.
+  const margin = sun ? 0.5 : 14;
+  const clear = bearing - modulo(bearing, 90) + clamp(modulo(bearing, 90), margin, 90 - margin);
+  return basisOf({ yaw: clear, pitch: Math.min(89, height) }).nearness;
+}
+
+export function surfaceOf({ surface, view }: RunOptions): Look['surface'] {
+  return surface ?? (view === 'whole' ? 'beads' : 'cubes');
+}
+
+/** A grid of voxels serves for cubes in a slice that is straight, or that is turned in the usual way about a fixed cell. */
+function reachOf(config: RunConfig, options: RunOptions): number {
+  const { view } = config;
+  const surface = surfaceOf(options);
+  const follows = zoomOf(config, options) === 'follow';
+  const isOddlyTurned =
+    options.turn !== undefined &&
+    (follows ||
+      view.beyond !== undefined ||
+      String(planesOf(view, options)) !== String(turnPlane(view)));
+  const isLoose =
+    surface !== 'cubes' || options.ghost > 0 || options.view === 'whole' || isOddlyTurned;
+  if (!isLoose || config.stacks || view.axes.length === 1 || view.axes.length === 4) return 0;
+  // In a tween, a slice that moves is up to a layer from where its cells were taken.
+  return REACHES[options.ghost > 0 ? 'ghost' : surface] + Number(follows || options.sweep);
+}
+
+function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
+  const { world, view } = config;
+  const { trueColour, antialiased } = abilitiesOf(options);
+  const shows = PANELS[viewNameOf(options)];
+  const [width, height] = options.px ?? (shows.length > 1 ? [1280, 640] : [800, 800]);
+  checkCanvas([width, height], options.aa, trueColour);
+  const lastGeneration = config.firstGeneration + options.warmup + (options.steps ?? DEFAULT_STEPS);
+  const swept = options.sweep
+    ? { ...view, at: world.shape, beyond: trueColour ? world.shape.map(() => 0.11) : view.beyond }
+    : undefined;
+  const longest = options.turn === undefined ? swept : viewOf(config, { ...options, turn: 359 });
+  return {
+    width,
+    height,
+    light: options.light,
+    grid: world.edges === 'open' ? undefined : world.shape,
+    axes: view.axes,
+    rank: world.shape.length,
+    past: config.stacks
+      ? { from: options.warmup, generations: (options.steps ?? DEFAULT_STEPS) + 1 }
+      : undefined,
+    shows,
+    mode: options.view === 'whole' && !options.texts.color ? 'hidden' : options.color,
+    scheme: schemeFor(options, view.axes.length),
+    transparent: options.bg === 'none',
+    cage: options.cage ?? zoomOf(config, options) !== 'fit',
+    floor: options.floor,
+    surface: surfaceOf(options),
+    reach: reachOf(config, options),
+    hexagons:
+      neighbourhoodOf(world.rule, world.shape.length).isHexagonal && reachOf(config, options) === 0,
+    cut: options.cut === 'off' ? undefined : cutWays(options.cut, view, angles),
+    smoothing: options.aa && !antialiased ? SMOOTHING : 1,
+    label: options.label ? labelOf(config, lastGeneration, longest) : undefined,
+  };
+}
+
+type ViewName = NonNullable<RunOptions['view']>;
+
+export function viewNameOf({ view, color, turn }: RunOptions): ViewName {
+  return view ?? (color === 'hidden' && turn === undefined ? 'both' : 'slice');
+}
+
+/** In the order in which a player goes through them. */
+const PANELS: Record<ViewName, readonly PanelKind[]> = {
+  slice: ['slice'],
+  whole: ['slice'],
+  both: ['slice', 'projection'],
+  shadow: ['projection'],
+  context: ['world', 'slice'],
+};
+
+export const VIEWS = Object.keys(PANELS) as ViewName[];
+
+/** The cut faces the camera where it starts, and stays with the cells as it turns. */
+function cutWays(cut: 'octant' | 'half' | number, { axes }: View, angles: Angles): number[] {
+  const { nearness } = basisOf(angles);
+  const facing = nearness.map(Math.abs);
+  const only =
+    cut === 'half'
+      ? facing.findIndex((rate) => rate > Math.max(...facing) - 1e-9)
+      : axes.indexOf(cut as number);
+  return nearness.map((rate, i) => (cut === 'octant' || i === only ? (rate < 0 ? -1 : 1) : 0));
+}

@@ -1,0 +1,217 @@
+/** Where the camera stands, and how large it draws, for a subject to fill an area. */
+import { type Box, clamp, type Point, range } from '../engine/shape.js';
+import type { Rect, Xy } from './raster/draw.js';
+import { WHOLE_GROWTH } from '../slicer/pose.js';
+import { hiddenAxes } from '../slicer/view.js';
+import { abilitiesOf } from './abilities.js';
+import { basisOf, type Camera } from './camera.js';
+import { originOf, type Shot } from './frame.js';
+import { type Lattice, toPixels, toPlace } from './lattice.js';
+import { type Panel, placeIn } from './layout.js';
+
+/** What must be in the picture, in a panel's voxels: a ball of this radius round each point. */
+export interface Subject {
+  readonly points: readonly Point[];
+  readonly radius: number;
+}
+
+export interface Framing {
+  /** The point that the camera turns about, and where that falls on the canvas. */
+  readonly target: Point;
+  readonly centre: Xy;
+  /** Pixels to a voxel at the target. */
+  readonly scale: number;
+  /** One over the distance from the eye to the target: 0 if orthographic. */
+  readonly perspective: number;
+  /** The radius of a ball about the target that holds the subject, and the subject's lowest height. */
+  readonly reach: number;
+  readonly bottom: number;
+}
+
+/** A lit subject is raised by this share of the picture, to leave room for its shadow. */
+const LIFT = 0.02;
+/** A turning camera is fitted at this many yaws. */
+const YAWS = 72;
+
+function subjectOf(frame: Shot, panel: Panel): Subject {
+  const { hull, aim, focus } = frame.camera;
+  const place = (point: Point): Point => placeIn(panel, originOf(frame), point).slice(0, 3);
+  // The whole view's ball grows with each axis that it is seen along, though few cells are at its very edge.
+  const growth =
+    frame.view.whole && !aim ? 0.95 * WHOLE_GROWTH ** hiddenAxes(frame.view).length : 1;
+  const ball = aim ?? focus;
+  if (ball)
+    return {
+      points: [place(ball.centre)],
+      radius: (growth * ball.radius * panel.resolution[0]) / panel.sides[0],
+    };
+  return {
+    points: hull?.map(place) ?? cornersOf({ low: [0, 0, 0], high: panel.resolution }),
+    radius: 0,
+  };
+}
+
+/** The grid's box among a panel's voxels, if it is to be drawn. */
+export function cageOf(frame: Shot, panel: Panel): Box | undefined {
+  const { cage, grid, past } = frame.look;
+  if (!cage || !grid || frame.view.whole) return undefined;
+  const [low, high] = [grid.map(() => 0), [...grid, past?.generations ?? 0]].map((corner) =>
+    placeIn(panel, originOf(frame), corner).slice(0, 3),
+  );
+  return { low, high };
+}
+
+/** The height of a lit picture's floor, among a panel's voxels. */
+export function floorLevel(frame: Shot, panel: Panel, { bottom, reach }: Framing): number {
+  const { aim, focus } = frame.camera;
+  const grounded = focus ? undefined : cageOf(frame, panel)?.low[2];
+  // A camera may be aimed far from the cells, and their shadow must not have that far to fall.
+  if (aim) return grounded ?? clamp(bottom, -2 * reach, panel.resolution[2]);
+  return grounded ?? bottom - (focus ? 0 : 0.03 * reach);
+}
+
+export function cornersOf({ low, high }: Box): Point[] {
+  return range(8).map((corner) =>
+    range(3).map((axis) => ((corner >> axis) & 1 ? high : low)[axis]),
+  );
+}
+
+/** The framing of a panel's cube in an area. */
+export function frameCube(frame: Shot, panel: Panel, area: Rect): Framing {
+  const { staged, perspective } = abilitiesOf(frame.look);
+  const { camera } = frame;
+  // An upright canvas has room for the shadow below, so its subject may take the whole width.
+  const upright = clamp(2 * (frame.look.height / frame.look.width - 1.1), 0, 1);
+  const fill = staged ? 0.92 + 0.08 * upright : 0.98;
+  const filling = { ...camera, lens: perspective ? camera.lens : 0, zoom: fill * camera.zoom };
+  const framing = frameSubject(subjectOf(frame, panel), area, filling);
+  if (!staged) return framing;
+  // Perspective and the shadow put the target off the middle. The closer the camera, the less that is wanted.
+  const kept = 1 / Math.max(1, camera.zoom) ** 3;
+  const middle = [area.x + area.width / 2, area.y + area.height / 2];
+  const [x, y] = middle.map((x, i) => x + kept * (framing.centre[i] - i * LIFT * area.height - x));
+  return { ...framing, centre: [x, y] };
+}
+
+/** `zoom` is 1 for a subject that touches the area's edges. */
+function frameSubject({ points, radius }: Subject, area: Rect, camera: Camera): Framing {
+  const { lens, zoom } = camera;
+  const extent = (values: number[]): [number, number] => [
+    values.reduce((a, b) => Math.min(a, b)),
+    values.reduce((a, b) => Math.max(a, b)),
+  ];
+  const box = range(3).map((axis) => extent(points.map((point) => point[axis])));
+  const target = box.map(([low, high]) => (low + high) / 2);
+  const offsets = points.map((point) => point.map((x, axis) => x - target[axis]));
+  const reach = radius + extent(offsets.map((offset) => Math.hypot(...offset)))[1];
+  const perspective = Math.sin((lens * Math.PI) / 360) / reach;
+  const pad = radius / Math.sqrt(1 - (radius * perspective) ** 2);
+  const low = [Infinity, Infinity];
+  const high = [-Infinity, -Infinity];
+  // A camera with keys is fitted anew for each frame, so this loop makes no garbage.
+  const flat = Float64Array.from(offsets.flat());
+  for (const yaw of camera.turning ? range(YAWS).map((i) => (360 * i) / YAWS) : [camera.yaw]) {
+    const { steps, nearness } = basisOf({ yaw, pitch: camera.pitch });
+    for (let i = 0; i < flat.length; i += 3) {
+      const x = flat[i];
+      const y = flat[i + 1];
+      const z = flat[i + 2];
+      const growth = 1 / (1 - perspective * (x * nearness[0] + y * nearness[1] + z * nearness[2]));
+      for (let way = 0; way < 2; way++) {
+        const place = (x * steps[0][way] + y * steps[1][way] + z * steps[2][way]) * growth;
+        low[way] = Math.min(low[way], place - pad);
+        high[way] = Math.max(high[way], place + pad);
+      }
+    }
+  }
+  const fit = zoom * Math.min(area.width / (high[0] - low[0]), area.height / (high[1] - low[1]));
+  // One voxel need never be more than the whole picture.
+  const scale = Math.min(fit, area.width, area.height);
+  const centre: Xy = [
+    area.x + (area.width - scale * (low[0] + high[0])) / 2,
+    area.y + (area.height - scale * (low[1] + high[1])) / 2,
+  ];
+  return { target, centre, scale, perspective, reach, bottom: box[2][0] - radius };
+}
+
+/** Whether a frame shows just its whole window, which the flat renderer snaps to whole pixels. */
+export function isUnframed({ look, camera: { zoom, hull, focus, aim } }: Shot): boolean {
+  return zoom === 1 && !hull && !focus && !aim && !abilitiesOf(look).staged;
+}
+
+export interface PlacedGrid extends Lattice {
+  /** Where the grid's origin lies. */
+  readonly left: number;
+  readonly top: number;
+}
+
+/** Where a flat grid of `columns` by `rows` voxels lies, and the pixels to a voxel. */
+export function placeGrid(frame: Shot, panel: Panel): PlacedGrid {
+  const { area, trailRows } = panel;
+  const [columns, rows = trailRows] = panel.resolution;
+  const hexagons = frame.look.hexagons === true && !trailRows;
+  const whole = hexagons
+    ? hexagonSpan(frame, panel)
+    : { middle: [columns / 2, rows / 2], size: [columns, rows] };
+  const fit = Math.min(area.width / whole.size[0], area.height / whole.size[1]);
+  if (isUnframed(frame) && !hexagons) {
+    const pitch = Math.max(1, Math.floor(fit));
+    return {
+      left: area.x + ((area.width - columns * pitch) >> 1),
+      top: area.y + ((area.height - rows * pitch) >> 1),
+      pitch,
+      hexagons,
+    };
+  }
+  const { zoom, aim } = frame.camera;
+  const focus = trailRows ? undefined : (aim ?? frame.camera.focus);
+  const { points, radius } = subjectOf(frame, panel);
+  // Slanting rows make a circle of cells this much longer one way.
+  const stretch = hexagons ? Math.sqrt(1.5) : 1;
+  const unzoomed = focus ? Math.min(area.width, area.height) / (2 * radius * stretch) : fit;
+  const pitch = trailRows
+    ? Math.min((zoom * area.width) / columns, area.height / rows)
+    : zoom * unzoomed;
+  const [x, y] = toPixels({ pitch, hexagons }, focus ? points[0] : whole.middle);
+  return { left: area.x + area.width / 2 - x, top: area.y + area.height / 2 - y, pitch, hexagons };
+}
+
+/** The middle of the hexagons that must show, and their width and height in pitches. */
+function hexagonSpan(frame: Shot, panel: Panel): { middle: Point; size: Point } {
+  const unit = { pitch: 1, hexagons: true };
+  const { points } = subjectOf(frame, panel);
+  // A hull of two points is only the ends of a diagonal of the window.
+  const outline =
+    points.length > 2 ? points : cornersOf({ low: [0, 0, 0], high: panel.resolution });
+  const pixels = outline.map((point) => toPixels(unit, point));
+  const [low, high] = [Math.min, Math.max].map((pick) =>
+    [0, 1].map((i) => pick(...pixels.map((at) => at[i]))),
+  );
+  return {
+    middle: toPlace(
+      unit,
+      low.map((x, i) => (x + high[i]) / 2),
+    ),
+    size: low.map((x, i) => high[i] - x + 1),
+  };
+}
+
+/** The squares of a flat picture's board: those that are both on the grid and in the panel. */
+export function boardOf(frame: Shot, panel: Panel): Box {
+  const grid = placeGrid(frame, panel);
+  const { x, y, width, height } = panel.area;
+  const cage = cageOf(frame, panel);
+  const rows = panel.trailRows ? [0, panel.trailRows] : [cage?.low[1], cage?.high[1]];
+  const first = toPlace(grid, [x - grid.left, y - grid.top]);
+  const last = toPlace(grid, [x + width - grid.left, y + height - grid.top]);
+  return {
+    low: [
+      Math.max(first[0], cage?.low[0] ?? -Infinity),
+      Math.max(first[1], rows[0] ?? -Infinity),
+    ].map(Math.floor),
+    high: [
+      Math.min(last[0], cage?.high[0] ?? Infinity),
+      Math.min(last[1], rows[1] ?? Infinity),
+    ].map(Math.ceil),
+  };
+}

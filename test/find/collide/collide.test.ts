@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest';
+import { firstContacts } from '../../../src/find/collide/contacts.js';
+import { placedAt } from '../../../src/find/collide/collisions.js';
+import { forEachPoint, range, sum } from '../../../src/engine/shape.js';
+import { cycleOf, gridAt } from '../../../src/find/objects/cycle.js';
+import { Runner } from '../../../src/find/objects/runner.js';
+import { cellsOf, union } from '../../../src/find/objects/sparse-grid.js';
+import { resolveRule } from '../../../src/pipeline/world/resolve-rule.js';
+import { column, parseCsv } from '../../helpers.js';
+import { gridFrom } from '../hunt/grids.js';
+import { quickWorkshop } from '../../in-process.js';
+
+test('two of Conway’s gliders meet in the 71 published ways, on any threads', async () => {
+  const { brane, read } = quickWorkshop();
+  await brane('collide pattern=glider threads=1');
+  expect(parseCsv(read('collide/collisions.csv'))).toHaveLength(71);
+  const results = parseCsv(read('collide/census.csv'));
+  expect(sum(column(results, 'count'))).toBe(71);
+  const countOf = (wanted) => results.find(({ products }) => products === wanted).count;
+  expect(['', '1 block', '1 pond', '1 eater 1'].map(countOf)).toEqual([28, 6, 2, 1]);
+  for (const { file, products } of results) {
+    const { ash } = JSON.parse((await brane(`identify pattern=collide/${file}`)).stdout);
+    const left = ash.map(({ count, name }) => `${count} ${name}`);
+    expect(left.sort().join()).toBe(products.split(' + ').sort().join());
+  }
+  await brane('collide pattern=glider pattern=glider threads=2 out=two');
+  expect(read('two/collisions.csv')).toBe(read('collide/collisions.csv'));
+});
+
+test.each([
+  ['B3/S23', 'bo$2bo$3o!', '3o!'],
+  ['B3/S23-q', 'bo$2bo$3o!', '3o$o$bo!'],
+  ['B2/S/3', '2A$2B!', 'AB$AB!'],
+])('in %s, the first contacts are those that running every offset finds', (text, ...shapes) => {
+  const { rule } = resolveRule({ rule: text, d: 2 });
+  const runner = new Runner(2);
+  runner.use(rule);
+  const cycles = shapes.map((shape) => cycleOf(runner, gridFrom(shape), 4, 100));
+  const found = [];
+  for (const i of range(cycles[0].period))
+    for (const j of range(cycles[1].period))
+      forEachPoint([-6, -6], [7, 7], (offset) => {
+        const pair = placedAt(cycles, { phases: [i, j], offset });
+        const apart = (at) =>
+          pair
+            .flatMap((each) => cellsOf(gridAt(each, at)))
+            .map(String)
+            .sort()
+            .join(' ');
+        const touch = (at) => {
+          const next = runner.advance(union(pair.map((each) => gridAt(each, at))), 1);
+          return cellsOf(next).map(String).sort().join(' ') !== apart(at + 1);
+        };
+        if (touch(0) && !range(40).some((ago) => touch(-1 - ago)))
+          found.push(`${i},${j} ${offset}`);
+      });
+  const contacts = firstContacts(rule, ...cycles).map(
+    ({ phases, offset }) => `${phases} ${offset}`,
+  );
+  expect(found.length).toBeGreaterThan(3);
+  expect(contacts.sort()).toEqual(found.sort());
+});
+
+test('an eater eats only if it is left in its place', async () => {
+  const { brane, read, rows } = quickWorkshop();
+  await brane('collide pattern=glider pattern=block threads=1');
+  // One of the six moves the block.
+  expect(parseCsv(read('collide/census.csv'))).toContainEqual(
+    expect.objectContaining({ outcome: 'ash', products: '1 block' }),
+  );
+  const { code } = JSON.parse((await brane('identify pattern=eater-4d')).stdout);
+  await brane(`collide pattern=4d-c4-diagonal pattern=${code} threads=1 out=4d`);
+  const eaten = parseCsv(read('4d/census.csv')).find(
+    ({ outcome, products }) => outcome === 'eaten' && products === `1 ${code}`,
+  );
+  const run = await rows(`run pattern=4d/${eaten.file} edges=open steps=40 every=40`);
+  expect(column(run, 'population')).toEqual([32, 12]);
+});
+
+test.each([
+  ['collide', /needs two patterns/],
+  ['collide pattern=block pattern=blinker', /neither pattern moves/],
+  ['collide pattern=glider pattern=r-pentomino', /r-pentomino does not repeat/],
+  ['collide pattern=glider pattern=glider-4555', /is a 3D pattern/],
+  ['collide pattern=glider d=7', /works up to 6D/],
+])('refuses %s', (args, message) => quickWorkshop().rejects(args, message));

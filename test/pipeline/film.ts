@@ -1,0 +1,28 @@
+import { runPipeline } from '../../src/pipeline/pipeline.js';
+import { DRAWING, load } from '../../src/pipeline/resolve.js';
+import { nodeHost } from '../../src/io/host.js';
+import { splitWords, textsOf } from '../../src/options/words.js';
+
+/** The frames of a film as values, with none drawn, and how many generations were stepped for them. */
+export async function filmOf(words, keeps = 'every') {
+  const film = { frames: [], steps: 0 };
+  const plain = nodeHost();
+  const host = {
+    ...plain,
+    async simulate(config, options) {
+      const simulation = await plain.simulate(config, options);
+      const { stepper } = simulation;
+      const step = stepper.step.bind(stepper);
+      stepper.step = (count = 1, ...rest) => ((film.steps += count), step(count, ...rest));
+      return simulation;
+    },
+  };
+  const resolved = await load(
+    DRAWING,
+    [{ texts: textsOf(splitWords(`${words} threads=1`)) }],
+    host,
+  );
+  const write = ({ frame }) => void film.frames.push(frame);
+  await runPipeline(resolved, host, () => ({ keeps, write, encodings: () => [], finish() {} }));
+  return film;
+}

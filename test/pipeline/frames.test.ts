@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import { rendererFor } from '../../src/renderer/renderer.js';
+import { quickWorkshop } from '../in-process.js';
+import { filmOf } from './film.js';
+
+test.each([
+  ['preset=lotus seconds=1', 27],
+  ['n=12 steps=9 zoom=fit tween=2 loop=blend', 9],
+  ['n=12 steps=9 loop=bounce color=age', 9],
+])('%s steps each generation once', async (words, steps) => {
+  expect((await filmOf(words)).steps).toBe(steps);
+});
+
+test('cameras that differ share a renderer', async () => {
+  const [a, b] = await Promise.all(
+    ['yaw=10', 'yaw=80 pitch=5 zoom=3 lens=50 slice=2'].map(async (words) => {
+      const { frames } = await filmOf(`n=8 steps=0 light=soft ${words}`);
+      return frames[0];
+    }),
+  );
+  expect(a.camera).not.toEqual(b.camera);
+  expect(await rendererFor(a.look)).toBe(await rendererFor(b.look));
+});
+
+test.each([
+  'light=flat',
+  'light=soft',
+  'light=soft surface=beads',
+  'light=soft surface=smooth ghost=0.5 glow=0.5',
+])('with %s, a picture does not depend on what its renderer drew before', async (look) => {
+  const frameOf = async (words) =>
+    (await filmOf(`n=24 steps=1 px=64 init=ball dens=0.4 zoom=fit ${look} ${words}`, 'still'))
+      .frames[0];
+  const [large, small] = [await frameOf('radius=9'), await frameOf('radius=6')];
+  const pixels = async (...frames) => {
+    // A look that no other test has gets a renderer of its own.
+    const renderer = await rendererFor({ ...small.look, label: undefined, drawn: frames.length });
+    return frames.map((frame) => renderer.render(frame).image().rgb.slice()).at(-1);
+  };
+  expect(await pixels(large, small)).toEqual(await pixels(small));
+});
+
+test('a still with no cell in it says where the cells went', async () => {
+  const { brane } = quickWorkshop();
+  const said = async (words) =>
+    (await brane(`pattern=natural-soup edges=open px=32 ${words}`)).stderr;
+  for (const words of ['out=b.png', 'out=b.png out=b.gif', 'light=soft surface=beads out=b.png'])
+    expect(await said(`steps=140 ${words}`)).toMatch(
+      /140 has no cell in it; the cells are at w=49 to 51 .* try slice=49/,
+    );
+  for (const words of ['steps=140 slice=50', 'steps=140 zoom=follow', 'steps=2'])
+    expect(await said(`${words} out=b.png`)).not.toContain('warning');
+});
+
+test('zoom=fit gives its subject no less of the width of an upright canvas than of a square one', async () => {
+  const widthOf = async (px) => {
+    const { frames } = await filmOf(
+      `n=10 steps=0 light=soft zoom=fit bg=none floor=off px=${px}`,
+      'still',
+    );
+    const { alpha, width } = (await rendererFor(frames[0].look)).render(frames[0]).image();
+    const columns = [...alpha.keys()].filter((i) => alpha[i] > 0).map((i) => i % width);
+    return (Math.max(...columns) - Math.min(...columns)) / width;
+  };
+  const upright = await widthOf('180x320');
+  expect(upright).toBeGreaterThan(await widthOf('180'));
+  expect(upright).toBeGreaterThan(0.92);
+});
+
+test.each(['pattern=glider', 'pattern=glider-4555', 'pattern=glider-4555 light=soft'])(
+  'with %s, a still says when the camera misses the cells',
+  async (words) => {
+    const { brane } = quickWorkshop();
+    const said = async (zoom) =>
+      (await brane(`${words} edges=open steps=160 px=64 zoom=${zoom} out=a.png`)).stderr;
+    expect(await said(6)).toMatch(/no cell in it, as they all lie outside the frame/);
+    expect(await said(1.02)).not.toContain('warning');
+  },
+);
