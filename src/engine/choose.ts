@@ -5,7 +5,7 @@ import { FastStepper } from './fast/stepper.js';
 import { checkMemory, fitsInMemory } from './limits.js';
 import type { Crew } from './open/tiles/crew.js';
 import { checkOpenRule, OpenStepper } from './open/stepper.js';
-import type { World } from './rule.js';
+import { lifeRule, lifeWorld, type World } from './rule.js';
 import { volume } from './shape.js';
 import type { Stepper } from './stepper.js';
 
@@ -33,10 +33,11 @@ export function openLimit(memory: number): number {
 
 /** Gives the stepper and, if it has room for several threads, the grid whose steps they are to share. */
 export function chooseStepper(
-  world: World,
+  given: World,
   memory: number,
   means: Means = {},
 ): { stepper: Stepper; shared?: FastStepper } {
+  const world = lifeWorld(given, 'a grid of bits');
   if (world.edges === 'open')
     return { stepper: new OpenStepper(world, { memory: openLimit(memory), crew: means.crew }) };
   const orthant =
@@ -58,6 +59,7 @@ export function stepperFor(world: World, memory: number): Stepper {
 
 /** Refuses a world that no stepper could hold. */
 export function checkWorld(world: World, memory: number): void {
-  if (world.edges === 'open') blame('edges=open', () => checkOpenRule(world.rule));
+  if (world.edges === 'open')
+    blame('edges=open', () => checkOpenRule(lifeRule(world.rule, 'open space')));
   checkMemory(world, memory);
 }

@@ -2,7 +2,7 @@
 import { excerpt, InputError } from './error.js';
 import { namedRule } from './named-rules.js';
 import { neighbourhoodOf, type Neighbours } from './neighbourhood.js';
-import { formatRule, type Rule, SUFFIXES, SUFFIXES_3D } from './rule.js';
+import { formatRule, type LifeRule, SUFFIXES, SUFFIXES_3D } from './rule.js';
 import type { Edges } from './shape.js';
 import { type Counts, malformed, parseCounts } from './spelling/counts.js';
 import { readLookup } from './spelling/lookup.js';
@@ -30,7 +30,7 @@ interface Unsettled extends Neighbours {
 }
 
 export interface Notation {
-  readonly rule: Rule | Unsettled;
+  readonly rule: LifeRule | Unsettled;
   /** The dimension that the notation is meant for. */
   readonly d?: number;
   /** Set if the rule exists in no other dimension. */
@@ -78,7 +78,7 @@ export function readRule(
   notation: Notation,
   d: number,
   digits = false,
-): { rule: Rule; note?: string } {
+): { rule: LifeRule; note?: string } {
   const { rule } = notation;
   checkRank(notation, d);
   const most = neighbourhoodOf(rule, d).size;
@@ -116,7 +116,7 @@ function checkRank({ rule, isFixed, d: meant }: Notation, d: number): void {
   );
 }
 
-function checkCounts(rule: Rule, d: number, most: number, hint = ''): void {
+function checkCounts(rule: LifeRule, d: number, most: number, hint = ''): void {
   const largest = largestCount(rule);
   if (largest <= most) return;
   throw new InputError(
@@ -129,10 +129,10 @@ function settle(
   d: number,
   most: number,
   digits: boolean,
-): { rule: Rule; note?: string } {
+): { rule: LifeRule; note?: string } {
   const { states, neighbourhood, style } = notation;
   const sides = [notation.survive, notation.birth];
-  const reading = (split: boolean): Rule => {
+  const reading = (split: boolean): LifeRule => {
     const [survive, birth] = sides.map((side) => parseCounts(split ? [...side].join(',') : side));
     return { survive, birth, states, neighbourhood };
   };
@@ -156,7 +156,7 @@ function settle(
   };
 }
 
-function largestCount(rule: Rule): number {
+function largestCount(rule: LifeRule): number {
   return Math.max(0, ...[...rule.survive, ...rule.birth].map((range) => range[1]));
 }
 
@@ -201,7 +201,7 @@ function parseBody(given: string): Notation {
 const isHexagonal = ({ neighbourhood }: Neighbours): boolean => neighbourhood === 'hexagonal';
 
 /** The least dimension, from 2 up, in which all of a rule's counts can occur. */
-function leastRank(rule: Rule): number {
+function leastRank(rule: LifeRule): number {
   const isPossible = (d: number): boolean => (2 * (rule.range ?? 1) + 1) ** d <= MAX_BOX;
   for (let d = 2; isPossible(d); d++)
     if (largestCount(rule) <= neighbourhoodOf(rule, d).size + 1) return d;

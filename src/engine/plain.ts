@@ -1,5 +1,5 @@
 import { neighbourhoodOf } from './neighbourhood.js';
-import { CONWAY, nextState, type World } from './rule.js';
+import { CONWAY, nextState, type LifeWorld } from './rule.js';
 import {
   clip,
   dot,
@@ -24,7 +24,7 @@ export class PlainStepper {
   private previous: Uint8Array;
   private readonly strides: number[];
 
-  constructor(readonly world: World) {
+  constructor(readonly world: LifeWorld) {
     this.cells = new Uint8Array(volume(world.shape));
     this.previous = this.cells.slice();
     this.strides = stridesOf(world.shape);

@@ -1,4 +1,5 @@
 import { neighbourhoodOf, type Neighbours } from './neighbourhood.js';
+import { lifeRule } from './rule.js';
 import { modulo, type Point } from './shape.js';
 import type { Probe, Stepper } from './stepper.js';
 
@@ -12,6 +13,7 @@ export type NeighbourScan = (
   visit: (moves: number, cells: number) => void,
 ) => void;
 
+const COUNTING = 'counting neighbours';
 const probes = new WeakMap<Stepper, Map<string, Probe>>();
 
 export function probeFor(stepper: Stepper, axes: readonly number[]): Probe {
@@ -23,7 +25,7 @@ export function probeFor(stepper: Stepper, axes: readonly number[]): Probe {
 
 function makeProbe(stepper: Stepper, axes: readonly number[]): Probe {
   const { rule, shape } = stepper.world;
-  const { range, isBox, isFaces } = neighbourhoodOf(rule, shape.length);
+  const { range, isBox, isFaces } = neighbourhoodOf(lifeRule(rule, COUNTING), shape.length);
   const near = stepper.probe?.(axes) ?? scanProbe(stepper, axes);
   if (isFaces || (isBox && range === 1)) return near;
   return {
@@ -40,7 +42,7 @@ function counter(
   which: 'alive' | 'wasAlive',
 ): (point: Point) => number {
   const { rule, shape, edges } = stepper.world;
-  const { stages } = neighbourhoodOf(rule, shape.length);
+  const { stages } = neighbourhoodOf(lifeRule(rule, COUNTING), shape.length);
   const there = shape.map(() => 0);
   const isSeen = shape.map((_, axis) => axes.includes(axis));
   const cellAt = (point: Point): number =>
@@ -114,7 +116,7 @@ export class ScanProbe implements Probe {
 }
 
 export function scanProbe(stepper: Stepper, axes: readonly number[]): Probe {
-  return new ScanProbe(stepper.world.rule, axes, (point, which, visit) => {
+  return new ScanProbe(lifeRule(stepper.world.rule, COUNTING), axes, (point, which, visit) => {
     const low = point.map((x, axis) => x - Number(axes.includes(axis)));
     const high = point.map((x, axis) => 2 * x + 1 - low[axis]);
     const movesTo = (cell: Point): number =>

@@ -1,3 +1,6 @@
+import { InputError } from './error.js';
+import { writeLenia } from './lenia/notation.js';
+import type { LeniaRule } from './lenia/rule.js';
 import { neighbourhoodOf, type Neighbours } from './neighbourhood.js';
 import { dot, type Edges, type Point, range, type Shape } from './shape.js';
 import { type Counts, formatCounts, includes } from './spelling/counts.js';
@@ -7,7 +10,12 @@ import { writeWide } from './spelling/wide.js';
 
 export { type Counts, formatCounts, includes, normalise } from './spelling/counts.js';
 
-export interface Rule extends Neighbours {
+export type Rule = LifeRule | LeniaRule;
+
+/** A rule whose cells have whole states. */
+export interface LifeRule extends Neighbours {
+  /** Saved files hold these rules with no tag, so it may be left out. */
+  readonly family?: 'life';
   readonly survive: Counts;
   readonly birth: Counts;
   /** States, dead included. 0 is dead, 1 is alive, and any above are stages of decay. */
@@ -27,28 +35,40 @@ export interface Tube {
 }
 
 /** Everything that decides how a grid changes. */
-export interface World {
+export interface World<R extends Rule = Rule> {
   readonly shape: Shape;
   readonly edges: Edges;
-  readonly rule: Rule;
+  readonly rule: R;
   /** Open space may have one. */
   readonly tube?: Tube;
 }
 
-export const CONWAY: Rule = intervalRule([2, 3], [3, 3]);
+export type LifeWorld = World<LifeRule>;
 
-export function intervalRule(survive: Counts[number], birth: Counts[number]): Rule {
+/** Narrows a rule for work that only whole states allow. `work` names that work to the user. */
+export function lifeRule(rule: Rule, work: string): LifeRule {
+  if (rule.family !== 'lenia') return rule;
+  throw new InputError(`${work} has no meaning for a continuous rule; use one such as S4/B4`);
+}
+
+export function lifeWorld(world: World, work: string): LifeWorld {
+  return { ...world, rule: lifeRule(world.rule, work) };
+}
+
+export const CONWAY: LifeRule = intervalRule([2, 3], [3, 3]);
+
+export function intervalRule(survive: Counts[number], birth: Counts[number]): LifeRule {
   return { survive: [survive], birth: [birth], states: 2, neighbourhood: 'moore' };
 }
 
 /** `seen` is the number of live neighbours, or for a lookup rule the index. */
-export function lives(rule: Rule, isAlive: boolean, seen: number): boolean {
+export function lives(rule: LifeRule, isAlive: boolean, seen: number): boolean {
   return rule.table
     ? rule.table[seen] === '1'
     : includes(isAlive ? rule.survive : rule.birth, seen);
 }
 
-export function nextState(rule: Rule, state: number, seen: number): number {
+export function nextState(rule: LifeRule, state: number, seen: number): number {
   if (state < 2 && lives(rule, state === 1, seen)) return 1;
   return state === 0 ? 0 : (state + 1) % rule.states;
 }
@@ -57,7 +77,7 @@ export function nextState(rule: Rule, state: number, seen: number): number {
  * Whether a pattern runs the same after a reflection or a swap of axes, given what that does to an
  * offset. Only skew neighbourhoods and lookup rules can tell.
  */
-export function isSymmetryOf(rule: Rule, d: number, move: (offset: Point) => Point): boolean {
+export function isSymmetryOf(rule: LifeRule, d: number, move: (offset: Point) => Point): boolean {
   const { table } = rule;
   const { isSymmetric, has, offsets } = neighbourhoodOf(rule, d);
   if (!table) return isSymmetric || offsets().every((offset) => has(move(offset)));
@@ -72,7 +92,7 @@ export function isSymmetryOf(rule: Rule, d: number, move: (offset: Point) => Poi
 }
 
 /** The share of a cell's neighbours that lie outside a k-dimensional slice. */
-export function invisibleFraction(rule: Rule, k: number, d: number): number {
+export function invisibleFraction(rule: LifeRule, k: number, d: number): number {
   const all = neighbourhoodOf(rule, d).size;
   return (all - neighbourhoodOf(rule, k).size) / all;
 }
@@ -88,8 +108,8 @@ export const SUFFIXES_3D = {
 } as const;
 
 function suffixIn(
-  suffixes: Partial<Record<Rule['neighbourhood'], string>>,
-  rule: Rule,
+  suffixes: Partial<Record<LifeRule['neighbourhood'], string>>,
+  rule: LifeRule,
 ): string | undefined {
   return rule.range || rule.table ? undefined : suffixes[rule.neighbourhood];
 }
@@ -99,6 +119,7 @@ function suffixIn(
  * hexagons. A rule that this cannot spell is in its own family's notation.
  */
 export function formatRule(rule: Rule): string {
+  if (rule.family === 'lenia') return writeLenia(rule);
   const { table, states } = rule;
   const decay = states > 2 ? `/C${states}` : '';
   const suffix = suffixIn(SUFFIXES, rule);
@@ -112,7 +133,7 @@ export function formatRule(rule: Rule): string {
 }
 
 /** As Golly reads it in the plane. It misreads ranges, so a rule of range 1 has a digit to a count. */
-export function gollyRule(rule: Rule): string {
+export function gollyRule(rule: LifeRule): string {
   const digits = (counts: Counts): string =>
     range(9)
       .filter((count) => includes(counts, count))
@@ -132,7 +153,7 @@ export function gollyRule(rule: Rule): string {
 }
 
 /** In the notation of Golly's 3D.lua, if that has the neighbourhood. The third part, for decay, is ours. */
-export function gollyRule3d(rule: Rule): string | undefined {
+export function gollyRule3d(rule: LifeRule): string | undefined {
   const suffix = suffixIn(SUFFIXES_3D, rule);
   if (suffix === undefined) return undefined;
   const decay = rule.states > 2 ? `/${rule.states}` : '';

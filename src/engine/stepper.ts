@@ -1,7 +1,8 @@
+import { traitsOf } from './family.js';
 import type { Plane, Selection } from './grid.js';
 import type { World } from './rule.js';
 import type { Field } from './seed.js';
-import type { Box, Point } from './shape.js';
+import { type Box, type Point, stridesOf } from './shape.js';
 
 export type { Selection };
 
@@ -17,6 +18,7 @@ export interface Probe {
 
 /**
  * Holds the cells of a world and steps them. The points that it passes to a visitor are reused.
+ * Under a continuous rule a state is a value from 0 to 1, and any cell above 0 is alive.
  * An optional method is a short cut that only some ways of storing cells have.
  */
 export interface Stepper extends Field {
@@ -37,6 +39,10 @@ export interface Stepper extends Field {
   forEach(visit: (point: Point, state: number) => void): void;
   /** Visits the selected cells in a box, in an order of its own. The box may be infinite. */
   scan(box: Box, which: Selection, visit: (point: Point) => void): void;
+  /** The sum of the values, under a continuous rule. */
+  mass?(): number;
+  /** Does what `readBox` does, into an array of zeros. */
+  read?(box: Box, values: Values): void;
   /** In open space, the box around the cells, if there are any. */
   bounds?(): Box | undefined;
   /** The live cells in a box, exactly, if they can be counted without a visit to each. */
@@ -49,6 +55,26 @@ export interface Stepper extends Field {
   countRun?(start: Point, length: number, which: 'alive' | 'wasAlive'): number;
   /** It sees only the cells across the faces if those are the neighbours, and otherwise the box of range 1. */
   probe?(axes: readonly number[]): Probe | undefined;
+}
+
+/** States, or the values of a continuous rule. */
+export type Values = Uint8Array | Float32Array;
+
+/** Reads a finite box into an array, x fastest. What lies off a grid is 0: a torus does not wrap here. */
+export function readBox<T extends Values>(stepper: Stepper, box: Box, values: T): T {
+  values.fill(0);
+  if (stepper.read) stepper.read(box, values);
+  else {
+    const strides = stridesOf(box.high.map((x, axis) => x - box.low[axis]));
+    const hasDecay = traitsOf(stepper.world.rule).decay > 0;
+    stepper.scan(box, 'occupied', (point) => {
+      let index = 0;
+      for (let axis = 0; axis < strides.length; axis++)
+        index += (point[axis] - box.low[axis]) * strides[axis];
+      values[index] = hasDecay ? stepper.get(point) : 1;
+    });
+  }
+  return values;
 }
 
 /** The live cells in a box, which may be more than a number holds exactly. */

@@ -3,7 +3,7 @@ import type { Readable } from 'node:stream';
 import { gunzipSync } from 'node:zlib';
 import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import { InputError } from '../engine/error.js';
-import type { Rule } from '../engine/rule.js';
+import type { LifeRule } from '../engine/rule.js';
 import { nearest } from '../options/option.js';
 import { MAX_ARRAY_BYTES } from '../patterns/export.js';
 import { materialOf } from '../patterns/kinds.js';
@@ -40,7 +40,7 @@ export async function loadPattern(name: string, option = 'pattern'): Promise<Pat
   return (await import('./material/index.js')).readMaterial(material, bytes, source);
 }
 
-function builtInRules(d: number): Rule[] {
+function builtInRules(d: number): LifeRule[] {
   const patterns = builtInPatterns()
     .map(loadBuiltIn)
     .filter(({ rank }) => rank === d);

@@ -1,7 +1,7 @@
 /** Turns, mirrors and moves a list of cells. */
 import { excerpt, InputError } from '../engine/error.js';
 import { OpenStepper } from '../engine/open/stepper.js';
-import type { World } from '../engine/rule.js';
+import { lifeWorld, type World } from '../engine/rule.js';
 import { middleOf } from '../engine/seed.js';
 import { axisName, filled, type Point, range } from '../engine/shape.js';
 import { axesIn } from '../options/values.js';
@@ -72,7 +72,7 @@ function axesNamed(option: string, text: string, d: number): number[] {
 }
 
 function later(cells: Cell[], world: World, generations: number): Cell[] {
-  const stepper = new OpenStepper({ ...world, edges: 'open' });
+  const stepper = new OpenStepper({ ...lifeWorld(world, 'phase'), edges: 'open' });
   for (const { point, state } of cells) stepper.set(point, state);
   stepper.step(generations);
   const now: Cell[] = [];

@@ -1,6 +1,7 @@
 import { excerpt, InputError } from '../engine/error.js';
+import { traitsOf } from '../engine/family.js';
 import { MAX_COORDINATE } from '../engine/open/stepper.js';
-import { formatRule, type World } from '../engine/rule.js';
+import { formatRule, lifeRule, type World } from '../engine/rule.js';
 import { countIn } from '../engine/stepper.js';
 import { everywhere, formatShape, modulo, type Point } from '../engine/shape.js';
 import { identify, type Verdict } from '../find/identify/identify.js';
@@ -149,7 +150,10 @@ export class Universe {
     checkCount('steps', steps ?? 0);
     checkCount('limit', limit ?? 0);
     const cells = Array.from(this.cells(), ({ point, state }) => [...point, state]);
-    return identify(cells, this.#world.shape.length, this.#world.rule, { steps, limit });
+    return identify(cells, this.#world.shape.length, lifeRule(this.#world.rule, 'identify'), {
+      steps,
+      limit,
+    });
   }
 
   /** The states of the cells in a slice. */
@@ -179,7 +183,7 @@ export class Universe {
   }
 
   #checkState(state: number): void {
-    checkCount(`under ${this.rule}, a cell's state`, state, this.#world.rule.states - 1);
+    checkCount(`under ${this.rule}, a cell's state`, state, traitsOf(this.#world.rule).decay + 1);
   }
 
   /** Nothing if the point is beyond the edge. */

@@ -1,5 +1,5 @@
 /** The formats that cells can be written in. */
-import type { World } from '../engine/rule.js';
+import { lifeRule, type World } from '../engine/rule.js';
 import { checkNpy, writeCsv, writeNpy } from './export.js';
 import { checkMacrocell, writeMacrocell } from './macrocell.js';
 import { checkRows, isConway, writeLife105, writePlaintext } from './write-rows.js';
@@ -25,7 +25,9 @@ export const SAVE_FORMATS: Readonly<Record<SaveFormat, Format>> = {
     check: checkRows,
     write: writePlaintext,
     lost: (world) =>
-      [isConway(world.rule) ? '' : "Conway's rule", lostGrid(world)].filter(Boolean).join(' and '),
+      [isConway(lifeRule(world.rule, 'Life 1.06')) ? '' : "Conway's rule", lostGrid(world)]
+        .filter(Boolean)
+        .join(' and '),
   },
   lif: { check: checkRows, write: writeLife105, lost: lostGrid },
   mc: { check: checkMacrocell, write: writeMacrocell },

@@ -1,5 +1,6 @@
 /** Writes the 2D formats that spell every cell out: plaintext and Life 1.05. */
-import { CONWAY, formatRule, gollyRule, type Rule, type World } from '../engine/rule.js';
+import { traitsOf } from '../engine/family.js';
+import { CONWAY, formatRule, gollyRule, type LifeRule, type World } from '../engine/rule.js';
 import { MAX_FILE_BYTES } from './pattern.js';
 import {
   boxAround,
@@ -15,12 +16,12 @@ import {
 /** The longest row that Life 1.05 allows. */
 const BLOCK_WIDTH = 80;
 
-export const isConway = (rule: Rule): boolean => formatRule(rule) === formatRule(CONWAY);
+export const isConway = (rule: LifeRule): boolean => formatRule(rule) === formatRule(CONWAY);
 
 export function checkRows({ shape, rule }: World): void {
   checkNeeds('this format', {
     'd=2': shape.length === 2,
-    'a rule without decay': rule.states === 2,
+    'a rule without decay': traitsOf(rule).decay === 0,
   });
 }
 

@@ -1,11 +1,12 @@
 /** Writes RLE, NDRLE and RLE3. `docs/patterns.md` describes what is written. */
 import { InputError } from '../engine/error.js';
+import { traitsOf } from '../engine/family.js';
 import {
   formatRule,
   gollyRule,
   gollyRule3d,
-  includes,
-  type Rule,
+  type LifeRule,
+  lifeRule,
   type World,
 } from '../engine/rule.js';
 import { AXIS_LETTERS, filled, range, type Point } from '../engine/shape.js';
@@ -16,7 +17,7 @@ export type Cells = (visit: (point: Point, state: number) => void) => void;
 
 export interface Snapshot {
   readonly d: number;
-  readonly rule: Rule;
+  readonly rule: LifeRule;
   readonly cells: Cells;
   /** The grid that the cells lie on. Without it they lie in unbounded space, at no place in particular. */
   readonly world?: World;
@@ -105,9 +106,9 @@ export function checkRle3({ shape, edges, rule }: World): void {
     'd=3': shape.length === 3,
     [`equal sides of at most ${GOLLY_3D_MAX_SIDE}`]: isSmallCube,
     'edges=wrap': edges === 'wrap',
-    'a rule without decay': rule.states === 2,
-    'a rule of range 1 that Golly has in 3D': gollyRule3d(rule) !== undefined,
-    'a rule without B0': !includes(rule.birth, 0),
+    'a rule without decay': traitsOf(rule).decay === 0,
+    'a rule of range 1 that Golly has in 3D': gollyRule3d(lifeRule(rule, 'RLE3')) !== undefined,
+    'a rule without B0': !traitsOf(rule).fillsSpace,
   });
 }
 

@@ -6,7 +6,7 @@ import type { RunOptions } from '../options/run.js';
 import { abilitiesOf } from '../renderer/abilities.js';
 import { type Frame, originOf, type Shot } from '../renderer/frame.js';
 import { RunSummary } from './world/summary.js';
-import { aligned, isLoose } from '../slicer/loose.js';
+import { aligned } from '../slicer/loose.js';
 import { between, shifted } from '../slicer/slice.js';
 import { movedTo, placeOf, type View, windowMove } from '../slicer/view.js';
 import { blankOf } from './blank.js';
@@ -112,7 +112,7 @@ function frameAt(index: number, moments: Moments, run: Run): Frame {
     if (glides) place = place.map((x, axis) => x + t * moves[axis]);
     slices = moments.get(to, index).map((slice, i) => {
       const first = slices[i];
-      if (isLoose(first) && isLoose(slice)) {
+      if (first.kind === 'points' && slice.kind === 'points') {
         if (glides && options.sweep) return first;
         const [here, there] = [shot, after].map(originOf);
         const by = here.map((x, axis) =>
@@ -124,6 +124,7 @@ function frameAt(index: number, moments: Moments, run: Run): Frame {
         );
         return between(...aligned(first, slice, by), t, way);
       }
+      if (first.kind !== 'voxels' || slice.kind !== 'voxels') return t < 0.5 ? first : slice;
       // Unrelated moments are laid window upon window. Related ones keep their places in space.
       const { axes, resolution } = layout.panels[i];
       const by = windowMove(after.view, { ...view, axes }, resolution);

@@ -18,20 +18,22 @@ export function blankOf(frame: Frame): Blank | undefined {
 }
 
 /** A loose slice also lists cells that are only near it, which show as a ghost or once it is turned. */
-function holdsCells({ view, lighting }: Frame, { voxels, points }: Slice): boolean {
+function holdsCells({ view, lighting }: Frame, slice: Slice): boolean {
+  if (slice.kind === 'field') return slice.values.some(Boolean);
   const hidden = lighting.ghost > 0 || view.turn || view.whole ? [] : hiddenAxes(view);
   const place = placeOf(view);
   const isNear = (cell: number): boolean =>
-    !points ||
-    hidden.every((axis) => Math.abs(points[cell * place.length + axis] - place[axis]) < 1);
-  return voxels.some((voxel, cell) => voxel !== 0 && isNear(cell));
+    slice.kind === 'voxels' ||
+    hidden.every((axis) => Math.abs(slice.points[cell * place.length + axis] - place[axis]) < 1);
+  return slice.voxels.some((voxel, cell) => voxel !== 0 && isNear(cell));
 }
 
 /** Only a camera that is zoomed or aimed can miss the cells. Those that are off the grid are taken to be seen. */
-function isInSight(frame: Frame, panel: Panel, { shape, voxels, points, bounds }: Slice): boolean {
+function isInSight(frame: Frame, panel: Panel, slice: Slice): boolean {
+  if (slice.kind !== 'voxels') return true;
+  const { shape, voxels, bounds } = slice;
   const { camera, look } = frame;
-  if ((camera.zoom <= 1 && !camera.aim) || points || bounds || shape.length > 3 || look.hexagons)
-    return true;
+  if ((camera.zoom <= 1 && !camera.aim) || bounds || shape.length > 3 || look.hexagons) return true;
   const { project, size } =
     shape.length > 2 ? cubeProjector(frame, panel) : gridProjector(frame, panel);
   const strides = stridesOf(shape);

@@ -1,4 +1,5 @@
 /** Options of the picture that cannot go together, and those that do nothing. */
+import { traitsOf } from '../engine/family.js';
 import { axisName, range } from '../engine/shape.js';
 import { Conflict, over } from '../options/layers.js';
 import type { Idle } from '../options/option.js';
@@ -237,7 +238,7 @@ export function idlePictureOptions(config: RunConfig, options: RunOptions): Idle
     ],
     [
       ['color'],
-      options.color === 'state' && rule.states === 2,
+      options.color === 'state' && traitsOf(rule).decay === 0 && !traitsOf(rule).isContinuous,
       'as state without decay; use a rule with /C',
     ],
     [

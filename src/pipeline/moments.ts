@@ -2,7 +2,6 @@
 import { type Box, dot, forEachPoint, stridesOf, sum, volume } from '../engine/shape.js';
 import type { Shot } from '../renderer/frame.js';
 import type { Panel } from '../renderer/layout.js';
-import { isLoose } from '../slicer/loose.js';
 import { emptySlice, type Slice } from '../slicer/slice.js';
 import type { View } from '../slicer/view.js';
 import { takesSliceAlong } from './camera/survey.js';
@@ -161,7 +160,10 @@ export class Moments {
     await this.seek(this.plan.ageAt(moment), frame);
     if (this.run.options.sweep) this.sweepTo(moment);
     const slices = this.history.take(...this.passing(moment, frame));
-    this.listed = Math.max(this.listed, slices.find(isLoose)?.voxels.length ?? 0);
+    this.listed = Math.max(
+      this.listed,
+      slices.find(({ kind }) => kind === 'points')?.shape[0] ?? 0,
+    );
     this.held.set(id, { moment, slices });
   }
 
@@ -218,7 +220,9 @@ export class Moments {
 }
 
 /** The part of a whole grid's slice that lies in a window, which may reach past the grid. */
-function cropped({ shape, voxels }: Slice, axes: readonly number[], window: Box): Slice {
+function cropped(slice: Slice, axes: readonly number[], window: Box): Slice {
+  if (slice.kind !== 'voxels') return slice;
+  const { shape, voxels } = slice;
   const [low, high] = [window.low, window.high].map((corner) => axes.map((axis) => corner[axis]));
   const part = emptySlice(high.map((x, i) => x - low[i]));
   const [from, to] = [shape, part.shape].map(stridesOf);

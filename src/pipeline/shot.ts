@@ -211,7 +211,9 @@ function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
     surface: surfaceOf(options),
     reach: reachOf(config, options),
     hexagons:
-      neighbourhoodOf(world.rule, world.shape.length).isHexagonal && reachOf(config, options) === 0,
+      world.rule.family !== 'lenia' &&
+      neighbourhoodOf(world.rule, world.shape.length).isHexagonal &&
+      reachOf(config, options) === 0,
     cut: options.cut === 'off' ? undefined : cutWays(options.cut, view, angles),
     smoothing: options.aa && !antialiased ? SMOOTHING : 1,
     label: options.label ? labelOf(config, lastGeneration, longest) : undefined,

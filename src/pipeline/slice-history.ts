@@ -7,7 +7,7 @@ import { tintByPlace } from '../slicer/colouring.js';
 import { cutAway, markSlice } from '../slicer/edit.js';
 import { stackOf } from '../slicer/past.js';
 import { flatten } from '../slicer/projection.js';
-import { between, type Slice } from '../slicer/slice.js';
+import { between, type CellSlice, type Slice } from '../slicer/slice.js';
 import { type Passing, Slicer } from '../slicer/slicer.js';
 import { type View, windowOf } from '../slicer/view.js';
 
@@ -45,10 +45,20 @@ export class SliceHistory {
     return layout.panels.map((panel, i) => {
       const depth = this.depthOf(panel);
       const side = panel.resolution[2] ?? depth;
-      const slice = depth ? stackOf(this.layers[i], depth, side) : this.layers[i][0];
-      if (look.past && (look.mode === 'radius' || look.mode === 'height'))
+      const slice = depth
+        ? stackOf(
+            this.layers[i].filter((each) => each.kind === 'voxels'),
+            depth,
+            side,
+          )
+        : this.layers[i][0];
+      if (
+        slice.kind === 'voxels' &&
+        look.past &&
+        (look.mode === 'radius' || look.mode === 'height')
+      )
         tintByPlace(slice, look.mode);
-      if (look.cut && !slice.points && panel.axes.length > 2)
+      if (look.cut && slice.kind === 'voxels' && panel.axes.length > 2)
         cutAway(slice, { ways: look.cut, centre: placeIn(panel, low, middle) });
       return slice;
     });
@@ -86,7 +96,7 @@ export class SliceHistory {
   }
 
   /** A grid of voxels between two layers is a tween of them. */
-  private blended(panel: Panel, view: View, moment: Passing, side = ''): Slice {
+  private blended(panel: Panel, view: View, moment: Passing, side = ''): CellSlice {
     const { beyond = [], at } = view;
     const axis = panel.kind === 'slice' && !this.shot.look.reach ? beyond.findIndex(Boolean) : -1;
     if (axis < 0) return this.slicerFor(panel, side).slice(view, moment);
@@ -117,7 +127,7 @@ export class SliceHistory {
               : view,
             { stepped: age > 0, older: !again },
           );
-    if (panel.kind === 'world')
+    if (panel.kind === 'world' && slice.kind === 'voxels')
       markSlice(slice, placeIn(panel, low, view.at).slice(view.axes.length).map(Math.floor));
     return slice;
   }

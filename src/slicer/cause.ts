@@ -1,6 +1,6 @@
 /** Why cells change: a change has a hidden cause if the visible neighbours alone would not bring it. */
 import { neighbourhoodOf } from '../engine/neighbourhood.js';
-import { CONWAY, lives } from '../engine/rule.js';
+import { CONWAY, lifeRule, lives } from '../engine/rule.js';
 import { filled, modulo, type Point } from '../engine/shape.js';
 import type { Stepper } from '../engine/stepper.js';
 import { probeFor } from '../engine/probe.js';
@@ -14,7 +14,7 @@ export interface Causes {
 
 /** For a grid that has just stepped, tells whether the change at a visible cell had a hidden cause. */
 export function causeTest(stepper: Stepper, view: View): (point: Point) => boolean {
-  const { rule } = stepper.world;
+  const rule = lifeRule(stepper.world.rule, 'color=cause');
   const probe = probeFor(stepper, view.axes);
   const look = rule.table
     ? indexSeen(stepper, view)

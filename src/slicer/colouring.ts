@@ -2,7 +2,7 @@
 import type { World } from '../engine/rule.js';
 import { clamp, modulo, stridesOf, type Point } from '../engine/shape.js';
 import { scratch } from './scratch.js';
-import { RAMP_END, withHue, type Slice } from './slice.js';
+import { type CellSlice, RAMP_END, type VoxelSlice, withHue } from './slice.js';
 import { hiddenAxes, type View } from './view.js';
 
 export const COLOUR_MODES = [
@@ -54,7 +54,7 @@ export function offsetHue(offset: number): number {
 }
 
 /** Colours a slice by each voxel's height, or by its distance from the middle of them all. */
-export function tintByPlace(slice: Slice, mode: 'radius' | 'height'): void {
+export function tintByPlace(slice: VoxelSlice, mode: 'radius' | 'height'): void {
   const { shape } = slice;
   const filled = filledIn(slice);
   const places = stridesOf(shape).map((stride, axis) => {
@@ -85,7 +85,7 @@ export function tintPlaces(
 }
 
 /** Colours a slice by a number for each of its places. */
-export function tintByValue(slice: Slice, values: Float32Array): void {
+export function tintByValue(slice: CellSlice, values: Float32Array): void {
   const filled = filledIn(slice);
   const own = new Float64Array(filled.indices).map((index) => values[index]);
   stretch(filled, own);
@@ -99,7 +99,9 @@ interface Filled {
   readonly weights: Float64Array;
 }
 
-function filledIn({ shape, bounds, voxels }: Slice): Required<Filled> {
+function filledIn(slice: CellSlice): Required<Filled> {
+  const { shape, voxels } = slice;
+  const bounds = slice.kind === 'voxels' ? slice.bounds : undefined;
   const indices: number[] = [];
   for (let i = 0; i < voxels.length; i++) if (voxels[i] !== 0) indices.push(i);
   const layer = voxels.length / shape[shape.length - 1];

@@ -1,6 +1,6 @@
 /** Changes to a finished slice that help the eye. */
 import { dot, forEachPoint, range, stridesOf, volume, type Point } from '../engine/shape.js';
-import { MARKER_HUE, fadeOf, hueOf, packVoxel, sizeOf, type Slice } from './slice.js';
+import { MARKER_HUE, fadeOf, hueOf, packVoxel, sizeOf, type VoxelSlice } from './slice.js';
 
 /** Takes away what lies past `centre` in the way given, 1 or -1, along every axis that has one. */
 export interface Cut {
@@ -14,7 +14,7 @@ export function isCut({ ways, centre }: Cut, axis: number, middle: number): bool
 }
 
 /** The centre is in the slice's own places. */
-export function cutAway({ shape, voxels, bounds }: Slice, cut: Cut): void {
+export function cutAway({ shape, voxels, bounds }: VoxelSlice, cut: Cut): void {
   const spans = shape.map((side, axis) => {
     const middleOf = (x: number): number =>
       bounds && axis === shape.length - 1 ? (bounds[x] + bounds[x + 1]) / 2 : x + 0.5;
@@ -32,7 +32,7 @@ export function cutAway({ shape, voxels, bounds }: Slice, cut: Cut): void {
  * Marks a slice in the picture of its whole world, whose last axes are the hidden ones and have
  * these coordinates. Cells outside it fade, and its empty cells show faintly.
  */
-export function markSlice({ shape, voxels }: Slice, hidden: Point): void {
+export function markSlice({ shape, voxels }: VoxelSlice, hidden: Point): void {
   const k = shape.length - hidden.length;
   const length = volume(shape.slice(0, k));
   const inside = hidden.every((x, i) => x >= 0 && x < shape[k + i]);

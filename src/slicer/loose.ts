@@ -5,16 +5,12 @@
 import type { World } from '../engine/rule.js';
 import { modulo, type Point } from '../engine/shape.js';
 import type { Selection, Stepper } from '../engine/stepper.js';
-import type { Slice } from './slice.js';
+import type { PointSlice } from './slice.js';
 import { hiddenAxes, placeOf, type View } from './view.js';
 
-export type Loose = Slice & { readonly points: Int32Array };
-
-export const isLoose = (slice: Slice): slice is Loose => slice.points !== undefined;
-
-export function looseSlice(points: Int32Array, rank: number): Loose {
+export function looseSlice(points: Int32Array, rank: number): PointSlice {
   const count = points.length / rank;
-  return { shape: [count], voxels: new Int32Array(count), points };
+  return { kind: 'points', shape: [count], voxels: new Int32Array(count), points };
 }
 
 /** Where each axis of a torus starts, when it is cut open opposite the slice. Other grids start at 0. */
@@ -134,7 +130,7 @@ export function union(
 }
 
 /** Two loose slices as lists of the same cells, for a tween. The second is first moved by `by`. */
-export function aligned(from: Loose, to: Loose, by: Point): [Loose, Loose] {
+export function aligned(from: PointSlice, to: PointSlice, by: Point): [PointSlice, PointSlice] {
   const rank = by.length;
   const moved = by.some(Boolean) ? to.points.map((x, i) => x + by[i % rank]) : to.points;
   const { points, places } = union(from.points, moved, rank);

@@ -1,13 +1,17 @@
 /** Time as an axis: slices of one generation after another, laid along one more axis. */
 import { volume } from '../engine/shape.js';
-import { emptySlice, fadeOf, hueOf, packVoxel, sizeOf, type Slice } from './slice.js';
+import { emptySlice, fadeOf, hueOf, packVoxel, sizeOf, type VoxelSlice } from './slice.js';
 
 /**
  * `layers` are the latest generations, oldest first, and there is room for `generations` of them in
  * `side` places. A line has its present at the top, and its past dims as it moves down. A plane is
  * built up from the floor, whole, so that it can be lit and printed.
  */
-export function stackOf(layers: readonly Slice[], generations: number, side: number): Slice {
+export function stackOf(
+  layers: readonly VoxelSlice[],
+  generations: number,
+  side: number,
+): VoxelSlice {
   const { shape } = layers[0];
   const isLine = shape.length === 1;
   const stack = emptySlice([...shape, side]);

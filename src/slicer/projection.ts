@@ -2,7 +2,7 @@
 import type { Point, Shape } from '../engine/shape.js';
 import type { Stepper } from '../engine/stepper.js';
 import { offsetFrom, offsetHue, tintByPlace, type ColourMode } from './colouring.js';
-import { PROJECTION_HUE, emptySlice, packVoxel, sizeOf, type Slice } from './slice.js';
+import { PROJECTION_HUE, emptySlice, packVoxel, sizeOf, type VoxelSlice } from './slice.js';
 import { indexer, sliceBox, type View } from './view.js';
 
 export interface ProjectionStyle {
@@ -17,7 +17,7 @@ export function flatten(
   view: View,
   resolution: Shape,
   { mode, thinned }: ProjectionStyle,
-): Slice {
+): VoxelSlice {
   const slice = emptySlice(resolution);
   const { voxels } = slice;
   const indexOf = indexer(view, stepper.world.shape, resolution);

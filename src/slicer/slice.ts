@@ -8,18 +8,40 @@ import {
   volume,
 } from '../engine/shape.js';
 
+/** What there is to draw. */
+export type Slice = VoxelSlice | PointSlice | FieldSlice;
+/** Cells that are drawn one by one. */
+export type CellSlice = VoxelSlice | PointSlice;
+
 /**
- * What there is to draw: a dense array of packed voxels, the first visible axis fastest. A voxel
+ * A dense array of packed voxels, the first visible axis fastest. A voxel
  * is 0 if empty. Otherwise it holds its size (bits 0-5), fade (6-11) and hue (12-19) and, in a
  * tween, the hue that it is turning to (20-27) and how far it has turned (28-31).
  */
-export interface Slice {
+export interface VoxelSlice {
+  readonly kind: 'voxels';
   readonly shape: Shape;
   readonly voxels: Int32Array;
   /** In a turned slice the layers of the last axis differ in thickness: where each starts and ends. */
   readonly bounds?: readonly number[];
-  /** In a loose slice, which is a list and no grid, the coordinates in the world of each voxel's cell. */
-  readonly points?: Int32Array;
+}
+
+/** A list of cells, and no grid: a packed voxel for each, and its coordinates in the world. */
+export interface PointSlice {
+  readonly kind: 'points';
+  /** One side: the length of the list. */
+  readonly shape: Shape;
+  readonly voxels: Int32Array;
+  readonly points: Int32Array;
+}
+
+/** Values that fill the picture's three axes, sampled a cell apart, x fastest. The view's turn is already in them. */
+export interface FieldSlice {
+  readonly kind: 'field';
+  readonly shape: Shape;
+  /** The low corner of its first sample's cell, from the low corner of the view's window. */
+  readonly corner: Point;
+  readonly values: Float32Array;
 }
 
 /** The largest size and fade. */
@@ -53,8 +75,8 @@ export function smoothstep(t: number): number {
   return within * within * (3 - 2 * within);
 }
 
-export function emptySlice(shape: Shape): Slice {
-  return { shape, voxels: new Int32Array(volume(shape)) };
+export function emptySlice(shape: Shape): VoxelSlice {
+  return { kind: 'voxels', shape, voxels: new Int32Array(volume(shape)) };
 }
 
 export interface Tween {
@@ -72,7 +94,12 @@ export interface Tween {
 const SCATTER = 0x9e3779b1;
 
 /** The picture a fraction `t` of the way from one slice to another: cells grow and shrink. */
-export function between(from: Slice, to: Slice, time: number, { stagger, pacing }: Tween): Slice {
+export function between<T extends CellSlice>(
+  from: T,
+  to: T,
+  time: number,
+  { stagger, pacing }: Tween,
+): T {
   const t = pacing && !stagger ? paced(from.voxels, to.voxels, time, pacing) : time;
   const even = pacing !== undefined;
   const voxels = from.voxels.slice();

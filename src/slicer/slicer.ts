@@ -1,5 +1,6 @@
 /** Turns the cells of a slice into voxels. */
 import { InputError } from '../engine/error.js';
+import { traitsOf } from '../engine/family.js';
 import { modulo, type Point, range, type Shape, volume } from '../engine/shape.js';
 import type { Selection, Stepper } from '../engine/stepper.js';
 import { causeTest } from './cause.js';
@@ -22,7 +23,7 @@ import {
   RAMP_END,
   shifted,
   sizeOf,
-  type Slice,
+  type CellSlice,
   solid,
 } from './slice.js';
 import { forEachListed, gather, looseSlice, matches, union } from './loose.js';
@@ -67,11 +68,11 @@ export class Slicer {
     if (isRamp(this.mode)) return 0;
     return Math.max(
       this.mode === 'age' ? AGES[AGES.length - 1] : 0,
-      this.stepper.world.rule.states - 2,
+      traitsOf(this.stepper.world.rule).decay,
     );
   }
 
-  slice(view: View, moment: Passing): Slice {
+  slice(view: View, moment: Passing): CellSlice {
     const { stepper, mode } = this;
     if (!this.reach) this.moveTo(view);
     const { slice, scan } = this.reach
@@ -98,9 +99,11 @@ export class Slicer {
     if (counts) dimSparse(voxels, counts, merged);
     if (mode === 'cause' && moment.stepped)
       scan('wasAlive', (point, i) => (voxels[i] ||= packVoxel(colour(point, i), 0.4, 0.45)));
-    if (stepper.world.rule.states > 2) scan('occupied', this.decayer(view, voxels, colour));
+    if (traitsOf(stepper.world.rule).decay > 0)
+      scan('occupied', this.decayer(view, voxels, colour));
     // A loose slice's cells have no places until they are posed.
-    if (!this.reach && (mode === 'radius' || mode === 'height')) tintByPlace(slice, mode);
+    if (slice.kind === 'voxels' && (mode === 'radius' || mode === 'height'))
+      tintByPlace(slice, mode);
     if (mode === 'neighbours') tintByValue(slice, values);
     return slice;
   }
@@ -122,6 +125,7 @@ export class Slicer {
     const { stepper, reach, listed } = this;
     const { world } = stepper;
     const rank = view.at.length;
+    const { decay } = traitsOf(world.rule);
     const showsDead = this.mode === 'cause' && stepped;
     let points = gather(stepper, view, reach, 'occupied');
     if (showsDead) points = union(points, gather(stepper, view, reach, 'wasAlive'), rank).points;
@@ -131,7 +135,7 @@ export class Slicer {
     );
     this.listed = points;
     const tests = {
-      alive: (point: Point) => (world.rule.states === 2 && !showsDead) || stepper.get(point) === 1,
+      alive: (point: Point) => (decay === 0 && !showsDead) || stepper.get(point) === 1,
       wasAlive: (point: Point) => stepper.wasAlive(point),
       occupied: (point: Point) => stepper.get(point) !== 0,
     };
@@ -193,10 +197,11 @@ export class Slicer {
   private decayer(view: View, voxels: Int32Array, colour: Visit<number>): Visit {
     const { stepper, mode } = this;
     if (isRamp(mode)) return (point, i) => (voxels[i] ||= solid(colour(point, i)));
+    const { decay } = traitsOf(stepper.world.rule);
     const hues = (this.decayHues ??= new Uint8Array(voxels.length));
     return (point, i) => {
       if (voxels[i]) return void (hues[i] = hueOf(voxels[i]) + 1);
-      const gone = (stepper.get(point) - 1) / (stepper.world.rule.states - 1);
+      const gone = (stepper.get(point) - 1) / (decay + 1);
       const hue = hues[i] ? hues[i] - 1 : mode === 'axis' ? colour(point, i) : 0;
       voxels[i] = packVoxel(hue, 0.15 + 0.7 * gone, view.axes.length > 2 ? 1 - 0.6 * gone : 1);
     };
@@ -222,9 +227,10 @@ export class Slicer {
         return 0;
       };
     }
-    if (mode === 'state')
-      return (point) =>
-        Math.round((RAMP_END * (stepper.get(point) - 1)) / Math.max(1, rule.states - 2));
+    if (mode === 'state') {
+      const stages = Math.max(1, traitsOf(rule).decay);
+      return (point) => Math.round((RAMP_END * (stepper.get(point) - 1)) / stages);
+    }
     if (mode === 'hidden') {
       const offsetOf = offsetFrom(stepper.world, view);
       return (point) => offsetHue(offsetOf(point));
@@ -249,7 +255,7 @@ export class Slicer {
 
 /** An empty slice, and a way to visit the cells that fall in it. */
 interface Scanner {
-  readonly slice: Slice;
+  readonly slice: CellSlice;
   readonly scan: (which: Selection, visit: Visit) => void;
 }
 

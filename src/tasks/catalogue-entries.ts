@@ -1,6 +1,6 @@
 /** The built-in patterns that a hunt found, and what running each of them shows. */
 import { readFileSync } from 'node:fs';
-import type { Rule } from '../engine/rule.js';
+import type { LifeRule } from '../engine/rule.js';
 import { cycleOf, type Cycle } from '../find/objects/cycle.js';
 import { Follower } from '../find/identify/follow.js';
 import { isInCatalogue } from '../find/objects/names.js';
@@ -13,7 +13,7 @@ import { resolveRule } from '../pipeline/world/resolve-rule.js';
 export interface Entry {
   readonly name: string;
   readonly d: number;
-  readonly rule: Rule;
+  readonly rule: LifeRule;
   readonly grid: SparseGrid;
   readonly kind: string;
   /** It comes back after `period`, moved by this. A replicator's second copy moves the other way. */

@@ -4,7 +4,7 @@ import { distinctTurns } from '../../find/collide/contacts.js';
 import { CollisionTable } from '../../find/collide/table.js';
 import { InputError } from '../../engine/error.js';
 import { checkOpenRule } from '../../engine/open/stepper.js';
-import { formatRule, type Rule } from '../../engine/rule.js';
+import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { sum, volume } from '../../engine/shape.js';
 import { Follower } from '../../find/identify/follow.js';
 import { catalogueNames } from '../../io/built-in.js';
@@ -75,7 +75,7 @@ export async function main(options: Settled<typeof COLLIDE>): Promise<void> {
   });
 }
 
-function cycleIn(pattern: Pattern, rule: Rule, d: number): Cycle {
+function cycleIn(pattern: Pattern, rule: LifeRule, d: number): Cycle {
   const { source, cells, size } = pattern;
   // This checks that the pattern fits the dimension and the rule's states.
   resolveRule({ d, rule: formatRule(rule) }, pattern);

@@ -4,7 +4,12 @@ import { foldedPattern } from '../../find/discover/seeds.js';
 import { InputError } from '../../engine/error.js';
 import { neighbourhoodOf, type Neighbours } from '../../engine/neighbourhood.js';
 import { loadPattern } from '../../io/pattern-files.js';
-import { cellCount, cellsIn, sparseGridOf, type SparseGrid } from '../../find/objects/sparse-grid.js';
+import {
+  cellCount,
+  cellsIn,
+  sparseGridOf,
+  type SparseGrid,
+} from '../../find/objects/sparse-grid.js';
 import { checkSymmetry, mirrorCount } from '../../find/objects/symmetry.js';
 import type { DISCOVER } from '../../options/discover.js';
 import { idleNotes, type Settled } from '../../options/option.js';

@@ -1,6 +1,6 @@
 import { blame, InputError } from '../../engine/error.js';
 import { emptyGrid } from '../../engine/grid.js';
-import { formatRule } from '../../engine/rule.js';
+import { formatRule, lifeWorld } from '../../engine/rule.js';
 import { formatShape, type Point } from '../../engine/shape.js';
 import type { Encoded } from '../../pipeline/output.js';
 import { bySmoothing } from '../../pipeline/paint.js';
@@ -40,7 +40,7 @@ export async function main(options: Options): Promise<void> {
   checkCanvas(options.px, options.aa);
   const configs = await configsOf(options);
   const { world, view } = configs[0];
-  const net = new LifeNet(world);
+  const net = new LifeNet(lifeWorld(world, 'brane net'));
   configs.forEach((config, phase) => {
     const grid = emptyGrid(world.shape);
     sowStart(config, grid);

@@ -1,13 +1,19 @@
 /** Reads hunts' shares, of any format, and adds them up. */
 import { InputError } from '../../engine/error.js';
-import { formatRule, type Rule } from '../../engine/rule.js';
+import { formatRule, type LifeRule } from '../../engine/rule.js';
 import type { Symmetry } from '../../find/objects/symmetry.js';
 import { filled, sum } from '../../engine/shape.js';
 import type { Census, Specimen } from '../../find/hunt/census.js';
 import { describe } from '../../find/objects/description.js';
 import { cycleOf } from '../../find/objects/cycle.js';
 import { Follower } from '../../find/identify/follow.js';
-import { HuntRecord, differenceOf, rulesOf, type Findings, type Hunt } from '../../find/hunt/record.js';
+import {
+  HuntRecord,
+  differenceOf,
+  rulesOf,
+  type Findings,
+  type Hunt,
+} from '../../find/hunt/record.js';
 import type { SparseGrid } from '../../find/objects/sparse-grid.js';
 import { counted, type Reporter } from '../../pipeline/world/reporter.js';
 import { fullSet, type Share, type ShareFile } from '../shares.js';
@@ -93,7 +99,7 @@ export function upgrade(file: ShareFile): HuntFile {
   const rules = new Map(rulesOf(hunt).map((rule) => [formatRule(rule), rule]));
   const parts = share.results.map((census) => {
     const specimens = Object.values(census.specimens).map(({ cloud, period, count, soup }) => {
-      const { runner, memo } = Follower.for(rules.get(census.rule) as Rule, d);
+      const { runner, memo } = Follower.for(rules.get(census.rule) as LifeRule, d);
       const cycle = cycleOf(runner, cloud, period, Infinity);
       if (!cycle)
         throw new InputError(`${file.path}: an object in it does not repeat; run it again`);

@@ -1,5 +1,5 @@
 /** What is left of a hunt to do, given what its record holds. */
-import { formatRule, type Rule } from '../../engine/rule.js';
+import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { sum } from '../../engine/shape.js';
 import { doJob, type Job, type JobResult } from '../../find/hunt/jobs.js';
 import { differenceOf, type HuntRecord, rulesOf } from '../../find/hunt/record.js';
@@ -93,7 +93,7 @@ function workFor(
   };
 }
 
-function trialsFor(record: HuntRecord, rules: readonly Rule[]): Job[] {
+function trialsFor(record: HuntRecord, rules: readonly LifeRule[]): Job[] {
   const d = record.hunt.box.length;
   return rules
     .filter((rule) => record.wantsTrial && !(formatRule(rule) in record.trials))

@@ -1,5 +1,5 @@
 /** Runs the rounds of a search on a pool of threads. */
-import type { Rule } from '../../engine/rule.js';
+import type { LifeRule } from '../../engine/rule.js';
 import { clamp, range } from '../../engine/shape.js';
 import type { Reporter } from '../../pipeline/world/reporter.js';
 import { measureRules, type Measures, type Trial } from '../../find/search/measure.js';
@@ -13,7 +13,7 @@ const TASK_UPDATES = 5e7;
 async function measureAll(
   pool: Pool,
   trials: readonly Trial[],
-  rules: readonly Rule[],
+  rules: readonly LifeRule[],
   onDone: (done: number) => Promise<void>,
 ): Promise<Measures[]> {
   const { d, n, steps } = trials[0];
@@ -33,7 +33,7 @@ async function measureAll(
 export function runFirstRound(
   pool: Pool,
   trial: Trial,
-  rules: readonly Rule[],
+  rules: readonly LifeRule[],
   reporter: Reporter,
 ): Promise<Measures[]> {
   return measureAll(pool, [trial], rules, (done) => reporter.progress('rules', done, rules.length));
@@ -42,7 +42,7 @@ export function runFirstRound(
 export async function runFinals(
   pool: Pool,
   first: Trial,
-  rules: readonly Rule[],
+  rules: readonly LifeRule[],
   reporter: Reporter,
 ): Promise<Entry[]> {
   const trials = finalTrials(first);

@@ -1,7 +1,13 @@
 /** The scenes that `explore=` tries: random growths, or the neighbours of a scene. */
 import { hashOf } from '../../engine/hash.js';
 import { neighbourhoodOf } from '../../engine/neighbourhood.js';
-import { type Counts, formatRule, intervalRule, normalise, type Rule } from '../../engine/rule.js';
+import {
+  type Counts,
+  formatRule,
+  intervalRule,
+  normalise,
+  type LifeRule,
+} from '../../engine/rule.js';
 import { clamp } from '../../engine/shape.js';
 import type { Pair } from '../../options/words.js';
 
@@ -47,7 +53,7 @@ export function randomScene(d: number, chance: Chance): Pair[] {
 }
 
 /** Moves about half of the ends of a rule's ranges a little, and its number of states. */
-export function nearbyRule(rule: Rule, d: number, chance: Chance): Rule {
+export function nearbyRule(rule: LifeRule, d: number, chance: Chance): LifeRule {
   const most = neighbourhoodOf(rule, d).size;
   const moved = (count: number, least: number): number => {
     const by = chance() < 0.5 ? 0 : between(chance, -1, 1) * Math.max(1.4, 0.15 * count);

@@ -1,5 +1,5 @@
 /** `brane sheet explore=12`: tries many scenes, and keeps a few that live and differ from each other. */
-import { formatRule } from '../../engine/rule.js';
+import { formatRule, lifeRule } from '../../engine/rule.js';
 import { range } from '../../engine/shape.js';
 import { DRAWING, load, type Resolved } from '../../pipeline/resolve.js';
 import { nodeHost } from '../../io/host.js';
@@ -59,7 +59,9 @@ function vary(base: Tile, { options, config }: Resolved, index: number): Try {
   const isRandom = !options.texts.rule && !placed;
   const given = Object.keys(options.texts);
   const start = isRandom ? randomScene(d, chance).filter(([name]) => !given.includes(name)) : [];
-  const rule = isRandom ? start[0][1] : formatRule(nearbyRule(world.rule, d, chance));
+  const rule = isRandom
+    ? start[0][1]
+    : formatRule(nearbyRule(lifeRule(world.rule, 'explore='), d, chance));
   const seed: Pair[] = placed ? [] : [['seed', String(1 + Math.floor(999 * chance()))]];
   const tile = over(over(base, start, false), [['rule', rule], ['d', String(d)], ...seed], true);
   const { warmup, steps = isRandom ? MAX_AGE : DEFAULT_STEPS } = options;

@@ -9,6 +9,7 @@ import { huesOf } from '../../renderer/hues.js';
 import { toPixels } from '../../renderer/lattice.js';
 import { cubesIn, tileName } from '../../renderer/layout.js';
 import { isSolid, type Look } from '../../renderer/look.js';
+import { cellsOf } from '../../slicer/field.js';
 import { FULL, hueOf, solid } from '../../slicer/slice.js';
 import type { Screen } from './screen.js';
 
@@ -37,7 +38,8 @@ export function fitTerminal(look: Look, columns: number, rows: number): Look {
  */
 export function withClearProjection(frame: Frame): Frame {
   const slices = frame.slices.map((slice, i) => {
-    if (frame.look.shows[i] !== 'projection' || slice.shape.length < 3) return slice;
+    if (frame.look.shows[i] !== 'projection' || slice.kind !== 'voxels' || slice.shape.length < 3)
+      return slice;
     const room = COVER * volume(slice.shape.slice(0, 3)) ** (2 / 3) * (slice.shape[3] ?? 1);
     const counts = new Uint32Array(FULL + 1);
     for (const voxel of slice.voxels) counts[voxel & FULL]++;
@@ -59,7 +61,7 @@ export function drawPicture(screen: Screen, frame: Frame, rgb: Uint8Array): void
   // Without colour a crowded cube would be one solid shape, so only its bright cells are lit.
   const contrasts = panels.map(({ kind, axes }, i) => {
     if (axes.length < 3) return 0.14;
-    const isCrowded = slices[i].voxels.filter(Boolean).length > (width * height) / 16;
+    const isCrowded = cellsOf(slices[i]).voxels.filter(Boolean).length > (width * height) / 16;
     return !isCrowded ? 0.14 : kind === 'projection' ? 0.3 : 0.44;
   });
   const image = abilitiesOf(look).trueColour

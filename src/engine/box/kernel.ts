@@ -3,7 +3,7 @@
  * along x by 8 along y, and only the tiles in the box around the pattern are touched.
  */
 import { add, bitLength, capOf, type Count, decide } from '../fast/logic.js';
-import type { Rule } from '../rule.js';
+import type { LifeRule } from '../rule.js';
 import { range, volume } from '../shape.js';
 import {
   advance,
@@ -78,7 +78,7 @@ const EDGES = [
  * Exports `step`, which gives the new population, or -1 if the step would not fit and was not made.
  * The box holds every tile that may be alive next, and `step` leaves it so.
  */
-export function compileBoxKernel(rule: Rule, arena: Arena): WebAssembly.Module {
+export function compileBoxKernel(rule: LifeRule, arena: Arena): WebAssembly.Module {
   return assemble({
     step: { params: [], result: I32, write: (_, declare) => new Step(rule, arena, declare).code() },
   });
@@ -94,7 +94,7 @@ class Step {
   private readonly population: Local;
 
   constructor(
-    private readonly rule: Rule,
+    private readonly rule: LifeRule,
     private readonly arena: Arena,
     private readonly declare: Declare,
   ) {

@@ -23,7 +23,7 @@ import {
 } from '../wasm/assembler.js';
 import { Circuit, type Wire } from '../wasm/circuit.js';
 import { add, capOf, decide } from '../fast/logic.js';
-import type { Rule } from '../rule.js';
+import type { LifeRule } from '../rule.js';
 import { range } from '../shape.js';
 import { ROW, TILE, VECTOR } from './kernel.js';
 
@@ -61,7 +61,7 @@ const sameRows = simdOperator(0x2d);
  * Exports `from0` and `from1`, which step the queued tiles of an even or an odd generation, and give
  * the new population. A parameter of -1 makes every tile count as changed, as a first step needs.
  */
-export function compilePlaneKernel(rule: Rule): WebAssembly.Module {
+export function compilePlaneKernel(rule: LifeRule): WebAssembly.Module {
   const [from0, from1] = [0, 1].map((now) => ({
     params: [I32],
     result: I32,
@@ -70,7 +70,7 @@ export function compilePlaneKernel(rule: Rule): WebAssembly.Module {
   return assemble({ from0, from1 });
 }
 
-function step(rule: Rule, now: number, all: Local, declare: Declare): Code {
+function step(rule: LifeRule, now: number, all: Local, declare: Declare): Code {
   const changes = declare(I32);
   return [
     when(i32.load(of(0), AT.queued[now]), stepTiles(rule, now, all, changes, declare)),
@@ -84,7 +84,13 @@ function step(rule: Rule, now: number, all: Local, declare: Declare): Code {
  * Writes each queued tile over that of the generation before, and lists those that changed. Which
  * those are is hard to foresee, so neither loop has a branch for it.
  */
-function stepTiles(rule: Rule, now: number, all: Local, changes: Local, declare: Declare): Code {
+function stepTiles(
+  rule: LifeRule,
+  now: number,
+  all: Local,
+  changes: Local,
+  declare: Declare,
+): Code {
   const [turn, end, tile, population, rows] = range(5).map(() => declare(I32));
   const [change, forced] = range(2).map(() => declare(V128));
   const c = new Circuit(declare);
@@ -118,7 +124,7 @@ function stepTiles(rule: Rule, now: number, all: Local, changes: Local, declare:
   ];
 }
 
-function nextOf(c: Circuit, rule: Rule, tile: Local, now: number): Wire {
+function nextOf(c: Circuit, rule: LifeRule, tile: Local, now: number): Wire {
   const way = now === 0 ? 1 : -1;
   const cap = capOf(rule, 2);
   const [own, beside] = [0, 1].map((x) =>

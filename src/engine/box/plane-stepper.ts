@@ -1,7 +1,7 @@
 /** Steps a soup in the plane, in time that follows its active cells and not the box around its ash. */
 import { instantiate, PAGE_BYTES, type Exports } from '../wasm/assembler.js';
 import { bitAt } from '../grid.js';
-import type { Rule } from '../rule.js';
+import type { LifeRule } from '../rule.js';
 import { TILE, VECTOR } from './kernel.js';
 import { AT, COLUMN, compilePlaneKernel, SIDES, USED_MARK } from './plane-kernel.js';
 import type { Soup } from './stepper.js';
@@ -34,7 +34,7 @@ export class PlaneStepper {
     this.words = new Int32Array(this.memory.buffer);
   }
 
-  use(rule: Rule): void {
+  use(rule: LifeRule): void {
     const kernel = instantiate(compilePlaneKernel(rule), this.memory);
     this.from0 = kernel.from0;
     this.from1 = kernel.from1;

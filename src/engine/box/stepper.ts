@@ -2,7 +2,7 @@
 import { bitLength, capOf } from '../fast/logic.js';
 import { countBits } from '../grid.js';
 import { neighbourhoodOf } from '../neighbourhood.js';
-import { formatRule, type Rule } from '../rule.js';
+import { formatRule, type LifeRule } from '../rule.js';
 import { type Box, dot, filled, forEachCell, type Point, range, type Shape } from '../shape.js';
 import { instantiate, PAGE_BYTES } from '../wasm/assembler.js';
 import { type Arena, arenaOf, compileBoxKernel, MAX_COUNT_BITS, TILE } from './kernel.js';
@@ -51,7 +51,7 @@ export class BoxStepper {
   readonly offset: number[];
   private readonly sowings = new WeakMap<Int32Array, Sowing | null>();
 
-  static suits(rule: Rule, d: number): boolean {
+  static suits(rule: LifeRule, d: number): boolean {
     const plain = rule.states === 2 && !rule.range && !rule.table && neighbourhoodOf(rule, d).isBox;
     const rank = d >= TILE.length && d <= MAX_BOX_RANK;
     return plain && rank && bitLength(capOf(rule, d)) <= MAX_COUNT_BITS;
@@ -67,7 +67,7 @@ export class BoxStepper {
     this.offset = filled(d, 0);
   }
 
-  use(rule: Rule): void {
+  use(rule: LifeRule): void {
     const name = `${this.d} ${formatRule(rule)}`;
     if (compiled?.name !== name) compiled = { name, module: compileBoxKernel(rule, this.arena) };
     this.step = instantiate(compiled.module, this.memory).step;

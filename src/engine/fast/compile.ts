@@ -1,7 +1,7 @@
 /** Chooses between a grid's two kernels: bit planes for range 1, and running sums for any wider rule. */
 import { PAGE_BYTES } from '../wasm/assembler.js';
 import { writeBit } from '../grid.js';
-import type { World } from '../rule.js';
+import type { LifeWorld } from '../rule.js';
 import { wideKernel } from '../wide/kernel.js';
 import { type WideMap, wideMapOf } from '../wide/memory-map.js';
 import { type WideKernel, WideScheduler } from '../wide/scheduler.js';
@@ -12,11 +12,11 @@ import { PassScheduler, type SlicedKernel } from './scheduler.js';
 export type CompiledKernel = SlicedKernel | WideKernel;
 export type Scheduler = PassScheduler | WideScheduler;
 
-export function mapOf(world: World, tuning: Tuning = {}): MemoryMap | WideMap {
+export function mapOf(world: LifeWorld, tuning: Tuning = {}): MemoryMap | WideMap {
   return world.rule.range ? wideMapOf(world, tuning.threads) : memoryMapOf(world, tuning);
 }
 
-export function compile(world: World, tuning: Tuning): CompiledKernel {
+export function compile(world: LifeWorld, tuning: Tuning): CompiledKernel {
   const map = mapOf(world, tuning);
   const pages = Math.ceil(map.bytes / PAGE_BYTES);
   const shared = map.arenas.length > 1;

@@ -19,13 +19,13 @@ import {
   when,
 } from '../wasm/assembler.js';
 import { Circuit, type Wire, ZERO } from '../wasm/circuit.js';
-import type { World } from '../rule.js';
+import type { LifeWorld } from '../rule.js';
 import { range } from '../shape.js';
 import { between, type Logic, logicOf, withDecay } from './logic.js';
 import { overlapBy } from './overlap.js';
 import { layerFor, type MemoryMap, type Tuning } from './memory-map.js';
 
-interface Spec extends World {
+interface Spec extends LifeWorld {
   readonly logic: Logic;
   readonly map: MemoryMap;
   readonly tabled: boolean;
@@ -36,7 +36,11 @@ type Planes = readonly Wire[];
 /** Vectors that one turn of a sheet's loop handles. */
 const UNROLL = 4;
 
-export function compileKernel(world: World, map: MemoryMap, tuning: Tuning): WebAssembly.Module {
+export function compileKernel(
+  world: LifeWorld,
+  map: MemoryMap,
+  tuning: Tuning,
+): WebAssembly.Module {
   const logic = logicOf(world.rule, world.shape.length, map.cap);
   const spec: Spec = { ...world, logic, map, tabled: tuning.tableCap !== undefined };
   const { sides, sheetAxes } = map;

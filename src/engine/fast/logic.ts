@@ -1,6 +1,6 @@
 /** Counting and the rule, as circuits. A count is a few bit planes, the lowest first. */
 import { neighbourhoodOf, type Part } from '../neighbourhood.js';
-import { type Counts, includes, type Rule } from '../rule.js';
+import { type Counts, includes, type LifeRule } from '../rule.js';
 import { range, sum } from '../shape.js';
 import { ONE, ZERO, type Circuit, type Wire } from '../wasm/circuit.js';
 
@@ -30,7 +30,7 @@ export function bitLength(value: number): number {
  * The totals at which the rule changes its mind. A total counts the cell itself, so a live cell's
  * is one more than its number of neighbours.
  */
-function thresholds(rule: Rule, d: number): number[] {
+function thresholds(rule: LifeRule, d: number): number[] {
   const most = neighbourhoodOf(rule, d).size;
   return [rule.birth, rule.survive].flatMap((counts, self) =>
     counts.flatMap(([low, high]) => (high < most ? [low + self, high + 1 + self] : [low + self])),
@@ -38,7 +38,7 @@ function thresholds(rule: Rule, d: number): number[] {
 }
 
 /** The total from which the rule tells no two apart, and at which counts may saturate. */
-export function capOf(rule: Rule, d: number): number {
+export function capOf(rule: LifeRule, d: number): number {
   return Math.max(1, ...thresholds(rule, d));
 }
 
@@ -73,7 +73,7 @@ export function add(c: Circuit, cap: number, ...counts: Count[]): Count {
 }
 
 /** For a rule of range 1. An axis beyond the last changes nothing. */
-export function logicOf(rule: Rule, d: number, cap = capOf(rule, d)): Logic {
+export function logicOf(rule: LifeRule, d: number, cap = capOf(rule, d)): Logic {
   const { planesAfter, sumLine, verdict } = rule.table
     ? lookUp(rule.table)
     : counting(rule, d, cap);
@@ -93,7 +93,7 @@ export function mostPlanes(logic: Logic, passes: number): number {
 }
 
 /** The planes are the counts of each part of the neighbourhood, one after another. */
-function counting(rule: Rule, d: number, cap: number): Logic {
+function counting(rule: LifeRule, d: number, cap: number): Logic {
   const { stages, size } = neighbourhoodOf(rule, d);
   const sizesAfter = (axes: number): number[] => stages[axes - 1]?.map(({ cells }) => cells) ?? [1];
   const widthOf = (max: number): number => bitLength(Math.min(max, cap));
@@ -147,7 +147,7 @@ function lookUp(table: string): Logic {
 }
 
 /** Whether each cell is alive next: a decision tree over its total, cut short between thresholds. */
-export function decide(c: Circuit, total: Count, rule: Rule, d: number, alive: Wire): Wire {
+export function decide(c: Circuit, total: Count, rule: LifeRule, d: number, alive: Wire): Wire {
   const steps = thresholds(rule, d);
   const wireOf = (counts: Counts, count: number): Wire => (includes(counts, count) ? ONE : ZERO);
   const branch = (bits: number, low: number): Wire => {
@@ -169,7 +169,7 @@ export function intervalEnds({
   survive,
   range: reach,
   table,
-}: Rule): number[][] | undefined {
+}: LifeRule): number[][] | undefined {
   if (birth.length > 1 || survive.length > 1 || reach || table) return undefined;
   return [birth, survive].map(([range], self) =>
     range ? [range[0] + self, range[1] + 1 + self] : [0, 0],

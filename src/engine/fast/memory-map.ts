@@ -1,6 +1,6 @@
 /** Where everything lies in the fast stepper's one WebAssembly memory, in bytes. */
 import { layoutOf, type BitLayout } from '../grid.js';
-import { includes, type World } from '../rule.js';
+import { includes, type LifeWorld } from '../rule.js';
 import { clamp, modulo, range } from '../shape.js';
 import { bitLength, capOf, logicOf, mostPlanes } from './logic.js';
 
@@ -45,7 +45,7 @@ export function layerFor(rims: readonly Rim[], layer: number, side: number): num
       : clamp(layer, 0, side - 1);
 }
 
-export function rimsOf({ edges }: World, { isOrthant }: Tuning): Rim[] {
+export function rimsOf({ edges }: LifeWorld, { isOrthant }: Tuning): Rim[] {
   if (isOrthant) return ['mirror', edges === 'wrap' ? 'mirror' : 'dead'];
   return edges === 'wrap' ? ['wrap', 'wrap'] : ['dead', 'dead'];
 }
@@ -89,7 +89,7 @@ export interface MemoryMap extends BitLayout {
   readonly bytes: number;
 }
 
-export function memoryMapOf(world: World, tuning: Tuning = {}): MemoryMap {
+export function memoryMapOf(world: LifeWorld, tuning: Tuning = {}): MemoryMap {
   const { shape, rule } = world;
   const layout = layoutOf(shape);
   const { sheetAxes, sheetBytes, planeBytes } = layout;

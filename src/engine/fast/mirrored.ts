@@ -1,6 +1,6 @@
 import { bitAt, bitsAt, type Plane } from '../grid.js';
 import { neighbourhoodOf } from '../neighbourhood.js';
-import type { World } from '../rule.js';
+import type { LifeWorld } from '../rule.js';
 import {
   type Box,
   clip,
@@ -18,7 +18,7 @@ import { countIn, type Probe, type Selection, type Stepper } from '../stepper.js
 import { FastStepper } from './stepper.js';
 
 /** The part of a world that is enough to step if its cells are the same in every mirror, unless the whole is needed. */
-export function orthantOf(world: World): World | undefined {
+export function orthantOf(world: LifeWorld): LifeWorld | undefined {
   const { shape, rule, edges } = world;
   const { range, isSymmetric } = neighbourhoodOf(rule, shape.length);
   const ruleSuits = range === 1 && isSymmetric && !rule.table;
@@ -41,11 +41,11 @@ export class MirroredStepper implements Stepper {
   private readonly folded: number[];
 
   constructor(
-    readonly world: World,
+    readonly world: LifeWorld,
     threads = 1,
   ) {
     this.shape = world.shape;
-    this.orthant = new FastStepper(orthantOf(world) as World, { threads, isOrthant: true });
+    this.orthant = new FastStepper(orthantOf(world) as LifeWorld, { threads, isOrthant: true });
     this.folded = [...world.shape];
   }
 

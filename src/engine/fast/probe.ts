@@ -1,7 +1,7 @@
 /** The probe of a grid. It runs for every visible cell, so it is compiled for the grid as the step is. */
 import type { Grid, Plane } from '../grid.js';
 import { neighbourhoodOf } from '../neighbourhood.js';
-import type { World } from '../rule.js';
+import type { LifeWorld } from '../rule.js';
 import type { Rim } from './memory-map.js';
 import type { Point } from '../shape.js';
 import {
@@ -26,7 +26,7 @@ import {
 const UNROLLED_AXES = 4;
 
 type Question = Exports[string];
-type Cells = Grid & { readonly world: World };
+type Cells = Grid & { readonly world: LifeWorld };
 
 export class GridProbe {
   private total?: Question;

@@ -1,5 +1,5 @@
 import { Grid, type Plane } from '../grid.js';
-import type { Rule, World } from '../rule.js';
+import type { LifeRule, LifeWorld } from '../rule.js';
 import { type Box, clip, dot, type Point } from '../shape.js';
 import { type Probe, stepEach, type Stepper } from '../stepper.js';
 import { compile, type CompiledKernel, type Scheduler, schedulerFor } from './compile.js';
@@ -17,7 +17,7 @@ export class FastStepper extends Grid implements Stepper {
   age = 0;
 
   constructor(
-    public world: World,
+    public world: LifeWorld,
     private readonly tuning: Tuning = {},
   ) {
     const compiled = compile(world, tuning);
@@ -104,7 +104,7 @@ export class FastStepper extends Grid implements Stepper {
    * Changes the rule of a stepper made with `tableCap` to another interval rule, with the same
    * states and neighbourhood and no end above that cap.
    */
-  retable(rule: Rule): void {
+  retable(rule: LifeRule): void {
     const { table, cap } = this.compiled.map as MemoryMap;
     const [dead, live] = intervalEnds(rule) as number[][];
     // For each bit of each end: a vector of its value for a dead cell, then of how a live one's differs.

@@ -4,7 +4,7 @@
  * it lies. A node is its number: 0 for empty space at any level, and negative for a leaf.
  */
 import { bitLength } from '../fast/logic.js';
-import type { Rule } from '../rule.js';
+import type { LifeRule } from '../rule.js';
 import { MEMO_WORDS, tablesOf } from './kernel.js';
 import { Pool, PoolFull } from './pool.js';
 
@@ -23,7 +23,7 @@ const MAX_BLOCK = 2 ** 20;
 const LEAF_SIDES = [32, 16, 8, 4, 4];
 
 /** A leaf is at least twice the range wide. There is none if that is too large to be worth having. */
-export function leafSideOf({ range = 1 }: Rule, d: number): number | undefined {
+export function leafSideOf({ range = 1 }: LifeRule, d: number): number | undefined {
   const side = Math.max(LEAF_SIDES[d - 1] ?? 2, 2 ** Math.ceil(Math.log2(2 * range)));
   return side <= MAX_LEAF_SIDE && (2 * side) ** d <= MAX_BLOCK ? side : undefined;
 }
@@ -41,7 +41,7 @@ export class Forest {
 
   constructor(
     readonly d: number,
-    readonly rule: Rule,
+    readonly rule: LifeRule,
     limit: number,
   ) {
     this.limit = limit;

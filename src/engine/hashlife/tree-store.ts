@@ -2,7 +2,7 @@ import { OutOfSpace } from '../error.js';
 import { bitAt, type Plane } from '../grid.js';
 import { outOfMemory, type Store } from '../open/store.js';
 import { ScanProbe } from '../probe.js';
-import type { Rule } from '../rule.js';
+import type { LifeRule } from '../rule.js';
 import type { Cube } from '../seed.js';
 import { type Box, everywhere, filled, type Point, volume } from '../shape.js';
 import type { Probe, Selection } from '../stepper.js';
@@ -30,7 +30,7 @@ export class TreeStore implements Store {
 
   constructor(
     private readonly d: number,
-    rule: Rule,
+    rule: LifeRule,
     private readonly limit: number,
   ) {
     this.forest = new Forest(d, rule, limit);

@@ -5,7 +5,7 @@
 import { excerpt, InputError } from '../error.js';
 import { largestSide } from '../limits.js';
 import { neighbourhoodOf } from '../neighbourhood.js';
-import { formatRule, type World } from '../rule.js';
+import { formatRule, type LifeWorld } from '../rule.js';
 import {
   MIN_SIDE,
   dot,
@@ -34,7 +34,7 @@ interface Judge {
  * just past its end. The threshold is set for birth, and the cell's own weight moves it to where
  * survival wants it. Conway's rule gets 3 with weight 1, and 4 with weight 0.
  */
-function judgesOf({ rule, shape }: World): Judge[] {
+function judgesOf({ rule, shape }: LifeWorld): Judge[] {
   const never = neighbourhoodOf(rule, shape.length).size + 1;
   return range(Math.max(1, rule.birth.length, rule.survive.length)).flatMap((i) => {
     const [birth, survive] = [rule.birth[i], rule.survive[i]].map((counts) =>
@@ -44,12 +44,12 @@ function judgesOf({ rule, shape }: World): Judge[] {
   });
 }
 
-function linkCount(world: World): number {
+function linkCount(world: LifeWorld): number {
   const { size } = neighbourhoodOf(world.rule, world.shape.length);
   return volume(world.shape) * judgesOf(world).length * (size + 2);
 }
 
-function checkNet(world: World): void {
+function checkNet(world: LifeWorld): void {
   const d = world.shape.length;
   if (world.rule.states > 2)
     throw new InputError(
@@ -74,7 +74,7 @@ export class LifeNet {
   ticks = 0;
   private readonly strides: number[];
 
-  constructor(readonly world: World) {
+  constructor(readonly world: LifeWorld) {
     checkNet(world);
     const judges = judgesOf(world);
     this.perCell = 1 + judges.length;

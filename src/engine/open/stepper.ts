@@ -3,7 +3,7 @@ import type { Plane } from '../grid.js';
 import { leafSideOf } from '../hashlife/forest.js';
 import { TreeStore } from '../hashlife/tree-store.js';
 import { scanProbe } from '../probe.js';
-import { formatRule, includes, type Rule, type World } from '../rule.js';
+import { formatRule, includes, type LifeRule, type LifeWorld } from '../rule.js';
 import type { Cube } from '../seed.js';
 import { type Box, everywhere, MAX_SIDE, type Point, type Shape, volume } from '../shape.js';
 import type { Probe, Selection, Stepper } from '../stepper.js';
@@ -22,7 +22,7 @@ const DEFAULT_MEMORY = 2 ** 30;
 /** A flat store is timed over this many milliseconds. */
 const BURST_MS = 10;
 
-export function checkOpenRule(rule: Rule): void {
+export function checkOpenRule(rule: LifeRule): void {
   if (!includes(rule.birth, 0)) return;
   throw new InputError(
     `rule=${formatRule(rule)}: B0 fills unbounded space in one step; use a rule without it`,
@@ -31,7 +31,7 @@ export function checkOpenRule(rule: Rule): void {
 
 /** Whether this world can take a cube of this rank as a tree. */
 export function canPlant(
-  { shape, rule, edges, tube }: World,
+  { shape, rule, edges, tube }: LifeWorld,
   { level }: Cube,
   rank: number,
 ): boolean {
@@ -41,7 +41,11 @@ export function canPlant(
 }
 
 /** About the least limit on memory under which a box of noise can be sown. */
-export function bytesForNoise({ rule, shape }: World, { low, high }: Box, density: number): number {
+export function bytesForNoise(
+  { rule, shape }: LifeWorld,
+  { low, high }: Box,
+  density: number,
+): number {
   const cells = density * volume(low.map((x, axis) => high[axis] - x));
   const sides = tileShapeOf(shape.length, rule);
   if (!sides) return cells * listBytes(shape.length);
@@ -69,7 +73,7 @@ export class OpenStepper implements Stepper {
 
   /** The world's shape gives only the rank. `memory` is the limit, in bytes. */
   constructor(
-    public world: World,
+    public world: LifeWorld,
     { memory = DEFAULT_MEMORY, crew }: { readonly memory?: number; readonly crew?: Crew } = {},
   ) {
     checkOpenRule(world.rule);
@@ -145,7 +149,7 @@ export class OpenStepper implements Stepper {
   }
 
   /** Clears it and changes the rule, which costs far less than a new stepper. */
-  reset(rule: Rule): void {
+  reset(rule: LifeRule): void {
     checkOpenRule(rule);
     const staysAlike = !rule.range === !this.world.rule.range;
     if (rule !== this.world.rule) this.world = { ...this.world, rule };

@@ -1,6 +1,6 @@
 import { OutOfSpace } from '../error.js';
 import { formatBytes } from '../limits.js';
-import type { Rule } from '../rule.js';
+import type { LifeRule } from '../rule.js';
 import type { Box } from '../shape.js';
 import type { Stepper } from '../stepper.js';
 
@@ -17,7 +17,7 @@ export interface FlatStore extends Store {
   /** The memory that it is using. */
   bytes(): number;
   /** Clears it, and changes the rule. */
-  reset(rule: Rule): void;
+  reset(rule: LifeRule): void;
 }
 
 export function outOfMemory(limit: number): OutOfSpace {

@@ -1,5 +1,5 @@
 import { bitAt, type Plane } from '../grid.js';
-import type { Rule, Tube } from '../rule.js';
+import type { LifeRule, Tube } from '../rule.js';
 import { type Box, everywhere, modulo, type Point } from '../shape.js';
 import type { Probe, Selection } from '../stepper.js';
 import type { FlatStore } from './store.js';
@@ -16,7 +16,7 @@ export class TubeStore implements FlatStore {
   constructor(
     private readonly store: FlatStore,
     private readonly tube: Tube,
-    rule: Rule,
+    rule: LifeRule,
   ) {
     const { sides } = tube;
     this.inside = {
@@ -67,7 +67,7 @@ export class TubeStore implements FlatStore {
       for (const point of this.beyond(range)) this.set(point, store.get(point));
   }
 
-  reset(rule: Rule): void {
+  reset(rule: LifeRule): void {
     this.store.reset(rule);
     this.range = rule.range ?? 1;
   }

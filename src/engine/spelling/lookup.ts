@@ -1,6 +1,6 @@
 /** Reads the notations of lookup rules: Hensel's, MAP and Wolfram's. */
 import { countBits } from '../grid.js';
-import { normalise, type Rule } from '../rule.js';
+import { normalise, type LifeRule } from '../rule.js';
 import { range, sum } from '../shape.js';
 import { henselTable } from './hensel.js';
 import { cellsSeen, readMap, wolframTable } from './map.js';
@@ -15,7 +15,7 @@ const HENSEL = [
 ].map((form) => new RegExp(`^${form}$`));
 
 /** The text has no spaces. Gives the dimension too. */
-export function readLookup(text: string): { rule: Rule; d: number } | undefined {
+export function readLookup(text: string): { rule: LifeRule; d: number } | undefined {
   const [, number] = /^W(\d+)$/i.exec(text) ?? [];
   if (number) return { d: 1, rule: ruleOf('moore', wolframTable(Number(number)), 2) };
   // A slash is a digit of base 64 too, so the lengths tell where the states begin.
@@ -31,7 +31,7 @@ export function readLookup(text: string): { rule: Rule; d: number } | undefined 
 }
 
 /** In the plane, a table that only counts is the ordinary rule, which is quicker. */
-function ruleOf(neighbourhood: Rule['neighbourhood'], table: string, states: number): Rule {
+function ruleOf(neighbourhood: LifeRule['neighbourhood'], table: string, states: number): LifeRule {
   const isPlane = table.length === 512;
   const centre = isPlane ? 16 : 2;
   const seen = isPlane ? sum(cellsSeen(neighbourhood).map((cell) => 256 >> cell)) : 7;

@@ -5,7 +5,7 @@
 import { bitLength } from '../fast/logic.js';
 import type { BitLayout } from '../grid.js';
 import { neighbourhoodOf } from '../neighbourhood.js';
-import type { World } from '../rule.js';
+import type { LifeWorld } from '../rule.js';
 import { clamp, range, stridesOf, volume } from '../shape.js';
 import { GROUP } from './kernel.js';
 
@@ -34,7 +34,7 @@ export interface WideMap extends BitLayout {
 
 const roundUp = (value: number, unit: number): number => unit * Math.ceil(value / unit);
 
-export function wideMapOf({ shape, rule, edges }: World, threads = 1): WideMap {
+export function wideMapOf({ shape, rule, edges }: LifeWorld, threads = 1): WideMap {
   const { range: reach, size, stages } = neighbourhoodOf(rule, shape.length);
   const sides = shape.length > 1 ? shape : [...shape, 1];
   const laneBytes = size + 1 < 2 ** 16 ? 2 : 4;

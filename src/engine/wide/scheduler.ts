@@ -5,7 +5,7 @@
  */
 import { type Exports, instantiate } from '../wasm/assembler.js';
 import { neighbourhoodOf, type Run } from '../neighbourhood.js';
-import type { World } from '../rule.js';
+import type { LifeWorld } from '../rule.js';
 import { modulo } from '../shape.js';
 import type { WideMap } from './memory-map.js';
 
@@ -14,7 +14,7 @@ export interface WideKernel {
   readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
   readonly map: WideMap;
-  readonly world: World;
+  readonly world: LifeWorld;
 }
 
 /** A run of one of the parts that have been summed so far. */
@@ -34,7 +34,7 @@ interface Pass {
 export class WideScheduler {
   readonly kernel: Exports;
   private readonly map: WideMap;
-  private readonly world: World;
+  private readonly world: LifeWorld;
   private readonly words: Int32Array;
   private readonly passes: readonly Pass[];
   /** The totals at which a cell lives. `self` is 1 for a live cell, which is in its own total. */

@@ -1,5 +1,5 @@
 /** Runs every collision of two objects, for one turn of the second. */
-import type { Rule } from '../../engine/rule.js';
+import type { LifeRule } from '../../engine/rule.js';
 import { range } from '../../engine/shape.js';
 import { Follower, type Patience } from '../identify/follow.js';
 import { linearGrowthOf } from '../identify/growth.js';
@@ -12,7 +12,7 @@ import type { Turn } from '../objects/turns.js';
 import { type Contact, firstContacts } from './contacts.js';
 
 export interface Pairing extends Patience {
-  readonly rule: Rule;
+  readonly rule: LifeRule;
   /** A phase of each object, and its period. */
   readonly objects: readonly { readonly grid: SparseGrid; readonly period: number }[];
 }

@@ -1,6 +1,6 @@
 /** The ways in which two objects, each on its own course, can first touch. */
 import { neighbourhoodOf } from '../../engine/neighbourhood.js';
-import { CONWAY, nextState, type Rule } from '../../engine/rule.js';
+import { CONWAY, nextState, type LifeRule } from '../../engine/rule.js';
 import { dot, filled, modulo, type Point, range, stridesOf } from '../../engine/shape.js';
 import { hashAfter } from '../objects/canonical.js';
 import { type Cycle, gridAt } from '../objects/cycle.js';
@@ -41,7 +41,7 @@ interface Ring {
 }
 
 /** The two must not keep pace, or they would always have touched. */
-export function firstContacts(rule: Rule, a: Cycle, b: Cycle): Contact[] {
+export function firstContacts(rule: LifeRule, a: Cycle, b: Cycle): Contact[] {
   const d = a.displacement.length;
   const widths = [a, b].flatMap(({ low, high }) =>
     Array.from(high, (x, axis) => x - low[axis] + 1),
@@ -83,7 +83,7 @@ export function firstContacts(rule: Rule, a: Cycle, b: Cycle): Contact[] {
 }
 
 /** What two patterns show a cell adds up, as a count or as the index of a lookup rule. */
-function ringsOf(phase: SparseGrid, rule: Rule, strides: readonly number[]): Ring[] {
+function ringsOf(phase: SparseGrid, rule: LifeRule, strides: readonly number[]): Ring[] {
   const d = strides.length;
   const moves = rule.table
     ? [filled(d, 0), ...neighbourhoodOf(CONWAY, d).offsets()]
@@ -111,7 +111,11 @@ function ringsOf(phase: SparseGrid, rule: Rule, strides: readonly number[]): Rin
 }
 
 /** The offsets at which some cell's next state is not what the two would give it apart. */
-function offsetsThatTouch(ones: readonly Ring[], others: readonly Ring[], rule: Rule): Set<number> {
+function offsetsThatTouch(
+  ones: readonly Ring[],
+  others: readonly Ring[],
+  rule: LifeRule,
+): Set<number> {
   const offsets = new Set<number>();
   for (const a of ones) {
     for (const b of others) {

@@ -1,5 +1,5 @@
 /** Bugs are the ships of wide rules: hollow balls, thicker at one side. A climb finds them. */
-import type { Rule } from '../../engine/rule.js';
+import type { LifeRule } from '../../engine/rule.js';
 import { forEachPoint, range } from '../../engine/shape.js';
 import type { Classes, FoldedSpace } from './folded-space.js';
 import { cornerOf, runFrom, type History } from './history.js';
@@ -70,7 +70,11 @@ function middleOf(space: FoldedSpace, pattern: Classes): number {
   return total / space.population(pattern);
 }
 
-function ruleOf({ d, neighbours }: Quest, { neighbourCount }: FoldedSpace, traits: Traits): Rule {
+function ruleOf(
+  { d, neighbours }: Quest,
+  { neighbourCount }: FoldedSpace,
+  traits: Traits,
+): LifeRule {
   const lowest = traits.birth * THINNING ** (d - 4) * neighbourCount;
   const count = (times: number): number =>
     Math.min(neighbourCount, Math.max(1, Math.round(times * lowest)));

@@ -1,6 +1,6 @@
 /** Runs a candidate in the ordinary stepper, to see that it does what folded space suggested. */
 import { hashOf } from '../../engine/hash.js';
-import { formatRule, type Rule } from '../../engine/rule.js';
+import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { filled, range, type Point } from '../../engine/shape.js';
 import { emitterOf } from '../identify/emitter.js';
 import { Follower } from '../identify/follow.js';
@@ -61,14 +61,14 @@ function countsNeeded({ space, pattern, period, rule }: Candidate, repeats: bool
 }
 
 /** A wide rule has one interval for birth and one for survival. */
-function withoutGaps(rule: Rule): Rule {
+function withoutGaps(rule: LifeRule): LifeRule {
   const [survive, birth] = [rule.survive, rule.birth].map((counts) =>
     counts.slice(0, 1).map(([low]) => [low, counts[counts.length - 1][1]] as const),
   );
   return { ...rule, survive, birth };
 }
 
-function widest(least: Rule, greatest: Rule): Rule {
+function widest(least: LifeRule, greatest: LifeRule): LifeRule {
   const [survive, birth] = (['survive', 'birth'] as const).map((side) =>
     greatest[side].filter(([low, high]) => least[side].some(([x]) => low <= x && x <= high)),
   );
@@ -78,7 +78,7 @@ function widest(least: Rule, greatest: Rule): Rule {
 function behaviourOf(
   { d, kind, shape }: Quest,
   grid: SparseGrid,
-  rule: Rule,
+  rule: LifeRule,
   period: number,
 ): Behaviour | undefined {
   const { runner, memo } = Follower.for(rule, d);

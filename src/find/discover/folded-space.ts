@@ -4,7 +4,7 @@
  */
 import { neighbourhoodOf, type Neighbours } from '../../engine/neighbourhood.js';
 import { PointIndex } from '../../engine/open/point-index.js';
-import { nextState, type Rule } from '../../engine/rule.js';
+import { nextState, type LifeRule } from '../../engine/rule.js';
 import { filled, type Point } from '../../engine/shape.js';
 import type { SparseGrid } from '../objects/sparse-grid.js';
 import {
@@ -72,7 +72,7 @@ export class FoldedSpace {
   }
 
   /** A rule that is known, as one that tells which of its counts a run has needed. */
-  watching(rule: Rule): PartialRule {
+  watching(rule: LifeRule): PartialRule {
     return this.ruleThat((state, count) => nextState(rule, state, count) === 1);
   }
 

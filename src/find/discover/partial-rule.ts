@@ -1,6 +1,6 @@
 /** A rule whose counts are decided one by one, each when a run first needs it. */
 import type { Neighbours } from '../../engine/neighbourhood.js';
-import { normalise, type Counts, type Rule } from '../../engine/rule.js';
+import { normalise, type Counts, type LifeRule } from '../../engine/rule.js';
 import { range } from '../../engine/shape.js';
 
 export const UNDECIDED = -1;
@@ -43,16 +43,16 @@ export class PartialRule {
   }
 
   /** The rule with only the counts that were decided for. */
-  least(): Rule {
+  least(): LifeRule {
     return this.ruleWith((fate) => fate === 1);
   }
 
   /** The rule with all the counts that were not decided against. */
-  greatest(): Rule {
+  greatest(): LifeRule {
     return this.ruleWith((fate) => fate !== 0);
   }
 
-  private ruleWith(lives: (fate: number) => boolean): Rule {
+  private ruleWith(lives: (fate: number) => boolean): LifeRule {
     const counts = (first: number): Counts =>
       normalise(
         range(this.size + 1)

@@ -1,6 +1,6 @@
 /** What `brane discover` looks for, and what it finds. Both are plain data, which shares hold. */
 import type { Neighbours } from '../../engine/neighbourhood.js';
-import type { Rule } from '../../engine/rule.js';
+import type { LifeRule } from '../../engine/rule.js';
 import type { FoldedPattern, Symmetry } from '../objects/symmetry.js';
 
 export type Kind = 'gun' | 'spaceship' | 'oscillator' | 'puffer' | 'rake' | 'replicator' | 'bug';
@@ -42,7 +42,7 @@ export interface Find {
   /** Positive and descending. */
   readonly displacement: readonly number[];
   /** It works in every rule from this one to `maxRule`. */
-  readonly rule: Rule;
+  readonly rule: LifeRule;
   readonly maxRule: string;
   /** The ships that it emits in a period: how many of each code, and their speed. */
   readonly emits: readonly (Speed & { readonly code: string; readonly count: number })[];

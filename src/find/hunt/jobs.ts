@@ -1,9 +1,9 @@
 /** What a hunt asks of a thread. */
-import { formatRule, type Rule } from '../../engine/rule.js';
+import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { takeCensus, type Batch, type Census } from './census.js';
 import { runTrial, type Trial } from './trial.js';
 
-export type Job = Batch | { readonly rule: Rule; readonly d: number };
+export type Job = Batch | { readonly rule: LifeRule; readonly d: number };
 export type JobResult = Census | { readonly rule: string; readonly trial: Trial };
 
 export function doJob(job: Job): JobResult {

@@ -1,5 +1,5 @@
 /** All that a hunt knows: what it needs to go on, and to be added to another. */
-import { formatRule, type Rule } from '../../engine/rule.js';
+import { formatRule, type LifeRule } from '../../engine/rule.js';
 import type { Symmetry } from '../objects/symmetry.js';
 import { filled, type Shape } from '../../engine/shape.js';
 import { candidateRules, type Ranges } from '../search/candidates.js';
@@ -9,7 +9,7 @@ import type { Trial } from './trial.js';
 
 /** Hunts that agree on this can be added up. */
 export interface Hunt {
-  readonly field: { readonly rule: Rule } | { readonly ranges: Ranges };
+  readonly field: { readonly rule: LifeRule } | { readonly ranges: Ranges };
   /** Its length is the dimension. */
   readonly box: Shape;
   readonly dens?: number;
@@ -32,7 +32,7 @@ export function usualLimit(cells: number): number {
   return Math.max(2000, 2 * cells);
 }
 
-export function rulesOf({ field, box }: Hunt): Rule[] {
+export function rulesOf({ field, box }: Hunt): LifeRule[] {
   return 'rule' in field ? [field.rule] : candidateRules(box.length, field.ranges);
 }
 

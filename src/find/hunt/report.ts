@@ -1,7 +1,7 @@
 /** The results of a hunt as tables and pattern files. */
 import { stringify } from 'csv-stringify/sync';
 import { hashOf } from '../../engine/hash.js';
-import { formatRule, type Rule } from '../../engine/rule.js';
+import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { formatShape, sum, volume } from '../../engine/shape.js';
 import { writeRle } from '../../patterns/write.js';
 import { addCensus, type Census, type OddSoup, type SoupId, type Specimen } from './census.js';
@@ -38,7 +38,7 @@ export class Report {
   readonly totals: readonly Total[];
   /** In the order of the totals, and in each the commonest first. */
   readonly finds: readonly { total: Total; specimen: Specimen; file: string }[];
-  private readonly rules: Map<string, Rule>;
+  private readonly rules: Map<string, LifeRule>;
 
   constructor(
     private readonly hunt: Hunt,
@@ -137,7 +137,7 @@ export class Report {
 
   /** Without a grid, it is the soup. */
   private patternOf(total: Total, id: SoupId, comments: string[], grid?: SparseGrid): string {
-    const rule = this.rules.get(total.rule) as Rule;
+    const rule = this.rules.get(total.rule) as LifeRule;
     if (!grid) return soupText(this.hunt, { ...id, rule, sym: total.sym }, comments);
     return writeRle({ d: grid.size.length, rule, comments, cells: visitorOf(grid) });
   }

@@ -2,12 +2,12 @@
 import type { Soup } from '../../engine/box/stepper.js';
 import { neighbourhoodOf } from '../../engine/neighbourhood.js';
 import { MAX_DRAWS, draws, drawsBelow } from '../../engine/noise.js';
-import type { Rule } from '../../engine/rule.js';
+import type { LifeRule } from '../../engine/rule.js';
 import { hasSwaps, mirrorCount, type Symmetry } from '../objects/symmetry.js';
 import { dot, forEachCell, stridesOf, volume, type Shape } from '../../engine/shape.js';
 
 export interface SoupConfig {
-  readonly rule: Rule;
+  readonly rule: LifeRule;
   readonly sym: Symmetry;
   readonly seed: number;
   /** The box that a soup fills. Its volume is at most `MAX_SOUP_CELLS`. */
@@ -23,7 +23,7 @@ export const widestSoup = (d: number): number => Math.floor(MAX_SOUP_CELLS ** (1
 type Folding = Omit<Soup, 'noise'> & { readonly draws: number };
 
 /** The density at which the mean count is the lowest birth count. Soups are liveliest near it. */
-export function livelyDensity(rule: Rule, d: number): number {
+export function livelyDensity(rule: LifeRule, d: number): number {
   return (rule.birth[0]?.[0] ?? 1) / neighbourhoodOf(rule, d).size;
 }
 

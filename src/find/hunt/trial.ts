@@ -1,7 +1,7 @@
 /** Bays' first test: whether large soups of every density die down. It is evidence, and no proof. */
 import { FastStepper } from '../../engine/fast/stepper.js';
 import { countBits, emptyGrid, type Grid, type Plane } from '../../engine/grid.js';
-import type { Rule } from '../../engine/rule.js';
+import type { LifeRule } from '../../engine/rule.js';
 import { noiseStart, sow } from '../../engine/seed.js';
 import { type Box, filled, volume } from '../../engine/shape.js';
 import { livelyDensity } from './soup.js';
@@ -36,7 +36,7 @@ const DENSE = 0.1;
 const PATCH = 0.02;
 const SPREAD = 0.1;
 
-export function runTrial(rule: Rule, d: number): Trial {
+export function runTrial(rule: LifeRule, d: number): Trial {
   const side = SIDES[d - 1] ?? Math.floor(USUAL.cells ** (1 / d) + 1e-9);
   const range = rule.range ?? 1;
   if (side < LEAST_SIDE * range) return { ...UNTESTED, evidence: `no large grid fits at d=${d}` };
@@ -81,7 +81,7 @@ const no = (evidence: string): Trial => ({ bounded: 'no', evidence });
 const percent = (share: number): string => `${Number((100 * share).toPrecision(2))}%`;
 
 /** From 0.9 down to where there are hardly any births, each a sixth below the last; the liveliest first. */
-function densitiesFor(rule: Rule, d: number): number[] {
+function densitiesFor(rule: LifeRule, d: number): number[] {
   const lively = Math.min(0.5, livelyDensity(rule, d));
   const densities: number[] = [];
   for (let dens = 0.9; dens > lively / 4; dens /= 1.2) densities.push(Number(dens.toPrecision(2)));

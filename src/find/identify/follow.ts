@@ -1,7 +1,7 @@
 /** Follows a pattern to its end. */
 import { PlaneStepper } from '../../engine/box/plane-stepper.js';
 import { BoxStepper, type Soup } from '../../engine/box/stepper.js';
-import { formatRule, type Rule } from '../../engine/rule.js';
+import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { type Box, clamp, volume } from '../../engine/shape.js';
 import {
   CycleMemo,
@@ -58,7 +58,7 @@ export class Follower {
   private static last?: Follower;
 
   /** Steppers are costly to make, so a thread keeps one follower, and what it has learned of a rule. */
-  static for(rule: Rule, d: number): Follower {
+  static for(rule: LifeRule, d: number): Follower {
     if (Follower.last?.runner.d !== d) Follower.last = new Follower(d);
     const follower = Follower.last;
     if (follower.runner.ruleText === formatRule(rule)) return follower;

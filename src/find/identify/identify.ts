@@ -1,7 +1,7 @@
 /** What becomes of one pattern in unbounded space. */
 import { InputError } from '../../engine/error.js';
 import { checkOpenRule } from '../../engine/open/stepper.js';
-import { formatRule, type Rule } from '../../engine/rule.js';
+import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { range, sum } from '../../engine/shape.js';
 import { canTurn } from '../objects/canonical.js';
 import { codeOf } from '../objects/code.js';
@@ -89,7 +89,7 @@ const OVERTIME = { steps: 100_000, work: 6e8 };
 export function identify(
   cells: readonly Cell[],
   d: number,
-  rule: Rule,
+  rule: LifeRule,
   options: IdentifyOptions = {},
 ): Verdict {
   checkOpenRule(rule);
@@ -182,7 +182,7 @@ function describeAsh(
   follower: Follower,
   start: SparseGrid,
   outcome: Outcome,
-  rule: Rule,
+  rule: LifeRule,
 ): Partial<Verdict> {
   const { ash } = outcome;
   const { generation, grid } = firstAsh(follower, start, outcome);
@@ -230,7 +230,7 @@ function firstAsh(
 }
 
 /** The commonest first. */
-function censusOf({ memo }: Follower, ash: readonly Placed[], rule: Rule): AshObject[] {
+function censusOf({ memo }: Follower, ash: readonly Placed[], rule: LifeRule): AshObject[] {
   const rows = new Map<string, AshObject>();
   for (const object of ash.flatMap(({ cycle }) => objectsIn(cycle, memo))) {
     const { code, period, displacement } = describe(object, memo);

@@ -1,6 +1,6 @@
 /** `pattern=CODE`. */
 import { blame, excerpt } from '../../engine/error.js';
-import { CONWAY, formatRule, intervalRule, type Rule } from '../../engine/rule.js';
+import { CONWAY, formatRule, intervalRule, type LifeRule } from '../../engine/rule.js';
 import type { Pattern } from '../../patterns/pattern.js';
 import { readPattern } from '../../patterns/read.js';
 import { writeRle } from '../../patterns/write.js';
@@ -12,7 +12,7 @@ import { cellsOf, visitorOf } from './sparse-grid.js';
 export { isCode } from './code.js';
 
 /** The Games of Life of each rank, the best known first. */
-const LIFE_RULES: Readonly<Record<number, readonly Rule[]>> = {
+const LIFE_RULES: Readonly<Record<number, readonly LifeRule[]>> = {
   2: [CONWAY],
   3: [intervalRule([4, 5], [5, 5]), intervalRule([5, 7], [6, 6])],
   4: [intervalRule([9, 11], [10, 10])],
@@ -23,7 +23,10 @@ const MAX_PERIOD = 10_000;
  * Unless a rule follows the code, the pattern gets the first in which the cells do what the code says: of the
  * Games of Life of its rank, and then of `others`. If there is none, its `rule` is undefined.
  */
-export function patternOfCode(given: string, others: (d: number) => Rule[] = () => []): Pattern {
+export function patternOfCode(
+  given: string,
+  others: (d: number) => LifeRule[] = () => [],
+): Pattern {
   const source = excerpt(given);
   const { code, rule: named } = splitCode(given);
   const { grid, prefix } = blame(source, () => readCode(code));
@@ -31,7 +34,7 @@ export function patternOfCode(given: string, others: (d: number) => Rule[] = () 
   const states = 1 + cellsOf(grid).reduce((most, cell) => Math.max(most, cell[d]), 1);
   const steps = prefix[1] === 's' ? 1 : Math.min(Number(prefix.slice(2)), MAX_PERIOD);
   const runner = new Runner(d);
-  const fits = (rule: Rule): boolean => {
+  const fits = (rule: LifeRule): boolean => {
     if (rule.states < states) return false;
     runner.use(rule);
     const cycle = cycleOf(runner, grid, steps, 400 + 16 * grid.cells.length);

@@ -1,6 +1,6 @@
 /** The rules in which a cycle runs just as it does. */
 import { neighbourhoodOf } from '../../engine/neighbourhood.js';
-import { includes, normalise, type Counts, type Rule } from '../../engine/rule.js';
+import { includes, normalise, type Counts, type LifeRule } from '../../engine/rule.js';
 import { dot, stridesOf, volume } from '../../engine/shape.js';
 import type { Cycle } from './cycle.js';
 import { cellCount, cellsOf, type SparseGrid } from './sparse-grid.js';
@@ -13,7 +13,10 @@ const MAX_SUMS = 4e6;
  * forbid. It works in every rule between them. Undefined if it is too large to count, or the
  * rule asks more than a count.
  */
-export function ruleRangeOf(cycle: Cycle, rule: Rule): [least: Rule, greatest: Rule] | undefined {
+export function ruleRangeOf(
+  cycle: Cycle,
+  rule: LifeRule,
+): [least: LifeRule, greatest: LifeRule] | undefined {
   if (rule.table) return undefined;
   const { size: most, range } = neighbourhoodOf(rule, cycle.displacement.length);
   // The counts that dead cells have at some time, and those that live ones have.
@@ -43,7 +46,7 @@ export function ruleRangeOf(cycle: Cycle, rule: Rule): [least: Rule, greatest: R
 /** Visits each cell that is alive or has a live neighbour. */
 function forEachCount(
   grid: SparseGrid,
-  rule: Rule,
+  rule: LifeRule,
   visit: (state: number, neighbours: number) => void,
 ): void {
   const d = grid.size.length;

@@ -2,7 +2,7 @@
 import { OutOfSpace } from '../../engine/error.js';
 import { neighbourhoodOf } from '../../engine/neighbourhood.js';
 import { OpenStepper } from '../../engine/open/stepper.js';
-import { formatRule, type Rule } from '../../engine/rule.js';
+import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { filled, type Box, type Point } from '../../engine/shape.js';
 import { BoxStepper, type Soup } from '../../engine/box/stepper.js';
 import { boxed, cellCount, gridOfSoup, type SparseGrid } from './sparse-grid.js';
@@ -20,7 +20,7 @@ export class Runner {
   ruleText = '';
   /** The rule's symmetries, if it lacks some. */
   turns?: readonly Turn[];
-  rule!: Rule;
+  rule!: LifeRule;
   private box?: BoxStepper;
   private open?: OpenStepper;
   private suitsBox = false;
@@ -32,7 +32,7 @@ export class Runner {
 
   constructor(readonly d: number) {}
 
-  use(rule: Rule): void {
+  use(rule: LifeRule): void {
     this.rule = rule;
     this.ruleText = formatRule(rule);
     this.turns = turnsOf(rule, this.d);

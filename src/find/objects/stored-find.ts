@@ -1,6 +1,6 @@
 /** The catalogue's guns and bugs, each stored as one line of `assets/patterns/finds.txt`. */
 import { parseNotation, readRule } from '../../engine/notation.js';
-import type { Rule } from '../../engine/rule.js';
+import type { LifeRule } from '../../engine/rule.js';
 import { range } from '../../engine/shape.js';
 import type { Pattern } from '../../patterns/pattern.js';
 import { readPattern } from '../../patterns/read.js';
@@ -13,7 +13,7 @@ export interface StoredFind {
   readonly kind: 'gun' | 'bug';
   readonly d: number;
   readonly period: number;
-  readonly rule: Rule;
+  readonly rule: LifeRule;
   readonly pattern: FoldedPattern;
 }
 

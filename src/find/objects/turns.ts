@@ -1,6 +1,6 @@
 /** The ways to reflect a pattern and to swap its axes. */
 import { neighbourhoodOf } from '../../engine/neighbourhood.js';
-import { isSymmetryOf, type Rule } from '../../engine/rule.js';
+import { isSymmetryOf, type LifeRule } from '../../engine/rule.js';
 import { range, type Point } from '../../engine/shape.js';
 
 /** Axis `order[i]` becomes axis i, and is reversed if `flips[i]` is set. */
@@ -35,7 +35,7 @@ export function turnedMove({ order, flips }: Turn, move: Point): Point {
 }
 
 /** The turns after which a pattern still runs as it did, unless that is all of them. */
-export function turnsOf(rule: Rule, d: number): Turn[] | undefined {
+export function turnsOf(rule: LifeRule, d: number): Turn[] | undefined {
   if (!rule.table && neighbourhoodOf(rule, d).isSymmetric) return undefined;
   if (d > MAX_TURNED_RANK) return [{ order: range(d), flips: range(d).map(() => false) }];
   const all = allTurns(d);

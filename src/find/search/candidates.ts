@@ -1,6 +1,6 @@
 import { InputError } from '../../engine/error.js';
 import { neighbourhoodOf } from '../../engine/neighbourhood.js';
-import { CONWAY, intervalRule, type Rule } from '../../engine/rule.js';
+import { CONWAY, intervalRule, type LifeRule } from '../../engine/rule.js';
 
 /** Which interval rules to try. Whatever is left out scales with the dimension. */
 export interface GivenRanges {
@@ -54,7 +54,7 @@ function intervalsOf(
   return intervals;
 }
 
-export function candidateRules(d: number, ranges: Ranges): Rule[] {
+export function candidateRules(d: number, ranges: Ranges): LifeRule[] {
   const most = neighbourhoodOf(CONWAY, d).size;
   const survivals = intervalsOf(ranges.survive, ranges.sspan, ranges.stride, most);
   const births = intervalsOf(ranges.birth, ranges.bspan, ranges.stride, most);
@@ -65,7 +65,7 @@ export function candidateRules(d: number, ranges: Ranges): Rule[] {
     );
   if (count > MAX_RULES) throw tooMany();
   const rules = survivals.flatMap((survive) => births.map((birth) => intervalRule(survive, birth)));
-  const gapped: Rule[] = [];
+  const gapped: LifeRule[] = [];
   for (const rule of ranges.gaps ? rules : [])
     for (const each of withGaps(rule, ranges.gaps ?? 0))
       if (gapped.push(each) > MAX_RULES) throw tooMany();
@@ -73,7 +73,7 @@ export function candidateRules(d: number, ranges: Ranges): Rule[] {
 }
 
 /** The rule, and those that lack up to `gaps` counts inside its last intervals, survival's first. */
-function* withGaps(rule: Rule, gaps: number): Generator<Rule> {
+function* withGaps(rule: LifeRule, gaps: number): Generator<LifeRule> {
   yield rule;
   if (gaps === 0) return;
   for (const side of (['survive', 'birth'] as const).slice(rule.birth.length > 1 ? 1 : 0)) {

@@ -2,7 +2,7 @@
 import { bitLength, intervalEnds } from '../../engine/fast/logic.js';
 import { FastStepper } from '../../engine/fast/stepper.js';
 import type { Grid, Plane } from '../../engine/grid.js';
-import type { Rule, World } from '../../engine/rule.js';
+import type { LifeRule, LifeWorld } from '../../engine/rule.js';
 import { noiseStart, sow } from '../../engine/seed.js';
 import { filled, sum, volume } from '../../engine/shape.js';
 
@@ -52,7 +52,7 @@ const PAIRS_EVERY = 6;
 /** Below this many cell updates, compiling a kernel for the rule takes longer than it saves. */
 const WORTH_COMPILING = 5e7;
 
-export function worldOf({ d, n }: Trial, rule: Rule): World {
+export function worldOf({ d, n }: Trial, rule: LifeRule): LifeWorld {
   return { shape: filled(d, n), edges: 'wrap', rule };
 }
 
@@ -64,7 +64,7 @@ export function measureRules({
   rules,
 }: {
   trial: Trial;
-  rules: readonly Rule[];
+  rules: readonly LifeRule[];
 }): Measures[] {
   const id = JSON.stringify(trial);
   if (kept?.id !== id) kept = { id, steppers: new Map() };
@@ -80,7 +80,7 @@ export function measureRules({
   });
 }
 
-function stepperFor(trial: Trial, rule: Rule, steppers: Map<string, FastStepper>): FastStepper {
+function stepperFor(trial: Trial, rule: LifeRule, steppers: Map<string, FastStepper>): FastStepper {
   const world = worldOf(trial, rule);
   const ends = intervalEnds(rule);
   if (!ends || volume(world.shape) * trial.steps > WORTH_COMPILING) return new FastStepper(world);

@@ -1,5 +1,5 @@
 /** What a search runs in each round, and how it ranks what comes back. */
-import { CONWAY, formatRule, intervalRule, type Rule } from '../../engine/rule.js';
+import { CONWAY, formatRule, intervalRule, type LifeRule } from '../../engine/rule.js';
 import { range, sum } from '../../engine/shape.js';
 import { candidateRules, type Ranges } from './candidates.js';
 import type { Measures, Trial } from './measure.js';
@@ -8,12 +8,12 @@ import { scoreOf } from './score.js';
 /** The search of one dimension. It is plain data, and shares with equal ones can be merged. */
 export interface SearchConfig {
   readonly trial: Trial;
-  readonly field: { readonly ranges: Ranges } | { readonly rules: readonly Rule[] };
+  readonly field: { readonly ranges: Ranges } | { readonly rules: readonly LifeRule[] };
   readonly finalists: number;
 }
 
 export interface Entry {
-  readonly rule: Rule;
+  readonly rule: LifeRule;
   readonly name: string;
   readonly measures: Measures;
   readonly score: number;
@@ -22,7 +22,7 @@ export interface Entry {
 const FINAL_STEPS = 240;
 const FINAL_SEEDS = 3;
 
-export function entry(rule: Rule, measures: Measures): Entry {
+export function entry(rule: LifeRule, measures: Measures): Entry {
   return { rule, name: formatRule(rule), measures, score: scoreOf(measures) };
 }
 
@@ -31,12 +31,12 @@ export function ranked(entries: readonly Entry[]): Entry[] {
   return entries.toSorted((a, b) => b.score - a.score);
 }
 
-export function candidatesOf({ trial, field }: SearchConfig): readonly Rule[] {
+export function candidatesOf({ trial, field }: SearchConfig): readonly LifeRule[] {
   return 'rules' in field ? field.rules : candidateRules(trial.d, field.ranges);
 }
 
 /** The rules whose standing is always shown. A line has too few neighbours for them. */
-export function yardsticks(d: number): Rule[] {
+export function yardsticks(d: number): LifeRule[] {
   return d > 1 ? [intervalRule([4, 4], [4, 4]), CONWAY] : [];
 }
 
@@ -63,7 +63,7 @@ export function finalTrials(first: Trial): Trial[] {
 }
 
 /** A finalist has the score of its worst seed, and the mean of each measure. */
-export function finalEntry(rule: Rule, runs: readonly Measures[]): Entry {
+export function finalEntry(rule: LifeRule, runs: readonly Measures[]): Entry {
   const worst = ranked(runs.map((measures) => entry(rule, measures)))[runs.length - 1];
   const { fate, ...numbers } = runs.find((run) => run.fate !== 'lives') ?? runs[0];
   const names = Object.keys(numbers) as (keyof typeof numbers)[];

@@ -106,7 +106,7 @@ export function openMesh(
 const sidesOf = (extent: readonly number[]): string => `${extent.map(Math.round).join('x')} cells`;
 
 function surfaceOf(frame: Frame, reference?: Box, isCompact = false): Surface {
-  const isGrid = frame.look.surface === 'cubes' && !sliceOf(frame).points;
+  const isGrid = frame.look.surface === 'cubes' && sliceOf(frame).kind === 'voxels';
   return isGrid ? cubesOf(modelOf(frame, reference), isCompact) : shapesIn(frame, reference);
 }
 

@@ -1,6 +1,7 @@
 /** Resolves a page's options, with no files but those that it is handed. */
 import { InputError } from '../../engine/error.js';
-import type { Rule } from '../../engine/rule.js';
+import { traitsOf } from '../../engine/family.js';
+import type { LifeRule } from '../../engine/rule.js';
 import { DRAWING, load, type Resolved, type Sources } from '../../pipeline/resolve.js';
 import { patternOfCode } from '../../find/objects/code-pattern.js';
 import { isCode } from '../../find/objects/code.js';
@@ -60,9 +61,9 @@ function checkEdits(edits: readonly Edit[], { world: { shape, edges, rule } }: R
       throw new InputError(
         `toggle=${cell.join(',')} is not a cell of n=${shape.join('x')}; leave it out of the link`,
       );
-    if (state >= rule.states)
+    if (state >= traitsOf(rule).decay + 2)
       throw new InputError(
-        `toggle=${cell.join(',')}:${state}: the rule has only ${rule.states} states`,
+        `toggle=${cell.join(',')}:${state}: the rule has only ${traitsOf(rule).decay + 2} states`,
       );
   }
 }
@@ -72,7 +73,7 @@ export function builtIn(name: string): Pattern {
     return readPattern(PATTERN_TEXTS[name.toLowerCase()], name);
   if (Object.hasOwn(FIND_LINES, name.toLowerCase()))
     return patternOfFind(FIND_LINES[name.toLowerCase()]);
-  const rulesOf = (d: number): Rule[] =>
+  const rulesOf = (d: number): LifeRule[] =>
     Object.keys(PATTERN_TEXTS)
       .map(builtIn)
       .filter(({ rank }) => rank === d)

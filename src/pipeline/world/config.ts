@@ -4,6 +4,7 @@
  */
 import { checkWorld } from '../../engine/choose.js';
 import { blame, InputError } from '../../engine/error.js';
+import { traitsOf } from '../../engine/family.js';
 import { FIGURES } from '../../engine/figures.js';
 import { checkMemory, fitsInMemory } from '../../engine/limits.js';
 import { namedRule } from '../../engine/named-rules.js';
@@ -20,7 +21,6 @@ import {
   range,
   type Shape,
 } from '../../engine/shape.js';
-import { includes } from '../../engine/spelling/counts.js';
 import { Conflict, over } from '../../options/layers.js';
 import { type Idle, idleNotes, type Settled } from '../../options/option.js';
 import type { VIEW } from '../../options/picture.js';
@@ -66,7 +66,7 @@ export function configOf(
     pattern || options.rule === undefined
       ? undefined
       : namedRule(options.rule.split(':')[0])?.start;
-  const mayGoOpen = !options.edges && !options.n && mayBeOpen && !includes(rule.birth, 0);
+  const mayGoOpen = !options.edges && !options.n && mayBeOpen && !traitsOf(rule).fillsSpace;
   // A stated side of 0 has no edges, which only open space can give.
   const isEndless = mayGoOpen && grid?.sides.includes(0);
   const roomy = pattern ? roomFor(pattern, d) : filled(d, suggested?.d === d ? suggested.n : 32);

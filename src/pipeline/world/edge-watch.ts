@@ -1,4 +1,4 @@
-import { includes } from '../../engine/rule.js';
+import { traitsOf } from '../../engine/family.js';
 import { filled, type Box } from '../../engine/shape.js';
 import type { Stepper } from '../../engine/stepper.js';
 
@@ -39,8 +39,8 @@ export class EdgeWatch {
       }
     });
     // Under B0, cells may appear anywhere.
-    if (includes(rule.birth, 0)) gaps.fill(0);
-    this.due = gaps.map((gap) => age + Math.ceil(gap / (rule.range ?? 1)));
+    if (traitsOf(rule).fillsSpace) gaps.fill(0);
+    this.due = gaps.map((gap) => age + Math.ceil(gap / traitsOf(rule).range));
     this.nextSurvey = Math.max(age + SURVEY_INTERVAL, Math.min(...this.due));
   }
 

@@ -1,14 +1,14 @@
 /** Settles the dimension and the rule, from the options and the pattern file. */
 import { InputError, blame, excerpt } from '../../engine/error.js';
 import { parseNotation, readRule, type Notation, type StatedGrid } from '../../engine/notation.js';
-import { formatRule, type Rule } from '../../engine/rule.js';
+import { formatRule, type LifeRule } from '../../engine/rule.js';
 import type { Shape } from '../../engine/shape.js';
 import type { Pattern } from '../../patterns/pattern.js';
 import { defaultsFor } from './defaults.js';
 
 export interface ResolvedRule {
   readonly d: number;
-  readonly rule: Rule;
+  readonly rule: LifeRule;
   /** The grid that the rule or the file states. */
   readonly grid?: StatedGrid;
   readonly notes: readonly string[];
@@ -92,7 +92,11 @@ function gridInRuleOf({ rule, source }: Pattern): StatedGrid | undefined {
 /** The letter O, read as a state. */
 const CAPITAL_O = 15;
 
-function checkCells({ source, size, rank, highestState }: Pattern, d: number, rule: Rule): void {
+function checkCells(
+  { source, size, rank, highestState }: Pattern,
+  d: number,
+  rule: LifeRule,
+): void {
   const { state, line } = highestState;
   if (size.slice(d).some((side) => side > 1)) {
     throw new InputError(`d=${d}: ${source} is a ${rank}D pattern; use d=${rank} or more`);

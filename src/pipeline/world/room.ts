@@ -3,7 +3,7 @@ import { openLimit } from '../../engine/choose.js';
 import { InputError } from '../../engine/error.js';
 import { fitsInMemory, formatBytes, largestSide } from '../../engine/limits.js';
 import { bytesForNoise, canPlant } from '../../engine/open/stepper.js';
-import type { World } from '../../engine/rule.js';
+import { lifeWorld, type World } from '../../engine/rule.js';
 import { extentOf, isRound, type Start } from '../../engine/seed.js';
 import { MAX_SIDE, MIN_SIDE, filled, formatShape, volume, type Shape } from '../../engine/shape.js';
 import type { Pattern } from '../../patterns/pattern.js';
@@ -27,7 +27,11 @@ export function checkRoom(
     );
   if (edges === 'open') {
     if (pattern.cells <= MAX_OPEN_CELLS) return;
-    if (pattern.tree && canPlant(world, pattern.tree.cube, pattern.rank)) return;
+    if (
+      pattern.tree &&
+      canPlant(lifeWorld(world, 'a macrocell file'), pattern.tree.cube, pattern.rank)
+    )
+      return;
     throw new InputError(
       `its ${pattern.cells} cells are past the limit of ${MAX_OPEN_CELLS} in open space; use a part of it`,
     );
@@ -69,7 +73,7 @@ export function checkOpenStart(start: Start, world: World, memory: number): void
   const mend = `lower ${isRound(start.init) ? 'radius=' : 'n=, or use init=ball'}`;
   if (places > MAX_OPEN_DRAWS)
     throw new InputError(`${cause} covers more than the limit of ${MAX_OPEN_DRAWS} cells; ${mend}`);
-  const needed = share * bytesForNoise(world, box, start.dens);
+  const needed = share * bytesForNoise(lifeWorld(world, 'noise in open space'), box, start.dens);
   const limit = openLimit(memory);
   if (needed > limit)
     throw new InputError(

@@ -1,5 +1,6 @@
 import { stepperFor } from '../../engine/choose.js';
 import { InputError, OutOfSpace } from '../../engine/error.js';
+import { lifeRule } from '../../engine/rule.js';
 import { type Field, sow } from '../../engine/seed.js';
 import { stepEach, type Stepper } from '../../engine/stepper.js';
 import { stamp } from '../../patterns/place.js';
@@ -103,7 +104,7 @@ export class Simulation {
     const cells: Snapshot['cells'] = (visit) => this.stepper.forEach(visit);
     return {
       d: world.shape.length,
-      rule: world.rule,
+      rule: lifeRule(world.rule, 'save='),
       world,
       cells,
       generation: this.generation,

@@ -1,7 +1,7 @@
 /** What a run says about itself, before and after. */
+import { traitsOf } from '../../engine/family.js';
 import { formatRule } from '../../engine/rule.js';
 import { axisName, formatShape } from '../../engine/shape.js';
-import { includes } from '../../engine/spelling/counts.js';
 import { type Causes, countCauses } from '../../slicer/cause.js';
 import { hiddenAxes, slicePosition, type View } from '../../slicer/view.js';
 import type { RunConfig } from './config.js';
@@ -64,7 +64,7 @@ export class RunSummary {
     const { simulation, total } = this;
     const { config } = simulation;
     const { say } = this.reporter;
-    const hasB0 = includes(config.world.rule.birth, 0);
+    const hasB0 = traitsOf(config.world.rule).fillsSpace;
     if (this.watch.causes) {
       const changes = total.births + total.deaths;
       say(

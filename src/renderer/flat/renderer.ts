@@ -50,6 +50,7 @@ export class FlatRenderer implements Renderer {
     const { cubes } = this.setStage(frame);
     frame.layout.panels.forEach((panel, i) => {
       const slice = frame.slices[i];
+      if (slice.kind !== 'voxels') return;
       if (panel.axes.length < 3) return drawSquares(surface, frame, panel, slice, brush);
       const cells = volume(slice.shape.slice(0, 3));
       cubes[i].forEach(({ painter, origin, clip }, tile) => {

@@ -1,7 +1,7 @@
 import { forEachPoint } from '../../engine/shape.js';
 import { fillPolygon, fillRect, type IndexedImage, scaleRect, type Xy } from '../raster/draw.js';
 import { INK } from '../raster/inks.js';
-import { fadeOf, hueOf, RAMP_END, sizeOf, type Slice } from '../../slicer/slice.js';
+import { fadeOf, hueOf, RAMP_END, sizeOf, type VoxelSlice } from '../../slicer/slice.js';
 import type { Frame } from '../frame.js';
 import { boardOf, type PlacedGrid, placeGrid } from '../framing.js';
 import { HEXAGON, toPixels } from '../lattice.js';
@@ -13,7 +13,7 @@ export function drawSquares(
   image: IndexedImage,
   frame: Frame,
   panel: Panel,
-  { shape, voxels }: Slice,
+  { shape, voxels }: VoxelSlice,
   { palette, byDepth, smoothing }: Brush,
 ): void {
   const [columns, rows] = shape;

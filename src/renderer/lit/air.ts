@@ -9,7 +9,16 @@ import type { Rect } from '../raster/draw.js';
 import type { Image } from '../raster/image.js';
 import { type Exports, I32, type Local } from '../../engine/wasm/assembler.js';
 import { blur } from '../../engine/wasm/blur.js';
-import { bump, each, emit, integer, type Kernel, onlyIf, set, vector } from '../../engine/wasm/kernel.js';
+import {
+  bump,
+  each,
+  emit,
+  integer,
+  type Kernel,
+  onlyIf,
+  set,
+  vector,
+} from '../../engine/wasm/kernel.js';
 import {
   blend,
   type Expression,

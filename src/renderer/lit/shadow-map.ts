@@ -5,7 +5,16 @@
 import { type Point, range } from '../../engine/shape.js';
 import { FULL } from '../../slicer/slice.js';
 import { type Exports, I32, type Local } from '../../engine/wasm/assembler.js';
-import { bump, each, emit, integer, type Kernel, onlyIf, set, vector } from '../../engine/wasm/kernel.js';
+import {
+  bump,
+  each,
+  emit,
+  integer,
+  type Kernel,
+  onlyIf,
+  set,
+  vector,
+} from '../../engine/wasm/kernel.js';
 import {
   blend,
   floats,

@@ -1,7 +1,7 @@
 import type { CoverageCanvas, Shader } from '../raster/coverage.js';
 import { INK, inksOn } from '../raster/inks.js';
 import { toLight } from '../raster/light.js';
-import { sizeOf, type Slice } from '../../slicer/slice.js';
+import { sizeOf, type VoxelSlice } from '../../slicer/slice.js';
 import type { Frame } from '../frame.js';
 import { boardOf, type PlacedGrid, placeGrid } from '../framing.js';
 import { HEXAGON, HEXAGON_RISE, toPixels } from '../lattice.js';
@@ -19,7 +19,7 @@ export function drawTiles(
   colours: Colours,
   frame: Frame,
   panel: Panel,
-  { shape, voxels, bounds }: Slice,
+  { shape, voxels, bounds }: VoxelSlice,
 ): void {
   const [columns, rows] = shape;
   const grid = placeGrid(frame, panel);

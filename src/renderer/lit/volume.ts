@@ -1,6 +1,6 @@
 /** A slice's voxels, where kernels can read them, and the order in which they are visited. */
 import { clamp, type Point, range, volume } from '../../engine/shape.js';
-import { FULL, type Slice } from '../../slicer/slice.js';
+import { FULL, type VoxelSlice } from '../../slicer/slice.js';
 import type { Local } from '../../engine/wasm/assembler.js';
 import { bump, each, emit, integer, vector } from '../../engine/wasm/kernel.js';
 import {
@@ -48,7 +48,7 @@ export class Volume {
   strides: readonly number[] = [];
   first = 0;
   bytes = 0;
-  slice!: Slice;
+  slice!: VoxelSlice;
   /** `heights` is the address of where each layer starts, and the last one ends. */
   readonly settings: Table<'shape' | 'strides' | 'heights'>;
   /** For each axis, the addresses of its chunks' records. */
@@ -60,7 +60,7 @@ export class Volume {
     this.live = space.reserve(16 * CHUNK ** 3);
   }
 
-  load(slice: Slice, eye: Point): void {
+  load(slice: VoxelSlice, eye: Point): void {
     const { space } = this;
     const { shape, voxels, bounds } = slice;
     const [nx, ny, nz] = shape;

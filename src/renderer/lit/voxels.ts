@@ -1,7 +1,7 @@
 /** Draws the faces of a volume that look towards the eye, nearest voxel first. */
 import { type Point, range } from '../../engine/shape.js';
 import type { CoverageCanvas } from '../raster/coverage.js';
-import { FULL, type Slice } from '../../slicer/slice.js';
+import { FULL, type VoxelSlice } from '../../slicer/slice.js';
 import { type Exports, I32, type Local, V128 } from '../../engine/wasm/assembler.js';
 import {
   emit,
@@ -82,7 +82,7 @@ export class Voxels {
 
   /** `tall` is the height of the volume's window. It gives the shadow on the floor, if there is one. */
   draw(
-    slice: Slice,
+    slice: VoxelSlice,
     tall: number,
     sun: Point,
     { eye, clip, level }: Placing,

@@ -12,6 +12,7 @@ import {
   volume,
 } from '../../engine/shape.js';
 import { boxAround, type Cells } from '../../patterns/write.js';
+import { cellsOf } from '../../slicer/field.js';
 import type { Rgb } from '../raster/colour.js';
 import { basisOf } from '../camera.js';
 import { type Frame, originOf, type Shot } from '../frame.js';
@@ -19,7 +20,7 @@ import type { Panel } from '../layout.js';
 import { Colours } from '../lit/colours.js';
 import { spotsOf } from '../shapes/spots.js';
 import { presence } from '../../slicer/pose.js';
-import { FULL, type Slice } from '../../slicer/slice.js';
+import { type CellSlice, FULL, type VoxelSlice } from '../../slicer/slice.js';
 
 const MAX_VOXELS = 2 ** 26;
 
@@ -42,7 +43,7 @@ export interface Model extends Solid {
 
 const panelIndex = ({ look }: Shot): number => Math.max(0, look.shows.indexOf('slice'));
 export const panelOf = (shot: Shot): Panel => shot.layout.panels[panelIndex(shot)];
-export const sliceOf = (frame: Frame): Slice => frame.slices[panelIndex(frame)];
+export const sliceOf = (frame: Frame): CellSlice => cellsOf(frame.slices[panelIndex(frame)]);
 
 /** `isFramed` is whether the shot has its final window. */
 export function checkSolid(shot: Shot, isFramed: boolean): void {
@@ -59,9 +60,12 @@ const tooLarge = (sides: Shape): InputError =>
 /** The part of space that a frame holds, along the picture's three axes. A flat slice is one voxel thick. */
 export function spaceOf(frame: Frame): Box {
   const { axes, sides } = panelOf(frame);
-  const { shape, points } = sliceOf(frame);
+  const { shape, kind } = sliceOf(frame);
   const low = range(3).map((i) => originOf(frame)[axes[i]] ?? 0);
-  return { low, high: low.map((x, i) => x + (sides[i] ?? (points ? 1 : (shape[i] ?? 1)))) };
+  return {
+    low,
+    high: low.map((x, i) => x + (sides[i] ?? (kind === 'points' ? 1 : (shape[i] ?? 1)))),
+  };
 }
 
 /** A box of space as a box of a frame's own coordinates, which start at its window. */
@@ -118,9 +122,9 @@ export function modelOf(frame: Frame, reference?: Box): Model {
 }
 
 /** The slice as a grid that starts at `corner`. Each cell of a loose one goes to the voxel that it is nearest. */
-function gridOf(frame: Frame): Slice & { corner: Point } {
+function gridOf(frame: Frame): VoxelSlice & { corner: Point } {
   const slice = sliceOf(frame);
-  if (!slice.points) return { ...slice, corner: [0, 0, 0] };
+  if (slice.kind === 'voxels') return { ...slice, corner: [0, 0, 0] };
   const { count, places, sizes, gaps, voxels } = spotsOf(frame, panelOf(frame), slice);
   const cells: Cells = (visit) => {
     for (let i = 0; i < count; i++)
@@ -135,7 +139,7 @@ function gridOf(frame: Frame): Slice & { corner: Point } {
   const grid = new Int32Array(volume(shape));
   const strides = stridesOf(shape);
   cells((cell, voxel) => (grid[dot(cell, strides) - dot(corner, strides)] = voxel));
-  return { shape, voxels: grid, corner };
+  return { kind: 'voxels', shape, voxels: grid, corner };
 }
 
 export function forEachVoxel({ size, at }: Solid, visit: (...cell: number[]) => void): void {

@@ -1,7 +1,7 @@
 /** The geometry of a slice, with no camera: what the lit renderer, the page's WebGL and a mesh all start from. */
 import type { Point } from '../../engine/shape.js';
 import type { Mesh } from '../../slicer/skin/contour.js';
-import type { Slice } from '../../slicer/slice.js';
+import type { CellSlice } from '../../slicer/slice.js';
 import type { Shot } from '../frame.js';
 import type { Panel } from '../layout.js';
 import type { Colours } from '../lit/colours.js';
@@ -32,7 +32,7 @@ export interface Detail {
 export function shapesOf(
   shot: Shot,
   panel: Panel,
-  slice: Slice,
+  slice: CellSlice,
   colours: Colours,
   detail: Detail,
 ): Shapes {
@@ -47,8 +47,12 @@ export function shapesOf(
   return {
     spots,
     paints,
-    boxes: look.surface === 'cubes' ? boxesOf(spots, slice.points && view) : undefined,
+    boxes:
+      look.surface === 'cubes'
+        ? boxesOf(spots, slice.kind === 'points' ? view : undefined)
+        : undefined,
     skin: look.surface === 'smooth' ? skinOver(spots, paints, fine(0.26), isWhole) : undefined,
-    ghost: slice.points && lighting.ghost > 0 ? ghostOver(uncut(), fine(0.4)) : undefined,
+    ghost:
+      slice.kind === 'points' && lighting.ghost > 0 ? ghostOver(uncut(), fine(0.4)) : undefined,
   };
 }

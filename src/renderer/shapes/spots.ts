@@ -1,9 +1,15 @@
 /** Puts the cells of a slice where the picture shows them. Each is then a spot, off the grid. */
 import { clamp, type Point, range, stridesOf } from '../../engine/shape.js';
 import { offsetHue, tintPlaces } from '../../slicer/colouring.js';
-import { isLoose, type Loose } from '../../slicer/loose.js';
 import { poseOf, projectWhole } from '../../slicer/pose.js';
-import { FULL, RAMP_END, sizeOf, type Slice, withHue } from '../../slicer/slice.js';
+import {
+  type CellSlice,
+  FULL,
+  type PointSlice,
+  RAMP_END,
+  sizeOf,
+  withHue,
+} from '../../slicer/slice.js';
 import { scratch } from '../../slicer/scratch.js';
 import { hiddenAxes, placeOf } from '../../slicer/view.js';
 import { originOf, REACHES, type Shot } from '../frame.js';
@@ -34,8 +40,8 @@ const WHOLE_SIZE = 0.84;
 const WIDTHS = Float64Array.from(range(FULL + 1), sizeOf);
 const BEAD_WIDTHS = WIDTHS.map((width) => width ** 0.7);
 
-export function spotsOf(shot: Shot, panel: Panel, slice: Slice): Spots {
-  return isLoose(slice) ? posed(shot, panel, slice) : onGrid(slice);
+export function spotsOf(shot: Shot, panel: Panel, slice: CellSlice): Spots {
+  return slice.kind === 'points' ? posed(shot, panel, slice) : onGrid(slice);
 }
 
 function emptySpots(count: number, hiddenCount: number): Spots {
@@ -54,7 +60,7 @@ function emptySpots(count: number, hiddenCount: number): Spots {
   };
 }
 
-function onGrid({ shape, voxels }: Slice): Spots {
+function onGrid({ shape, voxels }: CellSlice): Spots {
   const spots = emptySpots(
     voxels.reduce((count, voxel) => count + Number(voxel !== 0), 0),
     0,
@@ -79,7 +85,7 @@ export function pivotIn(shot: Shot): Point {
   return range(3).map((i) => places[i] ?? 0.5);
 }
 
-function posed(shot: Shot, { sides }: Panel, { points, voxels }: Loose): Spots {
+function posed(shot: Shot, { sides }: Panel, { points, voxels }: PointSlice): Spots {
   const { view, look } = shot;
   const { rows, pivot } = poseOf(view);
   const rank = pivot.length;

@@ -1,6 +1,14 @@
 import type { Local } from '../../engine/wasm/assembler.js';
 import { emit, vector } from '../../engine/wasm/kernel.js';
-import { type Expression, floats, ints, load, pick, spread, store } from '../../engine/wasm/operators.js';
+import {
+  type Expression,
+  floats,
+  ints,
+  load,
+  pick,
+  spread,
+  store,
+} from '../../engine/wasm/operators.js';
 import { type Table, whole, type Workspace } from '../../engine/wasm/workspace.js';
 import { beadRadius } from '../shapes/beads.js';
 import type { Shapes } from '../shapes/shapes.js';

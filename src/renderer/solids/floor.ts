@@ -3,7 +3,15 @@ import { range } from '../../engine/shape.js';
 import type { Xy } from '../raster/draw.js';
 import { type Exports, I32 } from '../../engine/wasm/assembler.js';
 import { blur } from '../../engine/wasm/blur.js';
-import { bump, each, emit, integer, type Kernel, onlyIf, vector } from '../../engine/wasm/kernel.js';
+import {
+  bump,
+  each,
+  emit,
+  integer,
+  type Kernel,
+  onlyIf,
+  vector,
+} from '../../engine/wasm/kernel.js';
 import { floats, int, ints, load, loadSplat, storeLane } from '../../engine/wasm/operators.js';
 import { forEachRow, type Table, type Workspace } from '../../engine/wasm/workspace.js';
 import type { Eye } from '../lit/eye.js';

@@ -12,7 +12,13 @@ import { Follower } from '../../../src/find/identify/follow.js';
 import { Runner } from '../../../src/find/objects/runner.js';
 import { clusters, objectsIn } from '../../../src/find/objects/separate.js';
 import { soupMaker } from '../../../src/find/hunt/soup.js';
-import { boxed, cellsOf, gridOfSoup, sorted, sparseGridOf } from '../../../src/find/objects/sparse-grid.js';
+import {
+  boxed,
+  cellsOf,
+  gridOfSoup,
+  sorted,
+  sparseGridOf,
+} from '../../../src/find/objects/sparse-grid.js';
 import { runTrial } from '../../../src/find/hunt/trial.js';
 import { candidateRules } from '../../../src/find/search/candidates.js';
 import { resolveRule } from '../../../src/pipeline/world/resolve-rule.js';

@@ -1,5 +1,5 @@
 import { bitAt, type Plane } from '../../grid.js';
-import type { Rule } from '../../rule.js';
+import type { LifeRule } from '../../rule.js';
 import { filled, forEachPoint, range, volume, type Box, type Point } from '../../shape.js';
 import type { Selection } from '../../stepper.js';
 import { Generation, type ListStep } from './generation.js';
@@ -18,13 +18,13 @@ export class CellList implements FlatStore {
   private now: Generation;
   private before: Generation;
   private next: Generation;
-  private rule?: Rule;
+  private rule?: LifeRule;
   private stepList!: ListStep;
   private readonly mostCells: number;
 
   constructor(
     private readonly d: number,
-    rule: Rule,
+    rule: LifeRule,
     private readonly limit: number,
   ) {
     [this.now, this.before, this.next] = range(3).map(() => new Generation(d));
@@ -61,7 +61,7 @@ export class CellList implements FlatStore {
     this.next = before;
   }
 
-  reset(rule: Rule): void {
+  reset(rule: LifeRule): void {
     this.now.clear();
     this.before.clear();
     if (rule !== this.rule)

@@ -4,14 +4,14 @@
  */
 import { OutOfSpace } from '../../error.js';
 import { neighbourhoodOf } from '../../neighbourhood.js';
-import { CONWAY, lives, nextState, type Rule } from '../../rule.js';
+import { CONWAY, lives, nextState, type LifeRule } from '../../rule.js';
 import { filled, stridesOf, volume } from '../../shape.js';
 import type { Generation, ListStep } from './generation.js';
 import { SUM_BYTES, Sums } from './sorted-sums.js';
 import { outOfMemory } from '../store.js';
 
 /** The sums take up to half of the `limit` on memory. */
-export function mergeStep(d: number, rule: Rule, limit: number): ListStep {
+export function mergeStep(d: number, rule: LifeRule, limit: number): ListStep {
   const { stages } = neighbourhoodOf(rule.table ? CONWAY : rule, d);
   const alive = new Sums();
   const none = new Sums();

@@ -5,7 +5,7 @@
 import { instantiate, PAGE_BYTES } from '../../wasm/assembler.js';
 import { Grid, writeBit } from '../../grid.js';
 import { neighbourhoodOf } from '../../neighbourhood.js';
-import type { Rule, World } from '../../rule.js';
+import type { LifeRule, LifeWorld } from '../../rule.js';
 import { type Box, dot, filled, volume } from '../../shape.js';
 import { GROUP, wideKernel } from '../../wide/kernel.js';
 import { wideMapOf } from '../../wide/memory-map.js';
@@ -32,10 +32,10 @@ interface Patch {
 let memory: WebAssembly.Memory | undefined;
 
 /** A patch takes up to half of the `limit` on memory. */
-export function patchStep(d: number, rule: Rule, limit: number): ListStep {
+export function patchStep(d: number, rule: LifeRule, limit: number): ListStep {
   const { range } = neighbourhoodOf(rule, d);
   const sidesOf = ({ low, high }: Box): number[] => low.map((x, axis) => high[axis] - x);
-  const worldOf = ({ box }: Patch): World => ({ shape: sidesOf(box), edges: 'dead', rule });
+  const worldOf = ({ box }: Patch): LifeWorld => ({ shape: sidesOf(box), edges: 'dead', rule });
   const module = wideKernel(
     wideMapOf({ shape: filled(d, 1), edges: 'dead', rule }).laneBytes,
     false,

@@ -21,7 +21,7 @@ import {
 } from '../../wasm/assembler.js';
 import { Circuit, type Wire, ZERO } from '../../wasm/circuit.js';
 import { type Logic, logicOf, withDecay } from '../../fast/logic.js';
-import type { Rule } from '../../rule.js';
+import type { LifeRule } from '../../rule.js';
 import { range, stridesOf, sum } from '../../shape.js';
 import { firstPair, PAIRS } from './changes.js';
 import type { TileLayout } from './layout.js';
@@ -33,7 +33,7 @@ import { type ChangedCells, countCells, sheetChanges } from './summary.js';
  */
 export function compileTileKernel(
   layout: TileLayout,
-  rule: Rule,
+  rule: LifeRule,
   isShared: boolean,
 ): WebAssembly.Module {
   const step = (turn: number): Func => ({
@@ -61,7 +61,7 @@ class TileStep {
 
   constructor(
     private readonly layout: TileLayout,
-    private readonly rule: Rule,
+    private readonly rule: LifeRule,
     private readonly turn: number,
     private readonly tile: Local,
     private readonly arena: Local,

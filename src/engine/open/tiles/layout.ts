@@ -11,7 +11,7 @@
  */
 import type { LaneBits } from '../../wasm/assembler.js';
 import { bitLength, logicOf, mostPlanes } from '../../fast/logic.js';
-import type { Rule } from '../../rule.js';
+import type { LifeRule } from '../../rule.js';
 import { stridesOf, volume, type Shape } from '../../shape.js';
 
 /** The sides that measure best, for each rank at which a tile is not nearly all border. */
@@ -61,11 +61,11 @@ export interface TileLayout {
 export const marginOf = (side: number): number => Math.max(2, side >> 2);
 
 /** A wide rule has no tiles. */
-export function tileShapeOf(d: number, rule?: Rule): Shape | undefined {
+export function tileShapeOf(d: number, rule?: LifeRule): Shape | undefined {
   return rule?.range ? undefined : TILE_SHAPES.find((sides) => sides.length === d);
 }
 
-export function tileLayoutOf(sides: Shape, rule: Rule, threads = 1): TileLayout {
+export function tileLayoutOf(sides: Shape, rule: LifeRule, threads = 1): TileLayout {
   const d = sides.length;
   const sheetBytes = (sides[0] * sides[1]) / 8;
   const planeBytes = volume(sides) / 8;

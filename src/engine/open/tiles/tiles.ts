@@ -1,7 +1,7 @@
 import { type Exports, instantiate } from '../../wasm/assembler.js';
 import { bitsAt, countBits, type Plane } from '../../grid.js';
 import { ScanProbe } from '../../probe.js';
-import { formatRule, type Rule } from '../../rule.js';
+import { formatRule, type LifeRule } from '../../rule.js';
 import type { Box, Point, Shape } from '../../shape.js';
 import type { Probe, Selection } from '../../stepper.js';
 import { type Crew, type PartStepper, type TileJob, tileStepperFor } from './crew.js';
@@ -23,7 +23,7 @@ const CACHED_KERNELS = 64;
 
 const kernels = new Map<string, WebAssembly.Module>();
 
-function kernelFor(layout: TileLayout, rule: Rule): WebAssembly.Module {
+function kernelFor(layout: TileLayout, rule: LifeRule): WebAssembly.Module {
   const name = `${layout.sides.join()} ${formatRule(rule)}`;
   const kernel = kernels.get(name) ?? compileTileKernel(layout, rule, false);
   if (kernels.size === CACHED_KERNELS) kernels.clear();
@@ -56,7 +56,7 @@ export class Tiles implements FlatStore {
 
   constructor(
     private readonly sides: Shape,
-    private rule: Rule,
+    private rule: LifeRule,
     private readonly limit: number,
     /** With a crew, the rule must stay the same. */
     private crew?: Crew,
@@ -202,7 +202,7 @@ export class Tiles implements FlatStore {
     this.sweepAt = SPARE_TILES;
   }
 
-  reset(rule: Rule): void {
+  reset(rule: LifeRule): void {
     const { states, neighbourhood, table } = this.rule;
     this.clear();
     if (rule !== this.rule) this.kernel = undefined;

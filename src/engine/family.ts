@@ -1,0 +1,34 @@
+/** What each family of rules can do. Code outside `engine/` asks this, and does not read a rule's parts. */
+import type { LeniaRule } from './lenia/rule.js';
+import type { LifeRule, Rule } from './rule.js';
+import { includes } from './spelling/counts.js';
+
+export interface Traits {
+  /** Whether a cell holds a value from 0 to 1, in place of a whole state. */
+  readonly isContinuous: boolean;
+  /** The stages of decay between life and death. */
+  readonly decay: number;
+  /** How far a cell sees along an axis. */
+  readonly range: number;
+  /** Whether empty space comes to life, so that open space has no meaning. */
+  readonly fillsSpace: boolean;
+}
+
+const FAMILIES = {
+  life: (rule: LifeRule): Traits => ({
+    isContinuous: false,
+    decay: rule.states - 2,
+    range: rule.range ?? 1,
+    fillsSpace: includes(rule.birth, 0),
+  }),
+  lenia: (rule: LeniaRule): Traits => ({
+    isContinuous: true,
+    decay: 0,
+    range: Math.ceil(rule.R),
+    fillsSpace: false,
+  }),
+};
+
+export function traitsOf(rule: Rule): Traits {
+  return rule.family === 'lenia' ? FAMILIES.lenia(rule) : FAMILIES.life(rule);
+}
