@@ -118,20 +118,19 @@ export const PICTURE = group('The picture', {
     'slice, whole (every cell, in perspective from the hidden axis), shadow (all hidden layers at once), both, or context (the whole world beside the slice)',
   ),
   surface: derived(
-    oneOf('cubes', 'beads', 'smooth'),
-    'cubes; beads for view=whole',
-    'cubes, beads (a ball for each cell) or smooth (one skin over them all), in a lit picture',
+    oneOf('cubes', 'beads', 'smooth', 'volume'),
+    'cubes; beads for view=whole; volume for a continuous rule',
+    'cubes, beads (a ball for each cell), smooth (one skin over them all) or volume (glowing glass), in a lit picture',
   ),
   ghost: fixed(
     number(0, 1),
     '0',
     'from 0 to 1: shows the cells near a lit slice as a see-through shell',
   ),
-  color: fixed(
-    colourMode,
-    'axis',
-    `what colour shows: ${COLOUR_MODES.join(', ')} (the default for view=whole)`,
-  ),
+  color: {
+    ...fixed(colourMode, 'axis', `what colour shows: ${COLOUR_MODES.join(', ')}`),
+    shown: 'axis; state for a continuous rule; hidden for view=whole',
+  },
   palette: replacing(
     ({ bg }) => (/^none$/i.test(String(bg)) ? [] : ['bg']),
     fixed(palette, 'night', `${Object.keys(SCHEMES).join(', ')}, or a list of hex colours`),
@@ -161,7 +160,11 @@ export const PICTURE = group('The picture', {
     'angle of view of a lit picture, in degrees; 0 is orthographic',
   ),
   cage: derived(onOff, 'on, but off with zoom=fit', "the grid's wires, walls and floor lines"),
-  floor: fixed(onOff, 'on', "off takes away a lit picture's floor, and the shadow on it"),
+  floor: derived(
+    onOff,
+    'on, but off for a volume in the dark',
+    "off takes away a lit picture's floor, and the shadow on it",
+  ),
   sun: derived(
     sun,
     'high, and left of the camera',

@@ -19,12 +19,14 @@ export function blankOf(frame: Frame): Blank | undefined {
 
 /** A loose slice also lists cells that are only near it, which show as a ghost or once it is turned. */
 function holdsCells({ view, lighting }: Frame, slice: Slice): boolean {
-  if (slice.kind === 'field') return slice.values.some(Boolean);
   const hidden = lighting.ghost > 0 || view.turn || view.whole ? [] : hiddenAxes(view);
   const place = placeOf(view);
   const isNear = (cell: number): boolean =>
     slice.kind === 'voxels' ||
-    hidden.every((axis) => Math.abs(slice.points[cell * place.length + axis] - place[axis]) < 1);
+    hidden.every(
+      (axis) =>
+        Math.abs(slice.points[cell * place.length + axis] + slice.origin[axis] - place[axis]) < 1,
+    );
   return slice.voxels.some((voxel, cell) => voxel !== 0 && isNear(cell));
 }
 

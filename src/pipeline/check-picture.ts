@@ -64,6 +64,11 @@ export function conflictIn(config: RunConfig, options: RunOptions): Conflict | u
       'color=hidden needs a hidden axis; raise d or lower k',
     ],
     [
+      (color === 'cause' || color === 'neighbours') && traitsOf(world.rule).isContinuous,
+      'color',
+      `color=${color} counts live neighbours, which a continuous rule does not; use color=state`,
+    ],
+    [
       whole && k === d,
       'view',
       `view=whole looks along a hidden axis, and k=${k} hides none; raise d or lower k`,
@@ -89,9 +94,9 @@ export function conflictIn(config: RunConfig, options: RunOptions): Conflict | u
     [ghost && k !== 2 && k !== 3, 'ghost', 'ghost= is for k=2 and k=3; use one of those'],
     [ghost && !offGrid, 'ghost', 'ghost= is see-through, which needs light=soft; add that'],
     [
-      surfaceOf(options) !== 'cubes' && !offGrid,
+      surfaceOf(options, config) !== 'cubes' && !offGrid,
       'surface',
-      `surface=${options.surface} is curved, which needs light=soft; add that`,
+      `surface=${options.surface} is ${options.surface === 'volume' ? 'see-through' : 'curved'}, which needs light=soft; add that`,
     ],
     [
       planes.flat().some((axis) => axis >= d),
@@ -101,7 +106,7 @@ export function conflictIn(config: RunConfig, options: RunOptions): Conflict | u
     [
       turns &&
         !whole &&
-        surfaceOf(options) === 'cubes' &&
+        surfaceOf(options, config) === 'cubes' &&
         new Set(planes.flat()).size < 2 * planes.length,
       'plane',
       `${plane} uses an axis twice, which cuts cubes into other shapes; add surface=beads or surface=smooth`,

@@ -1,16 +1,18 @@
 /** Settles the shot that the options ask for: its look, its light, its camera and its slice. */
 import { InputError } from '../engine/error.js';
+import { traitsOf } from '../engine/family.js';
 import { formatBytes } from '../engine/limits.js';
 import { neighbourhoodOf } from '../engine/neighbourhood.js';
 import { isRound } from '../engine/seed.js';
 import { clamp, modulo, type Point } from '../engine/shape.js';
 import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
-import { type Scheme, schemeOf } from '../renderer/raster/colour.js';
+import { luminance, type Scheme, schemeOf } from '../renderer/raster/colour.js';
 import { abilitiesOf } from '../renderer/abilities.js';
 import { type Angles, basisOf, type Camera } from '../renderer/camera.js';
 import { type Frame, REACHES, type Shot } from '../renderer/frame.js';
 import { layoutFor } from '../renderer/layout.js';
 import type { Look, PanelKind } from '../renderer/look.js';
+import type { ColourMode } from '../slicer/colouring.js';
 import type { RunConfig } from './world/config.js';
 import { labelOf } from './world/label.js';
 import { seamOf } from '../slicer/loose.js';
@@ -160,14 +162,26 @@ function sunFor({ yaw }: Angles, { sun }: RunOptions): Point {
   return basisOf({ yaw: clear, pitch: Math.min(89, height) }).nearness;
 }
 
-export function surfaceOf({ surface, view }: RunOptions): Look['surface'] {
-  return surface ?? (view === 'whole' ? 'beads' : 'cubes');
+export function surfaceOf(
+  options: RunOptions,
+  config?: RunConfig,
+): NonNullable<RunOptions['surface']> {
+  if (options.surface) return options.surface;
+  if (config && traitsOf(config.world.rule).isContinuous && abilitiesOf(options).offGrid)
+    return 'volume';
+  return options.view === 'whole' ? 'beads' : 'cubes';
+}
+
+export function colourModeOf({ world }: RunConfig, options: RunOptions): ColourMode {
+  if (options.texts.color) return options.color;
+  if (options.view === 'whole') return 'hidden';
+  return traitsOf(world.rule).isContinuous ? 'state' : options.color;
 }
 
 /** A grid of voxels serves for cubes in a slice that is straight, or that is turned in the usual way about a fixed cell. */
 function reachOf(config: RunConfig, options: RunOptions): number {
   const { view } = config;
-  const surface = surfaceOf(options);
+  const surface = surfaceOf(options, config);
   const follows = zoomOf(config, options) === 'follow';
   const isOddlyTurned =
     options.turn !== undefined &&
@@ -191,6 +205,9 @@ function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
   const swept = options.sweep
     ? { ...view, at: world.shape, beyond: trueColour ? world.shape.map(() => 0.11) : view.beyond }
     : undefined;
+  const scheme = schemeFor(options, view.axes.length);
+  const surface = surfaceOf(options, config);
+  const isVolume = surface === 'volume';
   const longest = options.turn === undefined ? swept : viewOf(config, { ...options, turn: 359 });
   return {
     width,
@@ -203,12 +220,14 @@ function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
       ? { from: options.warmup, generations: (options.steps ?? DEFAULT_STEPS) + 1 }
       : undefined,
     shows,
-    mode: options.view === 'whole' && !options.texts.color ? 'hidden' : options.color,
-    scheme: schemeFor(options, view.axes.length),
+    mode: colourModeOf(config, options),
+    scheme,
     transparent: options.bg === 'none',
     cage: options.cage ?? zoomOf(config, options) !== 'fit',
-    floor: options.floor,
-    surface: surfaceOf(options),
+    floor: options.floor ?? (!isVolume || luminance(scheme.background) > 0.5),
+    surface: isVolume ? 'smooth' : surface,
+    isVolume,
+    isContinuous: traitsOf(world.rule).isContinuous,
     reach: reachOf(config, options),
     hexagons:
       world.rule.family !== 'lenia' &&

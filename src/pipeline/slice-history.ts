@@ -7,7 +7,7 @@ import { tintByPlace } from '../slicer/colouring.js';
 import { cutAway, markSlice } from '../slicer/edit.js';
 import { stackOf } from '../slicer/past.js';
 import { flatten } from '../slicer/projection.js';
-import { between, type CellSlice, type Slice } from '../slicer/slice.js';
+import { between, type Slice } from '../slicer/slice.js';
 import { type Passing, Slicer } from '../slicer/slicer.js';
 import { type View, windowOf } from '../slicer/view.js';
 
@@ -96,7 +96,7 @@ export class SliceHistory {
   }
 
   /** A grid of voxels between two layers is a tween of them. */
-  private blended(panel: Panel, view: View, moment: Passing, side = ''): CellSlice {
+  private blended(panel: Panel, view: View, moment: Passing, side = ''): Slice {
     const { beyond = [], at } = view;
     const axis = panel.kind === 'slice' && !this.shot.look.reach ? beyond.findIndex(Boolean) : -1;
     if (axis < 0) return this.slicerFor(panel, side).slice(view, moment);

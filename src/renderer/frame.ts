@@ -17,7 +17,7 @@ export interface Lighting {
 }
 
 /** How many layers from the slice a cell still shows in each surface, and in the ghost. */
-export const REACHES = { cubes: 1.5, beads: 1, smooth: 2.5, ghost: 9 };
+export const REACHES = { cubes: 1.5, beads: 1, smooth: 2.5, volume: 1.5, ghost: 9 };
 
 /** All of a frame but its cells. */
 export interface Shot {

@@ -26,7 +26,7 @@ export function rampFor(mode: ColourMode, scheme: Scheme): readonly Rgb[] {
 }
 
 /** The colour of each class that the slicer gives in this mode. */
-export function huesFor(mode: ColourMode, scheme: Scheme, view: View): Hue[] {
+export function huesFor(mode: ColourMode, scheme: Scheme, view: View, isContinuous = false): Hue[] {
   const { visible, hidden } = scheme;
   const ramp = rampFor(mode, scheme);
   const ramped = (names: (string | undefined)[]): Hue[] =>
@@ -57,7 +57,7 @@ export function huesFor(mode: ColourMode, scheme: Scheme, view: View): Hue[] {
     case 'height':
       return bands('top', 'bottom');
     case 'state':
-      return bands('alive', 'nearly gone');
+      return isContinuous ? bands('1', '0') : bands('alive', 'nearly gone');
     case 'neighbours':
       return bands('most neighbours', 'fewest');
     case 'hidden': {
@@ -86,7 +86,7 @@ export function huesFor(mode: ColourMode, scheme: Scheme, view: View): Hue[] {
   }
 }
 
-export function huesOf({ shows, mode, scheme, axes, rank }: Look): Hue[] {
+export function huesOf({ shows, mode, scheme, axes, rank, isContinuous }: Look): Hue[] {
   const view = { axes, at: filled(rank, 0) };
   const tinted = mode === 'hidden' || mode === 'radius' || mode === 'height';
   const ink = inksOn(scheme.background)[INK.text];
@@ -97,7 +97,7 @@ export function huesOf({ shows, mode, scheme, axes, rank }: Look): Hue[] {
     id: PROJECTION_HUE,
   };
   return [
-    ...(shows.includes('slice') || tinted ? huesFor(mode, scheme, view) : []),
+    ...(shows.includes('slice') || tinted ? huesFor(mode, scheme, view, isContinuous) : []),
     ...(shows.includes('projection') && !tinted ? [layers] : []),
     ...(shows.includes('world') ? [marker] : []),
   ];

@@ -27,6 +27,10 @@ export interface Look {
   readonly floor: boolean;
   /** What a cell is drawn as. */
   readonly surface: 'cubes' | 'beads' | 'smooth';
+  /** Whether the cells are see-through matter. What cannot draw that, such as a mesh, has a smooth surface. */
+  readonly isVolume: boolean;
+  /** Whether the cells hold values, and not states. */
+  readonly isContinuous: boolean;
   /** Whether the cells of a flat grid are drawn as hexagons. */
   readonly hexagons?: boolean;
   /** Above 0 the slice is loose: a list of the cells within this many layers of it, to be placed when they are drawn. */

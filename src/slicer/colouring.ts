@@ -1,8 +1,9 @@
 /** What gives a cell its hue. */
 import type { World } from '../engine/rule.js';
 import { clamp, modulo, stridesOf, type Point } from '../engine/shape.js';
+import type { Stepper } from '../engine/stepper.js';
 import { scratch } from './scratch.js';
-import { type CellSlice, RAMP_END, type VoxelSlice, withHue } from './slice.js';
+import { type Slice, RAMP_END, type VoxelSlice, withHue } from './slice.js';
 import { hiddenAxes, type View } from './view.js';
 
 export const COLOUR_MODES = [
@@ -33,6 +34,20 @@ export const CAUSE_HUES = { stayed: 0, visible: 1, hidden: 2 };
 export function axisHue(view: View, axis: number): number {
   const visible = view.axes.indexOf(axis);
   return visible >= 0 ? visible : view.axes.length + (hiddenAxes(view).indexOf(axis) % HIDDEN_HUES);
+}
+
+/** A full cell is at the start of the ramp, as a live one is under a rule with decay. */
+export const valueHue = (value: number): number => Math.round(RAMP_END * (1 - value));
+
+/** The axis along which a continuous field changes most at a cell, the first on a tie. */
+export function steepestAxis(stepper: Stepper, point: Point): number {
+  const { shape, edges } = stepper.world;
+  const valueAt = (axis: number, x: number): number =>
+    edges === 'dead' && (x < 0 || x >= shape[axis])
+      ? 0
+      : stepper.get(point.with(axis, edges === 'wrap' ? modulo(x, shape[axis]) : x));
+  const slopes = point.map((x, axis) => Math.abs(valueAt(axis, x + 1) - valueAt(axis, x - 1)));
+  return slopes.indexOf(Math.max(...slopes));
 }
 
 /** How many layers a cell lies from the slice along the first hidden axis, the short way round. */
@@ -85,7 +100,7 @@ export function tintPlaces(
 }
 
 /** Colours a slice by a number for each of its places. */
-export function tintByValue(slice: CellSlice, values: Float32Array): void {
+export function tintByValue(slice: Slice, values: Float32Array): void {
   const filled = filledIn(slice);
   const own = new Float64Array(filled.indices).map((index) => values[index]);
   stretch(filled, own);
@@ -99,7 +114,7 @@ interface Filled {
   readonly weights: Float64Array;
 }
 
-function filledIn(slice: CellSlice): Required<Filled> {
+function filledIn(slice: Slice): Required<Filled> {
   const { shape, voxels } = slice;
   const bounds = slice.kind === 'voxels' ? slice.bounds : undefined;
   const indices: number[] = [];

@@ -5,12 +5,28 @@
 import type { World } from '../engine/rule.js';
 import { modulo, type Point } from '../engine/shape.js';
 import type { Selection, Stepper } from '../engine/stepper.js';
-import type { PointSlice } from './slice.js';
+import { between, type LooseSlice, type Slice, type Tween } from './slice.js';
 import { hiddenAxes, placeOf, type View } from './view.js';
 
-export function looseSlice(points: Int32Array, rank: number): PointSlice {
-  const count = points.length / rank;
-  return { kind: 'points', shape: [count], voxels: new Int32Array(count), points };
+export const isLoose = (slice: Slice): slice is LooseSlice => slice.kind !== 'voxels';
+
+/** Points are counted from the multiple of this that is nearest the view. */
+const ORIGIN_STEP = 2 ** 30;
+
+export function looseOrigin({ at, axes, window, whole }: View): Point {
+  return at.map((x, axis) => {
+    const near = window && (whole || axes.includes(axis)) ? window.low[axis] : x;
+    return ORIGIN_STEP * Math.round(near / ORIGIN_STEP) + 0;
+  });
+}
+
+/** A slice of those cells, with nothing in them yet. */
+export function looseSlice(points: Int32Array, origin: Point, isField = false): LooseSlice {
+  const count = points.length / origin.length;
+  const list = { shape: [count], voxels: new Int32Array(count), points, origin };
+  return isField
+    ? { ...list, kind: 'field', values: new Float32Array(count) }
+    : { ...list, kind: 'points' };
 }
 
 /** Where each axis of a torus starts, when it is cut open opposite the slice. Other grids start at 0. */
@@ -64,14 +80,20 @@ export function scanNear(
   narrow(0);
 }
 
-/** The places of the cells that `scanNear` visits, one after another. */
+/** The places of the cells that `scanNear` visits, one after another, from the view's `looseOrigin`. */
 export function gather(stepper: Stepper, view: View, reach: number, which: Selection): Int32Array {
   const rank = view.at.length;
   let points = new Int32Array(rank << 10);
+  const origin = Float64Array.from(looseOrigin(view));
   let length = 0;
   scanNear(stepper, view, reach, which, (place) => {
     if (length === points.length) points = joined(points, points);
-    for (let axis = 0; axis < rank; axis++) points[length++] = place[axis];
+    for (let axis = 0; axis < rank; axis++) {
+      const x = place[axis] - origin[axis];
+      // A cell that is too far off to be held would wrap round into the picture.
+      if ((points[length + axis] = x | 0) !== x) return;
+    }
+    length += rank;
   });
   return points.slice(0, length);
 }
@@ -79,13 +101,13 @@ export function gather(stepper: Stepper, view: View, reach: number, which: Selec
 /** Visits each cell of a list as the world knows it, with its place in the list. */
 export function forEachListed(
   { shape, edges }: World,
-  points: Int32Array,
+  { points, origin }: LooseSlice,
   visit: (point: Point, index: number) => void,
 ): void {
   const point = shape.map(() => 0);
   for (let at = 0, i = 0; at < points.length; i++) {
     for (let axis = 0; axis < point.length; axis++, at++)
-      point[axis] = edges === 'wrap' ? modulo(points[at], shape[axis]) : points[at];
+      point[axis] = edges === 'wrap' ? modulo(points[at], shape[axis]) : points[at] + origin[axis];
     visit(point, i);
   }
 }
@@ -129,16 +151,36 @@ export function union(
   return { points: points.slice(0, rank * count), places };
 }
 
-/** Two loose slices as lists of the same cells, for a tween. The second is first moved by `by`. */
-export function aligned(from: PointSlice, to: PointSlice, by: Point): [PointSlice, PointSlice] {
-  const rank = by.length;
-  const moved = by.some(Boolean) ? to.points.map((x, i) => x + by[i % rank]) : to.points;
+/** Two loose slices as lists of the same cells. The second is first moved by `by`. */
+export function aligned(from: LooseSlice, to: LooseSlice, by: Point): [LooseSlice, LooseSlice] {
+  const { origin } = from;
+  const rank = origin.length;
+  const shift = by.map((x, axis) => x + to.origin[axis] - origin[axis]);
+  const moved = shift.some(Boolean) ? to.points.map((x, i) => x + shift[i % rank]) : to.points;
   const { points, places } = union(from.points, moved, rank);
-  const first = looseSlice(points, rank);
-  const second = looseSlice(points, rank);
+  const first = looseSlice(points, origin, from.kind === 'field');
+  const second = looseSlice(points, origin, from.kind === 'field');
   first.voxels.set(from.voxels);
   for (let i = 0; i < places.length; i++) second.voxels[places[i]] = to.voxels[i];
+  if ('values' in from && 'values' in first) first.values.set(from.values);
+  if ('values' in to && 'values' in second)
+    for (let i = 0; i < places.length; i++) second.values[places[i]] = to.values[i];
   return [first, second];
+}
+
+/** As `between`, for two lists. A field changes evenly, whatever the way of the tween. */
+export function betweenLoose(
+  from: LooseSlice,
+  to: LooseSlice,
+  by: Point,
+  t: number,
+  way: Tween,
+): LooseSlice {
+  const [first, second] = aligned(from, to, by);
+  if (first.kind !== 'field' || second.kind !== 'field') return between(first, second, t, way);
+  const { values } = first;
+  for (let i = 0; i < values.length; i++) values[i] += t * (second.values[i] - values[i]);
+  return between(first, second, t, { pacing: 0 });
 }
 
 function joined(first: Int32Array, second: Int32Array): Int32Array<ArrayBuffer> {

@@ -1,4 +1,5 @@
 /** The projection: all the hidden layers at once. */
+import { traitsOf } from '../engine/family.js';
 import type { Point, Shape } from '../engine/shape.js';
 import type { Stepper } from '../engine/stepper.js';
 import { offsetFrom, offsetHue, tintByPlace, type ColourMode } from './colouring.js';
@@ -10,6 +11,9 @@ export interface ProjectionStyle {
   /** Whether a crowded volume shows only its fullest places, so as not to be a solid block. */
   readonly thinned: boolean;
 }
+
+/** A full continuous cell counts as this many. */
+const VALUE_STEPS = 32;
 
 /** A place is brighter where more of its layers are alive. */
 export function flatten(
@@ -31,6 +35,8 @@ export function flatten(
     !view.window && view.axes.every((axis, i) => resolution[i] === stepper.world.shape[axis]);
   // Each place holds its count, until that is turned into a voxel.
   if (whole && stepper.countLayers) stepper.countLayers(view.axes, voxels);
+  else if (traitsOf(stepper.world.rule).isContinuous)
+    scan((point) => (voxels[indexOf(point)] += Math.round(VALUE_STEPS * stepper.get(point))));
   else scan((point) => voxels[indexOf(point)]++);
   lookUp(voxels, voxelsByCount(voxels, view.axes.length > 2, thinned));
   if (mode === 'radius' || mode === 'height') tintByPlace(slice, mode);

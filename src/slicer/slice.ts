@@ -10,8 +10,8 @@ import {
 
 /** What there is to draw. */
 export type Slice = VoxelSlice | PointSlice | FieldSlice;
-/** Cells that are drawn one by one. */
-export type CellSlice = VoxelSlice | PointSlice;
+export type CellSlice = Slice;
+export type LooseSlice = PointSlice | FieldSlice;
 
 /**
  * A dense array of packed voxels, the first visible axis fastest. A voxel
@@ -26,21 +26,20 @@ export interface VoxelSlice {
   readonly bounds?: readonly number[];
 }
 
-/** A list of cells, and no grid: a packed voxel for each, and its coordinates in the world. */
+/** A list of cells, and no grid, with a packed voxel for each. */
 export interface PointSlice {
   readonly kind: 'points';
   /** One side: the length of the list. */
   readonly shape: Shape;
   readonly voxels: Int32Array;
+  /** Each cell's coordinates, counted from `origin`, which is 0 unless they would not fit in 32 bits. */
   readonly points: Int32Array;
+  readonly origin: Point;
 }
 
-/** Values that fill the picture's three axes, sampled a cell apart, x fastest. The view's turn is already in them. */
-export interface FieldSlice {
+/** The cells of a continuous rule that are above 0. Their voxels are for what draws cells one by one. */
+export interface FieldSlice extends Omit<PointSlice, 'kind'> {
   readonly kind: 'field';
-  readonly shape: Shape;
-  /** The low corner of its first sample's cell, from the low corner of the view's window. */
-  readonly corner: Point;
   readonly values: Float32Array;
 }
 
@@ -94,7 +93,7 @@ export interface Tween {
 const SCATTER = 0x9e3779b1;
 
 /** The picture a fraction `t` of the way from one slice to another: cells grow and shrink. */
-export function between<T extends CellSlice>(
+export function between<T extends Slice>(
   from: T,
   to: T,
   time: number,

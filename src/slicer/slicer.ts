@@ -12,26 +12,31 @@ import {
   isRamp,
   offsetFrom,
   offsetHue,
+  steepestAxis,
   tintByPlace,
   tintByValue,
+  valueHue,
 } from './colouring.js';
 import { probeFor } from '../engine/probe.js';
 import {
   emptySlice,
+  FULL,
   hueOf,
   packVoxel,
   RAMP_END,
   shifted,
   sizeOf,
-  type CellSlice,
+  type Slice,
   solid,
 } from './slice.js';
-import { forEachListed, gather, looseSlice, matches, union } from './loose.js';
+import { forEachListed, gather, looseOrigin, looseSlice, matches, union } from './loose.js';
 import { layersOf, turnPlane } from './turn.js';
 import { hiddenAxes, indexer, sliceBox, type View, windowMove, windowOf } from './view.js';
 
 const MAX_TURNED_SIDE = 2 ** 16;
 const MAX_TURNED_VOXELS = 2 ** 26;
+/** From this value up, a continuous cell is drawn as a whole one. */
+const SOLID_VALUE = 0.35;
 
 export interface Passing {
   /** Whether the grid has ever stepped, so that it can tell of changes. */
@@ -72,7 +77,7 @@ export class Slicer {
     );
   }
 
-  slice(view: View, moment: Passing): CellSlice {
+  slice(view: View, moment: Passing): Slice {
     const { stepper, mode } = this;
     if (!this.reach) this.moveTo(view);
     const { slice, scan } = this.reach
@@ -92,11 +97,14 @@ export class Slicer {
     const merged =
       volume(view.axes.map((axis) => high[axis] - low[axis])) / volume(this.resolution);
     const counts = view.axes.length <= 2 && merged > 1 ? new Uint32Array(voxels.length) : undefined;
-    scan('alive', (point, i) => {
-      voxels[i] ||= solid(colour(point, i));
-      if (counts) counts[i]++;
-    });
-    if (counts) dimSparse(voxels, counts, merged);
+    if (traitsOf(stepper.world.rule).isContinuous) scan('alive', this.valuer(view, slice, colour));
+    else {
+      scan('alive', (point, i) => {
+        voxels[i] ||= solid(colour(point, i));
+        if (counts) counts[i]++;
+      });
+      if (counts) dimSparse(voxels, counts, merged);
+    }
     if (mode === 'cause' && moment.stepped)
       scan('wasAlive', (point, i) => (voxels[i] ||= packVoxel(colour(point, i), 0.4, 0.45)));
     if (traitsOf(stepper.world.rule).decay > 0)
@@ -125,7 +133,7 @@ export class Slicer {
     const { stepper, reach, listed } = this;
     const { world } = stepper;
     const rank = view.at.length;
-    const { decay } = traitsOf(world.rule);
+    const { decay, isContinuous } = traitsOf(world.rule);
     const showsDead = this.mode === 'cause' && stepped;
     let points = gather(stepper, view, reach, 'occupied');
     if (showsDead) points = union(points, gather(stepper, view, reach, 'wasAlive'), rank).points;
@@ -139,11 +147,12 @@ export class Slicer {
       wasAlive: (point: Point) => stepper.wasAlive(point),
       occupied: (point: Point) => stepper.get(point) !== 0,
     };
+    const slice = looseSlice(points, looseOrigin(view), isContinuous);
     return {
-      slice: looseSlice(points, rank),
+      slice,
       scan(which, visit) {
         const test = tests[which];
-        forEachListed(world, points, (point, i) => test(point) && visit(point, i));
+        forEachListed(world, slice, (point, i) => test(point) && visit(point, i));
       },
     };
   }
@@ -193,6 +202,23 @@ export class Slicer {
     };
   }
 
+  /** A faint value is a small cube in a volume, and a dim square on a flat grid. Of cells that merge, the greatest shows. */
+  private valuer(view: View, slice: Slice, colour: Visit<number>): Visit {
+    const values = slice.kind === 'field' ? slice.values : new Float32Array(slice.voxels.length);
+    const isFlat = view.axes.length < 3 && slice.kind === 'voxels';
+    const byValue = this.mode === 'state';
+    return (point, i) => {
+      const value = this.stepper.get(point);
+      if (value <= values[i]) return;
+      values[i] = value;
+      const hue = byValue ? valueHue(value) : colour(point, i);
+      const strength = Math.min(1, value / SOLID_VALUE);
+      slice.voxels[i] = isFlat
+        ? packVoxel(hue, (1 - strength) ** 2)
+        : packVoxel(hue, 0, slice.kind === 'field' ? Math.max(1 / FULL, strength) : strength);
+    };
+  }
+
   /** A decaying cell keeps the class that it last had alive, if that was seen, and fades. On a ramp it stays whole. */
   private decayer(view: View, voxels: Int32Array, colour: Visit<number>): Visit {
     const { stepper, mode } = this;
@@ -216,8 +242,9 @@ export class Slicer {
     const { stepper, mode } = this;
     const { shape, rule } = stepper.world;
     if (mode === 'axis') {
-      const probe = probeFor(stepper, range(shape.length));
       const hues = range(shape.length).map((axis) => axisHue(view, axis));
+      if (traitsOf(rule).isContinuous) return (point) => hues[steepestAxis(stepper, point)];
+      const probe = probeFor(stepper, range(shape.length));
       return (point) => hues[probe.dominantAxis(point)];
     }
     if (mode === 'neighbours') {
@@ -255,7 +282,7 @@ export class Slicer {
 
 /** An empty slice, and a way to visit the cells that fall in it. */
 interface Scanner {
-  readonly slice: CellSlice;
+  readonly slice: Slice;
   readonly scan: (which: Selection, visit: Visit) => void;
 }
 

@@ -76,10 +76,10 @@ test('a loose slice gives its own layer the voxels that a grid has, generation a
 
 test('a tween pairs each cell with itself', () => {
   const from = {
-    ...looseSlice(Int32Array.of(0, 0, 1, 5, -3, 2), 2),
+    ...looseSlice(Int32Array.of(0, 0, 1, 5, -3, 2), [0, 0]),
     voxels: Int32Array.of(1, 2, 3),
   };
-  const to = { ...looseSlice(Int32Array.of(-4, 2, 8, 8), 2), voxels: Int32Array.of(4, 5) };
+  const to = { ...looseSlice(Int32Array.of(-4, 2, 8, 8), [0, 0]), voxels: Int32Array.of(4, 5) };
   const [first, second] = aligned(from, to, [1, 0]);
   expect([[...first.points], [...first.voxels], [...second.voxels]]).toEqual([
     [0, 0, 1, 5, -3, 2, 9, 8],

@@ -1,6 +1,5 @@
 /** Draws slices in true colour, under a sun and a sky. `docs/how-it-works.md` has the method. */
 import { volume } from '../../engine/shape.js';
-import { cellsOf } from '../../slicer/field.js';
 import type { Rgb } from '../raster/colour.js';
 import { CoverageCanvas } from '../raster/coverage.js';
 import type { IndexedImage, Rect, Xy } from '../raster/draw.js';
@@ -8,7 +7,7 @@ import type { Picture } from '../raster/image.js';
 import { INK, INK_STRENGTHS, inksOn } from '../raster/inks.js';
 import { evenSide } from '../raster/surface.js';
 import { toYuv } from '../raster/yuv.js';
-import { emptySlice, type CellSlice } from '../../slicer/slice.js';
+import { emptySlice, type Slice } from '../../slicer/slice.js';
 import { annotate, numberCubes } from '../annotate.js';
 import { type Frame, type Renderer, stanceOf } from '../frame.js';
 import { floorLevel, frameCube, type Framing, placeGrid } from '../framing.js';
@@ -58,7 +57,7 @@ export class LitRenderer implements Renderer {
     // The slice is drawn last, since its veil stays in the scene's canvas until the picture is developed.
     const isSlice = ({ kind }: Panel): number => Number(kind === 'slice');
     for (const panel of layout.panels.toSorted((a, b) => isSlice(a) - isSlice(b))) {
-      const slice = cellsOf(frame.slices[layout.panels.indexOf(panel)]);
+      const slice = frame.slices[layout.panels.indexOf(panel)];
       if (panel.axes.length > 2) this.drawCubes(frame, panel, slice);
       else this.drawGrid(frame, panel, slice);
     }
@@ -86,13 +85,13 @@ export class LitRenderer implements Renderer {
   }
 
   /** The scene that draws a slice, unless that is plain cubes on a grid. */
-  private shapesFor(slice: CellSlice): SolidScene | undefined {
+  private shapesFor(slice: Slice): SolidScene | undefined {
     if (slice.kind === 'voxels' && this.look.surface === 'cubes') return undefined;
     return (this.shapes ??= new SolidScene(this.look, this.colours, this.canvas));
   }
 
   /** Shapes stand on a flat grid, and are seen from straight above. */
-  private drawGrid(frame: Frame, panel: Panel, slice: CellSlice): void {
+  private drawGrid(frame: Frame, panel: Panel, slice: Slice): void {
     const shapes = this.shapesFor(slice);
     const { area } = panel;
     if (shapes) {
@@ -116,11 +115,11 @@ export class LitRenderer implements Renderer {
         this.colours,
         frame,
         panel,
-        shapes || slice.kind === 'points' ? emptySlice([0, 0]) : slice,
+        shapes || slice.kind !== 'voxels' ? emptySlice([0, 0]) : slice,
       );
   }
 
-  private drawCubes(frame: Frame, panel: Panel, slice: CellSlice): void {
+  private drawCubes(frame: Frame, panel: Panel, slice: Slice): void {
     const { backdrop, look } = this;
     const { camera, layout } = frame;
     const areas = cubesIn(panel).map(({ cube }) => cube);
