@@ -15,7 +15,8 @@ import { causeOf } from './failure.js';
 import { unpacked } from './packed-pattern.js';
 
 /** Reads a file, `-` for standard input, or a built-in pattern if no file has that name. */
-export async function loadPattern(name: string, option = 'pattern'): Promise<Pattern> {
+export async function loadPattern(given: string, option = 'pattern'): Promise<Pattern> {
+  const [name, species] = withSpecies(given);
   if (name.startsWith('x') && !existsSync(name)) {
     const { isCode, patternOfCode } = await import('../find/objects/code-pattern.js');
     if (isCode(name)) return { ...patternOfCode(name, builtInRules), needsRule: true };
@@ -33,11 +34,19 @@ export async function loadPattern(name: string, option = 'pattern'): Promise<Pat
   const material = materialOf(bytes, name);
   try {
     // A pattern's comments may look like a table, and no table is a pattern.
-    if (!material || material === 'csv') return readPattern(bytes, source);
+    if (!material || material === 'csv') return readPattern(bytes, source, species);
   } catch (error) {
     if (!material) throw error;
   }
   return (await import('./material/index.js')).readMaterial(material, bytes, source);
+}
+
+/** Parts `animals.json#Orbium` into the file and the species. Either name may hold a `#` too. */
+function withSpecies(given: string): [name: string, species?: string] {
+  if (existsSync(given)) return [given];
+  const isFile = (name: string): boolean => name === '-' || existsSync(name);
+  const mark = [...given.matchAll(/#/g)].find(({ index }) => isFile(given.slice(0, index)));
+  return mark ? [given.slice(0, mark.index), given.slice(mark.index + 1)] : [given];
 }
 
 function builtInRules(d: number): LifeRule[] {

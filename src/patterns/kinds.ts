@@ -15,7 +15,8 @@ export type Material = keyof typeof MATERIALS;
 
 const PATTERN_ENDINGS = /^(rle3?|ndrle|cells|life?|l|mcl?|txt|dat|gz|bak\d*)$/;
 /** A line that only a Life program writes. */
-const SIGNATURE = /^[ \t]*(?:#Life|#MCell|#P ?-?\d|\[M2\]|!|x ?= ?-?\d+ ?,|3D )/m;
+const SIGNATURE =
+  /^[ \t]*(?:#Life|#MCell|#P ?-?\d|\[M2\]|!|x ?= ?-?\d+ ?,|3D )|"(?:cells|params)"\s*:/m;
 const NUMBER = '[-+]?[\\d.]+(?:e[-+]?\\d+)?';
 const VERTEX = new RegExp(`^[ \\t]*v(?:[ \\t]+${NUMBER}){3}`, 'im');
 /** A row of column names that has x among them, or a row of numbers. */

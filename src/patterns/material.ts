@@ -1,16 +1,9 @@
 /** Patterns made of material: cells from a picture, an array or a solid, and not from a Life program. */
 import { InputError } from '../engine/error.js';
-import { forEachPoint, dot, MAX_RANK, type Shape, stridesOf } from '../engine/shape.js';
+import { MAX_RANK } from '../engine/shape.js';
 import { field, type Found } from './fields.js';
-import {
-  MAX_EXTENT,
-  measuresOf,
-  type Pattern,
-  patternOf,
-  type Reading,
-  type ScanRun,
-} from './pattern.js';
-import { axisField, type Cells, encodeRuns } from './write.js';
+import { MAX_EXTENT, measuresOf, type Pattern, patternOf, type Reading } from './pattern.js';
+import { axisField, type CellWalk, encodeRuns } from './write.js';
 
 /** A page and a stamp carry material as RLE. This comment holds what RLE has no place for. */
 export const MATERIAL_LINE = '#C brane material';
@@ -32,30 +25,6 @@ export function materialPattern(reading: MaterialReading, source: string): Patte
   return pattern;
 }
 
-/** The runs of a dense array of states. `strides` are those of an array with x fastest, unless given. */
-export function scanArray(
-  states: Uint8Array,
-  shape: Shape,
-  strides = stridesOf(shape),
-): Reading['scan'] {
-  const [width] = shape;
-  const [step] = strides;
-  return (visit: ScanRun) =>
-    forEachPoint(
-      shape.map(() => 0),
-      shape.with(0, Math.min(1, width)),
-      (row) => {
-        const first = dot(row, strides);
-        const start = [...row];
-        for (let x = 0; x < width;) {
-          const state = states[first + x * step];
-          for (start[0] = x++; x < width && states[first + x * step] === state;) x++;
-          if (state > 0) visit(start, x - start[0], state, 0);
-        }
-      },
-    );
-}
-
 function textOf(pattern: Pattern): string {
   const { rank, size, grid, at, span, source, highestState } = pattern;
   const runs: { start: number[]; length: number; state: number }[] = [];
@@ -69,7 +38,7 @@ function textOf(pattern: Pattern): string {
     a.reduce((lower, x, axis) => x - b[axis] || lower, 0);
   runs.sort((a, b) => order(a.start, b.start));
   // Only runs of one cell can overlap, and the last of those counts.
-  const cells: Cells = (visit) =>
+  const cells: CellWalk = (visit) =>
     runs.forEach(({ start, length, state }, i) => {
       if (i + 1 < runs.length && order(start, runs[i + 1].start) === 0) return;
       for (let x = 0; x < length; x++) visit(start.with(0, start[0] + x), state);

@@ -2,14 +2,26 @@ import { InputError } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
 import { MAX_COORDINATE } from '../engine/open/stepper.js';
 import type { Cube } from '../engine/seed.js';
-import { type Edges, filled, type Point, type Shape } from '../engine/shape.js';
+import {
+  dot,
+  type Edges,
+  filled,
+  forEachPoint,
+  type Point,
+  type Shape,
+  stridesOf,
+  volume,
+} from '../engine/shape.js';
 
 /** The most that a pattern file may hold, packed or unpacked. */
 export const MAX_FILE_BYTES = 256e6;
 /** The most cells from one side of a pattern to the other. Only open space holds the widest. */
 export const MAX_EXTENT = 2 * MAX_COORDINATE + 1;
 
-/** Receives `length` cells in one state, along x from `start`. The point's array is reused. */
+/** The most cells in a box that is scaled or rotated. */
+const MAX_BOX_CELLS = 2 ** 26;
+
+/** Receives `length` cells in one state, or of one value, along x from `start`. The point's array is reused. */
 export type VisitRun = (start: Point, length: number, state: number) => void;
 
 /** As `VisitRun`, in the file's own coordinates, and with the line that the run is on. */
@@ -29,6 +41,8 @@ export interface Measures {
 export interface Reading {
   readonly rank: number;
   readonly scan: (visit: ScanRun) => void;
+  /** Whether a run carries a value from 0 to 1, which a float32 holds exactly, in place of a state. */
+  readonly isContinuous?: boolean;
   /** Where the reader knows them without a scan. */
   readonly measures?: Measures;
   /** The same cells as a tree, and where its corner lies from theirs. Whatever changes the cells must drop it. */
@@ -57,7 +71,7 @@ export interface Reading {
   readonly isMaterial?: boolean;
   /** The place of its cells' corner on a grid of the size that it was made on, if it knows that. */
   readonly at?: Point;
-  /** For a mesh: the cells along its longest side, and how to make it anew with another number. */
+  /** For a mesh or a built-in creature: the cells along its longest side, and how to make it anew with another number. */
   readonly span?: number;
   readonly atSpan?: (span: number) => Pattern;
 }
@@ -124,6 +138,53 @@ export function patternOf(
       });
     },
   };
+}
+
+/** The same pattern with other fields. Spreading it would make its text, which may be costly. */
+export function amended(pattern: Pattern, fields: Partial<Pattern>): Pattern {
+  const [old, added] = [pattern, fields].map(Object.getOwnPropertyDescriptors);
+  return Object.defineProperties({}, { ...old, ...added }) as Pattern;
+}
+
+/** A pattern of other cells. It keeps the text that it was read from, which gives them again under the same options. */
+export function changed(
+  pattern: Pattern,
+  change: Partial<Reading> & Pick<Reading, 'scan'>,
+): Pattern {
+  const { rank, rule, isDigits, isContinuous, name, credit, isMaterial, source } = pattern;
+  const kept = { rank, rule, isDigits, isContinuous, name, credit, isMaterial, hasHeader: true };
+  return patternOf({ ...kept, ...change }, source, () => pattern.text);
+}
+
+/** The runs of a dense array of states or values. `strides` are those of an array with x fastest, unless given. */
+export function scanArray(
+  states: Uint8Array | Float32Array,
+  shape: Shape,
+  strides = stridesOf(shape),
+): Reading['scan'] {
+  const [width] = shape;
+  const [step] = strides;
+  return (visit: ScanRun) =>
+    forEachPoint(
+      shape.map(() => 0),
+      shape.with(0, Math.min(1, width)),
+      (row) => {
+        const first = dot(row, strides);
+        const start = [...row];
+        for (let x = 0; x < width;) {
+          const state = states[first + x * step];
+          for (start[0] = x++; x < width && states[first + x * step] === state;) x++;
+          if (state > 0) visit(start, x - start[0], state, 0);
+        }
+      },
+    );
+}
+
+export function checkBox(shape: Shape): void {
+  if (volume(shape) <= MAX_BOX_CELLS) return;
+  throw new InputError(
+    `it makes a box of ${shape.join('x')}, past the limit of ${MAX_BOX_CELLS} cells; lower span=`,
+  );
 }
 
 export function lineError(line: number, cause: string): InputError {

@@ -2,16 +2,23 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, blame } from '../engine/error.js';
 import { isHistory, plainState } from './fields.js';
 import { otherKindOf } from './kinds.js';
+import { chosenSpecies, isLenia, readSpecies, speciesIn } from './lenia.js';
 import { readMacrocell } from './macrocell.js';
 import { readMcell } from './mcell.js';
 import { linesOf, type Pattern, patternOf, type Reading } from './pattern.js';
 import { HEADER, readRle } from './rle.js';
 import { DBLIFE_OFFSET, isComment, readLife105, readLife106, readPlaintext } from './rows.js';
 
-/** Reads a pattern in any format, which it tells from the content. `source` names it in errors. */
-export function readPattern(file: Uint8Array | string, source: string): Pattern {
+/** Reads a pattern in any format, which it tells from the content. `source` names it in errors, and `species` chooses from a list of Lenia's. */
+export function readPattern(file: Uint8Array | string, source: string, species?: string): Pattern {
   return blame(source, () => {
     const text = tidy(typeof file === 'string' ? file : legacyHookDecode(file, 'utf-8'));
+    if (isLenia(text)) {
+      const chosen = chosenSpecies(speciesIn(text), species);
+      return patternOf(readSpecies(chosen), source, () => JSON.stringify(chosen));
+    }
+    if (species !== undefined)
+      throw new InputError(`holds one pattern, and no list of species; leave #${species} out`);
     try {
       return patternOf(withoutHistory(readerFor(text)(text)), source, () => text);
     } catch (error) {

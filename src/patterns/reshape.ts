@@ -1,19 +1,41 @@
 /** `span=`, `thick=` and `init=noise`: a pattern scaled, given thickness in the axes that it lacks, and filled with noise. */
 import { blame, InputError } from '../engine/error.js';
+import { formatRule, type Rule } from '../engine/rule.js';
 import { draws, MAX_DRAWS } from '../engine/noise.js';
 import type { Start } from '../engine/seed.js';
 import { dot, forEachCell, range, type Shape, stridesOf, volume } from '../engine/shape.js';
-import { scanArray } from './material.js';
-import { type Pattern, patternOf, type Reading } from './pattern.js';
+import { amended, changed, checkBox, type Pattern, scanArray } from './pattern.js';
+import { zoomed } from './resample.js';
 
-const MAX_SCALED_CELLS = 2 ** 26;
 const MAX_SOURCE_CELLS = 2 ** 28;
 
-export function checkSpan(span: number, shape: Shape): void {
-  if (volume(shape) <= MAX_SCALED_CELLS) return;
-  throw new InputError(
-    `span=${span} makes a box of ${shape.join('x')}, past the limit of ${MAX_SCALED_CELLS} cells; lower it`,
-  );
+/**
+ * The pattern as it starts a run under the rule, and the rule to run. That differs only for a
+ * creature under its own, whose R grows with it.
+ */
+export function fitted(
+  file: Pattern,
+  rule: Rule,
+  options: { span?: number; thick?: Shape; rule?: string },
+  d: number,
+): { pattern: Pattern; rule: Rule } {
+  if (rule.family !== 'lenia') return { pattern: reshaped(inStates(file), options, d), rule };
+  const pattern = reshaped(file, options, d);
+  if (!options.span || options.rule !== undefined || !file.rule || file.cells === 0)
+    return { pattern, rule };
+  const grown = { ...rule, R: +((rule.R * options.span) / spanOf(file)).toFixed(2) };
+  const own = { ...file.rule, text: formatRule(grown) };
+  return { pattern: amended(pattern, { rule: own }), rule: grown };
+}
+
+const spanOf = ({ span, size }: Pattern): number => span ?? Math.max(...size);
+
+/** Under a rule of whole states, any value above 0 is alive. */
+function inStates(pattern: Pattern): Pattern {
+  if (!pattern.isContinuous) return pattern;
+  const forEachRun: Pattern['forEachRun'] = (visit) =>
+    pattern.forEachRun((start, length) => visit(start, length, 1));
+  return amended(pattern, { isContinuous: false, forEachRun });
 }
 
 export function reshaped(
@@ -25,21 +47,15 @@ export function reshaped(
   return thick ? thickened(sized, thick, d) : sized;
 }
 
-/** It keeps the text that it was read from, which gives the same cells under the same options. */
-function changed(pattern: Pattern, change: Partial<Reading> & Pick<Reading, 'scan'>): Pattern {
-  const { rank, rule, isDigits, name, credit, isMaterial, source } = pattern;
-  const reading = { rank, rule, isDigits, name, credit, isMaterial, hasHeader: true, ...change };
-  return patternOf(reading, source, () => pattern.text);
-}
-
 /** With `span` cells along its longest side. A cell is alive if live ones cover half of it. */
 function scaled(pattern: Pattern, span: number): Pattern {
   const { size, cells } = pattern;
-  const longest = pattern.span ?? Math.max(...size);
+  const longest = spanOf(pattern);
   if (longest === span || cells === 0) return pattern;
   if (pattern.atSpan) return pattern.atSpan(span);
+  if (pattern.isContinuous) return zoomed(pattern, span / longest);
   const shape = size.map((side) => Math.max(1, Math.round((side * span) / longest)));
-  checkSpan(span, shape);
+  checkBox(shape);
   if (cells > MAX_SOURCE_CELLS)
     throw new InputError(
       `span= scales up to ${MAX_SOURCE_CELLS} cells, and it has ${cells}; use a part of it`,

@@ -107,7 +107,11 @@ const HIGHER_AXIS = /%(?:([WUVXYZ])|\((\d{1,2})\))/y;
 
 /** Visits each run of the body, and returns how many axes it moved along. */
 export function scanRuns(
-  { text, body, takesLetters }: { text: string; body: TextLine; takesLetters: boolean },
+  {
+    text,
+    body,
+    takesLetters,
+  }: { text: string; body: Omit<TextLine, 'text'>; takesLetters: boolean },
   point: number[],
   visit: ScanRun,
 ): number {

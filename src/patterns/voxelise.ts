@@ -5,7 +5,7 @@
  */
 import { InputError } from '../engine/error.js';
 import { clamp, range, type Shape, stridesOf, volume } from '../engine/shape.js';
-import { checkSpan } from './reshape.js';
+import { checkBox } from './pattern.js';
 
 const MAX_CROSSINGS = 2 ** 25;
 /** Rays are moved off the cells' centres by these amounts, so that none runs along the edge of a triangle. */
@@ -24,7 +24,7 @@ export function voxelised(
   const scale = span / Math.max(...sides);
   if (!Number.isFinite(scale)) throw new InputError('the mesh is a single point; export it again');
   const shape = sides.map((side) => Math.max(1, Math.round(side * scale)));
-  checkSpan(span, shape);
+  checkBox(shape);
   const shift = sides.map((side, axis) => (shape[axis] - side * scale) / 2 - low[axis] * scale);
   const places = corners.map((x, i) => x * scale + shift[i % 3]);
   const strides = stridesOf(shape);

@@ -13,12 +13,13 @@ import { AXIS_LETTERS, filled, range, type Point } from '../engine/shape.js';
 import { MAX_FILE_BYTES } from './pattern.js';
 
 /** Visits the cells that are not dead, x fastest. */
-export type Cells = (visit: (point: Point, state: number) => void) => void;
+export type CellWalk = (visit: (point: Point, state: number) => void) => void;
+export type Cells = CellWalk;
 
 export interface Snapshot {
   readonly d: number;
   readonly rule: LifeRule;
-  readonly cells: Cells;
+  readonly cells: CellWalk;
   /** The grid that the cells lie on. Without it they lie in unbounded space, at no place in particular. */
   readonly world?: World;
   readonly generation?: number;
@@ -123,7 +124,7 @@ export function writeRle3(snapshot: Snapshot & { world: World }): string {
   ].join('\n');
 }
 
-export function boxAround(cells: Cells, d: number): { corner: number[]; size: number[] } {
+export function boxAround(cells: CellWalk, d: number): { corner: number[]; size: number[] } {
   const low = filled(d, Infinity);
   const high = filled(d, -Infinity);
   cells((point) => {
@@ -143,11 +144,16 @@ function stateToken(state: number, states: number): string {
   return prefix + String.fromCharCode(65 + ((state - 1) % 24));
 }
 
-function axisToken(axis: number): string {
+function ndrleToken(axis: number): string {
   return ['', '$', '/', '%W', '%U', '%V'][axis] ?? `%(${axis + 1})`;
 }
 
-export function encodeRuns(cells: Cells, corner: Point, states: number): string {
+export function encodeRuns(
+  cells: CellWalk,
+  corner: Point,
+  states: number,
+  axisToken = ndrleToken,
+): string {
   const lines = new Lines();
   let line = '';
   const put = (count: number, token: string): void => {

@@ -2,7 +2,8 @@
 import { parse } from 'npyjs';
 import { excerpt, InputError } from '../../engine/error.js';
 import { MAX_RANK, MIN_SIDE, stridesOf, volume } from '../../engine/shape.js';
-import { type MaterialReading, scanArray } from '../../patterns/material.js';
+import type { MaterialReading } from '../../patterns/material.js';
+import { scanArray } from '../../patterns/pattern.js';
 
 /** The order of the bytes, the kind of number and the bytes in one. */
 const TYPE = /'descr'\s*:\s*'([<>|=])(b1|[iu][1248]|f[248]|c8|c16)'/;

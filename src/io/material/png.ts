@@ -1,7 +1,8 @@
 /** A picture as a flat pattern, a cell to a pixel. */
 import pngjs from 'pngjs';
 import { InputError } from '../../engine/error.js';
-import { type MaterialReading, scanArray } from '../../patterns/material.js';
+import type { MaterialReading } from '../../patterns/material.js';
+import { scanArray } from '../../patterns/pattern.js';
 
 const MAX_PIXELS = 8192 ** 2;
 /** A pixel is alive if a channel is this far from the background's, or in a faint picture half as far as any is. */

@@ -5,7 +5,8 @@ import { STLLoader } from 'three/addons/loaders/STLLoader.js';
 import { InputError } from '../../engine/error.js';
 import { voxelised } from '../../patterns/voxelise.js';
 import { isWholeStl } from '../../patterns/kinds.js';
-import { type MaterialReading, scanArray } from '../../patterns/material.js';
+import type { MaterialReading } from '../../patterns/material.js';
+import { scanArray } from '../../patterns/pattern.js';
 
 /** A mesh has no cells of its own, so without `span=` it gets this many along its longest side. */
 const DEFAULT_SPAN = 48;

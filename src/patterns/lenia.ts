@@ -1,0 +1,216 @@
+/**
+ * The JSON of Bert Chan's Lenia: a species, or a list of them with headings between. Its cells are
+ * RLE in 255ths, so brane adds a key of its own that holds them exactly.
+ */
+import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
+import { excerpt, InputError } from '../engine/error.js';
+import { writeLenia } from '../engine/lenia/notation.js';
+import type { LeniaKernel, LeniaRule } from '../engine/lenia/rule.js';
+import { filled, MAX_RANK, type Point } from '../engine/shape.js';
+import { readBraneLine } from './fields.js';
+import type { Reading, ScanRun } from './pattern.js';
+import { scanRuns } from './rle.js';
+import { type CellWalk, encodeRuns } from './write.js';
+
+/** The file numbers these from 1. */
+const CORES = ['polynomial', 'exponential', 'step', 'staircase'] as const;
+const GROWTHS = ['polynomial', 'exponential', 'step'] as const;
+const FULL = 255;
+const MOST_LISTED = 12;
+
+/** An entry that has cells. Nothing in it is checked until it is chosen. */
+export interface Species {
+  /** Its place among the file's species, from 1. */
+  readonly place: number;
+  readonly code?: unknown;
+  readonly name?: unknown;
+  readonly cname?: unknown;
+  readonly params?: unknown;
+  readonly cells: unknown;
+  /** brane's line of fields; the cells above 0, as RLE; and their values, as float32 in base64. */
+  readonly brane?: { readonly state?: string; readonly where?: string; readonly values?: string };
+}
+
+export const isLenia = (text: string): boolean =>
+  /^[\s[]*\{/.test(text) && /"(?:cells|params)"\s*:/.test(text);
+
+export function speciesIn(text: string): Species[] {
+  // Lenia adds each find to the end of a file, with a comma after it and no brackets around.
+  const list = text.trim().replace(/,$/, '');
+  let entries: Partial<Species>[];
+  try {
+    entries = [JSON.parse(`[${list}]`)].flat(2);
+  } catch {
+    throw new InputError('its JSON is damaged or cut short; get the file again');
+  }
+  return entries
+    .filter((entry) => entry?.cells !== undefined)
+    .map((entry, i) => ({ ...entry, cells: entry.cells, place: i + 1 }));
+}
+
+const textOf = (name: unknown): string =>
+  typeof name === 'string' ? name.replace(/\p{C}/gu, '').trim() : '';
+
+export const titleOf = ({ name, code }: Species): string =>
+  [textOf(name), textOf(code) && `(${textOf(code)})`].filter(Boolean).join(' ');
+
+/** `wanted` is a place, a code or a name. Codes differ by case alone, and names do not. */
+export function chosenSpecies(all: readonly Species[], wanted = ''): Species {
+  if (all.length === 0) throw new InputError('holds no species; it has no entry with "cells"');
+  const word = wanted.trim().toLowerCase();
+  const named = [
+    (each: Species): boolean => word === '' || String(each.place) === word,
+    (each: Species): boolean => textOf(each.code) === wanted,
+    (each: Species): boolean =>
+      [each.name, each.cname, each.code].some((name) => textOf(name).toLowerCase() === word),
+  ]
+    .map((matches) => all.filter(matches))
+    .find((found) => found.length > 0);
+  if (named?.length === 1) return named[0];
+  const near = all.filter((each) => titleOf(each).toLowerCase().includes(word));
+  const offered = named ?? (near.length > 0 ? near : all);
+  const items = offered.slice(0, MOST_LISTED).map((each) => `#${each.place} ${titleOf(each)}`);
+  const more = offered.length - items.length;
+  const cause = !named
+    ? `has no species "${excerpt(wanted)}"`
+    : `holds ${named.length} species${word && ` called "${excerpt(wanted)}"`}`;
+  throw new InputError(
+    `${cause}; put # and a name, code or number after the file's name: ${items.map((item) => excerpt(item.trim())).join(', ')}${more > 0 ? `, and ${more} more that "brane list FILE" shows` : ''}`,
+  );
+}
+
+export function readSpecies(species: Species): Reading {
+  const { params, brane } = species;
+  const kernels = [params ?? []].flat() as Record<string, unknown>[];
+  const channels = [species.cells].flat();
+  const usesOthers = kernels.some((kernel) => [kernel?.c ?? 0].flat().some((c) => c !== 0));
+  // Lenia's older programs cut the cells of one channel into a list of lines, of which only the last has a "!".
+  const ends = channels.filter((part) => String(part).includes('!')).length;
+  if (usesOthers || ends > 1)
+    throw new InputError(
+      `${titleOf(species) || 'this species'} has several channels, and brane runs Lenia with one; choose another species`,
+    );
+  if (!channels.every((part) => typeof part === 'string'))
+    throw new InputError('"cells" should be a string of RLE; save it again from Lenia');
+  const found = brane?.state ? readBraneLine(String(brane.state), 1) : {};
+  if (kernels.length === 0 && !found.isMaterial)
+    throw new InputError('the species has no "params", which hold its rule; save it again');
+  const runs = asNdrle(String(brane?.where ?? channels.join('')));
+  const scanStates = (point: number[], visit: ScanRun): number =>
+    scanRuns({ text: runs, body: { number: 1, start: 0 }, takesLetters: false }, point, visit);
+  const used = scanStates(filled(MAX_RANK, 0), () => undefined);
+  const rank = Math.max(used, found.rank ?? 2);
+  const values = brane?.where === undefined ? undefined : floatsIn(String(brane.values));
+  return {
+    ...found,
+    rank,
+    hasHeader: true,
+    isContinuous: true,
+    unfinished: !runs.includes('!'),
+    name: textOf(species.name) || undefined,
+    rule: kernels.length > 0 ? { text: writeLenia(ruleOf(kernels)), line: 1 } : undefined,
+    scan(visit) {
+      let next = 0;
+      scanStates(filled(rank, 0), (start, length, state) => {
+        if (!values) return visit(start, length, checked(Math.fround(state / FULL)), 0);
+        const point = [...start];
+        for (let i = 0; i < length; i++, point[0]++) visit(point, 1, checked(values[next++]), 0);
+      });
+    },
+  };
+}
+
+/** `%`, `#`, `@A` and so on advance the third axis and those after it, and `o` is a full cell. */
+function asNdrle(cells: string): string {
+  return cells
+    .replaceAll('o', 'yO')
+    .replaceAll('%', '/')
+    .replaceAll('#', '%W')
+    .replace(/@([A-Z])/g, (_, letter: string) => `%(${parseInt(letter, 36) - 5})`);
+}
+
+function leniaToken(axis: number): string {
+  return ['', '$', '%', '#'][axis] ?? `@${(axis + 6).toString(36).toUpperCase()}`;
+}
+
+function checked(value: number): number {
+  if (value > 0 && value <= 1) return value;
+  throw new InputError('a cell has no value from 0 to 1; get the file again');
+}
+
+function floatsIn(base64: string): Float32Array {
+  try {
+    return new Float32Array(fromBase64(base64).slice().buffer);
+  } catch {
+    throw new InputError('its exact values are damaged; get the file again, or remove "brane"');
+  }
+}
+
+/** R and T are those of the first kernel. */
+function ruleOf(params: readonly Record<string, unknown>[]): LeniaRule {
+  const kernels = params.map((kernel): LeniaKernel => {
+    const { b = 1, m, s, r = 1, h = 1, kn = 1, gn = 1 } = kernel ?? {};
+    const shapeOf = <T>(shapes: readonly T[], key: string, value: unknown): T => {
+      const shape = shapes[numberIn(key, value) - 1];
+      if (shape) return shape;
+      throw new InputError(`"${key}" is ${excerpt(String(value))}; use 1 to ${shapes.length}`);
+    };
+    return {
+      rings: `${b}`.split(',').map((ring) => numberIn('b', ring)),
+      m: numberIn('m', m),
+      s: numberIn('s', s),
+      radius: numberIn('r', r),
+      weight: numberIn('h', h),
+      core: shapeOf(CORES, 'kn', kn),
+      growth: shapeOf(GROWTHS, 'gn', gn),
+    };
+  });
+  return { family: 'lenia', R: numberIn('R', params[0].R), T: numberIn('T', params[0].T), kernels };
+}
+
+/** A number, or a fraction such as `5/12`. */
+function numberIn(key: string, value: unknown): number {
+  const [above, below = '1'] = String(value).split('/');
+  const number = Number(above.trim() || NaN) / Number(below);
+  if (Number.isFinite(number)) return number;
+  throw new InputError(`"params" needs a number for "${key}"; check the species`);
+}
+
+/** `state` is brane's line of fields. Without a rule the file is for brane alone. */
+export function writeSpecies(
+  cells: CellWalk,
+  corner: Point,
+  state: string,
+  rule?: LeniaRule,
+): string {
+  const values: number[] = [];
+  const runsOf = (states: number, stateOf: (value: number) => number): string => {
+    const walk: CellWalk = (visit) =>
+      cells((point, value) => stateOf(value) > 0 && visit(point, stateOf(value)));
+    return encodeRuns(walk, corner, states, leniaToken).replaceAll('\n', '');
+  };
+  cells((_, value) => values.push(value));
+  const params = rule?.kernels.map(({ rings, m, s, radius, weight, core, growth }) => ({
+    R: rule.R,
+    T: rule.T,
+    b: rings.join(','),
+    m,
+    s,
+    kn: CORES.indexOf(core) + 1,
+    gn: GROWTHS.indexOf(growth) + 1,
+    r: radius,
+    h: weight,
+  }));
+  return `${JSON.stringify({
+    code: '',
+    name: '',
+    cname: '',
+    params: params?.length === 1 ? params[0] : params,
+    cells: rule ? runsOf(FULL + 1, (value) => Math.round(value * FULL)) : '!',
+    brane: {
+      state,
+      where: runsOf(2, Math.ceil),
+      values: toBase64(new Uint8Array(Float32Array.from(values).buffer)),
+    },
+  })}\n`;
+}
