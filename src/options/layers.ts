@@ -7,6 +7,8 @@ export interface Layer {
   readonly texts: Texts;
   /** Whose it is, such as `the preset's`. A layer with an owner gives way in a conflict. */
   readonly owner?: string;
+  /** Whether it was saved before version 2, when a pattern that stated no grid was given a torus. */
+  readonly assumesTorus?: boolean;
   /** For a text file: how messages name it, and the line that each option is on. */
   readonly typed?: { readonly place: string; readonly lines: Readonly<Record<string, number>> };
 }
@@ -39,6 +41,11 @@ export function stack(table: Options, layers: readonly Layer[]): Layer[] {
     const replaced = above.flatMap((name) => table[name]?.replaces?.(layer.texts) ?? []);
     return { ...layer, texts: without(layer.texts, [...above, ...replaced]) };
   });
+}
+
+/** The options that hold once those above are laid over those beneath. */
+export function overlaid(table: Options, beneath: Texts, above: Texts): Texts {
+  return merged(stack(table, [{ texts: beneath }, { texts: above }]));
 }
 
 export function merged(layers: readonly Layer[]): Texts {

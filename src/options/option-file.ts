@@ -1,6 +1,6 @@
 /** Options in a text file, as they would be typed, with `#` comments. */
 import { blame, excerpt, InputError } from '../engine/error.js';
-import { settle } from './option.js';
+import { settle, type Texts } from './option.js';
 import { PRESETS } from './presets.js';
 import { RENDER } from './run.js';
 import { type Pair, type Stamp, textsOf, UNSTAMPED, without } from './words.js';
@@ -27,6 +27,9 @@ export function pairsIn(line: string): Pair[] {
       return [name, text.replace(/^["'“‘](.*)["'”’]$/, '$1')];
     });
 }
+
+/** The options in a line such as `n=24 steps=40`. */
+export const textsIn = (line: string): Texts => textsOf(pairsIn(line));
 
 /** As with a stamp, what says where results go is not believed. */
 export function readOptionFile(text: string): Stamp {

@@ -34,8 +34,9 @@ export interface Option<T = unknown, Default = unknown> {
 }
 
 export type Options = Readonly<Record<string, Option>>;
-/** Each option's values as they were typed. */
+/** A set of options as it is typed, layered, stamped and linked: the values given for each name, in order. */
 export type Texts = Readonly<Record<string, readonly string[]>>;
+/** The same set once it is read, with a default for each option that was not given. */
 export type Settled<O extends Options> = {
   [K in keyof O]: ReturnType<O[K]['read']> | O[K]['value'];
 } & {

@@ -1,16 +1,17 @@
 /** What `preset=` brings to a run, and what a run leaves in its pictures for `preset=` to find. */
 import { excerpt, InputError } from '../engine/error.js';
-import { merged, stack } from './layers.js';
+import { overlaid } from './layers.js';
 import { nearest, type Texts } from './option.js';
+import { textsIn } from './option-file.js';
 import { PRESETS } from './presets.js';
 import { RENDER } from './run.js';
-import { pairsOf, splitWords, type Stamp, textsOf, without } from './words.js';
+import { type Stamp, without } from './words.js';
 
 /** The options that make a scene a loop. */
 function loopIn(texts: Texts): Texts {
   const turns = texts.turn?.[0] === 'on' ? ['turn'] : [];
   // Keys need the film's length, to say what its last frame shows.
-  const isTimed = pairsOf(texts).some(([, text]) => text.includes('@'));
+  const isTimed = String(Object.values(texts)).includes('@');
   const pace = isTimed ? [] : ['tween', 'seconds', 'fps'];
   const names = ['loop', 'orbit', ...pace, ...turns];
   return Object.fromEntries(Object.entries(texts).filter(([name]) => names.includes(name)));
@@ -30,8 +31,8 @@ export function presetOf(
       `preset=${name} is a sheet; give it to "brane sheet", which prints each tile's command`,
     );
   const scene = stamp ? stamp.lines && stamp.texts.preset?.at(-1) : name;
-  const layers = [{ texts: scene ? builtInScene(scene) : {} }, { texts: stamp?.texts ?? {} }];
-  const texts = without(merged(stack(RENDER, layers)), ['preset']);
+  const beneath = scene ? builtInScene(scene) : {};
+  const texts = without(overlaid(RENDER, beneath, stamp?.texts ?? {}), ['preset']);
   const bounces = texts.loop?.[0] === 'bounce' && /\.(gif|mp4|webp)$/i.test(name);
   if (!isStill || (stamp && !bounces && stamp.kind !== 'still')) return { texts };
   const loop = loopIn(texts);
@@ -40,7 +41,7 @@ export function presetOf(
 
 export function builtInScene(name: string): Texts {
   const scene = PRESETS.get(name.toLowerCase());
-  if (scene) return textsOf(splitWords(scene.options));
+  if (scene) return textsIn(scene.options);
   const guess = nearest(name, [...PRESETS.keys()]);
   throw new InputError(
     `preset=${excerpt(name)}: no such file or built-in scene; ${guess ? `did you mean ${guess}?` : 'see "brane list"'}`,

@@ -24,7 +24,11 @@ export const WORLD = group('The world and its start', {
     'S4/B4, or to suit d',
     'survival and birth counts, such as S3-6/B3, or a name',
   ),
-  edges: derived(oneOf('wrap', 'dead', 'open'), 'wrap', 'wrap, dead, or open for unbounded space'),
+  edges: derived(
+    oneOf('wrap', 'dead', 'open'),
+    'wrap; open for a pattern',
+    'wrap, dead, or open for unbounded space',
+  ),
   // A pattern brings its own rule and grid, unless those beneath were chosen for a pattern too.
   pattern: replacing(
     ({ pattern }): string[] => (pattern ? [] : Object.keys(WORLD)),

@@ -1,11 +1,14 @@
 /** The one place that decides which option wins. The command, the sheet, the library and both players call it. */
 import { blame, InputError } from '../engine/error.js';
+import { fitsInMemory } from '../engine/limits.js';
+import { MAX_SIDE } from '../engine/shape.js';
 import { Conflict, type Layer, merged, stack } from '../options/layers.js';
 import { repeatNotes, settle, type Settled, type Texts } from '../options/option.js';
 import { presetOf, stampOf } from '../options/preset.js';
 import { RENDER, type RunOptions } from '../options/run.js';
 import { type Stamp, UNSTAMPED, without } from '../options/words.js';
 import type { Pattern } from '../patterns/pattern.js';
+import { roomFor } from '../patterns/place.js';
 import { configOf, type RunConfig } from './world/config.js';
 import type { Reporter } from './world/reporter.js';
 import { checkPicture } from './check-picture.js';
@@ -54,6 +57,10 @@ export function resolve<O extends typeof RENDER>(
   for (let texts = merged(held); ;) {
     try {
       const { options, config } = attempt(texts);
+      if (layerOf('pattern')?.assumesTorus && hadTorus(config)) {
+        texts = { ...texts, edges: ['wrap'] };
+        continue;
+      }
       return { options, config: { ...config, notes: [...notes, ...config.notes] } };
     } catch (error) {
       const isSame = (other: unknown): boolean => String(other) === String(error);
@@ -80,6 +87,15 @@ export function resolve<O extends typeof RENDER>(
   }
 }
 
+/** Whether a run that now gets open space was given a torus before version 2, as any was that fitted on one. */
+function hadTorus({ isOpenByDefault, placed, world }: RunConfig): boolean {
+  if (!isOpenByDefault || !placed) return false;
+  const shape = roomFor(placed.pattern, world.shape.length);
+  return (
+    Math.max(...shape) <= MAX_SIDE && fitsInMemory({ ...world, shape, edges: 'wrap' }, Infinity)
+  );
+}
+
 /** Where the files that options name come from. */
 export interface Sources {
   /** The bytes that a grid may take. */
@@ -87,7 +103,10 @@ export interface Sources {
   readonly reporter: Reporter;
   readPattern(name: string): Promise<Pattern>;
   /** The options in the file of that name, or nothing if there is no such file. */
-  readStamp?(name: string, given: Texts): Promise<Stamp | undefined>;
+  readStamp?(
+    name: string,
+    given: Texts,
+  ): Promise<(Stamp & Pick<Layer, 'assumesTorus'>) | undefined>;
 }
 
 /** Reads the preset and the pattern that the last layer names, and resolves them all. */
@@ -101,10 +120,15 @@ export async function load<O extends typeof RENDER>(
   const name = settle(rules.table, texts).preset as string | undefined;
   const file = name === undefined ? undefined : await sources.readStamp?.(name, texts);
   const preset = name === undefined ? undefined : presetOf(name, file, isStill);
-  const all = layers.with(-1, { texts: without(texts, ['preset']) });
+  const all = layers.with(-1, { ...layers.at(-1), texts: without(texts, ['preset']) });
   if (preset) {
     const typed = file?.lines && { place: `preset=${name}`, lines: file.lines };
-    all.splice(-1, 0, { texts: preset.texts, owner: "the preset's", typed });
+    all.splice(-1, 0, {
+      texts: preset.texts,
+      owner: "the preset's",
+      typed,
+      assumesTorus: file?.assumesTorus,
+    });
     blame(`preset=${name}`, () => settle(RENDER, stack(RENDER, all)[all.length - 2].texts));
   }
   for (const ignored of UNSTAMPED.filter((each) => file?.lines?.[each]))

@@ -27,7 +27,7 @@ async function advanced(simulation, steps) {
 test.each(KNOWN.openSpace)(
   '$body settles at $population cells',
   async ({ body, lifespan, population }) => {
-    const found = await rows(`run pattern=- edges=open warmup=${lifespan} steps=0`, {
+    const found = await rows(`run pattern=- warmup=${lifespan} steps=0`, {
       input: `${body}\n`,
     });
     expect(found).toEqual([{ generation: lifespan, population, visible: population }]);
@@ -42,7 +42,10 @@ test.each([
   [{ d: 3, sym: 'mirror', at: [2, 3, 4] }, 'bo$2bo$3o!'],
   [{}, '#CXRLE Pos=-5,2\nx = 3, y = 1, rule = B3/S23:P12,12\n3o!'],
 ])('%j starts as it would on the grid', (options, text) => {
-  const [open, grid] = [start({ ...options, edges: 'open' }, text), start(options, text)];
+  const [open, grid] = [
+    start({ ...options, edges: 'open' }, text),
+    start({ edges: 'wrap', ...options }, text),
+  ];
   expect(cellsOf(open)).not.toBe('');
   expect([cellsOf(open), open.config.view]).toEqual([cellsOf(grid), grid.config.view]);
 });
@@ -116,21 +119,23 @@ test.each([
   ['net edges=open', /needs a grid/],
 ])('%s is refused', (args, message) => rejects(args, message));
 
-test('a pattern on a grid that brane chose is told when it first meets an edge', async () => {
-  const { stderr } = await brane('run pattern=r-pentomino');
-  expect(stderr).toMatch(
-    /^brane: .*n=32, edges=wrap,.*\nnote: .*met an edge of n=32 at generation \d+.*edges=open/,
-  );
-  expect((await brane('run pattern=r-pentomino n=32')).stderr).not.toContain('note');
-  for (const [options, text] of [
-    [{}, 'b2o$2o$bo!'],
-    [{ d: 3 }, 'bo$2bo$3o!'],
-    [{ at: [1, 9] }, '2o$2o5$9bo$10bo$8b3o!'],
-    [{}, '3o!'],
-  ]) {
-    const [grid, open] = [start(options, text), start({ ...options, edges: 'open' }, text)];
-    const isInside = ({ low, high }) => Math.min(...low) > 0 && Math.max(...high) < 32;
-    while (open.age < 200 && isInside(open.stepper.bounds())) await open.step();
-    expect((await advanced(grid, 200)).metEdge).toBe(open.age < 200 ? open.age : undefined);
-  }
+test.each([
+  [{}, '3o!', 'open'],
+  [{ rule: 'highlife', d: 2 }, '3o!', 'open'],
+  [{ d: 3 }, '3o!', 'open'],
+  [{ n: 20 }, '3o!', 'wrap'],
+  [{ edges: 'wrap' }, '3o!', 'wrap'],
+  [{ rule: 'B3/S23:P9,9' }, '3o!', 'dead'],
+  [{}, 'x = 3, y = 1, rule = B3/S23:T12,12\n3o!', 'wrap'],
+  [{}, 'x = 3, y = 1, rule = B03/S23\n3o!', 'wrap'],
+])('with %j, %j gets edges=%s', (options, text, edges) => {
+  expect(start(options, text).config.world.edges).toBe(edges);
+});
+
+test('cells with a rule are told of a torus that nobody asked for', async () => {
+  write('cells.csv', 'x,y\n0,0\n1,0\n2,0\n');
+  const noteOf = async (words) => (await brane(`run steps=0 ${words}`)).stderr;
+  expect(await noteOf('pattern=cells.csv rule=life')).toMatch(/wraps round n=32.*edges=open/);
+  expect(await noteOf('pattern=glider rule=S2/B0')).toMatch(/wraps round n=32.*give n=/);
+  expect(await noteOf('pattern=cells.csv rule=life n=32')).not.toContain('note');
 });

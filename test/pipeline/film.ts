@@ -1,7 +1,7 @@
 import { runPipeline } from '../../src/pipeline/pipeline.js';
 import { DRAWING, load } from '../../src/pipeline/resolve.js';
 import { nodeHost } from '../../src/io/host.js';
-import { splitWords, textsOf } from '../../src/options/words.js';
+import { textsIn } from '../../src/options/option-file.js';
 
 /** The frames of a film as values, with none drawn, and how many generations were stepped for them. */
 export async function filmOf(words, keeps = 'every') {
@@ -17,11 +17,7 @@ export async function filmOf(words, keeps = 'every') {
       return simulation;
     },
   };
-  const resolved = await load(
-    DRAWING,
-    [{ texts: textsOf(splitWords(`${words} threads=1`)) }],
-    host,
-  );
+  const resolved = await load(DRAWING, [{ texts: textsIn(`${words} threads=1`) }], host);
   const write = ({ frame }) => void film.frames.push(frame);
   await runPipeline(resolved, host, () => ({ keeps, write, encodings: () => [], finish() {} }));
   return film;

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { DRAWING, load, resolve } from '../../src/pipeline/resolve.js';
-import { splitWords, textsOf } from '../../src/options/words.js';
+import { textsIn } from '../../src/options/option-file.js';
+import { readPattern } from '../../src/patterns/read.js';
 
-const layer = (words, owner = undefined) => ({ texts: textsOf(splitWords(words)), owner });
+const layer = (words, owner = undefined) => ({ texts: textsIn(words), owner });
 const resolved = (...layers) => resolve(DRAWING, layers, undefined, 1e9);
 
 test('a later layer wins, and only the layers with no owner count as given', () => {
@@ -27,6 +28,18 @@ test.each([
   expect(options.texts[option]).toBeUndefined();
   expect(config.notes[0]).toMatch(`the link's ${option}= is left out, as `);
   expect(() => resolved(layer(`${under} ${over}`))).toThrow(expect.objectContaining({ option }));
+});
+
+test.each([
+  ['3o!', '', 'wrap', ['wrap']],
+  ['3o!', 'edges=open', 'open', ['open']],
+  ['3o!', 'pattern=b', 'open', undefined],
+  ['x = 3, y = 1, rule = B3/S23:P9,9\n3o!', '', 'dead', undefined],
+  ['o900000000bo!', '', 'open', undefined],
+])('%j, saved before version 2 and opened with "%s", has edges=%s', (text, words, edges, texts) => {
+  const layers = [{ ...layer('pattern=a'), assumesTorus: true }, layer(words)];
+  const { options, config } = resolve(DRAWING, layers, readPattern(text, 'a'), 1e9);
+  expect([config.world.edges, options.texts.edges]).toEqual([edges, texts]);
 });
 
 test.each(['preset=gyre light=flat', 'preset=medusa k=2'])('%s needs no files', async (words) => {

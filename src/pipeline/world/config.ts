@@ -6,7 +6,7 @@ import { checkWorld } from '../../engine/choose.js';
 import { blame, InputError } from '../../engine/error.js';
 import { traitsOf } from '../../engine/family.js';
 import { FIGURES } from '../../engine/figures.js';
-import { checkMemory, fitsInMemory } from '../../engine/limits.js';
+import { checkMemory } from '../../engine/limits.js';
 import { namedRule } from '../../engine/named-rules.js';
 import type { StatedGrid } from '../../engine/notation.js';
 import type { World } from '../../engine/rule.js';
@@ -42,8 +42,9 @@ export interface RunConfig {
   readonly start: Start;
   /** A pattern takes the place of the start's noise. */
   readonly placed?: { readonly pattern: Pattern; readonly corner: Point };
-  /** Whether brane chose the size of the grid for the pattern, whose author may have meant no edges. */
-  readonly isSizeChosen: boolean;
+  /** Whether it runs in open space only because nothing stated a grid for its pattern. */
+  readonly isOpenByDefault: boolean;
+  readonly isSizeChosen?: boolean;
   /** The bytes that the machine has. */
   readonly memory: number;
   readonly firstGeneration: number;
@@ -70,15 +71,9 @@ export function configOf(
   // A stated side of 0 has no edges, which only open space can give.
   const isEndless = mayGoOpen && grid?.sides.includes(0);
   const roomy = pattern ? roomFor(pattern, d) : filled(d, suggested?.d === d ? suggested.n : 32);
-  // A Life program's file with no grid was made for an unbounded plane, so that serves where no grid can.
-  const isVast =
-    mayGoOpen &&
-    pattern?.rank === d &&
-    !pattern.isMaterial &&
-    !grid &&
-    (Math.max(...roomy) > MAX_SIDE ||
-      !fitsInMemory({ shape: roomy, rule, edges: 'wrap' }, Infinity));
-  const edges = options.edges ?? (isEndless || isVast ? 'open' : (grid?.edges ?? 'wrap'));
+  // A pattern that states no grid was made for unbounded space. Material, such as a mesh, was made for none.
+  const isOpenByDefault = mayGoOpen && pattern !== undefined && !pattern.isMaterial && !grid;
+  const edges = options.edges ?? (isEndless || isOpenByDefault ? 'open' : (grid?.edges ?? 'wrap'));
   // The box that a run in open space started in says nothing of the grid that it would need now.
   const stated =
     grid && (grid.edges !== 'open' || edges === 'open')
@@ -137,15 +132,24 @@ export function configOf(
     start,
     placed:
       placed && options.init ? { ...placed, pattern: withNoise(placed.pattern, start) } : placed,
-    isSizeChosen: isSizeChosen && pattern !== undefined,
+    isOpenByDefault,
     memory,
     firstGeneration: pattern?.generation ?? 0,
     notes: [
       ...notes,
-      ...(isVast ? [`${pattern.source} is too wide for a grid, so it runs with edges=open`] : []),
+      ...(pattern && isSizeChosen ? unaskedTorus(options, pattern, world) : []),
       ...idleOptions(options, pattern && !options.init ? 'pattern' : start.init),
     ],
   };
+}
+
+/** A note for cells that have a rule, and wrap round a grid that nobody asked for. */
+function unaskedTorus(options: ConfigOptions, pattern: Pattern, world: World): string[] {
+  if (options.edges || world.edges !== 'wrap' || (pattern.isMaterial && !options.rule)) return [];
+  const mend = traitsOf(world.rule).fillsSpace
+    ? 'its rule would fill open space; give n= for more room'
+    : 'it states no space of its own; give edges=open for no walls';
+  return [`${pattern.source} wraps round n=${formatShape(world.shape)}, as ${mend}`];
 }
 
 /** The same run, seen another way. What the options leave out stays as it was. */

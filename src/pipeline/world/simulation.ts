@@ -2,12 +2,11 @@ import { stepperFor } from '../../engine/choose.js';
 import { InputError, OutOfSpace } from '../../engine/error.js';
 import { lifeRule } from '../../engine/rule.js';
 import { type Field, sow } from '../../engine/seed.js';
-import { stepEach, type Stepper } from '../../engine/stepper.js';
+import type { Stepper } from '../../engine/stepper.js';
 import { stamp } from '../../patterns/place.js';
 import type { Snapshot } from '../../patterns/write.js';
 import { countVisible, type View } from '../../slicer/view.js';
 import type { RunConfig } from './config.js';
-import { EdgeWatch } from './edge-watch.js';
 
 const BURST_MS = 20;
 
@@ -28,7 +27,7 @@ export function sowStart({ start, placed }: RunConfig, cells: Field): void {
 /** A run under way. */
 export class Simulation {
   threads?: StepThreads;
-  private edges?: EdgeWatch;
+  readonly metEdge?: number;
 
   constructor(
     public config: RunConfig,
@@ -46,11 +45,6 @@ export class Simulation {
     return this.config.firstGeneration + this.age;
   }
 
-  /** The generation at which a pattern first met the edge of a grid that brane chose for it. */
-  get metEdge(): number | undefined {
-    return this.edges?.met === undefined ? undefined : this.config.firstGeneration + this.edges.met;
-  }
-
   restart(config = this.config): void {
     this.config = config;
     this.stepper.clear();
@@ -61,7 +55,6 @@ export class Simulation {
   async step(): Promise<void> {
     if (!this.threads?.finish) return this.stepHere();
     await this.threads.finish();
-    this.edges?.look(this.age);
   }
 
   /** Steps towards an age, but for no longer than would keep a signal waiting. It may not move at all. */
@@ -72,12 +65,7 @@ export class Simulation {
 
   /** Steps on this thread alone. */
   stepHere(generations = 1, until = Infinity): void {
-    const { stepper, edges } = this;
-    if (!edges || edges.met !== undefined) return stepper.step(generations, until);
-    stepEach(generations, until, () => {
-      stepper.step();
-      edges.look(stepper.age);
-    });
+    this.stepper.step(generations, until);
   }
 
   private sow(): void {
@@ -90,9 +78,6 @@ export class Simulation {
         `edges=open: the start does not fit, as ${error.message}; use a smaller one`,
       );
     }
-    const hasEdges = config.world.edges !== 'open';
-    this.edges = config.isSizeChosen && hasEdges ? new EdgeWatch(stepper) : undefined;
-    this.edges?.look(0);
   }
 
   visible(view = this.config.view): number {

@@ -64,22 +64,15 @@ export class RunSummary {
     const { simulation, total } = this;
     const { config } = simulation;
     const { say } = this.reporter;
-    const hasB0 = traitsOf(config.world.rule).fillsSpace;
     if (this.watch.causes) {
       const changes = total.births + total.deaths;
       say(
         `hidden cause: ${percent(total.hidden / Math.max(1, changes))} of ${changes} visible changes, beside an invisible fraction of ${hiddenShare(config)}`,
       );
     }
-    if (simulation.metEdge !== undefined) {
-      const effect = config.world.edges === 'wrap' ? 'wraps round' : 'is cut off';
-      say(
-        `note: the pattern met an edge of n=${formatShape(config.world.shape)} at generation ${simulation.metEdge}, where it ${effect}; use ${hasB0 ? '' : 'edges=open for unbounded space, or '}a larger n=`,
-      );
-    }
     if (simulation.stepper.population() === 0) {
       // Under B0 an empty grid comes back to life.
-      if (hasB0) return;
+      if (traitsOf(config.world.rule).fillsSpace) return;
       const mend = config.placed
         ? 'another rule= or fewer steps='
         : 'another seed=, dens= or rule=; "brane search" finds rules that live';
