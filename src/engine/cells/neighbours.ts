@@ -1,0 +1,42 @@
+/** What the cells of a list see of each other. */
+import { neighbourhoodOf } from '../neighbourhood.js';
+import { CONWAY, type LifeRule } from '../rule.js';
+import { dot, filled } from '../shape.js';
+import { type CellList, forEachIn } from './list.js';
+
+/**
+ * Visits each cell that is not dead or has a live neighbour. Its `place` is its offsets from the
+ * list's corner times the `strides`, and `seen` is as `nextState` takes it: a count, or an index.
+ */
+export function forEachSeeing(
+  list: CellList,
+  rule: LifeRule,
+  strides: readonly number[],
+  visit: (place: number, state: number, seen: number) => void,
+): void {
+  const d = strides.length;
+  const states = new Map<number, number>();
+  const atCorner = { ...list, origin: filled(d, 0) };
+  forEachIn(atCorner, (point, state) => states.set(dot(point, strides), state));
+  // Each part of a stage is summed from the parts of the stage before.
+  let before = [new Map(Array.from(states, ([place, state]) => [place, +(state === 1)]))];
+  for (const [axis, parts] of neighbourhoodOf(rule.table ? CONWAY : rule, d).stages.entries()) {
+    before = parts.map(({ runs }) => {
+      const next = new Map<number, number>();
+      for (const { from, to, part } of runs)
+        for (let move = from; move <= to; move++) {
+          // In a lookup rule's index, the cells of the box are the binary digits, x fastest.
+          const weight = rule.table ? 2 ** ((1 - move) * 3 ** axis) : 1;
+          for (const [place, total] of before[part]) {
+            const viewer = place - move * strides[axis];
+            next.set(viewer, (next.get(viewer) ?? 0) + weight * total);
+          }
+        }
+      return next;
+    });
+  }
+  for (const [place, total] of before[0]) {
+    const state = states.get(place) ?? 0;
+    if (state > 0 || total > 0) visit(place, state, total - +(state === 1 && !rule.table));
+  }
+}
