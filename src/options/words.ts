@@ -1,5 +1,6 @@
 /** Options as text: on a command line, and in the note that a picture carries. */
 import { InputError } from '../engine/error.js';
+import { sum } from '../engine/shape.js';
 import type { Texts } from './option.js';
 
 export type Pair = readonly [name: string, value: string];
@@ -37,20 +38,53 @@ export function commandLine(pairs: readonly Pair[]): string {
   return ['brane', ...pairs.map(([name, value]) => `${name}=${quoted(value)}`)].join(' ');
 }
 
-/** A stamp is such as `brane options v1: rule=S4/B4 seed=7;`, in ASCII that no container need escape. */
+/**
+ * A stamp is such as `brane options v1: rule=S4/B4 seed=7;`, in ASCII that no container need escape.
+ * Version 2 added packed patterns, and from version 3 a pattern may run in open space unasked. A stamp
+ * with no pattern means the same in all three, and stays at version 1.
+ */
 export const STAMP_START = 'brane options v';
-const VERSION = 2;
-/** From version 2, a `pattern=` that starts so holds the pattern itself. Other stamps stay at version 1. */
+const VERSION = 3;
+/** A `pattern=` that starts so holds the pattern itself. */
 export const PACKED = 'packed:';
 /** Short enough, in base64, for the command line that gives ffmpeg an MP4's stamp on Windows. */
 export const MAX_PACKED_BYTES = 18_000;
 /** A pattern with more cells is not worth trying. */
 export const MAX_PACKED_CELLS = 2 ** 20;
 
+/** A value for `pattern=` that holds a pattern's `bareText`, if that packs into so many bytes. */
+export async function packed(text: string, room = MAX_PACKED_BYTES): Promise<string | undefined> {
+  const pieces: Uint8Array[] = [];
+  await new Blob([text])
+    .stream()
+    .pipeThrough(new CompressionStream('gzip'))
+    .pipeTo(new WritableStream({ write: (piece) => void pieces.push(piece) }));
+  if (sum(pieces.map(({ length }) => length)) > room) return undefined;
+  // The byte that names the operating system would make the file differ from one to another.
+  const bytes = pieces.flatMap((piece) => [...piece]).with(9, 255);
+  const letters = btoa(String.fromCharCode(...bytes));
+  return PACKED + letters.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
+}
+
+/** The gzipped text in a value that `packed` made. In version 2 a name and a comma came first. */
+export function unpacked(value: string): { source: string; bytes: Uint8Array } | undefined {
+  const [, source = 'the packed pattern', letters] =
+    /^packed:(?:(.*),)?([\w-]*)$/s.exec(value) ?? [];
+  if (letters === undefined) return undefined;
+  try {
+    const text = atob(letters.replaceAll('-', '+').replaceAll('_', '/'));
+    return { source, bytes: Uint8Array.from(text, (letter) => letter.charCodeAt(0)) };
+  } catch {
+    throw new InputError(`${source} is cut short or damaged; get it again`);
+  }
+}
+
 /** These say where results go and how fast, so no stamp holds them and none is believed about them. */
 export const UNSTAMPED = ['out', 'save', 'export', 'format', 'threads'];
 
 export interface Stamp {
+  /** Of one that was read from a picture. */
+  readonly version?: number;
   /** A `still` shows its scene at rest, and has the options of the scene's loop too. */
   readonly kind?: 'sheet' | 'still';
   readonly texts: Texts;
@@ -66,7 +100,7 @@ export function writeStamp({ kind, texts }: Stamp): string {
   const words = pairsOf(without(texts, UNSTAMPED)).map(
     ([name, value]) => ` ${name}=${value.replace(UNUSUAL, escaped)}`,
   );
-  return `${STAMP_START}${texts.pattern?.[0].startsWith(PACKED) ? VERSION : 1}${kind ? ` ${kind}` : ''}:${words.join('')};`;
+  return `${STAMP_START}${texts.pattern?.[0].startsWith(PACKED) ? 2 : 1}${kind ? ` ${kind}` : ''}:${words.join('')};`;
 }
 
 /** `text` starts with a stamp, and may go on past it. */
@@ -75,11 +109,11 @@ export function readStamp(text: string): Stamp {
   if (version > VERSION)
     throw new InputError(`its options are in format ${version}, from a later brane; update brane`);
   const damaged = new InputError('the options in it are damaged; get the file again');
-  const [, kind, words] = /^[\w ]+[12](?: (sheet|still))?:([\w\s.,:/+%=-]*);/.exec(text) ?? [];
+  const [, kind, words] = /^[\w ]+[123](?: (sheet|still))?:([\w\s.,:/+%=-]*);/.exec(text) ?? [];
   if (words === undefined) throw damaged;
   try {
     const texts = textsOf(splitWords(words, decodeURIComponent));
-    return { kind: kind as Stamp['kind'], texts: without(texts, UNSTAMPED) };
+    return { version, kind: kind as Stamp['kind'], texts: without(texts, UNSTAMPED) };
   } catch {
     throw damaged;
   }
