@@ -1,0 +1,21 @@
+/**
+ * The dialect in which every kernel is written. A kernel is a TypeScript function that runs once, on
+ * values that stand for what the WebAssembly will compute, so it reads as the program that it makes:
+ *
+ *     const normalise = kernel([Int, Int], (start, end) =>
+ *       each(start, end, 16, (at) => {
+ *         const point = Floats.load(at);
+ *         point.div(point.squared().total().sqrt()).store(at);
+ *       }),
+ *     );
+ *     space.compile({ normalise }).normalise(points, points + 16 * count);
+ *
+ * A plain number stands for that constant. TypeScript's own `if` and `for` run while the kernel is written,
+ * so they choose and unroll; `when`, `loop` and `each` are the kernel's. Only a `variable` changes.
+ */
+export { type Exports, instantiate } from './assembler.js';
+export { breakIf, compileKernels, each, kernel, leave, loop, when } from './control.js';
+export type { Kernel, Kernels } from './control.js';
+export { type BitField, Double, Int, Long, variable } from './scalars.js';
+export { type Fields, forEachRow, type Table, Workspace } from './space.js';
+export { Bytes, Floats, Integers, Ints, Longs, Shorts } from './vectors.js';
