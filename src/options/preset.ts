@@ -13,13 +13,14 @@ function loopIn(texts: Texts): Texts {
   // Keys need the film's length, to say what its last frame shows.
   const isTimed = String(Object.values(texts)).includes('@');
   const pace = isTimed ? [] : ['tween', 'seconds', 'fps'];
-  const names = ['loop', 'orbit', ...pace, ...turns];
+  const names = ['loop', 'cycles', 'orbit', ...pace, ...turns];
   return Object.fromEntries(Object.entries(texts).filter(([name]) => names.includes(name)));
 }
 
 /**
  * The options of a file's stamp, or with no file those of a built-in scene. A still of a scene or
- * of a loop that bounces shows it fully grown, from where its camera starts, so `loop` is set apart.
+ * of a loop that bounces shows it fully grown, from where its camera starts, so `loop` is set apart,
+ * unless `time=` asks for a frame of that loop.
  */
 export function presetOf(
   name: string,
@@ -34,7 +35,7 @@ export function presetOf(
   const beneath = scene ? builtInScene(scene) : {};
   const texts = without(overlaid(RENDER, beneath, stamp?.texts ?? {}), ['preset']);
   const bounces = texts.loop?.[0] === 'bounce' && /\.(gif|mp4|webp)$/i.test(name);
-  if (!isStill || (stamp && !bounces && stamp.kind !== 'still')) return { texts };
+  if (!isStill || texts.time || (stamp && !bounces && stamp.kind !== 'still')) return { texts };
   const loop = loopIn(texts);
   return { texts: without(texts, Object.keys(loop)), loop };
 }

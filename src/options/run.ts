@@ -30,8 +30,10 @@ export const TIME = group('Time', {
   loop: fixed(
     oneOf('off', 'cycle', 'blend', 'bounce'),
     'off',
-    'cycle draws one exact period; blend eases the end into the start; bounce plays forward and back',
+    'cycle draws one period; blend eases the end into the start; bounce plays forward and back',
   ),
+  cycles: fixed(whole(1, 1000), '1', 'how many periods loop=cycle draws'),
+  time: derived(number(0), 'the last frame', 'the second of the film that a still or a mesh shows'),
   orbit: fixed(onOff, 'off', 'on turns the camera once round'),
   sweep: fixed(onOff, 'off', 'on holds a generation and moves the slice along a hidden axis'),
 });

@@ -6,7 +6,7 @@ import type { RunOptions } from '../options/run.js';
 import { abilitiesOf } from '../renderer/abilities.js';
 import { type Frame, originOf, type Shot } from '../renderer/frame.js';
 import { RunSummary } from './world/summary.js';
-import { aligned } from '../slicer/loose.js';
+import { betweenLoose, isLoose } from '../slicer/loose.js';
 import { between, shifted } from '../slicer/slice.js';
 import { movedTo, placeOf, type View, windowMove } from '../slicer/view.js';
 import { blankOf } from './blank.js';
@@ -49,8 +49,11 @@ export async function animate(run: Run): Promise<Animation> {
     // A turned slice has slivers of cells, which have no count.
     causes: options.color === 'cause' && options.turn === undefined,
   });
-  for (const note of idleNotes(options, idlePictureOptions(simulation.config, options)))
-    reporter.say(`note: ${note}`);
+  const notes = idleNotes(options, [
+    [['cycles'], options.loop !== 'cycle', 'without loop=cycle'],
+    ...idlePictureOptions(simulation.config, options),
+  ]);
+  for (const note of notes) reporter.say(`note: ${note}`);
   const moments = new Moments(run, await planFilm(run), (view) => summary.observe(view));
   const shownOf = ({ timeline: { length, stillIndex } }: Plan): [number, number] =>
     run.output.keeps === 'every' ? [0, length] : [stillIndex, stillIndex + 1];
@@ -112,7 +115,7 @@ function frameAt(index: number, moments: Moments, run: Run): Frame {
     if (glides) place = place.map((x, axis) => x + t * moves[axis]);
     slices = moments.get(to, index).map((slice, i) => {
       const first = slices[i];
-      if (first.kind === 'points' && slice.kind === 'points') {
+      if (isLoose(first) && isLoose(slice)) {
         if (glides && options.sweep) return first;
         const [here, there] = [shot, after].map(originOf);
         const by = here.map((x, axis) =>
@@ -122,7 +125,7 @@ function frameAt(index: number, moments: Moments, run: Run): Frame {
               ? x - there[axis]
               : view.at[axis] - after.view.at[axis],
         );
-        return between(...aligned(first, slice, by), t, way);
+        return betweenLoose(first, slice, by, t, way);
       }
       if (first.kind !== 'voxels' || slice.kind !== 'voxels') return t < 0.5 ? first : slice;
       // Unrelated moments are laid window upon window. Related ones keep their places in space.

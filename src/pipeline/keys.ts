@@ -13,6 +13,9 @@ export interface Pace {
   readonly fps: number;
 }
 
+/** In seconds, as a message gives them. */
+export const durationOf = ({ length, fps }: Pace): number => Number((length / fps).toFixed(2));
+
 /** Gives the options of any frame. Without keys, they are the same object every time. */
 export function optionsOverTime(options: RunOptions, pace: Pace): (frame: number) => RunOptions {
   const tracks = Object.entries(options.keys).map(([name, keys]): [string, Track] => [
@@ -73,14 +76,13 @@ export function movesSlice(options: RunOptions): boolean {
 }
 
 /** Keys that the film ends too soon for, as notes. */
-export function lateKeys({ keys }: RunOptions, { length, fps }: Pace): string[] {
+export function lateKeys({ keys }: RunOptions, pace: Pace): string[] {
   return Object.entries(keys)
     .filter(
-      ([, each = []]) =>
-        each.length > 1 && framesOf(each, { length, fps })[each.length - 1] > length - 1,
+      ([, each = []]) => each.length > 1 && Math.max(...framesOf(each, pace)) > pace.length - 1,
     )
     .map(
       ([name]) =>
-        `${name}= has a key after the film's end at ${Number((length / fps).toFixed(2))} seconds; raise seconds=`,
+        `${name}= has a key after the film's end at ${durationOf(pace)} seconds; raise seconds=`,
     );
 }

@@ -2,6 +2,7 @@
 import { type Box, dot, forEachPoint, stridesOf, sum, volume } from '../engine/shape.js';
 import type { Shot } from '../renderer/frame.js';
 import type { Panel } from '../renderer/layout.js';
+import { isLoose } from '../slicer/loose.js';
 import { emptySlice, type Slice } from '../slicer/slice.js';
 import type { View } from '../slicer/view.js';
 import { takesSliceAlong } from './camera/survey.js';
@@ -160,10 +161,7 @@ export class Moments {
     await this.seek(this.plan.ageAt(moment), frame);
     if (this.run.options.sweep) this.sweepTo(moment);
     const slices = this.history.take(...this.passing(moment, frame));
-    this.listed = Math.max(
-      this.listed,
-      slices.find(({ kind }) => kind === 'points')?.shape[0] ?? 0,
-    );
+    this.listed = Math.max(this.listed, slices.find(isLoose)?.shape[0] ?? 0);
     this.held.set(id, { moment, slices });
   }
 

@@ -25,7 +25,7 @@ export interface Plan extends CameraPath {
   optionsAt(frame: number): RunOptions;
   /** Where the slice lies at a moment, in one of the frames that show it. */
   viewAt(moment: number, frame: number): View;
-  /** If the film is one period of a cycle, how far the cells move in it. */
+  /** If the film is whole periods of a cycle, how far the cells move in it. */
   readonly shift?: Point;
   /** Why the film is shorter than was asked for. */
   readonly failure?: Error;
@@ -46,7 +46,7 @@ export async function planFilm(run: Run): Promise<Plan> {
   const first = cycle?.first ?? firstAge(options);
   const [axis] = hiddenAxes(view);
   const layers = sweep ? await sweptLayers(run, axis, first) : undefined;
-  const moments = layers?.count ?? cycle?.period ?? (options.steps ?? DEFAULT_STEPS) + 1;
+  const moments = layers?.count ?? cycle?.length ?? (options.steps ?? DEFAULT_STEPS) + 1;
   // A ship ends its period somewhere else, so the moment after the last is not the first.
   const comesRound = cycle || (sweep && world.edges === 'wrap');
   const next = cycle?.shift.some(Boolean) ? moments : comesRound ? 0 : undefined;
@@ -107,7 +107,7 @@ export async function framePlan(
     if (moment === 0) survey.add(plan.viewAt(0, 0));
     const first = Math.min(plan.ageAt(0), simulation.age);
     const moments = Math.max(1, moment);
-    const timeline = timelineOf(options, moments);
+    const timeline = timelineOf({ ...options, time: undefined }, moments);
     plan = { ...plan, failure, moments, timeline, ageAt: (each) => first + each };
   }
   return { ...plan, ...survey.conclude(shift, options.loop === 'blend') };
@@ -130,9 +130,10 @@ function viewsByMoment(plan: Plan, options: RunOptions): Map<number, View[]> {
   return views;
 }
 
-async function cycleOf(run: Run): Promise<{ first: number; period: number; shift: Point }> {
+/** The periods that a film draws: their first age, their generations, and how far the cells move in them. */
+async function cycleOf(run: Run): Promise<{ first: number; length: number; shift: Point }> {
   const { simulation, options, reporter } = run;
-  const { warmup, steps = DEFAULT_STEPS } = options;
+  const { warmup, cycles, steps = DEFAULT_STEPS } = options;
   await runTo(run, warmup);
   const found = await findCycle(simulation, steps, () =>
     reporter.progress('generations', Math.min(steps, simulation.age - warmup), steps),
@@ -149,7 +150,11 @@ async function cycleOf(run: Run): Promise<{ first: number; period: number; shift
   const { lookBack } = new SliceHistory(simulation, run.shot);
   const remembered = Math.max(lookBack, options.color === 'cause' ? 1 : 0);
   simulation.restart();
-  return { ...found, first: start + Math.ceil(remembered / period) * period };
+  return {
+    first: start + Math.ceil(remembered / period) * period,
+    length: cycles * period,
+    shift: found.shift.map((x) => cycles * x),
+  };
 }
 
 /** Once round a grid from where the slice lies, or across all the cells of open space. */

@@ -119,7 +119,7 @@ export async function load<O extends typeof RENDER>(
   const { texts } = layers[layers.length - 1];
   const name = settle(rules.table, texts).preset as string | undefined;
   const file = name === undefined ? undefined : await sources.readStamp?.(name, texts);
-  const preset = name === undefined ? undefined : presetOf(name, file, isStill);
+  const preset = name === undefined ? undefined : presetOf(name, file, isStill && !texts.time);
   const all = layers.with(-1, { ...layers.at(-1), texts: without(texts, ['preset']) });
   if (preset) {
     const typed = file?.lines && { place: `preset=${name}`, lines: file.lines };

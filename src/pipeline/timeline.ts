@@ -1,8 +1,9 @@
 /** Which moment of a run each frame shows. A moment is a generation, or a position of a sweep. */
+import { InputError } from '../engine/error.js';
 import { sum } from '../engine/shape.js';
 import type { Key } from '../options/option.js';
 import type { RunOptions } from '../options/run.js';
-import { type Pace, trackOf } from './keys.js';
+import { durationOf, type Pace, trackOf } from './keys.js';
 
 /** Browsers slow down any GIF that is faster. */
 export const MAX_GIF_FPS = 50;
@@ -29,7 +30,7 @@ export interface Instant {
 }
 
 export interface Timeline extends Pace {
-  /** The frame that a still or a mesh keeps: the last, or the far end of a bounce. */
+  /** The frame that a still or a mesh keeps: that of `time=`, the far end of a bounce, or the last. */
   readonly stillIndex: number;
   at(frame: number): Instant;
   /** Whether the film shows a moment again after it has gone past it. */
@@ -39,7 +40,18 @@ export interface Timeline extends Pace {
 /** `next` is the moment that truly follows the last, if the film comes round by itself. */
 export function timelineOf(options: RunOptions, moments: number, next?: number): Timeline {
   const { steps } = options.keys;
-  if (steps) return pacedBy(steps, options, moments);
+  const timeline = steps ? pacedBy(steps, options, moments) : evenlyPaced(options, moments, next);
+  const { time } = options;
+  const { length, fps } = timeline;
+  if (time === undefined) return timeline;
+  if (Math.round(time * fps) > length)
+    throw new InputError(
+      `time=${time} is after the film's end at ${durationOf(timeline)} seconds; lower it, or raise seconds= or steps=`,
+    );
+  return { ...timeline, stillIndex: Math.min(Math.round(time * fps), length - 1) };
+}
+
+function evenlyPaced(options: RunOptions, moments: number, next?: number): Timeline {
   const { tween, loop, seconds } = options;
   const fps = fpsOf(options);
   // Time is counted in ticks: the frames that there would be without `seconds`.

@@ -9,7 +9,6 @@ import { huesOf } from '../../renderer/hues.js';
 import { toPixels } from '../../renderer/lattice.js';
 import { cubesIn, tileName } from '../../renderer/layout.js';
 import { isSolid, type Look } from '../../renderer/look.js';
-import { cellsOf } from '../../slicer/field.js';
 import { FULL, hueOf, solid } from '../../slicer/slice.js';
 import type { Screen } from './screen.js';
 
@@ -61,7 +60,7 @@ export function drawPicture(screen: Screen, frame: Frame, rgb: Uint8Array): void
   // Without colour a crowded cube would be one solid shape, so only its bright cells are lit.
   const contrasts = panels.map(({ kind, axes }, i) => {
     if (axes.length < 3) return 0.14;
-    const isCrowded = cellsOf(slices[i]).voxels.filter(Boolean).length > (width * height) / 16;
+    const isCrowded = slices[i].voxels.filter(Boolean).length > (width * height) / 16;
     return !isCrowded ? 0.14 : kind === 'projection' ? 0.3 : 0.44;
   });
   const image = abilitiesOf(look).trueColour

@@ -32,7 +32,7 @@ import { arrowMove, drawFooter, Playback, PLAYBACK_KEYS } from './playback.js';
 import type { Screen } from './screen.js';
 import { type App, screensOf } from './terminal.js';
 
-const FOR_FILES = 'out px label aa tween seconds loop format quality'.split(' ');
+const FOR_FILES = 'out px label aa tween seconds loop cycles time budget format quality'.split(' ');
 /** The degrees that `orbit=on` and `turn=on` move in a generation. */
 const SPIN = 3;
 
