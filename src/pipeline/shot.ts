@@ -207,6 +207,7 @@ function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
     : undefined;
   const scheme = schemeFor(options, view.axes.length);
   const surface = surfaceOf(options, config);
+  const { isContinuous, range } = traitsOf(world.rule);
   const isVolume = surface === 'volume';
   const longest = options.turn === undefined ? swept : viewOf(config, { ...options, turn: 359 });
   return {
@@ -227,7 +228,8 @@ function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
     floor: options.floor ?? (!isVolume || luminance(scheme.background) > 0.5),
     surface: isVolume ? 'smooth' : surface,
     isVolume,
-    isContinuous: traitsOf(world.rule).isContinuous,
+    isContinuous,
+    range,
     reach: reachOf(config, options),
     hexagons:
       world.rule.family !== 'lenia' &&

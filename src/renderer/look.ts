@@ -31,6 +31,8 @@ export interface Look {
   readonly isVolume: boolean;
   /** Whether the cells hold values, and not states. */
   readonly isContinuous: boolean;
+  /** How far a cell sees, which is about the size of the things that live in it. */
+  readonly range: number;
   /** Whether the cells of a flat grid are drawn as hexagons. */
   readonly hexagons?: boolean;
   /** Above 0 the slice is loose: a list of the cells within this many layers of it, to be placed when they are drawn. */

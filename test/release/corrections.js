@@ -17,3 +17,13 @@ export const CORRECTIONS = {
     files['hunt/census.csv']['5 file'] = 'd6e458d82a2a5571';
   },
 };
+
+/** Scripts that need an upgrade step of CHANGELOG.md to give what they gave. Each entry makes that step. */
+export const UPGRADES = {
+  'run --pattern gosper-gun --steps=40 at=1,2 save=a.rle.gz; run pattern=a.rle.gz steps=20 save=b.rle':
+    (script) => script.replace(';', ' edges=wrap;'),
+  'preset=spire pattern=glider steps=4 light=flat px=64 out=a.png': (script) =>
+    `${script} edges=wrap`,
+  'run pattern=glider edges=open steps=9 save=a.csv; run pattern=glider steps=9 save=a.npy; run pattern=glider steps=9 save=a.cells; run pattern=glider steps=9 save=a.lif':
+    (script) => script.replaceAll('glider steps', 'glider edges=wrap steps'),
+};

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { MAIN, ROOT, difference, fixture, workshop } from '../helpers.js';
-import { CORRECTIONS } from './corrections.js';
+import { CORRECTIONS, UPGRADES } from './corrections.js';
 import { observeLibrary } from './library.js';
 import { observe } from './observe.js';
 import { PICTURE_CORRECTIONS } from './pictures.js';
@@ -19,7 +19,7 @@ describe.each(['4c0c168', 'd0f74db', '1af81fd'])('release %s', (commit) => {
   test.concurrent.each(Object.keys(release.scripts))('%s', async (script) => {
     const expected = structuredClone(release.scripts[script]);
     (CORRECTIONS[script] ?? PICTURE_CORRECTIONS[script])?.(expected);
-    const seen = await observe(MAIN, script);
+    const seen = await observe(MAIN, UPGRADES[script]?.(script) ?? script);
     for (const [name, file] of Object.entries(expected)) {
       if (!file.scene) continue;
       const [now, then] = [seen[name], file].map(({ scene }) => Buffer.from(scene, 'base64'));
