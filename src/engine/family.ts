@@ -1,6 +1,7 @@
 /** What each family of rules can do. Code outside `engine/` asks this, and does not read a rule's parts. */
-import type { LeniaRule } from './lenia/rule.js';
+import { growthOf, type LeniaRule, reachOf } from './lenia/rule.js';
 import type { LifeRule, Rule } from './rule.js';
+import { filled } from './shape.js';
 import { includes } from './spelling/counts.js';
 
 export interface Traits {
@@ -24,8 +25,8 @@ const FAMILIES = {
   lenia: (rule: LeniaRule): Traits => ({
     isContinuous: true,
     decay: 0,
-    range: Math.ceil(rule.R),
-    fillsSpace: false,
+    range: reachOf(rule),
+    fillsSpace: growthOf(rule, filled(rule.kernels.length, 0)) > 0,
   }),
 };
 

@@ -1,8 +1,10 @@
 /** Reads the notations in which people write rules. `docs/rules-and-starts.md` lists them. */
 import { excerpt, InputError } from './error.js';
+import { checkLenia, readLenia } from './lenia/notation.js';
+import type { LeniaRule } from './lenia/rule.js';
 import { namedRule } from './named-rules.js';
 import { neighbourhoodOf, type Neighbours } from './neighbourhood.js';
-import { formatRule, type LifeRule, SUFFIXES, SUFFIXES_3D } from './rule.js';
+import { formatRule, lifeRule, type LifeRule, type Rule, SUFFIXES, SUFFIXES_3D } from './rule.js';
 import type { Edges } from './shape.js';
 import { type Counts, malformed, parseCounts } from './spelling/counts.js';
 import { readLookup } from './spelling/lookup.js';
@@ -22,6 +24,7 @@ export interface StatedGrid {
 
 /** A rule whose counts are still text, since `23` may mean one count or two. */
 interface Unsettled extends Neighbours {
+  readonly family?: 'life';
   readonly survive: string;
   readonly birth: string;
   readonly states: number;
@@ -29,8 +32,10 @@ interface Unsettled extends Neighbours {
   readonly style: 'whole' | 'survivalFirst' | 'other';
 }
 
-export interface Notation {
-  readonly rule: LifeRule | Unsettled;
+type LifeNotation = Notation<LifeRule | Unsettled>;
+
+export interface Notation<R = LifeRule | Unsettled | LeniaRule> {
+  readonly rule: R;
   /** The dimension that the notation is meant for. */
   readonly d?: number;
   /** Set if the rule exists in no other dimension. */
@@ -54,13 +59,15 @@ export function parseNotation(text: string, isPlane = false): Notation {
   const body = whole.trim().replace(/history$/i, '') || (whole.trim() && 'Life');
   const wellKnown = wellKnownRule(body) ?? wellKnownRule(body.replaceAll(',', ''));
   const named = wellKnown && isPlane ? undefined : namedRule(body);
+  const grid =
+    suffix === undefined ? undefined : parseGrid(suffix.replace(/\s/g, '').toUpperCase());
+  const gridRank = grid && Math.max(2, grid.sides.length);
+  const lenia = readLenia(named?.rule ?? body);
+  if (lenia) return { rule: lenia, grid, d: named?.start.d ?? gridRank };
   const notation = parseBody((named?.rule ?? wellKnown ?? body).replace(/\s/g, ''));
   const { states } = notation.rule;
   if (states < 2 || states > MAX_STATES)
     throw new InputError(`a rule has 2 to ${MAX_STATES} states, dead included, not ${states}`);
-  const grid =
-    suffix === undefined ? undefined : parseGrid(suffix.replace(/\s/g, '').toUpperCase());
-  const gridRank = grid && Math.max(2, grid.sides.length);
   // A wide rule's dimension is only the least that it can have.
   const meant = notation.rule.range ? Math.max(notation.d ?? 0, gridRank ?? 0) : notation.d;
   return {
@@ -74,13 +81,17 @@ export function parseNotation(text: string, isPlane = false): Notation {
  * Settles the counts for dimension `d`, with a note if they could have been read another way.
  * `digits` forces a digit to a count, as in the header of a 2D file.
  */
-export function readRule(
+export function ruleIn(
   notation: Notation,
   d: number,
   digits = false,
-): { rule: LifeRule; note?: string } {
+): { rule: Rule; note?: string } {
   const { rule } = notation;
-  checkRank(notation, d);
+  if (rule.family === 'lenia') {
+    checkLenia(rule, d);
+    return { rule };
+  }
+  checkRank({ ...notation, rule }, d);
   const most = neighbourhoodOf(rule, d).size;
   if ('style' in rule) return settle(rule, d, most, digits);
   // Golly lets a count be one more than can occur, as if the cell itself were always counted.
@@ -94,7 +105,17 @@ export function readRule(
   return { rule: settled };
 }
 
-function checkRank({ rule, isFixed, d: meant }: Notation, d: number): void {
+/** `ruleIn`, for work that only whole states allow. */
+export function readRule(
+  notation: Notation,
+  d: number,
+  digits = false,
+): { rule: LifeRule; note?: string } {
+  const { rule, note } = ruleIn(notation, d, digits);
+  return { rule: lifeRule(rule, 'this'), note };
+}
+
+function checkRank({ rule, isFixed, d: meant }: LifeNotation, d: number): void {
   const { range = 1, neighbourhood } = rule;
   if (isFixed && d !== meant) {
     const family =
@@ -165,7 +186,7 @@ const REFUSED: readonly (readonly [RegExp, string])[] = [
   [/^[BS\d][BSC\d/,XYZ-]*L[EVIO]?$/, 'triangular rules'],
 ];
 
-function parseBody(given: string): Notation {
+function parseBody(given: string): LifeNotation {
   // Golly writes an underscore for the slash where a rule has to be a file name.
   const text = given
     .toUpperCase()

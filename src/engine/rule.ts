@@ -1,8 +1,8 @@
 import { InputError } from './error.js';
 import { writeLenia } from './lenia/notation.js';
-import type { LeniaRule } from './lenia/rule.js';
+import { type LeniaRule, totalOf, weightsOf } from './lenia/rule.js';
 import { neighbourhoodOf, type Neighbours } from './neighbourhood.js';
-import { dot, type Edges, type Point, range, type Shape } from './shape.js';
+import { dot, type Edges, type Point, range, type Shape, sum } from './shape.js';
 import { type Counts, formatCounts, includes } from './spelling/counts.js';
 import { henselSides } from './spelling/hensel.js';
 import { writeMap, writeWolfram } from './spelling/map.js';
@@ -91,8 +91,13 @@ export function isSymmetryOf(rule: LifeRule, d: number, move: (offset: Point) =>
   return range(table.length).every((index) => table[index] === table[image(index)]);
 }
 
-/** The share of a cell's neighbours that lie outside a k-dimensional slice. */
-export function invisibleFraction(rule: LifeRule, k: number, d: number): number {
+/** The share of a cell's neighbours, or of its kernels' weight, that lies outside a k-dimensional slice. */
+export function invisibleFraction(rule: Rule, k: number, d: number): number {
+  if (rule.family === 'lenia') {
+    const shares = rule.kernels.map(({ weight }) => weight);
+    const seen = weightsOf(rule, d).map((weights) => totalOf(weights, k));
+    return k === d ? 0 : 1 - dot(seen, shares) / sum(shares);
+  }
   const all = neighbourhoodOf(rule, d).size;
   return (all - neighbourhoodOf(rule, k).size) / all;
 }
