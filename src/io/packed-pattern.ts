@@ -2,7 +2,12 @@
 import { basename } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import type { Texts } from '../options/option.js';
-import { MAX_PACKED_BYTES, MAX_PACKED_CELLS, PACKED } from '../options/words.js';
+import {
+  MAX_PACKED_BYTES,
+  MAX_PACKED_CELLS,
+  PACKED,
+  unpacked as unpack,
+} from '../options/words.js';
 import type { Pattern } from '../patterns/pattern.js';
 import { statsOf } from './paths.js';
 
@@ -19,10 +24,7 @@ export function withPacked(texts: Texts, pattern?: Pattern): Texts {
   return { ...texts, pattern: [`${PACKED}${name},${packed.toString('base64url')}`] };
 }
 
-/** The name and the gzipped text in a value that `withPacked` made. */
 export function unpacked(value: string): { source: string; bytes: Buffer } | undefined {
-  const comma = value.lastIndexOf(',');
-  if (!value.startsWith(PACKED) || comma < 0 || statsOf(value)) return undefined;
-  const bytes = Buffer.from(value.slice(comma + 1), 'base64url');
-  return { source: value.slice(PACKED.length, comma), bytes };
+  const held = statsOf(value) ? undefined : unpack(value);
+  return held && { ...held, bytes: Buffer.from(held.bytes) };
 }

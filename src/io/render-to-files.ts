@@ -6,7 +6,7 @@ import { shotOf } from '../pipeline/shot.js';
 import { fpsOf } from '../pipeline/timeline.js';
 import { settle, type Texts } from '../options/option.js';
 import { RENDER, type RunOptions } from '../options/run.js';
-import { without, writeStamp } from '../options/words.js';
+import { without } from '../options/words.js';
 import { abilitiesOf } from '../renderer/abilities.js';
 import type { Shot } from '../renderer/frame.js';
 import { hasPool } from '../renderer/look.js';
@@ -15,8 +15,8 @@ import { outFormatOf } from './formats.js';
 import { nodeHost, SILENT } from './host.js';
 import { checkOutputs, holdsOneFrame, meshIn } from './output/kinds.js';
 import { Outputs } from './output/open.js';
-import { withPacked } from './packed-pattern.js';
 import { checkPaths } from './paths.js';
+import { stampFor } from './stamps.js';
 
 /** Gives the options that it settled on. */
 export async function renderToFiles(texts: Texts, reporter = SILENT): Promise<RunOptions> {
@@ -42,7 +42,9 @@ export async function renderToFiles(texts: Texts, reporter = SILENT): Promise<Ru
     host,
     formats.every((kind) => holdsOneFrame(kind, asked)),
   );
-  const { options, config, stamp } = resolved;
+  const { options, config } = resolved;
+  const patterns = new Map([[options.pattern ?? '', config.placed?.pattern]]);
+  const stamp = await stampFor(resolved.stamp, patterns);
   checkPaths({ ...options, preset: asked.preset });
   const open = (paths: readonly string[], options: RunOptions, shot: Shot): Promise<Outputs> => {
     const { trueColour } = abilitiesOf(shot.look);
@@ -53,7 +55,7 @@ export async function renderToFiles(texts: Texts, reporter = SILENT): Promise<Ru
       format: options.format,
       quality: options.quality,
       shifting: (options.orbit || 'yaw' in options.keys) && !trueColour,
-      stamp: writeStamp({ ...stamp, texts: withPacked(stamp.texts, config.placed?.pattern) }),
+      stamp,
       fps: fpsOf(options),
       bounces: options.loop === 'bounce',
     };

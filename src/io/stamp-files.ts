@@ -1,5 +1,5 @@
 /** Reads the options that a file carries. */
-import { readFileSync } from 'node:fs';
+import * as fs from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { blame, InputError } from '../engine/error.js';
@@ -7,10 +7,9 @@ import { formatBytes } from '../engine/limits.js';
 import { readOptionFile } from '../options/option-file.js';
 import type { Texts } from '../options/option.js';
 import { PRESETS } from '../options/presets.js';
-import { readStamp, type Stamp } from '../options/words.js';
+import { readStamp, type Stamp, STAMP_START } from '../options/words.js';
 import { causeOf } from './failure.js';
 import { isStream, statsOf } from './paths.js';
-import { findStamp } from './stamps.js';
 
 /** Nothing if no file has the name. `given` are the options that will lie over the file's. */
 export function loadStamp(path: string, given: Texts): Stamp | undefined {
@@ -41,11 +40,11 @@ function optionsIn(path: string, size: number): Stamp {
   try {
     stamp = findStamp(path);
     if (!stamp && size <= MAX_TEXT_BYTES && !PICTURE.test(path))
-      text = legacyHookDecode(readFileSync(path), 'utf-8');
+      text = legacyHookDecode(fs.readFileSync(path), 'utf-8');
   } catch (error) {
     throw new InputError(`cannot read it (${causeOf(error)}); check the file`);
   }
-  if (stamp) return readStamp(stamp);
+  if (stamp) return besideItsPattern(readStamp(stamp), path);
   if (text !== undefined && !text.includes('\0'))
     return besideItsPattern(readOptionFile(text), path);
   throw new InputError(
@@ -55,8 +54,45 @@ function optionsIn(path: string, size: number): Stamp {
 
 /** A pattern that lies beside the file is found from any folder. */
 function besideItsPattern(stamp: Stamp, path: string): Stamp {
-  const name = stamp.texts.pattern?.at(-1);
-  const beside = name && !isAbsolute(name) && join(dirname(path), name);
-  if (!beside || !statsOf(beside)?.isFile()) return stamp;
-  return { ...stamp, texts: { ...stamp.texts, pattern: [beside] } };
+  const pattern = stamp.texts.pattern?.map((name) => {
+    const beside = join(dirname(path), name);
+    return !isAbsolute(name) && statsOf(beside)?.isFile() ? beside : name;
+  });
+  return pattern ? { ...stamp, texts: { ...stamp.texts, pattern } } : stamp;
+}
+
+const PIECE = 2 ** 22;
+const LONGEST_STAMP = 2 ** 18;
+
+/**
+ * The text from the start of a file's stamp onwards. It is searched for and not parsed out, so it
+ * is found wherever an editor of metadata or a change of container has moved it.
+ */
+function findStamp(path: string): string | undefined {
+  const file = fs.openSync(path, 'r');
+  const read = (position: number, length: number): Buffer => {
+    const bytes = Buffer.alloc(length);
+    return bytes.subarray(0, fs.readSync(file, bytes, 0, length, position));
+  };
+  try {
+    for (let position = 0; ; position += PIECE - STAMP_START.length) {
+      const piece = read(position, PIECE);
+      const at = piece.indexOf(STAMP_START);
+      if (at >= 0)
+        return String(read(0, 4)) === 'GIF8'
+          ? joinBlocks(read(position + at - 1, LONGEST_STAMP))
+          : String(read(position + at, LONGEST_STAMP));
+      if (piece.length < PIECE) return undefined;
+    }
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+/** A GIF holds text in blocks, each led by its length. */
+function joinBlocks(bytes: Buffer): string {
+  let text = '';
+  for (let at = 0; bytes[at] > 0; at += bytes[at] + 1)
+    text += bytes.toString('latin1', at + 1, at + 1 + bytes[at]);
+  return text;
 }

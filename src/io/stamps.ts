@@ -1,7 +1,36 @@
-/** Puts the options that made a picture into its format's own text field, and finds them again. */
+/** Puts the options that made a picture into its format's own text field. */
 import * as fs from 'node:fs';
+import { basename } from 'node:path';
 import metaPng from 'meta-png';
-import { STAMP_START } from '../options/words.js';
+import {
+  MAX_PACKED_BYTES,
+  MAX_PACKED_CELLS,
+  packed,
+  type Stamp,
+  writeStamp,
+} from '../options/words.js';
+import type { Pattern } from '../patterns/pattern.js';
+import { statsOf } from './paths.js';
+
+/**
+ * A stamp that is fit to hand on: a pattern of the user's own is held without its name or comments, and a
+ * file that is not held is named without its folders. `patterns` has the one that each `pattern=` opens.
+ */
+export async function stampFor(
+  { kind, texts }: Stamp,
+  patterns: ReadonlyMap<string, Pattern | undefined>,
+): Promise<string> {
+  const shared = async (value: string): Promise<string> => {
+    const pattern = patterns.get(value);
+    if (!/^-$|^packed:|[#\s]/.test(value) && !statsOf(value)) return value;
+    const room = MAX_PACKED_BYTES / patterns.size;
+    const held = pattern && pattern.cells <= MAX_PACKED_CELLS && (await packed(pattern.text, room));
+    return held || (value === '-' ? value : basename(pattern?.source ?? value));
+  };
+  const pattern = texts.pattern && { pattern: await Promise.all(texts.pattern.map(shared)) };
+  const preset = texts.preset && { preset: texts.preset.map((path) => basename(path)) };
+  return writeStamp({ kind, texts: { ...texts, ...pattern, ...preset } });
+}
 
 /** A tEXt chunk with the keyword Comment. */
 export function stampPng(png: Uint8Array, stamp?: string): Uint8Array {
@@ -51,40 +80,4 @@ function riffChunk(name: string, data: Buffer): Buffer {
   const head = Buffer.alloc(8, name);
   head.writeUInt32LE(data.length, 4);
   return Buffer.concat([head, data, Buffer.alloc(data.length % 2)]);
-}
-
-const PIECE = 2 ** 22;
-const LONGEST_STAMP = 2 ** 18;
-
-/**
- * The text from the start of a file's stamp onwards. It is searched for and not parsed out, so it
- * is found wherever an editor of metadata or a change of container has moved it.
- */
-export function findStamp(path: string): string | undefined {
-  const file = fs.openSync(path, 'r');
-  const read = (position: number, length: number): Buffer => {
-    const bytes = Buffer.alloc(length);
-    return bytes.subarray(0, fs.readSync(file, bytes, 0, length, position));
-  };
-  try {
-    for (let position = 0; ; position += PIECE - STAMP_START.length) {
-      const piece = read(position, PIECE);
-      const at = piece.indexOf(STAMP_START);
-      if (at >= 0)
-        return String(read(0, 4)) === 'GIF8'
-          ? joinBlocks(read(position + at - 1, LONGEST_STAMP))
-          : String(read(position + at, LONGEST_STAMP));
-      if (piece.length < PIECE) return undefined;
-    }
-  } finally {
-    fs.closeSync(file);
-  }
-}
-
-/** A GIF holds text in blocks, each led by its length. */
-function joinBlocks(bytes: Buffer): string {
-  let text = '';
-  for (let at = 0; bytes[at] > 0; at += bytes[at] + 1)
-    text += bytes.toString('latin1', at + 1, at + 1 + bytes[at]);
-  return text;
 }

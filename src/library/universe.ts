@@ -44,7 +44,7 @@ export class Universe {
   /** Starts as the command does with the same options. */
   constructor(options: UniverseOptions = {}) {
     const config = configOf(optionsAmong(OPTIONS, options), starts.get(options), MEMORY);
-    this.#simulation = new Simulation({ ...config, isSizeChosen: false });
+    this.#simulation = new Simulation(config);
   }
 
   /** One with no cells. */

@@ -83,8 +83,8 @@ export function unpacked(value: string): { source: string; bytes: Uint8Array } |
 export const UNSTAMPED = ['out', 'save', 'export', 'format', 'threads'];
 
 export interface Stamp {
-  /** Of one that was read from a picture. */
-  readonly version?: number;
+  /** Whether it is from before patterns ran in open space unasked. */
+  readonly assumesTorus?: boolean;
   /** A `still` shows its scene at rest, and has the options of the scene's loop too. */
   readonly kind?: 'sheet' | 'still';
   readonly texts: Texts;
@@ -100,7 +100,7 @@ export function writeStamp({ kind, texts }: Stamp): string {
   const words = pairsOf(without(texts, UNSTAMPED)).map(
     ([name, value]) => ` ${name}=${value.replace(UNUSUAL, escaped)}`,
   );
-  return `${STAMP_START}${texts.pattern?.[0].startsWith(PACKED) ? 2 : 1}${kind ? ` ${kind}` : ''}:${words.join('')};`;
+  return `${STAMP_START}${texts.pattern ? VERSION : 1}${kind ? ` ${kind}` : ''}:${words.join('')};`;
 }
 
 /** `text` starts with a stamp, and may go on past it. */
@@ -113,7 +113,11 @@ export function readStamp(text: string): Stamp {
   if (words === undefined) throw damaged;
   try {
     const texts = textsOf(splitWords(words, decodeURIComponent));
-    return { version, kind: kind as Stamp['kind'], texts: without(texts, UNSTAMPED) };
+    return {
+      assumesTorus: version < 3,
+      kind: kind as Stamp['kind'],
+      texts: without(texts, UNSTAMPED),
+    };
   } catch {
     throw damaged;
   }

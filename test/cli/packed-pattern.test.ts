@@ -18,7 +18,7 @@ test.each([
   rmSync(path('secret'), { recursive: true });
   await brane(`${words.startsWith('sheet') ? 'sheet' : ''} preset=a.png out=b.png`);
   expect(bytes('b.png')).toEqual(bytes('a.png'));
-  expect(String(bytes('a.png'))).toContain('brane options v2');
+  expect(String(bytes('a.png'))).toContain('brane options v3');
   expect(String(bytes('a.png'))).not.toContain('secret');
 });
 
@@ -40,7 +40,7 @@ test('a built-in pattern keeps its name, and a large one its path', async () => 
   write('large.cells', Array.from({ length: 400 }, row).join('\n'));
   for (const name of ['glider', 'large.cells']) {
     await brane(`pattern=${name} steps=0 px=32 out=a.png`);
-    expect(String(bytes('a.png'))).toContain(`brane options v1: pattern=${name} `);
+    expect(String(bytes('a.png'))).toContain(`brane options v3: pattern=${name} `);
   }
 });
 
