@@ -31,7 +31,7 @@ export function lift(group: readonly Aimed[], source: string, span?: number): Pa
   const profiles = group.map(({ creature }) => readProfile(creature.profile));
   const ownSpan = Math.max(...profiles.flatMap((each) => [lengthOf(each), 2 * each.width]));
   const ownR = parseFloat(rule.slice(1));
-  const R = Math.round((10 * ownR * (span ?? ownSpan)) / ownSpan) / 10;
+  const R = Number(((ownR * (span ?? ownSpan)) / ownSpan).toFixed(2));
   const scale = R / ownR;
   const bodies = group.map(({ heading, place }, i) => {
     const forward = heading.map((x) => x / Math.hypot(...heading));
