@@ -12,7 +12,6 @@ import {
   volume,
 } from '../../engine/shape.js';
 import { boxAround, type Cells } from '../../patterns/write.js';
-import { cellsOf } from '../../slicer/field.js';
 import type { Rgb } from '../raster/colour.js';
 import { basisOf } from '../camera.js';
 import { type Frame, originOf, type Shot } from '../frame.js';
@@ -20,7 +19,7 @@ import type { Panel } from '../layout.js';
 import { Colours } from '../lit/colours.js';
 import { spotsOf } from '../shapes/spots.js';
 import { presence } from '../../slicer/pose.js';
-import { type CellSlice, FULL, type VoxelSlice } from '../../slicer/slice.js';
+import { type Slice, FULL, type VoxelSlice } from '../../slicer/slice.js';
 
 const MAX_VOXELS = 2 ** 26;
 
@@ -43,7 +42,7 @@ export interface Model extends Solid {
 
 const panelIndex = ({ look }: Shot): number => Math.max(0, look.shows.indexOf('slice'));
 export const panelOf = (shot: Shot): Panel => shot.layout.panels[panelIndex(shot)];
-export const sliceOf = (frame: Frame): CellSlice => cellsOf(frame.slices[panelIndex(frame)]);
+export const sliceOf = (frame: Frame): Slice => frame.slices[panelIndex(frame)];
 
 /** `isFramed` is whether the shot has its final window. */
 export function checkSolid(shot: Shot, isFramed: boolean): void {
@@ -64,7 +63,7 @@ export function spaceOf(frame: Frame): Box {
   const low = range(3).map((i) => originOf(frame)[axes[i]] ?? 0);
   return {
     low,
-    high: low.map((x, i) => x + (sides[i] ?? (kind === 'points' ? 1 : (shape[i] ?? 1)))),
+    high: low.map((x, i) => x + (sides[i] ?? (kind === 'voxels' ? (shape[i] ?? 1) : 1))),
   };
 }
 

@@ -1,8 +1,9 @@
 /** The geometry of a slice, with no camera: what the lit renderer, the page's WebGL and a mesh all start from. */
 import type { Point } from '../../engine/shape.js';
+import { isLoose } from '../../slicer/loose.js';
 import type { Mesh } from '../../slicer/skin/contour.js';
-import type { CellSlice } from '../../slicer/slice.js';
-import type { Shot } from '../frame.js';
+import type { Slice } from '../../slicer/slice.js';
+import { REACHES, type Shot } from '../frame.js';
 import type { Panel } from '../layout.js';
 import type { Colours } from '../lit/colours.js';
 import { boxesOf, type BoxList } from './boxes.js';
@@ -32,27 +33,23 @@ export interface Detail {
 export function shapesOf(
   shot: Shot,
   panel: Panel,
-  slice: CellSlice,
+  slice: Slice,
   colours: Colours,
   detail: Detail,
 ): Shapes {
   const { look, view, lighting } = shot;
-  const spots = spotsOf(shot, panel, slice);
+  const spots = spotsOf(shot, panel, slice, REACHES[look.surface]);
   const paints = paintsOf(spots, colours, detail.depths ?? [0, 0, 0, 0.5], lighting.glow);
   const fine = (error: number): number => finenessFor(detail.scale, error, spots.count);
   const isWhole = view.whole !== undefined;
   // The ghost can be seen through, so a cut leaves it whole.
-  const uncut = (): Spots =>
-    look.cut ? spotsOf({ ...shot, look: { ...look, cut: undefined } }, panel, slice) : spots;
+  const uncut = { ...shot, look: { ...look, cut: undefined, mode: 'plain' as const } };
+  const near = isLoose(slice) && lighting.ghost > 0 && spotsOf(uncut, panel, slice, REACHES.ghost);
   return {
     spots,
     paints,
-    boxes:
-      look.surface === 'cubes'
-        ? boxesOf(spots, slice.kind === 'points' ? view : undefined)
-        : undefined,
+    boxes: look.surface === 'cubes' ? boxesOf(spots, isLoose(slice) ? view : undefined) : undefined,
     skin: look.surface === 'smooth' ? skinOver(spots, paints, fine(0.26), isWhole) : undefined,
-    ghost:
-      slice.kind === 'points' && lighting.ghost > 0 ? ghostOver(uncut(), fine(0.4)) : undefined,
+    ghost: near ? ghostOver(near, finenessFor(detail.scale, 0.4, near.count)) : undefined,
   };
 }

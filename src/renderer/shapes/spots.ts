@@ -3,11 +3,11 @@ import { clamp, type Point, range, stridesOf } from '../../engine/shape.js';
 import { offsetHue, tintPlaces } from '../../slicer/colouring.js';
 import { poseOf, projectWhole } from '../../slicer/pose.js';
 import {
-  type CellSlice,
   FULL,
-  type PointSlice,
+  type LooseSlice,
   RAMP_END,
   sizeOf,
+  type Slice,
   withHue,
 } from '../../slicer/slice.js';
 import { scratch } from '../../slicer/scratch.js';
@@ -24,6 +24,8 @@ export interface Spots {
   readonly places: Float32Array;
   /** How wide it would be in the slice itself: 1 for a whole cell. */
   readonly sizes: Float32Array;
+  /** How much matter it has: its value, or else its size, times the room that perspective gives it. */
+  readonly values: Float32Array;
   /** How far it is from the slice, and below zero if it is on the lower side of the first hidden axis. */
   readonly gaps: Float32Array;
   /** Its colour, as a voxel holds that. */
@@ -40,8 +42,11 @@ const WHOLE_SIZE = 0.84;
 const WIDTHS = Float64Array.from(range(FULL + 1), sizeOf);
 const BEAD_WIDTHS = WIDTHS.map((width) => width ** 0.7);
 
-export function spotsOf(shot: Shot, panel: Panel, slice: CellSlice): Spots {
-  return slice.kind === 'points' ? posed(shot, panel, slice) : onGrid(slice);
+/** Cells that are `reach` or more from the slice are left out. By default all that show in any way are kept. */
+export function spotsOf(shot: Shot, panel: Panel, slice: Slice, reach?: number): Spots {
+  const { look, lighting } = shot;
+  reach ??= REACHES[lighting.ghost > 0 ? 'ghost' : look.isVolume ? 'volume' : look.surface];
+  return slice.kind === 'voxels' ? onGrid(slice) : posed(shot, panel, slice, reach);
 }
 
 function emptySpots(count: number, hiddenCount: number): Spots {
@@ -53,6 +58,7 @@ function emptySpots(count: number, hiddenCount: number): Spots {
     isOnGrid: true,
     places: floats(3),
     sizes: floats(1),
+    values: floats(1),
     gaps: floats(1),
     voxels,
     hiddenCount,
@@ -60,7 +66,7 @@ function emptySpots(count: number, hiddenCount: number): Spots {
   };
 }
 
-function onGrid({ shape, voxels }: CellSlice): Spots {
+function onGrid({ shape, voxels }: Slice): Spots {
   const spots = emptySpots(
     voxels.reduce((count, voxel) => count + Number(voxel !== 0), 0),
     0,
@@ -71,7 +77,7 @@ function onGrid({ shape, voxels }: CellSlice): Spots {
     spots.places[3 * i] = (at % row) + 0.5;
     spots.places[3 * i + 1] = Math.floor((at % layer) / row) + 0.5;
     spots.places[3 * i + 2] = Math.floor(at / layer) + 0.5;
-    spots.sizes[i] = sizeOf(voxels[at]);
+    spots.sizes[i] = spots.values[i] = sizeOf(voxels[at]);
     spots.voxels[i++] = voxels[at];
   }
   return spots;
@@ -85,91 +91,85 @@ export function pivotIn(shot: Shot): Point {
   return range(3).map((i) => places[i] ?? 0.5);
 }
 
-function posed(shot: Shot, { sides }: Panel, { points, voxels }: PointSlice): Spots {
+function posed(shot: Shot, { sides }: Panel, slice: LooseSlice, reach: number): Spots {
   const { view, look } = shot;
+  const { points, voxels, origin } = slice;
   const { rows, pivot } = poseOf(view);
   const rank = pivot.length;
-  const terms = termsOf(rows, pivot);
+  const rates = Float64Array.from(rows.flat());
+  /** The place in the list's coordinates of a cell whose middle is the pivot. */
+  const starts = Float64Array.from(pivot, (x, axis) => x - origin[axis] - 0.5);
   const widths = look.surface === 'beads' ? BEAD_WIDTHS : WIDTHS;
+  const held = slice.kind === 'field' ? slice.values : undefined;
   const middle = Float64Array.from(pivotIn(shot));
+  // The window moves by whole cells, so a cut keeps to what a gliding camera follows.
+  const cutAt = shot.camera?.focus ? [...middle] : sides.map((side) => side / 2);
   const radius = view.whole ?? 0;
+  const isFlat = sides.length < 3;
   const hiddenCount = radius ? 0 : rows.length - 3;
-  const reach = REACHES[shot.lighting.ghost > 0 ? 'ghost' : look.surface];
-  const [tinted] = look.mode === 'hidden' ? hiddenAxes(view) : [];
-  const level = placeOf(view)[tinted ?? 0];
+  const tinted = look.mode === 'hidden' ? (hiddenAxes(view)[0] ?? -1) : -1;
+  const level = placeOf(view)[tinted] - origin[tinted];
   const isBounded = view.turn !== undefined && !radius;
   const spots = emptySpots(voxels.length, hiddenCount);
-  const { places, sizes, gaps, offsets } = spots;
+  const { places, sizes, values, gaps, offsets } = spots;
   const place = new Float64Array(rows.length);
   let count = 0;
   let layer = NaN;
   let hue = 0;
   for (let i = 0, at = 0; i < voxels.length; i++, at += rank) {
-    if (voxels[i] === 0) continue;
+    if (voxels[i] === 0 && !held?.[i]) continue;
     // The hidden axes come first, since they rule most cells out.
     let squares = 0;
     for (let row = 3; row < place.length; row++) {
-      place[row] = rowTimes(terms, row, points, at);
-      squares += place[row] * place[row];
+      let x = 0;
+      for (let axis = 0; axis < rank; axis++)
+        x += rates[rank * row + axis] * (points[at + axis] - starts[axis]);
+      place[row] = x;
+      squares += x * x;
     }
     if (!radius && squares >= reach * reach) continue;
-    for (let row = 0; row < 3; row++) place[row] = rowTimes(terms, row, points, at);
-    let size = widths[voxels[i] & FULL];
-    if (radius) size *= WHOLE_SIZE * projectWhole(place, radius, sides.length < 3);
+    let x = 0;
+    let y = 0;
+    let z = 0;
+    for (let axis = 0; axis < rank; axis++) {
+      const offset = points[at + axis] - starts[axis];
+      x += rates[axis] * offset;
+      y += rates[rank + axis] * offset;
+      z += rates[2 * rank + axis] * offset;
+    }
+    place[0] = x;
+    place[1] = y;
+    place[2] = z;
+    const growth = radius ? projectWhole(place, radius, isFlat) : 1;
     for (let row = 0; row < 3; row++) places[3 * count + row] = place[row] += middle[row];
-    if (isBounded || look.cut) size *= keptAt(place, sides, look.cut, isBounded);
-    if (size === 0) continue;
-    sizes[count] = size;
+    const kept = isBounded || look.cut ? keptAt(place, sides, isBounded, look.cut, cutAt) : 1;
+    if (kept === 0) continue;
+    const size = voxels[i] & FULL;
+    sizes[count] = widths[size] * kept * (radius ? WHOLE_SIZE * growth : 1);
+    values[count] =
+      (held ? held[i] : WIDTHS[size]) * kept * growth * growth * (isFlat ? 1 : growth);
     gaps[count] = radius ? 0 : place[3] < 0 ? -Math.sqrt(squares) : Math.sqrt(squares);
     for (let j = 0; j < hiddenCount; j++) offsets[hiddenCount * count + j] = place[3 + j];
-    if (tinted !== undefined && points[at + tinted] !== layer) {
+    if (tinted >= 0 && points[at + tinted] !== layer) {
       layer = points[at + tinted];
       hue = hiddenHue(layer - level, radius);
     }
-    spots.voxels[count++] = tinted === undefined ? voxels[i] : withHue(voxels[i], hue);
+    spots.voxels[count++] = tinted < 0 ? voxels[i] : withHue(voxels[i], hue);
   }
-  if (look.mode === 'radius' || look.mode === 'height') {
-    const weights = scratch(Float64Array, count);
-    const axes = sides.map(() => scratch(Float64Array, count));
-    for (let i = 0; i < count; i++) {
-      weights[i] = 1e-6 + sizes[i] * clamp(2 - 2 * Math.abs(gaps[i]), 0, 1);
-      for (let axis = 0; axis < axes.length; axis++) axes[axis][i] = places[3 * i + axis];
-    }
-    tintPlaces({ voxels: spots.voxels, weights }, axes, look.mode);
-  }
+  if (look.mode === 'radius' || look.mode === 'height') tint(spots, count, sides.length, look.mode);
   return { ...spots, count, isOnGrid: !view.turn && !radius };
 }
 
-/** A pose's rows without their zeros, which are most of them. Row r has the terms from `ends[r]` up to `ends[r + 1]`. */
-interface Terms {
-  readonly ends: Int32Array;
-  readonly axes: Int32Array;
-  readonly rates: Float64Array;
-  /** The cell whose middle is the pivot, along the term's axis. */
-  readonly starts: Float64Array;
-}
-
-function termsOf(rows: readonly Point[], pivot: Point): Terms {
-  const terms = rows.map((row) => row.flatMap((rate, axis) => (rate ? [{ rate, axis }] : [])));
-  const all = terms.flat();
-  return {
-    ends: Int32Array.from(range(rows.length + 1), (row) => terms.slice(0, row).flat().length),
-    axes: Int32Array.from(all, ({ axis }) => axis),
-    rates: Float64Array.from(all, ({ rate }) => rate),
-    starts: Float64Array.from(all, ({ axis }) => pivot[axis] - 0.5),
-  };
-}
-
-function rowTimes(
-  { ends, axes, rates, starts }: Terms,
-  row: number,
-  points: Int32Array,
-  at: number,
-): number {
-  let x = 0;
-  for (let i = ends[row]; i < ends[row + 1]; i++)
-    x += rates[i] * (points[at + axes[i]] - starts[i]);
-  return x;
+/** The ramp is spread over the spots that are in the slice. */
+function tint(spots: Spots, count: number, rank: number, mode: 'radius' | 'height'): void {
+  const { places, sizes, gaps, voxels } = spots;
+  const weights = scratch(Float64Array, count);
+  const axes = range(rank).map(() => scratch(Float64Array, count));
+  for (let i = 0; i < count; i++) {
+    weights[i] = 1e-6 + sizes[i] * clamp(2 - 2 * Math.abs(gaps[i]), 0, 1);
+    for (let axis = 0; axis < rank; axis++) axes[axis][i] = places[3 * i + axis];
+  }
+  tintPlaces({ voxels, weights }, axes, mode);
 }
 
 /** In the whole view the ramp is spread over the subject, however large that is. */
@@ -182,15 +182,16 @@ function hiddenHue(offset: number, radius: number): number {
 function keptAt(
   place: Float64Array,
   sides: Point,
-  cut: readonly number[] | undefined,
   isBounded: boolean,
+  cut: Point | undefined,
+  cutAt: Point,
 ): number {
   let outside = 0;
   let inCut = cut ? Infinity : 0;
   for (let axis = 0; axis < sides.length; axis++) {
     const x = place[axis] - sides[axis] / 2;
     if (isBounded) outside = Math.max(outside, Math.abs(x) - sides[axis] / 2 + 0.5);
-    if (cut?.[axis]) inCut = Math.min(inCut, 2 * x * cut[axis]);
+    if (cut?.[axis]) inCut = Math.min(inCut, 2 * (place[axis] - cutAt[axis]) * cut[axis]);
   }
   return 1 - clamp(Math.max(outside, inCut), 0, 1);
 }

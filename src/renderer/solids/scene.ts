@@ -3,7 +3,7 @@ import { clamp, dot } from '../../engine/shape.js';
 import type { CoverageCanvas } from '../raster/coverage.js';
 import type { Rect } from '../raster/draw.js';
 import { borrowing } from '../../slicer/scratch.js';
-import type { CellSlice } from '../../slicer/slice.js';
+import type { Slice } from '../../slicer/slice.js';
 import { type Exports, I32, type Local } from '../../engine/wasm/assembler.js';
 import { each, type Kernel } from '../../engine/wasm/kernel.js';
 import type { Frame } from '../frame.js';
@@ -73,7 +73,7 @@ export class SolidScene {
     });
   }
 
-  draw(frame: Frame, panel: Panel, slice: CellSlice, placing: Placing): FloorShadow | undefined {
+  draw(frame: Frame, panel: Panel, slice: Slice, placing: Placing): FloorShadow | undefined {
     const { space } = this.target;
     const { eye, level } = placing;
     const { target, reach, scale } = eye.framing;
