@@ -3,7 +3,7 @@
  * In 4D that is about a thousand times less work, and d may be any real number from 2 up. It takes
  * only the polynomial core and growth.
  */
-import type { LeniaKernel, LeniaRule } from '../../engine/lenia/rule.js';
+import { CORES, type LeniaKernel, type LeniaRule, MAX_KERNELS } from '../../engine/lenia/rule.js';
 import { modulo, range, sum } from '../../engine/shape.js';
 import type { Exports } from '../../engine/wasm/assembler.js';
 import { Workspace } from '../../engine/wasm/workspace.js';
@@ -12,7 +12,6 @@ import { type Hankel, hankelOf, sphericalWave } from './hankel.js';
 import type { Sample, Subject } from './judge.js';
 import { axialKernels } from './kernels.js';
 
-const MAX_KERNELS = 8;
 /** The radii at which a ring is sampled, and the entries of the table of waves to a radian. */
 const RING_SAMPLES = 24;
 const FINENESS = 16;
@@ -155,7 +154,7 @@ export class AxialStepper implements Subject {
     for (const sample of range(RING_SAMPLES)) {
       const u = (sample + 0.5) / RING_SAMPLES;
       const r = (ring + u) * breadth;
-      const weight = (4 * u * (1 - u)) ** 4 * r ** (d - 1);
+      const weight = CORES.polynomial(u) * r ** (d - 1);
       for (let i = 0; i < terms.length; i++) {
         const place = (waves[i] ?? 0) * r * FINENESS;
         const low = Math.floor(place);

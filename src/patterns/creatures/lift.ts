@@ -1,5 +1,7 @@
 /** Lifts profiles into space, at any size and in any direction. */
 import { InputError } from '../../engine/error.js';
+import { readLenia, writeLenia } from '../../engine/lenia/notation.js';
+import type { LeniaRule } from '../../engine/lenia/rule.js';
 import { dot, filled, forEachPoint, type Point, range, sum, volume } from '../../engine/shape.js';
 import { measuresOf, type Pattern, patternOf, type Reading } from '../pattern.js';
 import { lengthOf, reachOf, readProfile, sampleProfile } from './profile.js';
@@ -10,6 +12,8 @@ export interface Creature {
   readonly rule: string;
   readonly profile: string;
 }
+
+export const ruleOf = ({ rule }: Creature): LeniaRule => readLenia(rule) as LeniaRule;
 
 export interface Aimed {
   readonly creature: Creature;
@@ -27,12 +31,12 @@ const MAX_SAMPLES = 2 ** 27;
  * whatever their headings. Its box is centred on place 0, so that this lands in the middle of a grid.
  */
 export function lift(group: readonly Aimed[], source: string, span?: number): Pattern {
-  const { d: rank, rule } = group[0].creature;
+  const rank = group[0].creature.d;
+  const rule = ruleOf(group[0].creature);
   const profiles = group.map(({ creature }) => readProfile(creature.profile));
   const ownSpan = Math.max(...profiles.flatMap((each) => [lengthOf(each), 2 * each.width]));
-  const ownR = parseFloat(rule.slice(1));
-  const R = Number(((ownR * (span ?? ownSpan)) / ownSpan).toFixed(2));
-  const scale = R / ownR;
+  const R = Number(((rule.R * (span ?? ownSpan)) / ownSpan).toFixed(2));
+  const scale = R / rule.R;
   const bodies = group.map(({ heading, place }, i) => {
     const forward = heading.map((x) => x / Math.hypot(...heading));
     const middle = place.map((x) => x * scale);
@@ -64,7 +68,7 @@ export function lift(group: readonly Aimed[], source: string, span?: number): Pa
           const more = other === i ? 0 : bodies[other].valueAt(point);
           value = more > 0 && other < i ? 0 : value + more;
         }
-        if (value > 0) visit(point, 1, Math.min(1, value), 0);
+        if (value > 0) visit(point, 1, Math.fround(Math.min(1, value)), 0);
       }),
     );
   const { corner, size, ...counts } = measuresOf({ rank, scan });
@@ -75,7 +79,7 @@ export function lift(group: readonly Aimed[], source: string, span?: number): Pa
     measures: { ...counts, corner: half.map((x) => -x), size: half.map((x) => 2 * x + 1) },
     hasHeader: true,
     isContinuous: true,
-    rule: { text: rule.replace(/^R[\d.]+/, `R${R}`), line: 0 },
+    rule: { text: writeLenia({ ...rule, R }), line: 0 },
     name: source,
     span: span ?? ownSpan,
     atSpan: (other: number) => lift(group, source, other),
