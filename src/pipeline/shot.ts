@@ -45,14 +45,14 @@ export function schemeFor({ palette, bg }: Pick<RunOptions, 'palette' | 'bg'>, k
   return { ...scheme, background: bg === undefined || bg === 'none' ? scheme.background : bg };
 }
 
-export function zoomOf(
-  { world, view, placed, start }: RunConfig,
-  options: RunOptions,
-): NonNullable<RunOptions['zoom']> {
+export function zoomOf(config: RunConfig, options: RunOptions): NonNullable<RunOptions['zoom']> {
+  const { world, view, placed, start } = config;
   if (options.zoom !== undefined) return options.zoom;
   if (options.aim) return 1;
+  // A creature may swim far, and out of the slice.
+  const travels = options.loop === 'cycle' || (placed && traitsOf(world.rule).isContinuous);
   if (world.edges === 'open')
-    return options.loop === 'cycle' && view.axes.length > 1 ? 'follow' : 'fit';
+    return travels && view.axes.length > 1 && !config.stacks ? 'follow' : 'fit';
   const isSmall = placed !== undefined || isRound(start.init) || start.init === 'cell';
   return abilitiesOf(options).staged && isSmall && options.view !== 'context' ? 'fit' : 1;
 }
@@ -224,7 +224,8 @@ function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
     mode: colourModeOf(config, options),
     scheme,
     transparent: options.bg === 'none',
-    cage: options.cage ?? zoomOf(config, options) !== 'fit',
+    cage:
+      options.cage ?? (zoomOf(config, options) !== 'fit' && !(isVolume && world.edges === 'open')),
     floor: options.floor ?? (!isVolume || luminance(scheme.background) > 0.5),
     surface: isVolume ? 'smooth' : surface,
     isVolume,
