@@ -5,6 +5,8 @@ import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import { InputError } from '../engine/error.js';
 import type { LifeRule } from '../engine/rule.js';
 import { nearest } from '../options/option.js';
+import { unpacked } from '../options/words.js';
+import { creaturePattern } from '../patterns/creatures/named.js';
 import { MAX_ARRAY_BYTES } from '../patterns/export.js';
 import { materialOf } from '../patterns/kinds.js';
 import { fileTooLong, MAX_FILE_BYTES, type Pattern } from '../patterns/pattern.js';
@@ -12,7 +14,6 @@ import { readPattern } from '../patterns/read.js';
 import { resolveRule } from '../pipeline/world/resolve-rule.js';
 import { builtInNamed, builtInNames, builtInPatterns, loadBuiltIn } from './built-in.js';
 import { causeOf } from './failure.js';
-import { unpacked } from './packed-pattern.js';
 
 /** Reads a file, `-` for standard input, or a built-in pattern if no file has that name. */
 export async function loadPattern(given: string, option = 'pattern'): Promise<Pattern> {
@@ -21,10 +22,13 @@ export async function loadPattern(given: string, option = 'pattern'): Promise<Pa
     const { isCode, patternOfCode } = await import('../find/objects/code-pattern.js');
     if (isCode(name)) return { ...patternOfCode(name, builtInRules), needsRule: true };
   }
-  const held = unpacked(name);
-  if (held) return readPattern(gunzip(held.bytes, held.source, MAX_FILE_BYTES), held.source);
+  const held = !existsSync(name) && unpacked(name);
+  if (held)
+    return readPattern(gunzip(Buffer.from(held.bytes), held.source, MAX_FILE_BYTES), held.source, {
+      isPacked: true,
+    });
   if (name !== '-' && (!existsSync(name) || statSync(name).isDirectory()))
-    return builtInNamed(name) ?? noSuchPattern(name, option);
+    return creaturePattern(name) ?? builtInNamed(name) ?? noSuchPattern(name, option);
   const source = name === '-' ? 'stdin' : name;
   const stream = name === '-' ? process.stdin : createReadStream(name);
   // An array that brane saved may be longer than any other file.
@@ -34,7 +38,7 @@ export async function loadPattern(given: string, option = 'pattern'): Promise<Pa
   const material = materialOf(bytes, name);
   try {
     // A pattern's comments may look like a table, and no table is a pattern.
-    if (!material || material === 'csv') return readPattern(bytes, source, species);
+    if (!material || material === 'csv') return readPattern(bytes, source, { species });
   } catch (error) {
     if (!material) throw error;
   }

@@ -1,4 +1,5 @@
 /** `save=`: what can be refused before a run, and the writing after it. */
+import { extname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { blame, InputError } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
@@ -6,29 +7,38 @@ import type { World } from '../engine/rule.js';
 import { MIN_SIDE, volume } from '../engine/shape.js';
 import type { Resolved } from '../pipeline/resolve.js';
 import { DEFAULT_STEPS } from '../options/run.js';
-import { SAVE_FORMATS } from '../patterns/formats.js';
+import { ownFormat, SAVE_FORMATS, type SaveFormat } from '../patterns/formats.js';
 import { MAX_FILE_BYTES } from '../patterns/pattern.js';
 import { type Snapshot, TooLong } from '../patterns/write.js';
 import type { RunConfig } from '../pipeline/world/config.js';
 import type { Reporter } from '../pipeline/world/reporter.js';
 import { Simulation } from '../pipeline/world/simulation.js';
 import { Target } from './files.js';
-import { saveFormatOf } from './formats.js';
+import { saveFormatOf as checkEnding } from './formats.js';
 import type { FileOutput } from './output/file-output.js';
 
 const LIMIT = `the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file`;
 const PIECE_BYTES = 2 ** 24;
+
+/** A name that says no format gets the rule's own. Any may end in `.gz` as well. */
+function saveFormatOf(path: string, { rule }: World): { format: SaveFormat; gzip: boolean } {
+  const gzip = /\.gz$/i.test(path);
+  const ending = extname(gzip ? path.slice(0, -3) : path)
+    .slice(1)
+    .toLowerCase()
+    .replace(/^life$/, 'lif');
+  if (Object.hasOwn(SAVE_FORMATS, ending)) return { format: ending as SaveFormat, gzip };
+  checkEnding(path);
+  return { format: ownFormat(rule), gzip };
+}
 
 /** For a run with `save=`: refuses now what would fail at its end. */
 export function openSave({ options, config }: Resolved, reporter?: Reporter): FileOutput {
   const { save, warmup, steps = DEFAULT_STEPS } = options;
   const write = patternSaver(save as string, config.world);
   checkSave(save as string, config, warmup + steps);
-  const lost = SAVE_FORMATS[saveFormatOf(save as string).format].lost?.(config.world);
-  if (lost)
-    reporter?.say(
-      `note: Golly opens ${save} with ${lost}, as the format has that only in a comment; for Golly, end the name in .rle`,
-    );
+  const lost = SAVE_FORMATS[saveFormatOf(save as string, config.world).format].lost?.(config.world);
+  if (lost) reporter?.say(`note: Golly opens ${save} with ${lost}`);
   return {
     keeps: 'still',
     async finish(_length, simulation) {
@@ -43,19 +53,21 @@ export function patternSaver(
   path: string,
   world: World,
 ): (snapshot: Snapshot) => void | Promise<void> {
-  const { format, gzip } = saveFormatOf(path);
-  const { check, write } = SAVE_FORMATS[format];
-  blame(`save=${path}`, () => check?.(world));
+  const { format, gzip } = saveFormatOf(path, world);
+  blame(`save=${path}`, () => SAVE_FORMATS[format].check(world));
   const target = new Target(path, 'save');
   return (snapshot) => {
     let data: string | Uint8Array;
     try {
-      data = write({ ...snapshot, world });
+      data = SAVE_FORMATS[format].write({ ...snapshot, world });
     } catch (error) {
       if (error instanceof InputError)
         throw new Error(`cannot save ${path}: ${error.message}`, { cause: error });
       if (!(error instanceof TooLong)) throw error;
-      const mend = format === 'rle' ? 'use a smaller grid' : 'end the name in .rle';
+      const mend =
+        format === ownFormat(world.rule)
+          ? 'use a smaller grid'
+          : `end the name in .${ownFormat(world.rule)}`;
       throw new Error(`cannot save ${path}: it would pass ${LIMIT}; ${mend}`, { cause: error });
     }
     if (gzip) data = gzipSync(data);
@@ -78,9 +90,9 @@ const SAMPLE_STEPS = 2000;
 export function checkSave(path: string, config: RunConfig, steps: number): void {
   const { world, start, placed } = config;
   const { shape } = world;
-  const { format } = saveFormatOf(path);
+  const { format } = saveFormatOf(path, world);
   const isNoise = !placed && (start.init === 'noise' || start.init === 'band');
-  if (format === 'npy' || !isNoise || world.edges === 'open') return;
+  if (format === 'npy' || format === 'json' || !isNoise || world.edges === 'open') return;
   const mostPerCell = format === 'csv' ? 4 * shape.length : 2;
   if (mostPerCell * volume(shape) <= MAX_FILE_BYTES) return;
   const kept = start.init === 'band' ? shape.slice(-1) : [];

@@ -1,12 +1,23 @@
 /** The `name=value` fields of comment lines, and the line in which brane saves what a format cannot hold. */
 import { excerpt } from '../engine/error.js';
-import { MAX_RANK, MAX_SIDE } from '../engine/shape.js';
-import { lineError, MAX_EXTENT, type Reading } from './pattern.js';
+import { type Edges, MAX_RANK, MAX_SIDE } from '../engine/shape.js';
+import { lineError, type Reading } from './pattern.js';
 
 /** The newest version of that line. A file gets the oldest version that can describe it. */
-const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
+export const BRANE_LINE = /^(?:#[CD] |!)brane (?:format=|material)/;
 
 export type Found = { -readonly [K in keyof Reading]?: Reading[K] };
+
+/** The fields of that line that are points, and the words that stand alone in it, by what each sets. */
+const POINTS = { slice: 'slice', offset: 'pos', at: 'at', corner: 'corner', statedSize: 'size' };
+const WORDS = {
+  isMaterial: 'material',
+  isLevels: 'levels',
+  isPlaced: 'placed',
+  isDigits: 'digits',
+  isInverted: 'inverted',
+};
 
 /** The whole numbers after `name=`, if the line has that field. */
 export function field(
@@ -16,7 +27,7 @@ export function field(
   most = MAX_SIDE,
 ): number[] | undefined {
   const value = new RegExp(`(?:^|\\s)${name}\\s*=\\s*((?:[^\\s,]+,\\s*)*[^\\s,]*)`, 'i').exec(
-    content.slice(0, 1000),
+    content.slice(0, 4000),
   )?.[1];
   if (value === undefined) return undefined;
   return value.split(',').map((item) => {
@@ -33,34 +44,53 @@ export function generationIn(content: string, line: number): number | undefined 
   return generation && Math.max(0, generation);
 }
 
-export const BRANE_LINE = /^(?:#[CD] |!)brane format=/;
-
 export function readBraneLine(content: string, line: number): Found {
-  const version = field(content, 'format', line)?.[0] ?? 0;
+  const version = field(content, 'format', line)?.[0] ?? 1;
   if (version > FORMAT_VERSION)
     throw lineError(line, `a newer brane saved this file (format ${version}); upgrade to open it`);
-  const sides = /\sedges=open\b/.test(content) ? (field(content, 'n', line) ?? [0]) : undefined;
+  const edges = (/\sedges=(open|dead)\b/.exec(content)?.[1] ?? 'wrap') as Edges;
+  const sides = field(content, 'n', line) ?? (edges === 'open' ? [0] : undefined);
   const rule = /\srule=(\S+)/.exec(content)?.[1];
-  const found: Found = {
+  const found = Object.entries({
+    version,
     hasHeader: true,
     rank: field(content, 'd', line, MAX_RANK)?.[0],
-    slice: field(content, 'slice', line, MAX_EXTENT),
-    grid: sides && { sides, edges: 'open' },
-    offset: field(content, 'pos', line, MAX_EXTENT),
+    span: field(content, 'span', line)?.[0],
+    grid: sides && { sides, edges },
     generation: generationIn(content, line),
-    rule: rule === undefined ? undefined : { text: rule, line },
-  };
-  return Object.fromEntries(Object.entries(found).filter(([, value]) => value !== undefined));
+    rule: rule && { text: rule, line },
+  });
+  const words = content.split(' ');
+  return Object.fromEntries(
+    [
+      ...found,
+      ...Object.entries(POINTS).map(([key, name]) => [key, field(content, name, line, 2 ** 53)]),
+      ...Object.entries(WORDS).map(([key, word]) => [key, words.includes(word) || undefined]),
+    ].filter(([, value]) => value !== undefined),
+  );
 }
 
-/** Golly's History rules are plain ones that also mark where cells have been. */
-export const isHistory = ({ rule }: Found): boolean => /history\s*(:|$)/i.test(rule?.text ?? '');
-
-/** Under those the odd states are alive and the even ones dead, but state 6 is more than a mark. */
-export function plainState(state: number, line: number): number {
-  if (state !== 6) return state % 2;
-  throw lineError(
-    line,
-    'state 6 (F) of a History rule is a wall that kills the cells beside it, and is not supported; erase the walls in Golly',
-  );
+/** The line that gives these back, without the mark of a comment. */
+export function writeBraneLine(found: Found): string {
+  const { version, rank, slice, grid, generation, span, rule } = found;
+  const fields = {
+    format: version,
+    d: rank,
+    slice,
+    edges: grid?.edges,
+    n: grid?.sides,
+    ...Object.fromEntries(
+      Object.entries(POINTS).map(([key, name]) => [name, found[key as keyof Found]]),
+    ),
+    span,
+    gen: generation,
+    rule: rule?.text,
+  };
+  return [
+    'brane',
+    ...Object.entries(fields).flatMap(([name, value]) =>
+      String(value ?? '') === '' ? [] : `${name}=${value}`,
+    ),
+    ...Object.entries(WORDS).flatMap(([key, word]) => (found[key as keyof Found] ? word : [])),
+  ].join(' ');
 }

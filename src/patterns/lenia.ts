@@ -4,19 +4,29 @@
  */
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import { excerpt, InputError } from '../engine/error.js';
-import { writeLenia } from '../engine/lenia/notation.js';
-import type { LeniaKernel, LeniaRule } from '../engine/lenia/rule.js';
+import { writeFraction, writeLenia } from '../engine/lenia/notation.js';
+import { CORES, GROWTHS, type LeniaKernel, type LeniaRule } from '../engine/lenia/rule.js';
 import { filled, MAX_RANK, type Point } from '../engine/shape.js';
-import { readBraneLine } from './fields.js';
-import type { Reading, ScanRun } from './pattern.js';
+import { FORMAT_VERSION, readBraneLine } from './fields.js';
+import { MAX_FILE_BYTES, type Reading, type ScanRun } from './pattern.js';
 import { scanRuns } from './rle.js';
-import { type CellWalk, encodeRuns } from './write.js';
+import {
+  boxAround,
+  braneLine,
+  type CellWalk,
+  encodeRuns,
+  positionOf,
+  type WorldSnapshot,
+  TooLong,
+} from './write.js';
 
 /** The file numbers these from 1. */
-const CORES = ['polynomial', 'exponential', 'step', 'staircase'] as const;
-const GROWTHS = ['polynomial', 'exponential', 'step'] as const;
+const CORE_NAMES = Object.keys(CORES) as LeniaKernel['core'][];
+const GROWTH_NAMES = Object.keys(GROWTHS) as LeniaKernel['growth'][];
 const FULL = 255;
 const MOST_LISTED = 12;
+/** The keys that are no names or comments. */
+const KEYS = 'params R T b m s kn gn r h cells brane state where values'.split(' ');
 
 /** An entry that has cells. Nothing in it is checked until it is chosen. */
 export interface Species {
@@ -55,7 +65,7 @@ export const titleOf = ({ name, code }: Species): string =>
   [textOf(name), textOf(code) && `(${textOf(code)})`].filter(Boolean).join(' ');
 
 /** `wanted` is a place, a code or a name. Codes differ by case alone, and names do not. */
-export function chosenSpecies(all: readonly Species[], wanted = ''): Species {
+function chosenSpecies(all: readonly Species[], wanted = ''): Species {
   if (all.length === 0) throw new InputError('holds no species; it has no entry with "cells"');
   const word = wanted.trim().toLowerCase();
   const named = [
@@ -79,7 +89,8 @@ export function chosenSpecies(all: readonly Species[], wanted = ''): Species {
   );
 }
 
-export function readSpecies(species: Species): Reading {
+export function readLenia(text: string, wanted?: string): Reading {
+  const species = chosenSpecies(speciesIn(text), wanted);
   const { params, brane } = species;
   const kernels = [params ?? []].flat() as Record<string, unknown>[];
   const channels = [species.cells].flat();
@@ -109,6 +120,7 @@ export function readSpecies(species: Species): Reading {
     unfinished: !runs.includes('!'),
     name: textOf(species.name) || undefined,
     rule: kernels.length > 0 ? { text: writeLenia(ruleOf(kernels)), line: 1 } : undefined,
+    bare: () => JSON.stringify(species, KEYS),
     scan(visit) {
       let next = 0;
       scanStates(filled(rank, 0), (start, length, state) => {
@@ -161,8 +173,8 @@ function ruleOf(params: readonly Record<string, unknown>[]): LeniaRule {
       s: numberIn('s', s),
       radius: numberIn('r', r),
       weight: numberIn('h', h),
-      core: shapeOf(CORES, 'kn', kn),
-      growth: shapeOf(GROWTHS, 'gn', gn),
+      core: shapeOf(CORE_NAMES, 'kn', kn),
+      growth: shapeOf(GROWTH_NAMES, 'gn', gn),
     };
   });
   return { family: 'lenia', R: numberIn('R', params[0].R), T: numberIn('T', params[0].T), kernels };
@@ -176,6 +188,18 @@ function numberIn(key: string, value: unknown): number {
   throw new InputError(`"params" needs a number for "${key}"; check the species`);
 }
 
+export function writeLeniaFile(snapshot: WorldSnapshot): string {
+  const { d, rule, world, cells, generation } = snapshot;
+  const { corner } = boxAround(cells, d);
+  const state = braneLine(snapshot, {
+    version: FORMAT_VERSION,
+    grid: world.tube ?? { sides: world.shape, edges: world.edges },
+    offset: positionOf(corner, world),
+    generation,
+  });
+  return writeSpecies(cells, corner, state, rule as LeniaRule);
+}
+
 /** `state` is brane's line of fields. Without a rule the file is for brane alone. */
 export function writeSpecies(
   cells: CellWalk,
@@ -186,18 +210,22 @@ export function writeSpecies(
   const values: number[] = [];
   const runsOf = (states: number, stateOf: (value: number) => number): string => {
     const walk: CellWalk = (visit) =>
-      cells((point, value) => stateOf(value) > 0 && visit(point, stateOf(value)));
+      cells((point, value, length) => stateOf(value) > 0 && visit(point, stateOf(value), length));
     return encodeRuns(walk, corner, states, leniaToken).replaceAll('\n', '');
   };
-  cells((_, value) => values.push(value));
+  cells((_, value, length = 1) => {
+    for (let i = 0; i < length; i++) values.push(value);
+    // A value takes up to eight characters, in its two forms.
+    if (8 * values.length > MAX_FILE_BYTES) throw new TooLong();
+  });
   const params = rule?.kernels.map(({ rings, m, s, radius, weight, core, growth }) => ({
     R: rule.R,
     T: rule.T,
-    b: rings.join(','),
+    b: rings.map(writeFraction).join(','),
     m,
     s,
-    kn: CORES.indexOf(core) + 1,
-    gn: GROWTHS.indexOf(growth) + 1,
+    kn: CORE_NAMES.indexOf(core) + 1,
+    gn: GROWTH_NAMES.indexOf(growth) + 1,
     r: radius,
     h: weight,
   }));

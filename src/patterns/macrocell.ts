@@ -3,17 +3,18 @@
  * describe more cells than memory holds, so it is measured as a tree, and open space runs it as one.
  */
 import { excerpt, InputError } from '../engine/error.js';
-import type { World } from '../engine/rule.js';
+import { traitsOf } from '../engine/family.js';
 import type { Cube } from '../engine/seed.js';
 import { range, sum } from '../engine/shape.js';
 import {
   BRANE_LINE,
+  FORMAT_VERSION,
   type Found,
   generationIn,
-  isHistory,
-  plainState,
   readBraneLine,
+  writeBraneLine,
 } from './fields.js';
+import { forGolly, isHistory, plainState } from './golly.js';
 import {
   lineError,
   linesOf,
@@ -23,7 +24,7 @@ import {
   type ScanRun,
   tooLarge,
 } from './pattern.js';
-import { braneLine, checkNeeds, Lines, positionOf, ruleOnGrid, type Snapshot } from './write.js';
+import { braneLine, Lines, positionOf, ruleOnGrid, type WorldSnapshot } from './write.js';
 
 const MAX_LEVEL = 2000;
 /** A leaf is a square of 2^3 cells a side if the rule has two states, and otherwise of 2^1. */
@@ -87,7 +88,15 @@ export function readMacrocell(text: string): Reading {
   const middle = 1n << BigInt(root.level - 1);
   return {
     ...reading,
-    offset: root.corner.map((x, axis) => Number(x - middle) + axis),
+    offset: root.corner.map((x, axis) => Number(x - middle) + axis + (found.offset?.[axis] ?? 0)),
+    bare: ({ rule }) =>
+      [
+        `[M2]\n#C ${writeBraneLine({ ...found, version: FORMAT_VERSION, rule: undefined })}`,
+        ...(rule ? [`#R ${rule.text}`] : []),
+        // A recording of several frames says so, and only its last is run.
+        ...(rivals.length > 1 ? ['#FRAME'] : []),
+        ...(text.match(/^[ \t]*[.*$\d].*/gm) ?? []),
+      ].join('\n'),
     measures: { ...root, corner: [0, 0] },
     tree: { cube: root, corner: root.corner.map((x) => -Number(x)) },
     scan: (visit) => expand(root, 0, 0, [0, 0], visit),
@@ -176,10 +185,6 @@ function expand(node: Node, x: number, y: number, point: number[], visit: ScanRu
   visit(point, 1, node.highestState.state, node.highestState.line);
 }
 
-export function checkMacrocell({ shape }: World): void {
-  checkNeeds('macrocell', { 'd=2': shape.length === 2 });
-}
-
 /** The squares of one level, by row and then by column. Each holds a value for each of its places. */
 class Squares {
   readonly rows = new Map<number, Map<number, number[]>>();
@@ -197,7 +202,8 @@ class Squares {
   }
 }
 
-export function writeMacrocell(snapshot: Snapshot & { world: World }): string {
+export function writeMacrocell(given: WorldSnapshot): string {
+  const snapshot = forGolly(given);
   const { rule, world, cells, generation } = snapshot;
   const lines = new Lines();
   lines.add(`[M2] (brane)\n#R ${ruleOnGrid(snapshot)}`);
@@ -209,7 +215,7 @@ export function writeMacrocell(snapshot: Snapshot & { world: World }): string {
     if (!ids.has(line)) lines.add(line);
     return ids.get(line) ?? ids.set(line, ids.size + 1).size;
   };
-  let level = rule.states === 2 ? LEAF_LEVELS.twoStates : LEAF_LEVELS.moreStates;
+  let level = traitsOf(rule).decay === 0 ? LEAF_LEVELS.twoStates : LEAF_LEVELS.moreStates;
   let squares = new Squares(2 ** level);
   let above = new Squares(2);
   const rise = (): void => {

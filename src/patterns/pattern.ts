@@ -43,6 +43,8 @@ export interface Reading {
   readonly scan: (visit: ScanRun) => void;
   /** Whether a run carries a value from 0 to 1, which a float32 holds exactly, in place of a state. */
   readonly isContinuous?: boolean;
+  /** Whether its states may as well be levels of grey, from 0 to 255. */
+  readonly isLevels?: boolean;
   /** Where the reader knows them without a scan. */
   readonly measures?: Measures;
   /** The same cells as a tree, and where its corner lies from theirs. Whatever changes the cells must drop it. */
@@ -62,6 +64,18 @@ export interface Reading {
   readonly offset?: Point;
   /** Whether its own coordinates count from there. */
   readonly isPlaced?: boolean;
+  /** Where the corner of its cells lay in the file that this text was made from. */
+  readonly corner?: Point;
+  /** That of brane's format, if brane saved the file. */
+  readonly version?: number;
+  /** Whether brane saved the dead cells of its torus in place of the live ones. */
+  readonly isInverted?: boolean;
+  /** What the user should know of how the file was read. It follows the file's name. */
+  readonly note?: string;
+  /** Why it cannot run under its own rule and edges. */
+  readonly unsupported?: string;
+  /** Makes `Pattern.text`, for a format whose cells RLE cannot hold. */
+  readonly bare?: (pattern: Pattern) => string;
   readonly generation?: number;
   /** The point that the slice went through when brane saved the file. */
   readonly slice?: Point;
@@ -76,10 +90,10 @@ export interface Reading {
   readonly atSpan?: (span: number) => Pattern;
 }
 
-export interface Pattern extends Omit<Reading, 'scan' | 'measures'>, Measures {
+export interface Pattern extends Omit<Reading, 'scan' | 'measures' | 'corner'>, Measures {
   /** The file's name, for messages. */
   readonly source: string;
-  /** A whole file from which it can be read again. For material it is made on demand, and may be long. */
+  /** A whole file that gives the same start, with no comment or name in it. It is made on demand, and may be long. */
   readonly text: string;
   /** Whether it must be given a rule if it has none, where a file would be taken as Conway's. */
   readonly needsRule?: boolean;
@@ -122,7 +136,7 @@ export function patternOf(
   return {
     ...reading,
     source,
-    corner,
+    corner: corner.map((x, axis) => reading.corner?.[axis] ?? x),
     size,
     cells,
     highestState,
@@ -160,7 +174,7 @@ export function changed(
 export function scanArray(
   states: Uint8Array | Float32Array,
   shape: Shape,
-  strides = stridesOf(shape),
+  strides: Shape = stridesOf(shape),
 ): Reading['scan'] {
   const [width] = shape;
   const [step] = strides;

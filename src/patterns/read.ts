@@ -1,74 +1,55 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, blame } from '../engine/error.js';
-import { isHistory, plainState } from './fields.js';
-import { otherKindOf } from './kinds.js';
-import { chosenSpecies, isLenia, readSpecies, speciesIn } from './lenia.js';
-import { readMacrocell } from './macrocell.js';
-import { readMcell } from './mcell.js';
-import { linesOf, type Pattern, patternOf, type Reading } from './pattern.js';
-import { HEADER, readRle } from './rle.js';
-import { DBLIFE_OFFSET, isComment, readLife105, readLife106, readPlaintext } from './rows.js';
+import { bareText } from './bare.js';
+import { creaturePattern } from './creatures/named.js';
+import { FORMATS } from './formats.js';
+import { asMeant } from './golly.js';
+import { otherKindOf, textFormatOf } from './kinds.js';
+import { isLenia } from './lenia.js';
+import { type Pattern, patternOf, type Reading } from './pattern.js';
 
-/** Reads a pattern in any format, which it tells from the content. `source` names it in errors, and `species` chooses from a list of Lenia's. */
-export function readPattern(file: Uint8Array | string, source: string, species?: string): Pattern {
-  return blame(source, () => {
-    const text = tidy(typeof file === 'string' ? file : legacyHookDecode(file, 'utf-8'));
-    if (isLenia(text)) {
-      const chosen = chosenSpecies(speciesIn(text), species);
-      return patternOf(readSpecies(chosen), source, () => JSON.stringify(chosen));
-    }
-    if (species !== undefined)
-      throw new InputError(`holds one pattern, and no list of species; leave #${species} out`);
-    try {
-      return patternOf(withoutHistory(readerFor(text)(text)), source, () => text);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      const bytes = typeof file === 'string' ? new TextEncoder().encode(file) : file;
-      throw new InputError(otherKindOf(bytes, source) ?? error.message);
-    }
-  });
+export interface ReadOptions {
+  /** Chooses from a list of Lenia's. */
+  readonly species?: string;
+  /** Whether it comes from a stamp or a link, where an earlier brane may have put a file that it took literally. */
+  readonly isPacked?: boolean;
 }
 
-function tidy(text: string): string {
+/** Reads a pattern in any text format, which it tells from the content. `source` names it in errors. */
+export function readPattern(
+  file: Uint8Array | string,
+  source: string,
+  { species, isPacked }: ReadOptions = {},
+): Pattern {
+  const text = textOf(file);
+  return (
+    creaturePattern(text.slice(0, 2 ** 16).trim()) ??
+    blame(source, () => {
+      try {
+        const format = textFormatOf(text);
+        if (species !== undefined && format !== 'json')
+          throw new InputError(`holds one pattern, and no list of species; leave #${species} out`);
+        const reading = FORMATS[format].read(text, species);
+        const meant = asMeant(isPacked ? { version: 2, ...reading } : reading);
+        return wholePattern(meant, source);
+      } catch (error) {
+        if (!(error instanceof InputError) || isLenia(text)) throw error;
+        const bytes = typeof file === 'string' ? new TextEncoder().encode(file) : file;
+        throw new InputError(otherKindOf(bytes, source) ?? error.message);
+      }
+    })
+  );
+}
+
+/** A pattern whose text is made when it is asked for. */
+export function wholePattern(reading: Reading, source: string): Pattern {
+  const pattern = patternOf(reading, source, () => reading.bare?.(pattern) ?? bareText(pattern));
+  return pattern;
+}
+
+export function textOf(file: Uint8Array | string): string {
+  const text = typeof file === 'string' ? file : legacyHookDecode(file, 'utf-8');
   // Old DOS editors end a file with Ctrl-Z, and a file saved twice may carry two byte order marks.
   const whole = text.endsWith('\x1a') ? text.slice(0, -1) : text;
   return whole.replace(/^\uFEFF+/, '').replace(/\r(?:\r?\n)?/g, '\n');
-}
-
-function readerFor(text: string): (text: string) => Reading {
-  let hasBlocks = false;
-  let firstRow = -1;
-  for (const line of linesOf(text)) {
-    const content = line.text.trimStart();
-    if (content === '') continue;
-    if (content.startsWith('[M2]')) return readMacrocell;
-    if (/^#MCell/i.test(content)) return readMcell;
-    if (content.slice(0, 2).includes('\0'))
-      throw new InputError('is not text, or is UTF-16 with no byte order mark; save it as UTF-8');
-    if (/^#Life\s*1\.05/i.test(content)) return readLife105;
-    if (/^#Life\s*1\.06/i.test(content)) return readLife106;
-    if (HEADER.test(content) || /^3D(\s|$)/.test(content)) return readRle;
-    if (content.startsWith('!') || DBLIFE_OFFSET.test(content)) return readPlaintext;
-    hasBlocks ||= /^#P([\s\d+-]|$)/.test(content);
-    if (firstRow < 0 && !isComment(content)) firstRow = line.start;
-    if (!content.startsWith('#')) {
-      // With no header, counts, row ends and a closing ! are what set RLE apart from rows of cells.
-      const rows = text.slice(line.start).replace(/^[ \t]*[!#].*$/gm, '');
-      const looksLikeRows =
-        (/^[.*O]/.test(content) && !/[$!]/.test(rows)) || !/[^01.\s]/.test(rows);
-      if (!looksLikeRows && /[\d$b!]/.test(rows)) return readRle;
-      break;
-    }
-  }
-  if (firstRow < 0) throw new InputError('holds no pattern; it is empty or all comments');
-  return hasBlocks ? readLife105 : readPlaintext;
-}
-
-function withoutHistory(reading: Reading): Reading {
-  if (!isHistory(reading)) return reading;
-  const scan: Reading['scan'] = (visit) =>
-    reading.scan(
-      (start, length, state, line) => plainState(state, line) && visit(start, length, 1, line),
-    );
-  return { ...reading, scan };
 }

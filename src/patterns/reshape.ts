@@ -1,5 +1,6 @@
 /** `span=`, `thick=` and `init=noise`: a pattern scaled, given thickness in the axes that it lacks, and filled with noise. */
 import { blame, InputError } from '../engine/error.js';
+import { traitsOf } from '../engine/family.js';
 import { formatRule, type Rule } from '../engine/rule.js';
 import { draws, MAX_DRAWS } from '../engine/noise.js';
 import type { Start } from '../engine/seed.js';
@@ -19,9 +20,14 @@ export function fitted(
   options: { span?: number; thick?: Shape; rule?: string },
   d: number,
 ): { pattern: Pattern; rule: Rule } {
-  if (rule.family !== 'lenia') return { pattern: reshaped(inStates(file), options, d), rule };
-  const pattern = reshaped(file, options, d);
-  if (!options.span || options.rule !== undefined || !file.rule || file.cells === 0)
+  const pattern = reshaped(underRule(file, rule), options, d);
+  if (
+    rule.family !== 'lenia' ||
+    !options.span ||
+    options.rule !== undefined ||
+    !file.rule ||
+    file.cells === 0
+  )
     return { pattern, rule };
   const grown = { ...rule, R: +((rule.R * options.span) / spanOf(file)).toFixed(2) };
   const own = { ...file.rule, text: formatRule(grown) };
@@ -30,12 +36,20 @@ export function fitted(
 
 const spanOf = ({ span, size }: Pattern): number => span ?? Math.max(...size);
 
-/** Under a rule of whole states, any value above 0 is alive. */
-function inStates(pattern: Pattern): Pattern {
-  if (!pattern.isContinuous) return pattern;
-  const forEachRun: Pattern['forEachRun'] = (visit) =>
-    pattern.forEachRun((start, length) => visit(start, length, 1));
-  return amended(pattern, { isContinuous: false, forEachRun });
+/** Levels of grey are values under a continuous rule. Under one of two states, any value or level above 0 is alive. */
+export function underRule(pattern: Pattern, rule: Rule): Pattern {
+  const { isContinuous, decay } = traitsOf(rule);
+  const isGrey = pattern.isLevels && decay === 0;
+  if (!isGrey && (isContinuous || !pattern.isContinuous)) return pattern;
+  return amended(pattern, {
+    isContinuous,
+    isLevels: false,
+    highestState: { state: 1, line: 0 },
+    forEachRun: (visit) =>
+      pattern.forEachRun((start, length, level) =>
+        visit(start, length, isContinuous ? Math.fround(level / 255) : 1),
+      ),
+  });
 }
 
 export function reshaped(
@@ -47,7 +61,7 @@ export function reshaped(
   return thick ? thickened(sized, thick, d) : sized;
 }
 
-/** With `span` cells along its longest side. A cell is alive if live ones cover half of it. */
+/** With `span` cells along its longest side. A cell takes the lowest state that, with those below it, covers half of it. */
 function scaled(pattern: Pattern, span: number): Pattern {
   const { size, cells } = pattern;
   const longest = spanOf(pattern);
@@ -60,20 +74,28 @@ function scaled(pattern: Pattern, span: number): Pattern {
     throw new InputError(
       `span= scales up to ${MAX_SOURCE_CELLS} cells, and it has ${cells}; use a part of it`,
     );
-  const cover = new Float32Array(volume(shape));
+  const states = new Uint8Array(volume(shape));
+  const cover = new Float32Array(states.length);
   const strides = stridesOf(shape);
-  pattern.forEachRun((start, length) => {
-    const spread = (axis: number, at: number, share: number): void => {
-      if (axis < 0) return void (cover[at] += share);
-      const from = (start[axis] * shape[axis]) / size[axis];
-      const to = ((start[axis] + (axis === 0 ? length : 1)) * shape[axis]) / size[axis];
-      for (let x = Math.floor(from); x < to; x++)
-        spread(axis - 1, at + x * strides[axis], share * (Math.min(to, x + 1) - Math.max(from, x)));
-    };
-    spread(shape.length - 1, 0, 1);
-  });
-  const states = new Uint8Array(cover.length).map((_, i) => +(cover[i] > 0.499));
-  if (!states.includes(1))
+  const present = new Set([1]);
+  if (pattern.highestState.state > 1) pattern.forEachRun((_, __, state) => present.add(state));
+  for (const wanted of [...present].sort((a, b) => a - b)) {
+    pattern.forEachRun((start, length, state) => {
+      const spread = (axis: number, at: number, share: number): void => {
+        if (axis < 0) return void ((cover[at] += share) > 0.499 && (states[at] ||= state));
+        const from = (start[axis] * shape[axis]) / size[axis];
+        const to = ((start[axis] + (axis === 0 ? length : 1)) * shape[axis]) / size[axis];
+        for (let x = Math.floor(from); x < to; x++)
+          spread(
+            axis - 1,
+            at + x * strides[axis],
+            share * (Math.min(to, x + 1) - Math.max(from, x)),
+          );
+      };
+      if (state === wanted) spread(shape.length - 1, 0, 1);
+    });
+  }
+  if (!states.some(Boolean))
     throw new InputError(
       `span=${span} leaves no cell half covered; raise it, or thicken the lines`,
     );

@@ -2,7 +2,6 @@
 import { excerpt } from '../engine/error.js';
 import { AXIS_LETTERS, filled, MAX_RANK, range } from '../engine/shape.js';
 import { BRANE_LINE, field, type Found, generationIn, readBraneLine } from './fields.js';
-import { MATERIAL_LINE, readMaterialLine } from './material.js';
 import {
   lineError,
   linesOf,
@@ -48,8 +47,6 @@ function readComment(content: string, line: number, found: Found): void {
     found.generation = generationIn(content, line) ?? found.generation;
   } else if (BRANE_LINE.test(content)) {
     Object.assign(found, readBraneLine(content, line));
-  } else if (content.startsWith(MATERIAL_LINE)) {
-    Object.assign(found, readMaterialLine(content, line));
   } else if (/^#[PR]\s*[+-]?\d+[\s,]+[+-]?\d+$/.test(content)) {
     found.offset = rest.split(/[\s,]+/).map(Number);
   } else if (/^#r\s|^#[rR]\s*\w*\/\w*$/.test(content)) found.rule = { text: rest, line };

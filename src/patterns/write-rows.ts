@@ -1,11 +1,9 @@
 /** Writes the 2D formats that spell every cell out: plaintext and Life 1.05. */
-import { traitsOf } from '../engine/family.js';
-import { CONWAY, formatRule, gollyRule, type LifeRule, type World } from '../engine/rule.js';
+import { CONWAY, formatRule, gollyRule, lifeRule, type Rule } from '../engine/rule.js';
 import { MAX_FILE_BYTES } from './pattern.js';
 import {
   boxAround,
   braneLine,
-  checkNeeds,
   Lines,
   positionOf,
   ruleOnGrid,
@@ -16,24 +14,15 @@ import {
 /** The longest row that Life 1.05 allows. */
 const BLOCK_WIDTH = 80;
 
-export const isConway = (rule: LifeRule): boolean => formatRule(rule) === formatRule(CONWAY);
-
-export function checkRows({ shape, rule }: World): void {
-  checkNeeds('this format', {
-    'd=2': shape.length === 2,
-    'a rule without decay': traitsOf(rule).decay === 0,
-  });
-}
+export const isConway = (rule: Rule): boolean => formatRule(rule) === formatRule(CONWAY);
 
 /** All that a run needs to go on, as a comment. `origin` is where the file's coordinate 0 lies. */
 function stateLine(snapshot: Snapshot, origin: readonly number[]): string {
-  const place = snapshot.world ? [`pos=${origin.join(',')}`] : [];
-  return braneLine(
-    snapshot,
-    ...place,
-    `gen=${snapshot.generation ?? 0}`,
-    `rule=${ruleOnGrid(snapshot)}`,
-  );
+  return braneLine(snapshot, {
+    offset: snapshot.world && origin,
+    generation: snapshot.generation ?? 0,
+    rule: { text: ruleOnGrid(snapshot), line: 1 },
+  });
 }
 
 export function writePlaintext(snapshot: Snapshot): string {
@@ -77,7 +66,7 @@ export function writeLife105(snapshot: Snapshot): string {
     strip.row = `${strip.row.padEnd(x - start, '.')}*`;
   });
   const lines = new Lines();
-  const spelt = gollyRule(rule).replace(/^B(.*)\/S(.*?)([VH]?)$/, '$2/$1$3');
+  const spelt = gollyRule(lifeRule(rule, 'Life 1.05')).replace(/^B(.*)\/S(.*?)([VH]?)$/, '$2/$1$3');
   lines.add('#Life 1.05');
   lines.add(`#D ${stateLine(snapshot, [0, 0])}`);
   lines.add(isConway(rule) ? '#N' : `#R ${spelt}`);

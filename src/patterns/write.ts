@@ -1,24 +1,26 @@
 /** Writes RLE, NDRLE and RLE3. `docs/patterns.md` describes what is written. */
-import { InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
 import {
   formatRule,
   gollyRule,
   gollyRule3d,
-  type LifeRule,
   lifeRule,
+  type Rule,
   type World,
 } from '../engine/rule.js';
 import { AXIS_LETTERS, filled, range, type Point } from '../engine/shape.js';
-import { MAX_FILE_BYTES } from './pattern.js';
+import { withStateCount } from '../engine/spelling/map.js';
+import { type Found, writeBraneLine } from './fields.js';
+import { forGolly } from './golly.js';
+import { MAX_FILE_BYTES, type Reading } from './pattern.js';
 
-/** Visits the cells that are not dead, x fastest. */
-export type CellWalk = (visit: (point: Point, state: number) => void) => void;
+/** Visits the cells that are not dead, x fastest. Only `encodeRuns` takes several along x at once. */
+export type CellWalk = (visit: (point: Point, state: number, length?: number) => void) => void;
 export type Cells = CellWalk;
 
 export interface Snapshot {
   readonly d: number;
-  readonly rule: LifeRule;
+  readonly rule: Rule;
   readonly cells: CellWalk;
   /** The grid that the cells lie on. Without it they lie in unbounded space, at no place in particular. */
   readonly world?: World;
@@ -28,8 +30,13 @@ export interface Snapshot {
   readonly comments?: readonly string[];
 }
 
+export interface WorldSnapshot extends Snapshot {
+  readonly world: World;
+  /** The same cells as a tree, and the place of its corner, if they are held so. */
+  readonly tree?: () => Reading['tree'];
+}
+
 const LINE_LENGTH = 70;
-const GOLLY_3D_MAX_SIDE = 100;
 
 /** A file that could not be opened again would be a trap, so a writer stops at the limit. */
 export class TooLong extends Error {}
@@ -52,23 +59,29 @@ export class Lines {
   }
 }
 
-/** What the format itself has no place for. Version 1 has `d` and `slice`, and version 2 the rest. */
-export function braneLine({ d, slice, world }: Snapshot, ...more: string[]): string {
-  const open =
-    world?.edges === 'open' && !world.tube ? ['edges=open', `n=${world.shape.join(',')}`] : [];
-  const newer = [...open, ...more];
-  return [
-    `brane format=${newer.length > 0 ? 2 : 1} d=${d}`,
-    ...(slice ? [`slice=${slice.join(',')}`] : []),
-    ...newer,
-  ].join(' ');
+/**
+ * What the format itself has no place for. Version 1 has `d` and `slice`, and version 2 open space and
+ * `more`. Version 3 has negatives, and Golly's order of cells in a hexagonal MAP rule.
+ */
+export function braneLine(snapshot: Snapshot & Pick<Found, 'isInverted'>, more?: Found): string {
+  const { d, slice, world, rule, isInverted } = snapshot;
+  const isOpen = world?.edges === 'open' && !world.tube;
+  const isNew = isInverted || withStateCount(formatRule(rule)) !== formatRule(rule);
+  return writeBraneLine({
+    version: isNew ? 3 : isOpen || more ? 2 : 1,
+    rank: d,
+    slice,
+    grid: isOpen ? { sides: world.shape, edges: 'open' } : undefined,
+    isInverted,
+    ...more,
+  });
 }
 
 /** The rule, and any grid as a suffix. */
 export function ruleOnGrid({ d, rule, world }: Snapshot): string {
   const grid = world?.tube ?? (world && { sides: world.shape, edges: world.edges });
   const kind = grid && { wrap: 'T', dead: 'P', open: '' }[grid.edges];
-  return `${d === 2 ? gollyRule(rule) : formatRule(rule)}${kind ? `:${kind}${grid?.sides.join(',')}` : ''}`;
+  return `${d === 2 ? gollyRule(lifeRule(rule, 'RLE')) : formatRule(rule)}${kind ? `:${kind}${grid?.sides.join(',')}` : ''}`;
 }
 
 export const axisField = (axis: number): string => AXIS_LETTERS[axis] ?? `a${axis + 1}`;
@@ -79,7 +92,8 @@ export function positionOf(point: Point, { shape }: World): number[] {
 }
 
 /** RLE in one and two dimensions, NDRLE above. */
-export function writeRle(snapshot: Snapshot): string {
+export function writeRle(given: Snapshot): string {
+  const snapshot = forGolly(given);
   const { d, rule, world, cells } = snapshot;
   const { corner, size } = boxAround(cells, d);
   const sizes = (d === 1 ? [...size, 1] : size).map((side, axis) => `${axisField(axis)} = ${side}`);
@@ -89,37 +103,17 @@ export function writeRle(snapshot: Snapshot): string {
     ...(snapshot.comments ?? []),
     `#C ${braneLine(snapshot)}`,
     `${sizes.join(', ')}, rule = ${ruleOnGrid(snapshot)}`,
-    encodeRuns(cells, corner, rule.states),
+    encodeRuns(cells, corner, 2 + traitsOf(rule).decay),
   ].join('\n');
 }
 
-/** Refuses a world that a format cannot hold. `needs` says of each of its needs whether it is met. */
-export function checkNeeds(format: string, needs: Record<string, boolean>): void {
-  const unmet = Object.keys(needs).find((need) => !needs[need]);
-  if (unmet)
-    throw new InputError(`${format} needs ${unmet}; end the name in .rle to save this run`);
-}
-
-/** Refuses a world that Golly's 3D script could not open. */
-export function checkRle3({ shape, edges, rule }: World): void {
-  const isSmallCube = shape.every((side) => side === shape[0] && side <= GOLLY_3D_MAX_SIDE);
-  checkNeeds("Golly's RLE3", {
-    'd=3': shape.length === 3,
-    [`equal sides of at most ${GOLLY_3D_MAX_SIDE}`]: isSmallCube,
-    'edges=wrap': edges === 'wrap',
-    'a rule without decay': traitsOf(rule).decay === 0,
-    'a rule of range 1 that Golly has in 3D': gollyRule3d(lifeRule(rule, 'RLE3')) !== undefined,
-    'a rule without B0': !traitsOf(rule).fillsSpace,
-  });
-}
-
-export function writeRle3(snapshot: Snapshot & { world: World }): string {
+export function writeRle3(snapshot: WorldSnapshot): string {
   const { world, rule, cells, generation } = snapshot;
   const { corner, size } = boxAround(cells, 3);
   return [
     `3D version=1 size=${world.shape[0]} pos=${corner.join(',')} gen=${generation ?? 0}`,
     `#C ${braneLine(snapshot)}`,
-    `x=${size[0]} y=${size[1]} z=${size[2]} rule=${gollyRule3d(rule)}`,
+    `x=${size[0]} y=${size[1]} z=${size[2]} rule=${gollyRule3d(lifeRule(rule, 'RLE3'))}`,
     encodeRuns(cells, corner, 2),
   ].join('\n');
 }
@@ -167,7 +161,7 @@ export function encodeRuns(
   const cursor = [...corner];
   let runLength = 0;
   let runState = 0;
-  cells((point, state) => {
+  cells((point, state, length = 1) => {
     let axis = point.length - 1;
     while (axis >= 0 && point[axis] === cursor[axis]) axis--;
     if (axis >= 0 || state !== runState) {
@@ -183,8 +177,8 @@ export function encodeRuns(
       );
       cursor[axis] = point[axis];
     }
-    runLength++;
-    cursor[0]++;
+    runLength += length;
+    cursor[0] += length;
   });
   put(runLength, tokens[runState]);
   put(1, '!');

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { Universe } from '../../dist/index.js';
 import { forEachCell, range } from '../../src/engine/shape.js';
 import { loadPattern } from '../../src/io/pattern-files.js';
-import { voxelised } from '../../src/patterns/voxelise.js';
+import { voxelised } from '../../src/io/material/voxelise.js';
 import { optionsFrom } from '../../src/options/from-values.js';
 import { readPattern } from '../../src/patterns/read.js';
 import { configOf } from '../../src/pipeline/world/config.js';
@@ -304,9 +304,9 @@ test.each([
   [png(0, 8, [0], [9]), 'span=3000 d=4 thick=99', /a smaller span=/],
   ['x,y\n1,2\n1,2.5', '', /line 3: "2.5" is not a whole number/],
   ['x,y\n#DIV/0!,2\n1,2', '', /line 2: "#DIV\/0!" is not/],
-  ['n/a,1\n0,1', '', /line 1: "n\/a" is not 0 or 1/],
+  ['n/a,1\n0,1', '', /line 1: "n\/a" is not from 0 to 1/],
   ['x,z\n1,2', '', /line 1: there is no column y/],
-  ['1,2,3\n4,5,6', '', /line 1: "2" is not 0 or 1; .* header such as x,y,z/],
+  ['1,2,3\n4,5,6', '', /line 1: "2" is not from 0 to 1; .* header such as x,y,z/],
   ['x,y,state\n1,2,3', '', /line 2: a cell is in state 3/],
   [vox(...ROD).subarray(0, -2), '', /MagicaVoxel model, but is damaged \(it is cut short\)/],
   [vox(...ROD, move(0, 0, {})), '', /scene is past the limit|damaged/],

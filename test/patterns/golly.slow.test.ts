@@ -7,7 +7,7 @@ import { includes } from '../../dist/engine/rule.js';
 import { sum } from '../../dist/engine/shape.js';
 import { loadPattern } from '../../dist/io/pattern-files.js';
 import { optionsFrom } from '../../dist/options/from-values.js';
-import { isHistory } from '../../dist/patterns/fields.js';
+import { isHistory } from '../../dist/patterns/golly.js';
 import { configOf } from '../../dist/pipeline/world/config.js';
 import { Simulation } from '../../dist/pipeline/world/simulation.js';
 import { lacks, workshop } from '../helpers.js';

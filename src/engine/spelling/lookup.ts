@@ -21,7 +21,7 @@ export function readLookup(text: string): { rule: LifeRule; d: number } | undefi
   // A slash is a digit of base 64 too, so the lengths tell where the states begin.
   const map = /^MAP(?:(.{86}|.{22}|.{6})(?:==)?(?:\/(\d+))?|(.{7,}))$/.exec(text);
   if (map) {
-    const { neighbourhood, table } = readMap(map[1] ?? map[3]);
+    const { neighbourhood, table } = readMap(map[1] ?? map[3], map[2] !== undefined);
     return { d: 2, rule: ruleOf(neighbourhood, table, Number(map[2] ?? 2)) };
   }
   const fields = HENSEL.map((form) => form.exec(text.toLowerCase())?.groups).find(Boolean);

@@ -12,6 +12,19 @@ const BY_LENGTH: Record<number, Name | undefined> = {
   6: 'vonNeumann',
 };
 
+/** S, SE, W, C, E, NW and N: the order that Golly and LifeViewer give a hexagonal rule with no count of states. */
+const HEXAGON_OF_TWO_STATES = [7, 8, 3, 4, 5, 0, 1];
+
+/** Gives such a rule a count of states, and with it the usual order of cells, in which brane 1 read it. */
+export const withStateCount = (text: string): string =>
+  text.replace(/^(\s*MAP.{22}(?:==)?)(?=(?:history)?\s*(?::|$))/i, '$1/2');
+
+/** The same rule, spelled so that `withStateCount` leaves it as it is. */
+export const inLastingSpelling = (text: string): string =>
+  withStateCount(text).replace(/(?<=^\s*)MAP(.{22})/, (whole, base64: string) =>
+    withStateCount(text) === text ? whole : writeMap('hexagonal', readMap(base64, false).table),
+  );
+
 /** Which of the nine cells of a table's index, from the north-west, are the centre or its neighbours. */
 export function cellsSeen(neighbourhood: Name): number[] {
   const { has } = neighbourhoodOf({ neighbourhood }, 2);
@@ -19,8 +32,9 @@ export function cellsSeen(neighbourhood: Name): number[] {
 }
 
 /** For each index of a table, that of the shorter one which has only those cells. */
-function shortIndices(neighbourhood: Name): number[] {
-  const cells = cellsSeen(neighbourhood);
+function shortIndices(neighbourhood: Name, hasStateCount: boolean): number[] {
+  const isMirrored = neighbourhood === 'hexagonal' && !hasStateCount;
+  const cells = isMirrored ? HEXAGON_OF_TWO_STATES : cellsSeen(neighbourhood);
   return range(512).map((index) =>
     cells.reduce((short, i) => 2 * short + ((index >> (8 - i)) & 1), 0),
   );
@@ -28,7 +42,10 @@ function shortIndices(neighbourhood: Name): number[] {
 
 const binary = (byte: number): string => byte.toString(2).padStart(8, '0');
 
-export function readMap(base64: string): { neighbourhood: Name; table: string } {
+export function readMap(
+  base64: string,
+  hasStateCount: boolean,
+): { neighbourhood: Name; table: string } {
   const neighbourhood = BY_LENGTH[base64.length];
   if (!neighbourhood || /[^A-Za-z\d+/]/.test(base64))
     throw new InputError(
@@ -37,15 +54,17 @@ export function readMap(base64: string): { neighbourhood: Name; table: string } 
   const bits = Array.from(atob(base64), (byte) => binary(byte.charCodeAt(0))).join('');
   return {
     neighbourhood,
-    table: shortIndices(neighbourhood)
+    table: shortIndices(neighbourhood, hasStateCount)
       .map((index) => bits[index])
       .join(''),
   };
 }
 
-export function writeMap(neighbourhood: Name, table: string): string {
+export function writeMap(neighbourhood: Name, table: string, hasStateCount = true): string {
   const bits: string[] = [];
-  shortIndices(neighbourhood).forEach((short, index) => (bits[short] = table[index]));
+  shortIndices(neighbourhood, hasStateCount).forEach(
+    (short, index) => (bits[short] = table[index]),
+  );
   const bytes = range(bits.length / 8).map((i) =>
     parseInt(bits.slice(8 * i, 8 * i + 8).join(''), 2),
   );

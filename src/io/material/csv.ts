@@ -1,118 +1,203 @@
-/** A table as cells: a row for each cell under a header such as `x,y,z,state`, or with no header a grid of 0 and 1. */
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+/**
+ * A table as cells: a row for each cell under a header such as `x,y,z,state`, or with no header a grid
+ * of numbers. Where spaces part the numbers, a list of cells needs no header.
+ */
 import papa from 'papaparse';
 import { excerpt } from '../../engine/error.js';
-import { MAX_RANK, range } from '../../engine/shape.js';
-import { CSV_HEADER } from '../../patterns/kinds.js';
-import type { MaterialReading } from '../../patterns/material.js';
+import { AXIS_LETTERS, MAX_RANK, range } from '../../engine/shape.js';
+import { TABLE_HEADER } from '../../patterns/kinds.js';
 import { lineError, linesOf } from '../../patterns/pattern.js';
+import { textOf } from '../../patterns/read.js';
 import { axisField } from '../../patterns/write.js';
+import { arrayReading } from './array.js';
+import type { MaterialReading } from './index.js';
 
 /** A title may stand above the rows, but a line with a field that is a number is one of them. */
-const HAS_NUMBER = /(?:^|[,;\t])[ "]*\d[\d.e+-]*[ "]*(?:[,;\t]|$)/i;
+const HAS_NUMBER = /(?:^|[,;\t])[ "]*-?\d[\d.e+-]*[ "]*(?:[,;\t]|$)|^ *(?:-?\d[\d.e+-]* +){2}/i;
+/** The names of a column that says whether a cell lives, and of one that says when. */
+const LIFE = /^(?:is_?|cell_?)?(?:alive|live|living|active|occupied|filled|on|value|val|status)$/;
+const TIME = /^(?:gen|generation|t|time|timestep|step|frame|tick|iter|iteration)$/;
+const BOOLEAN = /^\s*(?:(true|yes|alive)|false|no|dead)\s*$/i;
+
+type Field = string | number;
+/** Visits each row that is not blank, with its line. */
+type Rows = (visit: (fields: readonly Field[], line: number) => void) => void;
 
 export function readCsv(bytes: Buffer): MaterialReading {
-  const text = legacyHookDecode(bytes, 'utf-8').replace(/\r\n?/g, '\n');
+  const text = textOf(bytes);
   const top = [...linesOf(text.slice(0, 2 ** 16))];
-  const header = top.find((line) => CSV_HEADER.test(line.text.slice(0, 1000)));
+  const header = top.find((line) => TABLE_HEADER.test(line.text.slice(0, 1000)));
   const first = header ?? top.find((line) => HAS_NUMBER.test(line.text)) ?? top[0];
-  const delimiter = /[;\t]/.exec(first.text)?.[0] ?? ',';
-  /** Visits each row from the first on, with its line. Blank ones are rows too. */
-  const forEachRow = (visit: (fields: string[], line: number) => void): void => {
-    let line = first.number;
-    papa.parse<string[]>(text.slice(first.start), {
-      delimiter,
-      newline: '\n',
-      chunkSize: 2 ** 22,
-      step: ({ data }: { data: string[] }) => visit(data, line++),
-    } as papa.ParseConfig<string[]>);
-  };
-  return header ? listOf(forEachRow) : gridOf(forEachRow);
+  const delimiter =
+    /[;\t]/.exec(first.text.replace(/"[^"]*"/g, ''))?.[0] ?? /,/.exec(first.text)?.[0] ?? ' ';
+  const rest = text.slice(first.start);
+  const table = delimiter === ' ' ? rest.replace(/^[ #]*(?="?x)|^ +| +$| (?= )/gim, '') : rest;
+  const rowsFrom =
+    (start: number): Rows =>
+    (visit) =>
+      forEachRow(table.slice(start), delimiter, first.number + Math.sign(start), visit);
+  const [heading] = table.split('\n', 1);
+  const names = papa.parse<string[]>(heading, { delimiter }).data[0] ?? [];
+  if (header) return listOf(names, first.number, rowsFrom(heading.length + 1));
+  // Voxel tools put a colour after x, y and z.
+  const hasColour = names.length === 4 && /^#?[\da-f]{6,8}$/i.test(names[3]);
+  const isList =
+    delimiter === ' ' &&
+    names.length <= AXIS_LETTERS.length &&
+    (hasColour || table.split(/\s+/, 9999).some((field) => +field > 1 || +field < 0));
+  const axes = range(hasColour ? 3 : names.length).map(axisField);
+  return isList ? listOf(axes, first.number, rowsFrom(0)) : gridOf(rowsFrom(0), delimiter);
 }
 
-type Rows = (visit: (fields: string[], line: number) => void) => void;
+const [NEWLINE, MINUS, ZERO] = [...'\n-0'].map((character) => character.charCodeAt(0));
 
-/** Columns may come in any order, and others among them are passed over. */
-function listOf(forEachRow: Rows): MaterialReading {
-  let columns: number[] = [];
-  let stateColumn = -1;
-  let heading = '';
-  /** Each cell's coordinates, state and line. */
-  let cells = new Float64Array(2 ** 12);
-  let length = 0;
-  forEachRow((fields, line) => {
-    if (!heading) {
-      heading = fields.join();
-      const names = fields.map((name) => name.replace(/[\s#"']/g, '').toLowerCase());
-      const all = range(MAX_RANK).map((axis) => names.indexOf(axisField(axis)));
-      columns = all.slice(0, all.findLastIndex((column) => column >= 0) + 1);
-      stateColumn = names.indexOf('state');
-      if (!columns.includes(-1)) return;
-      throw lineError(
-        line,
-        `there is no column ${axisField(columns.indexOf(-1))}; the axes are x, y, z, w, u and v`,
-      );
-    }
-    if (
-      fields.every((field) => field.trim() === '') ||
-      /^#(\s|$)/.test(fields[0]) ||
-      fields.join() === heading
-    )
-      return;
-    if (length + columns.length + 2 > cells.length) {
-      const more = new Float64Array(2 * cells.length);
-      more.set(cells);
-      cells = more;
-    }
-    for (const column of columns) cells[length++] = wholeIn(fields[column], line);
-    cells[length++] = stateColumn < 0 ? 1 : stateIn(fields[stateColumn], line);
-    cells[length++] = line;
-  });
-  const rank = columns.length;
-  return {
-    rank,
-    isAbsolute: true,
-    scan(visit) {
-      const point = range(rank);
-      for (let at = 0; at < length; at += rank + 2) {
-        for (let axis = 0; axis < rank; axis++) point[axis] = cells[at + axis];
-        if (cells[at + rank] > 0) visit(point, 1, cells[at + rank], cells[at + rank + 1]);
-      }
+function forEachRow(
+  text: string,
+  delimiter: string,
+  line: number,
+  visit: Parameters<Rows>[0],
+): void {
+  // Rows of whole numbers alone are most of any large table, and are read several times faster here.
+  const parting = delimiter.charCodeAt(0);
+  const numbers: number[] = [];
+  let start = 0;
+  for (let at = 0, column = 0; at < text.length; at++) {
+    const isNegative = text.charCodeAt(at) === MINUS;
+    const first = isNegative ? ++at : at;
+    let value = 0;
+    let code = text.charCodeAt(at);
+    for (; code >= ZERO && code < ZERO + 10; code = text.charCodeAt(++at))
+      value = 10 * value + code - ZERO;
+    if (at === first || (code !== parting && code !== NEWLINE)) break;
+    numbers[column++] = isNegative ? -value : value;
+    if (code !== NEWLINE) continue;
+    if (numbers.length > column) numbers.length = column;
+    visit(numbers, line++);
+    start = at + 1;
+    column = 0;
+  }
+  papa.parse<string[]>(text.slice(start), {
+    delimiter,
+    newline: '\n',
+    chunkSize: 2 ** 22,
+    step({ data, errors }: papa.ParseStepResult<string[]>) {
+      if (errors.length > 0)
+        throw lineError(line, 'a quotation mark is not closed at the end of its field; remove it');
+      const row = data.join(delimiter);
+      if (row.trim() !== '' || data.length > 1) visit(data, line);
+      line += row.includes('\n') ? row.split('\n').length : 1;
     },
+  } as papa.ParseConfig<string[]>);
+}
+
+/** Columns may come in any order. Others among them are passed over, unless they may say which cells live. */
+function listOf(heading: readonly string[], headerLine: number, rows: Rows): MaterialReading {
+  const names = heading.map((name) => name.replace(/[\s#"']/g, '').toLowerCase());
+  const all = range(MAX_RANK).map((axis) => names.indexOf(axisField(axis)));
+  const columns = all.slice(0, all.findLastIndex((column) => column >= 0) + 1);
+  if (columns.includes(-1) || columns.length === 0)
+    throw lineError(
+      headerLine,
+      `there is no column ${axisField(Math.max(0, columns.indexOf(-1)))}; the axes are x, y, z, w, u and v`,
+    );
+  const rank = columns.length;
+  const hasStates = names.includes('state');
+  const life = names.findIndex((name) => (hasStates ? name === 'state' : LIFE.test(name)));
+  const time = names.findIndex((name) => TIME.test(name));
+  /** Of each other named column, whether it has held a 0, a 1 and anything else, as bits. */
+  const others = names.flatMap((name, column) =>
+    life < 0 && name && column !== time && !columns.includes(column) ? { column, held: 0 } : [],
+  );
+  /** Each cell's coordinates and state, in blocks, which grow without being copied. */
+  let blocks: number[][] = [[]];
+  let highestState = { state: 0, line: 0 };
+  let [latest, note]: [number?, string?] = [];
+  let isContinuous = false;
+  rows((fields, line) => {
+    if (typeof fields[0] === 'string') {
+      const row = fields.join();
+      if (/^[\s,]*$|^#(\s|,|$)/.test(row) || row === heading.join()) return;
+    }
+    if (time >= 0) {
+      const now = numberIn(fields[time], line);
+      if (now !== (latest ?? now))
+        note = `holds several values of ${names[time]}, so it starts from the last`;
+      if (now < (latest ?? now)) return;
+      if (now !== latest) blocks = [[]];
+      latest = now;
+    }
+    for (const other of others) other.held |= [1, 2][truthIn(fields[other.column])] ?? 4;
+    const given = life < 0 ? 1 : numberIn(fields[life], line);
+    const state = hasStates && given >= 1 ? wholeIn(given, line) : Math.fround(Math.min(1, given));
+    if (hasStates && (state < 0 || state > 255))
+      throw lineError(line, `a state is from 0 to 255, and not ${state}; write 1 for alive`);
+    if (state <= 0) return;
+    if (state > highestState.state) highestState = { state, line };
+    isContinuous ||= state < 1;
+    const block = blocks[blocks.length - 1];
+    for (const column of columns) block.push(wholeIn(fields[column], line));
+    if (block.push(state) > 2 ** 16) blocks.push([]);
+  });
+  const doubtful = others.find(({ held }) => held === 3);
+  if (doubtful)
+    throw lineError(
+      headerLine,
+      `the column "${excerpt(heading[doubtful.column])}" may say which cells live; name it state, or remove it`,
+    );
+  const scan: MaterialReading['scan'] = (visit) => {
+    const point = range(rank);
+    for (const block of blocks)
+      for (let at = 0; at < block.length; at += rank + 1) {
+        for (let axis = 0; axis < rank; axis++) point[axis] = block[at + axis];
+        visit(point, 1, block[at + rank], highestState.line);
+      }
   };
+  return { rank, scan, isAbsolute: true, isContinuous, note };
 }
 
 /** It is laid out as it looks: x runs along a row, and y down. */
-function gridOf(forEachRow: Rows): MaterialReading {
-  const scan: MaterialReading['scan'] = (visit) => {
-    let y = 0;
-    forEachRow((fields, line) => {
-      fields.forEach((field, x) => {
-        if (Number(field) === 1) visit([x, y], 1, 1, line);
-        else if (Number(field) !== 0)
-          throw lineError(
-            line,
-            `"${excerpt(field)}" is not 0 or 1; if each row is a cell's place, put a header such as x,y,z above them`,
-          );
-      });
-      // A row of empty fields is a row of dead cells, but a blank line is no row.
-      if (fields.join().trim() !== '') y++;
-    });
-  };
-  return { rank: 2, scan };
+function gridOf(rows: Rows, delimiter: string): MaterialReading {
+  const grid: Float32Array[] = [];
+  rows((fields, line) => {
+    const wrong = fields.find((field) => !(+field >= 0 && +field <= 1));
+    if (wrong !== undefined && !/^#(\s|$)/.test(`${fields[0]}`))
+      throw lineError(
+        line,
+        `"${excerpt(`${wrong}`)}" is not from 0 to 1; if each row is a cell's place, put a header such as ${[...'xyz'].join(delimiter)} above them`,
+      );
+    if (wrong === undefined) grid.push(Float32Array.from(fields, Number));
+  });
+  const width = grid.reduce((most, row) => Math.max(most, row.length), 0);
+  const numbers = new Float32Array(width * grid.length);
+  grid.forEach((row, y) => numbers.set(row, y * width));
+  return arrayReading(numbers, [width, grid.length]);
 }
 
-function wholeIn(field = '', line: number): number {
-  const value = field.trim() === '' ? NaN : Number(field);
-  if (Number.isSafeInteger(value)) return value;
+/** 1 or 0 for a word of truth, and otherwise the number. */
+function truthIn(field: Field = ''): number {
+  if (typeof field === 'number') return field;
+  const word = BOOLEAN.exec(field);
+  return word
+    ? +Boolean(word[1])
+    : field.trim() === ''
+      ? NaN
+      : Number(field.replace(/^(-?0),/, '$1.'));
+}
+
+function numberIn(field: Field = '', line: number): number {
+  const value = truthIn(field);
+  if (Number.isFinite(value)) return value;
   throw lineError(
     line,
-    `"${excerpt(field)}" is not a whole number; each row needs one for each axis and any state`,
+    `"${excerpt(`${field}`)}" is not a number; write 1 for alive, and 0 for dead`,
   );
 }
 
-function stateIn(field = '', line: number): number {
-  const state = /^\s*(true|false)\s*$/i.test(field) ? +/t/i.test(field) : wholeIn(field, line);
-  if (state >= 0 && state < 256) return state;
-  throw lineError(line, `a state is from 0 to 255, and not ${state}; write 1 for alive`);
+function wholeIn(field: Field = '', line: number): number {
+  const value = typeof field === 'number' ? field : field.trim() === '' ? NaN : Number(field);
+  if (Number.isSafeInteger(value)) return value;
+  throw lineError(
+    line,
+    `"${excerpt(`${field}`)}" is not a whole number; each row needs one for each axis and any state`,
+  );
 }

@@ -1,12 +1,16 @@
 /** Opens a file that was not made as a pattern. Each parser is loaded only for its own kind of file. */
 import { blame, InputError } from '../../engine/error.js';
-import { type Material, MATERIALS } from '../../patterns/kinds.js';
-import { type MaterialReading, materialPattern } from '../../patterns/material.js';
-import type { Pattern } from '../../patterns/pattern.js';
+import { FORMATS, type Material } from '../../patterns/formats.js';
+import { measuresOf, type Pattern, type Reading } from '../../patterns/pattern.js';
+import { wholePattern } from '../../patterns/read.js';
 
-type Reader = (bytes: Buffer) => MaterialReading;
+export interface MaterialReading extends Omit<Reading, 'hasHeader' | 'at' | 'atSpan'> {
+  readonly atSpan?: (span: number) => MaterialReading;
+  /** Whether its coordinates are those of the grid, as in brane's own exports. */
+  readonly isAbsolute?: boolean;
+}
 
-const READERS: Record<Material, () => Promise<Reader>> = {
+const READERS: Record<Material, () => Promise<(bytes: Buffer) => MaterialReading>> = {
   png: async () => (await import('./png.js')).readPng,
   npy: async () => (await import('./npy.js')).readNpy,
   csv: async () => (await import('./csv.js')).readCsv,
@@ -28,8 +32,17 @@ export async function readMaterial(
       if (error instanceof InputError) throw error;
       const cause = (error as Error).message.split('\n')[0];
       throw new InputError(
-        `it starts as ${MATERIALS[kind]}, but is damaged (${cause}); export it again`,
+        `it starts as ${FORMATS[kind].title}, but is damaged (${cause}); export it again`,
       );
     }
   });
+}
+
+function materialPattern(reading: MaterialReading, source: string): Pattern {
+  const measures = reading.measures ?? measuresOf(reading);
+  const at = reading.isAbsolute ? measures.corner : undefined;
+  const remade = reading.atSpan;
+  const atSpan = remade && ((span: number): Pattern => materialPattern(remade(span), source));
+  const whole = { ...reading, measures, at, atSpan, hasHeader: true, isMaterial: true };
+  return wholePattern(whole, source);
 }

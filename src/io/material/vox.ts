@@ -4,9 +4,10 @@
  */
 import { InputError } from '../../engine/error.js';
 import { dot, range } from '../../engine/shape.js';
-import type { MaterialReading } from '../../patterns/material.js';
+import type { MaterialReading } from './index.js';
 
-const MAX_VOXELS = 2 ** 28;
+const MAX_VOXELS = 2 ** 26;
+const MAX_DEPTH = 1000;
 const MAX_PLACINGS = 2 ** 16;
 
 interface Model {
@@ -81,24 +82,26 @@ export function readVox(file: Buffer): MaterialReading {
   const placed: { model: Model; pose: Pose }[] = [];
   let voxels = 0;
   let visits = 0;
-  const place = (id: number, outer: Pose): void => {
+  const place = (id: number, outer: Pose, path: readonly number[]): void => {
     const node = nodes.get(id);
     if (!node) throw new Error(`node ${id} is missing`);
+    if (path.includes(id)) throw new Error(`node ${id} is inside itself`);
+    if (path.length > MAX_DEPTH) throw new Error(`its groups are more than ${MAX_DEPTH} deep`);
     if (node.isHidden || hiddenLayers.has(node.layer)) return;
+    voxels += (models[node.model ?? -1]?.voxels.length ?? 0) / 4;
     if (++visits > MAX_PLACINGS || voxels > MAX_VOXELS)
       throw new InputError(
         `the scene is past the limit of ${MAX_PLACINGS} nodes or ${MAX_VOXELS} voxels; hide a part of it`,
       );
     const pose = node.pose ? composed(outer, node.pose) : outer;
-    for (const child of node.children ?? []) place(child, pose);
+    for (const child of node.children ?? []) place(child, pose, [...path, id]);
     if (node.model === undefined) return;
     if (!models[node.model]) throw new Error(`model ${node.model} is missing`);
     placed.push({ model: models[node.model], pose });
-    voxels += models[node.model].voxels.length / 4;
   };
   // With no graph, several models are the frames of an animation.
   if (nodes.size === 0) nodes.set(0, { model: 0 });
-  place(0, poseOf({}));
+  place(0, poseOf({}), []);
 
   const scan: MaterialReading['scan'] = (visit) => {
     const point = [0, 0, 0];

@@ -3,16 +3,20 @@
  * votes on which of them are inside. A ray that leaves through a hole can tell, and does not vote, so a
  * mesh need not be closed. A sheet too thin to hold a cell's centre becomes the cells that it crosses.
  */
-import { InputError } from '../engine/error.js';
-import { clamp, range, type Shape, stridesOf, volume } from '../engine/shape.js';
-import { checkBox } from './pattern.js';
+import { InputError } from '../../engine/error.js';
+import { clamp, range, type Shape, stridesOf, volume } from '../../engine/shape.js';
+import { checkBox } from '../../patterns/pattern.js';
 
 const MAX_CROSSINGS = 2 ** 25;
 /** Rays are moved off the cells' centres by these amounts, so that none runs along the edge of a triangle. */
 const NUDGE = [1.37e-4, 0.79e-4];
 
-/** Where a ray crosses a triangle, and whether it goes in or out there, as 1 or -1. */
-type Crossing = readonly [place: number, way: number];
+/** Crossings nearer than this are two sides of one face. */
+const SAME_PLACE = 1e-4;
+
+/** Where a ray crosses a triangle, plus 1, and negated if it goes out there. */
+type Crossing = number;
+const placeOf = (crossing: Crossing): number => Math.abs(crossing) - 1;
 
 /** `corners` are nine numbers to a triangle. The result has `span` cells along its longest side, x fastest. */
 export function voxelised(
@@ -39,13 +43,14 @@ export function voxelised(
         for (let i = 0; i < shape[u]; i++)
           visit(along.get(i + j * shape[u]) ?? [], i * strides[u] + j * strides[v], axis);
     });
-  forEachRay((crossings, first, axis) => {
+  forEachRay((all, first, axis) => {
+    const crossings = oneSided(all);
     // Overlapping solids need the count of ways in and out. Faces that are wound at random leave only parity.
-    const isWound = crossings.reduce((total, [, way]) => total + way, 0) === 0;
+    const isWound = crossings.reduce((total, crossing) => total + Math.sign(crossing), 0) === 0;
     if (!isWound && crossings.length % 2 === 1) return;
     for (let x = 0, passed = 0, depth = 0; x < shape[axis]; x++) {
-      while (passed < crossings.length && crossings[passed][0] < x + 0.5)
-        depth += crossings[passed++][1];
+      while (passed < crossings.length && placeOf(crossings[passed]) < x + 0.5)
+        depth += Math.sign(crossings[passed++]);
       votes[first + x * strides[axis]]++;
       if (isWound ? depth !== 0 : passed % 2 === 1) insides[first + x * strides[axis]]++;
     }
@@ -58,10 +63,26 @@ export function voxelised(
   forEachRay((crossings, first, axis) => {
     const cellAt = (x: number): number =>
       first + clamp(Math.floor(x), 0, shape[axis] - 1) * strides[axis];
-    for (const [place] of crossings)
+    for (const place of crossings.map(placeOf))
       if (!solid[cellAt(place - 0.5)] && !solid[cellAt(place + 0.5)]) states[cellAt(place)] = 1;
   });
   return { states, shape };
+}
+
+/** Outside any solid, a face that is written both ways leads in, and the next such face out. */
+function oneSided(crossings: Crossing[]): Crossing[] {
+  const kept: Crossing[] = [];
+  for (let i = 0, depth = 0, way = -1; i < crossings.length;) {
+    let end = i;
+    let net = 0;
+    while (placeOf(crossings[end]) - placeOf(crossings[i]) < SAME_PLACE)
+      net += Math.sign(crossings[end++]);
+    const isTwoSided = net === 0 && depth === 0;
+    for (; i < end; i += isTwoSided ? 2 : 1)
+      kept.push(isTwoSided ? (way = -way) * Math.abs(crossings[i]) : crossings[i]);
+    depth += net;
+  }
+  return kept;
 }
 
 const acrossOf = (axis: number): number[] => [(axis + 1) % 3, (axis + 2) % 3];
@@ -76,21 +97,25 @@ function extreme(corners: Float32Array, axis: number, pick: typeof Math.min): nu
 function crossingsAlong(axis: number, p: Float32Array, shape: Shape): Map<number, Crossing[]> {
   const [u, v] = acrossOf(axis);
   const rays = new Map<number, Crossing[]>();
-  let tried = 0;
+  /** The first and the last ray along an axis that may meet the triangle that starts at `a`. */
+  const first = (a: number, along: number): number =>
+    Math.max(0, Math.ceil(Math.min(p[a + along], p[a + 3 + along], p[a + 6 + along]) - 0.501));
+  const last = (a: number, along: number): number =>
+    Math.min(
+      shape[along] - 1,
+      Math.floor(Math.max(p[a + along], p[a + 3 + along], p[a + 6 + along]) - 0.499),
+    );
+  for (let a = 0, tries = 0; a < p.length; a += 9)
+    if ((tries += (last(a, u) + 1 - first(a, u)) * (last(a, v) + 1 - first(a, v))) > MAX_CROSSINGS)
+      throw new InputError('the mesh has too many large faces for this size; lower span=');
   for (let a = 0, b = 3, c = 6; a < p.length; a += 9, b += 9, c += 9) {
     /** Twice the area between a ray and the side from one corner to another. */
     const area = (from: number, to: number, x: number, y: number): number =>
       (p[from + u] - x) * (p[to + v] - y) - (p[from + v] - y) * (p[to + u] - x);
     const whole = area(b, c, p[a + u], p[a + v]);
     if (whole === 0) continue;
-    const first = (along: number): number =>
-      Math.max(0, Math.ceil(Math.min(p[a + along], p[b + along], p[c + along]) - 0.501));
-    const last = (along: number): number =>
-      Math.min(shape[along] - 1, Math.max(p[a + along], p[b + along], p[c + along]) - 0.499);
-    for (let j = first(v), top = last(v); j <= top; j++) {
-      for (let i = first(u), right = last(u); i <= right; i++) {
-        if (++tried > MAX_CROSSINGS)
-          throw new InputError('the mesh has too many large faces for this size; lower span=');
+    for (let j = first(a, v), top = last(a, v); j <= top; j++) {
+      for (let i = first(a, u), right = last(a, u); i <= right; i++) {
         const x = i + 0.5 + NUDGE[0];
         const y = j + 0.5 + NUDGE[1];
         const shares = [
@@ -102,10 +127,10 @@ function crossingsAlong(axis: number, p: Float32Array, shape: Shape): Map<number
         const place = shares[0] * p[a + axis] + shares[1] * p[b + axis] + shares[2] * p[c + axis];
         const ray = i + j * shape[u];
         if (!rays.has(ray)) rays.set(ray, []);
-        rays.get(ray)?.push([place, Math.sign(whole)]);
+        rays.get(ray)?.push(Math.sign(whole) * (place + 1));
       }
     }
   }
-  for (const crossings of rays.values()) crossings.sort((one, other) => one[0] - other[0]);
+  for (const crossings of rays.values()) crossings.sort((a, b) => placeOf(a) - placeOf(b));
   return rays;
 }
