@@ -1,7 +1,7 @@
 /** Options come in layers: the defaults, a preset, a link, the user. A later layer wins. */
 import { InputError } from '../engine/error.js';
 import type { Options, Texts } from './option.js';
-import { without } from './words.js';
+import { without } from './texts.js';
 
 export interface Layer {
   readonly texts: Texts;

@@ -2,10 +2,10 @@
 import { excerpt, InputError } from '../engine/error.js';
 import { overlaid } from './layers.js';
 import { nearest, type Texts } from './option.js';
-import { textsIn } from './option-file.js';
 import { PRESETS } from './presets.js';
 import { RENDER } from './run.js';
-import { type Stamp, without } from './words.js';
+import { textsIn, without } from './texts.js';
+import type { Stamp } from './words.js';
 
 /** The options that make a scene a loop. */
 function loopIn(texts: Texts): Texts {

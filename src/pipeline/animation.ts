@@ -54,7 +54,7 @@ export async function animate(run: Run): Promise<Animation> {
     ...idlePictureOptions(simulation.config, options),
   ]);
   for (const note of notes) reporter.say(`note: ${note}`);
-  const moments = new Moments(run, await planFilm(run), (view) => summary.observe(view));
+  const moments = new Moments(run, await planFilm(run), summary);
   const shownOf = ({ timeline: { length, stillIndex } }: Plan): [number, number] =>
     run.output.keeps === 'every' ? [0, length] : [stillIndex, stillIndex + 1];
   await moments.frame(...shownOf(moments.plan));

@@ -11,6 +11,7 @@ import { framePlan, type Plan } from './plan.js';
 import { type Run, runTo } from './run.js';
 import { zoomOf } from './shot.js';
 import { SliceHistory } from './slice-history.js';
+import type { RunSummary } from './world/summary.js';
 
 /** A simulation cannot step back, so up to this many bytes of slices are held for frames to come. */
 const HELD_BYTES = 2 ** 27;
@@ -24,7 +25,7 @@ interface Need {
 export class Moments {
   private history!: SliceHistory;
   private readonly held = new Map<string, { moment: number; slices: Slice[] }>();
-  /** The age at which the history last took a slice, and the greatest that `observe` has seen. */
+  /** The age at which the history last took a slice, and the greatest that the summary has seen. */
   private sliced = -1;
   private observed = -1;
   /** The moment of a sweep that the history last took. */
@@ -35,11 +36,11 @@ export class Moments {
   /** Whether one moment has different slices in different frames. A loose slice is turned when it is drawn. */
   private readonly moves: boolean;
 
-  /** `observe` is called once at each generation of the film, drawn or not. */
+  /** The summary observes each generation of the film once, drawn or not. */
   constructor(
     private readonly run: Run,
     public plan: Plan,
-    private readonly observe: (view: View) => void,
+    private readonly summary: RunSummary,
   ) {
     this.moves = plan.shot.look.reach ? 'slice' in run.options.keys : movesSlice(run.options);
     this.forget();
@@ -68,7 +69,7 @@ export class Moments {
     });
     if (run.shot.look.reach) this.listed += run.simulation.stepper.population();
     if (this.plan === whole) return;
-    if (chases) run.simulation.restart();
+    if (chases) run.simulation.rewind(whole.ageAt(0));
     if (!this.canCrop) held.clear();
     for (const each of held.values()) {
       const window = this.shotAt(each.moment, 0).view.window as Box;
@@ -111,7 +112,7 @@ export class Moments {
     for (const need of [...wanted.values()].sort((a, b) => a.moment - b.moment))
       await this.hold(need);
     // Other threads start on the next generation while this one is drawn.
-    const goesOn = !this.moves && !plan.timeline.returnsTo(1);
+    const goesOn = !this.moves && !simulation.recording && !plan.timeline.returnsTo(1);
     if (goesOn && simulation.age < plan.ageAt(plan.moments - 1)) simulation.threads?.begin?.();
   }
 
@@ -178,9 +179,10 @@ export class Moments {
     const remembers = !run.options.sweep && run.options.turn !== 'on';
     const isLate = this.sliced < 0 && remembers && simulation.age > Math.max(0, age - lookBack);
     if (age < simulation.age || isLate) {
-      simulation.restart();
+      simulation.rewind(Math.max(0, age - lookBack));
       this.forget();
     }
+    if (lookBack === 0 && !this.summary.isWatching && simulation.recording) await runTo(run, age);
     await runTo(run, age, () => {
       this.watch();
       if (remembers && age - simulation.age <= lookBack && this.sliced !== simulation.age)
@@ -213,7 +215,7 @@ export class Moments {
     const moment = age - this.plan.ageAt(0);
     if (moment < 0 || moment >= this.plan.moments || age <= this.observed) return;
     this.observed = age;
-    this.observe(this.shotAt(moment, 0).view);
+    this.summary.observe(this.shotAt(moment, 0).view);
   }
 }
 

@@ -1,10 +1,11 @@
 /** Settles which generations a film is made of, and where its camera is. */
 import { InputError, OutOfSpace } from '../engine/error.js';
+import { traitsOf } from '../engine/family.js';
 import { type Point, range } from '../engine/shape.js';
 import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import { originOf, type Shot } from '../renderer/frame.js';
 import { withView } from './world/config.js';
-import { findCycle } from './world/cycle.js';
+import { findCycle, findNearCycle } from './world/cycle.js';
 import { hiddenAxes, movedTo, placeOf, type View } from '../slicer/view.js';
 import { type CameraPath, fixedPath, surveyFor } from './camera/survey.js';
 import { movesSlice, optionsOverTime } from './keys.js';
@@ -99,6 +100,8 @@ export async function framePlan(
   try {
     for (; moment < surveyed; moment++) {
       await reach(moment);
+      // A sculpture takes its layers from the stepper's own age, which a recording does not keep.
+      if (!simulation.config.stacks && !options.sweep) simulation.record();
       survey.add(...(views.get(moment) ?? [plan.viewAt(moment, 0)]));
       await reporter.progress('generations framed', moment + 1, surveyed);
     }
@@ -135,7 +138,8 @@ async function cycleOf(run: Run): Promise<{ first: number; length: number; shift
   const { simulation, options, reporter } = run;
   const { warmup, cycles, steps = DEFAULT_STEPS } = options;
   await runTo(run, warmup);
-  const found = await findCycle(simulation, steps, () =>
+  const { isContinuous } = traitsOf(simulation.config.world.rule);
+  const found = await (isContinuous ? findNearCycle : findCycle)(simulation, steps, () =>
     reporter.progress('generations', Math.min(steps, simulation.age - warmup), steps),
   );
   if (!found)
@@ -144,12 +148,13 @@ async function cycleOf(run: Run): Promise<{ first: number; length: number; shift
     );
   const { start, period } = found;
   reporter.say(
-    `cycle: period ${period}, from generation ${simulation.config.firstGeneration + start}`,
+    `cycle: ${isContinuous ? 'a near repeat of ' : ''}period ${period}, from generation ${simulation.config.firstGeneration + start}`,
   );
   // Ages and trails repeat only once the cycle has run for as long as they remember.
   const { lookBack } = new SliceHistory(simulation, run.shot);
   const remembered = Math.max(lookBack, options.color === 'cause' ? 1 : 0);
-  simulation.restart();
+  // The search has left true cells behind, which a near cycle's own differ from.
+  simulation.rewind(start);
   return {
     first: start + Math.ceil(remembered / period) * period,
     length: cycles * period,

@@ -1,17 +1,23 @@
 /** The one place that decides which option wins. The command, the sheet, the library and both players call it. */
 import { blame, InputError } from '../engine/error.js';
+import { traitsOf } from '../engine/family.js';
 import { fitsInMemory } from '../engine/limits.js';
 import { MAX_SIDE } from '../engine/shape.js';
 import { Conflict, type Layer, merged, stack } from '../options/layers.js';
 import { repeatNotes, settle, type Settled, type Texts } from '../options/option.js';
 import { presetOf, stampOf } from '../options/preset.js';
 import { RENDER, type RunOptions } from '../options/run.js';
-import { type Stamp, UNSTAMPED, without } from '../options/words.js';
+import { without } from '../options/texts.js';
+import { type Stamp, UNSTAMPED } from '../options/words.js';
 import type { Pattern } from '../patterns/pattern.js';
 import { roomFor } from '../patterns/place.js';
 import { configOf, type RunConfig } from './world/config.js';
 import type { Reporter } from './world/reporter.js';
 import { checkPicture } from './check-picture.js';
+import { fpsOf } from './timeline.js';
+
+/** The generations a second of a continuous rule, unless the options set a pace. */
+const CONTINUOUS_RATE = 25;
 
 export interface Resolved<O extends RunOptions = RunOptions> {
   readonly options: O;
@@ -43,7 +49,10 @@ export function resolve<O extends typeof RENDER>(
     const options = settle(table, texts, given) as Settled<O> & RunOptions;
     const config = configOf(options, pattern, memory);
     check?.(config, options);
-    return { options, config };
+    // A creature moves a little in each step, so it takes many a second to look alive.
+    const { isContinuous } = traitsOf(config.world.rule);
+    const fps = options.fps ?? (isContinuous ? fpsOf(options, CONTINUOUS_RATE) : undefined);
+    return { options: { ...options, fps }, config };
   };
   const faultIn = (texts: Texts): unknown => {
     try {

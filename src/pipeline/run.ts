@@ -13,13 +13,13 @@ export interface Run {
   readonly reporter: Reporter;
 }
 
-/** Steps to an age, from the start again if that has passed. `each` is called before every step. */
+/** Steps to an age, from an earlier one if that has passed. `each` is called before every step. */
 export async function runTo(
   { simulation, reporter }: Run,
   age: number,
   each?: () => void,
 ): Promise<void> {
-  if (age < simulation.age) simulation.restart();
+  simulation.rewind(age);
   for (const from = simulation.age; simulation.age < age;) {
     each?.();
     await (each ? simulation.step() : simulation.stepTowards(age));

@@ -8,8 +8,9 @@ import { durationOf, type Pace, trackOf } from './keys.js';
 /** Browsers slow down any GIF that is faster. */
 export const MAX_GIF_FPS = 50;
 
-export function fpsOf(options: RunOptions): number {
-  return options.fps ?? (secondsOf(options) ? 30 : Math.min(6 * options.tween, MAX_GIF_FPS));
+/** `rate` is the generations a second, where no option sets a pace. */
+export function fpsOf(options: RunOptions, rate = 6): number {
+  return options.fps ?? (secondsOf(options) ? 30 : Math.min(rate * options.tween, MAX_GIF_FPS));
 }
 
 /** Where the keys on `steps` have times, the film lasts until the last key of any option. */

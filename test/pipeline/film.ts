@@ -1,7 +1,7 @@
 import { runPipeline } from '../../src/pipeline/pipeline.js';
 import { DRAWING, load } from '../../src/pipeline/resolve.js';
 import { nodeHost } from '../../src/io/host.js';
-import { textsIn } from '../../src/options/option-file.js';
+import { textsIn } from '../../src/options/texts.js';
 
 /** The frames of a film as values, with none drawn, and how many generations were stepped for them. */
 export async function filmOf(words, keeps = 'every') {

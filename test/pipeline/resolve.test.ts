@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { DRAWING, load, resolve } from '../../src/pipeline/resolve.js';
-import { textsIn } from '../../src/options/option-file.js';
+import { textsIn } from '../../src/options/texts.js';
 import { readPattern } from '../../src/patterns/read.js';
+import { quickWorkshop } from '../in-process.js';
 
 const layer = (words, owner = undefined) => ({ texts: textsIn(words), owner });
 const resolved = (...layers) => resolve(DRAWING, layers, undefined, 1e9);
@@ -45,4 +46,26 @@ test.each([
 test.each(['preset=gyre light=flat', 'preset=medusa k=2'])('%s needs no files', async (words) => {
   const { options } = await load(DRAWING, [layer(words)], { memory: 1e9 });
   expect(options).toMatchObject({ loop: 'bounce', turn: undefined, orbit: false });
+});
+
+test.each([
+  ['rule=B36/S245', true],
+  ['rule=23/3', true],
+  ['rule=S23/B3', true],
+  ['rule=345/2/4', true],
+  ['rule=B36/S245 d=4', false],
+  ['rule=S4/B4', false],
+  ['rule=B10/S9', false],
+  ['rule=4555', false],
+])('whether %s is told about d=2: %s', (words, isTold) => {
+  const { notes } = resolved(layer(words)).config;
+  expect(notes.some((note) => note.endsWith('in 4D unless you add d=2'))).toBe(isTold);
+});
+
+test('a table that is opened with no rule is told which it was given', async () => {
+  const { brane } = quickWorkshop();
+  await brane('run n=6 rule=S3/B3 steps=0 save=a.npy');
+  const said = async (words) => (await brane(`run pattern=a.npy steps=0 ${words}`)).stderr;
+  expect(await said('')).toMatch('a.npy states no rule, so it runs under S4/B4; give rule=');
+  expect(await said('rule=S3/B3')).not.toContain('no rule');
 });

@@ -2,8 +2,6 @@
 import { clamp, type Point, range, sum } from '../../engine/shape.js';
 import type { Ball } from '../../renderer/camera.js';
 
-/** The camera takes about this many generations, each way, to ease into a move. */
-const EASE = 12;
 const MIN_RADIUS = 2.5;
 
 export function mixBalls(a: Ball, b: Ball, t: number): Ball {
@@ -16,17 +14,18 @@ export function mixBalls(a: Ball, b: Ball, t: number): Ball {
 /**
  * Balls that move and grow smoothly, and each hold the one given. With a `shift`, the last is the
  * first moved by that much, and the path is a straight line that loops. With `isSteady` they
- * are all of one size.
+ * are all of one size. A move is spread over `ease` moments each way.
  */
 export function smoothPath(
   balls: readonly Ball[],
   shift: Point | undefined,
   isSteady: boolean,
+  ease: number,
 ): Ball[] {
   const count = balls.length;
   const axes = balls[0].centre.map((_, axis) => {
     const xs = balls.map(({ centre }) => centre[axis]);
-    if (!shift) return blur(xs, true);
+    if (!shift) return blur(xs, ease, true);
     const drift = xs.map((_, moment) => (shift[axis] * moment) / Math.max(1, count - 1));
     const start = sum(xs.map((x, moment) => x - drift[moment])) / count;
     return drift.map((x) => start + x);
@@ -40,28 +39,28 @@ export function smoothPath(
   );
   // The radius is a smooth trend and a margin. A blur of the margin's running maximum, over the
   // same span, is never below what it started from.
-  const trend = isSteady ? needed.map(() => 0) : blur(needed, true);
+  const trend = isSteady ? needed.map(() => 0) : blur(needed, ease, true);
   const margins = needed.map((radius, moment) => radius - trend[moment]);
-  const span = isSteady ? count : EASE;
+  const span = isSteady ? count : ease;
   const most = margins.map((_, moment) =>
     margins.slice(Math.max(0, moment - span), moment + span + 1).reduce((a, b) => Math.max(a, b)),
   );
-  return blur(most, false).map((margin, moment) => ({
+  return blur(most, ease, false).map((margin, moment) => ({
     centre: centres[moment],
     radius: trend[moment] + margin,
   }));
 }
 
 /** Past its ends a series stays level or, with `keepsGoing`, goes on as it came. */
-function blur(values: readonly number[], keepsGoing: boolean): number[] {
+function blur(values: readonly number[], ease: number, keepsGoing: boolean): number[] {
   const last = values.length - 1;
   const valueAt = (i: number): number => {
     const end = clamp(i, 0, last);
     return keepsGoing ? 2 * values[end] - values[clamp(2 * end - i, 0, last)] : values[end];
   };
-  const weights = range(2 * EASE + 1).map((i) => 1 + Math.cos((Math.PI * (i - EASE)) / (EASE + 1)));
+  const weights = range(2 * ease + 1).map((i) => 1 + Math.cos((Math.PI * (i - ease)) / (ease + 1)));
   return values.map(
     (_, moment) =>
-      sum(weights.map((weight, i) => weight * valueAt(moment + i - EASE))) / sum(weights),
+      sum(weights.map((weight, i) => weight * valueAt(moment + i - ease))) / sum(weights),
   );
 }

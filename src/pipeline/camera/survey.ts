@@ -1,5 +1,6 @@
 /** Looks at every moment of a film before any is drawn, to see where the camera must be. */
-import { type Box, clamp, type Point, range } from '../../engine/shape.js';
+import { traitsOf } from '../../engine/family.js';
+import { type Box, clamp, modulo, type Point, range, volume } from '../../engine/shape.js';
 import type { Stepper } from '../../engine/stepper.js';
 import type { RunOptions } from '../../options/run.js';
 import type { Ball } from '../../renderer/camera.js';
@@ -7,7 +8,7 @@ import { REACHES, type Shot } from '../../renderer/frame.js';
 import { layoutFor } from '../../renderer/layout.js';
 import { isSolid } from '../../renderer/look.js';
 import type { RunConfig } from '../world/config.js';
-import { Simulation } from '../world/simulation.js';
+import type { Simulation } from '../world/simulation.js';
 import { scanNear } from '../../slicer/loose.js';
 import { poseOf } from '../../slicer/pose.js';
 import { turnGroups, turnWindow } from '../../slicer/turn.js';
@@ -15,6 +16,17 @@ import { hiddenAxes, movedTo, placeOf, sliceBox, type View, windowOf } from '../
 import { within, zoomOf } from '../shot.js';
 import { smoothPath } from './follow.js';
 import { Hull } from './hull.js';
+
+/** A continuous cell that is no stronger than this is too faint to be framed. */
+const FAINT = 0.04;
+/** A camera that follows takes about so many generations, each way, to ease into a move. A creature's pulse is slower than a ship's. */
+const EASE = { discrete: 12, continuous: 40 };
+/** Where cells would have to merge, a camera that `aim=` has fixed takes in only those within so many of its radii. */
+const AIMED_REACH = 8;
+
+/** The weight is 1, or for a continuous cell how far it is above `FAINT`. */
+type Visit = (point: Point, weight: number) => void;
+type Scan = (visit: Visit) => void;
 
 /** A shot that has been framed, and how it changes from one moment of its film to another. */
 export interface CameraPath {
@@ -40,8 +52,9 @@ export class Survey {
   private readonly axes: readonly number[];
   /** How far from the slice a cell is still framed. */
   private readonly reach: number;
-  /** The axes that the view turns through, if its balls have those. */
-  private turned?: readonly number[];
+  private readonly isContinuous: boolean;
+  /** The axes along which the balls go with the cells. */
+  private tracked: readonly number[];
 
   /** With `chases`, the slice goes along the hidden axes with the cells. */
   constructor(
@@ -52,6 +65,8 @@ export class Survey {
   ) {
     this.axes = shot.layout.panels[0].axes.filter((axis) => axis < shot.look.rank);
     this.reach = shot.look.reach >= REACHES.ghost ? REACHES.ghost : 1;
+    this.isContinuous = traitsOf(stepper.world.rule).isContinuous;
+    this.tracked = this.axes.slice(0, 3);
     this.low = shot.view.at.map(() => Infinity);
     this.high = shot.view.at.map(() => -Infinity);
   }
@@ -59,76 +74,68 @@ export class Survey {
   /** Takes in the next moment, in all the places where its slice will lie. */
   add(...views: View[]): void {
     const [view] = views;
-    const scan = (visit: (point: Point) => void): void =>
-      views.forEach((each) => this.scan(each, visit));
-    const { axes, hull } = this;
-    if (view.whole || (view.turn && this.zoom === 'follow')) return this.addTurning(view);
-    const low = this.low.map(() => Infinity);
-    const high = this.high.map(() => -Infinity);
-    const [x, y, z] = axes;
+    const { axes, hull, zoom } = this;
+    if (view.whole || (zoom === 'follow' && (view.turn || this.isContinuous)))
+      return this.addBody(view);
+    const scan: Scan = (visit) => views.forEach((each) => this.scanShown(each, visit));
     const { look } = this.shot;
     const layer =
       look.past && clamp(this.stepper.age - look.past.from, 0, look.past.generations - 1);
-    scan((point) => {
+    const [x, y, z] = axes;
+    const hasHull = zoom === 'fit' && (isSolid(look) || look.hexagons);
+    const middle = this.enclose(scan, axes, (point) => {
+      if (hasHull) hull.add(point[x], point[y], layer ?? point[z] ?? 0);
+    });
+    if (zoom === 'fit') return;
+    const centre = view.at.map((_, axis) => (this.tracked.includes(axis) ? middle[axis] : 0));
+    const radius = farthest(scan, centre, this.tracked, 0.5);
+    this.balls.push(radius < 0 ? undefined : { centre, radius });
+    this.places.push(this.chases ? this.layerOfCells(view) : view.at);
+  }
+
+  /**
+   * Holds the cells in a ball, in all the axes that the view shows or turns through. A creature is held
+   * whole, about its centre of mass, so the camera is steady whatever part of it the slice cuts.
+   */
+  private addBody(view: View): void {
+    const { stepper, chases, isContinuous } = this;
+    const all = range(view.at.length);
+    const turned = view.turn?.planes.flat() ?? [];
+    const spanned = view.whole ? all : [...new Set([...this.axes, ...turned])];
+    const reach = chases || isContinuous ? Infinity : this.reach;
+    const scan: Scan = (visit) => scanNear(stepper, view, reach, 'occupied', this.weighed(visit));
+    const moments = new Float64Array(all.length);
+    let mass = 0;
+    const middle = this.enclose(scan, spanned, (point, weight) => {
+      mass += weight;
+      for (let axis = 0; axis < moments.length; axis++) moments[axis] += weight * point[axis];
+    });
+    this.tracked = view.whole || (chases && isContinuous) ? all : chases ? spanned : this.axes;
+    const centre = placeOf(view).map((x, axis) => {
+      if (!this.tracked.includes(axis)) return x + 0.5;
+      return isContinuous ? moments[axis] / mass + 0.5 : middle[axis];
+    });
+    const radius = farthest(scan, centre, spanned, 0) + 0.75;
+    this.balls.push(mass > 0 ? { centre, radius } : undefined);
+    this.places.push(chases && !view.whole && !isContinuous ? this.layerOfCells(view) : view.at);
+  }
+
+  /** Widens the film's box along some axes to hold the cells, and gives the middle of their own box. */
+  private enclose(scan: Scan, axes: readonly number[], visit: Visit): Point {
+    const low = this.low.map(() => Infinity);
+    const high = this.high.map(() => -Infinity);
+    scan((point, weight) => {
       for (const axis of axes) {
         if (point[axis] < low[axis]) low[axis] = point[axis];
         if (point[axis] >= high[axis]) high[axis] = point[axis] + 1;
       }
-      if (this.zoom === 'fit' && (isSolid(look) || look.hexagons))
-        hull.add(point[x], point[y], layer ?? point[z] ?? 0);
+      visit(point, weight);
     });
     for (const axis of axes) {
       this.low[axis] = Math.min(this.low[axis], low[axis]);
       this.high[axis] = Math.max(this.high[axis], high[axis]);
     }
-    if (this.zoom === 'fit') return;
-    const drawn = axes.slice(0, 3);
-    const centre = low.map((start, axis) => (drawn.includes(axis) ? (start + high[axis]) / 2 : 0));
-    let farthest = 0;
-    scan((point) => {
-      let squares = 0;
-      for (const axis of drawn) squares += (Math.abs(point[axis] + 0.5 - centre[axis]) + 0.5) ** 2;
-      farthest = Math.max(farthest, squares);
-    });
-    this.balls.push(farthest > 0 ? { centre, radius: Math.sqrt(farthest) } : undefined);
-    this.places.push(this.chases ? this.layerOfCells(view) : view.at);
-  }
-
-  /** A view that turns about the middle of its cells is held by a ball, in all the axes that it turns through. */
-  private addTurning(view: View): void {
-    const { stepper, chases } = this;
-    const all = range(view.at.length);
-    const turned = view.whole
-      ? all
-      : [...new Set([...view.axes, ...(view.turn?.planes.flat() ?? [])])];
-    const scan = (visit: (point: Point) => void): void =>
-      scanNear(stepper, view, chases ? Infinity : this.reach, 'occupied', visit);
-    const low = all.map(() => Infinity);
-    const high = all.map(() => -Infinity);
-    scan((point) => {
-      for (const axis of turned) {
-        low[axis] = Math.min(low[axis], point[axis]);
-        high[axis] = Math.max(high[axis], point[axis] + 1);
-      }
-    });
-    const centre = placeOf(view).map((x, axis) =>
-      low[axis] < Infinity && (view.whole || chases || view.axes.includes(axis))
-        ? (low[axis] + high[axis]) / 2
-        : x + 0.5,
-    );
-    let farthest = -1;
-    scan((point) => {
-      let squares = 0;
-      for (const axis of turned) squares += (point[axis] + 0.5 - centre[axis]) ** 2;
-      farthest = Math.max(farthest, squares);
-    });
-    this.balls.push(farthest < 0 ? undefined : { centre, radius: Math.sqrt(farthest) + 0.75 });
-    this.places.push(chases && !view.whole ? this.layerOfCells(view) : view.at);
-    this.turned = turned;
-    for (const axis of all) {
-      this.low[axis] = Math.min(this.low[axis], low[axis]);
-      this.high[axis] = Math.max(this.high[axis], high[axis]);
-    }
+    return low.map((x, axis) => (x + high[axis]) / 2);
   }
 
   /**
@@ -141,7 +148,7 @@ export class Survey {
       return fixedPath(
         within(shot, windowOf({ ...shot.view, window: undefined }, this.stepper.world.shape)),
       );
-    if (this.turned && this.zoom === 'fit') return this.enclosed();
+    if (shot.view.whole && this.zoom === 'fit') return this.enclosed();
     // A flat picture's cells would otherwise touch its edge.
     const pad = !isSolid(shot.look) && !shot.look.cage ? 1 : 0;
     const low = this.low.map((x, axis) => (axes.includes(axis) ? x - pad : 0));
@@ -185,18 +192,23 @@ export class Survey {
       }),
     );
     const hull = corners.length > 0 ? corners : [window.low, window.high];
-    return fixedPath(within({ ...shot, camera: { ...shot.camera, hull } }, window));
+    const fitted = within({ ...shot, camera: { ...shot.camera, hull } }, window);
+    const [{ sides, resolution }] = fitted.layout.panels;
+    const { aim } = shot.camera;
+    const isTooWide = aim && !shot.look.grid && volume(resolution) < volume(sides);
+    return fixedPath(isTooWide ? within(fitted, near(aim, window, axes.slice(0, 3))) : fitted);
   }
 
   private followed(bounds: Box, shift: Point | undefined, blends: boolean): CameraPath {
-    const { places, turned } = this;
+    const { places, tracked } = this;
     const drawn = this.axes.slice(0, 3);
     // While nothing is seen, the camera waits where it was.
     let seen = this.balls.find(Boolean) as Ball;
     const path = smoothPath(
       this.balls.map((ball) => (seen = ball ?? seen)),
-      shift?.map((x, axis) => ((turned ?? drawn).includes(axis) ? x : 0)),
+      shift?.map((x, axis) => (tracked.includes(axis) ? x : 0)),
       blends || shift !== undefined,
+      this.isContinuous ? EASE.continuous : EASE.discrete,
     );
     // The window has room for the next moment's cells too, which are at most a step farther out.
     const reach = Math.ceil(path.reduce((most, { radius }) => Math.max(most, radius), 0)) + 2;
@@ -211,7 +223,7 @@ export class Survey {
         const low = bounds.low.map((x, axis) => (drawn.includes(axis) ? middle[axis] - reach : x));
         const window = { low, high: low.map((x, axis) => x + size[axis]) };
         const place = places[moment].map((x, axis) =>
-          drawn.includes(axis) || !turned?.includes(axis) ? x : path[moment].centre[axis] - 0.5,
+          this.axes.includes(axis) || !tracked.includes(axis) ? x : path[moment].centre[axis] - 0.5,
         );
         const camera = { ...shot.camera, focus: path[moment] };
         return {
@@ -223,20 +235,35 @@ export class Survey {
     };
   }
 
+  /** Gives each cell its weight, and leaves out those that are too faint. */
+  private weighed(visit: Visit): (point: Point) => void {
+    if (!this.isContinuous) return (point) => visit(point, 1);
+    const { stepper } = this;
+    const { shape, edges } = stepper.world;
+    const cell = [...shape];
+    return (point) => {
+      if (edges === 'wrap') point.forEach((x, axis) => (cell[axis] = modulo(x, shape[axis])));
+      const weight = stepper.get(edges === 'wrap' ? cell : point) - FAINT;
+      if (weight > 0) visit(point, weight);
+    };
+  }
+
   /** Visits each cell that some panel shows. A turning slice shows a cell at its distance from the pivot, either way. */
-  private scan(view: View, visit: (point: Point) => void): void {
+  private scanShown(view: View, visit: Visit): void {
     const { stepper, shot } = this;
-    const whole = this.chases || shot.look.shows.some((kind) => kind !== 'slice');
-    if (whole) stepper.scan(sliceBox({ ...view, axes: range(view.at.length) }), 'occupied', visit);
-    if (!view.turn)
-      return whole ? undefined : scanNear(stepper, view, this.reach, 'occupied', visit);
+    const scan: Scan = (each) =>
+      scanNear(stepper, view, this.reach, 'occupied', this.weighed(each));
+    const showsAll = this.chases || shot.look.shows.some((kind) => kind !== 'slice');
+    const everywhere = sliceBox({ ...view, axes: range(view.at.length) });
+    if (showsAll) stepper.scan(everywhere, 'occupied', this.weighed(visit));
+    if (!view.turn) return showsAll ? undefined : scan(visit);
     const { pivot } = poseOf(view);
     const { low, high } = turnWindow(stepper.world, view);
     const groups = turnGroups(view);
     const image = [...view.at];
     /** Within a group of axes that turn into each other, a cell stays in a box round the pivot. */
     const spread = (point: Point, reaches: number[], i: number): void => {
-      if (i === view.axes.length) return visit(image);
+      if (i === view.axes.length) return visit(image, 1);
       const axis = view.axes[i];
       for (const way of reaches[i] < 0 ? [0] : [-1, 1]) {
         const x = Math.floor(pivot[axis]) + way * reaches[i];
@@ -245,7 +272,7 @@ export class Survey {
       }
     };
     const reaches = view.axes.map(() => -1);
-    scanNear(stepper, view, this.reach, 'occupied', (point) => {
+    scan((point) => {
       groups.forEach((group, i) => {
         let squares = 0;
         for (const axis of group) squares += (Math.abs(point[axis] + 0.5 - pivot[axis]) + 0.5) ** 2;
@@ -277,6 +304,25 @@ export class Survey {
     });
     return best;
   }
+}
+
+/** How far from a centre the cells reach, each taken to be `half` a cell wide each way, or -1 if there are none. */
+function farthest(scan: Scan, centre: Point, axes: readonly number[], half: number): number {
+  let most = -1;
+  scan((point) => {
+    let squares = 0;
+    for (const axis of axes) squares += (Math.abs(point[axis] + 0.5 - centre[axis]) + half) ** 2;
+    most = Math.max(most, squares);
+  });
+  return most < 0 ? most : Math.sqrt(most);
+}
+
+/** The part of a window that is near a ball, along some axes. It is never empty. */
+function near({ centre, radius }: Ball, { low, high }: Box, axes: readonly number[]): Box {
+  const reach = AIMED_REACH * (radius + 1);
+  const bounded = (x: number, axis: number): number =>
+    axes.includes(axis) ? Math.round(clamp(x, centre[axis] - reach, centre[axis] + reach)) : x;
+  return { low: low.map(bounded), high: high.map((x, axis) => bounded(x - 1, axis) + 1) };
 }
 
 /** Whether a camera that follows the cells takes the slice along the hidden axes too. */

@@ -28,10 +28,10 @@ import { TIME_AXIS } from '../../options/values.js';
 import type { WORLD } from '../../options/world.js';
 import type { Pattern } from '../../patterns/pattern.js';
 import { cornerFor, roomFor, sizeIn } from '../../patterns/place.js';
-import { reshaped, withNoise } from '../../patterns/reshape.js';
+import { fitted, withNoise } from '../../patterns/reshape.js';
 import { hiddenAxes, movedTo, type View } from '../../slicer/view.js';
 import { defaultsFor, USUAL } from './defaults.js';
-import { resolveRule } from './resolve-rule.js';
+import { resolveAnyRule } from './resolve-rule.js';
 import { checkOpenStart, checkRoom } from './room.js';
 
 export interface RunConfig {
@@ -61,8 +61,8 @@ export function configOf(
   memory: number,
   { mayBeOpen = true } = {},
 ): RunConfig {
-  const { d, rule, grid, notes } = resolveRule(options, file);
-  const pattern = file && reshaped(file, options, d);
+  const { d, grid, notes, ...read } = resolveAnyRule(options, file);
+  const { pattern, rule } = file ? fitted(file, read.rule, options, d) : { ...read, pattern: file };
   const suggested =
     pattern || options.rule === undefined
       ? undefined

@@ -1,4 +1,4 @@
-import { formatRule, invisibleFraction, lifeRule } from '../../engine/rule.js';
+import { formatRule, invisibleFraction } from '../../engine/rule.js';
 import { modulo } from '../../engine/shape.js';
 import { slicePosition, type View } from '../../slicer/view.js';
 import type { RunConfig } from './config.js';
@@ -10,13 +10,7 @@ export function percent(fraction: number): string {
 }
 
 export function hiddenShare({ world, view }: RunConfig): string {
-  return percent(
-    invisibleFraction(
-      lifeRule(world.rule, 'a count of neighbours'),
-      view.axes.length,
-      world.shape.length,
-    ),
-  );
+  return percent(invisibleFraction(world.rule, view.axes.length, world.shape.length));
 }
 
 export function labelOf(config: RunConfig, generation: number, moving?: View): string[] {

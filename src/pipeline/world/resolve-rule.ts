@@ -1,24 +1,48 @@
 /** Settles the dimension and the rule, from the options and the pattern file. */
 import { InputError, blame, excerpt } from '../../engine/error.js';
-import { parseNotation, readRule, type Notation, type StatedGrid } from '../../engine/notation.js';
-import { formatRule, type LifeRule } from '../../engine/rule.js';
+import { traitsOf } from '../../engine/family.js';
+import { parseNotation, ruleIn, type Notation, type StatedGrid } from '../../engine/notation.js';
+import { formatRule, lifeRule, type LifeRule, type Rule } from '../../engine/rule.js';
 import type { Shape } from '../../engine/shape.js';
 import type { Pattern } from '../../patterns/pattern.js';
 import { defaultsFor } from './defaults.js';
 
-export interface ResolvedRule {
+interface ResolvedRule<R extends Rule> {
   readonly d: number;
-  readonly rule: LifeRule;
+  readonly rule: R;
   /** The grid that the rule or the file states. */
   readonly grid?: StatedGrid;
   readonly notes: readonly string[];
 }
 
-export function resolveRule(
-  options: { d?: number; rule?: string; thick?: Shape },
+interface RuleOptions {
+  readonly d?: number;
+  readonly rule?: string;
+  readonly thick?: Shape;
+}
+
+/** As `resolveAnyRule`, for `work` that has no meaning under a continuous rule. */
+export function resolveLifeRule(
+  options: RuleOptions,
+  pattern: Pattern | undefined,
+  work: string,
+  usualD?: number,
+): ResolvedRule<LifeRule> {
+  const resolved = resolveAnyRule(options, pattern, usualD);
+  return { ...resolved, rule: lifeRule(resolved.rule, work) };
+}
+
+export const resolveRule = (
+  options: RuleOptions,
+  pattern?: Pattern,
+  usualD?: number,
+): ResolvedRule<LifeRule> => resolveLifeRule(options, pattern, 'this', usualD);
+
+export function resolveAnyRule(
+  options: RuleOptions,
   pattern?: Pattern,
   usualD = 4,
-): ResolvedRule {
+): ResolvedRule<Rule> {
   const fromFile = options.rule === undefined;
   if (pattern && fromFile && !pattern.rule && pattern.needsRule)
     throw new InputError(
@@ -43,33 +67,38 @@ export function resolveRule(
     !pattern.isMaterial &&
     fromFile &&
     (rank === 2 || pattern.isDigits === true);
-  const { rule, note } = blame(place, () =>
-    readRule(notation ?? parseNotation(fallback), d, digits),
-  );
+  const { rule, note } = blame(place, () => ruleIn(notation ?? parseNotation(fallback), d, digits));
   if (pattern) checkCells(pattern, d, rule);
   const grid = notation?.grid ?? pattern?.grid ?? (pattern && gridInRuleOf(pattern));
   // A file that has the canonical form was written by a program that meant it.
   const isMeant = fromFile && text?.split(':')[0] === formatRule(rule);
+  const reading = isMeant ? undefined : note;
   const isUnplaced = !pattern && (options.d ?? notation?.d) === undefined && d > 2;
-  const plane =
-    isUnplaced && /^B\d*\/?S\d*$/i.test(text ?? '') ? `; it runs in ${d}D unless you add d=2` : '';
-  return {
-    d,
-    rule,
-    grid,
-    notes: [...(note && !isMeant ? [note + plane] : []), ...doubtsAbout(pattern, fromFile)],
-  };
+  const told =
+    isUnplaced && (reading || isPlaneSpelling(text ?? '', rule))
+      ? `${reading ?? `${place} is written as rules of the plane are`}; it runs in ${d}D unless you add d=2`
+      : reading;
+  const doubts = pattern ? doubtsAbout(pattern, fromFile && !pattern.rule ? rule : undefined) : [];
+  return { d, rule, grid, notes: [...(told ? [told] : []), ...doubts] };
 }
 
-function doubtsAbout(pattern: Pattern | undefined, needsRule: boolean): string[] {
-  if (!pattern) return [];
-  const { source, seemsCutShort, cells, rule, rank } = pattern;
+/** Whether it has a digit to a count, up to 8, and does not start with S as brane's own spelling does. */
+function isPlaneSpelling(text: string, rule: Rule): boolean {
+  return /^[BG\d/][BSCGV\d/_]*$/i.test(text) && !/[SB,-](9|\d\d)/.test(formatRule(rule));
+}
+
+/** `assumed` is the rule that it was given for want of one. */
+function doubtsAbout(pattern: Pattern, assumed?: Rule): string[] {
+  const { source, seemsCutShort, cells, rank, isMaterial } = pattern;
   const sign =
     cells > 0 ? 'ends without "!" and has fewer rows than it states' : 'ends before its first cell';
+  // A flat pattern is known to be Conway's. A table or an array may have been saved under any rule.
+  const isDoubtful = isMaterial ? /\.(npy|csv)(\.gz)?$/i.test(source) : rank > 2;
+  const name = isMaterial && assumed ? formatRule(assumed) : "Conway's";
   return [
     ...(seemsCutShort ? [`${source} ${sign}; it may be cut short`] : []),
-    ...(needsRule && !rule && rank > 2 && !pattern.isMaterial
-      ? [`${source} states no rule, so it runs under Conway's; give rule= for another`]
+    ...(assumed && isDoubtful
+      ? [`${source} states no rule, so it runs under ${name}; give rule= for another`]
       : []),
   ];
 }
@@ -92,21 +121,23 @@ function gridInRuleOf({ rule, source }: Pattern): StatedGrid | undefined {
 /** The letter O, read as a state. */
 const CAPITAL_O = 15;
 
-function checkCells(
-  { source, size, rank, highestState }: Pattern,
-  d: number,
-  rule: LifeRule,
-): void {
+function checkCells(pattern: Pattern, d: number, rule: Rule): void {
+  const { source, size, rank, highestState } = pattern;
   const { state, line } = highestState;
   if (size.slice(d).some((side) => side > 1)) {
     throw new InputError(`d=${d}: ${source} is a ${rank}D pattern; use d=${rank} or more`);
   }
-  if (state < rule.states) return;
+  const { isContinuous, decay } = traitsOf(rule);
+  if (state < decay + 2) return;
+  if (isContinuous)
+    throw new InputError(
+      `${source}: a cell is in state ${state}, but a continuous rule takes values from 0 to 1; give a rule with at least /C${state + 1}`,
+    );
   const mend =
     state === CAPITAL_O && line > 0
       ? 'if O is meant as alive, write b and o in lower case'
       : `give a rule with at least /C${state + 1}`;
   throw new InputError(
-    `${source}: ${line > 0 ? `line ${line}: ` : ''}a cell is in state ${state}, but ${formatRule(rule)} has only ${rule.states} states; ${mend}`,
+    `${source}: ${line > 0 ? `line ${line}: ` : ''}a cell is in state ${state}, but ${formatRule(rule)} has only ${decay + 2} states; ${mend}`,
   );
 }

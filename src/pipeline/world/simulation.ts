@@ -1,5 +1,6 @@
 import { stepperFor } from '../../engine/choose.js';
 import { InputError, OutOfSpace } from '../../engine/error.js';
+import { traitsOf } from '../../engine/family.js';
 import { lifeRule } from '../../engine/rule.js';
 import { type Field, sow } from '../../engine/seed.js';
 import type { Stepper } from '../../engine/stepper.js';
@@ -7,6 +8,7 @@ import { stamp } from '../../patterns/place.js';
 import type { Snapshot } from '../../patterns/write.js';
 import { countVisible, type View } from '../../slicer/view.js';
 import type { RunConfig } from './config.js';
+import { Recording } from './recording.js';
 
 const BURST_MS = 20;
 
@@ -27,6 +29,10 @@ export function sowStart({ start, placed }: RunConfig, cells: Field): void {
 /** A run under way. */
 export class Simulation {
   threads?: StepThreads;
+  /** Whatever it has is played back, and not stepped again. */
+  recording?: Recording;
+  /** The age at which the stepper was last cleared. */
+  private base = 0;
   readonly metEdge?: number;
 
   constructor(
@@ -38,7 +44,7 @@ export class Simulation {
 
   /** Steps since the start. */
   get age(): number {
-    return this.stepper.age;
+    return this.base + this.stepper.age;
   }
 
   get generation(): number {
@@ -47,18 +53,41 @@ export class Simulation {
 
   restart(config = this.config): void {
     this.config = config;
+    this.base = 0;
     this.stepper.clear();
     this.sow();
   }
 
+  /** Goes back to an age, or else to the start. */
+  rewind(age: number): void {
+    if (age < this.age && !this.recall(age)) this.restart();
+  }
+
+  /** Keeps the present generation, if the rule is one whose steps cost more than that. */
+  record(): Recording | undefined {
+    const { world, memory } = this.config;
+    if (traitsOf(world.rule).isContinuous) this.recording ??= new Recording(this.stepper, memory);
+    this.recording?.add(this.age);
+    return this.recording;
+  }
+
+  private recall(age: number): boolean {
+    if (!this.recording?.has(age)) return false;
+    this.recording.play(age);
+    this.base = age;
+    return true;
+  }
+
   /** In open space it may throw `OutOfSpace`, and then still holds the generation that it had. */
   async step(): Promise<void> {
+    if (this.recall(this.age + 1)) return;
     if (!this.threads?.finish) return this.stepHere();
     await this.threads.finish();
   }
 
   /** Steps towards an age, but for no longer than would keep a signal waiting. It may not move at all. */
   async stepTowards(age: number): Promise<void> {
+    if (this.recall(age)) return;
     if (this.threads?.finish) return this.step();
     this.stepHere(Math.max(1, age - this.age), performance.now() + BURST_MS);
   }

@@ -1,0 +1,99 @@
+/**
+ * Generations of a continuous rule, kept so that a film need not step them twice: a step takes far
+ * longer than it does to put the cells back.
+ */
+import { filled, type Point } from '../../engine/shape.js';
+import type { Stepper } from '../../engine/stepper.js';
+import { smoothstep } from '../../slicer/slice.js';
+
+/** It takes an eighth of the machine's memory, up to this. */
+const MAX_BYTES = 2 ** 30;
+
+/** The cells above 0, in runs along x. Each run is the point where it starts, and then its length. */
+interface Runs {
+  readonly runs: Float64Array;
+  readonly values: Float32Array;
+}
+
+export interface Cycle {
+  /** The age at which it starts. */
+  readonly start: number;
+  readonly period: number;
+  /** How far the cells move in a period. On a grid that is always nowhere. */
+  readonly shift: Point;
+}
+
+export class Recording {
+  /**
+   * A near repeat, which is played as an exact one: for its first `fade` generations, what truly
+   * follows its end dissolves into its start.
+   */
+  loop?: Cycle & { readonly fade: number };
+  private readonly generations = new Map<number, Runs>();
+  private room: number;
+
+  constructor(
+    private readonly stepper: Stepper,
+    memory: number,
+  ) {
+    this.room = Math.min(memory / 8, MAX_BYTES);
+  }
+
+  has(age: number): boolean {
+    return this.loop ? age >= this.loop.start : this.generations.has(age);
+  }
+
+  get hasRoom(): boolean {
+    return this.room > 0;
+  }
+
+  /** Keeps the stepper's cells as those of an age, while there is room. */
+  add(age: number): void {
+    if (this.has(age) || !this.hasRoom) return;
+    const values = new Float32Array(this.stepper.population());
+    const runs: number[] = [];
+    const next = filled(this.stepper.world.shape.length, NaN);
+    let count = 0;
+    this.stepper.forEach((point, value) => {
+      let goesOn = true;
+      for (let axis = 0; axis < next.length; axis++) {
+        goesOn &&= point[axis] === next[axis];
+        next[axis] = point[axis];
+      }
+      if (!goesOn) runs.push(...point, 0);
+      runs[runs.length - 1]++;
+      next[0]++;
+      values[count++] = value;
+    });
+    this.generations.set(age, { runs: Float64Array.from(runs), values });
+    this.room -= 8 * runs.length + values.byteLength;
+  }
+
+  /** Visits the cells that were added at an age, moved by `shift`. The point is reused. */
+  forEach(age: number, shift: Point, visit: (point: Point, value: number) => void): void {
+    const { runs, values } = this.generations.get(age) as Runs;
+    const d = shift.length;
+    const point = filled(d, 0);
+    for (let run = 0, i = 0; run < runs.length; run += d + 1) {
+      for (let axis = 0; axis < d; axis++) point[axis] = runs[run + axis] + shift[axis];
+      for (const end = i + runs[run + d]; i < end; point[0]++) visit(point, values[i++]);
+    }
+  }
+
+  /** Gives the stepper the cells of an age that it `has`. */
+  play(age: number): void {
+    const { stepper } = this;
+    const still = { start: age, period: 1, shift: stepper.world.shape.map(() => 0), fade: 0 };
+    const { start, period, shift, fade } = this.loop ?? still;
+    const laps = Math.floor((age - start) / period);
+    const own = age - laps * period;
+    const share = smoothstep((own - start + 1) / (fade + 1));
+    const after = (count: number): Point => shift.map((x) => count * x);
+    stepper.clear();
+    this.forEach(own, after(laps), (point, value) => stepper.set(point, share * value));
+    if (share === 1) return;
+    this.forEach(own + period, after(laps - 1), (point, value) =>
+      stepper.set(point, stepper.get(point) + (1 - share) * value),
+    );
+  }
+}
