@@ -58,7 +58,7 @@ describe.skipIf(lacks('tmux'))('in a terminal', () => {
     await until(() => readdirSync(dir)).toContain('brane-5-2.rle');
     expect(read('brane-5-2.rle')).toBe(read('brane-5.rle'));
     keys('r');
-    await shows(/gen 3 .*seed=43/);
+    await shows(/gen 3 .*seed=rose\d+/);
     keys('n', '+', 'Space');
     await shows(/gen \d+ .* 9\/s/);
   });

@@ -1,6 +1,8 @@
 /** `brane play` on a terminal. */
 import { existsSync } from 'node:fs';
 import { OutOfSpace } from '../../engine/error.js';
+import { traitsOf } from '../../engine/family.js';
+import { seedOf } from '../../engine/noise.js';
 import { formatRule } from '../../engine/rule.js';
 import { axisName, clamp, modulo, type Point } from '../../engine/shape.js';
 import type { Animation } from '../../pipeline/animation.js';
@@ -9,10 +11,11 @@ import { LiveView } from '../../pipeline/live-view.js';
 import type { EncodedFrame, Encoding, Output } from '../../pipeline/output.js';
 import { firstAge } from '../../pipeline/plan.js';
 import type { Run } from '../../pipeline/run.js';
-import { shotOf, viewNameOf, VIEWS } from '../../pipeline/shot.js';
+import { colourModeOf, shotOf, viewNameOf, VIEWS } from '../../pipeline/shot.js';
 import { patternSaver } from '../../io/save.js';
 import { idleNotes } from '../../options/option.js';
 import type { RunOptions } from '../../options/run.js';
+import { ownFormat } from '../../patterns/formats.js';
 import type { Camera } from '../../renderer/camera.js';
 import type { Frame } from '../../renderer/frame.js';
 import { hiddenShare } from '../../pipeline/world/label.js';
@@ -157,15 +160,12 @@ export class Player implements App, Output {
     else if (key === '[' || key === ']') this.moveSlice(key === ']' ? 1 : -1);
     else if (key === '<' || key === '>') this.turn(key === '>' ? 15 : -15);
     else if (key === 'tab') this.moving++;
-    else if (key === 'c') this.cycle('color', COLOUR_MODES, options.color);
+    else if (key === 'c')
+      this.cycle('color', COLOUR_MODES, colourModeOf(simulation.config, options));
     else if (key === 'v') this.cycle('view', VIEWS, viewNameOf(options));
     else if (key === 's') this.message = await this.trySaving();
-    else if (key === 'r') {
-      const { config } = simulation;
-      simulation.restart({ ...config, start: { ...config.start, seed: config.start.seed + 1 } });
-      this.message = config.placed ? 'restarted' : `seed=${simulation.config.start.seed}`;
-      await this.warmUp();
-    } else if (this.isFlat && (key === 'return' || key === 't')) this.toggle();
+    else if (key === 'r') await this.reseed();
+    else if (this.isFlat && (key === 'return' || key === 't')) this.toggle();
     else if (this.isFlat) this.moveCursor(across, down);
     else if (across || down) {
       const { yaw, pitch } = this.camera;
@@ -174,20 +174,32 @@ export class Player implements App, Output {
     }
   }
 
+  /** Near numbers give related noise, so the next seed is a word. */
+  private async reseed(): Promise<void> {
+    const { config } = this.simulation;
+    const word = `rose${seedOf(String(config.start.seed)) % 1e6}`;
+    this.simulation.restart({ ...config, start: { ...config.start, seed: seedOf(word) } });
+    this.message = config.placed ? 'restarted' : `seed=${word}`;
+    await this.warmUp();
+  }
+
   /** Gives the rows that are left above it. */
   private drawFooter(screen: Screen): number {
     const { simulation, options, view } = this;
+    const { stepper } = simulation;
     const hidden = hiddenAxes(view);
     const axis = hidden[this.moving % hidden.length];
     const status = [
       `gen ${simulation.generation}`,
-      `pop ${simulation.stepper.population()}`,
-      formatRule(simulation.config.world.rule),
+      // A continuous rule's text would take the whole line.
+      ...(stepper.mass
+        ? [`mass ${stepper.mass().toFixed(1)}`]
+        : [`pop ${stepper.population()}`, formatRule(stepper.world.rule)]),
       `${hiddenShare(simulation.config)} hidden`,
       hidden.length > 0 ? `${axisName(axis)}=${view.at[axis]}` : '',
       options.turn === undefined ? '' : `turn=${options.turn}`,
       this.playback.status,
-      this.message || `color=${options.color}`,
+      this.message || `color=${colourModeOf(simulation.config, options)}`,
     ];
     const keys = [
       ...PLAYBACK_KEYS,
@@ -223,9 +235,12 @@ export class Player implements App, Output {
     return true;
   }
 
-  private cycle<T>(name: 'color' | 'view', choices: readonly T[], present: T): void {
+  private cycle(name: 'color' | 'view', choices: readonly string[], present: string): void {
     const next = choices.indexOf(present) + 1;
-    [...choices.slice(next), ...choices].some((choice) => this.change({ [name]: choice }));
+    const { texts } = this.options;
+    [...choices.slice(next), ...choices].some((choice) =>
+      this.change({ [name]: choice, texts: { ...texts, [name]: [choice] } }),
+    );
   }
 
   private turn(by: number): void {
@@ -258,7 +273,9 @@ export class Player implements App, Output {
   }
 
   private isAlive(place: Point): boolean {
-    return this.simulation.stepper.get(pointIn(this.view, place)) === 1;
+    const { stepper } = this.simulation;
+    const state = stepper.get(pointIn(this.view, place));
+    return traitsOf(stepper.world.rule).isContinuous ? state > 0 : state === 1;
   }
 
   private toggle(): void {
@@ -270,9 +287,10 @@ export class Player implements App, Output {
   /** To `save=`, or else under a name that no file has. */
   private async save(): Promise<string> {
     const { simulation } = this;
-    let path = this.options.save ?? `brane-${simulation.generation}.rle`;
+    const ending = ownFormat(simulation.config.world.rule);
+    let path = this.options.save ?? `brane-${simulation.generation}.${ending}`;
     for (let copy = 2; !this.options.save && existsSync(path); copy++)
-      path = `brane-${simulation.generation}-${copy}.rle`;
+      path = `brane-${simulation.generation}-${copy}.${ending}`;
     await patternSaver(path, simulation.config.world)(simulation.snapshot(this.view));
     this.saved.add(path);
     return path;

@@ -19,6 +19,7 @@ interface RuleOptions {
   readonly d?: number;
   readonly rule?: string;
   readonly thick?: Shape;
+  readonly edges?: unknown;
 }
 
 /** As `resolveAnyRule`, for `work` that has no meaning under a continuous rule. */
@@ -48,6 +49,8 @@ export function resolveAnyRule(
     throw new InputError(
       `${pattern.source}: a code holds no rule, and none that brane knows fits this one; give rule=`,
     );
+  if (pattern?.unsupported && fromFile && !options.edges)
+    throw new InputError(`${pattern.source}: ${pattern.unsupported}`);
   const text = options.rule ?? pattern?.rule?.text;
   const place =
     pattern?.rule && fromFile
@@ -89,13 +92,14 @@ function isPlaneSpelling(text: string, rule: Rule): boolean {
 
 /** `assumed` is the rule that it was given for want of one. */
 function doubtsAbout(pattern: Pattern, assumed?: Rule): string[] {
-  const { source, seemsCutShort, cells, rank, isMaterial } = pattern;
+  const { source, seemsCutShort, cells, rank, isMaterial, note } = pattern;
   const sign =
     cells > 0 ? 'ends without "!" and has fewer rows than it states' : 'ends before its first cell';
   // A flat pattern is known to be Conway's. A table or an array may have been saved under any rule.
   const isDoubtful = isMaterial ? /\.(npy|csv)(\.gz)?$/i.test(source) : rank > 2;
   const name = isMaterial && assumed ? formatRule(assumed) : "Conway's";
   return [
+    ...(note ? [`${source} ${note}`] : []),
     ...(seemsCutShort ? [`${source} ${sign}; it may be cut short`] : []),
     ...(assumed && isDoubtful
       ? [`${source} states no rule, so it runs under ${name}; give rule= for another`]
@@ -128,7 +132,7 @@ function checkCells(pattern: Pattern, d: number, rule: Rule): void {
     throw new InputError(`d=${d}: ${source} is a ${rank}D pattern; use d=${rank} or more`);
   }
   const { isContinuous, decay } = traitsOf(rule);
-  if (state < decay + 2) return;
+  if (state < decay + 2 || pattern.isContinuous || (pattern.isLevels && decay === 0)) return;
   if (isContinuous)
     throw new InputError(
       `${source}: a cell is in state ${state}, but a continuous rule takes values from 0 to 1; give a rule with at least /C${state + 1}`,

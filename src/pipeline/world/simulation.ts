@@ -1,11 +1,10 @@
 import { stepperFor } from '../../engine/choose.js';
 import { InputError, OutOfSpace } from '../../engine/error.js';
 import { traitsOf } from '../../engine/family.js';
-import { lifeRule } from '../../engine/rule.js';
 import { type Field, sow } from '../../engine/seed.js';
 import type { Stepper } from '../../engine/stepper.js';
 import { stamp } from '../../patterns/place.js';
-import type { Snapshot } from '../../patterns/write.js';
+import type { WorldSnapshot } from '../../patterns/write.js';
 import { countVisible, type View } from '../../slicer/view.js';
 import type { RunConfig } from './config.js';
 import { Recording } from './recording.js';
@@ -113,14 +112,13 @@ export class Simulation {
     return countVisible(this.stepper, view);
   }
 
-  snapshot(view: View = this.config.view): Required<Omit<Snapshot, 'comments'>> {
+  snapshot(view: View = this.config.view): WorldSnapshot {
     const { world } = this.config;
-    const cells: Snapshot['cells'] = (visit) => this.stepper.forEach(visit);
     return {
       d: world.shape.length,
-      rule: lifeRule(world.rule, 'save='),
+      rule: world.rule,
       world,
-      cells,
+      cells: (visit) => this.stepper.forEach(visit),
       generation: this.generation,
       slice: view.at,
     };
