@@ -1,11 +1,11 @@
 /** The patterns that come with the package. */
 import { readdirSync, readFileSync } from 'node:fs';
-import { linesOfFinds, patternOfFind } from '../find/objects/stored-find.js';
+import { BuiltIns } from '../find/objects/built-ins.js';
+import { linesOfFinds } from '../find/objects/stored-find.js';
 import type { Pattern } from '../patterns/pattern.js';
-import { readPattern } from '../patterns/read.js';
 import { packagePath } from './files.js';
 
-const textOf = (file: string): string =>
+export const builtInText = (file: string): string =>
   readFileSync(packagePath('assets', 'patterns', file), 'utf8');
 
 /** The names of those that have a file of their own. */
@@ -16,25 +16,12 @@ export function builtInPatterns(): string[] {
     .sort();
 }
 
-/** The stored line of each of the others, by its name. */
-export function builtInFinds(): Map<string, string> {
-  return linesOfFinds(textOf('finds.txt'));
-}
+/** The stored line of each of the catalogue's guns and bugs, by its name. */
+export const builtInFinds = (): Map<string, string> => linesOfFinds(builtInText('finds.txt'));
 
-export function builtInNames(): string[] {
-  return [...builtInPatterns(), ...builtInFinds().keys()];
-}
-
-export function loadBuiltIn(name: string): Pattern {
-  const line = /^(gun|bug)-/.test(name) && builtInFinds().get(name);
-  return line ? patternOfFind(line) : readPattern(textOf(`${name}.rle`), name);
-}
-
-/** Names may be typed in either case. */
-export function builtInNamed(name: string): Pattern | undefined {
-  const own = name.toLowerCase();
-  return builtInNames().includes(own) ? { ...loadBuiltIn(own), source: name } : undefined;
-}
+export const builtIns = (): BuiltIns => new BuiltIns(builtInPatterns(), builtInText);
+export const loadBuiltIn = (name: string): Pattern => builtIns().load(name);
+export const builtInNamed = (typed: string): Pattern | undefined => builtIns().named(typed);
 
 let namesByCode: Map<string, string> | undefined;
 
@@ -42,7 +29,7 @@ let namesByCode: Map<string, string> | undefined;
 export function catalogueNames(): ReadonlyMap<string, string> {
   return (namesByCode ??= new Map(
     builtInPatterns().flatMap((name) => {
-      const code = /^#C code (.*)/m.exec(textOf(`${name}.rle`))?.[1];
+      const code = /^#C code (.*)/m.exec(builtInText(`${name}.rle`))?.[1];
       return code ? [[code, name] as const] : [];
     }),
   ));

@@ -1,48 +1,45 @@
-import { createReadStream, existsSync, statSync } from 'node:fs';
-import type { Readable } from 'node:stream';
+import { createReadStream, existsSync, readFileSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import { InputError } from '../engine/error.js';
-import type { LifeRule } from '../engine/rule.js';
+import { clamp } from '../engine/shape.js';
 import { nearest } from '../options/option.js';
 import { unpacked } from '../options/words.js';
-import { creaturePattern } from '../patterns/creatures/named.js';
 import { MAX_ARRAY_BYTES } from '../patterns/export.js';
 import { materialOf } from '../patterns/kinds.js';
 import { fileTooLong, MAX_FILE_BYTES, type Pattern } from '../patterns/pattern.js';
 import { readPattern } from '../patterns/read.js';
-import { resolveRule } from '../pipeline/world/resolve-rule.js';
-import { builtInNamed, builtInNames, builtInPatterns, loadBuiltIn } from './built-in.js';
+import { builtInNamed, builtIns } from './built-in.js';
 import { causeOf } from './failure.js';
 
-/** Reads a file, `-` for standard input, or a built-in pattern if no file has that name. */
+/** Reads a file, or `-` for standard input. If no file has the name, it is a code, a built-in pattern or RLE. */
 export async function loadPattern(given: string, option = 'pattern'): Promise<Pattern> {
   const [name, species] = withSpecies(given);
-  if (name.startsWith('x') && !existsSync(name)) {
-    const { isCode, patternOfCode } = await import('../find/objects/code-pattern.js');
-    if (isCode(name)) return { ...patternOfCode(name, builtInRules), needsRule: true };
+  if (name !== '-' && (!existsSync(name) || statSync(name).isDirectory())) {
+    const held = unpacked(name);
+    if (!held) return builtInNamed(name) ?? noSuchPattern(name, option);
+    const text = gunzip(Buffer.from(held.bytes), held.source, MAX_FILE_BYTES);
+    return readPattern(text, held.source, { isPacked: true });
   }
-  const held = !existsSync(name) && unpacked(name);
-  if (held)
-    return readPattern(gunzip(Buffer.from(held.bytes), held.source, MAX_FILE_BYTES), held.source, {
-      isPacked: true,
-    });
-  if (name !== '-' && (!existsSync(name) || statSync(name).isDirectory()))
-    return creaturePattern(name) ?? builtInNamed(name) ?? noSuchPattern(name, option);
   const source = name === '-' ? 'stdin' : name;
-  const stream = name === '-' ? process.stdin : createReadStream(name);
-  // An array that brane saved may be longer than any other file.
-  const limit = /\.npy(\.gz)?$/i.test(name) ? MAX_ARRAY_BYTES + 2 ** 16 : MAX_FILE_BYTES;
-  const packed = await readLimited(stream, source, limit);
-  const bytes = packed[0] === 0x1f && packed[1] === 0x8b ? gunzip(packed, source, limit) : packed;
+  const bytes = await bytesOf(name, source);
   const material = materialOf(bytes, name);
+  // A pattern's comments may look like a table, and no table is a pattern.
+  const isDoubtful = material === 'csv' && !/^"?x"?[,;]/i.test(bytes.toString('latin1', 0, 4));
   try {
-    // A pattern's comments may look like a table, and no table is a pattern.
-    if (!material || material === 'csv') return readPattern(bytes, source, { species });
+    if (!material || isDoubtful) return readPattern(bytes, source, { species });
   } catch (error) {
     if (!material) throw error;
   }
   return (await import('./material/index.js')).readMaterial(material, bytes, source);
+}
+
+/** The whole of a file, unpacked. */
+export async function bytesOf(name: string, source = name): Promise<Buffer> {
+  // An array that brane saved may be longer than any other file.
+  const limit = /\.npy(\.gz)?$/i.test(name) ? MAX_ARRAY_BYTES + 2 ** 16 : MAX_FILE_BYTES;
+  const packed = await readLimited(name, source, limit);
+  return packed[0] === 0x1f && packed[1] === 0x8b ? gunzip(packed, source, limit) : packed;
 }
 
 /** Parts `animals.json#Orbium` into the file and the species. Either name may hold a `#` too. */
@@ -53,14 +50,6 @@ function withSpecies(given: string): [name: string, species?: string] {
   return mark ? [given.slice(0, mark.index), given.slice(mark.index + 1)] : [given];
 }
 
-function builtInRules(d: number): LifeRule[] {
-  const patterns = builtInPatterns()
-    .map(loadBuiltIn)
-    .filter(({ rank }) => rank === d);
-  const byText = new Map(patterns.map((pattern) => [pattern.rule?.text, pattern]));
-  return [...byText.values()].map((pattern) => resolveRule({}, pattern).rule);
-}
-
 function noSuchPattern(name: string, option: string): never {
   if (existsSync(name))
     throw new InputError(`${option}=${name} is a folder; name a pattern file in it`);
@@ -68,14 +57,18 @@ function noSuchPattern(name: string, option: string): never {
     throw new InputError(
       `${option}=${name} names a rate of growth, and holds no cells; use the file in its row of the census`,
     );
-  const guess = existsSync(`${name}.rle`) ? `${name}.rle` : nearest(name, builtInNames());
+  const guess = existsSync(`${name}.rle`) ? `${name}.rle` : nearest(name, builtIns().names());
   throw new InputError(
-    `${option}=${name}: no such file or built-in pattern; ${guess ? `did you mean ${guess}?` : 'see "brane list" and docs/spaceships.md'}`,
+    `${option}=${name}: no such file or built-in pattern; ${guess ? `did you mean ${guess}?` : 'see "brane list"'}`,
   );
 }
 
-async function readLimited(stream: Readable, source: string, limit: number): Promise<Buffer> {
+async function readLimited(name: string, source: string, limit: number): Promise<Buffer> {
+  const stats = name === '-' ? undefined : statSync(name);
+  if (stats && stats.size > limit) throw fileTooLong(source, 'holds', limit);
   try {
+    if (stats?.isFile()) return readFileSync(name);
+    const stream = stats ? createReadStream(name) : process.stdin;
     return await getStreamAsBuffer(stream, { maxBuffer: limit });
   } catch (error) {
     if (error instanceof MaxBufferError) throw fileTooLong(source, 'holds', limit);
@@ -85,7 +78,9 @@ async function readLimited(stream: Readable, source: string, limit: number): Pro
 
 function gunzip(packed: Buffer, source: string, limit: number): Buffer {
   try {
-    return gunzipSync(packed, { maxOutputLength: limit, chunkSize: 1 << 18 });
+    // gzip ends with its length unpacked. One chunk of that size is not copied, which halves the memory.
+    const chunkSize = clamp(packed.readUInt32LE(packed.length - 4) + 1, 2 ** 18, limit);
+    return gunzipSync(packed, { maxOutputLength: limit, chunkSize });
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === 'ERR_BUFFER_TOO_LARGE') throw fileTooLong(source, 'unpacks to', limit);

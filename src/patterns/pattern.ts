@@ -1,7 +1,7 @@
 import { InputError } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
 import { MAX_COORDINATE } from '../engine/open/stepper.js';
-import type { Cube } from '../engine/seed.js';
+import type { Cube, Field } from '../engine/seed.js';
 import {
   dot,
   type Edges,
@@ -47,6 +47,8 @@ export interface Reading {
   readonly isLevels?: boolean;
   /** Where the reader knows them without a scan. */
   readonly measures?: Measures;
+  /** The same cells as rows of bits, in the file's own coordinates, if all are in state 1. */
+  readonly forEachRow?: (visit: Field['addRun']) => void;
   /** The same cells as a tree, and where its corner lies from theirs. Whatever changes the cells must drop it. */
   readonly tree?: { readonly cube: Cube; readonly corner: Point };
   /** Whether the file says that it is a pattern, so that it may be an empty one. */
@@ -172,7 +174,7 @@ export function changed(
 
 /** The runs of a dense array of states or values. `strides` are those of an array with x fastest, unless given. */
 export function scanArray(
-  states: Uint8Array | Float32Array,
+  states: ArrayLike<number>,
   shape: Shape,
   strides: Shape = stridesOf(shape),
 ): Reading['scan'] {

@@ -106,6 +106,12 @@ export function stamp(pattern: Pattern, cells: Field, corner: Point, sym: Symmet
   const isGrid = cells.setRun !== undefined;
   const wrapped = (x: number, axis: number): number => (isGrid ? modulo(x, shape[axis]) : x);
   const point = [...corner];
+  // A row of bits is as long as its array, so the array must be the grid.
+  const isWhole = shape.every(
+    (side, axis) => side === pattern.grid?.sides[axis] && corner[axis] === pattern.corner[axis],
+  );
+  if (pattern.forEachRow && isGrid && isWhole && sym === 'none')
+    return pattern.forEachRow((start, length, bits) => cells.addRun(start, length, bits));
   pattern.forEachRun((start, length, state) => {
     for (let axis = 0; axis < start.length && axis < shape.length; axis++)
       point[axis] = wrapped(corner[axis] + start[axis], axis);

@@ -1,39 +1,65 @@
+import { existsSync } from 'node:fs';
+import { blame, excerpt, InputError } from '../../engine/error.js';
 import { NAMED_RULES } from '../../engine/named-rules.js';
-import { formatRule } from '../../engine/rule.js';
-import { builtInNames, builtInPatterns, loadBuiltIn } from '../../io/built-in.js';
-import { packagePath } from '../../io/files.js';
-import { isInCatalogue } from '../../find/objects/names.js';
+import { parseNotation } from '../../engine/notation.js';
+import { FIRST_PATTERNS } from '../../find/objects/built-ins.js';
+import { builtIns } from '../../io/built-in.js';
+import { bytesOf } from '../../io/pattern-files.js';
 import { PRESETS } from '../../options/presets.js';
-import { resolveRule } from '../../pipeline/world/resolve-rule.js';
+import { speciesIn, titleOf } from '../../patterns/lenia.js';
+import { textOf } from '../../patterns/read.js';
 import { print } from '../console.js';
 
-/** The catalogue is too long to list, so these stand for it. */
-const FEATURED = ['4d-c4-diagonal', '4d-c3-triagonal', '4d-2c7', '5d-2c2'];
+type Section = [heading: string, rows: string[][]];
 
-export async function main(): Promise<void> {
-  const all = builtInPatterns();
-  const shown = all.filter((name) => !isInCatalogue(name) || FEATURED.includes(name));
-  const patterns = shown.map((name) => {
-    const pattern = loadBuiltIn(name);
-    const { d, rule } = resolveRule({}, pattern);
-    return [name, `${d}D`, formatRule(rule), `${pattern.name} (${pattern.credit})`];
+export async function main(_: unknown, operands: string[]): Promise<void> {
+  const file = operands.find((word) => /\.json(\.gz)?$/i.test(word) && existsSync(word));
+  const words = operands.filter((word) => word !== file).map((word) => word.toLowerCase());
+  const sections = file ? [await speciesOf(file)] : builtInSections(words.length > 0);
+  const shown = sections.flatMap(([heading, rows]) => {
+    const kind = heading.split(',')[0];
+    const kept = rows.filter((row) =>
+      words.every((word) => `${kind} ${row.join(' ')}`.toLowerCase().includes(word)),
+    );
+    return kept.length > 0 ? `${heading}:\n${table(kept)}` : [];
   });
+  if (shown.length === 0)
+    throw new InputError(
+      `nothing in the list has "${excerpt(words.join(' '))}"; try a shorter word`,
+    );
+  const more = builtIns().names().length - FIRST_PATTERNS.length;
+  if (operands.length === 0)
+    shown[0] += `  and ${more} more: "brane list WORD" shows those with a word, such as creature, gun, oscillator or 5d\n`;
+  await print(shown.join('\n'));
+}
+
+function builtInSections(isWhole: boolean): Section[] {
+  const patterns = builtIns()
+    .listed(isWhole ? undefined : FIRST_PATTERNS)
+    .map(({ name, d, kind, about, rule }) => [
+      name,
+      `${d}D`,
+      kind,
+      about,
+      kind === 'creature' ? '' : rule,
+    ]);
   const rules = [...NAMED_RULES].map(([name, { rule, about, start }]) => [
     name,
     `${start.d}D`,
-    rule,
+    parseNotation(rule).rule.family === 'lenia' ? 'Lenia' : rule,
     about,
   ]);
-  const byRank = patterns.toSorted((a, b) => parseInt(a[1]) - parseInt(b[1]));
-  const presets = [...PRESETS].map(([name, { about }]) => [name, about]);
-  const more = `  and ${builtInNames().length - shown.length} more in ${packagePath('docs', 'spaceships.md')}\n`;
-  await print(
-    [
-      `Patterns, for pattern=NAME:\n${table(byRank)}${more}`,
-      `Rules, for rule=NAME:\n${table(rules)}`,
-      `Scenes, for preset=NAME:\n${table(presets)}`,
-    ].join('\n'),
-  );
+  return [
+    ['Patterns, for pattern=NAME', patterns.toSorted((a, b) => parseInt(a[1]) - parseInt(b[1]))],
+    ['Scenes, for preset=NAME', [...PRESETS].map(([name, { about }]) => [name, about])],
+    ['Rules, for rule=NAME', rules],
+  ];
+}
+
+async function speciesOf(file: string): Promise<Section> {
+  const text = textOf(await bytesOf(file));
+  const all = blame(file, () => speciesIn(text));
+  return ['Species, for pattern=FILE#NUMBER', all.map((each) => [`#${each.place}`, titleOf(each)])];
 }
 
 function table(rows: readonly string[][]): string {

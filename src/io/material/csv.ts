@@ -108,8 +108,10 @@ function listOf(heading: readonly string[], headerLine: number, rows: Rows): Mat
   const others = names.flatMap((name, column) =>
     life < 0 && name && column !== time && !columns.includes(column) ? { column, held: 0 } : [],
   );
-  /** Each cell's coordinates and state, in blocks, which grow without being copied. */
-  let blocks: number[][] = [[]];
+  /** Each cell's coordinates and state. A full block is kept as float32 if that holds it exactly. */
+  const blocks: ArrayLike<number>[] = [];
+  const block = new Float64Array((rank + 1) * 2 ** 14);
+  let length = 0;
   let highestState = { state: 0, line: 0 };
   let [latest, note]: [number?, string?] = [];
   let isContinuous = false;
@@ -123,7 +125,7 @@ function listOf(heading: readonly string[], headerLine: number, rows: Rows): Mat
       if (now !== (latest ?? now))
         note = `holds several values of ${names[time]}, so it starts from the last`;
       if (now < (latest ?? now)) return;
-      if (now !== latest) blocks = [[]];
+      if (now !== latest) blocks.length = length = 0;
       latest = now;
     }
     for (const other of others) other.held |= [1, 2][truthIn(fields[other.column])] ?? 4;
@@ -134,10 +136,15 @@ function listOf(heading: readonly string[], headerLine: number, rows: Rows): Mat
     if (state <= 0) return;
     if (state > highestState.state) highestState = { state, line };
     isContinuous ||= state < 1;
-    const block = blocks[blocks.length - 1];
-    for (const column of columns) block.push(wholeIn(fields[column], line));
-    if (block.push(state) > 2 ** 16) blocks.push([]);
+    for (let axis = 0; axis < rank; axis++) block[length++] = wholeIn(fields[columns[axis]], line);
+    block[length++] = state;
+    if (length < block.length) return;
+    const narrow = new Float32Array(block);
+    while (length > 0 && narrow[length - 1] === block[length - 1]) length--;
+    blocks.push(length === 0 ? narrow : block.slice());
+    length = 0;
   });
+  blocks.push(block.subarray(0, length));
   const doubtful = others.find(({ held }) => held === 3);
   if (doubtful)
     throw lineError(
@@ -146,10 +153,10 @@ function listOf(heading: readonly string[], headerLine: number, rows: Rows): Mat
     );
   const scan: MaterialReading['scan'] = (visit) => {
     const point = range(rank);
-    for (const block of blocks)
-      for (let at = 0; at < block.length; at += rank + 1) {
-        for (let axis = 0; axis < rank; axis++) point[axis] = block[at + axis];
-        visit(point, 1, block[at + rank], highestState.line);
+    for (const cells of blocks)
+      for (let at = 0; at < cells.length; at += rank + 1) {
+        for (let axis = 0; axis < rank; axis++) point[axis] = cells[at + axis];
+        visit(point, 1, cells[at + rank], highestState.line);
       }
   };
   return { rank, scan, isAbsolute: true, isContinuous, note };
