@@ -1,9 +1,9 @@
 /** The options of `brane discover` and `brane collide`. */
+import { SOUP_SYMMETRY } from './hunt.js';
 import { derived, fixed, repeated } from './option.js';
 import { THREADS } from './output.js';
 import { SHARD } from './search.js';
-import { SOUP_SYMMETRY } from './hunt.js';
-import { dimension, expected, interval, oneOf, path, text, whole, type Reader } from './values.js';
+import { dimension, expected, interval, oneOf, path, type Reader, text, whole } from './values.js';
 import { WORLD } from './world.js';
 
 /** `c/4`, `2c/5`, `c`, or `(2,1)c/6`. */
@@ -17,9 +17,9 @@ const speed: Reader<{ displacement: number[]; period: number }> = (value) => {
 
 export const DISCOVER = {
   kind: fixed(
-    oneOf('gun', 'spaceship', 'oscillator', 'puffer', 'rake', 'replicator', 'bug'),
+    oneOf('gun', 'spaceship', 'oscillator', 'puffer', 'rake', 'replicator', 'bug', 'swimmer'),
     'gun',
-    'gun, spaceship, oscillator, puffer, rake, replicator or bug',
+    'gun, spaceship, oscillator, puffer, rake, replicator, bug or swimmer',
   ),
   pattern: derived(path, 'random symmetric seeds', 'the shape to find rules for'),
   d: derived(dimension, "4, or the pattern's", WORLD.d.help),

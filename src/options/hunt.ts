@@ -9,9 +9,9 @@ import {
   number,
   onOff,
   path,
+  type Reader,
   text,
   whole,
-  type Reader,
 } from './values.js';
 import { WORLD } from './world.js';
 

@@ -2,7 +2,7 @@
 import { MAX_SIDE, MIN_SIDE } from '../engine/shape.js';
 import { derived, fixed, repeated } from './option.js';
 import { THREADS } from './output.js';
-import { dimension, interval, number, seed, path, share, text, whole } from './values.js';
+import { dimension, interval, number, path, seed, share, text, whole } from './values.js';
 import { WORLD } from './world.js';
 
 export const SHARD = derived(share, 'none', 'do one share, such as 3/16, for brane merge to join');

@@ -1,12 +1,11 @@
 /** The options of `brane sheet`, and the tiles that their ranges and repeats make. */
 import { excerpt, InputError } from '../engine/error.js';
-import { range } from '../engine/shape.js';
+import { range, volume } from '../engine/shape.js';
 import { derived, group, type Option, type Texts } from './option.js';
 import { THREADS } from './output.js';
 import { PICTURE, VIEW } from './picture.js';
 import { SCENE, TIME } from './run.js';
 import { onOff, path, type Reader, whole } from './values.js';
-import { type Pair, pairsOf, textsOf } from './words.js';
 import { WORLD } from './world.js';
 
 const MAX_TILES = 400;
@@ -39,29 +38,32 @@ export const SHEET = {
 };
 
 export interface Tile {
-  readonly pairs: readonly Pair[];
-  /** Those that set it apart from the other tiles. */
-  readonly own: readonly Pair[];
+  readonly texts: Texts;
+  /** The options that set it apart from the other tiles. */
+  readonly own: readonly string[];
 }
 
 /** Every combination, the last option that varies fastest. `run` is how many values that one has. */
 export function tilesOf(texts: Texts): { tiles: Tile[]; run: number } {
-  const spreadOut = textsOf(pairsOf(texts).flatMap(spread));
-  const lists = Object.entries(spreadOut).map(([name, values]) =>
-    [...new Set(values)].map((value): Pair => [name, value]),
+  const lists = Object.entries(texts).map(([name, given]) => {
+    const values = [...new Set(given.flatMap((text) => spread(name, text)))];
+    return { name, values };
+  });
+  const varied = lists.filter(({ values }) => values.length > 1);
+  const own = varied.map(({ name }) => name);
+  const count = volume(varied.map(({ values }) => values.length));
+  if (count > MAX_TILES) throw tooMany(own.map((name) => `${name}=`).join(' and '), count);
+  const combinations = lists.reduce<Texts[]>(
+    (heads, { name, values }) =>
+      heads.flatMap((head) => values.map((value) => ({ ...head, [name]: [value] }))),
+    [{}],
   );
-  const varied = lists.filter((list) => list.length > 1);
-  const count = varied.reduce((product, list) => product * list.length, 1);
-  if (count > MAX_TILES) throw tooMany(varied.map(([[name]]) => `${name}=`).join(' and '), count);
-  const combinations = lists.reduce<Pair[][]>(
-    (heads, list) => heads.flatMap((head) => list.map((pair) => [...head, pair])),
-    [[]],
-  );
-  const tiles = combinations.map((pairs) => ({
-    pairs,
-    own: pairs.filter((_, i) => lists[i].length > 1),
+  const tiles = combinations.map((each) => ({
+    texts: each,
+    own,
+    pairs: Object.entries(each).map(([name, [value]]) => [name, value]),
   }));
-  return { tiles, run: varied.length > 1 ? varied[varied.length - 1].length : 1 };
+  return { tiles, run: varied.length > 1 ? varied[varied.length - 1].values.length : 1 };
 }
 
 /** In these `..` is part of a value: Golly's 3D rules and paths have it. */
@@ -69,8 +71,8 @@ const LITERAL = ['rule', 'pattern', 'preset'];
 const DECIMAL = /^[+-]?(\d+|\d*\.\d{1,12})$/;
 
 /** `a..b` steps by the last decimal place that is written, and `a..b..step` by the step. */
-function spread([name, text]: Pair): Pair[] {
-  if (LITERAL.includes(name) || !text.includes('..')) return [[name, text]];
+function spread(name: string, text: string): string[] {
+  if (LITERAL.includes(name) || !text.includes('..')) return [text];
   const given = `${name}=${excerpt(text)}`;
   // A text seed ranges over the number at its end, which may be written alone after the dots.
   const [stem = ''] = (name === 'seed' && /^\p{L}.*?(?=\d+\.\.)/u.exec(text)) || [];
@@ -85,14 +87,9 @@ function spread([name, text]: Pair): Pair[] {
     );
   const count = Math.floor(Math.abs(to - from) / step) + 1;
   if (!(count <= MAX_TILES)) throw tooMany(given, count);
-  return range(count).map((i) => [
-    name,
-    stem +
-      String((from + Math.sign(to - from) * i * step) / 10 ** places).padStart(
-        stem && parts[0][0] === '0' ? parts[0].length : 0,
-        '0',
-      ),
-  ]);
+  const digits = stem && parts[0][0] === '0' ? parts[0].length : 0;
+  const valueAt = (i: number): number => (from + Math.sign(to - from) * i * step) / 10 ** places;
+  return range(count).map((i) => stem + String(valueAt(i)).padStart(digits, '0'));
 }
 
 function tooMany(cause: string, count: number): InputError {

@@ -1,20 +1,21 @@
 /** The built-in patterns that a hunt found, and what running each of them shows. */
 import { readFileSync } from 'node:fs';
+import type { CellList } from '../engine/cells/list.js';
 import type { LifeRule } from '../engine/rule.js';
-import { cycleOf, type Cycle } from '../find/objects/cycle.js';
 import { Follower } from '../find/identify/follow.js';
+import { type Cycle, cycleOf } from '../find/objects/cycle.js';
 import { isInCatalogue } from '../find/objects/names.js';
-import { cellsIn, sparseGridOf, type SparseGrid } from '../find/objects/sparse-grid.js';
-import { packagePath } from '../io/files.js';
+import { cellListIn } from '../find/objects/pattern.js';
 import { builtInPatterns, loadBuiltIn } from '../io/built-in.js';
-import { resolveRule } from '../pipeline/world/resolve-rule.js';
+import { packagePath } from '../io/files.js';
+import { resolveLifeRule } from '../pipeline/world/resolve-rule.js';
 
 /** All but `ship` is what the file says of itself. */
 export interface Entry {
   readonly name: string;
   readonly d: number;
   readonly rule: LifeRule;
-  readonly grid: SparseGrid;
+  readonly grid: CellList;
   readonly kind: string;
   /** It comes back after `period`, moved by this. A replicator's second copy moves the other way. */
   readonly displacement: readonly number[];
@@ -33,8 +34,8 @@ export function catalogueEntries(): Entry[] {
     .map((name) => {
       const text = readFileSync(packagePath('assets', 'patterns', `${name}.rle`), 'utf8');
       const pattern = loadBuiltIn(name);
-      const { d, rule } = resolveRule({}, pattern);
-      const grid = sparseGridOf(cellsIn(pattern, d), d);
+      const { d, rule } = resolveLifeRule({}, pattern, 'the catalogue');
+      const grid = cellListIn(pattern, d);
       const [, vector, period, kind] = /#N \((.*)\)c\/(\d+) (\w+) in/.exec(text) as RegExpExecArray;
       const thickened = /thickened copy of a (\d+)D ship/.exec(text)?.[1];
       return {

@@ -1,21 +1,20 @@
 /** The catalogue's part on guns and bugs. What they do is found by running them. */
+import { cellCount } from '../engine/cells/list.js';
+import { unfolded } from '../engine/cells/symmetry.js';
 import { formatRule } from '../engine/rule.js';
-import { emitterOf, type Emitter } from '../find/identify/emitter.js';
+import { type Emitter, emitterFrom } from '../find/identify/emitter.js';
 import { Follower } from '../find/identify/follow.js';
-import { builtInFinds } from '../io/built-in.js';
-import { cycleOf, speedOf, type Cycle } from '../find/objects/cycle.js';
-import { cellCount } from '../find/objects/sparse-grid.js';
+import { markdownTable } from '../find/listing.js';
+import { type Cycle, cycleOf, speedOf } from '../find/objects/cycle.js';
 import { readFind, type StoredFind } from '../find/objects/stored-find.js';
-import { unfolded } from '../find/objects/symmetry.js';
-import { table } from '../find/search/report.js';
+import { builtInFinds } from '../io/built-in.js';
 
 export function storedFinds(kind: StoredFind['kind']): StoredFind[] {
   return [...builtInFinds().values()].map(readFind).filter((find) => find.kind === kind);
 }
 
 export function emitterIn({ rule, d, pattern, period }: StoredFind): Emitter | undefined {
-  const { runner, memo } = Follower.for(rule, d);
-  return emitterOf(runner.advance(unfolded(pattern, d), period + 24), [period], memo, 0);
+  return emitterFrom(unfolded(pattern, d), rule, period);
 }
 
 export function cycleIn({ rule, d, pattern, period }: StoredFind): Cycle | undefined {
@@ -34,7 +33,7 @@ function gunTable(): string {
     `\`${gun.name}\``,
     firingOf(emitterIn(gun) as Emitter),
   ]);
-  return table(['name', 'ships in a period'], rows);
+  return markdownTable(['name', 'ships in a period'], rows);
 }
 
 function bugTable(): string {
@@ -49,7 +48,7 @@ function bugTable(): string {
       formatRule(bug.rule),
     ];
   });
-  return table(['name', 'speed', 'cells', 'size', 'rule'], rows);
+  return markdownTable(['name', 'speed', 'cells', 'size', 'rule'], rows);
 }
 
 export function findsSection(): string {

@@ -1,18 +1,18 @@
 /** For `make assets`: writes the catalogue's page and its sheet, from the pattern files. */
 import { format, resolveConfig } from 'prettier';
 import { runProgram } from '../cli/program.js';
+import { populationOf } from '../engine/cells/list.js';
 import { formatRule } from '../engine/rule.js';
-import { speedOf } from '../find/objects/cycle.js';
-import { populationOf } from '../find/objects/sparse-grid.js';
 import { runTrial } from '../find/hunt/trial.js';
+import { markdownTable } from '../find/listing.js';
+import { speedOf } from '../find/objects/cycle.js';
 import { Target } from '../io/files.js';
 import { encodePng } from '../io/output/encode.js';
 import { still } from '../io/still.js';
 import { SCHEMES } from '../renderer/raster/colour.js';
 import { contactSheet, type Image } from '../renderer/raster/image.js';
-import { table } from '../find/search/report.js';
-import { findsSection } from './catalogue-finds.js';
 import { catalogueEntries, type Entry } from './catalogue-entries.js';
+import { findsSection } from './catalogue-finds.js';
 
 const PAGE = 'docs/spaceships.md';
 const SHEET = 'assets/ships.png';
@@ -104,5 +104,5 @@ function tableOf(entries: readonly Entry[], last: 'copy of' | 'kind'): string {
       /sym=(\w+)/.exec(entry.command)?.[1],
       last === 'kind' ? entry.kind : entry.thickened ? `a ${entry.thickened}D ship` : '',
     ]);
-  return `${table(['name', 'speed', 'cells', 'size', 'rule', 'bounded', 'soups', last], rows)}\n`;
+  return `${markdownTable(['name', 'speed', 'cells', 'size', 'rule', 'bounded', 'soups', last], rows)}\n`;
 }

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { tilesOf } from '../../src/options/sheet.js';
-import { MAIN, fixture, readImage, workshop } from '../helpers.js';
+import { fixture, MAIN, readImage, workshop } from '../helpers.js';
 
 const crop = ({ width, rgb }, left, top, across, down) =>
   Buffer.concat(
@@ -20,7 +20,7 @@ test.each([
   ['rule', '3D4..7/5', '3D4..7/5'],
   ['pattern', '../1..2', '../1..2'],
 ])('%s=%s makes %s', (name, text, values) => {
-  expect(tilesOf({ [name]: [text] }).tiles.map(({ pairs }) => pairs[0][1])).toEqual(
+  expect(tilesOf({ [name]: [text] }).tiles.map(({ texts }) => texts[name][0])).toEqual(
     values.split(' '),
   );
 });

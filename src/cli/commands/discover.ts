@@ -1,21 +1,20 @@
-import { costOfEveryRule, EXHAUSTIVE_TRIES } from '../../find/discover/attempts.js';
-import { repeatsItself, travels, usualBirth, type Quest } from '../../find/discover/quest.js';
-import { foldedPattern } from '../../find/discover/seeds.js';
+import { cellCount, type CellList } from '../../engine/cells/list.js';
 import { InputError } from '../../engine/error.js';
 import { neighbourhoodOf, type Neighbours } from '../../engine/neighbourhood.js';
+import { costOfEveryRule, EXHAUSTIVE_TRIES } from '../../find/discover/attempts.js';
+import { type Quest, repeatsItself, travels, usualBirth } from '../../find/discover/quest.js';
+import { foldedPattern } from '../../find/discover/seeds.js';
+import { checkSymmetry, mirrorCount } from '../../find/hunt/soup.js';
+import { cellListIn } from '../../find/objects/pattern.js';
+import { SWIMMER_RANKS } from '../../find/swimmers/search.js';
 import { loadPattern } from '../../io/pattern-files.js';
-import {
-  cellCount,
-  cellsIn,
-  sparseGridOf,
-  type SparseGrid,
-} from '../../find/objects/sparse-grid.js';
-import { checkSymmetry, mirrorCount } from '../../find/objects/symmetry.js';
 import type { DISCOVER } from '../../options/discover.js';
 import { idleNotes, type Settled } from '../../options/option.js';
-import { resolveRule } from '../../pipeline/world/resolve-rule.js';
+import { amended } from '../../patterns/pattern.js';
+import { underRule } from '../../patterns/reshape.js';
+import { resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
 import { say } from '../console.js';
-import { runSearch } from '../discover/run.js';
+import { runQuest } from '../finds/discover.js';
 
 type Options = Settled<typeof DISCOVER>;
 
@@ -25,6 +24,7 @@ const MAX_SHAPE_CELLS = 10_000;
 const AFFORDABLE = 3e10;
 
 export async function main(options: Options): Promise<void> {
+  if (options.kind === 'swimmer') return findSwimmers(options);
   const quest =
     options.pattern === undefined ? questOf(options) : await questFrom(options.pattern, options);
   const { kind, d, sym, shape, isExhaustive, limit } = quest;
@@ -39,10 +39,32 @@ export async function main(options: Options): Promise<void> {
   ]);
   for (const note of idle) say(`note: ${note}`);
   const finds = options.finds ?? (isExhaustive ? undefined : 10);
-  await runSearch(
-    { quest, finds, tries: isExhaustive ? EXHAUSTIVE_TRIES : options.tries },
-    options,
-  );
+  await runQuest({ quest, finds, tries: isExhaustive ? EXHAUSTIVE_TRIES : options.tries }, options);
+}
+
+function findSwimmers(options: Options): Promise<void> {
+  const { kind, d = 4, seed, finds = 10, tries } = options;
+  const [lowest, highest] = SWIMMER_RANKS;
+  if (d < lowest || d > highest)
+    throw new InputError(
+      `d=${d}: kind=swimmer works from ${lowest}D to ${highest}D; give one of those`,
+    );
+  if (options.pattern !== undefined)
+    throw new InputError(
+      'kind=swimmer grows its own shapes; leave pattern= out, or vary its rule with "brane sheet explore=12"',
+    );
+  say(`brane: looking for swimmers in ${d}D, under continuous rules`);
+  const unused = ['period', 'speed', 'sym', 'birth', 'range', 'limit'];
+  for (const note of idleNotes(options, [[unused, true, 'on swimmers']])) say(`note: ${note}`);
+  const quest = {
+    d,
+    kind,
+    seed,
+    neighbours: { neighbourhood: 'ball' },
+    sym: 'none',
+    birth: [1, 1],
+  } as const;
+  return runQuest({ quest, finds, tries }, options);
 }
 
 function questOf(options: Options, d = options.d ?? 4, own?: Neighbours): Quest {
@@ -83,24 +105,20 @@ function questOf(options: Options, d = options.d ?? 4, own?: Neighbours): Quest 
     throw new InputError(
       `birth=${low}: birth in unbounded ${d}D space starts at 1 to ${size}; give a count between`,
     );
-  return {
-    d,
-    kind,
-    neighbours,
-    seed,
-    sym,
-    birth: [low, Math.min(high, size)],
-    period,
-    speed,
-    limit,
-  };
+  const birth = [low, Math.min(high, size)] as const;
+  return { d, kind, neighbours, seed, sym, birth, period, speed, limit };
 }
 
 /** Tries every rule, at the highest limit on cells that makes them few enough, or else random rules. */
 async function questFrom(name: string, options: Options): Promise<Quest> {
-  const pattern = await loadPattern(name);
+  const loaded = await loadPattern(name);
   // The rule is what is looked for, so a pattern that states none needs none.
-  const { d, rule } = resolveRule({ d: options.d }, { ...pattern, needsRule: false });
+  const { d, rule } = resolveLifeRule(
+    { d: options.d },
+    amended(loaded, { needsRule: false }),
+    'brane discover pattern=',
+  );
+  const pattern = underRule(loaded, rule);
   if (pattern.cells === 0 || pattern.cells > MAX_SHAPE_CELLS)
     throw new InputError(
       `${pattern.source} has ${pattern.cells} cells; discover starts from 1 to ${MAX_SHAPE_CELLS}`,
@@ -109,14 +127,14 @@ async function questFrom(name: string, options: Options): Promise<Quest> {
     throw new InputError(
       `${pattern.source} has decaying cells, and discover searches rules of two states; give a pattern without`,
     );
-  const grid = sparseGridOf(cellsIn(pattern, d), d);
+  const list = cellListIn(pattern, d);
   const open = questOf(options, d, neighboursOf(rule));
-  const shape = foldedPattern(grid, neighbourhoodOf(open.neighbours, d).isSymmetric);
+  const shape = foldedPattern(list, neighbourhoodOf(open.neighbours, d).isSymmetric);
   if (rule.table)
     say(`note: ${pattern.source} has a lookup rule, and discover searches only rules of counts`);
   // With birth at one neighbour, a pattern's corners spread for ever.
   const birth = options.birth ?? ([repeatsItself(open.kind) ? 2 : 1, open.birth[1]] as const);
-  const limits = options.limit ? [options.limit] : limitsFor(grid, open);
+  const limits = options.limit ? [options.limit] : limitsFor(list, open);
   const every = limits
     .map(
       (limit) =>
@@ -126,8 +144,8 @@ async function questFrom(name: string, options: Options): Promise<Quest> {
   return every ?? { ...open, sym: 'none', shape, limit: limits[0] };
 }
 
-function limitsFor(grid: SparseGrid, { kind, d }: Quest): number[] {
-  const cells = cellCount(grid);
+function limitsFor(list: CellList, { kind, d }: Quest): number[] {
+  const cells = cellCount(list);
   if (!repeatsItself(kind)) return [16 * cells + 100 * 3 ** (d - 1)];
   return [
     Math.max(400, 16 * cells),

@@ -1,29 +1,35 @@
 import { blame, InputError } from '../../engine/error.js';
-import { checkOpenRule } from '../../engine/open/stepper.js';
-import { identify, MAX_IDENTIFY_CELLS } from '../../find/identify/identify.js';
-import { cellsIn } from '../../find/objects/sparse-grid.js';
+import { traitsOf } from '../../engine/family.js';
+import { verdictOn } from '../../find/identify/identify.js';
+import { cellListIn } from '../../find/objects/pattern.js';
 import { loadPattern } from '../../io/pattern-files.js';
-import { IDENTIFY } from '../../options/hunt.js';
+import type { IDENTIFY } from '../../options/hunt.js';
 import type { Settled } from '../../options/option.js';
-import { resolveRule } from '../../pipeline/world/resolve-rule.js';
+import { underRule } from '../../patterns/reshape.js';
+import { resolveAnyRule } from '../../pipeline/world/resolve-rule.js';
 import { print, say } from '../console.js';
+
+const MAX_CELLS = 200_000;
+/** A 5D creature has about a million cells above 0. */
+const MAX_VALUES = 4e6;
 
 export async function main(options: Settled<typeof IDENTIFY>): Promise<void> {
   if (options.pattern === undefined)
     throw new InputError(
       'identify needs a pattern; give pattern=FILE, or a name from "brane list"',
     );
-  const pattern = await loadPattern(options.pattern);
-  const { d, rule, notes } = resolveRule(options, pattern);
-  checkOpenRule(rule);
-  if (pattern.cells > MAX_IDENTIFY_CELLS)
+  const loaded = await loadPattern(options.pattern);
+  const { d, rule, notes } = resolveAnyRule(options, loaded);
+  const pattern = underRule(loaded, rule);
+  const most = traitsOf(rule).isContinuous ? MAX_VALUES : MAX_CELLS;
+  if (pattern.cells > most)
     throw new InputError(
-      `${pattern.source}: identify takes at most ${MAX_IDENTIFY_CELLS} cells; follow it with "brane run edges=open"`,
+      `${pattern.source}: identify takes at most ${most} cells; follow it with "brane run edges=open"`,
     );
-  const cells = cellsIn(pattern, d);
-  const { steps, limit } = options;
   const note = (message: string): void => say(`note: ${message}`);
-  const verdict = blame(pattern.source, () => identify(cells, d, rule, { steps, limit, note }));
+  const { steps, limit } = options;
+  const cells = cellListIn(pattern, d);
+  const verdict = blame(pattern.source, () => verdictOn(cells, rule, { steps, limit, note }));
   notes.forEach(note);
   await print(`${JSON.stringify(verdict)}\n`);
 }

@@ -1,16 +1,10 @@
+import { existsSync } from 'node:fs';
 import { InputError } from '../../engine/error.js';
 import { fitsInMemory, largestSide } from '../../engine/limits.js';
 import { CONWAY } from '../../engine/rule.js';
 import { MIN_SIDE, sum } from '../../engine/shape.js';
-import { checkPaths } from '../../io/paths.js';
-import { machineMemory, threadsFor } from '../../io/threads/machine.js';
-import { openPool } from '../../io/threads/pool.js';
-import { idleNotes, type Settled } from '../../options/option.js';
-import { RANGES, SEARCH } from '../../options/search.js';
-import { counted } from '../../pipeline/world/reporter.js';
-import { resolveRule } from '../../pipeline/world/resolve-rule.js';
 import { rangesFor, SEARCH_REACH } from '../../find/search/candidates.js';
-import { type Measures, type Trial, worldOf } from '../../find/search/measure.js';
+import { type RuleMeasures, type SearchTrial, worldOf } from '../../find/search/measure.js';
 import {
   candidatesOf,
   finalTrials,
@@ -18,10 +12,27 @@ import {
   firstSide,
   type SearchConfig,
 } from '../../find/search/rounds.js';
-import { reporter, say } from '../console.js';
-import { openSearchOutputs } from '../search/report.js';
-import { runFirstRound } from '../search/rounds.js';
-import { dealt, shareName, shareTarget, WHOLE, writeShare } from '../shares.js';
+import { Target } from '../../io/files.js';
+import { checkPaths, statsOf } from '../../io/paths.js';
+import { machineMemory, threadsFor } from '../../io/threads/machine.js';
+import { openPool } from '../../io/threads/pool.js';
+import { idleNotes, type Settled } from '../../options/option.js';
+import { RANGES, type SEARCH } from '../../options/search.js';
+import { counted } from '../../pipeline/world/reporter.js';
+import { resolveAnyRule, resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
+import { say } from '../console.js';
+import { withPool } from '../finds/jobs.js';
+import { measureAll, SearchOutputs } from '../finds/search.js';
+import {
+  dealt,
+  keepAside,
+  sameSettings,
+  type Shard,
+  shareAt,
+  shareName,
+  shareText,
+  WHOLE,
+} from '../finds/shares.js';
 
 export async function main(options: Settled<typeof SEARCH>): Promise<void> {
   const { shard, out } = options;
@@ -32,8 +43,8 @@ export async function main(options: Settled<typeof SEARCH>): Promise<void> {
     throw new InputError(
       'a share goes to one file; give out= once, and give the others to "brane merge"',
     );
-  const shareFile = shard && shareTarget(out?.[0] ?? shareName(shard, 'search'));
-  const outputs = shard ? undefined : openSearchOutputs(out);
+  const shareFile = shard && shareTarget(out?.[0], shard);
+  const outputs = shard ? undefined : new SearchOutputs(out);
   const idle = idleNotes(options, [
     [
       Object.keys(RANGES),
@@ -47,33 +58,38 @@ export async function main(options: Settled<typeof SEARCH>): Promise<void> {
   const updates = sum(
     configs.map(({ trial }, i) => fields[i].length * trial.steps * trial.n ** trial.d),
   );
-  const pool = await openPool(
-    options.threads ?? threadsFor(outputs?.hasFinals ? Infinity : updates / 2e9),
-  );
-  try {
-    const results: Measures[][] = [];
+  const threads = options.threads ?? threadsFor(outputs?.hasFinals ? Infinity : updates / 2e9);
+  const results: RuleMeasures[][] = [];
+  await withPool(await openPool(threads), async (pool) => {
     for (const [i, { trial }] of configs.entries()) {
       say(`scoring ${counted(fields[i].length, 'rule')} in ${trial.d}D`);
-      results.push(await runFirstRound(pool, trial, fields[i], reporter));
+      results.push(await measureAll(pool, [trial], fields[i]));
     }
-    await outputs?.write(configs, results, pool, reporter);
-    if (shard && shareFile) {
-      await writeShare(shareFile, {
-        kind: 'search',
-        shard,
-        complete: true,
-        settings: configs,
-        results,
-      });
-      say(`wrote ${shareFile.path}; join all ${shard.count} shares with "brane merge"`);
-    }
-  } finally {
-    await pool.close();
-  }
+    await outputs?.write(configs, results, pool);
+  });
+  if (!shard || !shareFile) return;
+  const { path } = shareFile;
+  const earlier = shareAt(path);
+  const isOurs = typeof earlier === 'object' && sameSettings(earlier.settings, configs);
+  if (!out && !isOurs && existsSync(path))
+    say(`note: moved ${path} to ${keepAside(path)}, as it is no share of this search`);
+  await shareFile.write(
+    shareText({ kind: 'search', shard, complete: true, settings: configs, results }),
+  );
+  say(`wrote ${path}; join all ${shard.count} shares with "brane merge"`);
+}
+
+/** Adding `shard=` to a command must not put a share in the place of its earlier report. */
+function shareTarget(named: string | undefined, shard: Shard): Target {
+  const target = new Target(named ?? shareName(shard, 'search'), 'out');
+  if (!named || !statsOf(named)?.isFile() || shareAt(named)) return target;
+  throw new InputError(
+    `out=${named} exists and is not a share; name a new .json file, and give out=${named} to "brane merge"`,
+  );
 }
 
 /** The final runs are on a larger grid than the first round, so it is they that set the limit. */
-function checkSize(trial: Trial): void {
+function checkSize(trial: SearchTrial): void {
   const fits = (n: number): boolean =>
     fitsInMemory(worldOf(finalTrials({ ...trial, n })[0], CONWAY), machineMemory());
   if (fits(trial.n)) return;
@@ -89,7 +105,7 @@ function configsOf(options: Settled<typeof SEARCH>): SearchConfig[] {
   const particular = [n, rule, survive, birth, sspan, bspan, stride].some(
     (value) => value !== undefined,
   );
-  const only = resolveRule({ d: options.d, rule: rule?.[0] }).d;
+  const only = resolveAnyRule({ d: options.d, rule: rule?.[0] }).d;
   return (options.d || particular ? [only] : [4, 3, 5, 6]).map((d) => {
     const trial = {
       d,
@@ -100,7 +116,7 @@ function configsOf(options: Settled<typeof SEARCH>): SearchConfig[] {
     };
     checkSize(trial);
     const rules = [...new Set(rule)].map((text) => {
-      const resolved = resolveRule({ d, rule: text });
+      const resolved = resolveLifeRule({ d, rule: text }, undefined, 'brane search');
       for (const note of resolved.notes) say(`note: ${note}`);
       return resolved.rule;
     });

@@ -1,106 +1,133 @@
 import { availableParallelism } from 'node:os';
+import { basename } from 'node:path';
 import { InputError } from '../../engine/error.js';
-import { idlePictureOptions } from '../../pipeline/check-picture.js';
-import { DRAWING, load } from '../../pipeline/resolve.js';
-import { shotOf } from '../../pipeline/shot.js';
 import { Target } from '../../io/files.js';
 import { outFormatOf } from '../../io/formats.js';
 import { nodeHost } from '../../io/host.js';
+import { Ledger } from '../../io/ledger.js';
 import { encodePng } from '../../io/output/encode.js';
-import { withPacked } from '../../io/packed-pattern.js';
-import { checkPaths, descriptorOf, isStream } from '../../io/paths.js';
+import { checkPaths, descriptorOf, isStream, statsOf } from '../../io/paths.js';
 import { loadStamp } from '../../io/stamp-files.js';
-import { stampPng } from '../../io/stamps.js';
+import { stampFor, stampPng } from '../../io/stamps.js';
+import { type LastFrame, lastFrame } from '../../io/still.js';
 import { ReaderGone } from '../../io/stream.js';
-import { mapInOrder, openPool, type Pool } from '../../io/threads/pool.js';
-import { merged, stack } from '../../options/layers.js';
+import { openPool, type Pool } from '../../io/threads/pool.js';
+import { overlaid } from '../../options/layers.js';
 import { idleNotes, settle, type Settled, type Texts } from '../../options/option.js';
 import { SHEET, type Tile, TILE_SIDE, tilesOf } from '../../options/sheet.js';
-import { commandLine, textsOf, without, writeStamp } from '../../options/words.js';
+import { commandLine, without } from '../../options/texts.js';
 import type { Pattern } from '../../patterns/pattern.js';
-import { contactSheet, type Image } from '../../renderer/raster/image.js';
-import { labelHeight, labelled, labelLines } from '../../renderer/raster/sheet.js';
+import { idlePictureOptions } from '../../pipeline/check-picture.js';
+import { DRAWING, load } from '../../pipeline/resolve.js';
+import { shotOf } from '../../pipeline/shot.js';
+import { counted } from '../../pipeline/world/reporter.js';
 import { abilitiesOf } from '../../renderer/abilities.js';
 import type { Look } from '../../renderer/look.js';
-import { counted } from '../../pipeline/world/reporter.js';
-import { print, printable, reporter, say } from '../console.js';
-import { drawTile } from '../sheet/tile.js';
+import { contactSheet, type Image } from '../../renderer/raster/image.js';
+import { labelHeight, labelled, labelLines } from '../../renderer/raster/sheet.js';
+import { print, printable, say } from '../console.js';
+import { runJobs, withPool } from '../finds/jobs.js';
 
-const DRAW = { module: 'cli/sheet/tile.js', name: 'drawTile', run: drawTile };
+const task = { module: 'cli/commands/sheet.js', name: 'drawTile', run: drawTile };
 const MAX_PIXELS = 2 ** 27;
+const USUAL_NAME = 'sheet.png';
 
 interface Planned extends Tile {
-  readonly texts: Texts;
+  /** With its preset written out. */
+  readonly resolved: Texts;
   readonly look: Look;
   readonly pattern?: Pattern;
   readonly lines: readonly string[];
 }
 
 export async function main(given: Settled<typeof SHEET>): Promise<void> {
-  const options = redrawn(given);
-  const { out = 'sheet.png', texts, threads = availableParallelism() } = options;
+  const { options, isOld } = await redrawn(given);
+  const { out = USUAL_NAME, texts, threads = availableParallelism() } = options;
   checkFiles(out, texts);
   const { tiles, run } = tilesOf(without(texts, ['out', 'columns', 'threads', 'explore']));
-  const plans = await planAll(tiles);
+  const plans = await planAll(tiles, isOld);
   const target = new Target(out, 'out');
-  const pool = await openPool(Math.min(options.explore ? Infinity : tiles.length, threads));
-  try {
-    if (!options.explore) return await draw(plans, run, options, target, pool);
+  const { explore: count } = options;
+  const pool = await openPool(Math.min(count ? Infinity : tiles.length, threads));
+  const { image, summary } = await withPool(pool, async () => {
+    if (!count) return draw(plans, options.columns ?? columnsFor(plans.length, run), pool);
     const { explore } = await import('../sheet/explore.js');
-    const found = await planAll(await explore(tiles, options.explore, pool));
-    await draw(found, 1, options, target, pool);
-  } finally {
-    await pool.close();
-  }
+    const found = await planAll(await explore(plans, count, pool, isOld));
+    return draw(found, options.columns ?? columnsFor(found.length, 1), pool);
+  });
+  const patterns = new Map(
+    plans.flatMap(({ texts: { pattern: names }, pattern }) =>
+      names ? [[names[0], pattern] as const] : [],
+    ),
+  );
+  const edges = texts.edges ?? plans[0].texts.edges;
+  const stamp = await stampFor(
+    { kind: 'sheet', texts: edges ? { ...texts, edges } : texts },
+    patterns,
+  );
+  const png = stampPng(encodePng(image, 6, abilitiesOf(plans[0].look).trueColour), stamp);
+  if (options.out === undefined) {
+    const ledger = new Ledger('.', say);
+    ledger.write(USUAL_NAME, png);
+    ledger.close();
+  } else await target.write(png);
+  say(`wrote ${target.name} (${summary})`);
 }
 
-/** `run` is how many tiles in a row differ only in the last option that varies. */
+/** A tile with a `mark` has nothing to show, and a `failure` says why if its run could not end. */
+export function drawTile(texts: Texts): Promise<Partial<LastFrame> & { failure?: string }> {
+  return lastFrame(texts).catch(({ message }: Error) => ({ mark: 'failed', failure: message }));
+}
+
+/** Prints each tile's command as it is drawn. */
 async function draw(
   plans: readonly Planned[],
-  run: number,
-  options: Settled<typeof SHEET>,
-  target: Target,
+  mostColumns: number,
   pool: Pool,
-): Promise<void> {
-  const { width, height } = plans[0].look;
+): Promise<{ image: Image; summary: string }> {
+  const { width, height, scheme } = plans[0].look;
   const rows = Math.max(...plans.map(({ lines }) => lines.length));
-  const columns = Math.min(plans.length, options.columns ?? columnsFor(plans.length, run));
+  const columns = Math.min(plans.length, mostColumns);
   const places = columns * Math.ceil(plans.length / columns);
   if (places * width * (height + labelHeight(rows, width)) > MAX_PIXELS)
     throw new InputError(
       `px=${width}x${height} for ${counted(plans.length, 'tile')} is past the ${Math.floor(MAX_PIXELS / 1e6)} million pixels of a sheet; give a smaller px= or fewer values`,
     );
   const images: Image[] = [];
-  const marks: string[] = [];
-  const jobs = plans.map((plan) => plan.texts);
-  for await (const { image, mark, failure } of mapInOrder(pool, DRAW, jobs)) {
-    const { pairs, own, lines, look } = plans[images.length];
+  const marks = new Map<string, number>();
+  const take = async ({
+    image,
+    mark,
+    failure,
+  }: Awaited<ReturnType<typeof drawTile>>): Promise<number> => {
+    const { texts, own, lines, look } = plans[images.length];
     const picture = image ?? { width, height, rgb: new Uint8Array(3 * width * height) };
     images.push(labelled(picture, look.scheme.background, { lines, rows, mark }));
-    if (mark) marks.push(mark);
-    if (failure) say(`warning: ${[...own.map((pair) => pair.join('=')), failure].join(': ')}`);
-    await print(`${printable(commandLine(pairs))}\n`).catch((error: unknown) => {
+    if (mark) marks.set(mark, 1 + (marks.get(mark) ?? 0));
+    if (failure)
+      say(`warning: ${own.map((name) => `${name}=${texts[name]}: `).join('')}${failure}`);
+    await print(`${printable(commandLine(texts))}\n`).catch((error: unknown) => {
       if (!(error instanceof ReaderGone)) throw error;
     });
-    await reporter.progress('tiles', images.length, plans.length);
-  }
-  const sheet = contactSheet(images, columns, plans[0].look.scheme.background);
-  const stamp = writeStamp({ kind: 'sheet', texts: withPacked(options.texts, plans[0].pattern) });
-  await target.write(stampPng(encodePng(sheet, 6, abilitiesOf(plans[0].look).trueColour), stamp));
-  const tally = [...new Set(marks)].map(
-    (mark) => `, ${marks.filter((each) => each === mark).length} marked "${mark}"`,
-  );
-  say(`wrote ${target.name} (${counted(plans.length, 'tile')}${tally.join('')})`);
+    return 1;
+  };
+  const jobs = plans.map(({ resolved }) => resolved);
+  await runJobs(pool, { task, jobs, unit: 'tiles', total: jobs.length, take });
+  const tally = Array.from(marks, ([mark, count]) => `, ${count} marked "${mark}"`);
+  const summary = counted(plans.length, 'tile') + tally.join('');
+  return { image: contactSheet(images, columns, scheme.background), summary };
 }
 
-/** A preset that is itself a sheet gives its ranges and repeats. */
-function redrawn(options: Settled<typeof SHEET>): Settled<typeof SHEET> {
+/** A preset that is itself a sheet gives its ranges and repeats. One that `isOld` is from before version 2. */
+async function redrawn(
+  options: Settled<typeof SHEET>,
+): Promise<{ options: Settled<typeof SHEET>; isOld?: boolean }> {
   const [name, ...others] = options.texts.preset ?? [];
   const earlier =
-    name === undefined || others.length > 0 ? undefined : loadStamp(name, options.texts);
-  if (earlier?.kind !== 'sheet') return options;
-  const layers = [earlier, { texts: without(options.texts, ['preset']) }];
-  return settle(SHEET, merged(stack(SHEET, layers)));
+    name === undefined || others.length > 0 ? undefined : await loadStamp(name, options.texts);
+  if (earlier?.kind !== 'sheet') return { options };
+  const texts = overlaid(SHEET, earlier.texts, without(options.texts, ['preset']));
+  return { options: settle(SHEET, texts), isOld: earlier.assumesTorus };
 }
 
 function checkFiles(out: string, { pattern = [], preset }: Texts): void {
@@ -113,13 +140,13 @@ function checkFiles(out: string, { pattern = [], preset }: Texts): void {
 }
 
 /** Settles every tile, so that a bad value is refused before any is drawn. */
-async function planAll(tiles: readonly Tile[]): Promise<Planned[]> {
+async function planAll(tiles: readonly Tile[], assumesTorus?: boolean): Promise<Planned[]> {
   const notes = new Set<string>();
   const host = nodeHost();
   const plans: Planned[] = [];
-  for (const tile of tiles) {
-    const texts = { px: [String(TILE_SIDE)], ...textsOf(tile.pairs) };
-    const { options, config } = await load(DRAWING, [{ texts }], host, true);
+  for (const { texts, own } of tiles) {
+    const layer = { texts: { px: [String(TILE_SIDE)], ...texts }, assumesTorus };
+    const { options, config } = await load(DRAWING, [layer], host, true);
     const { look } = shotOf(config, options);
     const first = plans[0]?.look ?? look;
     if (look.width !== first.width || look.height !== first.height)
@@ -128,14 +155,25 @@ async function planAll(tiles: readonly Tile[]): Promise<Planned[]> {
       throw new InputError('bg=none is for single pictures; give the sheet a colour, or no bg=');
     const idle = idleNotes(options, idlePictureOptions(config, options));
     for (const note of [...config.notes, ...idle]) notes.add(`note: ${note}`);
-    const words = tile.own.map(([name, value]) =>
-      name === 'preset' || name === 'rule' ? value : `${name}=${value}`,
-    );
-    const lines = labelLines(words, look.width).slice(0, 4);
-    plans.push({ ...tile, texts: options.texts, pattern: config.placed?.pattern, look, lines });
+    const lines = labelLines(
+      own.map((name) => labelOf(name, texts[name][0])),
+      look.width,
+    ).slice(0, 4);
+    const { texts: resolved } = options;
+    const whole =
+      assumesTorus && texts.pattern && resolved.edges ? { ...texts, edges: resolved.edges } : texts;
+    plans.push({ texts: whole, own, resolved, pattern: config.placed?.pattern, look, lines });
   }
   notes.forEach(say);
   return plans;
+}
+
+/** A sheet is for sharing, so it shows no folder's name. */
+function labelOf(name: string, value: string): string {
+  if (name === 'preset') return basename(value);
+  return name === 'rule'
+    ? value
+    : `${name}=${name === 'pattern' && statsOf(value) ? basename(value) : value}`;
 }
 
 /** A little wider than tall. Where several options vary, each row holds whole runs of the last. */

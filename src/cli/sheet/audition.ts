@@ -1,17 +1,11 @@
 /** Runs a scene with no picture, to see whether it is worth one. */
+import { boxed, cellCount, type CellList, forEachIn } from '../../engine/cells/list.js';
 import { InputError, OutOfSpace } from '../../engine/error.js';
-import {
-  clamp,
-  type Point,
-  range,
-  type Shape,
-  stridesOf,
-  sum,
-  volume,
-} from '../../engine/shape.js';
-import { DRAWING, load } from '../../pipeline/resolve.js';
+import { traitsOf } from '../../engine/family.js';
+import { clamp, dot, filled, stridesOf, sum, volume } from '../../engine/shape.js';
 import { nodeHost } from '../../io/host.js';
 import type { Texts } from '../../options/option.js';
+import { DRAWING, load } from '../../pipeline/resolve.js';
 import { Simulation } from '../../pipeline/world/simulation.js';
 import { sliceBox } from '../../slicer/view.js';
 
@@ -27,18 +21,18 @@ export interface Audition {
 /** A growth that meets the wall sooner than this has exploded. */
 const LEAST_AGE = 14;
 const LOOK_EVERY = 2;
+/** Under a continuous rule, fainter cells than this hardly show. */
+const FAINT = 0.1;
 
 /** Nothing if it dies, freezes, fills its grid or cannot run. It is run for `most` generations, or until it meets the wall. */
-export async function audition({
-  texts,
-  most,
-}: {
+export async function audition(scene: {
   texts: Texts;
   most: number;
 }): Promise<Audition | undefined> {
+  const { texts, most } = scene;
   try {
     const { config } = await load(DRAWING, [{ texts }], nodeHost(), true);
-    return perform(new Simulation({ ...config, isSizeChosen: false }), most);
+    return perform(new Simulation(config), most);
   } catch (error) {
     if (error instanceof InputError || error instanceof OutOfSpace) return undefined;
     throw error;
@@ -48,67 +42,68 @@ export async function audition({
 function perform(simulation: Simulation, most: number): Audition | undefined {
   const { stepper, config } = simulation;
   const room = config.view.axes.map((axis) => config.world.shape[axis]);
-  const fits = ({ sides }: Figure): boolean => sides.every((side, i) => side < room[i] - 2);
+  const isOpen = config.world.edges === 'open';
+  const fits = ({ size }: CellList): boolean => size.every((side, i) => side < room[i] - 2);
   let figure = figureOf(simulation);
   let before = figure;
   let age = 0;
-  // Noise is at the wall from the start, and a pattern's grid was not chosen for its growth.
-  const grows = fits(figure) && figure.count > 0 && config.world.edges !== 'open';
+  // Noise is at the wall from the start, and open space has none to stop an explosion.
+  const grows = fits(figure) && cellCount(figure) > 0 && !isOpen;
+  const limit = isOpen ? 4 * stepper.population() + 20_000 : Infinity;
   while (age < most) {
     simulation.stepHere(Math.min(LOOK_EVERY, most - age));
-    if (stepper.population() === 0) return undefined;
+    const population = stepper.population();
+    if (population === 0 || population > limit) return undefined;
     const now = figureOf(simulation);
     if (grows && !fits(now)) break;
     before = figure;
     figure = now;
     age = simulation.age;
   }
-  return age < Math.min(most, LEAST_AGE) ? undefined : judge(figure, before, age, volume(room));
+  const isFull = !isOpen && cellCount(figure) > 0.5 * volume(room);
+  return isFull || age < Math.min(most, LEAST_AGE)
+    ? undefined
+    : judge(figure, before, age, volume(room));
 }
 
-/** The cells of the slice that are not dead. */
-interface Figure {
-  readonly count: number;
-  readonly low: Point;
-  readonly sides: Shape;
-  /** The coordinates of each, one after another. */
-  readonly places: readonly number[];
-}
-
-function figureOf({ stepper, config: { view } }: Simulation): Figure {
-  const places: number[] = [];
-  const low = view.axes.map(() => Infinity);
-  const high = view.axes.map(() => -Infinity);
-  stepper.scan(sliceBox(view), 'occupied', (point) =>
-    view.axes.forEach((axis, i) => {
-      places.push(point[axis]);
-      low[i] = Math.min(low[i], point[axis]);
-      high[i] = Math.max(high[i], point[axis] + 1);
-    }),
-  );
-  const sides = high.map((end, i) => Math.max(0, end - low[i]));
-  return { count: places.length / low.length, low, sides, places };
+/** The cells of the slice that show. They are left unsorted, as nothing here needs their order. */
+function figureOf({ stepper, config: { view, world } }: Simulation): CellList {
+  const { isContinuous } = traitsOf(world.rule);
+  const cells: number[] = [];
+  stepper.scan(sliceBox(view), 'occupied', (point) => {
+    if (isContinuous && stepper.get(point) < FAINT) return;
+    for (const axis of view.axes) cells.push(point[axis]);
+    cells.push(1);
+  });
+  return boxed(cells, filled(view.axes.length, 0));
 }
 
 const MAX_BOX = 2 ** 24;
 
-function judge(figure: Figure, before: Figure, age: number, room: number): Audition | undefined {
-  const { count, low, sides, places } = figure;
-  const k = sides.length;
-  const box = volume(sides);
-  if (count < 4 ** k || count > 0.5 * room || box > MAX_BOX) return undefined;
-  const strides = stridesOf(sides.map((side) => side + 1));
-  const indexOf = (all: readonly number[], cell: number): number =>
-    sum(strides.map((stride, i) => stride * (all[k * cell + i] - low[i])));
-  const filled = new Uint8Array(volume(sides.map((side) => side + 1)));
-  const indices = range(count).map((cell) => indexOf(places, cell));
-  for (const index of indices) filled[index] = 1;
-  const stayed = range(before.count).filter((cell) => filled[indexOf(before.places, cell)]).length;
-  const change = 1 - stayed / Math.max(count, before.count);
+function judge(
+  figure: CellList,
+  before: CellList,
+  age: number,
+  room: number,
+): Audition | undefined {
+  const count = cellCount(figure);
+  const k = figure.size.length;
+  const box = volume(figure.size);
+  if (count < 4 ** k || box > MAX_BOX) return undefined;
+  const sides = figure.size.map((side) => side + 1);
+  const strides = stridesOf(sides);
+  const corner = dot(figure.origin, strides);
+  const isFilled = new Uint8Array(volume(sides));
+  const indices: number[] = [];
+  forEachIn(figure, (point) => indices.push(dot(point, strides) - corner));
+  for (const index of indices) isFilled[index] = 1;
+  let stayed = 0;
+  forEachIn(before, (point) => (stayed += isFilled[dot(point, strides) - corner] ?? 0));
+  const change = 1 - stayed / Math.max(count, cellCount(before));
   if (change < 0.02) return undefined;
 
   const joined =
-    sum(strides.map((by) => indices.filter((at) => filled[at + by]).length)) / k / count;
+    sum(strides.map((by) => indices.filter((at) => isFilled[at + by]).length)) / k / count;
   const fill = count / box;
   const relief = reliefOf(figure);
   const size = Math.min(1, (box / room) ** (1 / k));
@@ -129,15 +124,16 @@ function judge(figure: Figure, before: Figure, age: number, room: number): Audit
 const BEARINGS = 4;
 
 /** How far the outline is from a ball: the deviation of its distance from the middle, over the mean. */
-function reliefOf({ count, low, sides, places }: Figure): number {
-  const k = sides.length;
+function reliefOf(figure: CellList): number {
+  const { origin, size } = figure;
+  const k = size.length;
   const farthest = new Map<string, number>();
-  for (let cell = 0; cell < count; cell++) {
-    const offset = sides.map((side, i) => places[k * cell + i] + 0.5 - low[i] - side / 2);
+  forEachIn(figure, (point) => {
+    const offset = size.map((side, i) => point[i] + 0.5 - origin[i] - side / 2);
     const longest = Math.max(1e-9, ...offset.map(Math.abs));
     const bearing = String(offset.map((x) => Math.round((BEARINGS * x) / longest)));
     farthest.set(bearing, Math.max(farthest.get(bearing) ?? 0, Math.hypot(...offset)));
-  }
+  });
   const bearings = (2 * BEARINGS + 1) ** k - (2 * BEARINGS - 1) ** k;
   const mean = sum([...farthest.values()]) / bearings;
   const meanSquare = sum([...farthest.values()].map((distance) => distance ** 2)) / bearings;

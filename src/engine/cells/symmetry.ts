@@ -3,8 +3,8 @@
  * the reflections and rotations of a d-cube. The *orbit* of a cell under a pattern's mirrors is all
  * of its images, and to *fold* a cell is to move it to the one that stands for its orbit.
  */
-import { isSymmetryOf, type LifeRule } from '../rule.js';
 import { neighbourhoodOf } from '../neighbourhood.js';
+import { isSymmetryOf, type LifeRule } from '../rule.js';
 import { filled, type Point, range, type Shape } from '../shape.js';
 import { type CellList, cellListOf, sorted } from './list.js';
 

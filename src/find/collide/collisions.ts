@@ -1,20 +1,29 @@
-/** Runs every collision of two objects, for one turn of the second. */
+/** Runs every collision of two objects, for one orientation of the second. */
+import { type CellList, union, without } from '../../engine/cells/list.js';
+import { type Isometry, transformed } from '../../engine/cells/symmetry.js';
 import type { LifeRule } from '../../engine/rule.js';
 import { range } from '../../engine/shape.js';
-import { Follower, type Patience } from '../identify/follow.js';
+import { emitterAfter } from '../identify/emitter.js';
+import { Follower, type Outcome, type Patience } from '../identify/follow.js';
 import { linearGrowthOf } from '../identify/growth.js';
-import { shapeIdOf, turned } from '../objects/canonical.js';
-import { type Cycle, type CycleMemo, cycleOf, gridAt, type Placed } from '../objects/cycle.js';
+import { shapeIdOf } from '../objects/canonical.js';
+import {
+  cellsAt,
+  type Cycle,
+  type CycleMemo,
+  cycleOf,
+  type Placed,
+  unsigned,
+  withSpeed,
+} from '../objects/cycle.js';
 import { describe } from '../objects/description.js';
 import { objectsIn } from '../objects/separate.js';
-import { type SparseGrid, union, without } from '../objects/sparse-grid.js';
-import type { Turn } from '../objects/turns.js';
 import { type Contact, firstContacts } from './contacts.js';
 
 export interface Pairing extends Patience {
   readonly rule: LifeRule;
   /** A phase of each object, and its period. */
-  readonly objects: readonly { readonly grid: SparseGrid; readonly period: number }[];
+  readonly objects: readonly { readonly list: CellList; readonly period: number }[];
 }
 
 /** In the order in which a table lists them. */
@@ -33,20 +42,22 @@ export const OUTCOMES = [
 export interface Collision extends Contact {
   /** Collisions that are reflections of each other, or swap the two objects' parts, have one id. */
   readonly id: number;
-  readonly turn: Turn;
+  readonly isometry: Isometry;
   readonly outcome: (typeof OUTCOMES)[number];
-  /** The code of each object that is left, in order. */
+  /** The title of what grows, such as `Period 30 gun`. */
+  readonly engine?: string;
+  /** The code of each object that is left, or that the engine makes in a period, in order. */
   readonly products: readonly string[];
   /** Generations from the contact until it settled, or was stopped. */
   readonly generation: number;
 }
 
-/** The first object as it is, and the second turned. */
-export function cyclesOf({ rule, objects }: Pairing, turn: Turn): Cycle[] {
-  const { runner } = Follower.for(rule, turn.order.length);
+/** The first object as it is, and the second in an orientation. */
+export function cyclesOf({ rule, objects }: Pairing, isometry: Isometry): Cycle[] {
+  const { runner } = Follower.for(rule, isometry.order.length);
   return objects.map(
-    ({ grid, period }, i) =>
-      cycleOf(runner, i === 0 ? grid : turned(grid, turn), period, Infinity) as Cycle,
+    ({ list, period }, i) =>
+      cycleOf(runner, i === 0 ? list : transformed(list, isometry), period, Infinity) as Cycle,
   );
 }
 
@@ -62,32 +73,53 @@ export function placedAt(cycles: readonly Cycle[], { phases, offset }: Contact):
   });
 }
 
-export function runCollisions({ pairing, turn }: { pairing: Pairing; turn: Turn }): Collision[] {
-  const d = turn.order.length;
-  const cycles = cyclesOf(pairing, turn);
+export function runCollisions({
+  pairing,
+  isometry,
+}: {
+  pairing: Pairing;
+  isometry: Isometry;
+}): Collision[] {
+  const d = isometry.order.length;
+  const cycles = cyclesOf(pairing, isometry);
   const [a, b] = cycles;
   if (a.velocity === b.velocity) return [];
   const follower = Follower.for(pairing.rule, d);
+  const { memo } = follower;
   const seen = new Set<number>();
   return firstContacts(pairing.rule, a, b).flatMap((contact) => {
     const pair = placedAt(cycles, contact);
-    const start = union(pair.map((each) => gridAt(each, 0)));
-    const id = shapeIdOf(start, a.turns);
+    const start = union(pair.map((each) => cellsAt(each, 0)));
+    const id = shapeIdOf(start, a.symmetries);
     if (seen.has(id)) return [];
     seen.add(id);
-    const { ending, generation, ash } = follower.follow(start, pairing);
-    const isSettled = ending === 'settled';
-    const outcome = isSettled
-      ? outcomeOf(pair, ash, follower.memo)
-      : linearGrowthOf(follower.populations, generation)
-        ? 'growth'
-        : ending === 'exploded'
-          ? 'explosion'
-          : ending;
-    const products = isSettled ? productsOf(ash, follower.memo).codes : [];
-    const { phases, offset } = contact;
-    return { phases, offset, id, turn, outcome, products, generation };
+    const outcome = follower.follow(start, pairing);
+    const { ending, generation, ash } = outcome;
+    const result =
+      ending === 'settled'
+        ? { outcome: outcomeOf(pair, ash, memo), products: productsOf(ash, memo).codes }
+        : growthOf(follower, outcome);
+    return { ...contact, id, isometry, ...result, generation };
   });
+}
+
+function growthOf(
+  follower: Follower,
+  outcome: Outcome,
+): Pick<Collision, 'outcome' | 'engine' | 'products'> {
+  const emitter = emitterAfter(follower, outcome);
+  if (emitter) {
+    const { kind, period, displacement, emits, leaves } = emitter;
+    const engine = withSpeed(kind, { displacement: unsigned(displacement), period });
+    const products = [...emits, ...leaves].flatMap(({ code, count }) =>
+      range(count).map(() => code),
+    );
+    return { outcome: 'growth', engine, products: products.sort() };
+  }
+  const linear = linearGrowthOf(follower.populations, outcome.generation);
+  const engine = linear && `${linear.gain} more cells every ${linear.period} generations`;
+  const otherwise = outcome.ending === 'exploded' ? 'explosion' : 'unsettled';
+  return { outcome: linear ? 'growth' : otherwise, engine, products: [] };
 }
 
 /** The objects' codes, and a text that also tells their velocities. */
@@ -112,9 +144,9 @@ function outcomeOf(
   // A ship may be held up or shifted, but what does not move counts only if it is in its place.
   const isInPlace = (object: Placed): boolean => {
     if (flies(object)) return true;
-    const standing = ash.filter((each) => !flies(each)).map((each) => gridAt(each, 0));
+    const standing = ash.filter((each) => !flies(each)).map((each) => cellsAt(each, 0));
     const now = union(standing, object.origin.length);
-    return range(object.cycle.period).some((at) => without(now, gridAt(object, at)));
+    return range(object.cycle.period).some((at) => without(now, cellsAt(object, at)));
   };
   if (pair.some((each) => productsOf([each], memo).courses === left.courses && isInPlace(each)))
     return 'eaten';

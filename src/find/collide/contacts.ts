@@ -1,11 +1,11 @@
 /** The ways in which two objects, each on its own course, can first touch. */
-import { neighbourhoodOf } from '../../engine/neighbourhood.js';
-import { CONWAY, nextState, type LifeRule } from '../../engine/rule.js';
+import type { CellList } from '../../engine/cells/list.js';
+import { forEachSeeing } from '../../engine/cells/neighbours.js';
+import { allIsometries, composed, imageOf, type Isometry } from '../../engine/cells/symmetry.js';
+import { type LifeRule, nextState } from '../../engine/rule.js';
 import { dot, filled, modulo, type Point, range, stridesOf } from '../../engine/shape.js';
 import { hashAfter } from '../objects/canonical.js';
-import { type Cycle, gridAt } from '../objects/cycle.js';
-import { cellsOf, type SparseGrid } from '../objects/sparse-grid.js';
-import { allTurns, thenTurned, type Turn, turnedMove } from '../objects/turns.js';
+import { cellsAt, type Cycle } from '../objects/cycle.js';
 
 /** The last generation in which the two are still what they would be apart. */
 export interface Contact {
@@ -14,21 +14,21 @@ export interface Contact {
   readonly offset: Point;
 }
 
-/** The turns of the second that differ, both in themselves and as the first sees them. */
-export function distinctTurns(first: Cycle, second: Cycle): Turn[] {
+/** The orientations of the second that differ, both in themselves and as the first sees them. */
+export function distinctOrientations(first: Cycle, second: Cycle): Isometry[] {
   const d = first.displacement.length;
-  const all = first.turns ?? allTurns(d);
-  const idOf = ({ phases, displacement }: Cycle, ...turns: Turn[]): string => {
-    const turn = turns.reduce(thenTurned);
-    const hashes = phases.map((phase) => hashAfter(phase, turn));
-    return `${turnedMove(turn, displacement)} ${Math.min(...hashes)}`;
+  const all = first.symmetries ?? allIsometries(d);
+  const idOf = ({ phases, displacement }: Cycle, ...steps: Isometry[]): string => {
+    const isometry = steps.reduce(composed);
+    const hashes = phases.map((phase) => hashAfter(phase, isometry));
+    return `${imageOf(displacement, isometry)} ${Math.min(...hashes)}`;
   };
   const own = idOf(first, all[0]);
-  const symmetries = all.filter((turn) => idOf(first, turn) === own);
+  const symmetries = all.filter((isometry) => idOf(first, isometry) === own);
   const seen = new Set<string>();
-  return all.filter((turn) => {
-    if (seen.has(idOf(second, turn))) return false;
-    for (const symmetry of symmetries) seen.add(idOf(second, turn, symmetry));
+  return all.filter((isometry) => {
+    if (seen.has(idOf(second, isometry))) return false;
+    for (const symmetry of symmetries) seen.add(idOf(second, isometry, symmetry));
     return true;
   });
 }
@@ -59,7 +59,7 @@ export function firstContacts(rule: LifeRule, a: Cycle, b: Cycle): Contact[] {
     ringsB.map((others) => offsetsThatTouch(ones, others, rule)),
   );
   const cornerAt = (cycle: Cycle, at: number): number =>
-    dot(gridAt({ cycle, origin: filled(d, 0), generation: 0 }, at).origin, strides);
+    dot(cellsAt({ cycle, origin: filled(d, 0), generation: 0 }, at).origin, strides);
   const centre = dot(filled(d, 5 * span), strides);
   return range(a.period).flatMap((i) =>
     range(b.period).flatMap((j) => {
@@ -83,30 +83,13 @@ export function firstContacts(rule: LifeRule, a: Cycle, b: Cycle): Contact[] {
 }
 
 /** What two patterns show a cell adds up, as a count or as the index of a lookup rule. */
-function ringsOf(phase: SparseGrid, rule: LifeRule, strides: readonly number[]): Ring[] {
-  const d = strides.length;
-  const moves = rule.table
-    ? [filled(d, 0), ...neighbourhoodOf(CONWAY, d).offsets()]
-    : neighbourhoodOf(rule, d).offsets();
-  const weights = moves.map((move) =>
-    rule.table ? 2 ** ((3 ** d - 1) / 2 - dot(move, [1, 3])) : 1,
-  );
-  const cells = cellsOf({ ...phase, origin: filled(d, 0) });
-  const states = new Map(cells.map((cell) => [dot(cell.slice(0, d), strides), cell[d]]));
-  const sums = new Map([...states.keys()].map((place) => [place, 0]));
-  for (const [place, state] of states) {
-    for (const [i, move] of state === 1 ? moves.entries() : []) {
-      const viewer = place - dot(move, strides);
-      sums.set(viewer, (sums.get(viewer) ?? 0) + weights[i]);
-    }
-  }
+function ringsOf(phase: CellList, rule: LifeRule, strides: readonly number[]): Ring[] {
   const rings = new Map<string, Ring>();
-  for (const [place, seen] of sums) {
-    const state = states.get(place) ?? 0;
+  forEachSeeing(phase, rule, strides, (place, state, seen) => {
     const ring = rings.get(`${state} ${seen}`) ?? { state, seen, places: [] };
     rings.set(`${state} ${seen}`, ring);
     ring.places.push(place);
-  }
+  });
   return [...rings.values()];
 }
 

@@ -1,19 +1,18 @@
 /** The collisions of two objects, as tables and pattern files. */
-import { stringify } from 'csv-stringify/sync';
+import { union } from '../../engine/cells/list.js';
 import { formatRule } from '../../engine/rule.js';
 import { axisName } from '../../engine/shape.js';
-import { gridAt } from '../objects/cycle.js';
-import { tagOf, type Listing } from '../objects/listing.js';
+import { csvOf, type Listing, tagOf } from '../listing.js';
+import { cellsAt } from '../objects/cycle.js';
 import { nameOf } from '../objects/names.js';
-import { union, visitorOf } from '../objects/sparse-grid.js';
-import { writeRle } from '../../patterns/write.js';
-import { cyclesOf, OUTCOMES, placedAt, type Collision, type Pairing } from './collisions.js';
+import { rleOf } from '../objects/pattern.js';
+import { type Collision, cyclesOf, OUTCOMES, type Pairing, placedAt } from './collisions.js';
 
 /** The collisions that end in the same way, and leave the same objects. */
-export interface Result {
+interface CollisionResult {
   readonly first: Collision;
   readonly file: string;
-  /** What is left, in words. */
+  /** What is left or made, in words. */
   readonly products: string;
   count: number;
 }
@@ -21,95 +20,60 @@ export interface Result {
 /** A pattern file starts so many generations before the contact. */
 const RUN_UP = 16;
 
-export class CollisionTable {
-  private readonly collisions = new Map<number, { collision: Collision; result: Result }>();
-  private readonly byProducts = new Map<string, Result>();
-
-  /** `catalogue` has the names of built-in patterns, by their codes. */
-  constructor(
-    private readonly pairing: Pairing,
-    private readonly catalogue: ReadonlyMap<string, string>,
-  ) {}
-
-  add(collision: Collision): void {
-    if (this.collisions.has(collision.id)) return;
-    const { outcome, products } = collision;
-    const name = `${outcome} ${products}`;
-    let result = this.byProducts.get(name);
-    if (!result) {
-      const file = `${outcome}-${tagOf(`${formatRule(this.pairing.rule)} ${collision.id}`)}.rle`;
-      result = { first: collision, file, products: this.productsOf(collision), count: 0 };
-      this.byProducts.set(name, result);
-    }
-    result.count++;
-    this.collisions.set(collision.id, { collision, result });
-  }
-
-  /** By outcome, and then the commonest first. */
-  results(): Result[] {
-    const place = ({ first }: Result): number => OUTCOMES.indexOf(first.outcome);
-    return [...this.byProducts.values()].sort((a, b) => place(a) - place(b) || b.count - a.count);
-  }
-
-  listing(): Listing {
-    const rule = formatRule(this.pairing.rule);
-    const results = this.results();
-    const census = results.map(({ first, count, products, file }) => [
-      first.outcome,
-      count,
-      products,
-      first.generation,
-      file,
-      rule,
-    ]);
-    const rows = [...this.collisions.values()].map(({ collision, result }) => {
-      const { outcome, generation, phases, turn, offset } = collision;
-      const axes = turn.order.map((axis, i) => (turn.flips[i] ? '-' : '') + axisName(axis));
-      return [
-        outcome,
-        result.products,
-        generation,
-        phases.join(' '),
-        axes.join(' '),
-        offset.join(' '),
-        result.file,
-      ];
-    });
-    const table = (header: string, body: unknown[][]): string =>
-      stringify([header.split(' '), ...body]);
-    return {
-      files: results.map(({ first, file }) => ({
-        name: file,
-        version: '',
-        text: () => this.textOf(first),
-      })),
-      tables: {
-        'census.csv': table('outcome count products generation file rule', census),
-        'collisions.csv': table('outcome products generation phases axes offset file', rows),
-      },
+/**
+ * The results go by outcome, and then the commonest first. `catalogue` has the names of built-in
+ * patterns, by their codes.
+ */
+export function tabulate(
+  pairing: Pairing,
+  collisions: readonly Collision[],
+  catalogue: ReadonlyMap<string, string>,
+): Listing {
+  const rule = formatRule(pairing.rule);
+  const byProducts = new Map<string, CollisionResult>();
+  const rows = collisions.map((first) => {
+    const { id, outcome, engine, generation, phases, isometry, offset } = first;
+    const name = `${outcome} ${engine} ${first.products}`;
+    const result = byProducts.get(name) ?? {
+      first,
+      file: `${outcome}-${tagOf(`${rule} ${id}`)}.rle`,
+      products: inWords(first, (code) => nameOf(rule, code) ?? catalogue.get(code) ?? code),
+      count: 0,
     };
-  }
+    byProducts.set(name, result);
+    result.count++;
+    const axes = isometry.order.map((axis, i) => (isometry.flips[i] ? '-' : '') + axisName(axis));
+    const place = [phases, axes, offset].map((each) => each.join(' '));
+    return [outcome, result.products, generation, ...place, result.file];
+  });
+  const rank = ({ first }: CollisionResult): number => OUTCOMES.indexOf(first.outcome);
+  const results = [...byProducts.values()].sort((a, b) => rank(a) - rank(b) || b.count - a.count);
+  const census = results.map(({ first: { outcome, generation }, count, products, file }) => {
+    return [outcome, count, products, generation, file, rule];
+  });
+  return {
+    files: results.map((result) => ({ name: result.file, text: () => textOf(pairing, result) })),
+    tables: {
+      'census.csv': csvOf('outcome count products generation file rule', census),
+      'collisions.csv': csvOf('outcome products generation phases axes offset file', rows),
+    },
+  };
+}
 
-  /** Such as `2 block + 1 glider`. An object with no name has its code. */
-  private productsOf({ products }: Collision): string {
-    const rule = formatRule(this.pairing.rule);
-    const each = [...new Set(products)].map((code) => {
-      const count = products.lastIndexOf(code) - products.indexOf(code) + 1;
-      return `${count} ${nameOf(rule, code) ?? this.catalogue.get(code) ?? code}`;
-    });
-    return each.join(' + ');
-  }
+/** Such as `2 block + 1 glider`, or `Period 30 gun making 1 glider`. */
+function inWords({ engine, products }: Collision, named: (code: string) => string): string {
+  const each = [...new Set(products)].map(
+    (code) => `${products.lastIndexOf(code) - products.indexOf(code) + 1} ${named(code)}`,
+  );
+  return [engine, each.join(' + ')].filter(Boolean).join(' making ');
+}
 
-  private textOf(collision: Collision): string {
-    const { rule } = this.pairing;
-    const pair = placedAt(cyclesOf(this.pairing, collision.turn), collision);
-    const start = union(pair.map((each) => gridAt(each, -RUN_UP)));
-    const comments = [
-      `#N Collision in ${formatRule(rule)}: ${collision.outcome}`,
-      '#O found by brane collide',
-      `#C They touch after generation ${RUN_UP}.`,
-      ...(collision.products.length > 0 ? [`#C It leaves ${this.productsOf(collision)}.`] : []),
-    ];
-    return writeRle({ d: start.size.length, rule, comments, cells: visitorOf(start) });
-  }
+function textOf(pairing: Pairing, { first, products }: CollisionResult): string {
+  const pair = placedAt(cyclesOf(pairing, first.isometry), first);
+  return rleOf(union(pair.map((each) => cellsAt(each, -RUN_UP))), pairing.rule, [
+    `#N Collision in ${formatRule(pairing.rule)}: ${first.outcome}`,
+    '#O found by brane collide',
+    `#C They touch after generation ${RUN_UP}.`,
+    ...(products ? [`#C It leaves ${products}.`] : []),
+  ]);
 }

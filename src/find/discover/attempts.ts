@@ -1,15 +1,17 @@
 /** One try of a search of the rules: a seed runs, and decides its rule as it goes. */
+import type { FoldedPattern } from '../../engine/cells/symmetry.js';
 import { range } from '../../engine/shape.js';
-import type { FoldedPattern } from '../objects/symmetry.js';
+import { randomFor } from '../random.js';
+import { searchSwimmers } from '../swimmers/search.js';
 import { climb } from './bugs.js';
 import { type Candidate, confirm } from './confirm.js';
 import { engineIn } from './engines.js';
-import { type Classes, FoldedSpace } from './folded-space.js';
+import { FoldedSpace, type Orbits } from './folded-space.js';
 import { type Bounds, cornerOf, type History, runFrom } from './history.js';
-import { inIntervals, type Decide, type PartialRule } from './partial-rule.js';
+import { type Decide, inIntervals, type PartialRule } from './partial-rule.js';
 import { type Find, type Quest, repeatsItself, travels } from './quest.js';
 import { replicatorIn } from './replicator.js';
-import { randomDecisions, randomFor, randomSeed, randomSpace } from './seeds.js';
+import { randomDecisions, randomSeed, randomSpace } from './seeds.js';
 
 /** The tries numbered `first`, `first + stride`, and so on. */
 export interface Attempts {
@@ -32,14 +34,18 @@ export function runAttempts({ quest, first, stride, count }: Attempts): Results 
   const finds: Find[] = [];
   for (let i = 0; i < count; i++) {
     const attempt = first + i * stride;
-    for (const candidate of quest.isExhaustive
-      ? everyRule(quest, attempt)
-      : randomRule(quest, attempt)) {
-      const find = confirm(quest, candidate, attempt);
-      if (find) finds.push(find);
-    }
+    for (const find of findsOf(quest, attempt)) finds.push(find);
   }
   return { tries: count, finds };
+}
+
+function* findsOf(quest: Quest, attempt: number): Generator<Find> {
+  if (quest.kind === 'swimmer')
+    return yield* searchSwimmers({ ...quest, attempt }).map((swimmer) => ({ attempt, ...swimmer }));
+  for (const candidate of (quest.isExhaustive ? everyRule : randomRule)(quest, attempt)) {
+    const find = confirm(quest, candidate, attempt);
+    if (find) yield find;
+  }
 }
 
 function randomRule(quest: Quest, attempt: number): Candidate[] {
@@ -49,7 +55,7 @@ function randomRule(quest: Quest, attempt: number): Candidate[] {
     const bug = climb(quest, space, random);
     return bug ? candidatesIn(quest, space, bug.history, bug.rule) : [];
   }
-  const seed = quest.shape ? classesOf(space, quest.shape) : randomSeed(space, random);
+  const seed = quest.shape ? orbitsOf(space, quest.shape) : randomSeed(space, random);
   const rule = space.ruleThat(suited(space, randomDecisions(quest, random)));
   const history = runFrom(space, seed, rule, boundsOf(quest, space, attempt));
   return candidatesIn(quest, space, history, rule);
@@ -81,7 +87,7 @@ function runShape(
   const free: Decide = (state, count) =>
     (state === 1 || count >= quest.birth[0]) && decide(state, count);
   const rule = space.ruleThat(suited(space, free));
-  const history = runFrom(space, classesOf(space, shape), rule, boundsOf(quest, space, 0));
+  const history = runFrom(space, orbitsOf(space, shape), rule, boundsOf(quest, space, 0));
   return { space, history, rule };
 }
 
@@ -108,8 +114,8 @@ const suited = ({ range }: FoldedSpace, decide: Decide): Decide =>
 const spaceOf = ({ d, neighbours }: Quest, shape: FoldedPattern): FoldedSpace =>
   FoldedSpace.for(d, shape, neighbours);
 
-const classesOf = (space: FoldedSpace, { points }: FoldedPattern): Classes =>
-  points.map((point) => space.classOf([...point]));
+const orbitsOf = (space: FoldedSpace, { points }: FoldedPattern): Orbits =>
+  points.map((point) => space.orbitOf([...point]));
 
 /** An engine lies within so many ranges of the origin, or of the front, besides the size of a given shape. */
 const RADIUS = 16;
@@ -133,8 +139,8 @@ function boundsOf(quest: Quest, space: FoldedSpace, attempt: number): Bounds {
   if (shape) return { steps: repeats ? period : 8 * reach + 2 * period, limit, reach };
   const offAxis = space.d < 3 ? Infinity : OFF_AXIS[attempt % OFF_AXIS.length] * space.range;
   const crowd = 24 + 8 * space.d * space.range;
-  // The less symmetry a pattern has, the more classes its cells fall into.
-  const spread = 2 ** (space.free + (space.folding.swaps ? 0 : space.d / 2));
+  // The less symmetry a pattern has, the more orbits its cells fall into.
+  const spread = 2 ** (space.free + (space.mirrors.swaps ? 0 : space.d / 2));
   return {
     steps: repeats ? 60 + 2 * period : 6 * reach,
     limit,

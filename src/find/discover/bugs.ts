@@ -1,11 +1,11 @@
 /** Bugs are the ships of wide rules: hollow balls, thicker at one side. A climb finds them. */
 import type { LifeRule } from '../../engine/rule.js';
-import { forEachPoint, range } from '../../engine/shape.js';
-import type { Classes, FoldedSpace } from './folded-space.js';
-import { cornerOf, runFrom, type History } from './history.js';
+import { filled, range } from '../../engine/shape.js';
+import { type Random, within } from '../random.js';
+import type { FoldedSpace, Orbits } from './folded-space.js';
+import { cornerOf, type History, runFrom } from './history.js';
 import type { PartialRule } from './partial-rule.js';
 import type { Quest } from './quest.js';
-import { within, type Random } from './seeds.js';
 
 /** The usual bounds of the numbers that make a bug and its rule. */
 const TRAITS = {
@@ -50,9 +50,9 @@ export function climb(
     const bounds = { steps: Math.max(STEPS, 2 * (quest.period ?? 0)), limit, reach: Infinity };
     const history = runFrom(space, seed, rule, bounds);
     const { phases, ending, period } = history;
-    const place = (at: number): number => cornerOf(space, phases.at(at) as Classes)[0];
+    const place = (at: number): number => cornerOf(space, phases.at(at) as Orbits)[0];
     if (ending === 'cycled' && place(-1) !== place(-1 - period)) return { history, rule };
-    const distance = phases.length > 3 ? Math.abs(middleOf(space, phases.at(-2) as Classes)) : 0;
+    const distance = phases.length > 3 ? Math.abs(middleOf(space, phases.at(-2) as Orbits)) : 0;
     if (distance > Math.max(best.distance, space.range / 2)) {
       best = { traits, distance };
       failures = 0;
@@ -65,7 +65,7 @@ export function climb(
 }
 
 /** Where along x its cells lie, on average. */
-function middleOf(space: FoldedSpace, pattern: Classes): number {
+function middleOf(space: FoldedSpace, pattern: Orbits): number {
   const total = pattern.reduce((all, each) => all + space.sizes[each] * space.points[each][0], 0);
   return total / space.population(pattern);
 }
@@ -86,24 +86,19 @@ function ruleOf(
   };
 }
 
-const nearOrigin = new WeakMap<FoldedSpace, Classes>();
+const nearOrigin = new WeakMap<FoldedSpace, Orbits>();
 
-function ballOf(space: FoldedSpace, { radius, hollow, shift }: Traits): Classes {
-  const { d, free, folding, points } = space;
+function ballOf(space: FoldedSpace, { radius, hollow, shift }: Traits): Orbits {
+  const { d, free, mirrors, points } = space;
   if (!nearOrigin.has(space)) {
     const most = Math.ceil(1.5 * (space.range + 0.5));
-    const classes = new Set<number>();
-    forEachPoint(
-      range(d).map((axis) => (axis < free ? -most : 0)),
-      range(d).map(() => most + 1),
-      (point) => classes.add(space.classOf([...point])),
-    );
-    nearOrigin.set(space, [...classes]);
+    const low = range(d).map((axis) => (axis < free ? -most : 0));
+    nearOrigin.set(space, space.orbitsIn(low, filled(d, most + 1)));
   }
   const outer = radius * (space.range + 0.5);
-  return (nearOrigin.get(space) as Classes).filter((each) => {
+  return (nearOrigin.get(space) as Orbits).filter((each) => {
     const [x, ...rest] = points[each].map(
-      (at, axis) => at + (folding.between[axis - free] ?? 0) / 2,
+      (at, axis) => at + (mirrors.between[axis - free] ?? 0) / 2,
     );
     const across = Math.hypot(...rest);
     return Math.hypot(x, across) <= outer && Math.hypot(x - shift * outer, across) > hollow * outer;

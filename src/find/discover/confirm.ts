@@ -1,32 +1,29 @@
 /** Runs a candidate in the ordinary stepper, to see that it does what folded space suggested. */
+import type { CellList } from '../../engine/cells/list.js';
 import { hashOf } from '../../engine/hash.js';
 import { formatRule, type LifeRule } from '../../engine/rule.js';
-import { filled, range, type Point } from '../../engine/shape.js';
-import { emitterOf } from '../identify/emitter.js';
+import { filled, type Point, range } from '../../engine/shape.js';
+import { CLEARING, emitterFrom } from '../identify/emitter.js';
 import { Follower } from '../identify/follow.js';
 import { canonicalForm } from '../objects/canonical.js';
-import { cycleOf } from '../objects/cycle.js';
+import { cycleOf, unsigned } from '../objects/cycle.js';
 import { objectsIn } from '../objects/separate.js';
-import type { SparseGrid } from '../objects/sparse-grid.js';
-import type { Classes, FoldedSpace } from './folded-space.js';
+import type { FoldedSpace, Orbits } from './folded-space.js';
 import type { PartialRule } from './partial-rule.js';
-import { hasSpeed, repeatsItself, type Find, type Quest } from './quest.js';
+import { hasSpeed, type LifeFind, type Quest, repeatsItself } from './quest.js';
 import { copiesIn, isReplication, REPLICATIONS } from './replicator.js';
 
 export interface Candidate {
   readonly space: FoldedSpace;
-  readonly pattern: Classes;
+  readonly pattern: Orbits;
   readonly period: number;
   /** The counts that the run decided. */
   readonly rule: PartialRule;
 }
 
-type Behaviour = Pick<Find, 'displacement' | 'emits'> & { readonly form: SparseGrid };
+type Behaviour = Pick<LifeFind, 'displacement' | 'emits'> & { readonly form: CellList };
 
-/** Generations in which what an engine has made gets clear of it. */
-const CLEARING = 24;
-
-export function confirm(quest: Quest, candidate: Candidate, attempt: number): Find | undefined {
+export function confirm(quest: Quest, candidate: Candidate, attempt: number): LifeFind | undefined {
   const { space, pattern, period } = candidate;
   const { kind, speed, shape } = quest;
   if (period !== (quest.period ?? period)) return undefined;
@@ -35,7 +32,7 @@ export function confirm(quest: Quest, candidate: Candidate, attempt: number): Fi
   const behaviour = behaviourOf(quest, space.unfolded(pattern), rule, period);
   if (!behaviour) return undefined;
   const { form, emits } = behaviour;
-  const displacement = behaviour.displacement.map(Math.abs).sort((a, b) => b - a);
+  const displacement = unsigned(behaviour.displacement);
   const movers = kind === 'gun' ? emits : [{ displacement, period }];
   if (speed && !movers.some((each) => hasSpeed(each, speed))) return undefined;
   return {
@@ -56,7 +53,7 @@ function countsNeeded({ space, pattern, period, rule }: Candidate, repeats: bool
   const needed = space.watching(rule.least());
   const steps = repeats ? period : REPLICATIONS * period + 2 * CLEARING;
   let now = pattern;
-  for (let i = 0; i < steps; i++) now = space.step(now, needed) as Classes;
+  for (let i = 0; i < steps; i++) now = space.step(now, needed) as Orbits;
   return needed;
 }
 
@@ -77,38 +74,35 @@ function widest(least: LifeRule, greatest: LifeRule): LifeRule {
 
 function behaviourOf(
   { d, kind, shape }: Quest,
-  grid: SparseGrid,
+  list: CellList,
   rule: LifeRule,
   period: number,
 ): Behaviour | undefined {
   const { runner, memo } = Follower.for(rule, d);
-  const formOf = (displacement: Point): SparseGrid =>
-    canonicalForm({ phases: [grid], displacement, turns: runner.turns });
+  const formOf = (displacement: Point): CellList =>
+    canonicalForm({ phases: [list], displacement, symmetries: runner.symmetries });
   if (repeatsItself(kind)) {
-    const cycle = cycleOf(runner, grid, period, Infinity);
+    const cycle = cycleOf(runner, list, period, Infinity);
     if (cycle?.kind !== (kind === 'bug' ? 'spaceship' : kind)) return undefined;
     // A random seed's mirrors often leave copies of a smaller object, which are no find.
     if (!shape && objectsIn(cycle, memo).length > 1) return undefined;
-    return {
-      displacement: cycle.displacement,
-      emits: [],
-      form: shape ? grid : canonicalForm(cycle),
-    };
+    const form = shape ? list : canonicalForm(cycle);
+    return { displacement: cycle.displacement, emits: [], form };
   }
   if (kind === 'replicator') {
     const laps = range(REPLICATIONS).map(
-      (lap) => copiesIn(runner.advance(grid, (lap + 1) * period), grid) ?? [],
+      (lap) => copiesIn(runner.advance(list, (lap + 1) * period), list) ?? [],
     );
     if (!isReplication(laps.map((copies) => copies.length))) return undefined;
     const length = (move: Point): number => Math.hypot(...move);
     const displacement = laps[0].reduce((a, b) => (length(b) > length(a) ? b : a));
     return { displacement, emits: [], form: formOf(filled(d, 0)) };
   }
-  const emitter = emitterOf(runner.advance(grid, period + CLEARING), [period], memo, 0);
+  const emitter = emitterFrom(list, rule, period);
   if (emitter?.kind !== kind) return undefined;
-  const emits = new Map<string, Find['emits'][number]>();
+  const emits = new Map<string, LifeFind['emits'][number]>();
   for (const { code, direction, count } of emitter.emits) {
-    const displacement = direction.map(Math.abs).sort((a, b) => b - a);
+    const displacement = unsigned(direction);
     const before = emits.get(code)?.count ?? 0;
     emits.set(code, { code, count: before + count, displacement, period: parseInt(code.slice(2)) });
   }

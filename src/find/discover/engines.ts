@@ -1,17 +1,17 @@
 /** Cuts the engine of a gun, a puffer or a rake out of a run that has spread, and leaves what it made. */
-import { filled, range, type Point } from '../../engine/shape.js';
-import { holds, type Classes, type FoldedSpace } from './folded-space.js';
+import { filled, type Point, range } from '../../engine/shape.js';
+import { type FoldedSpace, holds, type Orbits } from './folded-space.js';
 import { difference } from './history.js';
 import type { PartialRule } from './partial-rule.js';
 
 export interface Engine {
   /** A phase that is there again after each period, beside what it has made. */
-  readonly pattern: Classes;
+  readonly pattern: Orbits;
   readonly period: number;
 }
 
 /** Gives the point that an engine keeps pace with: the origin, or the foremost cell. */
-type Anchor = (pattern: Classes) => Point;
+type Anchor = (pattern: Orbits) => Point;
 
 /** An engine must be there again, with all that it has made, for so many periods. */
 const LAPS = 3;
@@ -21,19 +21,19 @@ const ALONE = 24;
 /** The smallest engine that lies within `radius` cells of the origin, or of the front if it `moves`. */
 export function engineIn(
   space: FoldedSpace,
-  phases: readonly Classes[],
+  phases: readonly Orbits[],
   rule: PartialRule,
   { moves, radius }: { readonly moves: boolean; readonly radius: number },
 ): Engine | undefined {
   const origin = filled(space.d, 0);
   for (const anchor of moves ? frontsOf(space) : [() => origin]) {
     const last = phases.length - 1;
-    const views = new Map<number, Classes>();
-    const view = (at: number): Classes => {
+    const views = new Map<number, Orbits>();
+    const view = (at: number): Orbits => {
       if (!views.has(at)) views.set(at, around(space, phases[at], anchor, radius / 2));
-      return views.get(at) as Classes;
+      return views.get(at) as Orbits;
     };
-    const isAlike = (a: Classes, b: Classes): boolean => a.length === b.length && holds(a, b);
+    const isAlike = (a: Orbits, b: Orbits): boolean => a.length === b.length && holds(a, b);
     const period = range(last - 2).find(
       (lag) => lag > 0 && range(3).every((i) => isAlike(view(last - i), view(last - i - lag))),
     );
@@ -65,7 +65,7 @@ function frontsOf({ d, free, points }: FoldedSpace): Anchor[] {
 }
 
 /** The cells within a radius of the anchor, moved so that it is the origin. */
-function around(space: FoldedSpace, pattern: Classes, anchor: Anchor, radius: number): Classes {
+function around(space: FoldedSpace, pattern: Orbits, anchor: Anchor, radius: number): Orbits {
   const centre = anchor(pattern);
   const near = pattern.filter((each) =>
     space.points[each].every((x, axis) => Math.abs(x - centre[axis]) <= radius),
@@ -78,14 +78,14 @@ function around(space: FoldedSpace, pattern: Classes, anchor: Anchor, radius: nu
 
 function keepsMaking(
   space: FoldedSpace,
-  cut: Classes,
+  cut: Orbits,
   rule: PartialRule,
   period: number,
   move: Point,
 ): boolean {
   const limit = 64 * space.population(cut) + 1000;
-  let now: Classes | undefined = cut;
-  let made: Classes = [];
+  let now: Orbits | undefined = cut;
+  let made: Orbits = [];
   for (let lap = 0; lap < LAPS; lap++) {
     const before = new Set(space.moved(now, move));
     for (let i = 0; i < period && now; i++) now = space.step(now, rule, limit);

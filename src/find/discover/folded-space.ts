@@ -1,23 +1,23 @@
 /**
  * Unbounded space, folded along a pattern's mirrors. A symmetric pattern stays symmetric, so one
- * cell can stand for its class: all of its images, which in 4D are up to 384.
+ * cell can stand for its orbit: all of its images, which in 4D are up to 384.
  */
-import { neighbourhoodOf, type Neighbours } from '../../engine/neighbourhood.js';
-import { PointIndex } from '../../engine/open/point-index.js';
-import { nextState, type LifeRule } from '../../engine/rule.js';
-import { filled, type Point } from '../../engine/shape.js';
-import type { SparseGrid } from '../objects/sparse-grid.js';
+import type { CellList } from '../../engine/cells/list.js';
 import {
   fold,
   type FoldedPattern,
-  type Folding,
-  imageCount,
+  type Mirrors,
+  orbitSize,
   unfolded,
-} from '../objects/symmetry.js';
+} from '../../engine/cells/symmetry.js';
+import { neighbourhoodOf, type Neighbours } from '../../engine/neighbourhood.js';
+import { PointIndex } from '../../engine/open/point-index.js';
+import { type LifeRule, nextState } from '../../engine/rule.js';
+import { filled, forEachPoint, type Point } from '../../engine/shape.js';
 import { type Decide, PartialRule, UNDECIDED } from './partial-rule.js';
 
-/** A pattern, as the numbers of its live classes. */
-export type Classes = readonly number[];
+/** A pattern, as the numbers of its live orbits. */
+export type Orbits = readonly number[];
 
 /** The spaces that a thread keeps are dropped once they hold so many links in all. */
 const MAX_LINKS = 1e7;
@@ -29,21 +29,21 @@ export class FoldedSpace {
   readonly free: number;
   readonly range: number;
   readonly neighbourCount: number;
-  /** By class: the cell that stands for it, and how many cells it has. */
+  /** By orbit: the cell that stands for it, and how many cells it has. */
   readonly points: Point[] = [];
   readonly sizes: number[] = [];
-  /** By class: how far it lies from the nearest axis, which is its second largest coordinate. */
+  /** By orbit: how far it lies from the nearest axis, which is its second largest coordinate. */
   readonly offAxis: number[] = [];
   private readonly index: PointIndex;
   private readonly offsets: readonly Point[];
-  /** By class, in pairs: a class that it touches, and what it adds to that one's situation. */
+  /** By orbit, in pairs: an orbit that it touches, and what it adds to that one's situation. */
   private readonly links: (Int32Array | undefined)[] = [];
-  /** By class. They are zero between steps. */
+  /** By orbit. They are zero between steps. */
   private situations = new Int32Array(64);
   private touched = new Int32Array(64);
 
   /** Links are costly to find, so a thread keeps its spaces. */
-  static for(d: number, { between, swaps }: Folding, neighbours: Neighbours): FoldedSpace {
+  static for(d: number, { between, swaps }: Mirrors, neighbours: Neighbours): FoldedSpace {
     if (linksKept > MAX_LINKS) {
       spaces.clear();
       linksKept = 0;
@@ -56,10 +56,10 @@ export class FoldedSpace {
 
   private constructor(
     readonly d: number,
-    readonly folding: Folding,
+    readonly mirrors: Mirrors,
     readonly neighbours: Neighbours,
   ) {
-    this.free = d - folding.between.length;
+    this.free = d - mirrors.between.length;
     this.index = new PointIndex(d);
     const neighbourhood = neighbourhoodOf(neighbours, d);
     this.range = neighbourhood.range;
@@ -76,19 +76,25 @@ export class FoldedSpace {
     return this.ruleThat((state, count) => nextState(rule, state, count) === 1);
   }
 
-  /** The class of any point, which it folds in place. */
-  classOf(point: number[]): number {
-    const known = this.index.find(fold(point, this.folding));
+  /** The orbit of any point, which it folds in place. */
+  orbitOf(point: number[]): number {
+    const known = this.index.find(fold(point, this.mirrors));
     if (known >= 0) return known;
     this.points.push([...point]);
-    this.sizes.push(imageCount(point, this.folding));
+    this.sizes.push(orbitSize(point, this.mirrors));
     this.offAxis.push(point.map(Math.abs).sort((a, b) => b - a)[1] ?? 0);
     this.links.push(undefined);
     return this.index.add(point);
   }
 
+  orbitsIn(low: Point, high: Point): Orbits {
+    const orbits = new Set<number>();
+    forEachPoint(low, high, (point) => orbits.add(this.orbitOf([...point])));
+    return [...orbits];
+  }
+
   /** The next generation, or nothing if it has more than `limit` cells. */
-  step(pattern: Classes, rule: PartialRule, limit = Infinity): Classes | undefined {
+  step(pattern: Orbits, rule: PartialRule, limit = Infinity): Orbits | undefined {
     for (const each of pattern) this.links[each] ??= this.linksOf(each);
     if (this.situations.length < this.points.length) {
       this.situations = new Int32Array(2 * this.points.length);
@@ -121,21 +127,21 @@ export class FoldedSpace {
     return limit < 0 ? undefined : next;
   }
 
-  population(pattern: Classes): number {
+  population(pattern: Orbits): number {
     return pattern.reduce((total, each) => total + this.sizes[each], 0);
   }
 
   /** The move is along free axes. */
-  moved(pattern: Classes, by: Point): Classes {
+  moved(pattern: Orbits, by: Point): Orbits {
     if (!by.some(Boolean)) return pattern;
-    return pattern.map((each) => this.classOf(this.points[each].map((x, axis) => x + by[axis])));
+    return pattern.map((each) => this.orbitOf(this.points[each].map((x, axis) => x + by[axis])));
   }
 
-  folded(pattern: Classes): FoldedPattern {
-    return { ...this.folding, points: pattern.map((each) => this.points[each]) };
+  folded(pattern: Orbits): FoldedPattern {
+    return { ...this.mirrors, points: pattern.map((each) => this.points[each]) };
   }
 
-  unfolded(pattern: Classes): SparseGrid {
+  unfolded(pattern: Orbits): CellList {
     return unfolded(this.folded(pattern), this.d);
   }
 
@@ -145,7 +151,7 @@ export class FoldedSpace {
     const met = new Map<number, number>([[source, this.neighbourCount + 1]]);
     for (const offset of this.offsets) {
       for (let axis = 0; axis < this.d; axis++) point[axis] = from[axis] + offset[axis];
-      const other = this.classOf(point);
+      const other = this.orbitOf(point);
       met.set(other, (met.get(other) ?? 0) + 1);
     }
     linksKept += met.size + 64;
@@ -153,14 +159,14 @@ export class FoldedSpace {
     let i = 0;
     for (const [other, times] of met) {
       links[i++] = other;
-      // The pairs of neighbours between two classes are as many, whichever class counts them.
+      // The pairs of neighbours between two orbits are as many, whichever counts them.
       links[i++] = (times * this.sizes[source]) / this.sizes[other];
     }
     return links;
   }
 }
 
-export function holds(whole: Classes, part: Classes): boolean {
+export function holds(whole: Orbits, part: Orbits): boolean {
   const present = new Set(whole);
   return part.every((each) => present.has(each));
 }

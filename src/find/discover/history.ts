@@ -1,6 +1,6 @@
 /** Runs a seed in folded space, and keeps each generation. */
 import { filled, type Point } from '../../engine/shape.js';
-import { holds, type Classes, type FoldedSpace } from './folded-space.js';
+import { type FoldedSpace, holds, type Orbits } from './folded-space.js';
 import type { PartialRule } from './partial-rule.js';
 
 export interface Bounds {
@@ -10,11 +10,11 @@ export interface Bounds {
   /** A run ends well once it has gone so far from the origin. */
   readonly reach: number;
   /** Whether a generation that has gone so far is too large to be worth another step. */
-  readonly isWild?: (pattern: Classes, distance: number) => boolean;
+  readonly isWild?: (pattern: Orbits, distance: number) => boolean;
 }
 
 export interface History {
-  readonly phases: readonly Classes[];
+  readonly phases: readonly Orbits[];
   /** `cycled`: the last phase has the shape that it had `period` generations before. */
   readonly ending: 'lost' | 'cycled' | 'reached';
   readonly period: number;
@@ -22,13 +22,13 @@ export interface History {
 
 export function runFrom(
   space: FoldedSpace,
-  seed: Classes,
+  seed: Orbits,
   rule: PartialRule,
   { steps, limit, reach, isWild }: Bounds,
 ): History {
   const phases = [seed];
   const hashes: number[] = [];
-  for (let now: Classes | undefined = seed; now?.length;) {
+  for (let now: Orbits | undefined = seed; now?.length;) {
     const corner = cornerOf(space, now);
     let hash = 0;
     let distance = 0;
@@ -54,7 +54,7 @@ export function runFrom(
 }
 
 /** The least coordinate along each free axis, and 0 along the others. */
-export function cornerOf({ d, free, points }: FoldedSpace, pattern: Classes): Point {
+export function cornerOf({ d, free, points }: FoldedSpace, pattern: Orbits): Point {
   const corner = filled(d, 0);
   for (let axis = 0; axis < free; axis++) {
     corner[axis] = points[pattern[0]][axis];
@@ -65,7 +65,7 @@ export function cornerOf({ d, free, points }: FoldedSpace, pattern: Classes): Po
 
 export const difference = (a: Point, b: Point): number[] => a.map((x, axis) => x - b[axis]);
 
-function sameShape(space: FoldedSpace, a: Classes, b: Classes): boolean {
+function sameShape(space: FoldedSpace, a: Orbits, b: Orbits): boolean {
   const by = difference(cornerOf(space, b), cornerOf(space, a));
   return a.length === b.length && holds(b, space.moved(a, by));
 }

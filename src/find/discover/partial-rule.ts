@@ -1,6 +1,6 @@
 /** A rule whose counts are decided one by one, each when a run first needs it. */
 import type { Neighbours } from '../../engine/neighbourhood.js';
-import { normalise, type Counts, type LifeRule } from '../../engine/rule.js';
+import { type Counts, type LifeRule, normalise } from '../../engine/rule.js';
 import { range } from '../../engine/shape.js';
 
 export const UNDECIDED = -1;

@@ -1,15 +1,13 @@
 /** What `brane discover` looks for, and what it finds. Both are plain data, which shares hold. */
+import type { FoldedPattern } from '../../engine/cells/symmetry.js';
 import type { Neighbours } from '../../engine/neighbourhood.js';
 import type { LifeRule } from '../../engine/rule.js';
-import type { FoldedPattern, Symmetry } from '../objects/symmetry.js';
+import type { SoupSymmetry } from '../hunt/soup.js';
+import { type Speed, unsigned } from '../objects/cycle.js';
+import type { Swimmer } from '../swimmers/search.js';
 
-export type Kind = 'gun' | 'spaceship' | 'oscillator' | 'puffer' | 'rake' | 'replicator' | 'bug';
-
-/** So many cells along each axis, the largest first, in so many generations. One number is the largest alone. */
-export interface Speed {
-  readonly displacement: readonly number[];
-  readonly period: number;
-}
+export type Kind =
+  'gun' | 'spaceship' | 'oscillator' | 'puffer' | 'rake' | 'replicator' | 'bug' | 'swimmer';
 
 export interface Quest {
   readonly d: number;
@@ -17,11 +15,11 @@ export interface Quest {
   readonly neighbours: Neighbours;
   readonly seed: number;
   /** The symmetry of random seeds. */
-  readonly sym: Symmetry;
+  readonly sym: SoupSymmetry;
   /** The lowest and highest count at which birth may start. */
   readonly birth: readonly [number, number];
   readonly period?: number;
-  /** Of the find if it moves, and of a gun's ships. */
+  /** Of the find if it moves, and of a gun's ships. One number is the largest distance alone. */
   readonly speed?: Speed;
   /** The cells that every try starts from, in place of a random seed. */
   readonly shape?: FoldedPattern;
@@ -31,7 +29,11 @@ export interface Quest {
   readonly isExhaustive?: boolean;
 }
 
-export interface Find {
+export type Find = LifeFind | SwimmerFind;
+
+export type SwimmerFind = Swimmer & Pick<LifeFind, 'attempt'>;
+
+export interface LifeFind {
   /** The number of the try that gave it. */
   readonly attempt: number;
   /** Finds with the same id are the same find. */
@@ -55,7 +57,7 @@ export const repeatsItself = (kind: Kind): boolean =>
 export const travels = (kind: Kind): boolean => kind !== 'gun' && kind !== 'oscillator';
 
 export function hasSpeed({ displacement, period }: Speed, wanted: Speed): boolean {
-  const sorted = displacement.map(Math.abs).sort((a, b) => b - a);
+  const sorted = unsigned(displacement);
   const isAlike = (x: number, axis: number): boolean =>
     x * wanted.period === (wanted.displacement[axis] ?? 0) * period;
   return (wanted.displacement.length === 1 ? sorted.slice(0, 1) : sorted).every(isAlike);

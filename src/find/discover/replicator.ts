@@ -1,7 +1,7 @@
 /** Finds a phase of a run that becomes copies of itself. */
+import { type CellList, cellsOf } from '../../engine/cells/list.js';
 import { range } from '../../engine/shape.js';
-import { cellsOf, type SparseGrid } from '../objects/sparse-grid.js';
-import type { Classes, FoldedSpace } from './folded-space.js';
+import type { FoldedSpace, Orbits } from './folded-space.js';
 import { difference } from './history.js';
 
 /** It must be nothing but copies after each of so many periods. */
@@ -18,9 +18,9 @@ export function isReplication(copies: readonly number[]): boolean {
 /** The first of the `starts` earliest phases whose populations are those of a replicator. */
 export function replicatorIn(
   space: FoldedSpace,
-  phases: readonly Classes[],
+  phases: readonly Orbits[],
   starts: number,
-): { pattern: Classes; period: number } | undefined {
+): { pattern: Orbits; period: number } | undefined {
   const populations = phases.map((phase) => space.population(phase));
   for (let start = 0; start < Math.min(starts, phases.length); start++) {
     for (let period = 1; start + REPLICATIONS * period < phases.length; period++) {
@@ -37,7 +37,7 @@ export function replicatorIn(
 }
 
 /** The corner of each copy of the part, if the whole is nothing but such copies. */
-export function copiesIn(whole: SparseGrid, part: SparseGrid): number[][] | undefined {
+export function copiesIn(whole: CellList, part: CellList): number[][] | undefined {
   const cells = cellsOf(whole);
   const shape = cellsOf(part);
   const left = new Set(cells.map(String));

@@ -1,12 +1,12 @@
 /** Counts what soups leave. Censuses add up in any order, so threads and machines can share them. */
-import { formatRule } from '../../engine/rule.js';
+import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { Follower, type Outcome, type Patience } from '../identify/follow.js';
 import { type LinearGrowth, linearGrowthOf } from '../identify/growth.js';
 import type { Cycle } from '../objects/cycle.js';
 import { describe, type Description } from '../objects/description.js';
 import { objectsIn } from '../objects/separate.js';
-import type { Symmetry } from '../objects/symmetry.js';
-import { type SoupConfig, soupMaker } from './soup.js';
+import { type SoupConfig, soupMaker, type SoupSymmetry } from './soup.js';
+import { runTrial, type Trial } from './trial.js';
 
 /** Which soup: its seed, and its number. */
 export interface SoupId {
@@ -31,7 +31,7 @@ export interface OddSoup extends SoupId {
 /** What came of some soups of one rule and symmetry. */
 export interface Census {
   readonly rule: string;
-  readonly sym: Symmetry;
+  readonly sym: SoupSymmetry;
   readonly soups: number;
   readonly exploded: number;
   readonly unsettled: number;
@@ -133,4 +133,13 @@ export function addCensus(a: Census | undefined, b: Census): Census {
     specimens,
     odd: sampleOf([...a.odd, ...b.odd]),
   };
+}
+
+/** What a hunt asks of a thread: a batch of soups, or a rule's trial. */
+export type HuntJob = Batch | { readonly rule: LifeRule; readonly d: number };
+export type HuntResult = Census | { readonly rule: string; readonly trial: Trial };
+
+export function doHuntJob(job: HuntJob): HuntResult {
+  if ('config' in job) return takeCensus(job);
+  return { rule: formatRule(job.rule), trial: runTrial(job.rule, job.d) };
 }

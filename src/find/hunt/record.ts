@@ -1,10 +1,9 @@
 /** All that a hunt knows: what it needs to go on, and to be added to another. */
 import { formatRule, type LifeRule } from '../../engine/rule.js';
-import type { Symmetry } from '../objects/symmetry.js';
 import { filled, type Shape } from '../../engine/shape.js';
 import { candidateRules, type Ranges } from '../search/candidates.js';
 import { addCensus, type Census } from './census.js';
-import { widestSoup } from './soup.js';
+import { type SoupSymmetry, widestSoup } from './soup.js';
 import type { Trial } from './trial.js';
 
 /** Hunts that agree on this can be added up. */
@@ -62,7 +61,7 @@ export interface Findings {
 
 type PartId = Pick<Part, 'rule' | 'sym' | 'seed'>;
 const nameOf = ({ rule, sym, seed }: PartId): string => `${rule} ${sym} ${seed}`;
-const SYMMETRIES: readonly Symmetry[] = ['none', 'mirror', 'full'];
+const SYMMETRIES: readonly SoupSymmetry[] = ['none', 'mirror', 'full'];
 
 export class HuntRecord {
   readonly trials: Record<string, Trial> = {};

@@ -1,17 +1,17 @@
 /** The results of a hunt as tables and pattern files. */
-import { stringify } from 'csv-stringify/sync';
+import type { CellList } from '../../engine/cells/list.js';
 import { hashOf } from '../../engine/hash.js';
 import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { formatShape, sum, volume } from '../../engine/shape.js';
-import { writeRle } from '../../patterns/write.js';
-import { addCensus, type Census, type OddSoup, type SoupId, type Specimen } from './census.js';
-import { speedOf } from '../objects/cycle.js';
-import { tagOf, type PatternFile } from '../objects/listing.js';
+import { csvOf, type PatternFile, tagOf } from '../listing.js';
+import { speedOf, withSpeed } from '../objects/cycle.js';
 import { nameOf } from '../objects/names.js';
-import { rulesOf, usualBox, usualLimit, usualSteps, type Findings, type Hunt } from './record.js';
-import { soupMaker, type SoupConfig } from './soup.js';
-import { gridOfSoup, visitorOf, type SparseGrid } from '../objects/sparse-grid.js';
-import { UNTESTED, type Trial } from './trial.js';
+import { rleOf } from '../objects/pattern.js';
+import { cellsOfSoup } from '../objects/runner.js';
+import { addCensus, type Census, type OddSoup, type SoupId, type Specimen } from './census.js';
+import { type Findings, type Hunt, rulesOf, usualBox, usualLimit, usualSteps } from './record.js';
+import { type SoupConfig, soupMaker } from './soup.js';
+import { type Trial, UNTESTED } from './trial.js';
 
 /** The census of one rule and symmetry, over all its seeds. */
 export interface Total extends Census, Trial {
@@ -33,7 +33,7 @@ export function linearIn({ specimens }: Census): number {
   return sum(Object.values(specimens).map(({ kind, count }) => (kind === 'linear' ? count : 0)));
 }
 
-export class Report {
+export class HuntReport {
   readonly isSweep: boolean;
   readonly totals: readonly Total[];
   /** In the order of the totals, and in each the commonest first. */
@@ -65,7 +65,7 @@ export class Report {
 
   /** A sweep's census is of ships, so its rare oscillators have a table of their own. */
   tables(): Record<string, string> {
-    const isApart = ({ specimen }: Report['finds'][number]): boolean =>
+    const isApart = ({ specimen }: HuntReport['finds'][number]): boolean =>
       this.isSweep && specimen.kind === 'oscillator';
     return {
       'census.csv': this.censusCsv(this.finds.filter((find) => !isApart(find))),
@@ -76,15 +76,14 @@ export class Report {
     };
   }
 
-  private censusCsv(finds: Report['finds']): string {
+  private censusCsv(finds: HuntReport['finds']): string {
     const rows = finds.map(({ total: { rule, sym }, specimen, file }) => {
       const { kind, period, displacement, cells, count, soup, code, seed } = specimen;
       const name = nameOf(rule, code) ?? this.catalogue.get(code) ?? '';
       const speed = displacement.join(' ');
       return [kind, period, speed, cells, count, file, rule, sym, soup, code, name, seed];
     });
-    const header = 'kind period displacement cells count file rule sym soup code name seed';
-    return stringify([header.split(' '), ...rows]);
+    return csvOf('kind period displacement cells count file rule sym soup code name seed', rows);
   }
 
   private rulesCsv(): string {
@@ -99,7 +98,7 @@ export class Report {
     });
     const header =
       'rule sym soups exploded unsettled bounded ships sightings speeds linear seeds evidence';
-    return stringify([header.split(' '), ...rows]);
+    return csvOf(header, rows);
   }
 
   private soupsCsv(): string {
@@ -109,37 +108,34 @@ export class Report {
         return [why, generation, soupFileOf(total, odd), total.rule, total.sym, soup, seed];
       }),
     );
-    return stringify(['why generation file rule sym soup seed'.split(' '), ...rows]);
+    return csvOf('why generation file rule sym soup seed', rows);
   }
 
   /** An object that several symmetries gave has one file, which tells of the first of them. */
   patternFiles(): PatternFile[] {
     const files = new Map<string, PatternFile>();
+    /** Without an object, the file holds the soup. */
     const add = (
       name: string,
       total: Total,
       id: SoupId,
-      lines: string[],
-      grid?: SparseGrid,
+      title: string,
+      object?: Specimen,
     ): void => {
+      const { sym } = total;
+      const rule = this.rules.get(total.rule) as LifeRule;
       const from = `#C From soup ${id.soup}, the last of: ${this.commandFor(total, id)}`;
-      const [title, ...more] = lines;
-      const comments = [`#N ${title} in ${total.rule}`, '#O found by brane hunt', from, ...more];
-      const text = (): string => this.patternOf(total, id, comments, grid);
+      const comments = [`#N ${title} in ${total.rule}`, '#O found by brane hunt', from];
+      if (object) comments.push(`#C code ${object.code}`);
+      const text = (): string =>
+        rleOf(object?.grid ?? soupOf(this.hunt, { ...id, rule, sym }), rule, comments);
       if (!files.has(name)) files.set(name, { name, version: from, text });
     };
     for (const { total, specimen, file } of this.finds)
-      add(file, total, specimen, [titleOf(specimen), `#C code ${specimen.code}`], specimen.grid);
+      add(file, total, specimen, specimenTitleOf(specimen), specimen);
     for (const total of this.totals)
-      for (const odd of total.odd) add(soupFileOf(total, odd), total, odd, [soupTitleOf(odd)]);
+      for (const odd of total.odd) add(soupFileOf(total, odd), total, odd, soupTitleOf(odd));
     return [...files.values()];
-  }
-
-  /** Without a grid, it is the soup. */
-  private patternOf(total: Total, id: SoupId, comments: string[], grid?: SparseGrid): string {
-    const rule = this.rules.get(total.rule) as LifeRule;
-    if (!grid) return soupText(this.hunt, { ...id, rule, sym: total.sym }, comments);
-    return writeRle({ d: grid.size.length, rule, comments, cells: visitorOf(grid) });
   }
 
   private commandFor({ rule, sym }: Census, { seed, soup }: SoupId): string {
@@ -156,13 +152,11 @@ export class Report {
   }
 }
 
-export function soupText(
+export function soupOf(
   { box, dens }: Hunt,
-  { rule, sym, seed, soup }: SoupId & Pick<SoupConfig, 'rule' | 'sym'>,
-  comments = [`#N Soup ${soup} of seed=${seed} sym=${sym} in ${formatRule(rule)}`],
-): string {
-  const grid = gridOfSoup(soupMaker({ rule, sym, seed, box, dens })(soup));
-  return writeRle({ d: box.length, rule, comments, cells: visitorOf(grid) });
+  id: SoupId & Pick<SoupConfig, 'rule' | 'sym'>,
+): CellList {
+  return cellsOfSoup(soupMaker({ ...id, box, dens })(id.soup));
 }
 
 /** The same object in the same rule always gets the same name, whatever soups it came from. */
@@ -176,14 +170,10 @@ function soupFileOf({ sym }: Census, { why, seed, soup }: OddSoup): string {
   return `${SOUP_FOLDER}/${why}-${sym}-${seed}-${soup}.rle`;
 }
 
-function titleOf(specimen: Specimen): string {
+function specimenTitleOf(specimen: Specimen): string {
   const { kind, period, cells } = specimen;
-  return {
-    still: 'Still life',
-    oscillator: `Period ${period} oscillator`,
-    spaceship: `${speedOf(specimen)} spaceship`,
-    linear: `Soup that gains ${cells} cells every ${period} generations`,
-  }[kind];
+  if (kind === 'linear') return `Soup that gains ${cells} cells every ${period} generations`;
+  return kind === 'still' ? 'Still life' : withSpeed(kind, specimen);
 }
 
 function soupTitleOf({ why, generation }: OddSoup): string {

@@ -1,14 +1,34 @@
-/** Makes seeded soups. */
+/** Makes seeded soups, with the symmetry that `sym=` names. */
 import type { Soup } from '../../engine/box/stepper.js';
+import { foldedInBox } from '../../engine/cells/symmetry.js';
+import { InputError } from '../../engine/error.js';
 import { neighbourhoodOf } from '../../engine/neighbourhood.js';
-import { MAX_DRAWS, draws, drawsBelow } from '../../engine/noise.js';
+import { draws, drawsBelow, MAX_DRAWS } from '../../engine/noise.js';
 import type { LifeRule } from '../../engine/rule.js';
-import { hasSwaps, mirrorCount, type Symmetry } from '../objects/symmetry.js';
-import { dot, forEachCell, stridesOf, volume, type Shape } from '../../engine/shape.js';
+import { dot, forEachCell, type Shape, stridesOf, volume } from '../../engine/shape.js';
+
+/**
+ * `mirror2` has mirrors in two axes. `full3` has them in three, which may also be swapped: all the
+ * symmetries of a cube. `full` has those in every axis, and `mirror` leaves the number to chance.
+ */
+export type SoupSymmetry = 'none' | `${'mirror' | 'full'}${'' | number}`;
+
+export const hasSwaps = (sym: SoupSymmetry): boolean => sym.startsWith('full');
+
+/** `chance`, from 0 to 1, decides the number for a plain `mirror`. */
+export function mirrorCount(sym: SoupSymmetry, d: number, chance = 0): number {
+  if (sym === 'mirror') return 1 + Math.floor(chance * d);
+  return sym === 'full' ? d : Number(sym.replace(/\D+/, ''));
+}
+
+export function checkSymmetry(sym: SoupSymmetry, d: number): void {
+  if (mirrorCount(sym, d) <= d) return;
+  throw new InputError(`sym=${sym} has more mirrors than the d=${d} axes; use ${d} or fewer`);
+}
 
 export interface SoupConfig {
   readonly rule: LifeRule;
-  readonly sym: Symmetry;
+  readonly sym: SoupSymmetry;
   readonly seed: number;
   /** The box that a soup fills. Its volume is at most `MAX_SOUP_CELLS`. */
   readonly box: Shape;
@@ -52,16 +72,14 @@ export function soupMaker({ rule, sym, seed, box, dens }: SoupConfig): (index: n
   };
 }
 
-function foldingOf(box: Shape, sym: Symmetry, mirrored: number, mirrors: number): Folding {
+function foldingOf(box: Shape, sym: SoupSymmetry, mirrored: number, mirrors: number): Folding {
   const sides = box.map((side, axis) =>
     axis < mirrored && Math.floor(mirrors / 2 ** axis) % 2 ? Math.max(1, side - 1) : side,
   );
   const strides = stridesOf(box);
   const sources: number[] = [];
-  forEachCell(sides, (point) => {
-    const folded = point.map((x, axis) => (axis < mirrored ? Math.min(x, sides[axis] - 1 - x) : x));
-    const swapped = folded.splice(0, hasSwaps(sym) ? mirrored : 0).sort((a, b) => a - b);
-    sources.push(dot([...swapped, ...folded], strides));
-  });
+  forEachCell(sides, (point) =>
+    sources.push(dot(foldedInBox(point, sides, mirrored, hasSwaps(sym)), strides)),
+  );
   return { sides, sources: Int32Array.from(sources), draws: Math.max(...sources) + 1 };
 }

@@ -1,8 +1,8 @@
 /** Tells when a pattern has become ash: still lifes, oscillators, and ships that will hit nothing. */
-import { filled, type Box } from '../../engine/shape.js';
-import { gridAt, mayMeet, type CycleMemo, type Placed } from '../objects/cycle.js';
+import { boxOf, type CellList, partition, union } from '../../engine/cells/list.js';
+import { type Box, filled } from '../../engine/shape.js';
+import { cellsAt, type CycleMemo, mayMeet, type Placed } from '../objects/cycle.js';
 import { clusters } from '../objects/separate.js';
-import { boxOf, partition, union, type SparseGrid } from '../objects/sparse-grid.js';
 import { byVelocity, someMeeting } from './meetings.js';
 
 /** The parts of one oscillator may be out of each other's reach for a while, so wider ones are tried, in ranges. */
@@ -10,16 +10,16 @@ const REACHES = [2, 4, 8, Infinity];
 /** A ship is taken out of a soup that is still active only if it has at most this period, and cells. */
 export const SHIP = { period: 32, cells: 400 };
 
-/** The grid as cycles that leave each other alone for ever, if that is what it is. */
+/** The cells as cycles that leave each other alone for ever, if that is what it is. */
 export function ashOf(
-  grid: SparseGrid,
+  list: CellList,
   generation: number,
   steps: number,
   memo: CycleMemo,
 ): Placed[] | undefined {
   let before = Infinity;
   for (const reach of REACHES) {
-    const parts = clusters(grid, reach * memo.runner.range);
+    const parts = clusters(list, reach * memo.runner.range);
     const cycles = parts.length < before ? cyclesOf(parts, generation, steps, memo) : undefined;
     if (cycles) return anyCollide(cycles, generation) ? undefined : cycles;
     before = parts.length;
@@ -29,7 +29,7 @@ export function ashOf(
 
 /** Each part as a cycle. Those that keep pace within reach of each other are run as one. */
 function cyclesOf(
-  parts: readonly SparseGrid[],
+  parts: readonly CellList[],
   generation: number,
   steps: number,
   memo: CycleMemo,
@@ -50,7 +50,7 @@ function cyclesOf(
       const together = group.reduce((product, { cycle }) => product * cycle.period, 1);
       steps = Math.max(steps, Math.min(together, 1024));
     }
-    parts = groups.map((group) => union(group.map((each) => gridAt(each, generation))));
+    parts = groups.map((group) => union(group.map((each) => cellsAt(each, generation))));
   }
   return cycles;
 }
@@ -84,23 +84,23 @@ function anyCollide(cycles: readonly Placed[], generation: number): boolean {
 /**
  * Takes out the ships that are at least `gap` ranges ahead of all that is still active, are
  * heading away, and are on course to meet no other ship. It adds them to `escaped`. It looks only
- * on the sides where the grid has passed the box `before`.
+ * on the sides where the pattern has passed the box `before`.
  */
 export function withoutEscapers(
-  grid: SparseGrid,
+  list: CellList,
   generation: number,
   gap: number,
   escaped: Placed[],
   memo: CycleMemo,
   before?: Box,
-): SparseGrid {
-  for (let face = 0; face < 2 * grid.size.length; face++) {
+): CellList {
+  for (let face = 0; face < 2 * list.size.length; face++) {
     const axis = face >> 1;
     const sign = face & 1 ? 1 : -1;
-    const { low, high } = boxOf(grid);
+    const { low, high } = boxOf(list);
     if (before && (sign < 0 ? low[axis] >= before.low[axis] : high[axis] <= before.high[axis]))
       continue;
-    const [front, rest] = splitAtGap(grid, axis, sign, gap * memo.runner.range) ?? [];
+    const [front, rest] = splitAtGap(list, axis, sign, gap * memo.runner.range) ?? [];
     const cycles =
       front && cyclesOf(clusters(front, 2 * memo.runner.range), generation, SHIP.period, memo);
     if (!cycles || !rest) continue;
@@ -114,21 +114,21 @@ export function withoutEscapers(
     if (free.length === 0) continue;
     escaped.push(...free);
     const staying = cycles.filter((each) => !free.includes(each));
-    grid = union([rest, ...staying.map((each) => gridAt(each, generation))]);
+    list = union([rest, ...staying.map((each) => cellsAt(each, generation))]);
     // Another ship may follow.
     face--;
   }
-  return grid;
+  return list;
 }
 
 /** The cells beyond the outermost gap on one side, if there are few, and the rest. */
 function splitAtGap(
-  grid: SparseGrid,
+  list: CellList,
   axis: number,
   sign: number,
   gap: number,
-): [front: SparseGrid, rest: SparseGrid] | undefined {
-  const { cells, size } = grid;
+): [front: CellList, rest: CellList] | undefined {
+  const { cells, size } = list;
   if (size[axis] < gap + 2) return undefined;
   const width = size.length + 1;
   const outermost = sign < 0 ? 0 : size[axis] - 1;
@@ -143,7 +143,7 @@ function splitAtGap(
     empty = layers[layer] > 0 ? 0 : empty + 1;
     if ((beyond += layers[layer]) > SHIP.cells) break;
     if (empty < gap) continue;
-    const [a, b] = partition(grid, (cell) => +(depth(cell) < layer));
+    const [a, b] = partition(list, (cell) => +(depth(cell) < layer));
     return depth(0) < layer ? [a, b] : [b, a];
   }
   return undefined;

@@ -1,19 +1,22 @@
 /** Says whether a growing pattern is a gun, a rake or a puffer, and what it makes in a period. */
-import { range } from '../../engine/shape.js';
-import { canTurn } from '../objects/canonical.js';
-import { speedOf, type Cycle, type CycleMemo } from '../objects/cycle.js';
-import { describe } from '../objects/description.js';
-import { nameOf } from '../objects/names.js';
-import { clusters, objectsIn } from '../objects/separate.js';
 import {
   boxOf,
   cellCount,
+  type CellList,
   partition,
   union,
   without,
-  type SparseGrid,
-} from '../objects/sparse-grid.js';
-import { SHIP, ashOf } from './ash.js';
+} from '../../engine/cells/list.js';
+import type { LifeRule } from '../../engine/rule.js';
+import { range } from '../../engine/shape.js';
+import { isCompact } from '../objects/canonical.js';
+import { type Cycle, type CycleMemo, speedOf } from '../objects/cycle.js';
+import { describe } from '../objects/description.js';
+import { nameOf } from '../objects/names.js';
+import { clusters, objectsIn } from '../objects/separate.js';
+import { ashOf, SHIP } from './ash.js';
+import { Follower, type Outcome } from './follow.js';
+import { lastingGrowthOf, linearGrowthOf } from './growth.js';
 
 /** One kind of object that an emitter makes. */
 export interface Product {
@@ -43,7 +46,57 @@ export interface Emitter {
 /** A generation, split into the groups of cells that would repeat on their own, and the rest. */
 interface Scene {
   readonly free: readonly Cycle[];
-  readonly core: SparseGrid;
+  readonly core: CellList;
+}
+
+const SHORT_PERIODS = 32;
+
+/** What the pattern that has just been followed makes, if it was stopped as a gun, a rake or a puffer. */
+export function emitterAfter(
+  { populations, runner, memo }: Follower,
+  { ending, generation, outOfSpace }: Outcome,
+): Emitter | undefined {
+  const linear = linearGrowthOf(populations, generation);
+  // A large gun passes the limit before its population has shown a period for long.
+  const isEarly = ending === 'exploded' && generation < 10 * SHORT_PERIODS;
+  const periods = linear
+    ? periodsLike(linear.period)
+    : isEarly
+      ? periodsOfGain(populations, generation)
+      : [];
+  if (periods.length === 0 || outOfSpace) return undefined;
+  // A part of a sawtooth may be an emitter, so only what grows steadily is cut into parts.
+  const cuts = lastingGrowthOf(populations, generation) ? runner.d : 0;
+  return emitterOf(runner.cells(), periods, memo, cuts);
+}
+
+/**
+ * The periods that an emitter may have, if its population has this one. They are shorter where its
+ * ships have a period of their own, and longer where it rotates or flips before it truly repeats.
+ */
+function periodsLike(period: number): number[] {
+  return range(6 * period + 1).filter((each) => each > 0 && (12 * period) % each === 0);
+}
+
+/** The short periods over which the last gains were as a period before, and their divisors. */
+function periodsOfGain(populations: readonly number[], last: number): number[] {
+  const gainAt = (at: number, period: number): number => populations[at] - populations[at - period];
+  const isSteady = (period: number): boolean =>
+    [last, last - 1].every(
+      (at) => gainAt(at, period) > 0 && gainAt(at, period) === gainAt(at - period, period),
+    );
+  const periods = range(SHORT_PERIODS + 1);
+  const steady = periods.filter(isSteady);
+  return periods.filter((period) => steady.some((each) => each % period === 0));
+}
+
+/** Generations in which what an engine has made gets clear of it. */
+export const CLEARING = 24;
+
+/** What a lone engine of a known period makes. */
+export function emitterFrom(engine: CellList, rule: LifeRule, period: number): Emitter | undefined {
+  const { runner, memo } = Follower.for(rule, engine.size.length);
+  return emitterOf(runner.advance(engine, period + CLEARING), [period], memo, 0);
 }
 
 /**
@@ -51,19 +104,19 @@ interface Scene {
  * core is there again, and all else that is new is whole objects; the next period gives the same.
  * Of several engines that move apart it describes one, which it may make so many `cuts` to reach.
  */
-export function emitterOf(
-  grid: SparseGrid,
+function emitterOf(
+  list: CellList,
   periods: readonly number[],
   memo: CycleMemo,
   cuts: number,
 ): Emitter | undefined {
   const { runner } = memo;
-  let start = sceneOf(grid, memo);
+  let start = sceneOf(list, memo);
   // At some moments every part of an engine may be an object in its own right.
   for (let i = 0; i < SHIP.period && cellCount(start.core) === 0; i++)
-    start = sceneOf((grid = runner.advance(grid, 1)), memo);
+    start = sceneOf((list = runner.advance(list, 1)), memo);
   if (cellCount(start.core) === 0) return undefined;
-  let later = grid;
+  let later = list;
   for (const [i, period] of periods.entries()) {
     later = runner.advance(later, period - (periods[i - 1] ?? 0));
     const end = sceneOf(later, memo);
@@ -72,7 +125,7 @@ export function emitterOf(
       emitter && emitterBetween(end, sceneOf(runner.advance(later, period), memo), period, memo);
     if (again && JSON.stringify(again) === JSON.stringify(emitter)) return emitter;
   }
-  for (const end of cuts > 0 ? endsOf(grid, start.core, runner.range) : []) {
+  for (const end of cuts > 0 ? endsOf(list, start.core, runner.range) : []) {
     const emitter = emitterOf(runner.advance(end, SETTLING), periods, memo, cuts - 1);
     if (emitter && emitter.kind !== 'gun') return emitter;
   }
@@ -83,29 +136,29 @@ export function emitterOf(
 const SETTLING = 32;
 
 /** The two ends of a pattern along its core's longest axis, if they are far apart. */
-function endsOf(grid: SparseGrid, core: SparseGrid, range: number): SparseGrid[] {
+function endsOf(list: CellList, core: CellList, range: number): CellList[] {
   const length = Math.max(...core.size);
   const axis = core.size.indexOf(length);
   if (length < 48 * range) return [];
-  const width = grid.size.length + 1;
-  const layerOf = (cell: number): number => grid.cells[cell * width + axis] + grid.origin[axis];
-  const layers = new Set(Array.from({ length: cellCount(grid) }, (_, cell) => layerOf(cell)));
+  const width = list.size.length + 1;
+  const layerOf = (cell: number): number => list.cells[cell * width + axis] + list.origin[axis];
+  const layers = new Set(Array.from({ length: cellCount(list) }, (_, cell) => layerOf(cell)));
   return [1, -1].flatMap((sign) => {
     let cut = core.origin[axis] + Math.round(length / 2 + (sign * length) / 4);
     // A cut through an empty layer breaks fewer objects.
     for (let i = 0; i < length / 8 && layers.has(cut); i++) cut -= sign;
     const isBeyond = (cell: number): boolean => sign * (layerOf(cell) - cut) > 0;
-    return partition(grid, (cell) => +isBeyond(cell))[isBeyond(0) ? 0 : 1];
+    return partition(list, (cell) => +isBeyond(cell))[isBeyond(0) ? 0 : 1];
   });
 }
 
-function sceneOf(grid: SparseGrid, memo: CycleMemo): Scene {
+function sceneOf(list: CellList, memo: CycleMemo): Scene {
   const free: Cycle[] = [];
-  const active = clusters(grid, 2 * memo.runner.range).filter((part) => {
+  const active = clusters(list, 2 * memo.runner.range).filter((part) => {
     const cycle = memo.find(part, SHIP.period);
     return !cycle || !free.push(cycle);
   });
-  return { free, core: union(active, grid.size.length) };
+  return { free, core: union(active, list.size.length) };
 }
 
 function emitterBetween(
@@ -147,19 +200,14 @@ function gainOf(
   const rows = new Map<string, EmittedShip>();
   for (const [cycle, change] of changes) {
     for (const object of change === 0 ? [] : objectsIn(cycle, memo)) {
-      if (!object.phases.every(canTurn)) return undefined;
+      if (!object.phases.every(isCompact)) return undefined;
       const description = describe(object, memo);
       const { code } = description;
       const id = `${code} ${object.displacement}`;
-      const name = nameOf(memo.runner.ruleText, code) ?? null;
+      const name = nameOf(memo.runner.ruleText, code);
       const count = change + (rows.get(id)?.count ?? 0);
-      rows.set(id, {
-        code,
-        name,
-        speed: speedOf(description),
-        direction: object.displacement,
-        count,
-      });
+      const speed = speedOf(description);
+      rows.set(id, { code, name, speed, direction: object.displacement, count });
     }
   }
   const products = [...rows.keys()]

@@ -1,18 +1,18 @@
 /** Follows a pattern to its end. */
 import { PlaneStepper } from '../../engine/box/plane-stepper.js';
 import { BoxStepper, type Soup } from '../../engine/box/stepper.js';
+import { boxed, boxOf, cellCount, type CellList, sorted } from '../../engine/cells/list.js';
 import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { type Box, clamp, volume } from '../../engine/shape.js';
 import {
+  cellsAt,
   CycleMemo,
   cycleOf,
-  gridAt,
   mayMeet,
   type Placed,
   populationAt,
 } from '../objects/cycle.js';
 import { Runner, RUNNER_MEMORY } from '../objects/runner.js';
-import { boxed, boxOf, cellCount, sorted, type SparseGrid } from '../objects/sparse-grid.js';
 import { ashOf, SHIP, withoutEscapers } from './ash.js';
 import { periodOf } from './growth.js';
 
@@ -75,21 +75,21 @@ export class Follower {
   }
 
   /** Every cell is stepped until the end. */
-  follow(start: SparseGrid, patience: Patience): Outcome {
+  follow(start: CellList, patience: Patience): Outcome {
     this.runner.load(start);
     return this.run(cellCount(start), patience, false) as Outcome;
   }
 
-  /** Ships are taken out as they leave. If one turns out not to have been free, it starts again without that. */
+  /** Ships are taken out as they leave. If one proves not to have been free, it starts again without that. */
   followSoup(make: (index: number) => Soup, index: number, patience: Patience): Outcome {
     const { runner } = this;
     const quick = this.plane && this.followInPlane(this.plane, make(index), patience);
     if (quick) return quick;
-    runner.sow(make(index));
+    runner.loadSoup(make(index));
     const outcome = this.run(runner.population, patience, true);
     this.weigh(outcome);
     if (outcome) return outcome;
-    runner.sow(make(index));
+    runner.loadSoup(make(index));
     return this.run(runner.population, patience, false) as Outcome;
   }
 
@@ -124,8 +124,8 @@ export class Follower {
       if (generation % 32 > 0 || generation < retry || cells < 0 || cells > limit) continue;
       const period = periodOf(populations, generation, generation % 512 === 0 ? Infinity : 64);
       if (!period) continue;
-      const grid = sorted(boxed(plane.cells(), [0, 0]));
-      const ash = ashOf(grid, generation, Math.max(SHIP.period, 12 * period), this.memo);
+      const list = sorted(boxed(plane.cells(), [0, 0]));
+      const ash = ashOf(list, generation, Math.max(SHIP.period, 12 * period), this.memo);
       if (ash) return this.settled(ash, generation);
       retry = generation + Math.min(generation / 4, 2 ** ++failures);
     }
@@ -164,13 +164,13 @@ export class Follower {
       const near = escaped.filter((ship) => isCaught(ship, generation, box));
       span = Math.min(span, volumeOf(box));
       if (!over && !period && !stretched && near.length === 0 && cells > 0) continue;
-      const grid = runner.cells();
-      if (cells > 0 && near.some((ship) => isCaught(ship, generation, boxOf(grid))))
+      const list = runner.cells();
+      if (cells > 0 && near.some((ship) => isCaught(ship, generation, boxOf(list))))
         return undefined;
       if (cells === 0 || (!exploded && (over || period))) {
         const ash =
-          ashOf(grid, generation, Math.max(SHIP.period, 12 * (period ?? 0)), memo) ??
-          (over ? this.lastLook(grid, generation, limit) : undefined);
+          ashOf(list, generation, Math.max(SHIP.period, 12 * (period ?? 0)), memo) ??
+          (over ? this.lastLook(list, generation, limit) : undefined);
         const meets = (ship: Placed): boolean =>
           ash?.some((other) => mayMeet(ship, other, generation)) === true;
         if (escaped.some(meets)) return undefined;
@@ -180,25 +180,25 @@ export class Follower {
       }
       if (!stretched && !over) continue;
       if (over) {
-        withoutEscapers(grid, generation, 2, escaped, memo);
+        withoutEscapers(list, generation, 2, escaped, memo);
         return { ending: exploded ? 'exploded' : 'unsettled', generation, ash: escaped };
       }
-      const rest = withoutEscapers(grid, generation, CLEARANCE, escaped, memo, before);
+      const rest = withoutEscapers(list, generation, CLEARANCE, escaped, memo, before);
       before = boxOf(rest);
-      if (rest !== grid) runner.load(rest);
+      if (rest !== list) runner.load(rest);
       span = volumeOf(runner.bounds());
     }
   }
 
   /** Populations show a period only once it has run twice. This finds one that has run just once. */
-  private lastLook(grid: SparseGrid, generation: number, limit: number): Placed[] | undefined {
+  private lastLook(list: CellList, generation: number, limit: number): Placed[] | undefined {
     const { populations } = this;
     const repeats = (at: number): boolean =>
       [0, 1, 2].every((i) => i > at || populations[at - i] === populations[generation - i]);
     let earlier = 0;
     while (!repeats(earlier)) earlier++;
-    const cycle = cycleOf(this.memo.runner, grid, generation - earlier, limit);
-    return cycle && [{ cycle, origin: grid.origin, generation }];
+    const cycle = cycleOf(this.memo.runner, list, generation - earlier, limit);
+    return cycle && [{ cycle, origin: list.origin, generation }];
   }
 
   private settled(ash: readonly Placed[], generation: number): Outcome {
@@ -229,7 +229,7 @@ const volumeOf = ({ low, high }: Box): number => volume(high.map((x, axis) => x 
 
 /** Whether the ship has come within reach of the box around the rest. */
 function isCaught(ship: Placed, generation: number, { low, high }: Box): boolean {
-  const { origin, size } = gridAt(ship, generation);
+  const { origin, size } = cellsAt(ship, generation);
   const { reach } = ship.cycle;
   return origin.every((x, axis) => x < high[axis] + reach && low[axis] < x + size[axis] + reach);
 }

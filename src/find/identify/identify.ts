@@ -1,34 +1,30 @@
 /** What becomes of one pattern in unbounded space. */
+import {
+  cellCount,
+  type CellList,
+  cellListOf,
+  forEachIn,
+  populationOf,
+  sameCells,
+  union,
+} from '../../engine/cells/list.js';
+import { stepperFor } from '../../engine/choose.js';
 import { InputError } from '../../engine/error.js';
 import { checkOpenRule } from '../../engine/open/stepper.js';
-import { formatRule, type LifeRule } from '../../engine/rule.js';
-import { range, sum } from '../../engine/shape.js';
-import { canTurn } from '../objects/canonical.js';
+import { formatRule, type LifeRule, type Rule } from '../../engine/rule.js';
+import { sum } from '../../engine/shape.js';
+import { isCompact } from '../objects/canonical.js';
 import { codeOf } from '../objects/code.js';
-import { type Cycle, cycleOf, gridAt, type Placed } from '../objects/cycle.js';
+import { cellsAt, type Cycle, type CycleMemo, cycleOf, type Placed } from '../objects/cycle.js';
 import { describe } from '../objects/description.js';
 import { nameOf } from '../objects/names.js';
 import { ruleRangeOf } from '../objects/rule-range.js';
 import { RUNNER_MEMORY } from '../objects/runner.js';
 import { objectsIn } from '../objects/separate.js';
-import {
-  type Cell,
-  cellCount,
-  populationOf,
-  sameShape,
-  type SparseGrid,
-  sparseGridOf,
-  union,
-} from '../objects/sparse-grid.js';
-import { type Emitter, emitterOf } from './emitter.js';
+import { type CreatureVerdict, judgeCreature } from '../swimmers/judge.js';
+import { type Emitter, emitterAfter } from './emitter.js';
 import { Follower, type Outcome } from './follow.js';
-import {
-  accelerates,
-  keepsFallingBack,
-  keepsRising,
-  lastingGrowthOf,
-  linearGrowthOf,
-} from './growth.js';
+import { accelerates, keepsFallingBack, keepsRising, lastingGrowthOf } from './growth.js';
 
 /** One kind of object in the ash, and how many of it there are. */
 export interface AshObject {
@@ -76,27 +72,42 @@ export interface IdentifyOptions {
   readonly note?: (message: string) => void;
 }
 
-export const MAX_IDENTIFY_CELLS = 200_000;
 /** The most cells, over all its phases, of a cycle that is split into objects and given a code. */
 const MAX_PHASE_CELLS = 250_000;
 const MAX_PERIOD = 5e6;
-const SHORT_PERIODS = 32;
+/** What a continuous pattern is given to run in. Open space takes up to half of it. */
+const CREATURE_MEMORY = 2 ** 32;
 const USUAL_STEPS = 4000;
 /** An undecided pattern runs on until it reaches this generation, or this product with its population. */
 const OVERTIME = { steps: 100_000, work: 6e8 };
 
-/** Each cell is its d coordinates and then its state. Throws an InputError for B0, or too large a pattern. */
+/** @deprecated */
 export function identify(
-  cells: readonly Cell[],
+  cells: readonly number[][],
   d: number,
   rule: LifeRule,
   options: IdentifyOptions = {},
 ): Verdict {
+  const list = cellListOf(d, (visit) => cells.forEach((cell) => visit(cell, cell[d])));
+  return verdictOn(list, rule, options) as Verdict;
+}
+
+/** Throws an InputError for B0, or too large a pattern. */
+export function verdictOn(
+  start: CellList,
+  rule: Rule,
+  options: IdentifyOptions = {},
+): Verdict | (CreatureVerdict & { readonly rule: string }) {
+  if (rule.family === 'lenia') {
+    const stepper = stepperFor({ shape: start.size, edges: 'open', rule }, CREATURE_MEMORY);
+    forEachIn(start, (point, value) => stepper.set(point, value));
+    return { ...judgeCreature(stepper, options.steps), rule: formatRule(rule) };
+  }
   checkOpenRule(rule);
-  const start = sparseGridOf(cells, d);
+  const d = start.size.length;
   const follower = Follower.for(rule, d);
   const { populations } = follower;
-  const { steps = USUAL_STEPS, limit = Math.max(20_000, 10 * cells.length) } = options;
+  const { steps = USUAL_STEPS, limit = Math.max(20_000, 10 * cellCount(start)) } = options;
   const goesOn = (_: unknown, now: number): boolean =>
     options.steps === undefined &&
     now < Math.min(OVERTIME.steps, OVERTIME.work / populations[now]) &&
@@ -120,7 +131,7 @@ export function identify(
     emitter: null,
   };
   if (ending === 'settled')
-    return { ...undecided, growth: 'none', ...describeAsh(follower, start, outcome, rule) };
+    return { ...undecided, growth: 'none', ...describeAsh(follower, start, outcome) };
   const tooMuch = `more than ${RUNNER_MEMORY / 1e6} MB`;
   if (outcome.outOfSpace && populations[generation] <= populations[0])
     throw new InputError(`its next step in unbounded ${d}D space needs ${tooMuch}; lower d`);
@@ -139,55 +150,12 @@ export function identify(
   return { ...grows, growth: faster ? 'faster' : 'linear' };
 }
 
-function emitterAfter(
-  { populations, runner, memo }: Follower,
-  outcome: Outcome,
-): Emitter | undefined {
-  const { ending, generation, outOfSpace } = outcome;
-  const linear = linearGrowthOf(populations, generation);
-  // A large gun passes the limit before its population has shown a period for long.
-  const isEarly = ending === 'exploded' && generation < 10 * SHORT_PERIODS;
-  const periods = linear
-    ? periodsLike(linear.period)
-    : isEarly
-      ? periodsOfGain(populations, generation)
-      : [];
-  if (periods.length === 0 || outOfSpace) return undefined;
-  // A part of a sawtooth may be an emitter, so only what grows steadily is cut into parts.
-  const cuts = lastingGrowthOf(populations, generation) ? runner.d : 0;
-  return emitterOf(runner.cells(), periods, memo, cuts);
-}
-
-/**
- * The periods that an emitter may have, if its population has this one. They are shorter where its
- * ships have a period of their own, and longer where it turns or flips before it truly repeats.
- */
-function periodsLike(period: number): number[] {
-  return range(6 * period + 1).filter((each) => each > 0 && (12 * period) % each === 0);
-}
-
-/** The short periods over which the last gains were as a period before, and their divisors. */
-function periodsOfGain(populations: readonly number[], last: number): number[] {
-  const gainAt = (at: number, period: number): number => populations[at] - populations[at - period];
-  const isSteady = (period: number): boolean =>
-    [last, last - 1].every(
-      (at) => gainAt(at, period) > 0 && gainAt(at, period) === gainAt(at - period, period),
-    );
-  const periods = range(SHORT_PERIODS + 1);
-  const steady = periods.filter(isSteady);
-  return periods.filter((period) => steady.some((each) => each % period === 0));
-}
-
-function describeAsh(
-  follower: Follower,
-  start: SparseGrid,
-  outcome: Outcome,
-  rule: LifeRule,
-): Partial<Verdict> {
+function describeAsh(follower: Follower, start: CellList, outcome: Outcome): Partial<Verdict> {
   const { ash } = outcome;
-  const { generation, grid } = firstAsh(follower, start, outcome);
+  const { rule, ruleText } = follower.runner;
+  const { generation, list } = firstAsh(follower, start, outcome);
   const isSmall = ash.every(({ cycle }) => sum(cycle.populations) < MAX_PHASE_CELLS);
-  const census = isSmall ? censusOf(follower, ash, rule) : null;
+  const census = isSmall ? censusOf(ash, follower.memo) : null;
   const settled = { generation, lifespan: generation, ash: census };
   if (ash.length === 0) return { ...settled, kind: 'dies' };
   const [{ cycle: first }] = ash;
@@ -195,20 +163,20 @@ function describeAsh(
   if (steps >= MAX_PERIOD || !ash.every(({ cycle }) => cycle.velocity === first.velocity))
     return settled;
   const cycle =
-    steps * cellCount(grid) < MAX_PHASE_CELLS && cycleOf(follower.runner, grid, steps, Infinity);
+    steps * cellCount(list) < MAX_PHASE_CELLS && cycleOf(follower.runner, list, steps, Infinity);
   if (!cycle)
     return {
       ...settled,
       kind: first.kind === 'still' && steps > 1 ? 'oscillator' : first.kind,
       period: steps,
       displacement: first.displacement.map((x) => (x * steps) / first.period),
-      cells: populationOf(grid),
+      cells: populationOf(list),
     };
   const alone = census?.length === 1 && census[0].count === 1 ? census[0].code : undefined;
-  const code = cycle.phases.every(canTurn) ? (alone ?? codeOf(cycle)) : null;
+  const code = cycle.phases.every(isCompact) ? (alone ?? codeOf(cycle)) : null;
   const [minRule = null, maxRule = null] = ruleRangeOf(cycle, rule)?.map(formatRule) ?? [];
   const { kind, period, displacement, populations } = cycle;
-  const name = nameOf(formatRule(rule), code ?? '') ?? null;
+  const name = nameOf(ruleText, code ?? '');
   const cells = populations[0];
   return { ...settled, kind, period, displacement, cells, code, name, minRule, maxRule };
 }
@@ -216,25 +184,23 @@ function describeAsh(
 /** The population may repeat before the cells do, so this runs again to the first generation that is all ash. */
 function firstAsh(
   { runner }: Follower,
-  start: SparseGrid,
+  start: CellList,
   { ash, generation }: Outcome,
-): { generation: number; grid: SparseGrid } {
-  for (let grid = runner.advance(start, generation); ; generation++) {
-    const parts = ash.map((each) => gridAt(each, generation));
-    const wanted = union(parts, runner.d);
-    const inPlace = ash.length === 0 || wanted.origin.join() === grid.origin.join();
-    if (inPlace && sameShape(grid, wanted)) return { generation, grid };
+): { generation: number; list: CellList } {
+  for (let list = runner.advance(start, generation); ; generation++) {
+    const parts = ash.map((each) => cellsAt(each, generation));
+    if (sameCells(list, union(parts, runner.d))) return { generation, list };
     runner.step();
-    grid = runner.cells();
+    list = runner.cells();
   }
 }
 
 /** The commonest first. */
-function censusOf({ memo }: Follower, ash: readonly Placed[], rule: LifeRule): AshObject[] {
+function censusOf(ash: readonly Placed[], memo: CycleMemo): AshObject[] {
   const rows = new Map<string, AshObject>();
   for (const object of ash.flatMap(({ cycle }) => objectsIn(cycle, memo))) {
     const { code, period, displacement } = describe(object, memo);
-    const name = nameOf(formatRule(rule), code) ?? null;
+    const name = nameOf(memo.runner.ruleText, code);
     const cells = object.populations.reduce((a, b) => Math.min(a, b));
     const count = 1 + (rows.get(code)?.count ?? 0);
     rows.set(code, { code, name, kind: object.kind, period, displacement, cells, count });

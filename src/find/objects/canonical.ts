@@ -1,69 +1,67 @@
 /** One form for an object, whatever its phase, position, reflection or order of axes. */
+import { cellCount, type CellList } from '../../engine/cells/list.js';
+import { type Isometry, transformed } from '../../engine/cells/symmetry.js';
 import { filled, MAX_RANK, range, volume } from '../../engine/shape.js';
 import type { Cycle } from './cycle.js';
-import { cellCount, sorted, type SparseGrid } from './sparse-grid.js';
-import type { Turn } from './turns.js';
 
-type Motion = Pick<Cycle, 'phases' | 'displacement' | 'turns'>;
+type Motion = Pick<Cycle, 'phases' | 'displacement' | 'symmetries'>;
 
 /**
- * The least form of the phase with the fewest cells. A ship is turned so that its displacement is
+ * The least form of the phase with the fewest cells. A ship is oriented so that its displacement is
  * positive and descending.
  */
-export function canonicalForm(cycle: Motion): SparseGrid {
+export function canonicalForm(cycle: Motion): CellList {
   return formsOf(cycle).reduce((best, form) => (compare(form.cells, best.cells) < 0 ? form : best));
 }
 
 /** The forms that the least is picked from. With `most`, only so many of each phase's. */
-export function formsOf(motion: Motion, most?: number): SparseGrid[] {
+export function formsOf(motion: Motion, most?: number): CellList[] {
   const { phases } = motion;
   const fewest = phases.reduce((least, phase) => Math.min(least, cellCount(phase)), Infinity);
   return phases
     .filter((phase) => cellCount(phase) === fewest)
     .flatMap((phase) =>
-      Array.from(turnsFor(phase, motion, 0, most).values(), (turn) => turned(phase, turn)),
+      Array.from(orientationsOf(phase, motion, 0, most).values(), (isometry) =>
+        transformed(phase, isometry),
+      ),
     );
-}
-
-export function canonicalDisplacement({ displacement }: Cycle): number[] {
-  return displacement.map(Math.abs).sort((a, b) => b - a);
 }
 
 /** More than there are in six dimensions. Above that, the search may be cut short. */
 const MAX_ORIENTATIONS = 50_000;
 
-/** A number that a grid at rest shares only with its images. It costs far less than its form. */
-export function shapeIdOf(grid: SparseGrid, turns: Motion['turns']): number {
-  const motion = { phases: [grid], displacement: filled(grid.size.length, 0), turns };
-  return [...turnsFor(grid, motion, 0).keys()].reduce((a, b) => Math.min(a, b));
+/** A number that a shape at rest shares only with its images. It costs far less than its form. */
+export function shapeIdOf(list: CellList, symmetries: Motion['symmetries']): number {
+  const motion = { phases: [list], displacement: filled(list.size.length, 0), symmetries };
+  return [...orientationsOf(list, motion, 0).keys()].reduce((a, b) => Math.min(a, b));
 }
 
 /**
- * The turns that give the same few orientations of a grid, whichever it is given in, by their hashes.
+ * The isometries that give the same few orientations of a shape, whichever it is given in, by their hashes.
  *
  * Trying all 2^d d! would not scale. So each axis is first put in place by its speed and its
  * profile, the number of cells in each layer, and only the ties are searched. The first `free`
  * axes count as tied, and may be flipped. Under a rule that lacks some symmetries, it has the rest.
  */
-export function turnsFor(
-  grid: SparseGrid,
-  { displacement, turns }: Motion,
+export function orientationsOf(
+  list: CellList,
+  { displacement, symmetries }: Motion,
   free: number,
   most = MAX_ORIENTATIONS,
-): Map<number, Turn> {
-  const orbit = new Map<number, Turn>();
-  const reach = (turn: Turn): void => {
-    const hash = hashAfter(grid, turn);
-    if (!orbit.has(hash)) orbit.set(hash, turn);
+): Map<number, Isometry> {
+  const orbit = new Map<number, Isometry>();
+  const reach = (isometry: Isometry): void => {
+    const hash = hashAfter(list, isometry);
+    if (!orbit.has(hash)) orbit.set(hash, isometry);
   };
-  if (turns) {
-    turns.slice(0, most).forEach(reach);
+  if (symmetries) {
+    symmetries.slice(0, most).forEach(reach);
     return orbit;
   }
   const d = displacement.length;
   const axes = range(d).map((axis) => {
-    const profile = filled(grid.size[axis], 0);
-    for (let i = axis; i < grid.cells.length; i += d + 1) profile[grid.cells[i]]++;
+    const profile = filled(list.size[axis], 0);
+    for (let i = axis; i < list.cells.length; i += d + 1) profile[list.cells[i]]++;
     const reversed = profile.toReversed();
     const lean = displacement[axis] || compare(reversed, profile);
     const signature = [Math.abs(displacement[axis]), profile.length];
@@ -86,11 +84,11 @@ export function turnsFor(
   return orbit;
 }
 
-/** The turn that `hashAfter` is at work on, in the form that is quickest to read. */
+/** The isometry that `hashAfter` is at work on, in the form that is quickest to read. */
 const [axisAt, firstAt, signAt] = range(3).map(() => new Int32Array(MAX_RANK));
 
-/** A hash of the turned grid. It is a sum over the cells, so they need not be sorted. */
-export function hashAfter({ cells, size }: SparseGrid, { order, flips }: Turn): number {
+/** A hash of the cells' image. It is a sum over the cells, so they need not be sorted. */
+export function hashAfter({ cells, size }: CellList, { order, flips }: Isometry): number {
   const d = size.length;
   for (let i = 0; i < d; i++) {
     axisAt[i] = order[i];
@@ -117,23 +115,9 @@ export function hashAfter({ cells, size }: SparseGrid, { order, flips }: Turn): 
 const STATES = 256;
 const MAX_SIDE = 100_000;
 
-/** Whether a grid is compact enough to be turned, and spelled. */
-export function canTurn({ size }: SparseGrid): boolean {
+/** Whether a shape is small enough to be oriented, and spelled. */
+export function isCompact({ size }: CellList): boolean {
   return Math.max(...size) <= MAX_SIDE && volume(size) * STATES <= Number.MAX_SAFE_INTEGER;
-}
-
-export function turned(grid: SparseGrid, { order, flips }: Turn): SparseGrid {
-  const d = order.length;
-  const size = order.map((axis) => grid.size[axis]);
-  const cells = grid.cells.slice();
-  for (let i = 0; i < d; i++) {
-    const axis = order[i];
-    const last = flips[i] ? size[i] - 1 : 0;
-    const sign = flips[i] ? -1 : 1;
-    for (let start = 0; start < cells.length; start += d + 1)
-      cells[start + i] = (last + sign * grid.cells[start + axis]) | 0;
-  }
-  return sorted({ cells, origin: filled(d, 0), size });
 }
 
 function compare(a: readonly number[], b: readonly number[]): number {

@@ -1,13 +1,13 @@
 /** `pattern=CODE`. */
+import { cellsOf } from '../../engine/cells/list.js';
 import { blame, excerpt } from '../../engine/error.js';
 import { CONWAY, formatRule, intervalRule, type LifeRule } from '../../engine/rule.js';
 import type { Pattern } from '../../patterns/pattern.js';
 import { readPattern } from '../../patterns/read.js';
-import { writeRle } from '../../patterns/write.js';
 import { prefixOf, readCode, splitCode } from './code.js';
 import { cycleOf } from './cycle.js';
+import { rleOf } from './pattern.js';
 import { Runner } from './runner.js';
-import { cellsOf, visitorOf } from './sparse-grid.js';
 
 export { isCode } from './code.js';
 
@@ -29,20 +29,19 @@ export function patternOfCode(
 ): Pattern {
   const source = excerpt(given);
   const { code, rule: named } = splitCode(given);
-  const { grid, prefix } = blame(source, () => readCode(code));
-  const d = grid.size.length;
-  const states = 1 + cellsOf(grid).reduce((most, cell) => Math.max(most, cell[d]), 1);
+  const { list, prefix } = blame(source, () => readCode(code));
+  const d = list.size.length;
+  const states = 1 + cellsOf(list).reduce((most, cell) => Math.max(most, cell[d]), 1);
   const steps = prefix[1] === 's' ? 1 : Math.min(Number(prefix.slice(2)), MAX_PERIOD);
   const runner = new Runner(d);
   const fits = (rule: LifeRule): boolean => {
     if (rule.states < states) return false;
     runner.use(rule);
-    const cycle = cycleOf(runner, grid, steps, 400 + 16 * grid.cells.length);
+    const cycle = cycleOf(runner, list, steps, 400 + 16 * list.cells.length);
     return cycle !== undefined && prefixOf(cycle) === prefix;
   };
   const rule = named ? undefined : (LIFE_RULES[d]?.find(fits) ?? others(d).find(fits));
-  const text = writeRle({ d, rule: rule ?? { ...CONWAY, states }, cells: visitorOf(grid) });
-  const pattern = readPattern(new TextEncoder().encode(text), source);
+  const pattern = readPattern(rleOf(list, rule ?? { ...CONWAY, states }), source);
   const stated = named
     ? { text: named, line: 1 }
     : rule && (pattern.rule ?? { text: formatRule(rule), line: 1 });

@@ -1,11 +1,11 @@
 /** An object's code: the apgcode in 2D, and its extension above. `docs/codes.md` is the format. */
+import { type CellList, cellListOf, cellsOf } from '../../engine/cells/list.js';
+import { transformed } from '../../engine/cells/symmetry.js';
 import { InputError } from '../../engine/error.js';
 import { bitLength } from '../../engine/fast/logic.js';
-import { filled, MAX_RANK, range } from '../../engine/shape.js';
-import { turnsFor } from './canonical.js';
+import { filled, MAX_RANK, type Point, range } from '../../engine/shape.js';
+import { orientationsOf } from './canonical.js';
 import type { Cycle } from './cycle.js';
-import { type Cell, type SparseGrid, sparseGridOf } from './sparse-grid.js';
-import type { Turn } from './turns.js';
 
 /** A character stands for a column of so many cells. */
 const STRIP = 5;
@@ -25,7 +25,9 @@ export function prefixOf({ kind, period, populations }: Cycle): string {
 export function codeOf(cycle: Cycle): string {
   const body = cycle.phases
     .flatMap((phase) =>
-      Array.from(turnsFor(phase, cycle, SHEET).values(), (turn) => spell(phase, turn)),
+      Array.from(orientationsOf(phase, cycle, SHEET).values(), (isometry) =>
+        spell(transformed(phase, isometry)),
+      ),
     )
     .reduce((best, each) =>
       (each.length - best.length || (each < best ? -1 : 1)) < 0 ? each : best,
@@ -34,28 +36,20 @@ export function codeOf(cycle: Cycle): string {
 }
 
 /** With decay, there is a part for each bit of the states. */
-function spell({ cells: numbers, size }: SparseGrid, { order, flips }: Turn): string {
-  const d = size.length;
-  const cells: Cell[] = [];
-  for (let start = 0; start < numbers.length; start += d + 1) {
-    const cell = numbers.slice(start, start + d + 1);
-    for (let i = 0; i < d; i++) {
-      const x = numbers[start + order[i]];
-      cell[i] = flips[i] ? size[order[i]] - 1 - x : x;
-    }
-    cells.push(cell);
-  }
+function spell(list: CellList): string {
+  const d = list.size.length;
+  const cells = cellsOf(list);
   const bits = bitLength(cells.reduce((most, cell) => Math.max(most, cell[d]), 1));
   const parts = range(bits).map((bit) => cells.filter((cell) => (cell[d] >> bit) & 1));
   return parts.map((part) => spellBlock(part, d, d)).join('_');
 }
 
 /** Spells cells that agree on every axis from `rank` up. */
-function spellBlock(cells: readonly Cell[], rank: number, d: number): string {
+function spellBlock(cells: readonly Point[], rank: number, d: number): string {
   if (cells.length === 0) return '0';
   if (rank <= SHEET) return spellSheet(cells, d);
   // The last axis shows two layers even if one is empty, so that a code states its rank.
-  const layers: Cell[][] = rank === d ? [[], []] : [];
+  const layers: Point[][] = rank === d ? [[], []] : [];
   for (const cell of cells) (layers[cell[rank - 1]] ??= []).push(cell);
   return Array.from(layers, (layer = []) => spellBlock(layer, rank - 1, d)).join(
     '-'.repeat(rank - SHEET),
@@ -63,7 +57,7 @@ function spellBlock(cells: readonly Cell[], rank: number, d: number): string {
 }
 
 /** The extended Wechsler format. */
-function spellSheet(cells: readonly Cell[], d: number): string {
+function spellSheet(cells: readonly Point[], d: number): string {
   const strips: Map<number, number>[] = [];
   for (const cell of cells) {
     const y = d < SHEET ? 0 : cell[1];
@@ -97,7 +91,7 @@ export function isCode(text: string): boolean {
 }
 
 /** The cells that a code spells, in the rank that it shows, and what it says that they do. */
-export function readCode(code: string): { grid: SparseGrid; prefix: string } {
+export function readCode(code: string): { list: CellList; prefix: string } {
   const [, prefix, body] = CODE.exec(code) as RegExpExecArray;
   const d =
     (body.match(/-+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 0) + SHEET;
@@ -127,5 +121,6 @@ export function readCode(code: string): { grid: SparseGrid; prefix: string } {
     }
   });
   if (states.size === 0) throw new InputError('the code holds no cells; copy it again, whole');
-  return { grid: sparseGridOf([...states.values()], d), prefix };
+  const list = cellListOf(d, (visit) => states.forEach((cell) => visit(cell, cell[d])));
+  return { list, prefix };
 }

@@ -1,9 +1,9 @@
 /** Patterns that repeat, and where they are at any time. */
+import { cellCount, type CellList, populationOf, sameShape } from '../../engine/cells/list.js';
+import type { Isometry } from '../../engine/cells/symmetry.js';
 import { hashOf } from '../../engine/hash.js';
 import { modulo, type Point } from '../../engine/shape.js';
 import type { Runner } from './runner.js';
-import { cellCount, populationOf, sameShape, type SparseGrid } from './sparse-grid.js';
-import type { Turn } from './turns.js';
 
 export interface Cycle {
   readonly kind: 'still' | 'oscillator' | 'spaceship';
@@ -17,9 +17,9 @@ export interface Cycle {
   /** Two cells farther apart than this, along any axis, have no neighbour in common. */
   readonly reach: number;
   /** The symmetries of its rule, if that lacks some. */
-  readonly turns?: readonly Turn[];
+  readonly symmetries?: readonly Isometry[];
   /** The first has its corner at the origin. */
-  readonly phases: readonly SparseGrid[];
+  readonly phases: readonly CellList[];
   readonly populations: readonly number[];
   /** The first and last layer on each axis that it ever touches, as seen moving along with it. */
   readonly low: Float64Array;
@@ -36,11 +36,11 @@ export interface Placed {
 /** Runs a pattern alone, to see if it comes back to its present shape within so many steps. */
 export function cycleOf(
   runner: Runner,
-  grid: SparseGrid,
+  list: CellList,
   steps: number,
   limit: number,
 ): Cycle | undefined {
-  const start = { cells: grid.cells, origin: grid.origin.map(() => 0), size: grid.size };
+  const start = { cells: list.cells, origin: list.origin.map(() => 0), size: list.size };
   const cells = cellCount(start);
   runner.load(start);
   for (let period = 1; period <= steps; period++) {
@@ -52,7 +52,7 @@ export function cycleOf(
   return undefined;
 }
 
-function cycleFrom(runner: Runner, start: SparseGrid, period: number, displacement: Point): Cycle {
+function cycleFrom(runner: Runner, start: CellList, period: number, displacement: Point): Cycle {
   const phases = [start];
   runner.load(start);
   while (phases.length < period) {
@@ -77,7 +77,7 @@ function cycleFrom(runner: Runner, start: SparseGrid, period: number, displaceme
     velocity: pace.join(),
     pace,
     reach: 2 * runner.range,
-    turns: runner.turns,
+    symmetries: runner.symmetries,
     phases,
     populations: phases.map(populationOf),
     low: extreme(Math.min, false),
@@ -90,29 +90,29 @@ const MEMO_CELLS = 1e6;
 
 /** Remembers what `cycleOf` said of each shape, as the same few make up most ash. */
 export class CycleMemo {
-  private readonly known = new Map<number, { grid: SparseGrid; steps: number; cycle?: Cycle }>();
+  private readonly known = new Map<number, { list: CellList; steps: number; cycle?: Cycle }>();
   private cells = 0;
 
   constructor(readonly runner: Runner) {}
 
   /** The answer does not depend on what is remembered. */
-  find(grid: SparseGrid, steps: number): Cycle | undefined {
-    const hash = hashOf(grid.cells) % 2 ** 30;
+  find(list: CellList, steps: number): Cycle | undefined {
+    const hash = hashOf(list.cells) % 2 ** 30;
     const entry = this.known.get(hash);
-    if (entry && sameShape(entry.grid, grid) && (entry.cycle || entry.steps >= steps))
+    if (entry && sameShape(entry.list, list) && (entry.cycle || entry.steps >= steps))
       return entry.cycle && entry.cycle.period <= steps ? entry.cycle : undefined;
-    const cells = cellCount(grid);
-    const cycle = cycleOf(this.runner, grid, steps, Math.max(400, 16 * cells));
+    const cells = cellCount(list);
+    const cycle = cycleOf(this.runner, list, steps, Math.max(400, 16 * cells));
     if ((this.cells += 8 + cells * (cycle?.period ?? 1)) > MEMO_CELLS) {
       this.known.clear();
       this.cells = 0;
     }
-    this.known.set(hash, { grid, steps, cycle });
+    this.known.set(hash, { list, steps, cycle });
     return cycle;
   }
 }
 
-export function gridAt({ cycle, origin, generation }: Placed, at: number): SparseGrid {
+export function cellsAt({ cycle, origin, generation }: Placed, at: number): CellList {
   const phase = cycle.phases[modulo(at - generation, cycle.period)];
   const laps = Math.floor((at - generation) / cycle.period);
   return {
@@ -148,7 +148,20 @@ export function mayMeet(a: Placed, b: Placed, from: number): boolean {
   return first <= last;
 }
 
+/** The same for every heading: positive, and the largest first. */
+export function unsigned(displacement: Point): number[] {
+  return displacement.map(Math.abs).sort((a, b) => b - a);
+}
+
+/** So many cells along each axis in so many generations. */
+export type Speed = Pick<Cycle, 'displacement' | 'period'>;
+
 /** Such as `(1,1,0,0)c/4`. */
-export function speedOf({ displacement, period }: Pick<Cycle, 'displacement' | 'period'>): string {
+export function speedOf({ displacement, period }: Speed): string {
   return `(${displacement.join(',')})c/${period}`;
+}
+
+/** Such as `(1,1)c/4 spaceship`, or `Period 30 gun`. */
+export function withSpeed(kind: string, speed: Speed): string {
+  return `${speed.displacement.some(Boolean) ? speedOf(speed) : `Period ${speed.period}`} ${kind}`;
 }

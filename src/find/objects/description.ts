@@ -1,9 +1,9 @@
 /** What a census says of an object. */
+import { type CellList, populationOf } from '../../engine/cells/list.js';
 import { hashOf } from '../../engine/hash.js';
-import { canonicalDisplacement, canonicalForm, formsOf } from './canonical.js';
+import { canonicalForm, formsOf } from './canonical.js';
 import { codeOf } from './code.js';
-import type { Cycle, CycleMemo } from './cycle.js';
-import { populationOf, type SparseGrid } from './sparse-grid.js';
+import { type Cycle, type CycleMemo, unsigned } from './cycle.js';
 
 export interface Description {
   readonly code: string;
@@ -13,7 +13,7 @@ export interface Description {
   /** The population of the smallest phase, or what linear growth gains in a period. */
   readonly cells: number;
   /** The canonical form. Linear growth has none, and its soup stands for it. */
-  readonly grid?: SparseGrid;
+  readonly grid?: CellList;
 }
 
 const byCycle = new WeakMap<Cycle, Description>();
@@ -28,7 +28,7 @@ export function describe(object: Cycle, memo: CycleMemo): Description {
   if (!description) {
     const { kind, period } = object;
     const grid = canonicalForm(object);
-    const displacement = canonicalDisplacement(object);
+    const displacement = unsigned(object.displacement);
     const cells = populationOf(grid);
     description = { code: codeOf(object), kind, period, displacement, cells, grid };
     for (const form of formsOf(object)) forms.set(hashOf(form.cells), description);

@@ -1,4 +1,5 @@
 /** The everyday names of common objects. A name belongs to a code in one rule. */
+
 export const NAMES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
   'S2-3/B3': {
     xs4_33: 'block',
@@ -37,8 +38,8 @@ export const NAMES: Readonly<Record<string, Readonly<Record<string, string>>>> =
   'S9-11/B10': { 'xq4_3-43-43-3--3-43-43-3': 'glider' },
 };
 
-export function nameOf(rule: string, code: string): string | undefined {
-  return NAMES[rule]?.[code];
+export function nameOf(rule: string, code: string): string | null {
+  return NAMES[rule]?.[code] ?? null;
 }
 
 /** The built-in patterns that a hunt found have names that start with their rank, such as `4d-2c7`. */

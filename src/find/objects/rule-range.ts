@@ -1,9 +1,10 @@
 /** The rules in which a cycle runs just as it does. */
+import { cellCount } from '../../engine/cells/list.js';
+import { forEachSeeing } from '../../engine/cells/neighbours.js';
 import { neighbourhoodOf } from '../../engine/neighbourhood.js';
-import { includes, normalise, type Counts, type LifeRule } from '../../engine/rule.js';
-import { dot, stridesOf, volume } from '../../engine/shape.js';
+import { type Counts, includes, type LifeRule, normalise } from '../../engine/rule.js';
+import { stridesOf, volume } from '../../engine/shape.js';
 import type { Cycle } from './cycle.js';
-import { cellCount, cellsOf, type SparseGrid } from './sparse-grid.js';
 
 /** The most cells around one phase whose neighbours are counted. */
 const MAX_SUMS = 4e6;
@@ -22,10 +23,11 @@ export function ruleRangeOf(
   // The counts that dead cells have at some time, and those that live ones have.
   const seen = [new Set([0]), new Set<number>()];
   for (const phase of cycle.phases) {
-    const room = volume(phase.size.map((side) => side + 2 * range));
+    const sides = phase.size.map((side) => side + 2 * range);
+    const room = volume(sides);
     if (room > Number.MAX_SAFE_INTEGER || Math.min(room, cellCount(phase) * most) > MAX_SUMS)
       return undefined;
-    forEachCount(phase, rule, (state, count) => seen[state]?.add(count));
+    forEachSeeing(phase, rule, stridesOf(sides), (_, state, count) => seen[state]?.add(count));
   }
   const [birth, survive] = [rule.birth, rule.survive].map((counts, state): Counts[] => {
     const sorted = [...seen[state]].sort((a, b) => a - b);
@@ -41,34 +43,4 @@ export function ruleRangeOf(
     { ...rule, birth: birth[0], survive: survive[0] },
     { ...rule, birth: birth[1], survive: survive[1] },
   ];
-}
-
-/** Visits each cell that is alive or has a live neighbour. */
-function forEachCount(
-  grid: SparseGrid,
-  rule: LifeRule,
-  visit: (state: number, neighbours: number) => void,
-): void {
-  const d = grid.size.length;
-  const { range, stages } = neighbourhoodOf(rule, d);
-  const strides = stridesOf(grid.size.map((side) => side + 2 * range));
-  const cells = cellsOf({ ...grid, origin: grid.size.map(() => range) });
-  const states = new Map(cells.map((cell) => [dot(cell.slice(0, d), strides), cell[d]]));
-  const alive = new Map([...states].filter(([, state]) => state === 1));
-  // Each part of a stage is summed from the parts of the stage before.
-  let before = [alive];
-  for (const [axis, parts] of stages.entries()) {
-    before = parts.map(({ runs }) => {
-      const next = new Map<number, number>();
-      for (const { from, to, part } of runs)
-        for (const [place, sum] of before[part])
-          for (let move = from; move <= to; move++) {
-            const centre = place - move * strides[axis];
-            next.set(centre, (next.get(centre) ?? 0) + sum);
-          }
-      return next;
-    });
-  }
-  const [sums] = before;
-  for (const [place, sum] of sums) visit(states.get(place) ?? 0, sum - (alive.get(place) ?? 0));
 }

@@ -1,12 +1,13 @@
 /** Runs one pattern after another in unbounded space, each on the stepper that suits its size. */
+import { BoxStepper, type Soup } from '../../engine/box/stepper.js';
+import { boxed, cellCount, type CellList, cellListOf, forEachIn } from '../../engine/cells/list.js';
+import { type Isometry, symmetriesOf } from '../../engine/cells/symmetry.js';
 import { OutOfSpace } from '../../engine/error.js';
+import { bitAt } from '../../engine/grid.js';
 import { neighbourhoodOf } from '../../engine/neighbourhood.js';
 import { OpenStepper } from '../../engine/open/stepper.js';
 import { formatRule, type LifeRule } from '../../engine/rule.js';
-import { filled, type Box, type Point } from '../../engine/shape.js';
-import { BoxStepper, type Soup } from '../../engine/box/stepper.js';
-import { boxed, cellCount, gridOfSoup, type SparseGrid } from './sparse-grid.js';
-import { turnsOf, type Turn } from './turns.js';
+import { type Box, filled, forEachCell, type Point } from '../../engine/shape.js';
 
 /** The most bytes that one pattern may take. A hunt follows two on each thread. */
 export const RUNNER_MEMORY = 256e6;
@@ -19,7 +20,7 @@ export class Runner {
   /** The rule, in its canonical form. */
   ruleText = '';
   /** The rule's symmetries, if it lacks some. */
-  turns?: readonly Turn[];
+  symmetries?: readonly Isometry[];
   rule!: LifeRule;
   private box?: BoxStepper;
   private open?: OpenStepper;
@@ -28,29 +29,29 @@ export class Runner {
   /** Where the open stepper's origin lies. */
   private origin: readonly number[] = [];
   /** The cells, if the open stepper had no room for them. */
-  private tooLarge?: SparseGrid;
+  private tooLarge?: CellList;
 
   constructor(readonly d: number) {}
 
   use(rule: LifeRule): void {
     this.rule = rule;
     this.ruleText = formatRule(rule);
-    this.turns = turnsOf(rule, this.d);
+    this.symmetries = symmetriesOf(rule, this.d);
     this.range = neighbourhoodOf(rule, this.d).range;
     this.suitsBox = BoxStepper.suits(rule, this.d);
     if (this.suitsBox) (this.box ??= new BoxStepper(this.d)).use(rule);
   }
 
-  load(grid: SparseGrid): void {
-    this.inBox = this.suitsBox && (this.box as BoxStepper).load(grid.cells, grid.origin, grid.size);
-    this.population = cellCount(grid);
-    if (!this.inBox) this.loadOpen(grid);
+  load(list: CellList): void {
+    this.inBox = this.suitsBox && (this.box as BoxStepper).load(list.cells, list.origin, list.size);
+    this.population = cellCount(list);
+    if (!this.inBox) this.loadOpen(list);
   }
 
-  sow(soup: Soup): void {
+  loadSoup(soup: Soup): void {
     this.population = this.suitsBox ? (this.box as BoxStepper).sow(soup) : -1;
     this.inBox = this.population >= 0;
-    if (!this.inBox) this.loadOpen(gridOfSoup(soup));
+    if (!this.inBox) this.loadOpen(cellsOfSoup(soup));
   }
 
   /**
@@ -63,17 +64,17 @@ export class Runner {
     let population = this.population && box.step();
     if (population < 0) {
       // It may only have drifted to one side.
-      const grid = this.cells();
-      if (box.load(grid.cells, grid.origin, grid.size)) population = box.step();
+      const list = this.cells();
+      if (box.load(list.cells, list.origin, list.size)) population = box.step();
       if (population < 0) {
-        this.loadOpen(grid);
+        this.loadOpen(list);
         return this.stepOpen();
       }
     }
     return (this.population = population);
   }
 
-  cells(): SparseGrid {
+  cells(): CellList {
     if (this.inBox && this.box) return boxed(this.box.cells(), this.box.offset);
     if (this.tooLarge) return this.tooLarge;
     const cells: number[] = [];
@@ -89,28 +90,27 @@ export class Runner {
     return { low: moved(low), high: moved(high) };
   }
 
-  /** The grid so many generations on. */
-  advance(grid: SparseGrid, generations: number): SparseGrid {
-    this.load(grid);
+  /** The cells so many generations on. */
+  advance(list: CellList, generations: number): CellList {
+    this.load(list);
     for (let i = 0; i < generations; i++) this.step();
     return this.cells();
   }
 
-  private loadOpen(grid: SparseGrid): void {
+  private loadOpen(list: CellList): void {
     const { d, rule } = this;
-    const { cells } = grid;
     const world = { shape: filled(d, 1), edges: 'open', rule } as const;
     const open = (this.open ??= new OpenStepper(world, { memory: RUNNER_MEMORY }));
     this.inBox = false;
-    this.origin = grid.origin;
+    this.origin = list.origin;
     this.tooLarge = undefined;
     open.reset(rule);
     try {
-      for (let i = 0; i < cells.length; i += d + 1) open.set(cells.slice(i, i + d), cells[i + d]);
+      forEachIn({ ...list, origin: filled(d, 0) }, (point, state) => open.set(point, state));
       this.population = open.population();
     } catch (error) {
       if (!(error instanceof OutOfSpace)) throw error;
-      this.tooLarge = grid;
+      this.tooLarge = list;
     }
   }
 
@@ -126,4 +126,11 @@ export class Runner {
     this.population = open.population();
     return open.occupied();
   }
+}
+
+export function cellsOfSoup({ sides, sources, noise }: Soup): CellList {
+  let i = 0;
+  return cellListOf(sides.length, (visit) =>
+    forEachCell(sides, (point) => bitAt(noise, sources[i++]) && visit(point, 1)),
+  );
 }

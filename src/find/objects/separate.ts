@@ -1,25 +1,25 @@
 /** Splits a pattern into objects. */
+import {
+  cellCount,
+  type CellList,
+  cellListOf,
+  cellsOf,
+  forEachIn,
+  partition,
+  sameCells,
+  union,
+} from '../../engine/cells/list.js';
 import { PointIndex } from '../../engine/open/point-index.js';
-import { sum } from '../../engine/shape.js';
+import { type Point, sum } from '../../engine/shape.js';
 import type { Cycle, CycleMemo } from './cycle.js';
 import type { Runner } from './runner.js';
-import {
-  type Cell,
-  cellCount,
-  cellsOf,
-  partition,
-  sameShape,
-  type SparseGrid,
-  sparseGridOf,
-  union,
-} from './sparse-grid.js';
 
 /** Groups cells that are joined by steps of at most `reach` along every axis. */
-export function clusters(grid: SparseGrid, reach: number): SparseGrid[] {
-  const { cells, size } = grid;
+export function clusters(list: CellList, reach: number): CellList[] {
+  const { cells, size } = list;
   const width = size.length + 1;
-  const count = cellCount(grid);
-  if (size.every((side) => side <= reach + 1)) return count > 0 ? [grid] : [];
+  const count = cellCount(list);
+  if (size.every((side) => side <= reach + 1)) return count > 0 ? [list] : [];
   const parent: number[] = [];
   for (let cell = 0; cell < count; cell++) parent.push(cell);
   const root = (cell: number): number => {
@@ -48,7 +48,7 @@ export function clusters(grid: SparseGrid, reach: number): SparseGrid[] {
     }
   };
   link(0, count, 0, count, size.length - 1);
-  return partition(grid, root);
+  return partition(list, root);
 }
 
 const objectsByCycle = new WeakMap<Cycle, readonly Cycle[]>();
@@ -70,7 +70,7 @@ export function objectsIn(cycle: Cycle, memo: CycleMemo): readonly Cycle[] {
 }
 
 /** Starts from the touching groups, and joins those around any cell where running them apart goes wrong. */
-function independentParts(whole: Cycle, runner: Runner): SparseGrid[] {
+function independentParts(whole: Cycle, runner: Runner): CellList[] {
   let parts = clusters(whole.phases[0], runner.range);
   for (let before = Infinity; parts.length > 1 && parts.length < before;) {
     before = parts.length;
@@ -80,7 +80,7 @@ function independentParts(whole: Cycle, runner: Runner): SparseGrid[] {
 }
 
 /** Runs the parts apart for one period. Wherever a step goes wrong, it joins some and takes it again. */
-function joinedOverPeriod(whole: Cycle, starts: SparseGrid[], runner: Runner): SparseGrid[] {
+function joinedOverPeriod(whole: Cycle, starts: CellList[], runner: Runner): CellList[] {
   let parts = starts;
   for (let generation = 0; generation < whole.period && parts.length > 1;) {
     const together = whole.phases[generation + 1] ?? {
@@ -101,10 +101,9 @@ function joinedOverPeriod(whole: Cycle, starts: SparseGrid[], runner: Runner): S
 }
 
 /** The cells that the parts have too many of, and then those that they lack. */
-function wrongCells(parts: readonly SparseGrid[], whole: SparseGrid): Cell[] {
+function wrongCells(parts: readonly CellList[], whole: CellList): Point[] {
   const all = union(parts);
-  const isInPlace = all.origin.every((x, axis) => x === whole.origin[axis]);
-  if (isInPlace && sameShape(all, whole) && sum(parts.map(cellCount)) === cellCount(all)) return [];
+  if (sameCells(all, whole) && sum(parts.map(cellCount)) === cellCount(all)) return [];
   const cells = cellsOf(whole);
   const index = new PointIndex(whole.size.length + 1);
   for (const cell of cells) index.add(cell);
@@ -116,19 +115,20 @@ function wrongCells(parts: readonly SparseGrid[], whole: SparseGrid): Cell[] {
   return [...extra, ...cells.filter((_, at) => !isFound[at])];
 }
 
-function joined(parts: readonly SparseGrid[], tangles: readonly number[][]): SparseGrid[] {
+function joined(parts: readonly CellList[], tangles: readonly number[][]): CellList[] {
   const tangled = new Set(tangles.flat());
   const unions = tangles.map((tangle) => union(tangle.map((i) => parts[i])));
   return [...parts.filter((_, i) => !tangled.has(i)), ...unions];
 }
 
 /** The parts that are next to each wrong cell, as far as no part is named twice. */
-function tanglesAround(wrong: Cell[], parts: readonly SparseGrid[], range: number): number[][] {
+function tanglesAround(wrong: Point[], parts: readonly CellList[], range: number): number[][] {
   if (wrong.length === 0) return [];
   const d = parts[0].size.length;
-  // In this grid, each cell has the number of its part in place of a state.
-  const labelled = parts.flatMap((part, i) => cellsOf(part).map((cell) => cell.with(d, i)));
-  const owners = sparseGridOf(labelled, d);
+  // In this list, each cell has the number of its part in place of a state.
+  const owners = cellListOf(d, (visit) =>
+    parts.forEach((part, i) => forEachIn(part, (point) => visit(point, i))),
+  );
   const taken = new Set<number>();
   return wrong.flatMap((place) => {
     const tangle = [...statesNear(owners, place, range)].sort((a, b) => a - b);
@@ -138,7 +138,7 @@ function tanglesAround(wrong: Cell[], parts: readonly SparseGrid[], range: numbe
   });
 }
 
-function statesNear({ cells, origin }: SparseGrid, place: Cell, range: number): Set<number> {
+function statesNear({ cells, origin }: CellList, place: Point, range: number): Set<number> {
   const d = origin.length;
   const states = new Set<number>();
   // The cells from `start` to `end` agree on every higher axis, and so are sorted along this one.

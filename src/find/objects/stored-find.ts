@@ -1,12 +1,11 @@
 /** The catalogue's guns and bugs, each stored as one line of `assets/patterns/finds.txt`. */
-import { parseNotation, readRule } from '../../engine/notation.js';
-import type { LifeRule } from '../../engine/rule.js';
+import { type FoldedPattern, unfolded } from '../../engine/cells/symmetry.js';
+import { parseNotation, ruleIn } from '../../engine/notation.js';
+import { type LifeRule, lifeRule } from '../../engine/rule.js';
 import { range } from '../../engine/shape.js';
 import type { Pattern } from '../../patterns/pattern.js';
 import { readPattern } from '../../patterns/read.js';
-import { writeRle } from '../../patterns/write.js';
-import { visitorOf } from './sparse-grid.js';
-import { unfolded, type FoldedPattern } from './symmetry.js';
+import { rleOf } from './pattern.js';
 
 export interface StoredFind {
   readonly name: string;
@@ -30,7 +29,7 @@ export function readFind(line: string): StoredFind {
     kind: name.startsWith('gun') ? 'gun' : 'bug',
     d,
     period: Number(period),
-    rule: readRule(parseNotation(rule), d).rule,
+    rule: lifeRule(ruleIn(parseNotation(rule), d).rule, 'a gun or a bug'),
     pattern: {
       swaps: swaps === 'f',
       between: between.map(Number),
@@ -42,5 +41,5 @@ export function readFind(line: string): StoredFind {
 export function patternOfFind(line: string): Pattern {
   const { name, kind, d, period, rule, pattern } = readFind(line);
   const comments = [`#N Period ${period} ${kind}`, '#O found by brane discover'];
-  return readPattern(writeRle({ d, rule, comments, cells: visitorOf(unfolded(pattern, d)) }), name);
+  return readPattern(rleOf(unfolded(pattern, d), rule, comments), name);
 }

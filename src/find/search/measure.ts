@@ -6,7 +6,7 @@ import type { LifeRule, LifeWorld } from '../../engine/rule.js';
 import { noiseStart, sow } from '../../engine/seed.js';
 import { filled, sum, volume } from '../../engine/shape.js';
 
-export interface Trial {
+export interface SearchTrial {
   readonly d: number;
   readonly n: number;
   readonly dens: number;
@@ -14,7 +14,7 @@ export interface Trial {
   readonly steps: number;
 }
 
-export interface Measures {
+export interface RuleMeasures {
   readonly fate: 'lives' | 'dies' | 'explodes';
   /** Densities over every state. */
   readonly mean: number;
@@ -52,7 +52,7 @@ const PAIRS_EVERY = 6;
 /** Below this many cell updates, compiling a kernel for the rule takes longer than it saves. */
 const WORTH_COMPILING = 5e7;
 
-export function worldOf({ d, n }: Trial, rule: LifeRule): LifeWorld {
+export function worldOf({ d, n }: SearchTrial, rule: LifeRule): LifeWorld {
   return { shape: filled(d, n), edges: 'wrap', rule };
 }
 
@@ -63,9 +63,9 @@ export function measureRules({
   trial,
   rules,
 }: {
-  trial: Trial;
+  trial: SearchTrial;
   rules: readonly LifeRule[];
-}): Measures[] {
+}): RuleMeasures[] {
   const id = JSON.stringify(trial);
   if (kept?.id !== id) kept = { id, steppers: new Map() };
   const cache = kept;
@@ -80,7 +80,11 @@ export function measureRules({
   });
 }
 
-function stepperFor(trial: Trial, rule: LifeRule, steppers: Map<string, FastStepper>): FastStepper {
+function stepperFor(
+  trial: SearchTrial,
+  rule: LifeRule,
+  steppers: Map<string, FastStepper>,
+): FastStepper {
   const world = worldOf(trial, rule);
   const ends = intervalEnds(rule);
   if (!ends || volume(world.shape) * trial.steps > WORTH_COMPILING) return new FastStepper(world);
@@ -93,7 +97,7 @@ function stepperFor(trial: Trial, rule: LifeRule, steppers: Map<string, FastStep
   return stepper;
 }
 
-export function measure(stepper: FastStepper, steps: number): Measures {
+export function measure(stepper: FastStepper, steps: number): RuleMeasures {
   const cells = volume(stepper.world.shape);
   const half = Math.floor(steps / 2);
   const populations = [stepper.population()];

@@ -1,12 +1,19 @@
 /** The results of a search as CSV and as Markdown. */
-import { stringify } from 'csv-stringify/sync';
 import { CONWAY, formatRule } from '../../engine/rule.js';
-import { STROBING, leadersAmong, type Leader } from './leaders.js';
-import type { Trial } from './measure.js';
-import { finalTrials, ranked, type SearchConfig, type Entry } from './rounds.js';
-import { structureOf } from './score.js';
+import { csvOf, markdownTable } from '../listing.js';
+import type { RuleMeasures, SearchTrial } from './measure.js';
+import {
+  type Entry,
+  finalTrials,
+  type Leader,
+  leadersAmong,
+  ranked,
+  type SearchConfig,
+  STROBING,
+  structureOf,
+} from './rounds.js';
 
-export interface Result {
+export interface SearchResult {
   readonly config: SearchConfig;
   readonly first: readonly Entry[];
   /** Best first. */
@@ -15,34 +22,28 @@ export interface Result {
   readonly yardsticks: readonly (readonly [first: Entry, final: Entry])[];
 }
 
-const MEASURES = [
-  'mean',
-  'peak',
-  'density',
-  'turnover',
-  'flicker',
-  'clustering',
-  'persistence',
-  'renewal',
-  'drift',
-] as const;
+const MEASURES = 'mean peak density turnover flicker clustering persistence renewal drift';
 
-export function firstRoundCsv(rounds: readonly Pick<Result, 'config' | 'first'>[]): string {
+export function firstRoundCsv(rounds: readonly Pick<SearchResult, 'config' | 'first'>[]): string {
+  const names = MEASURES.split(' ') as Exclude<keyof RuleMeasures, 'fate'>[];
   const rows = rounds.flatMap(({ config, first }) =>
     ranked(first).map(({ name, score, measures }) => {
-      const numbers = [score, ...MEASURES.map((each) => measures[each]), structureOf(measures)];
+      const numbers = [score, ...names.map((each) => measures[each]), structureOf(measures)];
       return [name, ...numbers.map((value) => value.toFixed(6)), measures.fate, config.trial.d];
     }),
   );
-  return stringify([['rule', 'score', ...MEASURES, 'structure', 'fate', 'd'], ...rows]);
+  return csvOf(`rule score ${MEASURES} structure fate d`, rows);
 }
 
-export function leadersOf({ finals }: Result, count: number): Leader[] {
+export function leadersOf({ finals }: SearchResult, count: number): Leader[] {
   return leadersAmong(finals).slice(0, count);
 }
 
 /** The options of the first of a finalist's runs. */
-export function showing({ config }: Result, { name }: Entry): Record<string, string | number> {
+export function showing(
+  { config }: SearchResult,
+  { name }: Entry,
+): Record<string, string | number> {
   const { d, n, dens, seed } = finalTrials(config.trial)[0];
   return { d, n, rule: name, init: 'noise', dens, seed };
 }
@@ -56,18 +57,12 @@ function figures({ score, measures }: Entry): string[] {
   );
 }
 
-export function table(headings: readonly string[], rows: readonly unknown[][]): string {
-  return [headings, headings.map(() => '---'), ...rows]
-    .map((row) => `| ${row.join(' | ')} |`)
-    .join('\n');
-}
-
 function twinsOf({ twins }: Leader): string {
   const named = twins.slice(0, 3).map(({ name }) => `\`${name}\``);
   return named.join(', ') + (twins.length > 3 ? ` and ${twins.length - 3} more` : '');
 }
 
-function leaderboard(result: Result, count: number): string {
+function leaderboard(result: SearchResult, count: number): string {
   const { config, first, finals } = result;
   const rows = leadersOf(result, count).map((leader, i) => {
     const command = Object.entries(showing(result, leader)).map((pair) => pair.join('='));
@@ -79,19 +74,19 @@ function leaderboard(result: Result, count: number): string {
       twinsOf(leader),
     ];
   });
-  const settings = ({ n, steps }: Trial): string => `n=${n} for ${steps} generations`;
+  const settings = ({ n, steps }: SearchTrial): string => `n=${n} for ${steps} generations`;
   const trials = finalTrials(config.trial);
   const living = first.filter(({ measures }) => measures.fate === 'lives').length;
   return [
     rows.length > 0
-      ? table(['#', 'rule', ...HEADINGS, 'watch it', 'near-twins'], rows)
+      ? markdownTable(['#', 'rule', ...HEADINGS, 'watch it', 'near-twins'], rows)
       : 'No rule lived steadily from every seed.',
     `Of ${first.length} rules, ${living} lived through the first round (${settings(config.trial)}, dens=${config.trial.dens}, seed=${config.trial.seed}). ` +
       `The best ${finals.length} ran again at ${settings(trials[0])}, from ${trials.length} other seeds. The score is that of the worst seed; the other figures are means. A rule that looks like a better one is listed as its near-twin.`,
   ].join('\n\n');
 }
 
-function standing(result: Result): string {
+function standing(result: SearchResult): string {
   const rows = result.yardsticks.map(([first, final]) => {
     const { fate, flicker } = final.measures;
     const verdict = fate !== 'lives' ? fate : flicker >= STROBING ? 'lives and strobes' : 'lives';
@@ -108,39 +103,33 @@ function standing(result: Result): string {
       verdict,
     ];
   });
-  return table(['rule', 'first round', 'final', ...HEADINGS, 'in the final it'], rows);
+  return markdownTable(['rule', 'first round', 'final', ...HEADINGS, 'in the final it'], rows);
 }
 
 export function markdownReport(
-  results: readonly Result[],
+  results: readonly SearchResult[],
   pictures: { leaders?: string; space?: string },
 ): string {
   const [main, ...others] = results;
   const { d } = main.config.trial;
-  const picture = (alt: string, path?: string): string[] => (path ? [`![${alt}](${path})`] : []);
-  const parts = [
-    '# Rules worth watching',
-    `## ${d}D`,
-    leaderboard(main, 20),
-    ...(pictures.leaders
-      ? [
-          'The first leaders at the end of their runs, with `light=soft color=age`: new cells are pale, and old ones blue.',
-        ]
-      : []),
-    ...picture(`The leading ${d}D rules at the end of their final runs`, pictures.leaders),
-    ...(main.yardsticks.length > 0
-      ? ["### Where S4/B4 and Conway's rule stand", standing(main)]
-      : []),
-    ...(pictures.space
-      ? [
-          '### The rule space',
-          'Each square is a rule, coloured by its first-round score. Within a block, survival spans more counts towards the right and birth spans more downwards.',
-        ]
-      : []),
-    ...picture(`The first-round score of every ${d}D rule`, pictures.space),
+  const parts = ['# Rules worth watching', `## ${d}D`, leaderboard(main, 20)];
+  if (pictures.leaders)
+    parts.push(
+      'The first leaders at the end of their runs, with `light=soft color=age`: new cells are pale, and old ones blue.',
+      `![The leading ${d}D rules at the end of their final runs](${pictures.leaders})`,
+    );
+  if (main.yardsticks.length > 0)
+    parts.push("### Where S4/B4 and Conway's rule stand", standing(main));
+  if (pictures.space)
+    parts.push(
+      '### The rule space',
+      'Each square is a rule, coloured by its first-round score. Within a block, survival spans more counts towards the right and birth spans more downwards.',
+      `![The first-round score of every ${d}D rule](${pictures.space})`,
+    );
+  parts.push(
     ...others.flatMap((result) => [`## ${result.config.trial.d}D`, leaderboard(result, 8)]),
     '## Method',
     '`brane search` writes this file. `docs/search.md` in the brane repository defines the measures and the score.',
-  ];
+  );
   return `${parts.join('\n\n')}\n`;
 }

@@ -1,13 +1,12 @@
-/** What a search runs in each round, and how it ranks what comes back. */
-import { CONWAY, formatRule, intervalRule, type LifeRule } from '../../engine/rule.js';
+/** What a search runs in each round, and how it scores and ranks what comes back. */
+import { CONWAY, formatRule, includes, intervalRule, type LifeRule } from '../../engine/rule.js';
 import { range, sum } from '../../engine/shape.js';
 import { candidateRules, type Ranges } from './candidates.js';
-import type { Measures, Trial } from './measure.js';
-import { scoreOf } from './score.js';
+import type { RuleMeasures, SearchTrial } from './measure.js';
 
 /** The search of one dimension. It is plain data, and shares with equal ones can be merged. */
 export interface SearchConfig {
-  readonly trial: Trial;
+  readonly trial: SearchTrial;
   readonly field: { readonly ranges: Ranges } | { readonly rules: readonly LifeRule[] };
   readonly finalists: number;
 }
@@ -15,14 +14,14 @@ export interface SearchConfig {
 export interface Entry {
   readonly rule: LifeRule;
   readonly name: string;
-  readonly measures: Measures;
+  readonly measures: RuleMeasures;
   readonly score: number;
 }
 
 const FINAL_STEPS = 240;
 const FINAL_SEEDS = 3;
 
-export function entry(rule: LifeRule, measures: Measures): Entry {
+export function entry(rule: LifeRule, measures: RuleMeasures): Entry {
   return { rule, name: formatRule(rule), measures, score: scoreOf(measures) };
 }
 
@@ -51,7 +50,7 @@ export function firstDensity(d: number): number {
 }
 
 /** Larger grids, of a million cells or so from 4D up, with other seeds. */
-export function finalTrials(first: Trial): Trial[] {
+export function finalTrials(first: SearchTrial): SearchTrial[] {
   const usual = [199, 128, 48, 32, 16, 10, 8, 6][first.d - 1] ?? 4;
   const n = Math.max(usual, Math.ceil(first.n * 1.25));
   return range(FINAL_SEEDS).map((i) => ({
@@ -63,7 +62,7 @@ export function finalTrials(first: Trial): Trial[] {
 }
 
 /** A finalist has the score of its worst seed, and the mean of each measure. */
-export function finalEntry(rule: LifeRule, runs: readonly Measures[]): Entry {
+export function finalEntry(rule: LifeRule, runs: readonly RuleMeasures[]): Entry {
   const worst = ranked(runs.map((measures) => entry(rule, measures)))[runs.length - 1];
   const { fate, ...numbers } = runs.find((run) => run.fate !== 'lives') ?? runs[0];
   const names = Object.keys(numbers) as (keyof typeof numbers)[];
@@ -71,4 +70,62 @@ export function finalEntry(rule: LifeRule, runs: readonly Measures[]): Entry {
     names.map((name) => [name, sum(runs.map((run) => run[name])) / runs.length]),
   );
   return { ...worst, measures: { ...numbers, ...means, fate } };
+}
+
+/**
+ * How far cells cluster in space and persist in time, beyond noise of the same density. It is
+ * a geometric mean, with a floor under persistence so that restless rules still rank.
+ */
+export function structureOf({ clustering, persistence }: RuleMeasures): number {
+  return Math.sqrt(Math.max(0, clustering) * (0.1 + 0.9 * Math.max(0, persistence)));
+}
+
+/** From 0 to 1: a product, so that a rule must be good in every way. */
+export function scoreOf(measures: RuleMeasures): number {
+  const { fate, density, renewal, flicker, drift } = measures;
+  const below = (value: number, limit: number): number =>
+    1 / (1 + (value / limit) * (value / limit));
+  const living = fate === 'lives' ? 1 - below(density, 0.004) : 0;
+  const sparse = below(density, 0.1);
+  const changing = Math.min(1, renewal / 0.4);
+  const steady = below(flicker, 0.15) * (1 - drift * drift);
+  return living * sparse * changing * steady * structureOf(measures);
+}
+
+/** A rule whose population swings by more than this share a generation strobes. */
+export const STROBING = 0.15;
+
+/** Below this a rule has frozen, or nearly died, from one of its seeds. */
+const LEAST_SCORE = 0.001;
+
+export interface Leader extends Entry {
+  /** The lower finalists that look like it, best first. */
+  readonly twins: Entry[];
+}
+
+/**
+ * The finalists that lived from every seed, do not strobe, and always have something to show. Each
+ * joins the best leader that it looks like, or else becomes one.
+ */
+export function leadersAmong(finals: readonly Entry[]): Leader[] {
+  const leaders: Leader[] = [];
+  for (const final of finals) {
+    const { flicker, blank } = final.measures;
+    if (!(final.score >= LEAST_SCORE && flicker < STROBING && blank === 0)) continue;
+    const leader = leaders.find((each) => areTwins(each, final));
+    if (leader) leader.twins.push(final);
+    else leaders.push({ ...final, twins: [] });
+  }
+  return leaders;
+}
+
+/** About as dense, and either born on the same counts or as clustered and as persistent. */
+function areTwins({ rule, measures: a }: Entry, { rule: other, measures: b }: Entry): boolean {
+  const areNear = (x: number, y: number): boolean => Math.max(x, y) <= 1.5 * Math.min(x, y);
+  const sharesBirth =
+    rule.birth.some(([low]) => includes(other.birth, low)) ||
+    other.birth.some(([low]) => includes(rule.birth, low));
+  const behavesAlike =
+    areNear(a.clustering, b.clustering) && Math.abs(a.persistence - b.persistence) <= 0.15;
+  return areNear(a.density, b.density) && (sharesBirth || behavesAlike);
 }

@@ -1,31 +1,28 @@
 /** A heat map of interval rules: survival across, birth down. */
 import { range } from '../../engine/shape.js';
 import { drawCaption } from '../../renderer/raster/caption.js';
-import { SCHEMES, along, mix, type Rgb } from '../../renderer/raster/colour.js';
+import { along, mix, type Rgb, SCHEMES } from '../../renderer/raster/colour.js';
 import { fillRect } from '../../renderer/raster/draw.js';
 import { drawText, textWidth } from '../../renderer/raster/font.js';
 import type { Image } from '../../renderer/raster/image.js';
 import { INK, inksOn } from '../../renderer/raster/inks.js';
 import { Surface } from '../../renderer/raster/surface.js';
+import { leadersOf, type SearchResult } from './report.js';
 
 type Interval = readonly [low: number, high: number];
-
-export interface Spot {
-  readonly survive: Interval;
-  readonly birth: Interval;
-  /** The score as a fraction of the best, or how the rule ended. */
-  readonly value: number | 'dies' | 'explodes';
-  readonly marked: boolean;
-}
 
 const SHADES = 64;
 const LEFT = 64;
 const TOP = 44;
 const BOTTOM = 80;
 
-export function drawRuleSpace(spots: readonly Spot[], title: string): Image {
-  const across = axisOf(spots.map((spot) => spot.survive));
-  const down = axisOf(spots.map((spot) => spot.birth));
+/** Each rule has the colour of its first round, but the leaders are marked. */
+export function drawRuleSpace(result: SearchResult): Image {
+  const { config, first } = result;
+  const best = first.reduce((most, { score }) => Math.max(most, score), Number.MIN_VALUE);
+  const leaders = new Set(leadersOf(result, 20).map(({ name }) => name));
+  const across = axisOf(first.map(({ rule }) => rule.survive[0]));
+  const down = axisOf(first.map(({ rule }) => rule.birth[0]));
   const cell = Math.max(1, Math.min(24, Math.floor(1100 / Math.max(across.length, down.length))));
   const width = Math.max(760, LEFT + across.length * cell + 20);
   const height = TOP + down.length * cell + BOTTOM;
@@ -44,16 +41,12 @@ export function drawRuleSpace(spots: readonly Spot[], title: string): Image {
   ]);
 
   const gap = cell > 4 ? 1 : 0;
-  for (const { survive, birth, value, marked } of spots) {
-    const x = LEFT + across.placeOf(survive) * cell;
-    const y = TOP + down.placeOf(birth) * cell;
-    const ink =
-      value === 'dies'
-        ? INK.floor
-        : value === 'explodes'
-          ? explodes
-          : firstShade + Math.round(value * (SHADES - 1));
-    fillRect(surface, x, y, cell - gap, cell - gap, marked ? mark : ink);
+  for (const { rule, name, score, measures } of first) {
+    const x = LEFT + across.placeOf(rule.survive[0]) * cell;
+    const y = TOP + down.placeOf(rule.birth[0]) * cell;
+    const lives = firstShade + Math.round((score / best) * (SHADES - 1));
+    const ink = leaders.has(name) ? mark : { dies: INK.floor, explodes, lives }[measures.fate];
+    fillRect(surface, x, y, cell - gap, cell - gap, ink);
   }
   const pen = { scale: 1, ink: INK.faint };
   for (const [low, place] of across.starts)
@@ -71,12 +64,9 @@ export function drawRuleSpace(spots: readonly Spot[], title: string): Image {
     { text: 'high', swatch: firstShade + SHADES - 1 },
     { text: 'leader', swatch: mark },
   ];
-  drawCaption(
-    surface,
-    [[{ text: title }], legend],
-    { x: LEFT, y: height - BOTTOM + 12, width: width - LEFT, height: BOTTOM },
-    2,
-  );
+  const title = `${first.length} rules in ${config.trial.d}D`;
+  const place = { x: LEFT, y: height - BOTTOM + 12, width: width - LEFT, height: BOTTOM };
+  drawCaption(surface, [[{ text: title }], legend], place, 2);
   return surface.image();
 }
 

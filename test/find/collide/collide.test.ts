@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
-import { firstContacts } from '../../../src/find/collide/contacts.js';
-import { placedAt } from '../../../src/find/collide/collisions.js';
+import { cellsOf, union } from '../../../src/engine/cells/list.js';
 import { forEachPoint, range, sum } from '../../../src/engine/shape.js';
-import { cycleOf, gridAt } from '../../../src/find/objects/cycle.js';
+import { placedAt } from '../../../src/find/collide/collisions.js';
+import { firstContacts } from '../../../src/find/collide/contacts.js';
+import { cellsAt, cycleOf } from '../../../src/find/objects/cycle.js';
 import { Runner } from '../../../src/find/objects/runner.js';
-import { cellsOf, union } from '../../../src/find/objects/sparse-grid.js';
-import { resolveRule } from '../../../src/pipeline/world/resolve-rule.js';
+import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
 import { column, parseCsv } from '../../helpers.js';
-import { gridFrom } from '../hunt/grids.js';
 import { quickWorkshop } from '../../in-process.js';
+import { gridFrom } from '../hunt/grids.js';
 
 test('two of Conway’s gliders meet in the 71 published ways, on any threads', async () => {
   const { brane, read } = quickWorkshop();
@@ -32,7 +32,7 @@ test.each([
   ['B3/S23-q', 'bo$2bo$3o!', '3o$o$bo!'],
   ['B2/S/3', '2A$2B!', 'AB$AB!'],
 ])('in %s, the first contacts are those that running every offset finds', (text, ...shapes) => {
-  const { rule } = resolveRule({ rule: text, d: 2 });
+  const { rule } = resolveAnyRule({ rule: text, d: 2 });
   const runner = new Runner(2);
   runner.use(rule);
   const cycles = shapes.map((shape) => cycleOf(runner, gridFrom(shape), 4, 100));
@@ -43,12 +43,12 @@ test.each([
         const pair = placedAt(cycles, { phases: [i, j], offset });
         const apart = (at) =>
           pair
-            .flatMap((each) => cellsOf(gridAt(each, at)))
+            .flatMap((each) => cellsOf(cellsAt(each, at)))
             .map(String)
             .sort()
             .join(' ');
         const touch = (at) => {
-          const next = runner.advance(union(pair.map((each) => gridAt(each, at))), 1);
+          const next = runner.advance(union(pair.map((each) => cellsAt(each, at))), 1);
           return cellsOf(next).map(String).sort().join(' ') !== apart(at + 1);
         };
         if (touch(0) && !range(40).some((ago) => touch(-1 - ago)))

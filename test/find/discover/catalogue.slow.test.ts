@@ -2,11 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { cellCount, cellsOf } from '../../../src/engine/cells/list.js';
+import { unfolded } from '../../../src/engine/cells/symmetry.js';
 import { OpenStepper } from '../../../src/engine/open/stepper.js';
 import { filled } from '../../../src/engine/shape.js';
 import { shapeIdOf } from '../../../src/find/objects/canonical.js';
-import { cellCount, cellsOf } from '../../../src/find/objects/sparse-grid.js';
-import { unfolded } from '../../../src/find/objects/symmetry.js';
 import { cycleIn, emitterIn, firingOf, storedFinds } from '../../../src/tasks/catalogue-finds.js';
 import { parseCsv, ROOT } from '../../helpers.js';
 import { quickWorkshop } from '../../in-process.js';

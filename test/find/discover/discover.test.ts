@@ -1,18 +1,18 @@
-import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { FoldedSpace } from '../../../src/find/discover/folded-space.js';
-import { foldedPattern } from '../../../src/find/discover/seeds.js';
+import { cellsOf, sameShape } from '../../../src/engine/cells/list.js';
+import { unfolded } from '../../../src/engine/cells/symmetry.js';
 import { neighbourhoodOf } from '../../../src/engine/neighbourhood.js';
 import { formatRule, normalise } from '../../../src/engine/rule.js';
 import { filled, range } from '../../../src/engine/shape.js';
+import { FoldedSpace } from '../../../src/find/discover/folded-space.js';
+import { foldedPattern } from '../../../src/find/discover/seeds.js';
 import { Runner } from '../../../src/find/objects/runner.js';
-import { cellsOf, sameShape } from '../../../src/find/objects/sparse-grid.js';
-import { unfolded } from '../../../src/find/objects/symmetry.js';
-import { resolveRule } from '../../../src/pipeline/world/resolve-rule.js';
+import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
 import { check, column, fixture, parseCsv, random } from '../../helpers.js';
-import { gridFrom } from '../hunt/grids.js';
 import { quickWorkshop } from '../../in-process.js';
+import { gridFrom } from '../hunt/grids.js';
 
 const filesIn = ({ path, read }, folder) =>
   readdirSync(path(folder))
@@ -44,7 +44,7 @@ test('folded space steps as unfolded space does, under any mirrors', () => {
         );
       const rule = { ...neighbours, survive: counts(), birth: counts(), states: 2 };
       const space = FoldedSpace.for(d, { between, swaps }, neighbours);
-      const anyCell = () => space.classOf(range(d).map(() => Math.floor(5 * next()) - 2));
+      const anyCell = () => space.orbitOf(range(d).map(() => Math.floor(5 * next()) - 2));
       const seedCells = [...new Set(range(6).map(anyCell))];
       const watched = space.watching(rule);
       const later = space.step(space.step(seedCells, watched), watched);
@@ -81,7 +81,7 @@ test('finds a gun, as a phase of its cycle, in the rule with the fewest counts',
       );
     const own = await populations(rule);
     expect(own[period]).toBeGreaterThan(own[0]);
-    const least = resolveRule({ rule, d: 3 }).rule;
+    const least = resolveAnyRule({ rule, d: 3 }).rule;
     const fewer = formatRule({ ...least, birth: least.birth.slice(0, -1) });
     expect(await populations(fewer)).not.toEqual(own);
   }

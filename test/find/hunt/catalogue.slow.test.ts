@@ -2,19 +2,19 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { cellsOf, sameShape } from '../../../src/engine/cells/list.js';
 import { OpenStepper } from '../../../src/engine/open/stepper.js';
 import { filled, range, volume } from '../../../src/engine/shape.js';
+import { usualBox, usualLimit } from '../../../src/find/hunt/record.js';
+import { soupMaker } from '../../../src/find/hunt/soup.js';
+import { Follower } from '../../../src/find/identify/follow.js';
 import { canonicalForm } from '../../../src/find/objects/canonical.js';
 import { readCode } from '../../../src/find/objects/code.js';
 import { cycleOf, speedOf } from '../../../src/find/objects/cycle.js';
-import { Follower } from '../../../src/find/identify/follow.js';
-import { usualBox, usualLimit } from '../../../src/find/hunt/record.js';
 import { objectsIn } from '../../../src/find/objects/separate.js';
-import { soupMaker } from '../../../src/find/hunt/soup.js';
-import { cellsOf, sameShape, sparseGridOf } from '../../../src/find/objects/sparse-grid.js';
 import { catalogueEntries } from '../../../src/tasks/catalogue-entries.js';
 import { ROOT, workshop } from '../../helpers.js';
-import { verdictOf } from './grids.js';
+import { listOf, verdictOf } from './grids.js';
 
 const entries = catalogueEntries();
 const ships = entries.filter(({ kind }) => kind === 'spaceship');
@@ -108,7 +108,7 @@ test.each(others)('$name is a $kind', ({ grid, rule, d, kind, period, displaceme
   const copies = (...places) => {
     const moved = (times) =>
       cellsOf({ ...grid, origin: displacement.map((distance) => times * distance) });
-    return cellsOf(sparseGridOf(places.flatMap(moved), d));
+    return cellsOf(listOf(places.flatMap(moved), d));
   };
   if (kind === 'replicator') {
     expect(after(1)).toEqual(copies(-1, 1));

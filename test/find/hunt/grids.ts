@@ -1,10 +1,14 @@
-import { cellsIn, cellsOf, sparseGridOf } from '../../../src/find/objects/sparse-grid.js';
-import { identify } from '../../../src/find/identify/identify.js';
+import { cellListOf } from '../../../src/engine/cells/list.js';
+import { verdictOn } from '../../../src/find/identify/identify.js';
+import { cellListIn } from '../../../src/find/objects/pattern.js';
 import { readPattern } from '../../../src/patterns/read.js';
 
-export const gridOf = (pattern) => sparseGridOf(cellsIn(pattern, pattern.rank), pattern.rank);
+export const gridOf = (pattern) => cellListIn(pattern, pattern.rank);
 
 export const gridFrom = (rle) => gridOf(readPattern(Buffer.from(rle), 'test'));
 
-export const verdictOf = (grid, rule, options = {}) =>
-  identify(cellsOf(grid), grid.size.length, rule, options);
+/** Each cell is its coordinates, and then its state. */
+export const listOf = (cells, d) =>
+  cellListOf(d, (visit) => cells.forEach((cell) => visit(cell, cell[d])));
+
+export const verdictOf = verdictOn;

@@ -1,10 +1,10 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { turned } from '../../../src/find/objects/canonical.js';
-import { sameShape } from '../../../src/find/objects/sparse-grid.js';
+import { sameShape } from '../../../src/engine/cells/list.js';
+import { transformed } from '../../../src/engine/cells/symmetry.js';
 import { readPattern } from '../../../src/patterns/read.js';
-import { resolveRule } from '../../../src/pipeline/world/resolve-rule.js';
+import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
 import { column, fixture, parseCsv, until, workshop } from '../../helpers.js';
 import { quickWorkshop } from '../../in-process.js';
 import { gridOf, verdictOf } from './grids.js';
@@ -57,7 +57,7 @@ test('keeps the soups that explode, the longest-lived, and those that grow linea
   expect(odd.filter(({ why }) => why === 'exploded')).toHaveLength(5);
   const identify = (file) => {
     const pattern = readPattern(read(`h/${file}`), file);
-    return verdictOf(gridOf(pattern), resolveRule({}, pattern).rule, { steps: 500 });
+    return verdictOf(gridOf(pattern), resolveAnyRule({}, pattern).rule, { steps: 500 });
   };
   expect(identify(odd.at(-1).file).kind).toBe('grows');
   expect(identify(odd[0].file).lifespan).toBe(odd[0].generation);
@@ -209,7 +209,7 @@ test.each([
   const { stdout } = await quickShop().brane(`hunt rule=4555 box=8 dens=0.5 sym=${sym} soup=3`);
   const grid = gridOf(readPattern(stdout, 'soup'));
   const keeps = (order, flipped) =>
-    sameShape(grid, turned(grid, { order, flips: order.map((axis) => axis === flipped) }));
+    sameShape(grid, transformed(grid, { order, flips: order.map((axis) => axis === flipped) }));
   expect([0, 1, 2].map((axis) => keeps([0, 1, 2], axis))).toEqual(mirrors);
   expect([keeps([1, 0, 2]), keeps([0, 2, 1])]).toEqual([swaps, false]);
 });

@@ -3,27 +3,21 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { PlaneStepper } from '../../../src/engine/box/plane-stepper.js';
 import { BoxStepper } from '../../../src/engine/box/stepper.js';
+import { boxed, cellsOf, sorted } from '../../../src/engine/cells/list.js';
 import { PlainStepper } from '../../../src/engine/plain.js';
 import { CONWAY, formatRule, intervalRule } from '../../../src/engine/rule.js';
 import { filled, forEachCell, sum } from '../../../src/engine/shape.js';
 import { takeCensus } from '../../../src/find/hunt/census.js';
-import { codeOf } from '../../../src/find/objects/code.js';
-import { Follower } from '../../../src/find/identify/follow.js';
-import { Runner } from '../../../src/find/objects/runner.js';
-import { clusters, objectsIn } from '../../../src/find/objects/separate.js';
 import { soupMaker } from '../../../src/find/hunt/soup.js';
-import {
-  boxed,
-  cellsOf,
-  gridOfSoup,
-  sorted,
-  sparseGridOf,
-} from '../../../src/find/objects/sparse-grid.js';
 import { runTrial } from '../../../src/find/hunt/trial.js';
+import { Follower } from '../../../src/find/identify/follow.js';
+import { codeOf } from '../../../src/find/objects/code.js';
+import { cellsOfSoup, Runner } from '../../../src/find/objects/runner.js';
+import { clusters, objectsIn } from '../../../src/find/objects/separate.js';
 import { candidateRules } from '../../../src/find/search/candidates.js';
-import { resolveRule } from '../../../src/pipeline/world/resolve-rule.js';
-import { KNOWN, check, random, worlds } from '../../helpers.js';
-import { gridFrom } from './grids.js';
+import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
+import { check, KNOWN, random, worlds } from '../../helpers.js';
+import { gridFrom, listOf } from './grids.js';
 
 const PATIENCE = { steps: 40_000, limit: 2000 };
 
@@ -52,7 +46,7 @@ test('a runner steps as the plain engine does, at any rank and in any rule', () 
     };
     const runner = (runners[d] ??= new Runner(d));
     runner.use(rule);
-    const grid = runner.advance(sparseGridOf(cells(), d), steps);
+    const grid = runner.advance(listOf(cells(), d), steps);
     for (let i = 0; i < steps; i++) plain.step();
     expect(cellsOf(grid).join(' ')).toBe(cells().join(' '));
     expect(runner.population).toBe(plain.population());
@@ -71,7 +65,7 @@ test('a pattern keeps its place as it crosses the arena, and as it outgrows it',
 test('clusters are what a search of every pair finds', () => {
   const cell = fc.tuple(fc.nat(9), fc.nat(9), fc.nat(9), fc.constant(1));
   const property = fc.property(fc.array(cell, { maxLength: 30 }), fc.nat(1), (cells, more) => {
-    const grid = sparseGridOf(cells, 3);
+    const grid = listOf(cells, 3);
     let groups = [];
     for (const one of cellsOf(grid)) {
       const near = (group) =>
@@ -121,7 +115,7 @@ test('taking ships out as they leave changes no ash and no lifespan', () => {
   const make = soupMaker({ rule: CONWAY, sym: 'none', seed: 5, box: [16, 16] });
   for (let soup = 0; soup < 100; soup++) {
     const quick = follower.followSoup(make, soup, PATIENCE);
-    const whole = follower.follow(gridOfSoup(make(soup)), PATIENCE);
+    const whole = follower.follow(cellsOfSoup(make(soup)), PATIENCE);
     expect([quick.generation, codesIn(follower, quick)]).toEqual([
       whole.generation,
       codesIn(follower, whole),
@@ -157,7 +151,7 @@ test.each([
   ['B3678/S34678', 'untested', /too few to tell/, 2],
   ['S4/B4', 'untested', /no large grid/, 12],
 ])('the trial of %s says %s', (text, bounded, evidence, rank = undefined) => {
-  const { rule, d } = resolveRule({ rule: text, d: rank });
+  const { rule, d } = resolveAnyRule({ rule: text, d: rank });
   expect(runTrial(rule, d)).toEqual({ bounded, evidence: expect.stringMatching(evidence) });
 });
 
@@ -184,7 +178,7 @@ test('the plane’s stepper steps as a runner does, soup after soup', () => {
       const soup = soupMaker({ rule: each, sym: 'none', seed: more, box, dens: 0.4 })(0);
       plane.use(each);
       runner.use(each);
-      runner.sow(soup);
+      runner.loadSoup(soup);
       expect(plane.sow(soup)).toBe(runner.population);
       for (let i = 0; i <= more; i++) expect(plane.step()).toBe(runner.step());
       expect(sorted(boxed(plane.cells(), [0, 0])).cells.join()).toBe(runner.cells().cells.join());

@@ -1,19 +1,19 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { cellsOf } from '../../../src/engine/cells/list.js';
 import { CONWAY, intervalRule } from '../../../src/engine/rule.js';
 import { sum } from '../../../src/engine/shape.js';
 import { takeCensus } from '../../../src/find/hunt/census.js';
-import { loadBuiltIn } from '../../../src/io/built-in.js';
-import { readCode } from '../../../src/find/objects/code.js';
 import { patternOfCode } from '../../../src/find/objects/code-pattern.js';
+import { readCode } from '../../../src/find/objects/code.js';
 import { NAMES } from '../../../src/find/objects/names.js';
 import { Runner } from '../../../src/find/objects/runner.js';
-import { cellsOf, sparseGridOf } from '../../../src/find/objects/sparse-grid.js';
-import { resolveRule } from '../../../src/pipeline/world/resolve-rule.js';
-import { KNOWN, check, column, workshop } from '../../helpers.js';
-import { gridFrom, gridOf, verdictOf } from '../hunt/grids.js';
+import { loadBuiltIn } from '../../../src/io/built-in.js';
+import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
+import { check, column, KNOWN, workshop } from '../../helpers.js';
+import { gridFrom, gridOf, listOf, verdictOf } from '../hunt/grids.js';
 
-const ruleOf = (rule, d) => resolveRule({ rule, d }).rule;
+const ruleOf = (rule, d) => resolveAnyRule({ rule, d }).rule;
 const RABBITS = 'o3b3o$3o2bo$bo!';
 
 test.each([
@@ -105,7 +105,7 @@ test('an object has one code whatever its phase, position, reflection or order o
       ]);
       const runner = (runners[d] ??= new Runner(d));
       runner.use(rules[d]);
-      expect(codeOf(runner.advance(sparseGridOf(image, d), phase))).toBe(codes[which]);
+      expect(codeOf(runner.advance(listOf(image, d), phase))).toBe(codes[which]);
     },
   );
   check(property, 60);
@@ -127,7 +127,7 @@ test('wide gaps, empty strips and flat objects survive being spelled', () => {
   const anything = { ...CONWAY, birth: [], survive: [[0, 26]] };
   const cell = fc.tuple(fc.nat(90), fc.nat(20), fc.nat(2), fc.constant(1));
   const property = fc.property(fc.array(cell, { minLength: 1, maxLength: 6 }), (cells) => {
-    const { code, cells: population } = verdictOf(sparseGridOf(cells, 3), anything);
+    const { code, cells: population } = verdictOf(listOf(cells, 3), anything);
     const pattern = patternOfCode(code);
     expect(pattern.rank).toBe(3);
     expect(verdictOf(gridOf(pattern), anything)).toMatchObject({ code, cells: population });
@@ -159,7 +159,10 @@ test.each([
   ['xq4_153-153_b6s567', 'S5-7/B6', 'spaceship'],
 ])('%s runs in the rule after its code', (code, rule, kind) => {
   const pattern = patternOfCode(code);
-  expect(verdictOf(gridOf(pattern), resolveRule({}, pattern).rule)).toMatchObject({ rule, kind });
+  expect(verdictOf(gridOf(pattern), resolveAnyRule({}, pattern).rule)).toMatchObject({
+    rule,
+    kind,
+  });
 });
 
 test.each([
@@ -167,7 +170,7 @@ test.each([
   ['bug-4d-range-2', 4, 1],
 ])('%s is one ship, and flies in the rules of its range', (name, period, cells) => {
   const pattern = loadBuiltIn(name);
-  const { d, rule } = resolveRule({}, pattern);
+  const { d, rule } = resolveAnyRule({}, pattern);
   const { displacement, ...verdict } = verdictOf(gridOf(pattern), rule);
   expect(verdict).toMatchObject({ kind: 'spaceship', period, ash: [{ count: 1 }] });
   expect(sum(displacement.map(Math.abs))).toBe(cells);
@@ -185,14 +188,14 @@ test('objects of a wide rule that are within its reach are run together', () => 
 test.each(['B2/S34H', 'B2-a/S12', 'W184'])(
   'each code in %s spells an object of that rule',
   (text) => {
-    const { d, rule } = resolveRule({ rule: text, d: text[0] === 'W' ? 1 : 2 });
+    const { d, rule } = resolveAnyRule({ rule: text, d: text[0] === 'W' ? 1 : 2 });
     const config = { rule, sym: 'none', seed: 1, box: Array(d).fill(5), steps: 200, limit: 300 };
     const { specimens } = takeCensus({ config, first: 0, stride: 1, count: 100 });
     const objects = Object.values(specimens).filter(({ grid }) => grid);
     expect(objects.length).toBeGreaterThan(0);
     for (const { code, grid } of objects) {
       expect(verdictOf(grid, rule).code).toBe(code);
-      if (d > 1) expect(verdictOf(readCode(code).grid, rule).code).toBe(code);
+      if (d > 1) expect(verdictOf(readCode(code).list, rule).code).toBe(code);
     }
   },
 );

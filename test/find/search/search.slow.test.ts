@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FastStepper } from '../../../src/engine/fast/stepper.js';
@@ -7,23 +7,22 @@ import { fitsInMemory } from '../../../src/engine/limits.js';
 import { PlainStepper } from '../../../src/engine/plain.js';
 import { CONWAY, intervalRule } from '../../../src/engine/rule.js';
 import { forEachCell, range, sum, volume } from '../../../src/engine/shape.js';
+import { measure, worldOf } from '../../../src/find/search/measure.js';
+import { finalTrials, leadersAmong } from '../../../src/find/search/rounds.js';
 import { machineMemory } from '../../../src/io/threads/machine.js';
 import { optionsFrom } from '../../../src/options/from-values.js';
 import { configOf } from '../../../src/pipeline/world/config.js';
 import { Simulation } from '../../../src/pipeline/world/simulation.js';
-import { leadersAmong } from '../../../src/find/search/leaders.js';
-import { measure, worldOf } from '../../../src/find/search/measure.js';
-import { finalTrials } from '../../../src/find/search/rounds.js';
 import {
-  ENV,
-  KNOWN,
-  MAIN,
-  ROOT,
   column,
+  ENV,
   fixture,
+  KNOWN,
   lacks,
+  MAIN,
   parseCsv,
   readImage,
+  ROOT,
   scatter,
   until,
 } from '../../helpers.js';

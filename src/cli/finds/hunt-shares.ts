@@ -1,33 +1,34 @@
 /** Reads hunts' shares, of any format, and adds them up. */
+import type { CellList } from '../../engine/cells/list.js';
 import { InputError } from '../../engine/error.js';
 import { formatRule, type LifeRule } from '../../engine/rule.js';
-import type { Symmetry } from '../../find/objects/symmetry.js';
 import { filled, sum } from '../../engine/shape.js';
 import type { Census, Specimen } from '../../find/hunt/census.js';
-import { describe } from '../../find/objects/description.js';
-import { cycleOf } from '../../find/objects/cycle.js';
-import { Follower } from '../../find/identify/follow.js';
 import {
-  HuntRecord,
   differenceOf,
-  rulesOf,
   type Findings,
   type Hunt,
+  HuntRecord,
+  rulesOf,
 } from '../../find/hunt/record.js';
-import type { SparseGrid } from '../../find/objects/sparse-grid.js';
-import { counted, type Reporter } from '../../pipeline/world/reporter.js';
-import { fullSet, type Share, type ShareFile } from '../shares.js';
+import type { SoupSymmetry } from '../../find/hunt/soup.js';
+import { Follower } from '../../find/identify/follow.js';
+import { cycleOf } from '../../find/objects/cycle.js';
+import { describe } from '../../find/objects/description.js';
+import { counted } from '../../pipeline/world/reporter.js';
+import { say } from '../console.js';
+import { fullSet, type Share, type ShareFile } from './shares.js';
 
 export interface HuntSettings {
   readonly hunt: Hunt;
   /** What the shares of one run have in common. A whole hunt has no need of it. */
-  readonly run?: { readonly seed: number; readonly syms: readonly Symmetry[] };
+  readonly run?: { readonly seed: number; readonly syms: readonly SoupSymmetry[] };
 }
 
 export type HuntShare = Share<HuntSettings, Findings>;
 type HuntFile = ShareFile<HuntSettings, Findings>;
 
-export function joinHunts(given: readonly ShareFile[], reporter: Reporter): HuntRecord {
+export function joinHunts(given: readonly ShareFile[]): HuntRecord {
   const files = given.map(upgrade);
   const [first] = files;
   const record = new HuntRecord(first.share.settings.hunt);
@@ -45,7 +46,7 @@ export function joinHunts(given: readonly ShareFile[], reporter: Reporter): Hunt
   let repeated = 0;
   for (const set of sets.values()) repeated += record.absorb(joinShares(set, sets.size > 1));
   if (repeated > 0)
-    reporter.say(`note: the hunts have ${counted(repeated, 'soup')} in common, counted once`);
+    say(`note: the hunts have ${counted(repeated, 'soup')} in common, counted once`);
   return record;
 }
 
@@ -81,12 +82,12 @@ function checkEven(shares: readonly HuntShare[], files: readonly HuntFile[]): vo
 interface Format1Settings {
   readonly recipe: Omit<Hunt, 'field' | 'box'> & { d: number; seed: number; box: number };
   readonly field: Hunt['field'];
-  readonly syms: readonly Symmetry[];
+  readonly syms: readonly SoupSymmetry[];
   readonly soups: number;
 }
 
 type Format1Census = Omit<Census, 'specimens' | 'odd'> & {
-  specimens: Record<string, { period: number; cloud: SparseGrid; count: number; soup: number }>;
+  specimens: Record<string, { period: number; cloud: CellList; count: number; soup: number }>;
 };
 
 /** Format 1 had no codes, no odd soups and no trial, and dealt soups out in batches. */

@@ -1,16 +1,16 @@
-/** The files in which shards of a search or a hunt hand over their part of the result. */
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+/** A share is the record of a long command, or of one shard of it: what it needs to go on, or to be merged. */
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { InputError } from '../engine/error.js';
-import { range } from '../engine/shape.js';
-import { causeOf } from '../io/failure.js';
-import { Target } from '../io/files.js';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { InputError } from '../../engine/error.js';
+import { range } from '../../engine/shape.js';
+import { causeOf } from '../../io/failure.js';
+import { freeName } from '../../io/files.js';
 
 const FORMAT = 'brane-share';
 /** Only a hunt's shares have changed since format 1. */
-const VERSIONS = { search: 1, hunt: 2, discover: 1 };
+const VERSIONS = { search: 1, hunt: 2, discover: 1, collide: 1 };
 export const CENSUS_FILE = 'census.csv';
 /** The share that a whole hunt, or a merge, keeps in its folder. */
 export const RECORD_FILE = 'census.json';
@@ -37,6 +37,13 @@ export function dealt<T>(items: readonly T[], { index, count }: Shard): T[] {
   return items.filter((_, i) => i % count === index - 1);
 }
 
+export function dealtCount(total: number, { index, count }: Shard): number {
+  return Math.ceil((total - index + 1) / count);
+}
+
+export const sameSettings = (a: unknown, b: unknown): boolean =>
+  JSON.stringify(a) === JSON.stringify(b);
+
 export function shareName({ index, count }: Shard, stem: string): string {
   return `${stem}-${index}-of-${count}.json`;
 }
@@ -46,30 +53,14 @@ const digest = (share: Share): string =>
     .update(JSON.stringify(share) ?? '')
     .digest('hex');
 
-/** Adding `shard=` to a command must not put a share in the place of its earlier report. */
-export function shareTarget(path: string): Target {
-  const target = new Target(path, 'out');
-  const earlier = existsSync(path) && statSync(path).isFile() ? readFileSync(path, 'utf8') : '';
-  if (earlier === '' || earlier.includes(FORMAT)) return target;
-  throw new InputError(
-    `out=${path} exists and is not a share; name a new .json file, and give out=${path} to "brane merge"`,
-  );
-}
-
 export function shareText(share: Share): string {
   const version = VERSIONS[share.kind];
   return `${JSON.stringify({ format: FORMAT, version, sha256: digest(share), share })}\n`;
 }
 
-export function writeShare(target: Target, share: Share): void | Promise<void> {
-  return target.write(shareText(share));
-}
-
 export interface ShareFile<Settings = unknown, Results = unknown> {
   readonly path: string;
   readonly version: number;
-  /** Whether this brane writes that version. */
-  readonly isCurrent: boolean;
   readonly share: Share<Settings, Results>;
 }
 
@@ -136,35 +127,47 @@ function sharesAt(path: string): string[] {
   return names.map((name) => join(folder, name));
 }
 
-/** Whether the file starts as a share does, but was cut short or changed. */
-export function isDamagedShare(path: string): boolean {
-  const text = statSync(path).isFile() ? legacyHookDecode(readFileSync(path), 'utf-8') : undefined;
-  const start = `{"format":"${FORMAT}"`;
-  if (text === undefined || !start.startsWith(text.slice(0, start.length))) return false;
-  try {
-    const { share, sha256 } = JSON.parse(text) as { share: Share; sha256: string };
-    return digest(share) !== sha256;
-  } catch {
-    return true;
-  }
-}
+/** The file starts as a share does, but was cut short or changed. */
+class DamagedShare extends InputError {}
 
-export function readShare(path: string): ShareFile {
+function readShare(path: string): ShareFile {
+  let text = '';
   let file: { format?: string; version: number; sha256: string; share: Share } | undefined;
   try {
-    file = JSON.parse(legacyHookDecode(readFileSync(path), 'utf-8')) as typeof file;
+    text = legacyHookDecode(readFileSync(path), 'utf-8');
+    file = JSON.parse(text) as typeof file;
   } catch (error) {
     if (!(error instanceof SyntaxError))
       throw new InputError(`${path}: cannot read it (${causeOf(error)}); check the file`);
   }
+  const start = `{"format":"${FORMAT}"`;
+  const Fault = start.startsWith(text.slice(0, start.length)) ? DamagedShare : InputError;
   if (file?.format !== FORMAT)
-    throw new InputError(`${path}: not a share, or cut short; name the files that shard= wrote`);
-  const current = VERSIONS[file.share?.kind] ?? 0;
-  if (file.share?.kind !== undefined && file.version > current)
+    throw new Fault(`${path}: not a share, or cut short; name the files that shard= wrote`);
+  if (file.share?.kind !== undefined && file.version > (VERSIONS[file.share.kind] ?? 0))
     throw new InputError(`${path}: a newer brane wrote this share; upgrade to merge it`);
   if (digest(file.share) !== file.sha256)
-    throw new InputError(
-      `${path}: the share has changed since it was written; copy it or run it again`,
-    );
-  return { path, version: file.version, isCurrent: file.version === current, share: file.share };
+    throw new Fault(`${path}: the share has changed since it was written; copy it or run it again`);
+  return { path, version: file.version, share: file.share };
+}
+
+/** The share of today's format that lies at a path, if one does. */
+export function shareAt(path: string): Share | 'damaged' | undefined {
+  try {
+    const { share, version } = readShare(path);
+    return version === VERSIONS[share.kind] ? share : undefined;
+  } catch (error) {
+    if (error instanceof InputError) return error instanceof DamagedShare ? 'damaged' : undefined;
+    throw error;
+  }
+}
+
+/** Gives the file's new name. */
+export function keepAside(
+  path: string,
+  nameFor = (n: string): string => `${path}.bak${n}`,
+): string {
+  const aside = freeName(nameFor);
+  renameSync(path, aside);
+  return aside;
 }

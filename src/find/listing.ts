@@ -1,0 +1,32 @@
+/** What a run that finds patterns has to write: a file for each, and tables that name the files. */
+import { stringify } from 'csv-stringify/sync';
+import { hashOf } from '../engine/hash.js';
+
+export interface PatternFile {
+  readonly name: string;
+  /** Differs whenever the text would, if that can change. */
+  readonly version?: string;
+  readonly text: () => string;
+}
+
+export interface Listing {
+  readonly files: readonly PatternFile[];
+  /** The text of each, by its file's name. */
+  readonly tables: Readonly<Record<string, string>>;
+}
+
+/** `header` is the columns' names, with spaces between. */
+export function csvOf(header: string, rows: readonly (readonly unknown[])[]): string {
+  return stringify([header.split(' '), ...rows]);
+}
+
+export function markdownTable(headings: readonly string[], rows: readonly unknown[][]): string {
+  return [headings, headings.map(() => '---'), ...rows]
+    .map((row) => `| ${row.join(' | ')} |`)
+    .join('\n');
+}
+
+/** Eight letters and digits that tell a file from others of its kind. */
+export function tagOf(text: string): string {
+  return hashOf(new TextEncoder().encode(text)).toString(36).slice(-8);
+}
