@@ -2,10 +2,12 @@
 import { blame } from './error.js';
 import { MirroredStepper, orthantOf } from './fast/mirrored.js';
 import { FastStepper } from './fast/stepper.js';
+import { LeniaGrid } from './lenia/grid.js';
+import { checkOpenLenia, LeniaSpace } from './lenia/open.js';
 import { checkMemory, fitsInMemory } from './limits.js';
 import type { Crew } from './open/tiles/crew.js';
 import { checkOpenRule, OpenStepper } from './open/stepper.js';
-import { lifeRule, lifeWorld, type World } from './rule.js';
+import { isLenia, lifeWorld, type World } from './rule.js';
 import { volume } from './shape.js';
 import type { Stepper } from './stepper.js';
 
@@ -37,6 +39,13 @@ export function chooseStepper(
   memory: number,
   means: Means = {},
 ): { stepper: Stepper; shared?: FastStepper } {
+  if (isLenia(given)) {
+    const { crew } = means;
+    if (given.edges === 'open') return { stepper: new LeniaSpace(given, openLimit(memory), crew) };
+    return {
+      stepper: new LeniaGrid(given, crew && fitsInMemory(given, memory, crew) ? crew : undefined),
+    };
+  }
   const world = lifeWorld(given, 'a grid of bits');
   if (world.edges === 'open')
     return { stepper: new OpenStepper(world, { memory: openLimit(memory), crew: means.crew }) };
@@ -59,7 +68,10 @@ export function stepperFor(world: World, memory: number): Stepper {
 
 /** Refuses a world that no stepper could hold. */
 export function checkWorld(world: World, memory: number): void {
+  const { rule } = world;
   if (world.edges === 'open')
-    blame('edges=open', () => checkOpenRule(lifeRule(world.rule, 'open space')));
+    blame('edges=open', () =>
+      rule.family === 'lenia' ? checkOpenLenia(rule) : checkOpenRule(rule),
+    );
   checkMemory(world, memory);
 }

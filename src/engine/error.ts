@@ -1,3 +1,5 @@
+import formatBytes from 'pretty-bytes';
+
 /** Bad input. The message is one line that names the option or file and says how to mend it. */
 export class InputError extends Error {
   override readonly name = 'InputError';
@@ -6,6 +8,10 @@ export class InputError extends Error {
 /** The next step in open space would pass the memory limit. The stepper still holds this generation. */
 export class OutOfSpace extends Error {
   override readonly name = 'OutOfSpace';
+}
+
+export function outOfMemory(limit: number): OutOfSpace {
+  return new OutOfSpace(`the pattern needs more than the limit of ${formatBytes(limit)} of memory`);
 }
 
 /** Runs `action`, and puts `place` before the message of any InputError that it throws. */

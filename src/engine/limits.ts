@@ -2,7 +2,8 @@ import formatBytes from 'pretty-bytes';
 import { InputError } from './error.js';
 import { mapOf } from './fast/compile.js';
 import type { Tuning } from './fast/memory-map.js';
-import { lifeWorld, type World } from './rule.js';
+import { leniaGridBytes } from './lenia/grid.js';
+import { isLenia, lifeWorld, type World } from './rule.js';
 import { MAX_SIDE, MIN_SIDE, filled, formatShape } from './shape.js';
 import { MAX_PAGES, PAGE_BYTES } from './wasm/assembler.js';
 
@@ -23,11 +24,13 @@ export function largestSide(fits: (side: number) => boolean): number {
   return low;
 }
 
+function bytesOf(world: World, tuning?: Tuning): number {
+  if (isLenia(world)) return leniaGridBytes(world, tuning?.threads);
+  return mapOf(lifeWorld(world, 'a grid of bits'), tuning).bytes;
+}
+
 export function fitsInMemory(world: World, available: number, tuning?: Tuning): boolean {
-  return (
-    world.edges === 'open' ||
-    mapOf(lifeWorld(world, 'a grid of bits'), tuning).bytes <= Math.min(available, MAX_BYTES)
-  );
+  return world.edges === 'open' || bytesOf(world, tuning) <= Math.min(available, MAX_BYTES);
 }
 
 /** Refuses a world that needs more than the `available` bytes, before any are taken. */
@@ -40,7 +43,7 @@ export function checkMemory(world: World, available: number): void {
     side < MIN_SIDE
       ? `no grid fits at d=${d}, so lower d`
       : `the largest ${isCube ? '' : 'with equal sides '}that fits is n=${side}`;
-  const need = formatBytes(mapOf(lifeWorld(world, 'a grid of bits')).bytes);
+  const need = formatBytes(bytesOf(world));
   const limit = formatBytes(Math.min(available, MAX_BYTES));
   const excess =
     need === limit

@@ -171,9 +171,13 @@ function settle(
   if (!otherIsPossible) return { rule };
   const other = reading(!split);
   if (largestCount(other) > most) return { rule };
+  const count = sides.find((side) => side.length > 1) as string;
+  const meaning = split
+    ? ''
+    : `, where ${count} is a count of ${count} neighbours, and not ${[...count].join(' or ')}`;
   return {
     rule,
-    note: `read the rule as ${formatRule(rule)}; write ${formatRule(other)} for the other reading`,
+    note: `read the rule as ${formatRule(rule)}${meaning}; write ${formatRule(other)} for the other reading`,
   };
 }
 
@@ -184,6 +188,7 @@ function largestCount(rule: LifeRule): number {
 const REFUSED: readonly (readonly [RegExp, string])[] = [
   [/^(?=.*\d-?[OMP])[BSG\d/][BSC\d/OMP-]*H$/, 'isotropic hexagonal rules'],
   [/^[BS\d][BSC\d/,XYZ-]*L[EVIO]?$/, 'triangular rules'],
+  [/(SUPER|INVESTIGATOR)$/, 'Super and Investigator rules'],
 ];
 
 function parseBody(given: string): LifeNotation {

@@ -43,6 +43,8 @@ export interface World<R extends Rule = Rule> {
   readonly tube?: Tube;
 }
 
+export const isLenia = (world: World): world is World<LeniaRule> => world.rule.family === 'lenia';
+
 export type LifeWorld = World<LifeRule>;
 
 /** Narrows a rule for work that only whole states allow. `work` names that work to the user. */
@@ -134,7 +136,7 @@ export function formatRule(rule: Rule): string {
   if (table.length === 8) return writeWolfram(table);
   const sides = rule.neighbourhood === 'moore' && henselSides(table);
   if (sides) return `B${sides[0]}/S${sides[1]}${decay}`;
-  return writeMap(rule.neighbourhood, table) + (states > 2 ? `/${states}` : '');
+  return writeMap(rule.neighbourhood, table, states > 2) + (states > 2 ? `/${states}` : '');
 }
 
 /** As Golly reads it in the plane. It misreads ranges, so a rule of range 1 has a digit to a count. */

@@ -97,3 +97,25 @@ export function clip({ low, high }: Box, shape: Shape): Box {
 export function formatShape(shape: Shape): string {
   return shape.every((side) => side === shape[0]) ? String(shape[0]) : shape.join('x');
 }
+
+export const sidesOf = ({ low, high }: Box): number[] => high.map((x, axis) => x - low[axis]);
+export const isEmpty = ({ low, high }: Box): boolean => high.some((x, axis) => x <= low[axis]);
+
+export function widened({ low, high }: Box, by: number): Box {
+  return { low: low.map((x) => x - by), high: high.map((x) => x + by) };
+}
+
+export function overlapOf(a: Box, b: Box): Box {
+  return {
+    low: a.low.map((x, axis) => Math.max(x, b.low[axis])),
+    high: a.high.map((x, axis) => Math.min(x, b.high[axis])),
+  };
+}
+
+export function boxAround(boxes: readonly Box[]): Box {
+  const { low, high } = boxes.reduce((a, b) => ({
+    low: a.low.map((x, axis) => Math.min(x, b.low[axis])),
+    high: a.high.map((x, axis) => Math.max(x, b.high[axis])),
+  }));
+  return { low, high };
+}

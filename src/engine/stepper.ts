@@ -1,6 +1,6 @@
 import { traitsOf } from './family.js';
 import type { Plane, Selection } from './grid.js';
-import type { World } from './rule.js';
+import type { Rule, World } from './rule.js';
 import type { Field } from './seed.js';
 import { type Box, type Point, stridesOf } from './shape.js';
 
@@ -41,6 +41,8 @@ export interface Stepper extends Field {
   scan(box: Box, which: Selection, visit: (point: Point) => void): void;
   /** The sum of the values, under a continuous rule. */
   mass?(): number;
+  /** Changes a continuous rule to one that differs only in m, s, h or T. The cells stay. */
+  setRule?(rule: Rule): void;
   /** Does what `readBox` does, into an array of zeros. */
   read?(box: Box, values: Values): void;
   /** In open space, the box around the cells, if there are any. */

@@ -1,12 +1,12 @@
 /** Rules of every family, and each neighbourhood as its definition gives it. */
 import fc from 'fast-check';
 import { neighbourhoodOf } from '../../src/engine/neighbourhood.js';
-import { parseNotation, readRule } from '../../src/engine/notation.js';
+import { parseNotation, ruleIn } from '../../src/engine/notation.js';
 import { normalise } from '../../src/engine/rule.js';
 import { filled, forEachPoint, range, sum } from '../../src/engine/shape.js';
 import { random } from '../helpers.js';
 
-export const ruleOf = (text, d) => readRule(parseNotation(text), d).rule;
+export const ruleOf = (text, d) => ruleIn(parseNotation(text), d).rule;
 
 const moved = (offset) => offset.filter(Boolean).length;
 const DEFINITIONS = {

@@ -1,6 +1,6 @@
-import { OutOfSpace } from '../error.js';
+import { OutOfSpace, outOfMemory } from '../error.js';
 import { bitAt, type Plane } from '../grid.js';
-import { outOfMemory, type Store } from '../open/store.js';
+import type { Store } from '../open/store.js';
 import { ScanProbe } from '../probe.js';
 import type { LifeRule } from '../rule.js';
 import type { Cube } from '../seed.js';

@@ -18,8 +18,8 @@ import {
 const EXAMPLE = 'R13,T10/m0.15,s0.015';
 const NUMBER = '-?(?:\\d+\\.?\\d*|\\.\\d+)(?:e[+-]?\\d+)?';
 const FRACTION = new RegExp(`^(${NUMBER})(?:/(${NUMBER}))?$`);
-const CORE_NAMES = Object.keys(CORES) as LeniaKernel['core'][];
-const GROWTH_NAMES = Object.keys(GROWTHS) as LeniaKernel['growth'][];
+export const CORE_NAMES = Object.keys(CORES) as LeniaKernel['core'][];
+export const GROWTH_NAMES = Object.keys(GROWTHS) as LeniaKernel['growth'][];
 const MAX_REACH = 1000;
 /** The most cells in the cube whose side is the reach. No memory would hold a step of much more. */
 const MAX_CUBE = 2 ** 28;
@@ -28,9 +28,9 @@ const MAX_CUBE = 2 ** 28;
 export function readLenia(given: string): LeniaRule | undefined {
   // PowerShell passes an unquoted comma on as a space.
   const text = given.toLowerCase().replace(/[\s,]*\s[\s,]*/g, ',');
-  // Catagolue's wide rules also have R and T, but a B comes between them.
-  if (!/^r=?[\d./]+,?(t=?[\d.-]|\/[a-z].*m=?[\d.])|^r=?[\d.]+,.*\bm=?0?\./.test(text)) return;
-  const [, head, tail] = /^((?:r[^a-z]*)(?:t[\d.,=e+/-]*)?)(.*)$/.exec(text) as string[];
+  // Wide rules also start with R, but have no T straight after it, and no m that is a fraction.
+  if (!/^r=?\d([\d.e+/]*,?t=?[\d.-]|.*m=?0?\.\d)/.test(text)) return undefined;
+  const [, head, tail] = /^(r[\d.,=e+/-]*(?:t[\d.,=e+/-]*)?)(.*)$/.exec(text) as string[];
   const { r: [R] = [], t: [T] = [10] } = fieldsOf(head, ['r', 't']);
   const kernels = tail.split(/\/(?=,?[a-z])/).map(readKernel);
   if (kernels.length > MAX_KERNELS)

@@ -1,5 +1,3 @@
-import { OutOfSpace } from '../error.js';
-import { formatBytes } from '../limits.js';
 import type { LifeRule } from '../rule.js';
 import type { Box } from '../shape.js';
 import type { Stepper } from '../stepper.js';
@@ -18,8 +16,4 @@ export interface FlatStore extends Store {
   bytes(): number;
   /** Clears it, and changes the rule. */
   reset(rule: LifeRule): void;
-}
-
-export function outOfMemory(limit: number): OutOfSpace {
-  return new OutOfSpace(`the pattern needs more than the limit of ${formatBytes(limit)} of memory`);
 }

@@ -6,7 +6,7 @@
 import { availableParallelism } from 'node:os';
 import { chooseStepper } from '../../engine/choose.js';
 import type { FastStepper } from '../../engine/fast/stepper.js';
-import type { Crew, PartStepper, TileJob } from '../../engine/open/tiles/crew.js';
+import type { Crew, CrewJob, PartStepper } from '../../engine/open/tiles/crew.js';
 import { range } from '../../engine/shape.js';
 import { DEFAULT_STEPS, type RunOptions } from '../../options/run.js';
 import type { RunConfig } from '../../pipeline/world/config.js';
@@ -131,7 +131,7 @@ class TileCrew implements Crew, StepThreads {
 
   constructor(readonly threads: number) {}
 
-  run(job: TileJob, own: PartStepper, turn: number): void {
+  run(job: CrewJob, own: PartStepper, turn: number): void {
     const helpers = (this.helpers ??= new Helpers(job, this.threads, TILE_PARTS * this.threads));
     if (helpers.failure) throw helpers.failure;
     helpers.offer(turn);

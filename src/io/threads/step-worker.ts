@@ -1,6 +1,7 @@
 /** A thread's side of a shared step. */
 import { type CompiledKernel, schedulerFor } from '../../engine/fast/compile.js';
-import { type PartStepper, type TileJob, tileStepperFor } from '../../engine/open/tiles/crew.js';
+import { Phases } from '../../engine/lenia/phases.js';
+import { type CrewJob, type PartStepper, tileStepperFor } from '../../engine/open/tiles/crew.js';
 
 /** Words of the shared board: parts not yet taken, parts not yet done, and the plane to read. */
 export const UNTAKEN = 0;
@@ -10,7 +11,7 @@ export const TURN = 2;
 export const SPINS = 20_000;
 
 export interface StepJob {
-  readonly work: CompiledKernel | TileJob;
+  readonly work: CompiledKernel | CrewJob;
   readonly board: Int32Array;
   readonly parts: number;
   readonly thread: number;
@@ -26,7 +27,12 @@ export function takeParts(stepper: PartStepper, board: Int32Array, parts: number
 
 /** A worker's whole life. */
 export function serve({ work, board, parts, thread }: StepJob): void {
-  const stepper = 'list' in work ? tileStepperFor(work, thread) : schedulerFor(work, thread);
+  const stepper =
+    'lenia' in work
+      ? new Phases(work.lenia, thread)
+      : 'list' in work
+        ? tileStepperFor(work, thread)
+        : schedulerFor(work, thread);
   while (Atomics.load(board, UNTAKEN) >= 0) {
     takeParts(stepper, board, parts);
     for (let i = 0; i < SPINS && Atomics.load(board, UNTAKEN) === 0;) i++;

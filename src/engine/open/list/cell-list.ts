@@ -1,3 +1,4 @@
+import { outOfMemory } from '../../error.js';
 import { bitAt, type Plane } from '../../grid.js';
 import type { LifeRule } from '../../rule.js';
 import { filled, forEachPoint, range, volume, type Box, type Point } from '../../shape.js';
@@ -7,7 +8,7 @@ import { mergeStep } from './merge-step.js';
 import { patchStep } from './patch-step.js';
 import { PointIndex } from '../point-index.js';
 import { SUM_BYTES } from './sorted-sums.js';
-import { outOfMemory, type FlatStore } from '../store.js';
+import type { FlatStore } from '../store.js';
 
 /** The memory that is set aside for each cell: half for three generations, and half for the step. */
 export const listBytes = (d: number): number =>

@@ -2,13 +2,12 @@
  * Steps a list of cells under a rule of range 1. Cells are numbered so that a move along an axis
  * adds a constant, and a three-wide sum is then a merge of three sorted lists.
  */
-import { OutOfSpace } from '../../error.js';
+import { OutOfSpace, outOfMemory } from '../../error.js';
 import { neighbourhoodOf } from '../../neighbourhood.js';
 import { CONWAY, lives, nextState, type LifeRule } from '../../rule.js';
 import { filled, stridesOf, volume } from '../../shape.js';
 import type { Generation, ListStep } from './generation.js';
 import { SUM_BYTES, Sums } from './sorted-sums.js';
-import { outOfMemory } from '../store.js';
 
 /** The sums take up to half of the `limit` on memory. */
 export function mergeStep(d: number, rule: LifeRule, limit: number): ListStep {

@@ -2,6 +2,7 @@
  * Steps a list of cells under a wide rule. The cells are dealt into *patches*, dense boxes that
  * leave out the empty space between them, and each patch is stepped as a grid with dead edges.
  */
+import { outOfMemory } from '../../error.js';
 import { instantiate, PAGE_BYTES } from '../../wasm/assembler.js';
 import { Grid, writeBit } from '../../grid.js';
 import { neighbourhoodOf } from '../../neighbourhood.js';
@@ -11,7 +12,6 @@ import { GROUP, wideKernel } from '../../wide/kernel.js';
 import { wideMapOf } from '../../wide/memory-map.js';
 import { WideScheduler } from '../../wide/scheduler.js';
 import type { Generation, ListStep } from './generation.js';
-import { outOfMemory } from '../store.js';
 
 /** Setting a patch up takes as long as stepping this many places. */
 const OVERHEAD = 16384;

@@ -10,6 +10,9 @@ export interface TileJob {
   readonly scratchBytes: number;
 }
 
+/** What threads share: tiles, or the memory in which Lenia is stepped. */
+export type CrewJob = TileJob | { readonly lenia: WebAssembly.Memory };
+
 /** Steps one of `parts` equal parts of the work, from the generation of this turn. */
 export interface PartStepper {
   step(turn: number, part: number, parts: number): void;
@@ -19,7 +22,7 @@ export interface Crew {
   /** This thread too. */
   readonly threads: number;
   /** Returns when all the parts are done. `own` is this thread's stepper, and the job is always the same. */
-  run(job: TileJob, own: PartStepper, turn: number): void;
+  run(job: CrewJob, own: PartStepper, turn: number): void;
 }
 
 export function tileStepperFor(

@@ -1,3 +1,4 @@
+import { outOfMemory } from '../../error.js';
 import { type Exports, instantiate } from '../../wasm/assembler.js';
 import { bitsAt, countBits, type Plane } from '../../grid.js';
 import { ScanProbe } from '../../probe.js';
@@ -5,7 +6,7 @@ import { formatRule, type LifeRule } from '../../rule.js';
 import type { Box, Point, Shape } from '../../shape.js';
 import type { Probe, Selection } from '../../stepper.js';
 import { type Crew, type PartStepper, type TileJob, tileStepperFor } from './crew.js';
-import { outOfMemory, type FlatStore } from '../store.js';
+import type { FlatStore } from '../store.js';
 import { TileCells } from './cells.js';
 import { changeAt, EDITED, Reach } from './changes.js';
 import { compileTileKernel } from './kernel.js';

@@ -1,0 +1,180 @@
+/**
+ * One thread's work on a step, in three phases. The first transforms each layer of the last axis
+ * along all the others. The second transforms along the last axis, multiplies by each kernel's
+ * spectrum, and transforms back. The third takes each layer the rest of the way back, and grows it.
+ * No line depends on who transforms it, so any number of threads gives the same bits.
+ */
+import type { PartStepper } from '../open/tiles/crew.js';
+import { compileKernels, type Exports, instantiate, type Kernels } from '../wasm/dialect.js';
+import { COLUMN_BYTES, stepKernels } from './kernel.js';
+import { BATCH_BYTES, joinKernel, leafKernel, type Pass } from './line.js';
+import { cellStrides, type Plan, STRIP } from './plan.js';
+
+export const PHASES = 3;
+/** For other threads, the memory has the task here as JSON. The first word of all is its length. */
+export const TASK = 256;
+export const TASK_BYTES = 32768;
+
+/** The addresses of the cells that are convolved, of the targets' old values and of their new ones. */
+export interface Task {
+  readonly plan: Plan;
+  readonly source: number;
+  readonly before: number;
+  readonly after: number;
+}
+
+type Transform = (source: number, target: number, bytes: number) => void;
+
+/** An axis of a plan, as one thread sees it. */
+interface Stage {
+  readonly buffer: number;
+  readonly forward: Transform;
+  readonly backward: Transform;
+}
+
+const modules = new Map<string, WebAssembly.Module>();
+
+export class Phases implements PartStepper {
+  private readonly instances = new Map<string, Exports>();
+  private task!: Task;
+  /** The turn of the first phase of `task`. */
+  private turn = -1;
+  private kernels!: Exports;
+  private stages: Stage[] = [];
+  private scratch: number[] = [];
+  private sourceStrides: number[] = [];
+  private targetStrides: number[] = [];
+
+  constructor(
+    private readonly memory: WebAssembly.Memory,
+    private readonly thread = 0,
+  ) {}
+
+  begin(task: Task, turn: number): void {
+    const { axes, growths, scratch, batch, threadBytes } = task.plan;
+    const own = this.thread * threadBytes;
+    [this.task, this.turn] = [task, turn];
+    this.kernels = this.compiled(growths.join(), () => stepKernels(growths));
+    this.scratch = scratch.map((address) => address + own);
+    this.stages = axes.map(({ buffer, forward, backward }, axis) => ({
+      buffer: axis === axes.length - 1 ? buffer : buffer + own,
+      forward: this.transformOf(forward, batch + own),
+      backward: this.transformOf(backward, batch + own),
+    }));
+    this.sourceStrides = cellStrides(axes.map(({ sources }) => sources)).map((n) => 4 * n);
+    this.targetStrides = cellStrides(axes.map(({ targets }) => targets)).map((n) => 4 * n);
+  }
+
+  step(turn: number, part: number, parts: number): void {
+    const phase = turn % PHASES;
+    if (turn - phase !== this.turn) {
+      const [length] = new Int32Array(this.memory.buffer);
+      const json = new TextDecoder().decode(new Uint8Array(this.memory.buffer, TASK, length));
+      this.begin(JSON.parse(json) as Task, turn - phase);
+    }
+    const { plan, source, after } = this.task;
+    const last = plan.axes.length - 1;
+    const { sources, pitch, targets } = plan.axes[last];
+    const all = [sources, pitch, targets][phase];
+    const unit = phase === 1 ? COLUMN_BYTES : last === 1 ? STRIP : 1;
+    const [from, to] = [part, part + 1].map((i) =>
+      Math.min(all, unit * Math.ceil((all * i) / parts / unit)),
+    );
+    if (phase === 0) this.forward(last, source, from, to);
+    else if (phase === 1) this.convolve(last, from, to);
+    else this.backward(last, after, from, to);
+  }
+
+  /** Fills some rows of an axis's buffer, from the cells at an address. */
+  private forward(axis: number, cells: number, from: number, to: number): void {
+    const { transpose } = this.kernels;
+    const [below, stage] = [this.task.plan.axes[axis - 1], this.stages[axis - 1]];
+    const [{ pitch }, { buffer }] = [this.task.plan.axes[axis], this.stages[axis]];
+    const stride = this.sourceStrides[axis];
+    for (let i = from; i < to; i += axis === 1 ? STRIP : 1) {
+      if (axis > 1) {
+        this.forward(axis - 1, cells + i * stride, 0, below.sources);
+        stage.forward(stage.buffer, buffer + i * pitch, below.pitch);
+        continue;
+      }
+      const lines = Math.min(STRIP, to - i);
+      transpose(cells + i * stride, stride, lines, below.sources, stage.buffer, below.pitch);
+      stage.forward(stage.buffer, this.scratch[0], 4 * lines);
+      transpose(this.scratch[0], below.pitch, below.size, lines, buffer + i * pitch, pitch);
+    }
+  }
+
+  private convolve(axis: number, from: number, to: number): void {
+    const { axes, spectra } = this.task.plan;
+    const { size, pitch, apart } = axes[axis];
+    const { buffer, forward, backward } = this.stages[axis];
+    const [spectrum, product] = this.scratch;
+    for (let at = from; at < to; at += COLUMN_BYTES) {
+      const bytes = Math.min(COLUMN_BYTES, to - at);
+      forward(buffer + at, spectrum, bytes);
+      for (let k = 0; k < spectra.length; k++) {
+        this.kernels.multiply(spectrum, product, size, bytes, spectra[k] + at, pitch);
+        backward(product, buffer + k * apart + at, bytes);
+      }
+    }
+  }
+
+  /** Makes the cells at an address, from some rows of an axis's buffers. */
+  private backward(axis: number, cells: number, from: number, to: number): void {
+    const { plan, before, after } = this.task;
+    const { transpose, grow } = this.kernels;
+    const [below, stage] = [plan.axes[axis - 1], this.stages[axis - 1]];
+    const [{ pitch, apart }, { buffer }] = [plan.axes[axis], this.stages[axis]];
+    const stride = this.targetStrides[axis];
+    for (let i = from; i < to; i += axis === 1 ? STRIP : 1) {
+      const lines = Math.min(STRIP, to - i);
+      const layer = cells + i * stride;
+      for (let k = 0; k < plan.spectra.length; k++) {
+        const row = buffer + k * apart + i * pitch;
+        const potential = stage.buffer + k * below.apart;
+        if (axis > 1) stage.backward(row, potential, below.pitch);
+        else {
+          transpose(row, pitch, lines, below.size, this.scratch[0], below.pitch);
+          stage.backward(this.scratch[0], potential, 4 * lines);
+        }
+      }
+      if (axis > 1) this.backward(axis - 1, layer, 0, below.targets);
+      else
+        grow(
+          below.apart,
+          before - after,
+          stage.buffer,
+          below.pitch,
+          below.targets,
+          lines,
+          layer,
+          stride,
+        );
+    }
+  }
+
+  private transformOf(passes: readonly Pass[], batch: number): Transform {
+    const runs = passes.map(({ radix }, i) => {
+      const write = i === 0 ? leafKernel : joinKernel;
+      return this.compiled(`${i === 0} ${radix}`, () => write(radix)).pass;
+    });
+    const last = passes.length - 1;
+    return (source, target, bytes) => {
+      const most = last === 0 ? bytes : BATCH_BYTES;
+      for (let at = 0; at < bytes; at += most)
+        for (let i = 0; i <= last; i++) {
+          const [from, to] = [i === 0 ? source + at : batch, i === last ? target + at : batch];
+          runs[i](from, to, Math.min(most, bytes - at), passes[i].start, passes[i].end);
+        }
+    };
+  }
+
+  private compiled(name: string, write: () => Kernels): Exports {
+    const shared = !(this.memory.buffer instanceof ArrayBuffer);
+    const key = `${name} ${shared}`;
+    if (!modules.has(key)) modules.set(key, compileKernels(write(), { shared }));
+    if (!this.instances.has(key))
+      this.instances.set(key, instantiate(modules.get(key)!, this.memory));
+    return this.instances.get(key)!;
+  }
+}
