@@ -14,7 +14,7 @@ import { mixBalls } from './camera/follow.js';
 import { idlePictureOptions } from './check-picture.js';
 import { lateKeys, movesSlice } from './keys.js';
 import { Moments } from './moments.js';
-import { type Plan, planFilm } from './plan.js';
+import { followingShip, type Plan, planFilm } from './plan.js';
 import type { Run } from './run.js';
 import { frameOf, shotOf, zoomOf } from './shot.js';
 
@@ -35,7 +35,8 @@ const PACINGS = { cubes: 1, beads: 0.5, smooth: -0.5 };
 export type Director = (run: Run) => Promise<Animation>;
 
 /** The director of a film: it shows what the options ask for. */
-export async function animate(run: Run): Promise<Animation> {
+export async function animate(asked: Run): Promise<Animation> {
+  const run = await followingShip(asked);
   const { simulation, options, reporter } = run;
   const summary = new RunSummary(simulation, reporter, {
     slice:
@@ -87,14 +88,6 @@ export async function animate(run: Run): Promise<Animation> {
   };
 }
 
-/** How far the slice moves from one view to the next. A sweep of a torus goes on across the seam. */
-function movesOf(from: View, to: View, { shape, edges }: World, sweeps: boolean): Point {
-  const start = placeOf(from);
-  return placeOf(to).map((x, axis) =>
-    sweeps && edges === 'wrap' ? modulo(x - start[axis] + 1, shape[axis]) - 1 : x - start[axis],
-  );
-}
-
 /** A film as a function of time. */
 function frameAt(index: number, moments: Moments, run: Run): Frame {
   const { simulation, options } = run;
@@ -113,39 +106,25 @@ function frameAt(index: number, moments: Moments, run: Run): Frame {
     // A slice that glides on by a layer shows its own cells from there. One that jumps is a tween in place.
     const glides = !dissolves && (!options.sweep || moves.every((x) => Math.abs(x) < 1.5));
     if (glides) place = place.map((x, axis) => x + t * moves[axis]);
+    // Unrelated moments are laid window upon window. Related ones keep their places in space.
+    const overlay = originOf(shot).map((x, axis) =>
+      view.axes.includes(axis) ? x - originOf(after)[axis] : view.at[axis] - after.view.at[axis],
+    );
     slices = moments.get(to, index).map((slice, i) => {
       const first = slices[i];
-      if (isLoose(first) && isLoose(slice)) {
-        if (glides && options.sweep) return first;
-        const [here, there] = [shot, after].map(originOf);
-        const by = here.map((x, axis) =>
-          glides
-            ? 0
-            : view.axes.includes(axis)
-              ? x - there[axis]
-              : view.at[axis] - after.view.at[axis],
-        );
-        return betweenLoose(first, slice, by, t, way);
-      }
-      if (first.kind !== 'voxels' || slice.kind !== 'voxels') return t < 0.5 ? first : slice;
-      // Unrelated moments are laid window upon window. Related ones keep their places in space.
+      if (isLoose(first) && isLoose(slice))
+        return glides && options.sweep
+          ? first
+          : betweenLoose(first, slice, glides ? overlay.map(() => 0) : overlay, t, way);
       const { axes, resolution } = layout.panels[i];
       const by = windowMove(after.view, { ...view, axes }, resolution);
-      const voxels =
-        dissolves || slice.bounds ? slice.voxels : shifted(slice.voxels, slice.shape, by);
+      const stays = dissolves || 'bounds' in slice;
+      const voxels = stays ? slice.voxels : shifted(slice.voxels, slice.shape, by);
       return between(first, { ...slice, voxels }, t, way);
     });
     const target = after.camera.focus;
     if (focus && target) {
-      const [here, there] = [shot, after].map(originOf);
-      const centre = target.centre.map((x, axis) =>
-        !dissolves
-          ? x
-          : x +
-            (view.axes.includes(axis)
-              ? here[axis] - there[axis]
-              : view.at[axis] - after.view.at[axis]),
-      );
+      const centre = target.centre.map((x, axis) => x + (dissolves ? overlay[axis] : 0));
       focus = mixBalls(focus, { ...target, centre }, t);
     }
   }
@@ -163,6 +142,14 @@ function frameAt(index: number, moments: Moments, run: Run): Frame {
     simulation.config,
     simulation.config.firstGeneration + ageAt(shown),
     options.sweep || view.turn || movesSlice(options) ? seen : undefined,
+  );
+}
+
+/** How far the slice moves from one view to the next. A sweep of a torus goes on across the seam. */
+function movesOf(from: View, to: View, { shape, edges }: World, sweeps: boolean): Point {
+  const start = placeOf(from);
+  return placeOf(to).map((x, axis) =>
+    sweeps && edges === 'wrap' ? modulo(x - start[axis] + 1, shape[axis]) - 1 : x - start[axis],
   );
 }
 

@@ -1,7 +1,7 @@
 /** Settles which generations a film is made of, and where its camera is. */
 import { InputError, OutOfSpace } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
-import { type Point, range } from '../engine/shape.js';
+import { type Box, type Point, range } from '../engine/shape.js';
 import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import { originOf, type Shot } from '../renderer/frame.js';
 import { withView } from './world/config.js';
@@ -10,7 +10,7 @@ import { hiddenAxes, movedTo, placeOf, type View } from '../slicer/view.js';
 import { type CameraPath, fixedPath, surveyFor } from './camera/survey.js';
 import { movesSlice, optionsOverTime } from './keys.js';
 import { type Run, runTo } from './run.js';
-import { shotOf, viewOf, within } from './shot.js';
+import { shotOf, viewOf, within, zoomOf } from './shot.js';
 import { SliceHistory } from './slice-history.js';
 import { type Timeline, timelineOf } from './timeline.js';
 
@@ -35,6 +35,39 @@ export interface Plan extends CameraPath {
 /** The steps before the first frame. A sweep holds the generation at which the run would have ended. */
 export function firstAge({ sweep, warmup, steps }: RunOptions): number {
   return sweep ? warmup + (steps ?? (warmup > 0 ? 0 : DEFAULT_STEPS)) : warmup;
+}
+
+/**
+ * The run with `zoom=follow`, if a pattern that was given open space unasked is a ship. A fit of its
+ * whole path would show a speck, or nothing once it had left the slice.
+ */
+export async function followingShip(run: Run): Promise<Run> {
+  const { simulation, shot } = run;
+  const { config, stepper } = simulation;
+  const { zoom, slice, sweep, warmup, steps = DEFAULT_STEPS } = run.options;
+  const isFree = !zoom && !slice && !sweep && !config.stacks && config.view.axes.length > 1;
+  const first =
+    isFree && config.isOpenByDefault && zoomOf(config, run.options) === 'fit' && stepper.bounds?.();
+  if (!first) return run;
+  const widthOf = ({ low, high }: Box): number => Math.max(...high.map((x, axis) => x - low[axis]));
+  const room = 2 * widthOf(first) + 4;
+  // A ship goes twice its own width without growing to that. What is too wide to do so is not tried.
+  let hasLeft = false;
+  while (
+    !hasLeft &&
+    room < DEFAULT_STEPS &&
+    simulation.age < Math.min(warmup + steps, DEFAULT_STEPS)
+  ) {
+    await simulation.step();
+    const now = stepper.bounds?.();
+    if (!now || widthOf(now) > room) break;
+    hasLeft = now.low.some((x, axis) => Math.abs(x - first.low[axis]) > room);
+  }
+  simulation.rewind(0);
+  if (!hasLeft) return run;
+  const options = { ...run.options, zoom: 'follow' as const };
+  const { reach, cage } = shotOf(config, options).look;
+  return { ...run, options, shot: within({ ...shot, look: { ...shot.look, reach, cage } }) };
 }
 
 /** The plan of a film whose camera holds the whole grid. */

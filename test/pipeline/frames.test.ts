@@ -11,6 +11,17 @@ test.each([
   expect((await filmOf(words)).steps).toBe(steps);
 });
 
+test.each([
+  ['pattern=glider', true],
+  ['pattern=natural-soup', true],
+  ['pattern=glider edges=open', false],
+  ['pattern=gosper-gun', false],
+  ['pattern=blinker', false],
+])('whether the camera follows %s unasked: %s', async (words, follows) => {
+  const [{ camera, slices }] = (await filmOf(`${words} steps=140`, 'still')).frames;
+  expect([camera.focus !== undefined, slices[0].voxels.some(Boolean)]).toEqual([follows, true]);
+});
+
 test('cameras that differ share a renderer', async () => {
   const [a, b] = await Promise.all(
     ['yaw=10', 'yaw=80 pitch=5 zoom=3 lens=50 slice=2'].map(async (words) => {

@@ -30,8 +30,7 @@ import type { Pattern } from '../../patterns/pattern.js';
 import { cornerFor, roomFor, sizeIn } from '../../patterns/place.js';
 import { fitted, withNoise } from '../../patterns/reshape.js';
 import { hiddenAxes, movedTo, type View } from '../../slicer/view.js';
-import { defaultsFor, USUAL } from './defaults.js';
-import { resolveAnyRule } from './resolve-rule.js';
+import { defaultsFor, resolveAnyRule } from './resolve-rule.js';
 import { checkOpenStart, checkRoom } from './room.js';
 
 export interface RunConfig {
@@ -111,7 +110,9 @@ export function configOf(
     ...options,
     init: options.init ?? suggested?.init ?? (d > axes.length ? 'band' : 'noise'),
     dens:
-      options.dens ?? suggested?.dens ?? (options.rule === undefined ? defaultsFor(d) : USUAL).dens,
+      options.dens ??
+      suggested?.dens ??
+      defaultsFor(options.rule === undefined ? d : undefined).dens,
     radius:
       options.radius ??
       suggested?.radius ??
