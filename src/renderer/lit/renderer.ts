@@ -15,6 +15,7 @@ import { huesOf } from '../hues.js';
 import { cubesIn, type Panel } from '../layout.js';
 import type { Look, PanelKind } from '../look.js';
 import { SolidScene } from '../solids/scene.js';
+import { VolumeScene } from '../volume/scene.js';
 import { Air } from './air.js';
 import { Backdrop, hasPool } from './backdrop.js';
 import { drawCage } from './cage.js';
@@ -33,6 +34,7 @@ export class LitRenderer implements Renderer {
   /** The inks, and then the legend's colours. */
   private readonly inks: Rgb[];
   private shapes?: SolidScene;
+  private volumes?: VolumeScene;
   private air?: Air;
   private text?: IndexedImage;
   private video?: Uint8Array;
@@ -85,7 +87,8 @@ export class LitRenderer implements Renderer {
   }
 
   /** The scene that draws a slice, unless that is plain cubes on a grid. */
-  private shapesFor(slice: Slice): SolidScene | undefined {
+  private shapesFor(slice: Slice): SolidScene | VolumeScene | undefined {
+    if (this.look.isVolume) return (this.volumes ??= new VolumeScene(this.colours, this.canvas));
     if (slice.kind === 'voxels' && this.look.surface === 'cubes') return undefined;
     return (this.shapes ??= new SolidScene(this.look, this.colours, this.canvas));
   }
@@ -109,7 +112,7 @@ export class LitRenderer implements Renderer {
       });
     }
     this.canvas.clipTo(area);
-    if (!frame.view.whole)
+    if (!frame.view.whole && !this.look.isVolume)
       drawTiles(
         this.canvas,
         this.colours,

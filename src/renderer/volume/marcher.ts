@@ -1,0 +1,381 @@
+/**
+ * Sends rays through a grid of matter, and gathers their light from front to back. The field is a
+ * cubic spline, which is costly, so it is found only along every fourth ray each way: a *column*.
+ * Four columns bound a *beam*, whose sixteen rays are blended from them, four to a vector.
+ */
+import { dot, type Point, range, stridesOf, volume } from '../../engine/shape.js';
+import { blur } from '../../engine/wasm/blur.js';
+import {
+  breakIf,
+  each,
+  type Exports,
+  Floats,
+  forEachRow,
+  Int,
+  Ints,
+  kernel,
+  variable,
+  when,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
+import { RAMP_END } from '../../slicer/slice.js';
+import { cornersOf } from '../framing.js';
+import type { Eye } from '../lit/eye.js';
+import { ORGANS, RAMP, SKIN } from './glass.js';
+import type { Matter } from './matter.js';
+
+/** The rays along a beam's side. */
+export const BEAM = 4;
+/** The samples along a ray, to each step of the grid. */
+const SAMPLES = 3;
+/** Where the field, blurred widely, is below this, the field itself is too low to show. */
+const EMPTY = 0.008;
+/** A column starts with its first and its last sample that hold anything, and a sample is two vectors. */
+const HEADER = 16;
+const SAMPLE = 32;
+
+/** A picture of rays: a vector for each, of light and opacity. */
+export interface RayImage {
+  readonly address: number;
+  /** Its corner on the canvas, the pixels from one ray to the next, and its sides in beams. */
+  readonly left: number;
+  readonly top: number;
+  readonly spacing: number;
+  readonly columns: number;
+  readonly rows: number;
+}
+
+const SETTINGS = {
+  // In the grid's coordinates: the first column's first sample, and the steps to the next column, row and sample.
+  start: Floats,
+  across: Floats,
+  down: Floats,
+  onward: Floats,
+  // Perspective fans the columns out: these are added to `onward` for each column and row.
+  fanAcross: Floats,
+  fanDown: Floats,
+  last: Floats,
+  pitch: Floats,
+  strides: Ints,
+  sun: Floats,
+  halfway: Floats,
+  skin: Floats,
+  flesh: Floats,
+  light: Floats,
+  gloss: Floats,
+  samples: Int,
+  columnBytes: Int,
+  values: Int,
+  blurred: Int,
+  matter: Int,
+  byValue: Int,
+};
+
+const sumOf = (offsets: Ints): Int => offsets.lane(0).add(offsets.lane(1), offsets.lane(2));
+const smooth = (t: Floats): Floats => t.squared().mul(t.mul(-2).add(3));
+const between = (x: Floats, [low, high]: readonly [number, number]): Floats =>
+  x
+    .sub(low)
+    .mul(1 / (high - low))
+    .clamp(0, 1);
+
+export class Marcher {
+  private readonly settings;
+  private readonly ramp: number;
+  private readonly compiled: Exports;
+
+  /** `hues` has the three channels of each hue. */
+  constructor(
+    private readonly space: Workspace,
+    hues: Float32Array,
+  ) {
+    this.settings = space.table(SETTINGS);
+    this.ramp = space.copy(hues);
+    const { column, beam, columns, beams } = this;
+    this.compiled = space.compile({ column, beam, columns, beams });
+  }
+
+  /** Lays the matter over what the image holds. */
+  march({ grid, glass, byValue }: Matter, eye: Eye, sun: Point, image: RayImage): void {
+    const { space, compiled } = this;
+    const { corner, pitch, shape, matter } = grid;
+    const { target, centre, scale, perspective } = eye.framing;
+    const values = new Float32Array(volume(shape)).map((_, i) => matter[4 * i + 3]);
+    const blurred = values.slice();
+    blur(blurred, stridesOf(shape));
+    // Samples lie in planes that face the camera, at fixed distances from its target.
+    const step = pitch[0] / SAMPLES;
+    const high = corner.map((x, axis) => x + pitch[axis] * shape[axis]);
+    const depths = cornersOf({ low: corner, high }).map(
+      (point) => (dot(point, eye.towards) - dot(target, eye.towards)) / step,
+    );
+    const nearest = step * Math.floor(Math.min(Math.max(...depths), 0.9 / (perspective * step)));
+    const samples = Math.max(0, Math.ceil(nearest / step - Math.min(...depths)));
+    const inGrid = (write: (axis: number) => number): Point =>
+      range(3).map((axis) => write(axis) / pitch[axis]);
+    const aside = (axis: number): number =>
+      ((image.left - centre[0]) * eye.right[axis] + (image.top - centre[1]) * eye.down[axis]) /
+      scale;
+    const width = (BEAM * image.spacing) / scale;
+    const narrowing = 1 - perspective * nearest;
+    const halfway = sun.map((x, axis) => x + eye.towards[axis]);
+    const columnBytes = HEADER + SAMPLE * (samples + 2);
+    space.briefly(() => {
+      this.settings.set({
+        ...glass,
+        start: inGrid(
+          (i) => target[i] + narrowing * aside(i) + nearest * eye.towards[i] - corner[i],
+        ),
+        across: inGrid((i) => narrowing * width * eye.right[i]),
+        down: inGrid((i) => narrowing * width * eye.down[i]),
+        onward: inGrid((i) => step * (perspective * aside(i) - eye.towards[i])),
+        fanAcross: inGrid((i) => step * perspective * width * eye.right[i]),
+        fanDown: inGrid((i) => step * perspective * width * eye.down[i]),
+        last: shape.map((side) => side - 3.01),
+        pitch: [...pitch.map((each) => each / step), 1],
+        strides: stridesOf(shape).map((stride) => 4 * stride),
+        sun,
+        halfway: halfway.map((x) => x / (Math.hypot(...halfway) + 1e-6)),
+        samples,
+        columnBytes,
+        values: space.copy(values),
+        blurred: space.copy(blurred),
+        matter: space.copy(matter),
+        byValue: Number(byValue),
+      });
+      const rows = [0, 1].map(() => space.zeros(columnBytes * (image.columns + 1)));
+      forEachRow(image.rows + 1, (row) => {
+        compiled.columns(rows[row & 1], image.columns + 1, row);
+        const rays = image.address + 16 * BEAM ** 2 * image.columns * (row - 1);
+        if (row > 0) compiled.beams(rows[~row & 1], rows[row & 1], image.columns, rays);
+      });
+    });
+  }
+
+  private readonly columns = kernel([Int, Int, Int], (first, count, row) => {
+    const { start, across, down, onward, fanAcross, fanDown, columnBytes } = this.settings.row();
+    each(0, count, 1, (i) => {
+      const place = [i, row].map((each) => Floats.splat(each));
+      const from = Floats.dot(place, [across, down]).add(start);
+      this.column(
+        first.add(i.mul(columnBytes)),
+        from,
+        Floats.dot(place, [fanAcross, fanDown]).add(onward),
+      );
+    });
+  });
+
+  /**
+   * A sample holds the value and its slope along the ray, towards the sun and halfway between them;
+   * and then the colour, and the steepest slope. Slopes are by the step from one sample to the next.
+   */
+  private readonly column = kernel([Int, Floats, Floats], (column, from, onward) => {
+    const { last, pitch, strides, sun, halfway, samples, blurred } = this.settings.row();
+    each(Int.load(column), Int.load(column, 4), 16, (at) =>
+      Floats.of(0).store(column.add(at), HEADER),
+    );
+    // The ray is within the grid from the last of its three ways in to the first of its ways out.
+    const ends = [Floats.of(1.01), last].map((wall) => wall.sub(from).div(onward));
+    const entry = ends[0].min(ends[1]);
+    const exit = ends[0].max(ends[1]);
+    const most = Floats.splat(samples);
+    const first = entry.x.max(entry.y, entry.z).clamp(0, most).add(0.5).round().lane().add(1);
+    const end = exit.x.min(exit.y, exit.z).clamp(0, most).sub(0.5).round().lane().max(0);
+    const way = onward.mul(pitch);
+    const along = way.div(way.squared().total().sqrt());
+    const filledFrom = variable(2 ** 30);
+    const filledTo = variable(0);
+    each(first, end, 1, (k) => {
+      const place = from.add(onward.mul(Floats.splat(k)));
+      const near = Floats.loadSplat(blurred.add(sumOf(place.round().mul(strides))));
+      when(
+        near.gt(EMPTY).any(),
+        () => {
+          const { value, slope } = this.splineAt(place);
+          const gradient = slope.div(pitch);
+          const parts = [along, sun, halfway, gradient].map((each) => each.mul(gradient));
+          const slopes = Floats.sum(Floats.transpose(parts).slice(0, 3));
+          const at = k.mul(SAMPLE);
+          value.swizzle('xXYZ', slopes).store(column.add(at), HEADER);
+          this.colourAt(place, value)
+            .swizzle('xyzW', slopes.sqrt())
+            .store(column.add(at), HEADER + 16);
+          filledFrom.set(filledFrom.min(at));
+          filledTo.set(at.add(SAMPLE));
+        },
+        () =>
+          k.advance(
+            near
+              .eq(0)
+              .any()
+              .mul(SAMPLES - 1),
+          ),
+      );
+    });
+    filledFrom.store(column);
+    filledTo.store(column, 4);
+  });
+
+  /** The cubic B-spline of the grid's values, and its slope along each axis. */
+  private splineAt(place: Floats): { value: Floats; slope: Floats } {
+    const { strides, values } = this.settings.row();
+    const cell = place.floor();
+    const first = values.add(sumOf(cell.round().sub(1).mul(strides)));
+    const terms = [
+      [1, 4, 1, 0],
+      [-3, 0, 3, 0],
+      [3, -6, 3, 0],
+      [-1, 3, -3, 1],
+    ];
+    const scaled = (lanes: number[], by: number): Floats =>
+      Floats.of(...lanes.map((x) => (x * by) / 6));
+    const [x, y, z] = place
+      .sub(cell)
+      .lanes.slice(0, 3)
+      .map((t) => ({
+        weights: t.polynomial(terms.map((lanes) => scaled(lanes, 1))),
+        rates: t.polynomial(terms.slice(1).map((lanes, i) => scaled(lanes, i + 1))),
+      }));
+    const [weights, rates] = [y.weights.lanes, y.rates.lanes];
+    const layers = range(4).map((k) => {
+      const layer = first.add(strides.lane(2).mul(k));
+      const rows = range(4).map((j) => Floats.load(layer.add(strides.lane(1).mul(j))));
+      return { level: Floats.dot(rows, weights), alongY: Floats.dot(rows, rates) };
+    });
+    const levels = layers.map(({ level }) => level);
+    const depths = z.weights.lanes;
+    const row = Floats.dot(levels, depths);
+    const slope = Floats.sum(
+      Floats.transpose([
+        row.mul(x.rates),
+        Floats.dot(
+          layers.map(({ alongY }) => alongY),
+          depths,
+        ).mul(x.weights),
+        Floats.dot(levels, z.rates.lanes).mul(x.weights),
+        row.mul(x.weights),
+      ]),
+    );
+    return { value: slope.w, slope };
+  }
+
+  private colourAt(place: Floats, value: Floats): Floats {
+    const { strides, matter, byValue } = this.settings.row();
+    const colour = variable(value);
+    const fromRamp = (): void => {
+      const hue = between(value, RAMP).mul(RAMP_END).round().lane();
+      colour.set(Floats.load(hue.mul(12), this.ramp));
+    };
+    when(byValue, fromRamp, () => {
+      const cell = place.floor();
+      const shares = place.sub(cell).lanes;
+      const blended = (at: Int, axis: number): Floats =>
+        axis < 0
+          ? Floats.load(at)
+          : blended(at, axis - 1).mix(
+              blended(at.add(strides.lane(axis).mul(4)), axis - 1),
+              shares[axis],
+            );
+      const mixed = blended(matter.add(sumOf(cell.round().mul(strides)).mul(4)), 2);
+      colour.set(mixed.div(mixed.w.add(1e-9)));
+    });
+    return colour;
+  }
+
+  private readonly beams = kernel([Int, Int, Int, Int], (upper, lower, count, rays) => {
+    const { columnBytes } = this.settings.row();
+    each(0, count, 1, (i) => {
+      const offset = i.mul(columnBytes);
+      each(0, BEAM, 1, (row) => {
+        const at = rays.add(
+          row
+            .mul(count)
+            .add(i)
+            .mul(16 * BEAM),
+        );
+        this.beam(upper.add(offset), lower.add(offset), Floats.splat(row).add(0.5).div(BEAM), at);
+      });
+    });
+  });
+
+  /** Marches one row of a beam, `below` of the way from its upper columns to its lower ones. */
+  private readonly beam = kernel([Int, Int, Floats, Int], (upper, lower, below, rays) => {
+    const { columnBytes, skin, flesh, light, gloss } = this.settings.row();
+    const columns = [upper, lower, upper.add(columnBytes), lower.add(columnBytes)];
+    const shares = Floats.of(...range(BEAM).map((i) => (i + 0.5) / BEAM));
+    /** The four numbers of half a sample, each for the four rays. */
+    const blended = (at: Int, offset: number): Floats[] => {
+      const [a, b, c, d] = columns.map((column) => Floats.load(column.add(at), HEADER + offset));
+      const left = a.mix(b, below);
+      const rise = c.mix(d, below).sub(left).lanes;
+      return left.lanes.map((each, i) => each.add(rise[i].mul(shares)));
+    };
+    const gathered = range(3).map(() => variable(Floats.of(0)));
+    const clear = variable(Floats.of(1));
+    const before = variable(Floats.of(0));
+    const absorb = (depth: Floats, shine: (channel: number, opacity: Floats) => Floats): void => {
+      const opacity = depth.div(depth.add(1));
+      gathered.forEach((each, i) => each.set(each.add(clear.mul(shine(i, opacity)))));
+      clear.set(clear.mul(opacity.complement()));
+    };
+    const first = columns.map((column) => Int.load(column)).reduce((a, b) => a.min(b));
+    const end = columns.map((column) => Int.load(column, 4)).reduce((a, b) => a.max(b));
+    each(first, end.add(SAMPLE), SAMPLE, (at) => {
+      const [value, ...slopes] = blended(at, 0);
+      when(value.max(before).gt(SKIN[0]).any(), () => {
+        const [red, green, blue, steepest] = blended(at, 16);
+        /** How nearly edge on the field is seen, and how brightly it is lit. */
+        const facing = (along: Floats, sunward: Floats, unit: Floats): Floats[] => [
+          along.mul(unit).abs().complement().max(0),
+          sunward.mul(unit).mul(-0.45).add(0.55).squared().mul(light.y).add(light.x),
+        ];
+        // The skin is thinner than a step, so a ray takes as much of it as lies between two samples.
+        const crossed = smooth(between(value, SKIN))
+          .sub(smooth(between(before, SKIN)))
+          .abs();
+        when(crossed.gt(0).any(), () => {
+          const back = value
+            .sub((SKIN[0] + SKIN[1]) / 2)
+            .div(value.sub(before))
+            .clamp(0, 1);
+          const earlier = [0, 16].flatMap((half) => blended(at.sub(SAMPLE), half)).slice(1);
+          const [along, sunward, halfway, ...rest] = [...slopes, red, green, blue, steepest].map(
+            (each, i) => each.mix(earlier[i], back),
+          );
+          const unit = rest[3].add(1e-6).reciprocal();
+          const [edge, lit] = facing(along, sunward, unit);
+          const rim = edge.squared().squared();
+          const path = crossed.div(edge.complement().add(0.12));
+          const mirror = range(6).reduce((x) => x.squared(), halfway.mul(unit).clamp(-1, 1));
+          const highlight = mirror.mul(path, gloss.x, along.gt(0).select(1, 0.15));
+          const whitening = rim.mul(gloss.y);
+          absorb(path.mul(rim.mul(skin.y).add(skin.x)), (i, opacity) =>
+            rest[i]
+              .add(whitening.mul(whitening.gt(0).select(rest[i].complement(), rest[i])))
+              .mul(opacity, lit)
+              .add(highlight),
+          );
+        });
+        const [edge, lit] = facing(slopes[0], slopes[1], steepest.add(1e-6).reciprocal());
+        const organ = value
+          .sub(ORGANS[0])
+          .mul(1 / ORGANS[1])
+          .squared()
+          .complement()
+          .max(0)
+          .squared();
+        const density = smooth(between(value, [SKIN[0], 0.35])).add(organ.mul(3));
+        const depth = steepest.mul(density, edge.squared().mul(edge, flesh.y).add(flesh.x));
+        absorb(depth, (i, opacity) => [red, green, blue][i].mul(opacity, lit));
+      });
+      before.set(value);
+      breakIf(clear.lt(0.01).all());
+    });
+    // Bright light is eased towards white, and hides at least as much as it gives.
+    const levels = gathered.map((each) => each.div(each.squared().add(1).sqrt()));
+    const opacity = clear.complement().max(...levels);
+    Floats.transpose([...levels, opacity]).forEach((ray, i) =>
+      ray.add(Floats.load(rays, 16 * i).mul(ray.w.complement())).store(rays, 16 * i),
+    );
+  });
+}
