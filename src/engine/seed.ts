@@ -1,5 +1,7 @@
+import { foldedInBox } from './cells/symmetry.js';
 import type { Plane } from './grid.js';
 import { FIGURES, halfThickness } from './figures.js';
+import { lumpsOn } from './lenia/soup.js';
 import { MAX_DRAWS, draws, drawsBelow } from './noise.js';
 import { clip, dot, forEachPoint, volume, type Box, type Point, type Shape } from './shape.js';
 
@@ -43,6 +45,8 @@ export interface Cube {
 /** Anything that can be sown: a grid, or a box of open space. */
 export interface Field {
   readonly shape: Shape;
+  /** Under a continuous rule, the distance between the lumps of its noise. */
+  readonly grain?: number;
   get(point: Point): number;
   set(point: Point, state: number): void;
   /** Brings to life those of `length` dead cells along x whose bits are set. Further bits must be zero. */
@@ -71,11 +75,17 @@ export function sow(field: Field, start: Start, within?: Box): void {
     high[axis] = Math.min(high[axis], Math.ceil(shape[axis] / 2));
 
   const point = [...low];
-  const sowImages = (from: number, to: number): void => {
+  const lumps = field.grain ? lumpsOn(shape, field.grain, start.seed) : undefined;
+  const sowCells = (from: number, to: number): void => {
+    const lumpAt = lumps?.(point);
     for (point[0] = from; point[0] < to; point[0]++) {
       if (start.sym === 'full' && point.some((x, axis) => axis < free && x < point[axis - 1]))
         return;
-      const draw = dot(representative(shape, point, start.sym), drawStrides);
+      if (lumpAt) {
+        setWithImages(field, point, Math.min(1, start.dens * lumpAt(point[0])), start.sym);
+        continue;
+      }
+      const draw = dot(foldedInBox(point, shape, shape.length, start.sym === 'full'), drawStrides);
       if (draws(start.seed, draw, 0, 1)[0] < start.dens) setWithImages(field, point, 1, start.sym);
     }
   };
@@ -91,7 +101,7 @@ export function sow(field: Field, start: Start, within?: Box): void {
     for (let axis = 1; axis < row.length; axis++) point[axis] = row[axis];
     const [from, to] =
       ball && start.init !== 'frame' ? chordOf(ball, row, low[0], high[0]) : [low[0], high[0]];
-    const sowRun = start.sym === 'none' ? sowRow : sowImages;
+    const sowRun = start.sym === 'none' && !lumps ? sowRow : sowCells;
     if (!ball || !(start.init in FIGURES)) return sowRun(from, to);
     const figure = FIGURES[start.init as keyof typeof FIGURES];
     const place = row.map((x, axis) => x - ball.centre[axis]);
@@ -154,16 +164,13 @@ function chordOf({ centre, radius }: Ball, row: Point, from: number, to: number)
   return [from, to];
 }
 
-/** The one image of a cell that all its images share, and whose draw they all take. */
-function representative(shape: Shape, point: Point, sym: Symmetry): Point {
-  const folded = point.map((x, axis) => Math.min(x, shape[axis] - 1 - x));
-  return sym === 'full' ? folded.sort((a, b) => a - b) : folded;
-}
-
 /** Sets a cell and its images under the symmetry. `full` needs a grid with equal sides. */
 export function setWithImages(field: Field, point: Point, state: number, sym: Symmetry): void {
   field.set(point, state);
-  const pending = sym === 'none' ? [] : [point];
+  if (sym === 'none') return;
+  const pending = [point];
+  // A value is rounded as it is stored.
+  state = field.get(point);
   const reach = (image: Point): void => {
     if (field.get(image) === state) return;
     field.set(image, state);

@@ -1,7 +1,7 @@
 import { traitsOf } from './family.js';
 import type { Plane, Selection } from './grid.js';
 import type { Rule, World } from './rule.js';
-import type { Field } from './seed.js';
+import type { Cube, Field } from './seed.js';
 import { type Box, type Point, stridesOf } from './shape.js';
 
 export type { Selection };
@@ -45,6 +45,8 @@ export interface Stepper extends Field {
   setRule?(rule: Rule): void;
   /** Does what `readBox` does, into an array of zeros. */
   read?(box: Box, values: Values): void;
+  /** The inverse of `plant`, while the cells are held as a tree. Equal cubes are one object. */
+  tree?(): { cube: Cube; corner: Point } | undefined;
   /** In open space, the box around the cells, if there are any. */
   bounds?(): Box | undefined;
   /** The live cells in a box, exactly, if they can be counted without a visit to each. */

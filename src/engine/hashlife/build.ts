@@ -1,11 +1,11 @@
-/** Makes a tree of cells that are held some other way. Either may throw `PoolFull`. */
+/** Makes a tree of cells that are held some other way, which may throw `PoolFull`, and a cube of a tree. */
 import { PointIndex } from '../open/point-index.js';
 import type { Store } from '../open/store.js';
 import type { Cube } from '../seed.js';
-import { filled, type Point } from '../shape.js';
+import { filled, forEachCell, type Point, range } from '../shape.js';
 import type { Forest, Tree } from './forest.js';
 import { PoolFull } from './pool.js';
-import { rowOf } from './tree-cells.js';
+import { cornerOf, rowOf } from './tree-cells.js';
 
 /** What a typed array costs beside its words. */
 const ARRAY_BYTES = 200;
@@ -86,4 +86,52 @@ export function treeOfCube(forest: Forest, whole: Cube, corner: Point): Tree {
     return node;
   };
   return { root: nodeOf(whole), level: whole.level - leafLevel, corner };
+}
+
+/** A leaf's side is at least 8. */
+export function cubeOfTree(forest: Forest, { root, level: height }: Tree): Cube {
+  const { d, leafSide } = forest;
+  const [leafLevel, origin] = [Math.log2(leafSide), filled(d, 0)];
+  const numbers = new Map<Cube, number>();
+  const cubes = new Map<string, Cube>();
+  const shared = (cube: Cube): Cube => {
+    const key = `${cube.level} ${cube.state} ${cube.inside.map((part) => `${numbers.get(part.cube)}@${part.at}`)}`;
+    if (!cubes.has(key)) numbers.set(cube, cubes.set(key, cube).size);
+    return cubes.get(key) as Cube;
+  };
+  const halves = (level: number, partAt: (place: number) => Cube): Cube => {
+    const inside = range(2 ** d).map((place) => ({
+      cube: partAt(place),
+      at: cornerOf(origin, place, 2 ** (level - 1)),
+    }));
+    return shared({ level, inside: inside.filter(({ cube }) => cube.inside.length > 0) });
+  };
+  const inLeaf = (leaf: number, level: number, from: Point): Cube => {
+    if (level > 3)
+      return halves(level, (place) =>
+        inLeaf(leaf, level - 1, cornerOf(from, place, 2 ** (level - 1))),
+      );
+    const inside: Cube['inside'][number][] = [];
+    forEachCell(filled(d, 8), (at) => {
+      const state = forest.stateIn(
+        leaf,
+        rowOf(leafSide, from) + rowOf(leafSide, at),
+        from[0] + at[0],
+      );
+      if (state) inside.push({ cube: shared({ level: 0, state, inside: [] }), at: [...at] });
+    });
+    return shared({ level, inside });
+  };
+  const known = new Map<number, Cube>();
+  const cubeOf = (node: number, level: number): Cube => {
+    if (node === 0) return { level, inside: [] };
+    if (known.has(node)) return known.get(node) as Cube;
+    const cube =
+      level === leafLevel
+        ? inLeaf(node, level, origin)
+        : halves(level, (place) => cubeOf(forest.child(node, place), level - 1));
+    known.set(node, cube);
+    return cube;
+  };
+  return cubeOf(root, leafLevel + height);
 }

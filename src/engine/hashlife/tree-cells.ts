@@ -4,7 +4,7 @@ import { type Box, clamp, filled, forEachPoint, type Point } from '../shape.js';
 import type { Forest, Tree } from './forest.js';
 
 /** The corner of a node's child, given half of the node's side. */
-function cornerOf(corner: Point, place: number, half: number): number[] {
+export function cornerOf(corner: Point, place: number, half: number): number[] {
   return corner.map((x, axis) => x + ((place >> axis) & 1) * half);
 }
 

@@ -6,7 +6,7 @@ import type { LifeRule } from '../rule.js';
 import type { Cube } from '../seed.js';
 import { type Box, everywhere, filled, type Point, volume } from '../shape.js';
 import type { Probe, Selection } from '../stepper.js';
-import { treeOfCube, treeOfStore } from './build.js';
+import { cubeOfTree, treeOfCube, treeOfStore } from './build.js';
 import { Cursor } from './cursor.js';
 import { Forest, type Tree } from './forest.js';
 import { Interrupted, Jumper } from './jumper.js';
@@ -46,6 +46,13 @@ export class TreeStore implements Store {
           ? treeOfCube(this.forest, from.cube, from.corner)
           : treeOfStore(this.forest, from);
     });
+  }
+
+  asCube(): { cube: Cube; corner: Point } | undefined {
+    const { forest, tree } = this;
+    return forest.leafSide < 8
+      ? undefined
+      : { cube: cubeOfTree(forest, tree), corner: tree.corner };
   }
 
   get(point: Point): number {

@@ -6,6 +6,9 @@ import type { Convolver } from './convolver.js';
 import { copyPatch, forEachRowIn, holds, indexIn, type Patch } from './patch.js';
 import type { LeniaRule } from './rule.js';
 
+/** The distance between the lumps of noise, as a share of R. */
+const GRAIN = 2 / 3;
+
 /** What a grid and open space have in common under a Lenia rule: their cells lie in patches that do not overlap. */
 export abstract class LeniaStepper implements Stepper {
   age = 0;
@@ -24,6 +27,10 @@ export abstract class LeniaStepper implements Stepper {
 
   get shape(): Shape {
     return this.world.shape;
+  }
+
+  get grain(): number {
+    return GRAIN * this.world.rule.R;
   }
 
   setRule(rule: LeniaRule): void {

@@ -118,6 +118,10 @@ export class OpenStepper implements Stepper {
     );
   }
 
+  tree(): { cube: Cube; corner: Point } | undefined {
+    return this.store instanceof TreeStore ? this.store.asCube() : undefined;
+  }
+
   wasAlive(point: Point): boolean {
     return this.store.wasAlive(point);
   }

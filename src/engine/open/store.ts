@@ -3,7 +3,7 @@ import type { Box } from '../shape.js';
 import type { Stepper } from '../stepper.js';
 
 /** One way to hold the cells of open space. */
-export interface Store extends Omit<Stepper, 'world' | 'shape' | 'age' | 'clear'> {
+export interface Store extends Omit<Stepper, 'world' | 'shape' | 'age' | 'clear' | 'tree'> {
   step(): void;
   /** Cells in any state but dead. */
   occupied(): number;
