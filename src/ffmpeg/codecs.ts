@@ -3,22 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import which from 'which';
 import { InputError } from '../engine/error.js';
-import type { Encoding } from '../pipeline/output.js';
-import { DEFAULT_QUALITY } from '../options/output.js';
+import type { Codec, Packer, Packing, Request } from '../io/output/file-output.js';
 import { evenSide } from '../renderer/raster/surface.js';
-import { stampGif, stampWebp } from '../io/stamps.js';
-import type { VideoFormat } from '../io/output/file-output.js';
-
-export interface Codec {
-  readonly program: string;
-  readonly encoding: Encoding;
-  readonly input: string;
-  readonly output: string;
-  /** For the container's comment, where ffmpeg can write one. */
-  readonly comment?: string;
-  /** Changes the finished file. */
-  readonly amend?: (path: string) => void;
-}
+import { startFfmpeg } from './ffmpeg.js';
 
 const HOW_TO_INSTALL =
   'install ffmpeg (apt install ffmpeg, brew install ffmpeg or winget install ffmpeg) or set FFMPEG_PATH';
@@ -56,7 +43,13 @@ export function findEncoder(
   );
 }
 
-const RAW = '-v error -xerror -f rawvideo';
+const raw = (pixels: string, { fps, drawn }: Packing, side = (pixels: number) => pixels): string =>
+  `-v error -xerror -f rawvideo -framerate ${fps} -pix_fmt ${pixels} -video_size ${side(drawn.width)}x${side(drawn.height)}`;
+
+/** Lanczos keeps small cells sharp, when a picture shrinks and when its colour is halved. */
+const scaled = (width: number, height: number): string =>
+  `scale=${width}:${height}:flags=lanczos+accurate_rnd+full_chroma_inp`;
+
 /** What `raster/yuv.ts` makes: BT.709's matrix on sRGB's own curve, with each chroma sample amid its four pixels. */
 const COLOUR =
   '-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv -chroma_sample_location center';
@@ -78,13 +71,11 @@ function grainFor(level: number): string {
     { length: GRAINY_GROUPS },
     (_, i) => `${GROUP * i},${GROUP * i},q=${fine}`,
   );
-  return ` -vf noise=c0s=4:c0f=u -x264-params keyint=${GROUP}:scenecut=0:zones=${zones.join('/')}`;
+  return `,noise=c0s=4:c0f=u -x264-params keyint=${GROUP}:scenecut=0:zones=${zones.join('/')}`;
 }
 
-export function mp4Codec(
-  path: string,
-  { width, height, fps, trueColour, graded, stamp, quality = DEFAULT_QUALITY }: VideoFormat,
-): Codec {
+export function mp4Codec({ path, video }: Request): Codec {
+  const { width, height, fps } = video;
   const blocks = Math.ceil(width / 16) * Math.ceil(height / 16);
   if (blocks > MAX_BLOCKS)
     throw new InputError(
@@ -95,53 +86,60 @@ export function mp4Codec(
       `fps=${fps} at px=${width}x${height} is past the highest level of H.264, which out=${path} uses; give fps=${Math.floor(MAX_BLOCKS_A_SECOND / blocks)} or less`,
     );
   const { program, encoder } = findEncoder('mp4', path);
-  const level = 44 - 0.3 * quality;
-  // Darks get more bits in a lit picture, or its backdrop would show steps.
-  const darks = trueColour ? ' -aq-mode 3' : '';
-  const x264 = `-preset veryfast -crf ${level.toFixed(1)}${darks}${graded ? grainFor(level) : ''}`;
-  // OpenH264 has no constant quality. This rate doubles in the same steps as x264's does.
-  const openh264 = `-b:v ${Math.ceil(width * height * Math.max(fps, 24) * 0.12 * 2 ** ((24.5 - level) / 6))}`;
   return {
-    program,
     encoding: 'yuv',
-    comment: stamp,
-    input: `${RAW} -framerate ${fps} -pix_fmt yuv420p -video_size ${evenSide(width)}x${evenSide(height)} ${COLOUR}`,
-    // x264's choices depend on its thread count, so that is fixed.
-    output: `-c:v ${encoder} ${encoder === 'libx264' ? x264 : openh264} -threads 4 -pix_fmt yuv420p ${COLOUR} -movflags +faststart -f mp4`,
+    fairQuality: 40,
+    predictsMotion: true,
+    start(packing, draft) {
+      const input = `${raw('yuv420p', packing, evenSide)} ${COLOUR}`;
+      // x264's choices depend on its thread count, so that is fixed.
+      const output = `${h264(encoder, packing)} -threads 4 -pix_fmt yuv420p ${COLOUR} -movflags +faststart -f mp4`;
+      return startFfmpeg({ program, input, output, comment: video.stamp }, draft);
+    },
   };
 }
 
-export function webpCodec(
-  path: string,
-  { width, height, fps, stamp, transparent, quality = DEFAULT_QUALITY }: VideoFormat,
-): Codec {
-  const loss =
-    quality === 100 ? '-lossless 1 -quality 30' : `-quality ${Math.round(10 * Math.sqrt(quality))}`;
-  // libwebp_anim keeps blocks that changed little, so a moving shadow leaves ghosts. But only it clears
-  // one frame's alpha before the next.
-  const encoder = transparent || quality === 100 ? 'libwebp_anim' : 'libwebp';
+function h264(
+  encoder: string,
+  { width, height, fps, quality, trueColour, graded }: Packing,
+): string {
+  const level = 44 - 0.3 * quality;
+  const start = `-c:v ${encoder} -vf ${scaled(evenSide(width), evenSide(height))}`;
+  // OpenH264 has no constant quality. This rate doubles in the same steps as x264's does.
+  if (encoder === 'libopenh264')
+    return `${start} -b:v ${Math.ceil(width * height * Math.max(fps, 24) * 0.12 * 2 ** ((24.5 - level) / 6))}`;
+  // Darks get more bits in a lit picture, or its backdrop would show steps.
+  const darks = trueColour ? ' -aq-mode 3' : '';
+  return `${start}${graded ? grainFor(level) : ''} -preset veryfast -crf ${level.toFixed(1)}${darks}`;
+}
+
+export function webpCodec({ path, video: { transparent, budget } }: Request): Codec {
+  const { program } = findEncoder('webp', path);
   return {
-    program: findEncoder('webp', path).program,
-    encoding: 'rgba',
-    amend: (file) => stamp && stampWebp(file, stamp, width, height),
-    input: `${RAW} -framerate ${fps} -pix_fmt rgba -video_size ${width}x${height}`,
-    output: `-c:v ${encoder} ${loss} -pix_fmt bgra -loop 0 -f webp`,
+    encoding: transparent ? 'rgba' : 'rgb',
+    fairQuality: 30,
+    start(packing, draft) {
+      const { width, height, quality } = packing;
+      // libwebp_anim keeps blocks that changed little, so a moving shadow leaves ghosts. But only it clears
+      // one frame's alpha before the next.
+      const encoder = transparent || quality === 100 ? 'libwebp_anim' : 'libwebp';
+      // The effort of 4 takes over twice as long as 2, for a few bytes in a hundred.
+      const lossy = `-quality ${(9.7 * Math.sqrt(quality)).toFixed(1)} -compression_level ${budget ? 4 : 2}`;
+      const loss = quality === 100 ? '-lossless 1 -quality 30' : lossy;
+      const pixels = encoder === 'libwebp' ? 'yuv420p' : 'bgra';
+      const output = `-c:v ${encoder} -vf ${scaled(width, height)} ${loss} -pix_fmt ${pixels} -loop 0 -f webp`;
+      return startFfmpeg(
+        { program, input: raw(transparent ? 'rgba' : 'rgb24', packing), output },
+        draft,
+      );
+    },
   };
 }
 
 /** Indexed input needs no quantising, so the GIF is exact. */
-export function gifCodec(
-  program: string,
-  { width, height, fps, shifting, trueColour, stamp }: VideoFormat,
-): Codec {
-  // Marking unchanged pixels transparent shrinks a dithered backdrop and swells flat noise, and
-  // cropping to what changed compares indices and not colours.
-  const flags = trueColour ? '+transdiff' : shifting ? '0' : '-transdiff';
-  return {
-    program,
-    encoding: 'indexed',
-    amend: (file) => stamp && stampGif(file, stamp),
-    input: `${RAW} -framerate ${fps} -pix_fmt pal8 -video_size ${width}x${height}`,
-    output: `-gifflags ${flags} -loop 0 -f gif`,
-  };
+export function startGif(program: string, packing: Packing, path: string): Promise<Packer> {
+  // Marking unchanged pixels transparent swells flat noise, and cropping to what changed compares
+  // indices and not colours.
+  const output = `-gifflags ${packing.shifting ? '0' : '-transdiff'} -loop 0 -f gif`;
+  return startFfmpeg({ program, input: raw('pal8', packing), output }, path);
 }

@@ -1,26 +1,30 @@
-/** GIF, MP4 and WebP, streamed into ffmpeg. fluent-ffmpeg is archived upstream, so only this file knows it. */
+/** Streams frames into ffmpeg. fluent-ffmpeg is archived upstream, so only this file knows it. */
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { statSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
-import { formatBytes } from '../engine/limits.js';
-import { counted } from '../pipeline/world/reporter.js';
 import { atExit } from '../io/cleanup.js';
-import { causeOf } from '../io/failure.js';
-import type { Target } from '../io/files.js';
-import type { Codec } from './codecs.js';
-import type { FileOutput } from '../io/output/file-output.js';
+import type { Packer } from '../io/output/file-output.js';
+import { statsOf } from '../io/paths.js';
 
-export async function openFfmpeg(codec: Codec, target: Target): Promise<FileOutput> {
+export interface Arguments {
+  readonly program: string;
+  readonly input: string;
+  readonly output: string;
+  /** For the container's comment, where ffmpeg can write one. */
+  readonly comment?: string;
+}
+
+export async function startFfmpeg(
+  { program, input, output, comment }: Arguments,
+  path: string,
+): Promise<Packer> {
   const { default: ffmpeg } = await import('fluent-ffmpeg');
-  const draft = target.draft();
   const source = new PassThrough();
-  const [input, output] = [codec.input, codec.output].map((text) => text.split(' '));
   const command = ffmpeg(source)
-    .setFfmpegPath(codec.program)
-    .inputOptions(input)
-    .outputOptions(output)
-    .output(draft.path);
-  if (codec.comment) command.outputOptions('-metadata', `comment=${codec.comment}`);
+    .setFfmpegPath(program)
+    .inputOptions(input.split(' '))
+    .outputOptions(output.split(' '))
+    .output(path);
+  if (comment) command.outputOptions('-metadata', `comment=${comment}`);
   // Before it starts, fluent-ffmpeg would run ffmpeg twice to list formats and encoders.
   Object.assign(command, {
     _checkCapabilities: (done: () => void) => done(),
@@ -28,50 +32,34 @@ export async function openFfmpeg(codec: Codec, target: Target): Promise<FileOutp
   });
 
   let allSent = false;
-  const failure = (cause: string): Error => new Error(`cannot write ${target.path}: ${cause}`);
+  const stoppedEarly = new Error('ffmpeg stopped early');
   const ended = new Promise<void>((resolve, reject) => {
     command.on('error', (error, _stdout, stderr) => {
       const said = stderr?.trim().split('\n').slice(-3).join('; ');
-      reject(failure(error.message.split(/[:\n]/)[0] + (said ? `: ${said}` : '')));
+      reject(new Error(error.message.split(/[:\n]/)[0] + (said ? `: ${said}` : '')));
     });
     // ffmpeg can exit 0 before it has read every frame.
-    command.on('end', () => (allSent ? resolve() : reject(failure('ffmpeg stopped early'))));
+    command.on('end', () => (allSent ? resolve() : reject(stoppedEarly)));
   });
-  const stop = (): void => void command.kill('SIGKILL');
-  const forget = atExit(stop);
-  const abort = (): void => {
-    stop();
-    forget();
-    draft.discard();
-  };
-  ended.catch(abort);
+  const abort = (): void => void command.kill('SIGKILL');
+  const forget = atExit(abort);
+  ended.catch(abort).finally(forget);
   await Promise.race([ended, new Promise((resolve) => command.on('start', resolve).run())]);
   // Frames go straight to the process, since a stream in between could not say when one has been read.
   const { stdin } = (command as unknown as { ffmpegProc: ChildProcessWithoutNullStreams })
     .ffmpegProc;
 
   return {
-    encoding: codec.encoding,
     async write(bytes) {
       if (!(await new Promise((resolve) => stdin.write(bytes, resolve)))) return;
       await ended;
-      throw failure('ffmpeg stopped early');
+      throw stoppedEarly;
     },
-    async finish(length) {
+    async finish() {
       allSent = true;
       source.end();
       await ended;
-      forget();
-      if (!statSync(draft.path, { throwIfNoEntry: false })?.size)
-        throw failure('ffmpeg wrote nothing');
-      try {
-        codec.amend?.(draft.path);
-      } catch (error) {
-        throw failure(causeOf(error));
-      }
-      const bytes = statSync(draft.path).size;
-      await draft.commit();
-      return `${target.path} (${counted(length, 'frame')}, ${formatBytes(bytes)})`;
+      if (!statsOf(path)?.size) throw new Error('ffmpeg wrote nothing');
     },
     abort,
   };

@@ -6,9 +6,9 @@ import { fileURLToPath } from 'node:url';
 import { InputError } from '../engine/error.js';
 import { atExit, yieldToEventLoop } from './cleanup.js';
 import { causeOf, writeFailure } from './failure.js';
-import { descriptorOf, destinationOf, isStream, statsOf } from './paths.js';
+import { descriptorOf, realPathOf, isStream, statsOf } from './paths.js';
 import { Stream } from './stream.js';
-import { clearAbandoned, temporaryIn } from './temporary.js';
+import { clearAbandoned, removeTemporary, temporaryIn } from './temporary.js';
 
 /** Node's own recursive mkdir never returns where a parent exists but takes no children, as in /proc. */
 function makeFolder(folder: string): void {
@@ -24,7 +24,7 @@ function makeFolder(folder: string): void {
 /** Creates the folder, clears it of abandoned files and proves that it takes new ones. `option` is how the user named it. */
 export function prepareFolder(folder: string, option: string): void {
   try {
-    makeFolder(destinationOf(folder));
+    makeFolder(realPathOf(folder));
     clearAbandoned(folder);
     const probe = temporaryIn(folder);
     fs.writeFileSync(probe, '');
@@ -52,7 +52,7 @@ export class Target {
     const given = `${option}=${path}`;
     this.isStream = isStream(path);
     this.name = path === '-' ? 'stdout' : path;
-    this.real = destinationOf(path);
+    this.real = realPathOf(path);
     if (descriptorOf(path) === 1 || descriptorOf(path) === 2) return;
     const stats = statsOf(path);
     if (stats?.isDirectory() || /[/\\]$/.test(path))
@@ -71,10 +71,10 @@ export class Target {
   draft(): Draft {
     if (this.isStream) clearAbandoned(tmpdir());
     const path = temporaryIn(this.isStream ? tmpdir() : dirname(this.real));
-    const remove = (): void => fs.rmSync(path, { force: true });
-    const forget = atExit(remove);
+    // It goes last, after any ffmpeg that has it open has been told to stop.
+    const forget = atExit(() => removeTemporary(path), { isLast: true });
     const discard = (): void => {
-      remove();
+      removeTemporary(path);
       forget();
     };
     const attempt = (action: () => void): void => {

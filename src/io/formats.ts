@@ -1,19 +1,104 @@
-/** Settles the format of a file from its name. */
+/** The formats that `out=` writes, and which one a name asks for. */
 import editDistance from 'damerau-levenshtein';
 import { extname } from 'node:path';
 import { InputError } from '../engine/error.js';
-import type { SaveFormat } from '../patterns/formats.js';
+import { SAVE_FORMATS } from '../patterns/formats.js';
+import { MAX_GIF_FPS } from '../pipeline/timeline.js';
+import type { Opener, Request, Subject, VideoFormat } from './output/file-output.js';
 import { isStream, statsOf } from './paths.js';
+import { stampGif, stampPng, stampWebp } from './stamps.js';
 
-const PICTURES = ['gif', 'mp4', 'png', 'ppm'] as const;
+export interface OutFormat {
+  readonly title: string;
+  /** A still or a mesh is of one frame, unless a folder has one for each. */
+  readonly holds: 'film' | 'still' | 'stream' | 'mesh' | 'page';
+  /** Whether its pixels have no alpha. */
+  readonly isOpaque?: boolean;
+  /** Browsers slow down any frame of 10 ms or less. */
+  readonly maxFps?: number;
+  /** Loads the writer, which checks the request. ffmpeg stamps an MP4, and glTF's library a GLB. */
+  readonly prepare: (request: Request) => Promise<Opener>;
+}
+
+const pictures = (): Promise<typeof import('./output/pictures.js')> =>
+  import('./output/pictures.js');
+const films = (): Promise<typeof import('./output/film.js')> => import('./output/film.js');
+const meshes = (): Promise<typeof import('./output/mesh.js')> => import('./output/mesh.js');
+
+const BY_ENDING = {
+  gif: {
+    title: 'GIF',
+    holds: 'film',
+    isOpaque: true,
+    maxFps: MAX_GIF_FPS,
+    prepare: async (request) =>
+      (await films()).film(request, (await import('./output/gif.js')).gifCodec, stampGif),
+  },
+  mp4: {
+    title: 'MP4',
+    holds: 'film',
+    isOpaque: true,
+    prepare: async (request) =>
+      (await films()).film(request, (await import('../ffmpeg/codecs.js')).mp4Codec),
+  },
+  png: {
+    title: 'PNG',
+    holds: 'still',
+    prepare: async (request) => (await pictures()).picture(request, 'png', stampPng),
+  },
+  ppm: {
+    title: 'PPM',
+    holds: 'still',
+    isOpaque: true,
+    prepare: async (request) => (await pictures()).picture(request, 'ppm'),
+  },
+  webp: {
+    title: 'WebP',
+    holds: 'film',
+    maxFps: 90,
+    prepare: async (request) =>
+      (await films()).film(request, (await import('../ffmpeg/codecs.js')).webpCodec, stampWebp),
+  },
+  glb: {
+    title: 'GLB',
+    holds: 'mesh',
+    prepare: async (request) => (await meshes()).mesh(request, 'glb'),
+  },
+  stl: {
+    title: 'STL',
+    holds: 'mesh',
+    prepare: async (request) => (await meshes()).mesh(request, 'stl'),
+  },
+  vox: {
+    title: 'VOX',
+    holds: 'mesh',
+    prepare: async (request) => (await meshes()).mesh(request, 'vox'),
+  },
+  html: {
+    title: 'page',
+    holds: 'page',
+    async prepare({ path, subject }) {
+      const page = (await import('./output/page.js')).openPage(path, subject as Subject);
+      return () => page;
+    },
+  },
+} satisfies Record<string, OutFormat>;
+
+type Ending = keyof typeof BY_ENDING;
+
+/** PPM frames, one after another, to stdout, a FIFO or a device. */
+const STREAM: OutFormat = {
+  title: 'stream',
+  holds: 'stream',
+  isOpaque: true,
+  prepare: async (request) => (await pictures()).stream(request),
+};
+
 const WRITTEN = {
-  out: [...PICTURES, 'webp', 'glb', 'stl', 'vox', 'html'],
-  save: ['rle', 'rle3', 'cells', 'lif', 'mc', 'npy', 'csv'],
+  out: Object.keys(BY_ENDING),
+  save: Object.keys(SAVE_FORMATS),
   export: ['json'],
-} as const;
-
-/** `stream` is PPM frames, one after another, to stdout, a FIFO or a device. */
-export type OutFormat = (typeof WRITTEN.out)[number] | 'folder' | 'stream';
+};
 
 /** Endings that tell other programs to expect something that brane does not write. */
 const FOREIGN =
@@ -23,66 +108,81 @@ const FOREIGN =
   npz mat h5 hdf5 nc pkl parquet tsv xls xlsx xml yaml yml md htm doc docx
   zip tar tgz bz2 xz zst 7z mcl 3dlife`.split(/\s+/);
 
-const endingOf = (path: string): string => extname(path).slice(1).toLowerCase();
+export const endingOf = (path: string): string => extname(path).slice(1).toLowerCase();
 
 const listOf = (endings: readonly string[]): string =>
   new Intl.ListFormat('en-GB').format(endings.map((ending) => `.${ending}`));
 
-/** One of the option's formats, or nothing if the name says no format. A name that misleads is refused. */
-function formatNamed<Option extends keyof typeof WRITTEN>(
-  option: Option,
+/** The ending if it is one of the option's, or nothing if it says no format. One that misleads is refused. */
+export function formatNamed(
+  option: keyof typeof WRITTEN,
   path: string,
   ending: string,
   otherwise = '',
-): (typeof WRITTEN)[Option][number] | undefined {
-  const ours: readonly (typeof WRITTEN)[Option][number][] = WRITTEN[option];
-  const exact = ours.find((format) => format === ending);
-  if (exact) return exact;
-  const owner = Object.entries(WRITTEN).find(([, all]) => all.some((each) => each === ending))?.[0];
+): string | undefined {
+  const ours = WRITTEN[option];
+  if (ours.includes(ending)) return ending;
+  const owner = Object.entries(WRITTEN).find(([, all]) => all.includes(ending))?.[0];
   const near = ours.find((format) => editDistance(ending, format).steps === 1);
   const isKnown = owner || FOREIGN.includes(ending) || (option === 'out' && ending === 'txt');
   if (!isKnown && !near) return undefined;
-  const hint =
-    owner && owner !== 'export'
-      ? `.${ending} is for ${owner}=, and `
-      : isKnown
-        ? ''
-        : `did you mean .${near}? `;
+  const hint = owner
+    ? `.${ending} is for ${owner}=, and `
+    : isKnown
+      ? ''
+      : `did you mean .${near}? `;
   throw new InputError(
     `${option}=${path}: ${hint}${option}= writes ${listOf(ours)} files${otherwise}`,
   );
 }
 
-export function outFormatOf(path: string): OutFormat {
-  const ending = endingOf(path);
+export function outFormatOf(path: string): Ending | 'folder' | 'stream' {
+  const ending = endingOf(path) as Ending;
+  const holds = Object.hasOwn(BY_ENDING, ending) && BY_ENDING[ending].holds;
   if (/[/\\]$/.test(path)) return 'folder';
-  if (isStream(path))
-    return WRITTEN.out.find((format) => format === ending && format !== 'ppm') ?? 'stream';
-  if (statsOf(path)?.isDirectory()) return PICTURES.find((format) => format === ending) ?? 'folder';
+  if (isStream(path)) return holds && ending !== 'ppm' ? ending : 'stream';
+  // Frames do not go into a folder that is named like a picture: that name is refused later.
+  if (statsOf(path)?.isDirectory())
+    return holds === 'film' || holds === 'still' ? ending : 'folder';
   const mend = /^(webm|mov|avi|mkv)$/.test(ending)
     ? 'for this, pipe out=- to ffmpeg'
     : "end a folder's name with /";
-  const otherwise = `, or frames in a folder; ${mend}`;
-  return formatNamed('out', path, ending, otherwise) ?? 'folder';
+  return formatNamed('out', path, ending, `, or frames in a folder; ${mend}`) ? ending : 'folder';
 }
 
-/** For a new folder of frames whose name looks like a file's. */
-export function doubtAboutFolder(path: string): string | undefined {
-  if (!/\.[a-z]\w{0,5}$/i.test(extname(path)) || /[/\\]$/.test(path) || statsOf(path))
-    return undefined;
-  return `out=${path} makes a folder of frames; the endings of files are ${listOf(WRITTEN.out)}`;
+/** One value of `out=`, with the format of the file, or of each frame in the folder. */
+export interface Destination extends OutFormat {
+  readonly path: string;
+  readonly isFolder: boolean;
+  /** What is doubtful about the name. */
+  readonly doubt?: string;
+}
+
+export function destinationFor(path: string, { format }: Pick<VideoFormat, 'format'>): Destination {
+  const kind = outFormatOf(path);
+  if (kind === 'stream') return { ...STREAM, path, isFolder: false };
+  if (kind !== 'folder') {
+    const isNumbered = kind === 'png' && /%0?\d*d/.test(path);
+    const doubt = `${path} is one file; for numbered frames, use out=FOLDER format=png`;
+    return { ...BY_ENDING[kind], path, isFolder: false, ...(isNumbered && { doubt }) };
+  }
+  const bare = path.toLowerCase().replace(/^\./, '');
+  const isNew = !statsOf(path) && !/[/\\]$/.test(path);
+  if (isNew && bare !== format && WRITTEN.out.includes(bare))
+    throw new InputError(
+      `out=${path} names no file; write out=x.${bare} for a file, or out=${path}/ for a folder of frames`,
+    );
+  const looksLikeFile = isNew && /\.[a-z]\w{0,5}$/i.test(extname(path));
+  const doubt = `out=${path} makes a folder of frames; the endings of files are ${listOf(WRITTEN.out)}`;
+  return { ...BY_ENDING[format], path, isFolder: true, ...(looksLikeFile && { doubt }) };
 }
 
 /** A name that says no format gets RLE. Any may end in `.gz` as well. */
-export function saveFormatOf(path: string): { format: SaveFormat; gzip: boolean } {
+export function saveFormatOf(path: string): { format: string; gzip: boolean } {
   const gzip = endingOf(path) === 'gz';
   const ending = endingOf(gzip ? path.slice(0, -3) : path).replace(/^life$/, 'lif');
   return {
     format: formatNamed('save', path, ending, '; end the name in one of those') ?? 'rle',
     gzip,
   };
-}
-
-export function checkExportName(path: string): void {
-  formatNamed('export', path, endingOf(path), '; end the name in .json');
 }

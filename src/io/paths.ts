@@ -12,18 +12,18 @@ export function statsOf(path: string): fs.Stats | undefined {
 const MAX_LINKS = 40;
 
 /** The absolute path after every symbolic link, even one whose target is not there yet. */
-export function destinationOf(path: string, links = 0): string {
+export function realPathOf(path: string, links = 0): string {
   const parent = dirname(path);
   const folder = fs.existsSync(parent)
     ? fs.realpathSync.native(parent)
     : parent === path
       ? parent
-      : destinationOf(parent, links);
+      : realPathOf(parent, links);
   const here = join(folder, basename(path));
   if (descriptorAt(here) !== undefined || links === MAX_LINKS) return here;
   try {
     const next = fs.readlinkSync(here);
-    return destinationOf(isAbsolute(next) ? next : folder + sep + next, links + 1);
+    return realPathOf(isAbsolute(next) ? next : folder + sep + next, links + 1);
   } catch {
     return here;
   }
@@ -36,7 +36,7 @@ function descriptorAt(destination: string): number | undefined {
 
 /** The open file that a name such as `-`, `/dev/stdout` or `/dev/fd/3` stands for. */
 export function descriptorOf(path: string): number | undefined {
-  return path === '-' ? 1 : descriptorAt(destinationOf(path));
+  return path === '-' ? 1 : descriptorAt(realPathOf(path));
 }
 
 /** Whether the path is an open file, a FIFO or a device: it is written to, and never replaced. */
@@ -66,7 +66,7 @@ interface Named {
 function identityOf(path: string): string {
   if (descriptorOf(path) === 1) return 'stdout';
   const stats = fs.existsSync(path) ? fs.statSync(path, { bigint: true }) : undefined;
-  return stats?.ino ? `${stats.dev}:${stats.ino}` : destinationOf(path);
+  return stats?.ino ? `${stats.dev}:${stats.ino}` : realPathOf(path);
 }
 
 /** Refuses options that would write over an input, or over each other. `operands` are inputs too. */

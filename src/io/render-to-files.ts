@@ -2,8 +2,9 @@
 import { volume } from '../engine/shape.js';
 import { runPipeline } from '../pipeline/pipeline.js';
 import { DRAWING, load, type Resolved } from '../pipeline/resolve.js';
-import { shotOf } from '../pipeline/shot.js';
+import { shotOf, surfaceOf } from '../pipeline/shot.js';
 import { fpsOf } from '../pipeline/timeline.js';
+import { Conflict } from '../options/layers.js';
 import { settle, type Texts } from '../options/option.js';
 import { RENDER, type RunOptions } from '../options/run.js';
 import { without } from '../options/words.js';
@@ -11,9 +12,8 @@ import { abilitiesOf } from '../renderer/abilities.js';
 import type { Shot } from '../renderer/frame.js';
 import { hasPool } from '../renderer/look.js';
 import type { RunConfig } from '../pipeline/world/config.js';
-import { outFormatOf } from './formats.js';
+import { type Destination, destinationFor } from './formats.js';
 import { nodeHost, SILENT } from './host.js';
-import { checkOutputs, holdsOneFrame, meshIn } from './output/kinds.js';
 import { Outputs } from './output/open.js';
 import { checkPaths } from './paths.js';
 import { stampFor } from './stamps.js';
@@ -23,25 +23,24 @@ export async function renderToFiles(texts: Texts, reporter = SILENT): Promise<Ru
   const asked = settle(RENDER, texts);
   checkPaths(asked);
   const { out = ['frames'] } = asked;
-  const formats = out.map(outFormatOf);
+  const files = out.map((path) => destinationFor(path, asked));
   const host = nodeHost(reporter);
-  const meshes = out.filter((path) => meshIn(path, asked));
+  const meshes = files.filter(({ holds }) => holds === 'mesh').map(({ path }) => path);
   const others = out.filter((path) => !meshes.includes(path));
   // A page is lit unless it is told otherwise, and a mesh has whatever shape a lit picture can.
   const isShaped = asked.surface || asked.turn !== undefined || asked.view === 'whole';
-  const isLit = formats.every((kind) => kind === 'html') || (others.length === 0 && isShaped);
+  const isLit = files.every(({ holds }) => holds === 'page') || (others.length === 0 && isShaped);
   const usual: Texts = isLit ? { light: ['soft'] } : {};
   const check = (config: RunConfig, options: RunOptions): void => {
     DRAWING.check?.(config, options);
-    checkOutputs(out, options);
+    checkOutputs(files, options, config);
   };
   const layers = [{ texts: usual, owner: "a page's" }, { texts }];
-  const resolved = await load(
-    { ...DRAWING, check },
-    layers,
-    host,
-    formats.every((kind) => holdsOneFrame(kind, asked)),
+  const isStill = files.every(
+    ({ holds, isFolder }) =>
+      !isFolder && (holds === 'still' || (holds === 'mesh' && asked.frames === 'last')),
   );
+  const resolved = await load({ ...DRAWING, check }, layers, host, isStill);
   const { options, config } = resolved;
   const patterns = new Map([[options.pattern ?? '', config.placed?.pattern]]);
   const stamp = await stampFor(resolved.stamp, patterns);
@@ -54,7 +53,8 @@ export async function renderToFiles(texts: Texts, reporter = SILENT): Promise<Ru
       graded: trueColour && hasPool(shot.look),
       format: options.format,
       quality: options.quality,
-      shifting: (options.orbit || 'yaw' in options.keys) && !trueColour,
+      budget: options.budget,
+      shifting: options.orbit || 'yaw' in options.keys,
       stamp,
       fps: fpsOf(options),
       bounces: options.loop === 'bounce',
@@ -74,11 +74,36 @@ export async function renderToFiles(texts: Texts, reporter = SILENT): Promise<Ru
   return options;
 }
 
+/** Refuses options that one of the files cannot honour. */
+function checkOutputs(files: readonly Destination[], options: RunOptions, config: RunConfig): void {
+  const opaque = files.find(({ isOpaque }) => isOpaque);
+  if (options.bg === 'none' && opaque)
+    throw new Conflict(
+      'bg',
+      `bg=none needs a format with alpha, and out=${opaque.path} has none; write a .png or .webp, or frames with format=png`,
+    );
+  const single = files.find(({ title, isFolder }) => !isFolder && ['STL', 'VOX'].includes(title));
+  if (options.frames === 'all' && single)
+    throw new Conflict(
+      'frames',
+      `frames=all animates a GLB, and out=${single.path} holds one frame; use out=FOLDER format=${single.title.toLowerCase()}`,
+    );
+  const printing = options.base ? 'base' : options.join ? 'join' : undefined;
+  if (
+    printing &&
+    surfaceOf(options, config) !== 'cubes' &&
+    files.some(({ title }) => title === 'STL')
+  )
+    throw new Conflict(printing, `${printing}= holds cubes together; use surface=cubes`);
+}
+
 /** A picture merges cells that are smaller than its pixels, so meshes have a run of their own on the largest canvas. */
 function forMeshes({ options, config }: Resolved, saves: boolean): RunOptions {
   const kept = without(options.texts, ['label', 'ghost', ...(saves ? [] : ['save'])]);
-  const under = (more: Texts): RunOptions =>
-    settle(RENDER, { ...kept, px: ['8192'], ...more }, [...options.given]);
+  const under = (more: Texts): RunOptions => ({
+    ...settle(RENDER, { ...kept, px: ['8192'], ...more }, [...options.given]),
+    fps: options.fps,
+  });
   const { panels } = shotOf(config, under({})).layout;
   // A grid may be too large for any canvas, and its cells not.
   const isMerged = panels.some(({ sides, resolution }) => volume(resolution) < volume(sides));

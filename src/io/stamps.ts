@@ -10,6 +10,7 @@ import {
   writeStamp,
 } from '../options/words.js';
 import type { Pattern } from '../patterns/pattern.js';
+import type { Packing } from './output/file-output.js';
 import { statsOf } from './paths.js';
 
 /**
@@ -37,23 +38,29 @@ export function stampPng(png: Uint8Array, stamp?: string): Uint8Array {
   return stamp ? metaPng.addMetadata(png, 'Comment', stamp) : png;
 }
 
-/** A comment extension. */
-export function gifComment(stamp: string): Buffer {
-  const blocks = stamp.replace(/.{1,255}/g, (block) => String.fromCharCode(block.length) + block);
-  return Buffer.from(`\x21\xfe${blocks}\0`, 'latin1');
+/** A GIF holds data in blocks, each led by its length, and an empty one ends them. */
+export function gifBlocks(data: Uint8Array): Buffer {
+  const blocks = Buffer.alloc(data.length + Math.ceil(data.length / 255) + 1);
+  for (let from = 0, to = 0; from < data.length; from += 255, to += 256) {
+    const block = data.subarray(from, from + 255);
+    blocks[to] = block.length;
+    blocks.set(block, to + 1);
+  }
+  return blocks;
 }
 
-/** Puts the comment before the trailer of a finished GIF. */
+/** A comment extension, before the trailer. */
 export function stampGif(path: string, stamp: string): void {
+  const parts = [Buffer.of(0x21, 0xfe), gifBlocks(Buffer.from(stamp)), Buffer.from(';')];
   fs.truncateSync(path, fs.statSync(path).size - 1);
-  fs.appendFileSync(path, Buffer.concat([gifComment(stamp), Buffer.from(';')]));
+  fs.appendFileSync(path, Buffer.concat(parts));
 }
 
 const XMP_FLAG = 4;
 const ALPHA_FLAG = 16;
 
 /** The description in an XMP chunk, which only the extended form of WebP can have. */
-export function stampWebp(path: string, stamp: string, width: number, height: number): void {
+export function stampWebp(path: string, stamp: string, { width, height }: Packing): void {
   let chunks = fs.readFileSync(path).subarray(12);
   const kind = chunks.toString('latin1', 0, 4);
   if (kind !== 'VP8X') {

@@ -20,6 +20,11 @@ export function temporaryIn(folder: string): string {
   return resolve(folder, `.brane-${MACHINE}-${process.pid}-${number++}.tmp`);
 }
 
+/** Windows keeps a file until a process that was killed has let go of it. Node tries again only if `recursive`. */
+export function removeTemporary(path: string): void {
+  tried(() => fs.rmSync(path, { force: true, recursive: true, maxRetries: 8, retryDelay: 25 }));
+}
+
 export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);

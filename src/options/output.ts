@@ -1,10 +1,18 @@
 /** The options that say where a run's results go. */
 import { derived, fixed, group, repeated } from './option.js';
-import { expecting, oneOf, path, whole, number } from './values.js';
+import { expected, expecting, oneOf, path, whole, number } from './values.js';
 import { SAVE } from './world.js';
 
 export const DEFAULT_QUALITY = 65;
 export const THREADS = derived(whole(1, 256), 'the cores that pay', 'how many threads to use');
+
+/** `5MB`, `800 kB` or `8MiB`. A bare number under 1,000 has surely lost its unit. */
+function bytes(text: string): number {
+  const [, count, unit = '', binary] = /^\s*(\d*\.?\d+)\s*(?:([kmg])(i)?)?b?\s*$/i.exec(text) ?? [];
+  const size =
+    Number(count) * (binary ? 1024 : 1000) ** ['', 'k', 'm', 'g'].indexOf(unit.toLowerCase());
+  return size >= 1000 ? Math.floor(size) : expected('a size such as 5MB or 800kB');
+}
 
 export const OUTPUT = group('Output', {
   out: repeated(path, 'frames', 'a file, a folder for frames, or - for stdout; repeat for several'),
@@ -34,6 +42,7 @@ export const OUTPUT = group('Output', {
     String(DEFAULT_QUALITY),
     'from 1 to 100: trades bytes for looks in MP4, WebP and lit GIF',
   ),
+  budget: derived(bytes, 'none', 'the most that a GIF, MP4 or WebP may take, such as 5MB'),
   save: SAVE,
   threads: THREADS,
 });

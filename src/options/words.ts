@@ -1,6 +1,7 @@
 /** Options as text: on a command line, and in the note that a picture carries. */
 import { InputError } from '../engine/error.js';
 import { sum } from '../engine/shape.js';
+import { inLastingSpelling, withStateCount } from '../engine/spelling/map.js';
 import type { Texts } from './option.js';
 
 export type Pair = readonly [name: string, value: string];
@@ -52,7 +53,7 @@ export const MAX_PACKED_BYTES = 18_000;
 /** A pattern with more cells is not worth trying. */
 export const MAX_PACKED_CELLS = 2 ** 20;
 
-/** A value for `pattern=` that holds a pattern's `bareText`, if that packs into so many bytes. */
+/** A value for `pattern=` that holds a pattern's text, if that packs into so many bytes. */
 export async function packed(text: string, room = MAX_PACKED_BYTES): Promise<string | undefined> {
   const pieces: Uint8Array[] = [];
   await new Blob([text])
@@ -62,7 +63,7 @@ export async function packed(text: string, room = MAX_PACKED_BYTES): Promise<str
   if (sum(pieces.map(({ length }) => length)) > room) return undefined;
   // The byte that names the operating system would make the file differ from one to another.
   const bytes = pieces.flatMap((piece) => [...piece]).with(9, 255);
-  const letters = btoa(String.fromCharCode(...bytes));
+  const letters = btoa(bytes.map((byte) => String.fromCharCode(byte)).join(''));
   return PACKED + letters.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
 }
 
@@ -92,12 +93,16 @@ export interface Stamp {
   readonly lines?: Readonly<Record<string, number>>;
 }
 
+/** A hexagonal MAP rule is read in a stamp as it was in the first release. */
+const respelled = (texts: Texts, spell: (rule: string) => string): Texts =>
+  texts.rule ? { ...texts, rule: texts.rule.map(spell) } : texts;
+
 export function writeStamp({ kind, texts }: Stamp): string {
   const escaped = (letter: string): string =>
     [...new TextEncoder().encode(letter)]
       .map((byte) => `%${byte.toString(16).padStart(2, '0')}`)
       .join('');
-  const words = pairsOf(without(texts, UNSTAMPED)).map(
+  const words = pairsOf(without(respelled(texts, inLastingSpelling), UNSTAMPED)).map(
     ([name, value]) => ` ${name}=${value.replace(UNUSUAL, escaped)}`,
   );
   return `${STAMP_START}${texts.pattern ? VERSION : 1}${kind ? ` ${kind}` : ''}:${words.join('')};`;
@@ -112,7 +117,8 @@ export function readStamp(text: string): Stamp {
   const [, kind, words] = /^[\w ]+[123](?: (sheet|still))?:([\w\s.,:/+%=-]*);/.exec(text) ?? [];
   if (words === undefined) throw damaged;
   try {
-    const texts = textsOf(splitWords(words, decodeURIComponent));
+    const typed = textsOf(splitWords(words, decodeURIComponent));
+    const texts = respelled(typed, withStateCount);
     return {
       assumesTorus: version < 3,
       kind: kind as Stamp['kind'],

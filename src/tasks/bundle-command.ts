@@ -13,6 +13,7 @@ const INLINED = [
   'commander',
   'culori',
   'damerau-levenshtein',
+  'earcut',
   'get-stream',
   'meta-png',
   'pretty-bytes',

@@ -1,4 +1,4 @@
 /** For `make clean`: removes the frames that brane wrote, and nothing else. */
-import { removeFrames } from '../io/output/frame-folder.js';
+import { removeFrames } from '../io/output/pictures.js';
 
 removeFrames('frames');

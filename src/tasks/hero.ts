@@ -14,8 +14,8 @@ import { settle, type Texts } from '../options/option.js';
 import { RENDER } from '../options/run.js';
 import { pairsOf, without } from '../options/words.js';
 
-/** Lit noise packs badly. Few colours and a little less of the canvas keep the GIF under 3.5 MB. */
-const SMALL_GIF = ['quality=6', 'zoom=0.87', 'lens=40', 'cage=off'];
+/** Lit noise packs badly. Few colours and a little less of the canvas fit it into the budget at its full size. */
+const SMALL_GIF = ['quality=5', 'budget=3.5MB', 'zoom=0.87', 'lens=40', 'cage=off'];
 
 await runProgram(async () => {
   const optionsWith = (before: string[], after: string[] = []): Texts | undefined => {

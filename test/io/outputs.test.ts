@@ -66,7 +66,7 @@ describe('frames', () => {
 
 describe.each([
   ['ffmpeg', {}],
-  ['gifenc', NO_FFMPEG],
+  ['brane alone', NO_FFMPEG],
 ])('a GIF from %s', (encoder, options) => {
   test
     .skipIf(encoder === 'ffmpeg' && lacks('ffmpeg'))

@@ -71,8 +71,10 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   }),
   list: command({}, () => import('./list.js'), {
     brief: 'show scenes, patterns, rules',
-    summary: 'Lists the built-in scenes, patterns and rules.',
-    examples: ['brane list'],
+    summary:
+      'Lists the built-in patterns, scenes and rules, or those that have a word. Given a file of Lenia, it lists its species.',
+    operands: '[WORD...]',
+    examples: ['brane list', 'brane list gun 4d', 'brane list animals.json'],
   }),
   search: command(SEARCH, () => import('./search.js'), {
     brief: 'rank rules by their looks',

@@ -6,7 +6,7 @@ import type { Encoded } from '../../pipeline/output.js';
 import { bySmoothing } from '../../pipeline/paint.js';
 import { checkCanvas, schemeFor, SMOOTHING } from '../../pipeline/shot.js';
 import { Target } from '../../io/files.js';
-import { checkExportName, outFormatOf } from '../../io/formats.js';
+import { endingOf, formatNamed, outFormatOf } from '../../io/formats.js';
 import { encode } from '../../io/output/encode.js';
 import { Outputs } from '../../io/output/open.js';
 import { checkPaths } from '../../io/paths.js';
@@ -35,7 +35,8 @@ type Options = Settled<typeof NET>;
 
 export async function main(options: Options): Promise<void> {
   checkPaths(options);
-  if (options.export !== undefined) checkExportName(options.export);
+  if (options.export !== undefined)
+    formatNamed('export', options.export, endingOf(options.export), '; end the name in .json');
   const formats = (options.out ?? []).map(outFormatOf);
   checkCanvas(options.px, options.aa);
   const configs = await configsOf(options);
@@ -51,8 +52,7 @@ export async function main(options: Options): Promise<void> {
   const exported = options.export === undefined ? undefined : new Target(options.export, 'export');
   const [width, height] = options.px;
   const outputs =
-    options.out &&
-    (await Outputs.open(options.out, { ...options, width, height, shifting: false }, reporter));
+    options.out && (await Outputs.open(options.out, { ...options, width, height }, reporter));
 
   const { firing, firstLink } = net.network;
   say(

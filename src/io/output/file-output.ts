@@ -1,7 +1,9 @@
+/** What the writers of files have in common. */
 import type { Encoding, Keeps } from '../../pipeline/output.js';
 import type { Resolved } from '../../pipeline/resolve.js';
+import type { Reporter } from '../../pipeline/world/reporter.js';
+import type { Simulation } from '../../pipeline/world/simulation.js';
 import type { Frame, Shot } from '../../renderer/frame.js';
-import { Simulation } from '../../pipeline/world/simulation.js';
 
 /** What a file is told before the first frame. */
 export interface VideoFormat {
@@ -10,15 +12,17 @@ export interface VideoFormat {
   readonly fps: number;
   /** Of the frames in a folder. */
   readonly format: 'ppm' | 'png' | 'glb' | 'stl' | 'vox';
-  /** Whether the colours of the palette change from frame to frame. */
-  readonly shifting: boolean;
-  /** The rest are for a run's pictures. The defaults suit an opaque one of 256 colours. */
+  /** The rest are for a run's pictures. The defaults suit an opaque one of 256 fixed colours. */
   readonly trueColour?: boolean;
+  /** Whether the colours of the palette change from frame to frame. */
+  readonly shifting?: boolean;
   /** Whether the backdrop changes smoothly from place to place, and is not one colour. */
   readonly graded?: boolean;
   readonly transparent?: boolean;
   readonly bounces?: boolean;
   readonly quality?: number;
+  /** The most bytes that a film may take. */
+  readonly budget?: number;
   /** The options that made it, for the file to carry. */
   readonly stamp?: string;
 }
@@ -27,6 +31,21 @@ export interface VideoFormat {
 export interface Subject extends Resolved {
   readonly shot: Shot;
 }
+
+/** One value of `out=`. */
+export interface Request {
+  readonly path: string;
+  /** Whether the path is a folder, for a file of each frame. */
+  readonly isFolder: boolean;
+  readonly video: VideoFormat;
+  readonly reporter: Reporter;
+  /** Whether the run has no other result. */
+  readonly isAlone: boolean;
+  readonly subject?: Subject;
+}
+
+/** Opens a file for a request that has been checked, so that one that is refused leaves nothing of the others. */
+export type Opener = () => FileOutput;
 
 /** One of the things that `out=` and `save=` name. */
 export interface FileOutput {
@@ -39,4 +58,30 @@ export interface FileOutput {
   /** Says what was written, if there is anything to say. */
   finish(length: number, simulation?: Simulation): Promise<string | undefined>;
   abort?(): void;
+}
+
+/** How a film is packed. Its size is the one that the file has, and `drawn` that of the frames. */
+export interface Packing extends VideoFormat {
+  readonly quality: number;
+  readonly drawn: { readonly width: number; readonly height: number };
+  /** Whether its quality or size has been lowered to fit a budget. */
+  readonly isReduced?: boolean;
+}
+
+/** Packs frames into one file. Its calls settle as those of a `FileOutput` do. */
+export interface Packer {
+  write(frame: Uint8Array): void | Promise<void>;
+  finish(): void | Promise<void>;
+  abort?(): void;
+}
+
+export interface Codec {
+  readonly encoding: Encoding;
+  /** Below this quality a smaller picture looks better for its bytes, and below half of it none is worth seeing. */
+  readonly fairQuality: number;
+  /** Whether it must see a sample of the whole film before it packs the first frame. */
+  readonly looksAhead?: boolean;
+  /** Whether it stores motion so cheaply that fewer frames would save little. */
+  readonly predictsMotion?: boolean;
+  start(packing: Packing, path: string, sample: Iterable<Uint8Array>): Packer | Promise<Packer>;
 }

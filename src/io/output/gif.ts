@@ -1,64 +1,130 @@
-import gifenc from 'gifenc';
-import { statSync } from 'node:fs';
-import { formatBytes } from '../../engine/limits.js';
+/** Writes a GIF: any that is in true colour, and a flat one where there is no ffmpeg. */
+import { appendFileSync } from 'node:fs';
 import { range } from '../../engine/shape.js';
-import { counted } from '../../pipeline/world/reporter.js';
-import type { Target } from '../files.js';
-import { gifComment } from '../stamps.js';
-import { type FileOutput, type VideoFormat } from './file-output.js';
+import { findFfmpeg, startGif } from '../../ffmpeg/codecs.js';
+import { Indexer } from '../../renderer/raster/indexer.js';
+import { paletteFor } from '../../renderer/raster/quantise.js';
+import { gifBlocks } from '../stamps.js';
+import type { Codec, Packer, Packing, Request } from './file-output.js';
+import { Lzw, UNCHANGED } from './lzw.js';
 
-/** The entry that a lit picture's palette leaves free, and the disposal that keeps a frame in place. */
-const UNCHANGED = 255;
-const KEEP = 1;
-
-/** Writes a GIF without ffmpeg, a frame at a time. */
-export function openGif(
-  target: Target,
-  { width, height, fps, shifting, trueColour, stamp }: VideoFormat,
-): FileOutput {
-  const draft = target.draft();
-  const encoder = gifenc.GIFEncoder({ auto: false });
-  const flush = (): void => {
-    draft.append(encoder.bytesView());
-    encoder.reset();
-  };
-  let before: Uint8Array | undefined;
-  /** Marking what has not changed shrinks a dithered backdrop, and would swell flat noise. */
-  const changesIn = (pixels: Uint8Array): Uint8Array => {
-    const last = before;
-    before = pixels.slice();
-    return last ? pixels.map((index, i) => (index === last[i] ? UNCHANGED : index)) : pixels;
-  };
-  const marking = { transparent: true, transparentIndex: UNCHANGED, dispose: KEEP };
-  encoder.writeHeader();
+/** A flat film is exact, until a budget makes it give something up. */
+export function gifCodec({ video }: Request): Codec {
   return {
-    encoding: 'indexed',
-    async write(bytes, index) {
-      const colours = bytes.subarray(width * height);
-      const palette =
-        index === 0 || shifting
-          ? range(256).map((i) => [2, 1, 0].map((channel) => colours[4 * i + channel]))
-          : undefined;
+    encoding: video.trueColour ? 'rgb' : 'indexed',
+    fairQuality: 14,
+    looksAhead: video.trueColour,
+    start(packing, path, sample) {
+      if (video.trueColour || packing.isReduced) return quantised(packing, path, sample);
+      const program = findFfmpeg();
+      return program ? startGif(program, packing, path) : exact(packing, path);
+    },
+  };
+}
+
+/** The palette that follows the pixels of an `indexed` frame, as red, green and blue. */
+const paletteIn = (frame: Uint8Array): number[] =>
+  range(256).flatMap((i) =>
+    [2, 1, 0].map((channel) => frame[frame.length - 1024 + 4 * i + channel]),
+  );
+
+function exact(packing: Packing, path: string): Packer {
+  const pixels = packing.width * packing.height;
+  const lzw = new Lzw(pixels);
+  return fileOf(packing, path, (frame) => ({
+    palette: paletteIn(frame),
+    data: lzw.exact(frame.subarray(0, pixels)),
+  }));
+}
+
+/** One palette serves the whole film. A lower quality has fewer colours, and lets each pixel stray further. */
+function quantised(packing: Packing, path: string, sample: Iterable<Uint8Array>): Packer {
+  const { width, height, quality } = packing;
+  const rgbOf = (frame: Uint8Array): Uint8Array =>
+    shrunk(packing.trueColour ? frame : expanded(frame), packing);
+  const colours = Math.min(UNCHANGED, 16 + 4 * quality);
+  const pictures = (function* () {
+    for (const frame of sample) yield rgbOf(frame);
+  })();
+  const palette = paletteFor(pictures, width, colours);
+  const tolerance = Math.min(17, Math.round(6 * Math.log2(100 / quality)));
+  const indexer = new Indexer(palette, width, height, tolerance);
+  const lzw = new Lzw(width * height);
+  return fileOf(packing, path, (frame) => {
+    indexer.next(rgbOf(frame));
+    return { palette: palette.colours.flat(), data: lzw.lossy(indexer), isChanges: true };
+  });
+}
+
+function expanded(frame: Uint8Array): Uint8Array {
+  const palette = paletteIn(frame);
+  const rgb = new Uint8Array(3 * (frame.length - 1024));
+  for (let i = 0; i < rgb.length; i++) rgb[i] = palette[3 * frame[(i / 3) | 0] + (i % 3)];
+  return rgb;
+}
+
+/** Each new pixel is the mean of the area that it covers. */
+function shrunk(rgb: Uint8Array, { width, height, drawn }: Packing): Uint8Array {
+  if (width === drawn.width) return rgb;
+  /** Shrinks columns of `from` pixels, and gives them as rows of `to`. Twice over, that does both axes. */
+  const pass = (source: Uint8Array, from: number, to: number): Uint8Array => {
+    const rowBytes = source.length / from;
+    const result = new Uint8Array(rowBytes * to);
+    const sums = new Float32Array(rowBytes);
+    const step = from / to;
+    for (let y = 0; y < to; y++) {
+      sums.fill(0.5);
+      for (let row = Math.floor(y * step); row < Math.min(from, (y + 1) * step); row++) {
+        const share = (Math.min(row + 1, (y + 1) * step) - Math.max(row, y * step)) / step;
+        for (let i = 0; i < rowBytes; i++) sums[i] += share * source[row * rowBytes + i];
+      }
+      for (let i = 0; i < rowBytes; i += 3)
+        for (let channel = 0; channel < 3; channel++)
+          result[i * to + 3 * y + channel] = sums[i + channel];
+    }
+    return result;
+  };
+  return pass(pass(rgb, drawn.height, height), drawn.width, width);
+}
+
+interface Packed {
+  readonly palette: readonly number[];
+  readonly data: Uint8Array;
+  /** Whether `UNCHANGED` lets the frame before show through. */
+  readonly isChanges?: boolean;
+}
+
+const LOOP_FOR_EVER = Buffer.from('\x21\xff\x0bNETSCAPE2.0\x03\x01\0\0\0', 'latin1');
+/** The flags for a table of 256 colours, and for a frame that stays on the screen. */
+const HAS_TABLE = 0x87;
+const STAYS = 4;
+const word = (value: number): number[] => [value & 255, value >> 8];
+
+/** The layout is that of the GIF89a specification. */
+function fileOf(
+  { width, height, fps }: Packing,
+  path: string,
+  pack: (frame: Uint8Array) => Packed,
+): Packer {
+  const size = [...word(width), ...word(height)];
+  let first: Buffer | undefined;
+  let count = 0;
+  return {
+    write(frame) {
+      const { palette, data, isChanges } = pack(frame);
+      const table = Buffer.concat([Buffer.from(palette)], 768);
+      const screen = [...Buffer.from('GIF89a'), ...size, HAS_TABLE, 0, 0, ...table];
+      const head = first ? [] : [...screen, ...LOOP_FOR_EVER];
       // Delays are whole centiseconds, so the rounding is carried from frame to frame.
-      const delay = 10 * (Math.round((100 * (index + 1)) / fps) - Math.round((100 * index) / fps));
-      const pixels = bytes.subarray(0, width * height);
-      encoder.writeFrame(trueColour ? changesIn(pixels) : pixels, width, height, {
-        ...(trueColour && marking),
-        palette,
-        delay,
-        first: index === 0,
-        repeat: 0,
-      });
-      flush();
+      const delay = Math.round((100 * (count + 1)) / fps) - Math.round((100 * count++) / fps);
+      const control = [0x21, 0xf9, 4, STAYS + Number(isChanges ?? 0), ...word(delay), UNCHANGED, 0];
+      const own = (first ??= table).equals(table) ? [0] : [HAS_TABLE, ...table];
+      const image = [0x2c, ...word(0), ...word(0), ...size, ...own, 8];
+      appendFileSync(
+        path,
+        Buffer.concat([Buffer.from([...head, ...control, ...image]), gifBlocks(data)]),
+      );
     },
-    async finish(length) {
-      if (stamp) draft.append(gifComment(stamp));
-      encoder.finish();
-      flush();
-      const { size } = statSync(draft.path);
-      await draft.commit();
-      return `${target.path} (${counted(length, 'frame')}, ${formatBytes(size)})`;
-    },
-    abort: draft.discard,
+    finish: () => appendFileSync(path, ';'),
   };
 }

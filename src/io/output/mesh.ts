@@ -11,9 +11,8 @@ import { writeVox } from '../../renderer/mesh/vox.js';
 import type { Frame } from '../../renderer/frame.js';
 import { counted } from '../../pipeline/world/reporter.js';
 import { Target } from '../files.js';
-import type { FileOutput, Subject, VideoFormat } from './file-output.js';
-import { openFolder } from './frame-folder.js';
-import type { MeshFormat } from './kinds.js';
+import type { FileOutput, Opener, Request, Subject, VideoFormat } from './file-output.js';
+import { openFolder } from './pictures.js';
 
 /** An animated GLB is made in memory, and opened there. */
 const MAX_FILM_TRIANGLES = 20_000_000;
@@ -28,16 +27,11 @@ interface Mesh {
 const loadGlb = async (): Promise<typeof import('../../renderer/mesh/glb.js').Glb> =>
   (await import('../../renderer/mesh/glb.js')).Glb;
 
-/** `isFolder` is whether `path` is a folder for a mesh of each frame. */
-export function openMesh(
-  path: string,
-  format: MeshFormat,
-  isFolder: boolean,
-  subject: Subject,
-  video: VideoFormat,
-  say: (message: string) => void,
-): () => FileOutput {
-  const { options, config, shot } = subject;
+export function mesh(
+  { path, isFolder, video, reporter, subject }: Request,
+  format: 'glb' | 'stl' | 'vox',
+): Opener {
+  const { options, config, shot } = subject as Subject;
   const blamed = <T>(action: () => T): T => blame(`out=${path}`, action);
   const isFramed = shot.look.grid !== undefined && typeof zoomOf(config, options) === 'number';
   blamed(() => checkSolid(shot, isFramed));
@@ -71,7 +65,7 @@ export function openMesh(
   let reference: Box | undefined;
   if (isFolder)
     return () => {
-      const folder = openFolder(path, format, say);
+      const folder = openFolder(path, format, reporter.say);
       let isAborted = false;
       return {
         finish: folder.finish,

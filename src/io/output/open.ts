@@ -1,51 +1,47 @@
-/** Opens what `out=` names, and feeds it frames. */
+/** Opens what `out=` and `save=` name, and feeds it frames. */
 import { InputError } from '../../engine/error.js';
 import type { EncodedFrame, Encoding, Keeps, Output } from '../../pipeline/output.js';
-import { counted, type Reporter } from '../../pipeline/world/reporter.js';
+import type { Reporter } from '../../pipeline/world/reporter.js';
 import type { Simulation } from '../../pipeline/world/simulation.js';
-import { Target } from '../files.js';
-import { doubtAboutFolder, outFormatOf } from '../formats.js';
-import { destinationOf } from '../paths.js';
-import { stampPng } from '../stamps.js';
-import { ReaderGone, Stream } from '../stream.js';
+import { destinationFor } from '../formats.js';
+import { realPathOf } from '../paths.js';
 import { recycle } from './encode.js';
-import type { FileOutput, Subject, VideoFormat } from './file-output.js';
-import { openFolder } from './frame-folder.js';
-import { isMesh, MAX_FPS, meshIn } from './kinds.js';
+import type { FileOutput, Opener, Subject, VideoFormat } from './file-output.js';
 
 /** Frames that may be on their way out while the next is drawn. */
 const WRITES_AHEAD = 3;
 
 /** All the files of a run, as one output. */
 export class Outputs implements Output {
-  private readonly files: FileOutput[] = [];
   private readonly writing: Promise<void>[] = [];
   private length = 0;
 
-  private constructor(private readonly reporter: Reporter) {}
+  private constructor(
+    private readonly files: readonly FileOutput[],
+    private readonly reporter: Reporter,
+  ) {}
 
-  /** Opens them all, or none. */
   static async open(
     paths: readonly string[],
     video: VideoFormat,
     reporter: Reporter,
     subject?: Subject,
   ): Promise<Outputs> {
-    const distinct = [...new Map(paths.map((path) => [destinationOf(path), path])).values()];
     const saves = subject?.options.save !== undefined;
-    const openers = [];
-    for (const path of distinct)
-      openers.push(await openerFor(path, video, reporter, saves || paths.length > 1, subject));
-    const save = saves && (await import('../save.js')).openSave(subject, reporter);
-    if (save) openers.push(() => save);
-    const outputs = new Outputs(reporter);
-    try {
-      for (const open of openers) outputs.files.push(await open());
-    } catch (error) {
-      outputs.abort();
-      throw error;
+    const isAlone = !saves && paths.length === 1;
+    const openers: Opener[] = [];
+    for (const path of new Map(paths.map((each) => [realPathOf(each), each])).values()) {
+      const { holds, maxFps = Infinity, isFolder, doubt, prepare } = destinationFor(path, video);
+      if (!subject && (holds === 'mesh' || holds === 'page'))
+        throw new InputError(
+          `out=${path}: this command writes pictures only; use .gif, .mp4 or .png`,
+        );
+      if (doubt) reporter.say(`note: ${doubt}`);
+      const capped = { ...video, fps: Math.min(video.fps, maxFps) };
+      openers.push(await prepare({ path, isFolder, video: capped, reporter, isAlone, subject }));
     }
-    return outputs;
+    const save = saves ? [(await import('../save.js')).openSave(subject, reporter)] : [];
+    return new Outputs([...openers.map((open) => open()), ...save], reporter);
   }
 
   get keeps(): Keeps {
@@ -72,13 +68,17 @@ export class Outputs implements Output {
     await this.reporter.progress('frames', index + 1, length);
   }
 
+  /** A file may yet be refused, for its cells or its size, and that does not cost the others. */
   async finish(simulation?: Simulation): Promise<void> {
     await Promise.all(this.writing);
-    // The pictures are made safe first, since a mesh or a pattern may yet be refused for its cells.
-    for (const file of this.files.toSorted((a, b) => Number(!a.encoding) - Number(!b.encoding))) {
-      const written = await file.finish(this.length, simulation);
-      if (written) this.reporter.say(`wrote ${written}`);
-    }
+    const failures: Error[] = [];
+    for (const file of this.files)
+      await file.finish(this.length, simulation).then(
+        (written) => written && this.reporter.say(`wrote ${written}`),
+        (error: Error) => failures.push(error),
+      );
+    for (const { message } of failures.slice(1)) this.reporter.say(`warning: ${message}`);
+    if (failures.length > 0) throw failures[0];
   }
 
   abort(): void {
@@ -90,128 +90,4 @@ export class Outputs implements Output {
       ({ keeps = 'every' }) => keeps === 'every' || (isStill && keeps === 'still'),
     );
   }
-}
-
-/** Checks all that can be checked without touching a file. `goesOn` is whether the run has other results. */
-async function openerFor(
-  path: string,
-  video: VideoFormat,
-  reporter: Reporter,
-  goesOn: boolean,
-  subject?: Subject,
-): Promise<() => FileOutput | Promise<FileOutput>> {
-  const format = outFormatOf(path);
-  const target = (): Target => new Target(path, 'out');
-  const isPng = format === 'png' || (format === 'folder' && video.format === 'png');
-  if (/%0?\d*d/.test(path) && format === 'png')
-    reporter.say(`note: ${path} is one file; for numbered frames, use out=FOLDER format=png`);
-  const doubt = format === 'folder' && doubtAboutFolder(path);
-  if (doubt) reporter.say(`note: ${doubt}`);
-  const stamped = (file: FileOutput): FileOutput =>
-    isPng
-      ? { ...file, write: (png, ...place) => file.write?.(stampPng(png, video.stamp), ...place) }
-      : file;
-  const mesh = meshIn(path, video);
-  if (format === 'html' || isMesh(format) || mesh) {
-    if (!subject)
-      throw new InputError(
-        `out=${path}: this command writes pictures only; use .gif, .mp4 or .png`,
-      );
-    if (mesh)
-      return (await import('./mesh.js')).openMesh(
-        path,
-        mesh,
-        format === 'folder',
-        subject,
-        video,
-        reporter.say,
-      );
-    const page = (await import('./page.js')).openPage(path, subject);
-    return () => page;
-  }
-  if (format === 'folder') return () => stamped(openFolder(path, video.format, reporter.say));
-  if (format === 'stream') return () => openStream(target(), video.fps, goesOn);
-  if (format === 'png' || format === 'ppm')
-    return () => stamped(openStill(target(), format, video));
-  const [codecs, { openFfmpeg }] = await Promise.all([
-    import('../../ffmpeg/codecs.js'),
-    import('../../ffmpeg/ffmpeg.js'),
-  ]);
-  const capped = format === 'mp4' ? video : { ...video, fps: Math.min(video.fps, MAX_FPS[format]) };
-  if (format !== 'gif') {
-    const codec = (format === 'mp4' ? codecs.mp4Codec : codecs.webpCodec)(path, capped);
-    return () => deferred(codec.encoding, target(), (file) => openFfmpeg(codec, file));
-  }
-  const openGif = async (file: Target): Promise<FileOutput> => {
-    const program = codecs.findFfmpeg();
-    const gif = program
-      ? await openFfmpeg(codecs.gifCodec(program, capped), file)
-      : (await import('./gif.js')).openGif(file, capped);
-    return video.trueColour
-      ? (await import('./quantised.js')).quantised(gif, file, video, reporter)
-      : gif;
-  };
-  return () => deferred(video.trueColour ? 'rgb' : 'indexed', target(), openGif);
-}
-
-/** Opens a file at its first frame. Until then there is nothing to clean up, so Ctrl-C acts at once. */
-function deferred(
-  encoding: Encoding,
-  target: Target,
-  open: (target: Target) => Promise<FileOutput>,
-): FileOutput {
-  let opening: Promise<FileOutput> | undefined;
-  let file: FileOutput | undefined = undefined;
-  let isAborted: boolean = false;
-  const opened = (): Promise<FileOutput> =>
-    (opening ??= open(target).then((made) => {
-      if (!isAborted) return (file = made);
-      made.abort?.();
-      throw new Error(`${target.name} was given up`);
-    }));
-  return {
-    encoding,
-    write: async (...frame) => (await opened()).write?.(...frame),
-    finish: async (length) => (await opened()).finish(length),
-    abort() {
-      isAborted = true;
-      file?.abort?.();
-    },
-  };
-}
-
-/** If the reader goes, as `head` does, the run ends there unless it `goesOn`. */
-function openStream(target: Target, fps: number, goesOn: boolean): FileOutput {
-  const stream = new Stream(target.path);
-  let sent = 0;
-  return {
-    encoding: 'ppm',
-    write: (bytes) =>
-      stream.write(bytes).then(
-        () => void sent++,
-        (error: unknown) => {
-          if (!(goesOn && error instanceof ReaderGone)) throw error;
-        },
-      ),
-    async finish() {
-      stream.close();
-      return `${counted(sent, 'frame')} to ${target.name}, for ${fps} a second`;
-    },
-    abort: () => stream.close(),
-  };
-}
-
-function openStill(target: Target, kind: 'png' | 'ppm', { bounces }: VideoFormat): FileOutput {
-  let last: Uint8Array = new Uint8Array();
-  return {
-    encoding: kind === 'png' ? 'small-png' : 'ppm',
-    keeps: 'still',
-    async write(bytes) {
-      last = new Uint8Array(bytes);
-    },
-    async finish() {
-      await target.write(last);
-      return `${target.path} (${bounces ? 'the far end of the bounce' : 'the last frame'})`;
-    },
-  };
 }

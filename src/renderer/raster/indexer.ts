@@ -1,142 +1,83 @@
-import { range } from '../../engine/shape.js';
-import { type Exports, I32, type Local } from '../../engine/wasm/assembler.js';
-import { bump, each, emit, integer, type Kernel, vector } from '../../engine/wasm/kernel.js';
-import {
-  blend,
-  type Expression,
-  gather,
-  int,
-  ints,
-  load,
-  pickBytes,
-  store,
-  storeLane,
-} from '../../engine/wasm/operators.js';
-import { Workspace } from '../../engine/wasm/workspace.js';
-import { DITHER, type Rgb } from './colour.js';
-import { mixerFor } from './quantise.js';
-
 /**
- * A colour's slot among the mixes has seven bits of each channel: all of a dark colour's, or else the
- * high ones and this bit.
+ * Maps the frames of a film on to a palette. A smooth stretch is dithered by a fixed pattern, so it has
+ * no bands, and what stands still does not flicker.
  */
-const BRIGHT = 1 << 21;
-/** Set in every mix, so that 0 is one that has not been found yet. */
-const FOUND = 1 << 24;
+import { clamp } from '../../engine/shape.js';
+import { DITHER } from './colour.js';
+import { levelIn, type Palette, slotOf, SLOTS, SMOOTH, textureAt } from './quantise.js';
 
-/**
- * Maps the frames of a film on to a palette. A pixel's index depends only on its colour and its place,
- * so what stands still does not flicker.
- */
+/** The entries in a mix: one for each pixel of a 4 by 4 square. */
+const MIX = 16;
+/** A colour that no mix can make would otherwise call on ever wilder entries. */
+const MOST_OWED = 32;
+
 export class Indexer {
-  private readonly space = new Workspace();
-  private readonly mixFor: ReturnType<typeof mixerFor>;
-  /** `shown` has a word for each pixel's colour. `slots` are those of one row, and `missing` some of them with no mix. */
-  private readonly at: Record<
-    'dither' | 'mixes' | 'rgb' | 'shown' | 'indices' | 'slots' | 'missing',
-    number
-  >;
-  private readonly compiled: Exports;
+  /** The entry for each pixel of the last frame. */
+  readonly indices: Uint8Array;
+  /** For each pixel, the root of the error that would not be noticed there. */
+  readonly leeway: Uint8Array;
+  private before?: Uint8Array;
+  /** For each slot, 1 more than its nearest entry, and where its mix is. Each is 0 until it is wanted. */
+  private readonly nearest = new Uint8Array(SLOTS);
+  private readonly mixAt = new Int32Array(SLOTS);
+  private readonly mixes = new Uint8Array(MIX * (SLOTS + 1));
+  private mixesEnd = 0;
+  private readonly ranked = new Int32Array(MIX);
 
+  /** `tolerance` is the leeway of a dark, smooth pixel that is changing. */
   constructor(
-    palette: readonly Rgb[],
+    readonly palette: Palette,
     private readonly width: number,
     private readonly height: number,
+    private readonly tolerance: number,
   ) {
-    const { space } = this;
-    this.mixFor = mixerFor(palette);
-    this.at = {
-      dither: space.copy(Int32Array.from(DITHER)),
-      mixes: space.reserve(8 * BRIGHT),
-      rgb: space.reserve(3 * width * height),
-      shown: space.reserve(4 * (width + 3) * height),
-      indices: space.reserve(width * height),
-      slots: space.reserve(4 * width),
-      missing: space.reserve(4 * width),
-    };
-    this.compiled = space.compile({ findSlots: this.findSlots, index: this.index });
+    this.indices = new Uint8Array(width * height);
+    this.leeway = new Uint8Array(width * height);
   }
 
-  /**
-   * Lends the indices of the next frame. A pixel keeps its colour until its channels have changed by more
-   * than `drift` in all, since a trembling shadow would cost many bytes.
-   */
-  next(rgb: Uint8Array, drift: number): Uint8Array {
-    const { at, compiled, width, height } = this;
-    const { bytes, words } = this.space;
-    bytes.set(rgb, at.rgb);
-    for (let y = 0; y < height; y++) {
-      const end = compiled.findSlots(y, drift);
-      for (let i = at.missing; i < end; i += 4)
-        words[at.mixes / 4 + words[i / 4]] ||= this.mixAt(words[i / 4]);
-      compiled.index(y);
+  next(rgb: Uint8Array): void {
+    const { width, height, indices, leeway, before, mixAt, mixes, tolerance } = this;
+    // What has come to rest is put right, or a moving thing would leave a trail. The first frame is exact.
+    leeway.fill(before ? tolerance / 2 : 0);
+    for (let y = 0, pixel = 0; y < height; y++)
+      for (let x = 0; x < width; x++, pixel++) {
+        const i = 3 * pixel;
+        const red = rgb[i];
+        const green = rgb[i + 1];
+        const blue = rgb[i + 2];
+        if (before && red === before[i] && green === before[i + 1] && blue === before[i + 2])
+          continue;
+        const slot = slotOf(red, green, blue);
+        const texture = textureAt(rgb, i, 3 * width);
+        indices[pixel] =
+          texture > SMOOTH
+            ? this.entryOf(slot, indices[pixel - 1])
+            : mixes[(mixAt[slot] ||= this.mix(slot)) + (DITHER[4 * (y & 3) + (x & 3)] >> 4)];
+        // Texture and brightness each hide an error.
+        const masking = 16 + Math.min(texture >> 1, 32) + (green >> 3);
+        if (before) leeway[pixel] = Math.min(255, (tolerance * masking) >> 4);
+      }
+    (this.before ??= new Uint8Array(rgb.length)).set(rgb);
+  }
+
+  private entryOf(slot: number, guess: number): number {
+    return (this.nearest[slot] ||= 1 + this.palette.nearest(slot, guess)) - 1;
+  }
+
+  /** Thomas Knoll's pattern dither: each entry makes up for the error of those before, and they go from dark to light. */
+  private mix(slot: number): number {
+    const { palette, ranked } = this;
+    const wanted = [levelIn(slot, 0), levelIn(slot, 1), levelIn(slot, 2)];
+    const aim = [...wanted];
+    for (let i = 0, entry = 0; i < MIX; i++) {
+      entry = this.entryOf(slotOf(aim[0], aim[1], aim[2]), entry);
+      ranked[i] = 256 * palette.errorOf(entry, 0, 0, 0) + entry;
+      for (let channel = 0; channel < 3; channel++) {
+        const owed = aim[channel] - palette.levels[3 * entry + channel];
+        aim[channel] = clamp(wanted[channel] + clamp(owed, -MOST_OWED, MOST_OWED), 0, 255);
+      }
     }
-    return bytes.subarray(at.indices, at.indices + width * height);
+    this.mixes.set(ranked.sort(), (this.mixesEnd += MIX));
+    return this.mixesEnd;
   }
-
-  private mixAt(slot: number): number {
-    const lost = slot >= BRIGHT ? 1 : 0;
-    const level = (shift: number): number => (((slot >> shift) & 127) << lost) | lost;
-    return FOUND | this.mixFor(level(14), level(7), level(0));
-  }
-
-  private mixesOf(slots: Expression): Expression {
-    return gather(vector(ints.shiftLeft(slots, 2)), this.at.mixes);
-  }
-
-  /** It gives the end of the list of missing slots. */
-  private readonly findSlots: Kernel = {
-    params: [I32, I32],
-    result: I32,
-    write: (y, drift) => {
-      const { at, width } = this;
-      const missing = integer(at.missing);
-      const channelsOf = (colours: Local): Local[] =>
-        range(3).map((i) => vector(ints.and(ints.shiftRight(colours, 8 * i), 255)));
-      each(0, width, 4, (x) => {
-        const bytes = load(int.mul(int.add(int.mul(y, width), x), 3), at.rgb);
-        const now = vector(
-          pickBytes(
-            bytes,
-            range(4).flatMap((i) => [3 * i, 3 * i + 1, 3 * i + 2, -1]),
-          ),
-        );
-        const pixel = integer(int.mul(int.add(int.mul(y, width + 3), x), 4));
-        const before = vector(load(pixel, at.shown));
-        const [news, olds] = [now, before].map(channelsOf);
-        const change = ints.add(...news.map((level, i) => ints.abs(ints.sub(level, olds[i]))));
-        const shown = vector(blend(ints.greater(change, ints.splat(drift)), now, before));
-        emit(store(pixel, at.shown, shown));
-        const isDark = vector(ints.eq(ints.and(shown, 0x808080), 0));
-        const sevens = vector(blend(isDark, shown, ints.and(ints.shiftRight(shown, 1), 0x7f7f7f)));
-        const fields = channelsOf(sevens).map((level, i) => ints.shiftLeft(level, 14 - 7 * i));
-        const slots = vector(ints.or(ints.without(BRIGHT, isDark), ...fields));
-        emit([store(int.mul(x, 4), at.slots, slots), store(missing, 0, slots)]);
-        bump(missing, int.mul(ints.any(ints.eq(this.mixesOf(slots), 0)), 16));
-      });
-      return missing;
-    },
-  };
-
-  private readonly index: Kernel = {
-    params: [I32],
-    write: (y) => {
-      const { at, width } = this;
-      const dither = vector(load(int.mul(int.and(y, 3), 16), at.dither));
-      each(0, width, 4, (x) => {
-        const mixes = vector(this.mixesOf(load(int.mul(x, 4), at.slots)));
-        const share = ints.and(ints.shiftRight(mixes, 16), 255);
-        const entries = vector(
-          ints.and(blend(ints.greater(share, dither), ints.shiftRight(mixes, 8), mixes), 255),
-        );
-        emit(
-          storeLane(
-            int.add(int.mul(y, width), x),
-            at.indices,
-            ints.toBytes(entries, entries, entries, entries),
-          ),
-        );
-      });
-    },
-  };
 }

@@ -1,140 +1,152 @@
-/** Chooses a few colours to stand for many, and the mix of them for any other. */
-import { clamp, dot, sum } from '../../engine/shape.js';
+/** Chooses a few colours to stand for all those of a film. */
+import { range, sum } from '../../engine/shape.js';
 import type { Rgb } from './colour.js';
 
 /** The eye is keenest in green and dullest in blue. */
 const WEIGHTS = [3, 5, 2];
-const ROUNDS = 6;
-const SMOOTH_WEIGHT = 400;
-const MAX_DITHER_DISTANCE = 18;
+const [RED, GREEN, BLUE] = WEIGHTS;
+const ROUNDS = 5;
+const SAMPLES_A_FRAME = 12_000;
+/** An error is this much plainer in a smooth stretch than among edges. */
+const SMOOTH_WEIGHT = 12;
 
-/** A cluster of the sampled colours, each packed as 0xRRGGBB. */
+/** A _slot_ is a colour with seven bits to a channel. Dark levels are exact, since steps show most there. */
+export const SLOTS = 2 ** 21;
+const DARK = 64;
+const STEPS = Uint8Array.from(range(256), (level) =>
+  level < DARK ? level : DARK + (level - DARK) / 3,
+);
+
+export function slotOf(red: number, green: number, blue: number): number {
+  return (STEPS[red] << 14) | (STEPS[green] << 7) | STEPS[blue];
+}
+
+export function levelIn(slot: number, channel: number): number {
+  const step = (slot >> (14 - 7 * channel)) & 127;
+  return step < DARK ? step : DARK + 3 * (step - DARK) + 1;
+}
+
+/** How far the green of the pixel at this byte is from an even slope between those three pixels away. */
+export function textureAt(rgb: Uint8Array, i: number, rowBytes: number): number {
+  const rows = 3 * rowBytes;
+  if (i < rows || i + rows >= rgb.length) return 0;
+  const across = 2 * rgb[i + 1] - rgb[i - 8] - rgb[i + 10];
+  const down = 2 * rgb[i + 1] - rgb[i + 1 - rows] - rgb[i + 1 + rows];
+  return Math.abs(across) + Math.abs(down);
+}
+
+/** More texture than this is an edge. */
+export const SMOOTH = 24;
+
+export class Palette {
+  /** Red, green and blue for each entry. */
+  readonly levels: Int32Array;
+  /** For each entry, the others from the nearest, as 256 times their error from it plus their index. */
+  private readonly neighbours: Int32Array[];
+
+  constructor(readonly colours: readonly Rgb[]) {
+    this.levels = Int32Array.from(colours.flat());
+    this.neighbours = colours.map((colour) =>
+      Int32Array.from(colours, (_, other) => 256 * this.errorOf(other, ...colour) + other).sort(),
+    );
+  }
+
+  /** How plain the difference of an entry from a colour is. One level of grey is 10, and two are 40. */
+  errorOf(entry: number, red: number, green: number, blue: number): number {
+    red -= this.levels[3 * entry];
+    green -= this.levels[3 * entry + 1];
+    blue -= this.levels[3 * entry + 2];
+    return RED * red * red + GREEN * green * green + BLUE * blue * blue;
+  }
+
+  /** No entry can beat `guess` that is over twice as far from it as the colour is. */
+  nearest(slot: number, guess: number): number {
+    const red = levelIn(slot, 0);
+    const green = levelIn(slot, 1);
+    const blue = levelIn(slot, 2);
+    const others = this.neighbours[guess];
+    let least = this.errorOf(guess, red, green, blue);
+    let best = guess;
+    for (let i = 1, reach = 4 * least; i < others.length && others[i] >> 8 <= reach; i++) {
+      const entry = others[i] & 255;
+      const error = this.errorOf(entry, red, green, blue);
+      if (error > least || (error === least && entry > best)) continue;
+      least = error;
+      best = entry;
+    }
+    return best;
+  }
+}
+
 interface Cluster {
-  readonly members: number[];
+  readonly slots: number[];
   readonly mean: Rgb;
   /** Its squared error along each channel. */
   readonly errors: number[];
 }
 
-const colourAt = (rgb: Uint8Array, i: number): number =>
-  (rgb[i] << 16) | (rgb[i + 1] << 8) | rgb[i + 2];
-const channelOf = (colour: number, channel: number): number => (colour >> (16 - 8 * channel)) & 255;
-
-/** Counts the colours of a film, in memory that does not grow with its length. */
-export class Histogram {
-  private readonly counts = new Map<number, number>();
-  private frames = 0;
-
-  /** With `before`, only pixels that are smooth and the same in both frames count. */
-  add(rgb: Uint8Array, before?: Uint8Array): void {
-    // Some 6,000 pixels a frame, and other ones in the next.
-    const stride = 3 * (2 * Math.floor(rgb.length / 36_000) + 1);
-    for (let i = (3 * 7 * this.frames++) % stride; i < rgb.length; i += stride) {
-      // An error is far plainer in a smooth stretch than among edges.
-      const change = Math.abs(rgb[i + 1] - rgb[i + 13]) + Math.abs(rgb[i + 2] - rgb[i + 14]);
-      const exact = colourAt(rgb, i);
-      if (before && !(change <= 2 && exact === colourAt(before, i))) continue;
-      // Only dark colours need their last bits: that is where a gradient shows its steps.
-      const mask = rgb[i] + rgb[i + 1] + rgb[i + 2] < 200 ? 0 : 0x030303;
-      const colour =
-        this.counts.size < 4096 || this.counts.has(exact)
-          ? exact
-          : (exact & ~mask) | (mask & 0x020202);
-      this.counts.set(colour, (this.counts.get(colour) ?? 0) + (change <= 2 ? SMOOTH_WEIGHT : 1));
-    }
-  }
-
-  /** Splits the cluster with most error until there are enough, then refines them as k-means does. */
-  palette(size: number): Rgb[] {
-    if (this.counts.size === 0) return [];
-    const clusters = [this.clusterOf([...this.counts.keys()])];
-    while (clusters.length < size) {
-      const worst = clusters.reduce((a, b) => (sum(b.errors) > sum(a.errors) ? b : a));
-      const channel = worst.errors.indexOf(Math.max(...worst.errors));
-      if (worst.errors[channel] < 1e-6) break;
-      const halves = [false, true].map((upper) =>
-        worst.members.filter(
-          (colour) => channelOf(colour, channel) > worst.mean[channel] === upper,
-        ),
-      );
-      clusters.splice(clusters.indexOf(worst), 1, ...halves.map((half) => this.clusterOf(half)));
-    }
-    let means = clusters.map(({ mean }) => mean);
-    for (let round = 0; round < ROUNDS; round++) {
-      const flat = Float64Array.from(means.flat());
-      const groups = means.map((): number[] => []);
-      for (const colour of this.counts.keys())
-        groups[nearest(flat, colour >> 16, (colour >> 8) & 255, colour & 255)].push(colour);
-      means = groups.filter((group) => group.length > 0).map((group) => this.clusterOf(group).mean);
-    }
-    const rounded = means.map((mean) => mean.map(Math.round) as unknown as Rgb);
-    return [...new Map(rounded.map((colour) => [colour.join(), colour])).values()];
-  }
-
-  private clusterOf(members: number[]): Cluster {
-    const totals = [0, 0, 0];
-    const squares = [0, 0, 0];
-    let weight = 0;
-    for (const colour of members) {
-      const count = this.counts.get(colour) as number;
-      weight += count;
-      for (let channel = 0; channel < 3; channel++) {
-        totals[channel] += count * channelOf(colour, channel);
-        squares[channel] += count * channelOf(colour, channel) ** 2;
-      }
-    }
-    const mean = totals.map((total) => total / weight) as unknown as Rgb;
-    const errors = squares.map((square, channel) =>
-      members.length > 1 ? WEIGHTS[channel] * (square - weight * mean[channel] ** 2) : 0,
+/** Splits the cluster of colours with most error until there are enough, then refines them as k-means does. */
+export function paletteFor(frames: Iterable<Uint8Array>, width: number, size: number): Palette {
+  const { weights, slots } = histogramOf(frames, width);
+  const clusters = [clusterOf(slots, weights)];
+  while (clusters.length < size) {
+    const worst = clusters.reduce((a, b) => (sum(b.errors) > sum(a.errors) ? b : a));
+    const channel = worst.errors.indexOf(Math.max(...worst.errors));
+    if (worst.errors[channel] < 1e-3) break;
+    const halves = [false, true].map((isUpper) =>
+      worst.slots.filter((slot) => levelIn(slot, channel) > worst.mean[channel] === isUpper),
     );
-    return { members, mean, errors };
+    clusters.splice(clusters.indexOf(worst), 1, ...halves.map((half) => clusterOf(half, weights)));
   }
+  const paletteOf = (all: Cluster[]): Palette =>
+    new Palette(all.map(({ mean }) => mean.map(Math.round) as unknown as Rgb));
+  let refined = clusters;
+  for (let round = 0; round < ROUNDS; round++) {
+    const palette = paletteOf(refined);
+    const groups = refined.map((): number[] => []);
+    refined.forEach((cluster, entry) => {
+      for (const slot of cluster.slots) groups[palette.nearest(slot, entry)].push(slot);
+    });
+    refined = groups.filter(({ length }) => length > 0).map((group) => clusterOf(group, weights));
+  }
+  return paletteOf(refined);
 }
 
-function nearest(palette: Float64Array, red: number, green: number, blue: number): number {
-  let best = 0;
-  let least = Infinity;
-  for (let i = 0; i < palette.length; i += 3) {
-    const distance =
-      WEIGHTS[0] * (palette[i] - red) ** 2 +
-      WEIGHTS[1] * (palette[i + 1] - green) ** 2 +
-      WEIGHTS[2] * (palette[i + 2] - blue) ** 2;
-    if (distance < least) {
-      least = distance;
-      best = i;
+function histogramOf(
+  frames: Iterable<Uint8Array>,
+  width: number,
+): { weights: Float32Array; slots: number[] } {
+  const weights = new Float32Array(SLOTS);
+  const slots: number[] = [];
+  let start = 0;
+  for (const rgb of frames) {
+    const stride = 3 * (2 * Math.floor(rgb.length / 6 / SAMPLES_A_FRAME) + 1);
+    for (let i = (start += 21) % stride; i < rgb.length; i += stride) {
+      const slot = slotOf(rgb[i], rgb[i + 1], rgb[i + 2]);
+      if (weights[slot] === 0) slots.push(slot);
+      weights[slot] += textureAt(rgb, i, 3 * width) > SMOOTH ? 1 : SMOOTH_WEIGHT;
     }
   }
-  return best / 3;
+  // A backdrop has most of the pixels, and must not take most of the colours.
+  for (const slot of slots) weights[slot] **= 0.7;
+  return { weights, slots };
 }
 
-/**
- * Gives the function that finds how a palette best makes a colour. In its three low bytes are the
- * nearest entry, the one that best mixes with it, and how much of that to mix in.
- */
-export function mixerFor(
-  colours: readonly Rgb[],
-): (red: number, green: number, blue: number) => number {
-  const palette = Float64Array.from(colours.flat());
-  // Two colours that are far apart would look like grain, and not like their mean.
-  const partners = colours.map((from) =>
-    colours
-      .map((to, entry) => ({ entry, step: to.map((level, channel) => level - from[channel]) }))
-      .filter(({ step }) => dot(step, step) > 0 && dot(step, step) < MAX_DITHER_DISTANCE ** 2),
+function clusterOf(slots: number[], weights: Float32Array): Cluster {
+  const totals = [0, 0, 0];
+  const squares = [0, 0, 0];
+  let weight = 0;
+  for (const slot of slots) {
+    weight += weights[slot];
+    for (let channel = 0; channel < 3; channel++) {
+      const level = levelIn(slot, channel);
+      totals[channel] += weights[slot] * level;
+      squares[channel] += weights[slot] * level * level;
+    }
+  }
+  const mean = totals.map((total) => total / weight) as unknown as Rgb;
+  const errors = squares.map((square, channel) =>
+    slots.length > 1 ? WEIGHTS[channel] * (square - weight * mean[channel] ** 2) : 0,
   );
-  return (red, green, blue) => {
-    const first = nearest(palette, red, green, blue);
-    const error = [red - colours[first][0], green - colours[first][1], blue - colours[first][2]];
-    let mix = first;
-    let most = 0;
-    for (const { entry, step } of partners[first]) {
-      const share = clamp(dot(step, error) / dot(step, step), 0, 0.5);
-      // The error that mixing takes away, less a little for the texture that it adds.
-      const gain = share * dot(step, step) * (share - 0.04 * (1 - share));
-      if (gain > most) {
-        most = gain;
-        mix = first | (entry << 8) | (Math.round(256 * share) << 16);
-      }
-    }
-    return mix;
-  };
+  return { slots, mean, errors };
 }

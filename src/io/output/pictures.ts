@@ -1,14 +1,67 @@
-/** Numbered frames in a folder. */
+/** Frames that are not packed into a film: one still, a stream of them, or a folder with a file for each. */
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { counted } from '../../pipeline/world/reporter.js';
 import { atExit } from '../cleanup.js';
 import { writeFailure } from '../failure.js';
-import { prepareFolder } from '../files.js';
+import { prepareFolder, Target } from '../files.js';
 import { FRAME_LIST, Ledger } from '../ledger.js';
+import { ReaderGone, Stream } from '../stream.js';
 import { temporaryIn } from '../temporary.js';
-import type { FileOutput, VideoFormat } from './file-output.js';
+import type { FileOutput, Opener, Request, VideoFormat } from './file-output.js';
+
+export function picture(
+  { path, isFolder, video, reporter, subject }: Request,
+  format: 'png' | 'ppm',
+  stamper = (bytes: Uint8Array, _stamp?: string): Uint8Array => bytes,
+): Opener {
+  return () => {
+    if (isFolder) {
+      const folder = openFolder(path, format, reporter.say);
+      return {
+        ...folder,
+        encoding: format,
+        write: (bytes, ...place) => folder.write?.(stamper(bytes, video.stamp), ...place),
+      };
+    }
+    const target = new Target(path, 'out');
+    const time = subject?.options.time;
+    const moment = video.bounces ? 'the far end of the bounce' : 'the last frame';
+    let still: Uint8Array;
+    return {
+      encoding: format === 'png' ? 'small-png' : format,
+      keeps: 'still',
+      write: (bytes) => void (still = new Uint8Array(bytes)),
+      async finish() {
+        await target.write(stamper(still, video.stamp));
+        return `${path} (${time === undefined ? moment : `the frame at ${time} s`})`;
+      },
+    };
+  };
+}
+
+/** If the reader goes, as `head` does, the run ends there unless it has other results. */
+export function stream({ path, video, isAlone }: Request): Opener {
+  const { name } = new Target(path, 'out');
+  const pipe = new Stream(path);
+  let sent = 0;
+  return () => ({
+    encoding: 'ppm',
+    write: (bytes) =>
+      pipe.write(bytes).then(
+        () => void sent++,
+        (error: unknown) => {
+          if (isAlone || !(error instanceof ReaderGone)) throw error;
+        },
+      ),
+    async finish() {
+      pipe.close();
+      return `${counted(sent, 'frame')} to ${name}, for ${video.fps} a second`;
+    },
+    abort: () => pipe.close(),
+  });
+}
 
 const writeAll = promisify(fs.writeFile);
 const isFrame = (name: string): boolean => /^\d+\.(?:ppm|png|glb|stl|vox)$/.test(name);
@@ -17,7 +70,7 @@ const isFrame = (name: string): boolean => /^\d+\.(?:ppm|png|glb|stl|vox)$/.test
 export function openFolder(
   folder: string,
   format: VideoFormat['format'],
-  say: (message: string) => void = () => undefined,
+  say: (message: string) => void,
 ): FileOutput {
   prepareFolder(folder, `out=${folder}`);
   const ledger = new Ledger(folder, say, FRAME_LIST);
@@ -28,7 +81,6 @@ export function openFolder(
     `${String(index).padStart(Math.max(4, String(length - 1).length), '0')}.${format}`;
 
   return {
-    encoding: format === 'ppm' || format === 'png' ? format : undefined,
     async write(bytes, index, length) {
       const name = nameOf(index, length);
       const temporary = temporaryIn(folder);
