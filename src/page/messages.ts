@@ -1,42 +1,18 @@
 /** What the page asks of its worker, and what comes back. */
+import type { CellList } from '../engine/cells/list.js';
 import type { Point, Shape } from '../engine/shape.js';
-import type { Shot } from '../renderer/frame.js';
+import type { Texts } from '../options/option.js';
 import type { Board } from '../renderer/board.js';
+import type { Shot } from '../renderer/frame.js';
 import type { Hue } from '../renderer/hues.js';
 import type { Mesh } from '../slicer/skin/contour.js';
+import type { Scene } from './scene/scene.js';
+import type { InForce } from './worker/status.js';
 
-/** Options as they would be typed. */
-export type OptionTexts = Readonly<Record<string, string>>;
-
-/** A cell that the user has set to a state or, with none, has toggled. */
-export interface Edit {
-  readonly generation: number;
-  readonly cell: Point;
-  readonly state?: number;
-}
-
-/** All that decides the cells and their picture. */
-export interface Scene {
-  readonly options: OptionTexts;
-  /** The names of those that were set last. In a conflict, the others give way. */
-  readonly chosen?: readonly string[];
-  /** What `pattern=` names, if that is not built in. */
-  readonly file?: File;
-  /** Without it, the first after any warm-up. */
-  readonly generation?: number;
-  readonly edits: readonly Edit[];
-}
-
-/** A file as the worker gets it: a WebKit worker cannot read a Blob in a page that is on a disk. */
-export interface HeldFile {
-  /** It tells apart two files of one name. */
-  readonly id: number;
-  readonly name: string;
-  readonly bytes: Uint8Array<ArrayBuffer>;
-}
-
-/** A request describes the whole picture, so a new worker can take over from any other. */
-export interface Request extends Omit<Scene, 'file'> {
+/** A request describes the whole picture, so a new worker can take over from any other. Its options have no keys. */
+export interface Request extends Scene {
+  /** With no generation, it is this many steps after the warm-up. */
+  readonly steps: number;
   readonly size: readonly [width: number, height: number];
   /** The canvas's pixels to one of the page's. */
   readonly density: number;
@@ -52,7 +28,7 @@ export interface Request extends Omit<Scene, 'file'> {
   readonly cellsId?: number;
 }
 
-export interface Picture {
+export interface Drawn {
   readonly image: ImageData;
   /** Whether it has a clear background, for the lit picture's to show through. */
   readonly isCutOut: boolean;
@@ -64,7 +40,7 @@ export interface Answer {
   /** It stays the same for as long as only the camera moves. */
   readonly cellsId: number;
   /** Without one, the page is to draw the model. That is sent only if the page lacks it. */
-  readonly picture?: Picture;
+  readonly picture?: Drawn;
   readonly model?: Model;
   readonly cells?: Layers;
 }
@@ -101,10 +77,10 @@ export interface Fullness {
 }
 
 /** A built-in pattern, to be placed by hand. */
-export interface Piece {
+export interface Placeable {
   readonly name: string;
   readonly rule: string;
-  readonly cells: readonly { readonly point: Point; readonly state: number }[];
+  readonly cells: CellList;
   /** How far a ship moves in a period. */
   readonly heading?: { readonly shift: Point; readonly period: number };
 }
@@ -120,26 +96,31 @@ export interface Status {
   /** Whether it then starts again. */
   readonly loops: boolean;
   readonly population: number;
+  /** The sum of the values, under a continuous rule. */
+  readonly mass?: number;
+  /** The m and s of each kernel of a continuous rule, one after another. */
+  readonly growths: readonly number[];
   readonly visible: number;
   readonly hiddenShare: string;
   readonly shape: Shape;
   readonly hidden: readonly HiddenAxis[];
-  /** The value in force of each option that has a control or that shapes the start. */
-  readonly settled: OptionTexts;
+  readonly inForce: InForce;
   /** The names of the options that did not give way. */
   readonly kept: readonly string[];
-  /** The choices, as `name=value`, that cannot be had with the other options. */
-  readonly barred: readonly string[];
+  /** The choices, as `name=value`, that cannot be had with the other options, and why not. */
+  readonly barred: Readonly<Record<string, string | undefined>>;
   readonly legend: readonly Hue[];
   readonly panels: readonly PanelStatus[];
   /** What the camera frames. With `grid` it does not move with the cells. */
   readonly framing: 'fit' | 'follow' | 'grid';
   /** The options that would fix the camera where it is. A line has none. */
-  readonly pin?: OptionTexts;
-  /** Whether the picture is a quick one, in place of that which the options ask for. */
-  readonly isDraft: boolean;
-  /** The options with which the command draws this picture. */
-  readonly command: readonly (readonly [name: string, text: string])[];
+  readonly pin?: Texts;
+  /** The scene's `camera`, if this picture needs one. */
+  readonly camera?: Texts;
+  /** Whether the picture is the command's own, and not one that was made to keep up. */
+  readonly isStill: boolean;
+  /** The options with which the command draws this picture. Cells that the user changed are packed only at rest, and if they fit. */
+  readonly command?: Texts;
   readonly notes: readonly string[];
   /** Why options gave way. */
   readonly givenWay: readonly string[];

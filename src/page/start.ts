@@ -1,39 +1,52 @@
-/** What a page is written with: the options of the command that made it, and its pattern. */
-import { clamp } from '../engine/shape.js';
-import { hasKeys } from '../options/keys.js';
-import { KEYED } from '../options/run.js';
-
-export interface Start {
-  readonly options: Readonly<Record<string, string>>;
-  /** The text of the file that `pattern=` names. */
-  readonly pattern?: string;
-}
+/** What a page is written with: the options of the command that made it, which hold its pattern. */
+import type { Texts } from '../options/option.js';
+import { without } from '../options/texts.js';
+import { PACKED, packed } from '../options/words.js';
 
 /** The options that shape only a file, and so have no part in a page, which has its own labels. */
-export const PAGE_IGNORES = ['px', 'label', 'aa', 'format', 'quality', 'threads'];
-/** Nor have those that name files, and those that only set a film's pace. */
-const LEFT_OUT = [...PAGE_IGNORES, 'out', 'save', 'preset', 'tween', 'seconds'];
+export const PAGE_IGNORES = ['px', 'label', 'aa', 'format', 'quality', 'budget', 'threads'];
 
-/** A page draws whole generations, so its `fps` is the generations that a film would show in a second. Keys are timed by `seconds`. */
-export function pageOptions(options: Iterable<readonly [string, string]>): Record<string, string> {
-  const all = Object.fromEntries(options);
-  const { seconds, steps, loop, tween } = all;
-  const isKeyed = [...KEYED, 'steps'].some((name) => hasKeys(all[name] ?? ''));
-  const rate = seconds
-    ? ((loop === 'bounce' ? 2 : 1) * Number(steps)) / Number(seconds)
-    : Number(all.fps) / Number(tween);
-  if (rate > 0 && !(isKeyed && seconds))
-    all.fps = String(Number(clamp(rate, 0.01, 1000).toPrecision(2)));
-  else if (seconds) delete all.fps;
-  const isKept = (name: string): boolean =>
-    !LEFT_OUT.includes(name) || (isKeyed && name === 'seconds');
-  return Object.fromEntries(Object.entries(all).filter(([name]) => isKept(name)));
+/** The value that counts of each option that has a part in a page. */
+export function forPage(texts: Texts): Texts {
+  const kept = Object.entries(without(texts, [...PAGE_IGNORES, 'out', 'save', 'preset']));
+  return Object.fromEntries(kept.map(([name, each]) => [name, each.slice(-1)]));
+}
+
+/** A value for `pattern=` that holds a pattern's text. One that is too long for a link holds its name too. */
+export async function heldFile(name: string, text: string): Promise<string> {
+  const short = await packed(text);
+  return short ?? `${PACKED}${name},${(await packed(text, Infinity))?.slice(PACKED.length)}`;
+}
+
+/** The options as a link, a command or a stamp has them: a file that is too long for those is only named. */
+export function shortened(texts: Texts): Texts {
+  const [text = ''] = texts.pattern ?? [];
+  const comma = text.startsWith(PACKED) ? text.lastIndexOf(',') : -1;
+  return comma < 0 ? texts : { ...texts, pattern: [text.slice(PACKED.length, comma)] };
 }
 
 const EMPTY = '<script id="start" type="application/json"></script>';
 
-/** With every `<` escaped, no text in the start can end its element. */
-export function withStart(viewer: string, start: Start): string {
-  const json = JSON.stringify(start).replaceAll('<', '\\u003c');
+/** The viewer with a run's options in it, and the name and the text of its pattern, if that is not built in. */
+export async function pageWith(
+  viewer: string,
+  texts: Texts,
+  file?: [name: string, text: string],
+): Promise<string> {
+  const options = { ...forPage(texts), ...(file && { pattern: [await heldFile(...file)] }) };
+  // With every `<` escaped, no text in the options can end their element.
+  const json = JSON.stringify(options).replaceAll('<', '\\u003c');
+  return viewer.replace(EMPTY, () => EMPTY.replace('><', () => `>${json}<`));
+}
+
+export type Start = { options: Record<string, string>; pattern?: string };
+export const pageOptions = (pairs: [string, string][]): Record<string, string> =>
+  Object.fromEntries(pairs);
+export function withStart(viewer: string, { options, pattern }: Start): string {
+  const texts = Object.entries({ ...options, ...(pattern && { pattern }) }).map(([name, text]) => [
+    name,
+    [text],
+  ]);
+  const json = JSON.stringify(forPage(Object.fromEntries(texts))).replaceAll('<', '\\u003c');
   return viewer.replace(EMPTY, () => EMPTY.replace('><', () => `>${json}<`));
 }

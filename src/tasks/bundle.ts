@@ -2,13 +2,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { build, type Metafile } from 'esbuild';
-import { formatRule } from '../engine/rule.js';
-import { builtInFinds, builtInPatterns, loadBuiltIn } from '../io/built-in.js';
+import { FIRST_PATTERNS } from '../find/objects/built-ins.js';
+import { builtInPatterns, builtIns, builtInText } from '../io/built-in.js';
 import { packagePath } from '../io/files.js';
 import { VIEWER } from '../io/output/page.js';
-import { readFind } from '../find/objects/stored-find.js';
-import { resolveRule } from '../pipeline/world/resolve-rule.js';
 import { noticesFor } from './notices.js';
+
+/** The order of the groups of one dimension in the list of patterns. */
+const KINDS = 'creature,gun,ship,bug,puffer,rake,methuselah,oscillator,still life,other'.split(',');
 
 const metafiles: Metafile[] = [];
 
@@ -30,23 +31,20 @@ async function bundle(entry: string, constants: Record<string, unknown> = {}): P
   return outputFiles[0].text;
 }
 
-const patterns = builtInPatterns().map(loadBuiltIn);
 // Of the comments, only brane's own line bears on the cells.
-const texts = patterns.map(({ source, text }) => [
-  source,
-  text.replace(/^#(N|O|C (?!brane )).*\n/gm, ''),
+const files = ['finds.txt', ...builtInPatterns().map((name) => `${name}.rle`)].map((file) => [
+  file,
+  builtInText(file).replace(/^#(N|O|C (?!brane )).*\n/gm, ''),
 ]);
-const list = patterns.map((pattern) => {
-  const { d, rule } = resolveRule({}, pattern);
-  return { name: pattern.source, title: pattern.name ?? pattern.source, d, rule: formatRule(rule) };
-});
-const finds = builtInFinds();
-for (const { name, kind, period, d, rule } of [...finds.values()].map(readFind))
-  list.push({ name, title: `Period ${period} ${kind}`, d, rule: formatRule(rule) });
-const worker = await bundle('worker/main.ts', {
-  PATTERN_TEXTS: Object.fromEntries(texts),
-  FIND_LINES: Object.fromEntries(finds),
-});
+const listed = builtIns().listed();
+const grouped = listed
+  .toSorted((a, b) => a.d - b.d || KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind))
+  .map((each) => ({ ...each, group: `${each.d}D ${each.kind}s` }));
+const list = [
+  ...listed.slice(0, FIRST_PATTERNS.length).map((each) => ({ ...each, group: 'To start with' })),
+  ...grouped,
+];
+const worker = await bundle('worker/main.ts', { PATTERN_FILES: Object.fromEntries(files) });
 const script = await bundle('main.ts', {
   WORKER_SOURCE: gzipSync(worker, { level: 9 }).toString('base64'),
   PATTERN_LIST: list,

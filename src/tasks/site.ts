@@ -5,10 +5,11 @@ import { Marked, type Tokens } from 'marked';
 import { runProgram } from '../cli/program.js';
 import { say } from '../cli/console.js';
 import { Target, packagePath } from '../io/files.js';
-import { pageOf } from '../io/output/page.js';
-import { splitWords } from '../options/words.js';
+import { VIEWER } from '../io/output/page.js';
+import { textsIn } from '../options/texts.js';
 import { writeLink } from '../page/scene/link.js';
-import { pageOptions } from '../page/start.js';
+import { pageWith } from '../page/start.js';
+import { opened } from '../page/scene/choices.js';
 
 const [folder = 'site'] = process.argv.slice(2);
 const files = new Map<string, string | Uint8Array>();
@@ -20,7 +21,7 @@ await runProgram(async () => {
     'index.html',
     page.replace('<main></main>', () => `<main>${lesson}</main>`),
   );
-  files.set('viewer.html', pageOf({ options: {} }));
+  files.set('viewer.html', await pageWith(readFileSync(VIEWER, 'utf8'), {}));
   for (const [name, data] of files) await new Target(join(folder, name), 'out').write(data);
   say(`wrote ${folder}; open ${join(folder, 'index.html')}`);
 });
@@ -65,6 +66,5 @@ function lessonOf(markdown: string): string {
 function linkFor(command: string): string | undefined {
   const words = /^brane ((?:\w+=\S+ ?)+)$/.exec(command)?.[1];
   if (!words) return undefined;
-  const options = pageOptions(splitWords(words));
-  return `viewer.html${writeLink({ options, edits: [] }, {}).replaceAll('&', '&amp;')}`;
+  return `viewer.html${writeLink(opened({}, textsIn(words)), {}).replaceAll('&', '&amp;')}`;
 }

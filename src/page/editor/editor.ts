@@ -1,21 +1,23 @@
 /** Edits cells by hand. A flat picture's cells can always be toggled; Build adds tools, and works in a cube. */
+import { cellsOf } from '../../engine/cells/list.js';
+import { imageOf, type Isometry, transformed } from '../../engine/cells/symmetry.js';
 import { clamp, modulo, type Point } from '../../engine/shape.js';
 import { aimedBall } from '../../pipeline/camera/aim.js';
 import type { Xy } from '../../renderer/raster/draw.js';
 import { pointIn } from '../../slicer/view.js';
-import type { Edit, Piece, Status } from '../messages.js';
+import type { Placeable, Status } from '../messages.js';
 import { pinning } from '../scene/camera.js';
-import { emptied, lacking, rounded } from '../scene/choices.js';
+import { emptied } from '../scene/choices.js';
 import type { Player } from '../scene/player.js';
+import { changed, type Edit, lacking, rounded, sceneOf, valuesOf } from '../scene/scene.js';
 import { complain, notify } from '../ui/complaints.js';
 import type { Stage } from '../ui/stage.js';
-import { placed } from './orient.js';
 import { boardSheet, Cube, lineBetween, type Plane, type Sheet } from './sheet.js';
 
 export const TOOLS = ['look', 'add', 'erase', 'place'] as const;
 export type Tool = (typeof TOOLS)[number];
 
-const GHOST = '0.5';
+const GHOST = 0.5;
 /** A camera that was close on a ship draws back to show at least this many cells each way. */
 const ROOM = 10;
 
@@ -38,7 +40,7 @@ export class Editor {
   tool: Tool = 'add';
   /** The working plane. */
   plane: Plane = { across: 2, level: 0 };
-  piece?: Piece;
+  private held?: Placeable;
   /** Where the pointer or the keyboard last was. */
   private cursor?: Omit<Target, 'sheet'> & { readonly axes: string };
   private stroke?: { sheet: Sheet; last?: Point; done: Set<string> };
@@ -82,12 +84,25 @@ export class Editor {
     return cube ? [cube.sheetOn(plane)] : this.boards.map(({ sheet }) => sheet);
   }
 
-  /** The cells that placing the piece at a target would set. */
-  cellsAt(target: Target): Piece['cells'] {
-    const { piece } = this;
-    const at = this.cellOf(target);
-    if (piece?.cells[0].point.length !== at.length) return [];
-    return placed(piece, at, target.sheet.axes[target.across ?? -1]);
+  /** The pattern that is in hand, if it is of this world's dimension. */
+  get piece(): Placeable | undefined {
+    return this.held?.cells.size.length === this.player.status?.shape.length
+      ? this.held
+      : undefined;
+  }
+
+  /** The cells that placing the piece would set: their middle is at the target, and they stand on its plane. */
+  cellsAt(target: Target): Omit<Edit, 'generation'>[] {
+    const list = this.piece?.cells;
+    if (!list) return [];
+    const standing = target.sheet.axes[target.across ?? -1];
+    const origin = this.cellOf(target).map((x, axis) =>
+      axis === standing ? x : x - ((list.size[axis] - 1) >> 1),
+    );
+    return cellsOf({ ...list, origin }).map((each) => ({
+      cell: each.slice(0, -1),
+      state: each.at(-1),
+    }));
   }
 
   cellOf({ sheet: { axes }, place }: Target): Point {
@@ -100,29 +115,25 @@ export class Editor {
     const { status } = player;
     this.isBuilding = stage.wantsCells = builds && status !== undefined;
     if (!this.isBuilding || !status || !stage.shot) return this.update();
-    const { settled, hidden, shape, barred } = status;
+    const { inForce, hidden, shape, barred } = status;
     const { axes } = stage.shot.layout.panels[0];
-    const pin = {
-      ...(status.framing === 'grid' || settled.view === 'context' ? {} : pinning(player)),
-    };
-    if (pin.zoom)
-      pin.zoom = rounded(Math.min(Number(pin.zoom), aimedBall(shape, axes, [], 1).radius / ROOM));
+    const pin = status.framing === 'grid' || inForce.view === 'context' ? {} : pinning(player);
+    const closest = aimedBall(shape, axes, [], 1).radius / ROOM;
     const isHaunted =
-      hidden.length > 0 && settled.k !== '1' && settled.light === 'soft' && settled.ghost === '0';
+      hidden.length > 0 && inForce.k !== 1 && inForce.light === 'soft' && inForce.ghost === 0;
     player.pause();
     player.set({
       ...lacking(['turn', 'sweep', 'orbit', 'cut', 'surface']),
       ...pin,
-      view: player.options.color === 'hidden' ? 'slice' : '',
-      ...(settled.k === '4'
-        ? { k: '3', axes: '', slice: '' }
-        : { slice: hidden.map(({ at }) => Math.round(at)).join(',') }),
-      ...(isHaunted && (settled.view === 'whole' || !barred.includes('ghost=1'))
-        ? { ghost: GHOST }
-        : {}),
+      zoom: pin.zoom && rounded(Math.min(Number(pin.zoom), closest)),
+      view: inForce.color === 'hidden' && player.options.color ? 'slice' : '',
+      ...(inForce.k === 4
+        ? { k: 3, axes: '', slice: '' }
+        : { slice: hidden.map(({ at }) => Math.round(at)) }),
+      ghost: isHaunted && (inForce.view === 'whole' || !barred['ghost=1']) ? GHOST : undefined,
       cage: '',
     });
-    const aim = player.options.aim?.split(',').map(Number);
+    const { aim } = valuesOf(player.options);
     this.plane = { across: 2, level: Math.round(aim?.[2] ?? shape[axes[2]] >> 1) || 0 };
     this.update();
   }
@@ -146,19 +157,24 @@ export class Editor {
 
   async choose(name: string): Promise<void> {
     try {
-      this.piece = await this.player.engine.call((calls) => calls.piece(name));
+      this.held = await this.player.engine.call((calls) => calls.placeable(name));
     } catch (error) {
       return complain((error as Error).message);
     }
     this.setTool('place');
     const { status } = this.player;
-    if (status?.settled.rule === this.piece.rule) return;
+    if (status?.inForce.rule === this.held.rule) return;
     if (status?.population === 0) this.clear();
-    else notify(`${name} lives in the rule ${this.piece.rule}. Clear takes that rule.`);
+    else notify(`${name} lives in the rule ${this.held.rule}. Clear takes that rule.`);
   }
 
-  reorient(change: (piece: Piece) => Piece): void {
-    if (this.piece) this.piece = change(this.piece);
+  reorient(isometry: Isometry): void {
+    const { piece } = this;
+    const heading = piece?.heading && {
+      ...piece.heading,
+      shift: imageOf(piece.heading.shift, isometry),
+    };
+    if (piece) this.held = { ...piece, cells: transformed(piece.cells, isometry), heading };
     this.setTool('place');
   }
 
@@ -167,9 +183,8 @@ export class Editor {
     const { player, piece } = this;
     const { status, scene } = player;
     if (!status) return;
-    const fits = this.tool === 'place' && piece?.cells[0].point.length === status.shape.length;
-    const options = { ...emptied(scene.options, status), ...(fits ? { rule: piece.rule } : {}) };
-    player.open({ options, file: scene.file, edits: [] }, false);
+    const rule = this.tool === 'place' ? piece?.rule : undefined;
+    player.open(sceneOf(changed(emptied(scene.options, status), { rule })), false);
   }
 
   hover(point?: Xy): void {
@@ -282,7 +297,7 @@ export class Editor {
     const status = player.status as Status;
     const places = this.isBuilding && tool === 'place';
     if (places && !this.piece) return void notify('Choose a pattern to place.');
-    player.history.remember(player.scene);
+    player.mark();
     // The cells that are drawn must not move the camera.
     if (status.framing !== 'grid') player.set(pinning(player));
     if (places) return void this.place(target, status);
@@ -308,10 +323,10 @@ export class Editor {
 
 /** What passes the edge of a torus comes round, and what passes a wall is lost. */
 function onGrid(
-  { point, state }: Piece['cells'][number],
-  { shape, settled }: Status,
+  { cell, state }: Omit<Edit, 'generation'>,
+  { shape, inForce }: Status,
 ): Omit<Edit, 'generation'>[] {
-  const wrapped = point.map((x, axis) => modulo(x, shape[axis]));
-  if (settled.edges === 'dead' && String(wrapped) !== String(point)) return [];
-  return [{ cell: settled.edges === 'wrap' ? wrapped : point, state }];
+  const wrapped = cell.map((x, axis) => modulo(x, shape[axis]));
+  if (inForce.edges === 'dead' && String(wrapped) !== String(cell)) return [];
+  return [{ cell: inForce.edges === 'wrap' ? wrapped : cell, state }];
 }

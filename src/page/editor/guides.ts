@@ -143,7 +143,7 @@ function drawPiece(
   const cells = editor
     .cellsAt(target)
     .slice(0, MOST_SHOWN)
-    .map(({ point }) => ({
+    .map(({ cell: point }) => ({
       side: hidden.map((axis) => point[axis] - view.at[axis]).find(Boolean) ?? 0,
       place: sheet.axes.map((axis) => point[axis]),
     }));

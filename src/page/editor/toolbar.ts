@@ -1,14 +1,12 @@
 /** The buttons and fields of Build. */
+import { reflection, rotation } from '../../engine/cells/symmetry.js';
 import { axisName, range } from '../../engine/shape.js';
-import type { Status } from '../messages.js';
-import { byId, make, rebuild, setText } from '../ui/dom.js';
+import type { Placeable, Status } from '../messages.js';
+import { byId, make, option, rebuild, setText } from '../ui/dom.js';
 import { PATTERNS } from '../ui/patterns.js';
 import type { Editor, Tool } from './editor.js';
-import { headingOf, mirrored, turned } from './orient.js';
 
 const select = (id: string): HTMLSelectElement => byId<HTMLSelectElement>(id);
-const option = (value: unknown, text: string): Node =>
-  make('option', { value: String(value) }, text);
 const tools = (): HTMLInputElement[] => [...byId('tools').querySelectorAll('input')];
 
 export function listenToToolbar(editor: Editor): void {
@@ -21,23 +19,23 @@ export function listenToToolbar(editor: Editor): void {
   ] as const)
     byId(id).onclick = () => editor.setPlane(editor.plane.across, editor.plane.level + by);
   select('piece').onchange = () => select('piece').value && editor.choose(select('piece').value);
+  const rank = (): number => editor.piece?.cells.size.length ?? 0;
   byId('turn-piece').onclick = () => {
     const [first, second] = select('turn-in').value.split(',').map(Number);
-    editor.reorient((piece) => turned(piece, first, second));
+    editor.reorient(rotation(rank(), first, second));
   };
   byId('mirror-piece').onclick = () =>
-    editor.reorient((piece) => mirrored(piece, Number(select('mirror-in').value)));
+    editor.reorient(reflection(rank(), Number(select('mirror-in').value)));
   byId('clear').onclick = () => editor.clear();
 }
 
-export function updateToolbar(editor: Editor, { shape, settled }: Status): void {
-  const { isBuilding, cube, plane, target } = editor;
+export function updateToolbar(editor: Editor, { shape, inForce }: Status): void {
+  const { isBuilding, cube, plane, target, piece } = editor;
   byId('build').ariaPressed = String(isBuilding);
   byId('bench').hidden = !isBuilding;
   byId('frame').classList.toggle('building', isBuilding && editor.tool !== 'look');
   if (!isBuilding) return;
   const d = shape.length;
-  const piece = editor.piece?.cells[0].point.length === d ? editor.piece : undefined;
   for (const tool of tools()) tool.checked = tool.value === editor.tool;
   byId('working').hidden = !cube;
   const axes = cube?.axes ?? [];
@@ -46,7 +44,7 @@ export function updateToolbar(editor: Editor, { shape, settled }: Status): void 
   );
   select('across').value = String(plane.across);
   setText(byId('level'), String(plane.level));
-  rebuild(select('piece'), [d, settled.rule], () => pieceChoices(d, settled.rule));
+  rebuild(select('piece'), [d, inForce.rule], () => pieceChoices(d, inForce.rule));
   select('piece').value = piece?.name ?? '';
   rebuild(select('mirror-in'), d, () => range(d).map((axis) => option(axis, axisName(axis))));
   rebuild(select('turn-in'), d, () =>
@@ -69,10 +67,24 @@ export function updateToolbar(editor: Editor, { shape, settled }: Status): void 
   );
 }
 
+/** Such as `moves +1 x, −1 w every 4 generations`. */
+function headingOf({ heading }: Placeable): string {
+  if (!heading) return '';
+  const moves = heading.shift.flatMap((x, axis) =>
+    x ? `${x > 0 ? '+' : '−'}${Math.abs(x)} ${axisName(axis)}` : [],
+  );
+  return `moves ${moves.join(', ')} every ${heading.period} generations`;
+}
+
 function pieceChoices(d: number, rule: string): Node[] {
   const group = (label: string, isOwn: boolean): Node[] => {
-    const patterns = PATTERNS.filter((each) => each.d === d && (each.rule === rule) === isOwn);
-    const options = patterns.map(({ name, title }) => option(name, `${name}: ${title}`));
+    const patterns = PATTERNS.filter(
+      (each) =>
+        each.group.startsWith(`${d}D`) &&
+        each.kind !== 'creature' &&
+        (each.rule === rule) === isOwn,
+    );
+    const options = patterns.map(({ name, about }) => option(name, `${name}: ${about}`));
     return options.length > 0 ? [make('optgroup', { label }, ...options)] : [];
   };
   return [

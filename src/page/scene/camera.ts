@@ -1,37 +1,56 @@
 /** The user's moves of the camera and the slice, as changes of options. */
 import { clamp, modulo } from '../../engine/shape.js';
+import type { Texts } from '../../options/option.js';
+import { aimedBall } from '../../pipeline/camera/aim.js';
 import { basisOf } from '../../renderer/camera.js';
 import type { Shot } from '../../renderer/frame.js';
-import type { OptionTexts } from '../messages.js';
-import { aimed } from './aimed.js';
-import { numbersIn, rounded } from './choices.js';
+import type { Status } from '../messages.js';
+import { optionsNow } from './clock.js';
 import type { Player } from './player.js';
+import { changed, rounded, valuesOf } from './scene.js';
+
+/** A shot that the worker made, with the camera that the options have come to since. */
+export function aimed(shot: Shot, options: Texts, { shape }: Status): Shot {
+  const { camera, layout, view } = shot;
+  const { zoom, aim: place, yaw = camera.yaw, pitch = camera.pitch } = valuesOf(options);
+  const times = typeof zoom === 'number' ? zoom : 1;
+  const aim = place && aimedBall(shape, layout.panels[0].axes, place, times);
+  const focus = aim && !view.whole ? undefined : camera.focus;
+  return { ...shot, camera: { ...camera, aim, focus, zoom: aim ? 1 : times, yaw, pitch } };
+}
 
 /** The options are ahead of the picture while it is dragged, so each move starts from them. */
 export function orbit(player: Player, turn: number, tilt: number): void {
-  const { yaw, pitch } = { ...player.status?.settled, ...player.options };
+  const { pitch = player.status?.inForce.pitch ?? 0 } = valuesOf(player.options);
   player.drag({
-    yaw: rounded(modulo(Number(yaw) + turn, 360)),
-    pitch: rounded(clamp(Number(pitch) + tilt, -90, 90)),
+    yaw: yawFor(player, turn, valuesOf(player.scene.options).orbit),
+    pitch: rounded(clamp(pitch + tilt, -90, 90)),
   });
+}
+
+/** The `yaw=` that puts the camera so many degrees on from where it is. An orbit adds its own angle to that. */
+export function yawFor({ scene, status, options }: Player, turn: number, orbits: boolean): number {
+  const { yaw = status?.inForce.yaw ?? 0 } = valuesOf(options);
+  const fromZero = { ...scene, options: changed(scene.options, { yaw: 0, orbit: orbits }) };
+  return rounded(modulo(yaw + turn - (valuesOf(optionsNow(fromZero, status)).yaw ?? 0), 360));
 }
 
 /** A camera that follows a ship goes on following it. One that fits the cells is fixed where it is. */
 export function zoom(player: Player, by: number): void {
   const { status, options } = player;
   if (!status) return;
-  const follows = status.framing === 'follow' && status.settled.edges === 'open';
-  const pin = follows || status.framing === 'grid' ? {} : pinning(player);
-  const from = { ...options, ...pin };
+  const { framing, inForce } = status;
+  const follows = framing === 'follow' && inForce.edges === 'open';
+  const pin = follows || framing === 'grid' ? {} : pinning(player);
+  const from = valuesOf({ ...options, ...pin });
   const [least, most] = from.aim ? [0.001, 1000] : [0.1, 20];
   const wanted = clamp((Number(from.zoom) || 1) * by, least, most);
   // A number would bring back the cage that a fit leaves out.
-  const cage: OptionTexts = status.settled.cage === 'off' ? { cage: 'off' } : {};
-  player.drag({ ...pin, ...cage, zoom: String(Number(wanted.toPrecision(4))) });
+  player.drag({ ...pin, ...(inForce.cage ? {} : { cage: 'off' }), zoom: +wanted.toPrecision(4) });
 }
 
 /** The changes that fix the camera where it is, if it is not fixed yet. */
-export function pinning({ status, options }: Player): OptionTexts {
+export function pinning({ status, options }: Player): Texts {
   return options.aim ? {} : (status?.pin ?? {});
 }
 
@@ -40,25 +59,30 @@ export function pan(player: Player, shot: Shot, across: number, down: number): v
   const pin = pinning(player);
   const { status } = player;
   const from = { ...player.options, ...pin };
-  if (!status || !from.aim) return;
+  const { aim } = valuesOf(from);
+  if (!status || !aim) return;
   const { camera } = aimed(shot, from, status);
   const { area, axes } = shot.layout.panels[0];
   const cells = (2 * (camera.aim?.radius ?? 0)) / Math.min(area.width, area.height);
   const { steps } = basisOf(axes.length > 2 ? camera : { yaw: 0, pitch: 90 });
-  const aim = numbersIn(from.aim).map(
-    (x, i) => x - cells * (across * steps[i][0] + down * steps[i][1]),
-  );
-  player.drag({ ...pin, aim: aim.map(rounded).join(',') });
+  player.drag({
+    ...pin,
+    aim: aim.map((x, i) => rounded(x - cells * (across * steps[i][0] + down * steps[i][1]))),
+  });
+}
+
+/** Where the slice lies along each hidden axis. As with the camera, the options may be ahead of the picture. */
+export function sliceOf({ options, status }: Player): number[] {
+  const { slice } = valuesOf(options);
+  return (status?.hidden ?? []).map(({ at }, i) => slice?.[i] ?? slice?.[0] ?? at);
 }
 
 /** Moves the slice along one of the hidden axes, and round a grid's ends. */
 export function slide(player: Player, index: number, to: (at: number) => number): void {
-  const { hidden = [], settled } = player.status ?? {};
+  const { hidden = [], inForce } = player.status ?? {};
   if (index >= hidden.length) return;
-  const given = numbersIn(player.options.slice ?? '');
-  const at =
-    player.options.slice && given.length === hidden.length ? given : hidden.map((axis) => axis.at);
+  const at = sliceOf(player);
   const moved = to(at[index]);
-  at[index] = settled?.edges === 'open' ? moved : modulo(moved, hidden[index].most + 1);
-  player.drag({ slice: at.map(rounded).join(',') });
+  at[index] = inForce?.edges === 'open' ? moved : modulo(moved, hidden[index].most + 1);
+  player.drag({ slice: at.map(rounded) });
 }

@@ -1,89 +1,116 @@
-/** Says how a scene changes as it plays: its generation, its sweep, its turning and its keys. */
+/** Says how a scene changes as it plays. Keys, an orbit and a turn go by the film's own timeline. */
 import { modulo } from '../../engine/shape.js';
-import type { OptionTexts, Scene, Status } from '../messages.js';
-import { changed, isOn, PAGE_DEFAULTS, rounded } from './choices.js';
-import { type Script, scriptOf } from './script.js';
+import type { Texts } from '../../options/option.js';
+import { DEFAULT_STEPS, type RunOptions } from '../../options/run.js';
+import { optionsOverTime } from '../../pipeline/keys.js';
+import { fpsOf, secondsOf, type Timeline, timelineOf } from '../../pipeline/timeline.js';
+import type { Status } from '../messages.js';
+import { changed, PAGE_DEFAULTS, rounded, type Scene, valuesOf } from './scene.js';
 
-const DEGREES_A_SECOND = 18;
+/** The seconds that an orbit or a turn takes, where `seconds=` does not say. */
+const CIRCLE_SECONDS = 20;
 /** After a stall, the scene moves on by no more than this. */
-const LONGEST_MS = 250;
+const LONGEST_SECONDS = 0.25;
+/** The generations a second of a continuous rule, whose steps are small. */
+const CONTINUOUS_RATE = 25;
 
-export const rateOf = (options: OptionTexts): number => Number(options.fps) || 6;
+/** The generations that the film of these options would show in a second. */
+export function rateOf(options: Texts, status?: Status): number {
+  const values = valuesOf(options);
+  const { seconds, steps, loop, tween } = values;
+  if (seconds && steps) return ((loop === 'bounce' ? 2 : 1) * steps) / seconds;
+  const usual = status?.mass === undefined ? undefined : CONTINUOUS_RATE;
+  return fpsOf({ ...values, seconds: undefined, keys: {} }, usual) / tween;
+}
 
+/** With keys, the time sets the generation. Without them, the generations run on by themselves. */
+export const isKeyed = (options: Texts): boolean => Object.keys(valuesOf(options).keys).length > 0;
+
+/** Whether the camera or the slice moves at every frame, and not just with each generation. */
+export function glides(options: Texts): boolean {
+  const { orbit, turn } = valuesOf(options);
+  return orbit || turn === 'on' || isKeyed(options);
+}
+
+function timelineFor(options: Texts): Timeline {
+  const values = valuesOf(options);
+  const { steps = DEFAULT_STEPS } = values;
+  const usual = isKeyed(options) ? Math.max(1, steps / rateOf(options)) : CIRCLE_SECONDS;
+  const isTimed = secondsOf(values) !== undefined || !glides(options);
+  return timelineOf(isTimed ? values : { ...values, seconds: usual, fps: 30 }, steps + 1);
+}
+
+/** The steps after the warm-up that the film has taken by a time. */
+export function stepsAt(options: Texts, time: number): number {
+  const timeline = timelineFor(options);
+  const { from, to, t, dissolves } = timeline.at(
+    Math.min(timeline.length - 1, Math.round(time * timeline.fps)),
+  );
+  return t < 0.5 || dissolves ? from : to;
+}
+
+/** A scene with keys that names only a generation is at the first time that shows it. */
+function timeOf({ options, generation, time }: Scene, status?: Status): number {
+  if (time !== undefined || generation === undefined || !isKeyed(options)) return time ?? 0;
+  const { length, fps } = timelineFor(options);
+  const { warmup, steps } = valuesOf(options);
+  const wanted = generation - (status?.start ?? warmup);
+  let frame = wanted > 0 && wanted === steps ? length - 1 : 0;
+  while (frame < length - 1 && stepsAt(options, frame / fps) !== wanted) frame++;
+  return frame / fps;
+}
+
+/** The options as they stand at the scene's time, with the page's defaults, and with numbers in place of keys. */
+export function optionsNow(scene: Scene, status?: Status): Texts {
+  const options = { ...PAGE_DEFAULTS, ...scene.options };
+  if (!glides(scene.options)) return options;
+  const values = valuesOf(scene.options);
+  const timeline = timelineFor(scene.options);
+  const now = optionsOverTime(values, timeline)(timeOf(scene, status) * timeline.fps);
+  const moving = [...Object.keys(values.keys), 'yaw', 'turn'] as (keyof RunOptions)[];
+  const numbers = moving
+    .filter((name) => now[name] !== values[name] || name in values.keys)
+    .map((name) => [name, [name === 'steps' ? values.steps : now[name]].flat()]);
+  return changed(
+    options,
+    Object.fromEntries(numbers.map(([name, each]) => [name, (each as number[]).map(rounded)])),
+  );
+}
+
+/** Measures out the time that passes while a scene plays. */
 export class Clock {
-  /** How far `turn=on` has turned. */
-  private spun = 0;
-  /** The seconds since the first key. Without it, the generation sets the time. */
-  private time?: number;
   private ticked = 0;
   private stepped = 0;
-  private read?: { options: OptionTexts; script?: Script };
-
-  /** Call when the scene has gone to a generation by some other way than playing. */
-  jump({ keepsTurn = true } = {}): void {
-    this.time = undefined;
-    if (!keepsTurn) this.spun = 0;
-  }
 
   start(): void {
     this.ticked = performance.now();
     this.stepped = this.ticked;
   }
 
-  /** Whether the camera or the slice moves at every frame, and not just with each generation. */
-  glides({ options }: Scene): boolean {
-    return isOn(options.orbit) || isOn(options.turn) || this.scriptOf(options) !== undefined;
-  }
-
-  /** The options as they stand now, with no keys and with a number for `turn=on`. */
-  optionsOf({ options, generation }: Scene, status?: Status): OptionTexts {
-    const script = this.scriptOf(options);
-    const steps =
-      generation === undefined ? 0 : generation - (status?.start ?? Number(options.warmup ?? 0));
-    const now = script
-      ? changed(options, script.optionsAt(this.time ?? script.timeOf(steps)))
-      : options;
-    return { ...PAGE_DEFAULTS, ...now, ...(isOn(now.turn) ? { turn: this.spun.toFixed(1) } : {}) };
-  }
-
-  /** The scene by now, and whether it has come to its end. Time waits for a generation that has not `arrived`. */
-  tick(scene: Scene, status: Status, arrived: boolean): { scene: Scene; ends: boolean } {
+  /** The scene by now, and whether it has come to its end. `shown` is the last that was drawn. */
+  tick(scene: Scene, shown: Scene, status: Status): { scene: Scene; ends: boolean } {
+    const { options } = scene;
     const now = performance.now();
-    const seconds = Math.min(LONGEST_MS, now - this.ticked) / 1000;
+    const passed = Math.min(LONGEST_SECONDS, (now - this.ticked) / 1000);
     this.ticked = now;
-    if (isOn(scene.options.turn)) this.spun = (this.spun + DEGREES_A_SECOND * seconds) % 360;
-    if (isOn(scene.options.orbit)) {
-      const yaw = Number(scene.options.yaw ?? status.settled.yaw) + DEGREES_A_SECOND * seconds;
-      scene = { ...scene, options: { ...scene.options, yaw: modulo(yaw, 360).toFixed(2) } };
+    if (isKeyed(options)) return keyedOn(scene, timeOf(shown, status), passed, status);
+    if (glides(options)) {
+      const { length, fps } = timelineFor(options);
+      scene = { ...scene, time: rounded(((scene.time ?? 0) + passed) % (length / fps)) };
     }
-    const script = this.scriptOf(scene.options);
-    if (script) return this.follow(script, scene, status, seconds, arrived);
-    const due = arrived ? this.due(rateOf(scene.options), now) : 0;
-    if (due === 0) return { scene, ends: false };
     const { generation, last, loops, hidden } = status;
-    if (isOn(scene.options.sweep))
+    const { sweep } = valuesOf(options);
+    const hasArrived = scene.generation === generation && (!sweep || options === shown.options);
+    const due = hasArrived ? this.due(rateOf(options, status), now) : 0;
+    if (due === 0) return { scene, ends: false };
+    if (sweep)
       return {
-        scene: { ...scene, options: { ...scene.options, slice: swept(hidden, due) } },
+        scene: { ...scene, options: changed(options, { slice: swept(hidden, due) }) },
         ends: false,
       };
     const end = last !== undefined && generation < last ? last : Infinity;
-    const next = loops && generation === last ? undefined : Math.min(end, generation + due);
+    const next = loops && generation === last ? status.start : Math.min(end, generation + due);
     return { scene: { ...scene, generation: next }, ends: !loops && next === end };
-  }
-
-  private follow(
-    script: Script,
-    scene: Scene,
-    status: Status,
-    seconds: number,
-    arrived: boolean,
-  ): { scene: Scene; ends: boolean } {
-    const before = this.time ?? script.timeOf(status.generation - status.start);
-    this.time = before >= script.seconds ? 0 : Math.min(script.seconds, before + seconds);
-    const ends = this.time === script.seconds && !status.loops;
-    const generation =
-      arrived || ends ? status.start + script.stepsAt(this.time) : scene.generation;
-    return { scene: { ...scene, generation }, ends };
   }
 
   /** The generations that are due. A late one is made up for, but only within a tenth of a second. */
@@ -92,16 +119,27 @@ export class Clock {
     if (due > 0) this.stepped = Math.max(this.stepped + (1000 * due) / rate, now - 500 / rate);
     return due;
   }
-
-  private scriptOf(options: OptionTexts): Script | undefined {
-    if (this.read?.options !== options)
-      this.read = { options, script: scriptOf(options, rateOf(options)) };
-    return this.read.script;
-  }
 }
 
-/** The text of `slice=`, some layers farther along the first hidden axis. */
-function swept([{ at, least, most }, ...others]: Status['hidden'], by: number): string {
+/** Time waits for a slow world, so it never runs far past that of the picture that is `shown`. */
+function keyedOn(
+  scene: Scene,
+  shown: number,
+  passed: number,
+  status: Status,
+): { scene: Scene; ends: boolean } {
+  const { length, fps } = timelineFor(scene.options);
+  const end = rounded((length - 1) / fps);
+  const before = timeOf(scene, status);
+  const time = before >= end ? 0 : rounded(Math.min(end, before + passed, shown + LONGEST_SECONDS));
+  return {
+    scene: { ...scene, time, generation: status.start + stepsAt(scene.options, time) },
+    ends: time === end && !status.loops,
+  };
+}
+
+/** Where the slice lies, some layers farther along the first hidden axis. */
+function swept([{ at, least, most }, ...others]: Status['hidden'], by: number): number[] {
   const moved = least + modulo(at + by - least, most - least + 1);
-  return [moved, ...others.map((axis) => axis.at)].map(rounded).join(',');
+  return [moved, ...others.map((axis) => axis.at)].map(rounded);
 }

@@ -1,34 +1,25 @@
 /** The page's end of a worker, which is made from source that the page holds. */
 import { type Remote, wrap } from 'comlink';
-import { InputError } from '../../engine/error.js';
-import { fileTooLong, MAX_FILE_BYTES } from '../../patterns/pattern.js';
-import type { HeldFile } from '../messages.js';
 import type { Calls } from '../worker/main.js';
 
 /** The worker's source, gzipped and in base 64, which `tasks/bundle.ts` fills in. */
 declare const WORKER_SOURCE: string;
 
 const address = unpack(WORKER_SOURCE);
-const ids = new WeakMap<File, number>();
 
 export class Engine {
-  private running?: { worker: Worker; calls: Remote<Calls>; file?: File };
+  private running?: { worker: Worker; calls: Remote<Calls> };
   /** Each fails a call that has had no reply yet. */
   private readonly waiting = new Set<(error: Error) => void>();
 
-  /** `file` is the one that the call's `pattern=` may name. */
-  async call<T>(action: (calls: Remote<Calls>) => Promise<T>, file?: File): Promise<T> {
+  async call<T>(action: (calls: Remote<Calls>) => Promise<T>): Promise<T> {
     let fail!: (error: Error) => void;
     const failure = new Promise<never>((_, reject) => (fail = reject));
     this.waiting.add(fail);
     try {
       const source = await Promise.race([failure, address]);
-      const running = (this.running ??= this.start(source));
-      if (file && file !== running.file) {
-        void running.calls.hold(await Promise.race([failure, read(file)]));
-        running.file = file;
-      }
-      return await Promise.race([failure, action(running.calls)]);
+      this.running ??= this.start(source);
+      return await Promise.race([failure, action(this.running.calls)]);
     } finally {
       this.waiting.delete(fail);
     }
@@ -54,15 +45,4 @@ async function unpack(packed: string): Promise<string> {
   const unpacked = new Response(bytes).body?.pipeThrough(new DecompressionStream('gzip'));
   const source = await new Response(unpacked).text();
   return URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
-}
-
-async function read(file: File): Promise<HeldFile> {
-  const { name } = file;
-  if (file.size > MAX_FILE_BYTES) throw fileTooLong(name, 'holds');
-  const buffer = await file.arrayBuffer().catch((error: Error) => {
-    throw new InputError(`${name}: cannot read it (${error.message}); check the file`);
-  });
-  const id = ids.get(file) ?? Math.random();
-  ids.set(file, id);
-  return { id, name, bytes: new Uint8Array(buffer) };
 }

@@ -1,50 +1,76 @@
 /** The address's fragment, which holds how a scene differs from the one that the page was written with. */
 import { InputError, blame, excerpt } from '../../engine/error.js';
-import { signedPoint, whole } from '../../options/values.js';
-import type { Edit, OptionTexts, Scene } from '../messages.js';
-import { changed } from './choices.js';
+import { inLastingSpelling, withStateCount } from '../../engine/spelling/map.js';
+import type { Texts } from '../../options/option.js';
+import { textsOf, without } from '../../options/texts.js';
+import { COMMA, list, number, type Reader, signedPoint, whole } from '../../options/values.js';
+import { shortened } from '../start.js';
+import { opened } from './choices.js';
+import type { Edit, Scene, Tuning } from './scene.js';
+
+/** The parts of a scene that are not options. Semicolons divide the items of each. */
+const PARTS = ['generation', 'camera', 'toggle', 'growth'];
 
 /** An option with no value is taken away, and `preset=` takes the place of all the page's own. */
-export function readLink(fragment: string, base: OptionTexts): Scene {
-  const { generation, toggle, ...given } = Object.fromEntries(
-    new URLSearchParams(fragment.replace(/^#/, '')),
+export function readLink(fragment: string, base: Texts): Scene {
+  const given = new Map(new URLSearchParams(fragment.replace(/^#/, '')));
+  const texts = textsOf(
+    [...given].map(([name, text]) => [name, name === 'rule' ? withStateCount(text) : text]),
   );
+  const part = <T>(name: string, reader: Reader<T>): T[] => {
+    const [text] = texts[name] ?? [];
+    return text ? blame(`${name}=${excerpt(text)}`, () => list(/;/, reader)(text)) : [];
+  };
+  const inOrder = (a: Edit | Tuning, b: Edit | Tuning): number => a.generation - b.generation;
+  const camera = part('camera', (text) => text.split(':') as [string, string]);
   return {
-    options: changed(base, given),
-    chosen: Object.keys(given),
-    generation: generation ? readGeneration(generation) : undefined,
-    edits: toggle ? blame(`toggle=${excerpt(toggle)}`, () => readEdits(toggle)) : [],
+    ...opened(base, without(texts, PARTS)),
+    generation: part('generation', whole(0))[0],
+    camera:
+      camera.length > 0 ? textsOf(camera.map(([name, text = '']) => [name, text])) : undefined,
+    edits: part('toggle', readEdit).sort(inOrder),
+    tunings: part('growth', readTuning).sort(inOrder),
   };
 }
 
-export function readGeneration(text: string): number {
-  return blame(`generation=${excerpt(text)}`, () => whole(0)(text));
-}
-
-export function writeLink({ options, generation, edits }: Scene, base: OptionTexts): string {
-  const pairs = Object.keys({ ...options, ...base })
-    .filter((name) => options[name] !== base[name])
-    .map((name) => [name, options[name] ?? '']);
-  if (edits.length > 0) pairs.push(['toggle', edits.map(writeEdit).join(';')]);
-  if (generation !== undefined) pairs.push(['generation', String(generation)]);
+export function writeLink(scene: Scene, base: Texts): string {
+  const { options, generation, time, camera = {}, edits, tunings } = scene;
+  const parts = {
+    toggle: edits.map((edit) => [edit.generation, edit.cell, ...[edit.state ?? []].flat()]),
+    growth: tunings.map((tuning) => [tuning.generation, tuning.growths]),
+    camera: Object.entries(camera),
+    time: time === undefined ? [] : [[time]],
+    generation: generation === undefined ? [] : [[generation]],
+  };
+  const spelled = shortened(options);
+  const pairs = [
+    ...Object.keys({ ...options, ...base })
+      .filter((name) => options[name]?.[0] !== base[name]?.[0])
+      .map((name) => [
+        name,
+        name === 'rule' ? inLastingSpelling(spelled.rule?.[0] ?? '') : (spelled[name]?.[0] ?? ''),
+      ]),
+    ...Object.entries(parts)
+      .filter(([, items]) => items.length > 0)
+      .map(([name, items]) => [name, items.map((item) => item.join(':')).join(';')]),
+  ];
   const escaped = (text: string): string =>
     encodeURIComponent(text).replace(/%(2F|2C|3A|3B)/g, decodeURIComponent);
   return `#${pairs.map((pair) => pair.map(escaped).join('=')).join('&')}`;
 }
 
-function writeEdit({ generation, cell, state }: Edit): string {
-  return [generation, cell, ...(state === undefined ? [] : [state])].join(':');
+function readEdit(text: string): Edit {
+  const [generation, cell, state] = text.split(':');
+  if (!cell) throw new InputError('expected generations and cells, such as 0:4,5;0:5,5');
+  return {
+    generation: whole(0)(generation),
+    cell: signedPoint(cell),
+    state: state === undefined ? undefined : whole(0)(state),
+  };
 }
 
-function readEdits(text: string): Edit[] {
-  const edits = text.split(';').map((each) => {
-    const [generation, cell, state] = each.split(':');
-    if (!cell) throw new InputError('expected generations and cells, such as 0:4,5;0:5,5');
-    return {
-      generation: whole(0)(generation),
-      cell: signedPoint(cell),
-      state: state === undefined ? undefined : whole(0)(state),
-    };
-  });
-  return edits.sort((a, b) => a.generation - b.generation);
+function readTuning(text: string): Tuning {
+  const [generation, growths] = text.split(':');
+  if (!growths) throw new InputError("expected a generation and each kernel's m,s: 9:0.15,0.017");
+  return { generation: whole(0)(generation), growths: list(COMMA, number(1e-6, 1))(growths) };
 }

@@ -1,12 +1,13 @@
-/** The page's state. It asks the worker for one picture at a time, and always for the newest. */
-import { namedRule } from '../../engine/named-rules.js';
-import type { Answer, Edit, OptionTexts, Request, Scene, Status } from '../messages.js';
+/** Holds the scene. It asks the worker for one picture at a time, and always for the newest. */
+import type { OptionValues } from '../../options/from-values.js';
+import type { Texts } from '../../options/option.js';
+import type { Answer, Request, Status } from '../messages.js';
 import { accept, complain, notify } from '../ui/complaints.js';
 import type { Stage } from '../ui/stage.js';
-import { changed, isSameWorld, keepingStart, lacking } from './choices.js';
-import { Clock, rateOf } from './clock.js';
+import { inWorld, isSameWorld, keepingStart, restarted } from './choices.js';
+import { Clock, glides, isKeyed, optionsNow, rateOf, stepsAt } from './clock.js';
 import { Engine } from './engine.js';
-import { History } from './history.js';
+import { changed, type Edit, lacking, type Scene } from './scene.js';
 
 /** What a picture may take to draw while it is dragged, and while it turns by itself. */
 const DRAG_MS = 35;
@@ -15,28 +16,35 @@ const GLIDE_MS = 70;
 const REST_MS = 160;
 /** A worker that stays busy this long with a world that is no longer wanted is replaced. */
 const BUSY_MS = 250;
+const MAX_UNDOS = 200;
 
-/** How things stood when a request was sent. */
-interface Asked {
+/** All that a choice can change, and so all that is put back if it is refused. */
+interface State {
   readonly scene: Scene;
   readonly isPlaying: boolean;
+  /** The scenes that undo and redo lead to. Each change of the cells or of the world is one step. */
+  readonly past: readonly Scene[];
+  readonly future: readonly Scene[];
+  /** It stays the same until the scene is sent to another world or generation. */
+  readonly journey: object;
+}
+
+/** How things stood when a request was sent, and how many choices were waiting for it. */
+interface Asked extends State {
   readonly choices: number;
-  readonly journeys: number;
 }
 
 export class Player {
-  scene!: Scene;
   status?: Status;
-  isPlaying = false;
+  /** The scene whose picture is on screen. While it plays, `scene` is a little ahead. */
+  shown?: Scene;
   readonly engine = new Engine();
-  readonly history = new History();
+  private state: State;
+  /** The state before each choice that has had no answer yet. */
+  private readonly fallbacks: State[] = [];
   private readonly clock = new Clock();
-  /** How often the user has changed the scene, and how often sent it to another world or generation. */
-  private choices = 0;
-  private journeys = 0;
   private pending?: Asked;
-  /** What was asked for the picture that is shown, to go back to from a scene that is refused. */
-  private shown?: Asked;
+  private shownJourney?: object;
   private isStale = false;
   /** Whether the way to a far generation is to end wherever it has got to. */
   private halts = false;
@@ -45,35 +53,39 @@ export class Player {
   private restTimer?: ReturnType<typeof setTimeout>;
   private frameTimer = 0;
   private onRest: ((status: Status) => void)[] = [];
-  /** The scene that the last change of world put in the history. */
-  private left?: Scene;
 
+  /** `update` hears that the player has started, stopped or been asked for something. */
   constructor(
     private readonly stage: Stage,
-    /** Hears that the player has started, stopped or been asked for something. */
     private readonly update: () => void,
-    /** What is shown if the first scene is refused. */
-    private readonly home: Scene,
-  ) {}
+    scene: Scene,
+    isPlaying: boolean,
+  ) {
+    this.state = { scene, isPlaying, past: [], future: [], journey: {} };
+  }
+
+  get scene(): Scene {
+    return this.state.scene;
+  }
+
+  get isPlaying(): boolean {
+    return this.state.isPlaying;
+  }
 
   get isBusy(): boolean {
     return this.pending !== undefined;
   }
 
-  /** The scene's options as they stand now, with the page's defaults. */
-  get options(): OptionTexts {
-    return this.clock.optionsOf(this.scene, this.status);
+  get options(): Texts {
+    return optionsNow(this.scene, this.status);
   }
 
   /** Starts on a scene, whatever went before. Undo then leads back. */
-  open(scene: Scene, plays: boolean): void {
-    this.left = this.scene;
-    if (this.left) this.history.remember(this.left);
-    this.clock.jump({ keepsTurn: false });
-    this.travel(scene, plays);
+  open(scene: Scene, isPlaying: boolean): void {
+    this.choose({ ...(this.size && this.remembered()), scene, isPlaying, journey: {} });
     const { pending } = this;
     setTimeout(() => {
-      if (this.pending !== pending || pending?.journeys === this.journeys || !pending) return;
+      if (!pending || this.pending !== pending || pending.journey === this.state.journey) return;
       this.pending = undefined;
       this.engine.stop();
       this.ask();
@@ -81,31 +93,22 @@ export class Player {
   }
 
   /** Another world starts again. Anything else keeps its generation. `names` are those that were just set. */
-  setOptions(wanted: OptionTexts, names: readonly string[] = []): void {
+  setOptions(wanted: Texts, names: readonly string[] = []): void {
     const { scene, status } = this;
     // A choice that has had no answer yet still counts as the last.
-    const earlier = this.shown?.choices === this.choices ? [] : (scene.chosen ?? []);
+    const earlier = this.fallbacks.length > 0 ? (scene.chosen ?? []) : [];
     const chosen = [...new Set([...earlier, ...names])];
-    if (!isSameWorld(wanted, scene.options)) {
-      // Only a named rule can bring another dimension with no word of `d`.
-      const d = wanted.d ?? (wanted.pattern ? undefined : namedRule(wanted.rule ?? '')?.start.d);
-      const before = { ...status?.settled, ...scene.options };
-      const after = { ...before, ...wanted, d: String(d ?? before.d) };
-      const keeps = isSameWorld(after, before, ['d', 'n', 'edges', 'pattern']);
-      return this.startAgain({ ...scene, options: wanted, chosen }, keeps);
-    }
-    const options = status ? keepingStart(scene.options, wanted, status) : wanted;
-    this.scene = { ...scene, options, chosen };
-    this.choices++;
-    this.ask();
+    if (!isSameWorld(wanted, scene.options))
+      return this.startAgain({ ...inWorld(scene, wanted, status), chosen });
+    this.amend({ options: status ? keepingStart(wanted, status) : wanted, chosen });
   }
 
-  set(changes: OptionTexts): void {
+  set(changes: Texts | OptionValues): void {
     this.setOptions(changed(this.scene.options, changes), Object.keys(changes));
   }
 
   /** For a change that is one of many in a row. */
-  drag(changes: OptionTexts): void {
+  drag(changes: Texts | OptionValues): void {
     this.draggedAt = performance.now();
     this.set(changes);
     this.stage.follow(this.options);
@@ -113,30 +116,22 @@ export class Player {
 
   /** Has the picture drawn again if its frame has another size than was last asked for. */
   refit(): void {
-    if (this.scene && String(this.size) !== String(this.stage.measure().size)) this.ask();
-  }
-
-  play(plays: boolean): void {
-    this.isPlaying = plays;
-    this.clock.start();
-    cancelAnimationFrame(this.frameTimer);
-    if (plays) this.frameTimer = requestAnimationFrame(() => this.tick());
-    this.ask();
+    if (this.size && String(this.size) !== String(this.stage.measure().size)) this.ask();
   }
 
   playOrPause(): void {
     if (this.isPlaying) this.pause();
-    else this.play(true);
+    else this.become({ isPlaying: true });
   }
 
   pause(): void {
     this.halts = true;
-    this.play(false);
+    this.become({ isPlaying: false });
   }
 
-  goTo(generation?: number): void {
-    this.clock.jump();
-    this.travel({ ...this.scene, generation }, false);
+  goTo(generation: number, time = isKeyed(this.scene.options) ? undefined : this.scene.time): void {
+    const scene = { ...this.scene, generation, time, camera: undefined };
+    this.choose({ scene, isPlaying: false, journey: {} });
   }
 
   step(by: number): void {
@@ -144,28 +139,48 @@ export class Player {
   }
 
   restart(): void {
-    this.startAgain(this.scene, true);
+    this.startAgain(restarted(this.scene, this.status));
+  }
+
+  /** Makes the changes that follow one step for undo. */
+  mark(): void {
+    this.state = { ...this.state, ...this.remembered() };
   }
 
   /** Edits the cells of the present generation, in place of any that were made later. */
   edit(cells: readonly Omit<Edit, 'generation'>[]): void {
     const { generation, scene } = this;
     const earlier = scene.edits.filter((each) => each.generation <= generation);
-    this.scene = {
-      ...scene,
-      edits: [...earlier, ...cells.map((each) => ({ generation, ...each }))],
-    };
-    this.drag({});
+    this.draggedAt = performance.now();
+    this.amend({ edits: [...earlier, ...cells.map((each) => ({ generation, ...each }))] });
+  }
+
+  /** Gives a continuous rule another m and s from the present generation on. */
+  tune(growths: readonly number[]): void {
+    const { generation, scene } = this;
+    const earlier = scene.tunings.filter((each) => each.generation < generation);
+    this.draggedAt = performance.now();
+    this.amend({ tunings: [...earlier, { generation, growths }] });
+  }
+
+  canUndo(way: -1 | 1): boolean {
+    return this.state[way < 0 ? 'past' : 'future'].length > 0;
   }
 
   /** Goes one step back or on. Within one world, the camera and the slice stay where they are. */
   undo(way: -1 | 1): void {
-    const { scene } = this;
-    const then = this.history.travel(way, scene);
+    const { scene, state } = this;
+    const [from, to] = way < 0 ? (['past', 'future'] as const) : (['future', 'past'] as const);
+    const then = state[from].at(-1);
     if (!then) return;
-    const isSame = isSameWorld(then.options, scene.options) && then.file === scene.file;
-    this.clock.jump();
-    this.travel(isSame ? { ...then, options: scene.options, chosen: [] } : then, false);
+    const stays = { options: scene.options, chosen: [], camera: undefined };
+    this.choose({
+      scene: isSameWorld(then.options, scene.options) ? { ...then, ...stays } : then,
+      [from]: state[from].slice(0, -1),
+      [to]: [...state[to], scene],
+      isPlaying: false,
+      journey: {},
+    });
   }
 
   /** Calls back once the present picture is shown in full, and before the worker is asked for another. */
@@ -187,30 +202,44 @@ export class Player {
     return this.scene.generation ?? this.status?.generation ?? 0;
   }
 
-  /** Cells that were drawn at the start are part of it, if it `keeps` its space. */
-  private startAgain(scene: Scene, keeps: boolean): void {
-    const start = this.status?.start ?? 0;
-    const edits = scene.edits.filter(({ generation }) => keeps && generation <= start);
-    this.open({ ...scene, generation: undefined, edits }, this.isPlaying);
-    if (edits.length < scene.edits.length) notify('Undo brings back the cells that you drew.');
+  private remembered(): Pick<State, 'past' | 'future'> {
+    return { past: [...this.state.past, this.scene].slice(-MAX_UNDOS), future: [] };
   }
 
-  private travel(scene: Scene, plays: boolean): void {
-    this.scene = scene;
-    this.choices++;
-    this.journeys++;
-    this.halts = false;
-    this.play(plays);
+  private startAgain(scene: Scene): void {
+    if (scene.edits.length < this.scene.edits.length)
+      notify('Undo brings back the cells that you drew.');
+    this.open(scene, this.isPlaying);
+  }
+
+  /** Any change of the scene lets the camera move again. */
+  private amend(changes: Partial<Scene>): void {
+    this.choose({ scene: { ...this.scene, ...changes, camera: undefined } });
+  }
+
+  private choose(changes: Partial<State>): void {
+    this.fallbacks.push(this.state);
+    if (changes.journey) this.halts = false;
+    this.become(changes);
+  }
+
+  private become(changes: Partial<State>): void {
+    this.state = { ...this.state, ...changes };
+    if (changes.isPlaying) {
+      this.clock.start();
+      cancelAnimationFrame(this.frameTimer);
+      this.frameTimer = requestAnimationFrame(() => this.tick());
+    }
+    this.ask();
   }
 
   private async send(): Promise<void> {
-    const { scene, isPlaying, choices, journeys } = this;
-    const asked = { scene, isPlaying, choices, journeys };
+    const asked = { ...this.state, choices: this.fallbacks.length };
     const request = this.request();
     this.pending = asked;
     this.isStale = false;
     const reply = await this.engine
-      .call((calls) => calls.answer(request), scene.file)
+      .call((calls) => calls.answer(request))
       .catch((error: Error) => error);
     if (this.pending !== asked) return;
     this.pending = undefined;
@@ -219,57 +248,44 @@ export class Player {
   }
 
   private request(): Request {
-    const { scene, isPlaying, stage } = this;
+    const { scene, isPlaying, stage, status } = this;
     const isSaving = this.onRest.length > 0;
     const isDragged = performance.now() - this.draggedAt < REST_MS;
-    const glides = isPlaying && this.clock.glides(scene);
+    const isGliding = isPlaying && glides(scene.options);
     const paces = [
       isDragged ? DRAG_MS : Infinity,
-      glides ? GLIDE_MS : Infinity,
-      isPlaying ? Math.max(DRAG_MS, 1000 / rateOf(scene.options)) : Infinity,
+      isGliding ? GLIDE_MS : Infinity,
+      isPlaying ? Math.max(DRAG_MS, 1000 / rateOf(scene.options, status)) : Infinity,
     ];
     const wants = stage.wants();
     return {
+      ...scene,
       options: this.options,
-      chosen: scene.chosen,
-      generation: scene.generation,
-      edits: scene.edits,
+      steps: scene.time ? stepsAt(scene.options, scene.time) : 0,
       ...stage.measure(),
       ...wants,
-      isDragged: !isSaving && (isDragged || (glides && wants.takesModel)),
+      isDragged: !isSaving && (isDragged || (isGliding && wants.takesModel)),
       budget: isSaving ? Infinity : Math.min(...paces),
     };
   }
 
   private receive(answer: Answer, asked: Asked, request: Request): void {
     const { status } = answer;
-    const isSameJourney = asked.journeys === this.journeys;
-    if (isSameJourney) {
-      const { options, generation } = this.scene;
-      const hasGone = (name: string): boolean =>
-        !status.kept.includes(name) &&
-        name in request.options &&
-        options[name] === asked.scene.options[name];
-      const gone = Object.keys(options).filter(hasGone);
-      const reached = generation === asked.scene.generation ? status.target : generation;
-      this.scene = {
-        ...this.scene,
-        options: gone.length > 0 ? changed(options, lacking(gone)) : options,
-        generation: this.halts ? status.generation : reached,
-      };
-      this.halts = false;
-    }
+    const { scene, journey } = this.state;
+    const isSameJourney = asked.journey === journey;
     this.status = status;
-    if (asked.choices === this.choices) accept();
-    this.shown =
-      asked.choices === this.choices
-        ? { ...asked, scene: this.scene, isPlaying: this.isPlaying }
-        : asked;
-    if (status.givenWay.length > 0) notify(`${status.givenWay.join('.\n')}.`);
-    if (status.failure && isSameJourney) {
-      this.isPlaying = false;
-      complain(status.failure);
+    this.shownJourney = asked.journey;
+    this.shown = answered(asked.scene, asked.scene, status, true);
+    if (isSameJourney) {
+      const isPlaying = this.isPlaying && !status.failure;
+      const now = answered(scene, asked.scene, status, this.halts);
+      this.state = { ...this.state, scene: now, isPlaying };
+      this.halts = false;
+      if (status.failure) complain(status.failure);
     }
+    this.fallbacks.splice(0, asked.choices);
+    if (this.fallbacks.length === 0) accept();
+    if (status.givenWay.length > 0) notify(`${status.givenWay.join('.\n')}.`);
     const isMoving = performance.now() - this.draggedAt < REST_MS && this.onRest.length === 0;
     this.stage.show(
       answer,
@@ -277,25 +293,23 @@ export class Player {
       this.isStale && isMoving,
     );
     const hasArrived = this.scene.generation === status.generation;
-    if (!status.isDraft && hasArrived && isSameJourney && (this.isPlaying || !this.isStale))
+    if (status.isStill && hasArrived && isSameJourney && (this.isPlaying || !this.isStale))
       for (const then of this.onRest.splice(0)) then(status);
     if (this.isStale || !hasArrived) return this.ask();
-    if (status.isDraft && !this.isPlaying) this.restTimer = setTimeout(() => this.ask(), REST_MS);
+    if (!status.isStill && (!this.isPlaying || this.onRest.length > 0))
+      this.restTimer = setTimeout(() => this.ask(), REST_MS);
     this.update();
   }
 
+  /** Takes back the last choice alone. Any before it that had no answer is then tried in its turn. */
   private refuse(message: string, asked: Asked): void {
-    // What was asked for since may be sound, and if not it is refused in its turn.
-    if (asked.choices !== this.choices) return this.ask();
-    const { shown = { scene: this.home, isPlaying: this.isPlaying } } = this;
+    // What was chosen since may be sound.
+    if (asked.choices < this.fallbacks.length) return this.ask();
     complain(message);
     this.onRest = [];
-    this.history.forget(this.left);
-    const isHopeless = this.shown
-      ? this.shown.choices === asked.choices
-      : asked.scene === this.home;
-    if (!isHopeless) return this.travel(shown.scene, shown.isPlaying);
-    this.isPlaying = false;
+    const before = this.fallbacks.pop();
+    if (before) return this.become(before);
+    this.state = { ...this.state, isPlaying: false };
     this.update();
   }
 
@@ -303,14 +317,32 @@ export class Player {
     const { scene, status, shown } = this;
     if (!this.isPlaying) return;
     this.frameTimer = requestAnimationFrame(() => this.tick());
-    if (!status || shown?.journeys !== this.journeys || this.onRest.length > 0) return;
-    const arrived = scene.generation === status.generation && !(this.isBusy && scene.options.sweep);
-    const next = this.clock.tick(scene, status, arrived);
-    const glides = this.clock.glides(scene);
-    if (next.scene === scene && !glides) return;
-    this.scene = next.scene;
-    this.isPlaying = !next.ends;
+    if (!status || !shown || this.shownJourney !== this.state.journey) return;
+    if (this.onRest.length > 0) return;
+    const next = this.clock.tick(scene, shown, status);
+    if (next.scene === scene) return;
+    const moved = { ...next.scene, camera: undefined };
+    this.state = { ...this.state, scene: moved, isPlaying: !next.ends };
     this.ask();
-    if (glides) this.stage.follow(this.options);
+    if (glides(scene.options)) this.stage.follow(this.options);
   }
+}
+
+/**
+ * A scene with what the answer to `asked` has settled, as far as the two are still alike: the options
+ * that gave way, the generation and the camera. One that `halts` stays at the generation that was reached.
+ */
+function answered(scene: Scene, asked: Scene, status: Status, halts: boolean): Scene {
+  const { options, generation } = scene;
+  const gone = Object.keys(options).filter(
+    (name) => !status.kept.includes(name) && options[name] === asked.options[name],
+  );
+  const reached = generation === asked.generation ? status.target : generation;
+  return {
+    ...scene,
+    options: gone.length > 0 ? changed(options, lacking(gone)) : options,
+    generation: halts ? status.generation : reached,
+    time: halts ? asked.time : scene.time,
+    camera: scene === asked && status.generation === status.target ? status.camera : undefined,
+  };
 }

@@ -5,6 +5,9 @@ import { byId, setText } from './dom.js';
 /** Size and Dimensions limit each other, so one that was refused is tried again with the other. */
 const OF_GRID = '[name=d], [name=n]';
 
+/** A page's user may have no terminal, and has the page's own lists. */
+const TERMINAL_HINT = /[;,] (?:or )?(?:see|try|run) "brane [^;]*/g;
+
 /** The fields that were last entered, until the worker has taken or refused what they held. */
 let entered: { field: HTMLInputElement; text: string }[] = [];
 
@@ -12,8 +15,9 @@ let entered: { field: HTMLInputElement; text: string }[] = [];
 export function complain(message: string): void {
   const error = byId('error');
   for (const each of document.querySelectorAll('[aria-invalid]')) each.ariaInvalid = null;
-  setText(byId('message'), message);
+  setText(byId('message'), message.replace(TERMINAL_HINT, ''));
   error.hidden = message === '';
+  byId('find-file').hidden = true;
   if (!message) return notify('');
   const field = entered.at(-1)?.field;
   for (const each of entered.splice(0))

@@ -1,28 +1,31 @@
 /** The buttons, sliders and fields. A field's name is the option that it sets. */
+import { blame, excerpt } from '../../engine/error.js';
 import { NAMED_RULES } from '../../engine/named-rules.js';
 import { axisName, modulo, range } from '../../engine/shape.js';
 import { PRESETS } from '../../options/presets.js';
 import { SCHEMES } from '../../renderer/raster/colour.js';
 import { COLOUR_MODES, type ColourMode } from '../../slicer/colouring.js';
-import type { OptionTexts, Status } from '../messages.js';
-import { slide } from '../scene/camera.js';
-import {
-  changed,
-  chosen,
-  isOn,
-  isSameWorld,
-  lacking,
-  presetOptions,
-  rounded,
-  slicingOf,
-  worldOf,
-} from '../scene/choices.js';
-import { rateOf } from '../scene/clock.js';
-import { readGeneration } from '../scene/link.js';
+import type { Texts } from '../../options/option.js';
+import { whole } from '../../options/values.js';
+import type { Status } from '../messages.js';
+import { slide, sliceOf, yawFor } from '../scene/camera.js';
+import { chosen, isSameWorld, presetOptions, slicingOf, worldOf } from '../scene/choices.js';
+import { isKeyed, rateOf } from '../scene/clock.js';
 import type { Player } from '../scene/player.js';
+import { changed, lacking, valuesOf } from '../scene/scene.js';
 import { attempt, retriedWith } from './complaints.js';
-import { byId, cssColour, make, rebuild, setText } from './dom.js';
-import { PATTERNS } from './patterns.js';
+import {
+  byId,
+  cssColour,
+  isEdited,
+  make,
+  option,
+  rebuild,
+  setSlider,
+  setText,
+  setValue,
+  slider,
+} from './dom.js';
 
 const COLOUR_NAMES: Record<ColourMode, string> = {
   axis: 'Axis with most neighbours',
@@ -32,7 +35,7 @@ const COLOUR_NAMES: Record<ColourMode, string> = {
   plain: 'Plain',
   radius: 'Radius',
   height: 'Height',
-  state: 'State of decay',
+  state: 'Value, or state of decay',
   neighbours: 'Neighbours',
   hidden: 'Place on the hidden axis',
 };
@@ -47,32 +50,32 @@ const fields = (): Field[] => [
 const input = (id: string): HTMLInputElement => byId<HTMLInputElement>(id);
 
 export class Controls {
-  /** The field that is being typed in, which keeps its text until that is entered. */
-  private edited?: EventTarget | null;
   /** How each k was last sliced, so that going back to it gives the same picture. */
-  private readonly slicings = new Map<string, OptionTexts>();
+  private readonly slicings = new Map<string, Texts>();
 
   constructor(private readonly player: Player) {
     fillChoices();
     for (const field of fields())
       field.onchange = () => attempt(() => this.set(field.name, valueOf(field)));
-    addEventListener('input', ({ target }) => (this.edited = target));
-    for (const type of ['change', 'focusout'])
-      addEventListener(type, () => (this.edited = null), true);
     byId('play').onclick = () => player.playOrPause();
     byId('step').onclick = () => player.step(1);
+    byId('back').onclick = () => player.step(-1);
     byId('restart').onclick = () => player.restart();
     byId('undo').onclick = () => player.undo(-1);
     byId('redo').onclick = () => player.undo(1);
-    byId('reseed').onclick = () => this.set('seed', String(Math.floor(Math.random() * 1e4)));
+    byId('reseed').onclick = () => this.set('seed', `rose${Math.floor(Math.random() * 1e4)}`);
     byId('reframe').onclick = () => player.set(lacking(['zoom', 'aim', 'yaw', 'pitch']));
     input('generation').onfocus = () => player.pause();
     input('generation').onchange = () =>
-      attempt(() => player.goTo(readGeneration(input('generation').value.replaceAll(',', ''))));
+      attempt(() => {
+        const text = input('generation').value.replaceAll(',', '');
+        player.goTo(blame(`generation=${excerpt(text)}`, () => whole(0)(text)));
+      });
     input('speed').oninput = () =>
       player.set({
         seconds: '',
-        fps: String(Number((2 ** input('speed').valueAsNumber).toPrecision(2))),
+        tween: '',
+        fps: +(2 ** input('speed').valueAsNumber).toPrecision(2),
       });
     for (const name of SLID)
       input(name).oninput = () => player.drag({ [name]: input(name).value.replace(/^0$/, '') });
@@ -83,9 +86,10 @@ export class Controls {
     const { status, scene } = player;
     const { options } = scene;
     if (!status) return player.set({ [name]: text });
-    const idOf = (k: string): string => `${k} ${worldOf(options)}`;
-    if (name === 'k') slicings.set(idOf(status.settled.k), slicingOf(options));
-    const before = name === 'k' && slicings.get(idOf(text));
+    if (name === 'orbit') return player.set({ orbit: text, yaw: yawFor(player, 0, text !== '') });
+    const idOf = (k: number): string => `${k} ${worldOf(options)}`;
+    if (name === 'k') slicings.set(idOf(status.inForce.k), slicingOf(options));
+    const before = name === 'k' && slicings.get(idOf(Number(text)));
     if (before) return player.setOptions(changed(options, before), [name]);
     const given = [...retriedWith(name), [name, text]];
     const wanted = given.reduce(
@@ -101,103 +105,114 @@ export class Controls {
   update(status: Status): void {
     const { player } = this;
     const { options } = player.scene;
+    const { inForce, barred } = status;
     const planes = planesFor(status);
-    rebuild(byId('plane'), planes, () => planes.map((value) => make('option', { value }, value)));
-    // A control shows what was asked of it at once, though a large world takes a while to answer.
-    const values: Record<string, string> = {
-      ...status.settled,
-      ...(player.isBusy && options),
-      rule: options.rule ?? status.settled.rule,
-      orbit: isOn(options.orbit) ? 'on' : 'off',
-    };
-    for (const field of fields()) {
-      const isChoice = field.type === 'radio' || field.type === 'checkbox';
-      const choice = isChoice ? field.value : '';
-      if (isChoice) (field as HTMLInputElement).checked = values[field.name] === choice;
-      else this.setValue(field, values[field.name]);
-      field.disabled =
-        status.barred.includes(`${field.name}=${choice}`) ||
-        (field.name === 'k' && Number(choice) > status.shape.length);
-      for (const option of field.querySelectorAll('option'))
-        option.disabled = status.barred.includes(`${field.name}=${option.value}`);
-    }
-    input('reseed').disabled = status.barred.includes('seed=');
-    const preset = [...PRESETS.keys()].find((name) => isSameWorld(presetOptions(name), options));
-    const isListed = PATTERNS.some(({ name }) => name === options.pattern);
-    this.setValue(input('preset'), preset ?? '');
-    this.setValue(input('ship'), isListed ? options.pattern : '');
-    this.setValue(input('generation'), String(status.generation));
+    rebuild(byId('plane'), planes, () => planes.map((value) => option(value)));
+    for (const field of fields()) this.updateField(field, status);
+    input('reseed').disabled = Boolean(barred['seed=']);
+    setValue(input('preset'), presetOf(options));
+    setValue(input('generation'), String(status.generation));
     byId('play').ariaLabel = player.isPlaying ? 'Pause' : 'Play';
-    input('undo').disabled = !player.history.canUndo;
-    input('redo').disabled = !player.history.canRedo;
-    this.setSlider(input('speed'), Math.log2(rateOf(options)), `${rateOf(options)}/s`);
-    const now = player.options;
-    const degrees = Number(now.turn) || 0;
-    const within = degrees === 180 ? 180 : Math.round(modulo(degrees + 180, 360) - 180);
-    this.setSlider(input('turn'), within, `${within}°`);
-    byId('turning').hidden = status.barred.includes('turn=1');
-    for (const name of ['ghost', 'glow']) {
-      const value = Number(now[name]) || 0;
-      this.setSlider(input(name), value, value ? `${Math.round(100 * value)}%` : 'off');
-    }
-    input('ghost').disabled = status.barred.includes('ghost=1');
-    input('glow').disabled = status.settled.light === 'flat';
+    input('undo').disabled = !player.canUndo(-1);
+    input('redo').disabled = !player.canUndo(1);
+    const rate = Number(rateOf(options, status).toPrecision(2));
+    setSlider(input('speed'), Math.log2(rate), `${rate}/s`);
+    // Keys are timed in seconds, which leaves no speed to choose.
+    byId('pace').hidden = isKeyed(options) && 'seconds' in options;
+    const { turn, ghost, glow } = valuesOf(player.options);
+    const degrees = turn === 180 ? 180 : Math.round(modulo(Number(turn ?? 0) + 180, 360) - 180);
+    setSlider(input('turn'), degrees, `${degrees}°`);
+    byId('turning').hidden = Boolean(barred['turn=1']);
+    const share = (value: number): string => (value ? `${Math.round(100 * value)}%` : 'off');
+    setSlider(input('ghost'), ghost, share(ghost));
+    setSlider(input('glow'), glow, share(glow));
+    input('ghost').disabled = Boolean(barred['ghost=1']);
+    input('glow').disabled = inForce.light === 'flat';
+    setText(byId('no-ghost'), ghostReason(status));
     this.updateSlices(status);
   }
 
-  private updateSlices({ hidden, settled }: Status): void {
+  /** A control shows what was asked of it at once, though a large world takes a while to answer. */
+  private updateField(field: Field, { inForce, barred, shape }: Status): void {
+    const { isBusy, scene } = this.player;
+    const { name, type } = field;
+    const isSwitch = typeof inForce[name] === 'boolean';
+    const typed = isSwitch ? valuesOf(scene.options)[name as 'cage'] : scene.options[name]?.[0];
+    const isAsTyped = isBusy || (name === 'rule' && scene.tunings.length === 0);
+    const value = (isAsTyped ? typed : undefined) ?? inForce[name];
+    const choice = type === 'radio' || type === 'checkbox' ? field.value : '';
+    if (choice) (field as HTMLInputElement).checked = value === true || String(value) === choice;
+    else setValue(field, String(value));
+    const reason = barred[`${name}=${choice}`];
+    field.disabled = Boolean(reason) || (name === 'k' && Number(choice) > shape.length);
+    if (name !== 'palette') field.title = reason ?? '';
+    for (const each of field.querySelectorAll('option'))
+      each.disabled = Boolean(barred[`${name}=${each.value}`]);
+  }
+
+  private updateSlices({ hidden, inForce }: Status): void {
     const slices = byId('slices');
-    const names = settled.view === 'whole' ? [] : hidden.map(({ name }) => name);
+    const names = inForce.view === 'whole' ? [] : hidden.map(({ name }) => name);
+    const places = sliceOf(this.player);
     rebuild(slices, names, () => names.map((name, i) => this.sliceSlider(name, i)));
-    slices.querySelectorAll('input').forEach((slider, i) => {
-      const { at, least, most } = hidden[i];
-      if (slider !== this.edited) {
-        slider.min = String(least);
-        slider.max = String(most);
-        slider.step = settled.light === 'flat' || settled.k === '1' ? '1' : '0.05';
+    slices.querySelectorAll('input').forEach((field, i) => {
+      if (!isEdited(field)) {
+        field.min = String(hidden[i].least);
+        field.max = String(hidden[i].most);
+        field.step = inForce.light === 'flat' || inForce.k === 1 ? '1' : '0.05';
       }
-      this.setSlider(slider, at, rounded(at));
+      setSlider(field, places[i], String(Number(places[i].toFixed(2))));
     });
   }
 
   /** A lit slice glides between layers. Cubes then come to rest in one, and the arrows move by whole layers. */
   private sliceSlider(name: string, index: number): Node {
     const { player } = this;
-    const slider = make('input', { type: 'range', ariaLabel: `Slice along ${name}` });
-    slider.oninput = () => slide(player, index, () => slider.valueAsNumber);
-    slider.onchange = () => {
-      if (player.status?.settled.surface === 'cubes') slide(player, index, Math.round);
+    const label = slider(
+      { ariaLabel: `Slice along ${name}` },
+      'hidden-axis',
+      'Slice along ',
+      make('var', {}, name),
+    );
+    const field = label.control as HTMLInputElement;
+    field.oninput = () => slide(player, index, () => field.valueAsNumber);
+    field.onchange = () => {
+      if (player.status?.inForce.surface === 'cubes') slide(player, index, Math.round);
     };
-    slider.onkeydown = (event) => {
+    field.onkeydown = (event) => {
       const way = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
       if (!way) return;
       event.preventDefault();
       slide(player, index, (at) => Math.round(at) + way);
     };
-    const caption = make('span', {}, 'Slice along ', make('var', {}, name));
-    return make('label', { className: 'slider hidden-axis' }, caption, make('output'), slider);
-  }
-
-  private setSlider(slider: HTMLInputElement, value: number, text: string): void {
-    this.setValue(slider, String(value));
-    slider.ariaValueText = text;
-    setText(slider.previousElementSibling as Element, text);
-  }
-
-  private setValue(field: Field, value: string): void {
-    if (field !== this.edited && !field.ariaInvalid && field.value !== value) field.value = value;
+    return label;
   }
 }
 
+const SCENES = [...PRESETS.keys()].map((name) => ({ name, own: presetOptions(name) }));
+
+/** Of the built-in scenes that have this world, the one that differs in the fewest options. */
+function presetOf(options: Texts): string {
+  const differences = (own: Texts): number =>
+    Object.keys({ ...own, ...options }).filter((name) => !isSameWorld(own, options, [name])).length;
+  const alike = SCENES.filter(({ own }) => isSameWorld(own, options));
+  return alike.sort((a, b) => differences(a.own) - differences(b.own))[0]?.name ?? '';
+}
+
+function ghostReason({ barred, inForce }: Status): string {
+  if (inForce.view === 'whole') return 'No ghost: the whole view shows every cell already.';
+  return barred['ghost=1']?.replace(/^ghost= (.*)/, 'The ghost $1.') ?? '';
+}
+
 /** Each visible axis with the first hidden one, and in 4D and above a double rotation. */
-function planesFor({ shape, hidden, settled }: Status): string[] {
+function planesFor({ shape, hidden, inForce }: Status): string[] {
   const [first] = hidden;
   const seen = range(shape.length)
     .map(axisName)
     .filter((name) => hidden.every((axis) => axis.name !== name));
   const doubles = seen.length === 3 ? [`${seen[0]}${first?.name},${seen[1]}${seen[2]}`] : [];
   return first
-    ? [...new Set([settled.plane, ...seen.map((name) => name + first.name), ...doubles])].sort()
+    ? [...new Set([inForce.plane, ...seen.map((name) => name + first.name), ...doubles])].sort()
     : [];
 }
 
@@ -207,18 +222,11 @@ function valueOf(field: Field): string {
 }
 
 function fillChoices(): void {
-  const option = (value: string, text: string): Node => make('option', { value }, text);
   byId('preset').append(
     ...[...PRESETS].map(([name, { about }]) => option(name, `${name}: ${about}`)),
   );
   byId('rules').append(...[...NAMED_RULES].map(([name, { about }]) => option(name, about)));
   byId('color').append(...COLOUR_MODES.map((mode) => option(mode, COLOUR_NAMES[mode])));
-  const most = Math.max(...PATTERNS.map(({ d }) => d));
-  for (const d of range(most + 1)) {
-    const patterns = PATTERNS.filter((each) => each.d === d);
-    const options = patterns.map(({ name, title }) => option(name, `${name}: ${title}`));
-    if (options.length > 0) byId('ship').append(make('optgroup', { label: `${d}D` }, ...options));
-  }
   for (const [name, { background, ramp }] of Object.entries(SCHEMES)) {
     const swatch = make('input', { type: 'radio', name: 'palette', value: name, title: name });
     swatch.ariaLabel = name;

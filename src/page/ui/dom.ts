@@ -15,6 +15,40 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+export const option = (value: unknown, text = String(value)): Node =>
+  make('option', { value: String(value) }, text);
+
+/** A slider under its name and its value. */
+export function slider(
+  properties: Partial<HTMLInputElement>,
+  className: string,
+  ...name: (Node | string)[]
+): HTMLLabelElement {
+  const parts = [
+    make('span', {}, ...name),
+    make('output'),
+    make('input', { type: 'range', ...properties }),
+  ];
+  return make('label', { className: `slider ${className}` }, ...parts);
+}
+
+/** The field that is being typed in or dragged, which keeps its value until that is entered. */
+let edited: EventTarget | null = null;
+addEventListener('input', ({ target }) => (edited = target), true);
+for (const type of ['change', 'focusout']) addEventListener(type, () => (edited = null), true);
+
+export const isEdited = (field: Element): boolean => field === edited;
+
+export function setValue(field: HTMLInputElement | HTMLSelectElement, value: string): void {
+  if (field !== edited && !field.ariaInvalid && field.value !== value) field.value = value;
+}
+
+export function setSlider(field: HTMLInputElement, value: number, text = String(value)): void {
+  setValue(field, String(value));
+  field.ariaValueText = text;
+  setText(field.previousElementSibling as Element, text);
+}
+
 /** Leaves alone a text that is right, and with it any selection. */
 export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;

@@ -1,13 +1,13 @@
 /** Asks what film to save, and has a worker of its own make it, so that it can be ended at any moment. */
 import { proxy } from 'comlink';
 import { clamp } from '../../engine/shape.js';
-import { hasKeys } from '../../options/keys.js';
-import { pairsIn } from '../../options/option-file.js';
-import type { OptionTexts, Status } from '../messages.js';
-import { PAGE_DEFAULTS } from '../scene/choices.js';
+import type { Texts } from '../../options/option.js';
+import { textsIn } from '../../options/texts.js';
+import type { Status } from '../messages.js';
 import { rateOf } from '../scene/clock.js';
 import { Engine } from '../scene/engine.js';
 import type { Player } from '../scene/player.js';
+import { changed, lacking, PAGE_DEFAULTS, valuesOf } from '../scene/scene.js';
 import { byId, download, make, setText } from './dom.js';
 
 /** The generations in a film of a run that has neither an end nor a past. */
@@ -36,24 +36,15 @@ export function listenForFilms(player: Player): void {
   dialog.onclose = () => engine.stop(cancelled);
   field('form').onsubmit = async (event) => {
     event.preventDefault();
-    const { options, edits, file } = player.scene;
+    const { scene, status } = player;
     field('save').disabled = true;
     report('Starting…', 0);
     try {
-      const asked = answers(player.status?.first ?? 0);
-      const all = Object.entries({
-        ...PAGE_DEFAULTS,
-        ...following(player.status),
-        ...options,
-        fps: '',
-        ...asked,
-      });
-      const request = {
-        options: Object.fromEntries(all.filter(([, text]) => text !== '')),
-        chosen: Object.keys(asked),
-        edits,
-      };
-      const film = await engine.call((calls) => calls.film(request, proxy(onProgress)), file);
+      const asked = answers(status?.first ?? 0);
+      const beneath = { ...PAGE_DEFAULTS, ...following(status), ...scene.options };
+      const options = changed(beneath, { ...lacking(['fps', 'tween']), ...asked });
+      const request = { ...scene, options, chosen: Object.keys(asked) };
+      const film = await engine.call((calls) => calls.film(request, proxy(onProgress)));
       download('brane.mp4', new Blob([film], { type: 'video/mp4' }));
       dialog.close();
     } catch (error) {
@@ -65,31 +56,36 @@ export function listenForFilms(player: Player): void {
 }
 
 /** A scene that has an end is filmed whole, and any other up to the generation that is shown. */
-function suggest(options: OptionTexts, { start, last, generation, barred }: Status): void {
-  const steps =
-    (last ?? generation) - start > 0 || options.sweep ? (last ?? generation) - start : USUAL_STEPS;
-  const seconds = ((options.loop === 'bounce' ? 2 : 1) * steps) / rateOf(options);
+function suggest(options: Texts, status: Status): void {
+  const { start, last, generation, barred } = status;
+  const { sweep, loop, keys, seconds } = valuesOf(options);
+  const shown = (last ?? generation) - start;
+  const steps = shown > 0 || sweep || seconds ? Math.max(0, shown) : USUAL_STEPS;
+  const length = ((loop === 'bounce' ? 2 : 1) * steps) / rateOf(options, status);
   field('warmup').value = String(start);
-  field('steps').value = hasKeys(options.steps ?? '') ? options.steps : String(Math.max(0, steps));
-  field('seconds').value = options.seconds ?? String(Number(clamp(seconds, 3, 30).toFixed(1)));
+  field('steps').value =
+    keys.steps || loop === 'cycle' ? (options.steps?.[0] ?? '') : String(steps);
+  field('seconds').value = String(seconds ?? Number(clamp(length, 3, 30).toFixed(1)));
   field('motion').value = '';
   for (const option of field('motion').querySelectorAll('option'))
-    option.disabled = barred.includes(option.value.replace('turn=on', 'turn=1'));
+    option.disabled = Boolean(barred[option.value.replace('turn=on', 'turn=1')]);
 }
 
 /** The page follows a ship in open space, where a film would by default hold all of its path. */
-function following(status?: Status): OptionTexts {
-  return status?.framing === 'follow' ? { zoom: 'follow', cage: status.settled.cage } : {};
+function following(status?: Status): Texts {
+  return status?.framing === 'follow'
+    ? changed({}, { zoom: 'follow', cage: status.inForce.cage })
+    : {};
 }
 
-function answers(first: number): OptionTexts {
+function answers(first: number): Texts {
   const from = field('warmup').value.trim();
   return {
-    warmup: /^\d+$/.test(from) ? String(Math.max(0, Number(from) - first)) : from,
+    warmup: [/^\d+$/.test(from) ? String(Math.max(0, Number(from) - first)) : from],
     ...Object.fromEntries(
-      ['steps', 'seconds', 'px'].map((name) => [name, field(name).value.trim()]),
+      ['steps', 'seconds', 'px'].map((name) => [name, [field(name).value.trim()]]),
     ),
-    ...Object.fromEntries(['motion', 'more'].flatMap((name) => pairsIn(field(name).value))),
+    ...textsIn(`${field('motion').value} ${field('more').value}`),
   };
 }
 

@@ -31,6 +31,8 @@ export function listenForKeys(player: Player, stage: Stage, editor: Editor): voi
     // Entering a text ends the typing.
     if (key === 'Enter' && (isText || target.type === 'number')) return target.blur();
     if (isText || (target.type === 'number' && !/^[a-df-z[\] ]$/.test(key))) return;
+    // A list takes letters to find an item by, and space to open.
+    if (target.matches('select') && !ctrlKey && !metaKey) return;
     if (key === ' ' && isTabbing && target.matches('button, [type=checkbox]')) return;
     const actions: Actions =
       ctrlKey || metaKey

@@ -1,46 +1,68 @@
 /** The ways to another scene: a preset, a built-in pattern, a file, and options that are typed. */
-import { pairsIn } from '../../options/option-file.js';
-import type { OptionTexts } from '../messages.js';
-import { changed, patternOptions, presetOptions } from '../scene/choices.js';
+import { textsIn } from '../../options/texts.js';
+import { fileTooLong, MAX_FILE_BYTES } from '../../patterns/pattern.js';
+import { opened, patternOptions, presetOptions } from '../scene/choices.js';
 import type { Player } from '../scene/player.js';
-import { stillness } from './address.js';
-import { attempt } from './complaints.js';
+import { changed, type Scene, sceneOf, valuesOf } from '../scene/scene.js';
+import { type Address, stillness } from './address.js';
+import { attempt, complain } from './complaints.js';
 import { byId } from './dom.js';
-import { PATTERNS } from './patterns.js';
+import { PATTERNS, pickFrom } from './patterns.js';
 
-/** `embedded` is the pattern that the page was written with. */
-export function listenForOpenings(player: Player, embedded?: File): void {
+export function listenForOpenings(player: Player, address: Address): void {
   /** With reduced motion, a scene that has an end opens there. */
-  function open(options: OptionTexts, chosen: readonly string[], file = embedded): void {
-    const end = Number(options.warmup ?? 0) + Number(options.steps);
-    const generation = stillness.matches && end >= 0 ? end : undefined;
-    player.open({ options, chosen, file, generation, edits: [] }, !stillness.matches);
+  function open(scene: Scene): void {
+    const { warmup, steps } = valuesOf(scene.options);
+    const opensAtEnd = stillness.matches && steps !== undefined && scene.time === undefined;
+    address.open({ ...scene, generation: opensAtEnd ? warmup + steps : undefined });
   }
-  function openFile(file?: File): void {
-    if (file)
-      attempt(() => open(patternOptions(file.name, player.scene.options), ['pattern'], file));
+  function openPattern(pattern: string): void {
+    open({ ...sceneOf(patternOptions(pattern, player.scene.options)), chosen: ['pattern'] });
+  }
+  /** The file that a link has asked for takes its place in that link's scene. */
+  async function openFile(file: File, species?: string): Promise<void> {
+    const { name, size } = file;
+    const { awaited } = address;
+    try {
+      if (size > MAX_FILE_BYTES) throw fileTooLong(name, 'holds');
+      // A WebKit worker cannot read a Blob in a page that is on a disk.
+      const bytes = new Uint8Array(await file.arrayBuffer());
+      const { pattern, titles } = await player.engine.call((calls) =>
+        calls.readFile(name, bytes, species),
+      );
+      complain('');
+      if (!pattern)
+        pickFrom(
+          titles.map((about, i) => ({ name: String(i + 1), about, group: name })),
+          (place) => openFile(file, place),
+        );
+      else if (awaited?.options.pattern[0].split(/[\\/]/).at(-1) !== name) openPattern(pattern);
+      else address.open({ ...awaited, options: changed(awaited.options, { pattern }) });
+    } catch (error) {
+      complain((error as Error).message);
+    }
   }
   function onChoice(id: string, action: (value: string, field: HTMLInputElement) => void): void {
     const field = byId<HTMLInputElement>(id);
     field.onchange = () => field.value && attempt(() => action(field.value, field));
   }
 
-  onChoice('preset', (name) => open(presetOptions(name), []));
-  onChoice('ship', (name) => {
-    const d = PATTERNS.find((each) => each.name === name)?.d;
-    open(patternOptions(name, player.scene.options, d), ['pattern']);
-  });
+  onChoice('preset', (name) => open(sceneOf(presetOptions(name))));
+  byId('ship').onclick = () => pickFrom(PATTERNS, openPattern);
   onChoice('file', (_, field) => {
-    openFile(field.files?.[0]);
+    for (const file of field.files ?? []) void openFile(file);
     field.value = '';
   });
   onChoice('more', (words, field) => {
-    const given = Object.fromEntries(pairsIn(words.replace(/^\s*brane +(play|run)\b/, 'brane')));
-    if (/^\s*brane\b/.test(words)) open(changed({}, given), Object.keys(given), player.scene.file);
-    else player.set(given);
+    const given = textsIn(words.replace(/^\s*brane +(play|run)\b/, 'brane'));
+    const isWhole = /^\s*brane\b/.test(words) || 'preset' in given;
+    const scene = opened(isWhole ? {} : player.scene.options, given);
+    if (isWhole) open(scene);
+    else if (given.time) player.open({ ...player.scene, ...scene, generation: undefined }, false);
+    else player.setOptions(scene.options, scene.chosen);
     field.value = '';
   });
-  byId('open').onclick = () => byId('file').click();
+  for (const id of ['open', 'find-file']) byId(id).onclick = () => byId('file').click();
   addEventListener('dragover', (event) => {
     event.preventDefault();
     document.body.classList.add('dropping');
@@ -49,6 +71,7 @@ export function listenForOpenings(player: Player, embedded?: File): void {
   addEventListener('drop', (event) => {
     event.preventDefault();
     document.body.classList.remove('dropping');
-    openFile(event.dataTransfer?.files[0]);
+    const [file] = event.dataTransfer?.files ?? [];
+    if (file) void openFile(file);
   });
 }

@@ -1,29 +1,38 @@
 /** What the page says of its picture: the title, the counts, the legend and the command. */
-import { commandLine } from '../../options/words.js';
+import { commandLine } from '../../options/texts.js';
 import type { Shot } from '../../renderer/frame.js';
 import type { Panel } from '../../renderer/layout.js';
-import type { Scene, Status } from '../messages.js';
+import type { Status } from '../messages.js';
 import { byId, cssColour, make, rebuild, setText } from './dom.js';
 
-export function updatePlacard(status: Status, { edits }: Scene, { layout }: Shot): void {
-  const { settled, generation, target, population, visible, legend } = status;
-  const { k, d } = settled;
-  const isAll = k === d || settled.view === 'whole';
+export function updatePlacard(status: Status, { layout }: Shot): void {
+  const { inForce, generation, target, population, mass, visible, legend, command } = status;
+  const { k, d } = inForce;
+  const isAll = k === d || inForce.view === 'whole';
   const title = isAll ? `All of a ${d}D world` : `A ${k}D slice of a ${d}D world`;
   const count = (value: number): string => value.toLocaleString('en');
   const notes = [
     ...(generation < target ? [`On the way to generation ${count(target)}…`] : []),
     ...status.notes,
   ];
-  document.title = `${settled.rule} in ${d}D · brane`;
+  document.title = `${inForce.rule} in ${d}D · brane`;
   setText(byId('title'), title);
-  setText(byId('population'), count(population));
+  setText(byId('amount'), mass === undefined ? 'Population' : 'Mass');
+  setText(byId('population'), count(Math.round(mass ?? population)));
   setText(byId('visible'), count(visible));
   setText(byId('share'), status.hiddenShare);
   setText(byId('notes'), notes.join('\n'));
-  setText(byId('command'), commandLine(status.command));
+  // Packed cells are no reading matter, so only Copy gives them whole.
+  setText(
+    byId('command'),
+    command ? commandLine(command).replace(/(?<=packed:\S{12})\S+/, '…') : '',
+  );
   setText(byId('caption'), captionOf(status, layout.panels));
-  byId('toggled').hidden = edits.length === 0;
+  const lack = status.isStill
+    ? 'No command can hold so many cells that you changed. Save the pattern, or copy the link.'
+    : 'Pause for a command that holds what you changed.';
+  byId<HTMLButtonElement>('copy-command').disabled = !command;
+  setText(byId('no-command'), command ? '' : lack);
   byId('picture').ariaLabel =
     `${title}, at generation ${generation}, with ${visible} cells in view`;
   rebuild(byId('legend'), legend, () => legendItems(legend));

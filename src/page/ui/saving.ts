@@ -1,38 +1,38 @@
 /** The buttons that keep what is on screen: as a link, a command, a picture or a pattern. */
 import metaPng from 'meta-png';
+import { commandLine } from '../../options/texts.js';
+import { writeStamp } from '../../options/words.js';
 import type { Player } from '../scene/player.js';
+import { shortened } from '../start.js';
 import type { Address } from './address.js';
 import { complain, notify } from './complaints.js';
 import { byId, download, setText } from './dom.js';
 
-/** `embedded` is the pattern that the page was written with. */
-export function listenForSaves(player: Player, address: Address, embedded?: File): void {
-  const { engine } = player;
-  onCopy('copy-command', () => byId('command').textContent);
+export function listenForSaves(player: Player, address: Address): void {
+  onCopy('copy-command', () => commandLine(player.status?.command ?? {}));
   onCopy('copy-link', () => {
-    const { file, options } = player.scene;
-    if (file && file !== embedded && file.name === options.pattern)
-      complain(`A link cannot hold ${file.name}; send that too, to be dropped on the page`);
-    return location.href.split('#')[0] + address.link;
+    const { options } = player.scene;
+    const { link } = address;
+    const name = shortened(options).pattern;
+    if (name !== options.pattern && link.includes('pattern='))
+      notify(`${name} is too large for a link. Send it too, and the link will ask for it.`);
+    return location.href.split('#')[0] + link;
   });
   byId('save-picture').onclick = () =>
-    player.whenDrawn(async ({ generation, command }) => {
+    player.whenDrawn(async ({ generation, command: texts }) => {
       const canvas = byId<HTMLCanvasElement>('picture');
-      const [png, stamp] = await Promise.all([
-        new Promise<Blob | null>((resolve) => canvas.toBlob(resolve)),
-        engine.call((calls) => calls.stamp(command)),
-      ]);
+      const png = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve));
       const bytes = new Uint8Array((await png?.arrayBuffer()) ?? []);
-      const stamped = (stamp ? metaPng.addMetadata(bytes, 'Comment', stamp) : bytes) as BlobPart;
-      if (!stamp) notify('The picture cannot hold so many cells. To keep them, save the pattern.');
-      download(`brane-${generation}.png`, new Blob([stamped], { type: 'image/png' }));
+      const stamped = texts ? metaPng.addMetadata(bytes, 'Comment', writeStamp({ texts })) : bytes;
+      if (!texts) notify('The picture cannot hold so many cells. To keep them, save the pattern.');
+      download(`brane-${generation}.png`, new Blob([stamped as BlobPart], { type: 'image/png' }));
     });
   byId('save-pattern').onclick = () =>
     player.whenDrawn(({ generation }) =>
-      engine
+      player.engine
         .call((calls) => calls.pattern())
         .then(
-          (pattern) => download(`brane-${generation}.rle`, new Blob([pattern])),
+          ([text, ending]) => download(`brane-${generation}.${ending}`, new Blob([text])),
           ({ message }: Error) => complain(message),
         ),
     );

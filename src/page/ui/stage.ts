@@ -1,5 +1,6 @@
 /** The picture: the worker's pixels, or WebGL's while things move. */
 import { clamp } from '../../engine/shape.js';
+import type { Texts } from '../../options/option.js';
 import { luminance } from '../../renderer/raster/colour.js';
 import type { Xy } from '../../renderer/raster/draw.js';
 import { toRgba } from '../../renderer/raster/image.js';
@@ -8,8 +9,8 @@ import type { Shot } from '../../renderer/frame.js';
 import { Backdrop, hasPool } from '../../renderer/lit/backdrop.js';
 import { isSolid, type Look } from '../../renderer/look.js';
 import { StandIn } from '../gl/stand-in.js';
-import type { Answer, Layers, OptionTexts, Request } from '../messages.js';
-import { aimed } from '../scene/aimed.js';
+import type { Answer, Layers, Request } from '../messages.js';
+import { aimed } from '../scene/camera.js';
 import { byId, cssColour, penFor } from './dom.js';
 
 /** A dense screen gets no more pixels than this, as the time to light a picture grows with them. */
@@ -34,7 +35,7 @@ export class Stage {
   private cellsId?: number;
   private backdropId = '';
   /** The options whose camera is to be drawn at the display's next frame. */
-  private next?: OptionTexts;
+  private next?: Texts;
 
   /** `onShow` hears of each new picture, and `onLoss` that one is needed from the worker after all. */
   constructor(
@@ -73,7 +74,7 @@ export class Stage {
   }
 
   /** A picture that the camera has `overtaken` is not shown in place of a model that has kept up. */
-  show(answer: Answer, options: OptionTexts, overtaken: boolean): void {
+  show(answer: Answer, options: Texts, overtaken: boolean): void {
     const { canvas, frame, standIn } = this;
     const { picture, model, cells, cellsId, shot, status } = answer;
     this.answer = answer;
@@ -81,7 +82,7 @@ export class Stage {
     if (cells) Object.assign(this, { cells, cellsId });
     const isPainted = picture && !(overtaken && standIn.id === cellsId);
     frame.ariaBusy = 'false';
-    canvas.dataset.quality = isPainted && !status.isDraft ? 'full' : 'draft';
+    canvas.dataset.quality = isPainted && status.isStill ? 'full' : 'draft';
     frame.style.background = cssColour(shot.look.scheme.background);
     frame.classList.toggle('paper', luminance(shot.look.scheme.background) > 0.5);
     frame.classList.toggle('solid', isSolid(shot.look));
@@ -97,7 +98,7 @@ export class Stage {
   }
 
   /** Has WebGL draw the model from the camera of these options, if it holds the present one. */
-  follow(options: OptionTexts): void {
+  follow(options: Texts): void {
     if (!this.next) requestAnimationFrame(() => this.drawModel());
     this.next = options;
   }

@@ -1,70 +1,121 @@
-/** The options with which `brane` draws what the page shows. */
-import { aimedBall, aimOf } from '../../pipeline/camera/aim.js';
-import { takesSliceAlong } from '../../pipeline/camera/survey.js';
+/** The options with which `brane` draws what the page shows. A picture at rest is drawn from these. */
+import { formatRule } from '../../engine/rule.js';
+import { settle, type Texts } from '../../options/option.js';
+import { RENDER } from '../../options/run.js';
+import { without } from '../../options/texts.js';
+import { packed } from '../../options/words.js';
+import { WORLD } from '../../options/world.js';
+import { ownFormat, SAVE_FORMATS } from '../../patterns/formats.js';
+import { aimOf } from '../../pipeline/camera/aim.js';
+import { surveyFor, takesSliceAlong } from '../../pipeline/camera/survey.js';
 import { showsCube } from '../../pipeline/check-picture.js';
 import { liveZoom } from '../../pipeline/live-view.js';
 import type { Resolved } from '../../pipeline/resolve.js';
-import { zoomOf } from '../../pipeline/shot.js';
-import { RENDER, type RunOptions } from '../../options/run.js';
-import { type Pair, pairsOf } from '../../options/words.js';
-import { abilitiesOf } from '../../renderer/abilities.js';
-import type { Frame } from '../../renderer/frame.js';
-import type { RunConfig } from '../../pipeline/world/config.js';
+import { shotOf, within, zoomOf } from '../../pipeline/shot.js';
+import { withView } from '../../pipeline/world/config.js';
 import type { Simulation } from '../../pipeline/world/simulation.js';
+import { abilitiesOf } from '../../renderer/abilities.js';
+import type { Shot } from '../../renderer/frame.js';
 import { hiddenAxes, placeOf } from '../../slicer/view.js';
-import type { OptionTexts } from '../messages.js';
-import { rounded } from '../scene/choices.js';
+import { changed, lacking, only, rounded } from '../scene/scene.js';
+import { shortened } from '../start.js';
+import type { EditedSimulation } from './edited-simulation.js';
 
-/** `fittedFrom` is the first age whose cells `zoom=fit` holds. A `pin` takes the place of the camera. */
-export function commandFor(
-  { config, age }: Simulation,
-  options: RunOptions,
-  fittedFrom: number,
-  pin?: OptionTexts,
-): Pair[] {
+const OF_FILM = ['fps', 'tween', 'seconds', 'sweep', 'loop', 'cycles'];
+/** In base64 this is about as long as one word of a command line can be. */
+const MAX_DRAWN_BYTES = 96_000;
+
+/** The options that fix the camera, and a slice that it has taken along, where a shot has them. */
+export function pinOf(shot: Shot, { config, options }: Resolved): Texts | undefined {
+  const { view, look, layout } = shot;
+  if (layout.panels[0].axes.length === 1 || config.stacks) return undefined;
+  const { aim, zoom } = aimOf(shot, config.world.shape);
+  const isTaken = liveZoom(config, options) === 'follow' && takesSliceAlong(config, options);
+  return changed(
+    {},
+    {
+      aim: aim.map(rounded),
+      zoom: Number(zoom.toPrecision(5)),
+      cage: look.cage ? '' : 'off',
+      slice: isTaken && !view.whole ? hiddenAxes(view).map((i) => rounded(placeOf(view)[i])) : '',
+    },
+  );
+}
+
+/**
+ * The scene's `camera` for a shot that no film of the plain options has. It makes the picture a film
+ * of one frame. A view that turns about its cells cannot be aimed, so that is framed by them anew.
+ */
+export function cameraOf(shot: Shot, resolved: Resolved): Texts {
+  const { config, options } = resolved;
+  const follows = liveZoom(config, options) === 'follow';
+  const pin = options.aim || shot.view.whole ? {} : pinOf(shot, resolved);
+  return {
+    steps: ['0'],
+    ...(follows && shot.view.turn && !shot.view.whole ? { zoom: ['follow'] } : pin),
+  };
+}
+
+/** The command for the present cells of a run that nobody has changed. */
+export function commandFor({ config, options }: Resolved, age: number, camera?: Texts): Texts {
   const zoom = liveZoom(config, options);
   // A film of one frame is framed round that frame alone, and its camera has not begun to orbit.
-  const warmup = zoom === 'follow' || options.orbit ? age : zoom === 'fit' ? fittedFrom : 0;
-  // Naming the zoom would bring back the cage that a fit leaves out.
-  const cage = (options.cage ?? zoomOf(config, options) !== 'fit') ? {} : { cage: 'off' };
-  const texts: Record<string, string | number | undefined> = {
-    ...Object.fromEntries(pairsOf(options.texts)),
-    ...(zoom === 'follow' && options.zoom === undefined ? { zoom, ...cage } : {}),
-    ...(showsCube(config, options) && abilitiesOf(options).perspective ? {} : { lens: undefined }),
-    ...pin,
-    fps: undefined,
-    sweep: undefined,
-    loop: undefined,
-    warmup: warmup || undefined,
+  const isAlone = camera || zoom === 'follow' || options.orbit;
+  const warmup =
+    config.stacks || (zoom === 'fit' && !isAlone)
+      ? Math.min(age, options.warmup)
+      : isAlone
+        ? age
+        : 0;
+  const hasLens = showsCube(config, options) && abilitiesOf(options).perspective;
+  const isFollowed = zoom === 'follow' && typeof options.zoom !== 'number';
+  return changed(shortened(options.texts), {
+    ...lacking([...OF_FILM, ...(hasLens ? [] : ['lens'])]),
+    // Naming the zoom would bring back the cage that a fit leaves out.
+    ...((isFollowed || camera) && !shotOf(config, options).look.cage ? { cage: 'off' } : {}),
+    ...(isFollowed ? { zoom } : {}),
+    ...camera,
+    warmup: warmup || '',
     steps: age - warmup,
     out: 'brane.png',
-  };
-  const names = Object.keys(RENDER).filter((name) => texts[name] !== undefined);
-  return names.map((name) => [name, String(texts[name])]);
+  });
 }
 
-/** The options that fix the camera, and a slice that it has taken along, where a frame has them. */
-export function pinOf(frame: Frame, { config, options }: Resolved): OptionTexts | undefined {
-  const { view, look, layout } = frame;
-  if (layout.panels[0].axes.length === 1) return undefined;
-  const { aim, zoom } = aimOf(frame, config.world.shape);
-  const slice = hiddenAxes(view).map((axis) => rounded(placeOf(view)[axis]));
-  const isTaken = liveZoom(config, options) === 'follow' && takesSliceAlong(config, options);
-  return {
-    aim: aim.map(rounded).join(','),
-    zoom: String(Number(zoom.toPrecision(5))),
-    ...(look.cage ? {} : { cage: 'off' }),
-    ...(isTaken && slice.length > 0 && !view.whole ? { slice: slice.join(',') } : {}),
-  };
+/** The shot of a command's last frame. `surveyed` is how its film is framed, if that has several frames. */
+export function stillShot(simulation: Simulation, command: Texts, surveyed?: Shot): Shot {
+  const options = settle(RENDER, command);
+  const config = withView(simulation.config, options);
+  const shot = shotOf(config, options);
+  if (surveyed) {
+    const { hull, focus } = surveyed.camera;
+    return within({ ...surveyed, look: shot.look, camera: { ...shot.camera, hull, focus } });
+  }
+  const survey = surveyFor(simulation, config, shot, options);
+  survey?.add(shot.view);
+  return survey?.conclude().shotAt(0, shot.view) ?? shot;
 }
 
-/** The frame with the camera that those options give. */
-export function pinned(frame: Frame, { world }: RunConfig, pin: OptionTexts): Frame {
-  const { camera, layout, view } = frame;
-  const place = pin.aim.split(',').map(Number);
-  const aim = aimedBall(world.shape, layout.panels[0].axes, place, Number(pin.zoom));
-  return {
-    ...frame,
-    camera: { ...camera, aim, zoom: 1, focus: view.whole ? camera.focus : undefined },
-  };
+/** The options of a run that the user has changed: it starts from the last change, if that can be packed. */
+export async function fromLastChange(
+  texts: Texts,
+  simulation: EditedSimulation,
+  { config, options }: Resolved,
+): Promise<Texts | undefined> {
+  const { changedAt, rule, lastChange } = simulation;
+  if (changedAt === undefined)
+    return rule === config.world.rule ? texts : changed(texts, { rule: formatRule(rule) });
+  if (!lastChange) return undefined;
+  const text = SAVE_FORMATS[ownFormat(rule)].write(lastChange) as string;
+  const pattern = await packed(text, MAX_DRAWN_BYTES);
+  const { warmup, steps } = settle(RENDER, only(texts, ['warmup', 'steps']));
+  const skipped = Math.max(0, warmup - changedAt);
+  if (!pattern) return undefined;
+  return changed(without(texts, Object.keys(WORLD)), {
+    pattern,
+    // A start that is a pattern has another default for the zoom.
+    zoom: texts.zoom ?? zoomOf(config, options),
+    ...(changedAt > 0
+      ? { warmup: skipped || '', steps: warmup + (steps ?? 0) - changedAt - skipped }
+      : {}),
+  });
 }

@@ -7,7 +7,7 @@ import { INK } from '../../renderer/raster/inks.js';
 import { abilitiesOf } from '../../renderer/abilities.js';
 import type { Frame } from '../../renderer/frame.js';
 import { isSolid, type Look } from '../../renderer/look.js';
-import type { Picture, Request } from '../messages.js';
+import type { Drawn, Request } from '../messages.js';
 import { canModel } from './model.js';
 
 export type Quality = 'full' | 'half' | 'flat' | 'model';
@@ -22,24 +22,22 @@ export class Drafts {
   private skipped = 0;
 
   /** With no picture, the page is to draw the frame's model. */
-  async draw(frame: Frame, request: Request): Promise<{ picture?: Picture; isDraft: boolean }> {
+  async draw(frame: Frame, request: Request): Promise<Drawn | undefined> {
     const [quality, shown] = this.choose(frame, request);
-    if (quality === 'model') return { isDraft: true };
+    if (quality === 'model') return undefined;
     const began = performance.now();
     const { rgba } = await paint({ frame: shown, encodings: ['rgba'] }, encode);
     const failed = this.took(quality, performance.now() - began, request);
     if (failed && this.choose(frame, request)[0] !== quality) return this.draw(frame, request);
     const pixels = new Uint8ClampedArray(rgba?.buffer as ArrayBuffer);
-    return {
-      picture: { image: new ImageData(pixels, shown.look.width), isCutOut: quality === 'flat' },
-      isDraft: quality !== 'full',
-    };
+    return { image: new ImageData(pixels, shown.look.width), isCutOut: quality === 'flat' };
   }
 
   /** The best form of the frame that should keep up, or else the quickest. All have one camera. */
   choose(frame: Frame, request: Request): [Quality, Frame] {
     const { budget, isDragged } = request;
     const forms = formsOf(frame, request);
+    if (budget === Infinity) return ['full', frame];
     const retries = !isDragged && ++this.skipped > PATIENCE;
     const chosen =
       forms.find(([quality]) => {

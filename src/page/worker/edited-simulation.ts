@@ -1,55 +1,112 @@
+import { cellListOf, forEachIn } from '../../engine/cells/list.js';
+import type { Rule } from '../../engine/rule.js';
+import { MAX_PACKED_CELLS } from '../../options/words.js';
 import type { RunConfig } from '../../pipeline/world/config.js';
 import { Simulation } from '../../pipeline/world/simulation.js';
-import type { Edit } from '../messages.js';
+import type { Edit, Scene, Tuning } from '../scene/scene.js';
 
-/** A run in which the user's edits are made, each as its generation comes. */
+export type Changes = Pick<Scene, 'edits' | 'tunings'>;
+type Snapshot = ReturnType<Simulation['snapshot']>;
+
+/** The m and s of each kernel, one after another. A rule of whole states has none. */
+export function growthsOf(rule: Rule): number[] {
+  return rule.family === 'lenia' ? rule.kernels.flatMap(({ m, s }) => [m, s]) : [];
+}
+
+/** A run in which the user's edits and tunings are made, each as its generation comes. */
 export class EditedSimulation extends Simulation {
   private edits: readonly Edit[] = [];
+  private tunings: readonly Tuning[] = [];
   private made = 0;
+  /** The world just after the last change, once the run has gone on from there. */
+  private kept?: Snapshot;
 
-  get isEdited(): boolean {
-    return this.made > 0;
+  get rule(): Rule {
+    const { rule } = this.config.world;
+    const { growths } = this.tunings.findLast((each) => each.generation <= this.generation) ?? {};
+    if (!growths || rule.family !== 'lenia') return rule;
+    const kernels = rule.kernels.map((each, i) => ({
+      ...each,
+      m: growths[2 * i],
+      s: growths[2 * i + 1],
+    }));
+    return { ...rule, kernels };
   }
 
-  /** Whether these edits leave the run's past as it was, so that it need not start again. */
-  allows(edits: readonly Edit[]): boolean {
-    const isMade = (edit: Edit, i: number): boolean => {
-      const { generation, cell, state } = edits[i] ?? {};
-      const isSameCell = edit.cell.every((x, axis) => x === cell?.[axis]);
-      return generation === edit.generation && state === edit.state && isSameCell;
-    };
-    const next = edits[this.made]?.generation ?? Infinity;
-    return next >= this.generation && this.edits.slice(0, this.made).every(isMade);
+  /** The age of the last change that options cannot tell, if there is one. A tuning at the start is only another rule. */
+  get changedAt(): number | undefined {
+    const first = this.config.firstGeneration;
+    const last = [this.edits.at(-1), this.tunings.findLast((each) => each.generation > first)];
+    const ages = last.flatMap((each) => (each ? Math.max(0, each.generation - first) : []));
+    return ages.length > 0 ? Math.max(...ages) : undefined;
   }
 
-  /** Takes edits that it `allows`, and says whether that changed any cell. */
-  take(edits: readonly Edit[]): boolean {
+  /** The world from which a plain run gives this one, unless it has too many cells to be worth keeping. */
+  get lastChange(): Snapshot | undefined {
+    if (this.age !== this.changedAt) return this.kept;
+    return this.stepper.population() > MAX_PACKED_CELLS ? undefined : this.snapshot();
+  }
+
+  /** Whether these changes leave the run's past as it was, so that it need not start again. */
+  allows({ edits, tunings }: Changes): boolean {
+    const { generation, made } = this;
+    const past = (all: readonly Tuning[]): Tuning[] =>
+      all.filter((each) => each.generation < generation);
+    const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+    return (
+      (edits[made]?.generation ?? Infinity) >= generation &&
+      same(edits.slice(0, made), this.edits.slice(0, made)) &&
+      same(past(tunings), past(this.tunings))
+    );
+  }
+
+  /** Takes changes that it `allows`, and says whether that set any cell. */
+  take({ edits, tunings }: Changes): boolean {
     const { made } = this;
     this.edits = edits;
-    this.edit();
+    this.tunings = tunings;
+    this.change();
     return this.made > made;
   }
 
-  override restart(config?: RunConfig, edits = this.edits): void {
+  override restart(
+    config?: RunConfig,
+    changes: Changes = { edits: this.edits, tunings: this.tunings },
+  ): void {
     super.restart(config);
     this.made = 0;
-    this.take(edits);
+    this.kept = undefined;
+    this.take(changes);
+  }
+
+  override snapshot(view = this.config.view): Snapshot {
+    const { rule } = this;
+    return { ...super.snapshot(view), rule, world: { ...this.config.world, rule } };
   }
 
   override stepHere(generations = 1, until = Infinity): void {
     const target = this.generation + generations;
     do {
-      const stop = Math.min(target, this.edits[this.made]?.generation ?? Infinity);
-      super.stepHere(stop - this.generation, until);
-      this.edit();
+      if (this.age === this.changedAt) this.keep();
+      const tuning = this.tunings.find((each) => each.generation > this.generation);
+      const stops = [this.edits[this.made], tuning].map((each) => each?.generation ?? target);
+      super.stepHere(Math.min(target, ...stops) - this.generation, until);
+      this.change();
     } while (this.generation < target && performance.now() < until);
   }
 
-  private edit(): void {
+  private keep(): void {
+    const now = this.lastChange;
+    const list = now && cellListOf(now.d, now.cells);
+    this.kept = now && list && { ...now, cells: (visit) => forEachIn(list, visit) };
+  }
+
+  private change(): void {
     const { stepper, edits } = this;
     for (; edits[this.made]?.generation <= this.generation; this.made++) {
       const { cell, state } = edits[this.made];
       stepper.set(cell, state ?? (stepper.get(cell) === 1 ? 0 : 1));
     }
+    stepper.setRule?.(this.rule);
   }
 }

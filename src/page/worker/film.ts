@@ -9,18 +9,18 @@ import {
   VideoSampleSource,
 } from 'mediabunny';
 import { clamp } from '../../engine/shape.js';
+import { writeStamp } from '../../options/words.js';
 import type { Encoded, Output } from '../../pipeline/output.js';
 import { paint } from '../../pipeline/paint.js';
 import { type Host, runPipeline } from '../../pipeline/pipeline.js';
 import { fpsOf } from '../../pipeline/timeline.js';
 import { evenSide } from '../../renderer/raster/surface.js';
 import type { Look } from '../../renderer/look.js';
-import type { Scene } from '../messages.js';
+import type { Scene } from '../scene/scene.js';
+import { shortened } from '../start.js';
+import { fromLastChange } from './command.js';
 import { EditedSimulation } from './edited-simulation.js';
 import type { PageSources } from './sources.js';
-import { drawnStampOf, stampOf } from './stamp.js';
-
-export type FilmRequest = Omit<Scene, 'file'>;
 
 export type OnProgress = (what: string, done: number, total: number) => void;
 
@@ -35,25 +35,22 @@ const COLOUR_SPACE = {
 } as const;
 
 export async function makeFilm(
-  request: FilmRequest,
+  scene: Scene,
   sources: PageSources,
   onProgress: OnProgress,
 ): Promise<ArrayBuffer> {
-  const resolved = await sources.resolve(request);
+  const resolved = await sources.resolve(scene);
   const muxer = new Muxer({
     format: new Mp4OutputFormat({ fastStart: 'in-memory' }),
     target: new BufferTarget(),
   });
   const { config, options } = resolved;
   const simulation = new EditedSimulation(config);
-  simulation.take(request.edits);
-  // No options can say that cells were drawn part of the way through.
-  if (request.edits.every(({ generation }) => generation <= config.firstGeneration)) {
-    const comment = await (simulation.isEdited
-      ? drawnStampOf(options.texts, simulation, options)
-      : stampOf(options.texts, config, sources.file));
-    muxer.setMetadataTags({ comment });
-  }
+  simulation.take(scene);
+  // No options can say that the world was changed part of the way through.
+  const texts =
+    !simulation.changedAt && (await fromLastChange(options.texts, simulation, resolved));
+  if (texts) muxer.setMetadataTags({ comment: writeStamp({ texts: shortened(texts) }) });
   const host: Host = {
     memory: sources.memory,
     readPattern: (name) => sources.readPattern(name),

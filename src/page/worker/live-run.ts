@@ -1,143 +1,140 @@
 /** One world in the worker, which goes to the generation that a request names and draws it. */
 import { InputError, OutOfSpace } from '../../engine/error.js';
 import { modulo } from '../../engine/shape.js';
+import type { Texts } from '../../options/option.js';
+import { ownFormat, SAVE_FORMATS } from '../../patterns/formats.js';
+import { TooLong } from '../../patterns/write.js';
 import { LiveView, liveZoom } from '../../pipeline/live-view.js';
 import { firstAge } from '../../pipeline/plan.js';
 import type { Resolved } from '../../pipeline/resolve.js';
-import { SliceHistory } from '../../pipeline/slice-history.js';
-import type { RunOptions } from '../../options/run.js';
-import { type Pair, textsOf, without } from '../../options/words.js';
-import { TooLong, writeRle } from '../../patterns/write.js';
-import type { Frame } from '../../renderer/frame.js';
-import type { RunConfig } from '../../pipeline/world/config.js';
+import { frameOf } from '../../pipeline/shot.js';
+import type { Frame, Shot } from '../../renderer/frame.js';
 import type { Slice } from '../../slicer/slice.js';
 import { hiddenAxes, sliceBox, type View } from '../../slicer/view.js';
-import type { Answer, Edit, HeldFile, Layers, Request } from '../messages.js';
-import { commandFor, pinned, pinOf } from './command.js';
+import type { Answer, Layers, Request } from '../messages.js';
+import { cameraOf, commandFor, fromLastChange, pinOf, stillShot } from './command.js';
 import { Drafts } from './drafts.js';
-import { EditedSimulation } from './edited-simulation.js';
+import { type Changes, EditedSimulation } from './edited-simulation.js';
 import { modelOf } from './model.js';
-import { drawnStampOf, stampOf } from './stamp.js';
+import { Replay } from './replay.js';
 import { statusOf } from './status.js';
 
 /** The way to a far generation is reported this often, and can be given up. */
 const REPORT_MS = 400;
-/** A run that took less than this is made again, where that restores the past that its colours show. */
-const REPLAY_MS = 250;
 
 export class LiveRun {
   private readonly simulation: EditedSimulation;
   private readonly live: LiveView;
-  private options: RunOptions;
+  private readonly id: string;
   private readonly drafts = new Drafts();
-  /** The time that the steps since the start have taken. */
-  private spent = 0;
+  private replay?: Replay;
   /** What was last drawn. */
   private drawn?: { slices: readonly Slice[]; view: View; shaping: string; id: number };
 
-  constructor({ config, options }: Resolved) {
-    this.options = options;
-    this.simulation = new EditedSimulation(config);
+  constructor(resolved: Resolved) {
+    this.id = worldIdOf(resolved);
+    this.simulation = new EditedSimulation(resolved.config);
     this.live = new LiveView(this.simulation);
-    this.live.aim(options);
+    this.live.aim(resolved.options);
     this.live.started();
   }
 
-  /** Whether the config has the same cells as this run. */
-  takes(config: RunConfig): boolean {
-    const had = this.simulation.config;
-    return had.placed?.pattern === config.placed?.pattern && idOf(had) === idOf(config);
+  /** Whether those options have the same cells as this run. */
+  takes(resolved: Resolved): boolean {
+    return this.id === worldIdOf(resolved);
   }
 
+  /** A picture on the move is the live view's. One at rest is that of the command which goes with it. */
   async answer(request: Request, resolved: Resolved): Promise<Answer> {
     const { simulation, live } = this;
     const { config, options } = resolved;
     const first = config.firstGeneration;
-    const target = Math.max(first, request.generation ?? first + firstAge(options));
+    const target = Math.max(first, request.generation ?? first + firstAge(options) + request.steps);
+    const changes = {
+      edits: request.edits.filter(({ generation }) => generation <= target),
+      tunings: request.tunings.filter(({ generation }) => generation <= target),
+    };
     simulation.config = config;
-    this.options = options;
     live.aim(options);
-    const failure = this.seek(target, request.edits);
+    const failure = this.seek(target, changes);
     const isThere = simulation.generation === target || failure !== undefined;
     const rests = isThere && request.budget === Infinity;
-    const frame = rests ? this.restingFrame(request.edits) : live.frame();
-    const pin = pinOf(frame, resolved);
-    // The command gives a camera that has a memory by its place, and at rest the page draws just that.
-    const isPinned = pin && !options.aim && !this.isFramedAsFilm(frame);
+    const moving = live.shot();
+    const camera =
+      request.camera ?? (this.isPlain(resolved) ? undefined : cameraOf(moving, resolved));
+    const command = commandFor(resolved, simulation.age, camera);
+    const still = rests ? this.still(command, camera, changes) : undefined;
+    const frame = still ?? live.frame(moving);
     const pace = isThere ? request : { ...request, budget: 0, isDragged: true };
-    const shown = isPinned && rests ? pinned(frame, config, pin) : frame;
-    const { picture, isDraft } = await this.drafts.draw(shown, pace);
+    const picture = await this.drafts.draw(frame, pace);
     const cellsId = this.identify(frame);
-    const { look, lighting, camera, view, layout } = frame;
+    const { look, lighting, view, layout } = frame;
+    const isSpelled = rests || simulation.changedAt === undefined;
     return {
-      shot: { look, lighting, camera, view, layout },
+      shot: { look, lighting, camera: frame.camera, view, layout },
       cellsId,
       picture,
       model: picture || request.modelId === cellsId ? undefined : modelOf(frame),
       cells: request.takesCells && request.cellsId !== cellsId ? this.layersOf(view) : undefined,
       status: {
         ...statusOf(simulation, options, frame),
-        command: commandFor(simulation, options, live.fittedFrom, isPinned ? pin : undefined),
+        command: isSpelled ? await fromLastChange(command, simulation, resolved) : undefined,
         target: failure ? simulation.generation : target,
-        pin,
+        pin: pinOf(frame, resolved),
+        camera,
         failure,
-        isDraft,
+        isStill: still !== undefined,
       },
     };
   }
 
-  /** `command` is that of the last picture. Cells that were drawn have no command, so they start from there. */
-  stamp(command: readonly Pair[], file?: HeldFile): Promise<string | undefined> {
-    const { simulation, options } = this;
-    const texts = textsOf(command);
-    if (!simulation.isEdited) return stampOf(texts, simulation.config, file);
-    return drawnStampOf({ ...without(texts, ['warmup']), steps: ['0'] }, simulation, options);
-  }
-
-  pattern(): string {
+  /** The cells that were last drawn, as a pattern file and its ending. */
+  pattern(): [text: string, ending: string] {
+    const snapshot = this.simulation.snapshot(this.drawn?.view);
+    const ending = ownFormat(snapshot.rule);
     try {
-      return writeRle(this.simulation.snapshot(this.drawn?.view));
+      return [SAVE_FORMATS[ending].write(snapshot) as string, ending];
     } catch (error) {
       if (!(error instanceof TooLong)) throw error;
       throw new InputError('the pattern is past the limit for a pattern file; use a smaller grid');
     }
   }
 
-  private isFramedAsFilm(frame: Frame): boolean {
-    const { simulation, live, options } = this;
-    const zoom = liveZoom(simulation.config, options);
-    if (!live.isPlain || (simulation.isEdited && zoom !== 'grid')) return false;
-    // A plane is fitted by its window, which has room to spare if its colours have a past.
-    const isPlane = frame.layout.panels.some(({ axes }) => axes.length === 2);
-    return !(zoom === 'fit' && isPlane && new SliceHistory(simulation, frame).lookBack > 0);
+  /** Whether the options and the generation alone tell a command where the camera is. */
+  private isPlain({ config, options }: Resolved): boolean {
+    const zoom = liveZoom(config, options);
+    // A sculpture is all of its past, so no film of one frame can stand for it.
+    if (zoom === 'grid' || config.stacks) return true;
+    const isMagnified = zoom === 'follow' && typeof options.zoom === 'number';
+    return this.live.isPlain && !isMagnified && !(zoom === 'fit' && this.simulation.changedAt);
   }
 
-  /** The frame that the command would give, as nearly as there is time for. */
-  private restingFrame(edits: readonly Edit[]): Frame {
+  /** The command's last frame, unless the past that it shows is still being run again. */
+  private still(command: Texts, camera: Texts | undefined, changes: Changes): Frame | undefined {
     const { simulation, live } = this;
-    const { camera } = live.frame();
-    // What such a view turns about is no part of `aim=`.
-    if (camera.focus && live.turns && !live.isPlain) live.reframe();
-    if (live.isForgetful && this.spent < REPLAY_MS) {
-      const { generation } = simulation;
-      this.restart(edits, { keepsCamera: true });
-      this.seek(generation, edits, Infinity);
-    }
-    return live.frame();
+    const { config, age, generation, changedAt = 0 } = simulation;
+    const shot: Shot = stillShot(simulation, command, camera ? undefined : live.filmShot());
+    if (live.remembers(shot, changedAt)) return live.frame(shot);
+    this.replay ??= new Replay(config);
+    const slices = this.replay.slicesAt(age, shot, changes, performance.now() + REPORT_MS);
+    return slices && frameOf(shot, slices, config, generation);
   }
 
   /** Goes towards a generation, from the start if its past is not this one's. Gives the reason if it cannot. */
-  private seek(target: number, edits: readonly Edit[], limit = REPORT_MS): string | undefined {
+  private seek(target: number, changes: Changes): string | undefined {
     const { simulation, live } = this;
+    // The command starts from the last change, so what is on screen has no past before that either.
+    const startAnew = (): void => live.started({ keepsCamera: true });
     try {
-      if (target < simulation.generation || !simulation.allows(edits)) this.restart(edits);
-      else if (simulation.take(edits)) live.changed();
-      const deadline = performance.now() + limit;
-      for (let now = performance.now(); simulation.generation < target && now < deadline;) {
+      if (target < simulation.generation || !simulation.allows(changes)) {
+        simulation.restart(undefined, changes);
+        live.started();
+      } else if (simulation.take(changes)) startAnew();
+      const deadline = performance.now() + REPORT_MS;
+      while (simulation.generation < target && performance.now() < deadline) {
         simulation.stepHere(live.strideFor(target - simulation.generation), deadline);
-        this.spent += performance.now() - now;
-        live.stepped(target - simulation.generation);
-        now = performance.now();
+        if (simulation.age === simulation.changedAt) startAnew();
+        else live.stepped(target - simulation.generation);
       }
     } catch (error) {
       if (error instanceof OutOfSpace) return error.message;
@@ -146,15 +143,15 @@ export class LiveRun {
     return undefined;
   }
 
-  private restart(edits: readonly Edit[], how?: { keepsCamera: boolean }): void {
-    this.simulation.restart(undefined, edits);
-    this.live.started(how);
-    this.spent = 0;
-  }
-
   /** An id is drawn by lot, since the page may hold one from an earlier worker. */
   private identify({ slices, view, look, lighting }: Frame): number {
-    const shaping = JSON.stringify([view, look.scheme, look.surface, lighting.ghost > 0]);
+    const shaping = JSON.stringify([
+      view,
+      look.scheme,
+      look.surface,
+      look.isVolume,
+      lighting.ghost,
+    ]);
     if (this.drawn?.slices !== slices || this.drawn.shaping !== shaping)
       this.drawn = { slices, view, shaping, id: Math.random() };
     return this.drawn.id;
@@ -178,7 +175,9 @@ export class LiveRun {
   }
 }
 
-function idOf({ world, placed, start }: RunConfig): string {
+function worldIdOf({ config: { world, placed, start }, options }: Resolved): string {
   const { init, seed, dens, wc, wh, radius, sym } = start;
-  return JSON.stringify([world, sym, placed?.corner ?? [init, seed, dens, wc, wh, radius]]);
+  const { pattern, span, thick } = options;
+  const noise = placed && !options.init ? [] : [init, seed, dens, wc, wh, radius];
+  return JSON.stringify([world, sym, placed?.corner, span, thick, noise]) + pattern;
 }

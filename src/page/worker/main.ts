@@ -1,25 +1,21 @@
 /** The page's worker. It keeps one world, until a request names another. */
 import { expose, transfer } from 'comlink';
-import type { Pair } from '../../options/words.js';
-import type { Answer, HeldFile, Piece, Request } from '../messages.js';
-import { type FilmRequest, makeFilm, type OnProgress } from './film.js';
+import type { Answer, Placeable, Request } from '../messages.js';
+import { changed, type Scene } from '../scene/scene.js';
+import { makeFilm, type OnProgress } from './film.js';
 import { LiveRun } from './live-run.js';
-import { pieceOf } from './piece.js';
-import { builtIn, PageSources } from './sources.js';
+import { placeableOf } from './placeable.js';
+import { PageSources, readFile } from './sources.js';
 
 const sources = new PageSources();
 let run: LiveRun | undefined;
 
 const calls = {
-  hold(file?: HeldFile): void {
-    sources.file = file;
-  },
-
   /** A request that is refused leaves the world as it is. */
   async answer(request: Request): Promise<Answer> {
-    const options = { ...request.options, px: request.size.join('x') };
+    const options = changed(request.options, { px: request.size });
     const resolved = await sources.resolve({ ...request, options });
-    if (!run?.takes(resolved.config)) run = new LiveRun(resolved);
+    if (!run?.takes(resolved)) run = new LiveRun(resolved);
     const answer = await run.answer(request, resolved);
     const large = [answer.picture?.image.data, ...(answer.model ?? []).map(({ spots }) => spots)];
     return transfer(
@@ -28,17 +24,15 @@ const calls = {
     );
   },
 
-  /** The cells that were last drawn, as a pattern file. */
-  pattern: (): string => run?.pattern() ?? '',
+  readFile,
 
-  /** What a picture of the cells that were last drawn carries, for `preset=` to find. */
-  stamp: async (command: readonly Pair[]): Promise<string | undefined> =>
-    run?.stamp(command, sources.file),
+  pattern: (): [text: string, ending: string] => (run as LiveRun).pattern(),
 
-  piece: (name: string): Promise<Piece> => pieceOf(builtIn(name), sources.memory),
+  placeable: async (name: string): Promise<Placeable> =>
+    placeableOf(await new PageSources().readPattern(name), sources.memory),
 
-  film: (request: FilmRequest, onProgress: OnProgress): Promise<ArrayBuffer> =>
-    makeFilm(request, sources, onProgress),
+  film: (scene: Scene, onProgress: OnProgress): Promise<ArrayBuffer> =>
+    makeFilm(scene, sources, onProgress),
 };
 
 export type Calls = typeof calls;

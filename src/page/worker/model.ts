@@ -7,9 +7,8 @@ import type { Panel } from '../../renderer/layout.js';
 import { Colours } from '../../renderer/lit/colours.js';
 import { beadRadius } from '../../renderer/shapes/beads.js';
 import { type Shapes, shapesOf } from '../../renderer/shapes/shapes.js';
-import { cellsOf } from '../../slicer/field.js';
 import type { Mesh } from '../../slicer/skin/contour.js';
-import type { CellSlice } from '../../slicer/slice.js';
+import type { Slice } from '../../slicer/slice.js';
 import { type Fullness, type Model, type Part, SPOT, SPOTS_A_ROW } from '../messages.js';
 
 /** The grid of fullness has at most about this many places a side, and this many empty ones all round. */
@@ -29,12 +28,10 @@ export function modelOf(frame: Frame): Model {
   const id = JSON.stringify(frame.look);
   if (held?.id !== id) held = { id, colours: new Colours(frame.look) };
   const { colours } = held;
-  return frame.layout.panels.map((panel, i) =>
-    partOf(frame, panel, cellsOf(frame.slices[i]), colours),
-  );
+  return frame.layout.panels.map((panel, i) => partOf(frame, panel, frame.slices[i], colours));
 }
 
-function partOf(frame: Frame, panel: Panel, slice: CellSlice, colours: Colours): Part {
+function partOf(frame: Frame, panel: Panel, slice: Slice, colours: Colours): Part {
   const { target, reach, scale } = frameCube(frame, panel, panel.area);
   const away = basisOf(frame.camera).nearness.map((rate) => -rate / (2 * reach));
   const depths = [...away, 0.5 - dot(away, target)];
@@ -61,7 +58,7 @@ function trimmed({ vertices, triangles }: Mesh): Mesh {
 }
 
 /** Writes each shape that has any size, and gives their number. */
-function pack({ spots, paints, boxes }: Shapes, slice: CellSlice, packed: Float32Array): number {
+function pack({ spots, paints, boxes }: Shapes, slice: Slice, packed: Float32Array): number {
   const bounds = slice.kind === 'voxels' && slice.bounds;
   let at = 0;
   for (let i = 0; i < spots.count; i++) {

@@ -1,24 +1,28 @@
-/** Resolves a page's options, with no files but those that it is handed. */
-import { InputError } from '../../engine/error.js';
+/** Resolves a page's options, with no files but those that they hold. */
+import { excerpt, InputError } from '../../engine/error.js';
 import { traitsOf } from '../../engine/family.js';
-import type { LifeRule } from '../../engine/rule.js';
-import { DRAWING, load, type Resolved, type Sources } from '../../pipeline/resolve.js';
-import { patternOfCode } from '../../find/objects/code-pattern.js';
-import { isCode } from '../../find/objects/code.js';
-import { patternOfFind } from '../../find/objects/stored-find.js';
+import { BuiltIns } from '../../find/objects/built-ins.js';
 import { nearest } from '../../options/option.js';
-import { textsOf, without } from '../../options/words.js';
+import { without } from '../../options/texts.js';
+import { unpacked } from '../../options/words.js';
+import { isLenia, speciesIn, titleOf } from '../../patterns/lenia.js';
 import { fileTooLong, MAX_FILE_BYTES, type Pattern } from '../../patterns/pattern.js';
 import { readPattern } from '../../patterns/read.js';
+import { DRAWING, load, type Resolved, type Sources } from '../../pipeline/resolve.js';
 import type { RunConfig } from '../../pipeline/world/config.js';
-import { resolveRule } from '../../pipeline/world/resolve-rule.js';
-import type { Edit, HeldFile, Scene } from '../messages.js';
 import { beneath } from '../scene/choices.js';
+import type { Scene } from '../scene/scene.js';
+import { heldFile } from '../start.js';
+import { growthsOf } from './edited-simulation.js';
 
-/** The text of each built-in pattern, which `tasks/bundle.ts` fills in. */
-declare const PATTERN_TEXTS: Record<string, string>;
-/** The same for the guns and bugs that are stored as a line each. */
-declare const FIND_LINES: Record<string, string>;
+/** The text of each file of built-in patterns, which `tasks/bundle.ts` fills in. */
+declare const PATTERN_FILES: Record<string, string>;
+
+const files = PATTERN_FILES;
+const builtIns = new BuiltIns(
+  Object.keys(files).flatMap((file) => /(.*)\.rle$/.exec(file)?.[1] ?? []),
+  (file) => files[file],
+);
 
 /** Whose the options are that give way, in the notes that say so. */
 export const EARLIER = 'The earlier';
@@ -30,31 +34,55 @@ export class PageSources implements Sources {
     say: (): void => undefined,
     progress: async (): Promise<void> => undefined,
   };
-  file?: HeldFile;
-  private read?: { id: string | number; pattern: Pattern };
+  private read?: { name: string; pattern: Pattern };
 
   /** The options that were chosen last win, and the earlier ones give way to them. */
-  async resolve({ options, chosen = [], edits }: Scene): Promise<Resolved> {
-    const all = textsOf(Object.entries(options));
+  async resolve(scene: Scene): Promise<Resolved> {
+    const { options, chosen = [] } = scene;
     // The page has already taken away what a choice replaces, so any such option that is left was meant.
-    const texts = beneath(all, chosen);
-    const layers = [{ texts, owner: EARLIER }, { texts: without(all, Object.keys(texts)) }];
+    const texts = beneath(options, chosen);
+    const layers = [{ texts, owner: EARLIER }, { texts: without(options, Object.keys(texts)) }];
     const resolved = await load(DRAWING, layers, this);
-    checkEdits(edits, resolved.config);
+    checkChanges(scene, resolved.config);
     return resolved;
   }
 
-  /** A pattern is the same object for as long as it is the same pattern. */
   async readPattern(name: string): Promise<Pattern> {
-    const file = this.file?.name === name ? this.file : undefined;
-    const id = file?.id ?? name;
-    if (this.read?.id !== id)
-      this.read = { id, pattern: file ? readPattern(await bytesOf(file), name) : builtIn(name) };
+    if (this.read?.name !== name) {
+      const held = unpacked(name);
+      const pattern = held
+        ? readPattern(await gunzipped(held.source, held.bytes), held.source, { isPacked: true })
+        : (builtIns.named(name) ?? noSuchPattern(name));
+      this.read = { name, pattern };
+    }
     return this.read.pattern;
   }
 }
 
-function checkEdits(edits: readonly Edit[], { world: { shape, edges, rule } }: RunConfig): void {
+/** A file's cells, as a value for `pattern=`. Where it has several species and none is chosen, it gives their titles. */
+export async function readFile(
+  name: string,
+  file: Uint8Array,
+  species?: string,
+): Promise<{ pattern?: string; titles: string[] }> {
+  const bytes = await gunzipped(name, file);
+  const text = species ? '' : new TextDecoder().decode(bytes);
+  const titles = isLenia(text) ? speciesIn(text).map(titleOf) : [];
+  if (titles.length > 1) return { titles };
+  return { titles, pattern: await heldFile(name, readPattern(bytes, name, { species }).text) };
+}
+
+function checkChanges(
+  { edits, tunings }: Scene,
+  { world: { shape, edges, rule } }: RunConfig,
+): void {
+  const { length } = growthsOf(rule);
+  if (tunings.some(({ growths }) => growths.length !== length))
+    throw new InputError(
+      length
+        ? `growth= needs ${length} numbers, an m and an s for each kernel; mend the link`
+        : 'growth= is for a continuous rule; leave it out of the link',
+    );
   for (const { cell, state = 0 } of edits) {
     const isOutside = edges !== 'open' && cell.some((x, axis) => x < 0 || x >= shape[axis]);
     if (isOutside || cell.length !== shape.length)
@@ -68,24 +96,14 @@ function checkEdits(edits: readonly Edit[], { world: { shape, edges, rule } }: R
   }
 }
 
-export function builtIn(name: string): Pattern {
-  if (Object.hasOwn(PATTERN_TEXTS, name.toLowerCase()))
-    return readPattern(PATTERN_TEXTS[name.toLowerCase()], name);
-  if (Object.hasOwn(FIND_LINES, name.toLowerCase()))
-    return patternOfFind(FIND_LINES[name.toLowerCase()]);
-  const rulesOf = (d: number): LifeRule[] =>
-    Object.keys(PATTERN_TEXTS)
-      .map(builtIn)
-      .filter(({ rank }) => rank === d)
-      .map((pattern) => resolveRule({}, pattern).rule);
-  if (isCode(name)) return { ...patternOfCode(name, rulesOf), needsRule: true };
-  const guess = nearest(name, Object.keys({ ...PATTERN_TEXTS, ...FIND_LINES }));
+function noSuchPattern(name: string): never {
+  const guess = nearest(name, builtIns.names());
   throw new InputError(
-    `pattern=${name}: no such file or built-in pattern; ${guess ? `did you mean ${guess}?` : 'drop the file on this page'}`,
+    `pattern=${excerpt(name)}: no such built-in pattern; ${guess ? `did you mean ${guess}?` : 'choose one under Pattern, or open a file'}`,
   );
 }
 
-async function bytesOf({ name, bytes }: HeldFile): Promise<Uint8Array> {
+async function gunzipped(name: string, bytes: Uint8Array): Promise<Uint8Array> {
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
   let length = 0;
   const limit = new TransformStream<Uint8Array>({
@@ -95,7 +113,9 @@ async function bytesOf({ name, bytes }: HeldFile): Promise<Uint8Array> {
       else queue.enqueue(chunk);
     },
   });
-  const unpacked = new Response(bytes).body?.pipeThrough(new DecompressionStream('gzip'));
+  const unpacked = new Response(bytes as BufferSource).body?.pipeThrough(
+    new DecompressionStream('gzip'),
+  );
   const buffer = await new Response(unpacked?.pipeThrough(limit)).arrayBuffer().catch(() => {
     throw new InputError(`${name}: the gzip data is damaged; get the file again`);
   });

@@ -1,11 +1,11 @@
 /** What the page shows beside a picture. */
-import { formatRule } from '../../engine/rule.js';
+import { formatRule, type World } from '../../engine/rule.js';
 import { axisName, dot, formatShape, sum } from '../../engine/shape.js';
 import type { Stepper } from '../../engine/stepper.js';
 import { conflictIn } from '../../pipeline/check-picture.js';
 import { liveZoom } from '../../pipeline/live-view.js';
 import { firstAge } from '../../pipeline/plan.js';
-import { planesOf, viewNameOf, VIEWS } from '../../pipeline/shot.js';
+import { planesOf, surfaceOf, viewNameOf, VIEWS } from '../../pipeline/shot.js';
 import { RENDER, type RunOptions } from '../../options/run.js';
 import { axisNamesOf } from '../../renderer/annotate.js';
 import { boardIn } from '../../renderer/board.js';
@@ -14,37 +14,38 @@ import { huesOf } from '../../renderer/hues.js';
 import type { Panel } from '../../renderer/layout.js';
 import type { RunConfig } from '../../pipeline/world/config.js';
 import { hiddenShare } from '../../pipeline/world/label.js';
-import type { Simulation } from '../../pipeline/world/simulation.js';
 import { COLOUR_MODES } from '../../slicer/colouring.js';
 import { scanNear } from '../../slicer/loose.js';
 import { poseOf } from '../../slicer/pose.js';
 import { countVisible, hiddenAxes, placeOf, slicePosition, type View } from '../../slicer/view.js';
 import type { HiddenAxis, PanelStatus, Status } from '../messages.js';
+import { type EditedSimulation, growthsOf } from './edited-simulation.js';
 import { EARLIER } from './sources.js';
 
 const CHOICES = [
   ...VIEWS.map((view) => `view=${view}`),
   ...COLOUR_MODES.map((mode) => `color=${mode}`),
   ...['cut=half', 'cut=octant', 'orbit=on', 'turn=1', 'sweep=on', 'ghost=1'],
-  ...['surface=beads', 'surface=smooth'],
+  ...['surface=beads', 'surface=smooth', 'surface=volume'],
 ];
 
 export function statusOf(
-  simulation: Simulation,
+  simulation: EditedSimulation,
   options: RunOptions,
   frame: Frame,
-): Omit<Status, 'target' | 'isDraft' | 'command'> {
+): Omit<Status, 'target' | 'isStill'> {
   const { config, stepper, generation } = simulation;
   const { world, firstGeneration: first } = config;
   const { look, view } = frame;
   const population = stepper.population();
-  const edge = `The pattern met an edge of the grid at generation ${simulation.metEdge}.`;
   const gaveWay = (note: string): boolean => note.startsWith(EARLIER);
   return {
     generation,
     first,
     start: first + firstAge(options),
     population,
+    mass: stepper.mass?.(),
+    growths: growthsOf(simulation.rule),
     last:
       options.steps === undefined || options.loop === 'cycle'
         ? undefined
@@ -54,12 +55,17 @@ export function statusOf(
     hiddenShare: hiddenShare(config),
     shape: world.shape,
     hidden: hiddenAxes(view).map((axis) => hiddenAxis(stepper, axis, placeOf(view)[axis])),
-    settled: settledOf(config, options, frame),
+    inForce: inForceOf(simulation, options, frame),
     kept: Object.keys(options.texts),
-    barred: [
-      ...CHOICES.filter((choice) => !allows(config, options, choice)),
-      ...(config.placed || config.start.init === 'cell' ? ['seed='] : []),
-    ],
+    barred: {
+      ...Object.fromEntries(
+        CHOICES.map((choice) => [choice, reasonAgainst(config, options, choice)]),
+      ),
+      'seed=':
+        (config.placed && !options.init) || config.start.init === 'cell'
+          ? 'this start has no noise'
+          : undefined,
+    },
     legend: huesOf(look),
     panels: frame.layout.panels.map((panel) => panelStatus(frame, panel)),
     framing: options.aim ? 'grid' : liveZoom(config, options),
@@ -67,19 +73,38 @@ export function statusOf(
     notes: [
       ...config.notes.filter((note) => !gaveWay(note)),
       ...(population === 0 && generation > first ? ['Everything has died.'] : []),
-      ...(simulation.metEdge === undefined || options.n ? [] : [edge]),
     ],
   };
 }
 
-function settledOf(
-  { world, start }: RunConfig,
+/** The value in force of each option that has a control or that shapes the start. */
+export interface InForce {
+  readonly rule: string;
+  readonly d: number;
+  readonly k: number;
+  readonly n: string;
+  readonly edges: World['edges'];
+  readonly init: string;
+  readonly view: string;
+  readonly plane: string;
+  readonly surface: string;
+  readonly light: string;
+  readonly cage: boolean;
+  readonly ghost: number;
+  readonly yaw: number;
+  readonly pitch: number;
+  readonly [name: string]: string | number | boolean;
+}
+
+function inForceOf(
+  { config, rule }: EditedSimulation,
   options: RunOptions,
   { look, view, camera, lighting }: Frame,
-): Status['settled'] {
+): InForce {
+  const { world, start } = config;
   const planes = hiddenAxes(view).length > 0 ? planesOf(view, options) : [];
-  const values = {
-    rule: formatRule(world.rule),
+  return {
+    rule: formatRule(rule),
     d: world.shape.length,
     k: view.axes.length,
     n: formatShape(world.shape),
@@ -89,27 +114,26 @@ function settledOf(
     dens: start.dens,
     radius: start.radius,
     view: viewNameOf(options),
-    plane: planes.map((plane) => plane.map(axisName).join('')),
-    surface: look.surface,
+    plane: planes.map((plane) => plane.map(axisName).join('')).join(),
+    surface: surfaceOf(options, config),
     color: look.mode,
     palette: options.texts.palette?.[0].toLowerCase() ?? RENDER.palette.shown,
     cut: typeof options.cut === 'number' ? axisName(options.cut) : options.cut,
     light: options.light,
-    cage: look.cage ? 'on' : 'off',
-    floor: look.floor ? 'on' : 'off',
+    cage: look.cage,
+    floor: look.floor,
+    orbit: options.orbit,
     ghost: lighting.ghost,
-    glow: lighting.glow,
     yaw: camera.yaw,
     pitch: camera.pitch,
   };
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, String(value)]));
 }
 
-/** A choice that only makes another option give way is allowed. */
-function allows(config: RunConfig, options: RunOptions, choice: string): boolean {
+/** A choice that only makes another option give way has none. */
+function reasonAgainst(config: RunConfig, options: RunOptions, choice: string): string | undefined {
   const [name, text] = choice.split('=') as [keyof typeof RENDER, string];
-  const value = RENDER[name].read([text], name);
-  return conflictIn(config, { ...options, [name]: value })?.option !== name;
+  const conflict = conflictIn(config, { ...options, [name]: RENDER[name].read([text], name) });
+  return conflict?.option === name ? conflict.message.split(';')[0] : undefined;
 }
 
 /** The live cells that a slice passes through. Each counts once, however many slivers of it show. */

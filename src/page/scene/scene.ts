@@ -1,0 +1,77 @@
+/**
+ * A scene is the one value that says what is on screen. The link is a scene written out (`link.ts`),
+ * the worker draws nothing else, and the command and a picture's stamp come from that drawing.
+ */
+import { InputError } from '../../engine/error.js';
+import type { Point } from '../../engine/shape.js';
+import { type OptionValues, textsFrom } from '../../options/from-values.js';
+import { settle, type Texts } from '../../options/option.js';
+import { RENDER, type RunOptions } from '../../options/run.js';
+import { without } from '../../options/texts.js';
+
+export interface Scene {
+  /** They mean what they do to the command. A pattern file is packed into `pattern=`. */
+  readonly options: Texts;
+  /** The names of those that were set last. In a conflict, the others give way. */
+  readonly chosen?: readonly string[];
+  /** Without it, the one that the film has at `time`, or else the first after any warm-up. */
+  readonly generation?: number;
+  /** The second that keys, `orbit=on` and `turn=on` have come to. */
+  readonly time?: number;
+  /**
+   * A camera that fits or follows the cells remembers what it has shown. Where the options and the
+   * generation do not tell that, these options do. They hold for this one picture.
+   */
+  readonly camera?: Texts;
+  readonly edits: readonly Edit[];
+  readonly tunings: readonly Tuning[];
+}
+
+/** A cell that the user has set to a state or, with none, has toggled. */
+export interface Edit {
+  readonly generation: number;
+  readonly cell: Point;
+  readonly state?: number;
+}
+
+/** The m and s of each kernel of a continuous rule, for the steps from a generation on. */
+export interface Tuning {
+  readonly generation: number;
+  readonly growths: readonly number[];
+}
+
+export const sceneOf = (options: Texts): Scene => ({ options, edits: [], tunings: [] });
+
+/** Light is on. It has no perspective, so that a flat picture can stand in for it without a jump. */
+export const PAGE_DEFAULTS: Texts = { light: ['soft'], lens: ['0'] };
+
+/** An empty text takes an option away. */
+export function changed(options: Texts, changes: Texts | OptionValues): Texts {
+  const all = Object.entries({ ...options, ...textsFrom(changes) });
+  return Object.fromEntries(all.filter(([, [text]]) => text !== ''));
+}
+
+/** Changes that take these options away. */
+export const lacking = (names: readonly string[]): Texts =>
+  Object.fromEntries(names.map((name) => [name, ['']]));
+
+export const only = <T>(options: Record<string, T>, names: readonly string[]): Record<string, T> =>
+  Object.fromEntries(Object.entries(options).filter(([name]) => names.includes(name)));
+
+const read = new WeakMap<Texts, RunOptions>();
+
+/** The options as the command reads them. Mistyped ones count as none, since the worker reports them. */
+export function valuesOf(options: Texts): RunOptions {
+  let values = read.get(options);
+  try {
+    values ??= settle(RENDER, { ...PAGE_DEFAULTS, ...without(options, ['pattern']) });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    values = settle(RENDER, PAGE_DEFAULTS);
+  }
+  read.set(options, values);
+  return values;
+}
+
+/** A number that is short enough for an option's text. */
+export const rounded = (value: number): number => Number(value.toFixed(3));
