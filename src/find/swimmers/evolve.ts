@@ -5,7 +5,7 @@
 import type { LeniaKernel, LeniaRule } from '../../engine/lenia/rule.js';
 import { clamp, range } from '../../engine/shape.js';
 import { lengthOf, type Profile } from '../../patterns/creatures/profile.js';
-import { oneFrom, type Random, within } from '../discover/seeds.js';
+import { oneFrom, type Random, within } from '../random.js';
 import { axialStepper } from './axial.js';
 import { type CreatureVerdict, watch } from './judge.js';
 
@@ -49,7 +49,9 @@ export function trial(
     verdict = watch(stepper, rule, steps);
     if (verdict.kind !== 'swims') return undefined;
   }
-  return verdict && { rule, profile: stepper.profile(), verdict };
+  // One that is fading away may leave nothing bright enough to keep.
+  const last = stepper.profile();
+  return verdict && last.width > 0 ? { rule, profile: last, verdict } : undefined;
 }
 
 function freshKernel(random: Random, m = within(random, 0.1, 0.35)): LeniaKernel {

@@ -52,11 +52,12 @@ export function watch(subject: Subject, { R, T }: LeniaRule, steps: number): Cre
   const stride = Math.ceil(T / 5);
   const samples = [subject.sample()];
   const most = Math.max(BURST * samples[0].mass, (2 * R) ** subject.d / 2);
-  for (let generation = 0; generation < Math.max(steps, 8 * stride); generation += stride) {
+  for (let generation = 0; ; generation += stride) {
     const { mass, isCramped } = samples[samples.length - 1];
     const ending = { mass: rounded(mass, 2), speed: 0, period: null, pulse: 0, generation };
     if (mass === 0) return { kind: 'dies', ...ending };
     if (mass > most || isCramped) return { kind: 'explodes', ...ending };
+    if (generation >= Math.max(steps, 8 * stride)) break;
     subject.step(stride);
     samples.push(subject.sample());
   }

@@ -6,7 +6,7 @@ import { alongX, type Creature, lift, ruleOf } from '../../patterns/creatures/li
 import { writeProfile } from '../../patterns/creatures/profile.js';
 import { writeSpecies } from '../../patterns/lenia.js';
 import type { CellWalk } from '../../patterns/write.js';
-import { type Random, randomFor, within } from '../discover/seeds.js';
+import { type Random, randomFor, within } from '../random.js';
 import { binOf, evolve, trial } from './evolve.js';
 import { type CreatureVerdict, judgeCreature } from './judge.js';
 
