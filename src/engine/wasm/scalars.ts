@@ -53,6 +53,11 @@ export abstract class Value {
     return this.constructor as Kind<this>;
   }
 
+  /** What a variable or a place holds now. */
+  read(): this {
+    return this.to(this.kind, []);
+  }
+
   store(address: Address, offset = 0): void {
     this.storeWith(this.kind.access[1], address, offset);
   }
@@ -152,7 +157,7 @@ abstract class Integer extends Value {
     return this.fold(BIT.rotate + this.shift, [by]);
   }
   field([low, bits]: BitField): this {
-    return this.shr(low).and(2 ** bits - 1);
+    return (low ? this.shr(low) : this).and(2 ** bits - 1);
   }
   popcount(): this {
     return this.to(this.kind, OP.popcount + this.shift);

@@ -24,8 +24,8 @@ export type Fields<L extends Layout> = { readonly [Name in keyof L]: InstanceTyp
 export interface Table<L extends Layout> {
   /** From JavaScript. One number fills all four lanes of a vector. */
   set(values: { [Name in keyof L]?: number | ArrayLike<number> }, row?: number): void;
-  /** In a kernel. A field is read afresh wherever it is used, and can be `set`. */
-  row(row?: Int | number): Fields<L>;
+  /** In a kernel. A field is read afresh wherever it is used, and can be `set`. `ahead` is added to the row at no cost. */
+  row(row?: Int | number, ahead?: number): Fields<L>;
 }
 
 /** A memory that kernels share. It grows as buffers are reserved, and then earlier views of it are empty. */
@@ -89,9 +89,10 @@ export class Workspace {
             (address + row * rowBytes) / 4 + 4 * names.indexOf(name),
           );
       },
-      row: (row = 0) => {
+      row: (row = 0, ahead = 0) => {
         const start = row instanceof Int ? row.mul(rowBytes) : row * rowBytes;
-        const fields = names.map((name, i) => [name, layout[name].at(start, address + 16 * i)]);
+        const first = address + ahead * rowBytes;
+        const fields = names.map((name, i) => [name, layout[name].at(start, first + 16 * i)]);
         return Object.fromEntries(fields);
       },
     };

@@ -190,7 +190,7 @@ export abstract class Integers extends Vector {
     return this.to(this.kind, this.sized(0x6d), Int.of(by));
   }
   field([low, bits]: BitField): this {
-    return this.shr(low).and(2 ** bits - 1);
+    return (low ? this.shr(low) : this).and(2 ** bits - 1);
   }
   eq(other: this | number): this {
     return this.fold(this.sized(0x23, 10), [other]);
@@ -376,6 +376,10 @@ export class Floats extends Vector {
   /** The coefficients start with the constant term. */
   polynomial(coefficients: readonly (this | number)[]): this {
     return coefficients.map((c) => this.like(c)).reduceRight((sum, c) => sum.mul(this).add(c));
+  }
+  /** Adds it to the four floats in memory. */
+  addTo(address: Address, offset = 0): void {
+    Floats.load(address, offset).add(this).store(address, offset);
   }
   /** The sum of its lanes, in all four. */
   total(): this {

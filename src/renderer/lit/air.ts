@@ -1,41 +1,15 @@
 /**
- * Lays what is in the air over a developed picture: the glow of bright cells, and a veil such as the
- * ghost. Each is a vector for a pixel: its light, and how much of what is behind it hides.
+ * Lays what is in the air over a resolved picture: the glow of bright cells, and a transparent layer such as
+ * the ghost. Each is a vector for a pixel: its light, and how much of what is behind it hides.
  */
 import { range } from '../../engine/shape.js';
-import { DITHER } from '../raster/colour.js';
+import { blur } from '../../engine/wasm/blur.js';
+import { Bytes, each, Floats, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
+import { variable, when } from '../../engine/wasm/dialect.js';
 import type { CoverageCanvas } from '../raster/coverage.js';
 import type { Rect } from '../raster/draw.js';
 import type { Image } from '../raster/image.js';
-import { type Exports, I32, type Local } from '../../engine/wasm/assembler.js';
-import { blur } from '../../engine/wasm/blur.js';
-import {
-  bump,
-  each,
-  emit,
-  integer,
-  type Kernel,
-  onlyIf,
-  set,
-  vector,
-} from '../../engine/wasm/kernel.js';
-import {
-  blend,
-  type Expression,
-  floats,
-  int,
-  ints,
-  load,
-  loadSplat,
-  loadWord,
-  pick,
-  pickBytes,
-  spread,
-  store,
-  storeLane,
-} from '../../engine/wasm/operators.js';
-
-const { add, sub, mul, div, min, max, sqrt, mix, less, fromInts, toInts } = floats;
+import { ditherIn, loadShares, packLevels, storeShares } from './resolve.js';
 
 /** The glow is found on a grid with about this many texels to the picture's shorter side. */
 const TEXELS = 100;
@@ -56,8 +30,9 @@ export class Air {
   private readonly columns: number;
   private readonly bytes: number;
   /** Addresses. `source` is the light that cells give, and `row` one row of all that is in the air. */
-  private readonly at: Record<'source' | 'glow' | 'row' | 'dither' | 'gain', number>;
-  private readonly kernels: Exports;
+  private readonly at: Record<'source' | 'glow' | 'row' | 'gain', number>;
+  private readonly ditherAt: (y: Int) => Floats;
+  private readonly kernels;
 
   constructor(
     private readonly canvas: CoverageCanvas,
@@ -67,27 +42,27 @@ export class Air {
     const block = (this.block = Math.max(1, Math.round(Math.min(width, height) / TEXELS)));
     this.columns = Math.ceil(width / block) + MARGIN;
     this.bytes = 16 * this.columns * (Math.ceil(height / block) + 2);
+    this.ditherAt = ditherIn(canvas);
     this.at = {
       source: space.reserve(this.bytes),
       glow: space.reserve(this.bytes),
       row: space.reserve(16 * (width + block + 4)),
-      dither: space.copy(Float32Array.from(DITHER, (rank) => rank / 256 - 0.5)),
       gain: space.reserve(4),
     };
-    const { gather, gain, spreadRow, addVeil, lay } = this;
-    this.kernels = space.compile({ gather, gain, spreadRow, addVeil, lay });
+    const { gather, gain, spreadRow, addLayer, lay } = this;
+    this.kernels = space.compile({ gather, gain, spreadRow, addLayer, lay });
   }
 
-  /** `strength` is the glow's, from 0 to 1. The veil has an address, and an area in which it lies. */
-  add({ width, height, rgb, alpha }: Image, strength: number, veil = 0, area?: Rect): void {
+  /** `strength` is the glow's, from 0 to 1. The transparent layer has an address, and an area in which it lies. */
+  add({ width, height, rgb, alpha }: Image, strength: number, layer = 0, area?: Rect): void {
     const { block, kernels } = this;
     if (strength > 0) this.spreadGlow(strength);
     for (let y = 0; y < height; y++) {
-      const isVeiled = area !== undefined && y >= area.y && y < area.y + area.height;
+      const isLayered = area !== undefined && y >= area.y && y < area.y + area.height;
       if (strength > 0) kernels.spreadRow(y, 16 * this.columns * Math.floor(y / block), y % block);
-      else if (isVeiled) this.view(this.at.row, 16 * (width + 4)).fill(0);
+      else if (isLayered) this.view(this.at.row, 16 * (width + 4)).fill(0);
       else continue;
-      if (isVeiled) kernels.addVeil(veil + 16 * y * width, area.x, area.x + area.width);
+      if (isLayered) kernels.addLayer(layer + 16 * y * width, area.x, area.x + area.width);
       kernels.lay(y, rgb.byteOffset + 3 * y * width, (alpha?.byteOffset ?? 0) + y * width);
     }
   }
@@ -110,144 +85,119 @@ export class Air {
   }
 
   /** A cell glows by its brightness, and more for a pure colour than for white, which would only fog the picture. */
-  private readonly gather: Kernel = {
-    params: [I32, I32],
-    write: (y, texel) => {
-      const { width, kernels } = this.canvas;
-      const left = integer((this.block + 1) >> 1);
-      each(int.mul(y, width), int.mul(int.add(y, 1), width), 1, (pixel) => {
-        onlyIf(int.load(int.mul(pixel, 4), kernels.masks), () => {
-          const light = vector(load(int.mul(pixel, 16), kernels.light));
-          const channels = range(3).map((i) => vector(spread(light, i)));
-          const most = vector(max(...channels));
-          const given = mul(
-            pick(light, most, [0, 1, 2, 4]),
-            sub(mul(most, 2.2), mul(min(...channels), 1.9)),
-          );
-          emit(store(texel, this.at.source, add(load(texel, this.at.source), given)));
-        });
-        bump(left, -1);
-        onlyIf(int.not(left), () => {
-          set(left, int.of(this.block));
-          bump(texel, 16);
-        });
+  private readonly gather = kernel([Int, Int], (y, texel) => {
+    const { width, addresses } = this.canvas;
+    const left = variable((this.block + 1) >> 1);
+    each(y.mul(width), y.add(1).mul(width), 1, (pixel) => {
+      when(Int.load(pixel.mul(4), addresses.masks), () => {
+        const light = Floats.load(pixel.mul(16), addresses.light);
+        const [red, green, blue] = light.lanes;
+        const most = red.max(green, blue);
+        const purity = most.mul(2.2).sub(red.min(green, blue).mul(1.9));
+        light.swizzle('xyzW', most).mul(purity).addTo(texel, this.at.source);
       });
-    },
-  };
+      left.advance(-1);
+      when(left.not(), () => {
+        left.set(this.block);
+        texel.advance(16);
+      });
+    });
+  });
 
-  private readonly gain: Kernel = {
-    params: [],
-    write: () => {
-      const { source, glow, gain } = this.at;
-      each(0, this.bytes, 16, (at) =>
-        emit(store(at, glow, add(load(at, glow), mul(load(at, source), loadSplat(gain))))),
-      );
-    },
-  };
+  private readonly gain = kernel([], () => {
+    const { source, glow, gain } = this.at;
+    each(0, this.bytes, 16, (at) =>
+      Floats.load(at, source).mul(Floats.loadSplat(gain)).addTo(at, glow),
+    );
+  });
 
   /** Fills the row with the glow that lies `down` pixels below a row of texels. */
-  private readonly spreadRow: Kernel = {
-    params: [I32, I32, I32],
-    write: (y, texel, down) => {
-      const { block, at } = this;
-      const { width, kernels } = this.canvas;
-      const part = vector(div(fromInts(ints.splat(down)), block));
-      const texelAt = (offset: number): Expression =>
-        mix(load(texel, at.glow + offset), load(texel, at.glow + 16 * this.columns + offset), part);
-      const masks = integer(int.mul(y, 4 * width));
-      each(0, width, block, (first) => {
-        const glow = vector(texelAt(0));
-        const slope = vector(mul(sub(texelAt(16), glow), 1 / block));
-        each(first, int.add(first, block), 1, (x) => {
-          const isBare = ints.eq(loadSplat(int.add(masks, int.mul(x, 4)), kernels.masks), 0);
-          emit(store(int.mul(x, 16), at.row, blend(isBare, glow, mul(glow, BEFORE_CELLS))));
-          set(glow, add(glow, slope));
-        });
-        bump(texel, 16);
+  private readonly spreadRow = kernel([Int, Int, Int], (y, texel, down) => {
+    const { block, at } = this;
+    const { width, addresses } = this.canvas;
+    const part = Floats.splat(down).div(block);
+    const texelAt = (offset: number): Floats =>
+      Floats.load(texel, offset).mix(Floats.load(texel, offset + 16 * this.columns), part);
+    const row = y.mul(width);
+    each(0, width, block, (first) => {
+      const glow = variable(texelAt(at.glow));
+      const slope = texelAt(at.glow + 16)
+        .sub(glow)
+        .mul(1 / block);
+      each(first, first.add(block), 1, (x) => {
+        const pixel = row.add(x);
+        const isBare = Ints.loadSplat(pixel.mul(4), addresses.masks).eq(0);
+        const cover = Floats.loadSplat(pixel.mul(16), addresses.light + 12).andNot(isBare);
+        glow.mul(cover.mul(1 - BEFORE_CELLS).complement()).store(x.mul(16), at.row);
+        glow.set(glow.add(slope));
       });
-    },
-  };
+      texel.advance(16);
+    });
+  });
 
-  private readonly addVeil: Kernel = {
-    params: [I32, I32, I32],
-    write: (veil, left, right) =>
-      each(int.mul(left, 16), int.mul(right, 16), 16, (at) =>
-        emit(store(at, this.at.row, add(load(at, this.at.row), load(int.add(veil, at))))),
-      ),
-  };
+  private readonly addLayer = kernel([Int, Int, Int], (layer, left, right) =>
+    each(left.mul(16), right.mul(16), 16, (at) =>
+      Floats.load(layer.add(at)).addTo(at, this.at.row),
+    ),
+  );
 
   /** Lays the row over the picture's. Here a vector is one channel of four pixels. */
-  private readonly lay: Kernel = {
-    params: [I32, I32, I32],
-    write: (y, rgb, alpha) => {
-      const { width } = this.canvas;
-      const dither = vector(load(int.mul(int.and(y, 3), 16), this.at.dither));
-      const bytesOf = (level: Expression): Expression =>
-        toInts(add(mul(min(1, level), 255), dither));
-      each(0, width, 4, (x) => {
-        const [red, green, blue, hidden] = transposed(
-          range(4).map((i) => vector(load(int.mul(x, 16), this.at.row + 16 * i))),
-        );
-        // The last block of a row may run into the next, which it must leave as it is.
-        const isInRow = less(add(fromInts(ints.splat(x)), floats.of(0, 1, 2, 3)), width);
-        const depth = vector(ints.and(hidden, isInRow));
-        onlyIf(ints.any(less(2e-5, depth)), () => {
-          // The layers were added in no order, so the air has their mean colour, and hides as they would together.
-          const thickness = vector(mul(depth, add(1, mul(depth, 0.5))));
-          const share = vector(div(thickness, add(thickness, 1)));
-          if (this.isClear) this.uncover(integer(int.add(alpha, x)), share, bytesOf);
-          const unit = vector(div(mul(share, SPAN), add(depth, 1e-12)));
-          const at = integer(int.add(rgb, int.mul(x, 3)));
-          const before = vector(load(at));
-          const levels = [red, green, blue].map((light, channel) => {
-            const bytes = pickBytes(
-              before,
-              range(16).map((i) => (i % 4 ? -1 : 3 * (i / 4) + channel)),
-            );
-            const level = vector(add(mul(fromInts(bytes), 1 / 255), TOE));
-            const mixed = add(mix(vector(mul(level, level)), TOE ** 2, share), mul(light, unit));
-            return ints.shiftLeft(bytesOf(sub(sqrt(mixed), TOE)), 8 * channel);
-          });
-          const packed = vector(
-            pickBytes(
-              ints.or(...levels),
-              range(16).map((i) => (i < 12 ? i + Math.floor(i / 3) : -1)),
-            ),
+  private readonly lay = kernel([Int, Int, Int], (y, rgb, alpha) => {
+    const { width } = this.canvas;
+    const dither = this.ditherAt(y);
+    each(0, width, 4, (x) => {
+      const four = range(4).map((i) => Floats.load(x.mul(16), this.at.row + 16 * i));
+      const [red, green, blue, hidden] = Floats.transpose(four);
+      // The last block of a row may run into the next, which it must leave as it is.
+      const depth = hidden.and(
+        Floats.splat(x)
+          .add(Floats.of(0, 1, 2, 3))
+          .lt(width),
+      );
+      when(depth.gt(2e-5).any(), () => {
+        // The layers were added in no order, so the air has their mean colour, and hides as they would together.
+        const thickness = depth.mul(depth.mul(0.5).add(1));
+        const own = thickness.div(thickness.add(1));
+        const share = this.isClear ? uncover(alpha.add(x), own, dither) : own;
+        const unit = share.mul(SPAN).div(depth.add(1e-12));
+        const at = rgb.add(x.mul(3));
+        const before = Bytes.load(at);
+        const levels = [red, green, blue].map((light, channel) => {
+          const bytes = before.pickBytes(
+            range(16).map((i) => (i % 4 ? -1 : 3 * (i / 4) + channel)),
           );
-          for (const lane of range(3)) emit(storeLane(at, 4 * lane, packed, lane));
+          const level = bytes
+            .as(Ints)
+            .toFloats()
+            .mul(1 / 255)
+            .add(TOE);
+          const mixed = level
+            .squared()
+            .mix(TOE ** 2, share)
+            .add(light.mul(unit));
+          return mixed.sqrt().sub(TOE).min(1).mul(255).add(dither);
         });
+        const packed = packLevels(levels);
+        packed.storeLow(8, at);
+        packed.z.storeLow(4, at, 8);
       });
-    },
-  };
-
-  /** Adds the air's cover to a clear picture, where its colour then counts for more. A viewer blends in sRGB, which needs more cover. */
-  private uncover(at: Local, share: Local, bytesOf: (level: Expression) => Expression): void {
-    const before = vector(mul(fromInts(ints.fromBytes(loadWord(at))), 1 / 255));
-    const seen = vector(max(0, sub(sqrt(add(mul(share, SPAN), TOE ** 2)), TOE)));
-    const after = vector(mix(before, 1, seen));
-    emit(
-      storeLane(
-        at,
-        0,
-        pickBytes(
-          bytesOf(after),
-          range(16).map((i) => 4 * (i % 4)),
-        ),
-      ),
-    );
-    set(share, mix(vector(div(seen, add(after, 1e-4))), share, before));
-  }
+    });
+  });
 }
 
-function transposed([a, b, c, d]: readonly Local[]): Local[] {
-  const halves = [
-    [0, 4, 1, 5],
-    [2, 6, 3, 7],
-  ].map((lanes) => [pick(a, b, lanes), pick(c, d, lanes)].map(vector));
-  return halves.flatMap(([first, second]) =>
-    [
-      [0, 1, 4, 5],
-      [2, 3, 6, 7],
-    ].map((lanes) => vector(pick(first, second, lanes))),
-  );
+/**
+ * Adds the air's cover to a clear picture's alpha, and gives the share that its colour then counts for.
+ * A viewer blends in sRGB, which needs more cover.
+ */
+function uncover(alpha: Int, share: Floats, dither: Floats): Floats {
+  const before = loadShares(alpha);
+  const seen = share
+    .mul(SPAN)
+    .add(TOE ** 2)
+    .sqrt()
+    .sub(TOE)
+    .max(0);
+  const after = before.mix(1, seen);
+  storeShares(after.add(dither.mul(1 / 255)), alpha);
+  return seen.div(after.add(1e-4)).mix(share, before);
 }

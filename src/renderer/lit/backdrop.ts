@@ -3,7 +3,7 @@ import { range } from '../../engine/shape.js';
 import { luminance, mix, type Rgb, type Scheme } from '../raster/colour.js';
 import type { Rect, Xy } from '../raster/draw.js';
 import { smoothstep } from '../../slicer/slice.js';
-import { forEachRow } from '../../engine/wasm/workspace.js';
+import { forEachRow } from '../../engine/wasm/dialect.js';
 import { isSolid, type Look } from '../look.js';
 import type { Eye } from './eye.js';
 import type { FloorShadow } from './floor.js';

@@ -2,7 +2,7 @@
 import { type Box, dot, type Point, range, type Shape } from '../../engine/shape.js';
 import type { Frame } from '../frame.js';
 import { Colours } from '../lit/colours.js';
-import { beadRadius } from '../shapes/beads.js';
+import { beadRadius } from '../shapes/spots.js';
 import { type Shapes, shapesOf } from '../shapes/shapes.js';
 import { VERTEX } from '../../slicer/skin/contour.js';
 import { welded } from '../../slicer/skin/skin.js';

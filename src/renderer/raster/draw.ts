@@ -21,6 +21,16 @@ export function scaleRect({ x, y, width, height }: Rect, by: number): Rect {
   return { x: x * by, y: y * by, width: width * by, height: height * by };
 }
 
+/** The corners of the part of an area that is on a canvas, each as x, y, x and y. */
+export function cornersWithin(
+  { x, y, width, height }: Rect,
+  canvas: { width: number; height: number },
+): Record<'low' | 'high', number[]> {
+  const low = [Math.max(0, x), Math.max(0, y)];
+  const high = [Math.min(canvas.width, x + width), Math.min(canvas.height, y + height)];
+  return { low: [...low, ...low], high: [...high, ...high] };
+}
+
 export function fillRect(
   frame: IndexedImage,
   x: number,

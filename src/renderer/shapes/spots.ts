@@ -1,7 +1,7 @@
 /** Puts the cells of a slice where the picture shows them. Each is then a spot, off the grid. */
 import { clamp, type Point, range, stridesOf } from '../../engine/shape.js';
 import { offsetHue, tintPlaces } from '../../slicer/colouring.js';
-import { poseOf, projectWhole } from '../../slicer/pose.js';
+import { poseOf, presence, projectWhole } from '../../slicer/pose.js';
 import {
   FULL,
   type LooseSlice,
@@ -41,6 +41,13 @@ const WHOLE_SIZE = 0.84;
 /** A voxel's width, by its size. Beads are kept fuller, or a ship of them would dim in the middle of each tween. */
 const WIDTHS = Float64Array.from(range(FULL + 1), sizeOf);
 const BEAD_WIDTHS = WIDTHS.map((width) => width ** 0.7);
+
+/** Neighbours overlap a little, so that a row of beads reads as one thing. */
+const BEAD_RADIUS = 0.56;
+
+export function beadRadius({ sizes, gaps }: Spots, i: number): number {
+  return BEAD_RADIUS * sizes[i] * presence(Math.abs(gaps[i]));
+}
 
 /** Cells that are `reach` or more from the slice are left out. By default all that show in any way are kept. */
 export function spotsOf(shot: Shot, panel: Panel, slice: Slice, reach?: number): Spots {

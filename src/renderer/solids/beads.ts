@@ -1,35 +1,22 @@
-import type { Local } from '../../engine/wasm/assembler.js';
-import { emit, vector } from '../../engine/wasm/kernel.js';
-import {
-  type Expression,
-  floats,
-  ints,
-  load,
-  pick,
-  spread,
-  store,
-} from '../../engine/wasm/operators.js';
-import { type Table, whole, type Workspace } from '../../engine/wasm/workspace.js';
-import { beadRadius } from '../shapes/beads.js';
+import { Floats, Int, Ints, type Workspace } from '../../engine/wasm/dialect.js';
 import type { Shapes } from '../shapes/shapes.js';
+import { beadRadius } from '../shapes/spots.js';
 import type { DepthCanvas } from './depth-canvas.js';
 import type { Shade } from './shade.js';
-import { itemOf, Lattices, MAX_STEPS, type Patch, type Solid } from './solid.js';
+import { type Bounds, Lattices, MAX_LATTICE_STEPS, type Patch, type Solid } from './solid.js';
 
-const { add, sub, mul, div, min, abs, sqrt, floor, clamp } = floats;
 /** About this many pixels lie between two points of a bead's lattice. */
 const PITCH = 10;
 
 /** A ball for each cell. */
 export class Beads implements Solid {
-  readonly gloss = 1;
   readonly isSeamless = false;
   /** Each list has a vector for each bead. `beads` has its middle and radius, and `points` those on the canvas. */
-  private readonly lists: Table<'beads' | 'points' | 'paints'>;
+  private readonly lists;
   private readonly lattices: Lattices;
 
   constructor(private readonly space: Workspace) {
-    this.lists = space.table(['beads', 'points', 'paints']);
+    this.lists = space.table({ beads: Int, points: Int, paints: Int });
     this.lattices = new Lattices(space);
   }
 
@@ -37,66 +24,59 @@ export class Beads implements Solid {
     const { space } = this;
     const { count, places } = spots;
     const beads = space.reserve(16 * count);
-    const points = space.reserve(16 * count);
-    this.lists.set({
-      beads: whole(beads),
-      points: whole(points),
-      paints: whole(space.copy(paints)),
-    });
+    this.lists.set({ beads, points: space.reserve(16 * count), paints: space.copy(paints) });
     this.lattices.load(count);
+    const { floats } = space;
     for (let i = 0, at = beads / 4; i < count; i++, at += 4) {
-      for (let axis = 0; axis < 3; axis++) space.floats[at + axis] = places[3 * i + axis];
-      space.floats[at + 3] = beadRadius(spots, i);
+      for (let axis = 0; axis < 3; axis++) floats[at + axis] = places[3 * i + axis];
+      floats[at + 3] = beadRadius(spots, i);
     }
-    return [count, count];
+    return [0, count];
   }
 
-  place(canvas: DepthCanvas, index: Local): void {
-    const { beads, points } = this.lists.get();
-    const bead = vector(load(itemOf(beads, index, 16)));
-    emit(
-      store(
-        itemOf(points, index, 16),
-        0,
-        mul(canvas.place(bead), pick(floats.of(1), bead, [0, 0, 0, 7])),
-      ),
-    );
+  boundsOf(canvas: DepthCanvas, index: Int): Bounds {
+    const { bead, point } = this.at(index);
+    const middle = canvas.place(bead).mul(Floats.of(1).swizzle('xyzW', bead));
+    point.set(middle);
+    const reach = middle.w.swizzle('xyZw', bulgeOf(canvas, bead, middle));
+    return { low: middle.sub(reach), high: middle.add(reach), isShown: bead.w.gt(0) };
   }
 
-  draw(canvas: DepthCanvas, index: Local): void {
-    const { beads, points } = this.lists.get();
-    const [bead, point] = [beads, points].map((list) => vector(load(itemOf(list, index, 16))));
-    const grown = vector(div(spread(point, 3), canvas.settings.get().scale));
-    canvas.ball(point, vector(div(mul(grown, grown), spread(bead, 3))), vector(ints.splat(index)));
+  draw(canvas: DepthCanvas, index: Int): void {
+    const { bead, point } = this.at(index);
+    canvas.ball(point, bulgeOf(canvas, bead, point), Ints.splat(index));
   }
 
-  describe(canvas: DepthCanvas, id: Local, xy: Local, shade: Shade): Patch {
-    const { beads, points, paints } = this.lists.get();
-    const { right, down, towards } = canvas.settings.get();
-    const squareOf = (uv: Local): Expression =>
-      add(...[0, 1].map((i) => mul(spread(uv, i), spread(uv, i))));
-    const normalAt = (uv: Local): Local =>
-      vector(
-        add(
-          mul(spread(uv, 0), right),
-          mul(spread(uv, 1), down),
-          mul(sqrt(abs(sub(1, squareOf(uv)))), towards),
-        ),
-      );
-    const point = vector(load(itemOf(points, id, 16)));
-    const radius = vector(spread(point, 3));
-    const uv = vector(div(sub(xy, point), radius));
-    const steps = vector(clamp(floor(add(mul(radius, 2 / PITCH), 1.2)), 1, MAX_STEPS));
-    const seen = this.lattices.blend(id, steps, mul(add(uv, 1), 0.5), (at) => {
+  describe(canvas: DepthCanvas, id: Int, xy: Floats, shade: Shade): Patch {
+    const { bead, point, paint } = this.at(id);
+    const { right, down, towards } = canvas.camera.row();
+    const squareOf = (uv: Floats): Floats => Floats.sum(uv.squared().lanes.slice(0, 2));
+    const normalAt = (uv: Floats): Floats =>
+      Floats.dot([right, down, towards], [uv.x, uv.y, squareOf(uv).complement().abs().sqrt()]);
+    const uv = xy.sub(point).div(point.w);
+    const steps = point.w
+      .mul(2 / PITCH)
+      .add(1.2)
+      .floor()
+      .min(MAX_LATTICE_STEPS);
+    const seen = this.lattices.blend(id, steps, uv.add(1).mul(0.5), (at) => {
       // A point of the lattice that is off the bead's disc stands for the nearest on it.
-      const square = vector(sub(mul(at, 2), 1));
-      const rim = min(0.92, add(0.48, mul(steps, 0.22)));
-      const normal = normalAt(
-        vector(mul(square, min(1, div(rim, sqrt(add(squareOf(square), 1e-9)))))),
-      );
-      const bead = vector(load(itemOf(beads, id, 16)));
-      return shade.find(add(bead, mul(normal, spread(bead, 3))), normal, spread(bead, 3));
+      const square = at.mul(2).sub(1);
+      const rim = steps.mul(0.22).add(0.48).min(0.92);
+      const normal = normalAt(square.mul(rim.div(squareOf(square).add(1e-9).sqrt()).min(1)));
+      return shade.find(bead.add(normal.mul(bead.w)), normal, bead.w);
     });
-    return { normal: normalAt(uv), paint: load(itemOf(paints, id, 16)), seen };
+    return { normal: normalAt(uv), paint, seen };
   }
+
+  private at(index: Int): Record<'bead' | 'point' | 'paint', Floats> {
+    const lists = Object.values(this.lists.row());
+    const [bead, point, paint] = lists.map((list) => Floats.at(list.add(index.mul(16))));
+    return { bead, point, paint };
+  }
+}
+
+/** How much nearer a bead's front is than its middle, in depth. */
+function bulgeOf(canvas: DepthCanvas, bead: Floats, point: Floats): Floats {
+  return point.w.div(canvas.camera.row().scale).squared().div(bead.w);
 }

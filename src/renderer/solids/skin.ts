@@ -1,110 +1,94 @@
 import { range } from '../../engine/shape.js';
+import { Floats, Int, Ints, when, type Workspace } from '../../engine/wasm/dialect.js';
 import { type Mesh, VERTEX } from '../../slicer/skin/contour.js';
-import type { Local } from '../../engine/wasm/assembler.js';
-import { emit, integer, onlyIf, vector } from '../../engine/wasm/kernel.js';
-import {
-  type Expression,
-  floats,
-  int,
-  ints,
-  load,
-  pick,
-  reorder,
-  spread,
-  store,
-} from '../../engine/wasm/operators.js';
-import { type Table, whole, type Workspace } from '../../engine/wasm/workspace.js';
 import type { Shapes } from '../shapes/shapes.js';
-import { type DepthCanvas, lanesOf } from './depth-canvas.js';
+import { areaOf, type DepthCanvas } from './depth-canvas.js';
 import type { Shade } from './shade.js';
-import { itemOf, keepSeen, type Patch, type Solid } from './solid.js';
+import type { Bounds, Patch, Solid } from './solid.js';
 
-const { add, sub, mul, div } = floats;
+/** The offsets of the parts of a vertex. */
+export const PART = { place: 0, normal: 12, traits: 24 };
 
 /** A mesh in a workspace, and where its vertices fall on a canvas. */
 export class PlacedMesh {
-  protected readonly lists: Table<'vertices' | 'triangles' | 'points' | 'notes'>;
+  /** `points` and `notes` have a vector for each vertex: its place on the canvas, and whatever else is kept for it. */
+  protected readonly lists;
 
   constructor(protected readonly space: Workspace) {
-    this.lists = space.table(['vertices', 'triangles', 'points', 'notes']);
+    this.lists = space.table({ vertices: Int, triangles: Int, points: Int, notes: Int });
   }
 
-  /** `notes` is the address of a list of what else is kept for each vertex. */
-  protected loadMesh({ vertices, triangles }: Mesh, notes: number): [number, number] {
+  /** It gives the numbers of vertices and triangles. */
+  protected loadMesh(mesh: Mesh, notes: number): [number, number] {
     const { space } = this;
-    const count = vertices.length / VERTEX;
-    this.lists.set({
-      vertices: whole(space.copy(vertices)),
-      triangles: whole(space.copy(triangles)),
-      points: whole(space.reserve(16 * count)),
-      notes: whole(notes),
-    });
-    return [count, triangles.length / 3];
+    const count = mesh.vertices.length / VERTEX;
+    const [vertices, triangles] = [mesh.vertices, mesh.triangles].map((list) => space.copy(list));
+    this.lists.set({ vertices, triangles, points: space.reserve(16 * count), notes });
+    return [count, mesh.triangles.length / 3];
   }
 
-  place(canvas: DepthCanvas, index: Local): void {
-    const { vertices, points } = this.lists.get();
-    const point = canvas.place(vector(load(itemOf(vertices, index, 4 * VERTEX))));
-    emit(store(itemOf(points, index, 16), 0, point));
+  place(canvas: DepthCanvas, index: Int): void {
+    const { address, point } = this.vertexAt(index);
+    point.set(canvas.place(Floats.load(address, PART.place)));
   }
 
-  /** A triangle's three vertices, and where they fall. */
-  protected cornersOf(triangle: Local): { indices: Local[]; points: Local[] } {
-    const { triangles, points } = this.lists.get();
-    const first = itemOf(triangles, triangle, 12);
-    const indices = range(3).map((i) => integer(int.load(first, 4 * i)));
-    return { indices, points: indices.map((index) => vector(load(itemOf(points, index, 16)))) };
+  protected vertexAt(index: Int): { address: Int; point: Floats; note: Floats } {
+    const { vertices, points, notes } = this.lists.row();
+    const [point, note] = [points, notes].map((list) => Floats.at(list.add(index.mul(16))));
+    return { address: vertices.add(index.mul(4 * VERTEX)), point, note };
+  }
+
+  protected cornersOf(triangle: Int): ReturnType<PlacedMesh['vertexAt']>[] {
+    const first = this.lists.row().triangles.add(triangle.mul(12));
+    return range(3).map((i) => this.vertexAt(Int.load(first, 4 * i)));
+  }
+
+  protected pointsOf(triangle: Int): Floats[] {
+    return this.cornersOf(triangle).map(({ point }) => point.read());
   }
 }
 
-/** A smooth mesh. Its notes are the sun and the sky that each vertex sees, or are below zero until that is found. */
+/** A smooth mesh. A vertex's note is the sun and the sky that it sees, and is all zeros until they are found. */
 export class Skin extends PlacedMesh implements Solid {
-  readonly gloss = 0.8;
   readonly isSeamless = true;
 
   load({ skin }: Shapes): [number, number] {
     const mesh = skin as Mesh;
-    const length = (2 * mesh.vertices.length) / VERTEX;
-    const seen = this.space.reserve(4 * length);
-    this.space.floats.fill(-1, seen / 4, seen / 4 + length);
-    return this.loadMesh(mesh, seen);
+    return this.loadMesh(mesh, this.space.zeros((16 * mesh.vertices.length) / VERTEX));
   }
 
-  draw(canvas: DepthCanvas, index: Local): void {
-    const id = vector(ints.splat(index));
-    canvas.polygon(this.cornersOf(index).points, (fragment) => canvas.keep(fragment, id));
+  boundsOf(_canvas: DepthCanvas, index: Int): Bounds {
+    const [a, b, c] = this.pointsOf(index);
+    return { low: a.min(b, c), high: a.max(b, c), isShown: areaOf([a, b, c]).gt(0) };
   }
 
-  describe(_canvas: DepthCanvas, id: Local, xy: Local, shade: Shade): Patch {
-    const lists = this.lists.get();
-    const { indices, points } = this.cornersOf(id);
-    const vertices = indices.map((index) => itemOf(lists.vertices, index, 4 * VERTEX));
-    const notes = indices.map((index) => itemOf(lists.notes, index, 8));
-    notes.forEach((note, i) =>
-      onlyIf(int.less(int.load(note), 0), () =>
-        keepSeen(note, shade.find(load(vertices[i]), load(vertices[i], 12), floats.of(0))),
-      ),
-    );
+  draw(canvas: DepthCanvas, index: Int): void {
+    const id = Ints.splat(index);
+    canvas.polygon(this.pointsOf(index), (fragment) => canvas.keep(fragment, id));
+  }
+
+  describe(_canvas: DepthCanvas, id: Int, xy: Floats, shade: Shade): Patch {
+    const corners = this.cornersOf(id);
+    for (const { address, note } of corners)
+      when(note.any().not(), () => {
+        const [place, normal] = [PART.place, PART.normal].map((part) => Floats.load(address, part));
+        note.set(shade.find(place, normal, 0).swizzle('xyZW', Floats.of(1)));
+      });
     // A corner weighs as the triangle that the point makes with the other two.
-    const [xs, ys] = lanesOf([...points, points[0]]).map((lanes, i) =>
-      vector(sub(lanes, spread(xy, i))),
-    );
-    const next = [1, 2, 0, 0];
-    const last = [2, 0, 1, 1];
-    const areas = vector(
-      sub(
-        mul(reorder(xs, ...next), reorder(ys, ...last)),
-        mul(reorder(xs, ...last), reorder(ys, ...next)),
+    const [a, b, c] = corners.map(({ point }) => point.sub(xy));
+    const [xs, ys] = Floats.transpose([b, c, a, b]);
+    const areas = xs.mul(ys.swizzle('yzww')).sub(ys.mul(xs.swizzle('yzww')));
+    const weights = areas.div(areas.total()).lanes;
+    const [normal, traits] = [PART.normal, PART.traits].map((part) =>
+      Floats.dot(
+        corners.map(({ address }) => Floats.load(address, part)),
+        weights,
       ),
     );
-    const shares = vector(div(areas, add(...range(3).map((i) => spread(areas, i)))));
-    const weights = range(3).map((i) => vector(spread(shares, i)));
-    const blended = (addresses: Local[], offset: number): Expression =>
-      add(...addresses.map((address, i) => mul(load(address, offset), weights[i])));
-    return {
-      normal: blended(vertices, 12),
-      paint: pick(blended(vertices, 24), floats.of(0), [0, 1, 2, 4]),
-      seen: blended(notes, 0),
-    };
+    const seen = Floats.dot(
+      corners.map(({ note }) => note),
+      weights,
+    );
+    return { normal, paint: traits.swizzle('xyzW', Floats.of(0)), seen };
   }
 }

@@ -1,18 +1,4 @@
-import type { Local } from '../../engine/wasm/assembler.js';
-import { each, emit, integer, onlyIf, set, vector } from '../../engine/wasm/kernel.js';
-import {
-  type Expression,
-  floats,
-  int,
-  ints,
-  load,
-  pick,
-  reorder,
-  spread,
-  store,
-  storeLane,
-} from '../../engine/wasm/operators.js';
-import { type Table, whole, type Workspace } from '../../engine/wasm/workspace.js';
+import { each, Floats, Int, Ints, when, type Workspace } from '../../engine/wasm/dialect.js';
 import type { Shapes } from '../shapes/shapes.js';
 import type { DepthCanvas } from './depth-canvas.js';
 import type { Shade } from './shade.js';
@@ -20,39 +6,35 @@ import type { Shade } from './shade.js';
 /** What a solid is like at one point. */
 export interface Patch {
   /** It need not be of length 1. */
-  readonly normal: Expression;
+  readonly normal: Floats;
   /** Red, green and blue, and the light that it gives as a share of those. */
-  readonly paint: Expression;
+  readonly paint: Floats;
   /** The shares of the sun and of the sky that it sees. */
-  readonly seen: Expression;
+  readonly seen: Floats;
 }
 
-/** Beads, boxes or a skin. All but `load` write the statements of a kernel. */
+/** The least and the greatest x, y and depth of a shape on a canvas, and a test of whether it can show at all. */
+export type Bounds = Readonly<{ low: Floats; high: Floats; isShown: Ints }>;
+
+/** Beads, boxes or a skin. All but `load` write the statements of a kernel, which run in this order. */
 export interface Solid {
-  /** How much it shines, from 0 to 1. */
-  readonly gloss: number;
   /** Whether shapes that touch have no line between them, so that a pixel on two is lit once. */
   readonly isSeamless: boolean;
-  /** Copies a frame's shapes into the workspace, and says how many there are to place and then to draw. */
-  load(shapes: Shapes): [toPlace: number, toDraw: number];
-  place(canvas: DepthCanvas, index: Local): void;
-  draw(canvas: DepthCanvas, index: Local): void;
+  /** Copies a frame's shapes into the workspace, and says how many points they share and how many shapes there are. */
+  load(shapes: Shapes): [points: number, shapes: number];
+  place?(canvas: DepthCanvas, point: Int): void;
+  boundsOf(canvas: DepthCanvas, index: Int): Bounds;
+  draw(canvas: DepthCanvas, index: Int): void;
   /** Describes one of the shapes that were last drawn, at the place on the canvas in the first two lanes of `xy`. */
-  describe(canvas: DepthCanvas, id: Local, xy: Local, shade: Shade): Patch;
+  describe(canvas: DepthCanvas, id: Int, xy: Floats, shade: Shade): Patch;
 }
 
-/** The address of one of a list's items. `list` has the list's own address in its first lane. */
-export const itemOf = (list: Expression, index: Expression, bytes: number): Local =>
-  integer(int.add(ints.lane(list), int.mul(index, bytes)));
-
-/** Stores the two shares that `Shade` has found. */
-export function keepSeen(address: Local, seen: Expression): void {
-  const shares = vector(seen);
-  emit(storeLane(address, 0, shares, 0));
-  emit(storeLane(address, 4, shares, 1));
+/** A kernel is made faster only between calls, so it takes a thousand items at a time. */
+export function inBatches(count: number, run: (from: number, to: number) => void): void {
+  for (let from = 0; from < count; from += 1024) run(from, Math.min(count, from + 1024));
 }
 
-export const MAX_STEPS = 48;
+export const MAX_LATTICE_STEPS = 48;
 const POOL_BYTES = 2 ** 22;
 
 /**
@@ -60,66 +42,55 @@ const POOL_BYTES = 2 ** 22;
  * only where it shows, and blended between. A point is two floats, which are below zero until then.
  */
 export class Lattices {
-  /** `starts` is a list of the address of each shape's lattice, or 0. The lattices come after it, and end at `end`. */
-  private readonly settings: Table<'starts' | 'pool' | 'end'>;
-  /** The address of the address of the next lattice. */
-  private readonly next: number;
+  /** `starts` is a list of the address of each shape's lattice, or 0. The lattices lie in the `pool` after it, up to `next`. */
+  private readonly addresses;
 
   constructor(private readonly space: Workspace) {
-    this.settings = space.table(['starts', 'pool', 'end']);
-    this.next = space.reserve(4);
+    this.addresses = space.table({ starts: Int, pool: Int, next: Int });
   }
 
   load(count: number): void {
-    const { space } = this;
-    const starts = space.zeros(4 * count);
-    const pool = space.reserve(POOL_BYTES);
-    space.words[this.next / 4] = pool;
-    this.settings.set({ starts: whole(starts), pool: whole(pool), end: whole(pool + POOL_BYTES) });
+    const starts = this.space.zeros(4 * count);
+    const pool = this.space.reserve(POOL_BYTES);
+    this.addresses.set({ starts, pool, next: pool });
   }
 
   /**
    * `uv` is a place on a shape, from 0 to 1 in its first two lanes, and `steps` is whole. `find`
    * gives the shares at another such place.
    */
-  blend(id: Local, steps: Local, uv: Expression, find: (uv: Local) => Expression): Expression {
-    const { mul, add, sub, div, min, less, mix, floor, clamp, toInts, fromInts } = floats;
-    const side = integer(int.add(ints.lane(toInts(steps)), 1));
-    const row = integer(int.mul(side, 8));
-    const slot = itemOf(this.settings.get().starts, id, 4);
-    onlyIf(int.not(int.load(slot)), () => this.add(slot, integer(int.mul(row, side))));
-    const place = vector(mul(clamp(uv, 0, 0.999), steps));
-    const corner = vector(floor(place));
-    const cell = vector(toInts(corner));
-    const first = integer(
-      int.add(int.load(slot), int.mul(ints.lane(cell), 8), int.mul(ints.lane(cell, 1), row)),
-    );
-    const second = integer(int.add(first, row));
-    onlyIf(ints.any(less(min(load(first), load(second)), 0)), () =>
+  blend(id: Int, steps: Floats, uv: Floats, find: (uv: Floats) => Floats): Floats {
+    const side = steps.round().lane().add(1);
+    const row = side.mul(8);
+    const start = Int.at(this.addresses.row().starts.add(id.mul(4)));
+    when(start.not(), () => this.add(start, row.mul(side)));
+    const place = uv.clamp(0, 0.999).mul(steps);
+    const corner = place.floor();
+    const cell = corner.round();
+    const first = start.add(cell.lane(0).mul(8), cell.lane(1).mul(row));
+    const [upper, lower] = [first, first.add(row)].map((address) => Floats.at(address));
+    when(upper.min(lower).lt(0).any(), () =>
       each(0, 4, 1, (i) => {
-        const [right, down] = [int.and(i, 1), int.shiftRight(i, 1)].map(integer);
-        const point = integer(int.add(first, int.mul(right, 8), int.mul(down, row)));
-        const offset = fromInts(pick(ints.splat(right), ints.splat(down), [0, 4, 0, 4]));
-        onlyIf(int.less(int.load(point), 0), () =>
-          keepSeen(point, find(vector(div(add(corner, offset), steps)))),
-        );
+        const [right, down] = [0, 1].map((bit) => i.field([bit, 1]));
+        const point = first.add(right.mul(8), down.mul(row));
+        const offset = Floats.splat(right).swizzle('xYxY', Floats.splat(down));
+        when(Int.load(point).lt(0), () => find(corner.add(offset).div(steps)).storeLow(8, point));
       }),
     );
-    set(place, sub(place, corner));
-    const ends = vector(mix(load(first), load(second), spread(place, 1)));
-    return mix(ends, reorder(ends, 2, 3, 2, 3), spread(place, 0));
+    const [across, down] = place.sub(corner).lanes;
+    const ends = upper.mix(lower, down);
+    return ends.mix(ends.swizzle('zwzw'), across);
   }
 
   /** When the pool is full, every lattice is forgotten, and those that are still wanted are found again. */
-  private add(slot: Local, bytes: Local): void {
-    const { starts, pool, end } = this.settings.get();
-    const start = integer(int.load(this.next));
-    onlyIf(int.less(int.sub(ints.lane(end), start), bytes), () => {
-      each(ints.lane(starts), ints.lane(pool), 16, (at) => emit(store(at, 0, ints.of(0))));
-      set(start, ints.lane(pool));
+  private add(start: Int, bytes: Int): void {
+    const { starts, pool, next } = this.addresses.row();
+    when(next.sub(pool).add(bytes).gt(POOL_BYTES), () => {
+      each(starts, pool, 16, (at) => Ints.of(0).store(at));
+      next.set(pool);
     });
-    each(start, int.add(start, bytes), 16, (at) => emit(store(at, 0, floats.of(-1))));
-    emit(int.store(slot, 0, start));
-    emit(int.store(this.next, 0, int.add(start, bytes)));
+    each(next, next.add(bytes), 16, (at) => Floats.of(-1).store(at));
+    start.set(next);
+    next.advance(bytes);
   }
 }

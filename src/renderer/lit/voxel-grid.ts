@@ -1,19 +1,41 @@
 /** A slice's voxels, where kernels can read them, and the order in which they are visited. */
 import { clamp, type Point, range, volume } from '../../engine/shape.js';
+import { type BitField, each, Floats, forEachRow, Int, Ints } from '../../engine/wasm/dialect.js';
+import { variable, type Workspace } from '../../engine/wasm/dialect.js';
 import { FULL, type VoxelSlice } from '../../slicer/slice.js';
-import type { Local } from '../../engine/wasm/assembler.js';
-import { bump, each, emit, integer, vector } from '../../engine/wasm/kernel.js';
-import {
-  blend,
-  type Expression,
-  floats,
-  int,
-  ints,
-  load,
-  loadSplat,
-  store,
-} from '../../engine/wasm/operators.js';
-import { forEachRow, type Table, whole, type Workspace } from '../../engine/wasm/workspace.js';
+
+/** The bits of a packed voxel, as `VoxelSlice` describes them. */
+export const VOXEL = {
+  size: [0, 6],
+  fade: [6, 6],
+  hue: [12, 8],
+  otherHue: [20, 8],
+  mix: [28, 4],
+} satisfies Record<string, BitField>;
+
+/** One of a voxel's six sides. It looks along `axis`, in the way that `way` gives: 1 or -1. */
+interface Side {
+  readonly axis: number;
+  readonly way: number;
+  /** For each axis, whether each of its four corners is at the voxel's high end (1) or its low (0). */
+  readonly corners: readonly number[][];
+  /** The axis and the way in which each edge lies from its middle. Edge 0 runs from corner 0 to corner 1. */
+  readonly edges: readonly (readonly [number, number])[];
+}
+
+/** Side `2 * axis` looks down that axis, and the next one up it. */
+export const SIDES: readonly Side[] = range(6).map((i) => {
+  const axis = i >> 1;
+  const [across, along] = range(3).filter((other) => other !== axis);
+  const corners = range(3)
+    .map(() => new Array<number>(4).fill(i & 1))
+    .with(across, [0, 1, 1, 0])
+    .with(along, [0, 0, 1, 1]);
+  const edges = [along, across, along, across].map(
+    (each, edge) => [each, edge % 3 ? 1 : -1] as const,
+  );
+  return { axis, way: i & 1 ? 1 : -1, corners, edges };
+});
 
 /** Voxels are visited in chunks of this many to a side. Those cover few pixels, which stay in the cache, and many are wholly hidden. */
 const CHUNK = 8;
@@ -24,39 +46,38 @@ const CHUNK = 8;
 const AXIS = { middle: 0, reach: 16, length: 32, cells: 48, bytes: 48 + 16 * CHUNK };
 
 /** A box's middle, and how far it reaches from there, with x, y and z in their lanes. */
-export interface Extent {
-  readonly middle: Local;
-  readonly reach: Local;
+export interface VoxelBox {
+  readonly middle: Floats;
+  readonly reach: Floats;
 }
 
-export interface Voxel extends Extent {
+export interface Voxel extends VoxelBox {
   /** Its x, y and z as integers, and then its address. */
-  readonly place: Local;
-  readonly address: Local;
+  readonly place: Ints;
+  readonly address: Int;
 }
 
 /** Voxels as their sizes, from 0 to 1. */
-export const sizesOf = (voxels: Expression): Expression =>
-  floats.div(floats.fromInts(ints.and(voxels, FULL)), FULL);
+export const sizesOf = (voxels: Ints): Floats => voxels.field(VOXEL.size).toFloats().div(FULL);
 
 /**
  * There is an empty cell between rows, an empty row between layers, and an empty layer at each end,
  * so every voxel has six neighbours that can be read.
  */
-export class Volume {
+export class VoxelGrid {
   /** The bytes from a cell to the next along each axis, the address of the first, and the bytes of all. */
   strides: readonly number[] = [];
   first = 0;
   bytes = 0;
   slice!: VoxelSlice;
   /** `heights` is the address of where each layer starts, and the last one ends. */
-  readonly settings: Table<'shape' | 'strides' | 'heights'>;
+  readonly settings;
   /** For each axis, the addresses of its chunks' records. */
   private chunks: number[][] = [];
   private readonly live: number;
 
   constructor(private readonly space: Workspace) {
-    this.settings = space.table(['shape', 'strides', 'heights']);
+    this.settings = space.table({ shape: Ints, strides: Ints, heights: Int });
     this.live = space.reserve(16 * CHUNK ** 3);
   }
 
@@ -74,11 +95,8 @@ export class Volume {
     });
     const edges = [range(nx + 1), range(ny + 1), bounds ?? range(nz + 1)];
     this.chunks = edges.map((each, axis) => this.chunksAlong(axis, each, eye[axis]));
-    this.settings.set({
-      shape: whole(nx, ny, nz),
-      strides: whole(...this.strides),
-      heights: whole(space.copy(Float32Array.from(edges[2]))),
-    });
+    const heights = space.copy(Float32Array.from(edges[2]));
+    this.settings.set({ shape: [nx, ny, nz], strides: this.strides, heights });
   }
 
   /** Each axis is walked outwards from the eye, which puts a voxel before all that it hides. */
@@ -114,33 +132,30 @@ export class Volume {
     for (const z of zs) for (const y of ys) for (const x of xs) kernel(x, y, z);
   }
 
-  extentOf(chunk: Local[]): Extent {
-    const sum = (part: number): Local => vector(floats.add(...chunk.map((at) => load(at, part))));
+  boxOf(chunk: Int[]): VoxelBox {
+    const sum = (part: number): Floats => Floats.sum(chunk.map((at) => Floats.load(at, part)));
     return { middle: sum(AXIS.middle), reach: sum(AXIS.reach) };
   }
 
-  eachVoxel(chunk: Local[], visit: (voxel: Voxel) => void): void {
+  eachVoxel(chunk: Int[], visit: (voxel: Voxel) => void): void {
     // The voxels are listed first, since a branch on each cell could not be foretold.
-    const end = integer(this.live);
-    const list = (axis: number, outer: Expression): void =>
-      each(chunk[axis], int.add(chunk[axis], int.load(chunk[axis], AXIS.length)), 16, (cell) => {
-        const place = vector(ints.add(outer, load(cell, AXIS.cells)));
+    const end = variable(this.live);
+    const list = (axis: number, outer: Ints): void =>
+      each(chunk[axis], chunk[axis].add(Int.load(chunk[axis], AXIS.length)), 16, (cell) => {
+        const place = outer.add(Ints.load(cell, AXIS.cells));
         if (axis > 0) return list(axis - 1, place);
-        emit(store(end, 0, place));
-        bump(end, int.mul(int.ne(int.load(ints.lane(place, 3)), 0), 16));
+        place.store(end);
+        end.advance(Int.load(place.lane(3)).ne(0).mul(16));
       });
-    list(2, ints.of(0));
-    const { add, sub, mul, fromInts } = floats;
-    const heights = integer(ints.lane(this.settings.get().heights));
+    list(2, Ints.of(0));
     each(this.live, end, 16, (entry) => {
-      const place = vector(load(entry));
-      const address = integer(int.load(entry, 12));
-      const layer = integer(int.add(heights, int.mul(int.load(entry, 8), 4)));
-      const isUp = vector(ints.of(0, 0, -1));
-      const low = vector(blend(isUp, loadSplat(layer), fromInts(place)));
-      const half = vector(mul(blend(isUp, sub(loadSplat(layer, 4), low), floats.of(1)), 0.5));
-      const reach = vector(mul(half, sizesOf(loadSplat(address))));
-      visit({ place, address, middle: vector(add(low, half)), reach });
+      const place = Ints.load(entry);
+      const [z, address] = [8, 12].map((lane) => Int.load(entry, lane));
+      const layer = this.settings.row().heights.add(z.mul(4));
+      const low = place.toFloats().swizzle('xyZw', Floats.loadSplat(layer));
+      const half = Floats.of(1).swizzle('xyZw', Floats.loadSplat(layer, 4).sub(low)).mul(0.5);
+      const reach = half.mul(sizesOf(Ints.loadSplat(address)));
+      visit({ place, address, middle: low.add(half), reach });
     });
   }
 }

@@ -1,0 +1,160 @@
+/**
+ * Draws a solid's shapes on a canvas, and skips most of those that are hidden. They are sorted, nearest first,
+ * and each tile of 4 by 4 pixels keeps its farthest depth: a shape that is behind that in all of its tiles is hidden.
+ */
+import { range } from '../../engine/shape.js';
+import { each, Floats, Int, Ints, kernel, type Kernels } from '../../engine/wasm/dialect.js';
+import { Shorts, variable, when, type Workspace } from '../../engine/wasm/dialect.js';
+import { FAR } from '../lit/floor.js';
+import type { DepthCanvas } from './depth-canvas.js';
+import { inBatches, type Solid } from './solid.js';
+
+const TILE_BITS = 2;
+const TILE = 2 ** TILE_BITS;
+/** Shapes are sorted by their band of 2^BAND_BITS rows of tiles, which stays in the cache, and then into levels of depth. */
+const BAND_BITS = +(process.env.BAND ?? 5);
+const LEVELS = 64;
+/** A listed shape has its first and last tiles each way, as four 16-bit integers; its nearest depth; and its index. */
+const ENTRY = { tiles: 0, nearest: 8, index: 12, bytes: 16 };
+
+export class Culler {
+  private readonly columns: number;
+  private readonly rows: number;
+  /** The address of each tile's farthest depth. */
+  private readonly tiles: number;
+  /** The address of a word for each band and level: its bytes of entries, and later where its next entry goes. */
+  private readonly buckets: number;
+  private readonly bucketCount: number;
+  /** The addresses of the list, of its end so far, and of its sorted copy. */
+  private readonly lists;
+  private readonly compiled;
+
+  constructor(
+    private readonly space: Workspace,
+    private readonly canvas: DepthCanvas,
+    private readonly solid: Solid,
+  ) {
+    this.columns = Math.ceil(canvas.width / TILE);
+    this.rows = Math.ceil(canvas.height / TILE);
+    this.tiles = space.reserve(4 * this.columns * this.rows);
+    this.bucketCount = LEVELS * ((this.rows >> BAND_BITS) + 2);
+    this.buckets = space.reserve(4 * this.bucketCount);
+    this.lists = space.table({ end: Int });
+    const { list, sort, drain } = this;
+    const place = kernel([Int, Int], (from, to) =>
+      each(from, to, 1, (i) => solid.place?.(canvas, i)),
+    );
+    this.compiled = space.compile({ place, list, sort, drain } satisfies Kernels);
+  }
+
+  /** The counts are those that the solid's `load` gave. */
+  draw([points, shapes]: readonly number[]): void {
+    const { space, compiled } = this;
+    space.floats.fill(FAR, this.tiles / 4, this.tiles / 4 + this.columns * this.rows);
+    space.briefly(() => {
+      const [listed, sorted] = range(2).map(() => space.reserve(ENTRY.bytes * shapes));
+      const buckets = space.words.subarray(this.buckets / 4).fill(0, 0, this.bucketCount);
+      this.lists.set({ end: listed });
+      inBatches(points, compiled.place);
+      inBatches(shapes, compiled.list);
+      let end = sorted;
+      for (let i = 0; i < this.bucketCount; i++) buckets[i] = (end += buckets[i]) - buckets[i];
+      const count = (end - sorted) / ENTRY.bytes;
+      inBatches(count, (from, to) => compiled.sort(listed + 16 * from, listed + 16 * to));
+      inBatches(count, (from, to) => compiled.drain(sorted + 16 * from, sorted + 16 * to));
+    });
+  }
+
+  /** The offset of an entry's bucket. */
+  private bucketOf(entry: Ints): Int {
+    const { reach } = this.canvas.camera.row();
+    const depth = entry
+      .as(Floats)
+      .z.div(reach)
+      .mul(-LEVELS / 2.5)
+      .add(LEVELS / 2);
+    const band = entry.lane(0).shr(16 + BAND_BITS);
+    return band
+      .mul(LEVELS)
+      .add(
+        depth
+          .clamp(0, LEVELS - 1)
+          .round()
+          .lane(),
+      )
+      .mul(4);
+  }
+
+  /** Lists the shapes that face the eye and cover a pixel, with no branch. */
+  private readonly list = kernel([Int, Int], (from, to) => {
+    const end = variable(this.lists.row().end);
+    each(from, to, 1, (index) => {
+      const { low, high, isShown } = this.solid.boundsOf(this.canvas, index);
+      const pixels = this.canvas.pixelsBetween(low, high).round();
+      const isListed = pixels.lt(pixels.swizzle('zwxy')).and(isShown).bitmask().eq(0b11);
+      const tiles = pixels.sub(Ints.of(0, 0, 1, 1)).shr(TILE_BITS);
+      const entry = Ints.join(
+        tiles.narrow(tiles).as(Ints),
+        tiles.narrow(tiles).as(Ints),
+        high.as(Ints),
+        Ints.splat(index),
+      );
+      entry.store(end);
+      const bytes = isListed.mul(ENTRY.bytes);
+      Int.at(isListed.select(this.bucketOf(entry), 0), this.buckets).advance(bytes);
+      end.advance(bytes);
+    });
+    this.lists.row().end.set(end);
+  });
+
+  private readonly sort = kernel([Int, Int], (from, to) =>
+    each(from, to, ENTRY.bytes, (at) => {
+      const entry = Ints.load(at);
+      const next = Int.at(this.bucketOf(entry), this.buckets);
+      entry.store(next);
+      next.advance(ENTRY.bytes);
+    }),
+  );
+
+  private readonly drain = kernel([Int, Int], (from, to) =>
+    each(from, to, ENTRY.bytes, (at) => {
+      const tiles = Shorts.load(at, ENTRY.tiles).widen();
+      const [left, top, right, bottom] = range(4).map((lane) => tiles.lane(lane));
+      const nearest = Floats.loadSplat(at, ENTRY.nearest);
+      const shows = variable(Ints.of(0));
+      // Most shapes lie within one step of these loops, whose ends are then guessed rightly.
+      each(top, bottom.add(1), 4, (row) =>
+        each(left, right.add(1), 4, (column) => {
+          const [first, ...others] = range(4).map((i) =>
+            Floats.load(row.add(i).min(bottom).mul(this.columns).add(column).mul(4), this.tiles),
+          );
+          const isPast = Ints.splat(column)
+            .add(Ints.of(0, 1, 2, 3))
+            .gt(tiles.z);
+          shows.set(shows.or(nearest.gt(first.min(...others)).andNot(isPast)));
+        }),
+      );
+      when(shows.any(), () => {
+        this.solid.draw(this.canvas, Int.load(at, ENTRY.index));
+        each(top, bottom.add(1), 1, (row) =>
+          each(left, right.add(1), 1, (x) => this.refresh(x, row)),
+        );
+      });
+    }),
+  );
+
+  private refresh(column: Int, row: Int): void {
+    const { width, depths } = this.canvas;
+    const corner = row
+      .mul(width)
+      .add(column)
+      .mul(16 * TILE);
+    const leastOf = ([first, ...others]: Floats[]): Floats => first.min(...others);
+    const rows = range(TILE).map((y) =>
+      leastOf(range(TILE).map((x) => Floats.load(corner, depths + 16 * (y * width + x)))),
+    );
+    const four = leastOf(rows);
+    const two = four.min(four.swizzle('zwxy'));
+    two.min(two.y).storeLow(4, row.mul(this.columns).add(column).mul(4), this.tiles);
+  }
+}
