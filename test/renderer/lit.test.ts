@@ -34,11 +34,7 @@ test('a shape covers its true area, and shapes that share edges leave no crack',
   const next = random(3);
   const canvas = new CoverageCanvas(40, 40);
   canvas.clipTo({ x: 0, y: 0, width: 40, height: 40 });
-  const shader = {
-    steps: 1,
-    bevelWidth: 1,
-    shade: (lattice, bevels) => [lattice.fill(1), bevels.fill(0)],
-  };
+  canvas.quads.style.set({ steps: 1, bevelWidth: 1 });
   for (let trial = 0; trial < 40; trial++) {
     const [angle, side] = [trial < 8 ? (trial * Math.PI) / 4 : 7 * next(), 2 + 2 * next()];
     const corner = (i, j) => [
@@ -47,10 +43,8 @@ test('a shape covers its true area, and shapes that share edges leave no crack',
     ];
     canvas.clear();
     for (const [i, j] of range(36).map((at) => [(at % 6) - 3, Math.floor(at / 6) - 3])) {
-      canvas.corners.set(
-        [corner(i, j), corner(i + 1, j), corner(i + 1, j + 1), corner(i, j + 1)].flat(),
-      );
-      canvas.fill(shader);
+      const corners = [corner(i, j), corner(i + 1, j), corner(i + 1, j + 1), corner(i, j + 1)];
+      canvas.quads.paint(corners.flat(), Array(16).fill(1), [0, 0, 0, 0]);
     }
     const area = canvas.masks.reduce((total, mask) => total + countBits(mask) / 32, 0);
     expect(area / (6 * side) ** 2).toBeCloseTo(1, 1.5);

@@ -12,7 +12,7 @@ import { inBatches, type Solid } from './solid.js';
 const TILE_BITS = 2;
 const TILE = 2 ** TILE_BITS;
 /** Shapes are sorted by their band of 2^BAND_BITS rows of tiles, which stays in the cache, and then into levels of depth. */
-const BAND_BITS = +(process.env.BAND ?? 5);
+const BAND_BITS = 5;
 const LEVELS = 64;
 /** A listed shape has its first and last tiles each way, as four 16-bit integers; its nearest depth; and its index. */
 const ENTRY = { tiles: 0, nearest: 8, index: 12, bytes: 16 };
