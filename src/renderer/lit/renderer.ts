@@ -13,14 +13,14 @@ import { type Frame, type Renderer, stanceOf } from '../frame.js';
 import { floorLevel, frameCube, type Framing, placeGrid } from '../framing.js';
 import { huesOf } from '../hues.js';
 import { cubesIn, type Panel } from '../layout.js';
-import type { Look, PanelKind } from '../look.js';
+import { hasPool, type Look, type PanelKind } from '../look.js';
 import { SolidScene } from '../solids/scene.js';
 import { VolumeScene } from '../volume/scene.js';
 import { Air } from './air.js';
-import { Backdrop, hasPool } from './backdrop.js';
+import { Backdrop } from './backdrop.js';
 import { drawCage } from './cage.js';
 import { Colours } from './colours.js';
-import { Developer } from './develop.js';
+import { Resolver } from './resolve.js';
 import { Eye } from './eye.js';
 import { drawTiles } from './squares.js';
 import { Voxels } from './voxels.js';
@@ -29,7 +29,7 @@ export class LitRenderer implements Renderer {
   private readonly canvas: CoverageCanvas;
   private readonly backdrop: Backdrop;
   private readonly colours: Colours;
-  private readonly developer: Developer;
+  private readonly resolver: Resolver;
   private voxels?: Voxels;
   /** The inks, and then the legend's colours. */
   private readonly inks: Rgb[];
@@ -47,7 +47,7 @@ export class LitRenderer implements Renderer {
     this.backdrop = new Backdrop(width, height, scheme, hasPool(look));
     this.colours = new Colours(look);
     this.inks = [...inksOn(scheme.background), ...huesOf(look).map(({ colour }) => colour)];
-    this.developer = new Developer(this.canvas, this.backdrop, this.inks[INK.text], transparent);
+    this.resolver = new Resolver(this.canvas, this.backdrop, this.inks[INK.text], transparent);
   }
 
   render(frame: Frame): Picture {
@@ -56,7 +56,7 @@ export class LitRenderer implements Renderer {
     canvas.clear();
     backdrop.clear();
     if (this.shapes) this.shapes.veiled = undefined;
-    // The slice is drawn last, since its veil stays in the scene's canvas until the picture is developed.
+    // The slice is drawn last, since its transparent layer stays in the scene's canvas until the picture is resolved.
     const isSlice = ({ kind }: Panel): number => Number(kind === 'slice');
     for (const panel of layout.panels.toSorted((a, b) => isSlice(a) - isSlice(b))) {
       const slice = frame.slices[layout.panels.indexOf(panel)];
@@ -69,7 +69,7 @@ export class LitRenderer implements Renderer {
     const veiled = this.shapes?.veiled;
     const air =
       glow > 0 || veiled ? (this.air ??= new Air(canvas, this.look.transparent)) : undefined;
-    const image = this.developer.develop();
+    const image = this.resolver.resolve();
     air?.add(image, glow, this.shapes?.canvas.marks, veiled);
     for (let i = 0; text && i < text.length; i++) {
       if (text[i] === 0) continue;

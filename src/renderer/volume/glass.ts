@@ -1,16 +1,19 @@
 /**
- * What a field is made of. Its *skin* is a thin shell at a low value, and its *flesh* is all within.
- * Both are most opaque where the field is steep and seen edge on, so membranes show as rims and the
- * middle stays clear. Neither depends on the size of a cell.
+ * What a field is made of. Its *skin* is a thin shell at a low value, and its *flesh* is two soft ones
+ * within. All are most opaque where the field is steep and seen edge on, so membranes show as rims and
+ * the middle stays clear. None depends on the size of a cell.
  */
 import { luminance, type Scheme } from '../raster/colour.js';
 
 /** The values between which the skin lies. */
-export const SKIN = [0.07, 0.115] as const;
-/** The value at which the flesh is densest, which draws the outlines of organs, and how far that reaches. */
-export const ORGANS = [0.55, 0.27] as const;
-/** Colour by value runs from the first of these, at the ramp's start, to the second. */
-export const RAMP = [0.88, 0.16] as const;
+export const SKIN = [0.07, 0.12] as const;
+/** For the outer flesh and the inner, which is the organs: the value at which it is densest, how far that reaches, and how dense it is. */
+export const ORGANS = [
+  [0.38, 0.22, 0.3],
+  [0.7, 0.24, 0.8],
+] as const;
+/** With colour by value: the places on the ramp of the skin, the outer flesh and the inner. */
+export const RAMP = [0.94, 0.58, 0.2] as const;
 
 export interface Glass {
   /** The opacity of the skin seen face on, and what is added edge on. */
@@ -21,19 +24,23 @@ export interface Glass {
   readonly light: readonly [number, number];
   /** The skin's white highlight, and how much its rim is whitened or, below 0, darkened. */
   readonly gloss: readonly [number, number];
+  /** Light that is fainter than about this is dimmed, or the clear parts would look like fog. */
+  readonly toe: number;
 }
 
 const GLOWING: Glass = {
-  skin: [0.014, 0.3],
-  flesh: [0.035, 0.55],
-  light: [0.5, 2.6],
-  gloss: [0.2, 0.3],
+  skin: [0.005, 0.17],
+  flesh: [0.04, 1.3],
+  light: [0.6, 7.5],
+  gloss: [0.3, 0.25],
+  toe: 0.09,
 };
 const TINTED: Glass = {
   skin: [0.05, 0.6],
-  flesh: [0.2, 1.1],
+  flesh: [0.6, 3.5],
   light: [0.45, 0.75],
   gloss: [0.35, -0.75],
+  toe: 1e-6,
 };
 
 /** Matter glows against the dark, and is tinted glass on a light background. */
@@ -43,10 +50,6 @@ export const glassOn = ({ background }: Scheme): Glass =>
 /** A ghost is a faint skin with nothing in it. */
 export function ghostOf(glass: Glass, strength: number): Glass {
   const [face, edge] = glass.skin;
-  return {
-    ...glass,
-    skin: [0.7 * strength * face, 0.5 * strength * edge],
-    flesh: [0, 0],
-    gloss: [0, 0],
-  };
+  const skin = [0.7 * strength * face, 0.4 * strength * edge] as const;
+  return { ...glass, skin, flesh: [0, 0], gloss: [0, 0], toe: glass.toe / 4 };
 }

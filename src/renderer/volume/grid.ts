@@ -60,7 +60,12 @@ export function gridOf(
     const total = share * matter[at + 3];
     if (total === 0) continue;
     const gain = depth ? (share * (1 - Math.exp(-total / depth))) / total : share;
-    for (let channel = 0; channel < 4; channel++) matter[at + channel] *= gain;
+    // The mean colour of many layers is pale, so most of its grey is taken out.
+    const most = Math.max(matter[at], matter[at + 1], matter[at + 2], 1e-12);
+    const grey = depth ? 0.85 * Math.min(matter[at], matter[at + 1], matter[at + 2]) : 0;
+    for (let channel = 0; channel < 3; channel++)
+      matter[at + channel] = (gain * (matter[at + channel] - grey) * most) / (most - grey);
+    matter[at + 3] *= gain;
   }
   return { corner, pitch, shape, matter };
 }

@@ -27,9 +27,12 @@ import type { Matter } from './matter.js';
 /** The rays along a beam's side. */
 export const BEAM = 4;
 /** The samples along a ray, to each step of the grid. */
-const SAMPLES = 3;
+const SAMPLES = 4;
+const BLUNTING = 0.15;
 /** Where the field, blurred widely, is below this, the field itself is too low to show. */
 const EMPTY = 0.008;
+/** Layers of unlike colours add up towards grey, so the sum is made this much purer. */
+const PURITY = 1.3;
 /** A column starts with its first and its last sample that hold anything, and a sample is two vectors. */
 const HEADER = 16;
 const SAMPLE = 32;
@@ -63,6 +66,7 @@ const SETTINGS = {
   flesh: Floats,
   light: Floats,
   gloss: Floats,
+  toe: Floats,
   samples: Int,
   columnBytes: Int,
   values: Int,
@@ -81,7 +85,7 @@ const between = (x: Floats, [low, high]: readonly [number, number]): Floats =>
 
 export class Marcher {
   private readonly settings;
-  private readonly ramp: number;
+  private readonly ramp;
   private readonly compiled: Exports;
 
   /** `hues` has the three channels of each hue. */
@@ -90,7 +94,10 @@ export class Marcher {
     hues: Float32Array,
   ) {
     this.settings = space.table(SETTINGS);
-    this.ramp = space.copy(hues);
+    this.ramp = space.table({ colour: Floats }, RAMP.length);
+    RAMP.forEach((place, i) =>
+      this.ramp.set({ colour: hues.subarray(3 * Math.round(RAMP_END * place)) }, i),
+    );
     const { column, beam, columns, beams } = this;
     this.compiled = space.compile({ column, beam, columns, beams });
   }
@@ -262,11 +269,7 @@ export class Marcher {
   private colourAt(place: Floats, value: Floats): Floats {
     const { strides, matter, byValue } = this.settings.row();
     const colour = variable(value);
-    const fromRamp = (): void => {
-      const hue = between(value, RAMP).mul(RAMP_END).round().lane();
-      colour.set(Floats.load(hue.mul(12), this.ramp));
-    };
-    when(byValue, fromRamp, () => {
+    when(byValue.not(), () => {
       const cell = place.floor();
       const shares = place.sub(cell).lanes;
       const blended = (at: Int, axis: number): Floats =>
@@ -300,7 +303,7 @@ export class Marcher {
 
   /** Marches one row of a beam, `below` of the way from its upper columns to its lower ones. */
   private readonly beam = kernel([Int, Int, Floats, Int], (upper, lower, below, rays) => {
-    const { columnBytes, skin, flesh, light, gloss } = this.settings.row();
+    const { columnBytes, skin, flesh, light, gloss, toe, byValue } = this.settings.row();
     const columns = [upper, lower, upper.add(columnBytes), lower.add(columnBytes)];
     const shares = Floats.of(...range(BEAM).map((i) => (i + 0.5) / BEAM));
     /** The four numbers of half a sample, each for the four rays. */
@@ -313,6 +316,7 @@ export class Marcher {
     const gathered = range(3).map(() => variable(Floats.of(0)));
     const clear = variable(Floats.of(1));
     const before = variable(Floats.of(0));
+    const alongBefore = variable(Floats.of(0));
     const absorb = (depth: Floats, shine: (channel: number, opacity: Floats) => Floats): void => {
       const opacity = depth.div(depth.add(1));
       gathered.forEach((each, i) => each.set(each.add(clear.mul(shine(i, opacity)))));
@@ -321,58 +325,75 @@ export class Marcher {
     const first = columns.map((column) => Int.load(column)).reduce((a, b) => a.min(b));
     const end = columns.map((column) => Int.load(column, 4)).reduce((a, b) => a.max(b));
     each(first, end.add(SAMPLE), SAMPLE, (at) => {
-      const [value, ...slopes] = blended(at, 0);
+      const [value, along, sunward, halfway] = blended(at, 0);
       when(value.max(before).gt(SKIN[0]).any(), () => {
         const [red, green, blue, steepest] = blended(at, 16);
-        /** How nearly edge on the field is seen, and how brightly it is lit. */
-        const facing = (along: Floats, sunward: Floats, unit: Floats): Floats[] => [
-          along.mul(unit).abs().complement().max(0),
-          sunward.mul(unit).mul(-0.45).add(0.55).squared().mul(light.y).add(light.x),
-        ];
-        // The skin is thinner than a step, so a ray takes as much of it as lies between two samples.
-        const crossed = smooth(between(value, SKIN))
-          .sub(smooth(between(before, SKIN)))
-          .abs();
-        when(crossed.gt(0).any(), () => {
-          const back = value
-            .sub((SKIN[0] + SKIN[1]) / 2)
-            .div(value.sub(before))
-            .clamp(0, 1);
-          const earlier = [0, 16].flatMap((half) => blended(at.sub(SAMPLE), half)).slice(1);
-          const [along, sunward, halfway, ...rest] = [...slopes, red, green, blue, steepest].map(
-            (each, i) => each.mix(earlier[i], back),
-          );
-          const unit = rest[3].add(1e-6).reciprocal();
-          const [edge, lit] = facing(along, sunward, unit);
-          const rim = edge.squared().squared();
-          const path = crossed.div(edge.complement().add(0.12));
-          const mirror = range(6).reduce((x) => x.squared(), halfway.mul(unit).clamp(-1, 1));
-          const highlight = mirror.mul(path, gloss.x, along.gt(0).select(1, 0.15));
-          const whitening = rim.mul(gloss.y);
-          absorb(path.mul(rim.mul(skin.y).add(skin.x)), (i, opacity) =>
-            rest[i]
-              .add(whitening.mul(whitening.gt(0).select(rest[i].complement(), rest[i])))
-              .mul(opacity, lit)
-              .add(highlight),
-          );
+        const colours = [0, 1, 2].map((i) => {
+          const own = this.ramp.row(i).colour.lanes;
+          return [red, green, blue].map((each, channel) => byValue.select(own[channel], each));
         });
-        const [edge, lit] = facing(slopes[0], slopes[1], steepest.add(1e-6).reciprocal());
-        const organ = value
-          .sub(ORGANS[0])
-          .mul(1 / ORGANS[1])
-          .squared()
-          .complement()
-          .max(0)
-          .squared();
-        const density = smooth(between(value, [SKIN[0], 0.35])).add(organ.mul(3));
-        const depth = steepest.mul(density, edge.squared().mul(edge, flesh.y).add(flesh.x));
-        absorb(depth, (i, opacity) => [red, green, blue][i].mul(opacity, lit));
+        // A ridge turns from face on to edge on and back within a step, so it is taken as a little blunt.
+        const bend = along.sub(alongBefore).squared().mul(BLUNTING).add(1e-12);
+        const facing = (along: Floats, sunward: Floats, steepest: Floats): Floats[] => {
+          const unit = steepest.squared().add(bend).sqrt().reciprocal();
+          const edge = along.squared().add(bend).sqrt().mul(unit).complement();
+          return [
+            edge,
+            sunward.mul(unit).mul(-0.45).add(0.55).squared().mul(light.y).add(light.x),
+            unit,
+          ];
+        };
+        // The skin is thinner than a step, so a ray takes as much of it as lies between two samples.
+        const middle = value.add(before).mul(0.5);
+        const half = value.sub(middle).abs().max(1e-3);
+        const [from, to] = [middle.sub(half), middle.add(half)].map((x) =>
+          smooth(between(x, SKIN)),
+        );
+        const crossed = to.sub(from);
+        when(crossed.gt(0).any(), () => {
+          const [first, second] = [before, value].map((x) => x.clamp(SKIN[0], SKIN[1]));
+          const back = value.sub(first.add(second).mul(0.5)).div(value.sub(before)).clamp(0, 1);
+          const earlier = [0, 16].flatMap((part) => blended(at.sub(SAMPLE), part));
+          const slopes = [along, sunward, halfway].map((each, i) => each.mix(earlier[1 + i], back));
+          const steep = steepest.mix(earlier[7], back);
+          const [edge, lit, unit] = facing(slopes[0], slopes[1], steep);
+          const aslant = steep.squared().sub(slopes[0].squared()).max(0).div(half.mul(2).squared());
+          const rim = edge.squared().squared();
+          const depth = crossed.mul(aslant.add(1).sqrt(), rim.mul(skin.y).add(skin.x));
+          const mirror = range(7).reduce((x) => x.squared(), slopes[2].mul(unit).clamp(-1, 1));
+          const highlight = mirror.mul(crossed, gloss.x, slopes[0].gt(0).select(1, 0.1));
+          const whitening = rim.mul(gloss.y);
+          const tinted = colours[0].map((each) =>
+            each.add(whitening.mul(whitening.gt(0).select(each.complement(), each))),
+          );
+          absorb(depth, (i, opacity) => tinted[i].mul(opacity, lit).add(highlight));
+        });
+        const [edge, lit] = facing(along, sunward, steepest);
+        const [outer, inner] = ORGANS.map(([level, reach, density]) =>
+          value
+            .sub(level)
+            .mul(1 / reach)
+            .squared()
+            .complement()
+            .max(0)
+            .squared()
+            .mul(density),
+        );
+        const both = outer.add(inner);
+        const share = inner.div(both.add(1e-6));
+        const depth = steepest.mul(both, edge.squared().squared().mul(flesh.y).add(flesh.x));
+        absorb(depth, (i, opacity) => colours[1][i].mix(colours[2][i], share).mul(opacity, lit));
       });
+      alongBefore.set(along);
       before.set(value);
       breakIf(clear.lt(0.01).all());
     });
     // Bright light is eased towards white, and hides at least as much as it gives.
-    const levels = gathered.map((each) => each.div(each.squared().add(1).sqrt()));
+    const grey = Floats.sum(gathered).mul(1 / 3);
+    const most = gathered[0].max(gathered[1], gathered[2]);
+    const kept = most.div(most.add(toe));
+    const pure = gathered.map((each) => grey.mix(each, PURITY).max(each.mul(0.5)).mul(kept));
+    const levels = pure.map((each) => each.div(each.squared().add(1).sqrt()));
     const opacity = clear.complement().max(...levels);
     Floats.transpose([...levels, opacity]).forEach((ray, i) =>
       ray.add(Floats.load(rays, 16 * i).mul(ray.w.complement())).store(rays, 16 * i),

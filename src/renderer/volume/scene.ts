@@ -1,14 +1,6 @@
 /** Draws a slice as see-through matter: `surface=volume`. `docs/how-it-works.md` has the method. */
 import { clamp, dot, range } from '../../engine/shape.js';
-import {
-  each,
-  type Exports,
-  Floats,
-  forEachRow,
-  Int,
-  kernel,
-  Workspace,
-} from '../../engine/wasm/dialect.js';
+import { each, type Exports, Floats, forEachRow, Int, kernel } from '../../engine/wasm/dialect.js';
 import { borrowing } from '../../slicer/scratch.js';
 import type { Slice } from '../../slicer/slice.js';
 import type { Frame } from '../frame.js';
@@ -29,21 +21,13 @@ const RAYS = [6, 18];
 const BORDER = 3;
 
 export class VolumeScene {
-  private readonly canvas;
   private readonly marcher: Marcher;
   private readonly compiled: Exports;
 
   constructor(
     private readonly colours: Colours,
-    private readonly target: CoverageCanvas,
+    private readonly canvas: CoverageCanvas,
   ) {
-    const space = new Workspace();
-    const n = target.width * target.height;
-    const canvas = (this.canvas = {
-      space,
-      width: target.width,
-      kernels: { light: space.reserve(16 * n), masks: space.reserve(4 * n) },
-    });
     this.marcher = new Marcher(canvas.space, colours.hues);
     this.compiled = canvas.space.compile({ enlarge: this.enlarge });
   }
@@ -74,15 +58,6 @@ export class VolumeScene {
         const image = { address, left, top, spacing, columns, rows };
         for (const matter of all) this.marcher.march(matter, eye, sun, image);
         this.lay(image, area);
-        const { light, masks } = this.canvas.kernels;
-        for (let y = area.y; y < area.y + area.height; y++) {
-          const a = y * this.canvas.width + area.x;
-          this.target.light.set(
-            space.floats.subarray(light / 4 + 4 * a, light / 4 + 4 * (a + area.width)),
-            4 * a,
-          );
-          this.target.masks.set(space.words.subarray(masks / 4 + a, masks / 4 + a + area.width), a);
-        }
       });
     }
     const body = all.findLast(({ glass }) => glass.flesh[0] > 0);
@@ -112,7 +87,7 @@ export class VolumeScene {
   private readonly enlarge = kernel(
     [Int, Int, Int, Int, Int, Int, Int],
     (rays, rowBytes, row, down, across, first, count) => {
-      const { light, masks } = this.canvas.kernels;
+      const { light, masks } = this.canvas.addresses;
       const blended = (taps: Int, start: Int, stride: Int): Floats => {
         const from = start.add(Floats.load(taps, 16).round().lane().mul(stride));
         const four = range(4).map((i) => Floats.load(from.add(stride.mul(i))));
