@@ -26,7 +26,8 @@ export class AxialStepper implements Subject {
   private readonly at;
   private readonly field: Float32Array;
   private kernels = 0;
-  private centre = 0;
+  /** The centre of mass along x at the last sample, counted through every lap of the ring. */
+  centre = 0;
 
   /** It is a ring along x, of `rows` cells. One stepper serves many creatures in turn. */
   constructor(
@@ -107,7 +108,7 @@ export class AxialStepper implements Subject {
   }
 
   /** The creature as it is now, with no empty rows or columns around it. */
-  profile(): Profile {
+  profile(isReversed = false): Profile {
     const { rows, columns, field } = this;
     const { radii } = this.hankel;
     const first = Math.round(this.centre) - rows / 2;
@@ -119,6 +120,7 @@ export class AxialStepper implements Subject {
         return value < 1 / 255 ? 0 : Math.min(1, value);
       });
     });
+    if (isReversed) lines.reverse();
     const widths = lines.map((line) => line.findLastIndex(Boolean) + 1);
     const width = Math.max(...widths);
     const kept = lines.slice(widths.findIndex(Boolean), widths.findLastIndex(Boolean) + 1);

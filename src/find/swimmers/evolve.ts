@@ -45,12 +45,17 @@ export function trial(
   const stepper = axialStepper(d, rule.R, Math.max(3 * rule.R, scale * lengthOf(profile)));
   stepper.start(rule, profile, scale);
   let verdict: CreatureVerdict | undefined;
+  let travel = 0;
   for (const steps of runs) {
+    const start = stepper.centre;
     verdict = watch(stepper, rule, steps);
-    if (verdict.kind !== 'swims') return undefined;
+    travel = stepper.centre - start;
+    // One that only shuttles to and fro gets nowhere.
+    if (verdict.kind !== 'swims' || Math.abs(travel) < (verdict.speed * steps) / 2)
+      return undefined;
   }
   // One that is fading away may leave nothing bright enough to keep.
-  const last = stepper.profile();
+  const last = stepper.profile(travel < 0);
   return verdict && last.width > 0 ? { rule, profile: last, verdict } : undefined;
 }
 
