@@ -1,7 +1,6 @@
 /** `save=`: what can be refused before a run, and the writing after it. */
-import { extname } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { blame, InputError } from '../engine/error.js';
+import { blame, InputError, OutOfSpace } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
 import type { World } from '../engine/rule.js';
 import { MIN_SIDE, volume } from '../engine/shape.js';
@@ -14,7 +13,7 @@ import type { RunConfig } from '../pipeline/world/config.js';
 import type { Reporter } from '../pipeline/world/reporter.js';
 import { Simulation } from '../pipeline/world/simulation.js';
 import { Target } from './files.js';
-import { saveFormatOf as checkEnding } from './formats.js';
+import { endingOf, formatNamed } from './formats.js';
 import type { FileOutput } from './output/file-output.js';
 
 const LIMIT = `the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file`;
@@ -22,14 +21,10 @@ const PIECE_BYTES = 2 ** 24;
 
 /** A name that says no format gets the rule's own. Any may end in `.gz` as well. */
 function saveFormatOf(path: string, { rule }: World): { format: SaveFormat; gzip: boolean } {
-  const gzip = /\.gz$/i.test(path);
-  const ending = extname(gzip ? path.slice(0, -3) : path)
-    .slice(1)
-    .toLowerCase()
-    .replace(/^life$/, 'lif');
-  if (Object.hasOwn(SAVE_FORMATS, ending)) return { format: ending as SaveFormat, gzip };
-  checkEnding(path);
-  return { format: ownFormat(rule), gzip };
+  const gzip = endingOf(path) === 'gz';
+  const ending = endingOf(gzip ? path.slice(0, -3) : path).replace(/^life$/, 'lif');
+  const named = formatNamed('save', path, ending, '; end the name in one of those');
+  return { format: (named as SaveFormat | undefined) ?? ownFormat(rule), gzip };
 }
 
 /** For a run with `save=`: refuses now what would fail at its end. */
@@ -63,6 +58,10 @@ export function patternSaver(
     } catch (error) {
       if (error instanceof InputError)
         throw new Error(`cannot save ${path}: ${error.message}`, { cause: error });
+      if (error instanceof OutOfSpace && world.shape.length === 2)
+        throw new OutOfSpace(
+          `cannot save ${path}: ${error.message}; end the name in .mc to save it as a tree`,
+        );
       if (!(error instanceof TooLong)) throw error;
       const mend =
         format === ownFormat(world.rule)

@@ -16,7 +16,6 @@ import { dot, range, type Shape, volume } from '../engine/shape.js';
 import { withStateCount } from '../engine/spelling/map.js';
 import type { Found } from './fields.js';
 import { lineError, measuresOf, type Reading, scanArray } from './pattern.js';
-import type { Snapshot } from './write.js';
 
 /** The largest torus that is saved as its negative. */
 const MAX_INVERTED_CELLS = 2 ** 28;
@@ -106,7 +105,7 @@ export const hasBackground = (rule: Rule): rule is LifeRule =>
   traitsOf(rule).fillsSpace && traitsOf(rule).decay === 0;
 
 /** Golly holds the cells that differ from the background, which are then the dead ones. */
-const hasLiveBackground = (rule: Rule, generation = 0): boolean =>
+export const hasLiveBackground = (rule: Rule, generation = 0): boolean =>
   hasBackground(rule) && (!isFlashing(rule) || generation % 2 === 1);
 
 /** The rule that the dead cells follow, if they are taken for the live ones. */
@@ -127,19 +126,7 @@ function reversed(rule: LifeRule): LifeRule {
 export const isInvertible = ({ shape, edges }: World): boolean =>
   shape.length === 2 && edges === 'wrap' && volume(shape) <= MAX_INVERTED_CELLS;
 
-/** The snapshot with the cells that Golly's file of it would hold. */
-export function forGolly<T extends Snapshot>(snapshot: T): T & Pick<Found, 'isInverted'> {
-  const { world, rule, generation, cells } = snapshot;
-  if (!world || !isInvertible(world) || !hasLiveBackground(rule, generation)) return snapshot;
-  const [width] = world.shape;
-  const dead = new Uint8Array(volume(world.shape)).fill(1);
-  cells(([x, y]) => (dead[x + y * width] = 0));
-  const negative: Snapshot['cells'] = (visit) =>
-    dead.forEach((state, i) => state && visit([i % width, Math.floor(i / width)], 1));
-  return { ...snapshot, cells: negative, isInverted: true };
-}
-
-/** Undoes `forGolly`. */
+/** The live cells of a torus that brane saved as its negative. */
 function restored(reading: Reading, sides: Shape): Reading {
   if (sides.length !== 2 || !(volume(sides) <= MAX_INVERTED_CELLS))
     throw new InputError(

@@ -4,8 +4,8 @@
  */
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import { excerpt, InputError } from '../engine/error.js';
-import { writeFraction, writeLenia } from '../engine/lenia/notation.js';
-import { CORES, GROWTHS, type LeniaKernel, type LeniaRule } from '../engine/lenia/rule.js';
+import { CORE_NAMES, GROWTH_NAMES, writeFraction, writeLenia } from '../engine/lenia/notation.js';
+import type { LeniaKernel, LeniaRule } from '../engine/lenia/rule.js';
 import { filled, MAX_RANK, type Point } from '../engine/shape.js';
 import { FORMAT_VERSION, readBraneLine } from './fields.js';
 import { MAX_FILE_BYTES, type Reading, type ScanRun } from './pattern.js';
@@ -20,9 +20,6 @@ import {
   TooLong,
 } from './write.js';
 
-/** The file numbers these from 1. */
-const CORE_NAMES = Object.keys(CORES) as LeniaKernel['core'][];
-const GROWTH_NAMES = Object.keys(GROWTHS) as LeniaKernel['growth'][];
 const FULL = 255;
 const MOST_LISTED = 12;
 /** The keys that are no names or comments. */

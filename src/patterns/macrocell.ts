@@ -14,7 +14,7 @@ import {
   readBraneLine,
   writeBraneLine,
 } from './fields.js';
-import { forGolly, isHistory, plainState } from './golly.js';
+import { isHistory, plainState } from './golly.js';
 import {
   lineError,
   linesOf,
@@ -24,9 +24,11 @@ import {
   type ScanRun,
   tooLarge,
 } from './pattern.js';
-import { braneLine, Lines, positionOf, ruleOnGrid, type WorldSnapshot } from './write.js';
+import { braneLine, forGolly, Lines, positionOf, ruleOnGrid, type WorldSnapshot } from './write.js';
 
 const MAX_LEVEL = 2000;
+/** A tree of no more cells is saved from a list of them, which gives Golly their places too. */
+const MOST_LISTED = 2 ** 20;
 /** A leaf is a square of 2^3 cells a side if the rule has two states, and otherwise of 2^1. */
 const LEAF_LEVELS = { twoStates: 3, moreStates: 1 };
 
@@ -202,20 +204,77 @@ class Squares {
   }
 }
 
+/** Writes a square's line unless it is written, and gives its number. `places` are its cells or its quarters' numbers. */
+type Numbering = (level: number, places: number[]) => number;
+
 export function writeMacrocell(given: WorldSnapshot): string {
   const snapshot = forGolly(given);
-  const { rule, world, cells, generation } = snapshot;
+  const { rule, world, generation } = snapshot;
+  const held = world.tube ? undefined : snapshot.tree?.();
+  const tree = held && cellsIn(held.cube) > MOST_LISTED ? held : undefined;
+  // A tree keeps its own squares, so brane's line says how far it lies from where Golly will put it.
+  const moved = tree && {
+    version: FORMAT_VERSION,
+    offset: positionOf(tree.corner, world).map((x, axis) => x + 2 ** (tree.cube.level - 1) - axis),
+  };
   const lines = new Lines();
   lines.add(`[M2] (brane)\n#R ${ruleOnGrid(snapshot)}`);
   if (generation) lines.add(`#G ${generation}`);
-  lines.add(`#C ${braneLine(snapshot)}`);
+  lines.add(`#C ${braneLine(snapshot, moved)}`);
   const ids = new Map<string, number>();
-  const idOf = (level: number, places: number[]): number => {
+  const idOf: Numbering = (level, places) => {
+    if (!places.some(Boolean)) return 0;
     const line = places.length > 4 ? leafText(places) : `${level} ${places.join(' ')}`;
     if (!ids.has(line)) lines.add(line);
     return ids.get(line) ?? ids.set(line, ids.size + 1).size;
   };
-  let level = traitsOf(rule).decay === 0 ? LEAF_LEVELS.twoStates : LEAF_LEVELS.moreStates;
+  const leafLevel = traitsOf(rule).decay === 0 ? LEAF_LEVELS.twoStates : LEAF_LEVELS.moreStates;
+  if (tree) numberTree(tree.cube, leafLevel, idOf);
+  else numberCells(snapshot, leafLevel, idOf);
+  return lines.text();
+}
+
+/** Works out a number for each distinct cube once. */
+function foldTree(
+  root: Cube,
+  numberOf: (cube: Cube, known: (part: Cube) => number) => number,
+): number {
+  const numbers = new Map<Cube, number>();
+  const known = (cube: Cube): number =>
+    numbers.get(cube) ?? (numbers.set(cube, numberOf(cube, known)).get(cube) as number);
+  return known(root);
+}
+
+const cellsIn = (root: Cube): number =>
+  foldTree(root, ({ level, inside }, known) =>
+    level === 0 ? 1 : sum(inside.map(({ cube }) => known(cube))),
+  );
+
+function numberTree(root: Cube, leafLevel: number, idOf: Numbering): void {
+  foldTree(root, ({ level, inside }, known) => {
+    // A cube of up to 8 cells a side lists its cells, where a rule with decay has smaller leaves.
+    const squareAt = (own: number, left: number, top: number): number => {
+      const part = inside.find(
+        ({ cube, at }) => cube.level === own && at[0] === left && at[1] === top,
+      );
+      if (own === 0) return part?.cube.state ?? 0;
+      if (level > LEAF_LEVELS.twoStates && own < level) return part ? known(part.cube) : 0;
+      const below = own === leafLevel ? 0 : own - 1;
+      const across = 2 ** (own - below);
+      const places = range(across ** 2).map((i) =>
+        squareAt(
+          below,
+          left + (i % across) * 2 ** below,
+          top + Math.floor(i / across) * 2 ** below,
+        ),
+      );
+      return idOf(own, places);
+    };
+    return squareAt(level, 0, 0);
+  });
+}
+
+function numberCells({ world, cells }: WorldSnapshot, level: number, idOf: Numbering): void {
   let squares = new Squares(2 ** level);
   let above = new Squares(2);
   const rise = (): void => {
@@ -241,8 +300,7 @@ export function writeMacrocell(given: WorldSnapshot): string {
   }
   const quarters = range(4).map((i) => squares.rows.get((i >> 1) - 1)?.get((i & 1) - 1));
   const children = quarters.map((places) => (places ? idOf(level, places) : 0));
-  if (ids.size > 0) idOf(level + 1, children);
-  return lines.text();
+  idOf(level + 1, children);
 }
 
 function leafText(places: readonly number[]): string {

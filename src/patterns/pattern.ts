@@ -92,6 +92,13 @@ export interface Reading {
   readonly atSpan?: (span: number) => Pattern;
 }
 
+/** The same for material, which has no header, and whose place is worked out from its cells. */
+export interface MaterialReading extends Omit<Reading, 'hasHeader' | 'at' | 'atSpan'> {
+  readonly atSpan?: (span: number) => MaterialReading;
+  /** Whether its coordinates are those of the grid, as in brane's own exports. */
+  readonly isAbsolute?: boolean;
+}
+
 export interface Pattern extends Omit<Reading, 'scan' | 'measures' | 'corner'>, Measures {
   /** The file's name, for messages. */
   readonly source: string;

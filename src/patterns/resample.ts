@@ -82,8 +82,13 @@ function samplesOf(pattern: Pattern, rank = pattern.rank): Samples {
   return { values, shape };
 }
 
-function withSamples(pattern: Pattern, { values, shape }: Samples): Pattern {
-  const kept = values.map((value) => (value < FAINTEST ? 0 : clamp(value, 0, 1)));
+const massOf = (values: Float32Array): number => values.reduce((mass, value) => mass + value, 0);
+
+/** Cutting off the ripples below 0 adds a percent or two of mass, which may kill a creature, so the mass is put back. */
+function withSamples(pattern: Pattern, { values, shape }: Samples, mass: number): Pattern {
+  const cut = values.map((value) => (value < FAINTEST ? 0 : value));
+  const scale = mass / massOf(cut) || 0;
+  const kept = cut.map((value) => clamp(value * scale, 0, 1));
   return changed(pattern, { rank: shape.length, scan: scanArray(kept, shape) });
 }
 
@@ -94,7 +99,9 @@ export function zoomed(pattern: Pattern, factor: number): Pattern {
     resampled(samples, [axis], [Math.ceil(side * factor)], ([x]) => [
       tapsAt(x / factor, side, Math.max(1, 1 / factor)),
     ]);
-  return withSamples(pattern, pattern.size.reduce(zoomAlong, samplesOf(pattern)));
+  const samples = samplesOf(pattern);
+  const mass = massOf(samples.values) * factor ** pattern.rank;
+  return withSamples(pattern, pattern.size.reduce(zoomAlong, samples), mass);
 }
 
 /** Rotates it about its middle, in the plane of two axes. 90 degrees take the first axis to the second. */
@@ -114,5 +121,6 @@ export function rotated(pattern: Pattern, a: number, b: number, degrees: number)
       tapsAt(x * cos + y * sin, width),
       tapsAt(y * cos - x * sin, height),
     ]),
+    massOf(samples.values),
   );
 }

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/engine/error.js';
-import { parseNotation, readRule } from '../../src/engine/notation.js';
+import { parseNotation, ruleIn } from '../../src/engine/notation.js';
 import { formatRule } from '../../src/engine/rule.js';
 import { check, worlds } from '../helpers.js';
 
-const read = (text, d) => readRule(parseNotation(text), d);
+const read = (text, d) => ruleIn(parseNotation(text), d);
 
 test.each([
   ['S3-6,9/B3', 4, 'S3-6,9/B3'],
@@ -149,7 +149,7 @@ test.each([
 });
 
 test('a name means the rule of the dimension, and a wide rule the least dimension that it fits', () => {
-  expect(formatRule(readRule(parseNotation('Amoeba', true), 2).rule)).toBe('S1,3,5,8/B3,5,7');
+  expect(formatRule(ruleIn(parseNotation('Amoeba', true), 2).rule)).toBe('S1,3,5,8/B3,5,7');
   const meant = ['Amoeba', 'R4,C2,S40,B30', 'R4,C2,S130,B30', 'R4,C2,S875,B30', 'W30'];
   expect(meant.map((text) => parseNotation(text).d)).toEqual([3, 2, 3, 4, 1]);
 });

@@ -34,15 +34,24 @@ const placed = (pattern, options) => configOf(optionsFrom(options), pattern, 1e9
 const L = ['....', '.#..', '.##.', '....'];
 const L_CELLS = '0,0 0,1 1,1';
 
-function png(type, depth, ink, paper, more = {}, [width, height] = [4, 4]) {
+function png(
+  type,
+  depth,
+  ink,
+  paper,
+  more = {},
+  [width, height] = [4, 4],
+  interlace = 0,
+  spare = 0,
+) {
   const chunk = ([name, data]) => {
-    const body = Buffer.concat([Buffer.from(name), Buffer.from(data)]);
+    const body = Buffer.concat([Buffer.from(name.trim()), Buffer.from(data)]);
     const whole = Buffer.alloc(body.length + 8);
     whole.writeUInt32BE(body.length - 4);
     whole.writeUInt32BE(crc32(body), 4 + body.copy(whole, 4));
     return whole;
   };
-  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, depth, type, 0, 0, 0]);
+  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, depth, type, 0, 0, interlace]);
   header.writeUInt32BE(width);
   header.writeUInt32BE(height, 4);
   const lines = L.flatMap((row) => {
@@ -50,7 +59,12 @@ function png(type, depth, ink, paper, more = {}, [width, height] = [4, 4]) {
     const bits = samples.map((sample) => sample.toString(2).padStart(depth, '0')).join('');
     return [0, ...bits.match(/.{1,8}/g).map((byte) => parseInt(byte.padEnd(8, '0'), 2))];
   });
-  const chunks = { IHDR: header, ...more, IDAT: deflateSync(Buffer.from(lines)), IEND: [] };
+  const chunks = {
+    IHDR: header,
+    ...more,
+    IDAT: deflateSync(Buffer.from([...lines, ...new Array(spare).fill(0)])),
+    IEND: [],
+  };
   return Buffer.concat([
     Buffer.from('89504e470d0a1a0a', 'hex'),
     ...Object.entries(chunks).map(chunk),
@@ -68,6 +82,7 @@ test.each([
   ['a watermark', png(6, 8, [9, 9, 9, 60], [9, 9, 9, 0])],
   ['opaque, with an alpha channel', png(6, 16, [0, 0, 0, 65535], [65535, 65535, 0, 65535])],
   ['followed by other bytes', Buffer.concat([png(0, 8, [0], [255]), Buffer.from('more')])],
+  ['a mask of 0 and 1, in 16 bits', png(0, 16, [1], [0])],
   ['gzipped', gzipSync(png(0, 8, [0], [255]))],
 ])('a PNG is read: %s', async (_, file) => expect(await cellsOf(file)).toBe(L_CELLS));
 
@@ -76,6 +91,13 @@ test.each([
   '\uFEFF"X";"Y";"State"\r\n5;5;1\r\n5;6;1\r\n6;6;1\r\n9;9;0\r\n;;\r\n',
   'My cells\n\n,y,note,x\n0,5.0,"a, b",-1\n1,6.0,,-1\n2,6e0,,0',
   '# x\ty\n0\t0\n0\t1\n1\t1\n1\t1\n',
+  'x,y,"a;b"\n0,0,1\n0,1,2\n1,1,3',
+  'x,y,Is Alive\n0,0,yes\n0,1,TRUE\n1,0,no\n1,1,1',
+  'x,y,t\n0,0,2\n7,7,1\n0,1,2\n1,1,2\n',
+  'x,y,note\n0,0,"two\nlines"\n0,1,\n1,1,\n',
+  ' x   y\n 5   5\n 5   6 \n 6   6\n',
+  '5.0e+00 5.0e+00\n5.0e+00 6.0e+00\n6.0e+00 6.0e+00\n',
+  '# saved by NumPy\n0 0 0\n0 1 0\n0 1 1\n',
   'A title\n0,0,0\n0,1,\n\n0,1,1\n',
   Buffer.from('\uFEFFx\ty\r0\t0\r0\t1\r1\t1', 'utf16le'),
 ])('table %# is read', async (file) => expect(await cellsOf(file)).toBe(L_CELLS));
@@ -85,6 +107,7 @@ describe('brane’s own exports', () => {
     ['n=5x6x7x8 rule=S4-9/B4/C4 init=noise', 'npy', 'rule=S4-9/B4/C4'],
     ['n=5x6x7x8 rule=S4-9/B4/C4 init=noise', 'csv', 'rule=S4-9/B4/C4 n=5x6x7x8'],
     ['n=12 init=ball', 'npy.gz', ''],
+    ['d=3 n=70x3x5 init=noise', 'npy', ''],
     ['d=1 n=19', 'npy', ''],
     ['d=7 n=3 init=noise rule=S0-999/B', 'csv', 'n=3 rule=S0-999/B'],
     ['pattern=r-pentomino edges=open at=-70,9', 'csv', 'edges=open'],
@@ -105,6 +128,14 @@ describe('brane’s own exports', () => {
     expect(read('b.csv')).toBe(read('a.csv'));
   });
 });
+
+function npy(shape) {
+  const header = `{'descr': '|u1', 'fortran_order': False, 'shape': ${shape}, }\n`;
+  return Buffer.from(
+    `\x93NUMPY\x01\0${String.fromCharCode(header.length)}\0${header}${'\x01'.repeat(16)}`,
+    'latin1',
+  );
+}
 
 const python = (code) =>
   spawnSync('/usr/bin/python3', ['-c', code], { cwd: dir, encoding: 'utf8' });
@@ -240,6 +271,7 @@ describe('voxelising', () => {
     ['whole', sphere],
     ['inside out', sphere.map((corners) => corners.toReversed())],
     ['wound at random', sphere.map((corners, i) => (i % 7 < 3 ? corners.toReversed() : corners))],
+    ['written both ways', sphere.flatMap((corners) => [corners, corners.toReversed()])],
     ['full of small holes', sphere.filter((_, i) => i % 23 > 0)],
     ['with a wide hole', sphere.filter(([[x, y, z]]) => x + y + z < 1.55)],
   ])('a sphere that is %s becomes a ball', (_, triangles) => {
@@ -279,10 +311,21 @@ test('span= scales, thick= adds axes, and init=noise fills', async () => {
   for (const count of counts) expect(Math.abs(count - 1200)).toBeLessThan(120);
 });
 
+test('span= keeps decaying cells as they are', () => {
+  const pattern = readPattern('x = 4, y = 2, rule = /2/3\n2A2B$2A2B!', 'a');
+  expect(cellsIn(placed(pattern, { span: 2 }))).toBe('0,0 1,0=2');
+  expect(
+    cellsIn(placed(pattern, { span: 8 }))
+      .split(' ')
+      .filter((cell) => !cell.includes('=')),
+  ).toHaveLength(16);
+});
+
 test.each([
   [png(0, 1, [0], [1]), { span: 9, thick: [2, 2], init: 'noise', dens: 0.5 }],
   ['x,y,z,state\n9,9,1,2\n4,5,6,1\n5,5,6,1\n4,5,6,1', { rule: '445', n: 12 }],
   [OBJ, { span: 7 }],
+  ['x,y,value\n4,4,0.3\n2,1,1e-9', { rule: 'R3,T5/m0.2,s0.1', n: 12 }],
 ])(
   'material %# gives the same start from the text that a page or a stamp carries',
   async (file, values) => {
@@ -309,7 +352,25 @@ test.each([
   ['1,2,3\n4,5,6', '', /line 1: "2" is not from 0 to 1; .* header such as x,y,z/],
   ['x,y,state\n1,2,3', '', /line 2: a cell is in state 3/],
   [vox(...ROD).subarray(0, -2), '', /MagicaVoxel model, but is damaged \(it is cut short\)/],
-  [vox(...ROD, move(0, 0, {})), '', /scene is past the limit|damaged/],
+  [vox(...ROD, move(0, 0, {})), '', /node 0 is inside itself/],
+  [png(0, 8, [0], [9], {}, [0, 4e9]), '', /a side of 0/],
+  [png(0, 8, [0], [9], { 'IHDR ': [] }), '', /one header/],
+  [png(0, 8, [0], [9], {}, [1, 1], 1, 99), '', /its data is not that of 1x1 pixels/],
+  [`v 0 0 0\nv 1 1 0\nv 0 1 1\n${'f 1 2 3\n'.repeat(20_000)}`, '', /too many large faces/],
+  [`v 0 0 0\nf${' 1'.repeat(100_001)}`, '', /100000 corners to a face/],
+  [
+    vox(
+      ['SIZE', 16, 16, 16],
+      ['XYZI', 4096, new Array(4 * 4096).fill(1)],
+      ...range(15).map((id) => ['nGRP', id, {}, 2, id + 1, id + 1]),
+      shape(15, 0),
+    ),
+    '',
+    /scene is past the limit/,
+  ],
+  ['x,y,flag\n1,2,0\n1,3,1', '', /line 1: the column "flag" may say which cells live/],
+  ['x,y,note\n1,2,"a\nb"\n1,?,c', '', /line 4: "\?" is not/],
+  [npy('(-4, -4)'), '', /its shape is not a list of lengths/],
   [TEXT_STL.slice(0, 900), '', /an STL mesh, but is damaged \(it is cut short\)/],
   [TEXT_STL, 'span=2000', /past the limit/],
   ['v 0 0 0\nv 1 0 0\n', '', /has no faces/],

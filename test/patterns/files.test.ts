@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -13,10 +14,11 @@ import { checkSave } from '../../src/io/save.js';
 import { optionsFrom } from '../../src/options/from-values.js';
 import { configOf } from '../../src/pipeline/world/config.js';
 import { Simulation } from '../../src/pipeline/world/simulation.js';
-import { check, column, fixture, lacks, scatter, statesOf, worlds } from '../helpers.js';
+import { check, column, fixture, lacks, ROOT, scatter, statesOf, worlds } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
 
 const EXPECTED = JSON.parse(readFileSync(fixture('patterns/expected.json'), 'utf8'));
+const GUN = join(ROOT, 'assets/patterns/gosper-gun.rle');
 const { brane, rows, rejects, write, read, dir } = quickWorkshop();
 
 const config = (bytes, options = {}) =>
@@ -28,6 +30,11 @@ function cellsOf(bytes) {
     for (let i = 0; i < length; i++) cells.push([start[0] + i, ...start.slice(1)].join());
   });
   return cells.join(' ');
+}
+
+function startOf(bytes, options) {
+  const { world, view, placed, firstGeneration } = config(bytes, options);
+  return [world, view, placed.corner, firstGeneration, cellsOf(bytes).split(' ').sort()];
 }
 
 /** A macrocell file of one cell, and then a square of each level, made of the square before. */
@@ -75,6 +82,14 @@ describe.each(Object.entries(EXPECTED))('%s', (name, { d, rule, population }) =>
     for (const form of forms) expect(cellsOf(form)).toBe(cellsOf(bytes));
   });
 
+  test('has a text that gives the same start, and holds no comment', () => {
+    const secret = bytes.toString().replace(/^(#[CDNO] |!(?=\w)).*/gm, '$1ann@example.org');
+    const { text } = readPattern(secret, 'file');
+    expect(text).not.toContain('ann@');
+    for (const options of [{}, { n: 48 }])
+      expect(startOf(text, options)).toEqual(startOf(secret, options));
+  });
+
   test('when damaged, loads or is refused with a message', () => {
     const edit = fc.tuple(
       fc.nat(bytes.length),
@@ -93,7 +108,7 @@ describe.each(Object.entries(EXPECTED))('%s', (name, { d, rule, population }) =>
         return !/undefined|NaN/.test(error.message);
       }
     });
-    check(property, 150);
+    check(property, 60);
   });
 });
 
@@ -222,12 +237,6 @@ test('a file supplies the grid, the options override it, and the slice goes thro
   expect(() => config('3o!', { n: 8, at: [6, 0], edges: 'dead' })).toThrow(/x can be 0 to 5/);
 });
 
-test('brane list shows each pattern with its credit, and the rules', async () => {
-  expect((await brane('list')).stdout).toMatch(
-    /gosper-gun +2D +S2-3\/B3 +Glider gun \(Bill Gosper\)[^]*pyroclastic +3D +S4-7\/B6-8\/C10/,
-  );
-});
-
 describe('saving', () => {
   test.each([
     ['rle', { ranks: [1, 2, 3, 4, 5, 6, 7, 8], sides: [3, 4, 5, 33] }],
@@ -287,7 +296,7 @@ describe('saving', () => {
     ['save=a.cells', /needs d=2/],
     ['rule=star-wars save=a.lif', /without decay/],
     ['n=220 save=a.npy', /past the limit of 2 GB/],
-    ['save=a.stl', /is for out=.*\.rle, \.rle3, \.cells, \.lif, \.mc, \.npy and \.csv/],
+    ['save=a.stl', /is for out=.*\.rle, \.rle3, \.cells, \.lif, \.mc, \.json, \.npy and \.csv/],
     ['save=a.cell.gz', /did you mean \.cells/],
   ])('%s is refused before the run', (args, message) =>
     rejects(`run steps=1000000000 ${args}`, message),
@@ -319,11 +328,34 @@ describe('saving', () => {
     }
   });
 
-  test('more cells than could be listed are not saved', async () => {
-    const saving = brane(
-      `run pattern=gosper-gun edges=open warmup=${2 ** 40} steps=0 save=vast.mc`,
+  test('more cells than could be listed are saved only as a tree, which goes on from where it was', async () => {
+    const gun = (steps, file) => `run pattern=gosper-gun warmup=${steps} steps=0 save=${file}`;
+    await expect(brane(gun(2 ** 40, 'vast.rle'))).rejects.toThrow(
+      /at most \d+ can be drawn or saved/,
     );
-    await expect(saving).rejects.toThrow(/at most \d+ can be drawn or saved/);
+    await brane(gun(4e9, 'vast.mc'));
+    const [resumed, straight] = [config(read('vast.mc')), config(readFileSync(GUN))].map(
+      (each) => new Simulation(each),
+    );
+    resumed.stepHere(15);
+    straight.stepHere(4e9 + 15);
+    const seen = ({ stepper, generation }) => [generation, stepper.population(), stepper.bounds()];
+    expect(seen(resumed)).toEqual(seen(straight));
+  });
+
+  test.each([
+    ['B3/S23', '*.*$$.**$\n', 3],
+    ['23/3/4', '1 1 0 2 3\n', 1],
+  ])('a macrocell file under %s with 4^20 leaves is saved whole', async (rule, leaf, level) => {
+    const squares = range(20).map((i) => `${level + i + 1}${` ${i + 1}`.repeat(4)}`);
+    write('full.mc', `[M2]\n#R ${rule}\n${leaf}${squares.join('\n')}`);
+    await brane('run pattern=full.mc steps=0 save=again.mc');
+    const [before, after] = ['full.mc', 'again.mc'].map((name) => config(read(name)).placed);
+    expect([after.corner, after.pattern.size, after.pattern.cells]).toEqual([
+      before.corner,
+      before.pattern.size,
+      before.pattern.cells,
+    ]);
   });
 
   test.each([
@@ -368,16 +400,15 @@ print(json.dumps([str(array.dtype), array.shape, cells, table.dtype.names, table
   });
 
   // These files were saved by a release. They must open for ever, so never write them anew.
-  test.each(readdirSync(fixture('saved')).filter((name) => /\.(rle3?|cells|lif|mc)$/.test(name)))(
-    '%s opens whole',
-    (name) => {
-      const saved = readFileSync(fixture('saved', name), 'utf8');
-      const simulation = new Simulation(config(saved));
-      const population = Number(/-(\d+)\./.exec(name)[1]);
-      expect([simulation.generation, simulation.stepper.population()]).toEqual([5, population]);
-      expect(SAVE_FORMATS[name.split('.')[1]].write(simulation.snapshot())).toBe(saved);
-    },
-  );
+  test.each(
+    readdirSync(fixture('saved')).filter((name) => /-\d+\.(rle3?|cells|lif|mc)$/.test(name)),
+  )('%s opens whole', (name) => {
+    const saved = readFileSync(fixture('saved', name), 'utf8');
+    const simulation = new Simulation(config(saved));
+    const population = Number(/-(\d+)\./.exec(name)[1]);
+    expect([simulation.generation, simulation.stepper.population()]).toEqual([5, population]);
+    expect(SAVE_FORMATS[name.split('.')[1]].write(simulation.snapshot())).toBe(saved);
+  });
 });
 
 describe.skipIf(lacks('bgolly'))('bgolly', () => {

@@ -30,7 +30,7 @@ describe.skipIf(lacks('bgolly') || !existsSync(GOLLY))('Golly’s own patterns',
         ? 'Larger than Life'
         : rule.states > 2
           ? 'Generations'
-          : pattern.text.startsWith('[M2]')
+          : pattern.tree
             ? 'HashLife'
             : 'QuickLife';
     const args = [
@@ -72,10 +72,7 @@ describe.skipIf(lacks('bgolly') || !existsSync(GOLLY))('Golly’s own patterns',
         });
       }
       opened++;
-      // Golly's plane has no edges, but B0 can run only on a grid.
-      const strobes = includes(config.world.rule.birth, 0) && config.isSizeChosen;
-      if (config.isSizeChosen && config.world.edges !== 'open' && !strobes)
-        config = configOf(optionsFrom({ edges: 'open' }), pattern, 8e9);
+      const strobes = includes(config.world.rule.birth, 0);
       const theirs = bgolly(file, pattern, config.world);
       const simulation = new Simulation(config);
       const ours = [];

@@ -22,7 +22,9 @@ export const withStateCount = (text: string): string =>
 /** The same rule, spelled so that `withStateCount` leaves it as it is. */
 export const inLastingSpelling = (text: string): string =>
   withStateCount(text).replace(/(?<=^\s*)MAP(.{22})/, (whole, base64: string) =>
-    withStateCount(text) === text ? whole : writeMap('hexagonal', readMap(base64, false).table),
+    withStateCount(text) === text
+      ? whole
+      : writeMap('hexagonal', readMap(base64, false).table, true),
   );
 
 /** Which of the nine cells of a table's index, from the north-west, are the centre or its neighbours. */
@@ -60,7 +62,7 @@ export function readMap(
   };
 }
 
-export function writeMap(neighbourhood: Name, table: string, hasStateCount = true): string {
+export function writeMap(neighbourhood: Name, table: string, hasStateCount: boolean): string {
   const bits: string[] = [];
   shortIndices(neighbourhood, hasStateCount).forEach(
     (short, index) => (bits[short] = table[index]),

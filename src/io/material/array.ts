@@ -1,8 +1,7 @@
 /** An array of numbers as cells. */
 import { countBits } from '../../engine/grid.js';
 import { dot, forEachCell, type Shape, stridesOf } from '../../engine/shape.js';
-import { type Reading, scanArray } from '../../patterns/pattern.js';
-import type { MaterialReading } from './index.js';
+import { type MaterialReading, type Reading, scanArray } from '../../patterns/pattern.js';
 
 /** The least normal float32. A number above 0 stays alive, however small it is. */
 const FAINTEST = 2 ** -126;

@@ -6,11 +6,10 @@ import papa from 'papaparse';
 import { excerpt } from '../../engine/error.js';
 import { AXIS_LETTERS, MAX_RANK, range } from '../../engine/shape.js';
 import { TABLE_HEADER } from '../../patterns/kinds.js';
-import { lineError, linesOf } from '../../patterns/pattern.js';
+import { type MaterialReading, lineError, linesOf } from '../../patterns/pattern.js';
 import { textOf } from '../../patterns/read.js';
 import { axisField } from '../../patterns/write.js';
 import { arrayReading } from './array.js';
-import type { MaterialReading } from './index.js';
 
 /** A title may stand above the rows, but a line with a field that is a number is one of them. */
 const HAS_NUMBER = /(?:^|[,;\t])[ "]*-?\d[\d.e+-]*[ "]*(?:[,;\t]|$)|^ *(?:-?\d[\d.e+-]* +){2}/i;

@@ -1,14 +1,8 @@
 /** Opens a file that was not made as a pattern. Each parser is loaded only for its own kind of file. */
 import { blame, InputError } from '../../engine/error.js';
 import { FORMATS, type Material } from '../../patterns/formats.js';
-import { measuresOf, type Pattern, type Reading } from '../../patterns/pattern.js';
+import { type MaterialReading, measuresOf, type Pattern } from '../../patterns/pattern.js';
 import { wholePattern } from '../../patterns/read.js';
-
-export interface MaterialReading extends Omit<Reading, 'hasHeader' | 'at' | 'atSpan'> {
-  readonly atSpan?: (span: number) => MaterialReading;
-  /** Whether its coordinates are those of the grid, as in brane's own exports. */
-  readonly isAbsolute?: boolean;
-}
 
 const READERS: Record<Material, () => Promise<(bytes: Buffer) => MaterialReading>> = {
   png: async () => (await import('./png.js')).readPng,

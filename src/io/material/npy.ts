@@ -1,8 +1,8 @@
 /** A NumPy array as cells, indexed `[x, y, z, ...]` as brane saves them. */
 import { excerpt, InputError } from '../../engine/error.js';
 import { MAX_RANK, MIN_SIDE, stridesOf, volume } from '../../engine/shape.js';
+import type { MaterialReading } from '../../patterns/pattern.js';
 import { arrayReading } from './array.js';
-import type { MaterialReading } from './index.js';
 
 /** The order of the bytes, the kind of number and the bytes in one. */
 const TYPE = /['"]descr['"]\s*:\s*['"]([<>|=]?)(b1|[iu][1248]|f[248]|c8|c16)['"]/;

@@ -2,8 +2,7 @@
 import { inflateSync } from 'node:zlib';
 import pngjs from 'pngjs';
 import { InputError } from '../../engine/error.js';
-import type { MaterialReading } from './index.js';
-import { scanArray } from '../../patterns/pattern.js';
+import { type MaterialReading, scanArray } from '../../patterns/pattern.js';
 
 const MAX_PIXELS = 8192 ** 2;
 /** A pixel is alive if a channel is this far from the background's, or in a faint picture half as far as any is. */
@@ -33,7 +32,11 @@ function decoded(file: Buffer, shape: number[]): Uint8Array | Uint8ClampedArray 
     );
   // The passes have under two rows for each of the picture's, and each row up to two bytes more.
   const maxOutputLength = Math.ceil((shape[1] + 8) * (4 + (shape[0] * CHANNELS[type] * depth) / 8));
-  if (isInterlaced) inflateSync(Buffer.concat(packed), { maxOutputLength });
+  try {
+    if (isInterlaced) inflateSync(Buffer.concat(packed), { maxOutputLength });
+  } catch {
+    throw new Error(`its data is not that of ${shape.join('x')} pixels`);
+  }
   const { data } = pngjs.PNG.sync.read(file.subarray(0, end), { skipRescale: depth === 16 });
   if (depth !== 16) return data;
   // A mask in 16 bits may use only the lowest of them.

@@ -4,8 +4,7 @@ import earcut from 'earcut';
 import { excerpt, InputError } from '../../engine/error.js';
 import { range } from '../../engine/shape.js';
 import { isWholeStl } from '../../patterns/kinds.js';
-import { scanArray } from '../../patterns/pattern.js';
-import type { MaterialReading } from './index.js';
+import { type MaterialReading, scanArray } from '../../patterns/pattern.js';
 import { voxelised } from './voxelise.js';
 
 /** A mesh has no cells of its own, so without `span=` it gets this many along its longest side. */

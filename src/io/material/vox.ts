@@ -4,7 +4,7 @@
  */
 import { InputError } from '../../engine/error.js';
 import { dot, range } from '../../engine/shape.js';
-import type { MaterialReading } from './index.js';
+import type { MaterialReading } from '../../patterns/pattern.js';
 
 const MAX_VOXELS = 2 ** 26;
 const MAX_DEPTH = 1000;
