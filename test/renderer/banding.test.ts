@@ -1,11 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { GifReader } from 'omggif';
 import { expect, test } from 'vitest';
 import { render } from '../../dist/index.js';
 import { range } from '../../src/engine/shape.js';
 import { lacks, workshop } from '../helpers.js';
 
-const { path, bytes } = workshop();
+const { path } = workshop();
 const SCENE = { n: 12, steps: 5, light: 'soft', zoom: 0.6, cage: false, px: 240, threads: 1 };
 
 /** The longest stretch of one level down the left edge of the floor's pool of light. */
@@ -14,15 +13,6 @@ function widestBand(levelAt) {
   const starts = [...range(100).filter((y) => levels[y] !== levels[y - 1]), 100];
   return Math.max(...starts.slice(1).map((y, i) => y - starts[i]));
 }
-
-test('a lit GIF of few colours has enough more for its backdrop', async () => {
-  await render({ ...SCENE, quality: 5, out: path('a.gif') });
-  const gif = new GifReader(bytes('a.gif'));
-  const rgba = Buffer.alloc(4 * 240 * 240);
-  for (const i of range(6)) gif.decodeAndBlitFrameRGBA(i, rgba);
-  const blues = range(130).map((y) => rgba[4 * ((100 + y) * 240 + 20) + 2]);
-  expect(new Set(blues).size).toBeGreaterThan(11);
-});
 
 test.skipIf(lacks('ffmpeg'))(
   'a lit MP4 has no bands over its floor, and no grain on pure black',

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { range } from '../../src/engine/shape.js';
-import { CASES } from '../../src/slicer/skin/cases.js';
+import { edgesOfCase } from '../../src/slicer/skin/cases.js';
 import { VERTEX } from '../../src/slicer/skin/contour.js';
 import { skinOf, welded } from '../../src/slicer/skin/skin.js';
 import { blur } from '../../src/engine/wasm/blur.js';
@@ -34,15 +34,18 @@ function volumeOf(mesh) {
 }
 
 test('each case of the table has a corner on just the edges that the surface crosses', () => {
-  CASES.forEach((edges, inside) => {
-    const crossed = range(24).filter((edge) => {
-      const step = 1 << (edge >> 3);
-      return (
-        !(edge & step & 7) && ((inside >> (edge & 7)) & 1) !== ((inside >> ((edge & 7) | step)) & 1)
-      );
+  range(256)
+    .map(edgesOfCase)
+    .forEach((edges, inside) => {
+      const crossed = range(24).filter((edge) => {
+        const step = 1 << (edge >> 3);
+        return (
+          !(edge & step & 7) &&
+          ((inside >> (edge & 7)) & 1) !== ((inside >> ((edge & 7) | step)) & 1)
+        );
+      });
+      expect([...new Set(edges)].sort((a, b) => a - b)).toEqual(crossed);
     });
-    expect([...new Set(edges)].sort((a, b) => a - b)).toEqual(crossed);
-  });
 });
 
 test('the skin of any cells is closed and faces outwards, even where it is made in parts', () => {

@@ -24,6 +24,8 @@ export type Fields<L extends Layout> = { readonly [Name in keyof L]: InstanceTyp
 export interface Table<L extends Layout> {
   /** From JavaScript. One number fills all four lanes of a vector. */
   set(values: { [Name in keyof L]?: number | ArrayLike<number> }, row?: number): void;
+  /** From JavaScript: an `Int` of the first row, which a kernel may have changed. */
+  get(name: keyof L & string): number;
   /** In a kernel. A field is read afresh wherever it is used, and can be `set`. `ahead` is added to the row at no cost. */
   row(row?: Int | number, ahead?: number): Fields<L>;
 }
@@ -89,6 +91,7 @@ export class Workspace {
             (address + row * rowBytes) / 4 + 4 * names.indexOf(name),
           );
       },
+      get: (name) => this.words[address / 4 + 4 * names.indexOf(name)],
       row: (row = 0, ahead = 0) => {
         const start = row instanceof Int ? row.mul(rowBytes) : row * rowBytes;
         const first = address + ahead * rowBytes;

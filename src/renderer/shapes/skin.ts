@@ -1,6 +1,6 @@
 import { clamp, range, sum } from '../../engine/shape.js';
 import type { Mesh } from '../../slicer/skin/contour.js';
-import { DAB } from '../../slicer/skin/field.js';
+import { SPLAT } from '../../slicer/skin/field.js';
 import { skinOf } from '../../slicer/skin/skin.js';
 import { scratch } from '../../slicer/scratch.js';
 import { REACHES } from '../frame.js';
@@ -27,7 +27,7 @@ export function finenessFor(scale: number, error: number, count: number): number
 /** The smooth skin of the spots, with their red, green and blue as its traits. */
 export function skinOver(spots: Spots, paints: Float32Array, fine: number, isWhole: boolean): Mesh {
   const { count, places, sizes, gaps, hiddenCount, isOnGrid } = spots;
-  const dabs = scratch(Float32Array, DAB * count);
+  const splats = scratch(Float32Array, SPLAT * count);
   const lone = NARROW_TOTAL ** -hiddenCount;
   const wideShare = WIDE_TOTAL ** -hiddenCount;
   let at = 0;
@@ -36,17 +36,17 @@ export function skinOver(spots: Spots, paints: Float32Array, fine: number, isWho
     if (square >= SKIN_REACH * SKIN_REACH) continue;
     // A cell that is half grown weighs more than half, or a lone one would show only late in a tween.
     const weight = sizes[i] === 1 ? 1 : Math.sqrt(sizes[i] * Math.sqrt(sizes[i]));
-    dabs[at + 3] = dabs[at + 5] = weight * lone * narrow(square);
-    dabs[at + 4] = weight * wideShare * wide(square);
+    splats[at + 3] = splats[at + 5] = weight * lone * narrow(square);
+    splats[at + 4] = weight * wideShare * wide(square);
     for (let j = 0; j < 3; j++) {
-      dabs[at + j] = places[3 * i + j];
-      dabs[at + 6 + j] = paints[4 * i + j];
+      splats[at + j] = places[3 * i + j];
+      splats[at + 6 + j] = paints[4 * i + j];
     }
-    at += DAB;
+    at += SPLAT;
   }
   // In the whole view the farthest cells are small, and must still show.
   const least = isWhole ? 0.6 : lone;
-  return skinOf(dabs.subarray(0, at), {
+  return skinOf(splats.subarray(0, at), {
     fine,
     lone: least,
     isOnGrid,

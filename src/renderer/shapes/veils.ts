@@ -4,7 +4,7 @@ import { luminance, mix, type Rgb, type Scheme } from '../raster/colour.js';
 import { toLight } from '../raster/light.js';
 import { poseOf, projectWhole } from '../../slicer/pose.js';
 import { type Mesh } from '../../slicer/skin/contour.js';
-import { DAB } from '../../slicer/skin/field.js';
+import { SPLAT } from '../../slicer/skin/field.js';
 import { skinOf } from '../../slicer/skin/skin.js';
 import { scratch } from '../../slicer/scratch.js';
 import { hiddenAxes } from '../../slicer/view.js';
@@ -28,16 +28,16 @@ export const coverOn = ({ background }: Scheme): number => 1 + 3 * luminance(bac
  * nearest lie on, from -1 to 1, and its second how near they are, from 0 to 1.
  */
 export function ghostOver({ count, places, sizes, gaps, isOnGrid }: Spots, fine: number): Mesh {
-  const dabs = scratch(Float32Array, DAB * count);
-  for (let i = 0, at = 0; i < count; i++, at += DAB) {
+  const splats = scratch(Float32Array, SPLAT * count);
+  for (let i = 0, at = 0; i < count; i++, at += SPLAT) {
     const nearness = 1 - Math.abs(gaps[i]) / REACHES.ghost;
-    for (let j = 0; j < 3; j++) dabs[at + j] = places[3 * i + j];
-    dabs[at + 3] = dabs[at + 4] = sizes[i] * Math.min(1, 3 * nearness);
-    dabs[at + 5] = dabs[at + 3] * nearness * nearness;
-    dabs[at + 6] = Math.max(-1, Math.min(1, gaps[i] / 1.5));
-    dabs[at + 7] = nearness;
+    for (let j = 0; j < 3; j++) splats[at + j] = places[3 * i + j];
+    splats[at + 3] = splats[at + 4] = sizes[i] * Math.min(1, 3 * nearness);
+    splats[at + 5] = splats[at + 3] * nearness * nearness;
+    splats[at + 6] = Math.max(-1, Math.min(1, gaps[i] / 1.5));
+    splats[at + 7] = nearness;
   }
-  return skinOf(dabs, { fine, lone: 1, isOnGrid, isFlattened: true, tightness: 0.72 });
+  return skinOf(splats, { fine, lone: 1, isOnGrid, isFlattened: true, tightness: 0.72 });
 }
 
 /** A box of more axes than this has too many edges to follow, so the rest of its axes are drawn flat. */

@@ -9,11 +9,12 @@ import {
   type Workspace,
 } from '../../engine/wasm/dialect.js';
 import { type Mesh, VERTEX } from '../../slicer/skin/contour.js';
+import { VERTEX_PART } from '../../slicer/skin/spline.js';
 import type { Shot } from '../frame.js';
 import type { Eye, Placing } from '../lit/eye.js';
 import { coverOn, sidesOf, type Wire, wiresOf } from '../shapes/veils.js';
 import type { DepthCanvas } from './depth-canvas.js';
-import { PART, PlacedMesh } from './skin.js';
+import { PlacedMesh } from './skin.js';
 import { inBatches } from './solid.js';
 
 /**
@@ -77,7 +78,7 @@ export class TransparentLayer extends PlacedMesh {
   private tintGhost(index: Int): void {
     const { gain, lower, level, higher, eye, sun } = this.style.row();
     const { address, note } = this.vertexAt(index);
-    const [place, normal, traits] = Object.values(PART).map((part) =>
+    const [place, normal, traits] = Object.values(VERTEX_PART).map((part) =>
       Floats.load(address, part).swizzle('xyzW', Floats.of(0)),
     );
     const [side, nearness] = traits.lanes;

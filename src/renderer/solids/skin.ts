@@ -1,13 +1,11 @@
 import { range } from '../../engine/shape.js';
 import { Floats, Int, Ints, when, type Workspace } from '../../engine/wasm/dialect.js';
 import { type Mesh, VERTEX } from '../../slicer/skin/contour.js';
+import { VERTEX_PART } from '../../slicer/skin/spline.js';
 import type { Shapes } from '../shapes/shapes.js';
 import { areaOf, type DepthCanvas } from './depth-canvas.js';
 import type { Shade } from './shade.js';
 import type { Bounds, Patch, Solid } from './solid.js';
-
-/** The offsets of the parts of a vertex. */
-export const PART = { place: 0, normal: 12, traits: 24 };
 
 /** A mesh in a workspace, and where its vertices fall on a canvas. */
 export class PlacedMesh {
@@ -29,7 +27,7 @@ export class PlacedMesh {
 
   place(canvas: DepthCanvas, index: Int): void {
     const { address, point } = this.vertexAt(index);
-    point.set(canvas.place(Floats.load(address, PART.place)));
+    point.set(canvas.place(Floats.load(address, VERTEX_PART.place)));
   }
 
   protected vertexAt(index: Int): { address: Int; point: Floats; note: Floats } {
@@ -71,7 +69,9 @@ export class Skin extends PlacedMesh implements Solid {
     const corners = this.cornersOf(id);
     for (const { address, note } of corners)
       when(note.any().not(), () => {
-        const [place, normal] = [PART.place, PART.normal].map((part) => Floats.load(address, part));
+        const [place, normal] = [VERTEX_PART.place, VERTEX_PART.normal].map((part) =>
+          Floats.load(address, part),
+        );
         note.set(shade.find(place, normal, 0).swizzle('xyZW', Floats.of(1)));
       });
     // A corner weighs as the triangle that the point makes with the other two.
@@ -79,7 +79,7 @@ export class Skin extends PlacedMesh implements Solid {
     const [xs, ys] = Floats.transpose([b, c, a, b]);
     const areas = xs.mul(ys.swizzle('yzww')).sub(ys.mul(xs.swizzle('yzww')));
     const weights = areas.div(areas.total()).lanes;
-    const [normal, traits] = [PART.normal, PART.traits].map((part) =>
+    const [normal, traits] = [VERTEX_PART.normal, VERTEX_PART.traits].map((part) =>
       Floats.dot(
         corners.map(({ address }) => Floats.load(address, part)),
         weights,

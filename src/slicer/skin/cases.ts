@@ -13,10 +13,8 @@ const FACES = range(6).map((face) => {
 const edgeBetween = (a: number, b: number): number => (a & b) + 8 * ((a ^ b) >> 1);
 const FACE_EDGES = FACES.map((face) => face.map((a, i) => edgeBetween(a, face[(i + 1) % 4])));
 
-/** For each set of corners that are inside, the edges on which its triangles' corners lie. */
-export const CASES: readonly Uint8Array[] = range(256).map((inside) =>
-  Uint8Array.from(loopsFor(inside).flatMap(fan)),
-);
+/** For a set of corners that are inside, the edges on which its triangles' corners lie. */
+export const edgesOfCase = (inside: number): number[] => loopsFor(inside).flatMap(fan);
 
 /** On each face the surface cuts off every run of inner corners, so two cubes agree on the face that they share. */
 function loopsFor(inside: number): number[][] {
@@ -44,9 +42,9 @@ function loopsFor(inside: number): number[][] {
 
 /** A diagonal that lay in a face of the cube could be the next cube's too, so the fan starts where none does. */
 function fan(loop: number[]): number[] {
-  const turns = loop.map((_, i) => [...loop.slice(i), ...loop.slice(0, i)]);
+  const rotations = loop.map((_, i) => [...loop.slice(i), ...loop.slice(0, i)]);
   const [hub, ...rim] =
-    turns.find(([first, ...rest]) =>
+    rotations.find(([first, ...rest]) =>
       FACE_EDGES.every(
         (edges) => !edges.includes(first) || !rest.slice(1, -1).some((e) => edges.includes(e)),
       ),

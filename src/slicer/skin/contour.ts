@@ -1,10 +1,11 @@
 /** Finds the surface on which a field is zero, by marching cubes through its cubic B-spline. */
 import { type Box, range } from '../../engine/shape.js';
-import { forEachRow, type Workspace } from '../../engine/wasm/workspace.js';
+import { Bytes, each, Floats, forEachRow, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
+import { loop, variable, when, type Workspace } from '../../engine/wasm/dialect.js';
 import { scratch } from '../scratch.js';
-import { CASES } from './cases.js';
-import type { Field } from './field.js';
-import { CUBES_A_WORD, type Spline, VERTEX } from './spline.js';
+import { edgesOfCase } from './cases.js';
+import type { SkinField } from './field.js';
+import { Spline, VERTEX } from './spline.js';
 
 export { VERTEX };
 
@@ -14,35 +15,58 @@ export interface Mesh {
   readonly triangles: Int32Array;
 }
 
-/** Two planes of samples, which take turns, and what has been found of them. */
-interface Planes {
-  /** The samples along each axis, and the words of signs in a row. */
-  readonly nx: number;
-  readonly ny: number;
-  readonly words: number;
-  /** How far apart the two planes are. A kernel may write past the end of one, so there is a gap. */
-  readonly plane: number;
-  readonly samples: Float32Array;
-  readonly signs: Int32Array;
-  /** For each sample and axis, the vertex on the edge that starts there, if the surface crosses that. */
-  readonly known: Int32Array;
-  /** Where the samples lie along each axis, and how many there are to a cell. */
-  readonly places: readonly Float64Array[];
-  readonly fine: number;
-}
+/** A row of the table of cases is the count of its triangles' corners, and then the edge of each. */
+const CASE_BYTES = 37;
+/** About this many cubes are marched in one call, and there is room for all that they could make. */
+const BATCH = 4096;
 
-export class MeshBuilder {
-  private vertices = scratch(Float32Array, VERTEX << 13);
-  private triangles = scratch(Int32Array, 3 << 14);
+/**
+ * A cube is known by the sample at its highest corner, and makes the vertices on the three edges that end
+ * there. Its other edges are those of cubes before it. The first sample along each axis is taken twice, so
+ * that the surface has its vertices on the low faces of the box too; those flat cubes make no triangles.
+ */
+export class Contour {
+  private readonly spline: Spline;
+  private readonly cases: number;
+  /** The cases of sixteen cubes. */
+  private readonly found: number;
+  private readonly state;
+  private readonly compiled;
+  private vertices: Float32Array = new Float32Array();
+  private triangles: Int32Array = new Int32Array();
   private count = 0;
   private corners = 0;
 
-  constructor(
-    private readonly space: Workspace,
-    private readonly spline: Spline,
-  ) {}
+  constructor(private readonly space: Workspace) {
+    this.spline = new Spline(space);
+    this.cases = space.zeros(256 * CASE_BYTES);
+    range(256)
+      .map(edgesOfCase)
+      .forEach((edges, i) =>
+        space.bytes.set([edges.length, ...edges], this.cases + CASE_BYTES * i),
+      );
+    this.found = space.reserve(16);
+    this.state = space.table({
+      // The samples in a row, the place of the first, and the way from one to the next.
+      width: Int,
+      first: Floats,
+      step: Floats,
+      // The address of a vector for each sample of two planes, with the vertex on each edge that ends there.
+      known: Int,
+      // The number of the next vertex, and the addresses at which it and the next triangle go.
+      count: Int,
+      vertex: Int,
+      corner: Int,
+    });
+    this.compiled = space.compile({ sign: this.sign, march: this.march });
+  }
 
-  get mesh(): Mesh {
+  /** Gives the mesh of all that `work` adds. */
+  collect(work: () => void): Mesh {
+    this.vertices = scratch(Float32Array, VERTEX << 13);
+    this.triangles = scratch(Int32Array, 3 << 14);
+    this.count = this.corners = 0;
+    work();
     return {
       vertices: this.vertices.subarray(0, VERTEX * this.count),
       triangles: this.triangles.subarray(0, this.corners),
@@ -53,128 +77,166 @@ export class MeshBuilder {
    * Adds the part of the surface that lies in a box of cells. The spline is sampled at every
    * multiple of one over `fine`, so boxes that touch agree where they meet.
    */
-  add(field: Field, box: Box, fine: number): void {
-    const { space, spline } = this;
+  add(field: SkinField, box: Box, fine: number): void {
+    const { space, spline, compiled } = this;
     const first = box.low.map((x) => Math.round(x * fine));
-    const [nx, ny, nz] = box.high.map((x, axis) => Math.round(x * fine) - first[axis] + 1);
-    const places = [nx, ny, nz].map((count, axis) =>
-      new Float64Array(count).map((_, i) => (first[axis] + i) / fine - field.origin[axis]),
+    const sides = box.high.map((x, axis) => Math.round(x * fine) - first[axis] + 2);
+    const sample = spline.sampler(
+      field,
+      sides.map((side, axis) =>
+        range(side).map((i) => (first[axis] + Math.max(0, i - 1)) / fine - field.origin[axis]),
+      ),
     );
-    const firstVertex = this.count;
-    const plane = nx * ny + 4;
-    const words = Math.ceil((nx - 1) / CUBES_A_WORD);
-    const [samplesAt, signsAt, knownAt] = [2 * plane + 32, 2 * ny * words, 6 * plane].map(
-      (length) => space.reserve(4 * length),
+    const [nx, ny, nz] = sides;
+    // Two planes take turns. A kernel may write past the end of one, so there is a gap.
+    const plane = nx * ny + 16;
+    const [samples, signs, known] = [4, 1, 16].map((bytes) => space.reserve(2 * bytes * plane));
+    const rows = Math.ceil(BATCH / nx);
+    const [vertex, corner] = [3 * VERTEX, CASE_BYTES].map((words) =>
+      space.reserve(4 * words * nx * rows),
     );
-    spline.start(field, places);
-    const planes = {
-      nx,
-      ny,
-      words,
-      plane,
-      fine,
-      samples: space.floats.subarray(samplesAt / 4),
-      signs: space.words.subarray(signsAt / 4),
-      known: space.words.subarray(knownAt / 4),
-      places: places.map((each, axis) => each.map((x) => x + field.origin[axis] + 0.5)),
-    };
-    // From a cube's place in `known` to that of each of its edges, when its top is in either plane.
-    const offsets = range(2).map((side) =>
-      Int32Array.from(range(24), (edge) => {
-        const sample = (edge & 4 ? side : 1 - side) * plane + (edge & 2 ? nx : 0) + (edge & 1);
-        return 3 * sample + (edge >> 3);
-      }),
-    );
-    forEachRow(nz, (z) => {
-      const side = z & 1;
-      spline.sample(z, samplesAt + 4 * side * plane, signsAt + 4 * side * ny * words);
-      for (let axis = 0; axis < (z > 0 ? 3 : 2); axis++) this.addVertices(planes, z, axis);
-      if (z > 0) this.addTriangles(planes, side, offsets[side]);
+    // From a cube's place in `known` to the vertex on each of its edges, when its top is in either plane.
+    const edges = [plane, -plane].map((below) => {
+      const offsets = range(24).map((edge) => {
+        const end = (edge & 7) | (1 << (edge >> 3));
+        return (
+          16 * ((end & 1 ? 0 : -1) + (end & 2 ? 0 : -nx) + (end & 4 ? 0 : below)) + 4 * (edge >> 3)
+        );
+      });
+      return space.copy(Int32Array.from(offsets));
     });
-    spline.complete(this.vertices.subarray(VERTEX * firstVertex, VERTEX * this.count));
+    this.state.set({ width: nx, first: first.map((x) => x - 1), step: 1 / fine, known });
+    forEachRow(nz, (z) => {
+      const [top, bottom] = [z & 1, ~z & 1].map((side) => side * plane);
+      sample(z, samples + 4 * top);
+      compiled.sign(samples + 4 * top, signs + top, nx * ny);
+      for (let y = 1; z > 0 && y < ny; y += rows) {
+        this.state.set({ count: this.count, vertex, corner });
+        compiled.march(
+          y,
+          Math.min(ny, y + rows),
+          z,
+          top,
+          bottom - top,
+          samples,
+          signs,
+          edges[z & 1],
+        );
+        this.keep(vertex, corner);
+      }
+    });
   }
 
-  /** Puts a vertex on each edge along an axis that the surface crosses and that ends in plane `z`. */
-  private addVertices(planes: Planes, z: number, axis: number): void {
-    const { nx, ny, words, plane, samples, signs, known, places, fine } = planes;
-    const level = axis === 2 ? z - 1 : z;
-    const side = level & 1;
-    const turn = side ? -1 : 1;
-    const toWord = axis === 0 ? 0 : axis === 1 ? words : turn * ny * words;
-    const toSample = axis === 0 ? 1 : axis === 1 ? nx : turn * plane;
-    for (let row = 0, word = side * ny * words; row < (axis === 1 ? ny - 1 : ny); row++) {
-      for (let left = 0; left < nx - 1; left += CUBES_A_WORD, word++) {
-        let crossed = signs[word] ^ (axis === 0 ? signs[word] >> 1 : signs[word + toWord]);
-        if (crossed === 0) continue;
-        // The last word of a row also has the edges along y and z at the row's end.
-        const cubes = nx - 1 - left;
-        crossed &=
-          (1 << (cubes > CUBES_A_WORD ? CUBES_A_WORD : axis === 0 ? cubes : cubes + 1)) - 1;
-        if (VERTEX * (this.count + 32) > this.vertices.length)
-          this.vertices = doubled(this.vertices);
-        const { vertices } = this;
-        for (; crossed !== 0; crossed &= crossed - 1) {
-          const column = left + 31 - Math.clz32(crossed & -crossed);
-          const start = side * plane + row * nx + column;
-          const t = samples[start] / (samples[start] - samples[start + toSample]);
-          const at = VERTEX * this.count;
-          vertices[at] = places[0][column];
-          vertices[at + 1] = places[1][row];
-          vertices[at + 2] = places[2][level];
-          // A vertex that lay on a corner would be another edge's too.
-          vertices[at + axis] += (t < 0.01 ? 0.01 : t > 0.99 ? 0.99 : t) / fine;
-          known[3 * start + axis] = this.count++;
-        }
-      }
-    }
+  /** Moves what a batch has made into the mesh. */
+  private keep(vertex: number, corner: number): void {
+    const { space, state } = this;
+    const ends = [state.get('vertex'), state.get('corner')];
+    this.spline.finish(vertex, ends[0]);
+    const vertices = space.floats.subarray(vertex / 4, ends[0] / 4);
+    const triangles = space.words.subarray(corner / 4, ends[1] / 4);
+    this.vertices = withValues(this.vertices, VERTEX * this.count, vertices);
+    this.triangles = withValues(this.triangles, this.corners, triangles);
+    this.count += vertices.length / VERTEX;
+    this.corners += triangles.length;
   }
 
-  /** Marches the cubes between the planes, of which `side` is the upper. */
-  private addTriangles(
-    { nx, ny, words, signs, known }: Planes,
-    side: number,
-    offsets: Int32Array,
-  ): void {
-    const lower = (1 - side) * ny * words;
-    const upper = side * ny * words;
-    let { corners } = this;
-    for (let row = 0, word = 0; row < ny - 1; row++) {
-      for (let left = 0; left < nx - 1; left += CUBES_A_WORD, word++) {
-        const a = signs[lower + word];
-        const b = signs[lower + word + words];
-        const c = signs[upper + word];
-        const d = signs[upper + word + words];
-        const some = a | b | c | d;
-        if (some === 0) continue;
-        const all = a & b & c & d;
-        let crossed =
-          (some | (some >> 1)) &
-          ~(all & (all >> 1)) &
-          ((1 << Math.min(CUBES_A_WORD, nx - 1 - left)) - 1);
-        if (corners + 36 * CUBES_A_WORD > this.triangles.length)
-          this.triangles = doubled(this.triangles);
-        const { triangles } = this;
-        for (; crossed !== 0; crossed &= crossed - 1) {
-          const bit = 31 - Math.clz32(crossed & -crossed);
-          const edges =
-            CASES[
-              ((a >> bit) & 3) |
-                (((b >> bit) & 3) << 2) |
-                (((c >> bit) & 3) << 4) |
-                (((d >> bit) & 3) << 6)
-            ];
-          const cube = 3 * (row * nx + left + bit);
-          for (let i = 0; i < edges.length; i++)
-            triangles[corners++] = known[cube + offsets[edges[i]]];
-        }
-      }
+  /** Writes a byte of ones for each sample that is inside. */
+  private readonly sign = kernel([Int, Int, Int], (samples, signs, count) =>
+    each(0, count, 16, (i) => {
+      const [a, b, c, d] = range(4).map((j) => Floats.load(samples.add(i.mul(4)), 16 * j).gt(0));
+      a.narrow(b).narrow(c.narrow(d)).store(signs.add(i));
+    }),
+  );
+
+  /** Marches some rows of the cubes under plane `z`. That starts at sample `top`, and the one before it `below` from there. */
+  private readonly march = kernel(
+    [Int, Int, Int, Int, Int, Int, Int, Int],
+    (from, to, z, top, below, samples, signs, edges) => {
+      const { width, known } = this.state.row();
+      const back = [Int.of(-1), Int.of(0).sub(width), below];
+      each(from, to, 1, (y) =>
+        each(1, width, 16, (left) => {
+          const start = top.add(y.mul(width), left);
+          const bits = range(8).map((corner) => {
+            const at = signs.add(start, ...back.filter((_, axis) => !((corner >> axis) & 1)));
+            return Bytes.load(at).and(1 << corner);
+          });
+          const cases = bits.reduce((a, b) => a.or(b));
+          const inRow = Int.of(1).shl(width.sub(left).min(16)).sub(1);
+          const crossed = variable(cases.eq(0).or(cases.eq(-1)).not().bitmask().and(inRow));
+          cases.store(this.found);
+          when(crossed, () =>
+            loop(() => {
+              const i = crossed.trailingZeros();
+              const inside = Int.loadByte(i, this.found);
+              const x = left.add(i);
+              const own = known.add(start.add(i).mul(16));
+              const at = samples.add(start.add(i).mul(4));
+              const values = [...back.map((step) => at.add(step.mul(4))), at];
+              this.addVertices(
+                [x, y, z],
+                values.map((each) => Floats.loadSplat(each)),
+                inside,
+                own,
+              );
+              when(x.min(y).min(z).gt(1), () => this.addTriangles(inside, own, edges));
+              crossed.set(crossed.and(crossed.sub(1)));
+              return crossed;
+            }),
+          );
+        }),
+      );
+    },
+  );
+
+  /** `values` are those of the samples before this one along each axis, and then its own. There is no branch. */
+  private addVertices(sample: Int[], values: Floats[], inside: Int, known: Int): void {
+    const { first, step, count, vertex } = this.state.row();
+    const [x, y, z] = sample.map((i) => Floats.splat(i));
+    const place = Floats.join(x, y, z, z).add(first);
+    const own = values[3];
+    // A vertex that lay on a corner would be another edge's too.
+    const ways = own
+      .div(own.sub(Floats.join(values[0], values[1], values[2], own)))
+      .clamp(0.01, 0.99);
+    const next = variable(count);
+    const address = variable(vertex);
+    for (const axis of range(3)) {
+      const way = ways.and(Ints.of(...range(4).map((lane) => -(lane === axis))));
+      place.sub(way).mul(step).add(0.5).store(address);
+      next.store(known, 4 * axis);
+      const isCrossed = inside
+        .shr(7)
+        .xor(inside.shr(7 - 2 ** axis))
+        .and(1);
+      next.advance(isCrossed);
+      address.advance(isCrossed.mul(4 * VERTEX));
     }
-    this.corners = corners;
+    count.set(next);
+    vertex.set(address);
+  }
+
+  private addTriangles(inside: Int, known: Int, edges: Int): void {
+    const row = inside.mul(CASE_BYTES);
+    const corner = variable(this.state.row().corner);
+    each(row, row.add(Int.loadByte(row, this.cases)), 3, (triangle) => {
+      for (const i of range(3)) {
+        const edge = Int.loadByte(triangle, this.cases + 1 + i);
+        Int.load(known.add(Int.load(edges.add(edge.mul(4))))).store(corner, 4 * i);
+      }
+      corner.advance(12);
+    });
+    this.state.row().corner.set(corner);
   }
 }
 
-function doubled<T extends Float32Array | Int32Array>(values: T): T {
-  const larger = scratch(values.constructor as typeof Float32Array, 2 * values.length);
-  larger.set(values);
-  return larger as T;
+/** A list with some values put in at a place. It is a longer copy if there was no room. */
+function withValues<T extends Float32Array | Int32Array>(list: T, at: number, values: T): T {
+  const room = at + values.length <= list.length;
+  const whole = room
+    ? list
+    : scratch(list.constructor as typeof Float32Array, 2 * (at + values.length));
+  if (!room) whole.set(list);
+  whole.set(values, at);
+  return whole as T;
 }

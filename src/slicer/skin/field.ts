@@ -4,35 +4,24 @@
  * and low enough in empty space that a lone cell shows.
  */
 import { type Box, type Point, range, type Shape, stridesOf, volume } from '../../engine/shape.js';
-import { type Exports, I32, type Local } from '../../engine/wasm/assembler.js';
 import { blur, type Taps } from '../../engine/wasm/blur.js';
-import { each, emit, integer, type Kernel, vector } from '../../engine/wasm/kernel.js';
-import {
-  type Expression,
-  floats,
-  int,
-  ints,
-  load,
-  loadSplat,
-  pick,
-  spread,
-  store,
-  storeLane,
-} from '../../engine/wasm/operators.js';
-import { type Table, whole, type Workspace } from '../../engine/wasm/workspace.js';
+import { each, Floats, Int, Ints, kernel, type Kernel } from '../../engine/wasm/dialect.js';
+import type { Workspace } from '../../engine/wasm/dialect.js';
 
 /**
- * A dab is what one cell adds to the field, and is nine numbers: its place, its weights in the
+ * A splat is what one cell adds to the field, and is nine numbers: its place, its weights in the
  * narrow blur and the wide one, a weight for its traits, and those three traits.
  */
-export const DAB = 9;
+export const SPLAT = 9;
+/** The offsets of those in bytes. */
+const PART = { place: 0, narrow: 12, wide: 16, traits: 20 };
 
 export interface SkinStyle {
   /** How many cubes are marched along each cell. */
   readonly fine: number;
-  /** The weight of a lone cell's dab. */
+  /** The weight of a lone cell's splat. */
   readonly lone: number;
-  /** Whether every dab is in the middle of a cell. */
+  /** Whether every splat is in the middle of a cell. */
   readonly isOnGrid: boolean;
   /** Whether many layers fall on one place, and count as one there. */
   readonly isFlattened: boolean;
@@ -41,7 +30,7 @@ export interface SkinStyle {
 }
 
 /** Grids in a workspace, with a point in the middle of each cell, x fastest. */
-export interface Field {
+export interface SkinField {
   /** The cell of the first point. */
   readonly origin: Point;
   readonly shape: Shape;
@@ -51,152 +40,122 @@ export interface Field {
   readonly traits: number;
 }
 
-/** A dab changes the field up to this many cells away, and the skin two cells farther. */
+/** A splat changes the field up to this many cells away, and the skin two cells farther. */
 export const SPREAD = 4;
 /** The level that the skin nears inside a large body, and how quickly it rises to that. */
 const TOP_LEVEL = 0.56;
 const RISE = 1.15;
 /** The level in empty space, for a cell of weight 1: its peak after the blur and the spline is 0.07. */
 const LEAST_LEVEL = 0.04;
-/** A dab that is off the grid has been spread already, and so is blurred a little less. */
+/** A splat that is off the grid has been spread already, and so is blurred a little less. */
 const NARROW: Record<'onGrid' | 'offGrid', Taps> = {
   onGrid: [0.5, 0.25, 0],
   offGrid: [0.56, 0.22, 0],
 };
 const WIDE: Taps = [0.26, 0.22, 0.15];
 
-const { add, sub, mul, div, min, sqrt, floor, toInts } = floats;
-
 export class FieldMaker {
-  private readonly settings: Table<
-    'origin' | 'strides' | 'narrow' | 'wide' | 'traits' | 'least' | 'tightness'
-  >;
-  private readonly kernels: Exports;
+  /** `origin` is the place of the first point, and the three grids are addresses. */
+  private readonly settings;
+  private readonly compiled;
 
   constructor(private readonly space: Workspace) {
-    this.settings = space.table([
-      'origin',
-      'strides',
-      'narrow',
-      'wide',
-      'traits',
-      'least',
-      'tightness',
-    ]);
+    const grids = { narrow: Int, wide: Int, traits: Int };
+    const levels = { least: Floats, tightness: Floats };
+    this.settings = space.table({ origin: Floats, strides: Ints, ...grids, ...levels });
     const { flatten, level } = this;
-    this.kernels = space.compile({
-      onGrid: this.deposit(1),
-      offGrid: this.deposit(3),
+    this.compiled = space.compile({
+      onGrid: this.splat(1),
+      offGrid: this.splat(3),
       flatten,
       level,
     });
   }
 
-  /** `dabs` is their address, and `members` are the places among them of those that lie in the `bounds`. */
-  make(dabs: number, members: Int32Array, bounds: Box, style: SkinStyle): Field {
-    const { space, kernels } = this;
+  /** `splats` is their address, and `members` are the places among them of those that lie in the `bounds`. */
+  make(splats: number, members: Int32Array, bounds: Box, style: SkinStyle): SkinField {
+    const { space, compiled } = this;
     const origin = bounds.low.map((x) => x - SPREAD);
     const shape = bounds.high.map((x, axis) => x + SPREAD + 2 - origin[axis]);
     const size = volume(shape);
     const strides = stridesOf(shape);
     const [narrow, wide, traits] = [4, 4, 16].map((bytes) => space.zeros(bytes * size));
     const list = space.copy(members);
-    this.settings.set({ origin: origin.map((x) => x + 0.5), strides: whole(...strides) });
-    this.settings.set({ narrow: whole(narrow), wide: whole(wide), traits: whole(traits) });
+    this.settings.set({ origin: origin.map((x) => x + 0.5), strides, narrow, wide, traits });
     this.settings.set({ least: LEAST_LEVEL * style.lone, tightness: style.tightness });
     const kind = style.isOnGrid ? 'onGrid' : 'offGrid';
-    kernels[kind](dabs, list, list + members.byteLength);
+    compiled[kind](splats, list, list + members.byteLength);
     const grid = (address: number, each = 1): Float32Array =>
       space.floats.subarray(address / 4, address / 4 + each * size);
     for (const address of [narrow, wide]) {
-      if (style.isFlattened) kernels.flatten(address, address + 4 * size);
+      if (style.isFlattened) compiled.flatten(address, address + 4 * size);
       blur(grid(address), strides, NARROW[kind]);
     }
     blur(grid(wide), strides, WIDE);
-    blur(
-      grid(traits, 4),
-      strides.map((stride) => 4 * stride),
-      NARROW[kind],
-    );
-    kernels.level(4 * size);
+    const vectorStrides = strides.map((stride) => 4 * stride);
+    blur(grid(traits, 4), vectorStrides, NARROW[kind]);
+    compiled.level(4 * size);
     return { origin, shape, values: narrow, traits };
   }
 
-  /** Shares each dab among `side` points each way. Three, weighed by a quadratic spline, leave no moiré. */
-  private deposit(side: 1 | 3): Kernel {
-    const write = (dabs: Local, first: Local, end: Local): void => {
-      const settings = this.settings.get();
-      const [narrow, wide, traits] = [settings.narrow, settings.wide, settings.traits].map((list) =>
-        integer(ints.lane(list)),
-      );
-      const [row, layer] = [1, 2].map((axis) => integer(ints.lane(settings.strides, axis)));
+  /** Shares each splat among `side` points each way. Three, weighed by a quadratic spline, leave no moiré. */
+  private splat(side: 1 | 3): Kernel<[Int, Int, Int]> {
+    return kernel([Int, Int, Int], (splats, first, end) => {
+      const { origin, strides, narrow, wide, traits } = this.settings.row();
+      const [row, layer] = [1, 2].map((axis) => strides.lane(axis));
       each(first, end, 4, (member) => {
-        const dab = integer(int.add(dabs, int.mul(int.load(member), 4)));
-        const place = vector(sub(load(dab), settings.origin));
-        const nearest = vector(floor(add(place, 0.5)));
-        const cell = vector(ints.mul(toInts(sub(nearest, side >> 1)), settings.strides));
-        const corner = integer(int.add(...range(3).map((axis) => ints.lane(cell, axis))));
-        const own = vector(
-          mul(pick(floats.of(1), load(dab, 20), [0, 5, 6, 7]), loadSplat(dab, 20)),
-        );
-        const off = vector(sub(place, nearest));
-        const ends = [sub(0.5, off), add(0.5, off)].map(vector).map((t) => vector(mul(t, t, 0.5)));
+        const splat = splats.add(Int.load(member).mul(4));
+        const place = Floats.load(splat, PART.place).sub(origin);
+        const nearest = place.add(0.5).floor();
+        const corner = pointIndex(nearest.sub(side >> 1), strides);
+        const given = Floats.load(splat, PART.traits);
+        const own = given.swizzle('Xyzw', Floats.of(1)).mul(given.x);
+        const off = place.sub(nearest);
+        const [before, after] = [off.neg(), off].map((t) => t.add(0.5).squared().mul(0.5));
         const shares =
-          side === 1
-            ? [vector(floats.of(1))]
-            : [ends[0], vector(sub(0.75, mul(off, off))), ends[1]];
-        const along = vector(
-          side === 1
-            ? floats.of(1, 0)
-            : pick(
-                pick(shares[0], shares[1], [0, 4, 0, 0]),
-                pick(shares[2], floats.of(0), [0, 4, 0, 0]),
-                [0, 1, 4, 5],
-              ),
-        );
+          side > 1 ? [before, Floats.of(0.75).sub(off.squared()), after] : [Floats.of(1)];
+        const [left, middle = Floats.of(0), right = middle] = shares.map(({ x }) => x);
+        const along = Floats.join(left, middle, right, Floats.of(0));
         for (const [j, k] of range(side * side).map((i) => [i % side, Math.floor(i / side)])) {
-          const at = integer(int.add(corner, int.mul(row, j), int.mul(layer, k)));
-          const weights = vector(mul(along, spread(shares[j], 1), spread(shares[k], 2)));
-          const addTo = (
-            grid: Local,
-            bytes: number,
-            offset: number,
-            value: Expression,
-            isOne = false,
-          ): void => {
-            const address = integer(int.add(grid, int.mul(at, bytes)));
-            const sum = add((isOne ? loadSplat : load)(address, offset), value);
-            emit((isOne ? storeLane : store)(address, offset, sum));
-          };
-          [narrow, wide].forEach((grid, i) =>
-            addTo(grid, 4, 0, mul(weights, loadSplat(dab, 12 + 4 * i)), side === 1),
-          );
-          for (const i of range(side)) addTo(traits, 16, 16 * i, mul(own, spread(weights, i)));
+          const at = corner.add(row.mul(j), layer.mul(k));
+          const weights = along.mul(shares[j].y, shares[k].z);
+          [narrow, wide].forEach((grid, i) => {
+            const added = weights.mul(Floats.loadSplat(splat, i ? PART.wide : PART.narrow));
+            const address = grid.add(at.mul(4));
+            // A wider store would stall the next splat's load of its neighbour.
+            if (side > 1) added.addTo(address);
+            else added.add(Floats.loadSplat(address)).storeLow(4, address);
+          });
+          for (const i of range(side))
+            own.mul(weights.spread(i)).addTo(traits.add(at.mul(16)), 16 * i);
         }
       });
-    };
-    return { params: [I32, I32, I32], write };
+    });
   }
 
-  private readonly flatten: Kernel = {
-    params: [I32, I32],
-    write: (first, end) => each(first, end, 16, (at) => emit(store(at, 0, min(1, load(at))))),
-  };
+  private readonly flatten = kernel([Int, Int], (first, end) =>
+    each(first, end, 16, (at) => Floats.load(at).min(1).store(at)),
+  );
 
   /** Takes the level from the narrow blur. */
-  private readonly level: Kernel = {
-    params: [I32],
-    write: (bytes) => {
-      const { narrow, wide, least, tightness } = this.settings.get();
-      each(0, bytes, 16, (at) => {
-        const own = integer(int.add(ints.lane(narrow), at));
-        const wanted = vector(add(least, mul(load(int.add(ints.lane(wide), at)), RISE)));
-        const level = div(
-          mul(wanted, tightness),
-          sqrt(add(1, mul(wanted, wanted, TOP_LEVEL ** -2))),
-        );
-        emit(store(own, 0, sub(load(own), level)));
-      });
-    },
-  };
+  private readonly level = kernel([Int], (bytes) => {
+    const { narrow, wide, least, tightness } = this.settings.row();
+    each(0, bytes, 16, (at) => {
+      const wanted = Floats.load(wide.add(at)).mul(RISE).add(least);
+      const level = wanted.mul(tightness).div(
+        wanted
+          .squared()
+          .mul(TOP_LEVEL ** -2)
+          .add(1)
+          .sqrt(),
+      );
+      level.neg().addTo(narrow.add(at));
+    });
+  });
+}
+
+/** In a kernel, the index of the point whose whole coordinates are in the first three lanes. */
+export function pointIndex(point: Floats, strides: Ints): Int {
+  const steps = point.round().mul(strides);
+  return steps.lane(0).add(steps.lane(1), steps.lane(2));
 }

@@ -1,43 +1,41 @@
 /** One smooth skin round a set of cells, made in parts so that empty space costs nothing. */
 import { type Box, range, volume } from '../../engine/shape.js';
-import { Workspace } from '../../engine/wasm/workspace.js';
+import { Workspace } from '../../engine/wasm/dialect.js';
 import { matches } from '../loose.js';
 import { scratch } from '../scratch.js';
-import { type Mesh, MeshBuilder, VERTEX } from './contour.js';
-import { DAB, FieldMaker, type SkinStyle, SPREAD } from './field.js';
-import { Spline } from './spline.js';
+import { Contour, type Mesh, VERTEX } from './contour.js';
+import { SPLAT, FieldMaker, type SkinStyle, SPREAD } from './field.js';
 
-/** A grid is split while it has more places than this for each dab, or more than this in all. */
+/** A grid is split while it has more places than this for each splat, or more than this in all. */
 const SPARSEST = 150;
 const LARGEST = 2 ** 21;
 const SMALLEST = 24 ** 3;
 
-let tools: { space: Workspace; maker: FieldMaker; spline: Spline } | undefined;
+let tools: { space: Workspace; maker: FieldMaker; contour: Contour } | undefined;
 
-export function skinOf(dabs: Float32Array, style: SkinStyle): Mesh {
+export function skinOf(splats: Float32Array, style: SkinStyle): Mesh {
   const space = tools?.space ?? new Workspace();
-  const { maker, spline } = (tools ??= {
+  const { maker, contour } = (tools ??= {
     space,
     maker: new FieldMaker(space),
-    spline: new Spline(space),
+    contour: new Contour(space),
   });
-  const builder = new MeshBuilder(space, spline);
   let address = 0;
   const cover = (members: Int32Array, part: Box): void => {
     if (members.length === 0) return;
-    const bounds = boundsOf(dabs, members);
+    const bounds = boundsOf(splats, members);
     const low = bounds.low.map((x, axis) => Math.max(x - 2, part.low[axis]));
     const high = bounds.high.map((x, axis) => Math.min(x + 2, part.high[axis]));
     const sides = low.map((x, axis) => high[axis] - x);
     if (sides.some((side) => side <= 0)) return;
     if (volume(sides) <= Math.min(LARGEST, Math.max(SMALLEST, SPARSEST * members.length))) {
       return space.briefly(() =>
-        builder.add(maker.make(address, members, bounds, style), { low, high }, style.fine),
+        contour.add(maker.make(address, members, bounds, style), { low, high }, style.fine),
       );
     }
     const axis = sides.indexOf(Math.max(...sides));
     const middle = low[axis] + (sides[axis] >> 1);
-    const past = (at: number): number => dabs[at + axis] - 0.5 - middle;
+    const past = (at: number): number => splats[at + axis] - 0.5 - middle;
     cover(
       members.filter((at) => past(at) < SPREAD + 3),
       { low, high: high.with(axis, middle) },
@@ -47,24 +45,24 @@ export function skinOf(dabs: Float32Array, style: SkinStyle): Mesh {
       { low: low.with(axis, middle), high },
     );
   };
-  const all = scratch(Int32Array, dabs.length / DAB);
-  for (let i = 0; i < all.length; i++) all[i] = DAB * i;
-  space.briefly(() => {
-    address = space.copy(dabs);
-    cover(all, { low: range(3).fill(-Infinity), high: range(3).fill(Infinity) });
+  const all = scratch(Int32Array, splats.length / SPLAT);
+  for (let i = 0; i < all.length; i++) all[i] = SPLAT * i;
+  const everywhere = { low: range(3).fill(-Infinity), high: range(3).fill(Infinity) };
+  return space.briefly(() => {
+    address = space.copy(splats);
+    return contour.collect(() => cover(all, everywhere));
   });
-  return builder.mesh;
 }
 
-/** The first and the last cells that the dabs touch. The grid has a point in the middle of each cell. */
-function boundsOf(dabs: Float32Array, members: Int32Array): Box {
+/** The first and the last cells that the splats touch. The grid has a point in the middle of each cell. */
+function boundsOf(splats: Float32Array, members: Int32Array): Box {
   const low: number[] = [];
   const high: number[] = [];
   for (let axis = 0; axis < 3; axis++) {
     let least = Infinity;
     let most = -Infinity;
     for (let i = 0; i < members.length; i++) {
-      const x = dabs[members[i] + axis] - 0.5;
+      const x = splats[members[i] + axis] - 0.5;
       if (x < least) least = x;
       if (x > most) most = x;
     }

@@ -1,27 +1,13 @@
 /** The cubic B-spline through a field: its samples on a fine grid, and its slope and traits at a vertex. */
-import { range, stridesOf } from '../../engine/shape.js';
-import { type Exports, I32, type Local } from '../../engine/wasm/assembler.js';
-import { bump, each, emit, integer, type Kernel, set, vector } from '../../engine/wasm/kernel.js';
-import {
-  type Expression,
-  floats,
-  int,
-  ints,
-  load,
-  loadSplat,
-  pick,
-  reorder,
-  spread,
-  store,
-  storeLane,
-} from '../../engine/wasm/operators.js';
-import { type Table, whole, type Workspace } from '../../engine/wasm/workspace.js';
-import type { Field } from './field.js';
+import { dot, range, stridesOf } from '../../engine/shape.js';
+import { each, Floats, Int, Ints, kernel, variable } from '../../engine/wasm/dialect.js';
+import { forEachRow, type Workspace } from '../../engine/wasm/dialect.js';
+import { pointIndex, type SkinField } from './field.js';
 
 /** A vertex is nine numbers: its place, its unit normal, and three traits such as a colour. */
 export const VERTEX = 9;
-/** A word of signs is for this many cubes of a row, and has the samples at both their ends. */
-export const CUBES_A_WORD = 28;
+/** The offsets of those in bytes. */
+export const VERTEX_PART = { place: 0, normal: 12, traits: 24 };
 
 /** The weights of the spline's four points, by the powers of the way from its second point to its third. */
 const WEIGHTS = [
@@ -32,190 +18,121 @@ const WEIGHTS = [
 ].map((row) => row.map((x) => x / 6));
 const SLOPES = WEIGHTS.slice(1).map((row, power) => row.map((x) => (power + 1) * x));
 
-const { add, sub, mul, div, sqrt, floor, less, mix, toInts } = floats;
-
-function polynomial(rows: readonly number[][], t: Local): Local {
-  return vector(
-    rows.map((row) => floats.of(...row)).reduceRight((sum, row) => add(mul(sum, t), row)),
-  );
-}
-
-function total(lanes: Expression): Local {
-  const sum = vector(lanes);
-  set(sum, add(sum, reorder(sum, 2, 3, 0, 1)));
-  return vector(add(sum, reorder(sum, 1, 0, 3, 2)));
-}
+const atFraction = (rows: readonly number[][], t: Floats): Floats =>
+  t.polynomial(rows.map((row) => Floats.of(...row)));
 
 export class Spline {
-  private readonly settings: Table<'origin' | 'strides' | 'values' | 'traits'>;
-  private readonly kernels: Exports;
-  /** The places in the field of the samples along each axis, and the address of a copy of each list's fractions. */
-  private places: Float64Array[] = [];
-  private fractions: number[] = [];
-  /** The address of the samples along x and y, in each layer of the field that is needed. */
-  private layers = 0;
+  private readonly field;
+  private readonly compiled;
 
   constructor(private readonly space: Workspace) {
-    this.settings = space.table(['origin', 'strides', 'values', 'traits']);
-    const { alongRow, blend, signs, finish } = this;
-    this.kernels = space.compile({ alongRow, blend, signs, finish });
+    this.field = space.table({ origin: Floats, strides: Ints, values: Int, traits: Int });
+    const { alongRows, blend, complete } = this;
+    this.compiled = space.compile({ alongRows, blend, complete });
   }
 
-  start({ origin, shape, values, traits }: Field, places: Float64Array[]): void {
-    const { space, kernels } = this;
-    const [xs, ys, zs] = places;
+  /**
+   * Gives a way to write the samples of each plane to an address. `places` are where the samples lie
+   * along each axis, counted in points of the field.
+   */
+  sampler(field: SkinField, places: readonly number[][]): (z: number, samples: number) => void {
+    const { space, compiled } = this;
+    const { origin, shape, values, traits } = field;
+    const [xs, ys, zs] = places.map((all) => all.map((x) => Math.floor(x) - Math.floor(all[0])));
     const strides = stridesOf(shape);
-    this.settings.set({
-      origin: origin.map((x) => x + 0.5),
-      strides: whole(...strides),
-      values: whole(values),
-      traits: whole(traits),
-    });
-    this.places = places;
-    this.fractions = places.map((each) => space.copy(Float32Array.from(each, (x) => x % 1)));
-    const columns = space.copy(Int32Array.from(xs, (x) => 4 * (Math.floor(x) - 1)));
-    const [rows, count] = [ys, zs].map(
-      (each) => Math.floor(each[each.length - 1]) - Math.floor(each[0]) + 4,
-    );
-    const bytes = 4 * xs.length;
-    const lines = space.reserve(bytes * rows);
-    this.layers = space.reserve(bytes * ys.length * count);
-    for (let z = 0; z < count; z++) {
-      const first =
-        values +
-        4 * ((Math.floor(zs[0]) - 1 + z) * strides[2] + (Math.floor(ys[0]) - 1) * strides[1]);
-      kernels.alongRow(first, rows, columns, this.fractions[0], lines, bytes);
-      for (let y = 0; y < ys.length; y++) {
-        const from = lines + bytes * (Math.floor(ys[y]) - Math.floor(ys[0]));
-        kernels.blend(
-          from,
-          bytes,
-          this.fractions[1] + 4 * y,
-          this.layers + bytes * (z * ys.length + y),
+    this.field.set({ origin: origin.map((x) => x + 0.5), strides, values, traits });
+    const fractions = places.map((all) => space.copy(Float32Array.from(all, (x) => x % 1)));
+    const columns = space.copy(Int32Array.from(xs, (x) => 4 * x));
+    const [rows, count] = [ys, zs].map((all) => all[all.length - 1] + 4);
+    const corner =
+      values +
+      4 *
+        dot(
+          strides,
+          places.map(([first]) => Math.floor(first) - 1),
         );
-      }
-    }
+    const bytes = 4 * xs.length;
+    const plane = bytes * ys.length;
+    // The field is sampled along x, then along y in each of its layers, and along z only as planes are asked for.
+    const lines = space.reserve(bytes * rows);
+    const layers = space.reserve(plane * count);
+    forEachRow(count, (z) => {
+      compiled.alongRows(corner + 4 * z * strides[2], rows, columns, fractions[0], lines, bytes);
+      for (let y = 0; y < ys.length; y++)
+        compiled.blend(
+          lines + bytes * ys[y],
+          bytes,
+          fractions[1] + 4 * y,
+          layers + plane * z + bytes * y,
+        );
+    });
+    return (z, samples) =>
+      compiled.blend(layers + plane * zs[z], plane, fractions[2] + 4 * z, samples);
   }
 
-  /** Writes the samples of a plane to one address, and to another a bit for each that is inside. */
-  sample(z: number, samples: number, signs: number): void {
-    const [xs, ys, zs] = this.places;
-    const bytes = 4 * xs.length * ys.length;
-    const from = this.layers + bytes * (Math.floor(zs[z]) - Math.floor(zs[0]));
-    this.kernels.blend(from, bytes, this.fractions[2] + 4 * z, samples);
-    this.kernels.signs(samples, bytes, 4 * xs.length, signs);
+  /** Fills in the normals and traits of the vertices between two addresses, which have their places. */
+  finish(first: number, end: number): void {
+    this.compiled.complete(first, end);
   }
 
-  /** Fills in the normals and traits of vertices that have their places. */
-  complete(vertices: Float32Array): void {
-    const first = this.space.copy(vertices);
-    this.kernels.finish(first, first + vertices.byteLength);
-    vertices.set(this.space.floats.subarray(first / 4, first / 4 + vertices.length));
-  }
-
-  /** Samples some rows of the field along x. */
-  private readonly alongRow: Kernel = {
-    params: range(6).map(() => I32),
-    write: (first, rows, columns, fractions, lines, bytes) => {
-      const row = integer(int.mul(ints.lane(this.settings.get().strides, 1), 4));
+  private readonly alongRows = kernel(
+    [Int, Int, Int, Int, Int, Int],
+    (first, rows, columns, fractions, lines, bytes) => {
+      const row = this.field.row().strides.lane(1).mul(4);
       each(0, bytes, 4, (x) => {
-        const weights = polynomial(WEIGHTS, vector(loadSplat(int.add(fractions, x))));
-        const from = integer(int.add(first, int.load(int.add(columns, x))));
-        const to = integer(int.add(lines, x));
-        each(0, rows, 1, () => {
-          emit(storeLane(to, 0, total(mul(load(from), weights))));
-          bump(from, row);
-          bump(to, bytes);
+        const weights = atFraction(WEIGHTS, Floats.loadSplat(fractions.add(x)));
+        const from = variable(first.add(Int.load(columns.add(x))));
+        each(lines.add(x), lines.add(rows.mul(bytes)), bytes, (to) => {
+          Floats.load(from).mul(weights).total().storeLow(4, to);
+          from.advance(row);
         });
       });
     },
-  };
+  );
 
   /** Writes the weighted sum of four runs of floats that follow one another. */
-  private readonly blend: Kernel = {
-    params: [I32, I32, I32, I32],
-    write: (from, bytes, fraction, to) => {
-      const weights = polynomial(WEIGHTS, vector(loadSplat(fraction)));
-      const runs = range(4).map((i) => ({
-        start: integer(int.add(from, int.mul(bytes, i))),
-        weight: vector(spread(weights, i)),
-      }));
-      each(0, bytes, 16, (at) =>
-        emit(
-          store(
-            int.add(to, at),
-            0,
-            add(...runs.map(({ start, weight }) => mul(load(int.add(start, at)), weight))),
-          ),
-        ),
+  private readonly blend = kernel([Int, Int, Int, Int], (from, bytes, fraction, to) => {
+    const weights = atFraction(WEIGHTS, Floats.loadSplat(fraction)).lanes;
+    const runs = range(4).map((i) => from.add(bytes.mul(i)));
+    each(0, bytes, 16, (at) => {
+      const values = runs.map((run) => Floats.load(run.add(at)));
+      Floats.dot(values, weights).store(to.add(at));
+    });
+  });
+
+  private readonly complete = kernel([Int, Int], (first, end) => {
+    const { origin, strides, values, traits } = this.field.row();
+    const [row, layer] = [1, 2].map((axis) => strides.lane(axis));
+    const stepTo = (j: number, k: number): Int => row.mul(j).add(layer.mul(k));
+    each(first, end, 4 * VERTEX, (vertex) => {
+      // Rounding may have put a vertex on the far side of the field's first point.
+      const place = Floats.of(1).max(Floats.load(vertex, VERTEX_PART.place).sub(origin));
+      const corner = pointIndex(place.floor(), strides);
+      const ts = place.sub(place.floor()).lanes;
+      const [weights, slopes] = [WEIGHTS, SLOPES].map((rows) => ts.map((t) => atFraction(rows, t)));
+      // Each of these vectors has four points along x.
+      const start = values.add(corner.sub(1, row, layer).mul(4));
+      const planes = range(4).map((k) =>
+        range(4).map((j) => Floats.load(start.add(stepTo(j, k).mul(4)))),
       );
-    },
-  };
-
-  private readonly signs: Kernel = {
-    params: [I32, I32, I32, I32],
-    write: (samples, bytes, rowBytes, to) =>
-      each(samples, int.add(samples, bytes), rowBytes, (row) =>
-        each(row, int.add(row, rowBytes, -4), 4 * CUBES_A_WORD, (at) => {
-          const fours = range(8).map((i) =>
-            int.shiftLeft(ints.bitmask(less(0, load(at, 16 * i))), 4 * i),
-          );
-          emit(int.store(to, 0, int.or(...fours)));
-          bump(to, 4);
-        }),
-      ),
-  };
-
-  private readonly finish: Kernel = {
-    params: [I32, I32],
-    write: (first, end) => {
-      const { origin, strides, values, traits } = this.settings.get();
-      const [row, layer] = [1, 2].map((axis) => integer(ints.lane(strides, axis)));
-      each(first, end, 4 * VERTEX, (vertex) => {
-        // Rounding may have put a vertex on the far side of the field's first point.
-        const place = vector(floats.max(1, sub(load(vertex), origin)));
-        const cell = vector(floor(place));
-        const steps = vector(ints.mul(toInts(cell), strides));
-        const corner = integer(int.add(...range(3).map((axis) => ints.lane(steps, axis))));
-        const way = vector(sub(place, cell));
-        const ts = range(3).map((axis) => vector(spread(way, axis)));
-        const [weights, slopes] = [WEIGHTS, SLOPES].map((rows) =>
-          ts.map((t) => polynomial(rows, t)),
-        );
-        const pointAt = (
-          grid: Expression,
-          bytes: number,
-          i: number,
-          j: number,
-          k: number,
-        ): Expression =>
-          load(
-            int.add(
-              ints.lane(grid),
-              int.mul(int.add(corner, i, int.mul(row, j), int.mul(layer, k)), bytes),
-            ),
-          );
-        const summed = (items: Expression[], by: Local): Local =>
-          vector(add(...items.map((item, i) => mul(item, spread(by, i)))));
-        // Each of these vectors has four points along x.
-        const planes = range(4).map((k) =>
-          range(4).map((j) => vector(pointAt(values, 4, -1, j - 1, k - 1))),
-        );
-        const [level, rising] = [weights, slopes].map((by) =>
-          planes.map((rows) => summed(rows, by[1])),
-        );
-        const x = total(mul(summed(level, weights[2]), slopes[0]));
-        const y = total(mul(summed(rising, weights[2]), weights[0]));
-        const z = total(mul(summed(level, slopes[2]), weights[0]));
-        const slope = pick(pick(x, y, [0, 4, 0, 0]), z, [0, 1, 4, 4]);
-        const length = sqrt(add(mul(x, x), mul(y, y), mul(z, z), 1e-30));
-        emit(store(vertex, 12, div(slope, sub(0, length))));
-        const mixed = (ends: (end: number) => Expression, axis: number): Local =>
-          vector(mix(vector(ends(0)), ends(1), ts[axis]));
-        const own = mixed((k) => mixed((j) => mixed((i) => pointAt(traits, 16, i, j, k), 0), 1), 2);
-        const shares = vector(div(own, add(spread(own, 0), 1e-30)));
-        for (const lane of [1, 2, 3]) emit(storeLane(vertex, 20 + 4 * lane, shares, lane));
-      });
-    },
-  };
+      const [level, rising] = [weights[1].lanes, slopes[1].lanes].map((by) =>
+        planes.map((rows) => Floats.dot(rows, by)),
+      );
+      const parts = [
+        Floats.dot(level, weights[2].lanes).mul(slopes[0]),
+        Floats.dot(rising, weights[2].lanes).mul(weights[0]),
+        Floats.dot(level, slopes[2].lanes).mul(weights[0]),
+      ];
+      const slope = Floats.sum(Floats.transpose([...parts, Floats.of(0)]));
+      slope.div(slope.squared().total().add(1e-30).sqrt().neg()).store(vertex, VERTEX_PART.normal);
+      const mixed = (axis: number, end: (i: number) => Floats): Floats =>
+        end(0).mix(end(1), ts[axis]);
+      const traitsAt = (i: number, j: number, k: number): Floats =>
+        Floats.load(traits.add(corner.add(stepTo(j, k)).mul(16)), 16 * i);
+      const own = mixed(2, (k) => mixed(1, (j) => mixed(0, (i) => traitsAt(i, j, k))));
+      const shares = own.div(own.x.add(1e-30));
+      shares.y.storeLow(4, vertex, VERTEX_PART.traits);
+      shares.swizzle('zwzw').storeLow(8, vertex, VERTEX_PART.traits + 4);
+    });
+  });
 }
