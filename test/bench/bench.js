@@ -21,6 +21,7 @@ const SECTIONS = [
   'rules',
   'hunt',
   'finds',
+  'files',
   'pairs',
   'scale',
   'page',

@@ -6,7 +6,7 @@
 import { luminance, type Scheme } from '../raster/colour.js';
 
 /** The values between which the skin lies. */
-export const SKIN = [0.07, 0.12] as const;
+export const SKIN = [0.06, 0.125] as const;
 /** For the outer flesh and the inner, which is the organs: the value at which it is densest, how far that reaches, and how dense it is. */
 export const ORGANS = [
   [0.38, 0.22, 0.3],
@@ -14,6 +14,11 @@ export const ORGANS = [
 ] as const;
 /** With colour by value: the places on the ramp of the skin, the outer flesh and the inner. */
 export const RAMP = [0.94, 0.58, 0.2] as const;
+
+/** A ridge turns from face on to edge on and back within a step. It is taken as this blunt, or it would look beaded. */
+export const BLUNTING = 0.15;
+/** Layers of unlike colours add up towards grey, so their sum is made this much purer. */
+export const PURITY = 1.3;
 
 export interface Glass {
   /** The opacity of the skin seen face on, and what is added edge on. */
@@ -37,7 +42,7 @@ const GLOWING: Glass = {
 };
 const TINTED: Glass = {
   skin: [0.05, 0.6],
-  flesh: [0.6, 3.5],
+  flesh: [1.1, 6],
   light: [0.45, 0.75],
   gloss: [0.35, -0.75],
   toe: 1e-6,

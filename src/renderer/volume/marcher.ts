@@ -21,18 +21,26 @@ import {
 import { RAMP_END } from '../../slicer/slice.js';
 import { cornersOf } from '../framing.js';
 import type { Eye } from '../lit/eye.js';
-import { ORGANS, RAMP, SKIN } from './glass.js';
+import { RAMP, SKIN } from './glass.js';
 import type { Matter } from './matter.js';
+import {
+  fleshAt,
+  type Layer,
+  LEAST_FLESH,
+  MATERIAL,
+  type Sample,
+  skinBetween,
+  toneMapped,
+} from './shading.js';
 
 /** The rays along a beam's side. */
 export const BEAM = 4;
 /** The samples along a ray, to each step of the grid. */
 const SAMPLES = 4;
-const BLUNTING = 0.15;
 /** Where the field, blurred widely, is below this, the field itself is too low to show. */
 const EMPTY = 0.008;
-/** Layers of unlike colours add up towards grey, so the sum is made this much purer. */
-const PURITY = 1.3;
+/** The steepest slope is at least this. It would come to a point along a ridge, where the columns would show. */
+const LEVEL_SLOPE = 0.004;
 /** A column starts with its first and its last sample that hold anything, and a sample is two vectors. */
 const HEADER = 16;
 const SAMPLE = 32;
@@ -49,6 +57,7 @@ export interface RayImage {
 }
 
 const SETTINGS = {
+  ...MATERIAL,
   // In the grid's coordinates: the first column's first sample, and the steps to the next column, row and sample.
   start: Floats,
   across: Floats,
@@ -62,42 +71,26 @@ const SETTINGS = {
   strides: Ints,
   sun: Floats,
   halfway: Floats,
-  skin: Floats,
-  flesh: Floats,
-  light: Floats,
-  gloss: Floats,
-  toe: Floats,
   samples: Int,
   columnBytes: Int,
   values: Int,
   blurred: Int,
+  // The address of the grid's colours, or 0 if they are not used.
   matter: Int,
-  byValue: Int,
 };
 
 const sumOf = (offsets: Ints): Int => offsets.lane(0).add(offsets.lane(1), offsets.lane(2));
-const smooth = (t: Floats): Floats => t.squared().mul(t.mul(-2).add(3));
-const between = (x: Floats, [low, high]: readonly [number, number]): Floats =>
-  x
-    .sub(low)
-    .mul(1 / (high - low))
-    .clamp(0, 1);
 
 export class Marcher {
   private readonly settings;
-  private readonly ramp;
   private readonly compiled: Exports;
 
   /** `hues` has the three channels of each hue. */
   constructor(
     private readonly space: Workspace,
-    hues: Float32Array,
+    private readonly hues: Float32Array,
   ) {
     this.settings = space.table(SETTINGS);
-    this.ramp = space.table({ colour: Floats }, RAMP.length);
-    RAMP.forEach((place, i) =>
-      this.ramp.set({ colour: hues.subarray(3 * Math.round(RAMP_END * place)) }, i),
-    );
     const { column, beam, columns, beams } = this;
     this.compiled = space.compile({ column, beam, columns, beams });
   }
@@ -107,7 +100,8 @@ export class Marcher {
     const { space, compiled } = this;
     const { corner, pitch, shape, matter } = grid;
     const { target, centre, scale, perspective } = eye.framing;
-    const values = new Float32Array(volume(shape)).map((_, i) => matter[4 * i + 3]);
+    const values = new Float32Array(volume(shape));
+    for (let i = 0; i < values.length; i++) values[i] = matter[4 * i + 3];
     const blurred = values.slice();
     blur(blurred, stridesOf(shape));
     // Samples lie in planes that face the camera, at fixed distances from its target.
@@ -127,9 +121,15 @@ export class Marcher {
     const narrowing = 1 - perspective * nearest;
     const halfway = sun.map((x, axis) => x + eye.towards[axis]);
     const columnBytes = HEADER + SAMPLE * (samples + 2);
+    const [skinColour, outerColour, innerColour] = RAMP.map((place) =>
+      byValue ? this.hues.subarray(3 * Math.round(RAMP_END * place)) : 0,
+    );
     space.briefly(() => {
       this.settings.set({
         ...glass,
+        skinColour,
+        outerColour,
+        innerColour,
         start: inGrid(
           (i) => target[i] + narrowing * aside(i) + nearest * eye.towards[i] - corner[i],
         ),
@@ -147,8 +147,7 @@ export class Marcher {
         columnBytes,
         values: space.copy(values),
         blurred: space.copy(blurred),
-        matter: space.copy(matter),
-        byValue: Number(byValue),
+        matter: byValue ? 0 : space.copy(matter),
       });
       const rows = [0, 1].map(() => space.zeros(columnBytes * (image.columns + 1)));
       forEachRow(image.rows + 1, (row) => {
@@ -204,8 +203,8 @@ export class Marcher {
           const slopes = Floats.sum(Floats.transpose(parts).slice(0, 3));
           const at = k.mul(SAMPLE);
           value.swizzle('xXYZ', slopes).store(column.add(at), HEADER);
-          this.colourAt(place, value)
-            .swizzle('xyzW', slopes.sqrt())
+          this.colourAt(place)
+            .swizzle('xyzW', slopes.add(LEVEL_SLOPE ** 2).sqrt())
             .store(column.add(at), HEADER + 16);
           filledFrom.set(filledFrom.min(at));
           filledTo.set(at.add(SAMPLE));
@@ -266,10 +265,10 @@ export class Marcher {
     return { value: slope.w, slope };
   }
 
-  private colourAt(place: Floats, value: Floats): Floats {
-    const { strides, matter, byValue } = this.settings.row();
-    const colour = variable(value);
-    when(byValue.not(), () => {
+  private colourAt(place: Floats): Floats {
+    const { strides, matter } = this.settings.row();
+    const colour = variable(Floats.of(0));
+    when(matter, () => {
       const cell = place.floor();
       const shares = place.sub(cell).lanes;
       const blended = (at: Int, axis: number): Floats =>
@@ -303,99 +302,53 @@ export class Marcher {
 
   /** Marches one row of a beam, `below` of the way from its upper columns to its lower ones. */
   private readonly beam = kernel([Int, Int, Floats, Int], (upper, lower, below, rays) => {
-    const { columnBytes, skin, flesh, light, gloss, toe, byValue } = this.settings.row();
-    const columns = [upper, lower, upper.add(columnBytes), lower.add(columnBytes)];
+    const settings = this.settings.row();
+    const columns = [
+      upper,
+      lower,
+      upper.add(settings.columnBytes),
+      lower.add(settings.columnBytes),
+    ];
     const shares = Floats.of(...range(BEAM).map((i) => (i + 0.5) / BEAM));
     /** The four numbers of half a sample, each for the four rays. */
-    const blended = (at: Int, offset: number): Floats[] => {
-      const [a, b, c, d] = columns.map((column) => Floats.load(column.add(at), HEADER + offset));
+    const blended = (at: Int, half: number): Floats[] => {
+      const [a, b, c, d] = columns.map((column) => Floats.load(column.add(at), HEADER + 16 * half));
       const left = a.mix(b, below);
       const rise = c.mix(d, below).sub(left).lanes;
       return left.lanes.map((each, i) => each.add(rise[i].mul(shares)));
+    };
+    const sampleOf = ([value, along, sunward, halfway]: Floats[], at: Int): Sample => {
+      const [red, green, blue, steepest] = blended(at, 1);
+      return { value, along, sunward, halfway, steepest, colour: [red, green, blue] };
     };
     const gathered = range(3).map(() => variable(Floats.of(0)));
     const clear = variable(Floats.of(1));
     const before = variable(Floats.of(0));
     const alongBefore = variable(Floats.of(0));
-    const absorb = (depth: Floats, shine: (channel: number, opacity: Floats) => Floats): void => {
-      const opacity = depth.div(depth.add(1));
-      gathered.forEach((each, i) => each.set(each.add(clear.mul(shine(i, opacity)))));
+    const absorb = ({ light, opacity }: Layer): void => {
+      gathered.forEach((each, i) => each.set(each.add(clear.mul(light[i]))));
       clear.set(clear.mul(opacity.complement()));
     };
     const first = columns.map((column) => Int.load(column)).reduce((a, b) => a.min(b));
     const end = columns.map((column) => Int.load(column, 4)).reduce((a, b) => a.max(b));
     each(first, end.add(SAMPLE), SAMPLE, (at) => {
-      const [value, along, sunward, halfway] = blended(at, 0);
-      when(value.max(before).gt(SKIN[0]).any(), () => {
-        const [red, green, blue, steepest] = blended(at, 16);
-        const colours = [0, 1, 2].map((i) => {
-          const own = this.ramp.row(i).colour.lanes;
-          return [red, green, blue].map((each, channel) => byValue.select(own[channel], each));
+      const front = blended(at, 0);
+      const [value, along] = front;
+      const isInside = value.max(before).gt(SKIN[0]);
+      when(isInside.any(), () => {
+        const sample = sampleOf(front, at);
+        const bend = along.sub(alongBefore);
+        when(isInside.and(value.min(before).lt(SKIN[1])).any(), () => {
+          const earlier = at.sub(SAMPLE);
+          absorb(skinBetween(sampleOf(blended(earlier, 0), earlier), sample, bend, settings));
         });
-        // A ridge turns from face on to edge on and back within a step, so it is taken as a little blunt.
-        const bend = along.sub(alongBefore).squared().mul(BLUNTING).add(1e-12);
-        const facing = (along: Floats, sunward: Floats, steepest: Floats): Floats[] => {
-          const unit = steepest.squared().add(bend).sqrt().reciprocal();
-          const edge = along.squared().add(bend).sqrt().mul(unit).complement();
-          return [
-            edge,
-            sunward.mul(unit).mul(-0.45).add(0.55).squared().mul(light.y).add(light.x),
-            unit,
-          ];
-        };
-        // The skin is thinner than a step, so a ray takes as much of it as lies between two samples.
-        const middle = value.add(before).mul(0.5);
-        const half = value.sub(middle).abs().max(1e-3);
-        const [from, to] = [middle.sub(half), middle.add(half)].map((x) =>
-          smooth(between(x, SKIN)),
-        );
-        const crossed = to.sub(from);
-        when(crossed.gt(0).any(), () => {
-          const [first, second] = [before, value].map((x) => x.clamp(SKIN[0], SKIN[1]));
-          const back = value.sub(first.add(second).mul(0.5)).div(value.sub(before)).clamp(0, 1);
-          const earlier = [0, 16].flatMap((part) => blended(at.sub(SAMPLE), part));
-          const slopes = [along, sunward, halfway].map((each, i) => each.mix(earlier[1 + i], back));
-          const steep = steepest.mix(earlier[7], back);
-          const [edge, lit, unit] = facing(slopes[0], slopes[1], steep);
-          const aslant = steep.squared().sub(slopes[0].squared()).max(0).div(half.mul(2).squared());
-          const rim = edge.squared().squared();
-          const depth = crossed.mul(aslant.add(1).sqrt(), rim.mul(skin.y).add(skin.x));
-          const mirror = range(7).reduce((x) => x.squared(), slopes[2].mul(unit).clamp(-1, 1));
-          const highlight = mirror.mul(crossed, gloss.x, slopes[0].gt(0).select(1, 0.1));
-          const whitening = rim.mul(gloss.y);
-          const tinted = colours[0].map((each) =>
-            each.add(whitening.mul(whitening.gt(0).select(each.complement(), each))),
-          );
-          absorb(depth, (i, opacity) => tinted[i].mul(opacity, lit).add(highlight));
-        });
-        const [edge, lit] = facing(along, sunward, steepest);
-        const [outer, inner] = ORGANS.map(([level, reach, density]) =>
-          value
-            .sub(level)
-            .mul(1 / reach)
-            .squared()
-            .complement()
-            .max(0)
-            .squared()
-            .mul(density),
-        );
-        const both = outer.add(inner);
-        const share = inner.div(both.add(1e-6));
-        const depth = steepest.mul(both, edge.squared().squared().mul(flesh.y).add(flesh.x));
-        absorb(depth, (i, opacity) => colours[1][i].mix(colours[2][i], share).mul(opacity, lit));
+        when(value.gt(LEAST_FLESH).any(), () => absorb(fleshAt(sample, bend, settings)));
       });
-      alongBefore.set(along);
       before.set(value);
+      alongBefore.set(along);
       breakIf(clear.lt(0.01).all());
     });
-    // Bright light is eased towards white, and hides at least as much as it gives.
-    const grey = Floats.sum(gathered).mul(1 / 3);
-    const most = gathered[0].max(gathered[1], gathered[2]);
-    const kept = most.div(most.add(toe));
-    const pure = gathered.map((each) => grey.mix(each, PURITY).max(each.mul(0.5)).mul(kept));
-    const levels = pure.map((each) => each.div(each.squared().add(1).sqrt()));
-    const opacity = clear.complement().max(...levels);
-    Floats.transpose([...levels, opacity]).forEach((ray, i) =>
+    Floats.transpose(toneMapped(gathered, clear, settings)).forEach((ray, i) =>
       ray.add(Floats.load(rays, 16 * i).mul(ray.w.complement())).store(rays, 16 * i),
     );
   });

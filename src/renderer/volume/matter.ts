@@ -1,7 +1,7 @@
 /** The matter that a slice's spots stand for, with no camera: the lit renderer and the page's WebGL both start here. */
 import { clamp, type Point } from '../../engine/shape.js';
 import { scratch } from '../../slicer/scratch.js';
-import type { Slice } from '../../slicer/slice.js';
+import { hueOf, RAMP_END, type Slice } from '../../slicer/slice.js';
 import { REACHES, type Shot } from '../frame.js';
 import type { Panel } from '../layout.js';
 import type { Colours } from '../lit/colours.js';
@@ -43,8 +43,13 @@ export function matterOf(
   const hiddenCount = look.rank - look.axes.length;
   const depth = view.whole && Math.max(1, 0.7 * look.range) ** hiddenCount;
   const paints = paintsOf(spots, colours, depths, 0);
-  const body = gridOf(spots, paints, amountsIn(spots, look.isContinuous), { pitch, depth });
-  const byValue = look.isContinuous && look.mode === 'state';
+  const byValue = look.isContinuous && look.mode === 'state' && panel.kind !== 'projection';
+  // A grid of voxels has no values, but their hues tell them.
+  const amounts =
+    byValue && slice.kind === 'voxels'
+      ? Float32Array.from(spots.voxels, (voxel) => 1 - hueOf(voxel) / RAMP_END)
+      : amountsIn(spots, look.isContinuous);
+  const body = gridOf(spots, paints, amounts, { pitch, depth });
   const all: Matter[] = body ? [{ grid: body, glass, byValue }] : [];
   if (lighting.ghost === 0 || slice.kind === 'voxels') return all;
   // The ghost can be seen through, so a cut leaves it whole.

@@ -15,8 +15,11 @@ import { BEAM, Marcher, type RayImage } from './marcher.js';
 import { type Matter, matterOf } from './matter.js';
 import { shadowOf } from './shadow.js';
 
-/** The least and the most rays across a step of the grid. A smooth field has no finer detail, however large it is drawn. */
-const RAYS = [6, 18];
+/**
+ * The rays across a step of the grid: the least, the number past which they are about two pixels
+ * apart, and the most. A smooth field has no finer detail, however large it is drawn.
+ */
+const RAYS = { least: 6, enough: 12, most: 26 };
 /** A pixel is blended from the four nearest rays each way, so rays go this far past the pixels. */
 const BORDER = 3;
 
@@ -44,7 +47,8 @@ export class VolumeScene {
     const area = all.length > 0 && areaOf(all, placing);
     if (area) {
       const pixels = scale * all[0].grid.pitch[0];
-      const spacing = pixels / clamp(pixels, RAYS[0], RAYS[1]);
+      const spacing =
+        pixels / clamp(pixels / 2.3, clamp(pixels, RAYS.least, RAYS.enough), RAYS.most);
       // Rays keep their places about the camera's target, so that nothing shimmers as the area changes.
       const [left, top] = [area.x, area.y].map((x, i) => {
         const middle = eye.framing.centre[i];
