@@ -41,8 +41,8 @@ export function commandLine(pairs: readonly Pair[]): string {
 
 /**
  * A stamp is such as `brane options v1: rule=S4/B4 seed=7;`, in ASCII that no container need escape.
- * Version 2 added packed patterns, and from version 3 a pattern may run in open space unasked. A stamp
- * with no pattern means the same in all three, and stays at version 1.
+ * Version 2 added packed patterns. From version 3 a pattern may run in open space unasked, and `explore=`
+ * picks words for seeds. A stamp with neither means the same in all three, and stays at version 1.
  */
 export const STAMP_START = 'brane options v';
 const VERSION = 3;
@@ -105,7 +105,7 @@ export function writeStamp({ kind, texts }: Stamp): string {
   const words = pairsOf(without(respelled(texts, inLastingSpelling), UNSTAMPED)).map(
     ([name, value]) => ` ${name}=${value.replace(UNUSUAL, escaped)}`,
   );
-  return `${STAMP_START}${texts.pattern ? VERSION : 1}${kind ? ` ${kind}` : ''}:${words.join('')};`;
+  return `${STAMP_START}${texts.pattern || texts.explore ? VERSION : 1}${kind ? ` ${kind}` : ''}:${words.join('')};`;
 }
 
 /** `text` starts with a stamp, and may go on past it. */

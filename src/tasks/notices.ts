@@ -3,11 +3,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Metafile } from 'esbuild';
 
+type Person = string | { name: string };
+
 interface Manifest {
   name: string;
   version: string;
   license: string;
-  author?: string | { name: string };
+  author?: Person;
+  contributors?: Person[];
+  repository?: string | { url: string };
+  homepage?: string;
 }
 
 /** Plain text that is safe inside a comment of JavaScript or of HTML. */
@@ -26,10 +31,24 @@ export function noticesFor(metafiles: readonly Metafile[]): string {
 
 function noticeOf(folder: string): string {
   const read = (file: string): string => readFileSync(join(folder, file), 'utf8').trim();
-  const { name, version, license, author } = JSON.parse(read('package.json')) as Manifest;
+  const manifest = JSON.parse(read('package.json')) as Manifest;
+  const { name, version, license, author, contributors = [] } = manifest;
   const texts = readdirSync(folder)
     .filter((file) => /^(licen[cs]e|notice|copying)/i.test(file))
     .map(read);
-  const credit = `By ${typeof author === 'object' ? author.name : (author ?? 'its authors')}.`;
-  return [`${name} ${version} (${license})`, ...(texts.length > 0 ? texts : [credit])].join('\n\n');
+  const people = (author ? [author] : contributors).map((person) =>
+    (typeof person === 'object' ? person.name : person).replace(/\s*[<(].*/, ''),
+  );
+  const credit = `By ${people.join(', ') || 'the authors that its source names'}. Source: ${sourceOf(manifest)}`;
+  return [`${name} ${version} (${license})\n${credit}`, ...texts].join('\n\n');
+}
+
+/** npm lets a repository be a git address, or only an owner and a name on GitHub. */
+function sourceOf({ name, repository, homepage }: Manifest): string {
+  const address = (typeof repository === 'object' ? repository.url : repository) ?? homepage;
+  if (!address) throw new Error(`${name} does not say where its source is, so it cannot be bundled`);
+  return address
+    .replace(/^(github:)?(?=[\w-]+\/[\w.-]+$)/, 'https://github.com/')
+    .replace(/^(git\+\w+|git):\/\/(git@)?/, 'https://')
+    .replace(/\.git$/, '');
 }

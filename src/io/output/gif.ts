@@ -42,11 +42,10 @@ function quantised(packing: Packing, path: string, sample: Iterable<Uint8Array>)
   const { width, height, quality } = packing;
   const rgbOf = (frame: Uint8Array): Uint8Array =>
     shrunk(packing.trueColour ? frame : expanded(frame), packing);
-  const colours = Math.min(UNCHANGED, 16 + 4 * quality);
   const pictures = (function* () {
     for (const frame of sample) yield rgbOf(frame);
   })();
-  const palette = paletteFor(pictures, width, colours);
+  const palette = paletteFor(pictures, width, 12 + 4 * quality, UNCHANGED);
   const tolerance = Math.min(17, Math.round(6 * Math.log2(100 / quality)));
   const indexer = new Indexer(palette, width, height, tolerance);
   const lzw = new Lzw(width * height);

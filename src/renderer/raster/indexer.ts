@@ -9,7 +9,7 @@ import { levelIn, type Palette, slotOf, SLOTS, SMOOTH, textureAt } from './quant
 /** The entries in a mix: one for each pixel of a 4 by 4 square. */
 const MIX = 16;
 /** A colour that no mix can make would otherwise call on ever wilder entries. */
-const MOST_OWED = 32;
+const MOST_OWED = 16;
 
 export class Indexer {
   /** The entry for each pixel of the last frame. */

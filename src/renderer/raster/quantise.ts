@@ -6,6 +6,7 @@ import type { Rgb } from './colour.js';
 const WEIGHTS = [3, 5, 2];
 const [RED, GREEN, BLUE] = WEIGHTS;
 const ROUNDS = 5;
+const STILL_COLOURS = 32;
 const SAMPLES_A_FRAME = 12_000;
 /** An error is this much plainer in a smooth stretch than among edges. */
 const SMOOTH_WEIGHT = 12;
@@ -85,9 +86,44 @@ interface Cluster {
   readonly errors: number[];
 }
 
+/** Counts colours by their slots. */
+class Histogram {
+  readonly weights = new Float32Array(SLOTS);
+  readonly slots: number[] = [];
+
+  add(slot: number, weight: number): void {
+    if (this.weights[slot] === 0) this.slots.push(slot);
+    this.weights[slot] += weight;
+  }
+}
+
+/** What stands still is stored once, so it has colours of its own beyond `size`, as far as `most` allows. */
+export function paletteFor(frames: Iterable<Uint8Array>, width: number, size: number, most: number): Palette {
+  const all = new Histogram();
+  const still = new Histogram();
+  let before: Uint8Array | undefined;
+  let start = 0;
+  for (const rgb of frames) {
+    const stride = 3 * (2 * Math.floor(rgb.length / 6 / SAMPLES_A_FRAME) + 1);
+    for (let i = (start += 21) % stride; i < rgb.length; i += stride) {
+      const slot = slotOf(rgb[i], rgb[i + 1], rgb[i + 2]);
+      const isSmooth = textureAt(rgb, i, 3 * width) <= SMOOTH;
+      all.add(slot, isSmooth ? SMOOTH_WEIGHT : 1);
+      if (isSmooth && before && slot === slotOf(before[i], before[i + 1], before[i + 2]))
+        still.add(slot, 1);
+    }
+    (before ??= new Uint8Array(rgb.length)).set(rgb);
+  }
+  const colours = coloursFor(all, Math.min(size, most));
+  const room = Math.min(STILL_COLOURS, most - colours.length);
+  return new Palette([...colours, ...coloursFor(still, room)]);
+}
+
 /** Splits the cluster of colours with most error until there are enough, then refines them as k-means does. */
-export function paletteFor(frames: Iterable<Uint8Array>, width: number, size: number): Palette {
-  const { weights, slots } = histogramOf(frames, width);
+function coloursFor({ weights, slots }: Histogram, size: number): Rgb[] {
+  if (size === 0 || slots.length === 0) return [];
+  // A backdrop has most of the pixels, and must not take most of the colours.
+  for (const slot of slots) weights[slot] **= 0.7;
   const clusters = [clusterOf(slots, weights)];
   while (clusters.length < size) {
     const worst = clusters.reduce((a, b) => (sum(b.errors) > sum(a.errors) ? b : a));
@@ -98,38 +134,17 @@ export function paletteFor(frames: Iterable<Uint8Array>, width: number, size: nu
     );
     clusters.splice(clusters.indexOf(worst), 1, ...halves.map((half) => clusterOf(half, weights)));
   }
-  const paletteOf = (all: Cluster[]): Palette =>
-    new Palette(all.map(({ mean }) => mean.map(Math.round) as unknown as Rgb));
+  const meansOf = (all: Cluster[]): Rgb[] => all.map(({ mean }) => mean.map(Math.round) as unknown as Rgb);
   let refined = clusters;
   for (let round = 0; round < ROUNDS; round++) {
-    const palette = paletteOf(refined);
+    const palette = new Palette(meansOf(refined));
     const groups = refined.map((): number[] => []);
     refined.forEach((cluster, entry) => {
       for (const slot of cluster.slots) groups[palette.nearest(slot, entry)].push(slot);
     });
     refined = groups.filter(({ length }) => length > 0).map((group) => clusterOf(group, weights));
   }
-  return paletteOf(refined);
-}
-
-function histogramOf(
-  frames: Iterable<Uint8Array>,
-  width: number,
-): { weights: Float32Array; slots: number[] } {
-  const weights = new Float32Array(SLOTS);
-  const slots: number[] = [];
-  let start = 0;
-  for (const rgb of frames) {
-    const stride = 3 * (2 * Math.floor(rgb.length / 6 / SAMPLES_A_FRAME) + 1);
-    for (let i = (start += 21) % stride; i < rgb.length; i += stride) {
-      const slot = slotOf(rgb[i], rgb[i + 1], rgb[i + 2]);
-      if (weights[slot] === 0) slots.push(slot);
-      weights[slot] += textureAt(rgb, i, 3 * width) > SMOOTH ? 1 : SMOOTH_WEIGHT;
-    }
-  }
-  // A backdrop has most of the pixels, and must not take most of the colours.
-  for (const slot of slots) weights[slot] **= 0.7;
-  return { weights, slots };
+  return meansOf(refined);
 }
 
 function clusterOf(slots: number[], weights: Float32Array): Cluster {

@@ -1,17 +1,5 @@
 import { range } from '../../engine/shape.js';
-import { type Exports, I32, type Local } from '../../engine/wasm/assembler.js';
-import { each, emit, type Kernel, vector } from '../../engine/wasm/kernel.js';
-import {
-  type Expression,
-  int,
-  ints,
-  load,
-  pick,
-  pickBytes,
-  store,
-  storeLane,
-} from '../../engine/wasm/operators.js';
-import { Workspace } from '../../engine/wasm/workspace.js';
+import { Bytes, each, type Exports, Int, Ints, kernel, Shorts, Workspace } from '../../engine/wasm/dialect.js';
 import type { Image } from './image.js';
 import { evenSide } from './surface.js';
 
@@ -22,7 +10,7 @@ let converter: { space: Workspace; compiled: Exports } | undefined;
 
 /** Planar 4:2:0 video: BT.709, limited range. An odd side repeats its last pixel. */
 export function toYuv({ width, height, rgb }: Image, yuv: Uint8Array): Uint8Array {
-  const { space, compiled } = (converter ??= start());
+  const { space, compiled } = (converter ??= converterIn(new Workspace()));
   const wide = evenSide(width);
   const area = wide * evenSide(height);
   space.briefly(() => {
@@ -47,66 +35,36 @@ export function toYuv({ width, height, rgb }: Image, yuv: Uint8Array): Uint8Arra
   return yuv;
 }
 
-function start(): NonNullable<typeof converter> {
-  const space = new Workspace();
+function converterIn(space: Workspace): NonNullable<typeof converter> {
+  /** Turns two rows of pixels into two of luma and one of each chroma, eight columns at a time. */
+  const convert = kernel([Int, Int, Int, Int, Int, Int, Int], (width, upper, lower, ...planes) =>
+    each(0, width, 8, (x) => {
+      const rows = [upper, lower].map((row) => [0, 12].map((at) => pairsAt(row.add(x.mul(3)), at)));
+      rows.forEach((halves, row) => {
+        const [left, right] = halves.map((pairs) => weighed(pairs, WEIGHTS.y).add(16.5 * 2 ** 16).shr(16));
+        Bytes.pack(left, right, left, right).store(planes[row].add(x));
+      });
+      const squares = range(2).map((pair) => {
+        const [left, right] = range(2).map((side) => rows[0][side][pair].add(rows[1][side][pair]));
+        return left.swizzle('xzXZ', right).add(left.swizzle('ywYW', right));
+      });
+      [WEIGHTS.u, WEIGHTS.v].forEach((weights, i) => {
+        const chroma = weighed(squares, weights).add(128.5 * 2 ** 18).shr(18);
+        Bytes.pack(chroma, chroma, chroma, chroma).storeLow(4, planes[2 + i].add(x.shr(1)));
+      });
+    }),
+  );
   return { space, compiled: space.compile({ convert }) };
 }
 
 /** Four pixels as pairs of 16 bits: red and green, and blue and green. Green's weight is too large for one. */
-type Pairs = readonly Expression[];
-
-function pairsAt(address: Expression, offset: number): Pairs {
-  const bytes = vector(load(address, offset));
-  return [0, 2].map((first) =>
-    vector(
-      pickBytes(
-        bytes,
-        range(4).flatMap((i) => [3 * i + first, -1, 3 * i + 1, -1]),
-      ),
-    ),
-  );
+function pairsAt(address: Int, offset: number): Ints[] {
+  const bytes = Ints.load(address, offset);
+  return [0, 2].map((first) => bytes.pickBytes(range(4).flatMap((i) => [3 * i + first, -1, 3 * i + 1, -1])));
 }
 
-function weighed(pairs: Pairs, [red, green, blue]: number[]): Expression {
-  const half = green >> 1;
-  const weights = [(red & 0xffff) | (half << 16), (blue & 0xffff) | ((green - half) << 16)];
-  return ints.add(...pairs.map((pair, i) => ints.dotPairs(pair, weights[i])));
+function weighed([reds, blues]: Ints[], [red, green, blue]: number[]): Ints {
+  const dotted = (pairs: Ints, first: number, second: number): Ints =>
+    pairs.as(Shorts).dotPairs(Ints.of((first & 0xffff) | (second << 16)).as(Shorts));
+  return dotted(reds, red, green >> 1).add(dotted(blues, blue, green - (green >> 1)));
 }
-
-/** Turns two rows of pixels into two of luma and one of each chroma, eight columns at a time. */
-const convert: Kernel = {
-  params: new Array<number>(7).fill(I32),
-  write: (width, upper, lower, upperLuma, lowerLuma, u, v) =>
-    each(0, width, 8, (x) => {
-      const rows = [upper, lower].map((row) =>
-        [0, 12].map((offset) => pairsAt(int.add(row, int.mul(x, 3)), offset)),
-      );
-      [upperLuma, lowerLuma].forEach((luma, row) => {
-        const [left, right] = rows[row].map((pairs) =>
-          vector(ints.shiftRight(ints.add(weighed(pairs, WEIGHTS.y), 16.5 * 2 ** 16), 16)),
-        );
-        emit(store(int.add(luma, x), 0, ints.toBytes(left, right, left, right)));
-      });
-      const squares = range(2).map((pair): Local => {
-        const [left, right] = range(2).map((side) =>
-          vector(ints.add(rows[0][side][pair], rows[1][side][pair])),
-        );
-        return vector(ints.add(pick(left, right, [0, 2, 4, 6]), pick(left, right, [1, 3, 5, 7])));
-      });
-      for (const [plane, weights] of [
-        [u, WEIGHTS.u],
-        [v, WEIGHTS.v],
-      ] as const) {
-        const chroma = vector(
-          ints.shiftRight(ints.add(weighed(squares, weights), 128.5 * 2 ** 18), 18),
-        );
-        emit(
-          storeLane(
-            int.add(plane, int.shiftRight(x, 1)),
-            0,
-            ints.toBytes(chroma, chroma, chroma, chroma),
-          ),
-        );
-      }
-    }),
-};
