@@ -1,16 +1,25 @@
 /** The public library. Its options are the command's, with the same names and meanings. */
 import { TransformStream } from 'node:stream/web';
+import { InputError } from './engine/error.js';
+import { path as fileName } from './options/values.js';
 import type { Output } from './pipeline/output.js';
 import { runPipeline } from './pipeline/pipeline.js';
-import { DRAWING, load } from './pipeline/resolve.js';
+import { DRAWING, load as resolve } from './pipeline/resolve.js';
 import { builtInNamed } from './io/built-in.js';
 import { nodeHost } from './io/host.js';
 import { checkPaths } from './io/paths.js';
+import { loadPattern } from './io/pattern-files.js';
 import { renderToFiles } from './io/render-to-files.js';
-import { openSave } from './io/save.js';
+import { openSave, patternSaver } from './io/save.js';
 import { textsFrom, type OptionValues as Options } from './options/from-values.js';
 import type { Shot } from './renderer/frame.js';
-import { builtIn } from './library/built-in.js';
+import {
+  builtIn,
+  simulations,
+  type Universe,
+  universeOf,
+  type UniverseOptions,
+} from './library/universe.js';
 
 builtIn.named = builtInNamed;
 
@@ -35,15 +44,15 @@ export async function* frames(
   // Workers would keep the process alive if the caller dropped the sequence, so they are opt-in.
   const texts = textsFrom({ ...options, threads: options.threads ?? 1 });
   const host = nodeHost();
-  const resolved = await load(DRAWING, [{ texts }], host);
+  const resolved = await resolve(DRAWING, [{ texts }], host);
   checkPaths({ ...resolved.options, preset: texts.preset });
-  const save = resolved.options.save === undefined ? undefined : openSave(resolved);
+  const saver = resolved.options.save === undefined ? undefined : openSave(resolved);
   const handOver = ({ look: { width, height, transparent } }: Shot): Output => ({
     keeps: 'every',
     encodings: () => (transparent ? ['rgb', 'rgba'] : ['rgb']),
     write: ({ encoded }) =>
       writer.write({ width, height, ...encoded, rgb: encoded.rgb as Uint8Array }),
-    finish: async (simulation) => void (await save?.finish(0, simulation)),
+    finish: async (simulation) => void (await saver?.finish(0, simulation)),
   });
   const ended = runPipeline(resolved, host, handOver)
     .then(() => writer.close())
@@ -58,4 +67,17 @@ export async function* frames(
 /** Writes a run to `out`, as the command does, and prints nothing. */
 export async function render(options: Options = {}): Promise<void> {
   await renderToFiles(textsFrom(options));
+}
+
+/** The start that `pattern=` gives: a file of any kind, a built-in name or a code. */
+export async function load(pattern: string, options: UniverseOptions = {}): Promise<Universe> {
+  return universeOf(await loadPattern(fileName(String(pattern))), options);
+}
+
+/** Writes a universe as `save=` does, in the format that the path's ending names. */
+export async function save(universe: Universe, path: string): Promise<void> {
+  const simulation = simulations.get(universe);
+  if (!simulation || typeof path !== 'string')
+    throw new InputError('save takes a Universe, and then a path');
+  await patternSaver(fileName(path), simulation.config.world)(simulation.snapshot());
 }

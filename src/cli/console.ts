@@ -1,5 +1,5 @@
 /** Messages go to stderr, and data to stdout. */
-import { ReaderGone, Stream } from '../io/stream.js';
+import { Stream } from '../io/stream.js';
 import type { Reporter } from '../pipeline/world/reporter.js';
 import { clearBar, showProgress } from './progress.js';
 
@@ -25,35 +25,33 @@ export function print(text: string): Promise<void> {
   return stdout.write(text);
 }
 
-/**
- * Prints a header and rows, in batches, so that a fast source makes few writes and a slow one shows
- * soon. With `toTheEnd` the rows are all made even if their reader goes.
- */
-export async function printCsv(
+export type Row = readonly (number | bigint)[];
+
+/** Takes the rows of a table as they are made. */
+export interface Recorder {
+  add(row: Row): void | Promise<void>;
+  /** Says what was written, if it is a file. */
+  finish(): Promise<string | void>;
+}
+
+/** Writes a header and rows in batches, so that a fast source makes few writes and a slow one shows soon. */
+export function csvTo(
   header: readonly string[],
-  rows: AsyncIterable<readonly (number | bigint)[]> | Iterable<readonly number[]>,
-  toTheEnd = false,
-): Promise<void> {
+  write: (text: string) => void | Promise<void> = print,
+): Recorder {
   let text = `${header.join(',')}\n`;
   let last = -Infinity;
-  let isRead = true;
-  const flush = async (): Promise<void> => {
+  const finish = async (): Promise<void> => {
     const batch = text;
     text = '';
-    try {
-      if (isRead && batch) await print(batch);
-    } catch (error) {
-      if (!(toTheEnd && error instanceof ReaderGone)) throw error;
-      isRead = false;
-    }
+    if (batch) await write(batch);
     last = performance.now();
   };
-  try {
-    for await (const row of rows) {
+  return {
+    finish,
+    add(row) {
       text += `${row.join(',')}\n`;
-      if (performance.now() - last >= 50) await flush();
-    }
-  } finally {
-    await flush();
-  }
+      return performance.now() - last >= 50 ? finish() : undefined;
+    },
+  };
 }

@@ -4,7 +4,7 @@ import { extname } from 'node:path';
 import { InputError } from '../engine/error.js';
 import { SAVE_FORMATS } from '../patterns/formats.js';
 import { MAX_GIF_FPS } from '../pipeline/timeline.js';
-import type { Opener, Request, Subject, VideoFormat } from './output/file-output.js';
+import type { Opener, Request, VideoFormat } from './output/file-output.js';
 import { isStream, statsOf } from './paths.js';
 import { stampGif, stampPng, stampWebp } from './stamps.js';
 
@@ -77,10 +77,7 @@ const BY_ENDING = {
   html: {
     title: 'page',
     holds: 'page',
-    async prepare({ path, subject }) {
-      const page = (await import('./output/page.js')).openPage(path, subject as Subject);
-      return () => page;
-    },
+    prepare: async (request) => (await import('./output/page.js')).page(request),
   },
 } satisfies Record<string, OutFormat>;
 

@@ -7,7 +7,7 @@ import { fpsOf } from '../pipeline/timeline.js';
 import { Conflict } from '../options/layers.js';
 import { settle, type Texts } from '../options/option.js';
 import { RENDER, type RunOptions } from '../options/run.js';
-import { without } from '../options/words.js';
+import { without } from '../options/texts.js';
 import { abilitiesOf } from '../renderer/abilities.js';
 import type { Shot } from '../renderer/frame.js';
 import { hasPool } from '../renderer/look.js';

@@ -13,6 +13,10 @@ import type { Pattern } from '../patterns/pattern.js';
 import type { Packing } from './output/file-output.js';
 import { statsOf } from './paths.js';
 
+/** Whether a value of `pattern=` may hold a path or a comment, as a name, a code or bare RLE cannot. */
+export const isPrivate = (value: string): boolean =>
+  /^-$|^packed:|[#\s]/.test(value) || statsOf(value) !== undefined;
+
 /**
  * A stamp that is fit to hand on: a pattern of the user's own is held without its name or comments, and a
  * file that is not held is named without its folders. `patterns` has the one that each `pattern=` opens.
@@ -23,7 +27,7 @@ export async function stampFor(
 ): Promise<string> {
   const shared = async (value: string): Promise<string> => {
     const pattern = patterns.get(value);
-    if (!/^-$|^packed:|[#\s]/.test(value) && !statsOf(value)) return value;
+    if (!isPrivate(value)) return value;
     const room = MAX_PACKED_BYTES / patterns.size;
     const held = pattern && pattern.cells <= MAX_PACKED_CELLS && (await packed(pattern.text, room));
     return held || (value === '-' ? value : basename(pattern?.source ?? value));

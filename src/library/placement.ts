@@ -1,16 +1,24 @@
 /** Turns, mirrors and moves a list of cells. */
+import { type CellList, cellListOf, forEachIn } from '../engine/cells/list.js';
+import { rotation, transformed } from '../engine/cells/symmetry.js';
+import { stepperFor } from '../engine/choose.js';
 import { excerpt, InputError } from '../engine/error.js';
-import { OpenStepper } from '../engine/open/stepper.js';
-import { lifeWorld, type World } from '../engine/rule.js';
+import { traitsOf } from '../engine/family.js';
+import type { World } from '../engine/rule.js';
 import { middleOf } from '../engine/seed.js';
-import { axisName, filled, type Point, range } from '../engine/shape.js';
+import { axisName, modulo, range } from '../engine/shape.js';
+import { cellListIn } from '../find/objects/pattern.js';
 import { axesIn } from '../options/values.js';
-import { boxAround } from '../patterns/write.js';
+import { patternOf, type Reading } from '../patterns/pattern.js';
+import { rotated } from '../patterns/resample.js';
+
+/** All that WebAssembly can address, since a browser does not say how much memory there is. */
+export const MEMORY = 2 ** 32;
 
 export interface Cell {
   /** One coordinate for each axis, x first. */
   readonly point: readonly number[];
-  /** 1 is alive, and any above is a stage of decay. */
+  /** 1 is alive, and any above is a stage of decay. Under a continuous rule it is a value from 0 to 1. */
   readonly state: number;
 }
 
@@ -18,6 +26,8 @@ export interface Cell {
 export interface Placement {
   /** Where the corner of the box around the cells goes. It is centred on any axis left out. */
   readonly at?: readonly number[];
+  /** Degrees in each of some planes, in order: `{ xw: 30 }` takes x a third of the way to w. */
+  readonly turn?: Readonly<Record<string, number>>;
   /** The axes of the universe along which it is reflected. */
   readonly mirror?: string;
   /** The axes along which the pattern's own x, y, z ... lie. The rest follow in order. */
@@ -33,33 +43,56 @@ export function checkCount(name: string, value: number, most = Number.MAX_SAFE_I
 }
 
 /** The cells have as many coordinates as the world has axes. */
-export function placed(cells: Cell[], world: World, placement: Placement): Cell[] {
-  const { at = [], mirror = '', axes = '', phase = 0, ...others } = placement;
+export function placed(cells: CellList, world: World, placement: Placement): CellList {
+  const { at = [], turn = {}, mirror = '', axes = '', phase = 0, ...others } = placement;
   const d = world.shape.length;
   for (const name of Object.keys(others))
     throw new InputError(
-      `unknown option "${excerpt(name)}"; a placement has at, mirror, axes and phase`,
+      `unknown option "${excerpt(name)}"; a placement has at, turn, mirror, axes and phase`,
     );
   if (!Array.isArray(at) || at.length > d || !at.every(Number.isInteger))
     throw new InputError(`at is ${String(at)}; give a list of up to ${d} whole numbers`);
   checkCount('phase', phase);
   const order = [...new Set([...axesNamed('axes', axes, d), ...range(d)])];
   const mirrored = axesNamed('mirror', mirror, d);
-  const sources = range(d).map((axis) => order.indexOf(axis));
-  const turned = (phase > 0 ? later(cells, world, phase) : cells).map(({ point, state }) => ({
-    point: sources.map((source, axis) =>
-      mirrored.includes(axis) ? -point[source] : point[source],
-    ),
-    state,
-  }));
-  const { corner, size } = boxAround((visit) => turned.forEach(({ point }) => visit(point, 1)), d);
-  const goal = middleOf(world.shape).map(
-    (middle, axis) => at[axis] ?? middle - Math.floor(size[axis] / 2),
+  if (typeof turn !== 'object')
+    throw new InputError(`turn is ${String(turn)}; name its plane, as in { xy: 90 }`);
+  let list = transformed(phase > 0 ? later(cells, world, phase) : cells, {
+    order: range(d).map((axis) => order.indexOf(axis)),
+    flips: range(d).map((axis) => mirrored.includes(axis)),
+  });
+  for (const [plane, degrees] of Object.entries(turn)) list = turned(list, world, plane, degrees);
+  const origin = middleOf(world.shape).map(
+    (middle, axis) => at[axis] ?? middle - Math.floor(list.size[axis] / 2),
   );
-  return turned.map(({ point, state }) => ({
-    point: point.map((x, axis) => x - corner[axis] + goal[axis]),
-    state,
-  }));
+  return { ...list, origin };
+}
+
+function turned(list: CellList, { shape, rule }: World, plane: string, degrees: number): CellList {
+  const rank = shape.length;
+  const [a, b, ...more] = axesNamed("a turn's plane", plane, rank);
+  if (b === undefined || more.length > 0 || !Number.isFinite(degrees))
+    throw new InputError(
+      `turn has ${excerpt(plane)}: ${String(degrees)}; give two axes and degrees, as in { xy: 90 }`,
+    );
+  if (degrees % 90 === 0)
+    return range(modulo(degrees / 90, 4)).reduce(
+      (each) => transformed(each, rotation(rank, a, b)),
+      list,
+    );
+  if (!traitsOf(rule).isContinuous)
+    throw new InputError(
+      `turn has ${degrees} degrees, which only a continuous rule allows; give a multiple of 90`,
+    );
+  if (list.cells.length === 0) return list;
+  const scan: Reading['scan'] = (visit) =>
+    forEachIn(list, (point, value) => visit(point, 1, value, 0));
+  const pattern = patternOf(
+    { rank, scan, hasHeader: true, isContinuous: true },
+    'the pattern',
+    () => '',
+  );
+  return cellListIn(rotated(pattern, a, b, degrees), rank);
 }
 
 function axesNamed(option: string, text: string, d: number): number[] {
@@ -71,16 +104,9 @@ function axesNamed(option: string, text: string, d: number): number[] {
   );
 }
 
-function later(cells: Cell[], world: World, generations: number): Cell[] {
-  const stepper = new OpenStepper({ ...lifeWorld(world, 'phase'), edges: 'open' });
-  for (const { point, state } of cells) stepper.set(point, state);
+function later(list: CellList, { shape, rule }: World, generations: number): CellList {
+  const stepper = stepperFor({ shape, rule, edges: 'open' }, MEMORY);
+  forEachIn(list, (point, state) => stepper.set(point, state));
   stepper.step(generations);
-  const now: Cell[] = [];
-  stepper.forEach((point, state) => now.push({ point: [...point], state }));
-  return now;
-}
-
-/** A pattern of fewer dimensions lies flat. */
-export function inRank(point: Point, d: number): number[] {
-  return filled(d, 0).map((zero, axis) => point[axis] ?? zero);
+  return cellListOf(shape.length, (visit) => stepper.forEach(visit));
 }

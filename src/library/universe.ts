@@ -1,28 +1,39 @@
+import { cellListOf, type CellList, forEachIn } from '../engine/cells/list.js';
 import { excerpt, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
 import { MAX_COORDINATE } from '../engine/open/stepper.js';
-import { formatRule, lifeRule, type World } from '../engine/rule.js';
-import { countIn } from '../engine/stepper.js';
-import { everywhere, formatShape, modulo, type Point } from '../engine/shape.js';
-import { identify, type Verdict } from '../find/identify/identify.js';
-import { isCode, patternOfCode } from '../find/objects/code-pattern.js';
-import { cellsIn } from '../find/objects/sparse-grid.js';
-import { builtIn } from './built-in.js';
-import { optionsAmong, type OptionValues } from '../options/from-values.js';
-import { WORLD } from '../options/world.js';
-import { SAVE_FORMATS } from '../patterns/formats.js';
-import type { Pattern } from '../patterns/pattern.js';
-import { readPattern } from '../patterns/read.js';
-import { configOf } from '../pipeline/world/config.js';
-import { Simulation } from '../pipeline/world/simulation.js';
-import { type Cell, checkCount, inRank, placed, type Placement } from './placement.js';
+import { formatRule, type World } from '../engine/rule.js';
 import {
+  everywhere,
+  formatShape,
+  MIN_SIDE,
+  modulo,
+  type Point,
+  range,
+  volume,
+} from '../engine/shape.js';
+import { countIn } from '../engine/stepper.js';
+import { verdictOn } from '../find/identify/identify.js';
+import { isCode, patternOfCode } from '../find/objects/code-pattern.js';
+import { cellListIn } from '../find/objects/pattern.js';
+import type { OptionValues } from '../options/from-values.js';
+import { WORLD } from '../options/world.js';
+import { ownFormat, SAVE_FORMATS, type SaveFormat } from '../patterns/formats.js';
+import { amended, type Pattern, scanArray } from '../patterns/pattern.js';
+import { readPattern } from '../patterns/read.js';
+import { underRule } from '../patterns/reshape.js';
+import { configOf, withView } from '../pipeline/world/config.js';
+import { Simulation } from '../pipeline/world/simulation.js';
+import { RunSummary } from '../pipeline/world/summary.js';
+import { type Cell, checkCount, MEMORY, placed, type Placement } from './placement.js';
+import {
+  arrayOf,
+  optionsAmong,
   pictureOf,
   type PictureOptions,
   type Pixels,
   SLICE,
   type Slice,
-  sliceOf,
   type SliceOptions,
 } from './views.js';
 
@@ -30,12 +41,20 @@ const OPTIONS = { ...WORLD, ...SLICE };
 /** The command's options for the world, its start and the slice. */
 export type UniverseOptions = Pick<OptionValues, Exclude<keyof typeof OPTIONS, 'pattern'>>;
 
-/** All that WebAssembly can address, since a browser does not say how much memory there is. */
-const MEMORY = 2 ** 32;
+export type Verdict = ReturnType<typeof verdictOn>;
+
 const MAX_PLACED = 2 ** 22;
-const TEXT_FORMATS = ['rle', 'rle3', 'cells', 'lif', 'csv'] as const;
-/** The patterns that `read` passes to the constructor, by their options. */
+/** The patterns that `universeOf` passes to the constructor, by their options. */
 const starts = new WeakMap<UniverseOptions, Pattern>();
+
+/** These three are for the library's entry for Node, which has files. The built-in patterns are among them. */
+export const builtIn: { named?: (name: string) => Pattern | undefined } = {};
+export const simulations = new WeakMap<Universe, Simulation>();
+export function universeOf(pattern: Pattern, options: UniverseOptions): Universe {
+  const own = { ...options };
+  starts.set(own, pattern);
+  return new Universe(own);
+}
 
 /** Cells under a rule, in any dimension. Bad input throws an `InputError` and changes nothing. */
 export class Universe {
@@ -45,6 +64,7 @@ export class Universe {
   constructor(options: UniverseOptions = {}) {
     const config = configOf(optionsAmong(OPTIONS, options), starts.get(options), MEMORY);
     this.#simulation = new Simulation(config);
+    simulations.set(this, this.#simulation);
   }
 
   /** One with no cells. */
@@ -56,9 +76,45 @@ export class Universe {
 
   /** Starts from what a pattern file holds, a code or a built-in name, as `pattern=` does. */
   static read(pattern: string | Uint8Array, options: UniverseOptions = {}): Universe {
-    const own = { ...options };
-    starts.set(own, patternIn(pattern));
-    return new Universe(own);
+    return universeOf(patternIn(pattern), options);
+  }
+
+  /** Starts from what `toArray` gives. The grid has the array's shape, unless `n` gives a larger one. */
+  static fromArray(
+    {
+      shape,
+      states,
+      corner,
+    }: { shape: readonly number[]; states: ArrayLike<number>; corner?: readonly number[] },
+    options: UniverseOptions = {},
+  ): Universe {
+    if (!Array.isArray(shape) || !shape.every(Number.isInteger) || states?.length !== volume(shape))
+      throw new InputError(
+        `the shape is ${String(shape)} for ${states?.length} states; give { shape, states }, with a state for each cell`,
+      );
+    const n = shape.map((side) => Math.max(MIN_SIDE, side));
+    const universe = Universe.empty({ d: shape.length, n, ...options });
+    const { stepper } = universe.#simulation;
+    const low = universe.#placeOf(corner ?? shape.map(() => 0));
+    if (
+      universe.#world.edges !== 'open' &&
+      shape.some((side, axis) => low[axis] + side > stepper.shape[axis])
+    )
+      throw new InputError(
+        `an array of ${shape.join('x')} at ${low} is outside n=${formatShape(stepper.shape)}; raise n`,
+      );
+    for (let i = 0; i < states.length; i++)
+      if (states[i] !== 0 && states[i] !== 1) universe.#checkState(states[i]);
+    const point = [...low];
+    scanArray(
+      states,
+      shape,
+    )((start, length, state) => {
+      for (let axis = 0; axis < low.length; axis++) point[axis] = low[axis] + start[axis];
+      if (stepper.setRun) return stepper.setRun(point, length, state);
+      for (let i = 0; i < length; i++, point[0]++) stepper.set(point, state);
+    });
+    return universe;
   }
 
   get #world(): World {
@@ -75,16 +131,21 @@ export class Universe {
     return formatRule(this.#world.rule);
   }
 
-  /** What the command would have said about how it read the options and the pattern. */
+  /** What the command would say: how it read the options and the pattern, and what has come of the steps so far. */
   get notes(): readonly string[] {
-    return this.#simulation.config.notes;
+    const notes = [...this.#simulation.config.notes];
+    const say = (message: string): void => void notes.push(message.replace(/^\w+: /, ''));
+    const reporter = { say, progress: async () => undefined };
+    if (this.#simulation.age > 0)
+      new RunSummary(this.#simulation, reporter, { slice: false, causes: false }).conclude();
+    return notes;
   }
 
   get generation(): number {
     return this.#simulation.generation;
   }
 
-  /** The cells in state 1. */
+  /** The cells in state 1, or under a continuous rule those above 0. */
   get population(): number {
     return this.#simulation.stepper.population();
   }
@@ -94,20 +155,27 @@ export class Universe {
     return countIn(this.#simulation.stepper, everywhere(this.#world.shape.length));
   }
 
+  /** The sum of the values, under a continuous rule. Under any other it is the population. */
+  get mass(): number {
+    return this.#simulation.stepper.mass?.() ?? this.population;
+  }
+
   step(generations = 1): this {
     checkCount('the number of generations', generations);
     this.#simulation.stepHere(generations);
     return this;
   }
 
-  /** 0 is dead, 1 is alive, and any above is a stage of decay. On a torus, coordinates wrap. */
+  /** A state is as in a `Cell`, and 0 is dead. On a torus, coordinates wrap. */
   get(point: readonly number[]): number {
     const place = this.#locate(point);
     return place ? this.#simulation.stepper.get(place) : 0;
   }
 
   set(point: readonly number[], state: number): this {
-    return this.#setAll([{ point, state }]);
+    this.#checkState(state);
+    this.#simulation.stepper.set(this.#placeOf(point), state);
+    return this;
   }
 
   /** The cells that are not dead, x fastest, as they were when it was called. */
@@ -125,40 +193,52 @@ export class Universe {
   place(pattern: string | Uint8Array | Universe, placement: Placement = {}): this {
     const d = this.#world.shape.length;
     const from =
-      pattern instanceof Universe ? [...pattern.cells()] : cellsToPlace(patternIn(pattern));
-    const isOutside = ({ point }: Cell): boolean =>
-      point.some((x, axis) => axis >= d && x !== from[0].point[axis]);
-    if (from.some(isOutside))
-      throw new InputError(`a ${from[0].point.length}D pattern does not fit in ${d}D; raise d`);
-    for (const { state } of from) this.#checkState(state);
-    const cells = from.map(({ point, state }) => ({ point: inRank(point, d), state }));
-    return this.#setAll(placed(cells, this.#world, placement));
+      pattern instanceof Universe
+        ? pattern.#list()
+        : listOf(underRule(patternIn(pattern), this.#world.rule));
+    if (from.size.slice(d).some((side) => side > 1))
+      throw new InputError(`a ${from.size.length}D pattern does not fit in ${d}D; raise d`);
+    forEachIn(from, (_, state) => this.#checkState(state));
+    const list = placed(
+      cellListOf(d, (visit) => forEachIn(from, visit)),
+      this.#world,
+      placement,
+    );
+    // Every cell is checked before any is set.
+    forEachIn(list, (point) => this.#placeOf(point));
+    forEachIn(list, (point, state) => this.set(point, state));
+    return this;
   }
 
-  /** The text that `save=` would write to a file with this ending. */
-  write(format: (typeof TEXT_FORMATS)[number] = 'rle'): string {
-    if (!TEXT_FORMATS.includes(format))
+  /** What `save=` would write to a file with this ending. With none, it is the format that goes on exactly. */
+  write(format?: Exclude<SaveFormat, 'npy'>): string;
+  write(format: 'npy'): Uint8Array;
+  write(format: SaveFormat = ownFormat(this.#world.rule)): string | Uint8Array {
+    if (!Object.hasOwn(SAVE_FORMATS, format))
       throw new InputError(
-        `the format is ${String(format)}; give one of ${TEXT_FORMATS.join(', ')}`,
+        `the format is ${String(format)}; give one of ${Object.keys(SAVE_FORMATS).join(', ')}`,
       );
-    SAVE_FORMATS[format].check?.(this.#world);
-    return SAVE_FORMATS[format].write(this.#simulation.snapshot()) as string;
+    SAVE_FORMATS[format].check(this.#world);
+    return SAVE_FORMATS[format].write(this.#simulation.snapshot());
   }
 
   /** What becomes of these cells in open space, as `brane identify` says it. */
   identify({ steps, limit }: { readonly steps?: number; readonly limit?: number } = {}): Verdict {
     checkCount('steps', steps ?? 0);
     checkCount('limit', limit ?? 0);
-    const cells = Array.from(this.cells(), ({ point, state }) => [...point, state]);
-    return identify(cells, this.#world.shape.length, lifeRule(this.#world.rule, 'identify'), {
-      steps,
-      limit,
-    });
+    return verdictOn(this.#list(), this.#world.rule, { steps, limit });
   }
 
   /** The states of the cells in a slice. */
   slice(options: SliceOptions = {}): Slice {
-    return sliceOf(this.#simulation, options);
+    const { view } = withView(this.#simulation.config, optionsAmong(SLICE, options));
+    return arrayOf(this.#simulation, view);
+  }
+
+  /** The same for the whole world. */
+  toArray(): Slice {
+    const { view } = this.#simulation.config;
+    return arrayOf(this.#simulation, { ...view, axes: range(view.at.length) });
   }
 
   /** A slice as the command would draw it. */
@@ -166,24 +246,34 @@ export class Universe {
     return pictureOf(this.#simulation, options);
   }
 
-  #setAll(cells: readonly Cell[]): this {
-    const places = cells.map(({ point, state }) => {
-      this.#checkState(state);
-      const place = this.#locate(point);
-      if (place) return place;
-      const { shape, edges } = this.#world;
-      const bound =
-        edges === 'open'
-          ? `open space, which reaches ${MAX_COORDINATE} each way`
-          : `n=${formatShape(shape)}`;
-      throw new InputError(`the cell at ${point.join(',')} is outside ${bound}; move it in`);
-    });
-    places.forEach((place, i) => this.#simulation.stepper.set(place, cells[i].state));
-    return this;
+  #list(): CellList {
+    return cellListOf(this.#world.shape.length, (visit) => this.#simulation.stepper.forEach(visit));
   }
 
   #checkState(state: number): void {
-    checkCount(`under ${this.rule}, a cell's state`, state, traitsOf(this.#world.rule).decay + 1);
+    const { isContinuous, decay } = traitsOf(this.#world.rule);
+    if (
+      typeof state === 'number' &&
+      state >= 0 &&
+      state <= decay + 1 &&
+      (isContinuous || state % 1 === 0)
+    )
+      return;
+    const kind = isContinuous ? 'number' : 'whole number';
+    throw new InputError(
+      `under ${this.rule}, a cell's state is ${String(state)}; give a ${kind} from 0 to ${decay + 1}`,
+    );
+  }
+
+  #placeOf(point: Point): Point {
+    const place = this.#locate(point);
+    if (place) return place;
+    const { shape, edges } = this.#world;
+    const bound =
+      edges === 'open'
+        ? `open space, which reaches ${MAX_COORDINATE} each way`
+        : `n=${formatShape(shape)}`;
+    throw new InputError(`the cell at ${point.join(',')} is outside ${bound}; move it in`);
   }
 
   /** Nothing if the point is beyond the edge. */
@@ -201,8 +291,10 @@ export class Universe {
 }
 
 function patternIn(text: string | Uint8Array): Pattern {
-  if (typeof text === 'string' && isCode(text)) return { ...patternOfCode(text), needsRule: true };
-  const named = typeof text === 'string' && /^[\w-]+$/.test(text) && builtIn.named?.(text);
+  const isLine = typeof text === 'string' && !text.includes('\n');
+  const named =
+    isLine &&
+    (builtIn.named?.(text) ?? (isCode(text) && amended(patternOfCode(text), { needsRule: true })));
   if (named) return named;
   if (typeof text !== 'string' && !ArrayBuffer.isView(text))
     throw new InputError('a pattern is the text or the bytes of its file');
@@ -217,16 +309,15 @@ function patternIn(text: string | Uint8Array): Pattern {
     )
       throw error;
     throw new InputError(
-      `"${excerpt(text)}" looks like a name or a path; give the file's text, or a code${builtIn.named ? ' or a built-in name' : ''}`,
+      `"${excerpt(text)}" looks like a name or a path; give the file's text, or a code${builtIn.named ? ' or a built-in name; load opens a path' : ''}`,
     );
   }
 }
 
-function cellsToPlace(pattern: Pattern): Cell[] {
+function listOf(pattern: Pattern): CellList {
   if (pattern.cells > MAX_PLACED)
     throw new InputError(
       `the pattern's ${pattern.cells} cells are past the limit of ${MAX_PLACED} for place; use Universe.read`,
     );
-  const { rank } = pattern;
-  return cellsIn(pattern, rank).map((cell) => ({ point: cell.slice(0, rank), state: cell[rank] }));
+  return cellListIn(pattern, pattern.rank);
 }

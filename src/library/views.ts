@@ -1,20 +1,24 @@
-/** A slice of the present generation, as states or as pixels. */
+/** The present generation, as an array or as pixels. */
 import { InputError } from '../engine/error.js';
-import { dot, stridesOf, volume } from '../engine/shape.js';
+import { traitsOf } from '../engine/family.js';
+import { readBox } from '../engine/stepper.js';
+import { dot, forEachCell, stridesOf, volume } from '../engine/shape.js';
 import { surveyFor } from '../pipeline/camera/survey.js';
 import { checkPicture } from '../pipeline/check-picture.js';
 import { optionsOverTime } from '../pipeline/keys.js';
 import { paint } from '../pipeline/paint.js';
 import { frameOf, shotOf } from '../pipeline/shot.js';
 import { SliceHistory } from '../pipeline/slice-history.js';
-import { optionsAmong, type OptionValues } from '../options/from-values.js';
+import { type OptionValues, textsFrom } from '../options/from-values.js';
+import { type Options, settle, unknownOption } from '../options/option.js';
+import { RENDER, type RunOptions } from '../options/run.js';
 import { PICTURE, VIEW } from '../options/picture.js';
 import { TIME_AXIS } from '../options/values.js';
 import { boxAround } from '../patterns/write.js';
 import { toRgba } from '../renderer/raster/image.js';
 import { withView } from '../pipeline/world/config.js';
 import type { Simulation } from '../pipeline/world/simulation.js';
-import { sliceBox } from '../slicer/view.js';
+import { sliceBox, type View } from '../slicer/view.js';
 
 export const SLICE = { k: VIEW.k, axes: VIEW.axes, slice: VIEW.slice };
 const DRAWING = { ...VIEW, ...PICTURE };
@@ -29,8 +33,8 @@ export interface Slice {
   readonly shape: readonly number[];
   /** Where the first state lies on those axes. */
   readonly corner: readonly number[];
-  /** The first visible axis varies fastest. */
-  readonly states: Uint8Array;
+  /** The first visible axis varies fastest. Under a continuous rule they are values, in floats. */
+  readonly states: Uint8Array | Float32Array;
 }
 
 export interface Pixels {
@@ -40,29 +44,47 @@ export interface Pixels {
   readonly rgba: Uint8ClampedArray<ArrayBuffer>;
 }
 
-export function sliceOf({ config, stepper }: Simulation, values: SliceOptions): Slice {
-  const { world, view } = withView(config, optionsAmong(SLICE, values));
-  const { axes } = view;
-  const scan = (visit: (place: number[], state: number) => void): void =>
-    stepper.scan(sliceBox(view), 'occupied', (point) =>
-      visit(
-        axes.map((axis) => point[axis]),
-        stepper.get(point),
-      ),
-    );
-  const { corner, size } =
-    world.edges === 'open'
-      ? boxAround(scan, axes.length)
-      : { corner: axes.map(() => 0), size: axes.map((axis) => world.shape[axis]) };
-  if (volume(size) > MAX_SLICE_CELLS)
+/** Reads values as the command reads its options, of which only `allowed` may be among them. */
+export function optionsAmong(allowed: Options, values: OptionValues): RunOptions {
+  if (typeof values !== 'object' || values === null)
     throw new InputError(
-      `a slice of ${size.join('x')} is past the limit of ${MAX_SLICE_CELLS} cells; use cells()`,
+      'options are an object, such as { d: 4 }; for pattern text, use Universe.read',
     );
-  const states = new Uint8Array(volume(size));
-  const strides = stridesOf(size);
-  const first = dot(corner, strides);
-  scan((place, state) => (states[dot(place, strides) - first] = state));
-  return { shape: size, corner, states };
+  if (values.pattern !== undefined)
+    throw new InputError(
+      'a Universe opens no files; give the text to Universe.read, or the path to load',
+    );
+  const foreign = Object.keys(values).find((name) => !Object.hasOwn(allowed, name));
+  if (foreign !== undefined) throw unknownOption(foreign, allowed);
+  return settle(RENDER, textsFrom(values));
+}
+
+export function arrayOf({ config: { world }, stepper }: Simulation, view: View): Slice {
+  const { axes, at } = view;
+  const d = at.length;
+  const around =
+    world.edges === 'open'
+      ? boxAround(
+          (visit) => stepper.scan(sliceBox(view), 'occupied', (point) => visit(point, 1)),
+          d,
+        )
+      : { corner: at.map(() => 0), size: world.shape };
+  const low = at.map((x, axis) => (axes.includes(axis) ? around.corner[axis] : x));
+  const sides = around.size.map((side, axis) => (axes.includes(axis) ? side : 1));
+  const [corner, shape] = [low, sides].map((each) => axes.map((axis) => each[axis]));
+  if (volume(shape) > MAX_SLICE_CELLS)
+    throw new InputError(
+      `an array of ${shape.join('x')} is past the limit of ${MAX_SLICE_CELLS} cells; take fewer axes, or list the cells`,
+    );
+  const values = new (traitsOf(world.rule).isContinuous ? Float32Array : Uint8Array)(volume(shape));
+  if (values.length > 0)
+    readBox(stepper, { low, high: low.map((x, axis) => x + sides[axis]) }, values);
+  if (axes.every((axis, i) => axis > (axes[i - 1] ?? -1))) return { shape, corner, states: values };
+  const states = values.slice();
+  const strides = axes.map((axis) => stridesOf(sides)[axis]);
+  let next = 0;
+  forEachCell(shape, (place) => (states[next++] = values[dot(place, strides)]));
+  return { shape, corner, states };
 }
 
 /** A film of one frame. The cells are read before the first wait, so the caller may step on at once. */

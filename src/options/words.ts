@@ -1,43 +1,9 @@
-/** Options as text: on a command line, and in the note that a picture carries. */
+/** The note of its options that a picture carries. */
 import { InputError } from '../engine/error.js';
 import { sum } from '../engine/shape.js';
 import { inLastingSpelling, withStateCount } from '../engine/spelling/map.js';
 import type { Texts } from './option.js';
-
-export type Pair = readonly [name: string, value: string];
-
-export function pairsOf(texts: Texts): Pair[] {
-  return Object.entries(texts).flatMap(([name, values]) =>
-    values.map((each): Pair => [name, each]),
-  );
-}
-
-export function textsOf(pairs: readonly Pair[]): Texts {
-  const texts = new Map<string, string[]>();
-  for (const [name, value] of pairs) texts.set(name, [...(texts.get(name) ?? []), value]);
-  return Object.fromEntries(texts);
-}
-
-/** Reads `key=value` words that spaces divide. */
-export function splitWords(line: string, decode = (value: string): string => value): Pair[] {
-  return (line.match(/\S+/g) ?? []).map((word) => {
-    const [name, ...rest] = word.split('=');
-    return [name, decode(rest.join('='))];
-  });
-}
-
-export function without(texts: Texts, names: readonly string[]): Texts {
-  return Object.fromEntries(Object.entries(texts).filter(([name]) => !names.includes(name)));
-}
-
-const UNUSUAL = /[^\w.,:/+-]/gu;
-
-/** A line for a POSIX shell. */
-export function commandLine(pairs: readonly Pair[]): string {
-  const quoted = (value: string): string =>
-    value.match(UNUSUAL) ? `'${value.replaceAll("'", "'\\''")}'` : value;
-  return ['brane', ...pairs.map(([name, value]) => `${name}=${quoted(value)}`)].join(' ');
-}
+import { textsOf, without, wordsOf } from './texts.js';
 
 /**
  * A stamp is such as `brane options v1: rule=S4/B4 seed=7;`, in ASCII that no container need escape.
@@ -102,8 +68,9 @@ export function writeStamp({ kind, texts }: Stamp): string {
     [...new TextEncoder().encode(letter)]
       .map((byte) => `%${byte.toString(16).padStart(2, '0')}`)
       .join('');
-  const words = pairsOf(without(respelled(texts, inLastingSpelling), UNSTAMPED)).map(
-    ([name, value]) => ` ${name}=${value.replace(UNUSUAL, escaped)}`,
+  const kept = without(respelled(texts, inLastingSpelling), UNSTAMPED);
+  const words = wordsOf(kept, (value) => value.replace(/[^\w.,:/+-]/gu, escaped)).map(
+    (word) => ` ${word}`,
   );
   return `${STAMP_START}${texts.pattern || texts.explore ? VERSION : 1}${kind ? ` ${kind}` : ''}:${words.join('')};`;
 }
@@ -117,7 +84,8 @@ export function readStamp(text: string): Stamp {
   const [, kind, words] = /^[\w ]+[123](?: (sheet|still))?:([\w\s.,:/+%=-]*);/.exec(text) ?? [];
   if (words === undefined) throw damaged;
   try {
-    const typed = textsOf(splitWords(words, decodeURIComponent));
+    const pairs = [...words.matchAll(/([^\s=]+)=?(\S*)/g)];
+    const typed = textsOf(pairs.map(([, name, value]) => [name, decodeURIComponent(value)]));
     const texts = respelled(typed, withStateCount);
     return {
       assumesTorus: version < 3,

@@ -12,7 +12,7 @@ import { packagePath } from '../io/files.js';
 import { findEncoder, type NoEncoder } from '../ffmpeg/codecs.js';
 import { settle, type Texts } from '../options/option.js';
 import { RENDER } from '../options/run.js';
-import { pairsOf, without } from '../options/words.js';
+import { without, wordsOf } from '../options/texts.js';
 
 /** Lit noise packs badly. Few colours and a little less of the canvas fit it into the budget at its full size. */
 const SMALL_GIF = ['quality=5', 'budget=3.5MB', 'zoom=0.87', 'lens=40', 'cage=off'];
@@ -54,9 +54,8 @@ await runProgram(async () => {
 
 /** Runs the command in a process of its own, since a GIF's palette is found on the main thread. Gives its failure. */
 function renderApart(texts: Texts): Promise<Error | undefined> {
-  const words = pairsOf(texts).map((pair) => pair.join('='));
   return new Promise((resolve) => {
-    const command = [packagePath('dist/cli/brane.cjs'), ...words];
+    const command = [packagePath('dist/cli/brane.cjs'), ...wordsOf(texts)];
     const child = execFile(process.execPath, command, (error, _, messages) => {
       forget();
       const Failure = error?.code === 2 ? InputError : Error;

@@ -39,16 +39,18 @@ function noticeOf(folder: string): string {
   const people = (author ? [author] : contributors).map((person) =>
     (typeof person === 'object' ? person.name : person).replace(/\s*[<(].*/, ''),
   );
-  const credit = `By ${people.join(', ') || 'the authors that its source names'}. Source: ${sourceOf(manifest)}`;
+  const credit = `By ${people.join(', ') || 'the authors that its source names'}\nSource: ${sourceOf(manifest)}`;
   return [`${name} ${version} (${license})\n${credit}`, ...texts].join('\n\n');
 }
 
 /** npm lets a repository be a git address, or only an owner and a name on GitHub. */
 function sourceOf({ name, repository, homepage }: Manifest): string {
   const address = (typeof repository === 'object' ? repository.url : repository) ?? homepage;
-  if (!address) throw new Error(`${name} does not say where its source is, so it cannot be bundled`);
+  if (!address)
+    throw new Error(`${name} does not say where its source is, so it cannot be bundled`);
   return address
     .replace(/^(github:)?(?=[\w-]+\/[\w.-]+$)/, 'https://github.com/')
+    .replace(/^git@([\w.]+):/, 'https://$1/')
     .replace(/^(git\+\w+|git):\/\/(git@)?/, 'https://')
     .replace(/\.git$/, '');
 }

@@ -12,7 +12,14 @@ const GLIDER = 'bo$2bo$3o!';
 const pointsOf = (universe) => Array.from(universe.cells(), ({ point }) => point.join()).join(' ');
 
 test('the library exports little, gives the command’s pixels, and throws on bad options', async () => {
-  expect(Object.keys(library).sort()).toEqual(['InputError', 'Universe', 'frames', 'render']);
+  expect(Object.keys(library).sort()).toEqual([
+    'InputError',
+    'Universe',
+    'frames',
+    'load',
+    'render',
+    'save',
+  ]);
   const { brane, path } = workshop();
   brane('n=9x8x7x6 steps=2 px=50x40 label=on out=a.ppm');
   const all = [];
@@ -141,7 +148,12 @@ test.each([
   [(universe) => universe.place('3o!', { at: [3, 0] }), /outside n=5/],
   [(universe) => universe.place('o/o!'), /3D pattern does not fit in 2D/],
   [(universe) => universe.place(GLIDER, { axes: 'xz' }), /name different axes from x,y/],
-  [(universe) => universe.place(GLIDER, { turn: 1 }), /unknown option "turn"/],
+  [(universe) => universe.place(GLIDER, { spin: 1 }), /unknown option "spin"/],
+  [(universe) => universe.place(GLIDER, { turn: 90 }), /name its plane/],
+  [(universe) => universe.place(GLIDER, { turn: { xy: 30 } }), /multiple of 90/],
+  [() => Universe.fromArray({ shape: [3, 3], states: [1] }), /a state for each cell/],
+  [() => Universe.fromArray({ shape: [2], states: [0, 0.5] }), /state is 0.5/],
+  [() => Universe.fromArray({ shape: [4], states: [0, 1, 1, 0] }, { n: 3 }), /outside n=3/],
   [(universe) => universe.slice({ k: 3 }), /more than d=2/],
   [(universe) => universe.write('rle3'), /needs d=3/],
   [(universe) => universe.write('png'), /give one of rle/],

@@ -21,13 +21,14 @@ import { NET } from '../../options/net.js';
 import { idleNotes, type Settled } from '../../options/option.js';
 import type { Pattern } from '../../patterns/pattern.js';
 import { cornerFor, sizeIn } from '../../patterns/place.js';
+import { underRule } from '../../patterns/reshape.js';
 import type { Scheme } from '../../renderer/raster/colour.js';
 import { Surface } from '../../renderer/raster/surface.js';
 import { configOf, type RunConfig, statedSides } from '../../pipeline/world/config.js';
-import { resolveRule } from '../../pipeline/world/resolve-rule.js';
+import { resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
 import { checkRoom } from '../../pipeline/world/room.js';
 import { sowStart } from '../../pipeline/world/simulation.js';
-import { printCsv, reporter, say } from '../console.js';
+import { csvTo, reporter, say } from '../console.js';
 import { NetPlayer } from '../tui/net-player.js';
 import { isInteractive, screensOf } from '../tui/terminal.js';
 
@@ -82,11 +83,11 @@ export async function main(options: Options): Promise<void> {
   else if (isPlayed) {
     const player = new NetPlayer(plane, cell, colours(options), options.fps);
     for await (const screen of screensOf(player)) player.draw(screen);
-  } else if (options.export !== '-')
-    await printCsv(
-      ['tick', 'top', 'alive', 'dead'],
-      eachTick(net, options.steps, () => [net.ticks, ...net.census()]),
-    );
+  } else if (options.export !== '-') {
+    const table = csvTo(['tick', 'top', 'alive', 'dead']);
+    for (const tick of ticksOf(net, options.steps)) await table.add([tick, ...net.census()]);
+    await table.finish();
+  }
 }
 
 const colours = (options: Options): Scheme =>
@@ -95,7 +96,7 @@ const colours = (options: Options): Scheme =>
 /** The config of the first pattern and, if there is one, of the second on the same grid. */
 async function configsOf(options: Options): Promise<RunConfig[]> {
   const pattern = options.pattern === undefined ? undefined : await loadPattern(options.pattern);
-  const { d, rule, grid: stated } = resolveRule(options, pattern, 2);
+  const { d, rule, grid: stated } = resolveLifeRule(options, pattern, 'brane net', 2);
   const grid = stated?.edges === 'open' ? undefined : stated;
   if (options.axes && options.axes.length !== Math.min(2, d))
     throw new InputError('axes= names the two axes that are drawn; give two, such as axes=xz');
@@ -104,7 +105,7 @@ async function configsOf(options: Options): Promise<RunConfig[]> {
   const first = isLife6 ? loadBuiltIn('glider') : pattern;
   const second =
     options.second === undefined ? undefined : await loadPattern(options.second, 'second');
-  if (second && formatRule(resolveRule({ d }, second).rule) !== formatRule(rule))
+  if (second && formatRule(resolveLifeRule({ d }, second, 'brane net').rule) !== formatRule(rule))
     say(`note: both patterns run under ${formatRule(rule)}, and not the rule of ${second.source}`);
   const sides = [first, second].flatMap((each) => (each ? sizeIn(each, d) : []));
   const config = configOf(
@@ -127,16 +128,17 @@ async function configsOf(options: Options): Promise<RunConfig[]> {
 
 function withSecond(pattern: Pattern, config: RunConfig): RunConfig {
   const { world, memory } = config;
-  const { grid, notes } = resolveRule(
+  const { grid, notes } = resolveLifeRule(
     { d: world.shape.length, rule: formatRule(world.rule) },
     pattern,
+    'brane net',
   );
   const stated = grid && grid.edges !== 'open' ? statedSides(grid, pattern.rank) : undefined;
   const corner = blame(pattern.source, () => {
     checkRoom(pattern, world, memory, { mayBeOpen: false });
     return cornerFor(pattern, world, stated);
   });
-  return { ...config, placed: { pattern, corner }, notes };
+  return { ...config, placed: { pattern: underRule(pattern, world.rule), corner }, notes };
 }
 
 function chosenCell(
@@ -150,8 +152,8 @@ function chosenCell(
   );
 }
 
-function* eachTick<T>(net: LifeNet, steps: number, observe: () => T): Generator<T> {
-  for (yield observe(); net.ticks < 2 * steps; yield observe()) net.tick();
+function* ticksOf(net: LifeNet, steps: number): Generator<number> {
+  for (yield 0; net.ticks < 2 * steps; yield net.ticks) net.tick();
 }
 
 async function record(
@@ -163,7 +165,7 @@ async function record(
   const length = 2 * options.steps + 1;
   const scheme = colours(options);
   const surfaces: Surface[] = [];
-  for (const index of eachTick(plane.net, options.steps, () => plane.net.ticks)) {
+  for (const index of ticksOf(plane.net, options.steps)) {
     const encoded: Encoded = {};
     for (const [smoothing, group] of bySmoothing(
       outputs.encodings(index === length - 1),

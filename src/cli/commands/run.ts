@@ -1,68 +1,115 @@
-import { OutOfSpace } from '../../engine/error.js';
+import { InputError, OutOfSpace } from '../../engine/error.js';
+import { traitsOf } from '../../engine/family.js';
 import { everywhere, modulo } from '../../engine/shape.js';
 import { countIn } from '../../engine/stepper.js';
 import { load } from '../../pipeline/resolve.js';
 import { nodeHost, SILENT } from '../../io/host.js';
-import { checkPaths } from '../../io/paths.js';
+import { checkPaths, descriptorOf } from '../../io/paths.js';
+import { ReaderGone } from '../../io/stream.js';
 import { idleNotes, type Settled } from '../../options/option.js';
 import { DEFAULT_STEPS, RUN } from '../../options/run.js';
 import { WORLD } from '../../options/world.js';
+import type { Reporter } from '../../pipeline/world/reporter.js';
 import type { Simulation } from '../../pipeline/world/simulation.js';
 import { introduce, RunSummary } from '../../pipeline/world/summary.js';
 import type { Causes } from '../../slicer/cause.js';
 import { sliceBox } from '../../slicer/view.js';
-import { printCsv, reporter, say } from '../console.js';
+import { csvTo, print, type Recorder, reporter, type Row, say } from '../console.js';
 
 type Options = Settled<typeof RUN>;
 
 /** It takes every option of a picture, so that `run` can be put before any command line. */
 const USED = [
   ...Object.keys(WORLD),
-  ...'k axes slice steps warmup save threads every cause preset'.split(' '),
+  ...'k axes slice steps warmup save out threads every cause preset'.split(' '),
 ];
 const UNUSED = Object.keys(RUN).filter((name) => !USED.includes(name));
 
+const RECORDS = ['csv', 'png', 'npy'] as const;
+const recordIn = (path: string): (typeof RECORDS)[number] | undefined =>
+  RECORDS.find((ending) => path.toLowerCase().endsWith(`.${ending}`));
+
 export async function main({ texts, preset }: Options): Promise<void> {
   const host = nodeHost(reporter);
-  const { options, config } = await load({ table: RUN }, [{ texts }], host);
-  const path = options.save;
-  checkPaths({ ...options, preset, out: undefined });
-  const last = options.warmup + (options.steps ?? DEFAULT_STEPS);
-  const save =
-    path === undefined
+  const resolved = await load({ table: RUN }, [{ texts }], host);
+  const { options, config } = resolved;
+  const { out = [], save, warmup, steps = DEFAULT_STEPS } = options;
+  const files = [...new Set(out)].filter(recordIn);
+  const piped = out.filter((path) => descriptorOf(path) === 1);
+  const others = out.filter((path) => !files.includes(path) && !piped.includes(path));
+  const stray = others.find((path) =>
+    /\.(?!(gif|mp4|webp|ppm|glb|stl|vox|html)$)[a-z]\w*$/i.test(path),
+  );
+  if (stray !== undefined)
+    throw new InputError(
+      `out=${stray}: "brane run" writes a .csv table, a .png plot or a .npy of its slices; for the last generation, use save=`,
+    );
+  checkPaths({ ...options, preset, out: [...files, ...(save === '-' ? [] : piped)] });
+  const saver =
+    save === undefined
       ? undefined
-      : (await import('../../io/save.js')).openSave({ options, config }, reporter);
-  const simulation = await host.simulate(config, options);
-  introduce(config, reporter);
-  const summary = new RunSummary(simulation, reporter, { slice: true, causes: options.cause });
-  const idle = idleNotes(options, [
-    [UNUSED, true, 'on "brane run", which draws nothing and prints its CSV to stdout'],
-    [['every'], path === '-', 'with save=-, which prints the pattern in place of the CSV'],
-  ]);
-  if (options.keys.slice)
-    idle.push('slice= stays at its first key on "brane run", which has no film');
-  for (const note of idle) say(`note: ${note}`);
-
+      : (await import('../../io/save.js')).openSave(resolved, reporter);
   const header = ['generation', 'population', 'visible'];
+  if (traitsOf(config.world.rule).isContinuous) header.push('mass');
   if (options.cause) header.push('births', 'deaths', 'hidden_caused');
-  const rows = rowsOf(simulation, summary, options, last);
+
+  const simulation = await host.simulate(config, options);
+  const summary = new RunSummary(simulation, reporter, { slice: true, causes: options.cause });
+  const recorders: Recorder[] = [];
   let stopped: OutOfSpace | undefined;
   try {
-    if (path === '-') while (!(await rows.next()).done);
-    else await printCsv(header, rows, save !== undefined);
+    for (const path of files) {
+      const { openRecorder } = await import('../run/records.js');
+      const run = { ...resolved, header, simulation, span: steps };
+      recorders.push(openRecorder(recordIn(path) ?? 'csv', path, run));
+    }
+    const isPrinted = save !== '-' && (files.length === 0 || piped.length > 0);
+    if (isPrinted) recorders.push(csvTo(header, saver || files.length > 0 ? printIfRead : print));
+    introduce(config, reporter);
+    for (const note of notesOn(options, others, recorders.length > 0)) say(`note: ${note}`);
+    // Rows that scroll by on a terminal are their own progress.
+    const progress = isPrinted && process.stdout.isTTY ? SILENT : reporter;
+    for await (const row of rowsOf(simulation, summary, options, warmup + steps, progress))
+      for (const recorder of recorders) await recorder.add(row);
   } catch (error) {
     if (!(error instanceof OutOfSpace)) throw error;
     stopped = error;
   } finally {
     await simulation.threads?.close();
   }
+  const tell = (written: string | void): void => void (written && say(`wrote ${written}`));
+  for (const recorder of recorders) tell(await recorder.finish());
   summary.conclude();
-  const saved = await save?.finish(0, simulation);
-  if (saved) say(`wrote ${saved}`);
+  tell(await saver?.finish(0, simulation));
   if (stopped)
     throw new Error(
       `stopped at generation ${simulation.generation}: ${stopped.message}; use fewer steps=, or a grid with edges=wrap`,
     );
+}
+
+/** A run that has files to write goes on when the reader of its table has gone. */
+const printIfRead = (text: string): Promise<void> =>
+  print(text).catch((error: unknown) => {
+    if (!(error instanceof ReaderGone)) throw error;
+  });
+
+function notesOn(options: Options, drawings: readonly string[], hasRows: boolean): string[] {
+  const forPlot = options.out?.some((path) => recordIn(path) === 'png')
+    ? ['px', 'palette', 'bg']
+    : [];
+  const unused = UNUSED.filter((name) => !forPlot.includes(name));
+  return [
+    ...idleNotes(options, [
+      [unused, true, 'on "brane run", which draws no cells'],
+      [['every'], !hasRows, 'with save=-, which prints the pattern in place of the CSV'],
+    ]),
+    ...drawings.map(
+      (path) => `out=${path} has no effect on "brane run", which writes .csv, .png and .npy`,
+    ),
+    ...(options.keys.slice
+      ? ['slice= stays at its first key on "brane run", which has no film']
+      : []),
+  ];
 }
 
 /** A run that is out of space ends on a row for the generation that it reached. */
@@ -71,19 +118,20 @@ async function* rowsOf(
   summary: RunSummary,
   { warmup, every, cause }: Options,
   last: number,
-): AsyncGenerator<(number | bigint)[]> {
+  progress: Reporter,
+): AsyncGenerator<Row> {
   const { view } = simulation.config;
   const boxes = [everywhere(view.at.length), sliceBox(view)];
-  const rowWith = ({ births, deaths, hidden }: Causes): (number | bigint)[] => [
+  const rowWith = ({ births, deaths, hidden }: Causes): Row => [
     simulation.generation,
     ...boxes.map((box) => countIn(simulation.stepper, box)),
+    // The values are float32, so further digits would be noise.
+    ...(simulation.stepper.mass ? [Number(simulation.stepper.mass().toPrecision(8))] : []),
     ...(cause ? [births, deaths, hidden] : []),
   ];
   /** The age of the first row from this one on. */
   const keptFrom = (age: number): number =>
     Math.min(last, age <= warmup ? warmup : age + modulo(warmup - age, every));
-  // Rows that scroll by on a terminal are their own progress.
-  const progress = process.stdout.isTTY ? SILENT : reporter;
   for (;;) {
     const { age } = simulation;
     const causes = age >= warmup ? summary.observe() : undefined;

@@ -1,34 +1,26 @@
 /** `out=x.html`: the viewer, with a run's options and pattern in it. */
 import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { pageOptions, type Start, withStart } from '../../page/start.js';
+import { pageWith } from '../../page/start.js';
 import { packagePath, Target } from '../files.js';
-import type { FileOutput, Subject } from './file-output.js';
+import { isPrivate } from '../stamps.js';
+import type { Opener, Request, Subject } from './file-output.js';
 
 export const VIEWER = packagePath('dist', 'page', 'viewer.html');
 
-export function openPage(path: string, { options, config }: Subject): FileOutput {
+export async function page({ path, subject }: Request): Promise<Opener> {
+  const { options, config } = subject as Subject;
+  if (!existsSync(VIEWER)) throw new Error('the viewer is not built; run "npm run build"');
   const target = new Target(path, 'out');
-  const given = pageOptions(
-    Object.entries(options.texts).map(([name, texts]) => [name, texts[texts.length - 1]]),
-  );
-  const pattern = config.placed?.pattern;
-  // A page is for handing on, so it keeps the pattern's name and not its folders.
-  const page = pageOf(
-    pattern
-      ? { options: { ...given, pattern: basename(pattern.source) }, pattern: pattern.text }
-      : { options: given },
-  );
-  return {
+  // A page is for handing on, so it holds a file's cells and not its path.
+  const own = isPrivate(options.pattern ?? '') ? config.placed?.pattern : undefined;
+  const viewer = readFileSync(VIEWER, 'utf8');
+  const html = await pageWith(viewer, options.texts, own && [basename(own.source), own.text]);
+  return () => ({
     keeps: 'none',
     async finish() {
-      await target.write(page);
+      await target.write(html);
       return path;
     },
-  };
-}
-
-export function pageOf(start: Start): string {
-  if (!existsSync(VIEWER)) throw new Error('the viewer is not built; run "npm run build"');
-  return withStart(readFileSync(VIEWER, 'utf8'), start);
+  });
 }
