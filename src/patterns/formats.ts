@@ -9,8 +9,14 @@ import { readMacrocell, writeMacrocell } from './macrocell.js';
 import { readMcell } from './mcell.js';
 import type { Reading } from './pattern.js';
 import { readRle } from './rle.js';
-import { readLife105, readLife106, readPlaintext } from './rows.js';
-import { isConway, writeLife105, writePlaintext } from './write-rows.js';
+import {
+  isConway,
+  readLife105,
+  readLife106,
+  readPlaintext,
+  writeLife105,
+  writePlaintext,
+} from './rows.js';
 import { writeRle, writeRle3, type WorldSnapshot } from './write.js';
 
 interface Format {

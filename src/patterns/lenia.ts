@@ -39,7 +39,7 @@ export interface Species {
 }
 
 export const isLenia = (text: string): boolean =>
-  /^[\s[]*\{/.test(text) && /"(?:cells|params)"\s*:/.test(text);
+  /^[ \t[]*\{/m.test(text.slice(0, 999)) && /"(?:cells|params)"\s*:/.test(text);
 
 export function speciesIn(text: string): Species[] {
   // Lenia adds each find to the end of a file, with a comma after it and no brackets around.

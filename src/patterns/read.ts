@@ -51,5 +51,7 @@ export function textOf(file: Uint8Array | string): string {
   const text = typeof file === 'string' ? file : legacyHookDecode(file, 'utf-8');
   // Old DOS editors end a file with Ctrl-Z, and a file saved twice may carry two byte order marks.
   const whole = text.endsWith('\x1a') ? text.slice(0, -1) : text;
-  return whole.replace(/^\uFEFF+/, '').replace(/\r(?:\r?\n)?/g, '\n');
+  const lines = whole.replace(/^\uFEFF+/, '').replace(/\r(?:\r?\n)?/g, '\n');
+  // Text that is copied from a forum may still have Markdown's fence around it.
+  return /^\s*```/.test(lines) ? lines.replace(/^```.*/gm, '') : lines;
 }

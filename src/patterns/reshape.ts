@@ -52,7 +52,7 @@ export function underRule(pattern: Pattern, rule: Rule): Pattern {
   });
 }
 
-export function reshaped(
+function reshaped(
   pattern: Pattern,
   { span, thick }: { span?: number; thick?: Shape },
   d: number,

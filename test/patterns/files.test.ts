@@ -76,6 +76,7 @@ describe.each(Object.entries(EXPECTED))('%s', (name, { d, rule, population }) =>
       text.replaceAll('\n', ' \t\r\n'),
       `\n\n${text}\n\n`,
       `\uFEFF${text}`,
+      `\`\`\`text\n${text}\n\`\`\`\n`,
       utf16,
       Buffer.from(utf16).swap16(),
     ];

@@ -135,6 +135,8 @@ function listOf(heading: readonly string[], headerLine: number, rows: Rows): Mat
     if (state <= 0) return;
     if (state > highestState.state) highestState = { state, line };
     isContinuous ||= state < 1;
+    if (isContinuous && highestState.state > 1)
+      throw lineError(line, 'states are whole numbers, and values at most 1; use one or the other');
     for (let axis = 0; axis < rank; axis++) block[length++] = wholeIn(fields[columns[axis]], line);
     block[length++] = state;
     if (length < block.length) return;
