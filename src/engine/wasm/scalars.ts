@@ -233,6 +233,9 @@ export class Int extends Integer {
   max(other: Int | number): Int {
     return this.gt(other as this).select(this as Int, other);
   }
+  toDouble(): Double {
+    return this.to(Double, 0xb7);
+  }
   /** As an unsigned number. */
   toLong(): Long {
     return this.to(Long, 0xad);
@@ -272,7 +275,22 @@ export class Double extends Value {
   mul(...others: (this | number)[]): this {
     return this.fold(0xa2, others);
   }
-  /** Rounds towards 0. */
+  sub(...others: (this | number)[]): this {
+    return this.fold(0xa1, others);
+  }
+  div(by: this | number): this {
+    return this.fold(0xa3, [by]);
+  }
+  max(other: this | number): this {
+    return this.fold(0xa5, [other]);
+  }
+  floor(): this {
+    return this.to(this.kind, 0x9c);
+  }
+  /** This and `toLong` round towards 0. */
+  toInt(): Int {
+    return this.to(Int, [0xfc, 0x02]);
+  }
   toLong(): Long {
     return this.to(Long, 0xb0);
   }

@@ -1,6 +1,6 @@
 import { type Exports, instantiate, PAGE_BYTES } from './assembler.js';
 import { compileKernels, type Kernels } from './control.js';
-import { type Address, Int, type Kind, type Value } from './scalars.js';
+import { type Address, Double, Int, type Kind, type Value } from './scalars.js';
 import { filling, Floats } from './vectors.js';
 
 /** A kernel may read or write this far past the end of a buffer, as it works a vector at a time. */
@@ -16,7 +16,7 @@ export function forEachRow(rows: number, visit: (row: number) => void): void {
   for (let row = 0; row < rows; row++) visit(row);
 }
 
-/** The names of a table's fields, each with its kind: `Floats`, `Ints` or `Int`. */
+/** The names of a table's fields, each with its kind: `Floats`, `Ints`, `Int` or `Double`. */
 type Layout = Record<string, Kind & { at(address: Address, offset: number): Value }>;
 export type Fields<L extends Layout> = { readonly [Name in keyof L]: InstanceType<L[Name]> };
 
@@ -40,6 +40,7 @@ export class Workspace {
   bytes = new Uint8Array(this.memory.buffer);
   words = new Int32Array(this.memory.buffer);
   floats = new Float32Array(this.memory.buffer);
+  private doubles = new Float64Array(this.memory.buffer);
 
   /** Gives the address of a new buffer. It holds zeros, unless `briefly` has used its bytes before. */
   reserve(bytes: number): number {
@@ -50,6 +51,7 @@ export class Workspace {
       this.bytes = new Uint8Array(this.memory.buffer);
       this.words = new Int32Array(this.memory.buffer);
       this.floats = new Float32Array(this.memory.buffer);
+      this.doubles = new Float64Array(this.memory.buffer);
     }
     return address;
   }
@@ -85,11 +87,14 @@ export class Workspace {
     const address = this.zeros(rows * rowBytes);
     return {
       set: (values, row = 0) => {
-        for (const [name, lanes] of Object.entries(values) as [string, number | number[]][])
-          ((layout[name] as Kind) === Floats ? this.floats : this.words).set(
-            filling(typeof lanes === 'number' ? [lanes] : lanes),
-            (address + row * rowBytes) / 4 + 4 * names.indexOf(name),
-          );
+        for (const [name, lanes] of Object.entries(values) as [string, number | number[]][]) {
+          const at = address + row * rowBytes + 16 * names.indexOf(name);
+          const kind: Kind = layout[name];
+          const list = kind === Double ? this.doubles : kind === Floats ? this.floats : this.words;
+          const size = list.BYTES_PER_ELEMENT;
+          if (typeof lanes === 'number') list.fill(lanes, at / size, (at + 16) / size);
+          else list.set(filling(lanes, 16 / size), at / size);
+        }
       },
       get: (name) => this.words[address / 4 + 4 * names.indexOf(name)],
       row: (row = 0, ahead = 0) => {

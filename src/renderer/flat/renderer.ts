@@ -12,6 +12,7 @@ import { cubesIn, type Panel } from '../layout.js';
 import { isSolid, type Look } from '../look.js';
 import { FACES, Palette } from './palette.js';
 import { drawSquares } from './squares.js';
+import { Stamper } from './stamper.js';
 import { type Brush, VoxelPainter } from './voxels.js';
 
 /** A cube to be drawn: its painter, the screen position of its corner, and its area. */
@@ -33,6 +34,7 @@ export class FlatRenderer implements Renderer {
   private readonly surface: Surface;
   private readonly brush: Brush;
   private readonly solid: boolean;
+  private stamper?: Stamper;
   private stage?: Stage;
 
   constructor(private readonly look: Look) {
@@ -53,9 +55,10 @@ export class FlatRenderer implements Renderer {
       if (slice.kind !== 'voxels') return;
       if (panel.axes.length < 3) return drawSquares(surface, frame, panel, slice, brush);
       const cells = volume(slice.shape.slice(0, 3));
+      const stamper = (this.stamper ??= new Stamper(surface, brush.palette, brush.byDepth));
       cubes[i].forEach(({ painter, origin, clip }, tile) => {
         surface.clip = clip;
-        painter.drawContents(surface, slice.voxels.subarray(tile * cells), origin);
+        painter.drawContents(surface, stamper, slice.voxels.subarray(tile * cells), origin);
       });
     });
     surface.clip = undefined;

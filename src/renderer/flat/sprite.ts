@@ -1,8 +1,18 @@
 /** In an orthographic view every voxel of one size is the same picture, so it is drawn once. */
-import { CLEAR } from '../raster/pixel-kernels.js';
-import type { Sprite } from '../raster/surface.js';
 import { project, type Basis } from '../camera.js';
 
+export interface Sprite {
+  /** The box that it covers, from the screen position of its cell's corner. */
+  readonly left: number;
+  readonly top: number;
+  readonly width: number;
+  readonly height: number;
+  /** Each pixel's face, or `CLEAR`, in rows that are padded to whole vectors. */
+  readonly faces: Uint8Array;
+  readonly rowBytes: number;
+}
+
+export const CLEAR = 0x80;
 const TOP = 2;
 const EDGE = 3;
 
@@ -25,7 +35,7 @@ export function makeSprite(basis: Basis, size: number, edge: number): Sprite {
   }
   // A voxel that falls between pixel centres still shows, unless it has shrunk almost to nothing.
   if (size > 0.3 && faces.every((face) => face === CLEAR)) faces[0] = TOP;
-  return { left, top, width, height, faces, rowBytes, loaded: undefined, address: 0 };
+  return { left, top, width, height, faces, rowBytes };
 }
 
 /** Gives the face at an offset from the cube's centre, or `CLEAR` outside it. */

@@ -4,9 +4,10 @@ import { INK } from '../raster/inks.js';
 import { fadeOf, hueOf, RAMP_END, sizeOf, type VoxelSlice } from '../../slicer/slice.js';
 import type { Frame } from '../frame.js';
 import { boardOf, type PlacedGrid, placeGrid } from '../framing.js';
+import { DEPTH_BANDS } from '../hues.js';
 import { HEXAGON, toPixels } from '../lattice.js';
 import type { Panel } from '../layout.js';
-import { type Brush, depthBand } from './voxels.js';
+import type { Brush } from './voxels.js';
 
 /** Draws a flat grid, x to the right and y down, as Golly does. Of a line's trail, the top row is the present. */
 export function drawSquares(
@@ -51,8 +52,8 @@ export function drawSquares(
     for (let x = 0; x < columns; x++, i++) {
       const cell = voxels[i];
       if (cell === 0) continue;
-      const hue =
-        byDepth && hueOf(cell) <= RAMP_END ? depthBand(1 - (y + 0.5) / rows) : hueOf(cell);
+      const band = Math.floor((1 - (y + 0.5) / rows) * DEPTH_BANDS);
+      const hue = byDepth && hueOf(cell) <= RAMP_END ? band : hueOf(cell);
       const inset = tiny ? 0 : Math.round(((pitch - gap) * (1 - sizeOf(cell))) / 2);
       const ink = palette.index(hue, 1 - (1 - fadeOf(cell)) * (tiny ? sizeOf(cell) : 1));
       if (hexagon) {

@@ -3,6 +3,7 @@ import { clamp, type Point, range } from '../../engine/shape.js';
 import { type BitField, each, Floats, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
 import { variable, when } from '../../engine/wasm/dialect.js';
 import { FULL, RAMP_END, solid } from '../../slicer/slice.js';
+import { VOXEL } from '../raster/packed.js';
 import type { CoverageCanvas } from '../raster/coverage.js';
 import { MAX_STEPS } from '../raster/quads.js';
 import type { Colours } from './colours.js';
@@ -11,7 +12,7 @@ import type { SunMap } from './floor.js';
 import { hazeIn, lampFor, responseOf, seenLight } from './lights.js';
 import { Occlusion } from './occlusion.js';
 import { ShadowMap } from './shadow-map.js';
-import { SIDES, sizesOf, VOXEL, type VoxelGrid } from './voxel-grid.js';
+import { SIDES, sizesOf, type VoxelGrid } from './voxel-grid.js';
 
 const SIDE = {
   // How squarely it faces the sun, the lamp and the sky.

@@ -6,7 +6,8 @@ import { range } from '../../engine/shape.js';
 import { each, Floats, forEachRow, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
 import { variable, when, type Workspace } from '../../engine/wasm/dialect.js';
 import { FULL } from '../../slicer/slice.js';
-import { SIDES, VOXEL, type VoxelGrid } from './voxel-grid.js';
+import { VOXEL } from '../raster/packed.js';
+import { SIDES, type VoxelGrid } from './voxel-grid.js';
 
 /** A voxel hides the sky in proportion to its area. */
 const WEIGHTS = Int32Array.from({ length: FULL + 1 }, (_, size) => Math.round(size ** 2 / FULL));

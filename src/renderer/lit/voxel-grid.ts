@@ -1,17 +1,9 @@
 /** A slice's voxels, where kernels can read them, and the order in which they are visited. */
 import { clamp, type Point, range, volume } from '../../engine/shape.js';
-import { type BitField, each, Floats, forEachRow, Int, Ints } from '../../engine/wasm/dialect.js';
+import { each, Floats, forEachRow, Int, Ints } from '../../engine/wasm/dialect.js';
 import { variable, type Workspace } from '../../engine/wasm/dialect.js';
 import { FULL, type VoxelSlice } from '../../slicer/slice.js';
-
-/** The bits of a packed voxel, as `VoxelSlice` describes them. */
-export const VOXEL = {
-  size: [0, 6],
-  fade: [6, 6],
-  hue: [12, 8],
-  otherHue: [20, 8],
-  mix: [28, 4],
-} satisfies Record<string, BitField>;
+import { VOXEL } from '../raster/packed.js';
 
 /** One of a voxel's six sides. It looks along `axis`, in the way that `way` gives: 1 or -1. */
 interface Side {

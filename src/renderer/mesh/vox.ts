@@ -1,10 +1,12 @@
 import { InputError } from '../../engine/error.js';
 import { sum } from '../../engine/shape.js';
-import { ENCODE, LIGHT_STEPS } from '../raster/light.js';
+import { levelOf } from '../raster/light.js';
 import { forEachVoxel, type Model } from './model.js';
 
 const MAX_SIDE = 256;
 const MAX_COLOURS = 255;
+/** Light is rounded to this many steps, of which the first is under half a level. */
+const LIGHT_STEPS = 8191;
 const VERSION = 150;
 
 /** A model for MagicaVoxel. Each voxel fills its cell. */
@@ -31,7 +33,7 @@ export function writeVox(model: Model): Uint8Array {
   forEachVoxel(model, (x, y, z) => {
     const [red, green, blue] = model
       .colourAt(x, y, z)
-      .map((light) => Math.round(ENCODE[Math.round(light * LIGHT_STEPS)] / 256));
+      .map((light) => Math.round(levelOf(Math.round(light * LIGHT_STEPS) / LIGHT_STEPS)));
     places.push((left + x) | ((front + y) << 8) | ((bottom + z) << 16));
     colours.push(red | (green << 8) | (blue << 16));
   });

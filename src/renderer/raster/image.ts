@@ -19,6 +19,11 @@ export interface Picture {
   readonly indexed?: IndexedImage & { readonly paletteSize: number };
 }
 
+/** 4:2:0 video needs even sides, so an odd one gains a row or column of margin. */
+export function evenSide(side: number): number {
+  return side + (side % 2);
+}
+
 /** Lays pictures of one size out in rows. */
 export function contactSheet(tiles: readonly Image[], columns: number, background: Rgb): Image {
   const width = columns * tiles[0].width;

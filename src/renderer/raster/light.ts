@@ -8,9 +8,6 @@ import {
 import { clamp } from '../../engine/shape.js';
 import { along, type Rgb } from './colour.js';
 
-/** Steps of the table from light to sRGB. The first is under half a level of 255. */
-export const LIGHT_STEPS = 8191;
-
 const channels = ([r, g, b]: Rgb): { r: number; g: number; b: number } => ({
   r: r / 255,
   g: g / 255,
@@ -22,10 +19,9 @@ export function toLight(colour: Rgb): Rgb {
   return [r, g, b];
 }
 
-/** For each step of light, its sRGB level times 256. */
-export const ENCODE = new Uint16Array(LIGHT_STEPS + 1).map(
-  (_, i) => 255 * 256 * convertLrgbToRgb({ r: i / LIGHT_STEPS, g: 0, b: 0 }).r + 0.5,
-);
+/** The sRGB level, from 0 to 255, of an amount of light. */
+export const levelOf = (light: number): number =>
+  255 * convertLrgbToRgb({ r: light, g: 0, b: 0 }).r;
 
 /** As `along`, but blended in OKLab, where equal steps look equal. */
 export function alongSmoothly(ramp: readonly Rgb[], t: number): Rgb {
