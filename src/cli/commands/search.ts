@@ -22,7 +22,7 @@ import { counted } from '../../pipeline/world/reporter.js';
 import { resolveAnyRule, resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
 import { say } from '../console.js';
 import { withPool } from '../finds/jobs.js';
-import { measureAll, SearchOutputs } from '../finds/search.js';
+import { runRound, SearchOutputs } from '../finds/search.js';
 import {
   dealt,
   keepAside,
@@ -63,7 +63,7 @@ export async function main(options: Settled<typeof SEARCH>): Promise<void> {
   await withPool(await openPool(threads), async (pool) => {
     for (const [i, { trial }] of configs.entries()) {
       say(`scoring ${counted(fields[i].length, 'rule')} in ${trial.d}D`);
-      results.push(await measureAll(pool, [trial], fields[i]));
+      results.push((await runRound(pool, { trials: [trial], rules: fields[i], bar: 0 })).flat());
     }
     await outputs?.write(configs, results, pool);
   });

@@ -1,9 +1,10 @@
 /** Runs the rounds of a search, and writes its tables, its report and the report's pictures. */
 import { basename, dirname, extname, join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { InputError } from '../../engine/error.js';
 import type { LifeRule } from '../../engine/rule.js';
 import { clamp, range } from '../../engine/shape.js';
-import { measureRules, type RuleMeasures, type SearchTrial } from '../../find/search/measure.js';
+import type { RuleMeasures, SearchTrial } from '../../find/search/measure.js';
 import {
   firstRoundCsv,
   leadersOf,
@@ -17,7 +18,9 @@ import {
   type Entry,
   finalEntry,
   finalTrials,
+  type Heat,
   ranked,
+  runHeat,
   type SearchConfig,
   yardsticks,
 } from '../../find/search/rounds.js';
@@ -33,29 +36,26 @@ import { contactSheet, type Image } from '../../renderer/raster/image.js';
 import { say } from '../console.js';
 import { runJobs } from './jobs.js';
 
-const task = { module: 'find/search/measure.js', name: 'measureRules', run: measureRules };
+const task = { module: 'find/search/rounds.js', name: 'runHeat', run: runHeat };
+const portrait = { module: 'cli/finds/search.js', name: 'drawLeader', run: drawLeader };
 /** Cell updates in one job: a few hundredths of a second. */
 const JOB_UPDATES = 5e7;
 
-/** Each rule's measures in the first trial, and then in the next. */
-export async function measureAll(
-  pool: Pool,
-  trials: readonly SearchTrial[],
-  rules: readonly LifeRule[],
-  unit = 'rules',
-): Promise<RuleMeasures[]> {
+/** Each rule's runs. */
+export async function runRound(pool: Pool, round: Heat, unit = 'rules'): Promise<RuleMeasures[][]> {
+  const { trials, rules } = round;
   const { d, n, steps } = trials[0];
+  // A final makes a kernel for each rule and runs it at once, so that a quick first compilation is wasted.
+  setFlagsFromString('--no-liftoff');
   const size = clamp(Math.floor(JOB_UPDATES / (n ** d * steps)), 1, 64);
-  const jobs = trials.flatMap((trial) =>
-    range(Math.ceil(rules.length / size)).map((i) => ({
-      trial,
-      rules: rules.slice(i * size, (i + 1) * size),
-    })),
-  );
-  const batches: RuleMeasures[][] = [];
-  const take = (batch: RuleMeasures[]): number => batches.push(batch) && batch.length;
-  await runJobs(pool, { task, jobs, ahead: 16, unit, total: trials.length * rules.length, take });
-  return batches.flat();
+  const jobs = range(Math.ceil(rules.length / size)).map((i) => ({
+    ...round,
+    rules: rules.slice(i * size, (i + 1) * size),
+  }));
+  const runs: RuleMeasures[][] = [];
+  const take = (heat: RuleMeasures[][]): number => runs.push(...heat) && heat.length;
+  await runJobs(pool, { task, jobs, ahead: 16, unit, total: rules.length, take });
+  return runs;
 }
 
 export class SearchOutputs {
@@ -94,7 +94,7 @@ export class SearchOutputs {
       results.push(await holdFinals(round, results.length === 0, pool));
     const [main] = results;
     const images = main && [
-      await leadersSheet(main),
+      await leadersSheet(main, pool),
       'ranges' in main.config.field ? drawRuleSpace(main) : undefined,
     ];
     const written = this.tables.map(({ path }) => path);
@@ -139,39 +139,39 @@ async function holdFinals(
   const { trial } = config;
   const finalists = ranked(first)
     .filter(({ score }) => score > 0)
-    .slice(0, config.finalists);
-  const known = isMain ? yardsticks(trial.d) : [];
-  const rules = [...known, ...finalists.map(({ rule }) => rule)];
+    .slice(0, config.finalists)
+    .map(({ rule }) => rule);
   say(`running ${counted(finalists.length, 'finalist')} in ${trial.d}D again`);
-  const runs = await measureAll(pool, finalTrials(trial), rules, 'final runs');
-  const finals = rules.map((rule, i) =>
-    finalEntry(
-      rule,
-      runs.filter((_, run) => run % rules.length === i),
-    ),
-  );
-  const knownFirst = await measureAll(pool, [trial], known);
-  return {
-    config,
-    first,
-    finals: ranked(finals.slice(known.length)),
-    yardsticks: known.map((rule, i) => [entry(rule, knownFirst[i]), finals[i]]),
-  };
+  const entries = async (trials: SearchTrial[], rules: LifeRule[], bar = -1): Promise<Entry[]> =>
+    (await runRound(pool, { trials, rules, bar }, 'finalists')).map((runs, i) =>
+      finalEntry(rules[i], runs),
+    );
+  const known = isMain ? yardsticks(trial.d) : [];
+  const knownFirst = await entries([trial], known);
+  const knownFinal = await entries(finalTrials(trial), known);
+  const bar = Math.min(...knownFinal.map(({ score }) => score));
+  const finals = ranked(await entries(finalTrials(trial), finalists, bar));
+  return { config, first, finals, yardsticks: knownFirst.map((each, i) => [each, knownFinal[i]]) };
 }
 
 /** The leaders, and last of all S4/B4 to compare them with. */
-async function leadersSheet(result: SearchResult): Promise<Image | undefined> {
+async function leadersSheet(result: SearchResult, pool: Pool): Promise<Image | undefined> {
   const { steps } = finalTrials(result.config.trial)[0];
-  const tile = (shown: Entry, caption: string): Promise<Image> =>
-    still({ ...showing(result, shown), steps, light: 'soft', color: 'age', px: '320x350' }, [
-      caption,
-    ]);
+  const tileOf = (shown: Entry, caption: string): [object, string] => [
+    { ...showing(result, shown), steps },
+    caption,
+  ];
+  const jobs = [
+    ...leadersOf(result, 7).map((leader, i) => tileOf(leader, `${i + 1}. ${leader.name}`)),
+    ...result.yardsticks.slice(0, 1).map(([, final]) => tileOf(final, `${final.name}, to compare`)),
+  ];
+  if (jobs.length === 0) return undefined;
   const tiles: Image[] = [];
-  for (const leader of leadersOf(result, 7))
-    tiles.push(await tile(leader, `${tiles.length + 1}. ${leader.name}`));
-  for (const [, final] of result.yardsticks.slice(0, 1))
-    tiles.push(await tile(final, `${final.name}, to compare`));
-  return tiles.length > 0
-    ? contactSheet(tiles, Math.min(4, tiles.length), SCHEMES.night.background)
-    : undefined;
+  const take = (tile: Image): number => tiles.push(tile) && 1;
+  await runJobs(pool, { task: portrait, jobs, unit: 'pictures', total: jobs.length, take });
+  return contactSheet(tiles, Math.min(4, tiles.length), SCHEMES.night.background);
+}
+
+export function drawLeader([run, caption]: [object, string]): Promise<Image> {
+  return still({ ...run, light: 'soft', color: 'age', px: '320x350' }, [caption]);
 }

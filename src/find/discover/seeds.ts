@@ -79,5 +79,3 @@ export function foldedPattern(list: CellList, mayFold: boolean): FoldedPattern {
     }
   }
 }
-
-export { oneFrom, type Random, randomFor, within } from '../random.js';

@@ -117,19 +117,27 @@ function emitterOf(
     start = sceneOf((list = runner.advance(list, 1)), memo);
   if (cellCount(start.core) === 0) return undefined;
   let later = list;
+  let whole: Emitter | undefined;
   for (const [i, period] of periods.entries()) {
     later = runner.advance(later, period - (periods[i - 1] ?? 0));
     const end = sceneOf(later, memo);
     const emitter = emitterBetween(start, end, period, memo);
     const again =
       emitter && emitterBetween(end, sceneOf(runner.advance(later, period), memo), period, memo);
-    if (again && JSON.stringify(again) === JSON.stringify(emitter)) return emitter;
+    if (again && JSON.stringify(again) === JSON.stringify(emitter)) whole = emitter;
+    if (whole) break;
   }
-  for (const end of cuts > 0 ? endsOf(list, start.core, runner.range) : []) {
-    const emitter = emitterOf(runner.advance(end, SETTLING), periods, memo, cuts - 1);
+  // An oscillator far behind an engine may pass for a part of it, and then multiplies its period.
+  const shorter = periods.filter(
+    (each) => !whole || (each < whole.period && whole.period % each === 0),
+  );
+  for (const end of cuts > 0 && whole?.kind !== 'gun'
+    ? endsOf(list, start.core, runner.range)
+    : []) {
+    const emitter = emitterOf(runner.advance(end, SETTLING), shorter, memo, cuts - 1);
     if (emitter && emitter.kind !== 'gun') return emitter;
   }
-  return undefined;
+  return whole;
 }
 
 /** Generations for which the end of a pattern runs alone, so that its cut edge can heal. */

@@ -56,28 +56,30 @@ export function worldOf({ d, n }: SearchTrial, rule: LifeRule): LifeWorld {
   return { shape: filled(d, n), edges: 'wrap', rule };
 }
 
-/** The trial's start, and the steppers that read their rule from a table, kept from call to call. */
-let kept: { id: string; start?: Plane; steppers: Map<string, FastStepper> } | undefined;
+/** The starts of one round's trials, and the steppers that read their rule from a table, kept from call to call. */
+let kept: { id: string; starts: Plane[]; steppers: Map<string, FastStepper> } | undefined;
 
-export function measureRules({
-  trial,
-  rules,
-}: {
-  trial: SearchTrial;
-  rules: readonly LifeRule[];
-}): RuleMeasures[] {
-  const id = JSON.stringify(trial);
-  if (kept?.id !== id) kept = { id, steppers: new Map() };
-  const cache = kept;
-  return rules.map((rule) => {
-    const stepper = stepperFor(trial, rule, cache.steppers);
+/** Runs a rule in trials that differ only in their seeds, and so share a kernel, until it has had `enough`. */
+export function measureRule(
+  rule: LifeRule,
+  trials: readonly SearchTrial[],
+  enough: (runs: readonly RuleMeasures[]) => boolean,
+): RuleMeasures[] {
+  const id = trials.map(Object.values).join();
+  if (kept?.id !== id) kept = { id, starts: [], steppers: new Map() };
+  // A wide rule lays its grid out in a way of its own.
+  const starts = rule.range ? [] : kept.starts;
+  const stepper = stepperFor(trials[0], rule, kept.steppers);
+  const runs: RuleMeasures[] = [];
+  for (const [i, { seed, dens, steps }] of trials.entries()) {
     stepper.clear();
-    // A wide rule lays its grid out in a way of its own.
-    if (cache.start && !rule.range) stepper.alive.set(cache.start);
-    else sow(stepper, noiseStart(trial.seed, trial.dens));
-    if (!rule.range) cache.start ??= stepper.alive.slice();
-    return measure(stepper, trial.steps);
-  });
+    if (starts[i]) stepper.alive.set(starts[i]);
+    else sow(stepper, noiseStart(seed, dens));
+    starts[i] ??= stepper.alive.slice();
+    runs.push(measure(stepper, steps));
+    if (enough(runs)) break;
+  }
+  return runs;
 }
 
 function stepperFor(
@@ -88,8 +90,10 @@ function stepperFor(
   const world = worldOf(trial, rule);
   const ends = intervalEnds(rule);
   if (!ends || volume(world.shape) * trial.steps > WORTH_COMPILING) return new FastStepper(world);
-  // One kernel serves all the rules whose counts need the same number of planes.
-  const tableCap = 2 ** bitLength(Math.max(15, ...ends.flat())) - 1;
+  // One kernel serves many rules. A cap of three quarters of a power of two needs fewer gates than one just below it.
+  const most = Math.max(15, ...ends.flat());
+  const power = 2 ** bitLength(most);
+  const tableCap = most <= 0.75 * power ? 0.75 * power : power - 1;
   const kind = `${tableCap} ${rule.states} ${rule.neighbourhood}`;
   const stepper = steppers.get(kind) ?? new FastStepper(world, { tableCap });
   steppers.set(kind, stepper);

@@ -2,7 +2,7 @@
 import { CONWAY, formatRule, includes, intervalRule, type LifeRule } from '../../engine/rule.js';
 import { range, sum } from '../../engine/shape.js';
 import { candidateRules, type Ranges } from './candidates.js';
-import type { RuleMeasures, SearchTrial } from './measure.js';
+import { measureRule, type RuleMeasures, type SearchTrial } from './measure.js';
 
 /** The search of one dimension. It is plain data, and shares with equal ones can be merged. */
 export interface SearchConfig {
@@ -59,6 +59,21 @@ export function finalTrials(first: SearchTrial): SearchTrial[] {
     seed: first.seed + 1 + i,
     steps: Math.max(FINAL_STEPS, first.steps),
   }));
+}
+
+/** Some rules, to be run in each of a round's trials. */
+export interface Heat {
+  readonly trials: readonly SearchTrial[];
+  readonly rules: readonly LifeRule[];
+  /** A rule that a report cannot list runs no more once its score is down to this, where its rank ceases to matter. */
+  readonly bar: number;
+}
+
+export function runHeat({ trials, rules, bar }: Heat): RuleMeasures[][] {
+  const isOut = (run: RuleMeasures): boolean =>
+    scoreOf(run) <= bar &&
+    (scoreOf(run) < LEAST_SCORE || run.blank > 0 || run.flicker >= trials.length * STROBING);
+  return rules.map((rule) => measureRule(rule, trials, (runs) => runs.some(isOut)));
 }
 
 /** A finalist has the score of its worst seed, and the mean of each measure. */
