@@ -127,14 +127,16 @@ function emitterOf(
     if (again && JSON.stringify(again) === JSON.stringify(emitter)) whole = emitter;
     if (whole) break;
   }
-  // An oscillator far behind an engine may pass for a part of it, and then multiplies its period.
-  const shorter = periods.filter(
-    (each) => !whole || (each < whole.period && whole.period % each === 0),
+  // A far ship that falls apart in some phases may pass for a part of the core, and multiply its period.
+  const divides = (period: number, { emits, leaves, period: long }: Emitter): boolean =>
+    period < long && [...emits, ...leaves].every(({ count }) => (count * period) % long === 0);
+  const left = periods.filter(
+    (period) => !whole || (whole.kind !== 'gun' && divides(period, whole)),
   );
-  for (const end of cuts > 0 && whole?.kind !== 'gun'
-    ? endsOf(list, start.core, runner.range)
-    : []) {
-    const emitter = emitterOf(runner.advance(end, SETTLING), shorter, memo, cuts - 1);
+  const ends =
+    cuts > 0 && left.length > 0 ? endsOf(list, whole ? list : start.core, runner.range) : [];
+  for (const end of ends) {
+    const emitter = emitterOf(runner.advance(end, SETTLING), left, memo, cuts - 1);
     if (emitter && emitter.kind !== 'gun') return emitter;
   }
   return whole;

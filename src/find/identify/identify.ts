@@ -2,7 +2,6 @@
 import {
   cellCount,
   type CellList,
-  cellListOf,
   forEachIn,
   populationOf,
   sameCells,
@@ -11,7 +10,7 @@ import {
 import { stepperFor } from '../../engine/choose.js';
 import { InputError } from '../../engine/error.js';
 import { checkOpenRule } from '../../engine/open/stepper.js';
-import { formatRule, type LifeRule, type Rule } from '../../engine/rule.js';
+import { formatRule, type Rule } from '../../engine/rule.js';
 import { sum } from '../../engine/shape.js';
 import { isCompact } from '../objects/canonical.js';
 import { codeOf } from '../objects/code.js';
@@ -80,17 +79,6 @@ const CREATURE_MEMORY = 2 ** 32;
 const USUAL_STEPS = 4000;
 /** An undecided pattern runs on until it reaches this generation, or this product with its population. */
 const OVERTIME = { steps: 100_000, work: 6e8 };
-
-/** @deprecated */
-export function identify(
-  cells: readonly number[][],
-  d: number,
-  rule: LifeRule,
-  options: IdentifyOptions = {},
-): Verdict {
-  const list = cellListOf(d, (visit) => cells.forEach((cell) => visit(cell, cell[d])));
-  return verdictOn(list, rule, options) as Verdict;
-}
 
 /** Throws an InputError for B0, or too large a pattern. */
 export function verdictOn(

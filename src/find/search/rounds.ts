@@ -1,4 +1,5 @@
 /** What a search runs in each round, and how it scores and ranks what comes back. */
+import { seedOf } from '../../engine/noise.js';
 import { CONWAY, formatRule, includes, intervalRule, type LifeRule } from '../../engine/rule.js';
 import { range, sum } from '../../engine/shape.js';
 import { candidateRules, type Ranges } from './candidates.js';
@@ -49,14 +50,14 @@ export function firstDensity(d: number): number {
   return Number((0.12 * (2 / 3) ** Math.max(0, d - 4)).toPrecision(2));
 }
 
-/** Larger grids, of a million cells or so from 4D up, with other seeds. */
+/** Larger grids, of a million cells or so from 4D up, with other seeds. Near numbers give related noise, so only one is the next. */
 export function finalTrials(first: SearchTrial): SearchTrial[] {
   const usual = [199, 128, 48, 32, 16, 10, 8, 6][first.d - 1] ?? 4;
   const n = Math.max(usual, Math.ceil(first.n * 1.25));
   return range(FINAL_SEEDS).map((i) => ({
     ...first,
     n,
-    seed: first.seed + 1 + i,
+    seed: i === 0 ? first.seed + 1 : seedOf(`${first.seed} final ${i}`),
     steps: Math.max(FINAL_STEPS, first.steps),
   }));
 }
