@@ -1,4 +1,5 @@
 /** The command line to a command and its options. */
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { CommanderError, Option, Command as Parser } from 'commander';
@@ -106,7 +107,10 @@ function invocationOf(
   );
   if (foreign !== undefined)
     throw misplaced(foreign, command) ?? unknownOption(foreign, command.options);
-  if (operands.length > 0 && !command.operands) throw stray(operands[0], command);
+  if (operands.length > 0 && !command.operands) {
+    const run = (): Promise<void> => refuseStray(operands[0], command);
+    return { command: { ...command, run }, operands: [], given: settle(command.options, {}) };
+  }
   return { command, operands, given: settle(command.options, texts) };
 }
 
@@ -122,18 +126,31 @@ function misplaced(name: string, command: Command): InputError | undefined {
   );
 }
 
-function stray(word: string, command: Command): InputError {
+/** Says what a bare word may have been meant for. That takes the built-in names, which `--help` should not wait for. */
+async function refuseStray(word: string, command: Command): Promise<never> {
+  const shown = excerpt(word);
   if (Object.hasOwn(command.options, word))
-    return new InputError(`"${word}" needs a value; write ${word}=VALUE, with no spaces`);
-  if (command === COMMANDS.identify || /\.(rle3?|cells|life?|gz)$/i.test(word))
-    return new InputError(`"${excerpt(word)}" is not an option; to open it, write pattern=${word}`);
-  const name = PRESETS.has(word) ? 'preset' : /\.(gif|mp4|webp|png|html)$/i.test(word) ? 'out' : '';
-  if (Object.hasOwn(command.options, name))
-    return new InputError(
-      `"${excerpt(word)}" is not an option; did you mean ${name}=${excerpt(word)}?`,
-    );
-  const guess = command === DEFAULT_COMMAND ? nearest(word, Object.keys(COMMANDS)) : undefined;
-  return new InputError(
-    `"${excerpt(word)}" is not a command or a key=value option; ${guess ? `did you mean "brane ${guess}"?` : 'see --help'}`,
+    throw new InputError(`"${word}" needs a value; write ${word}=VALUE, with no spaces`);
+  const { builtIns } = await import('../io/built-in.js');
+  const { namedRule } = await import('../engine/named-rules.js');
+  const takes = (option: string): boolean => Object.hasOwn(command.options, option);
+  const isPicture = /\.(gif|mp4|webp|png|glb|html)$/i.test(word);
+  const meanings = Object.entries({
+    pattern: !isPicture && /\.[a-z]\w*(#|$)/i.test(word),
+    preset: isPicture ? existsSync(word) : PRESETS.has(word),
+    out: isPicture && !existsSync(word),
+    rule: namedRule(word) !== undefined || /^[BSR]?\d[\w,.-]*\/[\w,./-]*$/i.test(word),
+  }).flatMap(([option, isLikely]) => (isLikely && takes(option) ? `${option}=${shown}` : []));
+  const isMain = command === DEFAULT_COMMAND;
+  const names = {
+    '"brane %"': isMain ? [...Object.keys(COMMANDS), 'help', 'completion'] : [],
+    'preset=%': takes('preset') ? [...PRESETS.keys()] : [],
+    'pattern=%': takes('pattern') ? builtIns().names() : [],
+  };
+  const near = nearest(word, Object.values(names).flat()) ?? '';
+  const form = Object.entries(names).find(([, all]) => all.includes(near))?.[0];
+  const guess = meanings.join(' or ') || form?.replace('%', near);
+  throw new InputError(
+    `"${shown}" is not ${isMain ? 'a command or ' : ''}a key=value option; ${guess ? `did you mean ${guess}?` : 'see --help'}`,
   );
 }

@@ -12,7 +12,7 @@ const ESSENTIALS = {
   'preset=': 'a scene, or an options file',
   'out=': '.gif .mp4 .png .html .glb ...',
   'rule=': 'such as S4/B4, or a name',
-  'pattern=': 'a file, or a name',
+  'pattern=': 'a file, a name or RLE',
   'd=': "the world's dimension",
   'k=': "the slice's dimension",
   'n=': "the grid's side",
@@ -22,6 +22,36 @@ const ESSENTIALS = {
   'view=': 'slice, or whole: all cells',
   'px=': 'such as 800 or 1080x1920',
 };
+
+const RULES = `rule= takes any of these. S is the counts of live neighbours at which a cell
+survives, and B those at which one is born. "brane list" has the named rules.
+
+  S4/B4   S3-6,9/B3           counts and ranges, in any dimension
+  B3/S23   23/3               Golly's digits; add d=2 for a plane
+  4555   3D4,5/5              Bays' four digits, and Golly's 3D rules
+  S/B2/C3   345/2/4           C states: a cell that dies decays through them
+  4/4/5/M                     survive/birth/states/neighbourhood
+  B2/S013V   B2/S34H          only the neighbours across faces; hexagons
+  R5,C0,M1,S34..58,B34..45,NM
+                              Larger than Life: range 5, the cell itself counted
+  R3,C2,S0,7-12,B8,20-27,N2   the same with lists, as HROT writes it
+  B2-a/S12   MAP...           in 2D, by where the neighbours lie
+  W30                         Wolfram's rules, in 1D
+  R13,T10/m0.15,s0.015        Lenia, with values from 0 to 1: radius R, T steps
+                              to a unit of time, growth at mean m and width s
+  R13,T10/b1,0.5,m0.2,s0.02/m0.1,s0.01
+                              a slash before each kernel; b has its rings
+  life   amoeba   life-4d     a name
+  B3/S23:T20,30               on a torus of that size; :P has dead edges
+`;
+
+const FINDERS = `you have                  you want                        use
+nothing                   rules that are good to watch    brane search
+nothing                   scenes that are good to film    brane sheet explore=12
+a rule                    the ships and objects it makes  brane hunt
+a kind, such as a gun     a rule that has one             brane discover
+two objects               all that their crashes leave    brane collide
+`;
 
 const KEYS = `These options can change during a film: ${KEYED.join(', ')} and steps.
 A key is a value that one of them passes through.
@@ -49,7 +79,7 @@ const HEADINGS: Readonly<Record<string, string>> = {
   output: 'Output',
 };
 
-export const TOPICS = [...Object.keys(HEADINGS), 'keys', 'all'];
+export const TOPICS = [...Object.keys(HEADINGS), 'keys', 'rule', 'find', 'all'];
 
 const manual = (): string =>
   `The manual starts at ${createRequire(import.meta.url).resolve('../../README.md')}\n`;
@@ -62,8 +92,8 @@ export function overview(): string {
     ...DEFAULT_COMMAND.examples.slice(0, 3).map((line) => `  ${line}\n`),
     `\nCommands, as in "brane list":\n${inTwoColumns(commands)}`,
     `\nOptions:\n${inTwoColumns(Object.entries(ESSENTIALS))}`,
-    `\n"brane help TOPIC" has the rest: ${TOPICS.join(', ')},\n`,
-    'or any command or option. "brane completion bash" (zsh, fish) completes names.\n',
+    `\n"brane help TOPIC" has more: ${TOPICS.slice(0, -2).join(', ')},\n`,
+    'find (which command finds what), completion, all, or any command or option.\n',
   ].join('');
 }
 
@@ -82,6 +112,8 @@ export function helpOn(topic: string): string {
   const { options } = DEFAULT_COMMAND;
   if (word === 'all') return commandHelp('', DEFAULT_COMMAND);
   if (word === 'completion') return COMPLETION;
+  if (word === 'rule' || word === 'rules') return RULES;
+  if (word === 'find') return FINDERS;
   if (word === 'keys')
     return new Help().boxWrap(KEYS.split('\n')[0], WIDTH) + KEYS.slice(KEYS.indexOf('\n'));
   if (Object.hasOwn(COMMANDS, word)) return commandHelp(word, COMMANDS[word]);
@@ -103,6 +135,7 @@ function commandHelp(name: string, { summary, examples, operands = '', options }
     `Usage: ${usage}\n${new Help().boxWrap(summary, WIDTH)}\n`,
     `Examples:\n${examples.map((line) => `  ${line}\n`).join('')}`,
     listOf(options),
+    name && FINDERS.includes(`brane ${name}`) && FINDERS,
     `An option is key=value, --key value or --key=value. Defaults are in brackets.\n${manual()}`,
   ]
     .filter(Boolean)

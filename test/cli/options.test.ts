@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseArguments } from '../../src/cli/arguments.js';
 import { COMMANDS, DEFAULT_COMMAND } from '../../src/cli/commands/index.js';
+import { helpOn } from '../../src/cli/help.js';
+import { parseNotation, ruleIn } from '../../src/engine/notation.js';
 import { ROOT, lacks, workshop } from '../helpers.js';
 
 test.each([
@@ -12,14 +14,23 @@ test.each([
   ['constructor=1', /unknown option "constructor"/],
   ['every=2', /belongs to "brane run"/],
   ['serach', /did you mean "brane search"\?/],
-  ['gun.rle', /write pattern=gun.rle/],
+  ['gun.rle', /did you mean pattern=gun.rle/],
+  ['glider', /did you mean pattern=glider\?/],
+  ['run pulsr', /did you mean pattern=pulsar\?/],
+  ['B3/S23', /did you mean rule=B3\/S23\?/],
+  ['hlep', /did you mean "brane help"\?/],
+  ['out=gif', /out=x.gif for a file, or out=gif\/ for a folder/],
+  ['rotate=on', /turn= or orbit=/],
+  ['budget=5', /such as 5MB/],
+  ['run out=a.txt', /\.csv table, a \.png plot/],
+  ['net pattern=squid-4d', /brane net/],
   ['--steps', /needs a value/],
   ['k=5', /k=5: expected a whole number from 1 to 4/],
   ['k=4 d=3', /k=4 is more than d=3/],
   ['n=2', /n=2: expected a whole number from 3/],
   ['n=8x8', /gives 2 sides but d=4/],
   ['steps=-1', /steps=-1: expected/],
-  ['size=1080', /did you mean px=/],
+  ['size=1080', /did you mean n= or px=/],
   ['hunt n=4', /did you mean box=/],
   ['lotus', /did you mean preset=lotus/],
   ['loop.gif', /did you mean out=loop.gif/],
@@ -57,7 +68,7 @@ test.each([
   ['preset=goede', /did you mean geode\?/],
   ['preset=.', /is a folder/],
   ['preset=-', /is a stream/],
-  ['identify glider', /write pattern=glider/],
+  ['identify glider', /did you mean pattern=glider/],
   ['play', /needs a terminal/],
   ['identify', /needs a pattern/],
   ['hunt rule=B0/S2', /B0/],
@@ -189,6 +200,17 @@ test('--help fits one screen, and its topics hold every option of a picture', ()
   const text = topics.map((topic) => helpFor('help', topic)).join('');
   for (const name of Object.keys(DEFAULT_COMMAND.options)) expect(text).toContain(`  ${name}=`);
   expect(helpFor('help', 'keys')).toContain('yaw=0..90');
+});
+
+test('"brane help rule" fits one screen, and each of its examples is a rule', () => {
+  const lines = helpOn('rule').trimEnd().split('\n');
+  expect([lines.length <= 24, lines.filter((line) => line.length > 80)]).toEqual([true, []]);
+  const examples = lines.flatMap((line) => /^ {2}(\S+(?: {3}\S+)*)/.exec(line.replace(/(?<=^.{28}) {2}\S.*/, ''))?.[1].split(/ +/) ?? []);
+  const families = examples
+    .filter((text) => text !== 'MAP...')
+    .map((text) => parseNotation(text))
+    .map((notation) => ruleIn(notation, notation.d ?? 2, false).rule.family);
+  expect([families.length, new Set(families)]).toEqual([21, new Set(['life', 'lenia'])]);
 });
 
 test.skipIf(lacks('bash')).each([

@@ -35,7 +35,8 @@ export const DEFAULT_COMMAND = command(RENDER, () => import('./render.js'), {
   examples: [
     'brane preset=geode out=geode.mp4',
     'brane k=3 d=4 rule=S4/B4 steps=40 light=soft out=slice.png',
-    'brane pattern=gun-4d edges=open steps=60 light=soft view=whole out=gun.html',
+    'brane pattern=squid-4d light=soft px=440 steps=100 budget=5MB out=squid.gif',
+    'brane pattern=gun-4d steps=60 light=soft view=whole out=gun.html',
     'brane k=3 d=4 rule=S4/B4',
     'brane steps=96 px=440 out=loop.gif out=loop.mp4',
     'brane k=2 d=4 color=cause label=on out=causes.gif',
@@ -46,11 +47,12 @@ export const DEFAULT_COMMAND = command(RENDER, () => import('./render.js'), {
 
 export const COMMANDS: Readonly<Record<string, Command>> = {
   run: command(RUN, () => import('./run.js'), {
-    brief: 'print populations as CSV',
-    summary: 'Prints the population of each generation as CSV, and draws nothing.',
+    brief: 'count cells: CSV or a plot',
+    summary: 'Prints the population of each generation as CSV. With out=, it writes that table to a .csv, a plot of it to a .png, or every slice to a .npy.',
     examples: [
       'brane run steps=100 every=10',
       'brane run cause=on',
+      'brane run pattern=acorn steps=6000 out=acorn.png',
       'brane run pattern=gosper-gun save=later.rle',
     ],
   }),
@@ -88,7 +90,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     examples: ['brane identify pattern=glider'],
   }),
   hunt: command(HUNT, () => import('./hunt.js'), {
-    brief: 'count what soups leave',
+    brief: 'find the objects of a rule',
     summary: 'Runs random soups, and counts the objects and spaceships that they leave.',
     examples: [
       'brane hunt rule=S9-11/B10 box=4x3x2x2 soups=200000 out=finds',
@@ -96,10 +98,11 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
     ],
   }),
   discover: command(DISCOVER, () => import('./discover.js'), {
-    brief: 'search the rules for guns',
-    summary: 'Searches the rules for guns, ships and more, from random seeds or from a shape.',
+    brief: 'find rules with guns, ships',
+    summary: 'Searches the rules for guns, ships, swimmers and more, from random seeds or from a shape.',
     examples: [
       'brane discover d=4 kind=gun finds=5 out=guns',
+      'brane discover d=4 kind=swimmer finds=5 out=s',
       'brane discover pattern=glider kind=spaceship period=4 out=rules',
     ],
   }),
@@ -113,7 +116,7 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   }),
   merge: command(MERGE, () => import('./merge.js'), {
     brief: 'join shares of a search',
-    summary: 'Joins the shares of a search, a hunt or a discovery, or adds up hunts.',
+    summary: 'Joins the shares of a search, a hunt, a discovery or collisions, or adds up hunts.',
     operands: 'FILE...',
     examples: ['brane merge search-*.json', 'brane merge shares/* out=finds'],
   }),
