@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import which from 'which';
 import { InputError } from '../engine/error.js';
 import type { Codec, Packer, Packing, Request } from '../io/output/file-output.js';
-import { evenSide } from '../renderer/raster/surface.js';
+import { evenSide } from '../renderer/raster/image.js';
 import { startFfmpeg } from './ffmpeg.js';
 
 const HOW_TO_INSTALL =

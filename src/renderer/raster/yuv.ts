@@ -1,7 +1,15 @@
 import { range } from '../../engine/shape.js';
-import { Bytes, each, type Exports, Int, Ints, kernel, Shorts, Workspace } from '../../engine/wasm/dialect.js';
-import type { Image } from './image.js';
-import { evenSide } from './surface.js';
+import {
+  Bytes,
+  each,
+  type Exports,
+  Int,
+  Ints,
+  kernel,
+  Shorts,
+  Workspace,
+} from '../../engine/wasm/dialect.js';
+import { evenSide, type Image } from './image.js';
 
 /** The weights of red, green and blue in the standard, times 65536. */
 const WEIGHTS = { y: [11966, 40254, 4064], u: [-6596, -22188, 28784], v: [28784, -26145, -2639] };
@@ -41,7 +49,11 @@ function converterIn(space: Workspace): NonNullable<typeof converter> {
     each(0, width, 8, (x) => {
       const rows = [upper, lower].map((row) => [0, 12].map((at) => pairsAt(row.add(x.mul(3)), at)));
       rows.forEach((halves, row) => {
-        const [left, right] = halves.map((pairs) => weighed(pairs, WEIGHTS.y).add(16.5 * 2 ** 16).shr(16));
+        const [left, right] = halves.map((pairs) =>
+          weighed(pairs, WEIGHTS.y)
+            .add(16.5 * 2 ** 16)
+            .shr(16),
+        );
         Bytes.pack(left, right, left, right).store(planes[row].add(x));
       });
       const squares = range(2).map((pair) => {
@@ -49,7 +61,9 @@ function converterIn(space: Workspace): NonNullable<typeof converter> {
         return left.swizzle('xzXZ', right).add(left.swizzle('ywYW', right));
       });
       [WEIGHTS.u, WEIGHTS.v].forEach((weights, i) => {
-        const chroma = weighed(squares, weights).add(128.5 * 2 ** 18).shr(18);
+        const chroma = weighed(squares, weights)
+          .add(128.5 * 2 ** 18)
+          .shr(18);
         Bytes.pack(chroma, chroma, chroma, chroma).storeLow(4, planes[2 + i].add(x.shr(1)));
       });
     }),
@@ -60,7 +74,9 @@ function converterIn(space: Workspace): NonNullable<typeof converter> {
 /** Four pixels as pairs of 16 bits: red and green, and blue and green. Green's weight is too large for one. */
 function pairsAt(address: Int, offset: number): Ints[] {
   const bytes = Ints.load(address, offset);
-  return [0, 2].map((first) => bytes.pickBytes(range(4).flatMap((i) => [3 * i + first, -1, 3 * i + 1, -1])));
+  return [0, 2].map((first) =>
+    bytes.pickBytes(range(4).flatMap((i) => [3 * i + first, -1, 3 * i + 1, -1])),
+  );
 }
 
 function weighed([reds, blues]: Ints[], [red, green, blue]: number[]): Ints {
