@@ -6,10 +6,6 @@ import { RENDER } from './run.js';
 import { textsIn, without } from './texts.js';
 import { type Stamp, UNSTAMPED } from './words.js';
 
-export { textsIn };
-export const pairsIn = (line: string): [string, string][] =>
-  Object.entries(textsIn(line)).map(([name, values]) => [name, values[values.length - 1]]);
-
 /** As with a stamp, what says where results go is not believed. */
 export function readOptionFile(text: string): Stamp {
   const lines: Record<string, number> = {};

@@ -10,6 +10,7 @@ import type { PaintJob } from './paint.js';
 import type { Resolved, Sources } from './resolve.js';
 import type { Run } from './run.js';
 import { shotOf } from './shot.js';
+import { checkTime } from './timeline.js';
 
 /**
  * layers of options -> settled options -> simulation -> frames -> renderer -> output
@@ -24,6 +25,7 @@ export async function runPipeline(
   direct: Director = animate,
 ): Promise<void> {
   const { reporter } = host;
+  checkTime(options);
   const shot = shotOf(config, options);
   const output = await openOutput(shot);
   let simulation: Simulation | undefined;

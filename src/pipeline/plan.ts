@@ -6,6 +6,7 @@ import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import { originOf, type Shot } from '../renderer/frame.js';
 import { withView } from './world/config.js';
 import { findCycle, findNearCycle } from './world/cycle.js';
+import { percent } from './world/label.js';
 import { hiddenAxes, movedTo, placeOf, type View } from '../slicer/view.js';
 import { type CameraPath, fixedPath, surveyFor } from './camera/survey.js';
 import { movesSlice, optionsOverTime } from './keys.js';
@@ -16,6 +17,8 @@ import { type Timeline, timelineOf } from './timeline.js';
 
 /** A sweep of open space crosses at most this many layers. */
 const MAX_SWEEP = 100_000;
+/** Above this, the two ends of a near repeat are seen one over the other as they blend. */
+const VISIBLE_MISMATCH = 0.25;
 
 export interface Plan extends CameraPath {
   readonly timeline: Timeline;
@@ -179,14 +182,19 @@ async function cycleOf(run: Run): Promise<{ first: number; length: number; shift
     throw new Error(
       `loop=cycle: the grid does not repeat within steps=${steps}; raise steps, or use loop=blend`,
     );
-  const { start, period } = found;
+  const { start, period, mismatch } = found;
+  const near =
+    mismatch === undefined ? '' : `, with a mismatch of ${percent(mismatch)} blended away`;
   reporter.say(
-    `cycle: ${isContinuous ? 'a near repeat of ' : ''}period ${period}, from generation ${simulation.config.firstGeneration + start}`,
+    `cycle: period ${period}, from generation ${simulation.config.firstGeneration + start}${near}`,
   );
+  if (mismatch && mismatch > VISIBLE_MISMATCH)
+    reporter.say(
+      'note: the cells do not come close to repeating, so the blend will show; try more steps= or warmup=',
+    );
   // Ages and trails repeat only once the cycle has run for as long as they remember.
   const { lookBack } = new SliceHistory(simulation, run.shot);
   const remembered = Math.max(lookBack, options.color === 'cause' ? 1 : 0);
-  // The search has left true cells behind, which a near cycle's own differ from.
   simulation.rewind(start);
   return {
     first: start + Math.ceil(remembered / period) * period,

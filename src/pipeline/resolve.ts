@@ -14,10 +14,7 @@ import { roomFor } from '../patterns/place.js';
 import { configOf, type RunConfig } from './world/config.js';
 import type { Reporter } from './world/reporter.js';
 import { checkPicture } from './check-picture.js';
-import { fpsOf } from './timeline.js';
-
-/** The generations a second of a continuous rule, unless the options set a pace. */
-const CONTINUOUS_RATE = 25;
+import { CONTINUOUS_RATE, fpsOf } from './timeline.js';
 
 export interface Resolved<O extends RunOptions = RunOptions> {
   readonly options: O;
@@ -49,7 +46,6 @@ export function resolve<O extends typeof RENDER>(
     const options = settle(table, texts, given) as Settled<O> & RunOptions;
     const config = configOf(options, pattern, memory);
     check?.(config, options);
-    // A creature moves a little in each step, so it takes many a second to look alive.
     const { isContinuous } = traitsOf(config.world.rule);
     const fps = options.fps ?? (isContinuous ? fpsOf(options, CONTINUOUS_RATE) : undefined);
     return { options: { ...options, fps }, config };
@@ -112,10 +108,7 @@ export interface Sources {
   readonly reporter: Reporter;
   readPattern(name: string): Promise<Pattern>;
   /** The options in the file of that name, or nothing if there is no such file. */
-  readStamp?(
-    name: string,
-    given: Texts,
-  ): Promise<(Stamp & Pick<Layer, 'assumesTorus'>) | undefined>;
+  readStamp?(name: string, given: Texts): Promise<Stamp | undefined>;
 }
 
 /** Reads the preset and the pattern that the last layer names, and resolves them all. */

@@ -2,11 +2,13 @@
 import { InputError } from '../engine/error.js';
 import { sum } from '../engine/shape.js';
 import type { Key } from '../options/option.js';
-import type { RunOptions } from '../options/run.js';
+import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import { durationOf, type Pace, trackOf } from './keys.js';
 
 /** Browsers slow down any GIF that is faster. */
 export const MAX_GIF_FPS = 50;
+/** The generations a second of a continuous rule, which moves only a little in each. */
+export const CONTINUOUS_RATE = 25;
 
 /** `rate` is the generations a second, where no option sets a pace. */
 export function fpsOf(options: RunOptions, rate = 6): number {
@@ -50,6 +52,12 @@ export function timelineOf(options: RunOptions, moments: number, next?: number):
       `time=${time} is after the film's end at ${durationOf(timeline)} seconds; lower it, or raise seconds= or steps=`,
     );
   return { ...timeline, stillIndex: Math.min(Math.round(time * fps), length - 1) };
+}
+
+/** Refuses a `time=` after the end before any work, unless only the run can tell how long its film is. */
+export function checkTime(options: RunOptions): void {
+  if (options.time && options.loop !== 'cycle' && !options.sweep)
+    timelineOf(options, (options.steps ?? DEFAULT_STEPS) + 1);
 }
 
 function evenlyPaced(options: RunOptions, moments: number, next?: number): Timeline {

@@ -4,11 +4,12 @@ import { nodeHost } from '../../src/io/host.js';
 import { textsIn } from '../../src/options/texts.js';
 
 /** The frames of a film as values, with none drawn, and how many generations were stepped for them. */
-export async function filmOf(words, keeps = 'every') {
+export async function filmOf(words, keeps = 'every', memory = 4e9) {
   const film = { frames: [], steps: 0 };
   const plain = nodeHost();
   const host = {
     ...plain,
+    memory,
     async simulate(config, options) {
       const simulation = await plain.simulate(config, options);
       const { stepper } = simulation;

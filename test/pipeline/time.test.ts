@@ -4,7 +4,7 @@ import { quickWorkshop } from '../in-process.js';
 import { drawAll } from '../renderer/draw.js';
 import { filmOf } from './film.js';
 
-const { brane, bytes, rejects } = quickWorkshop();
+const { brane, bytes, refuses } = quickWorkshop();
 
 test.each([
   ['n=8 steps=9 tween=3 color=age', 1, 18],
@@ -31,7 +31,7 @@ test('a still keeps its time when it is made again, and a mesh takes one too', a
 });
 
 test('a time after the end is refused', () =>
-  rejects('n=8 steps=5 time=2 out=a.png', /time=2 is after the film's end at 1 second/));
+  refuses('n=8 steps=5 time=2 out=a.png', /time=2 is after the film's end at 1 second/));
 
 test('cycles= draws so many periods, and a ship goes that much farther', async () => {
   const { frames } = await filmOf('pattern=glider loop=cycle cycles=3');

@@ -18,7 +18,7 @@ import { smoothPath } from './follow.js';
 import { Hull } from './hull.js';
 
 /** A continuous cell that is no stronger than this is too faint to be framed. */
-const FAINT = 0.04;
+const FAINT = 0.06;
 /** A camera that follows takes about so many generations, each way, to ease into a move. A creature's pulse is slower than a ship's. */
 const EASE = { discrete: 12, continuous: 40 };
 /** Where cells would have to merge, a camera that `aim=` has fixed takes in only those within so many of its radii. */
@@ -115,7 +115,7 @@ export class Survey {
       if (!this.tracked.includes(axis)) return x + 0.5;
       return isContinuous ? moments[axis] / mass + 0.5 : middle[axis];
     });
-    const radius = farthest(scan, centre, spanned, 0) + 0.75;
+    const radius = farthest(scan, centre, spanned, 0) + (isContinuous ? 0.25 : 0.75);
     this.balls.push(mass > 0 ? { centre, radius } : undefined);
     this.places.push(chases && !view.whole && !isContinuous ? this.layerOfCells(view) : view.at);
   }

@@ -1,11 +1,8 @@
 /** Finds where a run comes back to what it was. */
 import { hashOf } from '../../engine/hash.js';
-import { type Point, range } from '../../engine/shape.js';
+import { filled, type Point, range } from '../../engine/shape.js';
 import type { Cycle, Recording } from './recording.js';
 import type { Simulation } from './simulation.js';
-
-/** Two generations are no near repeat if they differ by more than this share of their values, as root mean squares. */
-const MAX_DIFFERENCE = 0.4;
 
 /**
  * Runs on for at most `steps` generations until all the cells repeat, in open space up to a shift.
@@ -41,8 +38,8 @@ export async function findCycle(
 }
 
 /**
- * The same for a continuous rule, which never repeats exactly. It runs for all the `steps`, takes the
- * generation that is most like the last, and has the recording play that as a loop from then on.
+ * The same for a continuous rule, which never repeats exactly. It runs for all the `steps`, finds the
+ * two generations that are most alike, and has the recording play those between them as a loop.
  */
 export async function findNearCycle(
   simulation: Simulation,
@@ -53,41 +50,47 @@ export async function findNearCycle(
   const recording = simulation.record() as Recording;
   while (simulation.age < first + steps && recording.hasRoom) {
     await simulation.step();
-    recording.add(simulation.age);
+    simulation.record();
     await onStep();
   }
-  const last = simulation.age;
+  const span = simulation.age - first;
+  const measures = range(span + 1).map((i) => measure(recording, first + i));
   // A quarter of the run is for the fade. No period is shorter, as a slow swimmer is most like its last step.
-  const fade = Math.max(1, (last - first) >> 2);
-  const still = stepper.world.shape.map(() => 0);
-  const measure = (age: number): { centre: Point; squares: number } => {
-    const moments = [...still];
-    let [mass, squares] = [0, 0];
-    recording.forEach(age, still, (point, value) => {
-      mass += value;
-      squares += value * value;
-      for (let axis = 0; axis < moments.length; axis++) moments[axis] += value * point[axis];
-    });
-    return { centre: moments.map((x) => x / mass || 0), squares };
-  };
-  const end = measure(last);
-  const candidates = range(Math.max(0, last - first - 2 * fade + 1)).map((i) => {
-    const period = fade + i;
-    const { centre, squares } = measure(last - period);
-    const isOpen = stepper.world.edges === 'open';
-    const shift = isOpen ? centre.map((x, axis) => Math.round(end.centre[axis] - x) + 0) : still;
-    let shared = 0;
-    recording.forEach(
-      last - period,
-      shift,
-      (point, value) => (shared += value * stepper.get(point)),
-    );
-    const difference =
-      Math.sqrt(Math.max(0, squares + end.squares - 2 * shared) / end.squares) || 0;
-    return { start: last - period - fade, period, shift, fade, difference };
+  const fade = Math.max(1, span >> 2);
+  let best: Required<Cycle> | undefined;
+  for (let end = span; end >= 2 * fade; end -= Math.ceil(fade / 2)) {
+    simulation.rewind(first + end);
+    for (let period = fade; period <= end - fade; period++) {
+      const [then, now] = [measures[end - period], measures[end]];
+      const shift = now.centre.map((x, axis) =>
+        stepper.world.edges === 'open' ? Math.round(x - then.centre[axis]) + 0 : 0,
+      );
+      let shared = 0;
+      recording.forEach(
+        first + end - period,
+        (point, value) => (shared += value * stepper.get(point)),
+        shift,
+      );
+      const mismatch = 1 - (2 * shared) / (then.squares + now.squares) || 0;
+      if (mismatch < (best?.mismatch ?? Infinity))
+        best = { start: first + end - period - fade, period, shift, fade, mismatch };
+    }
+    await onStep();
+  }
+  return (recording.loop = best);
+}
+
+/** A generation's centre of mass, and the sum of the squares of its values. */
+function measure(recording: Recording, age: number): { centre: Point; squares: number } {
+  const moments = filled(recording.rank, 0);
+  let mass = 0;
+  let squares = 0;
+  recording.forEach(age, (point, value) => {
+    mass += value;
+    squares += value * value;
+    for (let axis = 0; axis < moments.length; axis++) moments[axis] += value * point[axis];
   });
-  const [best] = candidates.sort((a, b) => a.difference - b.difference);
-  return best?.difference <= MAX_DIFFERENCE ? (recording.loop = best) : undefined;
+  return { centre: moments.map((x) => x / mass || 0), squares };
 }
 
 /** The cells, counted from a corner: the grid's, or in open space their own. */

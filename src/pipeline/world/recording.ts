@@ -21,14 +21,16 @@ export interface Cycle {
   readonly period: number;
   /** How far the cells move in a period. On a grid that is always nowhere. */
   readonly shift: Point;
+  /** How unlike the ends of a near repeat are: 0 if they are the same, and 1 if they share no cell. */
+  readonly mismatch?: number;
+  /** For so many generations at the start of a near repeat, what truly follows its end dissolves into it. */
+  readonly fade?: number;
 }
 
 export class Recording {
-  /**
-   * A near repeat, which is played as an exact one: for its first `fade` generations, what truly
-   * follows its end dissolves into its start.
-   */
-  loop?: Cycle & { readonly fade: number };
+  /** A near repeat, which is played for ever as if it were exact. */
+  loop?: Cycle;
+  readonly rank: number;
   private readonly generations = new Map<number, Runs>();
   private room: number;
 
@@ -36,6 +38,7 @@ export class Recording {
     private readonly stepper: Stepper,
     memory: number,
   ) {
+    this.rank = stepper.world.shape.length;
     this.room = Math.min(memory / 8, MAX_BYTES);
   }
 
@@ -52,7 +55,7 @@ export class Recording {
     if (this.has(age) || !this.hasRoom) return;
     const values = new Float32Array(this.stepper.population());
     const runs: number[] = [];
-    const next = filled(this.stepper.world.shape.length, NaN);
+    const next = filled(this.rank, NaN);
     let count = 0;
     this.stepper.forEach((point, value) => {
       let goesOn = true;
@@ -70,9 +73,13 @@ export class Recording {
   }
 
   /** Visits the cells that were added at an age, moved by `shift`. The point is reused. */
-  forEach(age: number, shift: Point, visit: (point: Point, value: number) => void): void {
+  forEach(
+    age: number,
+    visit: (point: Point, value: number) => void,
+    shift = filled(this.rank, 0) as Point,
+  ): void {
     const { runs, values } = this.generations.get(age) as Runs;
-    const d = shift.length;
+    const d = this.rank;
     const point = filled(d, 0);
     for (let run = 0, i = 0; run < runs.length; run += d + 1) {
       for (let axis = 0; axis < d; axis++) point[axis] = runs[run + axis] + shift[axis];
@@ -83,17 +90,16 @@ export class Recording {
   /** Gives the stepper the cells of an age that it `has`. */
   play(age: number): void {
     const { stepper } = this;
-    const still = { start: age, period: 1, shift: stepper.world.shape.map(() => 0), fade: 0 };
-    const { start, period, shift, fade } = this.loop ?? still;
+    const still: Cycle = { start: age, period: 1, shift: filled(this.rank, 0) };
+    const { start, period, shift, fade = 0 } = this.loop ?? still;
     const laps = Math.floor((age - start) / period);
     const own = age - laps * period;
     const share = smoothstep((own - start + 1) / (fade + 1));
     const after = (count: number): Point => shift.map((x) => count * x);
     stepper.clear();
-    this.forEach(own, after(laps), (point, value) => stepper.set(point, share * value));
-    if (share === 1) return;
-    this.forEach(own + period, after(laps - 1), (point, value) =>
-      stepper.set(point, stepper.get(point) + (1 - share) * value),
-    );
+    this.forEach(own, (point, value) => stepper.set(point, share * value), after(laps));
+    const add = (point: Point, value: number): void =>
+      stepper.set(point, stepper.get(point) + (1 - share) * value);
+    if (share < 1) this.forEach(own + period, add, after(laps - 1));
   }
 }

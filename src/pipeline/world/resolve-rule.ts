@@ -16,9 +16,21 @@ const DEFAULTS: Record<number, { rule: string; dens: number }> = {
   8: { rule: 'S416-767/B320-351', dens: 0.07 },
 };
 
-/** With no dimension, it gives those of a rule that nothing is known about. */
-export const defaultsFor = (d = 4): { rule: string; dens: number } =>
-  DEFAULTS[d] ?? { rule: 'S4/B4', dens: 0.16 };
+const USUAL = { rule: 'S4/B4', dens: 0.16 };
+/** The side of a continuous rule's grid, as so many times its range, from 1D up. */
+const RANGES_ACROSS = [20, 12, 5, 2.5];
+
+/** The grid and the noise that suit a rule with no name. `isDefault` says that no rule was given. */
+export function usualStart(
+  rule: Rule,
+  d: number,
+  isDefault: boolean,
+): { n: number; dens: number; init?: 'noise' } {
+  if (rule.family !== 'lenia') return { n: 32, dens: ((isDefault && DEFAULTS[d]) || USUAL).dens };
+  const n = 8 * Math.ceil((traitsOf(rule).range * (RANGES_ACROSS[d - 1] ?? 2)) / 8);
+  // Noise whose mean is where growth peaks neither dies nor floods at once.
+  return { n, dens: rule.kernels[0].m, init: 'noise' };
+}
 
 interface ResolvedRule<R extends Rule> {
   readonly d: number;
@@ -77,7 +89,7 @@ export function resolveAnyRule(
     options.d ?? Math.max(rank, pattern && options.thick ? pattern.rank + options.thick.length : 0);
   // A Life program's file without a rule is Conway's, as it is in the others.
   const isConway = pattern && !pattern.isMaterial && d > 1;
-  const fallback = defaultsFor(isConway ? 2 : d).rule;
+  const fallback = (DEFAULTS[isConway ? 2 : d] ?? USUAL).rule;
   const digits =
     pattern !== undefined &&
     !pattern.isMaterial &&

@@ -32,7 +32,6 @@ export class Simulation {
   recording?: Recording;
   /** The age at which the stepper was last cleared. */
   private base = 0;
-  readonly metEdge?: number;
 
   constructor(
     public config: RunConfig,
@@ -119,6 +118,7 @@ export class Simulation {
       rule: world.rule,
       world,
       cells: (visit) => this.stepper.forEach(visit),
+      tree: () => this.stepper.tree?.(),
       generation: this.generation,
       slice: view.at,
     };

@@ -72,10 +72,11 @@ export class RunSummary {
     }
     if (simulation.stepper.population() === 0) {
       // Under B0 an empty grid comes back to life.
-      if (traitsOf(config.world.rule).fillsSpace) return;
+      const { fillsSpace, isContinuous } = traitsOf(config.world.rule);
+      if (fillsSpace) return;
       const mend = config.placed
         ? 'another rule= or fewer steps='
-        : 'another seed=, dens= or rule=; "brane search" finds rules that live';
+        : `another seed=, dens= or rule=; "brane ${isContinuous ? 'list" has' : 'search" finds'} rules that live`;
       say(`warning: everything has died by generation ${simulation.generation}; try ${mend}`);
     } else if (!this.everVisible) {
       const banded = !config.placed && config.start.init === 'band';
