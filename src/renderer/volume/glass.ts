@@ -6,7 +6,7 @@
 import { luminance, type Scheme } from '../raster/colour.js';
 
 /** The values between which the skin lies. */
-export const SKIN = [0.06, 0.125] as const;
+export const SKIN = [0.06, 0.135] as const;
 /** For the outer flesh and the inner, which is the organs: the value at which it is densest, how far that reaches, and how dense it is. */
 export const ORGANS = [
   [0.38, 0.22, 0.3],
@@ -15,6 +15,8 @@ export const ORGANS = [
 /** With colour by value: the places on the ramp of the skin, the outer flesh and the inner. */
 export const RAMP = [0.94, 0.58, 0.2] as const;
 
+/** The samples along a ray, to each step of the grid. */
+export const SAMPLES = 4;
 /** A ridge turns from face on to edge on and back within a step. It is taken as this blunt, or it would look beaded. */
 export const BLUNTING = 0.15;
 /** Layers of unlike colours add up towards grey, so their sum is made this much purer. */

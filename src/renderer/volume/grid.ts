@@ -1,5 +1,6 @@
 /** Gathers spots, which may lie anywhere, into a grid of coloured matter that rays can be sent through. */
 import { dot, type Point, range, type Shape, stridesOf, volume } from '../../engine/shape.js';
+import { blur } from '../../engine/wasm/blur.js';
 import { each, Floats, Int, Ints, kernel, Workspace } from '../../engine/wasm/dialect.js';
 import type { Spots } from '../shapes/spots.js';
 
@@ -20,13 +21,14 @@ let splatter: ReturnType<typeof makeSplatter> | undefined;
 
 /**
  * Each spot adds `amounts` of its paint. `pitch` is widened if the grid would be too large. Where
- * several layers fall on one place, `depth` of them count as about one.
+ * several layers fall on one place, `depth` of them count as about one. A field whose edge is steep for its cells is
+ * `isSoftened`, or its outline would have corners.
  */
 export function gridOf(
   { count, places }: Spots,
   paints: Float32Array,
   amounts: Float32Array,
-  { pitch: finest, depth }: { pitch: Point; depth?: number },
+  { pitch: finest, depth, isSoftened }: { pitch: Point; depth?: number; isSoftened?: boolean },
 ): MatterGrid | undefined {
   const low = [Infinity, Infinity, Infinity];
   const high = [-Infinity, -Infinity, -Infinity];
@@ -53,6 +55,12 @@ export function gridOf(
     splat(address - dot(strides, [1, 1, 1]), ...lists, count);
     return space.floats.slice(address / 4, address / 4 + 4 * volume(shape));
   });
+  if (isSoftened)
+    blur(
+      matter,
+      stridesOf(shape).map((stride) => 4 * stride),
+      [0.76, 0.12, 0],
+    );
   // A flat picture is one layer of cells, which the spline would thin to about half.
   const share =
     low[2] === high[2] && pitch[2] > pitch[0] ? 1.85 / pitch[0] ** 2 : 1 / volume(pitch);

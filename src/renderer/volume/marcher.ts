@@ -21,7 +21,7 @@ import {
 import { RAMP_END } from '../../slicer/slice.js';
 import { cornersOf } from '../framing.js';
 import type { Eye } from '../lit/eye.js';
-import { RAMP, SKIN } from './glass.js';
+import { RAMP, SAMPLES, SKIN } from './glass.js';
 import type { Matter } from './matter.js';
 import {
   fleshAt,
@@ -35,8 +35,6 @@ import {
 
 /** The rays along a beam's side. */
 export const BEAM = 4;
-/** The samples along a ray, to each step of the grid. */
-const SAMPLES = 4;
 /** Where the field, blurred widely, is below this, the field itself is too low to show. */
 const EMPTY = 0.008;
 /** The steepest slope is at least this. It would come to a point along a ridge, where the columns would show. */

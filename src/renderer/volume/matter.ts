@@ -49,7 +49,11 @@ export function matterOf(
     byValue && slice.kind === 'voxels'
       ? Float32Array.from(spots.voxels, (voxel) => 1 - hueOf(voxel) / RAMP_END)
       : amountsIn(spots, look.isContinuous);
-  const body = gridOf(spots, paints, amounts, { pitch, depth });
+  const body = gridOf(spots, paints, amounts, {
+    pitch,
+    depth,
+    isSoftened: look.isContinuous && panel.axes.length > 2,
+  });
   const all: Matter[] = body ? [{ grid: body, glass, byValue }] : [];
   if (lighting.ghost === 0 || slice.kind === 'voxels') return all;
   // The ghost can be seen through, so a cut leaves it whole.

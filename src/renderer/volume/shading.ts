@@ -57,7 +57,8 @@ export function skinBetween(before: Sample, now: Sample, bend: Floats, material:
       .sub(SKIN[0])
       .mul(1 / (SKIN[1] - SKIN[0]))
       .clamp(0, 1);
-    return t.squared().mul(t.mul(-2).add(3));
+    // It starts very gently, or its outline would be jagged.
+    return t.squared().mul(t.mul(-2).add(3)).squared();
   });
   const crossed = to.sub(from);
   // It is lit where the ray is halfway through its part of it.
