@@ -1,6 +1,5 @@
 /** Options as a program gives them, and not as a command line does. */
-import { InputError } from '../engine/error.js';
-import { type Options, settle, type Texts, unknownOption } from './option.js';
+import { settle, type Texts } from './option.js';
 import { RENDER, type RunOptions } from './run.js';
 
 type Value = string | number | boolean;
@@ -23,16 +22,3 @@ export function textsFrom(values: OptionValues): Texts {
 
 /** With no regard to a preset, which `load` reads. */
 export const optionsFrom = (values: OptionValues): RunOptions => settle(RENDER, textsFrom(values));
-
-/** Reads values as the command reads its options, of which only `allowed` may be among them. */
-export function optionsAmong(allowed: Options, values: OptionValues): RunOptions {
-  if (typeof values !== 'object' || values === null)
-    throw new InputError(
-      'options are an object, such as { d: 4 }; for pattern text, use Universe.read',
-    );
-  const foreign = Object.keys(values).find((name) => !Object.hasOwn(allowed, name));
-  if (values.pattern !== undefined)
-    throw new InputError('a Universe opens no files; give the text to Universe.read');
-  if (foreign !== undefined) throw unknownOption(foreign, allowed);
-  return optionsFrom(values);
-}

@@ -5,14 +5,12 @@ import { number } from './values.js';
 
 const MAX_KEYS = 1000;
 
-export const hasKeys = (text: string): boolean => /\.\.|@/.test(text);
-
 export const greatest = (values: KeyValue[]): number => Math.max(...values.flat());
 
 /** An option that takes keys too. Settled, it has the value that `pick` chooses among them. */
 export function keyed<O extends Option>(option: O, pick = (values: KeyValue[]) => values[0]): O {
   const readKeys = (text: string, name: string): Key[] =>
-    hasKeys(text) ? blame(`${name}=${excerpt(text)}`, () => keysIn(text, option.parse)) : [];
+    /\.\.|@/.test(text) ? blame(`${name}=${excerpt(text)}`, () => keysIn(text, option.parse)) : [];
   const read = (text: string, name: string): unknown => {
     const keys = readKeys(text, name);
     return keys.length > 0 ? pick(keys.map(({ value }) => value)) : option.read([text], name);

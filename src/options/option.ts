@@ -124,10 +124,16 @@ const OTHER_NAMES: Readonly<Record<string, readonly string[]>> = {
   bg: ['background'],
   d: ['dim', 'dimension', 'dimensions'],
   box: ['n'],
+  n: ['size', 'side'],
+  orbit: ['rotate', 'rotation', 'spin'],
+  turn: ['rotate', 'rotation', 'spin'],
+  budget: ['maxsize', 'filesize', 'bytes'],
 };
 
+/** Where it could be several, they are given as `n= or px`, for a message to end with `=`. */
 export function otherNameOf(name: string, options: Options): string | undefined {
-  return Object.keys(options).find((each) => OTHER_NAMES[each]?.includes(name.toLowerCase()));
+  const isCalled = (each: string): boolean => OTHER_NAMES[each]?.includes(name.toLowerCase());
+  return Object.keys(options).filter(isCalled).join('= or ') || undefined;
 }
 
 export function unknownOption(name: string, options: Options): InputError {

@@ -118,7 +118,8 @@ export class Moments {
 
   /** Leaves the simulation at the latest generation shown, which is the one to be summed up and saved. */
   finish(): Promise<void> {
-    return runTo(this.run, this.plan.ageAt(this.plan.moments - 1), () => this.watch());
+    const watch = this.summary.isWatching ? () => this.watch() : undefined;
+    return runTo(this.run, this.plan.ageAt(this.plan.moments - 1), watch);
   }
 
   /** How many moments' slices may be held. */

@@ -24,7 +24,7 @@ export function secondsOf(options: RunOptions): number | undefined {
 }
 
 /** A fraction `t` of the way from one moment to another. */
-export interface Instant {
+interface Instant {
   readonly from: number;
   readonly to: number;
   readonly t: number;

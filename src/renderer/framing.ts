@@ -10,7 +10,7 @@ import { type Lattice, toPixels, toPlace } from './lattice.js';
 import { type Panel, placeIn } from './layout.js';
 
 /** What must be in the picture, in a panel's voxels: a ball of this radius round each point. */
-export interface Subject {
+interface Subject {
   readonly points: readonly Point[];
   readonly radius: number;
 }

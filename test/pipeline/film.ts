@@ -14,7 +14,11 @@ export async function filmOf(words, keeps = 'every', memory = 4e9) {
       const simulation = await plain.simulate(config, options);
       const { stepper } = simulation;
       const step = stepper.step.bind(stepper);
-      stepper.step = (count = 1, ...rest) => ((film.steps += count), step(count, ...rest));
+      stepper.step = (...args) => {
+        film.steps -= stepper.age;
+        step(...args);
+        film.steps += stepper.age;
+      };
       return simulation;
     },
   };

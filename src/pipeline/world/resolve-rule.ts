@@ -58,12 +58,6 @@ export function resolveLifeRule(
   return { ...resolved, rule: lifeRule(resolved.rule, work) };
 }
 
-export const resolveRule = (
-  options: RuleOptions,
-  pattern?: Pattern,
-  usualD?: number,
-): ResolvedRule<LifeRule> => resolveLifeRule(options, pattern, 'this', usualD);
-
 export function resolveAnyRule(
   options: RuleOptions,
   pattern?: Pattern,
