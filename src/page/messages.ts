@@ -5,6 +5,7 @@ import type { Texts } from '../options/option.js';
 import type { Board } from '../renderer/board.js';
 import type { Shot } from '../renderer/frame.js';
 import type { Hue } from '../renderer/hues.js';
+import type { Matter } from '../renderer/volume/matter.js';
 import type { Mesh } from '../slicer/skin/contour.js';
 import type { Scene } from './scene/scene.js';
 import type { InForce } from './worker/status.js';
@@ -49,7 +50,13 @@ export interface Answer {
 export type Layers = Readonly<Record<'own' | 'lower' | 'higher', Int32Array>>;
 
 /** The shapes of each panel, in its voxels, for WebGL to draw from any side. */
-export type Model = readonly Part[];
+export type Model = readonly (Part | Volume)[];
+
+/** See-through matter: any ghost, and then the body. `ramp` has the three lights of colour by value. */
+export interface Volume {
+  readonly layers: readonly Matter[];
+  readonly ramp: readonly number[];
+}
 
 export interface Part {
   /** For each box or bead: its middle, its half sides, and its red, green, blue and glow. */

@@ -38,15 +38,3 @@ export async function pageWith(
   const json = JSON.stringify(options).replaceAll('<', '\\u003c');
   return viewer.replace(EMPTY, () => EMPTY.replace('><', () => `>${json}<`));
 }
-
-export type Start = { options: Record<string, string>; pattern?: string };
-export const pageOptions = (pairs: [string, string][]): Record<string, string> =>
-  Object.fromEntries(pairs);
-export function withStart(viewer: string, { options, pattern }: Start): string {
-  const texts = Object.entries({ ...options, ...(pattern && { pattern }) }).map(([name, text]) => [
-    name,
-    [text],
-  ]);
-  const json = JSON.stringify(forPage(Object.fromEntries(texts))).replaceAll('<', '\\u003c');
-  return viewer.replace(EMPTY, () => EMPTY.replace('><', () => `>${json}<`));
-}

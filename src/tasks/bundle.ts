@@ -12,6 +12,7 @@ import { noticesFor } from './notices.js';
 const KINDS = 'creature,gun,ship,bug,puffer,rake,methuselah,oscillator,still life,other'.split(',');
 
 const metafiles: Metafile[] = [];
+const source = (file: string): string => readFileSync(packagePath('src', 'page', file), 'utf8');
 
 /** `constants` are the values of what the page's source only declares. */
 async function bundle(entry: string, constants: Record<string, unknown> = {}): Promise<string> {
@@ -48,9 +49,10 @@ const worker = await bundle('worker/main.ts', { PATTERN_FILES: Object.fromEntrie
 const script = await bundle('main.ts', {
   WORKER_SOURCE: gzipSync(worker, { level: 9 }).toString('base64'),
   PATTERN_LIST: list,
+  VOLUME_SHADER: source('gl/volume.frag').replace(/^\s*(\/\/.*)?/gm, ''),
 });
 const style = await bundle('style.css');
-const viewer = readFileSync(packagePath('src', 'page', 'index.html'), 'utf8')
+const viewer = source('index.html')
   .replace(/\n\s+/g, '\n')
   .replace('<style></style>', () => `<style>${style}</style>`)
   .replace('<script></script>', () => `<script>${script}</script>`);

@@ -11,8 +11,8 @@ inChromium('choices', shop, ({ tab, open, newTab }) => {
     await open('light=flat&palette=ice&color=age&fps=20&k=3&cut=half&seed=5');
     await tab.drop('g.rle', GLIDER);
     await until(() => tab.count('population')).toBe(5);
-    expect(await tab.copiedLink()).toBe(
-      'light=flat&palette=ice&color=age&fps=20&pattern=g.rle&n=&generation=0',
+    expect(await tab.copiedLink()).toMatch(
+      /^light=flat&palette=ice&color=age&fps=20&pattern=packed:[\w-]+&n=&generation=0$/,
     );
   });
 
@@ -126,13 +126,12 @@ inChromium('choices', shop, ({ tab, open, newTab }) => {
     expect(await tab.page.isHidden('#error')).toBe(true);
   });
 
-  test('shortcuts work after any control is used, but not while typing', async () => {
+  test('shortcuts work after any control but a list is used, but not while typing', async () => {
     await open('light=flat&generation=0');
     const uses = [
       () => tab.page.click('[name=cage]'),
       () => tab.page.click('[name=palette][value=ice]'),
       () => tab.page.click('#reframe'),
-      () => tab.page.focus('[name=color]'),
       () => tab.page.focus('#speed'),
       () => tab.page.fill('#more', 'yaw=3').then(() => tab.keys('Enter')),
     ];

@@ -104,14 +104,22 @@ export async function openTab(browser, options = {}) {
       for (const key of keys) await page.keyboard.press(key);
     },
     population: async () => (await tab.rest(), tab.count('population')),
-    /** The fragment that Copy link gives. */
-    copiedLink: () =>
-      page.evaluate(() => {
+    /** What a button puts on the clipboard. */
+    copied: (selector) =>
+      page.$eval(selector, (button) => {
         let copied;
         navigator.clipboard.writeText = async (text) => (copied = text);
-        document.querySelector('#copy-link').click();
-        return copied.split('#')[1];
+        button.click();
+        return copied;
       }),
+    copiedLink: async () => (await tab.copied('#copy-link')).split('#')[1],
+    copiedCommand: async () => (await tab.rest(), tab.copied('#copy-command')),
+    /** Chooses a built-in pattern from the list. */
+    async pick(name) {
+      await tab.press('#ship');
+      await tab.set('#search', name);
+      await page.press('#search', 'Enter');
+    },
     drop: (name, bytes) =>
       page.evaluate(
         ([called, held]) => {

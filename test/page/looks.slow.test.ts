@@ -14,6 +14,7 @@ inChromium('the looks', workshop(), ({ tab, open }) => {
     ['ghost=0.8&plane=xw,yz', '30'],
     ['view=whole&cage=on', '40'],
     ['view=both&edges=open', '20'],
+    ['surface=volume&lens=30', '30'],
   ])('with %s, turned to %s°', async (link, degrees) => {
     await open(`${BALL}&${link}`);
     const [moving, resting] = await movingAndResting(tab, async () => {
@@ -23,4 +24,18 @@ inChromium('the looks', workshop(), ({ tab, open }) => {
     expect(difference(moving, resting)).toBeGreaterThan(0);
     expect(difference(moving, resting)).toBeLessThan(6);
   });
+
+  test.each(['ghost=0.8', 'view=whole', 'palette=porcelain'])(
+    'a creature with %s',
+    async (link) => {
+      await open(`n=&pattern=squid-4d&${link}`);
+      const [moving, resting] = await movingAndResting(tab, async () => {
+        await tab.set('#turn', '20');
+        await shows(tab, 'model');
+      });
+      const background = resting.map((_, i) => resting[3 * 1000 + (i % 3)]);
+      expect(difference(moving, resting)).toBeGreaterThan(0);
+      expect(difference(moving, resting)).toBeLessThan(0.25 * difference(background, resting));
+    },
+  );
 });

@@ -39,6 +39,24 @@ inChromium('a moving picture', shop, ({ newTab }) => {
     expect(tab.faults.splice(0).filter((fault) => !/CONTEXT_LOST/.test(fault))).toEqual([]);
   });
 
+  test('a model that is too large for a texture is drawn by the worker', async () => {
+    const tab = await newTab();
+    await tab.page.addInitScript(() => {
+      const { prototype } = WebGL2RenderingContext;
+      const own = prototype.getParameter;
+      prototype.getParameter = function (name) {
+        return name === this.MAX_TEXTURE_SIZE ? 1 : own.call(this, name);
+      };
+    });
+    await tab.page.addInitScript(meter);
+    await tab.open(shop.path('plain.html'), 'init=noise&dens=0.5');
+    await movingAndResting(tab, async () => {
+      await tab.drag([0.5, 0.5], [0.3, 0.5]);
+      await tab.page.waitForSelector('#frame[aria-busy=false] #picture[data-quality=draft]');
+    });
+    expect((await tab.page.evaluate(() => window.totals)).uploaded).toBe(0);
+  });
+
   test('without WebGL2 the worker draws it, where the lit picture will be', async () => {
     const tab = await newTab();
     await tab.page.addInitScript(() => {

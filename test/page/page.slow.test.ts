@@ -12,7 +12,7 @@ const MARKUP = "</script><img src=x onerror=alert(1)> $& $'";
 test('a page is small, and writing one runs no generations', () => {
   const { stderr } = shop.brane('n=8 steps=1000000000 out=long.html');
   expect(stderr).toContain('wrote long.html');
-  expect(shop.bytes('long.html').length).toBeLessThan(600_000);
+  expect(shop.bytes('long.html').length).toBeLessThan(650_000);
 });
 
 inChromium('the page', shop, ({ tab, open, saved, newTab }) => {
@@ -70,7 +70,7 @@ inChromium('the page', shop, ({ tab, open, saved, newTab }) => {
     expect(await tab.command()).toMatch(/d=5 n=5 rule=S3\/B3 seed=7 dens=0.5/);
     expect(await tab.page.locator('#slices input').count()).toBe(2);
     await tab.set('#turn', '0');
-    await tab.set('#ship', '4d-c4-diagonal');
+    await tab.pick('4d-c4-diagonal');
     await tab.set('#generation', '400');
     await until(tab.generation).toBe(400);
     expect([await tab.count('population'), await tab.count('visible')]).toEqual([20, 10]);

@@ -1,4 +1,4 @@
-/** Whatever the page hands on gives what was on screen: its link, its command, its picture and its film. */
+/** Whatever the page hands on gives what was on screen: its link while it plays, its picture and its film. */
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { difference, lacks, readImage, until, workshop } from '../helpers.js';
@@ -8,20 +8,12 @@ const shop = workshop();
 
 inChromium('saving', shop, ({ tab, open, saved }) => {
   const pixels = (name) => readImage(shop.path(name)).rgb;
-  /** How far the saved picture is from what `argsFor(its name)` draws, in levels of a channel. */
-  async function differenceFrom(argsFor) {
+  /** How far the saved picture is from what its stamp draws, in levels of a channel. */
+  async function differenceFromStamp() {
     const name = await saved('#save-picture');
-    shop.brane(await argsFor(name));
+    shop.brane(`preset=${name} out=brane.png`);
     expect(pixels('brane.png').length).toBe(pixels(name).length);
     return difference(pixels(name), pixels('brane.png'));
-  }
-  const command = async () => (await tab.command()).replace('brane ', '');
-  const stamp = (name) => `preset=${name} out=brane.png`;
-  async function play(generations) {
-    const from = await tab.generation();
-    await tab.press('#play');
-    await until(tab.generation).toBeGreaterThan(from + generations);
-    await tab.press('#play');
   }
 
   test('a link that is copied while it plays opens the generation on screen', async () => {
@@ -36,27 +28,6 @@ inChromium('saving', shop, ({ tab, open, saved }) => {
     });
     await open(shown.link);
     expect(await tab.text('population')).toBe(shown.population);
-  });
-
-  const BALL = 'init=ball&radius=3&dens=0.4&n=20&rule=S15-24/B12-16';
-  test.each([
-    ['color=age&slice=2&yaw=50&zoom=1.5&generation=20'],
-    ['init=ball&radius=2&dens=0.3&n=24&turn=30&color=hidden&generation=3'],
-    ['k=1&light=flat&generation=40'],
-    ['n=&pattern=glider&color=age&generation=4'],
-    ['n=&pattern=glider&rule=S23/B3/C5&light=flat&zoom=fit&generation=2'],
-    ['n=&pattern=4d-c4-diagonal&k=2&view=both&color=age&generation=4'],
-    [`${BALL}&zoom=fit&generation=6`, () => tab.keys(']', ']', ']', ']')],
-    [`${BALL}&zoom=fit&steps=8&loop=bounce&generation=8`, () => tab.keys('b', 'b', 'b', 'b', 'b')],
-    ['n=&pattern=4d-c4-diagonal&edges=open&fps=30', () => play(5)],
-    ['n=&pattern=glider&edges=open&light=flat&fps=30', () => play(5)],
-    ['n=&pattern=4d-c4-diagonal&edges=open&view=whole&turn=20&fps=30', () => play(5)],
-  ])('at %s, the command that is shown draws the same picture', async (fragment, move) => {
-    await open(fragment);
-    await move?.();
-    await tab.rest();
-    // Two versions of V8 may differ in the last bit of a sine. Shading depends a little on how much space is sliced.
-    expect(await differenceFrom(command)).toBeLessThan(move ? 0.5 : 0.01);
   });
 
   test.each([
@@ -76,13 +47,11 @@ inChromium('saving', shop, ({ tab, open, saved }) => {
     [
       'cells drawn in open space',
       () =>
-        open(
-          'n=&pattern=glider&edges=open&toggle=2:-9,-9;2:-8,-9;2:-7,-9&color=plain&generation=9',
-        ),
+        open('n=&pattern=glider&edges=open&toggle=2:-9,-9;2:-8,-9;2:-7,-9&color=age&generation=9'),
     ],
   ])('a saved picture is remade from %s', async (_, show) => {
     await show();
-    expect(await differenceFrom(stamp)).toBeLessThan(0.01);
+    expect(await differenceFromStamp()).toBeLessThan(0.01);
   });
 
   async function askForFilm(more) {

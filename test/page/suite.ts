@@ -5,7 +5,7 @@ import { launch, openTab } from './chromium.js';
 export const PHONE = { viewport: { width: 340, height: 700 }, hasTouch: true, isMobile: true };
 
 /**
- * Tests that share one tab, and a page of `n=12` in the workshop. Each fails if a page logs, throws,
+ * Tests that share one tab, and two pages in the workshop: one of `n=12`, and one with no options. Each fails if a page logs, throws,
  * prompts or uses the network. A tab from `newTab` lasts for one test.
  */
 export function inChromium(name, shop, declare) {
@@ -15,6 +15,7 @@ export function inChromium(name, shop, declare) {
     const others = [];
     beforeAll(async () => {
       shop.brane('n=12 out=plain.html');
+      shop.brane('out=empty.html');
       browser = await launch();
       Object.assign(tab, await openTab(browser));
     }, 120_000);

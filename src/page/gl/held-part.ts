@@ -112,7 +112,7 @@ class HeldMesh {
   }
 }
 
-function textureOf(
+export function textureOf(
   gl: WebGL2RenderingContext,
   kind: number,
   far: number,

@@ -5,38 +5,120 @@ import { toLight } from '../../renderer/raster/light.js';
 import type { Shot } from '../../renderer/frame.js';
 import { Eye, type Placing } from '../../renderer/lit/eye.js';
 import { hazeIn, lampFor } from '../../renderer/lit/lights.js';
+import { BLUNTING, ORGANS, PURITY, SKIN } from '../../renderer/volume/glass.js';
 import { sidesOf } from '../../renderer/shapes/veils.js';
-import type { Model } from '../messages.js';
+import { type Model, type Part, SPOTS_A_ROW, type Volume } from '../messages.js';
 import { type Program, sourcesOf } from './shaders.js';
-import { HeldPart, SHADOW_SIDE } from './held-part.js';
+import { HeldPart, SHADOW_SIDE, textureOf } from './held-part.js';
+
+/** The text of `volume.frag`, which `tasks/bundle.ts` fills in. Its vertices cover the canvas. */
+declare const VOLUME_SHADER: string;
+const COVER = `#version 300 es
+void main() { gl_Position = vec4(ivec2(gl_VertexID & 1, gl_VertexID >> 1) * 2 - 1, 0, 1); }`;
+const GLASS = { SKIN, ORGANS: ORGANS.flat(), BLUNTING, PURITY };
 
 type Uniforms = Record<string, unknown>;
 
 export class Painter {
-  private readonly programs = new Map<Program, ProgramInfo>();
+  private readonly programs = new Map<Program | 'VOLUME', ProgramInfo>();
   private readonly parts: HeldPart[] = [];
+  /** The textures of each panel's volume, by its layers. */
+  private readonly grids: WebGLTexture[][] = [];
+  private model: Model = [];
 
   constructor(private readonly gl: WebGL2RenderingContext) {}
 
-  hold(model: Model): void {
-    model.forEach((part, i) => (this.parts[i] ??= new HeldPart(this.gl)).hold(part));
+  /** Says whether the model's textures are within the driver's limits. */
+  hold(model: Model): boolean {
+    const { gl } = this;
+    const fits = (shape: readonly number[]): boolean =>
+      Math.max(...shape) <= gl.getParameter(gl.MAX_3D_TEXTURE_SIZE);
+    const isWithin = (part: Part | Volume): boolean =>
+      'layers' in part
+        ? part.layers.every(({ grid }) => fits(grid.shape))
+        : part.count <= SPOTS_A_ROW * gl.getParameter(gl.MAX_TEXTURE_SIZE);
+    if (!model.every(isWithin)) return false;
+    this.model = model;
+    model.forEach((part, i) => {
+      if ('spots' in part) return (this.parts[i] ??= new HeldPart(gl)).hold(part);
+      part.layers.forEach(
+        (
+          {
+            grid: {
+              shape: [nx, ny, nz],
+              matter,
+            },
+          },
+          layer,
+        ) => {
+          const texture = ((this.grids[i] ??= [])[layer] ??= textureOf(
+            gl,
+            gl.TEXTURE_3D,
+            gl.LINEAR,
+            gl.LINEAR,
+          ));
+          gl.bindTexture(gl.TEXTURE_3D, texture);
+          gl.texImage3D(gl.TEXTURE_3D, 0, gl.RGBA16F, nx, ny, nz, 0, gl.RGBA, gl.FLOAT, matter);
+        },
+      );
+    });
+    return true;
   }
 
-  /** `placings` has one for each part of the model. */
+  /** `placings` has one for each part of the model. The canvas may have fewer pixels than the shot. */
   draw(shot: Shot, placings: readonly Placing[]): void {
-    const { gl } = this;
-    const { width, height } = shot.look;
-    placings.forEach((_, i) => this.castShadows(this.parts[i], shot));
+    const { gl, model } = this;
+    const { width, height } = gl.canvas;
+    const share = width / shot.look.width;
+    model.forEach((part, i) => 'spots' in part && this.castShadows(this.parts[i], shot));
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, width, height);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     gl.enable(gl.SCISSOR_TEST);
-    placings.forEach((placing, i) => {
-      const { x, y, width: across, height: down } = placing.clip;
+    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+    model.forEach((part, i) => {
+      const { clip } = placings[i];
+      const [x, y, across, down] = [clip.x, clip.y, clip.width, clip.height].map((each) =>
+        Math.ceil(share * each),
+      );
       gl.scissor(x, height - y - down, across, down);
-      this.drawPart(this.parts[i], shot, placing);
+      if ('spots' in part) this.drawPart(this.parts[i], shot, placings[i]);
+      else this.drawVolume(part, this.grids[i], shot, placings[i]);
     });
     gl.disable(gl.SCISSOR_TEST);
+  }
+
+  private drawVolume(
+    { layers, ramp }: Volume,
+    textures: readonly WebGLTexture[],
+    { look, lighting: { sun } }: Shot,
+    { eye, level }: Placing,
+  ): void {
+    const { gl } = this;
+    const { centre, scale } = eye.framing;
+    const share = gl.canvas.width / look.width;
+    gl.disable(gl.DEPTH_TEST);
+    gl.enable(gl.BLEND);
+    layers.forEach(({ grid, glass, byValue }, i) => {
+      this.use('VOLUME', {
+        ...eye,
+        ...eye.framing,
+        ...grid,
+        ...glass,
+        ...GLASS,
+        matter: textures[i],
+        centre: [share * centre[0], gl.canvas.height - share * centre[1]],
+        scale: share * scale,
+        air: toLight(look.scheme.background),
+        hasShadow: level !== undefined && glass.flesh[0] > 0,
+        level: level ?? 0,
+        byValue,
+        ramp,
+        sun,
+      });
+      gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
+    });
+    gl.disable(gl.BLEND);
   }
 
   /** The sun's picture is kept for as long as the sun and the shapes stay put. */
@@ -86,7 +168,6 @@ export class Painter {
     part.drawSolid();
     if (!part.ghost.count) return;
     gl.enable(gl.BLEND);
-    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.depthMask(false);
     this.use('GHOST', uniforms);
     part.ghost.draw();
@@ -95,13 +176,17 @@ export class Painter {
   }
 
   /** A program is compiled when it is first needed. */
-  private use(program: Program, uniforms: Uniforms): void {
+  private use(program: Program | 'VOLUME', uniforms: Uniforms): void {
     const { gl, programs } = this;
     const info =
       programs.get(program) ??
-      createProgramInfo(gl, sourcesOf(program), (message) => {
-        throw new Error(message);
-      });
+      createProgramInfo(
+        gl,
+        program === 'VOLUME' ? [COVER, VOLUME_SHADER] : sourcesOf(program),
+        (message) => {
+          throw new Error(message);
+        },
+      );
     programs.set(program, info);
     gl.useProgram(info.program);
     setUniforms(info, uniforms);

@@ -1,4 +1,5 @@
 /** The picture that stands in for the lit one while things move: WebGL's shapes, over the cage's lines. */
+import { clamp } from '../../engine/shape.js';
 import type { Xy } from '../../renderer/raster/draw.js';
 import { INK, inksOn } from '../../renderer/raster/inks.js';
 import type { Shot } from '../../renderer/frame.js';
@@ -12,6 +13,11 @@ import { Painter } from './painter.js';
 
 /** The glow is a small copy of the shapes, which the style sheet blurs. */
 const GLOW_SIDE = 96;
+/** The least and the most rays across a cell of a volume. It gets fewer while a frame takes longer than this. */
+const RAYS = [3, 18];
+const SLOW_MS = 60;
+/** After a model that was too large, the worker draws for this long. */
+const RETRY_MS = 10_000;
 
 export class StandIn {
   /** Whether WebGL2 is there, as far as is known. It is not started until something moves. */
@@ -20,6 +26,7 @@ export class StandIn {
   id?: number;
   private readonly canvas = byId<HTMLCanvasElement>('model');
   private painter?: Painter;
+  private rays = 6;
 
   /** `onLoss` hears that it can no longer draw. */
   constructor(private readonly onLoss: () => void) {
@@ -34,8 +41,12 @@ export class StandIn {
   hold(model: Model, id: number): void {
     const gl = this.isAble && this.canvas.getContext('webgl2');
     if (!gl || gl.isContextLost()) return this.giveUp();
-    (this.painter ??= new Painter(gl)).hold(model);
-    this.id = id;
+    this.painter ??= new Painter(gl);
+    if (this.painter.hold(model)) return void (this.id = id);
+    this.isAble = false;
+    this.id = undefined;
+    setTimeout(() => (this.isAble = true), RETRY_MS);
+    this.onLoss();
   }
 
   /** Says whether it could. */
@@ -54,7 +65,8 @@ export class StandIn {
         level: look.floor && eye.position[2] > level ? level : undefined,
       };
     });
-    resize(canvas, look.width, look.height);
+    const coarse = look.isVolume ? Math.ceil(placings[0].eye.framing.scale / this.rays) : 1;
+    resize(canvas, Math.round(look.width / coarse), Math.round(look.height / coarse));
     try {
       painter.draw(shot, placings);
     } catch {
@@ -62,6 +74,7 @@ export class StandIn {
       this.giveUp();
       return false;
     }
+    if (look.isVolume) this.pace();
     drawLines(shot, placings);
     const glow = byId<HTMLCanvasElement>('halo');
     glow.hidden = lighting.glow === 0;
@@ -69,6 +82,20 @@ export class StandIn {
     if (!glow.hidden)
       penFor(glow, GLOW_SIDE, GLOW_SIDE).drawImage(canvas, 0, 0, GLOW_SIDE, GLOW_SIDE);
     return true;
+  }
+
+  /** WebGL draws in its own time, which shows only in how late the frame after next is. */
+  private pace(): void {
+    const began = Date.now();
+    const adjust = (): void => {
+      const frame = (Date.now() - began) / 2;
+      this.rays = clamp(
+        this.rays * (frame > SLOW_MS ? 0.7 : frame < SLOW_MS / 2 ? 1.2 : 1),
+        RAYS[0],
+        RAYS[1],
+      );
+    };
+    requestAnimationFrame(() => requestAnimationFrame(adjust));
   }
 
   private giveUp(): void {

@@ -3,7 +3,13 @@ import { modulo } from '../../engine/shape.js';
 import type { Texts } from '../../options/option.js';
 import { DEFAULT_STEPS, type RunOptions } from '../../options/run.js';
 import { optionsOverTime } from '../../pipeline/keys.js';
-import { fpsOf, secondsOf, type Timeline, timelineOf } from '../../pipeline/timeline.js';
+import {
+  CONTINUOUS_RATE,
+  fpsOf,
+  secondsOf,
+  type Timeline,
+  timelineOf,
+} from '../../pipeline/timeline.js';
 import type { Status } from '../messages.js';
 import { changed, PAGE_DEFAULTS, rounded, type Scene, valuesOf } from './scene.js';
 
@@ -11,8 +17,6 @@ import { changed, PAGE_DEFAULTS, rounded, type Scene, valuesOf } from './scene.j
 const CIRCLE_SECONDS = 20;
 /** After a stall, the scene moves on by no more than this. */
 const LONGEST_SECONDS = 0.25;
-/** The generations a second of a continuous rule, whose steps are small. */
-const CONTINUOUS_RATE = 25;
 
 /** The generations that the film of these options would show in a second. */
 export function rateOf(options: Texts, status?: Status): number {

@@ -127,13 +127,12 @@ export class CreatureControls {
     );
     const name = `${letter}${growths.length > 2 ? (index >> 1) + 1 : ''}`;
     const meaning = letter === 'm' ? 'centre' : 'width';
-    const label = slider(
+    const [label, field] = slider(
       { min, max, step: step.toPrecision(1) },
       '',
       make('var', {}, name),
-      ` growth ${meaning}`,
+      ` ${meaning}`,
     );
-    const field = label.control as HTMLInputElement;
     field.oninput = () => {
       if (!this.isTuning) player.mark();
       this.isTuning = true;
@@ -149,13 +148,12 @@ export class CreatureControls {
     const [most, step] = part === 'heading' ? [1, '0.05'] : [FARTHEST, '1'];
     const name = part === 'heading' ? 'Heading ' : 'Place ';
     const isHidden = this.player.status?.hidden.some((each) => each.name === axisName(axis));
-    const label = slider(
+    const [label, field] = slider(
       { min: String(-most), max: String(most), step },
       isHidden ? 'hidden-axis' : '',
       name,
       make('var', {}, axisName(axis)),
     );
-    const field = label.control as HTMLInputElement;
     field.oninput = () => setSlider(field, field.valueAsNumber);
     field.onchange = () => {
       const { group, index } = this;

@@ -23,13 +23,13 @@ export function slider(
   properties: Partial<HTMLInputElement>,
   className: string,
   ...name: (Node | string)[]
-): HTMLLabelElement {
-  const parts = [
-    make('span', {}, ...name),
-    make('output'),
-    make('input', { type: 'range', ...properties }),
+): [label: HTMLLabelElement, field: HTMLInputElement] {
+  const caption = make('span', {}, ...name);
+  const field = make('input', { type: 'range', ariaLabel: caption.textContent, ...properties });
+  return [
+    make('label', { className: `slider ${className}` }, caption, make('output'), field),
+    field,
   ];
-  return make('label', { className: `slider ${className}` }, ...parts);
 }
 
 /** The field that is being typed in or dragged, which keeps its value until that is entered. */

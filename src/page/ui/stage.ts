@@ -6,8 +6,8 @@ import type { Xy } from '../../renderer/raster/draw.js';
 import { toRgba } from '../../renderer/raster/image.js';
 import { basisOf } from '../../renderer/camera.js';
 import type { Shot } from '../../renderer/frame.js';
-import { Backdrop, hasPool } from '../../renderer/lit/backdrop.js';
-import { isSolid, type Look } from '../../renderer/look.js';
+import { Backdrop } from '../../renderer/lit/backdrop.js';
+import { hasPool, isSolid, type Look } from '../../renderer/look.js';
 import { StandIn } from '../gl/stand-in.js';
 import type { Answer, Layers, Request } from '../messages.js';
 import { aimed } from '../scene/camera.js';
@@ -18,7 +18,7 @@ const MAX_PIXELS = 2.4e6;
 const AXIS_LENGTH = 20;
 /** The name of a turned axis, such as y+z+w, is kept within the drawing of the axes. */
 const AXES_WIDTH = 72;
-const LETTER_WIDTH = 8;
+const LETTER_WIDTH = 10;
 /** The pool of light that a lit picture stands in is smooth, so a small one will do. */
 const BACKDROP_SIDE = 48;
 

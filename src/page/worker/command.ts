@@ -68,17 +68,23 @@ export function commandFor({ config, options }: Resolved, age: number, camera?: 
         ? age
         : 0;
   const hasLens = showsCube(config, options) && abilitiesOf(options).perspective;
-  const isFollowed = zoom === 'follow' && typeof options.zoom !== 'number';
-  return changed(shortened(options.texts), {
+  const namesZoom = zoom !== 'grid' && typeof options.zoom !== 'number' && !options.aim;
+  const texts = changed(shortened(options.texts), {
     ...lacking([...OF_FILM, ...(hasLens ? [] : ['lens'])]),
     // Naming the zoom would bring back the cage that a fit leaves out.
-    ...((isFollowed || camera) && !shotOf(config, options).look.cage ? { cage: 'off' } : {}),
-    ...(isFollowed ? { zoom } : {}),
+    ...((namesZoom || camera) && !shotOf(config, options).look.cage ? { cage: 'off' } : {}),
+    ...(namesZoom ? { zoom } : {}),
     ...camera,
     warmup: warmup || '',
     steps: age - warmup,
     out: 'brane.png',
   });
+  return inOrder(texts);
+}
+
+/** As the manual lists them. */
+function inOrder(texts: Texts): Texts {
+  return changed({}, Object.fromEntries(Object.keys(RENDER).map((name) => [name, texts[name]])));
 }
 
 /** The shot of a command's last frame. `surveyed` is how its film is framed, if that has several frames. */
@@ -103,19 +109,21 @@ export async function fromLastChange(
 ): Promise<Texts | undefined> {
   const { changedAt, rule, lastChange } = simulation;
   if (changedAt === undefined)
-    return rule === config.world.rule ? texts : changed(texts, { rule: formatRule(rule) });
+    return rule === config.world.rule ? texts : inOrder(changed(texts, { rule: formatRule(rule) }));
   if (!lastChange) return undefined;
   const text = SAVE_FORMATS[ownFormat(rule)].write(lastChange) as string;
   const pattern = await packed(text, MAX_DRAWN_BYTES);
   const { warmup, steps } = settle(RENDER, only(texts, ['warmup', 'steps']));
   const skipped = Math.max(0, warmup - changedAt);
   if (!pattern) return undefined;
-  return changed(without(texts, Object.keys(WORLD)), {
-    pattern,
-    // A start that is a pattern has another default for the zoom.
-    zoom: texts.zoom ?? zoomOf(config, options),
-    ...(changedAt > 0
-      ? { warmup: skipped || '', steps: warmup + (steps ?? 0) - changedAt - skipped }
-      : {}),
-  });
+  return changed(
+    { pattern: [pattern], ...without(texts, Object.keys(WORLD)) },
+    {
+      // A start that is a pattern has another default for the zoom.
+      zoom: texts.zoom ?? zoomOf(config, options),
+      ...(changedAt > 0
+        ? { warmup: skipped || '', steps: warmup + (steps ?? 0) - changedAt - skipped }
+        : {}),
+    },
+  );
 }

@@ -17,10 +17,12 @@ const calls = {
     const resolved = await sources.resolve({ ...request, options });
     if (!run?.takes(resolved)) run = new LiveRun(resolved);
     const answer = await run.answer(request, resolved);
-    const large = [answer.picture?.image.data, ...(answer.model ?? []).map(({ spots }) => spots)];
+    const large = (answer.model ?? []).flatMap((part) =>
+      'spots' in part ? part.spots : part.layers.map(({ grid }) => grid.matter),
+    );
     return transfer(
       answer,
-      large.flatMap((each) => each?.buffer ?? []),
+      [answer.picture?.image.data, ...large].flatMap((each) => each?.buffer ?? []),
     );
   },
 

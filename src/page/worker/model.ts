@@ -5,11 +5,20 @@ import type { Frame } from '../../renderer/frame.js';
 import { frameCube } from '../../renderer/framing.js';
 import type { Panel } from '../../renderer/layout.js';
 import { Colours } from '../../renderer/lit/colours.js';
-import { beadRadius } from '../../renderer/shapes/beads.js';
 import { type Shapes, shapesOf } from '../../renderer/shapes/shapes.js';
+import { beadRadius } from '../../renderer/shapes/spots.js';
+import { RAMP } from '../../renderer/volume/glass.js';
+import { matterOf } from '../../renderer/volume/matter.js';
 import type { Mesh } from '../../slicer/skin/contour.js';
-import type { Slice } from '../../slicer/slice.js';
-import { type Fullness, type Model, type Part, SPOT, SPOTS_A_ROW } from '../messages.js';
+import { RAMP_END, type Slice } from '../../slicer/slice.js';
+import {
+  type Fullness,
+  type Model,
+  type Part,
+  SPOT,
+  SPOTS_A_ROW,
+  type Volume,
+} from '../messages.js';
 
 /** The grid of fullness has at most about this many places a side, and this many empty ones all round. */
 const MAX_PLACES = 64;
@@ -31,10 +40,17 @@ export function modelOf(frame: Frame): Model {
   return frame.layout.panels.map((panel, i) => partOf(frame, panel, frame.slices[i], colours));
 }
 
-function partOf(frame: Frame, panel: Panel, slice: Slice, colours: Colours): Part {
+function partOf(frame: Frame, panel: Panel, slice: Slice, colours: Colours): Part | Volume {
   const { target, reach, scale } = frameCube(frame, panel, panel.area);
   const away = basisOf(frame.camera).nearness.map((rate) => -rate / (2 * reach));
   const depths = [...away, 0.5 - dot(away, target)];
+  if (frame.look.isVolume) {
+    const hues = RAMP.map((place) => 3 * Math.round(RAMP_END * place));
+    return {
+      layers: matterOf(frame, panel, slice, colours, { scale, depths }),
+      ramp: hues.flatMap((at) => [...colours.hues.subarray(at, at + 3)]),
+    };
+  }
   const shapes = shapesOf(frame, panel, slice, colours, { scale: scale / COARSENING, depths });
   const { boxes, skin, ghost } = shapes;
   const spots = new Float32Array(
