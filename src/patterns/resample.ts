@@ -110,7 +110,7 @@ export function rotated(pattern: Pattern, a: number, b: number, degrees: number)
   const samples = samplesOf(pattern, Math.max(pattern.rank, a + 1, b + 1));
   // Rounding makes a quarter turn exact.
   const [cos, sin] = [Math.cos, Math.sin].map((f) => +f((degrees * Math.PI) / 180).toFixed(12));
-  const [width, height] = [samples.shape[a], samples.shape[b]];
+  const [width, height] = [a, b].map((axis) => samples.shape[axis]);
   const sides = [
     Math.ceil(Math.abs(width * cos) + Math.abs(height * sin)),
     Math.ceil(Math.abs(width * sin) + Math.abs(height * cos)),

@@ -22,7 +22,10 @@ describe.skipIf(lacks('bgolly'))('beside bgolly', () => {
   });
   const wide = ['R5,C3,M1,S23..31,B11..16,NN', 'R5,C0,M1,S30..57,B28..40,NC'];
   test.each([
-    ...[...hensel, 'B2/S34H', mapText(1), mapText(3, 6)].map((rule) => [rule, 'QuickLife']),
+    ...[...hensel, 'B2/S34H', mapText(1), mapText(2, 22), mapText(3, 6)].map((rule) => [
+      rule,
+      'QuickLife',
+    ]),
     ...['12-k3/2-a4i/4', '34/2/5H', `${mapText(4)}/3`, `${mapText(2, 22)}/3`].map((rule) => [
       rule,
       'Generations',

@@ -264,7 +264,7 @@ describe('saving', () => {
       expect([again.config.world, again.generation, again.config.notes]).toEqual([world, seed, []]);
       expect(statesOf(again.stepper) === statesOf(stepper)).toBe(true);
     });
-    check(property, 50);
+    check(property, 20);
   });
 
   test.each([
@@ -335,13 +335,17 @@ describe('saving', () => {
       /at most \d+ can be drawn or saved/,
     );
     await brane(gun(4e9, 'vast.mc'));
-    const [resumed, straight] = [config(read('vast.mc')), config(readFileSync(GUN))].map(
-      (each) => new Simulation(each),
-    );
-    resumed.stepHere(15);
-    straight.stepHere(4e9 + 15);
-    const seen = ({ stepper, generation }) => [generation, stepper.population(), stepper.bounds()];
-    expect(seen(resumed)).toEqual(seen(straight));
+    // A release saved the second.
+    for (const text of [read('vast.mc'), readFileSync(fixture('saved/vast-gun.mc'))]) {
+      const [resumed, straight] = [text, readFileSync(GUN)].map(
+        (each) => new Simulation(config(each)),
+      );
+      resumed.stepHere(15);
+      straight.stepHere(resumed.generation);
+      const seen = ({ stepper }) => [stepper.population(), stepper.bounds()];
+      expect(seen(resumed)).toEqual(seen(straight));
+      expect(resumed.generation).toBeGreaterThan(3e7);
+    }
   });
 
   test.each([

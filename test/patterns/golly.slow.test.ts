@@ -1,5 +1,5 @@
 /** Every pattern file that comes with Golly either opens and runs as bgolly runs it, or is refused for a cause that is named. */
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -8,9 +8,11 @@ import { sum } from '../../dist/engine/shape.js';
 import { loadPattern } from '../../dist/io/pattern-files.js';
 import { optionsFrom } from '../../dist/options/from-values.js';
 import { isHistory } from '../../dist/patterns/golly.js';
+import { readPattern } from '../../dist/patterns/read.js';
 import { configOf } from '../../dist/pipeline/world/config.js';
 import { Simulation } from '../../dist/pipeline/world/simulation.js';
 import { lacks, workshop } from '../helpers.js';
+import { quickWorkshop } from '../in-process.js';
 
 const GOLLY = '/usr/share/golly';
 const STEPS = 32;
@@ -91,5 +93,46 @@ describe.skipIf(lacks('bgolly') || !existsSync(GOLLY))('Golly’s own patterns',
     },
   );
 
-  test('at least 225 open', () => expect(opened).toBeGreaterThanOrEqual(225));
+  test('at least 237 open', () => expect(opened).toBeGreaterThanOrEqual(237));
+});
+
+describe.skipIf(lacks('bgolly'))('under B0, bgolly', () => {
+  const { brane, read, write, dir } = quickWorkshop();
+  const golly = (from, generation, to) =>
+    expect(
+      spawnSync('bgolly', ['-q', '-q', '-m', generation, '-o', to, from], { cwd: dir }).status,
+    ).toBe(0);
+  const body = (name) => read(name).replace(/^[#x].*|\n/gm, '');
+
+  test.each([
+    ['B0123478/S01234678', 0.6, 2],
+    ['B03/S23', 0.3, 2],
+    ['B03/S23', 0.3, 3],
+    ['B0124-k/S1c25', 0.3, 3],
+    ['B01-c23478/S01234-k678', 0.6, 3],
+  ])('goes on from our %s at density %f and generation %i as we do', async (rule, dens, steps) => {
+    const start = `run d=2 n=24x18 rule=${rule} dens=${dens}`;
+    await brane(`${start} steps=${steps} save=early.rle`);
+    await brane(`${start} steps=7 save=ours.rle`);
+    golly('early.rle', 7, 'theirs.rle');
+    expect(body('theirs.rle')).toBe(body('ours.rle'));
+    expect(body('ours.rle').length).toBeGreaterThan(20);
+  });
+
+  test.each([
+    ['B01-c23478/S01234-k678:P20,20', 0],
+    ['B0123/S0134V', 0],
+    ['B03/S23:T20,20', 1],
+    ['B0124-k/S1c25:T20,20', 1],
+  ])('takes its own %s from generation %i where we do', async (rule, first) => {
+    write(
+      'in.rle',
+      `#CXRLE Pos=-2,-2 Gen=${first}\nx = 5, y = 3, rule = ${rule}\nb2obo$2o2bo$b3o!\n`,
+    );
+    golly('in.rle', first + 4, 'theirs.rle');
+    await brane('run pattern=in.rle steps=4 save=ours.cells');
+    expect(readPattern(read('ours.cells'), 'ours').text.split('\n')[2]).toBe(
+      readPattern(read('theirs.rle'), 'theirs').text.split('\n')[2],
+    );
+  });
 });

@@ -1,15 +1,14 @@
 /** Ordinary files that are easy to misread. The populations under Golly's rules are bgolly's. */
-import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { parseNotation } from '../../dist/engine/notation.js';
 import { inLastingSpelling, withStateCount } from '../../dist/engine/spelling/map.js';
 import { readPattern } from '../../dist/patterns/read.js';
-import { column, fixture, lacks } from '../helpers.js';
+import { column, fixture } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
 
 const EXPECTED = JSON.parse(readFileSync(fixture('misread/expected.json'), 'utf8'));
-const { brane, spawned, rows, rejects, read, write, dir } = quickWorkshop();
+const { brane, spawned, rows, rejects } = quickWorkshop();
 const HEXAGONS = 'MAPAP8A/wD/AP///////////w';
 
 const populations = async (path, steps, ...more) =>
@@ -62,44 +61,4 @@ test('a note says when Golly cannot go on with a saved world', async () => {
   expect((await brane('run d=2 rule=B03/S23 edges=dead steps=1 save=a.rle')).stderr).toMatch(
     /Golly opens a.rle with another background/,
   );
-});
-
-describe.skipIf(lacks('bgolly'))('under B0, bgolly', () => {
-  const golly = (from, generation, to) =>
-    expect(
-      spawnSync('bgolly', ['-q', '-q', '-m', generation, '-o', to, from], { cwd: dir }).status,
-    ).toBe(0);
-  const body = (name) => read(name).replace(/^[#x].*|\n/gm, '');
-
-  test.each([
-    ['B0123478/S01234678', 0.6, 2],
-    ['B03/S23', 0.3, 2],
-    ['B03/S23', 0.3, 3],
-    ['B0124-k/S1c25', 0.3, 3],
-    ['B01-c23478/S01234-k678', 0.6, 3],
-  ])('goes on from our %s at density %f and generation %i as we do', async (rule, dens, steps) => {
-    const start = `run d=2 n=24x18 rule=${rule} dens=${dens}`;
-    await brane(`${start} steps=${steps} save=early.rle`);
-    await brane(`${start} steps=7 save=ours.rle`);
-    golly('early.rle', 7, 'theirs.rle');
-    expect(body('theirs.rle')).toBe(body('ours.rle'));
-    expect(body('ours.rle').length).toBeGreaterThan(20);
-  });
-
-  test.each([
-    ['B01-c23478/S01234-k678:P20,20', 0],
-    ['B0123/S0134V', 0],
-    ['B03/S23:T20,20', 1],
-    ['B0124-k/S1c25:T20,20', 1],
-  ])('takes its own %s from generation %i where we do', async (rule, first) => {
-    write(
-      'in.rle',
-      `#CXRLE Pos=-2,-2 Gen=${first}\nx = 5, y = 3, rule = ${rule}\nb2obo$2o2bo$b3o!\n`,
-    );
-    golly('in.rle', first + 4, 'theirs.rle');
-    await brane('run pattern=in.rle steps=4 save=ours.cells');
-    expect(readPattern(read('ours.cells'), 'ours').text.split('\n')[2]).toBe(
-      readPattern(read('theirs.rle'), 'theirs').text.split('\n')[2],
-    );
-  });
 });

@@ -112,7 +112,8 @@ function listOf(heading: readonly string[], headerLine: number, rows: Rows): Mat
   const block = new Float64Array((rank + 1) * 2 ** 14);
   let length = 0;
   let highestState = { state: 0, line: 0 };
-  let [latest, note]: [number?, string?] = [];
+  let latest: number | undefined;
+  let note: string | undefined;
   let isContinuous = false;
   rows((fields, line) => {
     if (typeof fields[0] === 'string') {

@@ -33,40 +33,49 @@ class Mesh {
   }
 
   /** Some programs write numbers with the decimal comma of their language. */
-  addVertex(place: readonly (string | number)[]): void {
+  addVertex(words: readonly string[]): void {
     for (const axis of this.axes) {
-      const given = place[Math.abs(axis) - 1];
-      const x = typeof given === 'string' ? Number(given.replace(',', '.')) : given;
-      if (!Number.isFinite(x)) throw new Error(`"${excerpt(place.join(' '))}" is no vertex`);
+      const x = Number(words[Math.abs(axis) - 1]?.replace(',', '.'));
+      if (!Number.isFinite(x)) throw new Error(`"${excerpt(words.join(' '))}" is no vertex`);
       this.places.push(Math.sign(axis) * x);
     }
   }
 
   addFace(corners: readonly number[]): void {
-    const cut = corners.length > 3 ? this.cutUp(corners).map((i) => corners[i]) : corners;
-    if (cut.length >= 3) for (const vertex of cut) this.triangles.push(vertex);
-    if (this.triangles.length > 3 * MAX_TRIANGLES) throw tooMany();
+    if (corners.length > MAX_CORNERS || this.triangles.length > 3 * MAX_TRIANGLES) throw tooMany();
+    const fan: number[] = [];
+    for (let i = 2; i < corners.length; i++) fan.push(corners[0], corners[i - 1], corners[i]);
+    for (const vertex of corners.length > 3 ? this.cutUp(corners, fan) : fan)
+      this.triangles.push(vertex);
   }
 
-  /** A face may be concave. It is cut up as it looks along the axis from which it has most area. */
-  private cutUp(corners: readonly number[]): number[] {
-    if (corners.some((vertex) => !(vertex >= 0 && vertex < this.vertices)))
-      throw new Error('a face lacks a corner');
-    const seenAlong = (axis: number): number[] =>
-      corners.flatMap((vertex) => [1, 2].map((next) => this.offsetOf(vertex, (axis + next) % 3)));
-    const views = range(3).map(seenAlong);
-    const areas = views.map((flat) => areaOf(flat, range(corners.length)));
+  /** The fan from the first corner serves unless a triangle of it faces backwards, as in a concave face. */
+  private cutUp(corners: readonly number[], fan: number[]): number[] {
+    const areas = [0, 1, 2].map((axis) => this.areaAlong(axis, fan));
     const axis = areas.reduce(
       (best, area, i) => (Math.abs(area) > Math.abs(areas[best]) ? i : best),
       0,
     );
-    const cut = earcut(views[axis]);
-    // earcut winds its triangles one way, whichever way the face went.
-    const total = range(cut.length / 3).reduce(
-      (area, i) => area + areaOf(views[axis], cut.slice(3 * i, 3 * i + 3)),
-      0,
+    const facesBack = (triangles: number[]): boolean =>
+      this.areaAlong(axis, triangles) * areas[axis] < 0;
+    if (!fan.some((_, i) => i % 3 === 0 && facesBack(fan.slice(i, i + 3)))) return fan;
+    const flat = corners.flatMap((vertex) =>
+      [1, 2].map((next) => this.offsetOf(vertex, (axis + next) % 3)),
     );
-    return total * areas[axis] < 0 ? cut.reverse() : cut;
+    const cut = earcut(flat).map((i) => corners[i]);
+    // earcut winds its triangles one way, whichever way the face went.
+    return facesBack(cut) ? cut.reverse() : cut;
+  }
+
+  /** Twice the signed area of the triangles, seen along an axis. */
+  private areaAlong(axis: number, triangles: readonly number[]): number {
+    const side = (first: number, corner: number, next: number): number =>
+      this.places[3 * triangles[first + corner] + ((axis + next) % 3)] -
+      this.places[3 * triangles[first] + ((axis + next) % 3)];
+    let area = 0;
+    for (let i = 0; i < triangles.length; i += 3)
+      area += side(i, 1, 1) * side(i, 2, 2) - side(i, 1, 2) * side(i, 2, 1);
+    return area;
   }
 
   /** From the first vertex, so that a mesh far from the origin keeps its precision in a float32. */
@@ -74,23 +83,13 @@ class Mesh {
     return this.places[3 * vertex + axis] - this.places[axis];
   }
 
-  solid(): MaterialReading {
-    if (this.triangles.length === 0)
-      throw new InputError('the mesh has no faces; export it with them');
-    const corners = new Float32Array(3 * this.triangles.length).map((_, i) =>
-      this.offsetOf(this.triangles[Math.floor(i / 3)], i % 3),
-    );
-    if (!corners.every(Number.isFinite)) throw new Error('a face lacks a corner');
-    return solidOf(corners);
+  /** Nine numbers to a triangle. */
+  corners(): Float32Array {
+    const corners = new Float32Array(3 * this.triangles.length);
+    for (let i = 0; i < corners.length; i++)
+      corners[i] = this.offsetOf(this.triangles[Math.floor(i / 3)], i % 3);
+    return corners;
   }
-}
-
-/** Twice the signed area of the polygon through these of the points. */
-function areaOf(flat: readonly number[], points: readonly number[]): number {
-  return points.reduce((area, from, i) => {
-    const to = points[(i + 1) % points.length];
-    return area + flat[2 * from] * flat[2 * to + 1] - flat[2 * from + 1] * flat[2 * to];
-  }, 0);
 }
 
 /** The words are counted first, since a text takes many times its length to parse. */
@@ -100,31 +99,31 @@ function textOf(bytes: Buffer): string {
   return legacyHookDecode(bytes, 'utf-8');
 }
 
+/** An STL has z up, and its y runs away from the viewer, where the picture's runs towards. */
 export function readStl(bytes: Buffer): MaterialReading {
-  // An STL has z up, and its y runs away from the viewer, where the picture's runs towards.
+  if (isWholeStl(bytes) || legacyHookDecode(bytes.subarray(0, 999), 'utf-8').includes('\0'))
+    return solidOf(binaryCorners(bytes));
+  const text = textOf(bytes).trimEnd();
+  if (!/end\s*solid/i.test(text.slice(-1000))) throw new Error('it is cut short');
   const mesh = new Mesh([1, -2, 3]);
   let first = 0;
-  const endFace = (): void => {
-    if (mesh.vertices - first > MAX_CORNERS) throw tooMany();
-    mesh.addFace(range(mesh.vertices - first).map(() => first++));
-  };
-  if (isWholeStl(bytes) || legacyHookDecode(bytes.subarray(0, 999), 'utf-8').includes('\0')) {
-    const end = 84 + 50 * bytes.readUInt32LE(80);
-    if (end > bytes.length) throw new Error('it is cut short');
-    // Each triangle has a normal, three corners and two spare bytes.
-    for (let at = 84; at < end; at += 50, endFace())
-      for (const corner of [12, 24, 36])
-        mesh.addVertex([0, 4, 8].map((axis) => bytes.readFloatLE(at + corner + axis)));
-  } else {
-    const text = textOf(bytes).trimEnd();
-    if (!/end\s*solid/i.test(text.slice(-1000))) throw new Error('it is cut short');
-    for (const [, ...place] of text.matchAll(
-      /^\s*solid.*|end ?(?:loop|facet)|\bvertex\s+(\S+)\s+(\S+)\s+(\S+)/gim,
-    ))
-      if (place[0]) mesh.addVertex(place);
-      else endFace();
-  }
-  return mesh.solid();
+  const parts = /solid.*|end ?(?:loop|facet)|vertex\s+(\S+)\s+(\S+)\s+(\S+)/gi;
+  for (const [, ...words] of text.matchAll(parts))
+    if (words[0]) mesh.addVertex(words);
+    else mesh.addFace(range(mesh.vertices - first).map(() => first++));
+  return solidOf(mesh.corners());
+}
+
+/** After 84 bytes, each triangle has 50: a normal, three corners and two to spare. */
+function binaryCorners(bytes: Buffer): Float32Array {
+  const count = bytes.readUInt32LE(80);
+  if (84 + 50 * count > bytes.length) throw new Error('it is cut short');
+  const view = new DataView(bytes.buffer, bytes.byteOffset + 84);
+  const corners = new Float32Array(9 * count);
+  for (let i = 0; i < corners.length; i++)
+    corners[i] =
+      view.getFloat32(50 * Math.floor(i / 9) + 12 + 4 * (i % 9), true) * (i % 3 === 1 ? -1 : 1);
+  return corners;
 }
 
 export function readObj(bytes: Buffer): MaterialReading {
@@ -133,17 +132,18 @@ export function readObj(bytes: Buffer): MaterialReading {
   const text = textOf(bytes).replace(/\\[ \t]*\r?\n/g, ' ');
   for (const [, kind, rest] of text.matchAll(/^[ \t]*([vf])[ \t]+([^#\r\n]*)/gm)) {
     const words = rest.trim().split(/\s+/, kind === 'v' ? 3 : MAX_CORNERS + 1);
-    if (words.length > MAX_CORNERS) throw tooMany();
     // Vertices count from 1, or back from the latest. After a slash come a texture and a normal.
     const vertexOf = (word: string): number =>
       parseInt(word) + (word[0] === '-' ? mesh.vertices : -1);
     if (kind === 'v') mesh.addVertex(words);
     else mesh.addFace(words.map(vertexOf));
   }
-  return mesh.solid();
+  return solidOf(mesh.corners());
 }
 
 function solidOf(corners: Float32Array, span = DEFAULT_SPAN): MaterialReading {
+  if (corners.length === 0) throw new InputError('the mesh has no faces; export it with them');
+  if (corners.includes(NaN)) throw new Error('a face lacks a corner');
   const { states, shape } = voxelised(corners, span);
   return {
     rank: 3,

@@ -26,11 +26,13 @@ export function voxelised(
   const low = range(3).map((axis) => extreme(corners, axis, Math.min));
   const sides = range(3).map((axis) => extreme(corners, axis, Math.max) - low[axis]);
   const scale = span / Math.max(...sides);
-  if (!Number.isFinite(scale)) throw new InputError('the mesh is a single point; export it again');
+  if (!(scale > 0 && scale < Infinity))
+    throw new InputError('the mesh is a single point, or has no end; export it again');
   const shape = sides.map((side) => Math.max(1, Math.round(side * scale)));
   checkBox(shape);
   const shift = sides.map((side, axis) => (shape[axis] - side * scale) / 2 - low[axis] * scale);
-  const places = corners.map((x, i) => x * scale + shift[i % 3]);
+  const places = new Float32Array(corners.length);
+  for (let i = 0; i < places.length; i++) places[i] = corners[i] * scale + shift[i % 3];
   const strides = stridesOf(shape);
   const rays = range(3).map((axis) => crossingsAlong(axis, places, shape));
 
@@ -109,6 +111,7 @@ function crossingsAlong(axis: number, p: Float32Array, shape: Shape): Map<number
     if ((tries += (last(a, u) + 1 - first(a, u)) * (last(a, v) + 1 - first(a, v))) > MAX_CROSSINGS)
       throw new InputError('the mesh has too many large faces for this size; lower span=');
   for (let a = 0, b = 3, c = 6; a < p.length; a += 9, b += 9, c += 9) {
+    if (first(a, u) > last(a, u) || first(a, v) > last(a, v)) continue;
     /** Twice the area between a ray and the side from one corner to another. */
     const area = (from: number, to: number, x: number, y: number): number =>
       (p[from + u] - x) * (p[to + v] - y) - (p[from + v] - y) * (p[to + u] - x);
