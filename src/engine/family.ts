@@ -13,6 +13,8 @@ export interface Traits {
   readonly range: number;
   /** Whether empty space comes to life, so that open space has no meaning. */
   readonly fillsSpace: boolean;
+  /** The density at which noise is likeliest to live, if the rule tells. */
+  readonly dens?: number;
 }
 
 const FAMILIES = {
@@ -27,6 +29,7 @@ const FAMILIES = {
     decay: 0,
     range: reachOf(rule),
     fillsSpace: growthOf(rule, filled(rule.kernels.length, 0)) > 0,
+    dens: Math.min(1, ...rule.kernels.map(({ m }) => 1.1 * m)),
   }),
 };
 

@@ -81,6 +81,46 @@ export const NAMED_RULES: ReadonlyMap<string, NamedRule> = new Map([
     'life-4d',
     { rule: 'S9-11/B10', about: 'noise dies down, and gliders arise', start: soup(4, 32, 0.14) },
   ],
+  [
+    'lenia',
+    {
+      rule: 'R13,T10/m0.15,s0.015',
+      about: "Bert Chan's continuous Life: worms spread from noise",
+      start: soup(2, 192, 0.15),
+    },
+  ],
+  [
+    'fingerprint',
+    {
+      rule: 'R13,T10/m0.29,s0.043',
+      about: 'Lenia that settles into ridges',
+      start: soup(2, 192, 0.25),
+    },
+  ],
+  [
+    'sponge-3d',
+    {
+      rule: 'R13,T10/m0.2,s0.03',
+      about: 'Lenia that grows one tangle of tubes',
+      start: soup(3, 64, 0.17),
+    },
+  ],
+  [
+    'cells-3d',
+    {
+      rule: 'R16,T10/m0.06,s0.016/m0.22,s0.07,r0.35,h0.75',
+      about: 'Lenia that condenses into hollow cells',
+      start: soup(3, 64, 0.07),
+    },
+  ],
+  [
+    'cells-4d',
+    {
+      rule: 'R16,T10/m0.035,s0.012/m0.16,s0.05,r0.4,h0.75',
+      about: 'Lenia that condenses into cells with nuclei',
+      start: soup(4, 36, 0.045),
+    },
+  ],
 ]);
 
 /** Looks a name up whatever its case, spaces and punctuation: `Crystal Growth`, `crystal`. */

@@ -1,7 +1,7 @@
 /** Sets up steppers as the command would. */
 import { volume } from '../../dist/engine/shape.js';
 import { nodeHost } from '../../dist/io/host.js';
-import { textsOf } from '../../dist/options/words.js';
+import { textsOf } from '../../dist/options/texts.js';
 import { DRAWING, load } from '../../dist/pipeline/resolve.js';
 import { inTurn, perCall, valuesOf } from './harness.js';
 
