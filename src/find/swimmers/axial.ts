@@ -5,8 +5,7 @@
  */
 import { CORES, type LeniaKernel, type LeniaRule, MAX_KERNELS } from '../../engine/lenia/rule.js';
 import { modulo, range, sum } from '../../engine/shape.js';
-import type { Exports } from '../../engine/wasm/assembler.js';
-import { Workspace } from '../../engine/wasm/workspace.js';
+import { type Exports, Workspace } from '../../engine/wasm/dialect.js';
 import { lengthOf, type Profile, sampleProfile } from '../../patterns/creatures/profile.js';
 import { type Hankel, hankelOf, sphericalWave } from './hankel.js';
 import type { Sample, Subject } from './judge.js';
@@ -185,8 +184,8 @@ function stencilAt(r: number, radii: readonly number[]): [number, number][] {
 const steppers = new Map<string, AxialStepper>();
 
 /** A stepper with room for a creature so many cells long, under a rule of this radius. */
-export function axialStepper(d: number, R: number, length = 3 * R): AxialStepper {
-  const rows = 2 ** Math.ceil(Math.log2(length + R));
+export function axialStepper(d: number, R: number, length = 0): AxialStepper {
+  const rows = 16 * Math.ceil((Math.max(length, 2.5 * R) + R) / 16);
   const columns = 8 * Math.ceil((1.8 * R) / 8);
   const key = `${d} ${rows} ${columns}`;
   if (!steppers.has(key)) steppers.set(key, new AxialStepper(d, rows, columns));

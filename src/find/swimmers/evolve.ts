@@ -42,7 +42,7 @@ export function trial(
   runs: readonly number[],
   scale = 1,
 ): Specimen | undefined {
-  const stepper = axialStepper(d, rule.R, Math.max(3 * rule.R, scale * lengthOf(profile)));
+  const stepper = axialStepper(d, rule.R, scale * lengthOf(profile));
   stepper.start(rule, profile, scale);
   let verdict: CreatureVerdict | undefined;
   let travel = 0;
