@@ -26,7 +26,7 @@ const ESSENTIALS = {
 const RULES = `rule= takes any of these. S is the counts of live neighbours at which a cell
 survives, and B those at which one is born. "brane list" has the named rules.
 
-  S4/B4   S3-6,9/B3           counts and ranges, in any dimension
+  S4/B4   S2-4,7/B3           counts and ranges, in any dimension
   B3/S23   23/3               Golly's digits; add d=2 for a plane
   4555   3D4,5/5              Bays' four digits, and Golly's 3D rules
   S/B2/C3   345/2/4           C states: a cell that dies decays through them

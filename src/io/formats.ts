@@ -173,13 +173,3 @@ export function destinationFor(path: string, { format }: Pick<VideoFormat, 'form
   const doubt = `out=${path} makes a folder of frames; the endings of files are ${listOf(WRITTEN.out)}`;
   return { ...BY_ENDING[format], path, isFolder: true, ...(looksLikeFile && { doubt }) };
 }
-
-/** A name that says no format gets RLE. Any may end in `.gz` as well. */
-export function saveFormatOf(path: string): { format: string; gzip: boolean } {
-  const gzip = endingOf(path) === 'gz';
-  const ending = endingOf(gzip ? path.slice(0, -3) : path).replace(/^life$/, 'lif');
-  return {
-    format: formatNamed('save', path, ending, '; end the name in one of those') ?? 'rle',
-    gzip,
-  };
-}

@@ -23,7 +23,7 @@ test.each([
   ['rotate=on', /turn= or orbit=/],
   ['budget=5', /such as 5MB/],
   ['run out=a.txt', /\.csv table, a \.png plot/],
-  ['net pattern=squid-4d', /brane net/],
+  ['net pattern=squid-4d', /a net has no meaning/],
   ['--steps', /needs a value/],
   ['k=5', /k=5: expected a whole number from 1 to 4/],
   ['k=4 d=3', /k=4 is more than d=3/],
@@ -205,7 +205,10 @@ test('--help fits one screen, and its topics hold every option of a picture', ()
 test('"brane help rule" fits one screen, and each of its examples is a rule', () => {
   const lines = helpOn('rule').trimEnd().split('\n');
   expect([lines.length <= 24, lines.filter((line) => line.length > 80)]).toEqual([true, []]);
-  const examples = lines.flatMap((line) => /^ {2}(\S+(?: {3}\S+)*)/.exec(line.replace(/(?<=^.{28}) {2}\S.*/, ''))?.[1].split(/ +/) ?? []);
+  const examples = lines.flatMap(
+    (line) =>
+      /^ {2}(\S+(?: {3}\S+)*)/.exec(line.replace(/(?<=^.{28}) {2}\S.*/, ''))?.[1].split(/ +/) ?? [],
+  );
   const families = examples
     .filter((text) => text !== 'MAP...')
     .map((text) => parseNotation(text))

@@ -2,10 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { range } from '../../src/engine/shape.js';
 import { PRESETS } from '../../src/options/presets.js';
-import { ENV, KNOWN, MAIN, column } from '../helpers.js';
+import { Universe } from '../../src/core.js';
+import { ENV, KNOWN, MAIN, column, readImage } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
 
-const { rows, brane, rejects, write, read } = quickWorkshop();
+const { rows, brane, rejects, write, read, bytes, path } = quickWorkshop();
 
 test.each(KNOWN.runs)(
   '$args gives the original’s universe',
@@ -132,7 +133,8 @@ test('options of a picture get a note, as do those of another start', async () =
   );
   expect(stderr.match(/^note: .*? no effect/gm)).toEqual([
     'note: radius= has no effect',
-    'note: turn=, light=, out= have no effect',
+    'note: turn=, light= have no effect',
+    'note: out=a.gif has no effect',
   ]);
 });
 
@@ -181,4 +183,76 @@ test('it ends quietly when its reader does', () => {
     env: ENV,
   });
   expect([status, stdout.split('\n').length, stderr.split('\n').length]).toEqual([0, 3, 2]);
+});
+
+const LENIA = 'd=2 n=24 rule=R5,T10/m0.2,s0.05';
+
+test('a continuous rule has a column for its mass', async () => {
+  const universe = new Universe({ d: 2, n: 24, rule: 'R5,T10/m0.2,s0.05' }).step(3);
+  const values = universe.toArray().states;
+  const { population, mass } = (await rows(`run ${LENIA} steps=3`))[3];
+  expect(population).toBe(values.filter(Boolean).length);
+  expect(mass).toBeCloseTo(
+    [...values].reduce((a, b) => a + b),
+    3,
+  );
+});
+
+test('out=.csv holds the table in place of stdout, and out=- asks for both', async () => {
+  const { stdout } = await brane('run n=8 steps=5 cause=on');
+  expect([(await brane('run n=8 steps=5 cause=on out=a.csv')).stdout, read('a.csv')]).toEqual([
+    '',
+    stdout,
+  ]);
+  expect((await brane('run n=8 steps=5 cause=on out=b.CSV out=-')).stdout).toBe(stdout);
+  await rejects('run out=a.csv save=a.csv', /both name a.csv/);
+});
+
+test.each([
+  ['n=7x6x5x4 axes=wx rule=S9-30/B9-12', { n: '7x6x5x4', axes: 'wx', rule: 'S9-30/B9-12' }],
+  [LENIA, { d: 2, n: 24, rule: 'R5,T10/m0.2,s0.05' }],
+  ['pattern=xq4_153'],
+])('out=.npy holds each kept slice of %s', async (args, options = undefined) => {
+  const { stderr } = await brane(`run ${args} warmup=1 steps=9 every=4 out=a.npy`);
+  const [, type, sides] = /'descr': '(.*?)', 'fortran_order': True, 'shape': \((.*),\)/.exec(
+    read('a.npy'),
+  );
+  const [width, height, length] = sides.split(',').map(Number);
+  const data = new (type === '<f4' ? Float32Array : Uint8Array)(
+    new Uint8Array(bytes('a.npy').subarray(384)).buffer,
+  );
+  const [left, top] = /corner at (\S+)\)/.exec(stderr)?.[1].split(',').map(Number) ?? [0, 0];
+  const universe = options ? new Universe(options) : Universe.read('xq4_153');
+  const expected = [1, 5, 9, 10].flatMap((generation) => {
+    const { shape, corner, states } = universe.step(generation - universe.generation).slice();
+    const whole = new Array(width * height).fill(0);
+    states.forEach(
+      (state, i) =>
+        (whole[
+          corner[0] - left + (i % shape[0]) + width * (corner[1] - top + Math.floor(i / shape[0]))
+        ] = state),
+    );
+    return whole;
+  });
+  expect([length, [...data], expected.some(Boolean)]).toEqual([4, expected, true]);
+});
+
+test('out=.png plots the population, and keeps a peak that is thinner than a pixel', async () => {
+  // The R-pentomino peaks at 319 cells in generation 821, and ends on 116.
+  await brane('run pattern=r-pentomino steps=20000 px=600x340 palette=f00 bg=000 out=a.png');
+  const { width, height, rgb } = readImage(path('a.png'));
+  const redIn = (x) =>
+    range(height).filter(
+      (y) => y > 60 && rgb[3 * (y * width + x)] > 90 + 2 * rgb[3 * (y * width + x) + 1],
+    );
+  const columns = range(width)
+    .map(redIn)
+    .filter(({ length }) => length > 0);
+  const [peak, start, end] = [
+    Math.min(...columns.flat()),
+    Math.max(...columns.flat()),
+    columns.at(-9)[0],
+  ];
+  expect((start - end) / (start - peak)).toBeCloseTo((116 - 5) / (319 - 5), 1);
+  expect(String(bytes('a.png'))).toContain('brane options v3: pattern=r-pentomino');
 });

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { outFormatOf, saveFormatOf } from '../../src/io/formats.js';
+import { outFormatOf } from '../../src/io/formats.js';
 import { Ledger } from '../../src/io/ledger.js';
 import { checkPaths } from '../../src/io/paths.js';
 import { ENV, MAIN, ROOT, readImage, until, workshop } from '../helpers.js';
@@ -89,9 +89,6 @@ test('a name settles its format', () => {
   expect(() => outFormatOf('loop.giff')).toThrow(/did you mean \.gif\? out= writes \.gif, \.mp4/);
   for (const name of ['t.obj', 'a.rle', 'a.mov', 'a.pgn'])
     expect(() => outFormatOf(name)).toThrow(/out= writes/);
-  expect(['a.dat', 'a.txt', 'a.LIFE', 'a.csv.gz', 'a.gz'].map(saveFormatOf)).toEqual(
-    ['rle', 'rle', 'lif', 'csv', 'rle'].map((format, i) => ({ format, gzip: i > 2 })),
-  );
 });
 
 test('a command’s paths are checked against each other, through links', async () => {
@@ -249,4 +246,7 @@ test('the command and the page carry the licences of what they inline', () => {
   expect(fs.readFileSync(MAIN, 'utf8').includes(licence('commander'))).toBe(true);
   for (const file of [MAIN, `${ROOT}/dist/page/viewer.html`])
     expect(fs.readFileSync(file, 'utf8').includes(licence('culori'))).toBe(true);
+  expect(
+    fs.readFileSync(`${ROOT}/dist/page/viewer.html`, 'utf8').match(/^mediabunny .*\n.*\n.*/m)[0],
+  ).toMatch(/MPL-2.0\)\nBy \w+\nSource: https:\/\/github.com\/\w+\/mediabunny$/);
 });

@@ -171,3 +171,65 @@ test.each([
 test('a built-in pattern is opened by its name', () => {
   expect(library.Universe.read('Gun-4D', { edges: 'open' }).step(16).population).toBe(192 + 336);
 });
+
+test.each([
+  { d: 5, n: '3x4x5x3x4', rule: 'S9-30/B9-12/C4', dens: 0.1 },
+  { d: 1, n: 70 },
+  { d: 3, n: 12, rule: 'R3,T10/m0.2,s0.05' },
+  { d: 2, n: 9, edges: 'open', dens: 0.4 },
+])('the whole of %j goes to an array and back, and runs on alike', (options) => {
+  const universe = new Universe(options).step(2);
+  const array = universe.toArray();
+  const copy = Universe.fromArray(array, { rule: universe.rule, edges: options.edges });
+  expect(array.states.filter(Boolean).length).toBe([...universe.cells()].length);
+  expect([...copy.step(2).cells()]).toEqual([...universe.step(2).cells()]);
+  expect(universe.population).toBeGreaterThan(0);
+});
+
+test('a continuous universe holds values, and a creature swims the way that it is turned', () => {
+  const creature = library.Universe.read(library.Universe.read('swimmer-3d').write());
+  const space = library.Universe.empty({ d: 3, rule: creature.rule, edges: 'open' });
+  expect([
+    space.set([-40, 3, 0], 0.25).get([-40, 3, 0]),
+    space.mass,
+    space.set([-40, 3, 0], 0).mass,
+  ]).toEqual([0.25, 0.25, 0]);
+  expect(() => space.set([0, 0, 0], 1.5)).toThrow(/give a number from 0 to 1/);
+  const headingOf = (universe) => {
+    const centre = () =>
+      [0, 1].map(
+        (axis) =>
+          [...universe.cells()].reduce((sum, { point, state }) => sum + point[axis] * state, 0) /
+          universe.mass,
+      );
+    const [before, after] = [centre(), (universe.step(60), centre())];
+    return (180 / Math.PI) * Math.atan2(after[1] - before[1], after[0] - before[0]);
+  };
+  space.place(creature, { turn: { xy: 35 } });
+  expect(space.mass / creature.mass).toBeCloseTo(1, 1);
+  expect(Math.abs(headingOf(space) - headingOf(creature) - 35)).toBeLessThan(3);
+  expect(space.identify({ steps: 200 }).kind).toBe('swims');
+});
+
+test('load and save take what pattern= and save= do', async () => {
+  const { path } = workshop();
+  const start = (await library.load('pulsar', { n: 20 })).step();
+  for (const name of ['a.rle.gz', 'a.npy', 'a.csv', 'a.mc']) {
+    await library.save(start, path(name));
+    const again = await library.load(path(name), { n: 20 });
+    expect([pointsOf(again), again.notes.join().includes('rule')]).toEqual([
+      pointsOf(start),
+      /npy|csv/.test(name),
+    ]);
+  }
+  await expect(library.save(start, path('a.gif'))).rejects.toThrow(library.InputError);
+  await expect(library.load(path('none.rle'))).rejects.toThrow(/no such file/);
+});
+
+test('notes hold what arises while stepping', () => {
+  const universe = Universe.read('2o!');
+  expect([universe.notes, universe.step().notes]).toEqual([
+    [],
+    [expect.stringMatching(/^everything has died by generation 1/)],
+  ]);
+});

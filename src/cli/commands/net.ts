@@ -24,9 +24,9 @@ import { cornerFor, sizeIn } from '../../patterns/place.js';
 import { underRule } from '../../patterns/reshape.js';
 import type { Scheme } from '../../renderer/raster/colour.js';
 import { Surface } from '../../renderer/raster/surface.js';
-import { configOf, type RunConfig, statedSides } from '../../pipeline/world/config.js';
+import { configOf, type RunConfig } from '../../pipeline/world/config.js';
 import { resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
-import { checkRoom } from '../../pipeline/world/room.js';
+import { checkRoom, statedSides } from '../../pipeline/world/room.js';
 import { sowStart } from '../../pipeline/world/simulation.js';
 import { csvTo, reporter, say } from '../console.js';
 import { NetPlayer } from '../tui/net-player.js';
@@ -42,7 +42,7 @@ export async function main(options: Options): Promise<void> {
   checkCanvas(options.px, options.aa);
   const configs = await configsOf(options);
   const { world, view } = configs[0];
-  const net = new LifeNet(lifeWorld(world, 'brane net'));
+  const net = new LifeNet(lifeWorld(world, 'a net'));
   configs.forEach((config, phase) => {
     const grid = emptyGrid(world.shape);
     sowStart(config, grid);
@@ -96,7 +96,7 @@ const colours = (options: Options): Scheme =>
 /** The config of the first pattern and, if there is one, of the second on the same grid. */
 async function configsOf(options: Options): Promise<RunConfig[]> {
   const pattern = options.pattern === undefined ? undefined : await loadPattern(options.pattern);
-  const { d, rule, grid: stated } = resolveLifeRule(options, pattern, 'brane net', 2);
+  const { d, rule, grid: stated } = resolveLifeRule(options, pattern, 'a net', 2);
   const grid = stated?.edges === 'open' ? undefined : stated;
   if (options.axes && options.axes.length !== Math.min(2, d))
     throw new InputError('axes= names the two axes that are drawn; give two, such as axes=xz');
@@ -105,7 +105,7 @@ async function configsOf(options: Options): Promise<RunConfig[]> {
   const first = isLife6 ? loadBuiltIn('glider') : pattern;
   const second =
     options.second === undefined ? undefined : await loadPattern(options.second, 'second');
-  if (second && formatRule(resolveLifeRule({ d }, second, 'brane net').rule) !== formatRule(rule))
+  if (second && formatRule(resolveLifeRule({ d }, second, 'a net').rule) !== formatRule(rule))
     say(`note: both patterns run under ${formatRule(rule)}, and not the rule of ${second.source}`);
   const sides = [first, second].flatMap((each) => (each ? sizeIn(each, d) : []));
   const config = configOf(
@@ -131,7 +131,7 @@ function withSecond(pattern: Pattern, config: RunConfig): RunConfig {
   const { grid, notes } = resolveLifeRule(
     { d: world.shape.length, rule: formatRule(world.rule) },
     pattern,
-    'brane net',
+    'a net',
   );
   const stated = grid && grid.edges !== 'open' ? statedSides(grid, pattern.rank) : undefined;
   const corner = blame(pattern.source, () => {

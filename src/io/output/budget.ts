@@ -19,7 +19,7 @@ export interface Trial extends Packing {
 /** Each _stage_ gives up more and more as its argument goes from 0 to 1. */
 function stagesFor(
   asked: Packing,
-  { predictsMotion, fairQuality }: Codec,
+  { predictsMotion, fairQuality = Infinity }: Codec,
 ): ((loss: number) => Trial)[] {
   const { width, height, fps, quality } = asked;
   const fair = Math.min(quality, fairQuality);
@@ -28,10 +28,14 @@ function stagesFor(
   const stage = (every: number, from: number, to: number, scale: number) => (loss: number) => {
     const side = (drawn: number): number =>
       loss > 0 && scale < 1 ? 2 * Math.ceil((drawn * scale ** loss) / 2 - 1e-9) : drawn;
-    const lowered = Math.round(from * (to / from) ** loss);
     const size = { width: side(width), height: side(height) };
-    const isReduced = lowered < quality || size.width < width;
-    return { ...asked, ...size, every, fps: fps / every, quality: lowered, isReduced };
+    return {
+      ...asked,
+      ...size,
+      every,
+      fps: fps / every,
+      quality: Math.round(from * (to / from) ** loss),
+    };
   };
   return [
     stage(1, quality, fair, 1),

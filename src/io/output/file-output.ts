@@ -64,8 +64,6 @@ export interface FileOutput {
 export interface Packing extends VideoFormat {
   readonly quality: number;
   readonly drawn: { readonly width: number; readonly height: number };
-  /** Whether its quality or size has been lowered to fit a budget. */
-  readonly isReduced?: boolean;
 }
 
 /** Packs frames into one file. Its calls settle as those of a `FileOutput` do. */
@@ -78,7 +76,7 @@ export interface Packer {
 export interface Codec {
   readonly encoding: Encoding;
   /** Below this quality a smaller picture looks better for its bytes, and below half of it none is worth seeing. */
-  readonly fairQuality: number;
+  readonly fairQuality?: number;
   /** Whether it must see a sample of the whole film before it packs the first frame. */
   readonly looksAhead?: boolean;
   /** Whether it stores motion so cheaply that fewer frames would save little. */

@@ -8,58 +8,47 @@ import { gifBlocks } from '../stamps.js';
 import type { Codec, Packer, Packing, Request } from './file-output.js';
 import { Lzw, UNCHANGED } from './lzw.js';
 
-/** A flat film is exact, until a budget makes it give something up. */
 export function gifCodec({ video }: Request): Codec {
-  return {
-    encoding: video.trueColour ? 'rgb' : 'indexed',
-    fairQuality: 14,
-    looksAhead: video.trueColour,
-    start(packing, path, sample) {
-      if (video.trueColour || packing.isReduced) return quantised(packing, path, sample);
-      const program = findFfmpeg();
-      return program ? startGif(program, packing, path) : exact(packing, path);
-    },
-  };
+  return video.trueColour
+    ? { encoding: 'rgb', fairQuality: 14, looksAhead: true, start: quantised }
+    : { encoding: 'indexed', start: flat };
 }
 
-/** The palette that follows the pixels of an `indexed` frame, as red, green and blue. */
-const paletteIn = (frame: Uint8Array): number[] =>
-  range(256).flatMap((i) =>
-    [2, 1, 0].map((channel) => frame[frame.length - 1024 + 4 * i + channel]),
+/** It keeps its own colours, so it has no quality to give up. */
+function flat(packing: Packing, path: string): Packer | Promise<Packer> {
+  const { width, height, drawn } = packing;
+  const program = width === drawn.width && findFfmpeg();
+  if (program) return startGif(program, packing, path);
+  const lzw = new Lzw(width * height);
+  const nearest = (place: number, side: 'width' | 'height'): number =>
+    Math.floor(((place + 0.5) * drawn[side]) / packing[side]);
+  const sources = Int32Array.from(
+    range(width * height),
+    (i) => nearest(Math.floor(i / width), 'height') * drawn.width + nearest(i % width, 'width'),
   );
-
-function exact(packing: Packing, path: string): Packer {
-  const pixels = packing.width * packing.height;
-  const lzw = new Lzw(pixels);
-  return fileOf(packing, path, (frame) => ({
-    palette: paletteIn(frame),
-    data: lzw.exact(frame.subarray(0, pixels)),
-  }));
+  const pixels = new Uint8Array(width * height);
+  return fileOf(packing, path, (frame) => {
+    for (let i = 0; i < pixels.length; i++) pixels[i] = frame[sources[i]];
+    const colours = frame.subarray(-1024);
+    const palette = range(256).flatMap((i) => [2, 1, 0].map((channel) => colours[4 * i + channel]));
+    return { palette, data: lzw.exact(pixels) };
+  });
 }
 
 /** One palette serves the whole film. A lower quality has fewer colours, and lets each pixel stray further. */
 function quantised(packing: Packing, path: string, sample: Iterable<Uint8Array>): Packer {
   const { width, height, quality } = packing;
-  const rgbOf = (frame: Uint8Array): Uint8Array =>
-    shrunk(packing.trueColour ? frame : expanded(frame), packing);
   const pictures = (function* () {
-    for (const frame of sample) yield rgbOf(frame);
+    for (const frame of sample) yield shrunk(frame, packing);
   })();
   const palette = paletteFor(pictures, width, 12 + 4 * quality, UNCHANGED);
   const tolerance = Math.min(17, Math.round(6 * Math.log2(100 / quality)));
   const indexer = new Indexer(palette, width, height, tolerance);
   const lzw = new Lzw(width * height);
   return fileOf(packing, path, (frame) => {
-    indexer.next(rgbOf(frame));
+    indexer.next(shrunk(frame, packing));
     return { palette: palette.colours.flat(), data: lzw.lossy(indexer), isChanges: true };
   });
-}
-
-function expanded(frame: Uint8Array): Uint8Array {
-  const palette = paletteIn(frame);
-  const rgb = new Uint8Array(3 * (frame.length - 1024));
-  for (let i = 0; i < rgb.length; i++) rgb[i] = palette[3 * frame[(i / 3) | 0] + (i % 3)];
-  return rgb;
 }
 
 /** Each new pixel is the mean of the area that it covers. */
