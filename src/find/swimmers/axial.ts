@@ -1,26 +1,20 @@
 /**
  * Steps a profile without lifting it: a convolution is an FFT along x and a Hankel transform along r.
- * In 4D that is about a thousand times less work, and d may be any real number from 2 up. It takes
+ * In 4D that is hundreds of times less work, and d may be any real number from 2 up. It takes
  * only the polynomial core and growth.
  */
 import { CORES, type LeniaKernel, type LeniaRule, MAX_KERNELS } from '../../engine/lenia/rule.js';
 import { modulo, range, sum } from '../../engine/shape.js';
 import { type Exports, Workspace } from '../../engine/wasm/dialect.js';
 import { lengthOf, type Profile, sampleProfile } from '../../patterns/creatures/profile.js';
-import { type Hankel, hankelOf, sphericalWave } from './hankel.js';
+import { type Hankel, hankelOf } from './hankel.js';
 import type { Sample, Subject } from './judge.js';
 import { axialKernels } from './kernels.js';
-
-/** The radii at which a ring is sampled, and the entries of the table of waves to a radian. */
-const RING_SAMPLES = 24;
-const FINENESS = 16;
 
 export class AxialStepper implements Subject {
   private readonly space = new Workspace();
   private readonly run: Exports;
   private readonly hankel: Hankel;
-  private readonly waveTable: number[] = [];
-  private readonly rings = new Map<string, Float32Array>();
   /** The addresses of its tables. */
   private readonly at;
   private readonly field: Float32Array;
@@ -57,7 +51,7 @@ export class AxialStepper implements Subject {
     const { rows, columns, at, field } = this;
     const weights = sum(kernels.map(({ weight }) => weight));
     kernels.forEach((kernel, i) => {
-      this.writeSpectrum(kernel, R, this.tableAt(at.spectra[i]));
+      this.writeSpectrum(kernel, R, at.spectra[i]);
       // Only the sum of all the growths is clipped.
       const limits = i === kernels.length - 1 ? [0, 1] : [-Infinity, Infinity];
       const growth = [kernel.m, 1 / (3 * kernel.s), kernel.weight / weights / T, ...limits];
@@ -130,43 +124,24 @@ export class AxialStepper implements Subject {
     return this.space.floats.subarray(address / 4, address / 4 + this.rows * this.columns);
   }
 
-  /** A kernel's spectrum is the sum of its rings', which a search meets again and again. */
-  private writeSpectrum({ rings, radius }: LeniaKernel, R: number, spectrum: Float32Array): void {
+  /** Lays the kernel out around x = 0, with weights that add up to 1, and transforms it as a field is. */
+  private writeSpectrum({ rings, radius }: LeniaKernel, R: number, spectrum: number): void {
+    const { rows, columns, at } = this;
+    const { radii, shells } = this.hankel;
+    const heights = this.tableAt(at.means);
     let total = 0;
-    spectrum.fill(0);
-    rings.forEach((height, ring) => {
-      const terms = this.ringSpectrum(ring, (R * radius) / rings.length);
-      for (let i = 0; i < spectrum.length; i++) spectrum[i] += height * terms[i];
-      total += height * terms[spectrum.length];
-    });
-    for (let i = 0; i < spectrum.length; i++) spectrum[i] /= total;
-  }
-
-  /** After the table comes the term of wave number 0, which is the ring's whole weight. */
-  private ringSpectrum(ring: number, breadth: number): Float32Array {
-    const { d, rows, columns, waveTable } = this;
-    const key = `${ring} ${breadth}`;
-    const known = this.rings.get(key);
-    if (known) return known;
-    const waves = range(rows).flatMap((x) =>
-      this.hankel.waves.map((k) => Math.hypot(k, (2 * Math.PI * Math.min(x, rows - x)) / rows)),
-    );
-    const terms = new Float32Array(rows * columns + 1);
-    for (const sample of range(RING_SAMPLES)) {
-      const u = (sample + 0.5) / RING_SAMPLES;
-      const r = (ring + u) * breadth;
-      const weight = CORES.polynomial(u) * r ** (d - 1);
-      for (let i = 0; i < terms.length; i++) {
-        const place = (waves[i] ?? 0) * r * FINENESS;
-        const low = Math.floor(place);
-        while (waveTable.length <= low + 1)
-          waveTable.push(sphericalWave(d, waveTable.length / FINENESS));
-        terms[i] +=
-          weight * (waveTable[low] + (place - low) * (waveTable[low + 1] - waveTable[low]));
+    for (let x = 0; x < rows; x++)
+      for (let j = 0; j < columns; j++) {
+        const distance = Math.sqrt(Math.min(x, rows - x) ** 2 + radii[j] ** 2);
+        const place = (rings.length * distance) / (R * radius);
+        const height =
+          place < rings.length ? rings[Math.floor(place)] * CORES.polynomial(place % 1) : 0;
+        heights[x * columns + j] = height;
+        total += height * shells[j];
       }
-    }
-    this.rings.set(key, terms);
-    return terms;
+    this.run.alongR(at.means, at.forward, at.across);
+    this.tableAt(at.means).fill(1 / total);
+    this.run.alongX(at.across, at.means, spectrum);
   }
 }
 

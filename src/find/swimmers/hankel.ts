@@ -2,7 +2,7 @@
  * The Hankel transform is the Fourier transform of a function that depends only on the distance from
  * a centre. Its dimension is a mere parameter, so it need not be whole.
  */
-import { range } from '../../engine/shape.js';
+import { range, sum } from '../../engine/shape.js';
 
 /** The mean of cos(k·x) over a sphere in dimension d, where z = |k||x|: a Bessel function, scaled to start at 1. */
 export function sphericalWave(d: number, z: number): number {
@@ -29,9 +29,7 @@ export interface Hankel {
   /** Where the values lie, about a cell apart, and the volume of the shell that each stands for. */
   readonly radii: readonly number[];
   readonly shells: readonly number[];
-  /** The wave number of each term, in radians a cell. */
-  readonly waves: readonly number[];
-  /** Square matrices, by which a row of values or of terms is multiplied. */
+  /** Square matrices, by which a row is multiplied. The forward one integrates it against each wave. */
   readonly forward: Float32Array;
   readonly inverse: Float32Array;
 }
@@ -47,16 +45,11 @@ export function hankelOf(d: number, size: number): Hankel {
   const waveAt = (i: number, j: number): number => sphericalWave(d, (zeros[i] * zeros[j]) / last);
   const matrix = (entry: (i: number, j: number) => number): Float32Array =>
     new Float32Array(size * size).map((_, at) => entry(Math.floor(at / size), at % size));
-  const norm =
-    zeros.reduce((total, _, i) => total + weights[i] * waveAt(i, 0) ** 2, 0) * weights[0];
   // The shells are scaled so that a Gaussian has its known integral.
   const radii = zeros.map((z) => z / Math.PI);
-  const gaussian = radii.reduce((total, r, i) => total + weights[i] * Math.exp((-r * r) / 9), 0);
-  return {
-    radii,
-    shells: weights.map((weight) => (weight * (9 * Math.PI) ** (d / 2)) / gaussian),
-    waves: zeros.map((z) => (z * Math.PI) / last),
-    forward: matrix((i, j) => (weights[i] * waveAt(i, j)) / norm),
-    inverse: matrix((i, j) => weights[i] * waveAt(i, j)),
-  };
+  const gaussian = sum(radii.map((r, i) => weights[i] * Math.exp((-r * r) / 9)));
+  const shells = weights.map((weight) => (weight * (9 * Math.PI) ** (d / 2)) / gaussian);
+  const norm = weights[0] * sum(shells.map((shell, i) => shell * waveAt(i, 0) ** 2));
+  const forward = matrix((i, j) => shells[i] * waveAt(i, j));
+  return { radii, shells, forward, inverse: matrix((i, j) => (weights[i] * waveAt(i, j)) / norm) };
 }

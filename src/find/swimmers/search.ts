@@ -67,10 +67,7 @@ export function confirmed(creature: Creature, random: Random, steps: number): Cr
 export function swimmerFile(swimmer: Creature, name: string): string {
   const pattern = lift([alongX(swimmer)], name);
   const cells: CellWalk = (visit) => pattern.forEachRun((point, _, value) => visit(point, value));
-  return writeSpecies(
-    cells,
-    filled(swimmer.d, 0),
-    `brane format=2 d=${swimmer.d}`,
-    ruleOf(swimmer),
-  );
+  const { d } = swimmer;
+  const species = writeSpecies(cells, filled(d, 0), `brane format=2 d=${d}`, ruleOf(swimmer));
+  return `${JSON.stringify({ ...JSON.parse(species), name })}\n`;
 }

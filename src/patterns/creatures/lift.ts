@@ -4,7 +4,7 @@ import { readLenia, writeLenia } from '../../engine/lenia/notation.js';
 import type { LeniaRule } from '../../engine/lenia/rule.js';
 import { dot, filled, forEachPoint, type Point, range, sum, volume } from '../../engine/shape.js';
 import { measuresOf, type Pattern, patternOf, type Reading } from '../pattern.js';
-import { lengthOf, reachOf, readProfile, sampleProfile } from './profile.js';
+import { lengthOf, readProfile, sampleProfile } from './profile.js';
 
 /** A profile and its rule, both as text. */
 export interface Creature {
@@ -40,7 +40,13 @@ export function lift(group: readonly Aimed[], source: string, span?: number): Pa
   const bodies = group.map(({ heading, place }, i) => {
     const forward = heading.map((x) => x / Math.hypot(...heading));
     const middle = place.map((x) => x * scale);
-    const reach = forward.map((cosine) => scale * (reachOf(profiles[i], cosine) + 0.5));
+    // The box is that of the cylinder that the table sweeps out.
+    const reach = forward.map(
+      (cosine) =>
+        scale *
+        ((lengthOf(profiles[i]) / 2) * Math.abs(cosine) +
+          profiles[i].width * Math.sin(Math.acos(cosine))),
+    );
     const low = middle.map((x, axis) => Math.ceil(x - reach[axis]));
     const high = middle.map((x, axis) => Math.floor(x + reach[axis]) + 1);
     const ahead = dot(middle, forward);

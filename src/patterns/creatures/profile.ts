@@ -2,7 +2,6 @@
  * A creature that is symmetric about its line of travel is a function of two numbers: x, along that
  * line from tail to nose, and r, the distance from it. Its profile is a table of that function.
  */
-import { range } from '../../engine/shape.js';
 
 export interface Profile {
   /** The values in a row, which lie at r = 1/2, 3/2 and so on. Rows are one cell apart. */
@@ -28,7 +27,7 @@ export function readProfile(text: string): Profile {
 }
 
 /** The weight that Catmull and Rom's cubic gives to a sample so far away. */
-export function cubicWeight(offset: number): number {
+function cubicWeight(offset: number): number {
   const t = Math.abs(offset);
   return t < 1 ? 1 + t * t * (1.5 * t - 2.5) : t < 2 ? 0.5 * (1 - t) * (2 - t) * (2 - t) : 0;
 }
@@ -36,6 +35,7 @@ export function cubicWeight(offset: number): number {
 /** The value at any point, with x counted from the middle row. */
 export function sampleProfile(profile: Profile, x: number, r: number): number {
   const { width, values } = profile;
+  if (r > width + 1) return 0;
   const length = lengthOf(profile);
   const row = x + (length - 1) / 2;
   const column = r - 0.5;
@@ -48,15 +48,4 @@ export function sampleProfile(profile: Profile, x: number, r: number): number {
     total += cubicWeight(row - i) * across;
   }
   return total < FAINTEST ? 0 : Math.min(1, total);
-}
-
-/** How far it reaches from its middle in a direction, given the cosine of the angle to its line. */
-export function reachOf({ width, values }: Profile, cosine: number): number {
-  const sine = Math.sqrt(Math.max(0, 1 - cosine * cosine));
-  const length = values.length / width;
-  return range(length).reduce((most, row) => {
-    const last = values.subarray(row * width, (row + 1) * width).findLastIndex(Boolean);
-    const along = Math.abs((row - (length - 1) / 2) * cosine);
-    return last < 0 ? most : Math.max(most, along + (last + 0.5) * sine);
-  }, 0);
 }
