@@ -7,8 +7,7 @@ import { range, volume, type Shape } from '../engine/shape.js';
 import { Lines, axisField, boxAround, type Snapshot } from './write.js';
 
 export const MAX_ARRAY_BYTES = 2e9;
-/** Room for any shape, so that a writer who learns the length last can write the header again in place. */
-const HEADER_BYTES = 384;
+const LONGEST_HEADER = 384;
 
 const arrayFor = (rule: Rule): typeof Uint8Array | typeof Float32Array =>
   traitsOf(rule).isContinuous ? Float32Array : Uint8Array;
@@ -20,13 +19,17 @@ export function checkArray(shape: Shape, rule: Rule): void {
   );
 }
 
-/** For uint8 states, or the float32 values of a continuous rule. In Fortran's order the first axis is fastest. */
+/**
+ * For uint8 states, or the float32 values of a continuous rule. In Fortran's order the first axis is
+ * fastest, so the array can grow along the last, and the header has one length whatever the shape.
+ */
 export function npyHeader(shape: Shape, rule: Rule, isFortranOrder = false): Uint8Array {
   const type = traitsOf(rule).isContinuous ? '<f4' : '|u1';
   const literal = `{'descr': '${type}', 'fortran_order': ${isFortranOrder ? 'True' : 'False'}, 'shape': (${shape.join(', ')},), }`;
   // Version 1.0: a magic string, the length of the rest, and a Python literal padded to a multiple of 64 bytes.
-  const length = String.fromCharCode((HEADER_BYTES - 10) & 255, (HEADER_BYTES - 10) >> 8);
-  const header = `${`\x93NUMPY\x01\x00${length}${literal}`.padEnd(HEADER_BYTES - 1)}\n`;
+  const bytes = isFortranOrder ? LONGEST_HEADER : Math.ceil((10 + literal.length + 1) / 64) * 64;
+  const length = String.fromCharCode((bytes - 10) & 255, (bytes - 10) >> 8);
+  const header = `${`\x93NUMPY\x01\x00${length}${literal}`.padEnd(bytes - 1)}\n`;
   return Uint8Array.from(header, (character) => character.charCodeAt(0));
 }
 
@@ -38,9 +41,10 @@ export function writeNpy({ d, rule, world, cells }: Snapshot): Uint8Array {
       : boxAround(cells, d);
   checkArray(size, rule);
   const Values = arrayFor(rule);
-  const bytes = new Uint8Array(HEADER_BYTES + volume(size) * Values.BYTES_PER_ELEMENT);
-  bytes.set(npyHeader(size, rule));
-  const values = new Values(bytes.buffer, HEADER_BYTES);
+  const header = npyHeader(size, rule);
+  const bytes = new Uint8Array(header.length + volume(size) * Values.BYTES_PER_ELEMENT);
+  bytes.set(header);
+  const values = new Values(bytes.buffer, header.length);
   const strides = size.map((_, axis) => volume(size.slice(axis + 1)));
   cells((point, state) => {
     let at = 0;

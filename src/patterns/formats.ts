@@ -4,7 +4,7 @@ import { traitsOf } from '../engine/family.js';
 import { gollyRule3d, type Rule, type World } from '../engine/rule.js';
 import { checkArray, writeCsv, writeNpy } from './export.js';
 import { hasBackground, isInvertible } from './golly.js';
-import { readLenia, writeLeniaFile } from './lenia.js';
+import { readSpecies, writeLeniaFile } from './lenia.js';
 import { readMacrocell, writeMacrocell } from './macrocell.js';
 import { readMcell } from './mcell.js';
 import type { Reading } from './pattern.js';
@@ -103,7 +103,7 @@ export const FORMATS = {
   mcl: { title: 'MCell', read: readMcell },
   json: {
     title: "Lenia's JSON",
-    read: readLenia,
+    read: readSpecies,
     write: writeLeniaFile,
     needs: ({ rule }) => ({ 'a continuous rule': traitsOf(rule).isContinuous }),
   },

@@ -86,7 +86,7 @@ function chosenSpecies(all: readonly Species[], wanted = ''): Species {
   );
 }
 
-export function readLenia(text: string, wanted?: string): Reading {
+export function readSpecies(text: string, wanted?: string): Reading {
   const species = chosenSpecies(speciesIn(text), wanted);
   const { params, brane } = species;
   const kernels = [params ?? []].flat() as Record<string, unknown>[];

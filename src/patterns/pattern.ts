@@ -22,7 +22,7 @@ export const MAX_EXTENT = 2 * MAX_COORDINATE + 1;
 const MAX_BOX_CELLS = 2 ** 26;
 
 /** Receives `length` cells in one state, or of one value, along x from `start`. The point's array is reused. */
-export type VisitRun = (start: Point, length: number, state: number) => void;
+type VisitRun = (start: Point, length: number, state: number) => void;
 
 /** As `VisitRun`, in the file's own coordinates, and with the line that the run is on. */
 export type ScanRun = (start: Point, length: number, state: number, line: number) => void;
@@ -170,7 +170,7 @@ export function amended(pattern: Pattern, fields: Partial<Pattern>): Pattern {
 }
 
 /** A pattern of other cells. It keeps the text that it was read from, which gives them again under the same options. */
-export function changed(
+export function withRuns(
   pattern: Pattern,
   change: Partial<Reading> & Pick<Reading, 'scan'>,
 ): Pattern {

@@ -10,7 +10,7 @@ import {
   stridesOf,
   volume,
 } from '../engine/shape.js';
-import { changed, checkBox, type Pattern, scanArray } from './pattern.js';
+import { withRuns, checkBox, type Pattern, scanArray } from './pattern.js';
 
 /** Less than this is the ripple that a cubic leaves around an edge, and no part of the creature. */
 const FAINTEST = 1 / 1024;
@@ -89,7 +89,7 @@ function withSamples(pattern: Pattern, { values, shape }: Samples, mass: number)
   const cut = values.map((value) => (value < FAINTEST ? 0 : value));
   const scale = mass / massOf(cut) || 0;
   const kept = cut.map((value) => clamp(value * scale, 0, 1));
-  return changed(pattern, { rank: shape.length, scan: scanArray(kept, shape) });
+  return withRuns(pattern, { rank: shape.length, scan: scanArray(kept, shape) });
 }
 
 /** Every length becomes `factor` times as long. Its rule is left as it was. */

@@ -5,7 +5,7 @@ import { formatRule, type Rule } from '../engine/rule.js';
 import { draws, MAX_DRAWS } from '../engine/noise.js';
 import type { Start } from '../engine/seed.js';
 import { dot, forEachCell, range, type Shape, stridesOf, volume } from '../engine/shape.js';
-import { amended, changed, checkBox, type Pattern, scanArray } from './pattern.js';
+import { amended, withRuns, checkBox, type Pattern, scanArray } from './pattern.js';
 import { zoomed } from './resample.js';
 
 const MAX_SOURCE_CELLS = 2 ** 28;
@@ -99,7 +99,7 @@ function scaled(pattern: Pattern, span: number): Pattern {
     throw new InputError(
       `span=${span} leaves no cell half covered; raise it, or thicken the lines`,
     );
-  return changed(pattern, { scan: scanArray(states, shape) });
+  return withRuns(pattern, { scan: scanArray(states, shape) });
 }
 
 /** In `d` dimensions. The last of the `sides` serves for any further axes. */
@@ -111,7 +111,7 @@ function thickened(pattern: Pattern, sides: Shape, d: number): Pattern {
     );
   const added = range(d - rank).map((i) => sides[Math.min(i, sides.length - 1)]);
   const point = range(d);
-  return changed(pattern, {
+  return withRuns(pattern, {
     rank: d,
     measures: {
       corner: point.map(() => 0),
@@ -134,7 +134,7 @@ function thickened(pattern: Pattern, sides: Shape, d: number): Pattern {
 export function withNoise(pattern: Pattern, { seed, dens }: Pick<Start, 'seed' | 'dens'>): Pattern {
   const { size, cells } = pattern;
   const strides = stridesOf(size);
-  return changed(pattern, {
+  return withRuns(pattern, {
     measures: { corner: size.map(() => 0), size, cells, highestState: { state: 1, line: 0 } },
     scan: (visit) =>
       pattern.forEachRun((start, length) => {

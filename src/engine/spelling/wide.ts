@@ -3,7 +3,7 @@ import { InputError } from '../error.js';
 import type { Neighbours } from '../neighbourhood.js';
 import { type Counts, formatCounts, parseCounts } from './counts.js';
 
-export const MAX_RANGE = 500;
+const MAX_RANGE = 500;
 
 export interface WideRule extends Neighbours {
   readonly survive: Counts;
