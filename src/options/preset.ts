@@ -1,11 +1,11 @@
-/** What `preset=` brings to a run, and what a run leaves in its pictures for `preset=` to find. */
-import { excerpt, InputError } from '../engine/error.js';
+/** What `preset=` brings to a run from a scene, a text file or a stamp, and what a run leaves in its pictures for `preset=` to find. */
+import { blame, excerpt, InputError } from '../engine/error.js';
 import { overlaid } from './layers.js';
-import { nearest, type Texts } from './option.js';
+import { nearest, settle, type Texts } from './option.js';
 import { PRESETS } from './presets.js';
 import { RENDER } from './run.js';
 import { textsIn, without } from './texts.js';
-import type { Stamp } from './words.js';
+import { type Stamp, UNSTAMPED } from './words.js';
 
 /** The options that make a scene a loop. */
 function loopIn(texts: Texts): Texts {
@@ -47,6 +47,29 @@ export function builtInScene(name: string): Texts {
   throw new InputError(
     `preset=${excerpt(name)}: no such file or built-in scene; ${guess ? `did you mean ${guess}?` : 'see "brane list"'}`,
   );
+}
+
+/** Options as they would be typed, with `#` comments. As with a stamp, what says where results go is not believed. */
+export function readOptionFile(text: string): Stamp {
+  const lines: Record<string, number> = {};
+  const texts: Record<string, string[]> = {};
+  text.split(/\r*\n|\r/).forEach((line, i) =>
+    blame(`line ${i + 1}`, () => {
+      const typed = settle(RENDER, textsIn(line)).texts;
+      const scene = typed.preset?.find((name) => !PRESETS.has(name.toLowerCase()));
+      if (scene !== undefined)
+        throw new InputError(
+          `preset=${excerpt(scene)} is not a built-in scene, and a file can start from no other; see "brane list"`,
+        );
+      for (const [name, values] of Object.entries(typed)) {
+        (texts[name] ??= []).push(...values);
+        lines[name] = i + 1;
+      }
+    }),
+  );
+  if (Object.keys(texts).length === 0)
+    throw new InputError('it holds no options; write some, such as n=24 steps=40');
+  return { texts: without(texts, UNSTAMPED), lines };
 }
 
 /**

@@ -4,7 +4,6 @@ import type { Shot } from '../renderer/frame.js';
 import type { Panel } from '../renderer/layout.js';
 import { isLoose } from '../slicer/loose.js';
 import { emptySlice, type Slice } from '../slicer/slice.js';
-import type { View } from '../slicer/view.js';
 import { takesSliceAlong } from './camera/survey.js';
 import { movesSlice } from './keys.js';
 import { framePlan, type Plan } from './plan.js';
@@ -25,11 +24,9 @@ interface Need {
 export class Moments {
   private history!: SliceHistory;
   private readonly held = new Map<string, { moment: number; slices: Slice[] }>();
-  /** The age at which the history last took a slice, and the greatest that the summary has seen. */
-  private sliced = -1;
+  /** The moment that the history last took, and the greatest age that the summary has seen. */
+  private sliced = -Infinity;
   private observed = -1;
-  /** The moment of a sweep that the history last took. */
-  private swept = -1;
   /** The most cells that a loose slice has held, or is likely to. */
   private listed = 1;
 
@@ -63,7 +60,7 @@ export class Moments {
           for (const need of this.needs(frame)) wanted.add(need.moment);
         if (wanted.size > this.room) wanted = undefined;
       }
-      await (wanted ? this.seek(whole.ageAt(moment)) : runTo(run, whole.ageAt(moment)));
+      await (wanted ? this.seek(moment, 0) : runTo(run, whole.ageAt(moment)));
       if (wanted?.has(moment)) await this.hold(this.need(moment, 0));
       if (!chases) this.watch();
     });
@@ -118,8 +115,7 @@ export class Moments {
 
   /** Leaves the simulation at the latest generation shown, which is the one to be summed up and saved. */
   finish(): Promise<void> {
-    const watch = this.summary.isWatching ? () => this.watch() : undefined;
-    return runTo(this.run, this.plan.ageAt(this.plan.moments - 1), watch);
+    return this.reach(this.plan.moments - 1);
   }
 
   /** How many moments' slices may be held. */
@@ -160,55 +156,41 @@ export class Moments {
 
   private async hold({ moment, frame, id }: Need): Promise<void> {
     if (this.held.has(id)) return;
-    await this.seek(this.plan.ageAt(moment), frame);
-    if (this.run.options.sweep) this.sweepTo(moment);
-    const slices = this.history.take(...this.passing(moment, frame));
+    await this.seek(moment, frame);
+    const slices = this.history.take(this.shotAt(moment, frame).view, this.sliced === moment);
+    this.sliced = moment;
     this.listed = Math.max(this.listed, slices.find(isLoose)?.shape[0] ?? 0);
     this.held.set(id, { moment, slices });
   }
 
   private forget(): void {
     this.history = new SliceHistory(this.run.simulation, this.plan.shot);
-    this.sliced = -1;
+    this.sliced = -Infinity;
   }
 
-  /** Runs to an age, taking on the way only the slices that the one there will remember. */
-  private async seek(age: number, frame = 0): Promise<void> {
-    const { run, plan } = this;
-    const { simulation } = run;
-    const { lookBack } = this.history;
-    const remembers = !run.options.sweep && run.options.turn !== 'on';
-    const isLate = this.sliced < 0 && remembers && simulation.age > Math.max(0, age - lookBack);
-    if (age < simulation.age || isLate) {
-      simulation.rewind(Math.max(0, age - lookBack));
-      this.forget();
+  /**
+   * Runs to a moment, taking on the way only the slices that the one there will remember. Those are of
+   * the moments before it, which reach back into the warm-up unless they are the layers of a sweep.
+   */
+  private async seek(moment: number, frame: number): Promise<void> {
+    const { sweep, turn } = this.run.options;
+    // A grid of voxels that turns holds other cells in each frame, so it has no past.
+    const lookBack = turn === 'on' && !this.plan.shot.look.reach ? 0 : this.history.lookBack;
+    const first = Math.max(moment - lookBack, sweep ? 0 : -this.plan.ageAt(0));
+    if (this.sliced > moment || this.sliced < first - 1) this.forget();
+    for (let before = Math.max(first, this.sliced + 1); before < moment; before++) {
+      await this.reach(before);
+      this.history.remember(this.shotAt(Math.max(0, before), frame).view);
+      this.sliced = before;
     }
-    if (lookBack === 0 && !this.summary.isWatching && simulation.recording) await runTo(run, age);
-    await runTo(run, age, () => {
-      this.watch();
-      if (remembers && age - simulation.age <= lookBack && this.sliced !== simulation.age)
-        this.history.remember(...this.passing(Math.max(0, simulation.age - plan.ageAt(0)), frame));
-    });
+    await this.reach(moment);
+  }
+
+  /** Generations may be skipped once the summary has nothing to learn from them. */
+  private async reach(moment: number): Promise<void> {
+    const watch = this.summary.isWatching ? () => this.watch() : undefined;
+    await runTo(this.run, this.plan.ageAt(moment), watch);
     this.watch();
-  }
-
-  /** A line's trail is the layers before it, however the sweep came to them. */
-  private sweepTo(moment: number): void {
-    const rows = Math.max(...this.plan.shot.layout.panels.map(({ trailRows }) => trailRows));
-    if (rows > 0 && moment !== this.swept + 1) {
-      this.forget();
-      for (let before = Math.max(0, moment - rows); before < moment; before++)
-        this.history.remember(...this.passing(before, 0));
-    }
-    this.swept = moment;
-  }
-
-  /** What the history needs to take the present cells: the view, and whether it has taken them already. */
-  private passing(moment: number, frame: number): [View, boolean] {
-    const { age } = this.run.simulation;
-    const again = this.sliced === age && !this.run.options.sweep;
-    this.sliced = age;
-    return [this.shotAt(moment, frame).view, again];
   }
 
   private watch(): void {

@@ -6,7 +6,7 @@ import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import { originOf, type Shot } from '../renderer/frame.js';
 import { withView } from './world/config.js';
 import { findCycle, findNearCycle } from './world/cycle.js';
-import { percent } from './world/label.js';
+import { percent } from './world/summary.js';
 import { hiddenAxes, movedTo, placeOf, type View } from '../slicer/view.js';
 import { type CameraPath, fixedPath, surveyFor } from './camera/survey.js';
 import { movesSlice, optionsOverTime } from './keys.js';

@@ -11,6 +11,7 @@ test.each([
   ['n=8 k=1 steps=9 loop=bounce', 2, 12],
   ['n=8 steps=2 sweep=on tween=2', 0.25, 3],
   ['n=8 light=soft steps=0..5..2 yaw=0..90 turn=on seconds=1 fps=10', 0.7, 7],
+  ['pattern=gun-4d light=soft view=whole turn=on color=age steps=12 seconds=1 fps=4', 0.5, 2],
   ['pattern=glider-4555 loop=cycle cycles=2 orbit=on seconds=1 fps=12', 1, 11],
   ['preset=lotus n=16 warmup=2 steps=3 light=flat fps=2', 4.5, 9],
 ])('a still of %s at time=%d is frame %d', async (words, time, index) => {

@@ -18,7 +18,7 @@ import type { RunOptions } from '../../options/run.js';
 import { ownFormat } from '../../patterns/formats.js';
 import type { Camera } from '../../renderer/camera.js';
 import type { Frame } from '../../renderer/frame.js';
-import { hiddenShare } from '../../pipeline/world/label.js';
+import { hiddenShare } from '../../pipeline/world/summary.js';
 import type { Simulation } from '../../pipeline/world/simulation.js';
 import { COLOUR_MODES } from '../../slicer/colouring.js';
 import { hiddenAxes, pointIn, type View } from '../../slicer/view.js';

@@ -1,4 +1,5 @@
 /** Finds where a run comes back to what it was. */
+import { cellListOf } from '../../engine/cells/list.js';
 import { hashOf } from '../../engine/hash.js';
 import { filled, type Point, range } from '../../engine/shape.js';
 import type { Cycle, Recording } from './recording.js';
@@ -95,16 +96,8 @@ function measure(recording: Recording, age: number): { centre: Point; squares: n
 
 /** The cells, counted from a corner: the grid's, or in open space their own. */
 function stateOf({ stepper }: Simulation): { words: Int32Array[]; corner: Point } {
-  const origin = stepper.world.shape.map(() => 0);
-  if (stepper.planes) return { words: stepper.planes(), corner: origin };
-  const corner = stepper.bounds?.()?.low ?? origin;
-  let length = 0;
-  stepper.forEach(() => (length += corner.length + 1));
-  const list = new Int32Array(length);
-  length = 0;
-  stepper.forEach((point, state) => {
-    for (let axis = 0; axis < point.length; axis++) list[length++] = point[axis] - corner[axis];
-    list[length++] = state;
-  });
-  return { words: [list], corner };
+  const d = stepper.world.shape.length;
+  if (stepper.planes) return { words: stepper.planes(), corner: filled(d, 0) };
+  const { cells, origin } = cellListOf(d, (visit) => stepper.forEach(visit));
+  return { words: [Int32Array.from(cells)], corner: origin };
 }

@@ -26,10 +26,10 @@ export function usualStart(
   d: number,
   isDefault: boolean,
 ): { n: number; dens: number; init?: 'noise' } {
-  if (rule.family !== 'lenia') return { n: 32, dens: ((isDefault && DEFAULTS[d]) || USUAL).dens };
-  const n = 8 * Math.ceil((traitsOf(rule).range * (RANGES_ACROSS[d - 1] ?? 2)) / 8);
-  // Noise whose mean is where growth peaks neither dies nor floods at once.
-  return { n, dens: rule.kernels[0].m, init: 'noise' };
+  const { isContinuous, range, dens = ((isDefault && DEFAULTS[d]) || USUAL).dens } = traitsOf(rule);
+  if (!isContinuous) return { n: 32, dens };
+  // A band would be thinner than the kernel.
+  return { n: 8 * Math.ceil((range * (RANGES_ACROSS[d - 1] ?? 2)) / 8), dens, init: 'noise' };
 }
 
 interface ResolvedRule<R extends Rule> {

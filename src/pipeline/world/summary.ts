@@ -1,13 +1,31 @@
-/** What a run says about itself, before and after. */
+/** What a run says about itself: before, in its caption, and after. */
 import { traitsOf } from '../../engine/family.js';
-import { formatRule } from '../../engine/rule.js';
-import { axisName, formatShape } from '../../engine/shape.js';
+import { formatRule, invisibleFraction } from '../../engine/rule.js';
+import { axisName, formatShape, modulo } from '../../engine/shape.js';
 import { type Causes, countCauses } from '../../slicer/cause.js';
 import { hiddenAxes, slicePosition, type View } from '../../slicer/view.js';
 import type { RunConfig } from './config.js';
-import { hiddenShare, percent } from './label.js';
 import type { Reporter } from './reporter.js';
 import type { Simulation } from './simulation.js';
+
+export const percent = (fraction: number): string => `${(100 * fraction).toFixed(1)}%`;
+
+export function hiddenShare({ world, view }: RunConfig): string {
+  return percent(invisibleFraction(world.rule, view.axes.length, world.shape.length));
+}
+
+/** The parts of a caption. `moving` is the view, if that changes from frame to frame. */
+export function labelOf(config: RunConfig, generation: number, moving?: View): string[] {
+  const { world, view } = config;
+  const turned = moving?.turn && `turn ${Math.round(modulo(moving.turn.degrees, 360))}°`;
+  return [
+    `k=${view.axes.length} d=${world.shape.length}`,
+    formatRule(world.rule),
+    `${hiddenShare(config)} hidden`,
+    `gen ${generation}`,
+    ...(moving ? [turned ?? slicePosition(moving)] : []),
+  ];
+}
 
 /** `isWhole` says that every cell is drawn, whatever the slice. */
 export function introduce(config: RunConfig, { say }: Reporter, isWhole = false): void {
