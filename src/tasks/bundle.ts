@@ -46,10 +46,13 @@ const list = [
   ...grouped,
 ];
 const worker = await bundle('worker/main.ts', { PATTERN_FILES: Object.fromEntries(files) });
-const script = await bundle('main.ts', {
-  WORKER_SOURCE: gzipSync(worker, { level: 9 }).toString('base64'),
+const main = await bundle('main.ts', {
+  WORKER_SOURCE: worker,
   PATTERN_LIST: list,
   VOLUME_SHADER: source('gl/volume.frag').replace(/^\s*(\/\/.*)?/gm, ''),
+});
+const script = await bundle('boot.ts', {
+  PACKED_SCRIPT: gzipSync(main, { level: 9 }).toString('base64'),
 });
 const style = await bundle('style.css');
 const viewer = source('index.html')

@@ -5,7 +5,7 @@ import { toLight } from '../../renderer/raster/light.js';
 import type { Shot } from '../../renderer/frame.js';
 import { Eye, type Placing } from '../../renderer/lit/eye.js';
 import { hazeIn, lampFor } from '../../renderer/lit/lights.js';
-import { BLUNTING, ORGANS, PURITY, SKIN } from '../../renderer/volume/glass.js';
+import { BLUNTING, ORGANS, PURITY, SAMPLES, SKIN } from '../../renderer/volume/glass.js';
 import { sidesOf } from '../../renderer/shapes/veils.js';
 import { type Model, type Part, SPOTS_A_ROW, type Volume } from '../messages.js';
 import { type Program, sourcesOf } from './shaders.js';
@@ -15,7 +15,7 @@ import { HeldPart, SHADOW_SIDE, textureOf } from './held-part.js';
 declare const VOLUME_SHADER: string;
 const COVER = `#version 300 es
 void main() { gl_Position = vec4(ivec2(gl_VertexID & 1, gl_VertexID >> 1) * 2 - 1, 0, 1); }`;
-const GLASS = { SKIN, ORGANS: ORGANS.flat(), BLUNTING, PURITY };
+const GLASS = { SKIN, ORGANS: ORGANS.flat(), SAMPLES, BLUNTING, PURITY };
 
 type Uniforms = Record<string, unknown>;
 

@@ -8,11 +8,9 @@ uniform vec2 centre, skin, flesh, light, gloss;
 uniform float scale, perspective, reach, level, toe;
 uniform vec2 SKIN;
 uniform vec3 ORGANS[2];
-uniform float BLUNTING, PURITY;
+uniform float SAMPLES, BLUNTING, PURITY;
 uniform bool byValue, hasShadow;
 out vec4 colour;
-// The samples along a ray, to each step of the grid.
-const float SAMPLES = 3.;
 
 vec4 at(vec3 point) {
   return textureLod(matter, (point + .5) / shape, 0.);
@@ -93,7 +91,8 @@ void main() {
     vec3 slope = slopeAt(point), paint = here.rgb / max(here.a, 1e-4);
     float value = spline(point), turn = dot(slope - slopeBefore, ahead), bend = turn * turn * BLUNTING + 1e-12;
     float middle = (value + before) / 2., rise = max(1e-3, abs(value - middle));
-    float crossed = smoothstep(SKIN.x, SKIN.y, middle + rise) - smoothstep(SKIN.x, SKIN.y, middle - rise);
+    vec2 within = smoothstep(SKIN.x, SKIN.y, middle + vec2(-rise, rise));
+    float crossed = within.y * within.y - within.x * within.x;
     if (crossed > 0.) {
       float met = (clamp(before, SKIN.x, SKIN.y) + clamp(value, SKIN.x, SKIN.y)) / 2.;
       vec3 there = mix(slope, slopeBefore, clamp((value - met) / (value - before + 1e-9), 0., 1.));

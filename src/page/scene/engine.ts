@@ -2,10 +2,10 @@
 import { type Remote, wrap } from 'comlink';
 import type { Calls } from '../worker/main.js';
 
-/** The worker's source, gzipped and in base 64, which `tasks/bundle.ts` fills in. */
+/** The worker's source, which `tasks/bundle.ts` fills in. */
 declare const WORKER_SOURCE: string;
 
-const address = unpack(WORKER_SOURCE);
+const address = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: 'text/javascript' }));
 
 export class Engine {
   private running?: { worker: Worker; calls: Remote<Calls> };
@@ -17,8 +17,7 @@ export class Engine {
     const failure = new Promise<never>((_, reject) => (fail = reject));
     this.waiting.add(fail);
     try {
-      const source = await Promise.race([failure, address]);
-      this.running ??= this.start(source);
+      this.running ??= this.start();
       return await Promise.race([failure, action(this.running.calls)]);
     } finally {
       this.waiting.delete(fail);
@@ -32,17 +31,10 @@ export class Engine {
     for (const fail of this.waiting) fail(reason);
   }
 
-  private start(source: string): NonNullable<Engine['running']> {
-    const worker = new Worker(source);
+  private start(): NonNullable<Engine['running']> {
+    const worker = new Worker(address);
     worker.onerror = ({ message = 'this browser cannot run the engine' }) =>
       this.stop(new Error(message));
     return { worker, calls: wrap<Calls>(worker) };
   }
-}
-
-async function unpack(packed: string): Promise<string> {
-  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
-  const unpacked = new Response(bytes).body?.pipeThrough(new DecompressionStream('gzip'));
-  const source = await new Response(unpacked).text();
-  return URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
 }

@@ -337,12 +337,14 @@ function answered(scene: Scene, asked: Scene, status: Status, halts: boolean): S
   const gone = Object.keys(options).filter(
     (name) => !status.kept.includes(name) && options[name] === asked.options[name],
   );
+  const isThere = status.generation === status.target;
   const reached = generation === asked.generation ? status.target : generation;
   return {
     ...scene,
     options: gone.length > 0 ? changed(options, lacking(gone)) : options,
     generation: halts ? status.generation : reached,
     time: halts ? asked.time : scene.time,
-    camera: scene === asked && status.generation === status.target ? status.camera : undefined,
+    camera:
+      isThere && scene === asked ? status.camera : halts && !isThere ? undefined : scene.camera,
   };
 }
