@@ -1,14 +1,21 @@
 import { createReadStream, existsSync, readFileSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
-import { InputError } from '../engine/error.js';
+import { blame, InputError } from '../engine/error.js';
 import { clamp } from '../engine/shape.js';
 import { nearest } from '../options/option.js';
 import { unpacked } from '../options/words.js';
 import { MAX_ARRAY_BYTES } from '../patterns/export.js';
+import { FORMATS, type Material } from '../patterns/formats.js';
 import { materialOf } from '../patterns/kinds.js';
-import { fileTooLong, MAX_FILE_BYTES, type Pattern } from '../patterns/pattern.js';
-import { readPattern } from '../patterns/read.js';
+import {
+  fileTooLong,
+  type MaterialReading,
+  MAX_FILE_BYTES,
+  measuresOf,
+  type Pattern,
+} from '../patterns/pattern.js';
+import { readPattern, wholePattern } from '../patterns/read.js';
 import { builtInNamed, builtIns } from './built-in.js';
 import { causeOf } from './failure.js';
 
@@ -31,7 +38,7 @@ export async function loadPattern(given: string, option = 'pattern'): Promise<Pa
   } catch (error) {
     if (!material) throw error;
   }
-  return (await import('./material/index.js')).readMaterial(material, bytes, source);
+  return readMaterial(material, bytes, source);
 }
 
 /** The whole of a file, unpacked. */
@@ -86,4 +93,38 @@ function gunzip(packed: Buffer, source: string, limit: number): Buffer {
     if (code === 'ERR_BUFFER_TOO_LARGE') throw fileTooLong(source, 'unpacks to', limit);
     throw new InputError(`${source}: the gzip data is damaged (${message}); get the file again`);
   }
+}
+
+/** Each parser of material is loaded only for its own kind of file. */
+const READERS: Record<Material, () => Promise<(bytes: Buffer) => MaterialReading>> = {
+  png: async () => (await import('./material/png.js')).readPng,
+  npy: async () => (await import('./material/npy.js')).readNpy,
+  csv: async () => (await import('./material/csv.js')).readCsv,
+  vox: async () => (await import('./material/vox.js')).readVox,
+  stl: async () => (await import('./material/solids.js')).readStl,
+  obj: async () => (await import('./material/solids.js')).readObj,
+};
+
+async function readMaterial(kind: Material, bytes: Buffer, source: string): Promise<Pattern> {
+  const read = await READERS[kind]();
+  return blame(source, () => {
+    try {
+      return materialPattern(read(bytes), source);
+    } catch (error) {
+      if (error instanceof InputError) throw error;
+      const cause = (error as Error).message.split('\n')[0];
+      throw new InputError(
+        `it starts as ${FORMATS[kind].title}, but is damaged (${cause}); export it again`,
+      );
+    }
+  });
+}
+
+function materialPattern(reading: MaterialReading, source: string): Pattern {
+  const measures = reading.measures ?? measuresOf(reading);
+  const at = reading.isAbsolute ? measures.corner : undefined;
+  const remade = reading.atSpan;
+  const atSpan = remade && ((span: number): Pattern => materialPattern(remade(span), source));
+  const whole = { ...reading, measures, at, atSpan, hasHeader: true, isMaterial: true };
+  return wholePattern(whole, source);
 }

@@ -74,7 +74,9 @@ export class BuiltIns {
     if (HEADER.test(typed) || RLE.test(typed))
       return readPattern(typed, excerpt(typed.replace(/\s+/g, ' ')));
     const wanted = bareName(OTHER_NAMES.get(bareName(typed)) ?? typed);
-    const name = this.names().find((each) => bareName(each) === wanted);
+    const name = this.files.includes(typed)
+      ? typed
+      : this.names().find((each) => bareName(each) === wanted);
     return name ? this.load(name) : creaturePattern(typed);
   }
 
