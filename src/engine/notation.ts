@@ -4,7 +4,7 @@ import { checkLenia, readLenia } from './lenia/notation.js';
 import type { LeniaRule } from './lenia/rule.js';
 import { namedRule } from './named-rules.js';
 import { neighbourhoodOf, type Neighbours } from './neighbourhood.js';
-import { formatRule, lifeRule, type LifeRule, type Rule, SUFFIXES, SUFFIXES_3D } from './rule.js';
+import { formatRule, type LifeRule, type Rule, SUFFIXES, SUFFIXES_3D } from './rule.js';
 import type { Edges } from './shape.js';
 import { type Counts, malformed, parseCounts } from './spelling/counts.js';
 import { readLookup } from './spelling/lookup.js';
@@ -103,16 +103,6 @@ export function ruleIn(
   const settled = { ...rule, survive, birth };
   checkCounts(settled, d, most);
   return { rule: settled };
-}
-
-/** `ruleIn`, for work that only whole states allow. */
-export function readRule(
-  notation: Notation,
-  d: number,
-  digits = false,
-): { rule: LifeRule; note?: string } {
-  const { rule, note } = ruleIn(notation, d, digits);
-  return { rule: lifeRule(rule, 'this'), note };
 }
 
 function checkRank({ rule, isFixed, d: meant }: LifeNotation, d: number): void {

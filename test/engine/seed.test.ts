@@ -92,7 +92,7 @@ test('near text seeds give unrelated noise, and a text keeps its number', () => 
 });
 
 test('a sheet ranges over text seeds', () => {
-  const seeds = (text) => tilesOf({ seed: [text] }).tiles.map(({ pairs }) => pairs[0][1]);
+  const seeds = (text) => tilesOf({ seed: [text] }).tiles.map(({ texts }) => texts.seed[0]);
   expect(seeds('rose9..11')).toEqual(['rose9', 'rose10', 'rose11']);
   expect(seeds('a2b08..a2b12..2')).toEqual(['a2b08', 'a2b10', 'a2b12']);
 });

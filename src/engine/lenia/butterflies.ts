@@ -10,6 +10,8 @@ import { Floats } from '../wasm/dialect.js';
 
 /** Up to this prime, a transform is quickest as a plain sum for each output. */
 const MAX_DIRECT = 23;
+/** A longer transform does not fit in the processor's sixteen registers. */
+const MAX_IN_REGISTERS = 10;
 
 /** A multiple of a vector. The product is put off, since a later sum can often absorb it. */
 export interface Term {
@@ -100,38 +102,67 @@ export function fourier(zs: readonly Complex[]): Complex[] {
   return range(radix).flatMap((j) => columns.map((column) => column[j]));
 }
 
+/** A term that is loaded only when it is wanted. */
+export type Source = () => Term;
+/** Takes each result as soon as it is made. */
+export type Sink = (k: number, term: Term) => void;
+/**
+ * Stores a term until it is wanted. V8 puts every sum off until a store needs it, and then runs out of
+ * registers. Storing each short transform's results halves the time of a long one.
+ */
+export type Park = (term: Term) => Source;
+
+export function hartley(xs: readonly Term[]): Term[] {
+  const held: Park = (term) => () => term;
+  return parked(xs.map(held), held).map((source) => source());
+}
+
+/** The transform of some sources, as sources. */
+function parked(xs: readonly Source[], park: Park): Source[] {
+  const results: Source[] = [];
+  writeHartley(xs, (k, term) => (results[k] = park(term)), park);
+  return results;
+}
+
 /**
  * A long transform is made from those of its dealt parts. Taking H[k] and H[-k] of each part as one
  * complex number, that is a step of a Fourier transform, whose results are again pairs H[k] and H[-k].
  */
-export function hartley(xs: readonly Term[]): Term[] {
+export function writeHartley(xs: readonly Source[], sink: Sink, given: Park): void {
   const n = xs.length;
-  if (n === 1) return [...xs];
-  const radix = n % 4 === 0 && n > 4 ? 4 : primeFactors(n)[0];
-  if (radix > MAX_DIRECT && radix === n) return rader(xs);
-  if (radix === n) {
-    const sums = waves(xs);
-    return xs.map((_, k) => (2 * k <= n ? plus(...sums[k]) : minus(...sums[n - k])));
-  }
-  const parts = dealt(xs, radix).map(hartley);
-  const m = n / radix;
-  const results: Term[] = [];
-  hartley(parts.map(([first]) => first)).forEach((term, j) => (results[m * j] = term));
-  for (let k = 1; 2 * k < m; k++)
-    fourier(parts.map((h, q) => rotated([h[k], h[m - k]], (q * k) / n))).forEach((pair, j) => {
-      [results[k + m * j], results[n - k - m * j]] = pair;
+  const park: Park = n > MAX_IN_REGISTERS ? given : (term) => () => term;
+  const radix = [8, 4].find((r) => n % r === 0 && n >= r * r) ?? primeFactors(n)[0] ?? 1;
+  if (radix === n && n > MAX_DIRECT) return rader(xs, sink, park);
+  if (radix === n)
+    return waves(xs.map((x) => x())).forEach((pair, k) => {
+      sink(k, plus(...pair));
+      if ((2 * k) % n > 0) sink(n - k, minus(...pair));
     });
-  const middles = parts.map((h) => h[m / 2]);
-  for (let k = m / 2; m % 2 === 0 && k < n; k += m)
-    results[k] = sum(
-      middles,
-      middles.map((_, q) => cas((q * k) / n)),
+  const parts = dealt(xs, radix).map((part) => parked(part, park));
+  const m = n / radix;
+  const firsts = parts.map(([first]) => first);
+  writeHartley(firsts, (j, term) => sink(m * j, term), park);
+  for (let k = 1; 2 * k < m; k++)
+    fourier(parts.map((h, q) => rotated([h[k](), h[m - k]()], (q * k) / n))).forEach(
+      ([re, im], j) => {
+        sink(k + m * j, re);
+        sink(n - k - m * j, im);
+      },
     );
-  return results;
+  if (m % 2 > 0) return;
+  const middles = parts.map((h) => h[m / 2]());
+  for (let k = m / 2; k < n; k += m)
+    sink(
+      k,
+      sum(
+        middles,
+        range(radix).map((q) => cas((q * k) / n)),
+      ),
+    );
 }
 
 /** Rader's method for a prime: in the order of the powers of a primitive root, it is a convolution. */
-function rader(xs: readonly Term[]): Term[] {
+function rader(xs: readonly Source[], sink: Sink, park: Park): void {
   const n = xs.length;
   const powersOf = (root: number): number[] => {
     let power = 1;
@@ -141,13 +172,15 @@ function rader(xs: readonly Term[]): Term[] {
     .map(powersOf)
     .find((list, root) => root > 1 && list.lastIndexOf(1) === 0) as number[];
   const opposite = (k: number): number => modulo(-k, n - 1);
-  const spectrum = hartley(powers.map((_, i) => xs[powers[opposite(i)]]));
+  const reordered = powers.map((_, i) => xs[powers[opposite(i)]]);
+  const spectrum = parked(reordered, park);
+  const first = xs[0]();
   const gain = (k: number, shape: typeof cos): number =>
     total(powers.map((power, i) => cas(power / n) * shape((i * k) / (n - 1)))) / (n - 1);
-  const product = spectrum.map((term, k) =>
-    sum([term, spectrum[opposite(k)], xs[0]], [gain(k, cos), gain(k, sin), k === 0 ? 1 : 0]),
-  );
-  const results = [plus(xs[0], spectrum[0])];
-  hartley(product).forEach((term, i) => (results[powers[i]] = term));
-  return results;
+  const product = spectrum.map((source, k) => () => {
+    const gains = [gain(k, cos), gain(k, sin), k === 0 ? 1 : 0];
+    return sum([source(), spectrum[opposite(k)](), first], gains);
+  });
+  sink(0, plus(first, spectrum[0]()));
+  writeHartley(product, (i, term) => sink(powers[i], term), park);
 }

@@ -76,16 +76,13 @@ export function stepKernels(growths: readonly LeniaKernel['growth'][]): Kernels 
       Floats.load(at.add(before)).add(change).clamp(0, 1).store(at),
     );
   });
-  /** Multiplies rows of `bytes` by those of a spectrum, which holds row k and row -k only once. */
-  const multiply = kernel(table, (source, target, rows, bytes, spectrum, pitch) =>
+  /** Multiplies rows of `COLUMN_BYTES` by those of a spectrum, which holds row k and row -k only once. */
+  const multiply = kernel([Int, Int, Int, Int, Int], (source, target, rows, spectrum, pitch) =>
     each(0, rows, 1, (k) => {
       const gains = spectrum.add(k.min(rows.sub(k)).mul(pitch));
       const [from, to] = [source, target].map((first) => first.add(k.mul(COLUMN_BYTES)));
-      each(0, bytes, 16, (at) =>
-        Floats.load(from.add(at))
-          .mul(Floats.load(gains.add(at)))
-          .store(to.add(at)),
-      );
+      for (let at = 0; at < COLUMN_BYTES; at += 16)
+        Floats.load(from, at).mul(Floats.load(gains, at)).store(to, at);
     }),
   );
   return { transpose, grow, multiply };

@@ -10,7 +10,7 @@ import {
   type Complex,
   dealt,
   fourier,
-  hartley,
+  writeHartley,
   primeFactors,
   termOf,
   valueOf,
@@ -19,10 +19,13 @@ import {
 /** A line up to this long is transformed in one pass. */
 const MAX_LEAF = 64;
 /** A line with a greater prime factor is padded instead. */
-const MAX_PRIME = 127;
-const MAX_RADIX = 8;
+const MAX_PRIME = 73;
+/** The radices of the later passes, the quickest first. */
+const RADICES = [4, 3, 2, 5, 7];
 /** A line of several passes goes through a scratch, so many bytes of each row at a time. */
 export const BATCH_BYTES = 128;
+/** This is room for every term that a leaf parks. */
+export const PARK_BYTES = 16384;
 
 /** The first pass makes short transforms, the *leaves*. Each later one joins `radix` transforms into one. */
 export interface Pass {
@@ -34,7 +37,9 @@ export interface Pass {
 
 export function isQuickSize(size: number): boolean {
   const [largest = 1, next = 1] = primeFactors(size).reverse();
-  return largest <= MAX_PRIME && next <= MAX_RADIX;
+  // Rader's method makes a prime's transform from two that are one shorter.
+  const isQuickPrime = largest <= MAX_PRIME && primeFactors(largest - 1).every((p) => p <= 13);
+  return isQuickPrime && next <= Math.max(...RADICES);
 }
 
 /** The least size from this one up that is among the quickest. They are few, so that spectra can be kept. */
@@ -49,8 +54,8 @@ export function passesOf(size: number, reserve: (bytes: number) => number): Pass
   const radices: number[] = [];
   let leaf = size;
   while (leaf > MAX_LEAF) {
-    const radix = range(MAX_RADIX + 1).findLast((r) => leaf % r === 0) as number;
-    if (radix === 1) break;
+    const radix = RADICES.find((r) => leaf % r === 0);
+    if (!radix) break;
     radices.unshift(radix);
     leaf /= radix;
   }
@@ -92,21 +97,34 @@ export function writePrograms(
   write(passes.length - 1, inputs, 0);
 }
 
-/** A kernel of (source, target, the bytes of each row, the start of the program, its end). */
-function passKernel(stepBytes: number, write: (from: Int, to: Int, step: Int) => void): Kernels {
-  const pass = kernel([Int, Int, Int, Int, Int], (source, target, bytes, start, end) =>
-    each(start, end, stepBytes, (step) =>
-      each(0, bytes, 16, (at) => write(source.add(at), target.add(at), step)),
-    ),
+/** A kernel of (source, target, the bytes of each row, the start of the program, its end, `PARK_BYTES` of scratch). */
+function passKernel(
+  stepBytes: number,
+  write: (from: Int, to: Int, step: Int, scratch: Int) => void,
+): Kernels {
+  const pass = kernel(
+    [Int, Int, Int, Int, Int, Int],
+    (source, target, bytes, start, end, scratch) =>
+      each(start, end, stepBytes, (step) =>
+        each(0, bytes, 16, (at) => write(source.add(at), target.add(at), step, scratch)),
+      ),
   );
   return { pass };
 }
 
 /** For each place, the program has the row to read and the row to write. */
 export function leafKernel(size: number): Kernels {
-  return passKernel(8 * size, (from, to, step) => {
-    const xs = range(size).map((i) => termOf(Floats.load(from.add(Int.load(step, 8 * i)))));
-    hartley(xs).forEach((term, i) => valueOf(term).store(to.add(Int.load(step, 8 * i + 4))));
+  return passKernel(8 * size, (from, to, step, scratch) => {
+    let used = 0;
+    writeHartley(
+      range(size).map((i) => () => termOf(Floats.load(from.add(Int.load(step, 8 * i))))),
+      (k, term) => valueOf(term).store(to.add(Int.load(step, 8 * k + 4))),
+      ({ scale, of }) => {
+        const at = 16 * used++;
+        of.store(scratch, at);
+        return () => ({ scale, of: Floats.load(scratch, at) });
+      },
+    );
   });
 }
 

@@ -38,9 +38,14 @@ export function forEachRowIn(
 ): void {
   const { low, high } = overlapOf(patch, box);
   const length = high[0] - low[0];
-  forEachPoint(low, high.with(0, Math.min(high[0], low[0] + 1)), (start) => {
-    const from = indexIn(patch, start);
-    visit(start, from, from + length);
+  const [start, rows, pitch] = [[...low], (high[1] ?? 1) - (low[1] ?? 0), patch.strides[1] ?? 0];
+  const corners = high.map((x, axis) => (axis < 2 ? Math.min(x, low[axis] + 1) : x));
+  forEachPoint(low, corners, (corner) => {
+    for (let axis = 1; axis < low.length; axis++) start[axis] = corner[axis];
+    for (let row = 0, from = indexIn(patch, corner); row < rows; row++, from += pitch) {
+      if (row > 0) start[1]++;
+      visit(start, from, from + length);
+    }
   });
 }
 

@@ -51,15 +51,15 @@ export class Phases implements PartStepper {
   ) {}
 
   begin(task: Task, turn: number): void {
-    const { axes, growths, scratch, batch, threadBytes } = task.plan;
+    const { axes, growths, scratch, threadBytes } = task.plan;
     const own = this.thread * threadBytes;
     [this.task, this.turn] = [task, turn];
     this.kernels = this.compiled(growths.join(), () => stepKernels(growths));
     this.scratch = scratch.map((address) => address + own);
     this.stages = axes.map(({ buffer, forward, backward }, axis) => ({
       buffer: axis === axes.length - 1 ? buffer : buffer + own,
-      forward: this.transformOf(forward, batch + own),
-      backward: this.transformOf(backward, batch + own),
+      forward: this.transformOf(forward, own),
+      backward: this.transformOf(backward, own),
     }));
     this.sourceStrides = cellStrides(axes.map(({ sources }) => sources)).map((n) => 4 * n);
     this.targetStrides = cellStrides(axes.map(({ targets }) => targets)).map((n) => 4 * n);
@@ -113,7 +113,7 @@ export class Phases implements PartStepper {
       const bytes = Math.min(COLUMN_BYTES, to - at);
       forward(buffer + at, spectrum, bytes);
       for (let k = 0; k < spectra.length; k++) {
-        this.kernels.multiply(spectrum, product, size, bytes, spectra[k] + at, pitch);
+        this.kernels.multiply(spectrum, product, size, spectra[k] + at, pitch);
         backward(product, buffer + k * apart + at, bytes);
       }
     }
@@ -153,7 +153,8 @@ export class Phases implements PartStepper {
     }
   }
 
-  private transformOf(passes: readonly Pass[], batch: number): Transform {
+  private transformOf(passes: readonly Pass[], own: number): Transform {
+    const [batch, park] = [this.task.plan.batch + own, this.task.plan.park + own];
     const runs = passes.map(({ radix }, i) => {
       const write = i === 0 ? leafKernel : joinKernel;
       return this.compiled(`${i === 0} ${radix}`, () => write(radix)).pass;
@@ -164,7 +165,7 @@ export class Phases implements PartStepper {
       for (let at = 0; at < bytes; at += most)
         for (let i = 0; i <= last; i++) {
           const [from, to] = [i === 0 ? source + at : batch, i === last ? target + at : batch];
-          runs[i](from, to, Math.min(most, bytes - at), passes[i].start, passes[i].end);
+          runs[i](from, to, Math.min(most, bytes - at), passes[i].start, passes[i].end, park);
         }
     };
   }

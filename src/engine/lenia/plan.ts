@@ -5,7 +5,7 @@
  */
 import { filled, modulo, range, type Shape, stridesOf, volume } from '../shape.js';
 import { COLUMN_BYTES } from './kernel.js';
-import { BATCH_BYTES, type Pass, passesOf, writePrograms } from './line.js';
+import { BATCH_BYTES, PARK_BYTES, type Pass, passesOf, writePrograms } from './line.js';
 import type { LeniaKernel, LeniaRule } from './rule.js';
 
 /** What a step is to do along one axis. */
@@ -41,6 +41,7 @@ export interface Plan {
   readonly target: number;
   /** Scratch, for the passes of a line and for two sets of rows. */
   readonly batch: number;
+  readonly park: number;
   readonly scratch: readonly number[];
   /** Each thread has its own scratch and buffers, so far apart. Only the last axis's buffers are shared. */
   readonly threadBytes: number;
@@ -105,6 +106,7 @@ export function planOf(
   }));
   const shared = bufferOf(sizes.length - 1);
   const batch = reserve(BATCH_BYTES * Math.max(...sizes));
+  const park = reserve(PARK_BYTES);
   const rowBytes = Math.max(pitches[0] * roundUp(sizes[0], 4), COLUMN_BYTES * sizes.at(-1)!);
   const scratch = filled(2, rowBytes).map(reserve);
   const buffers = [...range(sizes.length - 1).map(bufferOf), shared];
@@ -116,6 +118,7 @@ export function planOf(
     source,
     target,
     batch,
+    park,
     scratch,
     threadBytes,
     end: batch + threads * threadBytes,
