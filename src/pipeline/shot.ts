@@ -14,7 +14,7 @@ import { layoutFor } from '../renderer/layout.js';
 import type { Look, PanelKind } from '../renderer/look.js';
 import type { ColourMode } from '../slicer/colouring.js';
 import type { RunConfig } from './world/config.js';
-import { labelOf } from './world/label.js';
+import { labelOf } from './world/summary.js';
 import { seamOf } from '../slicer/loose.js';
 import type { Slice } from '../slicer/slice.js';
 import { turnPlane, turnWindow } from '../slicer/turn.js';

@@ -22,6 +22,8 @@ const SECTIONS = [
   'hunt',
   'finds',
   'files',
+  'output',
+  'lenia',
   'pairs',
   'scale',
   'page',
