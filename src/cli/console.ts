@@ -1,7 +1,36 @@
-/** Messages go to stderr, and data to stdout. */
+/** Messages and progress go to stderr, and data to stdout. */
+import { createRequire } from 'node:module';
+import type * as progress from 'cli-progress';
+import { yieldToEventLoop } from '../io/cleanup.js';
 import { Stream } from '../io/stream.js';
 import type { Reporter } from '../pipeline/world/reporter.js';
-import { clearBar, showProgress } from './progress.js';
+
+// A bar with the time left is shown on a terminal, and nowhere else.
+const library = process.stderr.isTTY
+  ? (createRequire(import.meta.url)('cli-progress') as typeof progress)
+  : undefined;
+let shown: { what: string; total: number; bar: progress.SingleBar } | undefined;
+
+function clearBar(): void {
+  shown?.bar.stop();
+  shown = undefined;
+}
+
+function showProgress(what: string, done: number, total: number): Promise<void> {
+  // A film that goes back runs its generations again, which is a part of drawing its frames.
+  if (shown?.what === 'frames' && what === 'generations') return yieldToEventLoop();
+  if (library && (shown?.what !== what || shown.total !== total)) {
+    clearBar();
+    const format = `{bar} {value}/{total} ${what}, {eta_formatted} left`;
+    const options = { format, barsize: 24, clearOnComplete: true, etaBuffer: 200, linewrap: true };
+    const bar = new library.SingleBar(options, library.Presets.shades_classic);
+    shown = { what, total, bar };
+    bar.start(total, 0);
+  }
+  shown?.bar.update(done);
+  if (done >= total) clearBar();
+  return yieldToEventLoop();
+}
 
 /** Shows control characters as escapes, so that a user's text can neither steer a terminal nor break a line. */
 export function printable(text: string): string {

@@ -2,9 +2,13 @@
 import editDistance from 'damerau-levenshtein';
 import { extname } from 'node:path';
 import { InputError } from '../engine/error.js';
+import { mp4Codec, webpCodec } from '../ffmpeg/codecs.js';
 import { SAVE_FORMATS } from '../patterns/formats.js';
 import { MAX_GIF_FPS } from '../pipeline/timeline.js';
-import type { Opener, Request, VideoFormat } from './output/file-output.js';
+import type { FileOutput, Request, VideoFormat } from './output/file-output.js';
+import { openFilm } from './output/film.js';
+import { openPicture, openStream } from './output/frames.js';
+import { gifCodec } from './output/gif.js';
 import { isStream, statsOf } from './paths.js';
 import { stampGif, stampPng, stampWebp } from './stamps.js';
 
@@ -16,14 +20,15 @@ export interface OutFormat {
   readonly isOpaque?: boolean;
   /** Browsers slow down any frame of 10 ms or less. */
   readonly maxFps?: number;
-  /** Loads the writer, which checks the request. ffmpeg stamps an MP4, and glTF's library a GLB. */
-  readonly prepare: (request: Request) => Promise<Opener>;
+  /** Refuses a request that it cannot meet. ffmpeg stamps an MP4, and glTF's library a GLB. */
+  readonly open: (request: Request) => FileOutput | Promise<FileOutput>;
 }
 
-const pictures = (): Promise<typeof import('./output/pictures.js')> =>
-  import('./output/pictures.js');
-const films = (): Promise<typeof import('./output/film.js')> => import('./output/film.js');
-const meshes = (): Promise<typeof import('./output/mesh.js')> => import('./output/mesh.js');
+const mesh = (ending: 'glb' | 'stl' | 'vox'): OutFormat => ({
+  title: ending.toUpperCase(),
+  holds: 'mesh',
+  open: async (request) => (await import('./output/mesh.js')).openMesh(request, ending),
+});
 
 const BY_ENDING = {
   gif: {
@@ -31,65 +36,31 @@ const BY_ENDING = {
     holds: 'film',
     isOpaque: true,
     maxFps: MAX_GIF_FPS,
-    prepare: async (request) =>
-      (await films()).film(request, (await import('./output/gif.js')).gifCodec, stampGif),
+    open: (to) => openFilm(to, gifCodec(to), stampGif),
   },
-  mp4: {
-    title: 'MP4',
-    holds: 'film',
-    isOpaque: true,
-    prepare: async (request) =>
-      (await films()).film(request, (await import('../ffmpeg/codecs.js')).mp4Codec),
-  },
-  png: {
-    title: 'PNG',
-    holds: 'still',
-    prepare: async (request) => (await pictures()).picture(request, 'png', stampPng),
-  },
-  ppm: {
-    title: 'PPM',
-    holds: 'still',
-    isOpaque: true,
-    prepare: async (request) => (await pictures()).picture(request, 'ppm'),
-  },
+  mp4: { title: 'MP4', holds: 'film', isOpaque: true, open: (to) => openFilm(to, mp4Codec(to)) },
+  png: { title: 'PNG', holds: 'still', open: (to) => openPicture(to, 'png', stampPng) },
+  ppm: { title: 'PPM', holds: 'still', isOpaque: true, open: (to) => openPicture(to, 'ppm') },
   webp: {
     title: 'WebP',
     holds: 'film',
     maxFps: 90,
-    prepare: async (request) =>
-      (await films()).film(request, (await import('../ffmpeg/codecs.js')).webpCodec, stampWebp),
+    open: (to) => openFilm(to, webpCodec(to), stampWebp),
   },
-  glb: {
-    title: 'GLB',
-    holds: 'mesh',
-    prepare: async (request) => (await meshes()).mesh(request, 'glb'),
-  },
-  stl: {
-    title: 'STL',
-    holds: 'mesh',
-    prepare: async (request) => (await meshes()).mesh(request, 'stl'),
-  },
-  vox: {
-    title: 'VOX',
-    holds: 'mesh',
-    prepare: async (request) => (await meshes()).mesh(request, 'vox'),
-  },
+  glb: mesh('glb'),
+  stl: mesh('stl'),
+  vox: mesh('vox'),
   html: {
     title: 'page',
     holds: 'page',
-    prepare: async (request) => (await import('./output/page.js')).page(request),
+    open: async (to) => (await import('./output/page.js')).openPage(to),
   },
 } satisfies Record<string, OutFormat>;
 
 type Ending = keyof typeof BY_ENDING;
 
 /** PPM frames, one after another, to stdout, a FIFO or a device. */
-const STREAM: OutFormat = {
-  title: 'stream',
-  holds: 'stream',
-  isOpaque: true,
-  prepare: async (request) => (await pictures()).stream(request),
-};
+const STREAM: OutFormat = { title: 'stream', holds: 'stream', isOpaque: true, open: openStream };
 
 const WRITTEN = {
   out: Object.keys(BY_ENDING),

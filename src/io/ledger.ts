@@ -11,6 +11,7 @@ import { Target, freeName } from './files.js';
 import { statsOf } from './paths.js';
 
 export const FRAME_LIST = '.brane-frames';
+export const isFrame = (name: string): boolean => /^\d+\.(?:ppm|png|glb|stl|vox)$/.test(name);
 const FILE_LIST = '.brane-files';
 
 /** A line of the list is a name, a size and a stamp: a frame's time of change, or another file's SHA-256. */

@@ -18,6 +18,7 @@ const INLINED = [
   'meta-png',
   'pretty-bytes',
   'signal-exit',
+  'which',
 ];
 
 const { dependencies, bin } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as {

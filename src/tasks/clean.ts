@@ -1,4 +1,4 @@
-/** For `make clean`: removes the frames that brane wrote, and nothing else. */
-import { removeFrames } from '../io/output/pictures.js';
+/** For `make clean`: removes each frame that is still as brane left it, and nothing else. */
+import { FRAME_LIST, isFrame, Ledger } from '../io/ledger.js';
 
-removeFrames('frames');
+new Ledger('frames', () => undefined, FRAME_LIST).close(isFrame);

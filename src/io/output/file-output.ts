@@ -44,9 +44,6 @@ export interface Request {
   readonly subject?: Subject;
 }
 
-/** Opens a file for a request that has been checked, so that one that is refused leaves nothing of the others. */
-export type Opener = () => FileOutput;
-
 /** One of the things that `out=` and `save=` name. */
 export interface FileOutput {
   /** None, if it takes no pixels. */

@@ -1,12 +1,13 @@
 /** A GIF, MP4 or WebP: packed as it is drawn, or from a spool of its frames if that takes a second look. */
 import * as fs from 'node:fs';
 import { formatBytes } from '../../engine/limits.js';
+import { range } from '../../engine/shape.js';
 import { DEFAULT_QUALITY } from '../../options/output.js';
 import { counted } from '../../pipeline/world/reporter.js';
 import { writeFailure } from '../failure.js';
 import { type Draft, Target } from '../files.js';
 import { fit, sacrifices, type Trial } from './budget.js';
-import type { Codec, FileOutput, Opener, Packer, Packing, Request } from './file-output.js';
+import type { Codec, FileOutput, Packer, Packing, Request } from './file-output.js';
 
 /** The frames that a codec is shown, to look ahead. */
 const SAMPLE = 48;
@@ -14,16 +15,11 @@ const SAMPLE = 48;
 /** Puts a stamp into a finished file. */
 type Stamper = (path: string, stamp: string, packing: Packing) => void;
 
-export function film(
-  request: Request,
-  codecFor: (request: Request) => Codec,
+export function openFilm(
+  { path, video, reporter }: Request,
+  codec: Codec,
   stamper?: Stamper,
-): Opener {
-  const codec = codecFor(request);
-  return () => openFilm(request, codec, stamper);
-}
-
-function openFilm({ path, video, reporter }: Request, codec: Codec, stamper?: Stamper): FileOutput {
+): FileOutput {
   const { width, height, stamp, budget, quality = DEFAULT_QUALITY } = video;
   const asked: Packing = { ...video, quality, drawn: { width, height } };
   const target = new Target(path, 'out');
@@ -51,11 +47,11 @@ function openFilm({ path, video, reporter }: Request, codec: Codec, stamper?: St
     return sizeOf(draft);
   }
 
-  function* spooled(length: number, every: number): Generator<Uint8Array> {
+  function* spooled(indices: readonly number[]): Generator<Uint8Array> {
     const frame = new Uint8Array(frameBytes);
     const file = fs.openSync((spool as Draft).path, 'r');
     try {
-      for (let i = 0; i < length; i += every) {
+      for (const i of indices) {
         fs.readSync(file, frame, 0, frameBytes, i * frameBytes);
         yield frame;
       }
@@ -66,15 +62,18 @@ function openFilm({ path, video, reporter }: Request, codec: Codec, stamper?: St
 
   /** Gives the bytes that it takes. One that outgrows the budget is given up, and its size is a guess. */
   async function pack(trial: Trial, length: number): Promise<number> {
-    const packer = await (starting = start(trial, spooled(length, Math.ceil(length / SAMPLE))));
-    const kept = Math.ceil(length / trial.every);
+    // The sample slips against its stride, or it might see only one phase of a cycle.
+    const stride = Math.ceil(length / SAMPLE);
+    const sample = range(length).filter((i) => i % stride === Math.floor(i / stride) % stride);
+    const packer = await (starting = start(trial, spooled(sample)));
+    const kept = range(length).filter((i) => i % trial.every === 0);
     let done = 0;
-    for (const frame of spooled(length, trial.every)) {
+    for (const frame of spooled(kept)) {
       await packer.write(frame);
-      await reporter.progress(`frames packed at quality=${trial.quality}`, ++done, kept);
+      await reporter.progress('frames packed', ++done, kept.length);
       if (sizeOf(draft) > (budget ?? Infinity)) break;
     }
-    const bytes = ((await close(packer, trial)) * kept) / done;
+    const bytes = ((await close(packer, trial)) * kept.length) / done;
     const isBetter = bytes <= (budget ?? Infinity);
     (isBetter ? best : draft)?.discard();
     if (isBetter) best = draft;

@@ -11,26 +11,21 @@ import { writeVox } from '../../renderer/mesh/vox.js';
 import type { Frame } from '../../renderer/frame.js';
 import { counted } from '../../pipeline/world/reporter.js';
 import { Target } from '../files.js';
-import type { FileOutput, Opener, Request, Subject, VideoFormat } from './file-output.js';
-import { openFolder } from './pictures.js';
+import type { FileOutput, Request, Subject, VideoFormat } from './file-output.js';
+import { type Made, openFrames } from './frames.js';
 
 /** An animated GLB is made in memory, and opened there. */
 const MAX_FILM_TRIANGLES = 20_000_000;
 
-interface Mesh {
-  readonly bytes: Uint8Array;
+interface Mesh extends Made {
   readonly isEmpty: boolean;
-  /** Its sides in cells, and anything more that is worth saying. */
-  readonly about: string;
 }
 
 const loadGlb = async (): Promise<typeof import('../../renderer/mesh/glb.js').Glb> =>
   (await import('../../renderer/mesh/glb.js')).Glb;
 
-export function mesh(
-  { path, isFolder, video, reporter, subject }: Request,
-  format: 'glb' | 'stl' | 'vox',
-): Opener {
+export function openMesh(request: Request, format: 'glb' | 'stl' | 'vox'): FileOutput {
+  const { path, isFolder, video, subject } = request;
   const { options, config, shot } = subject as Subject;
   const blamed = <T>(action: () => T): T => blame(`out=${path}`, action);
   const isFramed = shot.look.grid !== undefined && typeof zoomOf(config, options) === 'number';
@@ -61,39 +56,16 @@ export function mesh(
     });
   }
 
+  if (options.frames === 'all' && !isFolder) return openAnimation(new Target(path, 'out'), video);
   // The first frame's window is the frame of reference of them all.
   let reference: Box | undefined;
-  if (isFolder)
-    return () => {
-      const folder = openFolder(path, format, reporter.say);
-      let isAborted = false;
-      return {
-        finish: folder.finish,
-        async write(_bytes, index, length, frame) {
-          const { bytes } = await meshOf(frame as Frame, (reference ??= spaceOf(frame as Frame)));
-          if (!isAborted) await folder.write?.(bytes, index, length);
-        },
-        abort() {
-          isAborted = true;
-          folder.abort?.();
-        },
-      };
-    };
-  const target = new Target(path, 'out');
-  if (options.frames === 'all') return () => openFilm(target, video);
-  let still: Frame;
-  return () => ({
-    keeps: 'still',
-    write: (_bytes, _index, _length, frame) => void (still = frame as Frame),
-    async finish() {
-      const { bytes, isEmpty, about } = await meshOf(still);
-      if (isEmpty)
-        throw new InputError(
-          `out=${path}: the slice has no cells at the end; use fewer steps= or another slice=`,
-        );
-      await target.write(bytes);
-      return `${path} (${about}, ${formatBytes(bytes.length)})`;
-    },
+  return openFrames(request, async (_pixels, frame) => {
+    if (isFolder) return meshOf(frame, (reference ??= spaceOf(frame)));
+    const { bytes, isEmpty, about } = await meshOf(frame);
+    if (!isEmpty) return { bytes, about: `${about}, ${formatBytes(bytes.length)}` };
+    throw new InputError(
+      `out=${path}: the slice has no cells at the end; use fewer steps= or another slice=`,
+    );
   });
 }
 
@@ -104,7 +76,7 @@ function surfaceOf(frame: Frame, reference?: Box, isCompact = false): Surface {
   return isGrid ? cubesOf(modelOf(frame, reference), isCompact) : shapesIn(frame, reference);
 }
 
-function openFilm(target: Target, { stamp = '', fps, bounces }: VideoFormat): FileOutput {
+function openAnimation(target: Target, { stamp = '', fps, bounces }: VideoFormat): FileOutput {
   const surfaces: Surface[] = [];
   let reference: Box | undefined;
   let triangles = 0;

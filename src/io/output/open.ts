@@ -6,7 +6,7 @@ import type { Simulation } from '../../pipeline/world/simulation.js';
 import { destinationFor } from '../formats.js';
 import { realPathOf } from '../paths.js';
 import { recycle } from './encode.js';
-import type { FileOutput, Opener, Subject, VideoFormat } from './file-output.js';
+import type { FileOutput, Subject, VideoFormat } from './file-output.js';
 
 /** Frames that may be on their way out while the next is drawn. */
 const WRITES_AHEAD = 3;
@@ -29,19 +29,22 @@ export class Outputs implements Output {
   ): Promise<Outputs> {
     const saves = subject?.options.save !== undefined;
     const isAlone = !saves && paths.length === 1;
-    const openers: Opener[] = [];
-    for (const path of new Map(paths.map((each) => [realPathOf(each), each])).values()) {
-      const { holds, maxFps = Infinity, isFolder, doubt, prepare } = destinationFor(path, video);
+    const distinct = [...new Map(paths.map((path) => [realPathOf(path), path])).values()];
+    const wanted = distinct.map((path) => destinationFor(path, video));
+    const save = saves ? [(await import('../save.js')).openSave(subject, reporter)] : [];
+    const files: FileOutput[] = [];
+    // Folders come last, so that a file that is refused leaves none behind.
+    wanted.sort((a, b) => Number(a.isFolder) - Number(b.isFolder));
+    for (const { path, holds, maxFps = Infinity, isFolder, doubt, open } of wanted) {
       if (!subject && (holds === 'mesh' || holds === 'page'))
         throw new InputError(
           `out=${path}: this command writes pictures only; use .gif, .mp4 or .png`,
         );
       if (doubt) reporter.say(`note: ${doubt}`);
       const capped = { ...video, fps: Math.min(video.fps, maxFps) };
-      openers.push(await prepare({ path, isFolder, video: capped, reporter, isAlone, subject }));
+      files.push(await open({ path, isFolder, video: capped, reporter, isAlone, subject }));
     }
-    const save = saves ? [(await import('../save.js')).openSave(subject, reporter)] : [];
-    return new Outputs([...openers.map((open) => open()), ...save], reporter);
+    return new Outputs([...files, ...save], reporter);
   }
 
   get keeps(): Keeps {

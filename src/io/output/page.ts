@@ -4,11 +4,11 @@ import { basename } from 'node:path';
 import { pageWith } from '../../page/start.js';
 import { packagePath, Target } from '../files.js';
 import { isPrivate } from '../stamps.js';
-import type { Opener, Request, Subject } from './file-output.js';
+import type { FileOutput, Request, Subject } from './file-output.js';
 
 export const VIEWER = packagePath('dist', 'page', 'viewer.html');
 
-export async function page({ path, subject }: Request): Promise<Opener> {
+export async function openPage({ path, subject }: Request): Promise<FileOutput> {
   const { options, config } = subject as Subject;
   if (!existsSync(VIEWER)) throw new Error('the viewer is not built; run "npm run build"');
   const target = new Target(path, 'out');
@@ -16,11 +16,11 @@ export async function page({ path, subject }: Request): Promise<Opener> {
   const own = isPrivate(options.pattern ?? '') ? config.placed?.pattern : undefined;
   const viewer = readFileSync(VIEWER, 'utf8');
   const html = await pageWith(viewer, options.texts, own && [basename(own.source), own.text]);
-  return () => ({
+  return {
     keeps: 'none',
     async finish() {
       await target.write(html);
       return path;
     },
-  });
+  };
 }

@@ -3,50 +3,63 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { counted } from '../../pipeline/world/reporter.js';
+import type { Frame } from '../../renderer/frame.js';
 import { atExit } from '../cleanup.js';
 import { writeFailure } from '../failure.js';
 import { prepareFolder, Target } from '../files.js';
-import { FRAME_LIST, Ledger } from '../ledger.js';
+import { FRAME_LIST, isFrame, Ledger } from '../ledger.js';
+import type { stampPng } from '../stamps.js';
 import { ReaderGone, Stream } from '../stream.js';
 import { temporaryIn } from '../temporary.js';
-import type { FileOutput, Opener, Request, VideoFormat } from './file-output.js';
+import type { FileOutput, Request } from './file-output.js';
 
-export function picture(
-  { path, isFolder, video, reporter, subject }: Request,
+/** The file of one frame, and what there is to say of it. */
+export interface Made {
+  readonly bytes: Uint8Array;
+  readonly about?: string;
+}
+
+type Maker = (pixels: Uint8Array, frame: Frame) => Made | Promise<Made>;
+
+export function openPicture(
+  request: Request,
   format: 'png' | 'ppm',
-  stamper = (bytes: Uint8Array, _stamp?: string): Uint8Array => bytes,
-): Opener {
-  return () => {
-    if (isFolder) {
-      const folder = openFolder(path, format, reporter.say);
-      return {
-        ...folder,
-        encoding: format,
-        write: (bytes, ...place) => folder.write?.(stamper(bytes, video.stamp), ...place),
-      };
-    }
-    const target = new Target(path, 'out');
-    const time = subject?.options.time;
-    const moment = video.bounces ? 'the far end of the bounce' : 'the last frame';
-    let still: Uint8Array;
-    return {
-      encoding: format === 'png' ? 'small-png' : format,
-      keeps: 'still',
-      write: (bytes) => void (still = new Uint8Array(bytes)),
-      async finish() {
-        await target.write(stamper(still, video.stamp));
-        return `${path} (${time === undefined ? moment : `the frame at ${time} s`})`;
-      },
-    };
+  stamper?: typeof stampPng,
+): FileOutput {
+  const { isFolder, video, subject } = request;
+  const time = subject?.options.time;
+  const end = video.bounces ? 'the far end of the bounce' : 'the last frame';
+  const about = time === undefined ? end : `the frame at ${time} s`;
+  const files = openFrames(request, (pixels) => ({
+    bytes: stamper?.(pixels, video.stamp) ?? pixels,
+    about,
+  }));
+  return { ...files, encoding: format === 'png' && !isFolder ? 'small-png' : format };
+}
+
+/** A file of the still frame, or a folder with one for each frame. */
+export function openFrames(request: Request, make: Maker): FileOutput {
+  if (request.isFolder) return openFolder(request, make);
+  const target = new Target(request.path, 'out');
+  let still: Parameters<Maker>;
+  return {
+    keeps: 'still',
+    write: (pixels, _index, _length, frame) =>
+      void (still = [new Uint8Array(pixels), frame as Frame]),
+    async finish() {
+      const { bytes, about } = await make(...still);
+      await target.write(bytes);
+      return `${target.path} (${about})`;
+    },
   };
 }
 
 /** If the reader goes, as `head` does, the run ends there unless it has other results. */
-export function stream({ path, video, isAlone }: Request): Opener {
+export function openStream({ path, video, isAlone }: Request): FileOutput {
   const { name } = new Target(path, 'out');
   const pipe = new Stream(path);
   let sent = 0;
-  return () => ({
+  return {
     encoding: 'ppm',
     write: (bytes) =>
       pipe.write(bytes).then(
@@ -60,28 +73,28 @@ export function stream({ path, video, isAlone }: Request): Opener {
       return `${counted(sent, 'frame')} to ${name}, for ${video.fps} a second`;
     },
     abort: () => pipe.close(),
-  });
+  };
 }
 
 const writeAll = promisify(fs.writeFile);
-const isFrame = (name: string): boolean => /^\d+\.(?:ppm|png|glb|stl|vox)$/.test(name);
 
-/** `say` is told of any file that is moved aside. */
-export function openFolder(
-  folder: string,
-  format: VideoFormat['format'],
-  say: (message: string) => void,
+function openFolder(
+  { path: folder, video: { format }, reporter }: Request,
+  make: Maker,
 ): FileOutput {
   prepareFolder(folder, `out=${folder}`);
-  const ledger = new Ledger(folder, say, FRAME_LIST);
+  const ledger = new Ledger(folder, reporter.say, FRAME_LIST);
   const partial = new Set<string>();
   const removePartial = (): void => partial.forEach((path) => fs.rmSync(path, { force: true }));
+  let isAborted = false;
   let forget: (() => void) | undefined;
   const nameOf = (index: number, length: number): string =>
     `${String(index).padStart(Math.max(4, String(length - 1).length), '0')}.${format}`;
 
   return {
-    async write(bytes, index, length) {
+    async write(pixels, index, length, frame) {
+      const { bytes } = await make(pixels, frame as Frame);
+      if (isAborted) return;
       const name = nameOf(index, length);
       const temporary = temporaryIn(folder);
       forget ??= atExit(removePartial);
@@ -100,19 +113,17 @@ export function openFolder(
     },
     async finish(length) {
       forget?.();
-      const isStale = (name: string): boolean =>
-        isFrame(name) && !(parseInt(name) < length && name === nameOf(parseInt(name), length));
-      ledger.close(isStale);
+      // The frames of an earlier run go, if it was longer or in another format.
+      ledger.close(
+        (name) =>
+          isFrame(name) && !(parseInt(name) < length && name === nameOf(parseInt(name), length)),
+      );
       return `${counted(length, 'frame')} to ${join(folder, nameOf(0, length))}${length > 1 ? ` ... ${nameOf(length - 1, length)}` : ''}`;
     },
     abort() {
+      isAborted = true;
       removePartial();
       forget?.();
     },
   };
-}
-
-/** Removes each frame that is still as brane left it. */
-export function removeFrames(folder: string): void {
-  new Ledger(folder, () => undefined, FRAME_LIST).close(isFrame);
 }
