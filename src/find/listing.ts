@@ -15,9 +15,10 @@ export interface Listing {
   readonly tables: Readonly<Record<string, string>>;
 }
 
-/** `header` is the columns' names, with spaces between. */
-export function csvOf(header: string, rows: readonly (readonly unknown[])[]): string {
-  return stringify([header.split(' '), ...rows]);
+/** `header` names the fields of each row that are its columns. A list's items have spaces between. */
+export function csvOf(header: string, rows: readonly object[]): string {
+  const cast = { object: (list: object): string => (list as unknown[]).join(' ') };
+  return stringify([...rows], { header: true, columns: header.split(' '), cast });
 }
 
 export function markdownTable(headings: readonly string[], rows: readonly unknown[][]): string {

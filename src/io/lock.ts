@@ -1,6 +1,7 @@
 /** Keeps two runs from writing one file at once. Each leaves a mark beside it, and looks for others' marks. */
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { InputError } from '../engine/error.js';
 import { atExit } from './cleanup.js';
 import { writeFailure } from './failure.js';
 import { isRunning, MACHINE } from './temporary.js';
@@ -9,10 +10,8 @@ import { isRunning, MACHINE } from './temporary.js';
 const HEARTBEAT_MS = 10_000;
 const STALE_MS = 6 * HEARTBEAT_MS;
 
-export type Lock = { readonly release: () => void } | { readonly heldBy: string };
-
-/** `heldBy` is the mark of the run that has the file. A killed run's mark is cleared. */
-export function lock(path: string): Lock {
+/** Gives the way to release the file before the process ends. A killed run's mark is cleared. */
+export function lock(path: string): () => void {
   const folder = dirname(path);
   const prefix = `.brane-lock-${basename(path)}-`;
   const own = join(folder, `${prefix}${MACHINE}-${process.pid}`);
@@ -29,18 +28,18 @@ export function lock(path: string): Lock {
     const age = Date.now() - (fs.statSync(mark, { throwIfNoEntry: false })?.mtimeMs ?? 0);
     if (machine === MACHINE ? isRunning(Number(pid)) : age < STALE_MS) {
       remove();
-      return { heldBy: mark };
+      throw new InputError(
+        `out=${folder}: another run is writing there, and holds ${mark}; wait for it, or give another out= and join the two with "brane merge"`,
+      );
     }
     fs.rmSync(mark, { force: true });
   }
   const touch = (): void => fs.utimes(own, new Date(), new Date(), () => undefined);
   const heartbeat = setInterval(touch, HEARTBEAT_MS).unref();
   const forget = atExit(remove, { isLast: true });
-  return {
-    release() {
-      clearInterval(heartbeat);
-      remove();
-      forget();
-    },
+  return () => {
+    clearInterval(heartbeat);
+    remove();
+    forget();
   };
 }

@@ -1,12 +1,15 @@
-/** The built-in patterns that a hunt found, and what running each of them shows. */
+/** The built-in patterns that a hunt or a discovery found, and what running each of them shows. */
 import { readFileSync } from 'node:fs';
 import type { CellList } from '../engine/cells/list.js';
+import { unfolded } from '../engine/cells/symmetry.js';
 import type { LifeRule } from '../engine/rule.js';
+import { type Emitter, emitterFrom } from '../find/identify/emitter.js';
 import { Follower } from '../find/identify/follow.js';
 import { type Cycle, cycleOf } from '../find/objects/cycle.js';
 import { isInCatalogue } from '../find/objects/names.js';
 import { cellListIn } from '../find/objects/pattern.js';
-import { builtInPatterns, loadBuiltIn } from '../io/built-in.js';
+import { readFind, type StoredFind } from '../find/objects/stored-find.js';
+import { builtInFinds, builtInPatterns, loadBuiltIn } from '../io/built-in.js';
 import { packagePath } from '../io/files.js';
 import { resolveLifeRule } from '../pipeline/world/resolve-rule.js';
 
@@ -52,4 +55,20 @@ export function catalogueEntries(): Entry[] {
         ship: cycleOf(Follower.for(rule, d).runner, grid, Number(period), Infinity),
       };
     });
+}
+
+export function storedFinds(kind: StoredFind['kind']): StoredFind[] {
+  return [...builtInFinds().values()].map(readFind).filter((find) => find.kind === kind);
+}
+
+export function cycleIn({ rule, d, pattern, period }: StoredFind): Cycle | undefined {
+  return cycleOf(Follower.for(rule, d).runner, unfolded(pattern, d), period, Infinity);
+}
+
+/** Such as `8 at (1,0,0,0)c/2`. */
+export function firingOf({ rule, d, pattern, period }: StoredFind): string {
+  const { emits } = emitterFrom(unfolded(pattern, d), rule, period) as Emitter;
+  const counts = new Map<string, number>();
+  for (const { speed, count } of emits) counts.set(speed, count + (counts.get(speed) ?? 0));
+  return Array.from(counts, ([speed, count]) => `${count} at ${speed}`).join(', ');
 }

@@ -1,18 +1,24 @@
-/** For `make assets`: writes the catalogue's page and its sheet, from the pattern files. */
+/** For `make assets`: writes the tables of the catalogue's page, and its sheet, from the pattern files. */
+import { readFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
 import { runProgram } from '../cli/program.js';
 import { populationOf } from '../engine/cells/list.js';
 import { formatRule } from '../engine/rule.js';
 import { runTrial } from '../find/hunt/trial.js';
 import { markdownTable } from '../find/listing.js';
-import { speedOf } from '../find/objects/cycle.js';
+import { type Cycle, speedOf } from '../find/objects/cycle.js';
 import { Target } from '../io/files.js';
 import { encodePng } from '../io/output/encode.js';
 import { still } from '../io/still.js';
 import { SCHEMES } from '../renderer/raster/colour.js';
 import { contactSheet, type Image } from '../renderer/raster/image.js';
-import { catalogueEntries, type Entry } from './catalogue-entries.js';
-import { findsSection } from './catalogue-finds.js';
+import {
+  catalogueEntries,
+  cycleIn,
+  type Entry,
+  firingOf,
+  storedFinds,
+} from './catalogue-entries.js';
 
 const PAGE = 'docs/spaceships.md';
 const SHEET = 'assets/ships.png';
@@ -27,7 +33,12 @@ const PORTRAITS = {
 await runProgram(async () => {
   const entries = catalogueEntries();
   const options = { ...(await resolveConfig(PAGE)), filepath: PAGE };
-  await new Target(PAGE, 'out').write(await format(pageOf(entries), options));
+  // A comment names each table, and the text around them is left as it is.
+  const page = readFileSync(PAGE, 'utf8').replace(
+    /<!-- table of (\w+) -->\n+(?:\|.*\n)*/g,
+    (_, name: string) => `<!-- table of ${name} -->\n\n${tableNamed(name, entries)}\n`,
+  );
+  await new Target(PAGE, 'out').write(await format(page, options));
   const tiles: Image[] = [];
   for (const [palette, names] of Object.entries(PORTRAITS))
     for (const name of names)
@@ -47,43 +58,30 @@ function portrait(entry: Entry, palette: string): Promise<Image> {
   );
 }
 
-function pageOf(entries: readonly Entry[]): string {
-  const ships = entries.filter(({ kind }) => kind === 'spaceship');
-  const ranks = [...new Set(ships.map(({ d }) => d))].sort((a, b) => a - b);
-  const inRank = (d: number): Entry[] => ships.filter((ship) => ship.d === d);
-  const counts = ranks.map((d) => `${inRank(d).length} in ${d}D`).join(', ');
-  const copies = ships.filter(({ thickened }) => thickened).length;
-  const slow = ships.filter(({ displacement, period }) => displacement[0] < period).length;
-  return `<!-- src/tasks/catalogue.ts writes this page from assets/patterns/. -->
-
-# Spaceships, guns and bugs
-
-![Fifteen ships and a replicator, each as its shadow in three dimensions](../${SHEET})
-
-[\`brane hunt\`](hunt.md) found these ${ships.length} ships: ${counts}. No two have a shape in common, and
-${slow} are slower than light. ${copies} are only thickened copies of ships in fewer dimensions, and are marked so.
-They may well be known: Lee Meeker studied 4D Life in 1998. [A Game of Life in 4D](life-4d.md) is about the
-rules that pass both of Bays' tests.
-
-A speed of (1,1,0,0)c/4 is one cell along x and one along y in four generations. Cells and size are those
-of the smallest phase. "Bounded" is the verdict of the rule's [trial](hunt.md#bounded-or-not), and "soups" the
-symmetry of the soup that gave it. Each file in \`assets/patterns/\` has the command that finds it again.
-
-\`\`\`sh
-brane pattern=4d-2c7 edges=open zoom=follow light=soft view=shadow loop=cycle tween=3 out=ship.gif
-brane identify pattern=4d-2c7   # its code, and all the rules in which it works
-\`\`\`
-${ranks.map((d) => `\n## In ${d}D\n\n${tableOf(inRank(d), 'copy of')}`).join('')}
-## Patterns that grow
-
-A puffer comes back at the given speed and leaves debris behind, and a rake leaves ships. A replicator
-becomes two copies of itself, which move apart at that speed. Cells and size are those of the file.
-
-${tableOf(
-  entries.filter(({ kind }) => kind !== 'spaceship'),
-  'kind',
-)}
-${findsSection()}`;
+/** The name is `guns`, `bugs`, `growth`, or a rank such as `4D` for its ships. */
+function tableNamed(name: string, entries: readonly Entry[]): string {
+  if (name === 'guns') {
+    const rows = storedFinds('gun').map((gun) => [`\`${gun.name}\``, firingOf(gun)]);
+    return markdownTable(['name', 'ships in a period'], rows);
+  }
+  if (name === 'bugs') {
+    const rows = storedFinds('bug').map((bug) => {
+      const { displacement, period, phases, populations } = cycleIn(bug) as Cycle;
+      const speed = speedOf({ displacement: displacement.map(Math.abs), period });
+      return [
+        `\`${bug.name}\``,
+        speed,
+        populations[0],
+        phases[0].size.join('×'),
+        formatRule(bug.rule),
+      ];
+    });
+    return markdownTable(['name', 'speed', 'cells', 'size', 'rule'], rows);
+  }
+  const listed = entries.filter(
+    ({ kind, d }) => (kind === 'spaceship' ? `${d}D` : 'growth') === name,
+  );
+  return tableOf(listed, name === 'growth' ? 'kind' : 'copy of');
 }
 
 /** The slowest first. */
@@ -104,5 +102,5 @@ function tableOf(entries: readonly Entry[], last: 'copy of' | 'kind'): string {
       /sym=(\w+)/.exec(entry.command)?.[1],
       last === 'kind' ? entry.kind : entry.thickened ? `a ${entry.thickened}D ship` : '',
     ]);
-  return `${markdownTable(['name', 'speed', 'cells', 'size', 'rule', 'bounded', 'soups', last], rows)}\n`;
+  return markdownTable(['name', 'speed', 'cells', 'size', 'rule', 'bounded', 'soups', last], rows);
 }

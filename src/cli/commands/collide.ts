@@ -1,21 +1,40 @@
-import { MAX_LISTED_RANK } from '../../engine/cells/symmetry.js';
+import { join } from 'node:path';
+import { MAX_LISTED_RANK, reflection } from '../../engine/cells/symmetry.js';
 import { InputError } from '../../engine/error.js';
 import { checkOpenRule } from '../../engine/open/stepper.js';
 import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { sum, volume } from '../../engine/shape.js';
-import type { Pairing } from '../../find/collide/collisions.js';
+import {
+  type Collision,
+  cyclesOf,
+  OUTCOMES,
+  type Pairing,
+  runCollisions,
+} from '../../find/collide/collisions.js';
+import { distinctOrientations } from '../../find/collide/contacts.js';
+import { tabulate } from '../../find/collide/table.js';
 import { Follower } from '../../find/identify/follow.js';
 import { type Cycle, cycleOf } from '../../find/objects/cycle.js';
 import { cellListIn } from '../../find/objects/pattern.js';
+import { catalogueNames } from '../../io/built-in.js';
 import { loadPattern } from '../../io/pattern-files.js';
 import type { COLLIDE } from '../../options/discover.js';
 import type { Settled } from '../../options/option.js';
 import type { Pattern } from '../../patterns/pattern.js';
 import { underRule } from '../../patterns/reshape.js';
+import { counted } from '../../pipeline/world/reporter.js';
 import { resolveAnyRule, resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
 import { say } from '../console.js';
-import { runPairing } from '../finds/collide.js';
+import { type Contents, type Destination, runInFolder } from '../finds/folder.js';
+import { CENSUS_FILE, sameSettings, type Share } from '../finds/shares.js';
 
+/** Its results are the different collisions in the first so many orientations. */
+export type CollisionShare = Share<
+  Pairing,
+  { orientations: number; collisions: readonly Collision[] }
+>;
+
+const task = { module: 'find/collide/collisions.js', name: 'runCollisions', run: runCollisions };
 const MAX_PERIOD = 256;
 /** The most cells in and around one object, over all its phases, and the longest side. */
 const MAX_ROOM = 200_000;
@@ -29,7 +48,7 @@ export async function main(options: Settled<typeof COLLIDE>): Promise<void> {
     );
   const patterns = [await loadPattern(names[0])];
   patterns.push(names.length > 1 ? await loadPattern(names[1]) : patterns[0]);
-  const { d, rule, notes } = resolveLifeRule(options, patterns[0], 'brane collide');
+  const { d, rule, notes } = resolveLifeRule(options, patterns[0], 'a collision');
   checkOpenRule(rule);
   if (d > MAX_LISTED_RANK)
     throw new InputError(
@@ -69,4 +88,63 @@ function cycleIn(pattern: Pattern, rule: LifeRule, d: number): Cycle {
   );
   if (room > MAX_ROOM) throw tooLarge;
   return cycle;
+}
+
+/** A merge gives what is `known` of it. */
+export function runPairing(
+  pairing: Pairing,
+  place: Destination,
+  known?: CollisionShare,
+): Promise<void> {
+  const d = pairing.objects[0].list.size.length;
+  const [first, second] = cyclesOf(pairing, reflection(d));
+  const all = distinctOrientations(first, second);
+  say(
+    `brane: colliding in ${d}D, rule ${formatRule(pairing.rule)}, ${counted(all.length, 'orientation')}`,
+  );
+  const byId = new Map<number, Collision>();
+  let orientations = 0;
+  const add = (collisions: readonly Collision[], done = orientations + 1): void => {
+    for (const each of collisions) if (!byId.has(each.id)) byId.set(each.id, each);
+    orientations = Math.max(orientations, done);
+  };
+  const resume = ({ results }: CollisionShare): string => {
+    add(results.collisions, results.orientations);
+    return counted(orientations, 'orientation');
+  };
+  if (known) resume(known);
+  return runInFolder(place, {
+    kind: 'collide',
+    isOurs: ({ settings }) => sameSettings(settings, pairing),
+    resume,
+    work() {
+      const jobs = all.slice(orientations).map((isometry) => ({ pairing, isometry }));
+      const total = jobs.length;
+      return { task, jobs, unit: 'orientations', total, take: add, seconds: total / 4 };
+    },
+    contents: () => contentsOf(pairing, [...byId.values()], orientations, place.out),
+  });
+}
+
+function contentsOf(
+  pairing: Pairing,
+  collisions: Collision[],
+  orientations: number,
+  out: string,
+): Contents {
+  const listing = tabulate(pairing, collisions, catalogueNames());
+  const tally = OUTCOMES.flatMap((outcome) => {
+    const { length } = collisions.filter((each) => each.outcome === outcome);
+    return length > 0 ? `${length} ${outcome}` : [];
+  });
+  return {
+    ...listing,
+    settings: pairing,
+    results: { orientations, collisions },
+    mayRemove: (name) => OUTCOMES.some((outcome) => name.startsWith(`${outcome}-`)),
+    summary: () => [
+      `${counted(collisions.length, 'collision')} with ${counted(listing.files.length, 'different result')}: ${tally.join(', ') || 'they never touch'}`,
+      `wrote ${join(out, CENSUS_FILE)}, collisions.csv and a pattern file for each result`,
+    ],
+  };
 }

@@ -1,10 +1,19 @@
+import { join } from 'node:path';
 import { cellCount, type CellList } from '../../engine/cells/list.js';
 import { InputError } from '../../engine/error.js';
 import { neighbourhoodOf, type Neighbours } from '../../engine/neighbourhood.js';
-import { costOfEveryRule, EXHAUSTIVE_TRIES } from '../../find/discover/attempts.js';
+import {
+  type Attempts,
+  costOfEveryRule,
+  EXHAUSTIVE_TRIES,
+  type Results,
+  runAttempts,
+} from '../../find/discover/attempts.js';
 import { type Quest, repeatsItself, travels, usualBirth } from '../../find/discover/quest.js';
+import { columnsFor, Discoveries, exhibitOf, joined } from '../../find/discover/record.js';
 import { foldedPattern } from '../../find/discover/seeds.js';
 import { checkSymmetry, mirrorCount } from '../../find/hunt/soup.js';
+import { csvOf } from '../../find/listing.js';
 import { cellListIn } from '../../find/objects/pattern.js';
 import { SWIMMER_RANKS } from '../../find/swimmers/search.js';
 import { loadPattern } from '../../io/pattern-files.js';
@@ -12,63 +21,75 @@ import type { DISCOVER } from '../../options/discover.js';
 import { idleNotes, type Settled } from '../../options/option.js';
 import { amended } from '../../patterns/pattern.js';
 import { underRule } from '../../patterns/reshape.js';
+import { counted } from '../../pipeline/world/reporter.js';
 import { resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
 import { say } from '../console.js';
-import { runQuest } from '../finds/discover.js';
+import { type Contents, type Destination, runInFolder } from '../finds/folder.js';
+import { batchesOf } from '../finds/jobs.js';
+import {
+  CENSUS_FILE,
+  dealtCount,
+  fullSet,
+  sameSettings,
+  type Shard,
+  type Share,
+  type ShareFile,
+  WHOLE,
+} from '../finds/shares.js';
 
 type Options = Settled<typeof DISCOVER>;
 
+interface Order {
+  readonly quest: Quest;
+  /** It stops at so many different finds, or tries, whichever comes first. */
+  readonly finds?: number;
+  readonly tries: number;
+}
+
+type DiscoveryShare = Share<Order, Results>;
+
+const task = { module: 'find/discover/attempts.js', name: 'runAttempts', run: runAttempts };
+const LISTED = 10;
+/** Where there are finds to be had, the first nearly always comes within so long for each dimension. */
+const PATIENCE_MS = 2500;
 const MAX_NEIGHBOURS = 20_000;
 const MAX_SHAPE_CELLS = 10_000;
 /** Every rule is tried for a shape if that takes about so many sums or fewer: a minute or two. */
 const AFFORDABLE = 3e10;
 
 export async function main(options: Options): Promise<void> {
-  if (options.kind === 'swimmer') return findSwimmers(options);
+  const { pattern } = options;
   const quest =
-    options.pattern === undefined ? questOf(options) : await questFrom(options.pattern, options);
+    pattern === undefined || options.kind === 'swimmer'
+      ? questOf(options)
+      : await questFrom(pattern, options);
   const { kind, d, sym, shape, isExhaustive, limit } = quest;
-  const from = !shape
-    ? `random seeds with sym=${sym}`
-    : `${options.pattern}, in ${isExhaustive ? 'every rule' : 'random rules'} up to limit=${limit} cells`;
-  say(`brane: looking for ${kind}s in ${d}D, from ${from}`);
+  const rules = `${isExhaustive ? 'every rule' : 'random rules'} up to limit=${limit} cells`;
+  const from = shape ? `${options.pattern}, in ${rules}` : `random seeds with sym=${sym}`;
+  say(
+    `brane: looking for ${kind}s in ${d}D, from ${kind === 'swimmer' ? 'random Lenia rules' : from}`,
+  );
   const idle = idleNotes(options, [
     [['sym'], shape !== undefined, 'beside pattern=, which has its own symmetry'],
     [['seed', 'tries'], isExhaustive === true, 'when every rule is tried'],
     [['birth'], kind === 'bug' && !shape, 'on bugs'],
+    [['period', 'speed', 'sym', 'birth', 'range', 'limit'], kind === 'swimmer', 'on swimmers'],
   ]);
   for (const note of idle) say(`note: ${note}`);
   const finds = options.finds ?? (isExhaustive ? undefined : 10);
   await runQuest({ quest, finds, tries: isExhaustive ? EXHAUSTIVE_TRIES : options.tries }, options);
 }
 
-function findSwimmers(options: Options): Promise<void> {
-  const { kind, d = 4, seed, finds = 10, tries } = options;
-  const [lowest, highest] = SWIMMER_RANKS;
-  if (d < lowest || d > highest)
-    throw new InputError(
-      `d=${d}: kind=swimmer works from ${lowest}D to ${highest}D; give one of those`,
-    );
-  if (options.pattern !== undefined)
-    throw new InputError(
-      'kind=swimmer grows its own shapes; leave pattern= out, or vary its rule with "brane sheet explore=12"',
-    );
-  say(`brane: looking for swimmers in ${d}D, under continuous rules`);
-  const unused = ['period', 'speed', 'sym', 'birth', 'range', 'limit'];
-  for (const note of idleNotes(options, [[unused, true, 'on swimmers']])) say(`note: ${note}`);
-  const quest = {
-    d,
-    kind,
-    seed,
-    neighbours: { neighbourhood: 'ball' },
-    sym: 'none',
-    birth: [1, 1],
-  } as const;
-  return runQuest({ quest, finds, tries }, options);
-}
-
 function questOf(options: Options, d = options.d ?? 4, own?: Neighbours): Quest {
   const { kind, seed, period, speed, limit } = options;
+  if (kind === 'swimmer') {
+    const [lowest, highest] = SWIMMER_RANKS;
+    if (options.pattern)
+      throw new InputError('kind=swimmer grows its own shapes; leave pattern= out');
+    if (d < lowest || d > highest)
+      throw new InputError(`d=${d}: kind=swimmer works from d=${lowest} to d=${highest}`);
+    return { d, kind, seed, neighbours: { neighbourhood: 'ball' }, sym: 'none', birth: [1, 1] };
+  }
   const range = options.range ?? (kind === 'bug' ? 2 : 1);
   const neighbours: Neighbours =
     own && options.range === undefined
@@ -116,7 +137,7 @@ async function questFrom(name: string, options: Options): Promise<Quest> {
   const { d, rule } = resolveLifeRule(
     { d: options.d },
     amended(loaded, { needsRule: false }),
-    'brane discover pattern=',
+    'discover from pattern=',
   );
   const pattern = underRule(loaded, rule);
   if (pattern.cells === 0 || pattern.cells > MAX_SHAPE_CELLS)
@@ -135,11 +156,9 @@ async function questFrom(name: string, options: Options): Promise<Quest> {
   // With birth at one neighbour, a pattern's corners spread for ever.
   const birth = options.birth ?? ([repeatsItself(open.kind) ? 2 : 1, open.birth[1]] as const);
   const limits = options.limit ? [options.limit] : limitsFor(list, open);
+  const exhaustive = { ...open, seed: 0, sym: 'none', shape, birth } as const;
   const every = limits
-    .map(
-      (limit) =>
-        ({ ...open, seed: 0, sym: 'none', shape, birth, limit, isExhaustive: true }) as const,
-    )
+    .map((limit) => ({ ...exhaustive, limit, isExhaustive: true }))
     .find((quest) => costOfEveryRule(quest) <= AFFORDABLE);
   return every ?? { ...open, sym: 'none', shape, limit: limits[0] };
 }
@@ -155,3 +174,76 @@ function limitsFor(list: CellList, { kind, d }: Quest): number[] {
 
 const neighboursOf = ({ neighbourhood, range }: Neighbours): Neighbours =>
   range ? { neighbourhood, range } : { neighbourhood };
+
+export function mergeDiscoveries(files: readonly ShareFile[], place: Destination): Promise<void> {
+  const shares = fullSet(files) as DiscoveryShare[];
+  const order = shares[0].settings;
+  const merged = new Discoveries(1);
+  // A whole search may have gone on past its order, and keeps all that it has.
+  const wanted = shares.length > 1 ? order.finds : undefined;
+  merged.add(joined(shares.map(({ results }) => results)), wanted);
+  return runQuest(order, place, merged);
+}
+
+/** A record that is `merged` is only written out, in the place of any that has no more. */
+function runQuest(order: Order, place: Destination, merged?: Discoveries): Promise<void> {
+  const { quest, finds, tries } = order;
+  const { out, shard = WHOLE } = place;
+  const record = merged ?? new Discoveries(shard.count);
+  const progress = (): number => (finds ? record.count : record.tries);
+  const mayBeHopeless = !quest.isExhaustive && quest.kind !== 'swimmer';
+  let patience = mayBeHopeless ? performance.now() + quest.d * PATIENCE_MS : Infinity;
+  const take = (results: Results): number => {
+    const before = progress();
+    record.add(results, finds);
+    if (record.count === 0 && performance.now() > patience) {
+      patience = Infinity;
+      say(
+        `note: nothing in ${record.tries} tries, so a find is unlikely; try another d=, sym= or birth=`,
+      );
+    }
+    return progress() - before;
+  };
+  const resume = ({ results }: DiscoveryShare): string => {
+    record.add(results);
+    return counted(record.count, 'find');
+  };
+  return runInFolder<DiscoveryShare, Attempts, Results>(place, {
+    kind: 'discover',
+    isOurs: ({ settings, results }) =>
+      sameSettings(settings.quest, quest) && results.tries <= (merged?.tries ?? Infinity),
+    resume: merged ? undefined : resume,
+    work() {
+      const left = merged ? 0 : dealtCount(tries, shard) - record.tries;
+      const total = finds && left > 0 ? finds - record.count : left;
+      const jobs = batchesOf({ quest }, tries, shard, () => record.tries, 1);
+      return { task, jobs, unit: finds ? 'finds' : 'tries', total, take, seconds: Infinity };
+    },
+    contents: () => contentsOf(order, record.results(), out, shard),
+  });
+}
+
+function contentsOf(order: Order, results: Results, out: string, shard: Shard): Contents {
+  const { quest } = order;
+  const { finds, tries } = results;
+  const files = finds.map((find) => exhibitOf(quest, find));
+  const summary = (whole: boolean): string[] => {
+    const isEvery = quest.isExhaustive && shard.count === 1 && tries >= EXHAUSTIVE_TRIES;
+    const tally = isEvery
+      ? `${counted(finds.length, 'range')} of rules; in no other does it do that within limit=${quest.limit} cells`
+      : `${counted(finds.length, `different ${quest.kind}`)} in ${tries} ${tries === 1 ? 'try' : 'tries'}`;
+    const isShort =
+      !quest.isExhaustive &&
+      tries >= dealtCount(order.tries, shard) &&
+      finds.length < (order.finds ?? 0);
+    const lines = files.map(({ name, title }) => `  pattern=${join(out, name)}  ${title}`);
+    return [
+      tally,
+      ...(whole && finds.length <= LISTED ? lines : []),
+      ...(isShort ? ['note: the tries ran out; raise tries= to go on'] : []),
+      `wrote ${join(out, CENSUS_FILE)} and ${whole ? 'a pattern file for each find' : 'some of the pattern files'}`,
+    ];
+  };
+  const tables = { [CENSUS_FILE]: csvOf(columnsFor(quest.kind), files) };
+  return { files, tables, settings: order, results, summary };
+}

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { InputError } from '../../engine/error.js';
 import { checkOpenRule } from '../../engine/open/stepper.js';
 import { formatRule, type LifeRule } from '../../engine/rule.js';
-import { filled, formatShape, type Shape, volume } from '../../engine/shape.js';
+import { filled, formatShape, type Shape, sum, volume } from '../../engine/shape.js';
+import { doHuntJob, type HuntJob, type HuntResult } from '../../find/hunt/census.js';
 import {
+  differenceOf,
   type Hunt,
   HuntRecord,
   type Part,
@@ -13,7 +15,7 @@ import {
   usualLimit,
   usualSteps,
 } from '../../find/hunt/record.js';
-import { soupOf } from '../../find/hunt/report.js';
+import { type HuntReport, reportOf, SOUP_FOLDER, soupOf } from '../../find/hunt/report.js';
 import {
   checkSymmetry,
   hasSwaps,
@@ -24,20 +26,47 @@ import {
 } from '../../find/hunt/soup.js';
 import { rleOf } from '../../find/objects/pattern.js';
 import { HUNT_REACH, rangesFor } from '../../find/search/candidates.js';
+import { catalogueNames } from '../../io/built-in.js';
 import type { HUNT } from '../../options/hunt.js';
 import { idleNotes, type Settled } from '../../options/option.js';
 import { RANGES } from '../../options/search.js';
 import { counted } from '../../pipeline/world/reporter.js';
 import { resolveAnyRule, resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
 import { print, say } from '../console.js';
-import { upgrade } from '../finds/hunt-shares.js';
-import { runHunt } from '../finds/hunt.js';
-import { readShareFiles } from '../finds/shares.js';
+import { type Contents, type Destination, runInFolder } from '../finds/folder.js';
+import { type HuntSettings, type HuntShare, joinHunts, upgrade } from '../finds/hunt-shares.js';
+import { batchesOf, type Work } from '../finds/jobs.js';
+import {
+  CENSUS_FILE,
+  dealt,
+  dealtCount,
+  readShareFiles,
+  sameSettings,
+  type Shard,
+  type ShareFile,
+  WHOLE,
+} from '../finds/shares.js';
 
 type Options = Settled<typeof HUNT>;
 
+/** The soups that a hunt is asked to have run by its end. */
+interface Order {
+  readonly seed: number;
+  readonly syms: readonly SoupSymmetry[];
+  readonly soups: number;
+  readonly shard?: Shard;
+}
+
+type Plan = Pick<Work<HuntJob, HuntResult>, 'jobs' | 'total'> & {
+  readonly unit: 'soups' | 'tasks';
+};
+
+const task = { module: 'find/hunt/census.js', name: 'doHuntJob', run: doHuntJob };
+/** A sweep drops a rule once so many of its soups have exploded or stayed unsettled. */
+const LIVES = 8;
+
 export async function main(options: Options): Promise<void> {
-  const { seed, sym, shard, soup, trial } = options;
+  const { seed, sym, shard, soup } = options;
   if (soup !== undefined) return print(soupFileOf(options, soup));
   const record = new HuntRecord(huntOf(options));
   const sweep = options.rule === undefined;
@@ -49,17 +78,29 @@ export async function main(options: Options): Promise<void> {
       ? `rule ${formatRule(field.rule)}`
       : counted(rulesOf(record.hunt).length, 'rule');
   say(`brane: hunting in ${box.length}D, box=${box.join('x')}, ${rules}`);
-  await runHunt(record, { seed, syms, soups, shard, trial }, options);
+  const order = { seed, syms, soups, shard };
+  await runInFolder<HuntShare, HuntJob, HuntResult>(options, {
+    kind: 'hunt',
+    isOurs: ({ settings, results }) =>
+      !differenceOf(settings.hunt, record.hunt) &&
+      (settings.run
+        ? sameSettings(settings.run, { seed, syms })
+        : results.parts.some((part) => part.seed === seed && syms.includes(part.sym))),
+    resume({ results }) {
+      record.absorb(results);
+      return counted(sum(results.parts.map((part) => part.soups)), 'soup');
+    },
+    work() {
+      record.wantsTrial = options.trial;
+      return workOf(record, (sweep ? sweepFor : soupsFor)(record, order), seed);
+    },
+    contents: () => contentsOf(record, options.out, shard && { seed, syms }),
+  });
 }
 
 function huntOf(options: Options): Hunt {
   const sides = options.box?.length ?? 1;
-  const { d, rule, notes } = resolveLifeRule(
-    options,
-    undefined,
-    'brane hunt',
-    sides > 1 ? sides : undefined,
-  );
+  const { d, rule, notes } = resolveLifeRule(options, undefined, 'a hunt', sides > 1 ? sides : 4);
   const sweep = options.rule === undefined;
   const box = boxOf(options, d, sweep ? 1 : rule.range);
   const ranges = { ...rangesFor(d, options, HUNT_REACH), gaps: options.gaps || undefined };
@@ -134,4 +175,129 @@ function soupFileOf(options: Options, soup: number): string {
     );
   const same = rulesOf(hunt).filter((each) => formatRule(each) === first.rule);
   return textOf(hunt, same[0], first);
+}
+
+/** Runs the trials that the merged record lacks. A hunt in the folder is set aside, unless the record has all its soups. */
+export function mergeHunts(files: readonly ShareFile[], place: Destination): Promise<void> {
+  const record = joinHunts(files);
+  const jobs = trialsFor(record, rulesOf(record.hunt));
+  return runInFolder<HuntShare, HuntJob, HuntResult>(place, {
+    kind: 'hunt',
+    isOurs: ({ settings, results }) =>
+      !differenceOf(settings.hunt, record.hunt) &&
+      results.parts.every((part) => (record.part(part)?.soups ?? 0) >= part.soups),
+    work: () => workOf(record, { jobs, unit: 'tasks', total: jobs.length }, 0),
+    contents: () => contentsOf(record, place.out),
+  });
+}
+
+function workOf(
+  record: HuntRecord,
+  plan: Plan,
+  seed: number,
+): Work<HuntJob, HuntResult> & { seconds: number } {
+  const inSoups = plan.unit === 'soups';
+  const take = (result: HuntResult): number => {
+    if ('trial' in result) record.trials[result.rule] = result.trial;
+    else record.add({ ...result, seed });
+    return inSoups && 'soups' in result ? result.soups : 1;
+  };
+  const seconds = plan.total / (inSoups ? 2000 : 20);
+  return { ...plan, task, ahead: inSoups ? 2 : 16, take, seconds };
+}
+
+function trialsFor(record: HuntRecord, rules: readonly LifeRule[]): HuntJob[] {
+  const d = record.hunt.box.length;
+  return rules
+    .filter((rule) => record.wantsTrial && !(formatRule(rule) in record.trials))
+    .map((rule) => ({ rule, d }));
+}
+
+/** Shards take one rule's soups in turn, and the first shard takes the trial. */
+function soupsFor(record: HuntRecord, { seed, syms: [sym], soups, shard = WHOLE }: Order): Plan {
+  const { box, dens, steps, limit } = record.hunt;
+  const [rule] = rulesOf(record.hunt);
+  const config = { rule, sym, seed, box, dens, steps, limit };
+  const done = (): number => record.part({ rule: formatRule(rule), sym, seed })?.soups ?? 0;
+  const trials = trialsFor(record, dealt([rule], shard));
+  function* jobs(): Generator<HuntJob> {
+    for (const batch of batchesOf({ config }, soups, shard, done)) {
+      yield batch;
+      yield* trials.splice(0);
+    }
+    yield* trials;
+  }
+  const total = Math.max(dealtCount(soups, shard) - done(), 0) + trials.length;
+  return { jobs: jobs(), unit: 'soups', total };
+}
+
+/** Shards take whole rules in turn. */
+function sweepFor(record: HuntRecord, { seed, syms, soups, shard = WHOLE }: Order): Plan {
+  const { box, dens, steps, limit } = record.hunt;
+  const jobs = dealt(rulesOf(record.hunt), shard).flatMap((rule): HuntJob[] => {
+    const batches = syms.flatMap((sym) => {
+      const part = record.part({ rule: formatRule(rule), sym, seed });
+      const first = part?.soups ?? 0;
+      const lives = part ? LIVES - part.exploded - part.unsettled : LIVES;
+      const config = { rule, sym, seed, box, dens, steps, limit };
+      return first < soups && lives > 0
+        ? { config, first, stride: 1, count: soups - first, lives }
+        : [];
+    });
+    return [...batches, ...trialsFor(record, [rule])];
+  });
+  return { jobs, unit: 'tasks', total: jobs.length };
+}
+
+const LISTED_SHIPS = 8;
+/** Known ships take from thousands to a hundred million soups each, so fewer than this say little. */
+const ENOUGH_SOUPS = 1e6;
+
+function contentsOf(record: HuntRecord, path: string, run?: HuntSettings['run']): Contents {
+  const { hunt } = record;
+  const results = record.findings();
+  const report = reportOf(hunt, results, catalogueNames());
+  return {
+    ...report,
+    settings: { hunt, run },
+    results,
+    // A soup that was among the longest-lived at a checkpoint may be so no longer.
+    mayRemove: (name) => name.startsWith(`${SOUP_FOLDER}/longest-`),
+    summary: (whole) => summaryOf(report, path, whole),
+  };
+}
+
+function summaryOf({ totals, finds, isSweep }: HuntReport, path: string, whole: boolean): string[] {
+  const total = (field: 'soups' | 'exploded' | 'unsettled'): number =>
+    sum(totals.map((census) => census[field]));
+  const different = (wanted: (kind: string) => boolean): number =>
+    new Set(finds.flatMap(({ kind, code }) => (wanted(kind) ? code : []))).size;
+  const ships = different((kind) => kind === 'spaceship');
+  const all = different((kind) => kind !== 'linear');
+  const objects = isSweep
+    ? counted(ships, 'different spaceship')
+    : `${counted(all, 'different object')}, with ${counted(ships, 'spaceship')}`;
+  const lines = [
+    `${counted(total('soups'), 'soup')}, ${total('exploded')} exploded, ${total('unsettled')} unsettled; ${objects}`,
+  ];
+  for (const { rule, sym, bounded, evidence, speeds, linear } of totals) {
+    if (isSweep && linear + speeds.length === 0) continue;
+    const facts = [
+      { yes: 'bounded', no: 'not bounded', untested: 'untested' }[bounded] +
+        (evidence && !isSweep ? ` (${evidence})` : ''),
+      ...(speeds.length > 0 ? [`ships at ${speeds.join(' ')}`] : []),
+      ...(linear > 0 ? [`linear growth in ${counted(linear, 'soup')}`] : []),
+    ];
+    lines.push(`  ${rule} sym=${sym}: ${facts.join(', ')}`);
+  }
+  const shipFiles = finds.filter(({ kind }) => kind === 'spaceship');
+  if (whole && shipFiles.length <= LISTED_SHIPS)
+    lines.push(...shipFiles.map(({ file }) => `  pattern=${join(path, file)}`));
+  const most = totals.reduce((best, { soups }) => Math.max(best, soups), 0);
+  if (ships === 0 && most < ENOUGH_SOUPS)
+    lines.push(
+      `note: ${counted(most, 'soup')}${isSweep ? ' a rule' : ''} may be too few to expect a ship, as life-4d's glider takes 40,000 at best; raise soups=, or try sym=mirror or a smaller box=`,
+    );
+  const patterns = whole ? 'a pattern file for each object' : 'some of the pattern files';
+  return [...lines, `wrote ${join(path, CENSUS_FILE)}, rules.csv and ${patterns}`];
 }

@@ -99,7 +99,7 @@ async function draw(
     image,
     mark,
     failure,
-  }: Awaited<ReturnType<typeof drawTile>>): Promise<number> => {
+  }: Awaited<ReturnType<typeof drawTile>>): Promise<void> => {
     const { texts, own, lines, look } = plans[images.length];
     const picture = image ?? { width, height, rgb: new Uint8Array(3 * width * height) };
     images.push(labelled(picture, look.scheme.background, { lines, rows, mark }));
@@ -109,7 +109,6 @@ async function draw(
     await print(`${printable(commandLine(texts))}\n`).catch((error: unknown) => {
       if (!(error instanceof ReaderGone)) throw error;
     });
-    return 1;
   };
   const jobs = plans.map(({ resolved }) => resolved);
   await runJobs(pool, { task, jobs, unit: 'tiles', total: jobs.length, take });

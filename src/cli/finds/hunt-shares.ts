@@ -13,8 +13,8 @@ import {
 } from '../../find/hunt/record.js';
 import type { SoupSymmetry } from '../../find/hunt/soup.js';
 import { Follower } from '../../find/identify/follow.js';
+import { describe } from '../../find/objects/code.js';
 import { cycleOf } from '../../find/objects/cycle.js';
-import { describe } from '../../find/objects/description.js';
 import { counted } from '../../pipeline/world/reporter.js';
 import { say } from '../console.js';
 import { fullSet, type Share, type ShareFile } from './shares.js';

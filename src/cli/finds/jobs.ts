@@ -12,8 +12,8 @@ export interface Work<Job, Result> {
   /** What progress is counted in, and how many of those are left to do. */
   readonly unit: string;
   readonly total: number;
-  /** Records a result, and gives the progress that it made. The work ends once that is the total. */
-  readonly take: (result: Result) => number | Promise<number>;
+  /** Records a result, and gives the progress that it made if that is not 1. The work ends at the total. */
+  readonly take: (result: Result) => number | void | Promise<number | void>;
 }
 
 export async function runJobs<Job, Result>(pool: Pool, work: Work<Job, Result>): Promise<void> {
@@ -22,7 +22,7 @@ export async function runJobs<Job, Result>(pool: Pool, work: Work<Job, Result>):
   await reporter.progress(unit, 0, total);
   // Results come in order, so a record never has a hole.
   for await (const result of mapInOrder(pool, task, jobs, ahead)) {
-    done += await take(result);
+    done += (await take(result)) ?? 1;
     await reporter.progress(unit, done, total);
     if (done >= total) return;
   }
@@ -40,12 +40,13 @@ const BATCH_MS = 200;
  * Deals a shard its numbers below `total`, in batches that suit the pace at which they get `done`.
  * That counts the shard's own numbers, as does `count`.
  */
-export function* batchesOf(
+export function* batchesOf<T>(
+  job: T,
   total: number,
   shard: Shard,
   done: () => number,
   least = 16,
-): Generator<{ first: number; stride: number; count: number }> {
+): Generator<T & { first: number; stride: number; count: number }> {
   const wanted = dealtCount(total, shard);
   const before = done();
   const start = performance.now();
@@ -53,7 +54,7 @@ export function* batchesOf(
     const pace = (done() - before) / (performance.now() - start + 1);
     const count = Math.ceil(clamp(pace * BATCH_MS, least, (wanted - next) / 4 + least));
     const first = shard.index - 1 + next * shard.count;
-    yield { first, stride: shard.count, count: Math.min(count, wanted - next) };
+    yield { ...job, first, stride: shard.count, count: Math.min(count, wanted - next) };
     next += count;
   }
 }

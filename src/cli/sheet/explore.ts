@@ -48,10 +48,9 @@ export async function explore(
   const jobs = tries.map(({ tile, most }) => ({ texts: tile.texts, most }));
   const lively: Tried[] = [];
   let done = 0;
-  const take = (result: Audition | undefined): number => {
+  const take = (result: Audition | undefined): void => {
     const { tile, timing } = tries[done++];
     if (result) lively.push({ ...result, tile: changed(tile, timing(result.age)) });
-    return 1;
   };
   await runJobs(pool, { task, jobs, unit: 'scenes tried', total: jobs.length, take });
   say(`${lively.length} of ${tries.length} scenes did not die, freeze or fill the grid`);

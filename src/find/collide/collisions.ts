@@ -7,6 +7,7 @@ import { emitterAfter } from '../identify/emitter.js';
 import { Follower, type Outcome, type Patience } from '../identify/follow.js';
 import { linearGrowthOf } from '../identify/growth.js';
 import { shapeIdOf } from '../objects/canonical.js';
+import { describe } from '../objects/code.js';
 import {
   cellsAt,
   type Cycle,
@@ -16,7 +17,6 @@ import {
   unsigned,
   withSpeed,
 } from '../objects/cycle.js';
-import { describe } from '../objects/description.js';
 import { objectsIn } from '../objects/separate.js';
 import { type Contact, firstContacts } from './contacts.js';
 

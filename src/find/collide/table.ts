@@ -8,9 +8,9 @@ import { nameOf } from '../objects/names.js';
 import { rleOf } from '../objects/pattern.js';
 import { type Collision, cyclesOf, OUTCOMES, type Pairing, placedAt } from './collisions.js';
 
-/** The collisions that end in the same way, and leave the same objects. */
-interface CollisionResult {
-  readonly first: Collision;
+/** The collisions that end in the same way, and leave the same objects, as the first of them. */
+interface Result extends Omit<Collision, 'products'> {
+  readonly rule: string;
   readonly file: string;
   /** What is left or made, in words. */
   readonly products: string;
@@ -30,31 +30,29 @@ export function tabulate(
   catalogue: ReadonlyMap<string, string>,
 ): Listing {
   const rule = formatRule(pairing.rule);
-  const byProducts = new Map<string, CollisionResult>();
-  const rows = collisions.map((first) => {
-    const { id, outcome, engine, generation, phases, isometry, offset } = first;
-    const name = `${outcome} ${engine} ${first.products}`;
+  const named = (code: string): string => nameOf(rule, code) ?? catalogue.get(code) ?? code;
+  const byProducts = new Map<string, Result>();
+  const rows = collisions.map((collision) => {
+    const { id, outcome, engine, products, isometry } = collision;
+    const name = `${outcome} ${engine} ${products}`;
     const result = byProducts.get(name) ?? {
-      first,
+      ...collision,
+      rule,
       file: `${outcome}-${tagOf(`${rule} ${id}`)}.rle`,
-      products: inWords(first, (code) => nameOf(rule, code) ?? catalogue.get(code) ?? code),
+      products: inWords(collision, named),
       count: 0,
     };
     byProducts.set(name, result);
     result.count++;
     const axes = isometry.order.map((axis, i) => (isometry.flips[i] ? '-' : '') + axisName(axis));
-    const place = [phases, axes, offset].map((each) => each.join(' '));
-    return [outcome, result.products, generation, ...place, result.file];
+    return { ...collision, axes, products: result.products, file: result.file };
   });
-  const rank = ({ first }: CollisionResult): number => OUTCOMES.indexOf(first.outcome);
+  const rank = ({ outcome }: Result): number => OUTCOMES.indexOf(outcome);
   const results = [...byProducts.values()].sort((a, b) => rank(a) - rank(b) || b.count - a.count);
-  const census = results.map(({ first: { outcome, generation }, count, products, file }) => {
-    return [outcome, count, products, generation, file, rule];
-  });
   return {
     files: results.map((result) => ({ name: result.file, text: () => textOf(pairing, result) })),
     tables: {
-      'census.csv': csvOf('outcome count products generation file rule', census),
+      'census.csv': csvOf('outcome count products generation file rule', results),
       'collisions.csv': csvOf('outcome products generation phases axes offset file', rows),
     },
   };
@@ -68,10 +66,11 @@ function inWords({ engine, products }: Collision, named: (code: string) => strin
   return [engine, each.join(' + ')].filter(Boolean).join(' making ');
 }
 
-function textOf(pairing: Pairing, { first, products }: CollisionResult): string {
+function textOf(pairing: Pairing, first: Result): string {
+  const { rule, outcome, products } = first;
   const pair = placedAt(cyclesOf(pairing, first.isometry), first);
   return rleOf(union(pair.map((each) => cellsAt(each, -RUN_UP))), pairing.rule, [
-    `#N Collision in ${formatRule(pairing.rule)}: ${first.outcome}`,
+    `#N Collision in ${rule}: ${outcome}`,
     '#O found by brane collide',
     `#C They touch after generation ${RUN_UP}.`,
     ...(products ? [`#C It leaves ${products}.`] : []),

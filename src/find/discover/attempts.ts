@@ -5,12 +5,17 @@ import { randomFor } from '../random.js';
 import { searchSwimmers } from '../swimmers/search.js';
 import { climb } from './bugs.js';
 import { type Candidate, confirm } from './confirm.js';
-import { engineIn } from './engines.js';
-import { FoldedSpace, type Orbits } from './folded-space.js';
-import { type Bounds, cornerOf, type History, runFrom } from './history.js';
+import { engineIn, replicatorIn } from './engines.js';
+import {
+  type Bounds,
+  cornerOf,
+  FoldedSpace,
+  type History,
+  type Orbits,
+  runFrom,
+} from './folded-space.js';
 import { type Decide, inIntervals, type PartialRule } from './partial-rule.js';
 import { type Find, type Quest, repeatsItself, travels } from './quest.js';
-import { replicatorIn } from './replicator.js';
 import { randomDecisions, randomSeed, randomSpace } from './seeds.js';
 
 /** The tries numbered `first`, `first + stride`, and so on. */
@@ -31,12 +36,10 @@ const FIRST_DECISIONS = 12;
 export const EXHAUSTIVE_TRIES = 2 ** FIRST_DECISIONS;
 
 export function runAttempts({ quest, first, stride, count }: Attempts): Results {
-  const finds: Find[] = [];
-  for (let i = 0; i < count; i++) {
-    const attempt = first + i * stride;
-    for (const find of findsOf(quest, attempt)) finds.push(find);
-  }
-  return { tries: count, finds };
+  return {
+    tries: count,
+    finds: range(count).flatMap((i) => [...findsOf(quest, first + i * stride)]),
+  };
 }
 
 function* findsOf(quest: Quest, attempt: number): Generator<Find> {

@@ -2,8 +2,7 @@
 import type { LifeRule } from '../../engine/rule.js';
 import { filled, range } from '../../engine/shape.js';
 import { type Random, within } from '../random.js';
-import type { FoldedSpace, Orbits } from './folded-space.js';
-import { cornerOf, type History, runFrom } from './history.js';
+import { cornerOf, type FoldedSpace, type History, type Orbits, runFrom } from './folded-space.js';
 import type { PartialRule } from './partial-rule.js';
 import type { Quest } from './quest.js';
 

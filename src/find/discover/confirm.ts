@@ -8,10 +8,10 @@ import { Follower } from '../identify/follow.js';
 import { canonicalForm } from '../objects/canonical.js';
 import { cycleOf, unsigned } from '../objects/cycle.js';
 import { objectsIn } from '../objects/separate.js';
+import { copiesIn, isReplication, REPLICATIONS } from './engines.js';
 import type { FoldedSpace, Orbits } from './folded-space.js';
 import type { PartialRule } from './partial-rule.js';
 import { hasSpeed, type LifeFind, type Quest, repeatsItself } from './quest.js';
-import { copiesIn, isReplication, REPLICATIONS } from './replicator.js';
 
 export interface Candidate {
   readonly space: FoldedSpace;

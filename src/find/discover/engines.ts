@@ -1,10 +1,10 @@
-/** Cuts the engine of a gun, a puffer or a rake out of a run that has spread, and leaves what it made. */
+/** Cuts what keeps making things out of a run that has spread: a gun, a puffer, a rake or a replicator. */
+import { type CellList, cellsOf } from '../../engine/cells/list.js';
 import { filled, type Point, range } from '../../engine/shape.js';
-import { type FoldedSpace, holds, type Orbits } from './folded-space.js';
-import { difference } from './history.js';
+import { difference, type FoldedSpace, type Orbits, sameOrbits } from './folded-space.js';
 import type { PartialRule } from './partial-rule.js';
 
-export interface Engine {
+interface Engine {
   /** A phase that is there again after each period, beside what it has made. */
   readonly pattern: Orbits;
   readonly period: number;
@@ -33,9 +33,8 @@ export function engineIn(
       if (!views.has(at)) views.set(at, around(space, phases[at], anchor, radius / 2));
       return views.get(at) as Orbits;
     };
-    const isAlike = (a: Orbits, b: Orbits): boolean => a.length === b.length && holds(a, b);
     const period = range(last - 2).find(
-      (lag) => lag > 0 && range(3).every((i) => isAlike(view(last - i), view(last - i - lag))),
+      (lag) => lag > 0 && range(3).every((i) => sameOrbits(view(last - i), view(last - i - lag))),
     );
     if (!period) continue;
     const move = difference(anchor(phases[last]), anchor(phases[last - period]));
@@ -70,10 +69,7 @@ function around(space: FoldedSpace, pattern: Orbits, anchor: Anchor, radius: num
   const near = pattern.filter((each) =>
     space.points[each].every((x, axis) => Math.abs(x - centre[axis]) <= radius),
   );
-  return space.moved(
-    near,
-    centre.map((x) => -x),
-  );
+  return space.moved(near, difference(filled(space.d, 0), centre));
 }
 
 function keepsMaking(
@@ -96,4 +92,52 @@ function keepsMaking(
   const most = 4 * space.population(made);
   for (let i = 0; i < ALONE && made.length > 0; i++) made = space.step(made, rule, most) ?? [];
   return made.length > 0;
+}
+
+/** It must be nothing but copies after each of so many periods. */
+export const REPLICATIONS = 4;
+
+/** The numbers of copies must fall at some time, since a row that only lengthens is no replicator. */
+export function isReplication(copies: readonly number[]): boolean {
+  return (
+    copies.every((count) => Number.isInteger(count) && count > 1) &&
+    copies.some((count, i) => count < copies[i - 1])
+  );
+}
+
+/** The first of the `starts` earliest phases whose populations are those of a replicator. */
+export function replicatorIn(
+  space: FoldedSpace,
+  phases: readonly Orbits[],
+  starts: number,
+): Engine | undefined {
+  const populations = phases.map((phase) => space.population(phase));
+  for (let start = 0; start < Math.min(starts, phases.length); start++) {
+    for (let period = 1; start + REPLICATIONS * period < phases.length; period++) {
+      const copies = range(REPLICATIONS).map(
+        (i) => populations[start + (i + 1) * period] / populations[start],
+      );
+      if (!isReplication(copies)) continue;
+      const pattern = phases[start];
+      if (copiesIn(space.unfolded(phases[start + period]), space.unfolded(pattern)))
+        return { pattern, period };
+    }
+  }
+  return undefined;
+}
+
+/** The corner of each copy of the part, if the whole is nothing but such copies. */
+export function copiesIn(whole: CellList, part: CellList): number[][] | undefined {
+  const cells = cellsOf(whole);
+  const shape = cellsOf(part);
+  const left = new Set(cells.map(String));
+  const moves: number[][] = [];
+  // Both are sorted, so the first cell that is left must be the first of a copy.
+  for (const cell of cells) {
+    if (!left.has(String(cell))) continue;
+    const back = difference(shape[0], cell);
+    if (!shape.every((each) => left.delete(String(difference(each, back))))) return undefined;
+    moves.push(difference(cell, shape[0]).slice(0, -1));
+  }
+  return moves;
 }

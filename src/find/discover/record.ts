@@ -1,12 +1,12 @@
 /** All that a search of the rules knows: what it needs to go on, to be merged and to be written out. */
 import { unfolded } from '../../engine/cells/symmetry.js';
 import { formatRule } from '../../engine/rule.js';
-import { csvOf, type PatternFile, tagOf } from '../listing.js';
+import { type PatternFile, tagOf } from '../listing.js';
 import { speedOf, withSpeed } from '../objects/cycle.js';
 import { rleOf } from '../objects/pattern.js';
 import { swimmerFile } from '../swimmers/search.js';
 import type { Results } from './attempts.js';
-import type { Find, Quest } from './quest.js';
+import type { Find, Kind, Quest } from './quest.js';
 
 /**
  * Keeps the first so many different finds, and forgets the tries after the last of them. So the
@@ -48,55 +48,34 @@ export function joined(shares: readonly Results[]): Results {
   return { tries, finds: finds.sort((a, b) => a.attempt - b.attempt) };
 }
 
-/** A find's file, its row of the census, and what it is in words. */
-export interface Exhibit extends PatternFile {
-  readonly row: readonly unknown[];
-  readonly title: string;
-}
-
-export function censusOf({ kind }: Quest, exhibits: readonly Exhibit[]): string {
-  const columns =
+export function columnsFor(kind: Kind): string {
+  const own =
     kind === 'swimmer'
       ? 'speed mass file rule'
       : 'displacement cells file rule maxRule emits codes';
-  return csvOf(
-    `kind period ${columns} try seed`,
-    exhibits.map(({ row }) => row),
-  );
+  return `kind period ${own} try seed`;
 }
 
-export function exhibitOf({ d, kind, seed }: Quest, find: Find): Exhibit {
+/** A find's file, with what it is in words and its columns of the census. */
+export function exhibitOf(
+  { d, kind, seed }: Quest,
+  find: Find,
+): PatternFile & Record<string, unknown> {
+  const { period } = find;
+  const row = { ...find, kind, seed, try: find.attempt };
   if ('profile' in find) {
-    const { period, speed, mass, rule, profile, attempt } = find;
-    const name = `swimmer-m${Math.round(mass)}-${tagOf(`${rule} ${profile}`)}.json`;
-    const title = `Swimmer at ${speed} cells a step${period ? `, with a beat of ${period} steps` : ''}`;
-    const row = [kind, period, speed, mass, name, rule, attempt, seed];
-    return { name, row, title, text: () => swimmerFile(find, title) };
+    const name = `swimmer-m${Math.round(find.mass)}-${tagOf(`${find.rule} ${find.profile}`)}.json`;
+    const title = `Swimmer at ${find.speed} cells a step${period ? `, with a beat of ${period} steps` : ''}`;
+    return { ...row, name, file: name, title, text: () => swimmerFile(find, title) };
   }
-  const { period, displacement, cells, pattern, maxRule, emits, attempt } = find;
   const rule = formatRule(find.rule);
-  const name = `${kind}-p${period}-c${cells}-${tagOf(`${rule} ${JSON.stringify(pattern)}`)}.rle`;
-  const title = `${withSpeed(kind, find)} in ${rule}`;
-  const ships = emits.map((each) => `${each.count} at ${speedOf(each)}`).join(' and ');
-  const codes = emits.map(({ code }) => code).join(' ');
-  const comments = [`#N ${title}`, '#O found by brane discover'];
-  if (ships) comments.push(`#C It emits ${ships} in each period.`);
-  return {
-    name,
-    row: [
-      kind,
-      period,
-      displacement.join(' '),
-      cells,
-      name,
-      rule,
-      maxRule,
-      ships,
-      codes,
-      attempt,
-      seed,
-    ],
-    title: ships ? `${title}, emitting ${ships}` : title,
-    text: () => rleOf(unfolded(pattern, d), find.rule, comments),
-  };
+  const name = `${kind}-p${period}-c${find.cells}-${tagOf(`${rule} ${JSON.stringify(find.pattern)}`)}.rle`;
+  const heading = `${withSpeed(kind, find)} in ${rule}`;
+  const emits = find.emits.map((each) => `${each.count} at ${speedOf(each)}`).join(' and ');
+  const codes = find.emits.map(({ code }) => code);
+  const comments = [`#N ${heading}`, '#O found by brane discover'];
+  if (emits) comments.push(`#C It emits ${emits} in each period.`);
+  const title = emits ? `${heading}, emitting ${emits}` : heading;
+  const text = (): string => rleOf(unfolded(find.pattern, d), find.rule, comments);
+  return { ...row, name, file: name, rule, emits, codes, title, text };
 }

@@ -2,8 +2,8 @@
 import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { Follower, type Outcome, type Patience } from '../identify/follow.js';
 import { type LinearGrowth, linearGrowthOf } from '../identify/growth.js';
+import { describe, type Description } from '../objects/code.js';
 import type { Cycle } from '../objects/cycle.js';
-import { describe, type Description } from '../objects/description.js';
 import { objectsIn } from '../objects/separate.js';
 import { type SoupConfig, soupMaker, type SoupSymmetry } from './soup.js';
 import { runTrial, type Trial } from './trial.js';

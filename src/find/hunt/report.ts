@@ -3,7 +3,7 @@ import type { CellList } from '../../engine/cells/list.js';
 import { hashOf } from '../../engine/hash.js';
 import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { formatShape, sum, volume } from '../../engine/shape.js';
-import { csvOf, type PatternFile, tagOf } from '../listing.js';
+import { csvOf, type Listing, type PatternFile, tagOf } from '../listing.js';
 import { speedOf, withSpeed } from '../objects/cycle.js';
 import { nameOf } from '../objects/names.js';
 import { rleOf } from '../objects/pattern.js';
@@ -13,150 +13,115 @@ import { type Findings, type Hunt, rulesOf, usualBox, usualLimit, usualSteps } f
 import { type SoupConfig, soupMaker } from './soup.js';
 import { type Trial, UNTESTED } from './trial.js';
 
-/** The census of one rule and symmetry, over all its seeds. */
-export interface Total extends Census, Trial {
+/** The census of one rule and symmetry, over all its seeds. `hunt.md` says what each column is. */
+interface Total extends Census, Trial {
   readonly seeds: readonly number[];
+  readonly ships: number;
+  readonly sightings: number;
+  readonly speeds: readonly string[];
+  readonly linear: number;
+}
+
+/** A soup, or an object from one, that has a file. */
+type Row = Pick<Census, 'rule' | 'sym'> & SoupId & { readonly file: string };
+
+export interface HuntReport extends Listing {
+  readonly isSweep: boolean;
+  readonly totals: readonly Total[];
+  /** In the order of the totals, and in each the commonest first. */
+  readonly finds: readonly (Row & Specimen)[];
 }
 
 export const SOUP_FOLDER = 'soups';
 const USUAL_SEED = 42;
+const OBJECTS = 'kind period displacement cells count file rule sym soup code name seed';
+const RULES =
+  'rule sym soups exploded unsettled bounded ships sightings speeds linear seeds evidence';
+const FATES = { longest: 'settles', exploded: 'explodes', unsettled: 'is still active' };
 
-export function shipsIn({ specimens }: Census): Specimen[] {
-  return Object.values(specimens).filter(({ kind }) => kind === 'spaceship');
+/** `catalogue` has the names of built-in patterns, by their codes. */
+export function reportOf(
+  hunt: Hunt,
+  findings: Findings,
+  catalogue: ReadonlyMap<string, string>,
+): HuntReport {
+  const isSweep = 'ranges' in hunt.field;
+  const totals = totalsOf(findings);
+  const finds = totals.flatMap(({ rule, sym, specimens }) =>
+    Object.values(specimens)
+      .map((each) => {
+        const name = nameOf(rule, each.code) ?? catalogue.get(each.code);
+        return { ...each, rule, sym, name, file: fileOf(rule, each) };
+      })
+      .sort((a, b) => b.count - a.count || (a.file < b.file ? -1 : 1)),
+  );
+  const soups = totals.flatMap(({ rule, sym, odd }) =>
+    odd.map((each) => {
+      const file = `${SOUP_FOLDER}/${each.why}-${sym}-${each.seed}-${each.soup}.rle`;
+      return { ...each, rule, sym, file };
+    }),
+  );
+  // A sweep's census is of ships, so its rare oscillators have a table of their own.
+  const isApart = ({ kind }: Specimen): boolean => isSweep && kind === 'oscillator';
+  const listed = finds.filter((find) => !isApart(find));
+  const tables = {
+    'census.csv': csvOf(OBJECTS, listed),
+    'rules.csv': csvOf(RULES, totals),
+    ...(isSweep
+      ? { 'oscillators.csv': csvOf(OBJECTS, finds.filter(isApart)) }
+      : { 'soups.csv': csvOf('why generation file rule sym soup seed', soups) }),
+  };
+  return { isSweep, totals, finds, tables, files: filesOf(hunt, [...finds, ...soups]) };
 }
 
-export function speedsIn(census: Census): string[] {
-  return [...new Set(shipsIn(census).map(speedOf))].sort();
-}
-
-export function linearIn({ specimens }: Census): number {
-  return sum(Object.values(specimens).map(({ kind, count }) => (kind === 'linear' ? count : 0)));
-}
-
-export class HuntReport {
-  readonly isSweep: boolean;
-  readonly totals: readonly Total[];
-  /** In the order of the totals, and in each the commonest first. */
-  readonly finds: readonly { total: Total; specimen: Specimen; file: string }[];
-  private readonly rules: Map<string, LifeRule>;
-
-  constructor(
-    private readonly hunt: Hunt,
-    { parts, trials }: Findings,
-    /** The names of built-in patterns, by their codes. */
-    private readonly catalogue: ReadonlyMap<string, string>,
-  ) {
-    this.isSweep = 'ranges' in hunt.field;
-    const totals = new Map<string, Total>();
-    for (const part of parts) {
-      const name = `${part.rule} ${part.sym}`;
-      const before = totals.get(name);
-      const seeds = [...(before?.seeds ?? []), part.seed];
-      totals.set(name, { ...addCensus(before, part), ...(trials[part.rule] ?? UNTESTED), seeds });
-    }
-    this.totals = [...totals.values()];
-    this.rules = new Map(rulesOf(hunt).map((rule) => [formatRule(rule), rule]));
-    this.finds = this.totals.flatMap((total) =>
-      Object.values(total.specimens)
-        .map((specimen) => ({ total, specimen, file: fileOf(total.rule, specimen) }))
-        .sort((a, b) => b.specimen.count - a.specimen.count || (a.file < b.file ? -1 : 1)),
+function totalsOf({ parts, trials }: Findings): Total[] {
+  const sums = new Map<string, Census & { seeds: number[] }>();
+  for (const part of parts) {
+    const name = `${part.rule} ${part.sym}`;
+    const before = sums.get(name);
+    sums.set(name, { ...addCensus(before, part), seeds: [...(before?.seeds ?? []), part.seed] });
+  }
+  return Array.from(sums.values(), (census) => {
+    const [ships, growths] = ['spaceship', 'linear'].map((wanted) =>
+      Object.values(census.specimens).filter(({ kind }) => kind === wanted),
     );
-  }
-
-  /** A sweep's census is of ships, so its rare oscillators have a table of their own. */
-  tables(): Record<string, string> {
-    const isApart = ({ specimen }: HuntReport['finds'][number]): boolean =>
-      this.isSweep && specimen.kind === 'oscillator';
-    return {
-      'census.csv': this.censusCsv(this.finds.filter((find) => !isApart(find))),
-      'rules.csv': this.rulesCsv(),
-      ...(this.isSweep
-        ? { 'oscillators.csv': this.censusCsv(this.finds.filter(isApart)) }
-        : { 'soups.csv': this.soupsCsv() }),
-    };
-  }
-
-  private censusCsv(finds: HuntReport['finds']): string {
-    const rows = finds.map(({ total: { rule, sym }, specimen, file }) => {
-      const { kind, period, displacement, cells, count, soup, code, seed } = specimen;
-      const name = nameOf(rule, code) ?? this.catalogue.get(code) ?? '';
-      const speed = displacement.join(' ');
-      return [kind, period, speed, cells, count, file, rule, sym, soup, code, name, seed];
-    });
-    return csvOf('kind period displacement cells count file rule sym soup code name seed', rows);
-  }
-
-  private rulesCsv(): string {
-    const rows = this.totals.map((total) => {
-      const { rule, sym, soups, exploded, unsettled, bounded, seeds, evidence } = total;
-      const ships = shipsIn(total);
-      const sightings = sum(ships.map(({ count }) => count));
-      return [
-        ...[rule, sym, soups, exploded, unsettled, bounded, ships.length, sightings],
-        ...[speedsIn(total).join(' '), linearIn(total), seeds.join(' '), evidence],
-      ];
-    });
-    const header =
-      'rule sym soups exploded unsettled bounded ships sightings speeds linear seeds evidence';
-    return csvOf(header, rows);
-  }
-
-  private soupsCsv(): string {
-    const rows = this.totals.flatMap((total) =>
-      total.odd.map((odd) => {
-        const { why, generation, soup, seed } = odd;
-        return [why, generation, soupFileOf(total, odd), total.rule, total.sym, soup, seed];
-      }),
-    );
-    return csvOf('why generation file rule sym soup seed', rows);
-  }
-
-  /** An object that several symmetries gave has one file, which tells of the first of them. */
-  patternFiles(): PatternFile[] {
-    const files = new Map<string, PatternFile>();
-    /** Without an object, the file holds the soup. */
-    const add = (
-      name: string,
-      total: Total,
-      id: SoupId,
-      title: string,
-      object?: Specimen,
-    ): void => {
-      const { sym } = total;
-      const rule = this.rules.get(total.rule) as LifeRule;
-      const from = `#C From soup ${id.soup}, the last of: ${this.commandFor(total, id)}`;
-      const comments = [`#N ${title} in ${total.rule}`, '#O found by brane hunt', from];
-      if (object) comments.push(`#C code ${object.code}`);
-      const text = (): string =>
-        rleOf(object?.grid ?? soupOf(this.hunt, { ...id, rule, sym }), rule, comments);
-      if (!files.has(name)) files.set(name, { name, version: from, text });
-    };
-    for (const { total, specimen, file } of this.finds)
-      add(file, total, specimen, specimenTitleOf(specimen), specimen);
-    for (const total of this.totals)
-      for (const odd of total.odd) add(soupFileOf(total, odd), total, odd, soupTitleOf(odd));
-    return [...files.values()];
-  }
-
-  private commandFor({ rule, sym }: Census, { seed, soup }: SoupId): string {
-    const { box, dens, steps, limit } = this.hunt;
-    const d = box.length;
-    const options = [
-      ['seed', seed, USUAL_SEED],
-      ['box', formatShape(box), formatShape(usualBox(d, this.rules.get(rule)?.range))],
-      ['dens', dens, undefined],
-      ['steps', steps, usualSteps(d, false)],
-      ['limit', limit, usualLimit(volume(box))],
-    ].flatMap(([name, value, usual]) => (value === usual ? [] : [` ${name}=${value}`]));
-    return `brane hunt d=${d} rule=${rule} sym=${sym} soups=${soup + 1}${options.join('')}`;
-  }
+    const [sightings, linear] = [ships, growths].map((all) => sum(all.map(({ count }) => count)));
+    const speeds = [...new Set(ships.map(speedOf))].sort();
+    const trial = trials[census.rule] ?? UNTESTED;
+    return { ...census, ...trial, ships: ships.length, sightings, speeds, linear };
+  });
 }
 
-export function soupOf(
-  { box, dens }: Hunt,
-  id: SoupId & Pick<SoupConfig, 'rule' | 'sym'>,
-): CellList {
-  return cellsOfSoup(soupMaker({ ...id, box, dens })(id.soup));
+/** An object that several symmetries gave has one file, which tells of the first of them. */
+function filesOf(hunt: Hunt, rows: readonly (Row & (Specimen | OddSoup))[]): PatternFile[] {
+  const rules = new Map(rulesOf(hunt).map((rule) => [formatRule(rule), rule]));
+  const files = new Map<string, PatternFile>();
+  for (const row of rows) {
+    const rule = rules.get(row.rule) as LifeRule;
+    const from = `#C From soup ${row.soup}, the last of: ${commandFor(hunt, row, rule.range)}`;
+    const comments = [`#N ${titleFor(row)} in ${row.rule}`, '#O found by brane hunt', from];
+    if ('code' in row) comments.push(`#C code ${row.code}`);
+    const text = (): string =>
+      rleOf(('code' in row && row.grid) || soupOf(hunt, { ...row, rule }), rule, comments);
+    if (!files.has(row.file)) files.set(row.file, { name: row.file, version: from, text });
+  }
+  return [...files.values()];
+}
+
+function commandFor({ box, dens, steps, limit }: Hunt, row: Row, range?: number): string {
+  const d = box.length;
+  const options = [
+    ['seed', row.seed, USUAL_SEED],
+    ['box', formatShape(box), formatShape(usualBox(d, range))],
+    ['dens', dens, undefined],
+    ['steps', steps, usualSteps(d, false)],
+    ['limit', limit, usualLimit(volume(box))],
+  ].flatMap(([name, value, usual]) => (value === usual ? [] : [` ${name}=${value}`]));
+  return `brane hunt d=${d} rule=${row.rule} sym=${row.sym} soups=${row.soup + 1}${options.join('')}`;
+}
+
+export function soupOf(hunt: Hunt, id: SoupId & Pick<SoupConfig, 'rule' | 'sym'>): CellList {
+  return cellsOfSoup(soupMaker({ ...id, ...hunt })(id.soup));
 }
 
 /** The same object in the same rule always gets the same name, whatever soups it came from. */
@@ -166,17 +131,9 @@ function fileOf(rule: string, { kind, period, cells, grid, code }: Specimen): st
   return `${kind}-p${period}-c${cells}-${tagOf(`${rule} none ${form}`)}.rle`;
 }
 
-function soupFileOf({ sym }: Census, { why, seed, soup }: OddSoup): string {
-  return `${SOUP_FOLDER}/${why}-${sym}-${seed}-${soup}.rle`;
-}
-
-function specimenTitleOf(specimen: Specimen): string {
-  const { kind, period, cells } = specimen;
+function titleFor(row: Specimen | OddSoup): string {
+  if ('why' in row) return `Soup that ${FATES[row.why]} at generation ${row.generation}`;
+  const { kind, period, cells } = row;
   if (kind === 'linear') return `Soup that gains ${cells} cells every ${period} generations`;
-  return kind === 'still' ? 'Still life' : withSpeed(kind, specimen);
-}
-
-function soupTitleOf({ why, generation }: OddSoup): string {
-  const fate = { longest: 'settles', exploded: 'explodes', unsettled: 'is still active' }[why];
-  return `Soup that ${fate} at generation ${generation}`;
+  return kind === 'still' ? 'Still life' : withSpeed(kind, row);
 }

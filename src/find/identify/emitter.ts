@@ -10,8 +10,8 @@ import {
 import type { LifeRule } from '../../engine/rule.js';
 import { range } from '../../engine/shape.js';
 import { isCompact } from '../objects/canonical.js';
+import { describe } from '../objects/code.js';
 import { type Cycle, type CycleMemo, speedOf } from '../objects/cycle.js';
-import { describe } from '../objects/description.js';
 import { nameOf } from '../objects/names.js';
 import { clusters, objectsIn } from '../objects/separate.js';
 import { ashOf, SHIP } from './ash.js';

@@ -1,11 +1,12 @@
 /** An object's code: the apgcode in 2D, and its extension above. `docs/codes.md` is the format. */
-import { type CellList, cellListOf, cellsOf } from '../../engine/cells/list.js';
+import { type CellList, cellListOf, cellsOf, populationOf } from '../../engine/cells/list.js';
 import { transformed } from '../../engine/cells/symmetry.js';
 import { InputError } from '../../engine/error.js';
 import { bitLength } from '../../engine/fast/logic.js';
+import { hashOf } from '../../engine/hash.js';
 import { filled, MAX_RANK, type Point, range } from '../../engine/shape.js';
-import { orientationsOf } from './canonical.js';
-import type { Cycle } from './cycle.js';
+import { canonicalForm, formsOf, orientationsOf } from './canonical.js';
+import { type Cycle, type CycleMemo, unsigned } from './cycle.js';
 
 /** A character stands for a column of so many cells. */
 const STRIP = 5;
@@ -123,4 +124,37 @@ export function readCode(code: string): { list: CellList; prefix: string } {
   if (states.size === 0) throw new InputError('the code holds no cells; copy it again, whole');
   const list = cellListOf(d, (visit) => states.forEach((cell) => visit(cell, cell[d])));
   return { list, prefix };
+}
+
+/** What a census says of an object. */
+export interface Description {
+  readonly code: string;
+  readonly kind: Cycle['kind'] | 'linear';
+  readonly period: number;
+  readonly displacement: readonly number[];
+  /** The population of the smallest phase, or what linear growth gains in a period. */
+  readonly cells: number;
+  /** The canonical form. Linear growth has none, and its soup stands for it. */
+  readonly grid?: CellList;
+}
+
+const byCycle = new WeakMap<Cycle, Description>();
+/** For each rule's memo, by the hash of any form. An object turns up in hundreds of orientations. */
+const byForm = new WeakMap<CycleMemo, Map<number, Description>>();
+const MAX_FORMS = 1e6;
+
+export function describe(object: Cycle, memo: CycleMemo): Description {
+  let forms = byForm.get(memo);
+  if (!forms || forms.size > MAX_FORMS) byForm.set(memo, (forms = new Map()));
+  let description = byCycle.get(object) ?? forms.get(hashOf(formsOf(object, 1)[0].cells));
+  if (!description) {
+    const { kind, period } = object;
+    const grid = canonicalForm(object);
+    const displacement = unsigned(object.displacement);
+    const cells = populationOf(grid);
+    description = { code: codeOf(object), kind, period, displacement, cells, grid };
+    for (const form of formsOf(object)) forms.set(hashOf(form.cells), description);
+  }
+  byCycle.set(object, description);
+  return description;
 }

@@ -1,7 +1,7 @@
 /** The results of a search as CSV and as Markdown. */
 import { CONWAY, formatRule } from '../../engine/rule.js';
 import { csvOf, markdownTable } from '../listing.js';
-import type { RuleMeasures, SearchTrial } from './measure.js';
+import type { SearchTrial } from './measure.js';
 import {
   type Entry,
   finalTrials,
@@ -22,17 +22,16 @@ export interface SearchResult {
   readonly yardsticks: readonly (readonly [first: Entry, final: Entry])[];
 }
 
-const MEASURES = 'mean peak density turnover flicker clustering persistence renewal drift';
-
 export function firstRoundCsv(rounds: readonly Pick<SearchResult, 'config' | 'first'>[]): string {
-  const names = MEASURES.split(' ') as Exclude<keyof RuleMeasures, 'fate'>[];
   const rows = rounds.flatMap(({ config, first }) =>
-    ranked(first).map(({ name, score, measures }) => {
-      const numbers = [score, ...names.map((each) => measures[each]), structureOf(measures)];
-      return [name, ...numbers.map((value) => value.toFixed(6)), measures.fate, config.trial.d];
+    ranked(first).map(({ name, score, measures: { fate, ...measures } }) => {
+      const numbers = Object.entries({ score, ...measures, structure: structureOf(measures) });
+      const figures = Object.fromEntries(numbers.map(([column, x]) => [column, x.toFixed(6)]));
+      return { rule: name, ...figures, fate, d: config.trial.d };
     }),
   );
-  return csvOf(`rule score ${MEASURES} structure fate d`, rows);
+  const measures = 'mean peak density turnover flicker clustering persistence renewal drift';
+  return csvOf(`rule score ${measures} structure fate d`, rows);
 }
 
 export function leadersOf({ finals }: SearchResult, count: number): Leader[] {
@@ -66,13 +65,8 @@ function leaderboard(result: SearchResult, count: number): string {
   const { config, first, finals } = result;
   const rows = leadersOf(result, count).map((leader, i) => {
     const command = Object.entries(showing(result, leader)).map((pair) => pair.join('='));
-    return [
-      String(i + 1),
-      `\`${leader.name}\``,
-      ...figures(leader),
-      `\`brane ${command.join(' ')}\``,
-      twinsOf(leader),
-    ];
+    const watch = `\`brane ${command.join(' ')}\``;
+    return [i + 1, `\`${leader.name}\``, ...figures(leader), watch, twinsOf(leader)];
   });
   const settings = ({ n, steps }: SearchTrial): string => `n=${n} for ${steps} generations`;
   const trials = finalTrials(config.trial);

@@ -92,7 +92,7 @@ export function finalEntry(rule: LifeRule, runs: readonly RuleMeasures[]): Entry
  * How far cells cluster in space and persist in time, beyond noise of the same density. It is
  * a geometric mean, with a floor under persistence so that restless rules still rank.
  */
-export function structureOf({ clustering, persistence }: RuleMeasures): number {
+export function structureOf({ clustering, persistence }: Omit<RuleMeasures, 'fate'>): number {
   return Math.sqrt(Math.max(0, clustering) * (0.1 + 0.9 * Math.max(0, persistence)));
 }
 

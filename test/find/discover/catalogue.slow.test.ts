@@ -6,12 +6,14 @@ import { cellCount, cellsOf } from '../../../src/engine/cells/list.js';
 import { unfolded } from '../../../src/engine/cells/symmetry.js';
 import { OpenStepper } from '../../../src/engine/open/stepper.js';
 import { filled } from '../../../src/engine/shape.js';
+import { emitterFrom } from '../../../src/find/identify/emitter.js';
 import { shapeIdOf } from '../../../src/find/objects/canonical.js';
-import { cycleIn, emitterIn, firingOf, storedFinds } from '../../../src/tasks/catalogue-finds.js';
+import { cycleIn, firingOf, storedFinds } from '../../../src/tasks/catalogue-entries.js';
 import { parseCsv, ROOT } from '../../helpers.js';
 import { quickWorkshop } from '../../in-process.js';
 
 const page = readFileSync(join(ROOT, 'docs/spaceships.md'), 'utf8').replace(/ +/g, ' ');
+const emitterIn = ({ rule, d, pattern, period }) => emitterFrom(unfolded(pattern, d), rule, period);
 const [guns, bugs] = ['gun', 'bug'].map(storedFinds);
 
 test('there are 100 different guns, from 3D to 6D, and 20 different bugs in 3D and 4D', () => {
@@ -19,6 +21,9 @@ test('there are 100 different guns, from 3D to 6D, and 20 different bugs in 3D a
     new Set(finds.map(({ pattern, d, period }) => `${period} ${shapeIdOf(unfolded(pattern, d))}`))
       .size;
   expect([different(guns), different(bugs)]).toEqual([guns.length, bugs.length]);
+  const counts = [3, 4, 5, 6].map((d) => `${guns.filter((gun) => gun.d === d).length} in ${d}D`);
+  expect(page).toContain(`${guns.length}: ${counts.join(', ')}.`);
+  expect(page).toContain(`found these ${bugs.length}.`);
   expect(guns.length).toBeGreaterThanOrEqual(100);
   expect(bugs.length).toBeGreaterThanOrEqual(20);
   expect([guns, bugs].map((finds) => [...new Set(finds.map(({ d }) => d))])).toEqual([
@@ -31,7 +36,7 @@ test.each(guns)('$name is a gun, and is there again after each period', (gun) =>
   const { name, d, rule, period, pattern } = gun;
   const emitter = emitterIn(gun);
   expect(emitter).toMatchObject({ kind: 'gun', period });
-  expect(page).toContain(`| \`${name}\` | ${firingOf(emitter)} |`);
+  expect(page).toContain(`| \`${name}\` | ${firingOf(gun)} |`);
   const grid = unfolded(pattern, d);
   expect(name).toBe(`gun-${d}d-p${period}-${cellCount(grid)}`);
   const points = cellsOf(grid).map((cell) => cell.slice(0, d));

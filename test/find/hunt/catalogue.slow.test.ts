@@ -97,7 +97,7 @@ test.each(ships)('$name flies in both steppers, and its command finds it', (entr
   expect(found.map((object) => String(canonicalForm(object).cells))).toContain(String(grid.cells));
   expect(
     sameShape(
-      canonicalForm(cycleOf(follower.runner, readCode(entry.code).grid, period, Infinity)),
+      canonicalForm(cycleOf(follower.runner, readCode(entry.code).list, period, Infinity)),
       grid,
     ),
   ).toBe(true);
@@ -123,6 +123,11 @@ test.each(others)('$name is a $kind', ({ grid, rule, d, kind, period, displaceme
 test('the page has every entry, and "brane list" stays short', () => {
   const page = readFileSync(join(ROOT, 'docs/spaceships.md'), 'utf8').replace(/ +/g, ' ');
   for (const entry of entries) expect(page).toContain(`| \`${entry.name}\` | ${speedOf(entry)} |`);
+  const count = (wanted) => ships.filter(wanted).length;
+  const ranks = [4, 5, 6].map((rank) => `${count(({ d }) => d === rank)} in ${rank}D`);
+  expect(page).toContain(`found these ${ships.length} ships: ${ranks.join(', ')}.`);
+  const slow = count(({ displacement, period }) => displacement[0] < period);
+  expect(page).toContain(`${slow} are slower than light. ${count((ship) => ship.thickened)} are`);
   const { stdout } = workshop().brane('list');
   expect(stdout).toMatch(/life-4d +4D +S9-11\/B10/);
   expect(stdout.match(/^ +\dd-/gm).length).toBeLessThan(10);
