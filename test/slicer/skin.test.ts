@@ -13,7 +13,7 @@ const skin = (cells, fine = 2) =>
       Float32Array.from(
         cells.flatMap((cell) => [...cell.map((x) => x + 0.5), 1, 1, 1, 0.2, 0.4, 0.6]),
       ),
-      { fine, lone: 1, isOnGrid: fine !== 1.25, isFlattened: false, tightness: 1 },
+      { fine, least: 0.04, isOnGrid: fine !== 1.25, isFlattened: false, tightness: 1 },
     ),
   );
 const vertexOf = ({ vertices }, i) => [...vertices.subarray(VERTEX * i, VERTEX * (i + 1))];

@@ -1,11 +1,44 @@
-/**
- * The lit renderer's light, in GLSL. `render/lit/face-shader.ts` and `render/shapes/light-solid.ts`
- * are what these follow. Lengths are in a panel's voxels, and colours are linear light.
- */
-import { SKY, SUN } from '../../renderer/lit/lights.js';
+/** The lit renderer's light, in GLSL. Lengths are in a panel's voxels, and colours are linear light. */
+import {
+  type Arithmetic,
+  floorShade,
+  GLOSS,
+  responseOf,
+  seenLight,
+} from '../../renderer/lit/lights.js';
 import { SPOTS_A_ROW } from '../messages.js';
 
-const vector = (values: readonly number[]): string => `vec3(${values.join(', ')})`;
+/** A `vec3` in a shader. */
+interface Glsl extends Arithmetic<Glsl> {
+  toString(): string;
+}
+
+/** Gives the statements that work out one of the renderer's own formulas, and leave it in `result`. */
+function glslOf(formula: (value: (expression: string) => Glsl) => Glsl): string {
+  const statements: string[] = [];
+  const value = (expression: string): Glsl => {
+    const name = `v${statements.length}`;
+    statements.push(`vec3 ${name} = vec3(${expression});`);
+    const fold =
+      (join: (a: string, b: string) => string) =>
+      (...others: (Glsl | number)[]): Glsl =>
+        value(others.reduce<string>((sum, next) => join(sum, `vec3(${next})`), name));
+    return {
+      toString: () => name,
+      add: fold((a, b) => `${a} + ${b}`),
+      sub: fold((a, b) => `${a} - ${b}`),
+      mul: fold((a, b) => `${a} * ${b}`),
+      min: fold((a, b) => `min(${a}, ${b})`),
+      max: fold((a, b) => `max(${a}, ${b})`),
+      abs: () => value(`abs(${name})`),
+      squared: () => value(`${name} * ${name}`),
+      complement: () => value(`1. - ${name}`),
+      reciprocal: (numerator = 1) => value(`vec3(${numerator}) / ${name}`),
+    };
+  };
+  const result = formula(value);
+  return `${statements.join(' ')} vec3 result = ${result};`;
+}
 
 const COMMON = `
 precision highp float;
@@ -119,6 +152,25 @@ float sunlight(vec3 at, float radius, int count, float twist) {
 }
 `;
 
+/** The light that leaves a point with a unit normal, which sees a share of the sun through a share of haze. */
+function lightFunction(gloss: number): string {
+  const body = glslOf((value) => {
+    const facing = (way: string): Glsl => value(`dot(n, ${way})`);
+    const shine = { gloss, viewer: facing('towards'), halfway: facing('normalize(sun + towards)') };
+    const response = responseOf({
+      up: value('n.z'),
+      sun: facing('sun'),
+      lamp: facing('lamp'),
+      brightest: value('max(max(paint.r, paint.g), paint.b)'),
+      glow: value('paint.a'),
+      shine: gloss ? shine : undefined,
+    })(value('paint.rgb'), (colour) => value(colour.join(', ')));
+    const shares = { sky: value('open'), sun: value('seen'), haze: value('hazy') };
+    return seenLight(response, shares, value('air'));
+  });
+  return `vec3 lightAt(vec3 n, float seen, float hazy) { ${body} return result; }`;
+}
+
 const SOLID_PIXEL = `
 out vec4 colour;
 
@@ -137,22 +189,8 @@ void main() {
   float blur = max(.14, .001 / texel);
   float facing = dot(n, sun);
   float seen = facing > 0. ? sunlight(at + n * blur * 1.6, blur, 4, 0.) : 0.;
-  float direct = max(0., facing) * seen;
-  float glare = max(0., dot(n, lamp));
-  vec3 own = paint.rgb / max(max(paint.r, paint.g), max(paint.b, 1e-6));
-  vec3 sky = mix(${vector(SKY[1])}, n.z > 0. ? ${vector(SKY[2])} : ${vector(SKY[0])}, abs(n.z));
-  vec3 ambient = (sky + glare) * (open + (1. - open) * .16 * own * own) * (.62 + .38 * own)
-    + paint.a * (.4 + .6 * own) * (.6 + open) * (.8 + glare);
-  vec3 lit = paint.rgb * (ambient + direct * ${vector(SUN)}) + .02 * direct;
-#if !defined(BOXES)
-  float broad = pow(max(0., dot(n, normalize(sun + towards))), 16.);
-  vec3 soaked = .16 * open * max(0., 1. - 1.6 * abs(facing)) * own * paint.rgb;
-  lit += (soaked + seen * (.07 * broad + .55 * pow(broad, 6.))) * ${vector(SUN)};
-  lit += open * (.02 + .7 * pow(max(0., 1. - abs(dot(n, towards))), 4.)) * sky;
-#endif
-  lit = mix(lit, 1. - .09 / max(lit - .4, .3), step(.7, lit));
   float far = clamp(.5 - dot(at - target, towards) / (2. * reach), 0., 1.);
-  lit = mix(lit, air, haze * far * far);
+  vec3 lit = lightAt(n, seen, haze * far * far);
 #if defined(BOXES)
   // A bevel that would be thinner than a pixel is drawn that wide, and fainter.
   float width = min(.075 * scale, .4 * sqrt(scale)), wide = max(1.2, width);
@@ -226,8 +264,8 @@ void main() {
   for (float i = .125; i < 1.; i += .25) above += fullAt(vec3(place.xy, low.z + extent.z * i), blur);
   vec2 outside = abs(place.xy - low.xy - extent.xy / 2.) - extent.xy / 2.;
   above *= extent.z / 4. * smoothstep(.15 * drop, -.15 * drop - 2. * pitch, max(outside.x, outside.y));
-  float shade = 1. - (1. - .52 * sunless) * (1. - .5 * above / (2.6 + above));
-  colour = vec4(0, 0, 0, .76 * shade);
+  ${glslOf((value) => floorShade(value('sunless'), value('above / (2.6 + above)')))}
+  colour = vec4(0, 0, 0, .76 * result.r);
 }
 `;
 
@@ -237,12 +275,14 @@ export type Program = Shape | `${Shape} DEPTH` | 'GHOST' | 'FLOOR';
 
 /** The sources of a program's two shaders. */
 export function sourcesOf(program: Program): [vertex: string, pixel: string] {
+  // Boxes are lit as cubes on a grid are.
+  const gloss = program === 'BEADS' ? GLOSS.beads : program === 'SKIN' ? GLOSS.smooth : 0;
   const [shared, vertex, pixel] =
     program === 'GHOST'
       ? [GHOST, GHOST_VERTEX, GHOST_PIXEL]
       : program === 'FLOOR'
         ? [FLOOR, FLOOR_VERTEX, SHADOW + FLOOR_PIXEL]
-        : [SOLID, SOLID_VERTEX, SHADOW + SOLID_PIXEL];
+        : [SOLID, SOLID_VERTEX, SHADOW + lightFunction(gloss) + SOLID_PIXEL];
   const head = ['#version 300 es', ...program.split(' ').map((name) => `#define ${name}`)].join(
     '\n',
   );

@@ -4,15 +4,11 @@ import { luminance, mix, type Rgb, type Scheme } from '../raster/colour.js';
 import type { Rect, Xy } from '../raster/draw.js';
 import { smoothstep } from '../../slicer/slice.js';
 import { forEachRow } from '../../engine/wasm/dialect.js';
-import { isSolid, type Look } from '../look.js';
 import type { Eye } from './eye.js';
 import type { FloorShadow } from './floor.js';
 
 /** The floor's shadow is found at every fourth pixel, and blended between. */
 export const BLOCK = 4;
-
-/** A dark floor could show no shadow, so it is lit under the subject. */
-export const hasPool = (look: Look): boolean => isSolid(look) && look.floor && !look.transparent;
 
 export class Backdrop {
   /** A bare pixel's sRGB level is the background's, plus the gain times a share for its column and one for its row. */

@@ -3,9 +3,9 @@ import { dot, type Point, range } from '../../engine/shape.js';
 import type { Rgb } from '../raster/colour.js';
 import type { Eye } from './eye.js';
 
-export const SUN = [1.42, 1.26, 1.04];
+const SUN = [1.42, 1.26, 1.04];
 /** The sky's light on a face that looks down, sideways and up. */
-export const SKY = [
+const SKY = [
   [0.15, 0.14, 0.18],
   [0.24, 0.26, 0.36],
   [0.38, 0.42, 0.54],

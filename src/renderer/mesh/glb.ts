@@ -1,6 +1,6 @@
 /** Binary glTF, with a colour at each vertex. The model stands on the origin, and a cell is one unit. */
 import { type Accessor, Document, type Node, type TypedArray, WebIO } from '@gltf-transform/core';
-import type { Surface } from './surface.js';
+import type { TriangleMesh } from './triangles.js';
 
 /** A frame comes in this fraction of a frame early, so that a player's rounding cannot show the one before. */
 const EARLY = 0.01;
@@ -19,7 +19,7 @@ export class Glb {
   }
 
   /** It takes over the surface's arrays. */
-  add({ positions, normals, colours, triangles, extent }: Surface, name = 'cells'): this {
+  add({ positions, normals, colours, triangles, extent }: TriangleMesh, name = 'cells'): this {
     const node = this.document.createNode(name);
     this.scene.addChild(node);
     this.nodes.push(node);

@@ -1,4 +1,4 @@
-/** The voxels of a frame, as a solid in space. */
+/** The voxels of a frame, as a solid in space, and its faces that can be seen. */
 import { InputError } from '../../engine/error.js';
 import {
   type Box,
@@ -11,7 +11,7 @@ import {
   stridesOf,
   volume,
 } from '../../engine/shape.js';
-import { boxAround, type Cells } from '../../patterns/write.js';
+import { boxAround, type CellWalk } from '../../patterns/write.js';
 import type { Rgb } from '../raster/colour.js';
 import { basisOf } from '../camera.js';
 import { type Frame, originOf, type Shot } from '../frame.js';
@@ -22,9 +22,10 @@ import { presence } from '../../slicer/pose.js';
 import { type Slice, FULL, type VoxelSlice } from '../../slicer/slice.js';
 
 const MAX_VOXELS = 2 ** 26;
+const MAX_FACES = 4_000_000;
 
 /** The picture's axes are left-handed, with y running down the page. Here y is reversed, and z is up. */
-export interface Solid {
+export interface VoxelSolid {
   /** The box that just holds the voxels. */
   readonly size: Shape;
   /** The packed voxel at a place, and 0 outside the box. */
@@ -33,7 +34,7 @@ export interface Solid {
   readonly planes: readonly (readonly number[])[];
 }
 
-export interface Model extends Solid {
+export interface VoxelModel extends VoxelSolid {
   /** The sides of the frame of reference, which starts at 0. */
   readonly extent: Shape;
   /** As light, from 0 to 1. */
@@ -80,12 +81,12 @@ export function nearnessOf(frame: Frame): Point {
 }
 
 /** The frames of a film share a `reference`, which is a box of space. Without one, the box around the cells serves. */
-export function modelOf(frame: Frame, reference?: Box): Model {
+export function voxelModelOf(frame: Frame, reference?: Box): VoxelModel {
   checkSolid(frame, true);
   const { shape, voxels, bounds, corner } = gridOf(frame);
   const [nx, ny = 1, nz = 1] = shape;
   let index = 0;
-  const cells: Cells = (visit) =>
+  const cells: CellWalk = (visit) =>
     forEachCell([nx, ny, nz], (at) => voxels[index++] && visit(at, 1));
   const { corner: low, size } = boxAround(cells, 3);
   const own = size.map((side, axis) => {
@@ -125,7 +126,7 @@ function gridOf(frame: Frame): VoxelSlice & { corner: Point } {
   const slice = sliceOf(frame);
   if (slice.kind === 'voxels') return { ...slice, corner: [0, 0, 0] };
   const { count, places, sizes, gaps, voxels } = spotsOf(frame, panelOf(frame), slice);
-  const cells: Cells = (visit) => {
+  const cells: CellWalk = (visit) => {
     for (let i = 0; i < count; i++)
       if (sizes[i] > 0 && presence(Math.abs(gaps[i])) > 0.9)
         visit(
@@ -141,6 +142,53 @@ function gridOf(frame: Frame): VoxelSlice & { corner: Point } {
   return { kind: 'voxels', shape, voxels: grid, corner };
 }
 
-export function forEachVoxel({ size, at }: Solid, visit: (...cell: number[]) => void): void {
+export function forEachVoxel({ size, at }: VoxelSolid, visit: (...cell: number[]) => void): void {
   forEachCell(size, ([x, y, z]) => at(x, y, z) && visit(x, y, z));
 }
+
+/** One of a cube's six faces. */
+export interface CubeFace {
+  readonly normal: Point;
+  /** On the unit cube, anticlockwise as seen from outside. */
+  readonly corners: readonly Point[];
+}
+
+export const CUBE_FACES = range(6).map((face): CubeFace => {
+  const level = face & 1;
+  const rotated = (...along: number[]): Point =>
+    range(3).map((i) => along[(3 + i - (face >> 1)) % 3]);
+  const corners = [0, 1, 3, 2].map((bits) => rotated(level, bits & 1, bits >> 1));
+  return { normal: rotated(2 * level - 1, 0, 0), corners: level ? corners : corners.reverse() };
+});
+
+/** Gives the count back, unless it is too many. Two triangles count as a face. */
+export function checkFaces(count: number): number {
+  if (count <= MAX_FACES) return count;
+  throw new InputError(
+    `the slice has more than the ${MAX_FACES / 1e6} million faces of a mesh; use a smaller n=`,
+  );
+}
+
+/** Visits each voxel with its faces that show. One is buried between two voxels that both fill their cells. */
+export function forEachFaces(
+  solid: VoxelSolid,
+  isWhole: (voxel: number) => boolean,
+  visit: (cell: Point, faces: CubeFace[]) => void,
+): void {
+  forEachVoxel(solid, (x, y, z) => {
+    const isOpen = ({ normal }: CubeFace): boolean =>
+      !isWhole(solid.at(x + normal[0], y + normal[1], z + normal[2]));
+    const faces = isWhole(solid.at(x, y, z)) ? CUBE_FACES.filter(isOpen) : CUBE_FACES;
+    if (faces.length > 0) visit([x, y, z], faces);
+  });
+}
+
+/** A point of a cell, given as fractions of its sides. */
+export function pointIn({ planes }: VoxelSolid, cell: Point, fractions: Point): number[] {
+  return planes.map(
+    (along, axis) =>
+      along[cell[axis]] * (1 - fractions[axis]) + along[cell[axis] + 1] * fractions[axis],
+  );
+}
+
+export { voxelModelOf as modelOf };

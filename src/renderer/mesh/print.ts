@@ -1,7 +1,7 @@
 /** Makes a solid fit to print: a base under it, and joins where its cubes touch only along an edge or at a corner. */
 import { InputError } from '../../engine/error.js';
 import { forEachCell, forEachPoint, type Point, type Shape, volume } from '../../engine/shape.js';
-import { forEachVoxel, type Solid } from './model.js';
+import { forEachVoxel, type VoxelSolid } from './model.js';
 
 const MAX_JOINED_VOXELS = 2 ** 28;
 
@@ -13,9 +13,9 @@ export interface Printing {
 
 /** The solid, and how many pieces it would fall into. With both a base and joins, posts hold up what would be loose. */
 export function printable(
-  cells: Solid,
+  cells: VoxelSolid,
   { base, join }: Printing,
-): { solid: Solid; pieces: number } {
+): { solid: VoxelSolid; pieces: number } {
   if (cells.size[0] === 0) return { solid: cells, pieces: 0 };
   const solid = base > 0 ? withBase(cells, base) : cells;
   const feet = feetOf(solid, join > 0);
@@ -25,7 +25,7 @@ export function printable(
 }
 
 /** The base reaches a cell beyond the cells all round. */
-function withBase({ size, at, planes: [xs, ys, zs] }: Solid, thickness: number): Solid {
+function withBase({ size, at, planes: [xs, ys, zs] }: VoxelSolid, thickness: number): VoxelSolid {
   const widened = (along: readonly number[]): number[] => [
     along[0],
     ...along.map((x) => x + 1),
@@ -40,7 +40,7 @@ function withBase({ size, at, planes: [xs, ys, zs] }: Solid, thickness: number):
 }
 
 /** The lowest voxel of each piece, from the bottom up. Without joins, only a shared face holds two together. */
-function feetOf(solid: Solid, isJoined: boolean): Point[] {
+function feetOf(solid: VoxelSolid, isJoined: boolean): Point[] {
   const steps: Point[] = [];
   forEachPoint([-1, -1, -1], [2, 2, 2], (step) => {
     if (isJoined || step.filter(Boolean).length === 1) steps.push([...step]);
@@ -66,7 +66,7 @@ function feetOf(solid: Solid, isJoined: boolean): Point[] {
  * Every cube grows by half the width, so that those that touch overlap. In the finer grid that this
  * needs, the odd layers are the cells' cores and the even ones lie astride the planes between them.
  */
-function joined(solid: Solid, width: number, posts: readonly Point[]): Solid {
+function joined(solid: VoxelSolid, width: number, posts: readonly Point[]): VoxelSolid {
   const size: Shape = solid.size.map((side) => 2 * side + 1);
   const planes = solid.planes.map((along) => along.flatMap((x) => [x, x + width]));
   if (volume(size) > MAX_JOINED_VOXELS)

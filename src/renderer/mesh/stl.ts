@@ -1,8 +1,7 @@
 /** Binary STL. A slicer wants a manifold: two triangles to each edge, and one fan of them round each vertex. */
 import { dot, type Point, range, sum } from '../../engine/shape.js';
-import { facesOf, pointIn, type Side, type Vector } from './faces.js';
-import type { Solid } from './model.js';
-import type { Surface } from './surface.js';
+import { checkFaces, type CubeFace, forEachFaces, pointIn, type VoxelSolid } from './model.js';
+import type { TriangleMesh } from './triangles.js';
 
 /** How far a point moves to part it from its twin, as a fraction of a cell. */
 const HAIR = 2 ** -10;
@@ -47,7 +46,7 @@ function normalOf([a, ...others]: readonly Point[]): number[] {
   return cross.map((x) => x / length);
 }
 
-export function surfaceAsStl({ positions, triangles }: Surface): Uint8Array {
+export function surfaceAsStl({ positions, triangles }: TriangleMesh): Uint8Array {
   const stl = new Stl(triangles.length / 3);
   const corner = (at: number): Point => [
     ...positions.subarray(3 * triangles[at], 3 * triangles[at] + 3),
@@ -58,27 +57,26 @@ export function surfaceAsStl({ positions, triangles }: Surface): Uint8Array {
 }
 
 /** Each voxel fills its cell, of one unit. */
-export function solidAsStl(solid: Solid): Uint8Array {
-  const faces = facesOf(solid, (voxel) => voxel !== 0);
-  const stl = new Stl(2 * faces.count);
+export function solidAsStl(solid: VoxelSolid): Uint8Array {
+  let count = 0;
+  forEachFaces(solid, Boolean, (_, faces) => checkFaces((count += faces.length)));
+  const stl = new Stl(2 * count);
   // Far from the origin, single precision would lose a smaller hair.
   const hair = Math.max(
     HAIR,
     ...solid.planes.map((along) => Math.abs(along[along.length - 1]) / 2 ** 22),
   );
-  faces.forEach((cell, side) => {
-    const outline = outlineOf(solid, cell, side, hair);
+  const addFace = (cell: Point, face: CubeFace): void => {
+    const outline = outlineOf(solid, cell, face, hair);
     if (outline.length === 4) {
       stl.add(outline[0], outline[1], outline[2]);
       return stl.add(outline[0], outline[2], outline[3]);
     }
-    const centre = pointIn(
-      solid,
-      cell,
-      side.normal.map((way) => 0.5 + way / 2),
-    );
+    const middle = face.normal.map((way) => 0.5 + way / 2);
+    const centre = pointIn(solid, cell, middle);
     outline.forEach((point, i) => stl.add(centre, point, outline[(i + 1) % outline.length]));
-  });
+  };
+  forEachFaces(solid, Boolean, (cell, faces) => faces.forEach((face) => addFace(cell, face)));
   return stl.finish();
 }
 
@@ -86,7 +84,12 @@ export function solidAsStl(solid: Solid): Uint8Array {
  * Where two cubes touch only along an edge, four faces would share it. So its middle moves a hair
  * into each of the two gaps beside it, which welds the cubes and leaves two faces to each half.
  */
-function outlineOf(solid: Solid, cell: Vector, { normal, corners }: Side, hair: number): Point[] {
+function outlineOf(
+  solid: VoxelSolid,
+  cell: Point,
+  { normal, corners }: CubeFace,
+  hair: number,
+): Point[] {
   const isFilled = (step: Point): boolean =>
     solid.at(cell[0] + step[0], cell[1] + step[1], cell[2] + step[2]) !== 0;
   const moved = (fractions: Point, way: Point): Point =>
@@ -103,13 +106,8 @@ function outlineOf(solid: Solid, cell: Vector, { normal, corners }: Side, hair: 
     const middle = corner.map((x, axis) => (x + corners[(i + 1) % 4][axis]) / 2);
     const beside = middle.map((x, axis) => 2 * x - 1 - normal[axis]);
     if (isFilled(beside) || !isFilled(beside.map((x, axis) => x + normal[axis]))) return [vertex];
-    return [
-      vertex,
-      moved(
-        middle,
-        normal.map((way, axis) => way - beside[axis]),
-      ),
-    ];
+    const intoGap = normal.map((way, axis) => way - beside[axis]);
+    return [vertex, moved(middle, intoGap)];
   });
 }
 

@@ -1,7 +1,7 @@
 import { InputError } from '../../engine/error.js';
 import { sum } from '../../engine/shape.js';
 import { levelOf } from '../raster/light.js';
-import { forEachVoxel, type Model } from './model.js';
+import { forEachVoxel, type VoxelModel } from './model.js';
 
 const MAX_SIDE = 256;
 const MAX_COLOURS = 255;
@@ -10,7 +10,7 @@ const LIGHT_STEPS = 8191;
 const VERSION = 150;
 
 /** A model for MagicaVoxel. Each voxel fills its cell. */
-export function writeVox(model: Model): Uint8Array {
+export function writeVox(model: VoxelModel): Uint8Array {
   const { extent, planes } = model;
   const size = extent.map(Math.round);
   if (Math.max(...size) > MAX_SIDE)

@@ -41,7 +41,6 @@ export function shapesOf(
   const spots = spotsOf(shot, panel, slice, REACHES[look.surface]);
   const paints = paintsOf(spots, colours, detail.depths ?? [0, 0, 0, 0.5], lighting.glow);
   const fine = (error: number): number => finenessFor(detail.scale, error, spots.count);
-  const isWhole = view.whole !== undefined;
   // The ghost can be seen through, so a cut leaves it whole.
   const uncut = { ...shot, look: { ...look, cut: undefined, mode: 'plain' as const } };
   const near = isLoose(slice) && lighting.ghost > 0 && spotsOf(uncut, panel, slice, REACHES.ghost);
@@ -49,7 +48,10 @@ export function shapesOf(
     spots,
     paints,
     boxes: look.surface === 'cubes' ? boxesOf(spots, isLoose(slice) ? view : undefined) : undefined,
-    skin: look.surface === 'smooth' ? skinOver(spots, paints, fine(0.26), isWhole) : undefined,
+    skin:
+      look.surface === 'smooth'
+        ? skinOver({ spots, paints }, colours, fine(0.26), shot)
+        : undefined,
     ghost: near ? ghostOver(near, finenessFor(detail.scale, 0.4, near.count)) : undefined,
   };
 }

@@ -1,9 +1,11 @@
 import { clamp, range, sum } from '../../engine/shape.js';
-import type { Mesh } from '../../slicer/skin/contour.js';
-import { SPLAT } from '../../slicer/skin/field.js';
+import { type Mesh, VERTEX } from '../../slicer/skin/contour.js';
+import { LONE_LEVEL, SPLAT } from '../../slicer/skin/field.js';
 import { skinOf } from '../../slicer/skin/skin.js';
 import { scratch } from '../../slicer/scratch.js';
-import { REACHES } from '../frame.js';
+import { hueOf } from '../../slicer/slice.js';
+import { REACHES, type Shot } from '../frame.js';
+import type { Colours } from '../lit/colours.js';
 import type { Spots } from './spots.js';
 
 const SKIN_REACH = REACHES.smooth;
@@ -24,33 +26,52 @@ export function finenessFor(scale: number, error: number, count: number): number
   return clamp(Math.round(4 * Math.min(most, Math.sqrt(scale / (16 * error)))) / 4, 1, 8);
 }
 
+/** The skin of a continuous rule lies where its value is this. */
+const FIELD_LEVEL = 0.17;
+
 /** The smooth skin of the spots, with their red, green and blue as its traits. */
-export function skinOver(spots: Spots, paints: Float32Array, fine: number, isWhole: boolean): Mesh {
-  const { count, places, sizes, gaps, hiddenCount, isOnGrid } = spots;
+export function skinOver(
+  { spots, paints }: { spots: Spots; paints: Float32Array },
+  colours: Colours,
+  fine: number,
+  shot: Shot,
+): Mesh {
+  const { count, places, sizes, values, gaps, hiddenCount, isOnGrid } = spots;
+  const isFlattened = shot.view.whole !== undefined;
+  const isField = shot.look.isContinuous;
+  // A blend of a ramp's far colours is muddy, so a field's hues are blended, and then looked up.
+  const isRamp = isField && shot.look.mode === 'state';
   const splats = scratch(Float32Array, SPLAT * count);
   const lone = NARROW_TOTAL ** -hiddenCount;
-  const wideShare = WIDE_TOTAL ** -hiddenCount;
+  const wideShare = isField ? 0 : WIDE_TOTAL ** -hiddenCount;
   let at = 0;
   for (let i = 0; i < count; i++) {
     const square = gaps[i] * gaps[i];
     if (square >= SKIN_REACH * SKIN_REACH) continue;
     // A cell that is half grown weighs more than half, or a lone one would show only late in a tween.
-    const weight = sizes[i] === 1 ? 1 : Math.sqrt(sizes[i] * Math.sqrt(sizes[i]));
+    const weight = isField
+      ? values[i]
+      : sizes[i] === 1
+        ? 1
+        : Math.sqrt(sizes[i] * Math.sqrt(sizes[i]));
     splats[at + 3] = splats[at + 5] = weight * lone * narrow(square);
     splats[at + 4] = weight * wideShare * wide(square);
     for (let j = 0; j < 3; j++) {
       splats[at + j] = places[3 * i + j];
       splats[at + 6 + j] = paints[4 * i + j];
     }
+    if (isRamp) splats[at + 6] = hueOf(spots.voxels[i]);
     at += SPLAT;
   }
-  // In the whole view the farthest cells are small, and must still show.
-  const least = isWhole ? 0.6 : lone;
-  return skinOf(splats.subarray(0, at), {
-    fine,
-    lone: least,
-    isOnGrid,
-    isFlattened: isWhole,
-    tightness: 1,
-  });
+  // In the whole view the farthest cells are small and must still show, and a field's layers add up.
+  const forCells = LONE_LEVEL * (isFlattened ? 0.6 : lone);
+  const least = isField ? FIELD_LEVEL * (isFlattened ? 4 : 1) : forCells;
+  const style = { fine, least, isOnGrid, isFlattened, tightness: 1, isSteep: isField };
+  const mesh = skinOf(splats.subarray(0, at), style);
+  const { vertices } = mesh;
+  for (let trait = 6; isRamp && trait < vertices.length; trait += VERTEX) {
+    const hue = 3 * Math.round(vertices[trait]);
+    for (let j = 0; j < 3; j++) vertices[trait + j] = colours.hues[hue + j];
+  }
+  return mesh;
 }

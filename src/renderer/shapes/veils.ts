@@ -4,7 +4,7 @@ import { luminance, mix, type Rgb, type Scheme } from '../raster/colour.js';
 import { toLight } from '../raster/light.js';
 import { poseOf, projectWhole } from '../../slicer/pose.js';
 import { type Mesh } from '../../slicer/skin/contour.js';
-import { SPLAT } from '../../slicer/skin/field.js';
+import { LONE_LEVEL, SPLAT } from '../../slicer/skin/field.js';
 import { skinOf } from '../../slicer/skin/skin.js';
 import { scratch } from '../../slicer/scratch.js';
 import { hiddenAxes } from '../../slicer/view.js';
@@ -37,7 +37,7 @@ export function ghostOver({ count, places, sizes, gaps, isOnGrid }: Spots, fine:
     splats[at + 6] = Math.max(-1, Math.min(1, gaps[i] / 1.5));
     splats[at + 7] = nearness;
   }
-  return skinOf(splats, { fine, lone: 1, isOnGrid, isFlattened: true, tightness: 0.72 });
+  return skinOf(splats, { fine, least: LONE_LEVEL, isOnGrid, isFlattened: true, tightness: 0.72 });
 }
 
 /** A box of more axes than this has too many edges to follow, so the rest of its axes are drawn flat. */

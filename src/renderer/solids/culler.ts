@@ -11,8 +11,8 @@ import { inBatches, type Solid } from './solid.js';
 
 const TILE_BITS = 2;
 const TILE = 2 ** TILE_BITS;
-/** Shapes are sorted by their band of 2^BAND_BITS rows of tiles, which stays in the cache, and then into levels of depth. */
-const BAND_BITS = 5;
+/** Shapes are sorted by their bin, a square of 2^BIN_BITS tiles a side, which stays in the cache, and then into levels of depth. */
+const BIN_BITS = 4;
 const LEVELS = 64;
 /** A listed shape has its first and last tiles each way, as four 16-bit integers; its nearest depth; and its index. */
 const ENTRY = { tiles: 0, nearest: 8, index: 12, bytes: 16 };
@@ -22,7 +22,7 @@ export class Culler {
   private readonly rows: number;
   /** The address of each tile's farthest depth. */
   private readonly tiles: number;
-  /** The address of a word for each band and level: its bytes of entries, and later where its next entry goes. */
+  /** The address of a word for each bin and level: its bytes of entries, and later where its next entry goes. */
   private readonly buckets: number;
   private readonly bucketCount: number;
   /** The addresses of the list, of its end so far, and of its sorted copy. */
@@ -37,7 +37,7 @@ export class Culler {
     this.columns = Math.ceil(canvas.width / TILE);
     this.rows = Math.ceil(canvas.height / TILE);
     this.tiles = space.reserve(4 * this.columns * this.rows);
-    this.bucketCount = LEVELS * ((this.rows >> BAND_BITS) + 2);
+    this.bucketCount = LEVELS * ((this.rows >> BIN_BITS) + 1) * ((this.columns >> BIN_BITS) + 1);
     this.buckets = space.reserve(4 * this.bucketCount);
     this.lists = space.table({ end: Int });
     const { list, sort, drain } = this;
@@ -73,8 +73,12 @@ export class Culler {
       .z.div(reach)
       .mul(-LEVELS / 2.5)
       .add(LEVELS / 2);
-    const band = entry.lane(0).shr(16 + BAND_BITS);
-    return band
+    const bin = entry
+      .lane(0)
+      .shr(16 + BIN_BITS)
+      .mul((this.columns >> BIN_BITS) + 1)
+      .add(entry.lane(0).and(0xffff).shr(BIN_BITS));
+    return bin
       .mul(LEVELS)
       .add(
         depth

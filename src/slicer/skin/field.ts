@@ -19,14 +19,16 @@ const PART = { place: 0, narrow: 12, wide: 16, traits: 20 };
 export interface SkinStyle {
   /** How many cubes are marched along each cell. */
   readonly fine: number;
-  /** The weight of a lone cell's splat. */
-  readonly lone: number;
+  /** The level in empty space. With no weights in the wide blur, it is the level everywhere. */
+  readonly least: number;
   /** Whether every splat is in the middle of a cell. */
   readonly isOnGrid: boolean;
   /** Whether many layers fall on one place, and count as one there. */
   readonly isFlattened: boolean;
   /** Above 1 the skin lies closer to the cells, and below 1 farther out. */
   readonly tightness: number;
+  /** Whether the traits change so quickly across the skin that they need more blur, or the grid would show in them. */
+  readonly isSteep?: boolean;
 }
 
 /** Grids in a workspace, with a point in the middle of each cell, x fastest. */
@@ -45,8 +47,8 @@ export const SPREAD = 4;
 /** The level that the skin nears inside a large body, and how quickly it rises to that. */
 const TOP_LEVEL = 0.56;
 const RISE = 1.15;
-/** The level in empty space, for a cell of weight 1: its peak after the blur and the spline is 0.07. */
-const LEAST_LEVEL = 0.04;
+/** A level at which a lone cell of weight 1 shows: its peak after the blur and the spline is 0.07. */
+export const LONE_LEVEL = 0.04;
 /** A splat that is off the grid has been spread already, and so is blurred a little less. */
 const NARROW: Record<'onGrid' | 'offGrid', Taps> = {
   onGrid: [0.5, 0.25, 0],
@@ -82,7 +84,7 @@ export class FieldMaker {
     const [narrow, wide, traits] = [4, 4, 16].map((bytes) => space.zeros(bytes * size));
     const list = space.copy(members);
     this.settings.set({ origin: origin.map((x) => x + 0.5), strides, narrow, wide, traits });
-    this.settings.set({ least: LEAST_LEVEL * style.lone, tightness: style.tightness });
+    this.settings.set({ least: style.least, tightness: style.tightness });
     const kind = style.isOnGrid ? 'onGrid' : 'offGrid';
     compiled[kind](splats, list, list + members.byteLength);
     const grid = (address: number, each = 1): Float32Array =>
@@ -94,6 +96,7 @@ export class FieldMaker {
     blur(grid(wide), strides, WIDE);
     const vectorStrides = strides.map((stride) => 4 * stride);
     blur(grid(traits, 4), vectorStrides, NARROW[kind]);
+    if (style.isSteep) blur(grid(traits, 4), vectorStrides, NARROW[kind]);
     compiled.level(4 * size);
     return { origin, shape, values: narrow, traits };
   }

@@ -1,1 +1,0 @@
-export { beadRadius } from './spots.js';
