@@ -11,7 +11,7 @@ import { type Hankel, hankelOf } from './hankel.js';
 import type { Sample, Subject } from './judge.js';
 import { axialKernels } from './kernels.js';
 
-export class AxialStepper implements Subject {
+class AxialStepper implements Subject {
   private readonly space = new Workspace();
   private readonly run: Exports;
   private readonly hankel: Hankel;
@@ -103,15 +103,13 @@ export class AxialStepper implements Subject {
   /** The creature as it is now, with no empty rows or columns around it. */
   profile(isReversed = false): Profile {
     const { rows, columns, field } = this;
-    const { radii } = this.hankel;
     const first = Math.round(this.centre) - rows / 2;
-    const stencils = range(columns - 2).map((j) => stencilAt(j + 0.5, radii));
+    // Its radii are very nearly a cell apart, as a profile's are, but start farther from the line.
+    const shift = (this.d - 2) / 4;
     const lines = range(rows).map((x) => {
-      const row = modulo(first + x, rows) * columns;
-      return stencils.map((stencil) => {
-        const value = stencil.reduce((all, [j, weight]) => all + weight * field[row + j], 0);
-        return value < 1 / 255 ? 0 : Math.min(1, value);
-      });
+      const start = modulo(first + x, rows) * columns;
+      const row = { width: columns, values: field.subarray(start, start + columns) };
+      return range(columns).map((j) => sampleProfile(row, 0, Math.abs(j + 0.5 - shift)));
     });
     if (isReversed) lines.reverse();
     const widths = lines.map((line) => line.findLastIndex(Boolean) + 1);
@@ -143,17 +141,6 @@ export class AxialStepper implements Subject {
     this.tableAt(at.means).fill(1 / total);
     this.run.alongX(at.across, at.means, spectrum);
   }
-}
-
-/** The columns and weights of Lagrange's cubic through the four nearest radii, mirror images included. */
-function stencilAt(r: number, radii: readonly number[]): [number, number][] {
-  const nodes = [-radii[1], -radii[0], ...radii];
-  const next = nodes.findIndex((node) => node > r);
-  const near = nodes.slice(next - 2, next + 2);
-  return near.map((node) => [
-    radii.indexOf(Math.abs(node)),
-    near.reduce((all, other) => (other === node ? all : (all * (r - other)) / (node - other)), 1),
-  ]);
 }
 
 const steppers = new Map<string, AxialStepper>();

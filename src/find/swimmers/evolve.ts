@@ -15,9 +15,6 @@ export interface Specimen {
   readonly verdict: CreatureVerdict;
 }
 
-/** The fastest specimen in each bin, so that one good design cannot crowd out the others. */
-export type Population = Map<string, Specimen>;
-
 const R = 13;
 const T = 10;
 const RUNG = 0.25;
@@ -59,7 +56,8 @@ export function trial(
   return verdict && last.width > 0 ? { rule, profile: last, verdict } : undefined;
 }
 
-function freshKernel(random: Random, m = within(random, 0.1, 0.35)): LeniaKernel {
+function freshKernel(random: Random): LeniaKernel {
+  const m = within(random, 0.1, 0.35);
   const rings = range(oneFrom(random, 1, 3)).map(() => random());
   const s = m * within(random, 0.06, 0.3);
   return tidied({ rings, m, s, radius: 1, weight: 1, core: 'polynomial', growth: 'polynomial' });
@@ -94,7 +92,7 @@ function fresh(random: Random): Pick<Specimen, 'rule' | 'profile'> {
 }
 
 /** A creature fills less of its neighbourhood in a higher dimension, so there every m and s is `thinned`. */
-export function mutated(rule: LeniaRule, random: Random, thinned = 1): LeniaRule {
+function mutated(rule: LeniaRule, random: Random, thinned: number): LeniaRule {
   const strength = 0.2 * random() ** 2 + 0.02;
   const change = (): number => strength * (random() - random());
   const kernels = rule.kernels.map((kernel) =>
@@ -112,7 +110,8 @@ export function mutated(rule: LeniaRule, random: Random, thinned = 1): LeniaRule
 export function evolve(d: number, random: Random): Specimen[] {
   let parents: Specimen[] = [];
   for (let rung = 2; rung <= d; rung += RUNG) {
-    const population: Population = new Map();
+    // It holds the fastest of each bin, so that one good design cannot crowd out the others.
+    const population = new Map<string, Specimen>();
     for (let tries = 0, found = 0; tries < PATIENCE && found < ENOUGH; tries++) {
       const own = [...population.values()];
       const isOwn = own.length > 0 && random() < 0.3;

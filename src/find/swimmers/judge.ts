@@ -1,12 +1,12 @@
 /** Watches a continuous pattern, and says what becomes of it. */
+import { OutOfSpace } from '../../engine/error.js';
 import type { LeniaRule } from '../../engine/lenia/rule.js';
 import { range, sum } from '../../engine/shape.js';
 import type { Stepper } from '../../engine/stepper.js';
-import { OutOfSpace } from '../../engine/error.js';
 
 export interface Sample {
   readonly mass: number;
-  /** The centre of mass, which does not jump at the seam of a torus. */
+  /** The centre of mass, which does not jump at the seam of a torus, and perhaps the spread about it. */
   readonly centre: readonly number[];
   /** A wave's share of the values. It changes when a pattern spins in place, though the mass does not. */
   readonly ripple: number;
@@ -62,16 +62,12 @@ export function watch(subject: Subject, { R, T }: LeniaRule, steps: number): Cre
     samples.push(subject.sample());
   }
   const late = samples.slice(samples.length >> 1);
-  const masses = late.map(({ mass }) => mass);
+  const allMasses = samples.map(({ mass }) => mass);
+  const masses = allMasses.slice(-late.length);
   const pulse = swing(masses) / mean(masses);
   const ripples = late.map(({ ripple }) => ripple);
-  const quarters = range(4).map((i) =>
-    mean(
-      samples
-        .slice((i * samples.length) >> 2, ((i + 1) * samples.length) >> 2)
-        .map(({ mass }) => mass),
-    ),
-  );
+  const quarter = samples.length >> 2;
+  const quarters = range(4).map((i) => mean(allMasses.slice(i * quarter, (i + 1) * quarter)));
   const spreads = range(3).every((i) => quarters[i + 1] > SPREAD * quarters[i]);
   const swims = late.some((sample) => between(sample, late[0]) > R / 4);
   const beats = pulse > FLICKER ? masses : !swims && swing(ripples) > FLICKER ? ripples : undefined;
@@ -105,7 +101,7 @@ function periodOf(series: readonly number[]): number | undefined {
     return total / (series.length - lag);
   };
   const scores = [likeness(0), likeness(1)];
-  for (let lag = 1, hasParted = false; lag < series.length / 2; lag++) {
+  for (let lag = 1, hasParted = false; lag < Math.min(series.length / 2, 1000); lag++) {
     scores.push(likeness(lag + 1));
     const [before, here, after] = scores.slice(-3);
     hasParted ||= here < 0;
@@ -125,6 +121,7 @@ export function judgeCreature(stepper: Stepper, steps?: number): CreatureVerdict
   const sample = (): Sample => {
     const moments = shape.map(() => 0);
     let mass = 0;
+    let squares = 0;
     let ripple = 0;
     stepper.forEach((point, value) => {
       centre ??= [...point];
@@ -133,13 +130,16 @@ export function judgeCreature(stepper: Stepper, steps?: number): CreatureVerdict
         let offset = point[axis] - centre[axis];
         if (edges === 'wrap') offset -= shape[axis] * Math.round(offset / shape[axis]);
         moments[axis] += value * offset;
+        squares += value * offset * offset;
         phase += point[axis] / (axis + 1);
       }
       mass += value;
       ripple += value * Math.cos((5 * phase) / rule.R);
     });
     if (mass > 0) centre = centre?.map((x, axis) => x + moments[axis] / mass);
-    return { mass, centre: centre ?? [], ripple: ripple / mass, isCramped };
+    // Two swimmers that part have a centre that stays put, so their spread counts as one more axis.
+    const spread = Math.sqrt(Math.abs(squares / mass - (Math.hypot(...moments) / mass) ** 2));
+    return { mass, centre: [...(centre ?? []), spread], ripple: ripple / mass, isCramped };
   };
   const step = (generations: number): void => {
     try {

@@ -2,9 +2,10 @@
 import { InputError } from '../../engine/error.js';
 import { readLenia, writeLenia } from '../../engine/lenia/notation.js';
 import type { LeniaRule } from '../../engine/lenia/rule.js';
-import { dot, filled, forEachPoint, type Point, range, sum, volume } from '../../engine/shape.js';
+import type { Box, Point } from '../../engine/shape.js';
+import { dot, filled, forEachPoint, sidesOf, sum, volume } from '../../engine/shape.js';
 import { measuresOf, type Pattern, patternOf, type Reading } from '../pattern.js';
-import { lengthOf, readProfile, sampleProfile } from './profile.js';
+import { lengthOf, type Profile, readProfile, sampleProfile } from './profile.js';
 
 /** A profile and its rule, both as text. */
 export interface Creature {
@@ -23,6 +24,8 @@ export interface Aimed {
   readonly place: Point;
 }
 
+type Body = Box & { readonly valueAt: (point: Point) => number };
+
 /** The most cells in the boxes around the creatures, each of which is sampled. */
 const MAX_SAMPLES = 2 ** 27;
 
@@ -36,33 +39,8 @@ export function lift(group: readonly Aimed[], source: string, span?: number): Pa
   const profiles = group.map(({ creature }) => readProfile(creature.profile));
   const ownSpan = Math.max(...profiles.flatMap((each) => [lengthOf(each), 2 * each.width]));
   const R = Number(((rule.R * (span ?? ownSpan)) / ownSpan).toFixed(2));
-  const scale = R / rule.R;
-  const bodies = group.map(({ heading, place }, i) => {
-    const forward = heading.map((x) => x / Math.hypot(...heading));
-    const middle = place.map((x) => x * scale);
-    // The box is that of the cylinder that the table sweeps out.
-    const reach = forward.map(
-      (cosine) =>
-        scale *
-        ((lengthOf(profiles[i]) / 2) * Math.abs(cosine) +
-          profiles[i].width * Math.sin(Math.acos(cosine))),
-    );
-    const low = middle.map((x, axis) => Math.ceil(x - reach[axis]));
-    const high = middle.map((x, axis) => Math.floor(x + reach[axis]) + 1);
-    const ahead = dot(middle, forward);
-    const valueAt = (point: Point): number => {
-      let squared = 0;
-      for (let axis = 0; axis < rank; axis++) {
-        if (point[axis] < low[axis] || point[axis] >= high[axis]) return 0;
-        squared += (point[axis] - middle[axis]) ** 2;
-      }
-      const x = dot(point, forward) - ahead;
-      return sampleProfile(profiles[i], x / scale, Math.sqrt(Math.max(0, squared - x * x)) / scale);
-    };
-    return { low, high, valueAt };
-  });
-  const samples = sum(bodies.map(({ low, high }) => volume(high.map((x, axis) => x - low[axis]))));
-  if (samples > MAX_SAMPLES)
+  const bodies = group.map((aimed, i) => bodyOf(aimed, profiles[i], R / rule.R));
+  if (sum(bodies.map((body) => volume(sidesOf(body)))) > MAX_SAMPLES)
     throw new InputError(`${source} would fill more than ${MAX_SAMPLES} cells; lower span=`);
 
   // A cell in which creatures overlap is given once, by the first of them.
@@ -78,7 +56,7 @@ export function lift(group: readonly Aimed[], source: string, span?: number): Pa
       }),
     );
   const { corner, size, ...counts } = measuresOf({ rank, scan });
-  const half = range(rank).map((axis) => Math.max(-corner[axis], corner[axis] + size[axis] - 1));
+  const half = corner.map((low, axis) => Math.max(-low, low + size[axis] - 1));
   const reading = {
     rank,
     scan,
@@ -91,6 +69,28 @@ export function lift(group: readonly Aimed[], source: string, span?: number): Pa
     atSpan: (other: number) => lift(group, source, other),
   };
   return patternOf(reading, source, () => source);
+}
+
+/** The box is that of the cylinder which the table sweeps out. */
+function bodyOf({ heading, place }: Aimed, profile: Profile, scale: number): Body {
+  const forward = heading.map((x) => x / Math.hypot(...heading));
+  const middle = place.map((x) => x * scale);
+  const reach = forward.map(
+    (cos) => (lengthOf(profile) / 2) * Math.abs(cos) + profile.width * Math.sin(Math.acos(cos)),
+  );
+  const low = middle.map((x, axis) => Math.ceil(x - scale * reach[axis]));
+  const high = middle.map((x, axis) => Math.floor(x + scale * reach[axis]) + 1);
+  const ahead = dot(middle, forward);
+  const valueAt = (point: Point): number => {
+    let squared = 0;
+    for (let axis = 0; axis < point.length; axis++) {
+      if (point[axis] < low[axis] || point[axis] >= high[axis]) return 0;
+      squared += (point[axis] - middle[axis]) ** 2;
+    }
+    const x = dot(point, forward) - ahead;
+    return sampleProfile(profile, x / scale, Math.sqrt(Math.max(0, squared - x * x)) / scale);
+  };
+  return { low, high, valueAt };
 }
 
 /** At place 0, heading along x. */
