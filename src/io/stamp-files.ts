@@ -4,7 +4,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { blame, InputError } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
-import { readOptionFile } from '../options/option-file.js';
+import { readOptionFile } from '../options/preset.js';
 import type { Texts } from '../options/option.js';
 import { PRESETS } from '../options/presets.js';
 import { readStamp, type Stamp, STAMP_START } from '../options/words.js';

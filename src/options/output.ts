@@ -19,7 +19,7 @@ export const OUTPUT = group('Output', {
   format: fixed(
     oneOf('ppm', 'png', 'glb', 'stl', 'vox'),
     'ppm',
-    'format of the frames in a folder: ppm or png, or for meshes glb, stl or vox',
+    'of the frames in a folder: ppm, png, glb, stl or vox',
   ),
   frames: fixed(
     expecting('last or all; the length of a film is steps= or seconds=', oneOf('last', 'all')),
@@ -30,11 +30,11 @@ export const OUTPUT = group('Output', {
   join: fixed(
     number(0, 0.9),
     '0',
-    "width in cells of joins between an STL's cubes that touch only at an edge or corner",
+    "width in cells of joins between an STL's cubes that barely touch",
   ),
   fps: derived(
     number(0.01, 1000),
-    '6 times tween, up to 50; 30 with seconds',
+    '6 (Lenia: 25) times tween, up to 50; 30 with seconds',
     'frame rate of a loop',
   ),
   quality: fixed(

@@ -3,10 +3,10 @@ import { blame, InputError } from '../../engine/error.js';
 import { formatBytes } from '../../engine/limits.js';
 import type { Box } from '../../engine/shape.js';
 import { zoomOf } from '../../pipeline/shot.js';
-import { checkSolid, modelOf, sliceOf, spaceOf } from '../../renderer/mesh/model.js';
+import { checkSolid, spaceOf, voxelModelOf } from '../../renderer/mesh/model.js';
 import { printable } from '../../renderer/mesh/print.js';
 import { solidAsStl, surfaceAsStl } from '../../renderer/mesh/stl.js';
-import { cubesOf, shapesIn, type Surface } from '../../renderer/mesh/surface.js';
+import { type MeshPlan, planMesh } from '../../renderer/mesh/triangles.js';
 import { writeVox } from '../../renderer/mesh/vox.js';
 import type { Frame } from '../../renderer/frame.js';
 import { counted } from '../../pipeline/world/reporter.js';
@@ -35,7 +35,7 @@ export function openMesh(request: Request, format: 'glb' | 'stl' | 'vox'): FileO
   async function meshOf(frame: Frame, reference?: Box): Promise<Mesh> {
     const isCubes = frame.look.surface === 'cubes';
     if (format === 'glb' || (format === 'stl' && !isCubes)) {
-      const surface = blamed(() => surfaceOf(frame, reference));
+      const surface = blamed(() => planMesh(frame, reference).build());
       const bytes =
         format === 'stl'
           ? surfaceAsStl(surface)
@@ -43,7 +43,7 @@ export function openMesh(request: Request, format: 'glb' | 'stl' | 'vox'): FileO
       return { bytes, isEmpty: surface.triangles.length === 0, about: sidesOf(surface.extent) };
     }
     return blamed(() => {
-      const model = modelOf(frame, reference);
+      const model = voxelModelOf(frame, reference);
       const mesh = { isEmpty: model.size[0] === 0, about: sidesOf(model.extent) };
       if (format === 'vox') return { ...mesh, bytes: writeVox(model) };
       if (!options.base && !options.join) return { ...mesh, bytes: solidAsStl(model) };
@@ -71,29 +71,24 @@ export function openMesh(request: Request, format: 'glb' | 'stl' | 'vox'): FileO
 
 const sidesOf = (extent: readonly number[]): string => `${extent.map(Math.round).join('x')} cells`;
 
-function surfaceOf(frame: Frame, reference?: Box, isCompact = false): Surface {
-  const isGrid = frame.look.surface === 'cubes' && sliceOf(frame).kind === 'voxels';
-  return isGrid ? cubesOf(modelOf(frame, reference), isCompact) : shapesIn(frame, reference);
-}
-
 function openAnimation(target: Target, { stamp = '', fps, bounces }: VideoFormat): FileOutput {
-  const surfaces: Surface[] = [];
+  // Triangles are only counted until the end, so that too many are refused before any is made.
+  const plans: MeshPlan[] = [];
   let reference: Box | undefined;
   let triangles = 0;
   return {
     write: (_bytes, index, length, frame) =>
       blame(`out=${target.path}`, () => {
-        surfaces.push(surfaceOf(frame as Frame, (reference ??= spaceOf(frame as Frame)), true));
-        if ((triangles += surfaces[index].triangles.length / 3) <= MAX_FILM_TRIANGLES) return;
+        plans.push(planMesh(frame as Frame, (reference ??= spaceOf(frame as Frame)), true));
+        if ((triangles += plans[index].count) <= MAX_FILM_TRIANGLES) return;
         throw new InputError(
           `${index + 1} of the ${length} frames pass the limit of ${MAX_FILM_TRIANGLES / 1e6} million triangles; use fewer, or out=FOLDER format=glb`,
         );
       }),
     async finish(length) {
       const glb = new (await loadGlb())(stamp);
-      surfaces.forEach((surface, index) =>
-        glb.add(surface, `frame ${String(index).padStart(4, '0')}`),
-      );
+      for (let index = 0; index < length; index++)
+        glb.add((plans.shift() as MeshPlan).build(), `frame ${String(index).padStart(4, '0')}`);
       const bytes = await glb.animate(fps, bounces ? length >> 1 : length - 1).bytes();
       await target.write(bytes);
       return `${target.path} (${counted(length, 'frame')}, ${formatBytes(bytes.length)})`;
