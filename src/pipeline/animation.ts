@@ -14,7 +14,7 @@ import { mixBalls } from './camera/follow.js';
 import { idlePictureOptions } from './check-picture.js';
 import { lateKeys, movesSlice } from './keys.js';
 import { Moments } from './moments.js';
-import { followingShip, type Plan, planFilm } from './plan.js';
+import { followingShip, type FilmPlan, planFilm } from './plan.js';
 import type { Run } from './run.js';
 import { frameOf, shotOf, zoomOf } from './shot.js';
 
@@ -56,7 +56,7 @@ export async function animate(asked: Run): Promise<Animation> {
   ]);
   for (const note of notes) reporter.say(`note: ${note}`);
   const moments = new Moments(run, await planFilm(run), summary);
-  const shownOf = ({ timeline: { length, stillIndex } }: Plan): [number, number] =>
+  const shownOf = ({ timeline: { length, stillIndex } }: FilmPlan): [number, number] =>
     run.output.keeps === 'every' ? [0, length] : [stillIndex, stillIndex + 1];
   await moments.frame(...shownOf(moments.plan));
   const { timeline, failure } = moments.plan;

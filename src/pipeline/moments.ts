@@ -6,7 +6,7 @@ import { isLoose } from '../slicer/loose.js';
 import { emptySlice, type Slice } from '../slicer/slice.js';
 import { takesSliceAlong } from './camera/survey.js';
 import { movesSlice } from './keys.js';
-import { framePlan, type Plan } from './plan.js';
+import { framePlan, type FilmPlan } from './plan.js';
 import { type Run, runTo } from './run.js';
 import { zoomOf } from './shot.js';
 import { SliceHistory } from './slice-history.js';
@@ -36,7 +36,7 @@ export class Moments {
   /** The summary observes each generation of the film once, drawn or not. */
   constructor(
     private readonly run: Run,
-    public plan: Plan,
+    public plan: FilmPlan,
     private readonly summary: RunSummary,
   ) {
     this.moves = plan.shot.look.reach ? 'slice' in run.options.keys : movesSlice(run.options);

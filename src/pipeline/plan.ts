@@ -1,11 +1,11 @@
 /** Settles which generations a film is made of, and where its camera is. */
 import { InputError, OutOfSpace } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
-import { type Box, type Point, range } from '../engine/shape.js';
+import { type Point, range } from '../engine/shape.js';
 import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import { originOf, type Shot } from '../renderer/frame.js';
 import { withView } from './world/config.js';
-import { findCycle, findNearCycle } from './world/cycle.js';
+import { findCycle, findNearCycle, travels } from './world/cycle.js';
 import { percent } from './world/summary.js';
 import { hiddenAxes, movedTo, placeOf, type View } from '../slicer/view.js';
 import { type CameraPath, fixedPath, surveyFor } from './camera/survey.js';
@@ -18,9 +18,9 @@ import { type Timeline, timelineOf } from './timeline.js';
 /** A sweep of open space crosses at most this many layers. */
 const MAX_SWEEP = 100_000;
 /** Above this, the two ends of a near repeat are seen one over the other as they blend. */
-const VISIBLE_MISMATCH = 0.25;
+const VISIBLE_MISMATCH = 0.4;
 
-export interface Plan extends CameraPath {
+export interface FilmPlan extends CameraPath {
   readonly timeline: Timeline;
   /** How many moments the film has. */
   readonly moments: number;
@@ -46,35 +46,18 @@ export function firstAge({ sweep, warmup, steps }: RunOptions): number {
  */
 export async function followingShip(run: Run): Promise<Run> {
   const { simulation, shot } = run;
-  const { config, stepper } = simulation;
+  const { config } = simulation;
   const { zoom, slice, sweep, warmup, steps = DEFAULT_STEPS } = run.options;
   const isFree = !zoom && !slice && !sweep && !config.stacks && config.view.axes.length > 1;
-  const first =
-    isFree && config.isOpenByDefault && zoomOf(config, run.options) === 'fit' && stepper.bounds?.();
-  if (!first) return run;
-  const widthOf = ({ low, high }: Box): number => Math.max(...high.map((x, axis) => x - low[axis]));
-  const room = 2 * widthOf(first) + 4;
-  // A ship goes twice its own width without growing to that. What is too wide to do so is not tried.
-  let hasLeft = false;
-  while (
-    !hasLeft &&
-    room < DEFAULT_STEPS &&
-    simulation.age < Math.min(warmup + steps, DEFAULT_STEPS)
-  ) {
-    await simulation.step();
-    const now = stepper.bounds?.();
-    if (!now || widthOf(now) > room) break;
-    hasLeft = now.low.some((x, axis) => Math.abs(x - first.low[axis]) > room);
-  }
-  simulation.rewind(0);
-  if (!hasLeft) return run;
+  if (!isFree || !config.isOpenByDefault || zoomOf(config, run.options) !== 'fit') return run;
+  if (!(await travels(simulation, Math.min(warmup + steps, DEFAULT_STEPS)))) return run;
   const options = { ...run.options, zoom: 'follow' as const };
   const { reach, cage } = shotOf(config, options).look;
   return { ...run, options, shot: within({ ...shot, look: { ...shot.look, reach, cage } }) };
 }
 
 /** The plan of a film whose camera holds the whole grid. */
-export async function planFilm(run: Run): Promise<Plan> {
+export async function planFilm(run: Run): Promise<FilmPlan> {
   const { simulation, options } = run;
   const { config } = simulation;
   const { world, view } = config;
@@ -124,9 +107,9 @@ function keyedShot({ shot, options, simulation }: Run): Shot {
 /** The plan with a camera that frames the cells, if the options ask for one. `reach` runs on to a moment. */
 export async function framePlan(
   { simulation, options, reporter }: Run,
-  plan: Plan,
+  plan: FilmPlan,
   reach: (moment: number) => Promise<void>,
-): Promise<Plan> {
+): Promise<FilmPlan> {
   const survey = surveyFor(simulation, simulation.config, plan.shot, options);
   if (!survey) return plan;
   const { shift } = plan;
@@ -153,7 +136,7 @@ export async function framePlan(
 }
 
 /** Where a keyed slice lies at each moment: in every layer that it passes. */
-function viewsByMoment(plan: Plan, options: RunOptions): Map<number, View[]> {
+function viewsByMoment(plan: FilmPlan, options: RunOptions): Map<number, View[]> {
   const views = new Map<number, View[]>();
   if (!options.keys.slice || plan.shot.view.whole) return views;
   for (let frame = 0; frame < plan.timeline.length; frame++) {

@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { range } from '../../src/engine/shape.js';
-import { difference, workshop } from '../helpers.js';
+import { difference } from '../helpers.js';
+import { quickWorkshop } from '../in-process.js';
 import { draw, drawAll, pixelOf, redBox } from './draw.js';
 
 const RED = 'color=plain palette=f00';
 const GROWTH = `rule=S0-6/B1,3V n=25 init=cell d=3 steps=8 ${RED}`;
-const { brane, bytes, write, path, rows } = workshop();
+const { brane, bytes, write, path, rows } = quickWorkshop();
 const pixels = (frames) => frames.map(({ rgb }) => rgb);
 
 describe.each(['light=flat', 'light=soft'])('with %s', (light) => {
@@ -169,25 +170,31 @@ describe('time', () => {
   });
 
   test('a bounce saves its last generation, and its still is the far end, alone or beside the loop', async () => {
-    brane('n=8 steps=5 px=48 loop=bounce zoom=fit save=a.rle out=a.ppm');
-    expect(rows('run pattern=a.rle steps=0')).toEqual(rows('run n=8 steps=5').slice(-1));
+    await brane('n=8 steps=5 px=48 loop=bounce zoom=fit save=a.rle out=a.ppm');
+    expect(await rows('run pattern=a.rle steps=0')).toEqual(
+      (await rows('run n=8 steps=5')).slice(-1),
+    );
     const { rgb } = await draw('n=8 steps=5 px=48 zoom=fit');
     expect(bytes('a.ppm').subarray(-rgb.length)).toEqual(rgb);
-    brane('n=8 steps=5 px=48 loop=bounce seconds=1 fps=7 zoom=fit out=frames out=b.ppm out=b.stl');
-    brane('n=8 steps=5 px=48 zoom=fit out=a.stl');
+    await brane(
+      'n=8 steps=5 px=48 loop=bounce seconds=1 fps=7 zoom=fit out=frames out=b.ppm out=b.stl',
+    );
+    await brane('n=8 steps=5 px=48 zoom=fit out=a.stl');
     expect([bytes('b.ppm'), bytes('b.stl')]).toEqual([bytes('a.ppm'), bytes('a.stl')]);
   });
 });
 
-test('options that do nothing to the picture get a note, and a flat run mentions light once', () => {
-  const { stderr } = brane(
+test('options that do nothing to the picture get a note, and a flat run mentions light once', async () => {
+  const { stderr } = await brane(
     'k=2 n=6 steps=0 px=16 yaw=3 lens=9 fps=2 quality=9 format=png out=a.png',
   );
   expect(stderr).toMatch(
     /yaw=, lens= have no effect[^]*format= has no[^]*fps= has no[^]*quality= has no/,
   );
   expect(stderr.match(/add light=soft/g)).toHaveLength(1);
-  expect(brane('n=6 steps=0 px=16 light=flat out=a.png').stderr).not.toMatch(/note|light=soft/);
+  expect((await brane('n=6 steps=0 px=16 light=flat out=a.png')).stderr).not.toMatch(
+    /note|light=soft/,
+  );
 });
 
 test('a line in open space loops, and its sweep has one trail however it is drawn', async () => {
@@ -195,17 +202,19 @@ test('a line in open space loops, and its sweep has one trail however it is draw
   expect(redBox(line).area).toBeGreaterThan(20);
   const args = 'd=2 k=1 n=16 steps=3 init=noise sweep=on px=64';
   const forward = pixels(await drawAll(args));
-  brane(`${args} out=a.ppm`);
+  await brane(`${args} out=a.ppm`);
   expect(bytes('a.ppm').subarray(-forward[15].length).equals(forward[15])).toBe(true);
   expect((await drawAll(`${args} loop=bounce`))[25].rgb.equals(forward[5])).toBe(true);
 });
 
-test('the summary is of the slice that follows a ship', () => {
-  const said = (more) =>
-    brane(`pattern=4d-c4-diagonal axes=zwy edges=open color=cause px=32 out=a.png ${more}`).stderr;
-  const changes = (steps) => Number(/of (\d+) visible/.exec(said(`zoom=follow steps=${steps}`))[1]);
-  expect(changes(80)).toBe(4 * changes(20));
-  expect(said('loop=cycle warmup=20')).not.toContain('warning');
+test('the summary is of the slice that follows a ship', async () => {
+  const said = async (more) =>
+    (await brane(`pattern=4d-c4-diagonal axes=zwy edges=open color=cause px=32 out=a.png ${more}`))
+      .stderr;
+  const changes = async (steps) =>
+    Number(/of (\d+) visible/.exec(await said(`zoom=follow steps=${steps}`))[1]);
+  expect(await changes(80)).toBe(4 * (await changes(20)));
+  expect(await said('loop=cycle warmup=20')).not.toContain('warning');
 });
 
 test.each([

@@ -27,8 +27,6 @@ import { hiddenAxes, movedTo, type View } from '../../slicer/view.js';
 import { resolveAnyRule, usualStart } from './resolve-rule.js';
 import { checkOpenStart, type Space, spaceFor } from './room.js';
 
-export { statedSides } from './room.js';
-
 export interface RunConfig extends Space {
   readonly view: View;
   /** Whether the generations of a flat slice are stacked along a third axis, as a sculpture. */

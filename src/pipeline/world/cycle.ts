@@ -1,8 +1,9 @@
-/** Finds where a run comes back to what it was. */
+/** Finds where a run comes back to what it was, and whether it travels. */
 import { cellListOf } from '../../engine/cells/list.js';
+import { traitsOf } from '../../engine/family.js';
 import { hashOf } from '../../engine/hash.js';
-import { filled, type Point, range } from '../../engine/shape.js';
-import type { Cycle, Recording } from './recording.js';
+import { filled, type Point, range, sidesOf } from '../../engine/shape.js';
+import type { Repeat, Recording } from './recording.js';
 import type { Simulation } from './simulation.js';
 
 /**
@@ -13,7 +14,7 @@ export async function findCycle(
   simulation: Simulation,
   steps: number,
   onStep: () => Promise<void>,
-): Promise<Cycle | undefined> {
+): Promise<Repeat | undefined> {
   const seen = new Map<number, number>();
   const last = simulation.age + steps;
   while (simulation.age <= last) {
@@ -46,7 +47,7 @@ export async function findNearCycle(
   simulation: Simulation,
   steps: number,
   onStep: () => Promise<void>,
-): Promise<Cycle | undefined> {
+): Promise<Repeat | undefined> {
   const { stepper, age: first } = simulation;
   const recording = simulation.record() as Recording;
   while (simulation.age < first + steps && recording.hasRoom) {
@@ -58,7 +59,7 @@ export async function findNearCycle(
   const measures = range(span + 1).map((i) => measure(recording, first + i));
   // A quarter of the run is for the fade. No period is shorter, as a slow swimmer is most like its last step.
   const fade = Math.max(1, span >> 2);
-  let best: Required<Cycle> | undefined;
+  let best: Required<Repeat> | undefined;
   for (let end = span; end >= 2 * fade; end -= Math.ceil(fade / 2)) {
     simulation.rewind(first + end);
     for (let period = fade; period <= end - fade; period++) {
@@ -78,7 +79,8 @@ export async function findNearCycle(
     }
     await onStep();
   }
-  return (recording.loop = best);
+  recording.loop = best;
+  return best;
 }
 
 /** A generation's centre of mass, and the sum of the squares of its values. */
@@ -92,6 +94,24 @@ function measure(recording: Recording, age: number): { centre: Point; squares: n
     for (let axis = 0; axis < moments.length; axis++) moments[axis] += value * point[axis];
   });
   return { centre: moments.map((x) => x / mass || 0), squares };
+}
+
+/** Whether the cells go twice their own width within so many steps, without growing much. It leaves the simulation at its start. */
+export async function travels(simulation: Simulation, steps: number): Promise<boolean> {
+  const { stepper } = simulation;
+  const first = stepper.bounds?.();
+  const room = first ? 2 * Math.max(...sidesOf(first)) + 4 : Infinity;
+  if (!first || room >= steps * traitsOf(stepper.world.rule).range) return false;
+  const most = 4 * stepper.population() + 64;
+  let hasLeft = false;
+  while (!hasLeft && simulation.age < steps) {
+    await simulation.step();
+    const now = stepper.bounds?.();
+    if (!now || Math.max(...sidesOf(now)) > room || stepper.population() > most) break;
+    hasLeft = now.low.some((x, axis) => Math.abs(x - first.low[axis]) > room);
+  }
+  simulation.rewind(0);
+  return hasLeft;
 }
 
 /** The cells, counted from a corner: the grid's, or in open space their own. */

@@ -15,7 +15,7 @@ interface Runs {
   readonly values: Float32Array;
 }
 
-export interface Cycle {
+export interface Repeat {
   /** The age at which it starts. */
   readonly start: number;
   readonly period: number;
@@ -29,7 +29,7 @@ export interface Cycle {
 
 export class Recording {
   /** A near repeat, which is played for ever as if it were exact. */
-  loop?: Cycle;
+  loop?: Repeat;
   readonly rank: number;
   private readonly generations = new Map<number, Runs>();
   private room: number;
@@ -90,7 +90,7 @@ export class Recording {
   /** Gives the stepper the cells of an age that it `has`. */
   play(age: number): void {
     const { stepper } = this;
-    const still: Cycle = { start: age, period: 1, shift: filled(this.rank, 0) };
+    const still: Repeat = { start: age, period: 1, shift: filled(this.rank, 0) };
     const { start, period, shift, fade = 0 } = this.loop ?? still;
     const laps = Math.floor((age - start) / period);
     const own = age - laps * period;

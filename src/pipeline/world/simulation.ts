@@ -37,7 +37,7 @@ export class Simulation {
     public config: RunConfig,
     readonly stepper: Stepper = stepperFor(config.world, config.memory),
   ) {
-    this.sow();
+    this.seed();
   }
 
   /** Steps since the start. */
@@ -53,7 +53,7 @@ export class Simulation {
     this.config = config;
     this.base = 0;
     this.stepper.clear();
-    this.sow();
+    this.seed();
   }
 
   /** Goes back to an age, or else to the start. */
@@ -95,7 +95,7 @@ export class Simulation {
     this.stepper.step(generations, until);
   }
 
-  private sow(): void {
+  private seed(): void {
     const { stepper, config } = this;
     try {
       sowStart(config, stepper);
