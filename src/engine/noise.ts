@@ -1,21 +1,14 @@
 import {
-  advance,
-  assemble,
-  assign,
-  type Code,
-  type Declare,
-  doWhile,
+  compileKernels,
+  Double,
+  each,
   type Exports,
-  F64,
-  f64,
-  type Func,
-  I32,
-  i32,
-  I64,
-  i64,
   instantiate,
-  type Local,
-} from './wasm/assembler.js';
+  Int,
+  kernel,
+  Long,
+  variable,
+} from './wasm/dialect.js';
 
 /** The most draws that one call returns: a page of doubles. */
 export const MAX_DRAWS = 8192;
@@ -29,7 +22,7 @@ let generator: { kernel: Exports; values: Float64Array; bits: Int32Array } | und
 
 function compile(): NonNullable<typeof generator> {
   const memory = new WebAssembly.Memory({ initial: 1 });
-  const kernel = instantiate(assemble({ values, bits }), memory);
+  const kernel = instantiate(compileKernels({ values, bits }), memory);
   return { kernel, values: new Float64Array(memory.buffer), bits: new Int32Array(memory.buffer) };
 }
 
@@ -73,54 +66,41 @@ export function seedOf(text: string): number {
   return Number(bytes.reduce(mix, 0n) >> 11n);
 }
 
-/** Code that goes to the first draw, and code that gives a draw times `SCALE` and goes on. */
-function wyrand([seed, first, stride]: Local[], declare: Declare): { start: Code; next: Code } {
-  const [state, leap, other, inner, cross] = [I64, I64, I64, I64, I64].map(declare);
-  const low = (value: Code): Code => i64.and(value, i64.of(0xffffffffn));
-  const high = (value: Code): Code => i64.shiftRight(value, i64.of(32n));
-  const increments = (count: Code): Code => i64.mul(i64.truncate(count), i64.of(INCREMENT));
-  // The upper half of the 128-bit product, by long multiplication in 32-bit digits.
-  const upper = i64.add(i64.add(i64.mul(high(state), high(other)), high(inner)), high(cross));
-  const origin = i64.add(i64.rotate(i64.bitsOf(seed), i64.of(32n)), i64.of(INCREMENT));
-  return {
-    start: [assign(state, i64.add(origin, increments(first))), assign(leap, increments(stride))],
-    next: [
-      assign(other, i64.xor(state, i64.of(MIX))),
-      assign(inner, high(i64.mul(low(state), low(other)))),
-      assign(inner, i64.add(inner, i64.mul(high(state), low(other)))),
-      assign(cross, i64.add(low(inner), i64.mul(low(state), high(other)))),
-      i64.shiftRight(i64.xor(upper, i64.mul(state, other)), i64.of(12n)),
-      assign(state, i64.add(state, leap)),
-    ],
+/** Each call of what this gives makes the next draw, times `SCALE`. */
+function wyrand(seed: Double, first: Double, stride: Double): () => Long {
+  const increment = Long.of(INCREMENT);
+  const state = variable(seed.bits().rotateLeft(32).add(first.toLong().add(1).mul(increment)));
+  const leap = stride.toLong().mul(increment);
+  const low = (value: Long): Long => value.and(0xffffffff);
+  const high = (value: Long): Long => value.shr(32);
+  return () => {
+    const other = state.xor(Long.of(MIX));
+    // The upper half of the 128-bit product, by long multiplication in 32-bit digits.
+    const inner = high(low(state).mul(low(other))).add(high(state).mul(low(other)));
+    const cross = low(inner).add(low(state).mul(high(other)));
+    const upper = high(state).mul(high(other)).add(high(inner), high(cross));
+    const draw = upper.xor(state.mul(other)).shr(12);
+    state.advance(leap);
+    return draw;
   };
 }
 
-/** (seed, first, stride, count) */
-const values: Func = {
-  params: [F64, F64, F64, I32],
-  write(params, declare) {
-    const { start, next } = wyrand(params, declare);
-    const i = declare(I32);
-    const value = f64.mul(f64.convert(next), f64.of(1 / SCALE));
-    const draw = [f64.store(i32.mul(i, i32.of(8)), 0, value), advance(i, 1)];
-    return [start, doWhile(draw, i32.ne(i, params[3]))];
-  },
-};
+const values = kernel([Double, Double, Double, Int], (seed, first, stride, count) => {
+  const next = wyrand(seed, first, stride);
+  each(0, count.mul(8), 8, (at) =>
+    next()
+      .toDouble()
+      .mul(1 / SCALE)
+      .store(at),
+  );
+});
 
-/** (seed, first, stride, count, limit times `SCALE`) It makes whole bytes. */
-const bits: Func = {
-  params: [F64, F64, F64, I32, F64],
-  write(params, declare) {
-    const { start, next } = wyrand(params, declare);
-    const [i, byte, limit] = [I32, I32, I64].map(declare);
-    // Each draw's bit comes in at the top of the byte, and the byte is stored whether full or not.
-    const top = i32.shiftLeft(i64.below(next, limit), i32.of(7));
-    const draw = [
-      assign(byte, i32.or(i32.shiftRight(byte, i32.of(1)), top)),
-      i32.storeByte(i32.shiftRight(i, i32.of(3)), 0, byte),
-      advance(i, 1),
-    ];
-    const end = i32.and(i32.add(params[3], i32.of(7)), i32.of(~7));
-    return [start, assign(limit, i64.truncate(params[4])), doWhile(draw, i32.ne(i, end))];
-  },
-};
+/** It makes whole bytes. */
+const bits = kernel([Double, Double, Double, Int, Double], (seed, first, stride, count, limit) => {
+  const [next, below, byte] = [wyrand(seed, first, stride), limit.toLong(), variable(0)];
+  // Each draw's bit comes in at the top of the byte, and the byte is stored whether full or not.
+  each(0, count.add(7).and(~7), 1, (i) => {
+    byte.set(byte.shr(1).or(next().below(below).shl(7)));
+    byte.storeByte(i.shr(3));
+  });
+});

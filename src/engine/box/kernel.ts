@@ -6,22 +6,18 @@ import { add, bitLength, capOf, type Count, decide } from '../fast/logic.js';
 import type { LifeRule } from '../rule.js';
 import { range, volume } from '../shape.js';
 import {
-  advance,
-  assemble,
-  assign,
-  choose,
-  type Code,
-  type Declare,
-  doWhile,
-  I32,
-  i32,
-  i64,
+  compileKernels,
+  each,
+  Int,
+  kernel,
   leave,
-  type Local,
-  V128,
-  v128,
+  Long,
+  Longs,
+  loop,
+  Shorts,
+  variable,
   when,
-} from '../wasm/assembler.js';
+} from '../wasm/dialect.js';
 import { Circuit, type Wire, ZERO } from '../wasm/circuit.js';
 
 /** The cells that a tile spans along x and y. Along any other axis it spans one. */
@@ -67,21 +63,24 @@ export function arenaOf(d: number): Arena {
   return { sides, strides, outlines, cells, counts, bytes: first + 2 * room };
 }
 
-const of = i32.of;
-/** The bits of a tile that lie on its low edge and on its high edge, along x and along y. */
+/** The rows of the bits of a tile that lie on its low edge and on its high edge, along x and along y. */
 const EDGES = [
-  [(byte: number) => (byte % 2 ? 0 : 1), (byte: number) => (byte % 2 ? 128 : 0)],
-  [(byte: number) => (byte < ROW ? 255 : 0), (byte: number) => (byte < VECTOR - ROW ? 0 : 255)],
-].map((ends) => ends.map((byteAt): Code => v128.of(range(VECTOR).map(byteAt))));
+  [[1], [0x8000]],
+  [[-1, 0], range(TILE[1]).map((y) => (y === TILE[1] - 1 ? -1 : 0))],
+];
+
+export const cellsIn = (tile: Int, offset: number): Int =>
+  Long.load(tile, offset)
+    .popcount()
+    .add(Long.load(tile, offset + 8).popcount())
+    .toInt();
 
 /**
  * Exports `step`, which gives the new population, or -1 if the step would not fit and was not made.
  * The box holds every tile that may be alive next, and `step` leaves it so.
  */
 export function compileBoxKernel(rule: LifeRule, arena: Arena): WebAssembly.Module {
-  return assemble({
-    step: { params: [], result: I32, write: (_, declare) => new Step(rule, arena, declare).code() },
-  });
+  return compileKernels({ step: kernel([], () => new Step(rule, arena).write(), Int) });
 }
 
 class Step {
@@ -89,85 +88,69 @@ class Step {
   private readonly cap: number;
   /** The bytes from a tile's count to the next tile's. */
   private readonly pitch: number;
-  private readonly first: Local[];
-  private readonly length: Local[];
-  private readonly population: Local;
+  /** A load's offset is free only if it is not negative, so a tile's pointer lies this far before it. */
+  private readonly reach: number;
+  /** The box, in tiles. */
+  private readonly first: Int[];
+  private readonly length: Int[];
 
   constructor(
     private readonly rule: LifeRule,
     private readonly arena: Arena,
-    private readonly declare: Declare,
   ) {
     this.d = arena.sides.length;
     this.cap = capOf(rule, this.d);
     this.pitch = VECTOR * bitLength(this.cap);
-    this.first = arena.sides.map(() => declare(I32));
-    this.length = arena.sides.map(() => declare(I32));
-    this.population = declare(I32);
+    this.reach = arena.strides[0] + ROW;
+    this.first = range(this.d).map((axis) => Int.load(8 * axis));
+    this.length = this.first.map((first, axis) =>
+      Int.load(8 * axis + 4)
+        .sub(first)
+        .add(1),
+    );
   }
 
-  code(): Code {
-    const axes = range(this.d);
-    return [
-      this.readBox(),
-      this.sumTiles(),
-      axes.slice(TILE.length).map((axis) => this.sumAlong(axis)),
-      this.applyRule(),
-      axes.map((axis) => this.writeBox(axis)),
-      this.population,
-    ];
+  write(): Int {
+    const { first, length, d } = this;
+    const isOut = this.arena.sides.map((side, axis) =>
+      first[axis].lt(1).or(first[axis].add(length[axis]).ge(side)),
+    );
+    when(
+      product(length)
+        .gt(MAX_TILES)
+        .or(...isOut),
+      () => leave(Int.of(-1)),
+    );
+    this.sumTiles();
+    for (let axis = TILE.length; axis < d; axis++) this.sumAlong(axis);
+    const population = this.applyRule();
+    for (let axis = 0; axis < d; axis++) this.writeBox(axis);
+    return population;
   }
 
-  private readBox(): Code {
-    const last = this.declare(I32);
-    const axes = this.arena.sides.map((side, axis) => [
-      assign(this.first[axis], i32.load(of(0), 8 * axis)),
-      assign(last, i32.load(of(0), 8 * axis + 4)),
-      when(i32.or(i32.less(this.first[axis], of(1)), i32.less(of(side - 2), last)), leave(of(-1))),
-      assign(this.length[axis], i32.add(i32.sub(last, this.first[axis]), of(1))),
-    ]);
-    return [axes, when(i32.less(of(MAX_TILES), product(this.length)), leave(of(-1)))];
-  }
-
-  /**
-   * Loops over the tiles of the box, x slowest, less `inset` layers at each end of the axes that
-   * cross tiles. `around` may wrap the loops that lie inside each axis's.
-   */
-  private overBox(
-    inset: number,
-    body: (tile: Local) => Code,
-    around = (_axis: number, inner: Code): Code => inner,
-  ): Code {
-    const { strides, cells } = this.arena;
-    const loop = (axis: number, outer: Code): Code => {
-      const tile = this.declare(I32);
-      const end = this.declare(I32);
-      const cut = axis < TILE.length ? 0 : inset;
-      const bytes = (tiles: Code, more: number): Code =>
-        i32.mul(i32.add(tiles, of(more)), of(strides[axis]));
-      const inner = axis === this.d - 1 ? body(tile) : loop(axis + 1, tile);
-      return [
-        assign(tile, i32.add(outer, bytes(this.first[axis], cut))),
-        assign(end, i32.add(tile, bytes(this.length[axis], -2 * cut))),
-        doWhile([around(axis, inner), advance(tile, strides[axis])], i32.ne(tile, end)),
-      ];
-    };
-    return loop(0, of(cells - this.reach()));
-  }
-
-  /** Offsets cannot be negative, so a tile's pointer lies this far before it. */
-  private reach(): number {
-    return this.arena.strides[0] + ROW;
+  /** Loops over the box's layers of tiles along an axis, less `inset` at each end if the axis crosses tiles. */
+  private along(axis: number, outer: Int | number, inset: number, body: (tile: Int) => void): void {
+    const stride = this.arena.strides[axis];
+    const cut = axis < TILE.length ? 0 : inset;
+    const tile = variable(this.first[axis].add(cut).mul(stride).add(outer));
+    const end = tile.add(this.length[axis].sub(2 * cut).mul(stride));
+    loop(() => {
+      body(tile);
+      tile.advance(stride);
+      return tile.ne(end);
+    });
   }
 
   /** Writes each cell's sum over the 3x3 square around it. */
-  private sumTiles(): Code {
-    const out = this.declare(I32);
-    const body = (tile: Local): Code => {
-      const c = new Circuit(this.declare);
+  private sumTiles(): void {
+    const { cap, arena } = this;
+    const out = variable(arena.counts[1]);
+    const visit = (axis: number, tile: Int): void => {
+      if (axis < this.d) return this.along(axis, tile, 1, (inner) => visit(axis + 1, inner));
+      const c = new Circuit();
       const [left, middle, right] = range(3).map((x) => {
-        const cell = (y: number): Wire => c.load(tile, x * this.arena.strides[0] + y * ROW);
-        return add(c, this.cap, ...range(3).map((y) => ({ bits: [cell(y)], max: 1 })));
+        const cell = (y: number): Wire => c.load(tile, x * arena.strides[0] + y * ROW);
+        return add(c, cap, ...range(3).map((y) => ({ bits: [cell(y)], max: 1 })));
       });
       const moved = (by: number, beside: Count): Count => ({
         bits: middle.bits.map((bit, i) =>
@@ -175,112 +158,82 @@ class Step {
         ),
         max: middle.max,
       });
-      this.store(c, out, add(c, this.cap, moved(1, left), middle, moved(-1, right)), TILE.length);
-      return [c.code, advance(out, this.pitch)];
+      this.store(c, out, add(c, cap, moved(1, left), middle, moved(-1, right)), TILE.length);
+      out.advance(this.pitch);
     };
-    return [assign(out, of(this.arena.counts[1])), this.overBox(1, body)];
+    visit(0, Int.of(arena.cells - this.reach));
   }
 
   /** Adds each count to its two neighbours along the axis, which makes the axis two layers longer. */
-  private sumAlong(axis: number): Code {
-    const [from, to, gap, blocks, end, slot] = range(6).map(() => this.declare(I32));
-    const shorter = this.length.map((length) => i32.sub(length, of(2)));
-    const [source, target, stop] = range(3).map(() => this.declare(I32));
-    const write = (layers: number): Code => {
-      const c = new Circuit(this.declare);
-      const pointers = [source, i32.add(source, gap), i32.add(source, i32.add(gap, gap))];
-      const counts = pointers.slice(0, layers).map((pointer) => this.load(c, pointer, axis));
-      this.store(c, target, layers === 1 ? counts[0] : add(c, this.cap, ...counts), axis + 1);
-      return [c.code, assign(target, i32.add(target, gap))];
-    };
-    const next = assign(source, i32.add(source, gap));
-    const line = [
-      assign(source, i32.add(from, slot)),
-      assign(target, i32.add(to, slot)),
-      assign(stop, i32.add(source, i32.sub(end, i32.add(gap, gap)))),
-      write(1),
-      write(2),
-      when(i32.ne(source, stop), doWhile([write(3), next], i32.ne(source, stop))),
-      write(2),
-      next,
-      write(1),
-      advance(slot, this.pitch),
-    ];
-    const block = [
-      assign(slot, of(0)),
-      doWhile(line, i32.ne(slot, gap)),
-      assign(from, i32.add(from, end)),
-      assign(to, i32.add(to, i32.add(end, i32.add(gap, gap)))),
-      advance(blocks, -1),
-    ];
-    return [
-      assign(from, of(this.arena.counts[(axis + 1) % 2])),
-      assign(to, of(this.arena.counts[axis % 2])),
-      assign(gap, product([of(this.pitch), ...shorter.slice(axis + 1)])),
-      assign(end, i32.mul(gap, shorter[axis])),
-      assign(blocks, product(this.length.slice(0, axis))),
-      doWhile(block, blocks),
-    ];
+  private sumAlong(axis: number): void {
+    const [from, to] = [axis + 1, axis].map((i) => variable(this.arena.counts[i % 2]));
+    const shorter = this.length.map((length) => length.sub(2));
+    const gap = product([Int.of(this.pitch), ...shorter.slice(axis + 1)]);
+    const block = gap.mul(shorter[axis]);
+    each(0, product(this.length.slice(0, axis)), 1, () => {
+      each(0, gap, this.pitch, (slot) => {
+        const [source, target] = [variable(from.add(slot)), variable(to.add(slot))];
+        const write = (...pointers: Int[]): void => {
+          const c = new Circuit();
+          const counts = pointers.map((pointer) => this.load(c, pointer, axis));
+          this.store(c, target, counts[1] ? add(c, this.cap, ...counts) : counts[0], axis + 1);
+          target.advance(gap);
+        };
+        const stop = source.add(block).sub(gap, gap);
+        write(source);
+        write(source, source.add(gap));
+        each(source, stop, gap, (at) => write(at, at.add(gap), at.add(gap, gap)));
+        write(stop, stop.add(gap));
+        write(stop.add(gap));
+      });
+      from.advance(block);
+      to.advance(block.add(gap, gap));
+    });
   }
 
-  /** Writes the new cells over the old, counts them, and adds them to the outlines. */
-  private applyRule(): Code {
-    const count = this.declare(I32);
-    const ored = this.first.map(() => this.declare(V128));
-    const outlines = this.first.map(() => this.declare(I32));
-    const at = this.reach();
-    const body = (tile: Local): Code => {
-      const c = new Circuit(this.declare);
-      const next = decide(c, this.load(c, count, this.d), this.rule, this.d, c.load(tile, at));
-      c.store(tile, at, next);
-      const [low, high] = [0, 8].map((half) => i64.popcount(i64.load(tile, at + half)));
-      return [
-        c.code,
-        assign(ored[this.d - 1], c.emit(next)),
-        assign(this.population, i32.add(this.population, i32.wrap(i64.add(low, high)))),
-        advance(count, this.pitch),
-      ];
+  /** Writes the new cells over the old, adds them to the outlines, and gives their number. */
+  private applyRule(): Int {
+    const { d, reach, arena } = this;
+    const [count, population] = [variable(arena.counts[(d + 1) % 2]), variable(0)];
+    /** Gives all the tiles that it made, ored. */
+    const visit = (axis: number, tile: Int): Longs => {
+      if (axis === d) {
+        const c = new Circuit();
+        const next = decide(c, this.load(c, count, d), this.rule, d, c.load(tile, reach));
+        c.store(tile, reach, next);
+        population.advance(cellsIn(tile, reach));
+        count.advance(this.pitch);
+        return c.emit(next);
+      }
+      const [all, outline] = [variable(Longs.of(0)), variable(0)];
+      this.along(axis, tile, 0, (inner) => {
+        const layer = visit(axis + 1, inner);
+        Longs.load(outline, arena.outlines[axis]).or(layer).store(outline, arena.outlines[axis]);
+        all.set(all.or(layer));
+        outline.advance(VECTOR);
+      });
+      return all;
     };
-    const around = (axis: number, inner: Code): Code => {
-      const outline = outlines[axis];
-      const offset = this.arena.outlines[axis];
-      const inward = axis + 1 < this.d;
-      return [
-        inward ? [assign(ored[axis], v128.filled(0)), assign(outlines[axis + 1], of(0))] : [],
-        inner,
-        v128.store(outline, offset, [v128.load(outline, offset), ored[axis], v128.or]),
-        axis > 0 ? assign(ored[axis - 1], [ored[axis - 1], ored[axis], v128.or]) : [],
-        advance(outline, VECTOR),
-      ];
-    };
-    return [assign(count, of(this.arena.counts[(this.d + 1) % 2])), this.overBox(0, body, around)];
+    visit(0, Int.of(arena.cells - reach));
+    return population;
   }
 
   /** Reads the next box from an outline, and clears that. */
-  private writeBox(axis: number): Code {
-    const [low, high, layer, outline] = range(4).map(() => this.declare(I32));
-    const cells = this.declare(V128);
-    const offset = this.arena.outlines[axis];
-    const touches = (end: number): Code =>
-      EDGES[axis] ? v128.any([cells, EDGES[axis][end], v128.and]) : of(1);
-    const isFirst = i32.and(v128.any(cells), i32.less(low, of(0)));
-    const body = [
-      assign(cells, v128.load(outline, offset)),
-      v128.store(outline, offset, v128.filled(0)),
-      assign(high, choose(v128.any(cells), i32.add(layer, touches(1)), high)),
-      assign(low, choose(isFirst, i32.sub(layer, touches(0)), low)),
-      advance(layer, 1),
-      advance(outline, VECTOR),
-    ];
+  private writeBox(axis: number): void {
+    const [low, high, layer] = [variable(-1), variable(0), variable(this.first[axis])];
+    each(0, this.length[axis].mul(VECTOR), VECTOR, (outline) => {
+      const cells = Shorts.load(outline, this.arena.outlines[axis]);
+      const [below, above] = [0, 1].map((end) =>
+        EDGES[axis] ? cells.and(Shorts.of(...EDGES[axis][end])).any() : 1,
+      );
+      Shorts.of(0).store(outline, this.arena.outlines[axis]);
+      high.set(cells.any().select(layer.add(above), high));
+      low.set(cells.any().and(low.lt(0)).select(layer.sub(below), low));
+      layer.advance(1);
+    });
+    low.store(8 * axis);
     // `sumAlong` needs two layers to start from.
-    const least = i32.add(low, of(axis < TILE.length ? 0 : 3));
-    return [
-      assign(low, of(-1)),
-      assign(layer, this.first[axis]),
-      doWhile(body, i32.ne(outline, i32.mul(this.length[axis], of(VECTOR)))),
-      i32.store(of(0), 8 * axis, low),
-      i32.store(of(0), 8 * axis + 4, choose(i32.less(high, least), least, high)),
-    ];
+    high.max(low.add(axis < TILE.length ? 0 : 3)).store(8 * axis + 4);
   }
 
   /** The bits of a count that has been summed along so many axes. */
@@ -288,15 +241,13 @@ class Step {
     return range(bitLength(Math.min(3 ** axes, this.cap)));
   }
 
-  private load(c: Circuit, pointer: Code, axes: number): Count {
+  private load(c: Circuit, pointer: Int, axes: number): Count {
     return { bits: this.bitsAfter(axes).map((i) => c.load(pointer, VECTOR * i)), max: 3 ** axes };
   }
 
-  private store(c: Circuit, pointer: Local, { bits }: Count, axes: number): void {
+  private store(c: Circuit, pointer: Int, { bits }: Count, axes: number): void {
     for (const i of this.bitsAfter(axes)) c.store(pointer, VECTOR * i, bits[i] ?? ZERO);
   }
 }
 
-function product(factors: readonly Code[]): Code {
-  return factors.reduce((a, b) => i32.mul(a, b));
-}
+const product = (factors: readonly Int[]): Int => factors.reduce((a, b) => a.mul(b));

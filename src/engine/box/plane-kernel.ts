@@ -5,27 +5,12 @@
  * An odd generation is stored one cell up and to the left of where it is. So a step looks only one
  * way, forward from an even generation and back from an odd one, and a tile needs three others, not eight.
  */
-import {
-  advance,
-  assemble,
-  assign,
-  type Code,
-  type Declare,
-  doWhile,
-  I32,
-  i32,
-  i64,
-  type Local,
-  simdOperator,
-  V128,
-  v128,
-  when,
-} from '../wasm/assembler.js';
+import { compileKernels, each, Int, kernel, Shorts, variable } from '../wasm/dialect.js';
 import { Circuit, type Wire } from '../wasm/circuit.js';
 import { add, capOf, decide } from '../fast/logic.js';
 import type { LifeRule } from '../rule.js';
 import { range } from '../shape.js';
-import { ROW, TILE, VECTOR } from './kernel.js';
+import { cellsIn, ROW, TILE, VECTOR } from './kernel.js';
 
 /** In tiles, along x and y. With these, near columns and the planes do not compete for lines of cache. */
 export const SIDES = [517, 1043];
@@ -51,80 +36,50 @@ export const AT = {
 };
 export const USED_MARK = 2;
 
-const of = i32.of;
-/** The top bit of each row. */
-const topBits = simdOperator(0x84);
-/** Ones in each row that is the same in both. */
-const sameRows = simdOperator(0x2d);
-
 /**
  * Exports `from0` and `from1`, which step the queued tiles of an even or an odd generation, and give
  * the new population. A parameter of -1 makes every tile count as changed, as a first step needs.
  */
 export function compilePlaneKernel(rule: LifeRule): WebAssembly.Module {
-  const [from0, from1] = [0, 1].map((now) => ({
-    params: [I32],
-    result: I32,
-    write: ([all]: Local[], declare: Declare) => step(rule, now, all, declare),
-  }));
-  return assemble({ from0, from1 });
-}
-
-function step(rule: LifeRule, now: number, all: Local, declare: Declare): Code {
-  const changes = declare(I32);
-  return [
-    when(i32.load(of(0), AT.queued[now]), stepTiles(rule, now, all, changes, declare)),
-    when(changes, queueAround(1 - now, changes, declare)),
-    i32.store(of(0), AT.queued[now], of(0)),
-    i32.load(of(0), AT.populations[1 - now]),
-  ];
+  const step = (now: number, all: Int): Int => {
+    queueAround(1 - now, stepTiles(rule, now, all));
+    Int.at(AT.queued[now]).set(0);
+    return Int.load(AT.populations[1 - now]);
+  };
+  const [from0, from1] = [0, 1].map((now) => kernel([Int], (all) => step(now, all), Int));
+  return compileKernels({ from0, from1 });
 }
 
 /**
- * Writes each queued tile over that of the generation before, and lists those that changed. Which
- * those are is hard to foresee, so neither loop has a branch for it.
+ * Writes each queued tile over that of the generation before, lists those that changed, and gives the
+ * bytes of that list. Which those are is hard to foresee, so neither loop has a branch for it.
  */
-function stepTiles(
-  rule: LifeRule,
-  now: number,
-  all: Local,
-  changes: Local,
-  declare: Declare,
-): Code {
-  const [turn, end, tile, population, rows] = range(5).map(() => declare(I32));
-  const [change, forced] = range(2).map(() => declare(V128));
-  const c = new Circuit(declare);
-  const next = c.emit(nextOf(c, rule, tile, now));
+function stepTiles(rule: LifeRule, now: number, all: Int): Int {
+  const [changes, population] = [variable(0), variable(Int.load(AT.populations[1 - now]))];
+  const forced = Shorts.splat(all);
   const target = AT.cells[1 - now];
-  const halves = [0, 8].map((half) => i64.popcount(i64.load(tile, target + half)));
-  const cells = i32.wrap(i64.add(...halves));
-  // The two columns that the next step shows to another tile, moved to the top bit.
-  const edge = [(now === 0 ? [0, 1] : [14, 15]).map((by) => [change, v128.shift(16, by)]), v128.or];
-  const body = [
-    assign(tile, i32.load(turn, AT.queues[now])),
-    i32.storeByte(tile, AT.marks + now, of(0)),
-    c.code,
-    assign(change, [next, v128.load(tile, target), v128.xor, forced, v128.or]),
-    assign(population, i32.sub(population, cells)),
-    v128.store(tile, target, next),
-    assign(population, i32.add(population, cells)),
-    assign(rows, topBits(sameRows(change, [change, change, v128.xor]))),
-    i32.store(changes, AT.changes, tile),
-    i32.storeByte(changes, AT.changes + 4, i32.xor(rows, of(255))),
-    i32.storeByte(changes, AT.changes + 5, topBits(edge)),
-    assign(changes, i32.add(changes, i32.shiftLeft(i32.ne(rows, of(255)), of(3)))),
-    advance(turn, 4),
-  ];
-  return [
-    assign(forced, v128.splatByte(all)),
-    assign(end, i32.load(of(0), AT.queued[now])),
-    assign(population, i32.load(of(0), AT.populations[1 - now])),
-    doWhile(body, i32.ne(turn, end)),
-    i32.store(of(0), AT.populations[1 - now], population),
-  ];
+  each(0, Int.load(AT.queued[now]), 4, (entry) => {
+    const tile = Int.load(entry, AT.queues[now]);
+    Int.of(0).storeByte(tile, AT.marks + now);
+    const c = new Circuit();
+    const next = c.emit(nextOf(c, rule, tile, now));
+    const change = Shorts.load(tile, target).xor(next).or(forced);
+    population.set(population.sub(cellsIn(tile, target)));
+    next.store(tile, target);
+    population.advance(cellsIn(tile, target));
+    const sameRows = change.eq(0).bitmask();
+    // The two columns that the next step shows to another tile are moved to the top bit.
+    const edge = now === 0 ? change.or(change.shl(1)) : change.shl(14).or(change.shl(15));
+    tile.store(changes, AT.changes);
+    sameRows.xor(255).storeByte(changes, AT.changes + 4);
+    edge.bitmask().storeByte(changes, AT.changes + 5);
+    changes.advance(sameRows.ne(255).shl(3));
+  });
+  population.store(AT.populations[1 - now]);
+  return changes;
 }
 
-function nextOf(c: Circuit, rule: LifeRule, tile: Local, now: number): Wire {
+function nextOf(c: Circuit, rule: LifeRule, tile: Int, now: number): Wire {
   const way = now === 0 ? 1 : -1;
   const cap = capOf(rule, 2);
   const [own, beside] = [0, 1].map((x) =>
@@ -143,37 +98,27 @@ function nextOf(c: Circuit, rule: LifeRule, tile: Local, now: number): Wire {
 }
 
 /** Queues each changed tile, and the neighbours that its changes touch. */
-function queueAround(then: number, changes: Local, declare: Declare): Code {
-  const [turn, tile, queued, used, rows, mark, other, wanted] = range(8).map(() => declare(I32));
-  /** Adds a tile to a list if `test` is 1 and its mark says that it is not there yet. */
-  const list = (start: number, length: Local, markAt: number, test: Code): Code => [
-    assign(wanted, test),
-    assign(mark, i32.loadByte(other, AT.marks + markAt)),
-    i32.storeByte(other, AT.marks + markAt, i32.or(mark, wanted)),
-    i32.store(length, start, other),
-    assign(length, i32.add(length, i32.shiftLeft(i32.less(mark, wanted), of(2)))),
-  ];
-  const way = then === 1 ? 1 : -1;
-  const edgeRows = of(then === 1 ? 0b11000000 : 0b11);
-  const queue = (x: number, y: number, test: Code): Code => [
-    assign(other, i32.add(tile, of(way * (x * COLUMN + y * VECTOR)))),
-    list(AT.queues[then], queued, then, i32.ne(test, of(0))),
-  ];
-  const body = [
-    assign(tile, i32.load(turn, AT.changes)),
-    assign(other, tile),
-    list(AT.usedList, used, USED_MARK, of(1)),
-    range(2).map((x) => [
-      assign(rows, i32.loadByte(turn, AT.changes + 4 + x)),
-      queue(x, 0, x === 0 ? of(1) : rows),
-      queue(x, 1, i32.and(rows, edgeRows)),
-    ]),
-    advance(turn, 8),
-  ];
-  return [
-    assign(used, i32.load(of(0), AT.used)),
-    doWhile(body, i32.ne(turn, changes)),
-    i32.store(of(0), AT.used, used),
-    i32.store(of(0), AT.queued[then], queued),
-  ];
+function queueAround(then: number, changes: Int): void {
+  const [queued, used] = [variable(0), variable(Int.load(AT.used))];
+  /** Adds a tile to a list if `wanted` is 1 and its mark says that it is not there yet. */
+  const list = (tile: Int, start: number, length: Int, markAt: number, wanted: Int): void => {
+    const mark = Int.loadByte(tile, AT.marks + markAt);
+    mark.or(wanted).storeByte(tile, AT.marks + markAt);
+    tile.store(length, start);
+    length.advance(mark.lt(wanted).shl(2));
+  };
+  const [way, edgeRows] = then === 1 ? [1, 0b11000000] : [-1, 0b11];
+  each(0, changes, 8, (change) => {
+    const tile = Int.load(change, AT.changes);
+    const queue = (x: number, y: number, test: Int): void =>
+      list(tile.add(way * (x * COLUMN + y * VECTOR)), AT.queues[then], queued, then, test.ne(0));
+    list(tile, AT.usedList, used, USED_MARK, Int.of(1));
+    for (const x of [0, 1]) {
+      const rows = Int.loadByte(change, AT.changes + 4 + x);
+      queue(x, 0, x === 0 ? Int.of(1) : rows);
+      queue(x, 1, rows.and(edgeRows));
+    }
+  });
+  used.store(AT.used);
+  queued.store(AT.queued[then]);
 }

@@ -5,22 +5,18 @@ import type { LifeWorld } from '../rule.js';
 import type { Rim } from './memory-map.js';
 import type { Point } from '../shape.js';
 import {
-  assemble,
-  assign,
-  choose,
-  type Code,
+  compileKernels,
+  Double,
+  each,
   type Exports,
-  F64,
-  type Func,
-  I32,
-  i32,
-  I64,
-  i64,
   instantiate,
-  type Local,
-  repeat,
+  Int,
+  type Kernel,
+  kernel,
+  Long,
+  variable,
   when,
-} from '../wasm/assembler.js';
+} from '../wasm/dialect.js';
 
 /** The sums along this many axes are written out, and those along the others are loops. */
 const UNROLLED_AXES = 4;
@@ -52,9 +48,9 @@ export class GridProbe {
   }
 
   private compile(wantsAxis: boolean): Question {
-    const funcs = { question: count(this.grid, this.axes, this.rims, wantsAxis) };
-    const isShared = !(this.memory.buffer instanceof ArrayBuffer);
-    return instantiate(assemble(funcs, isShared), this.memory).question;
+    const question = count(this.grid, this.axes, this.rims, wantsAxis);
+    const shared = !(this.memory.buffer instanceof ArrayBuffer);
+    return instantiate(compileKernels({ question }, { shared }), this.memory).question;
   }
 
   private ask(question: Question, plane: Plane, point: Point): number {
@@ -77,100 +73,79 @@ function count(
   axes: readonly number[],
   rims: readonly Rim[],
   wantsAxis: boolean,
-): Func {
+): Kernel<[Double, Int, Int], Int> {
   const allExist = !rims.includes('dead');
-  return {
-    params: [F64, I32, I32],
-    result: I32,
-    write([bit, ...onEdge], declare) {
-      const setup: Code[] = [];
-      const local = (type: number, value: Code): Local => {
-        const variable = declare(type);
-        setup.push(assign(variable, value));
-        return variable;
-      };
-      const start = local(I64, i64.truncate(bit));
-      // For each axis, down and then up: the bits to the next cell, and 1 if there is such a cell.
-      const moves = axes.map((axis) =>
-        [-1, 1].map((way, side) => {
-          const stride = BigInt(way * strides[axis]);
-          const edge = i32.and(onEdge[side], i32.of(1 << axis));
-          const around = i64.of(
-            rims[side] === 'wrap' ? -stride * BigInt(world.shape[axis] - 1) : 0n,
-          );
-          const by = local(I64, choose(edge, around, i64.of(stride)));
-          return {
-            by,
-            exists: rims[side] !== 'dead' ? i32.of(1) : local(I32, i32.eq(edge, i32.of(0))),
-          };
-        }),
+  const write = (bit: Double, ...onEdge: Int[]): Int => {
+    const start = bit.toLong();
+    // For each axis, down and then up: the bits to the next cell, and 1 if there is such a cell.
+    const moves = axes.map((axis) =>
+      [-1, 1].map((way, side) => {
+        const stride = way * strides[axis];
+        const edge = onEdge[side].and(1 << axis);
+        const around = rims[side] === 'wrap' ? -stride * (world.shape[axis] - 1) : 0;
+        return {
+          by: edge.select(Long.of(around), Long.of(stride)),
+          exists: rims[side] === 'dead' ? edge.not() : Int.of(1),
+        };
+      }),
+    );
+    /** For each axis, the live neighbours in the two hyperplanes next to the cell. */
+    const faces = axes.map(() => variable(0));
+    /** The bits from `at` on that are in the mask. */
+    const cells = (at: Long, mask: Int | number): Int =>
+      Int.load(at.shr(3).toInt()).shr(at.toInt().and(7)).and(mask);
+
+    /** The live cells in the box that is three wide along axes 0 to `i`. */
+    const box = (i: number, at: Long, exists: Int, insideX: boolean): Int => {
+      if (i < 0) return cells(at, exists);
+      // Away from its edges, three cells along x are three adjacent bits, and `at` is the first.
+      if (i === 0 && insideX) {
+        const three = cells(at, exists.mul(0b111));
+        faces[0].advance(three.and(0b101).popcount());
+        return three.popcount();
+      }
+      const aside = (by: Long, isThere: Int): Int =>
+        box(i - 1, at.add(by), allExist ? exists : exists.and(isThere), insideX);
+      const [down, up] = moves[i];
+      if (i < (insideX ? UNROLLED_AXES : 1)) {
+        const sides = aside(down.by, down.exists).add(aside(up.by, up.exists));
+        faces[i].advance(sides);
+        return sides.add(box(i - 1, at, exists, insideX));
+      }
+      const total = variable(0);
+      // Way 0 is the middle of the three, 1 is down and 2 is up.
+      each(0, 3, 1, (way) => {
+        const part = aside(
+          way.select(way.eq(1).select(down.by, up.by), Long.of(0)),
+          way.select(way.eq(1).select(down.exists, up.exists), 1),
+        );
+        total.advance(part);
+        faces[i].advance(way.select(part, 0));
+      });
+      return total;
+    };
+
+    const total = variable(0);
+    const countBox = (insideX: boolean): void => {
+      const first = insideX ? start.sub(1) : start;
+      total.set(box(axes.length - 1, first, Int.of(1), insideX).sub(cells(start, 1)));
+    };
+    if (neighbourhoodOf(world.rule, axes.length).isFaces)
+      moves.forEach((ways, i) => {
+        for (const { by, exists } of ways) faces[i].advance(cells(start.add(by), exists));
+        total.advance(faces[i]);
+      });
+    else
+      when(
+        onEdge[0].or(onEdge[1]).and(1),
+        () => countBox(false),
+        () => countBox(axes[0] === 0),
       );
-      /** For each axis, the live neighbours in the two hyperplanes next to the cell. */
-      const faces = axes.map(() => declare(I32));
-      const tally = (total: Local, more: Code): Code => assign(total, i32.add(total, more));
-      /** The bits from `at` on that are in the mask. */
-      const cells = (at: Code, mask: Code): Code => {
-        const word = i32.load(i32.wrap(i64.shiftRight(at, i64.of(3n))), 0);
-        return i32.and(i32.shiftRight(word, i32.and(i32.wrap(at), i32.of(7))), mask);
-      };
-
-      /** The live cells in the box that is three wide along axes 0 to `i`. */
-      const box = (i: number, at: Local, exists: Code, insideX: boolean): Code => {
-        if (i < 0) return cells(at, exists);
-        const [there, real, total, part] = [I64, I32, I32, I32].map(declare);
-        // Away from its edges, three cells along x are three adjacent bits, and `at` is the first.
-        if (i === 0 && insideX) {
-          return [
-            assign(part, cells(at, allExist ? i32.of(7) : i32.mul(exists, i32.of(7)))),
-            tally(faces[0], i32.popcount(i32.and(part, i32.of(5)))),
-            i32.popcount(part),
-          ];
-        }
-        const aside = (by: Code, isThere: Code): Code => [
-          assign(there, i64.add(at, by)),
-          allExist ? [] : assign(real, i32.and(exists, isThere)),
-          box(i - 1, there, allExist ? exists : real, insideX),
-        ];
-        const [down, up] = moves[i];
-        if (i < (insideX ? UNROLLED_AXES : 1)) {
-          return [
-            assign(part, i32.add(aside(down.by, down.exists), aside(up.by, up.exists))),
-            tally(faces[i], part),
-            i32.add(part, box(i - 1, at, exists, insideX)),
-          ];
-        }
-        // Turn 0 is the middle of the three, 1 is down and 2 is up.
-        const turn = declare(I32);
-        const pick = (middle: Code, low: Code, high: Code): Code =>
-          choose(turn, choose(i32.eq(turn, i32.of(1)), low, high), middle);
-        const by = pick(i64.of(0n), down.by, up.by);
-        const third = [
-          assign(part, aside(by, pick(i32.of(1), down.exists, up.exists))),
-          [tally(total, part), tally(faces[i], choose(turn, part, i32.of(0)))],
-        ];
-        return [assign(total, i32.of(0)), repeat(turn, 3, 1, third), total];
-      };
-
-      const [total, best, most] = [I32, I32, I32].map(declare);
-      const inBox = (at: Local, insideX: boolean): Code =>
-        i32.sub(box(axes.length - 1, at, i32.of(1), insideX), cells(start, i32.of(1)));
-      const onEdgeOfX = i32.and(i32.or(...onEdge), i32.of(1));
-      const first = axes[0] === 0 ? local(I64, i64.add(start, i64.of(-1n))) : start;
-      const counting = !neighbourhoodOf(world.rule, axes.length).isFaces
-        ? when(
-            onEdgeOfX,
-            tally(total, inBox(start, false)),
-            tally(total, inBox(first, axes[0] === 0)),
-          )
-        : moves.map((ways, i) => [
-            ways.map(({ by, exists }) => tally(faces[i], cells(i64.add(start, by), exists))),
-            tally(total, faces[i]),
-          ]);
-      const choosing = faces.map((face, i) => [
-        assign(best, choose(i32.atLeast(most, face), best, i32.of(axes[i]))),
-        assign(most, choose(i32.atLeast(most, face), most, face)),
-      ]);
-      return [setup, counting, wantsAxis ? [choosing, best] : total];
-    },
+    let [best, most] = [Int.of(0), Int.of(0)];
+    faces.forEach((face, i) => {
+      [best, most] = [face.gt(most).select(axes[i], best), face.max(most)];
+    });
+    return wantsAxis ? best : total;
   };
+  return kernel([Double, Int, Int], write, Int);
 }

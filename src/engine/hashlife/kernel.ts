@@ -3,20 +3,18 @@
  * for a number of generations that doubles with its side. That future is made from the futures of
  * smaller cubes, and is remembered, so whatever repeats in space or in time is worked out once.
  */
-import { I32, leave } from '../wasm/assembler.js';
 import {
-  assembleKernels,
+  compileKernels,
   each,
-  emit,
-  integer,
-  invoke,
+  Int,
   type Kernel,
-  onlyIf,
-  set,
-} from '../wasm/kernel.js';
-import { type Expression, int, type Value } from '../wasm/operators.js';
+  kernel,
+  leave,
+  variable,
+  when,
+} from '../wasm/dialect.js';
 import { dot, filled, forEachCell, stridesOf } from '../shape.js';
-import { eachWord, entryOf, LIST, type PoolLayout } from './pool.js';
+import { eachWord, entryOf, LIST, type PoolLayout, wordOf } from './pool.js';
 
 /** The times at which a node remembers its middle: now, as far on as it can see, and one between. */
 export const NOW = 0;
@@ -61,86 +59,68 @@ export function cornersIn(d: number, side: number): number[] {
 export function compileJumps(d: number, layout: PoolLayout, blockWork: number): WebAssembly.Module {
   const { width, scratch } = layout;
   const tables = tablesOf(d);
-  const work = scratch + tables.work;
-  const planOf = (level: Value, word: number): Expression =>
-    int.load(int.mul(level, 4 * PLAN_WORDS), scratch + tables.plans + 4 * word);
+  const work = Int.at(scratch + tables.work);
+  const planOf = (level: Int, word: number): Int =>
+    Int.load(level.mul(4 * PLAN_WORDS), scratch + tables.plans + 4 * word);
   /** The bytes from the corner of a cube of side 2 to each of its points. */
-  const pairAt = (offset: Value): Value =>
+  const pairAt = (offset: Int | number): Int | number =>
     typeof offset === 'number'
       ? cornersIn(d, 2)[offset / 4]
-      : int.load(offset, scratch + tables.corners[1]);
-  const childAt = (node: Value, offset: Value): Expression =>
-    int.load(int.add(entryOf(layout, node), offset));
+      : Int.load(offset, scratch + tables.corners[1]);
+  const childAt = (node: Int, offset: Int | number): Int => wordOf(entryOf(layout, node), offset);
 
-  const numberOf: Kernel = { params: [], result: I32 };
-  const stepBlock: Kernel = { params: [I32, I32], result: I32 };
-  const lookAtClock: Kernel = { params: [] };
-  const join = (child: (offset: Value) => Expression): Expression => {
-    eachWord(width, (offset) => emit(int.store(offset, LIST, child(offset))));
-    return integer(invoke(numberOf));
+  const numberOf = kernel([], undefined, Int);
+  const stepBlock = kernel([Int, Int], undefined, Int);
+  const lookAtClock = kernel([]);
+  const join = (child: (offset: Int | number) => Int): Int => {
+    eachWord(width, (offset) => child(offset).store(offset, LIST));
+    return numberOf();
   };
 
-  const middleOf: Kernel = {
-    params: [I32, I32, I32],
-    result: I32,
-    write(node, level, time) {
-      onlyIf(int.not(node), () => emit(leave(node)));
-      const memo = integer(int.add(entryOf(layout, node), 4 * width));
-      const word = integer(int.add(memo, int.mul(time, 4)));
-      const middle = integer(int.load(word));
-      const isBetween = int.eq(time, BETWEEN);
-      const isStale = int.and(isBetween, int.ne(int.load(memo, 12), planOf(level, 0)));
-      onlyIf(int.choose(isStale, 0, middle), () =>
-        emit(leave(int.choose(int.eq(middle, EMPTY), 0, middle))),
-      );
+  const remembered = (node: Int, level: Int, time: Int): Int => {
+    when(node.not(), () => leave(node));
+    const memo = entryOf(layout, node).add(4 * width);
+    const [word, between] = [Int.at(memo.add(time.mul(4))), Int.at(memo, 12)];
+    const middle = variable(word);
+    const isStale = time.eq(BETWEEN).and(between.ne(planOf(level, 0)));
+    when(isStale.select(0, middle), () => leave(middle.eq(EMPTY).select(0, middle)));
 
-      const isBlock = int.eq(level, 1);
-      onlyIf(
-        isBlock,
-        () => set(middle, invoke(stepBlock, node, time)),
-        () => set(middle, invoke(combine, node, level, time)),
-      );
-      emit(int.store(word, 0, int.choose(middle, middle, EMPTY)));
-      onlyIf(isBetween, () => emit(int.store(memo, 12, planOf(level, 0))));
-      emit(int.store(work, 0, int.sub(int.load(work), int.choose(isBlock, blockWork, 6 ** d))));
-      onlyIf(int.less(int.load(work), 0), () => emit(invoke(lookAtClock)));
-      return middle;
-    },
+    when(
+      level.eq(1),
+      () => middle.set(stepBlock(node, time)),
+      () => middle.set(combine(node, level, time)),
+    );
+    word.set(middle.select(middle, EMPTY));
+    when(time.eq(BETWEEN), () => between.set(planOf(level, 0)));
+    work.set(work.sub(level.eq(1).select(blockWork, 6 ** d)));
+    when(work.lt(0), () => lookAtClock());
+    return middle;
   };
 
   /** Each of two rounds replaces every cube of side 2 with its middle, which takes the side from 4 to 3 to 2. */
-  const combine: Kernel = {
-    params: [I32, I32, I32],
-    result: I32,
-    write(node, level, time) {
-      onlyIf(int.eq(time, NOW), () => {
-        const inmost = (offset: Value): Expression =>
-          childAt(childAt(node, offset), int.sub(4 * (width - 1), offset));
-        emit(leave(join(inmost)));
+  const combined = (node: Int, level: Int, time: Int): Int => {
+    const inmost = (offset: Int | number): Int =>
+      childAt(childAt(node, offset), Int.of(4 * (width - 1)).sub(offset));
+    when(time.eq(NOW), () => leave(join(inmost)));
+    const cube = level.mul(4 * 4 ** d).add(scratch + tables.cubes);
+    eachWord(width, (outer) => {
+      const child = childAt(node, outer);
+      const corner = cube.add(pairAt(outer), pairAt(outer));
+      eachWord(width, (inner) => childAt(child, inner).store(corner.add(pairAt(inner))));
+    });
+    const joinAt = (corner: Int): Int => join((offset) => wordOf(corner, pairAt(offset)));
+    [3, 2].forEach((side, round) => {
+      const then = time.eq(FARTHEST).select(FARTHEST, planOf(level, 1 + round));
+      // A cube's middle takes the place of its lowest corner, which no later cube of the round reads.
+      each(0, 4 * side ** d, 4, (i) => {
+        const corner = cube.add(Int.load(i, scratch + tables.corners[round]));
+        middleOf(joinAt(corner), level.sub(1), then).store(corner);
       });
-      const cube = integer(int.add(int.mul(level, 4 * 4 ** d), scratch + tables.cubes));
-      eachWord(width, (outer) => {
-        const child = integer(childAt(node, outer));
-        const corner = integer(int.add(cube, pairAt(outer), pairAt(outer)));
-        eachWord(width, (inner) =>
-          emit(int.store(int.add(corner, pairAt(inner)), 0, childAt(child, inner))),
-        );
-      });
-      const joinAt = (corner: Value): Expression =>
-        join((offset) => int.load(int.add(corner, pairAt(offset))));
-      [3, 2].forEach((side, round) => {
-        const then = integer(
-          int.choose(int.eq(time, FARTHEST), FARTHEST, planOf(level, 1 + round)),
-        );
-        // A cube's middle takes the place of its lowest corner, which no later cube of the round reads.
-        each(0, 4 * side ** d, 4, (i) => {
-          const corner = integer(int.add(cube, int.load(i, scratch + tables.corners[round])));
-          const inner = joinAt(corner);
-          emit(int.store(corner, 0, invoke(middleOf, inner, int.sub(level, 1), then)));
-        });
-      });
-      return joinAt(cube);
-    },
+    });
+    return joinAt(cube);
   };
-  return assembleKernels({ numberOf, stepBlock, lookAtClock, middleOf, combine });
+  const [middleOf, combine] = [remembered, combined].map((write): Kernel<[Int, Int, Int], Int> =>
+    kernel([Int, Int, Int], write, Int),
+  );
+  return compileKernels({ numberOf, stepBlock, lookAtClock, middleOf, combine });
 }

@@ -1,17 +1,16 @@
-import { I32, instantiate, leave, PAGE_BYTES } from '../wasm/assembler.js';
+import { PAGE_BYTES } from '../wasm/assembler.js';
 import {
-  assembleKernels,
-  bump,
+  compileKernels,
   each,
-  emit,
-  integer,
-  invoke,
+  instantiate,
+  Int,
   type Kernel,
+  kernel,
+  leave,
   loop,
-  onlyIf,
-  set,
-} from '../wasm/kernel.js';
-import { type Expression, int, type Value } from '../wasm/operators.js';
+  variable,
+  when,
+} from '../wasm/dialect.js';
 
 /** The pool needs more memory than it may have. */
 export class PoolFull extends Error {}
@@ -97,72 +96,66 @@ export class Pool {
 }
 
 /** Writes a statement for the offset of each of so many words. A few are written out, and more are a loop. */
-export function eachWord(words: number, write: (offset: Value) => void): void {
+export function eachWord(words: number, write: (offset: Int | number) => void): void {
   if (words > 4) each(0, 4 * words, 4, write);
   else for (let i = 0; i < words; i++) write(4 * i);
 }
 
-export function entryOf({ entries, entryBytes }: PoolLayout, number: Value): Expression {
-  return int.add(int.mul(number, entryBytes), entries);
-}
+export const entryOf = ({ entries, entryBytes }: PoolLayout, number: Int): Int =>
+  number.mul(entryBytes).add(entries);
+
+export const wordOf = (list: Int | number, offset: Int | number): Int =>
+  Int.load(Int.of(list).add(offset));
 
 function compile(layout: PoolLayout): WebAssembly.Module {
   const { width } = layout;
-  const wordOf = (list: Value, offset: Value): Expression => int.load(int.add(list, offset));
 
   /** Tries the slots in turn from the hash of a list, and gives the address of the first that is free. */
-  const search = (list: Value, tryNumber?: (number: Expression) => void): Expression => {
-    const hash = integer(0);
+  const search = (list: Int | number, tryNumber?: (number: Int) => void): Int => {
+    const [hash, slot] = [variable(0), variable(0)];
     eachWord(width, (offset) => {
-      set(hash, int.mul(int.add(hash, wordOf(list, offset), 1), 0x2c1b3c6d));
-      set(hash, int.xor(hash, int.shiftRight(hash, 15)));
+      const mixed = hash.add(wordOf(list, offset), 1).mul(0x2c1b3c6d);
+      hash.set(mixed.xor(mixed.shr(15)));
     });
-    const mask = integer(int.sub(int.mul(int.load(CAPACITY), 2), 1));
-    const slot = integer(0);
+    const mask = Int.load(CAPACITY).mul(2).sub(1);
     loop(() => {
-      set(slot, int.add(int.load(SLOTS), int.mul(int.and(hash, mask), 4)));
-      const number = integer(int.load(slot));
-      if (tryNumber) onlyIf(number, () => tryNumber(number));
-      bump(hash, 1);
+      slot.set(Int.load(SLOTS).add(hash.and(mask).mul(4)));
+      const number = Int.load(slot);
+      if (tryNumber) when(number, () => tryNumber(number));
+      hash.advance(1);
       return number;
     });
     return slot;
   };
+  const returnIfListed = (number: Int): void => {
+    const [entry, differences] = [entryOf(layout, number), variable(0)];
+    eachWord(width, (at) =>
+      differences.set(differences.or(wordOf(entry, at).xor(wordOf(LIST, at)))),
+    );
+    when(differences.not(), () => leave(number));
+  };
 
-  const grow: Kernel = { params: [] };
-  const numberOf: Kernel = {
-    params: [],
-    result: I32,
-    write() {
-      const returnIfAt = (entry: Value, number: Value): void => {
-        const differences = integer(0);
-        eachWord(width, (offset) =>
-          set(
-            differences,
-            int.or(differences, int.xor(wordOf(entry, offset), wordOf(LIST, offset))),
-          ),
-        );
-        onlyIf(int.not(differences), () => emit(leave(int.of(number))));
-      };
-      returnIfAt(layout.entries, 0);
-      const slot = search(LIST, (number) => returnIfAt(integer(entryOf(layout, number)), number));
-      const number = integer(int.load(SIZE));
-      onlyIf(int.eq(number, int.load(CAPACITY)), () =>
-        emit([invoke(grow), leave(invoke(numberOf))]),
-      );
-      const entry = integer(entryOf(layout, number));
-      eachWord(width, (offset) => emit(int.store(int.add(entry, offset), 0, wordOf(LIST, offset))));
-      emit([int.store(slot, 0, number), int.store(SIZE, 0, int.add(number, 1))]);
+  const grow = kernel([]);
+  const numberOf: Kernel<[], Int> = kernel(
+    [],
+    () => {
+      returnIfListed(Int.of(0));
+      const slot = search(LIST, returnIfListed);
+      const number = Int.load(SIZE);
+      when(number.eq(Int.load(CAPACITY)), () => {
+        grow();
+        leave(numberOf());
+      });
+      const entry = entryOf(layout, number);
+      eachWord(width, (offset) => wordOf(LIST, offset).store(entry.add(offset)));
+      number.store(slot);
+      number.add(1).store(SIZE);
       return number;
     },
-  };
-  const rehash: Kernel = {
-    params: [],
-    write: () =>
-      each(1, int.load(SIZE), 1, (number) => {
-        const slot = search(integer(entryOf(layout, number)));
-        emit(int.store(slot, 0, number));
-      }),
-  };
-  return assembleKernels({ grow, numberOf, rehash });
+    Int,
+  );
+  const rehash = kernel([], () =>
+    each(1, Int.load(SIZE), 1, (number) => number.store(search(entryOf(layout, number)))),
+  );
+  return compileKernels({ grow, numberOf, rehash });
 }

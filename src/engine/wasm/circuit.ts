@@ -1,51 +1,55 @@
-import {
-  assign,
-  type Code,
-  type Declare,
-  type LaneBits,
-  type Local,
-  V128,
-  v128,
-} from './assembler.js';
+import { type Int, Ints, Longs, Shorts } from './dialect.js';
+
+export type LaneBits = 16 | 32 | 64;
 
 /** 128 bits, one a cell: the output of a gate, or a load from memory. */
 export interface Wire {
   readonly id: number;
   readonly inputs: readonly Wire[];
-  readonly operation: Code;
+  readonly operation: Operation;
 }
 
-export const ZERO: Wire = { id: 0, inputs: [], operation: v128.filled(0) };
-export const ONE: Wire = { id: 1, inputs: [], operation: v128.filled(255) };
+type Operation = (a: Longs, b: Longs) => Longs;
+
+const GATES = {
+  not: (a) => a.not(),
+  and: (a, b) => a.and(b),
+  andNot: (a, b) => a.andNot(b),
+  or: (a, b) => a.or(b),
+  xor: (a, b) => a.xor(b),
+} satisfies Record<string, Operation>;
+const LANES = { 16: Shorts, 32: Ints, 64: Longs };
+
+export const ZERO: Wire = { id: 0, inputs: [], operation: () => Longs.of(0) };
+export const ONE: Wire = { id: 1, inputs: [], operation: () => Longs.of(-1) };
 
 /** If the wire is another's negation, that other. */
 function negated(wire: Wire): Wire | undefined {
-  return wire === ONE ? ZERO : wire.operation === v128.not ? wire.inputs[0] : undefined;
+  return wire === ONE ? ZERO : wire.operation === GATES.not ? wire.inputs[0] : undefined;
 }
 
 /**
  * A Boolean circuit, and the straight-line SIMD code that computes it. Constants fold, a negation
  * moves on until a gate absorbs it, equal gates are built once, and a gate that no store needs is
- * never emitted.
+ * never emitted. It lives within a kernel, and its pointers must not move while it is in use.
  */
 export class Circuit {
   private readonly gates = new Map<string, Wire>();
-  private readonly locals = new Map<Wire, Local>();
-  readonly code: Code[] = [];
+  private readonly values = new Map<Wire, Longs>();
+  private readonly pointers: (Int | number)[] = [];
 
-  constructor(private readonly declare: Declare) {}
-
-  load(pointer: Code, offset: number): Wire {
-    return this.gate(v128.load(pointer, offset));
+  load(pointer: Int | number, offset: number): Wire {
+    if (!this.pointers.includes(pointer)) this.pointers.push(pointer);
+    const name = `${this.pointers.indexOf(pointer)}+${offset}`;
+    return this.wire(name, [], () => Longs.load(pointer, offset));
   }
 
-  store(pointer: Local, offset: number, wire: Wire): void {
-    const value = this.emit(wire);
-    this.code.push(v128.store(pointer, offset, value));
+  store(pointer: Int, offset: number, wire: Wire): void {
+    this.emit(wire).store(pointer, offset);
   }
 
   not(a: Wire): Wire {
-    return a === ZERO ? ONE : (negated(a) ?? this.gate(v128.not, a));
+    return a === ZERO ? ONE : (negated(a) ?? this.gate('not', a));
   }
 
   and(a: Wire, b: Wire): Wire {
@@ -55,22 +59,22 @@ export class Circuit {
     const notB = negated(b);
     if (notA === b || notB === a) return ZERO;
     if (notA && notB) return this.not(this.or(notA, notB));
-    if (notA) return this.gate(v128.andNot, b, notA);
-    return notB ? this.gate(v128.andNot, a, notB) : this.gate(v128.and, a, b);
+    if (notA) return this.gate('andNot', b, notA);
+    return notB ? this.gate('andNot', a, notB) : this.gate('and', a, b);
   }
 
   or(a: Wire, b: Wire): Wire {
     if (a.id > b.id) return this.or(b, a);
     if (a === ZERO || a === b) return b;
     if (negated(a) || negated(b)) return this.not(this.and(this.not(a), this.not(b)));
-    return this.gate(v128.or, a, b);
+    return this.gate('or', a, b);
   }
 
   xor(a: Wire, b: Wire): Wire {
     if (a.id > b.id) return this.xor(b, a);
     if (a === ZERO || a === b) return a === b ? ZERO : b;
     if (negated(a)) return this.not(this.xor(this.not(a), b));
-    return negated(b) ? this.not(this.xor(a, this.not(b))) : this.gate(v128.xor, a, b);
+    return negated(b) ? this.not(this.xor(a, this.not(b))) : this.gate('xor', a, b);
   }
 
   /** a and not b. */
@@ -85,31 +89,39 @@ export class Circuit {
     return this.xor(no, this.and(test, this.xor(yes, no)));
   }
 
+  /** Shifts each lane towards its high bits, or towards its low bits if `by` is negative. */
   shift(wire: Wire, lane: LaneBits, by: number): Wire {
-    return wire === ZERO ? ZERO : this.gate(v128.shift(lane, by), wire);
+    if (wire === ZERO) return ZERO;
+    return this.wire(`shift ${lane} ${by}`, [wire], (bits) => {
+      const lanes = bits.as<Shorts | Ints | Longs>(LANES[lane]);
+      return (by < 0 ? lanes.shr(-by) : lanes.shl(by)).as(Longs);
+    });
   }
 
   /** The 16 bytes from byte `start` of two wires laid end to end. */
   window(low: Wire, high: Wire, start: number): Wire {
-    return this.gate(v128.window(start), low, high);
+    const bytes = Array.from({ length: 16 }, (_, i) => start + i);
+    return this.wire(`window ${start}`, [low, high], (a, b) => a.shuffle(b, bytes));
   }
 
   /** Computes the wire now, so that a later store cannot change what it loads. */
-  emit(wire: Wire): Local {
-    let local = this.locals.get(wire);
-    if (!local) {
-      const inputs = wire.inputs.map((input) => this.emit(input));
-      local = this.declare(V128);
-      this.locals.set(wire, local);
-      this.code.push(assign(local, [inputs, wire.operation]));
+  emit(wire: Wire): Longs {
+    let value = this.values.get(wire);
+    if (!value) {
+      const [a, b] = wire.inputs.map((input) => this.emit(input));
+      this.values.set(wire, (value = wire.operation(a, b)));
     }
-    return local;
+    return value;
   }
 
-  private gate(operation: Code, ...inputs: Wire[]): Wire {
-    const name = `${String(operation)}:${inputs[0]?.id}:${inputs[1]?.id}`;
-    const wire = this.gates.get(name) ?? { id: this.gates.size + 2, inputs, operation };
-    this.gates.set(name, wire);
+  private gate(name: keyof typeof GATES, ...inputs: Wire[]): Wire {
+    return this.wire(name, inputs, GATES[name]);
+  }
+
+  private wire(name: string, inputs: readonly Wire[], operation: Operation): Wire {
+    const key = `${name}:${inputs[0]?.id}:${inputs[1]?.id}`;
+    let wire = this.gates.get(key);
+    if (!wire) this.gates.set(key, (wire = { id: this.gates.size + 2, inputs, operation }));
     return wire;
   }
 }

@@ -4,28 +4,23 @@
  * applies the rule, and notes where the result differs from that of two generations ago.
  */
 import {
-  advance,
-  assemble,
-  assign,
-  choose,
-  type Code,
-  type Declare,
-  doWhile,
-  type Func,
-  I32,
-  i32,
-  type Local,
-  V128,
-  v128,
+  Bytes,
+  compileKernels,
+  each,
+  Int,
+  kernel,
+  Long,
+  Longs,
+  loop,
+  variable,
   when,
-} from '../../wasm/assembler.js';
+} from '../../wasm/dialect.js';
 import { Circuit, type Wire, ZERO } from '../../wasm/circuit.js';
 import { type Logic, logicOf, withDecay } from '../../fast/logic.js';
 import type { LifeRule } from '../../rule.js';
 import { range, stridesOf, sum } from '../../shape.js';
-import { firstPair, PAIRS } from './changes.js';
-import type { TileLayout } from './layout.js';
-import { type ChangedCells, countCells, sheetChanges } from './summary.js';
+import { CHANGED, firstPair, onBorder, PAIRS } from './changes.js';
+import { OCCUPIED, POPULATION, type TileLayout } from './layout.js';
 
 /**
  * Exports a function for each turn. It takes a tile, the part to step and the offset of the thread's
@@ -34,19 +29,20 @@ import { type ChangedCells, countCells, sheetChanges } from './summary.js';
 export function compileTileKernel(
   layout: TileLayout,
   rule: LifeRule,
-  isShared: boolean,
+  shared: boolean,
 ): WebAssembly.Module {
-  const step = (turn: number): Func => ({
-    params: [I32, I32, I32],
-    result: I32,
-    write: ([tile, part, arena], declare) =>
-      new TileStep(layout, rule, turn, tile, arena, declare).write(part),
-  });
-  return assemble({ 0: step(0), 1: step(1) }, isShared);
+  const steps = [0, 1].map((turn) =>
+    kernel(
+      [Int, Int, Int],
+      (tile, part, arena) => new TileStep(layout, rule, turn, tile, part, arena).write(),
+      Int,
+    ),
+  );
+  return compileKernels(Object.fromEntries(steps.entries()), { shared });
 }
 
 /** A value that is kept up in loops: where it starts, and what a layer along an axis adds to it. */
-type Running = readonly [variable: Local, start: Code, term: (axis: number, layer: Local) => Code];
+type Running = readonly [start: Int, term: (axis: number, layer: Int) => Int];
 
 class TileStep {
   private readonly logic: Logic;
@@ -54,43 +50,45 @@ class TileStep {
   private readonly outerAxes: readonly number[];
   /** Bytes from a scratch entry to the next, along each of them. */
   private readonly entryStrides: readonly number[];
+  private readonly entries: Running;
   /** The layers to step along each of them. */
-  private readonly spans: readonly { from: Local; to: Local }[];
-  private readonly changes: Local;
-  private readonly changed: ChangedCells;
+  private readonly spans: readonly { from: Int; to: Int }[];
+  private readonly changes = variable(0);
+  /** The changed cells of all sheets, laid over each other: of every vector, and of the one that holds y's border. */
+  private readonly changed = variable(Longs.of(0));
+  private readonly changedBorder: Longs;
 
   constructor(
     private readonly layout: TileLayout,
     private readonly rule: LifeRule,
     private readonly turn: number,
-    private readonly tile: Local,
-    private readonly arena: Local,
-    private readonly declare: Declare,
+    private readonly tile: Int,
+    part: Int,
+    arena: Int,
   ) {
     this.logic = logicOf(rule, layout.sides.length);
     this.outerAxes = range(layout.sides.length).slice(2);
     const entries = stridesOf(layout.sides.map((side, axis) => (axis > 1 ? side + 2 : 1)));
     this.entryStrides = entries.map((stride) => stride * layout.entryBytes);
-    this.spans = layout.sides.map(() => ({ from: declare(I32), to: declare(I32) }));
-    this.changes = declare(I32);
-    const all = declare(V128);
-    this.changed = { all, border: layout.sheetBytes > 16 ? declare(V128) : all };
+    this.entries = [arena, (axis, layer) => layer.mul(this.entryStrides[axis])];
+    this.spans = layout.sides.map((_, axis) => {
+      const pairs = part.field([firstPair(axis), PAIRS]);
+      return {
+        from: pairs.trailingZeros().mul(2),
+        to: Int.of(32).sub(pairs.leadingZeros()).mul(2),
+      };
+    });
+    this.changedBorder = layout.sheetBytes > 16 ? variable(Longs.of(0)) : this.changed;
   }
 
-  write(part: Local): Code {
-    const { layout, tile, changes, changed, declare } = this;
-    const written = 1 - this.turn;
-    const summary = [
-      assign(changes, i32.or(changes, sheetChanges(layout, written, changed))),
-      countCells(layout, written, tile, declare),
-    ];
-    return [
-      this.outerAxes.map((axis) => this.findSpan(axis, part)),
-      this.sheetPass(),
-      this.outerAxes.map((axis) => this.rowPass(axis)),
-      when(v128.any(changed.all), summary),
-      changes,
-    ];
+  write(): Int {
+    this.sheetPass();
+    for (const axis of this.outerAxes) this.rowPass(axis);
+    when(this.changed.any(), () => {
+      this.noteBorders();
+      this.countCells();
+    });
+    return this.changes;
   }
 
   /** Where the cells that a step reads begin along an axis, in two tiles laid end to end. */
@@ -98,54 +96,62 @@ class TileStep {
     return this.turn === 0 ? 0 : this.layout.sides[axis] - 2;
   }
 
-  private findSpan(axis: number, part: Local): Code {
-    const pairs = i32.and(i32.shiftRight(part, i32.of(firstPair(axis))), i32.of(2 ** PAIRS - 1));
-    const { from, to } = this.spans[axis];
-    return [
-      assign(from, times(i32.trailingZeros(pairs), 2)),
-      assign(to, times(i32.sub(i32.of(32), i32.leadingZeros(pairs)), 2)),
-    ];
-  }
-
   /**
    * The loops of the pass along one axis, over every axis beyond the sheet. Those that are yet to be
    * summed have a border of two more layers.
    */
-  private loops(pass: number, values: readonly Running[], body: Code): Code {
-    const nest = (axis: number, totals: readonly Code[]): Code => {
-      if (axis < 2) return [values.map(([variable], i) => assign(variable, totals[i])), body];
-      const layer = this.declare(I32);
-      const here = values.map(() => this.declare(I32));
-      const { from, to } = this.spans[axis];
-      const round = [
-        values.map(([, , term], i) => assign(here[i], i32.add(totals[i], term(axis, layer)))),
-        nest(axis - 1, here),
-        advance(layer, axis === pass ? 2 : 1),
-      ];
-      return [
-        assign(layer, from),
-        doWhile(round, i32.ne(layer, i32.add(to, i32.of(axis > pass ? 2 : 0)))),
-      ];
+  private loops(pass: number, values: readonly Running[], body: (...totals: Int[]) => void): void {
+    const nest = (axis: number, totals: readonly Int[]): void => {
+      if (axis < 2) return body(...totals);
+      const layer = variable(this.spans[axis].from);
+      loop(() => {
+        nest(
+          axis - 1,
+          values.map(([, term], i) => totals[i].add(term(axis, layer))),
+        );
+        layer.advance(axis === pass ? 2 : 1);
+        return layer.ne(this.spans[axis].to.add(axis > pass ? 2 : 0));
+      });
     };
-    return nest(
+    nest(
       this.layout.sides.length - 1,
-      values.map(([, start]) => start),
+      values.map(([start]) => start),
     );
   }
 
-  private entries(entry: Local): Running {
-    return [entry, this.arena, (axis, layer) => times(layer, this.entryStrides[axis])];
+  private sheetPass(): void {
+    const { layout, turn } = this;
+    const { sides, strides } = layout;
+    // The side is a power of two, so a layer's one high bit says which of the two tiles holds it.
+    const linkOf = (axis: number, layer: Int): Int => {
+      const high = layer.add(this.start(axis)).and(sides[axis]);
+      return turn === 0 ? high.select(4 << axis, 0) : high.select(0, 4 << axis);
+    };
+    const offsetOf = (axis: number, layer: Int): Int =>
+      layer
+        .add(this.start(axis))
+        .and(sides[axis] - 1)
+        .mul(strides[axis] / 8);
+    this.loops(
+      1,
+      [[this.tile, linkOf], [Int.of(0), offsetOf], this.entries],
+      (link, offset, entry) => {
+        const corners = turn === 0 ? [0, 1, 2, 3] : [3, 2, 1, 0];
+        this.sumSheet(
+          corners.map((i) => Int.load(link, layout.links[turn] + 4 * i).add(offset)),
+          entry,
+        );
+      },
+    );
   }
 
-  private sheetPass(): Code {
-    const { layout, logic, turn, declare } = this;
-    const { lane, sides, strides, sheetBytes, planeBytes } = layout;
+  /** `sheets` has the sheet in each of the four tiles that meet here, low x and low y first. */
+  private sumSheet(sheets: readonly Int[], entry: Int): void {
+    const { layout, logic, turn } = this;
+    const { lane, sheetBytes, planeBytes } = layout;
     const rows = 128 / lane;
     const vectors = sheetBytes / 16;
-    const [link, offset, entry] = [I32, I32, I32].map(declare);
-    /** The sheet in each of the four tiles that meet here, low x and low y first. */
-    const sheets = range(4).map(() => declare(I32));
-    const c = new Circuit(declare);
+    const c = new Circuit();
 
     /** Vector `v` of the two sheets along y, from `k` cells after the start along x. */
     const alongX = (plane: number, v: number, k: number): Wire => {
@@ -172,69 +178,43 @@ class TileStep {
       if (this.outerAxes.length === 0) this.applyRule(c, this.tile, 16 * v, state, tally);
       else this.storeEntry(c, entry, 16 * v, [...state, ...tally]);
     }
-
-    const read = (axis: number, layer: Local): Code => i32.add(layer, i32.of(this.start(axis)));
-    // The side is a power of two, so a layer's one high bit says which of the two tiles holds it.
-    const linkOf = (axis: number, layer: Local): Code => {
-      const own = i32.of(0);
-      const other = i32.of(4 << axis);
-      const high = i32.and(read(axis, layer), i32.of(sides[axis]));
-      return turn === 0 ? choose(high, other, own) : choose(high, own, other);
-    };
-    const offsetOf = (axis: number, layer: Local): Code =>
-      times(i32.and(read(axis, layer), i32.of(sides[axis] - 1)), strides[axis] / 8);
-    const aim = sheets.map((sheet, corner) => {
-      const address = i32.load(link, layout.links[turn] + 4 * (turn === 0 ? corner : 3 - corner));
-      return assign(sheet, i32.add(address, offset));
-    });
-    return this.loops(
-      1,
-      [[link, this.tile, linkOf], [offset, i32.of(0), offsetOf], this.entries(entry)],
-      [aim, c.code],
-    );
   }
 
   /** Sums two sheets at a time along an axis beyond the sheet. */
-  private rowPass(axis: number): Code {
-    const { layout, logic, entryStrides, declare } = this;
+  private rowPass(axis: number): void {
+    const { layout, logic, entryStrides, changes } = this;
     const { planes, sheetBytes, strides } = layout;
     const isLast = axis === layout.sides.length - 1;
-    const [entry, target, pairs] = [I32, I32, I32].map(declare);
-    const c = new Circuit(declare);
-    const load = (at: number, plane: number): Wire =>
-      c.load(entry, layout.scratch + at + plane * sheetBytes);
-
-    const differences = range(sheetBytes / 16).flatMap((v) => {
-      const line = logic.sumLine(c, axis, 4, (plane, i) =>
-        load(16 * v + i * entryStrides[axis], planes + plane),
-      );
-      return line.map((tally, i) => {
-        const at = 16 * v + i * entryStrides[axis];
-        if (isLast) {
+    const targets: Running = [this.tile, (along, layer) => layer.mul(strides[along] / 8)];
+    const pairs: Running = [
+      Int.of(0),
+      (along, layer) => Int.of(1 << firstPair(along)).shl(layer.shr(1)),
+    ];
+    this.loops(axis, [this.entries, targets, pairs], (entry, target, pair) => {
+      const c = new Circuit();
+      const load = (at: number, plane: number): Wire =>
+        c.load(entry, layout.scratch + at + plane * sheetBytes);
+      let differs = ZERO;
+      for (let v = 0; v < sheetBytes; v += 16) {
+        const line = logic.sumLine(c, axis, 4, (plane, i) =>
+          load(v + i * entryStrides[axis], planes + plane),
+        );
+        line.forEach((tally, i) => {
+          const at = v + i * entryStrides[axis];
+          if (!isLast) return this.storeEntry(c, entry, at + planes * sheetBytes, tally);
           // Each sum has moved to the lowest of its three entries, and the cell itself has stayed.
-          const middle = sum(entryStrides.slice(2));
-          const state = range(planes).map((plane) => load(at + middle, plane));
-          return this.applyRule(c, target, 16 * v + (i * strides[axis]) / 8, state, tally);
-        }
-        this.storeEntry(c, entry, at + planes * sheetBytes, tally);
-        return ZERO;
-      });
+          const state = range(planes).map((plane) => load(at + sum(entryStrides.slice(2)), plane));
+          differs = c.or(
+            differs,
+            this.applyRule(c, target, v + (i * strides[axis]) / 8, state, tally),
+          );
+        });
+      }
+      if (isLast) changes.set(changes.or(c.emit(differs).any().select(pair, 0)));
     });
-    if (!isLast) return this.loops(axis, [this.entries(entry)], c.code);
-
-    const differs = v128.any(c.emit(differences.reduce((a, b) => c.or(a, b))));
-    const note = assign(this.changes, i32.or(this.changes, choose(differs, pairs, i32.of(0))));
-    const pairOf = (along: number, layer: Local): Code =>
-      i32.shiftLeft(i32.of(1 << firstPair(along)), i32.shiftRight(layer, i32.of(1)));
-    const sheetOf = (along: number, layer: Local): Code => times(layer, strides[along] / 8);
-    return this.loops(
-      axis,
-      [this.entries(entry), [target, this.tile, sheetOf], [pairs, i32.of(0), pairOf]],
-      [c.code, note],
-    );
   }
 
-  private storeEntry(c: Circuit, entry: Local, offset: number, wires: readonly Wire[]): void {
+  private storeEntry(c: Circuit, entry: Int, offset: number, wires: readonly Wire[]): void {
     const { scratch, sheetBytes } = this.layout;
     // The sums change in place, so every one is computed before any is stored.
     for (const wire of wires) c.emit(wire);
@@ -244,12 +224,12 @@ class TileStep {
   /** Writes a vector of the next generation, and gives the cells that differ from those that were there. */
   private applyRule(
     c: Circuit,
-    target: Local,
+    target: Int,
     offset: number,
     [alive, ...stage]: readonly Wire[],
     tally: readonly Wire[],
   ): Wire {
-    const { layout, rule, changed } = this;
+    const { layout, rule, changed, changedBorder } = this;
     for (const bit of tally) c.emit(bit);
     const verdict = this.logic.verdict(c, tally, alive);
     const next = withDecay(c, rule.states, { alive, stage, verdict });
@@ -263,13 +243,47 @@ class TileStep {
     );
     const isBorder = offset % layout.sheetBytes === (this.turn === 0 ? layout.sheetBytes - 16 : 0);
     const value = c.emit(differs);
-    for (const all of new Set([changed.all, isBorder ? changed.border : changed.all]))
-      c.code.push(assign(all, [all, value, v128.or]));
+    for (const all of new Set([changed, isBorder ? changedBorder : changed]))
+      all.set(all.or(value));
     wires.forEach((wire, plane) => c.store(target, offsets[plane], wire));
     return differs;
   }
-}
 
-function times(value: Code, factor: number): Code {
-  return i32.mul(value, i32.of(factor));
+  /** Adds the low bits of the tile's word of changes. */
+  private noteBorders(): void {
+    const { lane, sides } = this.layout;
+    const written = 1 - this.turn;
+    const touches = (cells: Longs, axis: number, layerOf: (bit: number) => number): Int => {
+      const isOn = (bit: number): number => Number(onBorder(sides[axis], written, layerOf(bit)));
+      const mask = range(16).map((byte) => sum(range(8).map((i) => isOn(8 * byte + i) << i)));
+      return cells.and(Bytes.of(...mask)).any();
+    };
+    const firstRow = written === 0 ? 0 : sides[1] - 128 / lane;
+    const x = touches(this.changed, 0, (bit) => bit % lane);
+    const y = touches(this.changedBorder, 1, (bit) => firstRow + Math.floor(bit / lane));
+    this.changes.set(this.changes.or(CHANGED, x, y.shl(1)));
+  }
+
+  /** Counts the tile's cells into its first words. */
+  private countCells(): void {
+    const { tile } = this;
+    const { cells, planes, planeBytes } = this.layout;
+    const written = 1 - this.turn;
+    const chunk = Math.min(128, planeBytes);
+    const cellsIn = (count: number): Int => {
+      const total = variable(Long.of(0));
+      each(tile, tile.add(planeBytes), chunk, (words) => {
+        for (let at = cells[written]; at < cells[written] + chunk; at += 8) {
+          const [first, ...rest] = range(count).map((plane) =>
+            Long.load(words, at + plane * planeBytes),
+          );
+          total.advance(first.or(...rest).popcount());
+        }
+      });
+      return total.toInt();
+    };
+    const alive = cellsIn(1);
+    alive.store(tile, 4 * (POPULATION + written));
+    (planes > 1 ? cellsIn(planes) : alive).store(tile, 4 * (OCCUPIED + written));
+  }
 }

@@ -9,7 +9,7 @@
  *     even   | 0 1 2 3 4 5 6 7 | 8 9 ...
  *     odd      | 1 2 3 4 5 6 7 8 | 9 ...
  */
-import type { LaneBits } from '../../wasm/assembler.js';
+import type { LaneBits } from '../../wasm/circuit.js';
 import { bitLength, logicOf, mostPlanes } from '../../fast/logic.js';
 import type { LifeRule } from '../../rule.js';
 import { stridesOf, volume, type Shape } from '../../shape.js';
