@@ -198,13 +198,9 @@ async function sweptLayers(
   if (edges !== 'open')
     return { count: shape[axis], at: (moment) => (start + moment) % shape[axis] };
   await runTo(run, age);
-  let low = Infinity;
-  let high = -Infinity;
-  stepper.forEach((point) => {
-    low = Math.min(low, point[axis]);
-    high = Math.max(high, point[axis]);
-  });
-  if (low > high) return { count: 1, at: () => start };
+  const box = stepper.bounds?.();
+  if (!box) return { count: 1, at: () => start };
+  const [low, high] = [box.low[axis], box.high[axis] - 1];
   if (high - low >= MAX_SWEEP)
     throw new InputError(
       `sweep=on would cross ${high - low + 1} layers, and the limit is ${MAX_SWEEP}; look at one with slice=`,

@@ -339,7 +339,5 @@ export function surveyFor(
 ): Survey | undefined {
   const zoom = zoomOf(config, options);
   if (zoom === 'follow') return new Survey(stepper, shot, zoom, takesSliceAlong(config, options));
-  return zoom === 'fit' || config.world.edges === 'open'
-    ? new Survey(stepper, shot, 'fit', false)
-    : undefined;
+  return zoom === 'fit' || !shot.look.grid ? new Survey(stepper, shot, 'fit', false) : undefined;
 }

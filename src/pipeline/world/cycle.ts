@@ -65,7 +65,7 @@ export async function findNearCycle(
     for (let period = fade; period <= end - fade; period++) {
       const [then, now] = [measures[end - period], measures[end]];
       const shift = now.centre.map((x, axis) =>
-        stepper.world.edges === 'open' ? Math.round(x - then.centre[axis]) + 0 : 0,
+        stepper.bounds ? Math.round(x - then.centre[axis]) + 0 : 0,
       );
       let shared = 0;
       recording.forEach(

@@ -1,1 +1,1 @@
-export { hiddenShare, labelOf } from './summary.js';
+export { hiddenShare } from './summary.js';

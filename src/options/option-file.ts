@@ -1,1 +1,0 @@
-export { readOptionFile } from './preset.js';
