@@ -200,7 +200,8 @@ async function sweptLayers(
   await runTo(run, age);
   const box = stepper.bounds?.();
   if (!box) return { count: 1, at: () => start };
-  const [low, high] = [box.low[axis], box.high[axis] - 1];
+  const low = box.low[axis];
+  const high = box.high[axis] - 1;
   if (high - low >= MAX_SWEEP)
     throw new InputError(
       `sweep=on would cross ${high - low + 1} layers, and the limit is ${MAX_SWEEP}; look at one with slice=`,

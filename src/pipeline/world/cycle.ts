@@ -63,7 +63,8 @@ export async function findNearCycle(
   for (let end = span; end >= 2 * fade; end -= Math.ceil(fade / 2)) {
     simulation.rewind(first + end);
     for (let period = fade; period <= end - fade; period++) {
-      const [then, now] = [measures[end - period], measures[end]];
+      const then = measures[end - period];
+      const now = measures[end];
       const shift = now.centre.map((x, axis) =>
         stepper.bounds ? Math.round(x - then.centre[axis]) + 0 : 0,
       );
