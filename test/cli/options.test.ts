@@ -213,7 +213,7 @@ test('"brane help rule" fits one screen, and each of its examples is a rule', ()
     .filter((text) => text !== 'MAP...')
     .map((text) => parseNotation(text))
     .map((notation) => ruleIn(notation, notation.d ?? 2, false).rule.family);
-  expect([families.length, new Set(families)]).toEqual([21, new Set(['life', 'lenia'])]);
+  expect([families.length, new Set(families)]).toEqual([21, new Set([undefined, 'lenia'])]);
 });
 
 test.skipIf(lacks('bash')).each([

@@ -4,7 +4,7 @@
  */
 import { clamp } from '../../engine/shape.js';
 import { DITHER } from './colour.js';
-import { levelIn, type Palette, slotOf, SLOTS, SMOOTH, textureAt } from './quantise.js';
+import { levelIn, type Palette, roughly, slotOf, SLOTS, SMOOTH, textureAt } from './quantise.js';
 
 /** The entries in a mix: one for each pixel of a 4 by 4 square. */
 const MIX = 16;
@@ -51,7 +51,7 @@ export class Indexer {
         const texture = textureAt(rgb, i, 3 * width);
         indices[pixel] =
           texture > SMOOTH
-            ? this.entryOf(slot, indices[pixel - 1])
+            ? this.entryOf(roughly(slot), indices[pixel - 1])
             : mixes[(mixAt[slot] ||= this.mix(slot)) + (DITHER[4 * (y & 3) + (x & 3)] >> 4)];
         // Texture and brightness each hide an error.
         const masking = 16 + Math.min(texture >> 1, 32) + (green >> 3);

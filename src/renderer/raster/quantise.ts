@@ -18,9 +18,15 @@ const STEPS = Uint8Array.from(range(256), (level) =>
   level < DARK ? level : DARK + (level - DARK) / 3,
 );
 
+const LAST_BITS = slotOf(3, 1, 3);
+const MIDDLE = slotOf(2, 0, 1);
+
 export function slotOf(red: number, green: number, blue: number): number {
   return (STEPS[red] << 14) | (STEPS[green] << 7) | STEPS[blue];
 }
+
+/** Edges have most of a film's colours and need the least precision, so they make do with fewer slots. */
+export const roughly = (slot: number): number => (slot & ~LAST_BITS) | MIDDLE;
 
 export function levelIn(slot: number, channel: number): number {
   const step = (slot >> (14 - 7 * channel)) & 127;
@@ -98,7 +104,12 @@ class Histogram {
 }
 
 /** What stands still is stored once, so it has colours of its own beyond `size`, as far as `most` allows. */
-export function paletteFor(frames: Iterable<Uint8Array>, width: number, size: number, most: number): Palette {
+export function paletteFor(
+  frames: Iterable<Uint8Array>,
+  width: number,
+  size: number,
+  most: number,
+): Palette {
   const all = new Histogram();
   const still = new Histogram();
   let before: Uint8Array | undefined;
@@ -108,7 +119,7 @@ export function paletteFor(frames: Iterable<Uint8Array>, width: number, size: nu
     for (let i = (start += 21) % stride; i < rgb.length; i += stride) {
       const slot = slotOf(rgb[i], rgb[i + 1], rgb[i + 2]);
       const isSmooth = textureAt(rgb, i, 3 * width) <= SMOOTH;
-      all.add(slot, isSmooth ? SMOOTH_WEIGHT : 1);
+      all.add(isSmooth ? slot : roughly(slot), isSmooth ? SMOOTH_WEIGHT : 1);
       if (isSmooth && before && slot === slotOf(before[i], before[i + 1], before[i + 2]))
         still.add(slot, 1);
     }
@@ -134,7 +145,8 @@ function coloursFor({ weights, slots }: Histogram, size: number): Rgb[] {
     );
     clusters.splice(clusters.indexOf(worst), 1, ...halves.map((half) => clusterOf(half, weights)));
   }
-  const meansOf = (all: Cluster[]): Rgb[] => all.map(({ mean }) => mean.map(Math.round) as unknown as Rgb);
+  const meansOf = (all: Cluster[]): Rgb[] =>
+    all.map(({ mean }) => mean.map(Math.round) as unknown as Rgb);
   let refined = clusters;
   for (let round = 0; round < ROUNDS; round++) {
     const palette = new Palette(meansOf(refined));
