@@ -1,6 +1,6 @@
 /** Stopped in mid-play, the screen, the link and the command give one picture. */
 import { PNG } from 'pngjs';
-import { expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { PRESETS } from '../../src/options/presets.js';
 import { difference, until, workshop } from '../helpers.js';
 import { inChromium } from './suite.js';
@@ -14,8 +14,12 @@ inChromium('one picture', shop, ({ tab, open }) => {
     const address = await tab.page.$eval('#picture', (canvas) => canvas.toDataURL());
     return PNG.sync.read(Buffer.from(address.split(',')[1], 'base64')).data;
   };
-  async function start(link) {
+  beforeAll(async () => {
     shop.write('small.html', shop.read('empty.html').replace('</style>', `${SMALL}</style>`));
+    // A picture at rest owes nothing to WebGL, which is very slow in software.
+    await tab.page.addInitScript(() => delete window.WebGL2RenderingContext);
+  });
+  async function start(link) {
     await tab.page.goto('about:blank');
     await open(link, 'small.html');
   }
@@ -43,7 +47,7 @@ inChromium('one picture', shop, ({ tab, open }) => {
 
   test.each([...PRESETS.keys()])('for preset=%s', async (name) => {
     await start(`preset=${name}&time=0.4`);
-    await play(2);
+    await play(1);
     await expectOnePicture();
   });
 

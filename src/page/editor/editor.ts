@@ -9,7 +9,15 @@ import type { Placeable, Status } from '../messages.js';
 import { pinning } from '../scene/camera.js';
 import { emptied } from '../scene/choices.js';
 import type { Player } from '../scene/player.js';
-import { changed, type Edit, lacking, rounded, sceneOf, valuesOf } from '../scene/scene.js';
+import {
+  changed,
+  type Edit,
+  lacking,
+  type Mark,
+  rounded,
+  sceneOf,
+  valuesOf,
+} from '../scene/scene.js';
 import { complain, notify } from '../ui/complaints.js';
 import type { Stage } from '../ui/stage.js';
 import { boardSheet, Cube, lineBetween, type Plane, type Sheet } from './sheet.js';
@@ -92,7 +100,7 @@ export class Editor {
   }
 
   /** The cells that placing the piece would set: their middle is at the target, and they stand on its plane. */
-  cellsAt(target: Target): Omit<Edit, 'generation'>[] {
+  cellsAt(target: Target): Mark[] {
     const list = this.piece?.cells;
     if (!list) return [];
     const standing = target.sheet.axes[target.across ?? -1];
@@ -297,7 +305,7 @@ export class Editor {
     const status = player.status as Status;
     const places = this.isBuilding && tool === 'place';
     if (places && !this.piece) return void notify('Choose a pattern to place.');
-    player.mark();
+    player.checkpoint();
     // The cells that are drawn must not move the camera.
     if (status.framing !== 'grid') player.set(pinning(player));
     if (places) return void this.place(target, status);
@@ -315,17 +323,14 @@ export class Editor {
     this.launched.set(last, { from: this.cellOf(target), standing, shift });
   }
 
-  private editOf(target: Target, tool = this.tool): Omit<Edit, 'generation'> {
+  private editOf(target: Target, tool = this.tool): Mark {
     const toggles = !this.isBuilding || tool === 'look';
     return { cell: this.cellOf(target), state: toggles ? undefined : Number(tool === 'add') };
   }
 }
 
 /** What passes the edge of a torus comes round, and what passes a wall is lost. */
-function onGrid(
-  { cell, state }: Omit<Edit, 'generation'>,
-  { shape, inForce }: Status,
-): Omit<Edit, 'generation'>[] {
+function onGrid({ cell, state }: Mark, { shape, inForce }: Status): Mark[] {
   const wrapped = cell.map((x, axis) => modulo(x, shape[axis]));
   if (inForce.edges === 'dead' && String(wrapped) !== String(cell)) return [];
   return [{ cell: inForce.edges === 'wrap' ? wrapped : cell, state }];

@@ -5,6 +5,7 @@ import { type Part, SPOT, SPOTS_A_ROW } from '../messages.js';
 import type { Shape } from './shaders.js';
 
 export const SHADOW_SIDE = 1024;
+const ROW_TEXELS = (SPOTS_A_ROW * SPOT) / 4;
 
 export class HeldPart {
   shape: Shape = 'BOXES';
@@ -25,9 +26,9 @@ export class HeldPart {
   constructor(private readonly gl: WebGL2RenderingContext) {
     this.skin = new HeldMesh(gl);
     this.ghost = new HeldMesh(gl);
-    this.spots = textureOf(gl, gl.TEXTURE_2D, gl.NEAREST, gl.NEAREST);
-    this.fullness = textureOf(gl, gl.TEXTURE_3D, gl.LINEAR_MIPMAP_LINEAR, gl.LINEAR);
-    this.shadows = textureOf(gl, gl.TEXTURE_2D, gl.LINEAR, gl.LINEAR);
+    this.spots = textureOf(gl, gl.TEXTURE_2D, gl.NEAREST);
+    this.fullness = textureOf(gl, gl.TEXTURE_3D, gl.LINEAR_MIPMAP_LINEAR);
+    this.shadows = textureOf(gl, gl.TEXTURE_2D, gl.LINEAR);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
     gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT24, SHADOW_SIDE, SHADOW_SIDE);
     this.shadowTarget = gl.createFramebuffer();
@@ -42,17 +43,7 @@ export class HeldPart {
     const extent = shape.map((side) => side * pitch);
     const rows = Math.ceil(count / SPOTS_A_ROW) || 1;
     gl.bindTexture(gl.TEXTURE_2D, this.spots);
-    gl.texImage2D(
-      gl.TEXTURE_2D,
-      0,
-      gl.RGBA32F,
-      (SPOTS_A_ROW * SPOT) / 4,
-      rows,
-      0,
-      gl.RGBA,
-      gl.FLOAT,
-      spots,
-    );
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, ROW_TEXELS, rows, 0, gl.RGBA, gl.FLOAT, spots);
     gl.bindTexture(gl.TEXTURE_3D, this.fullness);
     gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
     gl.texImage3D(gl.TEXTURE_3D, 0, gl.R8, nx, ny, nz, 0, gl.RED, gl.UNSIGNED_BYTE, values);
@@ -112,16 +103,12 @@ class HeldMesh {
   }
 }
 
-export function textureOf(
-  gl: WebGL2RenderingContext,
-  kind: number,
-  far: number,
-  near: number,
-): WebGLTexture {
+/** `far` is the filter for a texture that is seen small. */
+export function textureOf(gl: WebGL2RenderingContext, kind: number, far: number): WebGLTexture {
   const texture = gl.createTexture();
   gl.bindTexture(kind, texture);
   gl.texParameteri(kind, gl.TEXTURE_MIN_FILTER, far);
-  gl.texParameteri(kind, gl.TEXTURE_MAG_FILTER, near);
+  gl.texParameteri(kind, gl.TEXTURE_MAG_FILTER, far === gl.NEAREST ? far : gl.LINEAR);
   for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R])
     gl.texParameteri(kind, axis, gl.CLAMP_TO_EDGE);
   return texture;

@@ -1,6 +1,7 @@
 /** Draws a model with WebGL2. Its shapes are uploaded once, and a camera is only a few uniforms. */
 import { createProgramInfo, type ProgramInfo, setUniforms } from 'twgl.js';
 import { dot } from '../../engine/shape.js';
+import type { Xy } from '../../renderer/raster/draw.js';
 import { toLight } from '../../renderer/raster/light.js';
 import type { Shot } from '../../renderer/frame.js';
 import { Eye, type Placing } from '../../renderer/lit/eye.js';
@@ -41,26 +42,12 @@ export class Painter {
     this.model = model;
     model.forEach((part, i) => {
       if ('spots' in part) return (this.parts[i] ??= new HeldPart(gl)).hold(part);
-      part.layers.forEach(
-        (
-          {
-            grid: {
-              shape: [nx, ny, nz],
-              matter,
-            },
-          },
-          layer,
-        ) => {
-          const texture = ((this.grids[i] ??= [])[layer] ??= textureOf(
-            gl,
-            gl.TEXTURE_3D,
-            gl.LINEAR,
-            gl.LINEAR,
-          ));
-          gl.bindTexture(gl.TEXTURE_3D, texture);
-          gl.texImage3D(gl.TEXTURE_3D, 0, gl.RGBA16F, nx, ny, nz, 0, gl.RGBA, gl.FLOAT, matter);
-        },
-      );
+      part.layers.forEach(({ grid }, layer) => {
+        const [nx, ny, nz] = grid.shape;
+        const texture = ((this.grids[i] ??= [])[layer] ??= textureOf(gl, gl.TEXTURE_3D, gl.LINEAR));
+        gl.bindTexture(gl.TEXTURE_3D, texture);
+        gl.texImage3D(gl.TEXTURE_3D, 0, gl.RGBA16F, nx, ny, nz, 0, gl.RGBA, gl.FLOAT, grid.matter);
+      });
     });
     return true;
   }
@@ -77,11 +64,8 @@ export class Painter {
     gl.enable(gl.SCISSOR_TEST);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     model.forEach((part, i) => {
-      const { clip } = placings[i];
-      const [x, y, across, down] = [clip.x, clip.y, clip.width, clip.height].map((each) =>
-        Math.ceil(share * each),
-      );
-      gl.scissor(x, height - y - down, across, down);
+      const { x, y, width: across, height: down } = placings[i].clip;
+      gl.scissor(share * x, height - share * (y + down), share * across + 0.5, share * down + 0.5);
       if ('spots' in part) this.drawPart(this.parts[i], shot, placings[i]);
       else this.drawVolume(part, this.grids[i], shot, placings[i]);
     });
@@ -194,17 +178,10 @@ export class Painter {
 }
 
 /** The sun looks at all of the shapes, from very far off. */
-function sunEyeOf({ middle, radius }: HeldPart, [x, y, z]: readonly number[]): Eye {
-  const half = SHADOW_SIDE / 2;
+function sunEyeOf({ middle: target, radius }: HeldPart, [x, y, z]: readonly number[]): Eye {
+  const centre: Xy = [SHADOW_SIDE / 2, SHADOW_SIDE / 2];
   return new Eye(
-    {
-      target: middle,
-      centre: [half, half],
-      scale: half / radius,
-      perspective: 0,
-      reach: radius,
-      bottom: 0,
-    },
+    { target, centre, scale: centre[0] / radius, perspective: 0, reach: radius, bottom: 0 },
     { yaw: (Math.atan2(x, y) * 180) / Math.PI, pitch: (Math.asin(z) * 180) / Math.PI },
   );
 }
@@ -222,12 +199,6 @@ function uniformsOf(eye: Eye, width: number, height: number, depth: number): Uni
   const y = along(down, (-2 * scale) / height).map(
     (x, i) => x + w[i] * (1 - (2 * centre[1]) / height),
   );
-  return {
-    eye: [...x, ...y, ...along(towards, -1 / depth), ...w],
-    right,
-    down,
-    towards,
-    position,
-    scale,
-  };
+  const matrix = [...x, ...y, ...along(towards, -1 / depth), ...w];
+  return { eye: matrix, right, down, towards, position, scale };
 }

@@ -5,6 +5,7 @@ import { aimedBall } from '../../pipeline/camera/aim.js';
 import { basisOf } from '../../renderer/camera.js';
 import type { Shot } from '../../renderer/frame.js';
 import type { Status } from '../messages.js';
+import { notify } from '../ui/complaints.js';
 import { optionsNow } from './clock.js';
 import type { Player } from './player.js';
 import { changed, rounded, valuesOf } from './scene.js';
@@ -41,6 +42,9 @@ export function zoom(player: Player, by: number): void {
   if (!status) return;
   const { framing, inForce } = status;
   const follows = framing === 'follow' && inForce.edges === 'open';
+  // No options magnify such a view, so no link or command could have it.
+  if (follows && options.turn && inForce.view !== 'whole')
+    return notify('A turned slice that follows its cells is framed by them.');
   const pin = follows || framing === 'grid' ? {} : pinning(player);
   const from = valuesOf({ ...options, ...pin });
   const [least, most] = from.aim ? [0.001, 1000] : [0.1, 20];

@@ -81,6 +81,9 @@ export function optionsNow(scene: Scene, status?: Status): Texts {
   );
 }
 
+/** A scene by now, and whether it has come to its end. */
+type Tick = { scene: Scene; ends: boolean };
+
 /** Measures out the time that passes while a scene plays. */
 export class Clock {
   private ticked = 0;
@@ -91,8 +94,8 @@ export class Clock {
     this.stepped = this.ticked;
   }
 
-  /** The scene by now, and whether it has come to its end. `shown` is the last that was drawn. */
-  tick(scene: Scene, shown: Scene, status: Status): { scene: Scene; ends: boolean } {
+  /** `shown` is the last that was drawn. */
+  tick(scene: Scene, shown: Scene, status: Status): Tick {
     const { options } = scene;
     const now = performance.now();
     const passed = Math.min(LONGEST_SECONDS, (now - this.ticked) / 1000);
@@ -103,15 +106,14 @@ export class Clock {
       scene = { ...scene, time: rounded(((scene.time ?? 0) + passed) % (length / fps)) };
     }
     const { generation, last, loops, hidden } = status;
-    const { sweep } = valuesOf(options);
+    const { sweep, steps } = valuesOf(options);
+    // A film of one generation holds it while the view goes round.
+    if (steps === 0 && !sweep && glides(options)) return { scene, ends: false };
     const hasArrived = scene.generation === generation && (!sweep || options === shown.options);
     const due = hasArrived ? this.due(rateOf(options, status), now) : 0;
     if (due === 0) return { scene, ends: false };
-    if (sweep)
-      return {
-        scene: { ...scene, options: changed(options, { slice: swept(hidden, due) }) },
-        ends: false,
-      };
+    const moved = sweep && changed(options, { slice: swept(hidden, due) });
+    if (moved) return { scene: { ...scene, options: moved }, ends: false };
     const end = last !== undefined && generation < last ? last : Infinity;
     const next = loops && generation === last ? status.start : Math.min(end, generation + due);
     return { scene: { ...scene, generation: next }, ends: !loops && next === end };
@@ -126,12 +128,7 @@ export class Clock {
 }
 
 /** Time waits for a slow world, so it never runs far past that of the picture that is `shown`. */
-function keyedOn(
-  scene: Scene,
-  shown: number,
-  passed: number,
-  status: Status,
-): { scene: Scene; ends: boolean } {
+function keyedOn(scene: Scene, shown: number, passed: number, status: Status): Tick {
   const { length, fps } = timelineFor(scene.options);
   const end = rounded((length - 1) / fps);
   const before = timeOf(scene, status);

@@ -6,28 +6,30 @@ import { textsOf, without } from '../../options/texts.js';
 import { COMMA, list, number, type Reader, signedPoint, whole } from '../../options/values.js';
 import { shortened } from '../start.js';
 import { opened } from './choices.js';
-import type { Edit, Scene, Tuning } from './scene.js';
+import { type Edit, only, type Scene, type Tuning } from './scene.js';
 
 /** The parts of a scene that are not options. Semicolons divide the items of each. */
 const PARTS = ['generation', 'camera', 'toggle', 'growth'];
+const OF_CAMERA = ['steps', 'aim', 'zoom', 'cage', 'slice'];
+
+/** Hexagonal `MAP` rules have two orders of cells, and a link must mean the one that it always has. */
+const withRule = (texts: Texts, spell: (rule: string) => string): Texts =>
+  texts.rule ? { ...texts, rule: texts.rule.map(spell) } : texts;
 
 /** An option with no value is taken away, and `preset=` takes the place of all the page's own. */
 export function readLink(fragment: string, base: Texts): Scene {
   const given = new Map(new URLSearchParams(fragment.replace(/^#/, '')));
-  const texts = textsOf(
-    [...given].map(([name, text]) => [name, name === 'rule' ? withStateCount(text) : text]),
-  );
+  const texts = withRule(textsOf(given), withStateCount);
   const part = <T>(name: string, reader: Reader<T>): T[] => {
     const [text] = texts[name] ?? [];
     return text ? blame(`${name}=${excerpt(text)}`, () => list(/;/, reader)(text)) : [];
   };
   const inOrder = (a: Edit | Tuning, b: Edit | Tuning): number => a.generation - b.generation;
-  const camera = part('camera', (text) => text.split(':') as [string, string]);
+  const camera = textsOf(part('camera', (text) => [text.split(':')[0], text.split(':')[1] ?? '']));
   return {
     ...opened(base, without(texts, PARTS)),
     generation: part('generation', whole(0))[0],
-    camera:
-      camera.length > 0 ? textsOf(camera.map(([name, text = '']) => [name, text])) : undefined,
+    camera: camera.steps && only(camera, OF_CAMERA),
     edits: part('toggle', readEdit).sort(inOrder),
     tunings: part('growth', readTuning).sort(inOrder),
   };
@@ -42,14 +44,11 @@ export function writeLink(scene: Scene, base: Texts): string {
     time: time === undefined ? [] : [[time]],
     generation: generation === undefined ? [] : [[generation]],
   };
-  const spelled = shortened(options);
+  const spelled = withRule(shortened(options), inLastingSpelling);
   const pairs = [
     ...Object.keys({ ...options, ...base })
       .filter((name) => options[name]?.[0] !== base[name]?.[0])
-      .map((name) => [
-        name,
-        name === 'rule' ? inLastingSpelling(spelled.rule?.[0] ?? '') : (spelled[name]?.[0] ?? ''),
-      ]),
+      .map((name) => [name, spelled[name]?.[0] ?? '']),
     ...Object.entries(parts)
       .filter(([, items]) => items.length > 0)
       .map(([name, items]) => [name, items.map((item) => item.join(':')).join(';')]),

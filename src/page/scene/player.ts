@@ -7,7 +7,7 @@ import type { Stage } from '../ui/stage.js';
 import { inWorld, isSameWorld, keepingStart, restarted } from './choices.js';
 import { Clock, glides, isKeyed, optionsNow, rateOf, stepsAt } from './clock.js';
 import { Engine } from './engine.js';
-import { changed, type Edit, lacking, type Scene } from './scene.js';
+import { changed, lacking, type Mark, type Scene } from './scene.js';
 
 /** What a picture may take to draw while it is dragged, and while it turns by itself. */
 const DRAG_MS = 35;
@@ -143,12 +143,12 @@ export class Player {
   }
 
   /** Makes the changes that follow one step for undo. */
-  mark(): void {
+  checkpoint(): void {
     this.state = { ...this.state, ...this.remembered() };
   }
 
   /** Edits the cells of the present generation, in place of any that were made later. */
-  edit(cells: readonly Omit<Edit, 'generation'>[]): void {
+  edit(cells: readonly Mark[]): void {
     const { generation, scene } = this;
     const earlier = scene.edits.filter((each) => each.generation <= generation);
     this.draggedAt = performance.now();

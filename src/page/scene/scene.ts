@@ -34,6 +34,9 @@ export interface Edit {
   readonly state?: number;
 }
 
+/** An edit that is yet to be given its generation. */
+export type Mark = Omit<Edit, 'generation'>;
+
 /** The m and s of each kernel of a continuous rule, for the steps from a generation on. */
 export interface Tuning {
   readonly generation: number;

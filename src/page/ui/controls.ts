@@ -168,7 +168,8 @@ export class Controls {
   /** A lit slice glides between layers. Cubes then come to rest in one, and the arrows move by whole layers. */
   private sliceSlider(name: string, index: number): Node {
     const { player } = this;
-    const [label, field] = slider({}, 'hidden-axis', 'Slice along ', make('var', {}, name));
+    const [label, field] = slider(['Slice along ', make('var', {}, name)]);
+    label.classList.add('hidden-axis');
     field.oninput = () => slide(player, index, () => field.valueAsNumber);
     field.onchange = () => {
       if (player.status?.inForce.surface === 'cubes') slide(player, index, Math.round);

@@ -5,7 +5,7 @@ import type { Status } from '../messages.js';
 import { worldOf } from '../scene/choices.js';
 import type { Player } from '../scene/player.js';
 import { sceneOf } from '../scene/scene.js';
-import { byId, make, rebuild, setSlider, slider } from './dom.js';
+import { byId, make, option, rebuild, setSlider, slider } from './dom.js';
 import { PATTERNS } from './patterns.js';
 
 /** A slider for m or s reaches this share of its value each way, since a creature lives only close to its own. */
@@ -13,7 +13,6 @@ const GROWTH_REACH = { m: 0.3, s: 0.6 };
 /** Another creature starts this many cells ahead, just out of the first one's reach. */
 const AHEAD = 40;
 const FARTHEST = 64;
-const MOST_CREATURES = 4;
 
 /** One part of `pattern=NAME:heading:place+...`. */
 interface Member {
@@ -22,6 +21,8 @@ interface Member {
   readonly place: Point;
 }
 
+const members = byId<HTMLSelectElement>('group');
+
 export class CreatureControls {
   /** Which of the creatures the sliders aim. */
   private index = 0;
@@ -29,6 +30,10 @@ export class CreatureControls {
 
   constructor(private readonly player: Player) {
     byId('untune').onclick = () => player.open(sceneOf(player.scene.options), player.isPlaying);
+    members.onchange = () => {
+      this.index = members.selectedIndex;
+      this.update(player.status as Status);
+    };
     byId('add-creature').onclick = () => this.add();
     byId('remove-creature').onclick = () => this.set(this.group.toSpliced(this.index, 1));
   }
@@ -48,9 +53,9 @@ export class CreatureControls {
     byId('aiming').hidden = group.length === 0;
     if (group.length === 0) return;
     this.index = Math.min(this.index, group.length - 1);
-    rebuild(byId('group'), group.length, () => group.map((_, i) => this.tab(i)));
-    inputsIn('group')[this.index].checked = true;
-    byId<HTMLButtonElement>('add-creature').disabled = group.length >= MOST_CREATURES;
+    rebuild(members, group.length, () => group.map((_, i) => option(i, `Creature ${i + 1}`)));
+    members.selectedIndex = this.index;
+    byId<HTMLButtonElement>('add-creature').disabled = group.length > 1;
     byId<HTMLButtonElement>('remove-creature').disabled = group.length === 1;
     // A lone creature is followed wherever it is, so its place makes no difference.
     const parts = group.length > 1 ? (['heading', 'place'] as const) : (['heading'] as const);
@@ -86,55 +91,23 @@ export class CreatureControls {
   }
 
   private add(): void {
-    const { group, index } = this;
-    const { name, heading, place } = group[index];
-    const gain = AHEAD / Math.hypot(...heading);
-    const ahead = place.map((x, axis) => Math.round(x + gain * heading[axis]));
-    // Where one stands there already, the next comes from the side.
-    const isTaken = group.some((each) => String(each.place) === String(ahead));
-    const side = heading.map(Math.abs).indexOf(Math.min(...heading.map(Math.abs)));
-    const way = group.length % 2 ? -1 : 1;
-    const middle = place.map((x, axis) => Math.round((x + ahead[axis]) / 2));
-    const added = isTaken
-      ? {
-          name,
-          heading: heading.map((_, axis) => (axis === side ? -way : 0)),
-          place: middle.with(side, middle[side] + way * AHEAD),
-        }
-      : { name, heading: heading.map((x) => 0 - x), place: ahead };
-    this.index = group.length;
-    this.set([...group, added]);
-  }
-
-  private tab(index: number): Node {
-    const radio = make('input', { type: 'radio' });
-    radio.onchange = () => {
-      for (const other of inputsIn('group')) other.checked = other === radio;
-      this.index = index;
-      this.update(this.player.status as Status);
-    };
-    return make('label', {}, radio, String(index + 1));
+    const [first] = this.group;
+    const gain = AHEAD / Math.hypot(...first.heading);
+    const place = first.place.map((x, axis) => Math.round(x + gain * first.heading[axis]));
+    this.index = 1;
+    this.set([first, { ...first, heading: first.heading.map((x) => 0 - x), place }]);
   }
 
   private growthSlider(growths: readonly number[], index: number): Node {
     const { player } = this;
     const letter = index % 2 ? 's' : 'm';
     const step = 10 ** Math.floor(Math.log10(growths[index]) - 2);
-    const [min, max] = [-1, 1].map((way) =>
-      (step * Math.round((growths[index] * (1 + way * GROWTH_REACH[letter])) / step)).toPrecision(
-        4,
-      ),
-    );
-    const name = `${letter}${growths.length > 2 ? (index >> 1) + 1 : ''}`;
-    const meaning = letter === 'm' ? 'centre' : 'width';
-    const [label, field] = slider(
-      { min, max, step: step.toPrecision(1) },
-      '',
-      make('var', {}, name),
-      ` ${meaning}`,
-    );
+    const reach = step * Math.round((growths[index] * GROWTH_REACH[letter]) / step);
+    const name = make('var', {}, `${letter}${growths.length > 2 ? (index >> 1) + 1 : ''}`);
+    const meaning = letter === 'm' ? ' centre' : ' width';
+    const [label, field] = slider([name, meaning], growths[index], reach, step);
     field.oninput = () => {
-      if (!this.isTuning) player.mark();
+      if (!this.isTuning) player.checkpoint();
       this.isTuning = true;
       const now = player.scene.tunings.at(-1)?.growths ?? player.status?.growths ?? growths;
       player.tune(now.with(index, Math.min(1, field.valueAsNumber)));
@@ -145,15 +118,12 @@ export class CreatureControls {
 
   /** Each new course lifts the creature again, so it is taken when the slider is let go. */
   private courseSlider(part: 'heading' | 'place', axis: number): Node {
-    const [most, step] = part === 'heading' ? [1, '0.05'] : [FARTHEST, '1'];
-    const name = part === 'heading' ? 'Heading ' : 'Place ';
-    const isHidden = this.player.status?.hidden.some((each) => each.name === axisName(axis));
-    const [label, field] = slider(
-      { min: String(-most), max: String(most), step },
-      isHidden ? 'hidden-axis' : '',
-      name,
-      make('var', {}, axisName(axis)),
-    );
+    const [title, reach, step] =
+      part === 'heading' ? ['Heading ', 1, 0.05] : ['Place ', FARTHEST, 1];
+    const name = axisName(axis);
+    const [label, field] = slider([title, make('var', {}, name)], 0, reach, step);
+    if (this.player.status?.hidden.some((each) => each.name === name))
+      label.classList.add('hidden-axis');
     field.oninput = () => setSlider(field, field.valueAsNumber);
     field.onchange = () => {
       const { group, index } = this;
@@ -161,9 +131,8 @@ export class CreatureControls {
       // A heading of 0 points nowhere, so it passes straight on to the hidden axis, or the first.
       const other = axis === vector.length - 1 ? 0 : vector.length - 1;
       const isNone = part === 'heading' && !vector.some(Boolean);
-      this.set(
-        group.with(index, { ...group[index], [part]: isNone ? vector.with(other, 1) : vector }),
-      );
+      const member = { ...group[index], [part]: isNone ? vector.with(other, 1) : vector };
+      this.set(group.with(index, member));
     };
     return label;
   }

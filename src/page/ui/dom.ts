@@ -18,18 +18,18 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
 export const option = (value: unknown, text = String(value)): Node =>
   make('option', { value: String(value) }, text);
 
-/** A slider under its name and its value. */
+/** A slider under its name and its value, which goes so far each way from its middle. */
 export function slider(
-  properties: Partial<HTMLInputElement>,
-  className: string,
-  ...name: (Node | string)[]
-): [label: HTMLLabelElement, field: HTMLInputElement] {
+  name: (Node | string)[],
+  middle = 0,
+  reach = 1,
+  step = 1,
+): [HTMLElement, HTMLInputElement] {
   const caption = make('span', {}, ...name);
-  const field = make('input', { type: 'range', ariaLabel: caption.textContent, ...properties });
-  return [
-    make('label', { className: `slider ${className}` }, caption, make('output'), field),
-    field,
-  ];
+  const [min, max] = [middle - reach, middle + reach].map((x) => x.toPrecision(8));
+  const field = make('input', { type: 'range', min, max, step: step.toPrecision(1) });
+  field.ariaLabel = caption.textContent;
+  return [make('label', { className: 'slider' }, caption, make('output'), field), field];
 }
 
 /** The field that is being typed in or dragged, which keeps its value until that is entered. */

@@ -1,5 +1,6 @@
 /** The options with which `brane` draws what the page shows. A picture at rest is drawn from these. */
 import { formatRule } from '../../engine/rule.js';
+import { textsFrom } from '../../options/from-values.js';
 import { settle, type Texts } from '../../options/option.js';
 import { RENDER } from '../../options/run.js';
 import { without } from '../../options/texts.js';
@@ -30,16 +31,14 @@ export function pinOf(shot: Shot, { config, options }: Resolved): Texts | undefi
   const { view, look, layout } = shot;
   if (layout.panels[0].axes.length === 1 || config.stacks) return undefined;
   const { aim, zoom } = aimOf(shot, config.world.shape);
+  const place = hiddenAxes(view).map((axis) => rounded(placeOf(view)[axis]));
   const isTaken = liveZoom(config, options) === 'follow' && takesSliceAlong(config, options);
-  return changed(
-    {},
-    {
-      aim: aim.map(rounded),
-      zoom: Number(zoom.toPrecision(5)),
-      cage: look.cage ? '' : 'off',
-      slice: isTaken && !view.whole ? hiddenAxes(view).map((i) => rounded(placeOf(view)[i])) : '',
-    },
-  );
+  return textsFrom({
+    aim: aim.map(rounded),
+    zoom: Number(zoom.toPrecision(5)),
+    cage: look.cage ? undefined : 'off',
+    slice: isTaken && place.length > 0 && !view.whole ? place : undefined,
+  });
 }
 
 /**
@@ -48,12 +47,10 @@ export function pinOf(shot: Shot, { config, options }: Resolved): Texts | undefi
  */
 export function cameraOf(shot: Shot, resolved: Resolved): Texts {
   const { config, options } = resolved;
-  const follows = liveZoom(config, options) === 'follow';
-  const pin = options.aim || shot.view.whole ? {} : pinOf(shot, resolved);
-  return {
-    steps: ['0'],
-    ...(follows && shot.view.turn && !shot.view.whole ? { zoom: ['follow'] } : pin),
-  };
+  const { turn, whole } = shot.view;
+  const steps = ['0'];
+  if (turn && !whole && liveZoom(config, options) === 'follow') return { steps, zoom: ['follow'] };
+  return { steps, ...(options.aim || whole ? {} : pinOf(shot, resolved)) };
 }
 
 /** The command for the present cells of a run that nobody has changed. */
@@ -61,12 +58,8 @@ export function commandFor({ config, options }: Resolved, age: number, camera?: 
   const zoom = liveZoom(config, options);
   // A film of one frame is framed round that frame alone, and its camera has not begun to orbit.
   const isAlone = camera || zoom === 'follow' || options.orbit;
-  const warmup =
-    config.stacks || (zoom === 'fit' && !isAlone)
-      ? Math.min(age, options.warmup)
-      : isAlone
-        ? age
-        : 0;
+  const own = zoom === 'fit' || config.stacks ? Math.min(age, options.warmup) : 0;
+  const warmup = isAlone && !config.stacks ? age : own;
   const hasLens = showsCube(config, options) && abilitiesOf(options).perspective;
   const namesZoom = zoom !== 'grid' && typeof options.zoom !== 'number' && !options.aim;
   const texts = changed(shortened(options.texts), {
@@ -84,7 +77,7 @@ export function commandFor({ config, options }: Resolved, age: number, camera?: 
 
 /** As the manual lists them. */
 function inOrder(texts: Texts): Texts {
-  return changed({}, Object.fromEntries(Object.keys(RENDER).map((name) => [name, texts[name]])));
+  return textsFrom(Object.fromEntries(Object.keys(RENDER).map((name) => [name, texts[name]])));
 }
 
 /** The shot of a command's last frame. `surveyed` is how its film is framed, if that has several frames. */
@@ -113,17 +106,11 @@ export async function fromLastChange(
   if (!lastChange) return undefined;
   const text = SAVE_FORMATS[ownFormat(rule)].write(lastChange) as string;
   const pattern = await packed(text, MAX_DRAWN_BYTES);
-  const { warmup, steps } = settle(RENDER, only(texts, ['warmup', 'steps']));
-  const skipped = Math.max(0, warmup - changedAt);
   if (!pattern) return undefined;
-  return changed(
-    { pattern: [pattern], ...without(texts, Object.keys(WORLD)) },
-    {
-      // A start that is a pattern has another default for the zoom.
-      zoom: texts.zoom ?? zoomOf(config, options),
-      ...(changedAt > 0
-        ? { warmup: skipped || '', steps: warmup + (steps ?? 0) - changedAt - skipped }
-        : {}),
-    },
-  );
+  const { warmup, steps = 0 } = settle(RENDER, only(texts, ['warmup', 'steps']));
+  const skipped = Math.max(0, warmup - changedAt);
+  const left = { warmup: skipped || '', steps: warmup + steps - changedAt - skipped };
+  // A start that is a pattern has another default for the zoom.
+  const start = textsFrom({ pattern, zoom: zoomOf(config, options) });
+  return changed({ ...start, ...without(texts, Object.keys(WORLD)) }, changedAt > 0 ? left : {});
 }

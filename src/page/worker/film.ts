@@ -54,7 +54,7 @@ export async function makeFilm(
   const host: Host = {
     memory: sources.memory,
     readPattern: (name) => sources.readPattern(name),
-    reporter: { say: () => undefined, progress: async (...report) => onProgress(...report) },
+    reporter: { say() {}, progress: async (...report) => onProgress(...report) },
     simulate: async () => simulation,
     async *paint(jobs): AsyncGenerator<Encoded> {
       for await (const job of jobs) yield paint(job, (picture) => picture.yuv());

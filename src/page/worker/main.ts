@@ -1,11 +1,17 @@
 /** The page's worker. It keeps one world, until a request names another. */
 import { expose, transfer } from 'comlink';
+import { cellListOf } from '../../engine/cells/list.js';
+import { formatRule } from '../../engine/rule.js';
+import { findCycle } from '../../pipeline/world/cycle.js';
+import { Simulation } from '../../pipeline/world/simulation.js';
 import type { Answer, Placeable, Request } from '../messages.js';
-import { changed, type Scene } from '../scene/scene.js';
+import { changed, type Scene, sceneOf } from '../scene/scene.js';
 import { makeFilm, type OnProgress } from './film.js';
 import { LiveRun } from './live-run.js';
-import { placeableOf } from './placeable.js';
 import { PageSources, readFile } from './sources.js';
+
+/** A ship with a longer period than this is placed with no arrow. */
+const LONGEST_PERIOD = 64;
 
 const sources = new PageSources();
 let run: LiveRun | undefined;
@@ -30,8 +36,14 @@ const calls = {
 
   pattern: (): [text: string, ending: string] => (run as LiveRun).pattern(),
 
-  placeable: async (name: string): Promise<Placeable> =>
-    placeableOf(await new PageSources().readPattern(name), sources.memory),
+  async placeable(name: string): Promise<Placeable> {
+    const { config } = await sources.resolve(sceneOf({ pattern: [name], edges: ['open'] }));
+    const simulation = new Simulation(config);
+    const cells = cellListOf(config.world.shape.length, simulation.snapshot().cells);
+    const cycle = await findCycle(simulation, LONGEST_PERIOD, async () => undefined);
+    const heading = cycle?.shift.some(Boolean) ? cycle : undefined;
+    return { name, rule: formatRule(config.world.rule), cells, heading };
+  },
 
   film: (scene: Scene, onProgress: OnProgress): Promise<ArrayBuffer> =>
     makeFilm(scene, sources, onProgress),

@@ -1,5 +1,5 @@
 /** Turns a frame's slices into shapes that WebGL can draw from any side, with no more help. */
-import { dot, type Point, range, stridesOf, volume } from '../../engine/shape.js';
+import { dot, range, stridesOf, volume } from '../../engine/shape.js';
 import { basisOf } from '../../renderer/camera.js';
 import type { Frame } from '../../renderer/frame.js';
 import { frameCube } from '../../renderer/framing.js';
@@ -121,15 +121,9 @@ function fullnessOf(spots: Float32Array): Fullness {
 }
 
 /** Gives the index in a grid of the place that holds a spot's middle. */
-function placer({
-  shape,
-  low,
-  pitch,
-}: {
-  shape: Point;
-  low: Point;
-  pitch: number;
-}): (spots: Float32Array, at: number) => number {
+type Placer = (spots: Float32Array, at: number) => number;
+
+function placer({ shape, low, pitch }: Omit<Fullness, 'values'>): Placer {
   const [, row, layer] = stridesOf(shape);
   const [left, front, bottom] = low;
   return (spots, at) =>

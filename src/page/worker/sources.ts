@@ -1,6 +1,8 @@
 /** Resolves a page's options, with no files but those that they hold. */
+import { getStreamAsArrayBuffer, MaxBufferError } from 'get-stream';
 import { excerpt, InputError } from '../../engine/error.js';
 import { traitsOf } from '../../engine/family.js';
+import type { World } from '../../engine/rule.js';
 import { BuiltIns } from '../../find/objects/built-ins.js';
 import { nearest } from '../../options/option.js';
 import { without } from '../../options/texts.js';
@@ -9,7 +11,6 @@ import { isLenia, speciesIn, titleOf } from '../../patterns/lenia.js';
 import { fileTooLong, MAX_FILE_BYTES, type Pattern } from '../../patterns/pattern.js';
 import { readPattern } from '../../patterns/read.js';
 import { DRAWING, load, type Resolved, type Sources } from '../../pipeline/resolve.js';
-import type { RunConfig } from '../../pipeline/world/config.js';
 import { beneath } from '../scene/choices.js';
 import type { Scene } from '../scene/scene.js';
 import { heldFile } from '../start.js';
@@ -30,10 +31,7 @@ export const EARLIER = 'The earlier';
 export class PageSources implements Sources {
   /** Half of what the browser owns up to, where it says. */
   readonly memory = ((navigator as { deviceMemory?: number }).deviceMemory ?? 4) * 2 ** 29;
-  readonly reporter = {
-    say: (): void => undefined,
-    progress: async (): Promise<void> => undefined,
-  };
+  readonly reporter: Sources['reporter'] = { say() {}, async progress() {} };
   private read?: { name: string; pattern: Pattern };
 
   /** The options that were chosen last win, and the earlier ones give way to them. */
@@ -43,7 +41,7 @@ export class PageSources implements Sources {
     const texts = beneath(options, chosen);
     const layers = [{ texts, owner: EARLIER }, { texts: without(options, Object.keys(texts)) }];
     const resolved = await load(DRAWING, layers, this);
-    checkChanges(scene, resolved.config);
+    checkChanges(scene, resolved.config.world);
     return resolved;
   }
 
@@ -72,27 +70,19 @@ export async function readFile(
   return { titles, pattern: await heldFile(name, readPattern(bytes, name, { species }).text) };
 }
 
-function checkChanges(
-  { edits, tunings }: Scene,
-  { world: { shape, edges, rule } }: RunConfig,
-): void {
+function checkChanges({ edits, tunings }: Scene, { shape, edges, rule }: World): void {
   const { length } = growthsOf(rule);
+  const states = traitsOf(rule).decay + 2;
   if (tunings.some(({ growths }) => growths.length !== length))
-    throw new InputError(
-      length
-        ? `growth= needs ${length} numbers, an m and an s for each kernel; mend the link`
-        : 'growth= is for a continuous rule; leave it out of the link',
-    );
+    throw new InputError(`growth= does not fit the rule's ${length / 2} kernels; mend the link`);
   for (const { cell, state = 0 } of edits) {
     const isOutside = edges !== 'open' && cell.some((x, axis) => x < 0 || x >= shape[axis]);
     if (isOutside || cell.length !== shape.length)
       throw new InputError(
         `toggle=${cell.join(',')} is not a cell of n=${shape.join('x')}; leave it out of the link`,
       );
-    if (state >= traitsOf(rule).decay + 2)
-      throw new InputError(
-        `toggle=${cell.join(',')}:${state}: the rule has only ${traitsOf(rule).decay + 2} states`,
-      );
+    if (state >= states)
+      throw new InputError(`toggle=${cell}:${state}: the rule has only ${states} states`);
   }
 }
 
@@ -105,20 +95,13 @@ function noSuchPattern(name: string): never {
 
 async function gunzipped(name: string, bytes: Uint8Array): Promise<Uint8Array> {
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
-  let length = 0;
-  const limit = new TransformStream<Uint8Array>({
-    transform(chunk, queue): void {
-      length += chunk.length;
-      if (length > MAX_FILE_BYTES) queue.terminate();
-      else queue.enqueue(chunk);
+  const stream = new Response(bytes as BufferSource).body as ReadableStream;
+  const plain = stream.pipeThrough(new DecompressionStream('gzip'));
+  return getStreamAsArrayBuffer(plain, { maxBuffer: MAX_FILE_BYTES }).then(
+    (buffer) => new Uint8Array(buffer),
+    (error) => {
+      if (error instanceof MaxBufferError) throw fileTooLong(name, 'unpacks to');
+      throw new InputError(`${name}: the gzip data is damaged; get the file again`);
     },
-  });
-  const unpacked = new Response(bytes as BufferSource).body?.pipeThrough(
-    new DecompressionStream('gzip'),
   );
-  const buffer = await new Response(unpacked?.pipeThrough(limit)).arrayBuffer().catch(() => {
-    throw new InputError(`${name}: the gzip data is damaged; get the file again`);
-  });
-  if (length > MAX_FILE_BYTES) throw fileTooLong(name, 'unpacks to');
-  return new Uint8Array(buffer);
 }

@@ -1,5 +1,5 @@
 /** What the page shows beside a picture. */
-import { formatRule, type World } from '../../engine/rule.js';
+import { formatRule } from '../../engine/rule.js';
 import { axisName, dot, formatShape, sum } from '../../engine/shape.js';
 import type { Stepper } from '../../engine/stepper.js';
 import { conflictIn } from '../../pipeline/check-picture.js';
@@ -13,7 +13,7 @@ import type { Frame } from '../../renderer/frame.js';
 import { huesOf } from '../../renderer/hues.js';
 import type { Panel } from '../../renderer/layout.js';
 import type { RunConfig } from '../../pipeline/world/config.js';
-import { hiddenShare } from '../../pipeline/world/label.js';
+import { hiddenShare } from '../../pipeline/world/summary.js';
 import { COLOUR_MODES } from '../../slicer/colouring.js';
 import { scanNear } from '../../slicer/loose.js';
 import { poseOf } from '../../slicer/pose.js';
@@ -25,7 +25,7 @@ import { EARLIER } from './sources.js';
 const CHOICES = [
   ...VIEWS.map((view) => `view=${view}`),
   ...COLOUR_MODES.map((mode) => `color=${mode}`),
-  ...['cut=half', 'cut=octant', 'orbit=on', 'turn=1', 'sweep=on', 'ghost=1'],
+  ...['cut=half', 'cut=octant', 'orbit=on', 'turn=1', 'sweep=on', 'ghost=1', 'seed='],
   ...['surface=beads', 'surface=smooth', 'surface=volume'],
 ];
 
@@ -57,15 +57,7 @@ export function statusOf(
     hidden: hiddenAxes(view).map((axis) => hiddenAxis(stepper, axis, placeOf(view)[axis])),
     inForce: inForceOf(simulation, options, frame),
     kept: Object.keys(options.texts),
-    barred: {
-      ...Object.fromEntries(
-        CHOICES.map((choice) => [choice, reasonAgainst(config, options, choice)]),
-      ),
-      'seed=':
-        (config.placed && !options.init) || config.start.init === 'cell'
-          ? 'this start has no noise'
-          : undefined,
-    },
+    barred: Object.fromEntries(CHOICES.map((each) => [each, reasonAgainst(config, options, each)])),
     legend: huesOf(look),
     panels: frame.layout.panels.map((panel) => panelStatus(frame, panel)),
     framing: options.aim ? 'grid' : liveZoom(config, options),
@@ -78,23 +70,9 @@ export function statusOf(
 }
 
 /** The value in force of each option that has a control or that shapes the start. */
-export interface InForce {
-  readonly rule: string;
-  readonly d: number;
-  readonly k: number;
-  readonly n: string;
-  readonly edges: World['edges'];
-  readonly init: string;
-  readonly view: string;
-  readonly plane: string;
-  readonly surface: string;
-  readonly light: string;
-  readonly cage: boolean;
-  readonly ghost: number;
-  readonly yaw: number;
-  readonly pitch: number;
-  readonly [name: string]: string | number | boolean;
-}
+export type InForce = Record<string, string | number | boolean> &
+  Record<'rule' | 'edges' | 'init' | 'view' | 'plane' | 'surface' | 'light', string> &
+  Record<'d' | 'k' | 'ghost' | 'yaw' | 'pitch', number>;
 
 function inForceOf(
   { config, rule }: EditedSimulation,
@@ -131,6 +109,8 @@ function inForceOf(
 
 /** A choice that only makes another option give way has none. */
 function reasonAgainst(config: RunConfig, options: RunOptions, choice: string): string | undefined {
+  const isSown = config.placed ? options.init : config.start.init !== 'cell';
+  if (choice === 'seed=') return isSown ? undefined : 'this start has no noise';
   const [name, text] = choice.split('=') as [keyof typeof RENDER, string];
   const conflict = conflictIn(config, { ...options, [name]: RENDER[name].read([text], name) });
   return conflict?.option === name ? conflict.message.split(';')[0] : undefined;
