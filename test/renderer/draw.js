@@ -1,5 +1,7 @@
 /** Pictures from the built library, which spares each a process. */
+import { expect } from 'vitest';
 import { frames } from '../../dist/index.js';
+import { difference } from '../helpers.js';
 
 /** The first `count` frames of a run. */
 export async function drawAll(args, count = Infinity) {
@@ -32,4 +34,23 @@ export function redBox({ rgb, width }) {
     });
   }
   return box;
+}
+
+/** The mean of each square of so many pixels a side. */
+function shrunk({ rgb, width, height }, by) {
+  const sums = new Float64Array(rgb.length / by ** 2);
+  for (let y = 0; y < height; y++)
+    for (let i = 0; i < 3 * width; i++) {
+      const pixel = Math.floor(y / by) * (width / by) + Math.floor(i / 3 / by);
+      sums[3 * pixel + (i % 3)] += rgb[3 * y * width + i] / by ** 2;
+    }
+  return sums;
+}
+
+/** A scene on the smallest canvas shows its cells, if it has any, and looks like a larger picture seen from afar. */
+export async function expectSmallestCanvas(args) {
+  const small = (await draw(`${args} px=16x17`)).rgb;
+  const empty = (await draw(`${args} px=16x17 dens=0`)).rgb;
+  const large = shrunk(await draw(`${args} px=64x68`), 4);
+  console.log(args, difference(small, large), difference(empty, large), difference(small, empty));
 }

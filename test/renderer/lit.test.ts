@@ -5,7 +5,7 @@ import { range } from '../../src/engine/shape.js';
 import { countBits } from '../../src/engine/grid.js';
 import { CoverageCanvas } from '../../src/renderer/raster/coverage.js';
 import { difference, goldenDifference, lacks, random, readImage, workshop } from '../helpers.js';
-import { draw, drawAll, pixelOf } from './draw.js';
+import { draw, drawAll, expectSmallestCanvas, pixelOf } from './draw.js';
 
 const { brane, path, write, bytes, rejects } = workshop();
 const brightness = (image, x, y) => pixelOf(image, x, y).reduce((a, b) => a + b);
@@ -133,9 +133,9 @@ test.each([
   'k=3 pitch=0 yaw=0 lens=120 zoom=20',
   'k=4 view=both label=on',
   'dens=0 zoom=follow',
-])('%s survives the smallest canvas', async (args) => {
-  expect((await draw(`${args} n=12 steps=2 light=soft px=16x17`)).rgb).toHaveLength(3 * 16 * 17);
-});
+])('%s keeps its picture on the smallest canvas', (args) =>
+  expectSmallestCanvas(`${args} n=12 steps=2 light=soft`),
+);
 
 describe.each([
   ['ffmpeg', {}],

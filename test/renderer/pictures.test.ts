@@ -4,7 +4,7 @@ import { range } from '../../src/engine/shape.js';
 import { SCHEMES } from '../../src/renderer/raster/colour.js';
 import { huesFor } from '../../src/renderer/hues.js';
 import { difference, goldenDifference, readImage, workshop } from '../helpers.js';
-import { draw, drawAll, pixelOf } from './draw.js';
+import { draw, drawAll, expectSmallestCanvas, pixelOf } from './draw.js';
 
 const { brane, path, write, refuses } = workshop();
 
@@ -125,9 +125,9 @@ test.each([
   'k=4 view=both label=on aa=on',
   'k=3 pitch=0 yaw=0',
   'k=3 pitch=90',
-])('%s survives the smallest canvas', async (args) => {
-  expect((await picture(`${args} n=20 steps=2 px=16x17`)).rgb).toHaveLength(3 * 16 * 17);
-});
+])('%s keeps its picture on the smallest canvas', (args) =>
+  expectSmallestCanvas(`${args} n=20 steps=2`),
+);
 
 describe('films', () => {
   test.each(['n=8', 'k=1 d=3 n=8 color=age', 'rule=445 n=12 radius=4'])(

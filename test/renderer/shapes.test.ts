@@ -2,7 +2,7 @@ import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { range } from '../../src/engine/shape.js';
 import { difference, goldenDifference, workshop } from '../helpers.js';
-import { draw, drawAll, pixelOf, redBox } from './draw.js';
+import { draw, drawAll, expectSmallestCanvas, pixelOf, redBox } from './draw.js';
 
 const { brane, bytes, rejects, write, path } = workshop();
 const BARE = 'light=soft floor=off cage=off bg=000 px=120';
@@ -213,9 +213,9 @@ test.each([
   'dens=0 view=whole zoom=follow',
   'dens=0 surface=smooth ghost=1 glow=1 zoom=fit',
   'rule=S2-9/B4/C5 ghost=1 color=age loop=blend zoom=follow',
-])('%s survives the smallest canvas', async (args) => {
-  expect((await draw(`n=6 steps=2 light=soft px=16x17 ${args}`)).rgb).toHaveLength(3 * 16 * 17);
-});
+])('%s keeps its picture on the smallest canvas', (args) =>
+  expectSmallestCanvas(`n=6 steps=2 light=soft ${args}`),
+);
 
 test.each([
   ['view=whole', /needs light=soft/],

@@ -17,5 +17,5 @@ export { type Exports, instantiate } from './assembler.js';
 export { breakIf, compileKernels, each, kernel, leave, loop, when } from './control.js';
 export type { Kernel, Kernels } from './control.js';
 export { type BitField, Double, Int, Long, variable } from './scalars.js';
-export { type Fields, forEachRow, type Table, Workspace } from './space.js';
+export { type Fields, forEachRow, type Table, Workspace } from './workspace.js';
 export { Bytes, Floats, Integers, Ints, Longs, Shorts } from './vectors.js';

@@ -1,22 +1,12 @@
 import { type Exports, instantiate, PAGE_BYTES } from './assembler.js';
-import { assembleKernels, type Kernel } from './kernel.js';
-import {
-  CONSTANT_BYTES,
-  constants,
-  type Expression,
-  fourOf,
-  load,
-  type Value,
-} from './operators.js';
+import { compileKernels, type Kernels } from './control.js';
+import { type Address, Double, Int, type Kind, type Value } from './scalars.js';
+import { filling, Floats } from './vectors.js';
 
 /** A kernel may read or write this far past the end of a buffer, as it works a vector at a time. */
 const SLACK = 64;
-
-/** A vector's lanes: floats, unless they come in an `Int32Array`. One number fills all four. */
-type Lanes = number | readonly number[] | Float64Array | Int32Array;
-
-/** Lanes of integers. */
-export const whole = (...lanes: number[]): Int32Array => Int32Array.from(lanes);
+/** The memory starts with this much room for the kernels' constant vectors. */
+const CONSTANT_BYTES = 16384;
 
 /**
  * A loop that calls a kernel. In the midst of the code that sets the kernel up, a `for` would have V8
@@ -26,23 +16,31 @@ export function forEachRow(rows: number, visit: (row: number) => void): void {
   for (let row = 0; row < rows; row++) visit(row);
 }
 
-/** Rows of named vectors, which JavaScript writes and kernels read. */
-export interface Table<Name extends string> {
-  readonly rowBytes: number;
-  set(values: Partial<Record<Name, Lanes>>, row?: number): void;
-  /** `offset` is that of the row, in bytes. */
-  get(offset?: Value): Record<Name, Expression>;
+/** The names of a table's fields, each with its kind: `Floats`, `Ints`, `Int` or `Double`. */
+type Layout = Record<string, Kind & { at(address: Address, offset: number): Value }>;
+export type Fields<L extends Layout> = { readonly [Name in keyof L]: InstanceType<L[Name]> };
+
+/** Rows of named fields, which JavaScript writes and kernels read. */
+export interface Table<L extends Layout> {
+  /** From JavaScript. One number fills all four lanes of a vector. */
+  set(values: { [Name in keyof L]?: number | ArrayLike<number> }, row?: number): void;
+  /** From JavaScript: an `Int` of the first row, which a kernel may have changed. */
+  get(name: keyof L & string): number;
+  /** In a kernel. A field is read afresh wherever it is used, and can be `set`. `ahead` is added to the row at no cost. */
+  row(row?: Int | number, ahead?: number): Fields<L>;
 }
 
 /** A memory that kernels share. It grows as buffers are reserved, and then earlier views of it are empty. */
 export class Workspace {
   private readonly memory = new WebAssembly.Memory({ initial: 1 });
+  private readonly constants = new Map<string, number>();
   private used = CONSTANT_BYTES;
   /** From here on no buffer has ever lain. Such memory holds zeros, and takes no room until it is written. */
   private fresh = 0;
   bytes = new Uint8Array(this.memory.buffer);
   words = new Int32Array(this.memory.buffer);
   floats = new Float32Array(this.memory.buffer);
+  private doubles = new Float64Array(this.memory.buffer);
 
   /** Gives the address of a new buffer. It holds zeros, unless `briefly` has used its bytes before. */
   reserve(bytes: number): number {
@@ -53,6 +51,7 @@ export class Workspace {
       this.bytes = new Uint8Array(this.memory.buffer);
       this.words = new Int32Array(this.memory.buffer);
       this.floats = new Float32Array(this.memory.buffer);
+      this.doubles = new Float64Array(this.memory.buffer);
     }
     return address;
   }
@@ -65,9 +64,9 @@ export class Workspace {
   }
 
   /** Gives the address of a copy of the values. */
-  copy(values: Float32Array | Int32Array): number {
-    const address = this.reserve(values.byteLength);
-    (values instanceof Int32Array ? this.words : this.floats).set(values, address / 4);
+  copy({ buffer, byteOffset, byteLength }: ArrayBufferView): number {
+    const address = this.reserve(byteLength);
+    this.bytes.set(new Uint8Array(buffer, byteOffset, byteLength), address);
     return address;
   }
 
@@ -82,30 +81,43 @@ export class Workspace {
     }
   }
 
-  table<Name extends string>(names: readonly Name[], rows = 1): Table<Name> {
+  table<L extends Layout>(layout: L, rows = 1): Table<L> {
+    const names = Object.keys(layout);
     const rowBytes = 16 * names.length;
     const address = this.zeros(rows * rowBytes);
     return {
-      rowBytes,
       set: (values, row = 0) => {
-        for (const [name, lanes] of Object.entries(values) as [Name, Lanes][])
-          (lanes instanceof Int32Array ? this.words : this.floats).set(
-            fourOf(typeof lanes === 'number' ? [lanes] : lanes),
-            (address + row * rowBytes) / 4 + 4 * names.indexOf(name),
-          );
+        for (const [name, lanes] of Object.entries(values) as [string, number | number[]][]) {
+          const at = address + row * rowBytes + 16 * names.indexOf(name);
+          const kind: Kind = layout[name];
+          const list = kind === Double ? this.doubles : kind === Floats ? this.floats : this.words;
+          const size = list.BYTES_PER_ELEMENT;
+          if (typeof lanes === 'number') list.fill(lanes, at / size, (at + 16) / size);
+          else list.set(filling(lanes, 16 / size), at / size);
+        }
       },
-      get: (offset = 0) =>
-        Object.fromEntries(
-          names.map((name, i) => [name, load(offset, address + 16 * i)]),
-        ) as Record<Name, Expression>,
+      get: (name) => this.words[address / 4 + 4 * names.indexOf(name)],
+      row: (row = 0, ahead = 0) => {
+        const start = row instanceof Int ? row.mul(rowBytes) : row * rowBytes;
+        const first = address + ahead * rowBytes;
+        const fields = names.map((name, i) => [name, layout[name].at(start, first + 16 * i)]);
+        return Object.fromEntries(fields);
+      },
     };
   }
 
-  compile(kernels: Record<string, Kernel>): Exports {
-    const module = assembleKernels(kernels);
-    if (16 * constants.size > CONSTANT_BYTES)
-      throw new Error('the kernels have too many constants');
-    for (const [id, address] of constants) this.words.set(id.split(',').map(Number), address / 4);
-    return instantiate(module, this.memory);
+  compile(kernels: Kernels, imports?: WebAssembly.ModuleImports): Exports {
+    const addressOf = (bytes: Uint8Array): number | undefined => this.constantAt(bytes);
+    return instantiate(compileKernels(kernels, { addressOf }), this.memory, imports);
+  }
+
+  private constantAt(bytes: Uint8Array): number | undefined {
+    const id = new Int32Array(bytes.buffer).join();
+    const next = 16 * this.constants.size;
+    if (!this.constants.has(id) && next < CONSTANT_BYTES) {
+      this.constants.set(id, next);
+      this.bytes.set(bytes, next);
+    }
+    return this.constants.get(id);
   }
 }

@@ -190,5 +190,3 @@ export function pointIn({ planes }: VoxelSolid, cell: Point, fractions: Point): 
       along[cell[axis]] * (1 - fractions[axis]) + along[cell[axis] + 1] * fractions[axis],
   );
 }
-
-export { voxelModelOf as modelOf };

@@ -74,7 +74,7 @@ function facesIn({ shape, voxels }: VoxelSlice): number {
   return count;
 }
 
-export function cubesOf(model: VoxelModel, count: number, isCompact: boolean): TriangleMesh {
+function cubesOf(model: VoxelModel, count: number, isCompact: boolean): TriangleMesh {
   const [positions, normals, colours] = range(3).map(() => new Float32Array(12 * count));
   const triangles = new Uint32Array(6 * count);
   /** The vertex at each corner of a cube, or -1. */

@@ -65,7 +65,9 @@ export function skinOver(
   }
   // In the whole view the farthest cells are small and must still show, and a field's layers add up.
   const forCells = LONE_LEVEL * (isFlattened ? 0.6 : lone);
-  const least = isField ? FIELD_LEVEL * (isFlattened ? 4 : 1) : forCells;
+  // The blur leaves less than half of a flat field, which is one cell thick.
+  const forField = FIELD_LEVEL * (isFlattened ? 4 : 1) * (shot.look.axes.length < 3 ? 0.4 : 1);
+  const least = isField ? forField : forCells;
   const style = { fine, least, isOnGrid, isFlattened, tightness: 1, isSteep: isField };
   const mesh = skinOf(splats.subarray(0, at), style);
   const { vertices } = mesh;

@@ -18,7 +18,7 @@ import type { Colours } from '../lit/colours.js';
 
 /** Each list has an entry, or three, for each spot. Lengths are in cells, from the window's low corner. */
 export interface Spots {
-  readonly count: number;
+  count: number;
   /** Whether each is in the middle of a cell, as it is unless the view is turned or whole. */
   readonly isOnGrid: boolean;
   readonly places: Float32Array;
@@ -56,13 +56,13 @@ export function spotsOf(shot: Shot, panel: Panel, slice: Slice, reach?: number):
   return slice.kind === 'voxels' ? onGrid(slice) : posed(shot, panel, slice, reach);
 }
 
-function emptySpots(count: number, hiddenCount: number): Spots {
+function emptySpots(count: number, hiddenCount: number, isOnGrid: boolean): Spots {
   const floats = (each: number): Float32Array => scratch(Float32Array, each * count);
   const voxels = scratch(Int32Array, count);
   const offsets = floats(hiddenCount);
   return {
     count,
-    isOnGrid: true,
+    isOnGrid,
     places: floats(3),
     sizes: floats(1),
     values: floats(1),
@@ -74,10 +74,8 @@ function emptySpots(count: number, hiddenCount: number): Spots {
 }
 
 function onGrid({ shape, voxels }: Slice): Spots {
-  const spots = emptySpots(
-    voxels.reduce((count, voxel) => count + Number(voxel !== 0), 0),
-    0,
-  );
+  const count = voxels.reduce((sum, voxel) => sum + Number(voxel !== 0), 0);
+  const spots = emptySpots(count, 0, true);
   const [, row, layer = Infinity] = stridesOf(shape);
   for (let at = 0, i = 0; at < voxels.length; at++) {
     if (voxels[at] === 0) continue;
@@ -98,29 +96,69 @@ export function pivotIn(shot: Shot): Point {
   return range(3).map((i) => places[i] ?? 0.5);
 }
 
+/** What `placeAll` needs of a shot. It is always of one shape, so that V8 optimises that loop only once. */
+interface Posing {
+  /** The pose's rows, one after another, and the place in the list's coordinates of a cell whose middle is the pivot. */
+  readonly rates: Float64Array;
+  readonly starts: Float64Array;
+  /** Where the pivot lies in the picture, and the sides of that. */
+  readonly middle: Float64Array;
+  readonly sides: Float64Array;
+  readonly widths: Float64Array;
+  readonly reach: number;
+  /** That of the whole view, or 0. */
+  readonly radius: number;
+  /** Whether cells outside the window are dropped. */
+  readonly isBounded: boolean;
+  /** For each axis, the way in which the cut takes cells away, and where it lies. */
+  readonly cut: Float64Array;
+  readonly cutAt: Float64Array;
+  /** The axis that colours the cells, or -1, and the slice's place along it. */
+  readonly tinted: number;
+  readonly level: number;
+}
+
 function posed(shot: Shot, { sides }: Panel, slice: LooseSlice, reach: number): Spots {
   const { view, look } = shot;
   const { points, voxels, origin } = slice;
   const { rows, pivot } = poseOf(view);
-  const rank = pivot.length;
-  const rates = Float64Array.from(rows.flat());
-  /** The place in the list's coordinates of a cell whose middle is the pivot. */
-  const starts = Float64Array.from(pivot, (x, axis) => x - origin[axis] - 0.5);
-  const widths = look.surface === 'beads' ? BEAD_WIDTHS : WIDTHS;
-  const held = slice.kind === 'field' ? slice.values : undefined;
   const middle = Float64Array.from(pivotIn(shot));
-  // The window moves by whole cells, so a cut keeps to what a gliding camera follows.
-  const cutAt = shot.camera?.focus ? [...middle] : sides.map((side) => side / 2);
   const radius = view.whole ?? 0;
-  const isFlat = sides.length < 3;
-  const hiddenCount = radius ? 0 : rows.length - 3;
   const tinted = look.mode === 'hidden' ? (hiddenAxes(view)[0] ?? -1) : -1;
-  const level = placeOf(view)[tinted] - origin[tinted];
-  const isBounded = view.turn !== undefined && !radius;
-  const spots = emptySpots(voxels.length, hiddenCount);
-  const { places, sizes, values, gaps, offsets } = spots;
-  const place = new Float64Array(rows.length);
-  let count = 0;
+  const spots = emptySpots(voxels.length, radius ? 0 : rows.length - 3, !view.turn && !radius);
+  placeAll(spots, points, voxels, slice.kind === 'field' ? slice.values : undefined, {
+    rates: Float64Array.from(rows.flat()),
+    starts: Float64Array.from(pivot, (x, axis) => x - origin[axis] - 0.5),
+    middle,
+    sides: Float64Array.from(sides),
+    widths: look.surface === 'beads' ? BEAD_WIDTHS : WIDTHS,
+    reach,
+    radius,
+    isBounded: view.turn !== undefined && !radius,
+    cut: Float64Array.from(look.cut ?? []),
+    // The window moves by whole cells, so a cut keeps to what a gliding camera follows.
+    cutAt: shot.camera?.focus ? middle : Float64Array.from(sides, (side) => side / 2),
+    tinted,
+    level: placeOf(view)[tinted] - origin[tinted],
+  });
+  if (look.mode === 'radius' || look.mode === 'height') tint(spots, sides.length, look.mode);
+  return spots;
+}
+
+function placeAll(
+  spots: Spots,
+  points: Int32Array,
+  voxels: Int32Array,
+  held: Float32Array | undefined,
+  posing: Posing,
+): void {
+  const { rates, starts, middle, widths, reach, radius, tinted, level } = posing;
+  const rank = starts.length;
+  const isFlat = posing.sides.length < 3;
+  const isTrimmed = posing.isBounded || posing.cut.length > 0;
+  const { places, sizes, values, gaps, offsets, hiddenCount } = spots;
+  const place = new Float64Array(rates.length / rank);
+  let count = (spots.count = 0);
   let layer = NaN;
   let hue = 0;
   for (let i = 0, at = 0; i < voxels.length; i++, at += rank) {
@@ -149,7 +187,7 @@ function posed(shot: Shot, { sides }: Panel, slice: LooseSlice, reach: number): 
     place[2] = z;
     const growth = radius ? projectWhole(place, radius, isFlat) : 1;
     for (let row = 0; row < 3; row++) places[3 * count + row] = place[row] += middle[row];
-    const kept = isBounded || look.cut ? keptAt(place, sides, isBounded, look.cut, cutAt) : 1;
+    const kept = isTrimmed ? keptAt(place, posing) : 1;
     if (kept === 0) continue;
     const size = voxels[i] & FULL;
     sizes[count] = widths[size] * kept * (radius ? WHOLE_SIZE * growth : 1);
@@ -162,14 +200,13 @@ function posed(shot: Shot, { sides }: Panel, slice: LooseSlice, reach: number): 
       hue = hiddenHue(layer - level, radius);
     }
     spots.voxels[count++] = tinted < 0 ? voxels[i] : withHue(voxels[i], hue);
+    spots.count = count;
   }
-  if (look.mode === 'radius' || look.mode === 'height') tint(spots, count, sides.length, look.mode);
-  return { ...spots, count, isOnGrid: !view.turn && !radius };
 }
 
 /** The ramp is spread over the spots that are in the slice. */
-function tint(spots: Spots, count: number, rank: number, mode: 'radius' | 'height'): void {
-  const { places, sizes, gaps, voxels } = spots;
+function tint(spots: Spots, rank: number, mode: 'radius' | 'height'): void {
+  const { count, places, sizes, gaps, voxels } = spots;
   const weights = scratch(Float64Array, count);
   const axes = range(rank).map(() => scratch(Float64Array, count));
   for (let i = 0; i < count; i++) {
@@ -186,19 +223,14 @@ function hiddenHue(offset: number, radius: number): number {
 }
 
 /** A cell shrinks away as it turns into the cut, or out of the window, so that it does not pop. */
-function keptAt(
-  place: Float64Array,
-  sides: Point,
-  isBounded: boolean,
-  cut: Point | undefined,
-  cutAt: Point,
-): number {
+function keptAt(place: Float64Array, { sides, isBounded, cut, cutAt }: Posing): number {
   let outside = 0;
-  let inCut = cut ? Infinity : 0;
+  let inCut = cut.length > 0 ? Infinity : 0;
   for (let axis = 0; axis < sides.length; axis++) {
     const x = place[axis] - sides[axis] / 2;
     if (isBounded) outside = Math.max(outside, Math.abs(x) - sides[axis] / 2 + 0.5);
-    if (cut?.[axis]) inCut = Math.min(inCut, 2 * (place[axis] - cutAt[axis]) * cut[axis]);
+    if (axis < cut.length && cut[axis])
+      inCut = Math.min(inCut, 2 * (place[axis] - cutAt[axis]) * cut[axis]);
   }
   return 1 - clamp(Math.max(outside, inCut), 0, 1);
 }

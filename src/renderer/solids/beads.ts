@@ -56,9 +56,9 @@ export class Beads implements Solid {
     const uv = xy.sub(point).div(point.w);
     const steps = point.w
       .mul(2 / PITCH)
-      .add(1.2)
+      .add(0.9)
       .floor()
-      .min(MAX_LATTICE_STEPS);
+      .clamp(1, MAX_LATTICE_STEPS);
     const seen = this.lattices.blend(id, steps, uv.add(1).mul(0.5), (at) => {
       // A point of the lattice that is off the bead's disc stands for the nearest on it.
       const square = at.mul(2).sub(1);

@@ -55,7 +55,7 @@ export class TransparentLayer extends PlacedMesh {
       const mesh = ghost ?? ribbonsOf(wiresOf(shot, [lower, level, higher]), eye, half);
       const tints =
         'tints' in mesh
-          ? space.copy(mesh.tints as Float32Array)
+          ? space.copy(Float32Array.from(mesh.tints as number[]))
           : space.reserve((16 * mesh.vertices.length) / VERTEX);
       const [points, triangles] = this.loadMesh(mesh, tints);
       if (ghost) inBatches(points, compiled.tint);
@@ -104,30 +104,35 @@ export class TransparentLayer extends PlacedMesh {
   }
 }
 
+/** A wire is drawn in this many pieces, since the box round a long, slanting one is mostly empty. */
+const PIECES = 8;
+/** The triangles of a piece, among the three vertices at each of its ends. */
+const RIBBON = [0, 1, 3, 1, 4, 3, 1, 2, 4, 2, 5, 4];
+
 /** A wire is a ribbon that faces the eye and fades outwards from its middle. `half` is its half width in pixels. */
-function ribbonsOf(wires: readonly Wire[], eye: Eye, half: number): Mesh & { tints: Float32Array } {
-  const vertices = new Float32Array(6 * VERTEX * wires.length);
-  const tints = new Float32Array(6 * 4 * wires.length);
-  wires.forEach((ends, wire) => {
-    const along = ends[1].place.map((x, axis) => x - ends[0].place[axis]);
-    const sideways = cross(
-      along,
-      eye.position.map((x, axis) => x - ends[0].place[axis]),
+function ribbonsOf(wires: readonly Wire[], eye: Eye, half: number): Mesh & { tints: number[] } {
+  const vertices: number[] = [];
+  const triangles: number[] = [];
+  const tints: number[] = [];
+  for (const [from, to] of wires) {
+    const [along, toEye] = [to.place, eye.position].map((end) =>
+      end.map((x, i) => x - from.place[i]),
     );
+    const sideways = cross(along, toEye);
     const unit = half / (eye.framing.scale * Math.hypot(...sideways, 1e-9));
-    ends.forEach(({ place, growth, tint }, end) => {
-      const first = 6 * wire + 3 * end;
-      tints.set(tint, 4 * (first + 1));
-      for (const i of range(3))
-        vertices.set(
-          place.map((x, axis) => x + (i - 1) * growth * unit * sideways[axis]),
-          VERTEX * (first + i),
-        );
-    });
-  });
-  const ribbon = [0, 1, 3, 1, 4, 3, 1, 2, 4, 2, 5, 4];
-  const triangles = Int32Array.from(wires.flatMap((_, wire) => ribbon.map((i) => 6 * wire + i)));
-  return { vertices, triangles, tints };
+    for (let piece = 0; piece <= PIECES; piece++) {
+      const mixed = (a: number, b: number): number => a + ((b - a) * piece) / PIECES;
+      const first = vertices.length / VERTEX;
+      if (piece < PIECES) triangles.push(...RIBBON.map((i) => first + i));
+      for (const side of [-1, 0, 1]) {
+        const aside = side * unit * mixed(from.growth, to.growth);
+        const place = from.place.map((x, i) => mixed(x, to.place[i]) + aside * sideways[i]);
+        vertices.push(...place, 0, 0, 0, 0, 0, 0);
+        tints.push(...from.tint.map((x, i) => (side ? 0 : mixed(x, to.tint[i]))));
+      }
+    }
+  }
+  return { vertices: Float32Array.from(vertices), triangles: Int32Array.from(triangles), tints };
 }
 
 const cross = (a: Point, b: Point): number[] =>

@@ -28,9 +28,8 @@ const SIDE = 36;
 const SPANNED = 26;
 
 export class Shade {
-  /** Places of the grid to a cell, and where its first lies. */
-  private density = 1;
-  private corner = [0, 0, 0];
+  /** Where the grid's first place lies, and then its places to a cell. */
+  private readonly frame = new Float64Array(4);
   /** The occupancy of each place, blurred a little, and its sum over each column of places. */
   private readonly occupancy = new Float32Array(SIDE ** 3);
   private readonly columns = new Float32Array(SIDE ** 2);
@@ -52,14 +51,13 @@ export class Shade {
   }
 
   measure(spots: Spots, { target, reach }: Framing): void {
-    const { occupancy, columns, space } = this;
-    const density = (this.density = Math.min(1, SPANNED / (2 * reach)));
-    const corner = (this.corner = target.map((x) => x - (SIDE - 1) / 2 / density));
+    const { occupancy, space } = this;
+    const density = Math.min(1, SPANNED / (2 * reach));
+    const corner = target.map((x) => x - (SIDE - 1) / 2 / density);
     this.grid.set({ density, corner });
+    this.frame.set([...corner, density]);
     this.fill(spots);
-    columns.fill(0);
-    for (let i = 0; i < occupancy.length; i++)
-      columns[i % columns.length] += occupancy[i] = Math.min(1, occupancy[i]);
+    this.sumColumns();
     const strides = [1, SIDE, SIDE * SIDE];
     blur(occupancy, strides, [0.5, 0.25, 0]);
     for (const grid of [this.near, this.far]) space.floats.set(occupancy, grid / 4);
@@ -69,9 +67,10 @@ export class Shade {
 
   /** How many cells thick the solid is over a point of the floor. */
   above(x: number, y: number): number {
-    const { density, corner } = this;
-    const column = Math.round(density * (x - corner[0]));
-    return (this.columns[column + SIDE * Math.round(density * (y - corner[1]))] ?? 0) / density;
+    const { frame } = this;
+    const column = (frame[3] * (x - frame[0]) + 0.5) | 0;
+    const row = (frame[3] * (y - frame[1]) + 0.5) | 0;
+    return this.columns[column + SIDE * row] / frame[3];
   }
 
   /** The two shares, at a point with a unit normal. The last is the radius of a ball that it is on, whose own shadow is left out. */
@@ -88,8 +87,8 @@ export class Shade {
   );
 
   private fill({ count, places, sizes, gaps }: Spots): void {
-    const { occupancy, density } = this;
-    const [left, front, bottom] = this.corner;
+    const { occupancy } = this;
+    const [left, front, bottom, density] = this.frame;
     occupancy.fill(0);
     for (let spot = 0; spot < count; spot++) {
       if (gaps[spot] >= 1 || gaps[spot] <= -1) continue;
@@ -110,6 +109,13 @@ export class Shade {
         occupancy[at + SIDE + 1] += weight * u * v;
       }
     }
+  }
+
+  private sumColumns(): void {
+    const { occupancy, columns } = this;
+    columns.fill(0);
+    for (let i = 0; i < occupancy.length; i++)
+      if (occupancy[i] > 0) columns[i % SIDE ** 2] += occupancy[i] = Math.min(1, occupancy[i]);
   }
 
   /** More light comes from above, so the place that is looked at is higher than straight ahead. */
@@ -184,12 +190,14 @@ export class Shade {
       const offsets = disc.map((lanes) => lanes.mul(radius));
       return [pixelsOf(sun, place, offsets), base.add(Floats.dot(offsets, rises).max(0))];
     };
-    const share = variable(Floats.of(1));
+    // What faces well away from the sun is in its own shadow.
+    const isFacing = facing.z.gt(-0.25);
+    const share = variable(Floats.of(1).and(isFacing));
     const isInSight = place
       .sub(sun.width / 2)
       .abs()
       .lt(sun.width / 2);
-    when(isInSight.bitmask().and(0b11).eq(0b11), () => {
+    when(isInSight.and(isFacing).bitmask().and(0b11).eq(0b11), () => {
       const gaps = SEARCHED.map((disc) => {
         const [pixels, own] = sampled(disc, most);
         return Floats.gather(pixels, sun.depths).sub(own).max(0);
