@@ -1,7 +1,6 @@
 /** Pictures from the built library, which spares each a process. */
 import { expect } from 'vitest';
 import { frames } from '../../dist/index.js';
-import { difference } from '../helpers.js';
 
 /** The first `count` frames of a run. */
 export async function drawAll(args, count = Infinity) {
@@ -36,21 +35,28 @@ export function redBox({ rgb, width }) {
   return box;
 }
 
-/** The mean of each square of so many pixels a side. */
-function shrunk({ rgb, width, height }, by) {
-  const sums = new Float64Array(rgb.length / by ** 2);
-  for (let y = 0; y < height; y++)
-    for (let i = 0; i < 3 * width; i++) {
-      const pixel = Math.floor(y / by) * (width / by) + Math.floor(i / 3 / by);
-      sums[3 * pixel + (i % 3)] += rgb[3 * y * width + i] / by ** 2;
-    }
-  return sums;
+/** Where the cells of a scene are, as shares of the canvas, or nothing if they change no pixel. */
+async function middleOfCells(args) {
+  const { rgb, width, height } = await draw(args);
+  const empty = await draw(`${args} dens=0`);
+  const sums = { x: 0, y: 0, weight: 0 };
+  rgb.forEach((level, i) => {
+    const change = Math.abs(level - empty.rgb[i]);
+    sums.x += (change * ((Math.floor(i / 3) % width) + 0.5)) / width;
+    sums.y += (change * (Math.floor(i / 3 / width) + 0.5)) / height;
+    sums.weight += change;
+  });
+  return sums.weight ? [sums.x / sums.weight, sums.y / sums.weight] : undefined;
 }
 
-/** A scene on the smallest canvas shows its cells, if it has any, and looks like a larger picture seen from afar. */
+/** On the smallest canvas a scene shows its cells where a larger one does. With none, it shows its floor or its cage. */
 export async function expectSmallestCanvas(args) {
-  const small = (await draw(`${args} px=16x17`)).rgb;
-  const empty = (await draw(`${args} px=16x17 dens=0`)).rgb;
-  const large = shrunk(await draw(`${args} px=64x68`), 4);
-  console.log(args, difference(small, large), difference(empty, large), difference(small, empty));
+  if (args.includes('dens=0 ')) {
+    const { rgb } = await draw(`${args} px=16x17`);
+    return expect(new Set(rgb.filter((_, i) => i % 3 === 2)).size).toBeGreaterThan(8);
+  }
+  const small = await middleOfCells(`${args} px=16x17`);
+  const large = await middleOfCells(`${args} px=64x68`);
+  expect(small).toBeDefined();
+  expect(Math.hypot(small[0] - large[0], small[1] - large[1])).toBeLessThan(0.2);
 }

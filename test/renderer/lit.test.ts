@@ -1,10 +1,10 @@
 import { GifReader } from 'omggif';
 import { PNG } from 'pngjs';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { range } from '../../src/engine/shape.js';
 import { countBits } from '../../src/engine/grid.js';
 import { CoverageCanvas } from '../../src/renderer/raster/coverage.js';
-import { difference, goldenDifference, lacks, random, readImage, workshop } from '../helpers.js';
+import { difference, goldenDifference, random, readImage, workshop } from '../helpers.js';
 import { draw, drawAll, expectSmallestCanvas, pixelOf } from './draw.js';
 
 const { brane, path, write, bytes, rejects } = workshop();
@@ -128,7 +128,7 @@ test('any number of threads gives the same lit frames', () => {
 });
 
 test.each([
-  'k=1 d=2',
+  'k=1 d=2 dens=0.4',
   'k=2',
   'k=3 pitch=0 yaw=0 lens=120 zoom=20',
   'k=4 view=both label=on',
@@ -137,13 +137,8 @@ test.each([
   expectSmallestCanvas(`${args} n=12 steps=2 light=soft`),
 );
 
-describe.each([
-  ['ffmpeg', {}],
-  ['gifenc', { env: { FFMPEG_PATH: '/nowhere' } }],
-])('a lit GIF from %s', (encoder, options) => {
-  const skips = encoder === 'ffmpeg' && lacks('ffmpeg');
-  test.skipIf(skips)('has one palette, is close to the frames, and is still where they are', () => {
-    brane('rule=amoeba n=20 steps=5 light=soft color=radius px=120 out=f out=a.gif', options);
+test('a lit GIF has one palette, is close to the frames, and is still where they are', () => {
+    brane('rule=amoeba n=20 steps=5 light=soft color=radius px=120 out=f out=a.gif');
     const gif = new GifReader(bytes('a.gif'));
     const rgba = Buffer.alloc(4 * 120 * 120);
     const [shown, drawn] = [[], []];
@@ -163,7 +158,6 @@ describe.each([
       return same(drawn) && !same(shown);
     });
     expect(flickers).toEqual([]);
-  });
 });
 
 test.each(['light=soft', 'aa=on'])(

@@ -317,3 +317,20 @@ test('a film goes on through frames with no cells', async () => {
     12, 0,
   ]);
 });
+
+test('a film of too many triangles is refused', () => {
+  const film = 'd=3 n=60 rule=S0-26/B dens=0.3 steps=200 frames=all out=a.glb';
+  const { status, stderr } = workshop().attempt(film);
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/of the 201 frames pass the limit/)]);
+});
+
+test("a creature's skin is closed, and lies a little within its faintest cells", async () => {
+  const shop = workshop();
+  const squid = { pattern: 'squid-4d', steps: 0 };
+  await render({ ...squid, surface: 'smooth', out: shop.path('a.stl') });
+  const triangles = trianglesOf(shop.bytes('a.stl'));
+  expectClosed(triangles);
+  await render({ ...squid, surface: 'cubes', out: shop.path('b.stl') });
+  const share = volumeOf(triangles) / volumeOf(trianglesOf(shop.bytes('b.stl')));
+  expect([share > 0.6, share < 0.8]).toEqual([true, true]);
+});

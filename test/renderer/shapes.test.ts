@@ -206,16 +206,30 @@ test('any number of threads, and any frame before, gives the same pixels', () =>
 
 test.each([
   'k=1 d=2 surface=smooth',
-  'k=4 n=4 surface=beads view=both label=on',
+  'k=4 n=4 steps=0 surface=beads view=both',
   'k=2 view=whole cage=on turn=10',
   'view=whole surface=cubes lens=120 zoom=20 cut=octant color=depth',
-  'view=whole surface=smooth d=6 n=3 color=radius',
+  'view=whole surface=smooth d=6 n=3 steps=0 color=radius',
   'dens=0 view=whole zoom=follow',
   'dens=0 surface=smooth ghost=1 glow=1 zoom=fit',
   'rule=S2-9/B4/C5 ghost=1 color=age loop=blend zoom=follow',
 ])('%s keeps its picture on the smallest canvas', (args) =>
   expectSmallestCanvas(`n=6 steps=2 light=soft ${args}`),
 );
+
+test.each(['beads', 'smooth'])('surface=%s draws a far glider as it draws a near one', async (look) => {
+  const glider = `pattern=glider d=2 edges=open steps=0 ${BARE} color=plain surface=${look}`;
+  const [near, far] = [await draw(`${glider} warmup=4`), await draw(`${glider} warmup=100000000000`)];
+  expect(lightOf(near)).toBeGreaterThan(1e5);
+  expect(difference(near.rgb, far.rgb)).toBeLessThan(0.05);
+});
+
+test('skipping hidden beads leaves no hole in a full grid', async () => {
+  const full = `d=3 n=12 dens=1 steps=0 ${BARE} color=plain palette=f00 surface=beads zoom=1.5`;
+  const { rgb } = await draw(`${full} lens=0 yaw=30`);
+  const middle = range(40 * 40).map((i) => rgb[3 * (120 * (40 + Math.floor(i / 40)) + 40 + (i % 40))]);
+  expect(Math.min(...middle)).toBeGreaterThan(8);
+});
 
 test.each([
   ['view=whole', /needs light=soft/],

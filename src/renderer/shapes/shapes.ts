@@ -52,6 +52,6 @@ export function shapesOf(
       look.surface === 'smooth'
         ? skinOver({ spots, paints }, colours, fine(0.26), shot)
         : undefined,
-    ghost: near ? ghostOver(near, finenessFor(detail.scale, 0.7, near.count)) : undefined,
+    ghost: near ? ghostOver(near, finenessFor(detail.scale, 0.4, near.count)) : undefined,
   };
 }

@@ -7,6 +7,7 @@ import {
   BRANE,
   brane,
   figure,
+  fresh,
   has,
   inRelease,
   inTurn,
@@ -26,10 +27,12 @@ export const headings = ['work', 'brane', 'memory', 'beside', 'its figure', 'rat
 
 const ORBIT = 'light=soft n=64 px=1920x1080 warmup=40 steps=12 tween=8 orbit=on';
 const STILL = 'light=soft n=256 warmup=8 steps=0 px=3840x2160 out=still.png';
+const OFF_GRID = ['surface=smooth', 'ghost=0.5', 'view=whole'];
 const KEYS = 'yaw=0..90 pitch=10..60 lens=0..40';
 
 export async function* rows() {
   if (release) yield await oneThread();
+  for (const look of release ? OFF_GRID : []) yield await offGrid(look);
   if (has('ffmpeg')) yield orbit();
   for (const framing of ['', ' zoom=fit']) yield await keyed(framing);
   const [ours, released] = await inTurn(3, () => brane(STILL), release && (() => release(STILL)));
@@ -70,6 +73,12 @@ async function oneThread() {
   const [ours, theirs] = await frameTimes([frames, endless], [earlier.frames, endless]);
   const work = 'the default lit frame, on one thread';
   return [work, perSecond(ours), '', 'the release', perSecond(theirs), ratio(theirs, ours)];
+}
+
+async function offGrid(look) {
+  const args = `warmup=40 steps=19 light=soft threads=1 ${look}`;
+  const [ours, released] = await inTurn(5, fresh(() => brane(args)), fresh(() => release(args)));
+  return [`\`${args}\``, seconds(ours), megabytes(ours), 'the release', seconds(released), ratio(released, ours)];
 }
 
 /** Each film is drawn whole, so that every place of its camera counts. */
