@@ -58,11 +58,7 @@ export function tilesOf(texts: Texts): { tiles: Tile[]; run: number } {
       heads.flatMap((head) => values.map((value) => ({ ...head, [name]: [value] }))),
     [{}],
   );
-  const tiles = combinations.map((each) => ({
-    texts: each,
-    own,
-    pairs: Object.entries(each).map(([name, [value]]) => [name, value]),
-  }));
+  const tiles = combinations.map((each) => ({ texts: each, own }));
   return { tiles, run: varied.length > 1 ? varied[varied.length - 1].values.length : 1 };
 }
 

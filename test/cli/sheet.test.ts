@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { tilesOf } from '../../src/options/sheet.js';
 import { fixture, MAIN, readImage, workshop } from '../helpers.js';
+import { quickWorkshop } from '../in-process.js';
 
 const crop = ({ width, rgb }, left, top, across, down) =>
   Buffer.concat(
@@ -47,10 +48,41 @@ test('each tile is what its command draws, dead ones are marked, and threads cha
   expect(bytes('again.png')).toEqual(bytes('sheet.png'));
 });
 
-test('a saved sheet still opens', () => {
-  expect(workshop().brane(['sheet', `preset=${fixture('saved', 'sheet-v1.png')}`]).stdout).toBe(
-    'brane d=2 n=8 px=32 steps=1 seed=1\nbrane d=2 n=8 px=32 steps=1 seed=2\n',
-  );
+test('with no out=, it replaces only a sheet.png of its own', async () => {
+  const { brane, read, write, dir } = quickWorkshop();
+  write('sheet.png', 'my picture');
+  for (const seeds of ['1..2', '3..4'])
+    await brane(`sheet d=2 n=8 px=32 steps=1 threads=1 seed=${seeds}`);
+  expect(readdirSync(dir).filter((name) => name.includes('.bak'))).toEqual(['sheet.png.bak']);
+  expect(read('sheet.png.bak')).toBe('my picture');
+});
+
+test('neither a sheet’s stamp nor its labels hold a comment or a folder’s name', async () => {
+  const { brane, bytes, write, path } = quickWorkshop();
+  for (const folder of ['secret', 'other']) {
+    mkdirSync(path(folder));
+    write(`${folder}/a.rle`, `#C me@${folder}.example\nbo$2bo$3o!`);
+    await brane(
+      `sheet pattern=${folder}/a.rle pattern=block px=200 steps=1 threads=1 out=${folder}.png`,
+    );
+  }
+  expect(bytes('secret.png').equals(bytes('other.png'))).toBe(true);
+});
+
+test('explore= changes m and s of a continuous rule, and picks words for seeds', async () => {
+  const { brane } = quickWorkshop();
+  const { stdout } = await brane('sheet explore=2 rule=lenia n=64 steps=32 px=32 threads=1');
+  const tiles = [...stdout.matchAll(/rule=R13,T10\/m([\d.]+),s([\d.]+) d=2 seed=rose\d+/g)];
+  expect(new Set(tiles.flatMap(([, m, s]) => [m, s])).size).toBe(4);
+});
+
+test('a saved sheet still opens', async () => {
+  const { stdout } = await quickWorkshop().brane([
+    'sheet',
+    `preset=${fixture('saved', 'sheet-v1.png')}`,
+    'threads=1',
+  ]);
+  expect(stdout).toBe('brane d=2 n=8 px=32 steps=1 seed=1\nbrane d=2 n=8 px=32 steps=1 seed=2\n');
 });
 
 test.each([

@@ -20,7 +20,6 @@ export interface Audition {
 
 /** A growth that meets the wall sooner than this has exploded. */
 const LEAST_AGE = 14;
-const LOOK_EVERY = 2;
 /** Under a continuous rule, fainter cells than this hardly show. */
 const FAINT = 0.1;
 
@@ -49,9 +48,12 @@ function perform(simulation: Simulation, most: number): Audition | undefined {
   let age = 0;
   // Noise is at the wall from the start, and open space has none to stop an explosion.
   const grows = fits(figure) && cellCount(figure) > 0 && !isOpen;
-  const limit = isOpen ? 4 * stepper.population() + 20_000 : Infinity;
+  const { isContinuous } = traitsOf(config.world.rule);
+  const limit = isOpen ? 4 * stepper.population() + (isContinuous ? 0 : 20_000) : Infinity;
+  // A continuous rule changes little in a step.
+  const stride = isContinuous ? 16 : 2;
   while (age < most) {
-    simulation.stepHere(Math.min(LOOK_EVERY, most - age));
+    simulation.stepHere(Math.min(stride, most - age));
     const population = stepper.population();
     if (population === 0 || population > limit) return undefined;
     const now = figureOf(simulation);

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brane, figure, inTurn, ratio, release, scratch, seconds } from '../harness.js';
 
-export const title = 'Discover, collide and identify, on one thread';
+export const title = 'Discover, collide and identify on one thread, and search';
 export const headings = ['work', 'brane', 'beside', 'its figure', 'ratio'];
 
 /** A search that is in its folder already would have nothing to do. */
@@ -30,6 +30,17 @@ export async function* rows() {
     '',
     '',
   ];
+
+  const search = 'search d=4 threads=2 out=found.md';
+  const [ours, theirs] = await inTurn(1, () => brane(search), release && (() => release(search)));
+  if (theirs)
+    yield [
+      '`search d=4`, on two threads',
+      seconds(ours),
+      'the release',
+      seconds(theirs),
+      ratio(theirs, ours),
+    ];
 
   const [few, many] = [55, 174].map(blinkers);
   const [small, large, before] = await inTurn(

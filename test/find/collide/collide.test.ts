@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { cellsOf, union } from '../../../src/engine/cells/list.js';
 import { forEachPoint, range, sum } from '../../../src/engine/shape.js';
@@ -6,7 +7,7 @@ import { firstContacts } from '../../../src/find/collide/contacts.js';
 import { cellsAt, cycleOf } from '../../../src/find/objects/cycle.js';
 import { Runner } from '../../../src/find/objects/runner.js';
 import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
-import { column, parseCsv } from '../../helpers.js';
+import { column, fixture, parseCsv } from '../../helpers.js';
 import { quickWorkshop } from '../../in-process.js';
 import { gridFrom } from '../hunt/grids.js';
 
@@ -75,6 +76,28 @@ test('an eater eats only if it is left in its place', async () => {
   );
   const run = await rows(`run pattern=4d/${eaten.file} edges=open steps=40 every=40`);
   expect(column(run, 'population')).toEqual([32, 12]);
+});
+
+test('a folder’s table is taken up by the same job, and kept aside for another', async () => {
+  const { brane, read, write, path } = quickWorkshop();
+  const job = 'collide pattern=glider pattern=block threads=1';
+  await brane(job);
+  const census = read('collide/census.csv');
+  expect((await brane(job)).stderr).toMatch(/going on from the 1 orientation/);
+  write('collide/ash-mine.rle', 'o!');
+  const { stderr } = await brane('collide pattern=glider pattern=blinker threads=1');
+  expect(stderr).toMatch(/held another collision table; its record is now collide.earlier-1.json/);
+  const listed = column(parseCsv(read('collide/census.csv')), 'file');
+  const present = readdirSync(path('collide')).filter((name) => name.endsWith('.rle'));
+  expect(present.sort()).toEqual([...listed, 'ash-mine.rle'].sort());
+  await brane('merge collide/earlier-1.json out=again');
+  expect(read('again/census.csv')).toBe(census);
+});
+
+test('a record of format 1, which was stopped half way, goes on', async () => {
+  const { brane, read } = quickWorkshop();
+  await brane(['merge', fixture('saved/collide-v1.json'), 'threads=1']);
+  expect(parseCsv(read('collide/collisions.csv'))).toHaveLength(71);
 });
 
 test.each([

@@ -125,6 +125,8 @@ test('a record of format 1 still merges', async () => {
 test.each([
   ['kind=spaceship sym=full', /cannot move across a mirror/],
   ['d=3 sym=mirror4', /more mirrors than the d=3 axes/],
+  ['kind=swimmer d=6', /works from d=2 to d=5/],
+  ['kind=swimmer pattern=glider', /leave pattern= out/],
   ['speed=2c', /past the speed of light/],
   ['speed=fast', /expected a speed such as/],
   ['kind=bug range=1', /give range=2/],

@@ -80,3 +80,25 @@ test('the rules for a bug’s shape are intervals, and its own is among them', a
   expect(rules).toContain('R2,C0,M1,S33..56,B31..40,NM');
   for (const rule of rules) expect(rule).toMatch(/^R2,C0,M1,S\d+\.\.\d+,B\d+\.\.\d+,NM$/);
 });
+
+test('swimmers are found, shared out and identified as any other find', async () => {
+  const { brane, read } = quickWorkshop();
+  const quest = 'discover d=2 kind=swimmer tries=2';
+  await brane(`${quest} out=whole`);
+  for (const i of [1, 2]) await brane(`${quest} shard=${i}/2 out=shares`);
+  await brane('merge shares out=joined');
+  expect(read('joined/census.csv')).toBe(read('whole/census.csv'));
+  const [{ file, mass }] = parseCsv(read('joined/census.csv'));
+  const verdict = JSON.parse((await brane(`identify pattern=joined/${file}`)).stdout);
+  expect([verdict.kind, Math.round((10 * verdict.mass) / mass)]).toEqual(['swims', 10]);
+  expect((await brane(`${quest} out=joined`)).stderr).toMatch(/going on from the \d finds? in/);
+}, 120_000);
+
+test('it soon says that a gun in the plane is unlikely', async () => {
+  const { child, ended } = quickWorkshop().start('discover d=2 kind=gun threads=1');
+  await new Promise((resolve) => {
+    child.stderr.on('data', (data) => /a find is unlikely/.test(data) && resolve());
+  });
+  child.kill('SIGINT');
+  expect((await ended).status).toBe(130);
+});

@@ -10,7 +10,8 @@ import { NAMES } from '../../../src/find/objects/names.js';
 import { Runner } from '../../../src/find/objects/runner.js';
 import { loadBuiltIn } from '../../../src/io/built-in.js';
 import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
-import { check, column, KNOWN, workshop } from '../../helpers.js';
+import { check, column, fixture, KNOWN } from '../../helpers.js';
+import { quickWorkshop } from '../../in-process.js';
 import { gridFrom, gridOf, listOf, verdictOf } from '../hunt/grids.js';
 
 const ruleOf = (rule, d) => resolveAnyRule({ rule, d }).rule;
@@ -25,9 +26,42 @@ test.each([
   ['pattern=gosper-gun', { kind: 'grows', growth: 'linear', cells: 36, lifespan: null }],
   ['pattern=glider d=4', { kind: 'grows', growth: 'faster' }],
   ['pattern=glider d=10', { kind: 'grows', growth: 'faster' }],
-])('identify %s', (args, verdict) => {
-  expect(JSON.parse(workshop().brane(`identify ${args}`).stdout)).toMatchObject(verdict);
+])('identify %s', async (args, verdict) => {
+  expect(JSON.parse((await quickWorkshop().brane(`identify ${args}`)).stdout)).toMatchObject(
+    verdict,
+  );
 });
+
+test.each([2 ** 31, 2 ** 32 + 2, 2 ** 45])(
+  'two blocks %d cells apart are two blocks',
+  async (far) => {
+    const { brane, write } = quickWorkshop();
+    const cells = [0, 1, far, far + 1].flatMap((x) => [`${x} 0`, `${x} 1`]);
+    write('far.lif', ['#Life 1.06', ...cells].join('\n'));
+    expect(JSON.parse((await brane('identify pattern=far.lif')).stdout)).toMatchObject({
+      cells: 8,
+      name: null,
+      ash: [{ name: 'block', count: 2 }],
+    });
+  },
+);
+
+test('a continuous pattern is judged as a creature', async () => {
+  const { brane } = quickWorkshop();
+  const judged = async (...words) =>
+    JSON.parse(
+      (await brane(['identify', `pattern=${fixture('lenia', 'swimmer-3d.json')}`, ...words]))
+        .stdout,
+    );
+  const { kind, speed, mass } = await judged('steps=80');
+  expect([kind, Math.round(10 * speed), Math.round(mass / 100)]).toEqual(['swims', 3, 6]);
+  expect(await judged('rule=R13,T10/m0.9,s0.01')).toMatchObject({ kind: 'dies', mass: 0 });
+});
+
+test.each(['hunt rule=lenia', 'search rule=lenia', 'collide pattern=glider rule=lenia'])(
+  '%s is refused in one line',
+  (args) => quickWorkshop().rejects(args, /has no meaning for a continuous rule/),
+);
 
 test.each([...KNOWN.openSpace, { body: RABBITS, lifespan: 17331, population: 1744 }])(
   '$body has a lifespan of $lifespan',

@@ -4,11 +4,19 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FastStepper } from '../../../src/engine/fast/stepper.js';
 import { fitsInMemory } from '../../../src/engine/limits.js';
+import { draws } from '../../../src/engine/noise.js';
 import { PlainStepper } from '../../../src/engine/plain.js';
 import { CONWAY, intervalRule } from '../../../src/engine/rule.js';
 import { forEachCell, range, sum, volume } from '../../../src/engine/shape.js';
+import { candidateRules } from '../../../src/find/search/candidates.js';
 import { measure, worldOf } from '../../../src/find/search/measure.js';
-import { finalTrials, leadersAmong } from '../../../src/find/search/rounds.js';
+import {
+  finalEntry,
+  finalTrials,
+  leadersAmong,
+  ranked,
+  runHeat,
+} from '../../../src/find/search/rounds.js';
 import { machineMemory } from '../../../src/io/threads/machine.js';
 import { optionsFrom } from '../../../src/options/from-values.js';
 import { configOf } from '../../../src/pipeline/world/config.js';
@@ -264,4 +272,43 @@ test('the commands in rules.md show rules that are alive and do not strobe', () 
     expect(Math.min(...column(late, 'visible')), command).toBeGreaterThan(0);
     expect(sum(swings) / swings.length, command).toBeLessThan(0.2);
   }
+});
+
+test('the final’s seeds sow unrelated noise', () => {
+  const sown = finalTrials({ d: 4, n: 12, dens: 0.12, seed: 1234, steps: 45 }).map(({ seed }) =>
+    Array.from(draws(seed, 0, 1, 8192), (draw) => draw < 0.12),
+  );
+  sown.forEach((cells, i) => {
+    const shared = cells.filter((isAlive, at) => isAlive && sown[(i + 1) % 3][at]).length;
+    expect(shared / cells.filter(Boolean).length).toBeCloseTo(0.12, 1);
+  });
+});
+
+test('finalists that stop early change no leader, and no rank above the bar', () => {
+  const trials = [1, 20, 300].map((seed) => ({ d: 3, n: 12, dens: 0.12, seed, steps: 60 }));
+  const rules = candidateRules(3, {
+    survive: [1, 8],
+    birth: [3, 7],
+    sspan: 3,
+    bspan: 2,
+    stride: 1,
+  });
+  const [all, cut] = [-1, 0.0005].map((bar) => runHeat({ trials, rules, bar }));
+  expect(cut.flat().length).toBeLessThan(0.8 * all.flat().length);
+  const shown = (heat) => {
+    const finals = ranked(heat.map((runs, i) => finalEntry(rules[i], runs)));
+    return [leadersAmong(finals), finals.filter(({ score }) => score > 0.0005)];
+  };
+  expect(shown(all)[0].length).toBeGreaterThan(1);
+  expect(shown(cut)).toEqual(shown(all));
+});
+
+test('a share under its usual name moves aside whatever is not the same search’s', async () => {
+  const { brane, read, write } = quickWorkshop();
+  write('search-1-of-2.json', 'mine');
+  await brane(`${SMALL} shard=1/2`);
+  const first = read('search-1-of-2.json');
+  expect((await brane(`${SMALL} shard=1/2`)).stderr).not.toContain('moved');
+  await brane(`${SMALL} shard=1/2 seed=9`);
+  expect(['bak', 'bak2'].map((end) => read(`search-1-of-2.json.${end}`))).toEqual(['mine', first]);
 });
