@@ -82,9 +82,9 @@ export class Plot {
       .map((series) => ({ series, axis: valueAxis(series, Math.max(4, 10 - 2 * shown.length)) }));
     const labels = panels.flatMap(({ axis }) => axis.ticks.map((tick) => labelOf(tick).length));
     const left = (Math.max(...labels) + 4) * LETTER_WIDTH * scale;
-    const across = surface.width - left - 5 * letter;
     const { first = 0 } = this;
     const last = Math.max(this.last, first + 1);
+    const across = surface.width - left - 2 * letter - textWidth(labelOf(last), scale) / 2;
     const room = across / textWidth(`${labelOf(last)}     `, scale);
     const times = ticksIn(first, last, Math.min(9, room), 1);
     const xOf = (x: number): number => left + (across * (x - first)) / (last - first);

@@ -1,5 +1,6 @@
 import { InputError, OutOfSpace } from '../../engine/error.js';
 import { traitsOf } from '../../engine/family.js';
+import { lifeRule } from '../../engine/rule.js';
 import { everywhere, modulo } from '../../engine/shape.js';
 import { countIn } from '../../engine/stepper.js';
 import { load } from '../../pipeline/resolve.js';
@@ -51,6 +52,7 @@ export async function main({ texts, preset }: Options): Promise<void> {
       : (await import('../../io/save.js')).openSave(resolved, reporter);
   const header = ['generation', 'population', 'visible'];
   if (traitsOf(config.world.rule).isContinuous) header.push('mass');
+  if (options.cause) lifeRule(config.world.rule, 'cause=on');
   if (options.cause) header.push('births', 'deaths', 'hidden_caused');
 
   const simulation = await host.simulate(config, options);

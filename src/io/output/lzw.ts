@@ -12,10 +12,13 @@ const CODES = 4096;
 export const UNCHANGED = 255;
 
 export class Lzw {
-  /** At 256 times a code plus an entry: the code of the longer string, or 0. */
-  private readonly longer = new Uint16Array(256 * CODES);
-  /** For each code: its place in `longer`, the newest code that extends it, and the next that extends the same one. */
-  private readonly places = new Int32Array(CODES);
+  /** The codes, hashed by their keys. It is small enough to stay in the processor's cache. */
+  private readonly table = new Uint16Array(4 * CODES);
+  /**
+   * For each code: its _key_, which is 256 times the code that it extends plus its last entry; the newest code
+   * that extends it; and the next that extends the same one.
+   */
+  private readonly keys = new Int32Array(CODES);
   private readonly newest = new Uint16Array(CODES);
   private readonly siblings = new Uint16Array(CODES);
   private readonly bytes: Uint8Array;
@@ -42,7 +45,7 @@ export class Lzw {
 
   /** The same for the frame that an indexer holds, as changes to the one before. */
   lossy({ indices, leeway, palette }: Indexer): Uint8Array {
-    const { shown, longer, places, newest, siblings } = this;
+    const { shown, table, keys, newest, siblings } = this;
     const { levels } = palette;
     // Each pixel takes on most of the error of those before it, so that a gradient keeps its mean.
     let red = 0;
@@ -52,8 +55,9 @@ export class Lzw {
       const { code } = this;
       const wanted = indices[i];
       const old = shown[i];
-      if (old === wanted && longer[256 * code + UNCHANGED]) {
-        this.code = longer[256 * code + UNCHANGED];
+      let next = old === wanted ? table[this.placeOf(code, UNCHANGED)] : 0;
+      if (next) {
+        this.code = next;
         continue;
       }
       red = (((3 * red) / 4) | 0) + levels[3 * wanted];
@@ -62,19 +66,17 @@ export class Lzw {
       let least = leeway[i] * leeway[i];
       const mayStay =
         old === wanted || (old !== UNCHANGED && palette.errorOf(old, red, green, blue) <= least);
-      let entry = mayStay ? UNCHANGED : wanted;
-      if (longer[256 * code + entry] === 0) {
-        if (longer[256 * code + wanted]) entry = wanted;
-        else
-          for (let next = newest[code]; next > 0; next = siblings[next]) {
-            const other = places[next] & 255;
-            const error = other === UNCHANGED ? least : palette.errorOf(other, red, green, blue);
-            if (error >= least) continue;
-            least = error;
-            entry = other;
-          }
+      next = (mayStay && table[this.placeOf(code, UNCHANGED)]) || table[this.placeOf(code, wanted)];
+      for (let other = next ? 0 : newest[code]; other > 0; other = siblings[other]) {
+        const last = keys[other] & 255;
+        const error = last === UNCHANGED ? least : palette.errorOf(last, red, green, blue);
+        if (error >= least) continue;
+        least = error;
+        next = other;
       }
-      this.add(entry);
+      const entry = next ? keys[next] & 255 : mayStay ? UNCHANGED : wanted;
+      if (next) this.code = next;
+      else this.add(entry);
       if (entry !== UNCHANGED) shown[i] = entry;
       red -= levels[3 * shown[i]];
       green -= levels[3 * shown[i] + 1];
@@ -83,22 +85,31 @@ export class Lzw {
     return this.end();
   }
 
+  /** Where the table has the code that is one entry longer, or would have it. */
+  private placeOf(code: number, entry: number): number {
+    const { table, keys } = this;
+    const key = 256 * code + entry;
+    let place = Math.imul(key, 0x9e3779b1) >>> 18;
+    while (table[place] > 0 && keys[table[place]] !== key) place = (place + 1) & (4 * CODES - 1);
+    return place;
+  }
+
   private add(entry: number): void {
     const { code, free } = this;
-    const place = 256 * code + entry;
-    if ((this.code = this.longer[place])) return;
+    const place = this.placeOf(code, entry);
+    if ((this.code = this.table[place])) return;
     this.code = entry;
     if (code !== CLEAR) this.put(code);
     if (code === CLEAR || free === CODES) return this.clear();
-    this.longer[place] = free;
-    this.places[free] = place;
+    this.table[place] = free;
+    this.keys[free] = 256 * code + entry;
     this.siblings[free] = this.newest[code];
     this.newest[code] = this.free++;
   }
 
   private clear(): void {
     this.put(CLEAR);
-    for (let code = END + 1; code < CODES; code++) this.longer[this.places[code]] = 0;
+    this.table.fill(0);
     this.newest.fill(0);
     this.free = END + 1;
   }

@@ -4,7 +4,7 @@
  */
 import { clamp } from '../../engine/shape.js';
 import { DITHER } from './colour.js';
-import { levelIn, type Palette, roughly, slotOf, SLOTS, SMOOTH, textureAt } from './quantise.js';
+import { DARK, levelIn, type Palette, roughly, slotOf, SLOTS, SMOOTH, textureAt } from './quantise.js';
 
 /** The entries in a mix: one for each pixel of a 4 by 4 square. */
 const MIX = 16;
@@ -70,7 +70,8 @@ export class Indexer {
     const wanted = [levelIn(slot, 0), levelIn(slot, 1), levelIn(slot, 2)];
     const aim = [...wanted];
     for (let i = 0, entry = 0; i < MIX; i++) {
-      entry = this.entryOf(slotOf(aim[0], aim[1], aim[2]), entry);
+      const near = slotOf(aim[0], aim[1], aim[2]);
+      entry = this.entryOf(aim[1] < DARK ? near : roughly(near), entry);
       ranked[i] = 256 * palette.errorOf(entry, 0, 0, 0) + entry;
       for (let channel = 0; channel < 3; channel++) {
         const owed = aim[channel] - palette.levels[3 * entry + channel];

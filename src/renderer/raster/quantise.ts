@@ -13,7 +13,7 @@ const SMOOTH_WEIGHT = 12;
 
 /** A _slot_ is a colour with seven bits to a channel. Dark levels are exact, since steps show most there. */
 export const SLOTS = 2 ** 21;
-const DARK = 64;
+export const DARK = 64;
 const STEPS = Uint8Array.from(range(256), (level) =>
   level < DARK ? level : DARK + (level - DARK) / 3,
 );
