@@ -141,6 +141,8 @@ export function destinationFor(path: string, { format }: Pick<VideoFormat, 'form
       `out=${path} names no file; write out=x.${bare} for a file, or out=${path}/ for a folder of frames`,
     );
   const looksLikeFile = isNew && /\.[a-z]\w{0,5}$/i.test(extname(path));
-  const doubt = `out=${path} makes a folder of frames; the endings of files are ${listOf(WRITTEN.out)}`;
-  return { ...BY_ENDING[format], path, isFolder: true, ...(looksLikeFile && { doubt }) };
+  const doubt = looksLikeFile
+    ? `out=${path} makes a folder of frames; the endings of files are ${listOf(WRITTEN.out)}`
+    : undefined;
+  return { ...BY_ENDING[format], path, isFolder: true, doubt };
 }

@@ -15,7 +15,7 @@ import { RENDER } from '../options/run.js';
 import { without, wordsOf } from '../options/texts.js';
 
 /** Lit noise packs badly. Few colours and a little less of the canvas fit it into the budget at its full size. */
-const SMALL_GIF = ['quality=5', 'budget=3.5MB', 'zoom=0.87', 'lens=40', 'cage=off'];
+const SMALL_GIF = ['quality=3', 'budget=3.5MB', 'zoom=0.87', 'lens=40', 'cage=off'];
 
 await runProgram(async () => {
   const optionsWith = (before: string[], after: string[] = []): Texts | undefined => {

@@ -243,8 +243,9 @@ test('a folder whose name looks like a file’s gets a note', async () => {
 
 test('the command and the page carry the licences of what they inline', () => {
   const licence = (name) => fs.readFileSync(`${ROOT}/node_modules/${name}/LICENSE`, 'utf8').trim();
-  expect(fs.readFileSync(MAIN, 'utf8').includes(licence('commander'))).toBe(true);
-  for (const file of [MAIN, `${ROOT}/dist/page/viewer.html`])
+  const bundle = `${ROOT}/dist/cli/bundle.js`;
+  expect(fs.readFileSync(bundle, 'utf8').includes(licence('commander'))).toBe(true);
+  for (const file of [bundle, `${ROOT}/dist/page/viewer.html`])
     expect(fs.readFileSync(file, 'utf8').includes(licence('culori'))).toBe(true);
   expect(
     fs.readFileSync(`${ROOT}/dist/page/viewer.html`, 'utf8').match(/^mediabunny .*\n.*\n.*/m)[0],
