@@ -24,12 +24,12 @@ export const SEARCH = {
   seed: fixed(seed, '1234', WORLD.seed.help),
   steps: fixed(whole(1), '45', 'generations in the first round'),
   finalists: derived(whole(1), '200 up to 4D, else 50', 'how many rules run again'),
-  out: repeated(path, 'rules.md', 'a .md report or a .csv of every candidate; repeat for both'),
+  out: repeated(path, 'rules.md', 'a .md report or a .csv; repeat for both'),
   shard: SHARD,
   threads: THREADS,
 };
 
 export const MERGE = {
-  out: repeated(path, 'rules.md, or hunt', 'where the result goes, as for search or hunt'),
+  out: repeated(path, "the command's", 'where the merged result goes'),
   threads: THREADS,
 };

@@ -57,16 +57,14 @@ test.each(bugs)('$name is a ship', (bug) => {
   expect(page).toContain(`| \`${bug.name}\` |`);
 });
 
-test('the table of the 4D glider’s collisions is what collide gives', async () => {
-  const { brane, read } = quickWorkshop();
-  await brane('collide pattern=4d-c4-diagonal');
-  const text = readFileSync(join(ROOT, 'docs/life-4d.md'), 'utf8')
-    .replace(/ +/g, ' ')
-    .replaceAll('`', '');
-  const rows = parseCsv(read('collide/census.csv')).map(
-    ({ outcome, count, products }) => `| ${outcome} | ${count} | ${products || 'nothing'} |`,
+test('the page on 4D Life has the counts that collide gives', async () => {
+  const { stderr } = await quickWorkshop().brane('collide pattern=4d-c4-diagonal');
+  expect(stderr).toContain(
+    '12136 collisions with 24 different results: 10460 die, 1346 eaten, 39 ships, 291 ash',
   );
-  expect(text.match(/^\| [a-z]+ \| \d+ \|.*/gm)).toEqual(rows);
+  expect(readFileSync(join(ROOT, 'docs/life-4d.md'), 'utf8')).toMatch(
+    /12,136 ways, with 24 results[^]*10,460 leave nothing and 1,346 one[^]*39 others[^]*291 leave/,
+  );
 });
 
 test('the one-stream gun’s rule is bounded, and its ship arises from asymmetric soups', async () => {
