@@ -43,6 +43,8 @@ export type UniverseOptions = Pick<OptionValues, Exclude<keyof typeof OPTIONS, '
 
 export type Verdict = ReturnType<typeof verdictOn>;
 
+type CellArray = Pick<Slice, 'shape'> & { corner?: Point; states: ArrayLike<number> };
+
 const MAX_PLACED = 2 ** 22;
 /** The patterns that `universeOf` passes to the constructor, by their options. */
 const starts = new WeakMap<UniverseOptions, Pattern>();
@@ -81,11 +83,7 @@ export class Universe {
 
   /** Starts from what `toArray` gives. The grid has the array's shape, unless `n` gives a larger one. */
   static fromArray(
-    {
-      shape,
-      states,
-      corner,
-    }: { shape: readonly number[]; states: ArrayLike<number>; corner?: readonly number[] },
+    { shape, states, corner }: CellArray,
     options: UniverseOptions = {},
   ): Universe {
     if (!Array.isArray(shape) || !shape.every(Number.isInteger) || states?.length !== volume(shape))
@@ -106,10 +104,8 @@ export class Universe {
     for (let i = 0; i < states.length; i++)
       if (states[i] !== 0 && states[i] !== 1) universe.#checkState(states[i]);
     const point = [...low];
-    scanArray(
-      states,
-      shape,
-    )((start, length, state) => {
+    const scan = scanArray(states, shape);
+    scan((start, length, state) => {
       for (let axis = 0; axis < low.length; axis++) point[axis] = low[axis] + start[axis];
       if (stepper.setRun) return stepper.setRun(point, length, state);
       for (let i = 0; i < length; i++, point[0]++) stepper.set(point, state);
@@ -252,13 +248,8 @@ export class Universe {
 
   #checkState(state: number): void {
     const { isContinuous, decay } = traitsOf(this.#world.rule);
-    if (
-      typeof state === 'number' &&
-      state >= 0 &&
-      state <= decay + 1 &&
-      (isContinuous || state % 1 === 0)
-    )
-      return;
+    const isNumber = isContinuous ? Number.isFinite(state) : Number.isInteger(state);
+    if (isNumber && state >= 0 && state <= decay + 1) return;
     const kind = isContinuous ? 'number' : 'whole number';
     throw new InputError(
       `under ${this.rule}, a cell's state is ${String(state)}; give a ${kind} from 0 to ${decay + 1}`,
@@ -301,13 +292,7 @@ function patternIn(text: string | Uint8Array): Pattern {
   try {
     return readPattern(text, 'the pattern');
   } catch (error) {
-    if (
-      !(error instanceof InputError) ||
-      typeof text !== 'string' ||
-      /[^\w./\\:-]/.test(text) ||
-      text === ''
-    )
-      throw error;
+    if (!(error instanceof InputError) || !isLine || !/^[\w./\\:-]+$/.test(text)) throw error;
     throw new InputError(
       `"${excerpt(text)}" looks like a name or a path; give the file's text, or a code${builtIn.named ? ' or a built-in name; load opens a path' : ''}`,
     );
