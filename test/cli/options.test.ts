@@ -4,9 +4,14 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseArguments } from '../../src/cli/arguments.js';
 import { COMMANDS, DEFAULT_COMMAND } from '../../src/cli/commands/index.js';
-import { helpOn } from '../../src/cli/help.js';
 import { parseNotation, ruleIn } from '../../src/engine/notation.js';
 import { ROOT, lacks, workshop } from '../helpers.js';
+
+function helpFor(...words) {
+  let text = '';
+  parseArguments(words, (more) => (text += more));
+  return text;
+}
 
 test.each([
   ['step=3', /unknown option "step"; did you mean steps=\?/],
@@ -156,7 +161,7 @@ test('--version and --help answer on stdout', () => {
     ['', DEFAULT_COMMAND],
     ...Object.entries(COMMANDS),
   ]) {
-    const { stdout } = brane(name ? `${name} --help` : 'help all');
+    const stdout = name ? helpFor(name, '--help') : helpFor('help', 'all');
     for (const text of [...Object.keys(options).map((key) => `  ${key}=`), ...examples])
       expect(stdout).toContain(text);
   }
@@ -186,11 +191,6 @@ test('the docs give every option as it is declared', () => {
 });
 
 test('--help fits one screen, and its topics hold every option of a picture', () => {
-  const helpFor = (...words) => {
-    let text = '';
-    parseArguments(words, (more) => (text += more));
-    return text;
-  };
   const lines = helpFor('--help').trimEnd().split('\n');
   expect(lines.length).toBeLessThanOrEqual(24);
   expect(lines.filter((line) => line.length > 80)).toEqual([]);
@@ -203,7 +203,7 @@ test('--help fits one screen, and its topics hold every option of a picture', ()
 });
 
 test('"brane help rule" fits one screen, and each of its examples is a rule', () => {
-  const lines = helpOn('rule').trimEnd().split('\n');
+  const lines = helpFor('help', 'rule').trimEnd().split('\n');
   expect([lines.length <= 24, lines.filter((line) => line.length > 80)]).toEqual([true, []]);
   const examples = lines.flatMap(
     (line) =>
@@ -223,7 +223,7 @@ test.skipIf(lacks('bash')).each([
   ['brane help pic', 'picture '],
   ['brane out = pal', ''],
 ])('bash completes "%s"', (line, expected) => {
-  const script = `${workshop().brane('completion bash').stdout}
+  const script = `${helpFor('completion', 'bash')}
     COMP_WORDS=(${line}); COMP_CWORD=${line.split(' ').length - 1}; _brane; IFS=,; echo -n "\${COMPREPLY[*]}"`;
   expect(spawnSync('bash', ['-c', script], { encoding: 'utf8' }).stdout).toBe(expected);
 });

@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { GifReader } from 'omggif';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { range } from '../../src/engine/shape.js';
 import { ENV, MAIN, difference, lacks, readImage, until, workshop } from '../helpers.js';
+import { quickWorkshop } from '../in-process.js';
 
 const SMALL = 'n=8 px=65x49 steps=5';
 const NO_FFMPEG = { env: { FFMPEG_PATH: '/nowhere/ffmpeg' } };
@@ -32,14 +33,14 @@ describe('frames', () => {
       expect(readImage(path(still))).toEqual(readImage(path('a/0005.ppm')));
   });
 
-  test('a shorter rerun removes brane’s frames, and none of the user’s', () => {
-    const { brane, path, write } = workshop();
-    brane(`${SMALL} format=png`);
-    brane(SMALL);
+  test('a shorter rerun removes brane’s frames, and none of the user’s', async () => {
+    const { brane, path, write } = quickWorkshop();
+    await brane(`${SMALL} format=png`);
+    await brane(SMALL);
     write('frames/0004.ppm', 'retouched');
     write('frames/2024.png', 'a photo');
     write('frames/notes.txt', 'notes');
-    brane(`${SMALL} steps=1`);
+    await brane(`${SMALL} steps=1`);
     expect(visible(path('frames'))).toEqual([
       '0000.ppm',
       '0001.ppm',
@@ -65,9 +66,9 @@ describe('frames', () => {
 });
 
 describe.each([
-  ['ffmpeg', {}],
-  ['brane alone', NO_FFMPEG],
-])('a GIF from %s', (encoder, options) => {
+  ['ffmpeg', process.env.FFMPEG_PATH],
+  ['brane alone', NO_FFMPEG.env.FFMPEG_PATH],
+])('a GIF from %s', (encoder, program) => {
   test
     .skipIf(encoder === 'ffmpeg' && lacks('ffmpeg'))
     .each([
@@ -77,9 +78,11 @@ describe.each([
       'k=2 d=3 color=cause',
       'palette=f00 orbit=on',
       'palette=000,fff bg=fff',
-    ])('is exact and loops for ever: "%s"', (args) => {
-    const { brane, path, bytes } = workshop();
-    brane(`${SMALL} ${args} out=frames out=loop.gif`, options);
+    ])('is exact and loops for ever: "%s"', async (args) => {
+    const { brane, path, bytes } = quickWorkshop();
+    vi.stubEnv('FFMPEG_PATH', program);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await brane(`${SMALL} ${args} out=frames out=loop.gif`);
     const gif = new GifReader(bytes('loop.gif'));
     const rgba = Buffer.alloc(4 * 65 * 49);
     expect([gif.numFrames(), gif.loopCount()]).toEqual([6, 0]);
