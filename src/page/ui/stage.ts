@@ -18,7 +18,7 @@ const MAX_PIXELS = 2.4e6;
 const AXIS_LENGTH = 20;
 /** The name of a turned axis, such as y+z+w, is kept within the drawing of the axes. */
 const AXES_WIDTH = 72;
-const LETTER_WIDTH = 10;
+const LETTER_WIDTH = 11.5;
 /** The pool of light that a lit picture stands in is smooth, so a small one will do. */
 const BACKDROP_SIDE = 48;
 

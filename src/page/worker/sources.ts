@@ -98,7 +98,8 @@ async function gunzipped(name: string, bytes: Uint8Array): Promise<Uint8Array> {
   const stream = new Response(bytes as BufferSource).body as ReadableStream;
   const plain = stream.pipeThrough(new DecompressionStream('gzip'));
   return getStreamAsArrayBuffer(plain, { maxBuffer: MAX_FILE_BYTES }).then(
-    (buffer) => new Uint8Array(buffer),
+    // The buffer can be resized, and a browser decodes no text from such a one.
+    (buffer) => new Uint8Array(buffer).slice(),
     (error) => {
       if (error instanceof MaxBufferError) throw fileTooLong(name, 'unpacks to');
       throw new InputError(`${name}: the gzip data is damaged; get the file again`);
