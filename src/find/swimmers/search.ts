@@ -1,6 +1,7 @@
 /** One try of `brane discover kind=swimmer`: a line of descent from 2D, and one confirmed find from it. */
 import { stepperFor } from '../../engine/choose.js';
 import { writeLenia } from '../../engine/lenia/notation.js';
+import { reachOf } from '../../engine/lenia/rule.js';
 import { filled } from '../../engine/shape.js';
 import { alongX, type Creature, lift, ruleOf } from '../../patterns/creatures/lift.js';
 import { writeProfile } from '../../patterns/creatures/profile.js';
@@ -21,7 +22,7 @@ export const SWIMMER_RANKS = [2, 5] as const;
 const LARGER = 1.5;
 const AXIAL_STEPS = 2000;
 /** The steps in the full stepper, by dimension. Each dimension makes a step about 30 times dearer. */
-const FULL_STEPS = [0, 0, 2000, 1000, 400, 100];
+const FULL_STEPS = [0, 0, 2000, 1000, 400, 80];
 /** Each cell is changed by up to this share, which upsets a swimmer that needs its symmetry. */
 const NOISE = 0.02;
 const MEMORY = 2 ** 32;
@@ -48,12 +49,12 @@ export function searchSwimmers(task: { d: number; seed: number; attempt: number 
 /** What becomes of a creature in the full stepper, at a random slant and with noise. */
 export function confirmed(creature: Creature, random: Random, steps: number): CreatureVerdict {
   const { d } = creature;
+  const rule = ruleOf(creature);
   const heading = filled(d, 0).map(() => within(random, 0.2, 1));
   const pattern = lift([{ ...alongX(creature), heading }], 'swimmer');
-  const stepper = stepperFor(
-    { shape: pattern.size, edges: 'open', rule: ruleOf(creature) },
-    MEMORY,
-  );
+  // On this torus it cannot feel itself, and a step costs less than in open space.
+  const side = 4 * Math.ceil(((pattern.span as number) + reachOf(rule)) / 4);
+  const stepper = stepperFor({ shape: filled(d, side), edges: 'wrap', rule }, MEMORY);
   // A try has too few draws to give one to each cell.
   const noise = filled(1009, 0).map(() => 1 + within(random, -NOISE, NOISE));
   let cells = 0;
