@@ -154,7 +154,7 @@ test('a lit GIF has one palette, is close to the frames, and is still where they
     expect(new Set(colours).size).toBeLessThanOrEqual(256);
     const flickers = range(120 * 120).filter((at) => {
       const same = (frames) =>
-        range(3).every((c) => frames[4][3 * at + c] === frames[5][3 * at + c]);
+        frames.every((frame) => frame.readUIntBE(3 * at, 3) === frames[0].readUIntBE(3 * at, 3));
       return same(drawn) && !same(shown);
     });
     expect(flickers).toEqual([]);
