@@ -61,10 +61,10 @@ export class Contour {
     this.compiled = space.compile({ sign: this.sign, march: this.march });
   }
 
-  /** Gives the mesh of all that `work` adds. */
+  /** Gives the mesh of all that `work` adds, which is likely to be about as large as the last. */
   collect(work: () => void): Mesh {
-    this.vertices = scratch(Float32Array, VERTEX << 13);
-    this.triangles = scratch(Int32Array, 3 << 14);
+    this.vertices = scratch(Float32Array, VERTEX * Math.ceil(1.1 * this.count));
+    this.triangles = scratch(Int32Array, Math.ceil(1.1 * this.corners));
     this.count = this.corners = 0;
     work();
     return {
