@@ -58,7 +58,6 @@ describe('the kernel dialect', () => {
       ...tests,
       mul: (a, b) => a * b,
       div: (a, b) => Math.floor(a / b),
-      rem: (a, b) => a % b,
       shl: (a, b) => a << b,
       shr: (a, b) => a >> b,
       ne: (a, b) => a !== b,

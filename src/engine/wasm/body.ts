@@ -13,8 +13,8 @@ export class Term {
   uses = 0;
   /** Whether it is used in a later era. */
   isKept = false;
-  /** The code that gives it, once that is known. */
-  code?: Code;
+  /** The local that holds it, once it has one. */
+  local?: Local;
 
   constructor(
     /** A `variable` is a local. A `place`, such as a constant or a table's field, is read wherever it is used. */
@@ -62,6 +62,12 @@ export function effect(operation: Code, inputs: readonly Term[] = []): void {
   body().era++;
 }
 
+/** Kernels are written afresh in every run, so what they use again and again is made only once. */
+export function remembered<Key, T>(make: (key: Key) => T): (key: Key) => T {
+  const made = new Map<Key, T>();
+  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as T);
+}
+
 export const setLocal = (local: Local): Code => [SET_LOCAL, local[1]];
 
 /** Runs `write`, and gives the code of what it wrote. */
@@ -73,29 +79,33 @@ export function recorded(scope: Scope, declare: Declare, write: () => void): Cod
     write();
     for (let i = terms.length - 1; i >= 0; i--)
       if (terms[i].role === 'effect' || terms[i].uses > 0) countUses(terms[i], terms[i].era);
-    return terms.map((term) => statementOf(term, declare));
+    const code: Code[] = [];
+    for (let i = 0; i < terms.length; i++) addStatement(code, terms[i], declare);
+    return code;
   } finally {
     current = outer;
   }
 }
 
 function countUses({ inputs }: Term, era: number): void {
-  for (const input of inputs) {
+  for (let i = 0; i < inputs.length; i++) {
+    const input = inputs[i];
     if (input.role === 'place') countUses(input, era);
     input.uses++;
     input.isKept ||= input.era !== era;
   }
 }
 
-function codeOf({ code, inputs, operation }: Term): Code {
-  return code ?? [inputs.map(codeOf), typeof operation === 'function' ? operation() : operation];
+function addCode(code: Code[], { local, inputs, operation }: Term): void {
+  if (local) return void code.push(local);
+  for (let i = 0; i < inputs.length; i++) addCode(code, inputs[i]);
+  code.push(typeof operation === 'function' ? operation() : operation);
 }
 
 /** A value that is used once, in its own era, stays on the stack. Any other needs a local. */
-function statementOf(term: Term, declare: Declare): Code {
-  if (term.role === 'effect') return codeOf(term);
-  if (term.uses === 0 || (term.uses === 1 && !term.isKept)) return [];
-  const value = codeOf(term);
-  const local = (term.code = declare(term.type));
-  return [value, setLocal(local)];
+function addStatement(code: Code[], term: Term, declare: Declare): void {
+  if (term.role === 'effect') return addCode(code, term);
+  if (term.uses === 0 || (term.uses === 1 && !term.isKept)) return;
+  addCode(code, term);
+  code.push(setLocal((term.local = declare(term.type))));
 }

@@ -1,6 +1,6 @@
 /** What every value in a kernel can do, and the values that hold one number. */
 import { type Code, F64, f64, I32, i32, I64, i64, type Local, memoryOp } from './assembler.js';
-import { body, computed, effect, setLocal, Term } from './body.js';
+import { body, computed, effect, remembered, setLocal, Term } from './body.js';
 
 /** One of the classes of values. It stands for its type among a kernel's parameters and a table's fields. */
 export interface Kind<T extends Value = Value> {
@@ -78,14 +78,18 @@ export abstract class Value {
     effect([operation, lane], [base, this.term]);
   }
 
-  /** Applies an instruction to this and to any other operands. */
-  protected to<T extends Value>(kind: Kind<T>, opcode: Code, ...others: Value[]): T {
-    return new kind(computed(kind.type, opcode, [this.term, ...others.map(({ term }) => term)]));
+  /** Applies an instruction to this, and to the other operand if there is one. */
+  protected to<T extends Value>(kind: Kind<T>, opcode: Code, other?: Value): T {
+    return new kind(computed(kind.type, opcode, other ? [this.term, other.term] : [this.term]));
   }
 
   /** Applies a binary instruction from left to right. */
   protected fold(opcode: Code, others: readonly (this | number)[]): this {
-    return others.reduce<this>((sum, next) => sum.to(this.kind, opcode, this.like(next)), this);
+    const { kind } = this;
+    let { term } = this;
+    for (let i = 0; i < others.length; i++)
+      term = computed(kind.type, opcode, [term, this.like(others[i]).term]);
+    return new kind(term);
   }
 }
 
@@ -104,7 +108,7 @@ export type BitField = readonly [low: number, bits: number];
 
 /** The opcodes for 32 bits. Those of a 64-bit integer come `shift` later, or `testShift` for a comparison. */
 const OP = { clz: 0x67, ctz: 0x68, popcount: 0x69, add: 0x6a, sub: 0x6b, mul: 0x6c, div: 0x6e };
-const BIT = { rem: 0x70, and: 0x71, or: 0x72, xor: 0x73, shl: 0x74, shr: 0x76, rotate: 0x77 };
+const BIT = { and: 0x71, or: 0x72, xor: 0x73, shl: 0x74, shr: 0x76, rotate: 0x77 };
 const TEST = {
   zero: 0x45,
   eq: 0x46,
@@ -130,12 +134,9 @@ abstract class Integer extends Value {
   mul(...others: (this | number)[]): this {
     return this.fold(OP.mul + this.shift, others);
   }
-  /** This and `rem` take their operands as unsigned. */
+  /** It takes its operands as unsigned. */
   div(by: this | number): this {
     return this.fold(OP.div + this.shift, [by]);
-  }
-  rem(by: this | number): this {
-    return this.fold(BIT.rem + this.shift, [by]);
   }
   and(...others: (this | number)[]): this {
     return this.fold(BIT.and + this.shift, others);
@@ -212,7 +213,7 @@ export class Int extends Integer {
   protected readonly testShift = 0;
 
   static of(value: Int | number): Int {
-    return typeof value === 'number' ? new Int(new Term('place', I32, i32.of(value))) : value;
+    return typeof value === 'number' ? intOf(value) : value;
   }
   static loadByte(address: Address, offset = 0): Int {
     return loadWith(Int, 0x2d, address, offset);
@@ -241,6 +242,8 @@ export class Int extends Integer {
     return this.to(Long, 0xad);
   }
 }
+
+const intOf = remembered((value: number) => new Int(new Term('place', I32, i32.of(value))));
 
 /** A 64-bit integer. */
 export class Long extends Integer {

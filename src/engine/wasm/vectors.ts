@@ -1,11 +1,19 @@
 /** The values in a kernel that hold 128 bits, as lanes of floats or of integers. */
-import { type Code, I32, i32, memoryOp, shuffle, simd, V128, v128 } from './assembler.js';
-import { body, computed, Term } from './body.js';
+import {
+  type Code,
+  I32,
+  i32,
+  memoryOp,
+  shuffle,
+  simd as prefixed,
+  V128,
+  v128,
+} from './assembler.js';
+import { body, computed, remembered, Term } from './body.js';
 import {
   accessAt,
   type Address,
   type BitField,
-  Double,
   Int,
   type Kind,
   loadWith,
@@ -13,22 +21,47 @@ import {
 } from './scalars.js';
 
 const LANES = [0, 1, 2, 3];
+const LETTERS = 'xyzwXYZW';
 /** Added to a float within 2^22 of 0, this leaves the nearest whole number in its low bits. */
 const ROUNDER = 1.5 * 2 ** 23;
 const ROUNDER_BITS = 0x4b400000;
 
-/** V8 takes five instructions to build a constant vector and one to load it, so it is loaded where it can be. */
-function constant(lanes: ArrayBufferView): Term {
-  const bytes = new Uint8Array(lanes.buffer);
-  return new Term('place', V128, () => {
-    const address = body().addressOf?.(bytes);
-    return address === undefined ? v128.of([...bytes]) : memoryOp(simd(0))(i32.of(0), address);
-  });
+const simd = remembered(prefixed);
+const shuffleOf = remembered((letters: string) => {
+  const lanes = [...letters].map((letter) => LETTERS.indexOf(letter));
+  if (lanes.length !== 4 || lanes.includes(-1)) throw new Error(`${letters} is no swizzle`);
+  return shuffle(lanes.flatMap((lane) => LANES.map((byte) => 4 * lane + byte)));
+});
+
+/**
+ * Gives a maker of constants, whose lanes `listOf` lays out. V8 takes five instructions to build a vector
+ * and one to load it, so a constant is loaded where it can be.
+ */
+function constants(listOf: (lanes: number[]) => ArrayBufferView): (lanes: number[]) => Term {
+  const termOf = (lanes: number[]): Term => {
+    const bytes = new Uint8Array(listOf(lanes).buffer);
+    return new Term('place', V128, () => {
+      const address = body().addressOf?.(bytes);
+      return address === undefined ? v128.of([...bytes]) : memoryOp(simd(0))(i32.of(0), address);
+    });
+  };
+  const repeated = remembered((lane: number) => termOf([lane]));
+  // A map cannot tell -0 from 0.
+  return (lanes) =>
+    lanes.length === 1 && !Object.is(lanes[0], -0) ? repeated(lanes[0]) : termOf(lanes);
 }
 
 /** One number fills every lane, and lanes that are left out of a longer list are 0. */
 export const filling = (lanes: ArrayLike<number>, length = 4): number[] =>
   Array.from({ length }, (_, i) => lanes[lanes.length === 1 ? 0 : i] ?? 0);
+
+const CONSTANT = {
+  bytes: constants((lanes) => Int8Array.from(filling(lanes, 16))),
+  shorts: constants((lanes) => Int16Array.from(filling(lanes, 8))),
+  ints: constants((lanes) => Int32Array.from(filling(lanes))),
+  longs: constants((lanes) => BigInt64Array.from(filling(lanes, 2), BigInt)),
+  floats: constants((lanes) => Float32Array.from(filling(lanes))),
+};
 
 interface VectorKind<T extends Vector> extends Kind<T> {
   /** A lane has 2^size bytes. */
@@ -64,7 +97,7 @@ export abstract class Vector extends Value {
     const pick = (lanes: number[]): T => {
       const [a, b = a] = new Set(lanes.map((lane) => sources[lane][0]));
       const picked = lanes.map((lane) => sources[lane][1] + (sources[lane][0] === a ? 0 : 4));
-      return a.pick(b, picked) as T;
+      return a.swizzle(picked.map((lane) => LETTERS[lane]).join(''), b) as T;
     };
     if (new Set(sources.map(([vector]) => vector)).size <= 2) return pick(LANES);
     return pick([0, 1, 0, 1]).swizzle('xyXY', pick([2, 3, 2, 3]));
@@ -100,15 +133,13 @@ export abstract class Vector extends Value {
       const [base, operation] = accessAt(simd(0x09), this.home[0], this.home[1] + 4 * lane);
       return new this.kind(new Term('place', V128, operation, [base]));
     }
-    const spread = this.pick(this, filling([lane]));
+    const spread = this.swizzle(LETTERS[lane].repeat(4));
     if (this.term.role === 'value') spread.source = [this, lane];
     return spread;
   }
   /** Four 32-bit lanes by their letters, as in `'yzwx'`. Capitals are the lanes of the other vector. */
   swizzle(letters: string, other: this = this): this {
-    const lanes = [...letters].map((letter) => 'xyzwXYZW'.indexOf(letter));
-    if (lanes.length !== 4 || lanes.includes(-1)) throw new Error(`${letters} is no swizzle`);
-    return this.pick(other, lanes);
+    return this.to(this.kind, shuffleOf(letters), other);
   }
   /** Sixteen bytes by their numbers, of this and another vector laid end to end. */
   shuffle(other: Vector, bytes: readonly number[]): this {
@@ -146,13 +177,6 @@ export abstract class Vector extends Value {
   /** Whether any bit is set. */
   any(): Int {
     return this.to(Int, simd(0x53));
-  }
-
-  private pick(other: Vector, lanes: readonly number[]): this {
-    return this.shuffle(
-      other,
-      lanes.flatMap((lane) => LANES.map((byte) => 4 * lane + byte)),
-    );
   }
 }
 
@@ -229,7 +253,7 @@ export class Bytes extends Integers {
   static readonly size = 0;
 
   static of(...lanes: number[]): Bytes {
-    return new Bytes(constant(Int8Array.from(filling(lanes, 16))));
+    return new Bytes(CONSTANT.bytes(lanes));
   }
   /** The lanes of four vectors, each held within 0 and 255. */
   static pack(a: Ints, b: Ints, c: Ints, d: Ints): Bytes {
@@ -253,7 +277,7 @@ export class Shorts extends Integers {
   static readonly size = 1;
 
   static of(...lanes: number[]): Shorts {
-    return new Shorts(constant(Int16Array.from(filling(lanes, 8))));
+    return new Shorts(CONSTANT.shorts(lanes));
   }
   /** Its lanes and then the other's, each held within a signed byte. */
   narrow(other: Shorts): Bytes {
@@ -278,7 +302,7 @@ export class Ints extends Integers {
   static readonly size = 2;
 
   static of(...lanes: number[]): Ints {
-    return new Ints(constant(Int32Array.from(filling(lanes))));
+    return new Ints(CONSTANT.ints(lanes));
   }
   lane(lane = 0): Int {
     return new Int(computed(I32, [simd(0x1b), lane], [this.term]));
@@ -300,7 +324,7 @@ export class Longs extends Integers {
   static readonly size = 3;
 
   static of(...lanes: number[]): Longs {
-    return new Longs(constant(BigInt64Array.from(filling(lanes, 2), BigInt)));
+    return new Longs(CONSTANT.longs(lanes));
   }
 }
 
@@ -309,7 +333,7 @@ export class Floats extends Vector {
   static readonly size = 2;
 
   static of(...lanes: number[]): Floats {
-    return new Floats(constant(Float32Array.from(filling(lanes))));
+    return new Floats(CONSTANT.floats(lanes));
   }
   /** An integer, as a float in every lane. */
   static splat(value: Int): Floats {
@@ -398,9 +422,5 @@ export class Floats extends Vector {
   /** The nearest integers, of floats within 2^22 of 0. */
   round(): Ints {
     return this.add(ROUNDER).as(Ints).sub(ROUNDER_BITS);
-  }
-  /** Its first lane. */
-  toDouble(): Double {
-    return this.to(Double, [simd(0x1f), 0, 0xbb]);
   }
 }

@@ -1,4 +1,5 @@
 import { type Exports, instantiate, PAGE_BYTES } from './assembler.js';
+import { remembered } from './body.js';
 import { compileKernels, type Kernels } from './control.js';
 import { type Address, Double, Int, type Kind, type Value } from './scalars.js';
 import { filling, Floats } from './vectors.js';
@@ -85,6 +86,12 @@ export class Workspace {
     const names = Object.keys(layout);
     const rowBytes = 16 * names.length;
     const address = this.zeros(rows * rowBytes);
+    const fieldsAt = (start: Address, row: number): Fields<L> => {
+      const first = address + row * rowBytes;
+      const fields = names.map((name, i) => [name, layout[name].at(start, first + 16 * i)]);
+      return Object.fromEntries(fields);
+    };
+    const fixed = remembered((row: number) => fieldsAt(0, row));
     return {
       set: (values, row = 0) => {
         for (const [name, lanes] of Object.entries(values) as [string, number | number[]][]) {
@@ -97,12 +104,8 @@ export class Workspace {
         }
       },
       get: (name) => this.words[address / 4 + 4 * names.indexOf(name)],
-      row: (row = 0, ahead = 0) => {
-        const start = row instanceof Int ? row.mul(rowBytes) : row * rowBytes;
-        const first = address + ahead * rowBytes;
-        const fields = names.map((name, i) => [name, layout[name].at(start, first + 16 * i)]);
-        return Object.fromEntries(fields);
-      },
+      row: (row = 0, ahead = 0) =>
+        row instanceof Int ? fieldsAt(row.mul(rowBytes), ahead) : fixed(row + ahead),
     };
   }
 
