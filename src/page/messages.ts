@@ -29,19 +29,13 @@ export interface Request extends Scene {
   readonly cellsId?: number;
 }
 
-export interface Drawn {
-  readonly image: ImageData;
-  /** Whether it has a clear background, for the lit picture's to show through. */
-  readonly isCutOut: boolean;
-}
-
 export interface Answer {
   readonly status: Status;
   readonly shot: Shot;
   /** It stays the same for as long as only the camera moves. */
   readonly cellsId: number;
-  /** Without one, the page is to draw the model. That is sent only if the page lacks it. */
-  readonly picture?: Drawn;
+  /** A cut-out has a clear background. With no picture, the page is to draw the model, which is sent if it lacks that. */
+  readonly picture?: { readonly image: ImageData; readonly isCutOut: boolean };
   readonly model?: Model;
   readonly cells?: Layers;
 }

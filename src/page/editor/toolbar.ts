@@ -58,7 +58,7 @@ export function updateToolbar(editor: Editor, { shape, inForce }: Status): void 
       .cellOf(target)
       .map((x, axis) => `${axisName(axis)} ${x}`)
       .join('  ');
-  const canBuild = cube ?? byId('frame').classList.contains('board');
+  const canBuild = editor.sheets.length > 0;
   const heading = piece && editor.tool === 'place' ? headingOf(piece) : '';
   const said = [place, heading && `It ${heading}.`].filter(Boolean).join('  ·  ');
   setText(

@@ -69,10 +69,8 @@ export function pan(player: Player, shot: Shot, across: number, down: number): v
   const { area, axes } = shot.layout.panels[0];
   const cells = (2 * (camera.aim?.radius ?? 0)) / Math.min(area.width, area.height);
   const { steps } = basisOf(axes.length > 2 ? camera : { yaw: 0, pitch: 90 });
-  player.drag({
-    ...pin,
-    aim: aim.map((x, i) => rounded(x - cells * (across * steps[i][0] + down * steps[i][1]))),
-  });
+  const moved = aim.map((x, i) => x - cells * (across * steps[i][0] + down * steps[i][1]));
+  player.drag({ ...pin, aim: moved.map(rounded) });
 }
 
 /** Where the slice lies along each hidden axis. As with the camera, the options may be ahead of the picture. */

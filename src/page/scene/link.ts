@@ -18,7 +18,8 @@ const withRule = (texts: Texts, spell: (rule: string) => string): Texts =>
 
 /** An option with no value is taken away, and `preset=` takes the place of all the page's own. */
 export function readLink(fragment: string, base: Texts): Scene {
-  const given = new Map(new URLSearchParams(fragment.replace(/^#/, '')));
+  // A plus joins creatures, and is no space here.
+  const given = new Map(new URLSearchParams(fragment.replace(/^#/, '').replaceAll('+', '%2B')));
   const texts = withRule(textsOf(given), withStateCount);
   const part = <T>(name: string, reader: Reader<T>): T[] => {
     const [text] = texts[name] ?? [];
@@ -54,7 +55,7 @@ export function writeLink(scene: Scene, base: Texts): string {
       .map(([name, items]) => [name, items.map((item) => item.join(':')).join(';')]),
   ];
   const escaped = (text: string): string =>
-    encodeURIComponent(text).replace(/%(2F|2C|3A|3B)/g, decodeURIComponent);
+    encodeURIComponent(text).replace(/%(2B|2C|2F|3A|3B)/g, decodeURIComponent);
   return `#${pairs.map((pair) => pair.map(escaped).join('=')).join('&')}`;
 }
 

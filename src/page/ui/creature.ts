@@ -53,7 +53,7 @@ export class CreatureControls {
     byId('aiming').hidden = group.length === 0;
     if (group.length === 0) return;
     this.index = Math.min(this.index, group.length - 1);
-    rebuild(members, group.length, () => group.map((_, i) => option(i, `Creature ${i + 1}`)));
+    rebuild(members, group.length, () => group.map((_, i) => option(i, `No. ${i + 1}`)));
     members.selectedIndex = this.index;
     byId<HTMLButtonElement>('add-creature').disabled = group.length > 1;
     byId<HTMLButtonElement>('remove-creature').disabled = group.length === 1;

@@ -2,7 +2,7 @@
 import { proxy } from 'comlink';
 import { clamp } from '../../engine/shape.js';
 import type { Texts } from '../../options/option.js';
-import { textsIn } from '../../options/texts.js';
+import { textsIn, textsOf } from '../../options/texts.js';
 import type { Status } from '../messages.js';
 import { rateOf } from '../scene/clock.js';
 import { Engine } from '../scene/engine.js';
@@ -73,18 +73,15 @@ function suggest(options: Texts, status: Status): void {
 
 /** The page follows a ship in open space, where a film would by default hold all of its path. */
 function following(status?: Status): Texts {
-  return status?.framing === 'follow'
-    ? changed({}, { zoom: 'follow', cage: status.inForce.cage })
-    : {};
+  const cage = status?.inForce.cage;
+  return status?.framing === 'follow' ? changed({}, { zoom: 'follow', cage }) : {};
 }
 
 function answers(first: number): Texts {
   const from = field('warmup').value.trim();
   return {
     warmup: [/^\d+$/.test(from) ? String(Math.max(0, Number(from) - first)) : from],
-    ...Object.fromEntries(
-      ['steps', 'seconds', 'px'].map((name) => [name, [field(name).value.trim()]]),
-    ),
+    ...textsOf(['steps', 'seconds', 'px'].map((name) => [name, field(name).value.trim()])),
     ...textsIn(`${field('motion').value} ${field('more').value}`),
   };
 }

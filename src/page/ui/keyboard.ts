@@ -90,10 +90,8 @@ function onPicture(
   const erase = editor.isBuilding ? () => editor.press('erase') : undefined;
   if (!way || !shot) return { Enter: () => editor.press(), Delete: erase, Backspace: erase };
   const [across, down] = way;
-  if (shiftKey)
-    return {
-      [key]: () => pan(player, shot, -PAN_PIXELS * density * across, -PAN_PIXELS * density * down),
-    };
+  const pixels = -PAN_PIXELS * density;
+  if (shiftKey) return { [key]: () => pan(player, shot, pixels * across, pixels * down) };
   if (orbits) return { [key]: () => orbit(player, -ORBIT_DEGREES * across, ORBIT_DEGREES * down) };
   return { [key]: () => editor.moveCursor(way) };
 }

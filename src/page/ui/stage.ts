@@ -86,10 +86,6 @@ export class Stage {
     frame.style.background = cssColour(shot.look.scheme.background);
     frame.classList.toggle('paper', luminance(shot.look.scheme.background) > 0.5);
     frame.classList.toggle('solid', isSolid(shot.look));
-    frame.classList.toggle(
-      'board',
-      status.panels.some(({ board }) => board),
-    );
     if (!isPainted) return this.follow(options);
     const { image, isCutOut } = picture;
     penFor(canvas, image.width, image.height).putImageData(image, 0, 0);

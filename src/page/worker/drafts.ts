@@ -7,7 +7,7 @@ import { INK } from '../../renderer/raster/inks.js';
 import { abilitiesOf } from '../../renderer/abilities.js';
 import type { Frame } from '../../renderer/frame.js';
 import { isSolid, type Look } from '../../renderer/look.js';
-import type { Drawn, Request } from '../messages.js';
+import type { Answer, Request } from '../messages.js';
 import { canModel } from './model.js';
 
 export type Quality = 'full' | 'half' | 'flat' | 'model';
@@ -22,7 +22,7 @@ export class Drafts {
   private skipped = 0;
 
   /** With no picture, the page is to draw the frame's model. */
-  async draw(frame: Frame, request: Request): Promise<Drawn | undefined> {
+  async draw(frame: Frame, request: Request): Promise<Answer['picture']> {
     const [quality, shown] = this.choose(frame, request);
     if (quality === 'model') return undefined;
     const began = performance.now();
@@ -36,15 +36,16 @@ export class Drafts {
   /** The best form of the frame that should keep up, or else the quickest. All have one camera. */
   choose(frame: Frame, request: Request): [Quality, Frame] {
     const { budget, isDragged } = request;
-    const forms = formsOf(frame, request);
     if (budget === Infinity) return ['full', frame];
-    const retries = !isDragged && ++this.skipped > PATIENCE;
+    const forms = formsOf(frame, request);
     const chosen =
       forms.find(([quality]) => {
         const times = this.times[quality].slice(isDragged ? -1 : -TRIALS);
         const isUntried = times.length < (isDragged ? 1 : TRIALS);
         return isUntried || Math.min(...times) <= budget;
       }) ?? forms[forms.length - 1];
+    // A model is close enough to the lit picture not to be worth the hitch of a trial.
+    const retries = !isDragged && chosen[0] !== 'model' && ++this.skipped > PATIENCE;
     if (chosen === forms[0] || retries) this.skipped = 0;
     return retries ? forms[Math.max(0, forms.indexOf(chosen) - 1)] : chosen;
   }
@@ -74,13 +75,8 @@ function cutOut({ pixels, palette }: IndexedImage): Uint8Array {
 function formsOf(frame: Frame, { density, takesModel, isDragged }: Request): [Quality, Frame][] {
   const { look, view } = frame;
   if (!abilitiesOf(look).trueColour) return [['full', frame]];
-  if (takesModel && canModel(frame))
-    return isDragged
-      ? [['model', frame]]
-      : [
-          ['full', frame],
-          ['model', frame],
-        ];
+  const model: [Quality, Frame] = ['model', frame];
+  if (takesModel && canModel(frame)) return isDragged ? [model] : [['full', frame], model];
   const places = ({ layout }: Frame): string =>
     String(layout.panels.map(({ resolution, trailRows }) => [resolution, trailRows]));
   // The flat renderer has no perspective, and draws only cubes on a grid.
