@@ -13,9 +13,9 @@ import type { Pattern } from '../patterns/pattern.js';
 import type { Packing } from './output/file-output.js';
 import { statsOf } from './paths.js';
 
-/** Whether a value of `pattern=` may hold a path or a comment, as a name, a code or bare RLE cannot. */
+/** Whether a value of `pattern=` may hold a path or a comment, as a built-in name cannot. */
 export const isPrivate = (value: string): boolean =>
-  /^-$|^packed:|[#\s]/.test(value) || statsOf(value) !== undefined;
+  /^-$|^packed:|[#\s/\\]/.test(value) || statsOf(value) !== undefined;
 
 /**
  * A stamp that is fit to hand on: a pattern of the user's own is held without its name or comments, and a
