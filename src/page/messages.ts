@@ -8,7 +8,6 @@ import type { Hue } from '../renderer/hues.js';
 import type { Matter } from '../renderer/volume/matter.js';
 import type { Mesh } from '../slicer/skin/contour.js';
 import type { Scene } from './scene/scene.js';
-import type { InForce } from './worker/status.js';
 
 /** A request describes the whole picture, so a new worker can take over from any other. Its options have no keys. */
 export interface Request extends Scene {
@@ -128,6 +127,11 @@ export interface Status {
   /** Why the run cannot go on. */
   readonly failure?: string;
 }
+
+/** The value in force of each option that has a control or that shapes the start. */
+export type InForce = Record<string, string | number | boolean> &
+  Record<'rule' | 'edges' | 'init' | 'view' | 'plane' | 'surface' | 'light', string> &
+  Record<'d' | 'k' | 'ghost' | 'yaw' | 'pitch', number>;
 
 export interface HiddenAxis {
   readonly name: string;

@@ -1,24 +1,13 @@
 /** The user's moves of the camera and the slice, as changes of options. */
 import { clamp, modulo } from '../../engine/shape.js';
 import type { Texts } from '../../options/option.js';
-import { aimedBall } from '../../pipeline/camera/aim.js';
 import { basisOf } from '../../renderer/camera.js';
 import type { Shot } from '../../renderer/frame.js';
-import type { Status } from '../messages.js';
 import { notify } from '../ui/complaints.js';
+import { aimed } from '../ui/stage.js';
 import { optionsNow } from './clock.js';
 import type { Player } from './player.js';
 import { changed, rounded, valuesOf } from './scene.js';
-
-/** A shot that the worker made, with the camera that the options have come to since. */
-export function aimed(shot: Shot, options: Texts, { shape }: Status): Shot {
-  const { camera, layout, view } = shot;
-  const { zoom, aim: place, yaw = camera.yaw, pitch = camera.pitch } = valuesOf(options);
-  const times = typeof zoom === 'number' ? zoom : 1;
-  const aim = place && aimedBall(shape, layout.panels[0].axes, place, times);
-  const focus = aim && !view.whole ? undefined : camera.focus;
-  return { ...shot, camera: { ...camera, aim, focus, zoom: aim ? 1 : times, yaw, pitch } };
-}
 
 /** The options are ahead of the picture while it is dragged, so each move starts from them. */
 export function orbit(player: Player, turn: number, tilt: number): void {

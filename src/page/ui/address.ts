@@ -9,7 +9,7 @@ import { byId } from './dom.js';
 /** Browsers limit how often a page may change its address. */
 const LINK_MS = 400;
 /** The name of a file has an ending, which no built-in pattern's has. */
-const FILE_NAME = /^[^:$!]+\.[a-z]\w*$/i;
+const FILE_NAME = /^[^$!]+\.\w*[a-z]\w*(#.*)?$/i;
 
 export const stillness = matchMedia('(prefers-reduced-motion: reduce)');
 

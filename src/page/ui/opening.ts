@@ -20,9 +20,12 @@ export function listenForOpenings(player: Player, address: Address): void {
     open({ ...sceneOf(patternOptions(pattern, player.scene.options)), chosen: ['pattern'] });
   }
   /** The file that a link has asked for takes its place in that link's scene. */
-  async function openFile(file: File, species?: string): Promise<void> {
+  async function openFile(file: File, picked?: string): Promise<void> {
     const { name, size } = file;
     const { awaited } = address;
+    const [path, named] = awaited?.options.pattern[0].split('#') ?? [];
+    const isAwaited = awaited && path.split(/[\\/]/).at(-1) === name;
+    const species = picked ?? (isAwaited ? named : undefined);
     try {
       if (size > MAX_FILE_BYTES) throw fileTooLong(name, 'holds');
       // A WebKit worker cannot read a Blob in a page that is on a disk.
@@ -36,7 +39,7 @@ export function listenForOpenings(player: Player, address: Address): void {
           titles.map((about, i) => ({ name: String(i + 1), about, group: name })),
           (place) => openFile(file, place),
         );
-      else if (awaited?.options.pattern[0].split(/[\\/]/).at(-1) !== name) openPattern(pattern);
+      else if (!isAwaited) openPattern(pattern);
       else address.open({ ...awaited, options: changed(awaited.options, { pattern }) });
     } catch (error) {
       complain((error as Error).message);
@@ -63,15 +66,11 @@ export function listenForOpenings(player: Player, address: Address): void {
     field.value = '';
   });
   for (const id of ['open', 'find-file']) byId(id).onclick = () => byId('file').click();
-  addEventListener('dragover', (event) => {
-    event.preventDefault();
-    document.body.classList.add('dropping');
-  });
-  addEventListener('dragleave', () => document.body.classList.remove('dropping'));
-  addEventListener('drop', (event) => {
-    event.preventDefault();
-    document.body.classList.remove('dropping');
-    const [file] = event.dataTransfer?.files ?? [];
-    if (file) void openFile(file);
-  });
+  for (const type of ['dragover', 'dragleave', 'drop'] as const)
+    addEventListener(type, (event) => {
+      event.preventDefault();
+      document.body.classList.toggle('dropping', type === 'dragover');
+      const [file] = event.dataTransfer?.files ?? [];
+      if (type === 'drop' && file) void openFile(file);
+    });
 }

@@ -1,6 +1,7 @@
 /** The picture: the worker's pixels, or WebGL's while things move. */
 import { clamp } from '../../engine/shape.js';
 import type { Texts } from '../../options/option.js';
+import { aimedBall } from '../../pipeline/camera/aim.js';
 import { luminance } from '../../renderer/raster/colour.js';
 import type { Xy } from '../../renderer/raster/draw.js';
 import { toRgba } from '../../renderer/raster/image.js';
@@ -9,8 +10,8 @@ import type { Shot } from '../../renderer/frame.js';
 import { Backdrop } from '../../renderer/lit/backdrop.js';
 import { hasPool, isSolid, type Look } from '../../renderer/look.js';
 import { StandIn } from '../gl/stand-in.js';
-import type { Answer, Layers, Request } from '../messages.js';
-import { aimed } from '../scene/camera.js';
+import type { Answer, Layers, Request, Status } from '../messages.js';
+import { valuesOf } from '../scene/scene.js';
 import { byId, cssColour, penFor } from './dom.js';
 
 /** A dense screen gets no more pixels than this, as the time to light a picture grows with them. */
@@ -21,6 +22,16 @@ const AXES_WIDTH = 72;
 const LETTER_WIDTH = 11.5;
 /** The pool of light that a lit picture stands in is smooth, so a small one will do. */
 const BACKDROP_SIDE = 48;
+
+/** A shot that the worker made, with the camera that the options have come to since. */
+export function aimed(shot: Shot, options: Texts, { shape }: Status): Shot {
+  const { camera, layout, view } = shot;
+  const { zoom, aim: place, yaw = camera.yaw, pitch = camera.pitch } = valuesOf(options);
+  const times = typeof zoom === 'number' ? zoom : 1;
+  const aim = place && aimedBall(shape, layout.panels[0].axes, place, times);
+  const focus = aim && !view.whole ? undefined : camera.focus;
+  return { ...shot, camera: { ...camera, aim, focus, zoom: aim ? 1 : times, yaw, pitch } };
+}
 
 export class Stage {
   readonly canvas = byId<HTMLCanvasElement>('picture');

@@ -18,7 +18,7 @@ import { COLOUR_MODES } from '../../slicer/colouring.js';
 import { scanNear } from '../../slicer/loose.js';
 import { poseOf } from '../../slicer/pose.js';
 import { countVisible, hiddenAxes, placeOf, slicePosition, type View } from '../../slicer/view.js';
-import type { HiddenAxis, PanelStatus, Status } from '../messages.js';
+import type { HiddenAxis, InForce, PanelStatus, Status } from '../messages.js';
 import { type EditedSimulation, growthsOf } from './edited-simulation.js';
 import { EARLIER } from './sources.js';
 
@@ -68,11 +68,6 @@ export function statusOf(
     ],
   };
 }
-
-/** The value in force of each option that has a control or that shapes the start. */
-export type InForce = Record<string, string | number | boolean> &
-  Record<'rule' | 'edges' | 'init' | 'view' | 'plane' | 'surface' | 'light', string> &
-  Record<'d' | 'k' | 'ghost' | 'yaw' | 'pitch', number>;
 
 function inForceOf(
   { config, rule }: EditedSimulation,
