@@ -10,7 +10,66 @@ const scene = (name: string, about: string, cells: string, look: string): [strin
   { about, options: `${cells} light=soft ${look}` },
 ];
 
+/** No two of these are near enough to feel each other. */
+const SHOAL = [
+  '-22,0,8,-8',
+  '22,0,10,8',
+  '0,0,24,0',
+  '-8,0,-6,20',
+  '8,0,-8,-20',
+  '-20,0,-24,0',
+  '20,0,-22,0',
+];
+
 export const PRESETS: ReadonlyMap<string, Preset> = new Map([
+  scene(
+    'visitor',
+    'a 4D jellyfish swims out of nowhere, through our space, and away',
+    'pattern=medusa-4d:0.45,0,1,0.44 span=26 at=0,0,0,0 slice=28 warmup=24 steps=236',
+    'zoom=follow ghost=0..0.3..0.3..0.3..0.3..0.3..0 palette=sunset bg=02040a glow=0.4 yaw=10 pitch=-18 seconds=10 time=6',
+  ),
+  scene(
+    'miss',
+    'two creatures seem to pass through each other, until a turn shows that they miss along w',
+    'pattern=spine-4d:1:-20,0,0,-13+spine-4d:-1:20,0,0,13 steps=0@0..46@3..62@7..108@10',
+    'view=whole turn=0@0..0@3..90@5..0@7..0@10 plane=zw zoom=1.2 bg=000000 glow=0.3 yaw=12 pitch=10 seconds=10 time=5',
+  ),
+  scene(
+    'shoal',
+    'seven creatures, seen whole, grow and shrink as the view turns them along the hidden axis',
+    `pattern=${SHOAL.map((place) => `salp-4d:0,0,1:${place}`).join('+')} steps=48`,
+    'view=whole turn=on plane=xw palette=60e8ff,ffb040 bg=06284a glow=0.3 yaw=0 pitch=-10 loop=blend seconds=10',
+  ),
+  scene(
+    'cells',
+    'a 4D fog condenses into cells, which come and go as the slice drifts',
+    'rule=cells-4d seed=rose steps=100',
+    'slice=0..9 palette=jade glow=0.2 cage=off zoom=1.15 yaw=20..60 seconds=10',
+  ),
+  scene(
+    'heart',
+    'the slice goes through a beating creature, from its nose to its tail',
+    'pattern=heart-4d:0,0,1,0.7 span=28 at=0,0,0,0 warmup=10 steps=93',
+    'slice=30..11.5 palette=sorbet yaw=10 pitch=10 sun=-20,70 seconds=10 time=5',
+  ),
+  scene(
+    'spine',
+    'a segmented swimmer turns through the hidden axis, and comes out as its own mirror image',
+    'pattern=spine-4d:1,0,0.45 span=30 warmup=20 steps=100',
+    'turn=on plane=xw palette=aurora glow=0.3 yaw=-15 pitch=14 loop=cycle cycles=3 seconds=10',
+  ),
+  scene(
+    'worms',
+    'worms spread over a flat world',
+    'rule=lenia n=112 steps=110',
+    'palette=ember cage=off zoom=1.06 seconds=8',
+  ),
+  scene(
+    'embryo',
+    'a 4D ball of whole cells, drawn as glass, swells and divides into eight',
+    'rule=S18-28/B16-25/C6 d=4 n=48 init=ball radius=5 dens=0.2 seed=6 sym=full warmup=22 steps=30',
+    'surface=volume color=radius palette=gold orbit=on loop=bounce seconds=12',
+  ),
   scene(
     'gun',
     'a 4D gun, seen whole: it turns, and two more streams of ships swing out of the hidden axis',

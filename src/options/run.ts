@@ -19,13 +19,16 @@ export const TIME = group('Time', {
   ),
   warmup: fixed(whole(0), '0', 'generations to skip first'),
   tween: replacing(
-    () => ['seconds'],
+    () => ['seconds', 'time'],
     fixed(whole(1, 1000), '1', 'frames to a generation, with cells growing and shrinking'),
   ),
-  seconds: derived(
-    number(0.01, 86_400),
-    'as steps and tween make it',
-    'the length of the film, which then has exactly seconds times fps frames',
+  seconds: replacing(
+    () => ['time'],
+    derived(
+      number(0.01, 86_400),
+      'as steps and tween make it',
+      'the length of the film, which then has exactly seconds times fps frames',
+    ),
   ),
   loop: fixed(
     oneOf('off', 'cycle', 'blend', 'bounce'),

@@ -121,6 +121,11 @@ test('given options override a preset, whose own stay out of those given', async
   expect(workshop().brane('run preset=geode steps=0 n=12').stderr).not.toContain('note');
 });
 
+test('a scene’s still is at its own time, unless the film is given another length', async () => {
+  expect((await settled({ preset: 'miss' }, true)).time).toBe(5);
+  expect((await settled({ preset: 'miss', seconds: 1 }, true)).time).toBeUndefined();
+});
+
 test('a pattern replaces the world of a scene, and what cannot hold then gives way', async () => {
   expect(await settled({ preset: 'geode', pattern: 'glider' })).toMatchObject({
     ...{ rule: undefined, init: undefined, sym: 'none' },

@@ -64,6 +64,15 @@ describe('surface=volume', () => {
     },
   );
 
+  test('a followed creature keeps its size while the slice goes through it', async () => {
+    const film = `${SQUID} at=0,0,0,0 steps=20 zoom=follow seconds=1 fps=3`;
+    const [still, moving] = [
+      await drawAll(`${film} slice=7`),
+      await drawAll(`${film} slice=17..7..-3`),
+    ];
+    expect(totalOf(moving[1], 2) / totalOf(still[1], 2)).toBeCloseTo(1, 1);
+  });
+
   test('the ghost shows a creature that is not in the slice, and on which side', async () => {
     const from = (slice, ghost) =>
       draw(`${SQUID} n=32 zoom=1 cage=off slice=${slice} ghost=${ghost}`);

@@ -111,7 +111,8 @@ export class Survey {
       for (let axis = 0; axis < moments.length; axis++) moments[axis] += weight * point[axis];
     });
     this.tracked = view.whole || (chases && isContinuous) ? all : chases ? spanned : this.axes;
-    const centre = placeOf(view).map((x, axis) => {
+    // A slice that moves does not take the ball along, or that would grow to hold its moves.
+    const centre = placeOf(this.shot.view).map((x, axis) => {
       if (!this.tracked.includes(axis)) return x + 0.5;
       return isContinuous ? moments[axis] / mass + 0.5 : middle[axis];
     });

@@ -41,7 +41,7 @@ export function matterOf(
     panel.axes.length < 3 ? step * Math.max(1.5, look.range / 4) : step,
   ];
   const hiddenCount = look.rank - look.axes.length;
-  const depth = view.whole && Math.max(1, 0.7 * look.range) ** hiddenCount;
+  const depth = view.whole && Math.max(1, 0.42 * look.range) ** hiddenCount;
   const paints = paintsOf(spots, colours, depths, 0);
   const byValue = look.isContinuous && look.mode === 'state' && panel.kind !== 'projection';
   // A grid of voxels has no values, but their hues tell them.
