@@ -1,5 +1,6 @@
 /** Chooses how a world's cells are stored. `memory` is the bytes that the machine has. */
 import { blame } from './error.js';
+import { bitLength, intervalEnds } from './fast/logic.js';
 import { MirroredStepper, orthantOf } from './fast/mirrored.js';
 import { FastStepper } from './fast/stepper.js';
 import { LeniaGrid } from './lenia/grid.js';
@@ -19,6 +20,9 @@ const WIDE_COST = 15;
 const MIN_PART = 2 ** 21;
 /** A smaller grid is stepped in less time than it takes to read one through its mirrors. */
 const MIN_MIRRORED = 2 ** 22;
+
+/** A grid up to this size starts with its rule in a table, since compiling it would take longer than most runs. */
+const MAX_TABLED = 2 ** 17;
 
 export interface Means {
   /** Whether the cells are the same in the mirror of every axis, and nothing but steps will change them. */
@@ -49,6 +53,11 @@ export function chooseStepper(
   const world = lifeWorld(given, 'a grid of bits');
   if (world.edges === 'open')
     return { stepper: new OpenStepper(world, { memory: openLimit(memory), crew: means.crew }) };
+  const ends = intervalEnds(world.rule)?.flat();
+  if (ends && volume(world.shape) <= MAX_TABLED) {
+    const tableCap = 2 ** bitLength(Math.max(1, ...ends)) - 1;
+    return { stepper: new FastStepper(world, { tableCap, isProvisional: true }) };
+  }
   const orthant =
     means.isMirrored && volume(world.shape) >= MIN_MIRRORED ? orthantOf(world) : undefined;
   const held = orthant ?? world;

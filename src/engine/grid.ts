@@ -1,4 +1,4 @@
-import { clip, dot, forEachPoint, volume, type Box, type Point, type Shape } from './shape.js';
+import { clip, dot, isEmpty, volume, type Box, type Point, type Shape } from './shape.js';
 
 /**
  * Where cells lie in a bit plane. x varies fastest. The first few axes are packed with no gaps
@@ -64,29 +64,6 @@ export function bitsAt(plane: Plane, bit: number, count: number): number {
 export function writeBit(plane: Plane, bit: number, value: number): void {
   const word = (bit / 32) | 0;
   plane[word] = (plane[word] & ~(1 << (bit & 31))) | (value << (bit & 31));
-}
-
-/** A straight line of cells: its first bit, the bits from one cell to the next, and its length. */
-interface Line {
-  start: number;
-  readonly stride: number;
-  readonly length: number;
-}
-
-/** Visits, in order, each position on the line whose bit is set in any of the planes. */
-function scanLine(planes: readonly Plane[], line: Line, visit: (i: number) => void): void {
-  const { start, stride, length } = line;
-  for (let i = 0; i < length;) {
-    const bit = start + i * stride;
-    const span = stride === 1 ? Math.min(32 - (bit & 31), length - i) : 1;
-    let word = 0;
-    for (let p = 0; p < planes.length; p++) word |= planes[p][(bit / 32) | 0];
-    // `word & -word` is the lowest set bit, and `word & (word - 1)` clears it.
-    for (word = (word >> (bit & 31)) & (-1 >>> (32 - span)); word !== 0; word &= word - 1) {
-      visit(i + 31 - Math.clz32(word & -word));
-    }
-    i += span;
-  }
 }
 
 /** The cells of one generation, and the live cells of the one before. */
@@ -178,20 +155,50 @@ export class Grid {
   scan(box: Box, which: Selection, visit: (point: Point) => void): void {
     const { low, high } = clip(box, this.shape);
     const planes = this.planesOf(which);
+    if (isEmpty({ low, high })) return;
     // Lines run along the lowest axis that has any length, since along x a word holds 32 cells of one.
-    const long = low.findIndex((x, axis) => high[axis] > x + 1);
-    const along = Math.max(0, long);
-    const line: Line = { start: 0, stride: this.strides[along], length: high[along] - low[along] };
+    const along = Math.max(
+      0,
+      low.findIndex((x, axis) => high[axis] > x + 1),
+    );
+    const { strides } = this;
     const point = [...low];
-    const visitCell = (i: number): void => {
-      point[along] = low[along] + i;
+    for (
+      let start = dot(low, strides), axis = 0;
+      axis < point.length;
+      start += strides[axis] ?? 0
+    ) {
+      scanLine(planes, start, strides[along], point, along, low[along], high[along], visit);
+      for (axis = along + 1; axis < point.length && ++point[axis] === high[axis]; axis++) {
+        point[axis] = low[axis];
+        start -= (high[axis] - 1 - low[axis]) * strides[axis];
+      }
+    }
+  }
+}
+
+/** Visits the points from `from` to `to` along an axis whose bits, `stride` apart, are set in any of the planes. */
+function scanLine(
+  planes: readonly Plane[],
+  bit: number,
+  stride: number,
+  point: number[],
+  axis: number,
+  from: number,
+  to: number,
+  visit: (point: Point) => void,
+): void {
+  while (from < to) {
+    const span = stride === 1 ? Math.min(32 - (bit & 31), to - from) : 1;
+    let word = 0;
+    for (let p = 0; p < planes.length; p++) word |= planes[p][(bit / 32) | 0];
+    // `word & -word` is the lowest set bit, and `word & (word - 1)` clears it.
+    for (word = (word >> (bit & 31)) & (-1 >>> (32 - span)); word !== 0; word &= word - 1) {
+      point[axis] = from + 31 - Math.clz32(word & -word);
       visit(point);
-    };
-    forEachPoint(low, high.with(along, low[along] + 1), (start) => {
-      for (let axis = 0; axis < start.length; axis++) point[axis] = start[axis];
-      line.start = dot(start, this.strides);
-      scanLine(planes, line, visitCell);
-    });
+    }
+    from += span;
+    bit += span * stride;
   }
 }
 

@@ -100,17 +100,17 @@ export const NAMED_RULES: ReadonlyMap<string, NamedRule> = new Map([
   [
     'sponge-3d',
     {
-      rule: 'R13,T10/m0.2,s0.03',
+      rule: 'R26,T10/m0.2,s0.03',
       about: 'Lenia that grows one tangle of tubes',
-      start: soup(3, 64, 0.17),
+      start: soup(3, 48, 0.17),
     },
   ],
   [
     'cells-3d',
     {
-      rule: 'R16,T10/m0.06,s0.016/m0.22,s0.07,r0.35,h0.75',
+      rule: 'R24,T10/m0.06,s0.016/m0.22,s0.07,r0.35,h0.75',
       about: 'Lenia that condenses into hollow cells',
-      start: soup(3, 64, 0.07),
+      start: soup(3, 56, 0.07),
     },
   ],
   [

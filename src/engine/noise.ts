@@ -97,7 +97,9 @@ const values = kernel([Double, Double, Double, Int], (seed, first, stride, count
 
 /** It makes whole bytes. */
 const bits = kernel([Double, Double, Double, Int, Double], (seed, first, stride, count, limit) => {
-  const [next, below, byte] = [wyrand(seed, first, stride), limit.toLong(), variable(0)];
+  const next = wyrand(seed, first, stride);
+  const below = limit.toLong();
+  const byte = variable(0);
   // Each draw's bit comes in at the top of the byte, and the byte is stored whether full or not.
   each(0, count.add(7).and(~7), 1, (i) => {
     byte.set(byte.shr(1).or(next().below(below).shl(7)));

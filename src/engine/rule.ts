@@ -8,7 +8,7 @@ import { henselSides } from './spelling/hensel.js';
 import { writeMap, writeWolfram } from './spelling/map.js';
 import { writeWide } from './spelling/wide.js';
 
-export { type Counts, formatCounts, includes, normalise } from './spelling/counts.js';
+export { type Counts, includes, normalise } from './spelling/counts.js';
 
 export type Rule = LifeRule | LeniaRule;
 

@@ -1,5 +1,5 @@
 import { foldedInBox } from './cells/symmetry.js';
-import type { Plane } from './grid.js';
+import { bitAt, type Plane } from './grid.js';
 import { FIGURES, halfThickness } from './figures.js';
 import { lumpsOn } from './lenia/soup.js';
 import { MAX_DRAWS, draws, drawsBelow } from './noise.js';
@@ -55,6 +55,16 @@ export interface Field {
   plant?(cube: Cube, corner: Point): boolean;
   /** A quicker way to set `length` cells along x. */
   setRun?(start: Point, length: number, state: number): void;
+}
+
+/** `addRun`, a cell at a time. */
+export function setBits(
+  cells: Pick<Field, 'set'>,
+  start: Point,
+  length: number,
+  bits: Plane,
+): void {
+  for (let i = 0; i < length; i++) if (bitAt(bits, i)) cells.set(start.with(0, start[0] + i), 1);
 }
 
 /**

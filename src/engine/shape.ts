@@ -81,16 +81,20 @@ export function forEachCell(shape: Shape, visit: (point: Point) => void): void {
   forEachPoint(filled(shape.length, 0), shape, visit);
 }
 
+/** For each point of a box, x fastest, its dot product with the strides. */
+export function offsetsOf(sides: Shape, strides: readonly number[]): number[] {
+  const offsets: number[] = [];
+  forEachCell(sides, (point) => offsets.push(dot(point, strides)));
+  return offsets;
+}
+
 export function everywhere(d: number): Box {
   return { low: filled(d, -Infinity), high: filled(d, Infinity) };
 }
 
 /** The part of a box that lies on a grid. */
-export function clip({ low, high }: Box, shape: Shape): Box {
-  return {
-    low: low.map((x) => Math.max(0, x)),
-    high: high.map((x, axis) => Math.min(shape[axis], x)),
-  };
+export function clip(box: Box, shape: Shape): Box {
+  return overlapOf(box, { low: filled(shape.length, 0), high: shape });
 }
 
 /** `32` for a cube, otherwise `64x64x8`: the form that `n=` takes. */
@@ -119,3 +123,5 @@ export function boxAround(boxes: readonly Box[]): Box {
   }));
   return { low, high };
 }
+
+export const roundUp = (value: number, unit: number): number => unit * Math.ceil(value / unit);

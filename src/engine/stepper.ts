@@ -2,7 +2,7 @@ import { traitsOf } from './family.js';
 import type { Plane, Selection } from './grid.js';
 import type { Rule, World } from './rule.js';
 import type { Cube, Field } from './seed.js';
-import { type Box, type Point, stridesOf } from './shape.js';
+import { type Box, type Point, sidesOf, stridesOf } from './shape.js';
 
 export type { Selection };
 
@@ -69,7 +69,7 @@ export function readBox<T extends Values>(stepper: Stepper, box: Box, values: T)
   values.fill(0);
   if (stepper.read) stepper.read(box, values);
   else {
-    const strides = stridesOf(box.high.map((x, axis) => x - box.low[axis]));
+    const strides = stridesOf(sidesOf(box));
     const hasDecay = traitsOf(stepper.world.rule).decay > 0;
     stepper.scan(box, 'occupied', (point) => {
       let index = 0;

@@ -66,7 +66,7 @@ export function mapText(seed, length = 86) {
   return `MAP${Buffer.from(bytes).toString('base64').slice(0, length)}`;
 }
 
-export function lookupRule(d, seed) {
+function lookupRule(d, seed) {
   if (d === 1) return ruleOf(`W${2 * (seed % 128)}`, 1);
   return ruleOf(`${mapText(seed, [86, 86, 22, 6][seed % 4])}/${2 + (seed % 3)}`, 2);
 }

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FastStepper } from '../../src/engine/fast/stepper.js';
 import { neighbourhoodOf } from '../../src/engine/neighbourhood.js';
-import { CellList } from '../../src/engine/open/list/cell-list.js';
+import { ListStore } from '../../src/engine/open/list/list-store.js';
 import { OpenStepper } from '../../src/engine/open/stepper.js';
 import { PlainStepper } from '../../src/engine/plain.js';
 import { probeFor } from '../../src/engine/probe.js';
@@ -106,7 +106,7 @@ test.each([
 
 describe.each([
   ['open space', (d, rule) => new OpenStepper({ shape: filled(d, 3), edges: 'open', rule })],
-  ['a list of cells', (d, rule) => new CellList(d, rule, 2 ** 30)],
+  ['a list of cells', (d, rule) => new ListStore(d, rule, 2 ** 30)],
 ])('%s', (_, make) => {
   test.each([1, 2, 3, 4])('agrees with a grid that has room at d=%i', (d) => {
     const property = fc.property(familyRules(d), fc.nat(), (rule, seed) => {

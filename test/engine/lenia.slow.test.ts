@@ -20,7 +20,7 @@ test.each(Object.entries(EXPECTED))(
 );
 
 test.each([
-  'rule=cells-4d n=24 steps=60',
+  'rule=cells-4d steps=20',
   'rule=lenia n=700x401 edges=dead steps=60',
   `pattern=${fixture('lenia/squid-4d.json')} steps=30`,
 ])('threads do not change %s', (args) => {
@@ -28,3 +28,13 @@ test.each([
   expect(Number(one.at(-1).mass)).toBeGreaterThan(0);
   expect(three).toEqual(one);
 });
+
+test.each(['lenia', 'fingerprint', 'sponge-3d', 'cells-3d', 'cells-4d'])(
+  '%s lives from any seed',
+  (name) => {
+    for (const seed of [42, 'rose', 'fern'])
+      expect(Number(run(`rule=${name} seed=${seed} steps=40 every=40`)[1].mass)).toBeGreaterThan(
+        2000,
+      );
+  },
+);

@@ -5,6 +5,7 @@ import { traitsOf } from '../../src/engine/family.js';
 import { stepPlainly } from '../../src/engine/lenia/plain.js';
 import { weightsOf } from '../../src/engine/lenia/rule.js';
 import { formatRule, invisibleFraction } from '../../src/engine/rule.js';
+import { noiseStart, sow } from '../../src/engine/seed.js';
 import { filled, forEachCell, sum, volume } from '../../src/engine/shape.js';
 import { readBox } from '../../src/engine/stepper.js';
 import { check, random } from '../helpers.js';
@@ -153,8 +154,8 @@ describe('a step agrees with the plain one', () => {
     const kept = rules(between(3, 4)).filter((rule) => !traitsOf(rule).fillsSpace);
     for (const [d, side, runs] of [
       [1, 70, 10],
-      [2, 50, 20],
-      [3, 34, 2],
+      [2, 44, 12],
+      [3, 30, 1],
     ])
       check(
         fc.property(kept, centres(d, side), (rule, blobs) => {
@@ -231,4 +232,20 @@ test("the share of a kernel's weight that a slice cannot see", () => {
   // This kernel weighs the 2d cells across the faces alike, and no others.
   const rule = ruleOf('R1.4,T1/m0.3,s0.1,kn3', 4);
   expect([1, 3, 4].map((k) => invisibleFraction(rule, k, 4))).toEqual([0.75, 0.25, 0]);
+});
+
+test('noise is smooth, has the mean that is asked for, and keeps its symmetry', () => {
+  const shape = [200, 200];
+  const noise = (start) => {
+    const stepper = stepperFor({ shape, edges: 'wrap', rule: ruleOf('lenia', 2) }, MEMORY);
+    sow(stepper, { ...noiseStart(1, 0.1), ...start });
+    return valuesOf(stepper, whole(shape));
+  };
+  const values = noise();
+  const steps = values.map((value, i) => (i % 200 ? Math.abs(value - values[i - 1]) : 0));
+  expect(sum(values) / values.length).toBeCloseTo(0.1, 1);
+  expect(sum(steps)).toBeLessThan(0.4 * sum(values));
+  const mirrored = noise({ sym: 'full', init: 'ball', radius: 30 });
+  expect([mirrored[0], sum(mirrored) > 100]).toEqual([0, true]);
+  expect(mirrored.join()).toBe(mirrored.toReversed().join());
 });

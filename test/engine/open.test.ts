@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError, OutOfSpace } from '../../src/engine/error.js';
 import { FastStepper } from '../../src/engine/fast/stepper.js';
-import { CellList } from '../../src/engine/open/list/cell-list.js';
+import { ListStore } from '../../src/engine/open/list/list-store.js';
 import { MAX_COORDINATE, OpenStepper } from '../../src/engine/open/stepper.js';
 import { tileShapeOf } from '../../src/engine/open/tiles/layout.js';
 import { Tiles } from '../../src/engine/open/tiles/tiles.js';
@@ -105,7 +105,7 @@ function expectSame(stepper, d, rule, seed) {
 
 describe.each([
   ['tiles', [2, 3, 4, 5, 6, 7], (d) => new Tiles(tileShapeOf(d), CONWAY, 2 ** 30)],
-  ['a list of cells', [1, 2, 4, 8], (d) => new CellList(d, CONWAY, 2 ** 30)],
+  ['a list of cells', [1, 2, 4, 8], (d) => new ListStore(d, CONWAY, 2 ** 30)],
 ])('open space as %s', (_, ranks, make) => {
   test.each(ranks)('agrees with the plain stepper at d=%i, rule after rule', (d) => {
     const store = make(d);
@@ -134,7 +134,7 @@ test.each([
   [3, { ...intervalRule([4, 8], [7, 7]), states: 4 }, 20],
   [4, intervalRule([9, 15], [13, 13]), 12],
 ])('sleeping ash wakes when it is edited or reached, at d=%i', (d, rule, room) => {
-  const [tiles, list] = [open(d, rule), new CellList(d, rule, 2 ** 30)];
+  const [tiles, list] = [open(d, rule), new ListStore(d, rule, 2 ** 30)];
   const next = random(1);
   for (let round = 0; round < 30; round++) {
     const corner = filled(d, 0).map(() => Math.floor(room * next()));

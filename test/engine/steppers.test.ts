@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { stepperFor } from '../../src/engine/choose.js';
 import { intervalEnds } from '../../src/engine/fast/logic.js';
 import { MirroredStepper } from '../../src/engine/fast/mirrored.js';
 import { FastStepper } from '../../src/engine/fast/stepper.js';
@@ -252,4 +253,17 @@ test('a mirrored world agrees with the whole grid, however it is read', () => {
     expect(countIn(steppers[1], slice)).toBe(inSlice);
   });
   check(property, 30);
+});
+
+test('a small grid gives the same cells before and after its rule is compiled', () => {
+  const ruleOf = (low) => intervalRule([low, low + 1], [3, 3]);
+  for (const rule of [ruleOf(2), ruleOf(1)]) {
+    const world = { shape: [360, 360], edges: 'wrap', rule };
+    const steppers = [stepperFor(world, 2 ** 30), new FastStepper(world)];
+    for (const stepper of steppers) sow(stepper, noiseStart(1, 0.3));
+    for (const generations of [1000, 101]) {
+      for (const stepper of steppers) stepper.step(generations);
+      expect(hashOf(...steppers[0].planes())).toBe(hashOf(...steppers[1].planes()));
+    }
+  }
 });

@@ -26,7 +26,7 @@ export const TILE = [16, 8];
 export const VECTOR = 16;
 export const ROW = 2;
 /** The most tiles that one step may touch. Past that, open space is the better place. */
-export const MAX_TILES = 32768;
+const MAX_TILES = 32768;
 /** Counts of up to this many bits have room. */
 export const MAX_COUNT_BITS = 8;
 const ARENA_BYTES = 16e6;
@@ -172,7 +172,8 @@ class Step {
     const block = gap.mul(shorter[axis]);
     each(0, product(this.length.slice(0, axis)), 1, () => {
       each(0, gap, this.pitch, (slot) => {
-        const [source, target] = [variable(from.add(slot)), variable(to.add(slot))];
+        const source = variable(from.add(slot));
+        const target = variable(to.add(slot));
         const write = (...pointers: Int[]): void => {
           const c = new Circuit();
           const counts = pointers.map((pointer) => this.load(c, pointer, axis));
@@ -194,7 +195,8 @@ class Step {
   /** Writes the new cells over the old, adds them to the outlines, and gives their number. */
   private applyRule(): Int {
     const { d, reach, arena } = this;
-    const [count, population] = [variable(arena.counts[(d + 1) % 2]), variable(0)];
+    const count = variable(arena.counts[(d + 1) % 2]);
+    const population = variable(0);
     /** Gives all the tiles that it made, ored. */
     const visit = (axis: number, tile: Int): Longs => {
       if (axis === d) {
@@ -205,7 +207,8 @@ class Step {
         count.advance(this.pitch);
         return c.emit(next);
       }
-      const [all, outline] = [variable(Longs.of(0)), variable(0)];
+      const all = variable(Longs.of(0));
+      const outline = variable(0);
       this.along(axis, tile, 0, (inner) => {
         const layer = visit(axis + 1, inner);
         Longs.load(outline, arena.outlines[axis]).or(layer).store(outline, arena.outlines[axis]);
@@ -220,7 +223,9 @@ class Step {
 
   /** Reads the next box from an outline, and clears that. */
   private writeBox(axis: number): void {
-    const [low, high, layer] = [variable(-1), variable(0), variable(this.first[axis])];
+    const low = variable(-1);
+    const high = variable(0);
+    const layer = variable(this.first[axis]);
     each(0, this.length[axis].mul(VECTOR), VECTOR, (outline) => {
       const cells = Shorts.load(outline, this.arena.outlines[axis]);
       const [below, above] = [0, 1].map((end) =>

@@ -55,7 +55,8 @@ export function compilePlaneKernel(rule: LifeRule): WebAssembly.Module {
  * bytes of that list. Which those are is hard to foresee, so neither loop has a branch for it.
  */
 function stepTiles(rule: LifeRule, now: number, all: Int): Int {
-  const [changes, population] = [variable(0), variable(Int.load(AT.populations[1 - now]))];
+  const changes = variable(0);
+  const population = variable(Int.load(AT.populations[1 - now]));
   const forced = Shorts.splat(all);
   const target = AT.cells[1 - now];
   each(0, Int.load(AT.queued[now]), 4, (entry) => {
@@ -99,7 +100,8 @@ function nextOf(c: Circuit, rule: LifeRule, tile: Int, now: number): Wire {
 
 /** Queues each changed tile, and the neighbours that its changes touch. */
 function queueAround(then: number, changes: Int): void {
-  const [queued, used] = [variable(0), variable(Int.load(AT.used))];
+  const queued = variable(0);
+  const used = variable(Int.load(AT.used));
   /** Adds a tile to a list if `wanted` is 1 and its mark says that it is not there yet. */
   const list = (tile: Int, start: number, length: Int, markAt: number, wanted: Int): void => {
     const mark = Int.loadByte(tile, AT.marks + markAt);

@@ -1,5 +1,5 @@
 /** Steps a soup in the plane, in time that follows its active cells and not the box around its ash. */
-import { instantiate, PAGE_BYTES, type Exports } from '../wasm/assembler.js';
+import { instantiate, memoryOf, type Exports } from '../wasm/assembler.js';
 import { bitAt } from '../grid.js';
 import type { LifeRule } from '../rule.js';
 import { TILE, VECTOR } from './kernel.js';
@@ -13,10 +13,10 @@ const LOOK_EVERY = 32;
 
 /** It takes the rules that `BoxStepper` does. */
 export class PlaneStepper {
-  private readonly memory: WebAssembly.Memory;
-  private readonly bytes: Uint8Array;
-  private readonly rows: Uint16Array;
-  private readonly words: Int32Array;
+  private readonly memory = memoryOf(AT.end);
+  private readonly bytes = new Uint8Array(this.memory.buffer);
+  private readonly rows = new Uint16Array(this.memory.buffer);
+  private readonly words = new Int32Array(this.memory.buffer);
   /** The step from an even generation, and from an odd one. */
   private from0: Exports[string] = () => 0;
   private from1 = this.from0;
@@ -25,14 +25,6 @@ export class PlaneStepper {
   private first = 0;
   /** The bytes of the used list that are known to be clear of the edge. */
   private checked = 0;
-
-  constructor() {
-    const pages = Math.ceil(AT.end / PAGE_BYTES);
-    this.memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
-    this.bytes = new Uint8Array(this.memory.buffer);
-    this.rows = new Uint16Array(this.memory.buffer);
-    this.words = new Int32Array(this.memory.buffer);
-  }
 
   use(rule: LifeRule): void {
     const kernel = instantiate(compilePlaneKernel(rule), this.memory);

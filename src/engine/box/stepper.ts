@@ -2,9 +2,9 @@
 import { bitLength, capOf } from '../fast/logic.js';
 import { countBits } from '../grid.js';
 import { neighbourhoodOf } from '../neighbourhood.js';
-import { formatRule, type LifeRule } from '../rule.js';
+import { type LifeRule } from '../rule.js';
 import { type Box, dot, filled, forEachCell, type Point, range, type Shape } from '../shape.js';
-import { instantiate, PAGE_BYTES } from '../wasm/assembler.js';
+import { instantiate, keptModule, memoryOf } from '../wasm/assembler.js';
 import { type Arena, arenaOf, compileBoxKernel, MAX_COUNT_BITS, TILE } from './kernel.js';
 
 /** Cell i of the box, x fastest, is alive if bit `sources[i]` of `noise` is set. */
@@ -35,8 +35,6 @@ const MAX_RUN = 8;
 /** The number of cells in each run. */
 const ONES = Uint8Array.from(range(2 ** MAX_RUN), countBits);
 
-let compiled: { name: string; module: WebAssembly.Module } | undefined;
-
 export class BoxStepper {
   /** Gives the new population, or -1 if the pattern has outgrown the arena and was not stepped. */
   step: () => number = () => -1;
@@ -59,8 +57,7 @@ export class BoxStepper {
 
   constructor(readonly d: number) {
     this.arena = arenaOf(d);
-    const pages = Math.ceil(this.arena.bytes / PAGE_BYTES);
-    this.memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+    this.memory = memoryOf(this.arena.bytes);
     this.box = new Int32Array(this.memory.buffer, 0, 2 * d).fill(-1);
     this.rows = new Uint16Array(this.memory.buffer, this.arena.cells);
     this.strides = this.arena.strides.map((bytes, axis) => (axis === 1 ? 1 : bytes / 2));
@@ -68,9 +65,8 @@ export class BoxStepper {
   }
 
   use(rule: LifeRule): void {
-    const name = `${this.d} ${formatRule(rule)}`;
-    if (compiled?.name !== name) compiled = { name, module: compileBoxKernel(rule, this.arena) };
-    this.step = instantiate(compiled.module, this.memory).step;
+    const module = keptModule(['box', this.d, rule], () => compileBoxKernel(rule, this.arena));
+    this.step = instantiate(module, this.memory).step;
   }
 
   /** Replaces the cells, if the new ones fit. Each is d coordinates from `origin`, and a state. */

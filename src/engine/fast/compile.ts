@@ -1,5 +1,5 @@
 /** Chooses between a grid's two kernels: bit planes for range 1, and running sums for any wider rule. */
-import { PAGE_BYTES } from '../wasm/assembler.js';
+import { keptModule, memoryOf } from '../wasm/assembler.js';
 import { writeBit } from '../grid.js';
 import type { LifeWorld } from '../rule.js';
 import { wideKernel } from '../wide/kernel.js';
@@ -18,12 +18,15 @@ export function mapOf(world: LifeWorld, tuning: Tuning = {}): MemoryMap | WideMa
 
 export function compile(world: LifeWorld, tuning: Tuning): CompiledKernel {
   const map = mapOf(world, tuning);
-  const pages = Math.ceil(map.bytes / PAGE_BYTES);
   const shared = map.arenas.length > 1;
-  const memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
+  const memory = memoryOf(map.bytes, shared);
   if ('laneBytes' in map) return { module: wideKernel(map.laneBytes, shared), memory, map, world };
   writeMasks(map, memory);
-  return { module: compileKernel(world, map, tuning), memory, map };
+  const { shape, edges, rule } = world;
+  // A kernel that reads its rule from a table serves every grid of its shape.
+  const known = tuning.tableCap === undefined ? rule : [rule.states, rule.neighbourhood];
+  const key = ['grid', shape, edges, known, tuning];
+  return { module: keptModule(key, () => compileKernel(world, map, tuning)), memory, map };
 }
 
 export function schedulerFor(compiled: CompiledKernel, thread: number): Scheduler {

@@ -22,7 +22,7 @@ import { Circuit, type Wire, ZERO } from '../wasm/circuit.js';
 import type { LifeWorld } from '../rule.js';
 import { range } from '../shape.js';
 import { between, type Logic, logicOf, withDecay } from './logic.js';
-import { layerFor, type MemoryMap, type Tuning } from './memory-map.js';
+import { entryOf, layerFor, type MemoryMap, type Tuning } from './memory-map.js';
 
 interface Spec extends LifeWorld {
   readonly logic: Logic;
@@ -220,7 +220,8 @@ function rowPass(spec: Spec, axis: number): Kernel<Int[]> {
 
 /** Calls a row pass for block after block, each of which holds the whole axis. */
 function wholeLines(map: MemoryMap, axis: number, pass: Kernel<Int[]>): Kernel<Int[]> {
-  const [row, side] = [map.rowBytes[axis], map.sides[axis]];
+  const row = map.rowBytes[axis];
+  const side = map.sides[axis];
   return kernel(ints(4), (source, start, end, zeros) =>
     each(start, end, side * row, (target) => {
       const [before, after] = [-1, side].map((beyond) => {
@@ -241,8 +242,8 @@ function applyRule(c: Circuit, spec: Spec, pointers: Int[], offset: number, tota
   const alive = c.load(present, offset);
   const verdict = spec.tabled
     ? between(c, total, map.cap, (end, bit) => {
-        const entry = map.table + 32 * (2 * bit + end);
-        return c.xor(c.load(0, entry), c.and(alive, c.load(0, entry + 16)));
+        const { ofDead, differs } = entryOf(map.table, end, bit);
+        return c.xor(c.load(0, ofDead), c.and(alive, c.load(0, differs)));
       })
     : spec.logic.verdict(c, total, alive);
   const offsets = map.planes.slice(2).map((plane) => offset + plane - map.planes[2]);

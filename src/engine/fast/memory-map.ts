@@ -20,6 +20,8 @@ export interface Tuning {
    * but the rule can change without compiling.
    */
   readonly tableCap?: number;
+  /** The table is only a quick start: a run that goes on gets its rule compiled. */
+  readonly isProvisional?: boolean;
   /**
    * The grid is the upper half, along every axis, of a world that is its own mirror image. Beyond its
    * low edges lies its reflection, and on a torus beyond its high edges too.
@@ -48,6 +50,19 @@ export function layerFor(rims: readonly Rim[], layer: number, side: number): num
 export function rimsOf({ edges }: LifeWorld, { isOrthant }: Tuning): Rim[] {
   if (isOrthant) return ['mirror', edges === 'wrap' ? 'mirror' : 'dead'];
   return edges === 'wrap' ? ['wrap', 'wrap'] : ['dead', 'dead'];
+}
+
+/**
+ * The addresses of two vectors in a rule's table, for one bit of one end of its interval: that bit for
+ * a dead cell, and whether a live cell's differs.
+ */
+export function entryOf(
+  table: number,
+  end: number,
+  bit: number,
+): { ofDead: number; differs: number } {
+  const ofDead = table + 32 * (2 * bit + end);
+  return { ofDead, differs: ofDead + 16 };
 }
 
 export interface MemoryMap extends BitLayout {

@@ -14,6 +14,7 @@ import {
   stridesOf,
   volume,
 } from '../shape.js';
+import { setBits } from '../seed.js';
 import { countIn, type Probe, type Selection, type Stepper } from '../stepper.js';
 import { FastStepper } from './stepper.js';
 
@@ -67,7 +68,7 @@ export class MirroredStepper implements Stepper {
   }
 
   addRun(start: Point, length: number, bits: Plane): void {
-    for (let i = 0; i < length; i++) if (bitAt(bits, i)) this.set(start.with(0, start[0] + i), 1);
+    setBits(this, start, length, bits);
   }
 
   wasAlive(point: Point): boolean {

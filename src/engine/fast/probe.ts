@@ -4,6 +4,7 @@ import { neighbourhoodOf } from '../neighbourhood.js';
 import type { LifeWorld } from '../rule.js';
 import type { Rim } from './memory-map.js';
 import type { Point } from '../shape.js';
+import { isShared } from '../wasm/assembler.js';
 import {
   compileKernels,
   Double,
@@ -49,7 +50,7 @@ export class GridProbe {
 
   private compile(wantsAxis: boolean): Question {
     const question = count(this.grid, this.axes, this.rims, wantsAxis);
-    const shared = !(this.memory.buffer instanceof ArrayBuffer);
+    const shared = isShared(this.memory);
     return instantiate(compileKernels({ question }, { shared }), this.memory).question;
   }
 
@@ -141,9 +142,11 @@ function count(
         () => countBox(false),
         () => countBox(axes[0] === 0),
       );
-    let [best, most] = [Int.of(0), Int.of(0)];
+    let best = Int.of(0);
+    let most = Int.of(0);
     faces.forEach((face, i) => {
-      [best, most] = [face.gt(most).select(axes[i], best), face.max(most)];
+      best = face.gt(most).select(axes[i], best);
+      most = face.max(most);
     });
     return wantsAxis ? best : total;
   };

@@ -1,20 +1,28 @@
 import { Grid, type Plane } from '../grid.js';
 import type { LifeRule, LifeWorld } from '../rule.js';
-import { type Box, clip, dot, type Point } from '../shape.js';
+import { type Box, clip, dot, type Point, volume } from '../shape.js';
 import { type Probe, stepEach, type Stepper } from '../stepper.js';
 import { compile, type CompiledKernel, type Scheduler, schedulerFor } from './compile.js';
 import { countLayers } from './count-layers.js';
-import { bitLength, intervalEnds } from './logic.js';
-import { type MemoryMap, rimsOf, type Tuning } from './memory-map.js';
+import { compileKernel } from './kernel.js';
+import { bitLength, capOf, intervalEnds } from './logic.js';
+import { entryOf, type MemoryMap, rimsOf, type Tuning } from './memory-map.js';
 import { GridProbe } from './probe.js';
+
+/** Compiling a rule takes about as long as stepping this many cells. */
+const COMPILE_CELLS = 2 ** 27;
+/** A table has 16-byte vectors, and each of their four words is all zeros or all ones. */
+const VECTOR_WORDS = 4;
 
 /** The SIMD stepper of a grid. */
 export class FastStepper extends Grid implements Stepper {
   readonly compiled: CompiledKernel;
-  readonly scheduler: Scheduler;
+  scheduler: Scheduler;
   /** Which of the two planes holds the live cells. */
   turn = 0;
   age = 0;
+  /** The steps that are left before a provisional table gives way to the rule's own kernel. */
+  private tabledSteps = Infinity;
 
   constructor(
     public world: LifeWorld,
@@ -29,6 +37,7 @@ export class FastStepper extends Grid implements Stepper {
     this.compiled = compiled;
     this.scheduler = schedulerFor(compiled, 0);
     if (tuning.tableCap !== undefined) this.retable(world.rule);
+    if (tuning.isProvisional) this.tabledSteps = COMPILE_CELLS / volume(world.shape);
   }
 
   override clear(): void {
@@ -53,9 +62,18 @@ export class FastStepper extends Grid implements Stepper {
 
   step(generations = 1, until = Infinity): void {
     stepEach(generations, until, () => {
+      if (--this.tabledSteps < 0) this.specialise();
       this.scheduler.step(this.turn, 0, 1);
       this.flip();
     });
+  }
+
+  private specialise(): void {
+    const { world, compiled } = this;
+    const map = { ...(compiled.map as MemoryMap), cap: capOf(world.rule, world.shape.length) };
+    const module = compileKernel(world, map, {});
+    this.scheduler = schedulerFor({ module, memory: compiled.memory, map }, 0);
+    this.tabledSteps = Infinity;
   }
 
   /** Makes the plane that was just written the present one. */
@@ -107,12 +125,15 @@ export class FastStepper extends Grid implements Stepper {
   retable(rule: LifeRule): void {
     const { table, cap } = this.compiled.map as MemoryMap;
     const [dead, live] = intervalEnds(rule) as number[][];
-    // For each bit of each end: a vector of its value for a dead cell, then of how a live one's differs.
-    const words = new Int32Array(this.compiled.memory.buffer, table, 16 * bitLength(cap));
-    for (let i = 0; i < words.length; i++) {
-      const end = (i >> 3) & 1;
-      words[i] = -(((i & 4 ? dead[end] ^ live[end] : dead[end]) >> (i >> 4)) & 1);
-    }
+    const words = new Int32Array(this.compiled.memory.buffer);
+    for (let bit = 0; bit < bitLength(cap); bit++)
+      for (const end of [0, 1]) {
+        const { ofDead, differs } = entryOf(table, end, bit);
+        const fill = (address: number, number: number): Int32Array =>
+          words.fill(-((number >> bit) & 1), address / 4, address / 4 + VECTOR_WORDS);
+        fill(ofDead, dead[end]);
+        fill(differs, dead[end] ^ live[end]);
+      }
     this.world = { ...this.world, rule };
   }
 }

@@ -91,7 +91,8 @@ export function treeOfCube(forest: Forest, whole: Cube, corner: Point): Tree {
 /** A leaf's side is at least 8. */
 export function cubeOfTree(forest: Forest, { root, level: height }: Tree): Cube {
   const { d, leafSide } = forest;
-  const [leafLevel, origin] = [Math.log2(leafSide), filled(d, 0)];
+  const leafLevel = Math.log2(leafSide);
+  const origin = filled(d, 0);
   const numbers = new Map<Cube, number>();
   const cubes = new Map<string, Cube>();
   const shared = (cube: Cube): Cube => {

@@ -2,7 +2,7 @@
 import { type Exports, instantiate } from '../wasm/assembler.js';
 import { FastStepper } from '../fast/stepper.js';
 import { bitsAt } from '../grid.js';
-import { dot, filled, forEachCell, type Shape, sum } from '../shape.js';
+import { filled, offsetsOf, sum } from '../shape.js';
 import type { Forest, Tree } from './forest.js';
 import { BETWEEN, compileJumps, cornersIn, FARTHEST, NOW, PLAN_WORDS, tablesOf } from './kernel.js';
 
@@ -12,21 +12,14 @@ export class Interrupted extends Error {}
 /** About how many words are handled between two looks at the clock. */
 const WORK_A_LOOK = 50_000;
 
-/** For each point of a box, x fastest, its dot product with the strides. */
-function offsetsOf(sides: Shape, strides: readonly number[]): Int32Array {
-  const offsets: number[] = [];
-  forEachCell(sides, (point) => offsets.push(dot(point, strides)));
-  return Int32Array.from(offsets);
-}
-
 export class Jumper {
   /** The generations that a node at level 1 can see. */
   private readonly firstReach: number;
   /** A node at level 1 is stepped on this grid. */
   private readonly block: FastStepper;
   /** The bits of the block at which each child starts, each of its rows does, and the middle does. */
-  private readonly childBits: Int32Array;
-  private readonly rowBits: Int32Array;
+  private readonly childBits: number[];
+  private readonly rowBits: number[];
   private readonly middleBit: number;
   private readonly leaf: Int32Array;
   private readonly module: WebAssembly.Module;

@@ -13,7 +13,7 @@ import {
   variable,
   when,
 } from '../wasm/dialect.js';
-import { dot, filled, forEachCell, stridesOf } from '../shape.js';
+import { filled, offsetsOf, stridesOf } from '../shape.js';
 import { eachWord, entryOf, LIST, type PoolLayout, wordOf } from './pool.js';
 
 /** The times at which a node remembers its middle: now, as far on as it can see, and one between. */
@@ -46,10 +46,7 @@ export function tablesOf(d: number): {
 
 /** A node's grandchildren make a cube of side 4. These are the bytes to each point of a smaller cube in it. */
 export function cornersIn(d: number, side: number): number[] {
-  const strides = stridesOf(filled(d, 4));
-  const offsets: number[] = [];
-  forEachCell(filled(d, side), (point) => offsets.push(4 * dot(point, strides)));
-  return offsets;
+  return offsetsOf(filled(d, side), stridesOf(filled(d, 4))).map((words) => 4 * words);
 }
 
 /**
@@ -80,7 +77,8 @@ export function compileJumps(d: number, layout: PoolLayout, blockWork: number): 
   const remembered = (node: Int, level: Int, time: Int): Int => {
     when(node.not(), () => leave(node));
     const memo = entryOf(layout, node).add(4 * width);
-    const [word, between] = [Int.at(memo.add(time.mul(4))), Int.at(memo, 12)];
+    const word = Int.at(memo.add(time.mul(4)));
+    const between = Int.at(memo, 12);
     const middle = variable(word);
     const isStale = time.eq(BETWEEN).and(between.ne(planOf(level, 0)));
     when(isStale.select(0, middle), () => leave(middle.eq(EMPTY).select(0, middle)));

@@ -1,4 +1,4 @@
-import { PAGE_BYTES } from '../wasm/assembler.js';
+import { growTo } from '../wasm/assembler.js';
 import {
   compileKernels,
   each,
@@ -85,9 +85,7 @@ export class Pool {
   private makeRoom(capacity: number): void {
     const { memory, layout } = this;
     const slots = layout.entries + capacity * layout.entryBytes;
-    memory.grow(
-      Math.max(0, Math.ceil((slots + 8 * capacity - memory.buffer.byteLength) / PAGE_BYTES)),
-    );
+    growTo(memory, slots + 8 * capacity);
     this.all = new Int32Array(memory.buffer);
     this.words = this.all.subarray(layout.entries / 4);
     this.all[CAPACITY / 4] = capacity;
@@ -112,7 +110,8 @@ function compile(layout: PoolLayout): WebAssembly.Module {
 
   /** Tries the slots in turn from the hash of a list, and gives the address of the first that is free. */
   const search = (list: Int | number, tryNumber?: (number: Int) => void): Int => {
-    const [hash, slot] = [variable(0), variable(0)];
+    const hash = variable(0);
+    const slot = variable(0);
     eachWord(width, (offset) => {
       const mixed = hash.add(wordOf(list, offset), 1).mul(0x2c1b3c6d);
       hash.set(mixed.xor(mixed.shr(15)));
@@ -128,7 +127,8 @@ function compile(layout: PoolLayout): WebAssembly.Module {
     return slot;
   };
   const returnIfListed = (number: Int): void => {
-    const [entry, differences] = [entryOf(layout, number), variable(0)];
+    const entry = entryOf(layout, number);
+    const differences = variable(0);
     eachWord(width, (at) =>
       differences.set(differences.or(wordOf(entry, at).xor(wordOf(LIST, at)))),
     );

@@ -1,10 +1,9 @@
 import { OutOfSpace, outOfMemory } from '../error.js';
-import { bitAt, type Plane } from '../grid.js';
 import type { Store } from '../open/store.js';
 import { ScanProbe } from '../probe.js';
 import type { LifeRule } from '../rule.js';
 import type { Cube } from '../seed.js';
-import { type Box, everywhere, filled, type Point, volume } from '../shape.js';
+import { type Box, everywhere, filled, type Point, sidesOf, volume } from '../shape.js';
 import type { Probe, Selection } from '../stepper.js';
 import { cubeOfTree, treeOfCube, treeOfStore } from './build.js';
 import { Cursor } from './cursor.js';
@@ -82,10 +81,6 @@ export class TreeStore implements Store {
       };
       this.tree = { ...tree, root: rebuilt(tree.root, 0) };
     });
-  }
-
-  addRun(start: Point, length: number, bits: Plane): void {
-    for (let i = 0; i < length; i++) if (bitAt(bits, i)) this.set(start.with(0, start[0] + i), 1);
   }
 
   step(): void {
@@ -184,7 +179,7 @@ export class TreeStore implements Store {
 
   /** A tree may hold more cells than could be visited in a lifetime. */
   private checkListable(tree: Tree, box: Box, planes: number): void {
-    const places = volume(box.low.map((x, axis) => box.high[axis] - x));
+    const places = volume(sidesOf(box));
     if (places <= MAX_LISTED || (tree === this.tree && this.occupied() <= MAX_LISTED)) return;
     const cells = countTree(this.forest, tree, box, planes);
     if (cells > MAX_LISTED)

@@ -2,7 +2,7 @@
 import { outOfMemory } from '../error.js';
 import type { Crew } from '../open/tiles/crew.js';
 import { volume } from '../shape.js';
-import { MAX_PAGES, PAGE_BYTES } from '../wasm/assembler.js';
+import { growTo, MAX_PAGES } from '../wasm/assembler.js';
 import { COEFFICIENTS, coefficientsOf } from './kernel.js';
 import { PHASES, Phases, TASK, TASK_BYTES, type Task } from './phases.js';
 import { type Extent, type Plan, planOf, spectrumBytes, writePlan } from './plan.js';
@@ -46,7 +46,10 @@ export class Convolver {
     private readonly crew?: Crew,
   ) {
     this.weights = weightsOf(rule, d);
-    this.memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: !!crew });
+    this.memory = new WebAssembly.Memory({
+      initial: 1,
+      ...(crew && { maximum: MAX_PAGES, shared: true }),
+    });
     this.phases = new Phases(this.memory);
   }
 
@@ -54,7 +57,9 @@ export class Convolver {
   prepare(extents: readonly Extent[]): Plan {
     const axes = inPlane(extents);
     const sizes = axes.map(({ size }) => size);
-    const [key, bytes, threads] = [sizes.join(), spectrumBytes(sizes), this.crew?.threads ?? 1];
+    const key = sizes.join();
+    const bytes = spectrumBytes(sizes);
+    const threads = this.crew?.threads ?? 1;
     const need = bytesToStep(axes, this.rule, threads);
     if (need > this.limit) throw outOfMemory(this.limit);
     const isNew = !this.spectra.has(key);
@@ -69,8 +74,7 @@ export class Convolver {
     const first = kept ?? this.spectraEnd;
     if (!kept) this.spectraEnd += this.weights.length * bytes;
     const plan = planOf(axes, this.rule, threads, first, this.spectraEnd);
-    const lacking = plan.end - this.memory.buffer.byteLength;
-    if (lacking > 0) this.memory.grow(Math.ceil(lacking / PAGE_BYTES));
+    growTo(this.memory, plan.end);
     this.spectra.set(key, first);
     if (!kept)
       plan.spectra.forEach((address, k) =>

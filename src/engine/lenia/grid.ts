@@ -63,6 +63,7 @@ export class LeniaGrid extends LeniaStepper {
     const [next] = this.previous;
     const [before, after] = [this.cells, next].map(({ values }) => values.byteOffset);
     this.convolver.step({ plan: this.plan, source: before, before, after });
-    [this.cells, this.previous] = [next, [this.cells]];
+    this.previous = [this.cells];
+    this.cells = next;
   }
 }

@@ -75,7 +75,8 @@ export function writePrograms(
   inputs: readonly number[],
   outputs: readonly number[],
 ): void {
-  const [words, floats] = [new Int32Array(buffer), new Float32Array(buffer)];
+  const words = new Int32Array(buffer);
+  const floats = new Float32Array(buffer);
   const cursors = passes.map(({ start }) => start / 4);
   const write = (level: number, rows: readonly number[], first: number): void => {
     const { radix } = passes[level];

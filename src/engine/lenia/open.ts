@@ -90,7 +90,9 @@ export class LeniaSpace extends LeniaStepper {
     const source = boxAround(seen);
     // The transform wraps round, and must put the image of every source out of every target's reach.
     const extents = target.low.map((low, axis) => {
-      const [high, first, end] = [target.high[axis], source.low[axis], source.high[axis]];
+      const high = target.high[axis];
+      const first = source.low[axis];
+      const end = source.high[axis];
       const size = paddedSize(Math.max(high - first + reach, end - low + reach, high - low));
       return { size, sources: end - first, targets: high - low, shift: low - first };
     });

@@ -38,7 +38,9 @@ export function forEachRowIn(
 ): void {
   const { low, high } = overlapOf(patch, box);
   const length = high[0] - low[0];
-  const [start, rows, pitch] = [[...low], (high[1] ?? 1) - (low[1] ?? 0), patch.strides[1] ?? 0];
+  const start = [...low];
+  const rows = (high[1] ?? 1) - (low[1] ?? 0);
+  const pitch = patch.strides[1] ?? 0;
   const corners = high.map((x, axis) => (axis < 2 ? Math.min(x, low[axis] + 1) : x));
   forEachPoint(low, corners, (corner) => {
     for (let axis = 1; axis < low.length; axis++) start[axis] = corner[axis];
@@ -51,7 +53,8 @@ export function forEachRowIn(
 
 /** Copies whatever lies in both. Zeros are not copied, so the target's other cells stay. */
 export function copyPatch(source: Patch, target: Patch): void {
-  const [given, made] = [source.values, target.values];
+  const given = source.values;
+  const made = target.values;
   forEachRowIn(source, target, (start, from, to) => {
     const apart = indexIn(target, start) - from;
     for (let i = from; i < to; i++) if (given[i] > 0) made[i + apart] = given[i];

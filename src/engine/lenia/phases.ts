@@ -5,10 +5,11 @@
  * No line depends on who transforms it, so any number of threads gives the same bits.
  */
 import type { PartStepper } from '../open/tiles/crew.js';
+import { isShared, keptModule } from '../wasm/assembler.js';
 import { compileKernels, type Exports, instantiate, type Kernels } from '../wasm/dialect.js';
 import { COLUMN_BYTES, stepKernels } from './kernel.js';
 import { BATCH_BYTES, joinKernel, leafKernel, type Pass } from './line.js';
-import { cellStrides, type Plan, STRIP } from './plan.js';
+import { type Axis, cellStrides, type Plan, STRIP } from './plan.js';
 
 export const PHASES = 3;
 /** For other threads, the memory has the task here as JSON. The first word of all is its length. */
@@ -26,13 +27,13 @@ export interface Task {
 type Transform = (source: number, target: number, bytes: number) => void;
 
 /** An axis of a plan, as one thread sees it. */
-interface Stage {
-  readonly buffer: number;
+interface Stage extends Omit<Axis, 'forward' | 'backward'> {
   readonly forward: Transform;
   readonly backward: Transform;
+  /** The bytes from a layer of cells to the next. */
+  readonly sourceStride: number;
+  readonly targetStride: number;
 }
-
-const modules = new Map<string, WebAssembly.Module>();
 
 export class Phases implements PartStepper {
   private readonly instances = new Map<string, Exports>();
@@ -42,8 +43,6 @@ export class Phases implements PartStepper {
   private kernels!: Exports;
   private stages: Stage[] = [];
   private scratch: number[] = [];
-  private sourceStrides: number[] = [];
-  private targetStrides: number[] = [];
 
   constructor(
     private readonly memory: WebAssembly.Memory,
@@ -53,16 +52,20 @@ export class Phases implements PartStepper {
   begin(task: Task, turn: number): void {
     const { axes, growths, scratch, threadBytes } = task.plan;
     const own = this.thread * threadBytes;
-    [this.task, this.turn] = [task, turn];
+    const sourceStrides = cellStrides(axes.map(({ sources }) => sources));
+    const targetStrides = cellStrides(axes.map(({ targets }) => targets));
+    this.task = task;
+    this.turn = turn;
     this.kernels = this.compiled(growths.join(), () => stepKernels(growths));
     this.scratch = scratch.map((address) => address + own);
-    this.stages = axes.map(({ buffer, forward, backward }, axis) => ({
-      buffer: axis === axes.length - 1 ? buffer : buffer + own,
-      forward: this.transformOf(forward, own),
-      backward: this.transformOf(backward, own),
+    this.stages = axes.map((axis, i) => ({
+      ...axis,
+      buffer: i === axes.length - 1 ? axis.buffer : axis.buffer + own,
+      forward: this.transformOf(axis.forward, own),
+      backward: this.transformOf(axis.backward, own),
+      sourceStride: 4 * sourceStrides[i],
+      targetStride: 4 * targetStrides[i],
     }));
-    this.sourceStrides = cellStrides(axes.map(({ sources }) => sources)).map((n) => 4 * n);
-    this.targetStrides = cellStrides(axes.map(({ targets }) => targets)).map((n) => 4 * n);
   }
 
   step(turn: number, part: number, parts: number): void {
@@ -88,26 +91,23 @@ export class Phases implements PartStepper {
   /** Fills some rows of an axis's buffer, from the cells at an address. */
   private forward(axis: number, cells: number, from: number, to: number): void {
     const { transpose } = this.kernels;
-    const [below, stage] = [this.task.plan.axes[axis - 1], this.stages[axis - 1]];
-    const [{ pitch }, { buffer }] = [this.task.plan.axes[axis], this.stages[axis]];
-    const stride = this.sourceStrides[axis];
-    for (let i = from; i < to; i += axis === 1 ? STRIP : 1) {
-      if (axis > 1) {
-        this.forward(axis - 1, cells + i * stride, 0, below.sources);
-        stage.forward(stage.buffer, buffer + i * pitch, below.pitch);
-        continue;
-      }
+    const { buffer, pitch, sourceStride: stride } = this.stages[axis];
+    const below = this.stages[axis - 1];
+    for (let i = from; axis > 1 && i < to; i++) {
+      this.forward(axis - 1, cells + i * stride, 0, below.sources);
+      below.forward(below.buffer, buffer + i * pitch, below.pitch);
+    }
+    for (let i = from; axis === 1 && i < to; i += STRIP) {
       const lines = Math.min(STRIP, to - i);
-      transpose(cells + i * stride, stride, lines, below.sources, stage.buffer, below.pitch);
-      stage.forward(stage.buffer, this.scratch[0], 4 * lines);
+      transpose(cells + i * stride, stride, lines, below.sources, below.buffer, below.pitch);
+      below.forward(below.buffer, this.scratch[0], 4 * lines);
       transpose(this.scratch[0], below.pitch, below.size, lines, buffer + i * pitch, pitch);
     }
   }
 
   private convolve(axis: number, from: number, to: number): void {
-    const { axes, spectra } = this.task.plan;
-    const { size, pitch, apart } = axes[axis];
-    const { buffer, forward, backward } = this.stages[axis];
+    const { spectra } = this.task.plan;
+    const { size, buffer, pitch, apart, forward, backward } = this.stages[axis];
     const [spectrum, product] = this.scratch;
     for (let at = from; at < to; at += COLUMN_BYTES) {
       const bytes = Math.min(COLUMN_BYTES, to - at);
@@ -121,40 +121,31 @@ export class Phases implements PartStepper {
 
   /** Makes the cells at an address, from some rows of an axis's buffers. */
   private backward(axis: number, cells: number, from: number, to: number): void {
-    const { plan, before, after } = this.task;
     const { transpose, grow } = this.kernels;
-    const [below, stage] = [plan.axes[axis - 1], this.stages[axis - 1]];
-    const [{ pitch, apart }, { buffer }] = [plan.axes[axis], this.stages[axis]];
-    const stride = this.targetStrides[axis];
-    for (let i = from; i < to; i += axis === 1 ? STRIP : 1) {
+    const { buffer, pitch, apart, targetStride: stride } = this.stages[axis];
+    const below = this.stages[axis - 1];
+    const kernels = this.task.plan.spectra.length;
+    for (let i = from; axis > 1 && i < to; i++) {
+      for (let k = 0; k < kernels; k++)
+        below.backward(buffer + k * apart + i * pitch, below.buffer + k * below.apart, below.pitch);
+      this.backward(axis - 1, cells + i * stride, 0, below.targets);
+    }
+    for (let i = from; axis === 1 && i < to; i += STRIP) {
       const lines = Math.min(STRIP, to - i);
-      const layer = cells + i * stride;
-      for (let k = 0; k < plan.spectra.length; k++) {
-        const row = buffer + k * apart + i * pitch;
-        const potential = stage.buffer + k * below.apart;
-        if (axis > 1) stage.backward(row, potential, below.pitch);
-        else {
-          transpose(row, pitch, lines, below.size, this.scratch[0], below.pitch);
-          stage.backward(this.scratch[0], potential, 4 * lines);
-        }
+      for (let k = 0; k < kernels; k++) {
+        const rows = buffer + k * apart + i * pitch;
+        transpose(rows, pitch, lines, below.size, this.scratch[0], below.pitch);
+        below.backward(this.scratch[0], below.buffer + k * below.apart, 4 * lines);
       }
-      if (axis > 1) this.backward(axis - 1, layer, 0, below.targets);
-      else
-        grow(
-          below.apart,
-          before - after,
-          stage.buffer,
-          below.pitch,
-          below.targets,
-          lines,
-          layer,
-          stride,
-        );
+      const before = this.task.before - this.task.after;
+      const strip = cells + i * stride;
+      grow(below.apart, before, below.buffer, below.pitch, below.targets, lines, strip, stride);
     }
   }
 
   private transformOf(passes: readonly Pass[], own: number): Transform {
-    const [batch, park] = [this.task.plan.batch + own, this.task.plan.park + own];
+    const batch = this.task.plan.batch + own;
+    const park = this.task.plan.park + own;
     const runs = passes.map(({ radix }, i) => {
       const write = i === 0 ? leafKernel : joinKernel;
       return this.compiled(`${i === 0} ${radix}`, () => write(radix)).pass;
@@ -164,18 +155,19 @@ export class Phases implements PartStepper {
       const most = last === 0 ? bytes : BATCH_BYTES;
       for (let at = 0; at < bytes; at += most)
         for (let i = 0; i <= last; i++) {
-          const [from, to] = [i === 0 ? source + at : batch, i === last ? target + at : batch];
+          const from = i === 0 ? source + at : batch;
+          const to = i === last ? target + at : batch;
           runs[i](from, to, Math.min(most, bytes - at), passes[i].start, passes[i].end, park);
         }
     };
   }
 
   private compiled(name: string, write: () => Kernels): Exports {
-    const shared = !(this.memory.buffer instanceof ArrayBuffer);
-    const key = `${name} ${shared}`;
-    if (!modules.has(key)) modules.set(key, compileKernels(write(), { shared }));
-    if (!this.instances.has(key))
-      this.instances.set(key, instantiate(modules.get(key)!, this.memory));
-    return this.instances.get(key)!;
+    if (!this.instances.has(name)) {
+      const shared = isShared(this.memory);
+      const module = keptModule(['lenia', name, shared], () => compileKernels(write(), { shared }));
+      this.instances.set(name, instantiate(module, this.memory));
+    }
+    return this.instances.get(name)!;
   }
 }

@@ -74,7 +74,7 @@ export function groupsOf<T extends Box>(boxes: readonly T[], gap: number): T[][]
 }
 
 /** The box that a piece can reach, and by kernel, axis and layer the most that it adds to a potential there. */
-interface Field extends Box {
+interface Influence extends Box {
   readonly piece: Piece;
   readonly most: readonly (readonly Float64Array[])[];
 }
@@ -97,7 +97,7 @@ export function targetsOf(
   ceilings: number[][],
 ): Target[] {
   const reach = reachOf(rule);
-  const fields = pieces.map((piece) => ({
+  const influences = pieces.map((piece) => ({
     ...widened(piece, reach),
     piece,
     most: ceilings.map((ceiling) =>
@@ -110,28 +110,30 @@ export function targetsOf(
       }),
     ),
   }));
-  return groupsOf(fields, 0).flatMap((group) => narrowed(boxAround(group), group, rule));
+  return groupsOf(influences, 0).flatMap((group) => narrowed(boxAround(group), group, rule));
 }
 
 /** Takes from a box every layer that has no cells and can have no growth, until none is left. */
-function narrowed(box: Box, all: readonly Field[], rule: LeniaRule): Target[] {
-  const fields = all.filter((field) => !isEmpty(overlapOf(field, box)));
+function narrowed(box: Box, all: readonly Influence[], rule: LeniaRule): Target[] {
+  const influences = all.filter((influence) => !isEmpty(overlapOf(influence, box)));
   // Whichever axis puts a piece farthest off limits what it adds anywhere in the box.
-  const caps = fields.map(({ low, most }) =>
+  const caps = influences.map(({ low, most }) =>
     most.map((axes) => {
       const within = (layers: Float64Array, axis: number): Float64Array =>
         layers.subarray(Math.max(0, box.low[axis] - low[axis]), box.high[axis] - low[axis]);
       return Math.min(...axes.map((layers, axis) => Math.max(...within(layers, axis))));
     }),
   );
-  const inside = fields.map(({ piece }) => overlapOf(piece, box)).filter((part) => !isEmpty(part));
+  const inside = influences
+    .map(({ piece }) => overlapOf(piece, box))
+    .filter((part) => !isEmpty(part));
   const isWanted = (axis: number, x: number): boolean => {
     if (inside.some(({ low, high }) => x >= low[axis] && x < high[axis])) return true;
     // A growth rises until its potential is m.
     const potentials = rule.kernels.map(({ m }, k) => {
-      const add = (sum: number, { low, most }: Field, i: number): number =>
+      const add = (sum: number, { low, most }: Influence, i: number): number =>
         sum + Math.min(caps[i][k], most[k][axis][x - low[axis]] ?? 0);
-      return Math.min(m, fields.reduce(add, ROUNDING));
+      return Math.min(m, influences.reduce(add, ROUNDING));
     });
     return growthOf(rule, potentials) > 0;
   };
@@ -144,8 +146,8 @@ function narrowed(box: Box, all: readonly Field[], rule: LeniaRule): Target[] {
     box,
   );
   if (cut >= 0)
-    return runs[cut].flatMap((run) => narrowed(layersOf(tight, cut, run), fields, rule));
-  if (fields.length > 1 && sidesOf(tight).join() !== sidesOf(box).join())
-    return narrowed(tight, fields, rule);
-  return [{ ...tight, pieces: fields.map(({ piece }) => piece) }];
+    return runs[cut].flatMap((run) => narrowed(layersOf(tight, cut, run), influences, rule));
+  if (influences.length > 1 && sidesOf(tight).join() !== sidesOf(box).join())
+    return narrowed(tight, influences, rule);
+  return [{ ...tight, pieces: influences.map(({ piece }) => piece) }];
 }

@@ -8,7 +8,9 @@ import { growthOf, type LeniaRule, reachOf, weightsOf } from './rule.js';
  */
 export function stepPlainly(world: World<LeniaRule>, values: Float64Array): Float64Array {
   const { shape, edges, rule } = world;
-  const [d, reach, strides] = [shape.length, reachOf(rule), stridesOf(shape)];
+  const d = shape.length;
+  const reach = reachOf(rule);
+  const strides = stridesOf(shape);
   const potentials = weightsOf(rule, d).map((weights) => {
     const potential = new Float64Array(values.length);
     forEachPoint(filled(d, -reach), filled(d, reach + 1), (offset) => {

@@ -3,7 +3,7 @@
  * layers, already transformed along every lower axis. Only layers that hold cells come in, and only
  * those that are wanted go out, so a lone creature costs far less than the box around its reach.
  */
-import { filled, modulo, range, type Shape, stridesOf, volume } from '../shape.js';
+import { filled, modulo, range, roundUp, type Shape, stridesOf, volume } from '../shape.js';
 import { COLUMN_BYTES } from './kernel.js';
 import { BATCH_BYTES, PARK_BYTES, type Pass, passesOf, writePrograms } from './line.js';
 import type { LeniaKernel, LeniaRule } from './rule.js';
@@ -51,8 +51,6 @@ export interface Plan {
 /** Lines along x are turned on their side so many at a time. Their axis's buffer holds one such *strip*. */
 export const STRIP = 32;
 
-const roundUp = (value: number, step: number): number => step * Math.ceil(value / step);
-
 /** Cells are stored x fastest, with the first two sides rounded up to whole blocks of 4 by 4. */
 export function storedShape(sides: Shape): Shape {
   return [sides[0], sides[1] ?? 1, ...sides.slice(2)].map((side, axis) =>
@@ -94,7 +92,8 @@ export function planOf(
   const layers = extents.map(({ sources, targets }) => roundUp(Math.max(sources, targets), 4));
   const pitches = pitchesOf(sizes).with(0, 4 * Math.min(STRIP, layers[1]));
   const bufferOf = (axis: number): Pick<Axis, 'buffer' | 'apart' | 'pitch'> => {
-    const [pitch, apart] = [pitches[axis], roundUp(pitches[axis] * (layers[axis] + 2), 64)];
+    const pitch = pitches[axis];
+    const apart = roundUp(pitches[axis] * (layers[axis] + 2), 64);
     return { buffer: reserve(apart * kernels.length) + pitch, apart, pitch };
   };
   const [source, target] = (['sources', 'targets'] as const).map((side) =>

@@ -68,7 +68,7 @@ export function heightsOf({ R }: LeniaRule, { rings, radius, core }: LeniaKernel
 }
 
 /** The number of cells of a d-dimensional grid at each squared distance below `limit`. */
-export function shellSizes(d: number, limit: number): Float64Array {
+function shellSizes(d: number, limit: number): Float64Array {
   const sizes = new Float64Array(limit);
   if (d === 0) return sizes.fill(1, 0, 1);
   shellSizes(d - 1, limit).forEach((cells, squared) => {

@@ -16,17 +16,18 @@ export function lumpsOn(
   /** The lattice points on either side of a coordinate, and the share of the second. */
   const around = (x: number, axis: number): number[] => {
     const place = (x * lattice[axis]) / shape[axis];
-    const [first, part] = [Math.floor(place), place % 1];
+    const first = Math.floor(place);
+    const part = place % 1;
     return [first, (first + 1) % lattice[axis], part * part * (3 - 2 * part)];
   };
   const alongX = range(shape[0]).map((x) => around(x, 0));
   const known = new Map<number, number[]>();
   const heightsAt = (start: number): number[] => {
-    // Cubing a draw makes most heights low, and a few high.
+    // Most heights are low and a few are high, which gives growth places to start.
     if (!known.has(start))
       known.set(
         start,
-        range(lattice[0]).map((i) => 4 * draws(seed, start + i, 0, 1)[0] ** 3),
+        range(lattice[0]).map((i) => 8 * draws(seed, start + i, 0, 1)[0] ** 7),
       );
     return known.get(start)!;
   };

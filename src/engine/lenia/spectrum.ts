@@ -30,7 +30,10 @@ export function writeSpectrum(
   const sums = sizes.map(() => new Float64Array(weights.length));
   const scale = 1 / volume(sizes);
   const write = (axis: number, left: Float64Array, first: number): void => {
-    const [size, pitch, cosine, next] = [sizes[axis], pitches[axis], cosines[axis], sums[axis]];
+    const size = sizes[axis];
+    const pitch = pitches[axis];
+    const cosine = cosines[axis];
+    const next = sums[axis];
     const reach = offsets[axis].length;
     for (let k = 0; 2 * k <= size; k++) {
       for (const squared of distances[axis]) {
@@ -41,7 +44,8 @@ export function writeSpectrum(
         }
         next[squared] = sum;
       }
-      const [row, mirror] = [first + k * pitch, first + ((size - k) % size) * pitch];
+      const row = first + k * pitch;
+      const mirror = first + ((size - k) % size) * pitch;
       if (axis === 0) spectrum[row] = spectrum[mirror] = scale * next[0];
       else write(axis - 1, next, row);
       if (axis > 0 && axis < sizes.length - 1) spectrum.copyWithin(mirror, row, row + pitch);

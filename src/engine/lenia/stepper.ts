@@ -1,5 +1,6 @@
-import { bitAt, type Plane } from '../grid.js';
+import type { Plane } from '../grid.js';
 import type { World } from '../rule.js';
+import { setBits } from '../seed.js';
 import { type Box, type Point, type Shape, sidesOf, stridesOf } from '../shape.js';
 import { type Selection, stepEach, type Stepper, type Values } from '../stepper.js';
 import type { Convolver } from './convolver.js';
@@ -7,7 +8,7 @@ import { copyPatch, forEachRowIn, holds, indexIn, type Patch } from './patch.js'
 import type { LeniaRule } from './rule.js';
 
 /** The distance between the lumps of noise, as a share of R. */
-const GRAIN = 2 / 3;
+const GRAIN = 0.4;
 
 /** What a grid and open space have in common under a Lenia rule: their cells lie in patches that do not overlap. */
 export abstract class LeniaStepper implements Stepper {
@@ -45,12 +46,12 @@ export abstract class LeniaStepper implements Stepper {
     });
   }
 
-  wasAlive(point: Point): boolean {
-    return this.previous.some((old) => holds(old, point) && old.values[indexIn(old, point)] > 0);
+  addRun(start: Point, length: number, bits: Plane): void {
+    setBits(this, start, length, bits);
   }
 
-  addRun(start: Point, length: number, bits: Plane): void {
-    for (let i = 0; i < length; i++) if (bitAt(bits, i)) this.set(start.with(0, start[0] + i), 1);
+  wasAlive(point: Point): boolean {
+    return this.previous.some((old) => holds(old, point) && old.values[indexIn(old, point)] > 0);
   }
 
   population(): number {
@@ -80,6 +81,7 @@ export abstract class LeniaStepper implements Stepper {
         if (patches.length > 1) rows.push([patch, [...start], from, to]);
         else visitRow(patch, start, from, to, visit);
       });
+    // The last axis that differs decides the order.
     rows.sort(([, a], [, b]) => a.reduce((order, x, axis) => x - b[axis] || order, 0));
     for (const row of rows) visitRow(...row, visit);
   }

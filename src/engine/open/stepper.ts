@@ -4,10 +4,18 @@ import { leafSideOf } from '../hashlife/forest.js';
 import { TreeStore } from '../hashlife/tree-store.js';
 import { scanProbe } from '../probe.js';
 import { formatRule, includes, type LifeRule, type LifeWorld } from '../rule.js';
-import type { Cube } from '../seed.js';
-import { type Box, everywhere, MAX_SIDE, type Point, type Shape, volume } from '../shape.js';
+import { type Cube, setBits } from '../seed.js';
+import {
+  type Box,
+  everywhere,
+  MAX_SIDE,
+  type Point,
+  type Shape,
+  sidesOf,
+  volume,
+} from '../shape.js';
 import type { Probe, Selection, Stepper } from '../stepper.js';
-import { CellList, listBytes } from './list/cell-list.js';
+import { ListStore, listBytes } from './list/list-store.js';
 import type { Crew } from './tiles/crew.js';
 import { Pace } from './pace.js';
 import type { FlatStore, Store } from './store.js';
@@ -46,7 +54,7 @@ export function bytesForNoise(
   { low, high }: Box,
   density: number,
 ): number {
-  const cells = density * volume(low.map((x, axis) => high[axis] - x));
+  const cells = density * volume(sidesOf({ low, high }));
   const sides = tileShapeOf(shape.length, rule);
   if (!sides) return cells * listBytes(shape.length);
   const tileAt = (x: number, side: number): number => Math.floor((x + marginOf(side)) / side);
@@ -105,7 +113,8 @@ export class OpenStepper implements Stepper {
   }
 
   addRun(start: Point, length: number, bits: Plane): void {
-    this.store.addRun(start, length, bits);
+    if (this.store.addRun) this.store.addRun(start, length, bits);
+    else setBits(this.store, start, length, bits);
   }
 
   plant(cube: Cube, corner: Point): boolean {
@@ -221,7 +230,7 @@ export class OpenStepper implements Stepper {
     const sides = tileShapeOf(shape.length, rule);
     const store = sides
       ? new Tiles(sides, rule, this.memory, this.crew)
-      : new CellList(shape.length, rule, this.memory);
+      : new ListStore(shape.length, rule, this.memory);
     return tube ? new TubeStore(store, tube, rule) : store;
   }
 

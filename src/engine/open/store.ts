@@ -3,7 +3,11 @@ import type { Box } from '../shape.js';
 import type { Stepper } from '../stepper.js';
 
 /** One way to hold the cells of open space. */
-export interface Store extends Omit<Stepper, 'world' | 'shape' | 'age' | 'clear' | 'tree'> {
+export interface Store extends Omit<
+  Stepper,
+  'world' | 'shape' | 'age' | 'clear' | 'tree' | 'addRun'
+> {
+  addRun?: Stepper['addRun'];
   step(): void;
   /** Cells in any state but dead. */
   occupied(): number;

@@ -1,6 +1,5 @@
-import { bitAt, type Plane } from '../grid.js';
 import type { LifeRule, Tube } from '../rule.js';
-import { type Box, everywhere, modulo, type Point } from '../shape.js';
+import { type Box, everywhere, isEmpty, modulo, overlapOf, type Point } from '../shape.js';
 import type { Probe, Selection } from '../stepper.js';
 import type { FlatStore } from './store.js';
 
@@ -55,10 +54,6 @@ export class TubeStore implements FlatStore {
     for (const image of images) this.store.set(image, state);
   }
 
-  addRun(start: Point, length: number, bits: Plane): void {
-    for (let i = 0; i < length; i++) if (bitAt(bits, i)) this.set(start.with(0, start[0] + i), 1);
-  }
-
   step(): void {
     const { store, range, tube } = this;
     store.step();
@@ -105,9 +100,8 @@ export class TubeStore implements FlatStore {
   }
 
   scan(box: Box, which: Selection, visit: (point: Point) => void): void {
-    const low = box.low.map((x, axis) => Math.max(x, this.inside.low[axis]));
-    const high = box.high.map((x, axis) => Math.min(x, this.inside.high[axis]));
-    if (low.every((x, axis) => x < high[axis])) this.store.scan({ low, high }, which, visit);
+    const part = overlapOf(box, this.inside);
+    if (!isEmpty(part)) this.store.scan(part, which, visit);
   }
 
   probe(axes: readonly number[]): Probe | undefined {

@@ -8,21 +8,7 @@ export const V128 = 0x7b;
 export const PAGE_BYTES = 65536;
 export const MAX_PAGES = 65536;
 
-/** The opcodes that are not operators. Those are named where they are made, below. */
-const OP = {
-  loop: 0x03,
-  if: 0x04,
-  else: 0x05,
-  end: 0x0b,
-  branchIf: 0x0d,
-  return: 0x0f,
-  call: 0x10,
-  select: 0x1b,
-  get: 0x20,
-  set: 0x21,
-  simd: 0xfd,
-};
-const NO_RESULT = 0x40;
+const OP = { end: 0x0b, call: 0x10, get: 0x20, simd: 0xfd };
 const FUNCTION_TYPE = 0x60;
 const SECTION = { type: 1, import: 2, function: 3, export: 7, code: 10 };
 const KIND = { function: 0, memory: 2 };
@@ -45,117 +31,23 @@ export const memoryOp =
     [address, value],
     [opcode, 0, unsigned(offset)],
   ];
-const operator =
-  (opcode: Code) =>
-  (...operands: Code[]): Code => [operands, opcode];
-
-export const simdOperator = (opcode: number): ((...operands: Code[]) => Code) =>
-  operator(simd(opcode));
 
 /** Picks 16 bytes, by their numbers, from two vectors laid end to end. */
 export const shuffle = (bytes: readonly number[]): Code => [simd(0x0d), bytes];
 
-export const i32 = {
-  of: (value: number): Code => [0x41, signed(BigInt(value | 0))],
-  load: memoryOp(0x28),
-  loadByte: memoryOp(0x2d),
-  store: memoryOp(0x36),
-  storeByte: memoryOp(0x3a),
-  add: operator(0x6a),
-  sub: operator(0x6b),
-  mul: operator(0x6c),
-  and: operator(0x71),
-  or: operator(0x72),
-  xor: operator(0x73),
-  shiftLeft: operator(0x74),
-  shiftRight: operator(0x76),
-  eq: operator(0x46),
-  ne: operator(0x47),
-  less: operator(0x48),
-  atLeast: operator(0x4f),
-  leadingZeros: operator(0x67),
-  trailingZeros: operator(0x68),
-  popcount: operator(0x69),
-  wrap: operator(0xa7),
-};
-
-export const i64 = {
-  of: (value: bigint): Code => [0x42, signed(BigInt.asIntN(64, value))],
-  load: memoryOp(0x29),
-  loadWord: memoryOp(0x35),
-  popcount: operator(0x7b),
-  add: operator(0x7c),
-  mul: operator(0x7e),
-  and: operator(0x83),
-  below: operator(0x54),
-  or: operator(0x84),
-  xor: operator(0x85),
-  shiftRight: operator(0x88),
-  rotate: operator(0x89),
-  truncate: operator(0xb0),
-  bitsOf: operator(0xbd),
-};
-
+/** Constants. */
+export const i32 = { of: (value: number): Code => [0x41, signed(BigInt(value | 0))] };
+export const i64 = { of: (value: bigint): Code => [0x42, signed(BigInt.asIntN(64, value))] };
 export const f64 = {
   of: (value: number): Code => [0x44, [...new Uint8Array(Float64Array.of(value).buffer)]],
-  store: memoryOp(0x39),
-  mul: operator(0xa2),
-  convert: operator(0xb9),
 };
-
-export type LaneBits = 16 | 32 | 64;
-const SHIFT_LEFT = { 16: 0x8b, 32: 0xab, 64: 0xcb };
-const SHIFT_RIGHT = { 16: 0x8d, 32: 0xad, 64: 0xcd };
-
-export const v128 = {
-  of: (bytes: readonly number[]): Code => [simd(0x0c), bytes],
-  filled: (byte: number): Code => [simd(0x0c), new Array<number>(16).fill(byte)],
-  load: memoryOp(simd(0x00)),
-  store: memoryOp(simd(0x0b)),
-  splatByte: simdOperator(0x0f),
-  addBytes: simdOperator(0x6e),
-  lessBytes: simdOperator(0x25),
-  /** Bits of the first operand where the third has ones, and of the second elsewhere. */
-  blend: simdOperator(0x52),
-  /** The 16 bytes from byte `start` of two operands laid end to end. */
-  window: (start: number): Code => shuffle(Array.from({ length: 16 }, (_, i) => start + i)),
-  /** 1 if any bit is set. */
-  any: simdOperator(0x53),
-  not: simd(0x4d),
-  and: simd(0x4e),
-  andNot: simd(0x4f),
-  or: simd(0x50),
-  xor: simd(0x51),
-  /** Shifts each lane towards its high bits, or towards its low bits if `by` is negative. */
-  shift: (lane: LaneBits, by: number): Code => [
-    i32.of(Math.abs(by)),
-    simd((by < 0 ? SHIFT_RIGHT : SHIFT_LEFT)[lane]),
-  ],
-};
+export const v128 = { of: (bytes: readonly number[]): Code => [simd(0x0c), bytes] };
 
 /** A parameter or local variable. As code, it is the instruction that reads it. */
 export type Local = readonly [get: number, index: Code];
 
-export const assign = (local: Local, value: Code): Code => [value, OP.set, local[1]];
-export const advance = (local: Local, by: number): Code =>
-  by === 0 ? [] : assign(local, i32.add(local, i32.of(by)));
-export const choose = (test: Code, yes: Code, no: Code): Code => [yes, no, test, OP.select];
-export const when = (test: Code, body: Code, otherwise: Code = []): Code => [
-  [test, OP.if, NO_RESULT, body],
-  [OP.else, otherwise, OP.end],
-];
-export const leave = (result: Code): Code => [result, OP.return];
 /** Calls the function that is at this place in the list given to `assemble`. */
-export const call = (index: number, ...args: Code[]): Code => [args, OP.call, unsigned(index)];
-export const doWhile = (body: Code, test: Code): Code => [
-  [OP.loop, NO_RESULT, body],
-  [test, OP.branchIf, 0, OP.end],
-];
-/** Runs the body with `counter` at 0, `by`, ... up to but not including `end`, a multiple of `by`. */
-export const repeat = (counter: Local, end: number, by: number, body: Code): Code => [
-  assign(counter, i32.of(0)),
-  end === by ? body : doWhile([body, advance(counter, by)], i32.ne(counter, i32.of(end))),
-];
+export const call = (index: number): Code => [OP.call, unsigned(index)];
 
 /** Declares a local variable of the function being written. */
 export type Declare = (type: number) => Local;
@@ -211,6 +103,33 @@ export function instantiate(
   return new WebAssembly.Instance(module, { env: { memory, ...imports } }).exports as Exports;
 }
 
+/** A memory of this fixed size. */
+export function memoryOf(bytes: number, shared = false): WebAssembly.Memory {
+  const pages = Math.ceil(bytes / PAGE_BYTES);
+  return new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
+}
+
+/** Makes a memory at least this large. If it grows, and is not shared, earlier views of it are empty. */
+export function growTo(memory: WebAssembly.Memory, bytes: number): void {
+  const lacking = bytes - memory.buffer.byteLength;
+  if (lacking > 0) memory.grow(Math.ceil(lacking / PAGE_BYTES));
+}
+
+export const isShared = ({ buffer }: WebAssembly.Memory): boolean =>
+  !(buffer instanceof ArrayBuffer);
+
+const KEPT_MODULES = 128;
+const modules = new Map<string, WebAssembly.Module>();
+
+/** Compiles a module only if none was lately compiled under this key, which is plain data. */
+export function keptModule(key: unknown, compile: () => WebAssembly.Module): WebAssembly.Module {
+  const name = JSON.stringify(key);
+  const module = modules.get(name) ?? compile();
+  if (modules.size === KEPT_MODULES) modules.clear();
+  modules.set(name, module);
+  return module;
+}
+
 function functionBody({ params, write = () => [] }: Func): Code {
   const locals: Code[] = [];
   const local = (index: number): Local => [OP.get, unsigned(index)];
@@ -231,3 +150,7 @@ function flatten(code: Code, bytes: number[] = []): number[] {
   else for (let i = 0; i < code.length; i++) flatten(code[i], bytes);
   return bytes;
 }
+
+export const simdOperator =
+  (opcode: number) =>
+  (...operands: Code[]): Code => [operands, simd(opcode)];

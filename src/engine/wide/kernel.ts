@@ -4,6 +4,7 @@
  */
 import { overlapBy } from '../fast/kernel.js';
 import { range } from '../shape.js';
+import { keptModule } from '../wasm/assembler.js';
 import {
   Bytes,
   compileKernels,
@@ -20,14 +21,9 @@ import {
 /** The cells that one pass of a loop handles. Every length is a multiple of it. */
 export const GROUP = 32;
 
-const modules = new Map<string, WebAssembly.Module>();
-
 /** `bytes` are those of a lane. */
 export function wideKernel(bytes: number, shared: boolean): WebAssembly.Module {
-  const name = `${bytes} ${shared}`;
-  const module = modules.get(name) ?? compileKernels(kernelsFor(bytes), { shared });
-  modules.set(name, module);
-  return module;
+  return keptModule(['wide', bytes, shared], () => compileKernels(kernelsFor(bytes), { shared }));
 }
 
 function kernelsFor(bytes: number): Kernels {
@@ -125,7 +121,8 @@ function kernelsFor(bytes: number): Kernels {
   const surround = kernel([...window, Int], (first, end, pitch, length, halo, stride) =>
     each(first, end, pitch, (row) =>
       each(0, halo, stride, (done) => {
-        const [after, before] = [row.add(done), row.sub(done, 16)];
+        const after = row.add(done);
+        const before = row.sub(done, 16);
         Bytes.load(after).store(after.add(length));
         Bytes.load(before.add(length)).store(before);
       }),

@@ -6,7 +6,7 @@ import { bitLength } from '../fast/logic.js';
 import type { BitLayout } from '../grid.js';
 import { neighbourhoodOf } from '../neighbourhood.js';
 import type { LifeWorld } from '../rule.js';
-import { clamp, range, stridesOf, volume } from '../shape.js';
+import { clamp, range, roundUp, stridesOf, volume } from '../shape.js';
 import { GROUP } from './kernel.js';
 
 /** The bytes of sums that a pass writes in a call, so that they stay in the first cache. */
@@ -31,8 +31,6 @@ export interface WideMap extends BitLayout {
   readonly totals: number;
   readonly bytes: number;
 }
-
-const roundUp = (value: number, unit: number): number => unit * Math.ceil(value / unit);
 
 export function wideMapOf({ shape, rule, edges }: LifeWorld, threads = 1): WideMap {
   const { range: reach, size, stages } = neighbourhoodOf(rule, shape.length);

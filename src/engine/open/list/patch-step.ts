@@ -3,11 +3,21 @@
  * leave out the empty space between them, and each patch is stepped as a grid with dead edges.
  */
 import { outOfMemory } from '../../error.js';
-import { instantiate, PAGE_BYTES } from '../../wasm/assembler.js';
+import { growTo, instantiate } from '../../wasm/assembler.js';
 import { Grid, writeBit } from '../../grid.js';
 import { neighbourhoodOf } from '../../neighbourhood.js';
 import type { LifeRule, LifeWorld } from '../../rule.js';
-import { type Box, dot, filled, volume } from '../../shape.js';
+import {
+  type Box,
+  boxAround,
+  dot,
+  everywhere,
+  filled,
+  overlapOf,
+  sidesOf,
+  volume,
+  widened,
+} from '../../shape.js';
 import { GROUP, wideKernel } from '../../wide/kernel.js';
 import { wideMapOf } from '../../wide/memory-map.js';
 import { WideScheduler } from '../../wide/scheduler.js';
@@ -34,7 +44,6 @@ let memory: WebAssembly.Memory | undefined;
 /** A patch takes up to half of the `limit` on memory. */
 export function patchStep(d: number, rule: LifeRule, limit: number): ListStep {
   const { range } = neighbourhoodOf(rule, d);
-  const sidesOf = ({ low, high }: Box): number[] => low.map((x, axis) => high[axis] - x);
   const worldOf = ({ box }: Patch): LifeWorld => ({ shape: sidesOf(box), edges: 'dead', rule });
   const module = wideKernel(
     wideMapOf({ shape: filled(d, 1), edges: 'dead', rule }).laneBytes,
@@ -45,19 +54,10 @@ export function patchStep(d: number, rule: LifeRule, limit: number): ListStep {
 
   const patchOf = (now: Generation, ids: readonly number[], space: Box): Patch => {
     const around = now.boxAround(ids);
-    const low = around.low.map((x, axis) => Math.max(space.low[axis], x - range));
-    const high = around.high.map((x, axis) => Math.min(space.high[axis], x + range));
-    const box = {
-      low: low.map((x, axis) => Math.min(x, around.low[axis])),
-      high: high.map((x, axis) => Math.max(x, around.high[axis])),
-    };
+    const own = overlapOf(space, widened(around, range));
+    const box = boxAround([own, around]);
     const sides = sidesOf(box);
-    return {
-      ids,
-      own: { low, high },
-      box,
-      cost: OVERHEAD + volume(sides.with(0, sides[0] + GROUP / 2)),
-    };
+    return { ids, own, box, cost: OVERHEAD + volume(sides.with(0, sides[0] + GROUP / 2)) };
   };
 
   /** Its halves along its longest axis, if those are worth having. */
@@ -89,8 +89,7 @@ export function patchStep(d: number, rule: LifeRule, limit: number): ListStep {
   const run = (now: Generation, patch: Patch, keep: Parameters<ListStep>[1]): void => {
     const world = worldOf(patch);
     const map = wideMapOf(world);
-    const lacking = map.bytes - heap.buffer.byteLength;
-    if (lacking > 0) heap.grow(Math.ceil(lacking / PAGE_BYTES));
+    growTo(heap, map.bytes);
     new Uint8Array(heap.buffer, 0, map.bytes).fill(0);
     const [present, next, ...decay] = map.planes.map(
       (at) => new Int32Array(heap.buffer, at, map.planeBytes / 4),
@@ -131,9 +130,7 @@ export function patchStep(d: number, rule: LifeRule, limit: number): ListStep {
   };
 
   return (now, keep) => {
-    const pending = [
-      patchOf(now, now.ids(), { low: filled(d, -Infinity), high: filled(d, Infinity) }),
-    ];
+    const pending = [patchOf(now, now.ids(), everywhere(d))];
     for (let patch = pending.pop(); patch; patch = pending.pop()) {
       const halves = cut(now, patch);
       if (halves) pending.push(...halves);

@@ -1,4 +1,4 @@
-import { MAX_PAGES, PAGE_BYTES } from '../../wasm/assembler.js';
+import { growTo, MAX_PAGES, PAGE_BYTES } from '../../wasm/assembler.js';
 import { filled, type Point } from '../../shape.js';
 import { PointIndex } from '../point-index.js';
 import { ID, type TileLayout } from './layout.js';
@@ -121,8 +121,7 @@ export class TileMap {
     const held = this.words.byteLength;
     if (bytes <= held) return;
     // Pages that are never touched cost nothing, and each growth costs a pause.
-    const wanted = Math.max(bytes, Math.min(4 * held, MAX_BYTES));
-    this.memory.grow(Math.ceil((wanted - held) / PAGE_BYTES));
+    growTo(this.memory, Math.max(bytes, Math.min(4 * held, MAX_BYTES)));
     this.words = new Int32Array(this.memory.buffer);
     const { parts } = this;
     this.parts = new Int32Array(this.words.byteLength >>> this.shift);

@@ -1,8 +1,8 @@
 import { outOfMemory } from '../../error.js';
-import { type Exports, instantiate } from '../../wasm/assembler.js';
+import { type Exports, instantiate, keptModule } from '../../wasm/assembler.js';
 import { bitsAt, countBits, type Plane } from '../../grid.js';
 import { ScanProbe } from '../../probe.js';
-import { formatRule, type LifeRule } from '../../rule.js';
+import { type LifeRule } from '../../rule.js';
 import type { Box, Point, Shape } from '../../shape.js';
 import type { Probe, Selection } from '../../stepper.js';
 import { type Crew, type PartStepper, type TileJob, tileStepperFor } from './crew.js';
@@ -10,7 +10,7 @@ import type { FlatStore } from '../store.js';
 import { TileCells } from './cells.js';
 import { changeAt, EDITED, Reach } from './changes.js';
 import { compileTileKernel } from './kernel.js';
-import { CHANGES, OCCUPIED, POPULATION, type TileLayout, tileLayoutOf } from './layout.js';
+import { CHANGES, OCCUPIED, POPULATION, tileLayoutOf } from './layout.js';
 import { TileMap } from './map.js';
 import { TileNeighbours } from './neighbours.js';
 
@@ -20,17 +20,6 @@ const SPARE_TILES = 48;
 const CACHED_TILES = 512;
 /** With fewer awake cells than these bytes hold, meeting after a step costs more than sharing it saves. */
 const MIN_SHARED_BYTES = 2 ** 20;
-const CACHED_KERNELS = 64;
-
-const kernels = new Map<string, WebAssembly.Module>();
-
-function kernelFor(layout: TileLayout, rule: LifeRule): WebAssembly.Module {
-  const name = `${layout.sides.join()} ${formatRule(rule)}`;
-  const kernel = kernels.get(name) ?? compileTileKernel(layout, rule, false);
-  if (kernels.size === CACHED_KERNELS) kernels.clear();
-  kernels.set(name, kernel);
-  return kernel;
-}
 
 /**
  * Open space as a map of small dense tiles. A step writes over the generation before last, so a tile
@@ -276,7 +265,11 @@ export class Tiles implements FlatStore {
 
   private compile(): Exports[string][] {
     const { layout, memory } = this.map;
-    const exports = instantiate(this.shared?.job.module ?? kernelFor(layout, this.rule), memory);
+    const { rule, shared } = this;
+    const module =
+      shared?.job.module ??
+      keptModule(['tiles', layout, rule], () => compileTileKernel(layout, rule, false));
+    const exports = instantiate(module, memory);
     return (this.kernel = [exports[0], exports[1]]);
   }
 

@@ -1,13 +1,11 @@
 import { outOfMemory } from '../../error.js';
-import { bitAt, type Plane } from '../../grid.js';
 import type { LifeRule } from '../../rule.js';
-import { filled, forEachPoint, range, volume, type Box, type Point } from '../../shape.js';
+import { filled, forEachPoint, range, sidesOf, volume, type Box, type Point } from '../../shape.js';
 import type { Selection } from '../../stepper.js';
 import { Generation, type ListStep } from './generation.js';
-import { mergeStep } from './merge-step.js';
+import { mergeStep, SUM_BYTES } from './merge-step.js';
 import { patchStep } from './patch-step.js';
 import { PointIndex } from '../point-index.js';
-import { SUM_BYTES } from './sorted-sums.js';
 import type { FlatStore } from '../store.js';
 
 /** The memory that is set aside for each cell: half for three generations, and half for the step. */
@@ -15,7 +13,7 @@ export const listBytes = (d: number): number =>
   2 * (3 * (PointIndex.bytesEach(d) + 8) + SUM_BYTES + 8);
 
 /** Open space as a list of cells: for a line, and wherever a tile would be nearly all border. */
-export class CellList implements FlatStore {
+export class ListStore implements FlatStore {
   private now: Generation;
   private before: Generation;
   private next: Generation;
@@ -47,10 +45,6 @@ export class CellList implements FlatStore {
     if (id < 0) return state > 0 ? this.add(now, point, state) : undefined;
     now.count(now.states[id], -1);
     now.count((now.states[id] = state), 1);
-  }
-
-  addRun(start: Point, length: number, bits: Plane): void {
-    for (let i = 0; i < length; i++) if (bitAt(bits, i)) this.set(start.with(0, start[0] + i), 1);
   }
 
   step(): void {
@@ -97,7 +91,7 @@ export class CellList implements FlatStore {
     const isSelected = (id: number): boolean =>
       which === 'occupied' ? states[id] > 0 : states[id] === 1;
     // Looking a point up costs about as much as passing over four cells.
-    if (4 * volume(low.map((x, axis) => high[axis] - x)) < index.size) {
+    if (4 * volume(sidesOf({ low, high })) < index.size) {
       return forEachPoint(low, high, (point) => {
         const id = index.find(point);
         if (id >= 0 && isSelected(id)) visit(point);
