@@ -20,7 +20,7 @@ export function fitted(
   options: { span?: number; thick?: Shape; rule?: string },
   d: number,
 ): { pattern: Pattern; rule: Rule } {
-  const pattern = reshaped(underRule(file, rule), options, d);
+  const pattern = reshaped(file, rule, options, d);
   if (
     rule.family !== 'lenia' ||
     !options.span ||
@@ -52,13 +52,24 @@ export function underRule(pattern: Pattern, rule: Rule): Pattern {
   });
 }
 
+/** The page settles its options for every frame, so each file keeps its last scaling. */
+const scalings = new WeakMap<Pattern, { key: string; sized: Pattern }>();
+
 function reshaped(
-  pattern: Pattern,
+  file: Pattern,
+  rule: Rule,
   { span, thick }: { span?: number; thick?: Shape },
   d: number,
 ): Pattern {
-  const sized = span === undefined ? pattern : blame(pattern.source, () => scaled(pattern, span));
-  return thick ? thickened(sized, thick, d) : sized;
+  const { isContinuous, decay } = traitsOf(rule);
+  const key = [span, isContinuous, decay].join();
+  let last = scalings.get(file);
+  if (last?.key !== key) {
+    const ruled = underRule(file, rule);
+    last = { key, sized: span ? blame(file.source, () => scaled(ruled, span)) : ruled };
+    scalings.set(file, last);
+  }
+  return thick ? thickened(last.sized, thick, d) : last.sized;
 }
 
 /** With `span` cells along its longest side. A cell takes the lowest state that, with those below it, covers half of it. */
