@@ -424,3 +424,5 @@ export class Floats extends Vector {
     return this.add(ROUNDER).as(Ints).sub(ROUNDER_BITS);
   }
 }
+
+export const LANE_NUMBERS = Ints.of(...LANES);

@@ -138,21 +138,19 @@ export class Stamper {
         const at = row.add(x.mul(4));
         const hasNext = isInside.and(i.add(1).lt(along.side));
         const covers = axes.map(({ nearer }) => Int.load(at.add(nearer.mul(hasNext))));
-        const isBuried = hasNext.and(
-          Int.of(FULL)
-            .and(...covers)
-            .eq(FULL),
-        );
+        const sizes = Int.of(FULL).and(...covers);
+        const isBuried = hasNext.and(sizes.eq(FULL));
         when(isBuried.not(), () => {
-          const [across, down] = [rowX, rowY].map((start, i) =>
-            start
-              .add(x.toDouble().mul(i ? along.down : along.across), 0.5)
-              .floor()
-              .toInt(),
-          );
+          const pixelOf = (start: Double, step: Double): Int =>
+            start.add(x.toDouble().mul(step), 0.5).floor().toInt();
           const voxel = Int.load(at);
           const ink = this.inkOf(voxel, deepest.sub(i.toDouble().mul(along.fog)));
-          this.stamp(voxel.field(VOXEL.size), across, down, ink);
+          this.stamp(
+            voxel.field(VOXEL.size),
+            pixelOf(rowX, along.across),
+            pixelOf(rowY, along.down),
+            ink,
+          );
         });
       });
     });
@@ -164,17 +162,10 @@ export class Stamper {
     each(0, side, 32, (first) => {
       const count = side.sub(first).min(32);
       const start = row.add(way.gt(0).select(first, side.sub(first, count)).mul(4));
-      const empties = range(8).map((i) =>
-        Ints.load(start, 16 * i)
-          .eq(0)
-          .bitmask()
-          .shl(4 * i),
-      );
-      const filled = variable(
-        Int.of(-1)
-          .xor(...empties)
-          .and(Int.of(-1).shr(Int.of(32).sub(count))),
-      );
+      const fours = range(8).map((i) => Ints.load(start, 16 * i).eq(0));
+      const empty = Int.of(0).or(...fours.map((tests, i) => tests.bitmask().shl(4 * i)));
+      const inRow = Int.of(-1).shr(Int.of(32).sub(count));
+      const filled = variable(empty.xor(-1).and(inRow));
       when(filled, () =>
         loop(() => {
           const bit = way.gt(0).select(filled.trailingZeros(), filled.leadingZeros().xor(31));
@@ -190,24 +181,15 @@ export class Stamper {
   private inkOf(voxel: Int, depth: Double): Int {
     const { levels, faces } = this.palette;
     const own = voxel.field(VOXEL.hue);
-    const band = depth
-      .mul(1.6)
-      .sub(0.25)
-      .mul(DEPTH_BANDS)
-      .floor()
-      .toInt()
-      .max(0)
-      .min(DEPTH_BANDS - 1);
+    const place = depth.mul(1.6).sub(0.25).mul(DEPTH_BANDS).floor().toInt();
+    const band = place.max(0).min(DEPTH_BANDS - 1);
     const hue = this.byDepth ? own.le(RAMP_END).select(band, own) : own;
     const fogged = Double.of(1).sub(depth.sub(0.3).div(0.7).max(0).mul(FOG));
     const faded = Double.of(1).sub(voxel.field(VOXEL.fade).toDouble().div(FULL));
-    const level = Double.of(1)
-      .sub(fogged.mul(faded))
-      .div(DEEPEST)
-      .mul(levels - 1)
-      .add(0.5)
-      .toInt();
-    return Int.load(hue.mul(4), this.firsts).add(level.min(levels - 1).mul(faces));
+    const sunk = Double.of(1).sub(fogged.mul(faded));
+    const last = levels - 1;
+    const level = sunk.div(DEEPEST).mul(last).add(0.5).toInt().min(last);
+    return Int.load(hue.mul(4), this.firsts).add(level.mul(faces));
   }
 
   private stamp(size: Int, across: Int, down: Int, ink: Int): void {

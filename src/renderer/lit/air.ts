@@ -5,11 +5,11 @@
 import { range } from '../../engine/shape.js';
 import { blur } from '../../engine/wasm/blur.js';
 import { Bytes, each, Floats, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
-import { variable, when } from '../../engine/wasm/dialect.js';
+import { LANE_NUMBERS, variable, when } from '../../engine/wasm/dialect.js';
 import type { CoverageCanvas } from '../raster/coverage.js';
 import type { Rect } from '../raster/draw.js';
 import type { Image } from '../raster/image.js';
-import { ditherIn, loadShares, packLevels, storeShares } from './resolve.js';
+import { ditherIn, LEVEL, loadShares, packLevels, storeShares } from './resolve.js';
 
 /** The glow is found on a grid with about this many texels to the picture's shorter side. */
 const TEXELS = 100;
@@ -22,7 +22,8 @@ const MARGIN = 2 ** (BLURS + 1);
 const BEFORE_CELLS = 0.125;
 /** Light is taken as the square of a level plus this, which is near enough to sRGB and needs no table. */
 const TOE = 0.04;
-const SPAN = (1 + TOE) ** 2 - TOE ** 2;
+const BLACK = TOE ** 2;
+const SPAN = (1 + TOE) ** 2 - BLACK;
 
 export class Air {
   /** Pixels to a texel, and the texels in a row. */
@@ -121,9 +122,8 @@ export class Air {
     const row = y.mul(width);
     each(0, width, block, (first) => {
       const glow = variable(texelAt(at.glow));
-      const slope = texelAt(at.glow + 16)
-        .sub(glow)
-        .mul(1 / block);
+      const rise = texelAt(at.glow + 16).sub(glow);
+      const slope = rise.div(block);
       each(first, first.add(block), 1, (x) => {
         const pixel = row.add(x);
         const isBare = Ints.loadSplat(pixel.mul(4), addresses.masks).eq(0);
@@ -149,11 +149,7 @@ export class Air {
       const four = range(4).map((i) => Floats.load(x.mul(16), this.at.row + 16 * i));
       const [red, green, blue, hidden] = Floats.transpose(four);
       // The last block of a row may run into the next, which it must leave as it is.
-      const depth = hidden.and(
-        Floats.splat(x)
-          .add(Floats.of(0, 1, 2, 3))
-          .lt(width),
-      );
+      const depth = hidden.and(Ints.splat(x).add(LANE_NUMBERS).lt(width));
       when(depth.gt(2e-5).any(), () => {
         // The layers were added in no order, so the air has their mean colour, and hides as they would together.
         const thickness = depth.mul(depth.mul(0.5).add(1));
@@ -166,15 +162,8 @@ export class Air {
           const bytes = before.pickBytes(
             range(16).map((i) => (i % 4 ? -1 : 3 * (i / 4) + channel)),
           );
-          const level = bytes
-            .as(Ints)
-            .toFloats()
-            .mul(1 / 255)
-            .add(TOE);
-          const mixed = level
-            .squared()
-            .mix(TOE ** 2, share)
-            .add(light.mul(unit));
+          const level = bytes.as(Ints).toFloats().mul(LEVEL).add(TOE);
+          const mixed = level.squared().mix(BLACK, share).add(light.mul(unit));
           return mixed.sqrt().sub(TOE).min(1).mul(255).add(dither);
         });
         const packed = packLevels(levels);
@@ -191,13 +180,8 @@ export class Air {
  */
 function uncover(alpha: Int, share: Floats, dither: Floats): Floats {
   const before = loadShares(alpha);
-  const seen = share
-    .mul(SPAN)
-    .add(TOE ** 2)
-    .sqrt()
-    .sub(TOE)
-    .max(0);
+  const seen = share.mul(SPAN).add(BLACK).sqrt().sub(TOE).max(0);
   const after = before.mix(1, seen);
-  storeShares(after.add(dither.mul(1 / 255)), alpha);
+  storeShares(after.add(dither.mul(LEVEL)), alpha);
   return seen.div(after.add(1e-4)).mix(share, before);
 }

@@ -2,6 +2,7 @@
 import { clamp, type Point, range } from '../../engine/shape.js';
 import { type BitField, each, Floats, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
 import { variable, when } from '../../engine/wasm/dialect.js';
+import { CUBE_FACES } from '../../slicer/skin/cube.js';
 import { FULL, RAMP_END, solid } from '../../slicer/slice.js';
 import { VOXEL } from '../raster/packed.js';
 import type { CoverageCanvas } from '../raster/coverage.js';
@@ -12,7 +13,7 @@ import type { SunMap } from './floor.js';
 import { hazeIn, lampFor, responseOf, seenLight } from './lights.js';
 import { Occlusion } from './occlusion.js';
 import { ShadowMap } from './shadow-map.js';
-import { SIDES, sizesOf, type VoxelGrid } from './voxel-grid.js';
+import { sizesOf, type VoxelGrid } from './voxel-grid.js';
 
 const SIDE = {
   // How squarely it faces the sun, the lamp and the sky.
@@ -45,7 +46,7 @@ export class FaceShader {
     const { space } = canvas;
     this.occlusion = new Occlusion(space, grid);
     this.shadows = new ShadowMap(space, grid);
-    this.sides = space.table(SIDE, SIDES.length);
+    this.sides = space.table(SIDE, CUBE_FACES.length);
     this.settings = space.table({ points: Int, bevel: Floats, thin: Floats });
     this.hues = space.table({ paint: Floats }, 256);
     for (const hue of range(256)) {
@@ -74,7 +75,9 @@ export class FaceShader {
     const bevel = Math.min(1, width / 1.2);
     this.settings.set({ points: 4 * points, bevel, thin: bounds ? 0.25 : 1e-9 });
     const toLamp = lampFor(eye, toSun);
-    SIDES.forEach(({ axis, way, edges }, side) => {
+    CUBE_FACES.forEach(({ axis, way, u, v }, side) => {
+      // The axis and the way in which each edge lies from the face's middle.
+      const edges = [v, u, v, u].map((each, edge) => [each, edge % 3 ? 1 : -1]);
       const [sun, lamp, up] = [toSun, toLamp, [0, 0, 1]].map((light) => way * light[axis]);
       const besides = edges.map(([axis, way]) => way * grid.strides[axis]);
       const rounded = edges.map(([axis, way]) => {
@@ -88,7 +91,7 @@ export class FaceShader {
   }
 
   /**
-   * Fills the lattice and the bevels for one of the `SIDES` of the voxel at a place. `depth` is from 0 for the
+   * Fills the lattice and the bevels for one of the `CUBE_FACES` of the voxel at a place. `depth` is from 0 for the
    * nearest voxel of the subject to 1 for the farthest. Then come the voxel's height, and the x, y and z of the corners.
    */
   readonly shade = kernel(
@@ -139,9 +142,8 @@ export class FaceShader {
     const fade = shareOf(VOXEL.fade, FULL);
     // A fade is judged by eye, so in light it is about squared.
     const kept = fade.complement().mul(fade.mul(0.6).complement());
-    return Floats.of(...background)
-      .mix(own, kept)
-      .swizzle('xyzW', own);
+    const faded = Floats.of(...background).mix(own, kept);
+    return faded.swizzle('xyzW', own);
   }
 
   /** An edge that another voxel goes on from is a groove. A free one is rounded, and catches the light. */

@@ -139,25 +139,19 @@ export class Floor {
         const within = [range(8), SAMPLE_ROWS].map((all) =>
           Floats.of(...all.slice(half, half + 4).map((i) => (i + 0.5) / 8)),
         );
-        const [column, row] = range(2).map((i) =>
-          corner
-            .spread(i)
-            .add(Floats.dot(within, [across.spread(i), down.spread(i)]))
-            .floor(),
-        );
+        const offsets = range(2).map((i) => Floats.dot(within, [across.spread(i), down.spread(i)]));
+        const [column, row] = offsets.map((offset, i) => corner.spread(i).add(offset).floor());
         const isOnMap = column.gt(-1).and(row.gt(-1), column.lt(size.x), row.lt(size.y));
         const ray = row.mul(size.x).add(column).round().and(isOnMap);
         const met = Floats.gather(ray.mul(bytes).add(address));
-        const band = Floats.dot([met, row], bands.lanes)
-          .add(bands.z)
-          .clamp(0, BANDS - 1);
+        const height = Floats.dot([met, row], bands.lanes).add(bands.z);
+        const band = height.clamp(0, BANDS - 1);
         const isShaded = met.gt(FAR / 2).and(isOnMap);
         return range(BANDS).map((i) => band.sub(i).abs().complement().max(0).and(isShaded));
       });
       const sums = shares[0].map((share, i) => share.add(shares[1][i]));
-      Floats.sum(Floats.transpose([...sums, Floats.of(0)]))
-        .mul(1 / 8)
-        .store(texel);
+      const totals = Floats.sum(Floats.transpose([...sums, Floats.of(0)]));
+      totals.mul(1 / 8).store(texel);
       corner.set(corner.add(across));
     });
   });

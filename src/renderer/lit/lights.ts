@@ -74,8 +74,8 @@ export function responseOf<T extends Arithmetic<T>>(
   const down = up.sub(at.up);
   const unit = at.brightest.max(1e-6).reciprocal();
   const given = at.glow?.mul(lamp.add(0.8));
-  const sheen = sun.mul(0.02);
   const shine = at.shine && shineOf(at.shine, at.sun);
+  const sheen = sun.mul(0.02).add(shine?.highlight ?? 0);
   return (paint, channel) => {
     const [rise, fall] = [above, below].map((end) => channel(end.map((x, i) => x - level[i])));
     const sky = up.mul(rise).add(down.mul(fall), channel(level));
@@ -92,10 +92,7 @@ export function responseOf<T extends Arithmetic<T>>(
     return {
       shut: bounced.add(...glow.map((light) => light.mul(0.6))),
       bySky: skylight.sub(bounced).add(...glow, ...soaked, ...rim),
-      bySun: diffuse
-        .mul(sun)
-        .add(sheen, ...(shine ? [shine.highlight] : []))
-        .mul(channel(SUN)),
+      bySun: diffuse.mul(sun).add(sheen).mul(channel(SUN)),
     };
   };
 }
@@ -106,17 +103,12 @@ function shineOf<T extends Arithmetic<T>>(
 ): Record<'soaked' | 'rim' | 'highlight', T> {
   // Powers of a small number would be too small for the processor's quick path.
   const broad = halfway.max(0.6).squared().squared().squared().squared();
+  const grazing = viewer.abs().complement().squared().squared();
   const sharp = broad.squared().mul(broad).squared();
   return {
     // A little sunlight soaks round into the shade, and takes the surface's colour on its way.
     soaked: sun.abs().mul(-0.19).add(0.12).max(0),
-    rim: viewer
-      .abs()
-      .complement()
-      .squared()
-      .squared()
-      .mul(1.2 * gloss)
-      .add(0.02 * gloss),
+    rim: grazing.mul(1.2 * gloss).add(0.02 * gloss),
     highlight: broad.mul(0.07 * gloss).add(sharp.mul(0.75 * gloss)),
   };
 }

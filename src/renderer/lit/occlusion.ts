@@ -5,9 +5,10 @@
 import { range } from '../../engine/shape.js';
 import { each, Floats, forEachRow, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
 import { variable, when, type Workspace } from '../../engine/wasm/dialect.js';
+import { CUBE_FACES } from '../../slicer/skin/cube.js';
 import { FULL } from '../../slicer/slice.js';
 import { VOXEL } from '../raster/packed.js';
-import { SIDES, type VoxelGrid } from './voxel-grid.js';
+import type { VoxelGrid } from './voxel-grid.js';
 
 /** A voxel hides the sky in proportion to its area. */
 const WEIGHTS = Int32Array.from({ length: FULL + 1 }, (_, size) => Math.round(size ** 2 / FULL));
@@ -30,7 +31,7 @@ export class Occlusion {
     private readonly grid: VoxelGrid,
   ) {
     this.weights = space.reserve(WEIGHTS.byteLength);
-    this.boxes = space.table(BOX, 3 * SIDES.length);
+    this.boxes = space.table(BOX, 3 * CUBE_FACES.length);
     this.settings = space.table({ sums: Ints, layers: Ints, span: Ints });
     this.compiled = space.compile({ sumLayer: this.sumLayer });
   }
@@ -50,7 +51,7 @@ export class Occlusion {
     const span = bounds ? 3 * far : 0;
     const layers = bounds ? space.copy(layersAround(bounds, far, span)) + 4 * far : 0;
     this.settings.set({ sums: this.sums, layers, span });
-    SIDES.forEach(({ axis, way, corners }, side) =>
+    CUBE_FACES.forEach(({ axis, way, corners }, side) =>
       [1, NEAR, far].forEach((reach, i) => {
         const [x0, x1, y0, y1, z0, z1] = range(3).flatMap((each) => {
           // More light comes from above, so a wall's box reaches farther up than down.
@@ -60,7 +61,7 @@ export class Occlusion {
               ? [Math.min(0, way), Math.max(0, way)].map((end) => end * reach)
               : [lift - reach, lift + reach];
           const step = (each === 2 && span) || 1;
-          return ends.map((end) => corners[each].map((corner) => corner * step + end));
+          return ends.map((end) => corners.map((bits) => ((bits >> each) & 1) * step + end));
         });
         const share = 1 / (4 * FULL * reach ** 3);
         this.boxes.set({ x0, x1, y0, y1, z0, z1, share }, 3 * side + i);
@@ -103,6 +104,7 @@ export class Occlusion {
       });
       return back.sub(front);
     };
+    const belowLayer = (end: Ints): Ints => below(offsetOf(2, end));
     const belowHeight = (end: Ints): Floats => {
       const height = Floats.gather(place.z.mul(span).add(end).shl(2).add(layers));
       const layer = height.floor().min(shape.z.toFloats().sub(1));
@@ -114,12 +116,7 @@ export class Occlusion {
     when(
       span.lane(),
       () => weight.set(belowHeight(box.z1).sub(belowHeight(box.z0))),
-      () =>
-        weight.set(
-          below(offsetOf(2, box.z1))
-            .sub(below(offsetOf(2, box.z0)))
-            .toFloats(),
-        ),
+      () => weight.set(belowLayer(box.z1).sub(belowLayer(box.z0)).toFloats()),
     );
     return weight.mul(box.share);
   }

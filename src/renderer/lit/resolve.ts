@@ -39,13 +39,12 @@ export function ditherIn({ space }: CoverageCanvas): (y: Int) => Floats {
   return (y) => Floats.load(y.and(3).mul(16), table);
 }
 
+/** One level, as a share of white. */
+export const LEVEL = 1 / 255;
+
 /** Four bytes as shares of 255. */
 export const loadShares = (address: Int, offset = 0): Floats =>
-  Bytes.loadLow(4, address, offset)
-    .widen()
-    .widen()
-    .toFloats()
-    .mul(1 / 255);
+  Bytes.loadLow(4, address, offset).widen().widen().toFloats().mul(LEVEL);
 
 /** A block's red, green and blue levels as twelve bytes, and four zeros. */
 export function packLevels(levels: Floats[]): Bytes {
@@ -192,9 +191,8 @@ export class Resolver {
   /** With no background, only the cells and the lines have colour. The shadow is black, and adds to the alpha. */
   private overNothing({ lights, cover, shade, lines }: Block, at: Int, alpha: number): Floats[] {
     const free = cover.complement();
-    const opacity = free
-      .mul(lines.complement(), shade.mul(SHADOW_TINT[2]).complement())
-      .complement();
+    const unshaded = shade.mul(SHADOW_TINT[2]).complement();
+    const opacity = free.mul(lines.complement(), unshaded).complement();
     storeShares(opacity, at, alpha);
     return levelsOf(lights.map((light) => light.div(cover))).map((level, i) =>
       cover.mul(level.clamp(0, 255)).add(free.mul(lines, this.ink[i])).div(opacity).clamp(0, 255),

@@ -5,10 +5,11 @@
 import { type Point, range } from '../../engine/shape.js';
 import { each, Floats, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
 import { variable, when, type Workspace } from '../../engine/wasm/dialect.js';
+import { CUBE_FACES } from '../../slicer/skin/cube.js';
 import { FULL } from '../../slicer/slice.js';
 import { FAR, type SunMap } from './floor.js';
 import { spiral, SUN_SIZE } from './lights.js';
-import { SIDES, type VoxelBox, type VoxelGrid } from './voxel-grid.js';
+import type { VoxelBox, VoxelGrid } from './voxel-grid.js';
 
 const MAX_TEXELS = 2 ** 22;
 /** A ray that leant by less than this would never cross a wall's plane. */
@@ -47,7 +48,7 @@ export class ShadowMap {
     private readonly grid: VoxelGrid,
   ) {
     this.settings = space.table(SETTINGS);
-    this.sides = space.table({ rises: Floats }, SIDES.length);
+    this.sides = space.table({ rises: Floats }, CUBE_FACES.length);
     this.compiled = space.compile({ drawChunk: this.drawChunk });
   }
 
@@ -76,7 +77,7 @@ export class ShadowMap {
       samples: [0, search.length, search.length + filter.length].map((i) => samples + 4 * i),
       sampleShare: 2 / filter.length,
     });
-    SIDES.forEach(({ axis }, side) =>
+    CUBE_FACES.forEach(({ axis }, side) =>
       this.sides.set({ rises: leans.map((x, i) => (i === axis ? -1 / (x * density) : 0)) }, side),
     );
     grid.eachChunk(this.compiled.drawChunk);
@@ -85,7 +86,7 @@ export class ShadowMap {
     return { address, width, height, bytes: 4, density, rayThrough, heights: [1, 0, 0] };
   }
 
-  /** The share of the sun that is seen from each of four points on one of the `SIDES`. */
+  /** The share of the sun that is seen from each of four points on one of the `CUBE_FACES`. */
   sunlight(point: Floats[], side: Int): Floats {
     const { lean, corner, size, density, heights, lastTexel, samples, sampleShare } =
       this.settings.row();

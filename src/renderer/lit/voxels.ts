@@ -1,13 +1,14 @@
 /** Draws the faces of a grid of voxels that look towards the eye, nearest voxel first. */
 import { type Point, range } from '../../engine/shape.js';
 import { Floats, Int, Ints, kernel, loop, variable, when } from '../../engine/wasm/dialect.js';
+import { CUBE_FACES } from '../../slicer/skin/cube.js';
 import { FULL, type VoxelSlice } from '../../slicer/slice.js';
 import type { CoverageCanvas } from '../raster/coverage.js';
 import type { Colours } from './colours.js';
 import type { Eye, Placing } from './eye.js';
 import { FaceShader } from './face-shader.js';
 import { Floor, type FloorShadow } from './floor.js';
-import { SIDES, type Voxel, type VoxelBox, VoxelGrid } from './voxel-grid.js';
+import { type Voxel, type VoxelBox, VoxelGrid } from './voxel-grid.js';
 
 const CAMERA = {
   // These have x, y and z in their lanes.
@@ -42,9 +43,9 @@ export class Voxels {
     const { shade, occlusion } = (this.shader = new FaceShader(canvas, this.grid, colours));
     this.floor = new Floor(space);
     this.camera = space.table(CAMERA);
-    this.sides = space.table({ x: Ints, y: Ints, z: Ints }, SIDES.length);
-    SIDES.forEach(({ corners }, side) => {
-      const [x, y, z] = corners.map((ends) => ends.map((end) => -end));
+    this.sides = space.table({ x: Ints, y: Ints, z: Ints }, CUBE_FACES.length);
+    CUBE_FACES.forEach(({ corners }, side) => {
+      const [x, y, z] = range(3).map((axis) => corners.map((bits) => -((bits >> axis) & 1)));
       this.sides.set({ x, y, z }, side);
     });
     const { drawChunk, drawFace } = this;
@@ -125,7 +126,7 @@ export class Voxels {
     );
   }
 
-  /** Draws one of the `SIDES` of a voxel, whose box runs from `low` to `high`. */
+  /** Draws one of the `CUBE_FACES` of a voxel, whose box runs from `low` to `high`. */
   private readonly drawFace = kernel(
     [Int, Ints, Floats, Floats, Floats],
     (side, place, depth, low, high) => {

@@ -18,6 +18,7 @@ import { type Frame, originOf, type Shot } from '../frame.js';
 import type { Panel } from '../layout.js';
 import { Colours } from '../lit/colours.js';
 import { spotsOf } from '../shapes/spots.js';
+import { CUBE_FACES } from '../../slicer/skin/cube.js';
 import { presence } from '../../slicer/pose.js';
 import { type Slice, FULL, type VoxelSlice } from '../../slicer/slice.js';
 
@@ -146,20 +147,13 @@ export function forEachVoxel({ size, at }: VoxelSolid, visit: (...cell: number[]
   forEachCell(size, ([x, y, z]) => at(x, y, z) && visit(x, y, z));
 }
 
-/** One of a cube's six faces. */
-export interface CubeFace {
-  readonly normal: Point;
-  /** On the unit cube, anticlockwise as seen from outside. */
-  readonly corners: readonly Point[];
-}
+/** A face of the unit cube. Its corners go anticlockwise as seen from outside. */
+export type UnitFace = Readonly<{ normal: Point; corners: readonly Point[] }>;
 
-export const CUBE_FACES = range(6).map((face): CubeFace => {
-  const level = face & 1;
-  const rotated = (...along: number[]): Point =>
-    range(3).map((i) => along[(3 + i - (face >> 1)) % 3]);
-  const corners = [0, 1, 3, 2].map((bits) => rotated(level, bits & 1, bits >> 1));
-  return { normal: rotated(2 * level - 1, 0, 0), corners: level ? corners : corners.reverse() };
-});
+export const UNIT_FACES = CUBE_FACES.map(({ axis, way, corners }) => ({
+  normal: [0, 0, 0].with(axis, way),
+  corners: corners.map((bits) => range(3).map((i) => (bits >> i) & 1)),
+}));
 
 /** Gives the count back, unless it is too many. Two triangles count as a face. */
 export function checkFaces(count: number): number {
@@ -173,12 +167,12 @@ export function checkFaces(count: number): number {
 export function forEachFaces(
   solid: VoxelSolid,
   isWhole: (voxel: number) => boolean,
-  visit: (cell: Point, faces: CubeFace[]) => void,
+  visit: (cell: Point, faces: UnitFace[]) => void,
 ): void {
   forEachVoxel(solid, (x, y, z) => {
-    const isOpen = ({ normal }: CubeFace): boolean =>
+    const isOpen = ({ normal }: UnitFace): boolean =>
       !isWhole(solid.at(x + normal[0], y + normal[1], z + normal[2]));
-    const faces = isWhole(solid.at(x, y, z)) ? CUBE_FACES.filter(isOpen) : CUBE_FACES;
+    const faces = isWhole(solid.at(x, y, z)) ? UNIT_FACES.filter(isOpen) : UNIT_FACES;
     if (faces.length > 0) visit([x, y, z], faces);
   });
 }

@@ -1,6 +1,6 @@
 /** Binary STL. A slicer wants a manifold: two triangles to each edge, and one fan of them round each vertex. */
 import { dot, type Point, range, sum } from '../../engine/shape.js';
-import { checkFaces, type CubeFace, forEachFaces, pointIn, type VoxelSolid } from './model.js';
+import { checkFaces, type UnitFace, forEachFaces, pointIn, type VoxelSolid } from './model.js';
 import type { TriangleMesh } from './triangles.js';
 
 /** How far a point moves to part it from its twin, as a fraction of a cell. */
@@ -66,7 +66,7 @@ export function solidAsStl(solid: VoxelSolid): Uint8Array {
     HAIR,
     ...solid.planes.map((along) => Math.abs(along[along.length - 1]) / 2 ** 22),
   );
-  const addFace = (cell: Point, face: CubeFace): void => {
+  const addFace = (cell: Point, face: UnitFace): void => {
     const outline = outlineOf(solid, cell, face, hair);
     if (outline.length === 4) {
       stl.add(outline[0], outline[1], outline[2]);
@@ -87,7 +87,7 @@ export function solidAsStl(solid: VoxelSolid): Uint8Array {
 function outlineOf(
   solid: VoxelSolid,
   cell: Point,
-  { normal, corners }: CubeFace,
+  { normal, corners }: UnitFace,
   hair: number,
 ): Point[] {
   const isFilled = (step: Point): boolean =>

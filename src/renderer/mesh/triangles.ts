@@ -15,7 +15,7 @@ import type { Frame } from '../frame.js';
 import { Colours } from '../lit/colours.js';
 import { type Shapes, shapesOf } from '../shapes/shapes.js';
 import { beadRadius } from '../shapes/spots.js';
-import { checkFaces, checkSolid, CUBE_FACES, forEachFaces, nearnessOf, panelOf } from './model.js';
+import { checkFaces, checkSolid, UNIT_FACES, forEachFaces, nearnessOf, panelOf } from './model.js';
 import { pointIn, seenFrom, sliceOf, spaceOf, type VoxelModel, voxelModelOf } from './model.js';
 
 /** In a model's own axes. Each list has three numbers to a vertex, and triangles go anticlockwise as seen from outside. */
@@ -163,7 +163,7 @@ function cubeOf(cuts: number): { points: Point[]; triangles: number[] } {
   const points: Point[] = [];
   const idOf = (point: Point): number =>
     ids.get(`${point}`) ?? ids.set(`${point}`, points.push(point) - 1).size - 1;
-  const triangles = CUBE_FACES.flatMap(({ corners: [start, right, , up] }) =>
+  const triangles = UNIT_FACES.flatMap(({ corners: [start, right, , up] }) =>
     range(cuts * cuts).flatMap((square) =>
       HALVES.map((corner) => {
         const across = (square % cuts) + +(corner === 1 || corner === 2);

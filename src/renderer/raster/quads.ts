@@ -6,8 +6,8 @@
  */
 import { range } from '../../engine/shape.js';
 import { each, type Exports, Floats, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
-import { loop, Shorts, variable, when } from '../../engine/wasm/dialect.js';
-import type { CoverageCanvas } from './coverage.js';
+import { LANE_NUMBERS, loop, Shorts, type Table, variable } from '../../engine/wasm/dialect.js';
+import { when, type Workspace } from '../../engine/wasm/dialect.js';
 
 const ANGLES = 128;
 /** An edge is looked up at this many distances from a pixel's middle, out to `REACH` either way. */
@@ -21,6 +21,8 @@ const MIDDLE = DISTANCES / 2 - 0.5 + OVERLAP;
 export const MAX_STEPS = 32;
 /** Rows are listed until there are this many pixels, so that the lists stay in the nearest cache. */
 const BATCH = 256;
+/** The offsets of the two vectors that hold a word for each of eight pixels. */
+const HALVES = [0, 16];
 /** What is known of a shape's edges, with one edge in each lane. */
 const EDGES = {
   // A pixel's step is a x + b y + c, and `entry` is where the steps for the edge's angle start.
@@ -86,6 +88,15 @@ function laneTable(): Int32Array {
   return table;
 }
 
+/** What is needed of a `CoverageCanvas`. */
+interface Target {
+  readonly space: Workspace;
+  readonly width: number;
+  readonly height: number;
+  readonly addresses: Record<'masks' | 'light', number>;
+  readonly clip: Table<Record<'low' | 'high', typeof Floats>>;
+}
+
 /** A rectangle of pixels: its top left corner, as x and y, and that pixel's offset among the masks. */
 interface Block {
   readonly corner: Floats;
@@ -117,7 +128,7 @@ export class Quads {
   private readonly given: number;
   private compiled?: Exports;
 
-  constructor(private readonly canvas: CoverageCanvas) {
+  constructor(private readonly canvas: Target) {
     const { space, width, height } = canvas;
     const list = (): number => space.reserve(4 * (BATCH + width));
     this.style = space.table({ steps: Floats, bevelWidth: Floats, bevels: Floats });
@@ -203,10 +214,8 @@ export class Quads {
   /** Runs `draw` on the pixels of the clip that a box touches, if there are any. */
   private within(box: Floats, draw: (block: Block) => void): void {
     const { low, high } = this.canvas.clip.row();
-    const corner = box
-      .floor()
-      .add(Floats.of(0, 0, 1, 1))
-      .clamp(low, high);
+    const touched = box.floor().add(Floats.of(0, 0, 1, 1));
+    const corner = touched.clamp(low, high);
     const ends = corner.round();
     const [left, top, right, bottom] = range(4).map((lane) => ends.lane(lane));
     const columns = right.sub(left);
@@ -224,19 +233,15 @@ export class Quads {
     const breadth = a.abs().add(b.abs());
     const lean = b.div(breadth.add(1e-20));
     const direction = a.lt(0).select(Floats.of(2).sub(lean), lean.add(4));
-    const angle = direction.mul(ANGLES / 4).round();
+    const nearest = direction.mul(ANGLES / 4).round();
+    const angle = nearest.and(ANGLES - 1);
     // A level edge is tilted a little, so that it meets every row somewhere.
     const run = a.lt(0).select(1e-6, -1e-6).sub(a);
     const edges = this.edges.row();
     edges.a.set(a.mul(PER_PIXEL));
     edges.b.set(b.mul(PER_PIXEL));
     edges.c.set(c.mul(PER_PIXEL).add(MIDDLE));
-    edges.entry.set(
-      angle
-        .and(ANGLES - 1)
-        .mul(DISTANCES)
-        .toFloats(),
-    );
+    edges.entry.set(angle.mul(DISTANCES).toFloats());
     edges.column.set(c.add(breadth.mul(0.5)).div(run));
     edges.slope.set(b.div(run));
     edges.isEnd.set(run.gt(0));
@@ -247,7 +252,7 @@ export class Quads {
     const width = Floats.splat(columns);
     const { column, slope, isEnd } = this.edges.row();
     each(0, rows, 4, (row) => {
-      const ys = Ints.splat(row).add(Ints.of(0, 1, 2, 3));
+      const ys = Ints.splat(row).add(LANE_NUMBERS);
       const y = ys.toFloats();
       const met = column.lanes.map((x, i) => x.add(slope.spread(i).mul(y)));
       const start = met.map((x, i) => x.andNot(isEnd.spread(i))).reduce((a, b) => a.max(b));
@@ -267,19 +272,15 @@ export class Quads {
       const at = variable(start.add(row.mul(width).add(pixel.and(0xffff)).mul(4)));
       // Eight pixels are enough for most rows, so the loop's end is seldom guessed wrongly.
       loop(() => {
-        const full = [0, 16].map((half) =>
-          Ints.load(at, addresses.masks + half)
-            .eq(-1)
-            .bitmask(),
+        const full = HALVES.map((half) =>
+          Ints.load(at.add(half), addresses.masks).eq(-1).bitmask(),
         );
         const left = end.sub(pixel);
         const inRow = left.lt(8).select(Int.of(1).shl(left.max(0)).sub(1), 255);
         const bits = inRow.and(Int.of(255).sub(full[0], full[1].shl(4)));
         const first = Ints.splat(pixel);
-        for (const half of [0, 16])
-          first
-            .add(Ints.load(bits.mul(32), this.lanes + half))
-            .store(listed, this.lists.pixels + half);
+        const steps = HALVES.map((half) => Ints.load(bits.mul(32), this.lanes + half));
+        steps.forEach((four, i) => first.add(four).store(listed, this.lists.pixels + HALVES[i]));
         listed.advance(bits.popcount().mul(4));
         pixel.advance(8);
         at.advance(32);
@@ -298,23 +299,14 @@ export class Quads {
     each(0, listed, 16, (i) => {
       const pixels = Ints.load(i, this.lists.pixels);
       const xy = [pixels.and(0xffff).toFloats(), pixels.shr(16).toFloats()];
-      pixels
-        .as(Shorts)
-        .dotPairs(strides)
-        .shl(2)
-        .add(Ints.splat(start))
-        .store(i, this.lists.offsets);
+      const offsets = pixels.as(Shorts).dotPairs(strides).shl(2);
+      offsets.add(Ints.splat(start)).store(i, this.lists.offsets);
       const [first, last] = [0, DISTANCES - 1].map((step) => variable(Floats.of(step)));
       for (const edge of range(4)) {
         const step = Floats.dot(xy, [a.spread(edge), b.spread(edge)]).add(c.spread(edge));
         step.store(i, this.distances[edge]);
-        step
-          .max(first)
-          .min(last)
-          .add(entry.spread(edge))
-          .round()
-          .shl(2)
-          .store(i, this.entries[edge]);
+        const place = step.max(first).min(last).add(entry.spread(edge));
+        place.round().shl(2).store(i, this.entries[edge]);
       }
     });
   }
@@ -352,9 +344,8 @@ export class Quads {
       const [middle, least, none] = [MIDDLE, 1e-4, 0].map((x) => variable(Floats.of(x)));
       const inwards = this.distances.map((list) => Floats.load(i, list).sub(middle).max(least));
       const rims = inwards.map((distance) => reach.sub(distance).max(none));
-      const share = Ints.load(i, lists.shares)
-        .toFloats()
-        .mul(1 / 32);
+      const samples = Ints.load(i, lists.shares).toFloats();
+      const share = samples.mul(1 / 32);
       share.store(i, lists.shares);
       Floats.dot(rims, slopes.lanes).add(1).mul(share).store(i, lists.gains);
       // Edge 3 is opposite edge 1, and edge 0 is opposite edge 2.

@@ -110,11 +110,9 @@ export class Surface implements IndexedImage, Picture {
       colours.map((colour) => colour.and(mask)).reduce((a, b) => a.add(b)),
     );
     // A rounded division, in 16-bit fixed point.
+    const share = Math.round(65536 / smoothing ** 2);
     const [red, green, blue] = [outer.and(0xffff), inner.shr(8), outer.shr(16)].map((total) =>
-      total
-        .mul(Math.round(65536 / smoothing ** 2))
-        .add(32768)
-        .field([16, 8]),
+      total.mul(share).add(32768).shr(16).and(255),
     );
     return red.or(green.shl(8), blue.shl(16));
   }

@@ -3,7 +3,7 @@ import type { Shapes } from '../shapes/shapes.js';
 import { beadRadius } from '../shapes/spots.js';
 import type { DepthCanvas } from './depth-canvas.js';
 import type { Shade } from './shade.js';
-import { type Bounds, Lattices, MAX_LATTICE_STEPS, type Patch, type Solid } from './solid.js';
+import { type Bounds, Lattices, type Patch, type Solid } from './solid.js';
 
 /** About this many pixels lie between two points of a bead's lattice. */
 const PITCH = 10;
@@ -54,18 +54,18 @@ export class Beads implements Solid {
     const normalAt = (uv: Floats): Floats =>
       Floats.dot([right, down, towards], [uv.x, uv.y, squareOf(uv).complement().abs().sqrt()]);
     const uv = xy.sub(point).div(point.w);
-    const steps = point.w
-      .mul(2 / PITCH)
-      .add(0.9)
-      .floor()
-      .clamp(1, MAX_LATTICE_STEPS);
-    const seen = this.lattices.blend(id, steps, uv.add(1).mul(0.5), (at) => {
-      // A point of the lattice that is off the bead's disc stands for the nearest on it.
-      const square = at.mul(2).sub(1);
-      const rim = steps.mul(0.22).add(0.48).min(0.92);
-      const normal = normalAt(square.mul(rim.div(squareOf(square).add(1e-9).sqrt()).min(1)));
-      return shade.find(bead.add(normal.mul(bead.w)), normal, bead.w);
-    });
+    const seen = this.lattices.blend(
+      id,
+      point.w.mul(2 / PITCH),
+      uv.add(1).mul(0.5),
+      (at, steps) => {
+        // A point of the lattice that is off the bead's disc stands for the nearest on it.
+        const square = at.mul(2).sub(1);
+        const rim = steps.mul(0.22).add(0.48).min(0.92);
+        const normal = normalAt(square.mul(rim.div(squareOf(square).add(1e-9).sqrt()).min(1)));
+        return shade.find(bead.add(normal.mul(bead.w)), normal, bead.w);
+      },
+    );
     return { normal: normalAt(uv), paint, seen };
   }
 

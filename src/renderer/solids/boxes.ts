@@ -1,10 +1,11 @@
 import { range } from '../../engine/shape.js';
 import { each, Floats, Int, Ints, type Workspace } from '../../engine/wasm/dialect.js';
+import { CUBE_FACES } from '../../slicer/skin/cube.js';
 import type { BoxList } from '../shapes/boxes.js';
 import type { Shapes } from '../shapes/shapes.js';
-import type { DepthCanvas } from './depth-canvas.js';
+import { crossesOf, type DepthCanvas } from './depth-canvas.js';
 import type { Shade } from './shade.js';
-import { type Bounds, Lattices, MAX_LATTICE_STEPS, type Patch, type Solid } from './solid.js';
+import { type Bounds, Lattices, type Patch, type Solid } from './solid.js';
 
 /** An edge is rounded over this many cells. */
 const BEVEL = 0.085;
@@ -13,16 +14,6 @@ const PITCH = 8;
 /** The offsets of a box's middle and its half sides in a `BoxList`. */
 const BOX = { middle: 0, halves: 12, bytes: 24 };
 const CORNER_BYTES = 8 * 16;
-
-/** A face looks along `axis` in the `way` given. Its corners are numbered by their bits, and go clockwise, first along `u`. */
-const FACES = range(6).map((face) => {
-  const axis = face >> 1;
-  const [u, v] = (face & 1 ? [1, 2] : [2, 1]).map((i) => (axis + i) % 3);
-  const corners = [0, 1 << u, (1 << u) | (1 << v), 1 << v].map(
-    (bits) => bits | ((face & 1) << axis),
-  );
-  return { axis, u, v, way: face & 1 ? 1 : -1, corners };
-});
 
 /** A box with rounded edges for each cell. A shape's id is eight times its box, plus its face. */
 export class Boxes implements Solid {
@@ -49,7 +40,7 @@ export class Boxes implements Solid {
     const { boxes, axes } = list as BoxList;
     const ways = range(3).map((i) => [...axes.subarray(3 * i, 3 * i + 3)]);
     ways.forEach((way, i) => this.axes.set({ way }, i));
-    FACES.forEach(({ axis, u, v, way, corners }, face) => {
+    CUBE_FACES.forEach(({ axis, u, v, way, corners }, face) => {
       const halves = [u, v, axis].map((i) => BOX.halves + 4 * i);
       const normal = ways[axis].map((x) => way * x);
       const offsets = corners.map((i) => 16 * i);
@@ -65,13 +56,12 @@ export class Boxes implements Solid {
     const { boxes, corners } = this.lists.row();
     const box = boxes.add(index.mul(BOX.bytes));
     const halves = Floats.load(box, BOX.halves).lanes;
-    const [first, ...others] = range(3)
-      .map((i) => halves[i].mul(this.axes.row(i).way))
-      .reduce(
-        (points, side) => [...points.map((x) => x.sub(side)), ...points.map((x) => x.add(side))],
-        [Floats.load(box, BOX.middle)],
-      )
-      .map((point) => canvas.place(point));
+    let points = [Floats.load(box, BOX.middle)];
+    for (const axis of range(3)) {
+      const side = halves[axis].mul(this.axes.row(axis).way);
+      points = [...points.map((x) => x.sub(side)), ...points.map((x) => x.add(side))];
+    }
+    const [first, ...others] = points.map((point) => canvas.place(point));
     const start = corners.add(index.mul(CORNER_BYTES));
     [first, ...others].forEach((corner, i) => corner.store(start, 16 * i));
     // A cell that the slice misses has a box with no volume.
@@ -93,12 +83,9 @@ export class Boxes implements Solid {
     const box = boxes.add(index.mul(BOX.bytes));
     const halves = Floats.gather(Ints.splat(box).add(face.halves));
     const corners = this.cornersOf(index, id.and(7));
-    const [xs, ys] = Floats.transpose(corners).map((lanes, i) => lanes.sub(xy.spread(i)));
+
     // A point's distances from two opposite edges say how far across the face it is.
-    const edges = xs
-      .mul(ys.swizzle('yzwx'))
-      .sub(ys.mul(xs.swizzle('yzwx')))
-      .max(1e-9);
+    const edges = crossesOf(corners, xy).max(1e-9);
     const before = edges.swizzle('wxxx');
     const uv = before.div(before.add(edges.swizzle('yzzz')));
     // A bevel that would be thinner than a pixel is drawn that wide, and flatter. A sliver is hardly rounded.
@@ -109,8 +96,8 @@ export class Boxes implements Solid {
     const steep = depth.mul(halves.mul(6).min(1), sharpness, BEVEL);
     const lean = steep.or(off.and(Floats.of(-0)));
     const size = pixels.mul(halves.x.mul(halves.y).sqrt(), 2 / PITCH);
-    const steps = size.add(0.9).floor().clamp(1, MAX_LATTICE_STEPS);
-    const seen = this.lattices.blend(id, steps, uv, (at) => {
+
+    const seen = this.lattices.blend(id, size, uv, (at) => {
       // The lattice keeps a little in from the edges, where it would lie in the next box.
       const offset = at.sub(0.5).mul(1.8).swizzle('xyZW', Floats.of(1)).mul(halves);
       const point = Floats.load(box).add(Floats.dot([face.u, face.v, face.normal], offset.lanes));

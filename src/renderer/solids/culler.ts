@@ -3,7 +3,7 @@
  * and each tile of 4 by 4 pixels keeps its farthest depth: a shape that is behind that in all of its tiles is hidden.
  */
 import { range } from '../../engine/shape.js';
-import { each, Floats, Int, Ints, kernel, type Kernels } from '../../engine/wasm/dialect.js';
+import { each, Floats, Int, Ints, kernel, LANE_NUMBERS } from '../../engine/wasm/dialect.js';
 import { Shorts, variable, when, type Workspace } from '../../engine/wasm/dialect.js';
 import { FAR } from '../lit/floor.js';
 import type { DepthCanvas } from './depth-canvas.js';
@@ -44,7 +44,7 @@ export class Culler {
     const place = kernel([Int, Int], (from, to) =>
       each(from, to, 1, (i) => solid.place?.(canvas, i)),
     );
-    this.compiled = space.compile({ place, list, sort, drain } satisfies Kernels);
+    this.compiled = space.compile({ place, list, sort, drain });
   }
 
   /** The counts are those that the solid's `load` gave. */
@@ -68,25 +68,14 @@ export class Culler {
   /** The offset of an entry's bucket. */
   private bucketOf(entry: Ints): Int {
     const { reach } = this.canvas.camera.row();
-    const depth = entry
-      .as(Floats)
-      .z.div(reach)
-      .mul(-LEVELS / 2.5)
-      .add(LEVELS / 2);
-    const bin = entry
-      .lane(0)
-      .shr(16 + BIN_BITS)
-      .mul((this.columns >> BIN_BITS) + 1)
-      .add(entry.lane(0).and(0xffff).shr(BIN_BITS));
-    return bin
-      .mul(LEVELS)
-      .add(
-        depth
-          .clamp(0, LEVELS - 1)
-          .round()
-          .lane(),
-      )
-      .mul(4);
+    const nearness = entry.as(Floats).z.div(reach);
+    const level = nearness.mul(-LEVELS / 2.5).add(LEVELS / 2);
+    const [column, row] = [0, 16].map((low) =>
+      entry.lane(0).field([low + BIN_BITS, 16 - BIN_BITS]),
+    );
+    const bin = row.mul((this.columns >> BIN_BITS) + 1).add(column);
+    const within = level.clamp(0, LEVELS - 1).round();
+    return bin.mul(LEVELS).add(within.lane()).mul(4);
   }
 
   /** Lists the shapes that face the eye and cover a pixel, with no branch. */
@@ -97,12 +86,8 @@ export class Culler {
       const pixels = this.canvas.pixelsBetween(low, high).round();
       const isListed = pixels.lt(pixels.swizzle('zwxy')).and(isShown).bitmask().eq(0b11);
       const tiles = pixels.sub(Ints.of(0, 0, 1, 1)).shr(TILE_BITS);
-      const entry = Ints.join(
-        tiles.narrow(tiles).as(Ints),
-        tiles.narrow(tiles).as(Ints),
-        high.as(Ints),
-        Ints.splat(index),
-      );
+      const packed = tiles.narrow(tiles).as(Ints);
+      const entry = Ints.join(packed, packed, high.as(Ints), Ints.splat(index));
       entry.store(end);
       const bytes = isListed.mul(ENTRY.bytes);
       Int.at(isListed.select(this.bucketOf(entry), 0), this.buckets).advance(bytes);
@@ -132,9 +117,7 @@ export class Culler {
           const [first, ...others] = range(4).map((i) =>
             Floats.load(row.add(i).min(bottom).mul(this.columns).add(column).mul(4), this.tiles),
           );
-          const isPast = Ints.splat(column)
-            .add(Ints.of(0, 1, 2, 3))
-            .gt(tiles.z);
+          const isPast = Ints.splat(column).add(LANE_NUMBERS).gt(tiles.z);
           shows.set(shows.or(nearest.gt(first.min(...others)).andNot(isPast)));
         }),
       );
@@ -149,10 +132,7 @@ export class Culler {
 
   private refresh(column: Int, row: Int): void {
     const { width, depths } = this.canvas;
-    const corner = row
-      .mul(width)
-      .add(column)
-      .mul(16 * TILE);
+    const corner = row.mul(width).add(column).mul(TILE, 16);
     const leastOf = ([first, ...others]: Floats[]): Floats => first.min(...others);
     const rows = range(TILE).map((y) =>
       leastOf(range(TILE).map((x) => Floats.load(corner, depths + 16 * (y * width + x)))),

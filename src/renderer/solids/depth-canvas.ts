@@ -144,7 +144,7 @@ export class DepthCanvas {
     this.walk(pixels, ramps, (at, [x, y]) => {
       const inside = y.squared().complement().sub(x.squared());
       const depth = level.add(bulge.mul(inside.abs().sqrt()));
-      this.keep({ at, won: inside.gt(0).and(depth.gt(Floats.load(at, this.depths))), depth }, id);
+      this.keep(this.fragmentAt(at, inside, depth), id);
     });
   }
 
@@ -183,13 +183,14 @@ export class DepthCanvas {
       const value = values ? [through(values, [Floats.of(0.5), Floats.of(0.5)])] : [];
       this.walk(pixels, [through(depths.lanes, SAMPLES), ...edges, ...value], (at, ramps) => {
         const [depth, first, ...others] = ramps.slice(0, 1 + edges.length);
-        const won = first
-          .min(...others)
-          .gt(0)
-          .and(depth.gt(Floats.load(at, this.depths)));
-        visit({ at, won, depth }, ramps[ramps.length - 1]);
+        visit(this.fragmentAt(at, first.min(...others), depth), ramps[ramps.length - 1]);
       });
     });
+  }
+
+  /** A shape covers the samples at which `inside` is above 0. */
+  private fragmentAt(at: Int, inside: Floats, depth: Floats): Fragment {
+    return { at, depth, won: inside.gt(0).and(depth.gt(Floats.load(at, this.depths))) };
   }
 
   /** Visits some pixels, with the value of each ramp there. */
@@ -218,6 +219,12 @@ export class DepthCanvas {
 export function areaOf([a, b, c]: readonly Floats[]): Floats {
   const cross = b.sub(a).mul(c.sub(a).swizzle('yxyx'));
   return cross.x.sub(cross.y);
+}
+
+/** For each of four sides, from a corner to the next, twice the area of the triangle that it makes with a point. */
+export function crossesOf(corners: readonly Floats[], point: Floats): Floats {
+  const [xs, ys] = Floats.transpose(corners.map((corner) => corner.sub(point)));
+  return xs.mul(ys.swizzle('yzwx')).sub(ys.mul(xs.swizzle('yzwx')));
 }
 
 /** A ramp that has a value at a pixel's corner, moved to some places within the pixel. */

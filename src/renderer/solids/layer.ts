@@ -87,12 +87,7 @@ export class TransparentLayer extends PlacedMesh {
     const toEye = offset.div(dot(offset, offset).sqrt());
     const facing = dot(toEye, normal);
     const lit = dot(sun, normal);
-    const mirrored = facing
-      .mul(lit, 2)
-      .sub(dot(toEye, sun))
-      .sub(0.7)
-      .mul(1 / 0.3)
-      .max(0);
+    const mirrored = facing.mul(lit, 2).sub(dot(toEye, sun), 0.7).div(0.3).max(0);
     const grazing = facing.abs().complement();
     const strength = gain.mul(nearness, facing.gt(0).select(1, 0.6));
     const cover = strength.mul(grazing.polynomial([0.008, 0.05, 0, 0, 1.15]));

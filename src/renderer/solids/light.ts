@@ -74,9 +74,7 @@ export class SolidLight {
       each(first, first.add(BATCH).min(right), 1, (x) => {
         const pixel = y.mul(canvas.width).add(x);
         const at = pixel.mul(16);
-        const covered = Floats.load(at, canvas.depths)
-          .gt(FAR / 2)
-          .bitmask();
+        const covered = Floats.load(at, canvas.depths).gt(FAR).bitmask();
         when(covered, () => {
           Floats.of(0).store(at, target.addresses.light);
           Int.of(-1).store(pixel.mul(4), target.addresses.masks);

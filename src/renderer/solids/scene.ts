@@ -69,7 +69,7 @@ export class SolidScene {
       this.veiled = this.canvas.drawn;
     });
     if (level === undefined) return undefined;
-    return (this.floor ??= new Floor(space)).shadowOf(this.casterOf(sunEye, level), level);
+    return (this.floor ??= new Floor(space)).shadowOf(this.casterOf(sunEye), level);
   }
 
   private drawSolid(frame: Frame, shapes: Shapes, { eye, clip }: Placing, sunEye: Eye): void {
@@ -93,7 +93,7 @@ export class SolidScene {
     return new Eye({ ...framing, centre: [middle, middle], scale, perspective: 0 }, angles);
   }
 
-  private casterOf(sunEye: Eye, level: number): Caster {
+  private casterOf(sunEye: Eye): Caster {
     const { depths: address, width, height } = this.sun;
     const { framing, down, towards } = sunEye;
     const { target, reach, scale } = framing;
@@ -102,7 +102,7 @@ export class SolidScene {
     const heights = [towards[2], byRow, target[2] - (byRow * height) / 2];
     const rayThrough = (point: Point): Point => sunEye.project(point) as Point;
     return {
-      box: { low, high: high.with(2, Math.min(high[2], level + 1.6 * reach)) },
+      box: { low, high: high.with(2, target[2] + 0.8 * reach) },
       sun: towards,
       map: { address, width, height, bytes: 16, density: scale, rayThrough, heights },
       above: (x, y) => this.shade.above(x, y),

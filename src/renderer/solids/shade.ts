@@ -26,6 +26,7 @@ const AROUND = foursOf(12);
 /** Occupancy, the share of space that cells fill, is measured on a grid of this many places a side, of which the subject spans these. */
 const SIDE = 36;
 const SPANNED = 26;
+const STRIDES = Floats.of(4, 4 * SIDE, 4 * SIDE * SIDE);
 
 export class Shade {
   /** Where the grid's first place lies, and then its places to a cell. */
@@ -122,26 +123,18 @@ export class Shade {
   private occupancyBefore(point: Floats, normal: Floats, grid: number, ahead: number): Floats {
     const { density, corner } = this.grid.row();
     const step = normal.add(Floats.of(0, 0, 0.2)).mul(ahead);
-    const place = point
-      .sub(corner)
-      .mul(density)
-      .add(step)
-      .clamp(0, SIDE - 1.001);
+    const wanted = point.sub(corner).mul(density).add(step);
+    const place = wanted.clamp(0, SIDE - 1.001);
     const first = place.floor();
-    const at = first
-      .mul(Floats.of(4, 4 * SIDE, 4 * SIDE * SIDE))
-      .total()
-      .round()
-      .lane();
+    const at = first.mul(STRIDES).total().round().lane();
     const [lower, upper] = [0, 4 * SIDE * SIDE].map((layer) =>
       Floats.load(at, grid + layer).swizzle('xyXY', Floats.load(at, grid + layer + 4 * SIDE)),
     );
     const { x, y, z } = place.sub(first);
     const shares = Floats.of(1, 0, 1, 0)
       .sub(x)
-      .mul(Floats.of(1, 1, 0, 0).sub(y))
-      .abs();
-    return lower.mix(upper, z).mul(shares).total();
+      .mul(Floats.of(1, 1, 0, 0).sub(y));
+    return lower.mix(upper, z).mul(shares.abs()).total();
   }
 
   /** Each shape nearby that stands above the point's own plane takes some of the sky. */
@@ -150,11 +143,7 @@ export class Shade {
     const place = viewer.place(point);
     const facing = viewer.seen(normal).lanes;
     const radius = place.w.mul(contact);
-    const unit = viewer.camera
-      .row()
-      .scale.div(place.w)
-      .squared()
-      .mul(1 / contact);
+    const unit = viewer.camera.row().scale.div(place.w).squared().div(contact);
     const taken = AROUND.map(([x, y]) => {
       const pixels = pixelsOf(viewer, place, [x.mul(radius), y.mul(radius)]);
       const rise = Floats.gather(pixels, viewer.depths).sub(place.z).mul(unit).clamp(-2, 2);
@@ -162,11 +151,8 @@ export class Shade {
       const above = Floats.dot([x, y, rise], facing).div(square.sqrt());
       return above.sub(0.12).max(0).mul(square.mul(0.25).complement().max(0));
     });
-    const dimming = Floats.sum(taken)
-      .total()
-      .mul(4.5 / (4 * AROUND.length))
-      .add(1);
-    return dimming.squared().reciprocal();
+    const dimming = Floats.sum(taken).mul(4.5 / (4 * AROUND.length));
+    return dimming.total().add(1).squared().reciprocal();
   }
 
   private sunlight(point: Floats, normal: Floats, ball: Floats): Floats {
@@ -176,15 +162,11 @@ export class Shade {
     const place = sun.place(point.add(normal.mul(lift)));
     const facing = sun.seen(normal);
     // A flat surface's own depth changes from sample to sample, and must not shade it.
-    const rises = facing
-      .div(scale.mul(facing.z.max(0.25)))
-      .neg()
-      .andNot(ball.gt(0)).lanes;
+    const slopes = facing.div(scale.mul(facing.z.max(0.25)));
+    const rises = slopes.neg().andNot(ball.gt(0)).lanes;
     const base = place.z.add(0.04, lift, ball.mul(facing.z.complement()));
-    const most = scale
-      .mul(0.9)
-      .add(1.5)
-      .min(0.03 * sun.width);
+    const middle = sun.width / 2;
+    const most = Floats.of(0.06 * middle).min(scale.mul(0.9).add(1.5));
     /** Four pixels of a disc, and the surface's own depth at each. */
     const sampled = (disc: Floats[], radius: Floats): [Ints, Floats] => {
       const offsets = disc.map((lanes) => lanes.mul(radius));
@@ -193,10 +175,7 @@ export class Shade {
     // What faces well away from the sun is in its own shadow.
     const isFacing = facing.z.gt(-0.25);
     const share = variable(Floats.of(1).and(isFacing));
-    const isInSight = place
-      .sub(sun.width / 2)
-      .abs()
-      .lt(sun.width / 2);
+    const isInSight = place.sub(middle).abs().lt(middle);
     when(isInSight.and(isFacing).bitmask().and(0b11).eq(0b11), () => {
       const gaps = SEARCHED.map((disc) => {
         const [pixels, own] = sampled(disc, most);
@@ -211,8 +190,8 @@ export class Shade {
         return own.lanes.map((depth, i) => depth.lt(Floats.load(pixels.lane(i), sun.depths)));
       });
       // Each test that holds is -1.
-      const count = shaded
-        .reduce((a, b) => a.add(b))
+      const count = Ints.of(0)
+        .add(...shaded)
         .toFloats()
         .total();
       share.set(count.mul(1 / (4 * shaded.length)).add(1));
@@ -224,12 +203,8 @@ export class Shade {
 /** The offsets in a canvas's buffers of the four pixels that lie so far across and down from a place. */
 function pixelsOf({ width, height }: DepthCanvas, place: Floats, offsets: Floats[]): Ints {
   const corner = place.sub(0.5);
-  const [column, row] = [width, height].map((side, i) =>
-    corner
-      .spread(i)
-      .add(offsets[i])
-      .clamp(0, side - 1)
-      .round(),
+  const [column, row] = [width - 1, height - 1].map((last, i) =>
+    corner.spread(i).add(offsets[i]).clamp(0, last).round(),
   );
   return row.mul(width).add(column).shl(4);
 }

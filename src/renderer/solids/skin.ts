@@ -3,7 +3,7 @@ import { Floats, Int, Ints, when, type Workspace } from '../../engine/wasm/diale
 import { type Mesh, VERTEX } from '../../slicer/skin/contour.js';
 import { VERTEX_PART } from '../../slicer/skin/spline.js';
 import type { Shapes } from '../shapes/shapes.js';
-import { areaOf, type DepthCanvas } from './depth-canvas.js';
+import { areaOf, crossesOf, type DepthCanvas } from './depth-canvas.js';
 import type { Shade } from './shade.js';
 import type { Bounds, Patch, Solid } from './solid.js';
 
@@ -75,9 +75,8 @@ export class Skin extends PlacedMesh implements Solid {
         note.set(shade.find(place, normal, 0).swizzle('xyZW', Floats.of(1)));
       });
     // A corner weighs as the triangle that the point makes with the other two.
-    const [a, b, c] = corners.map(({ point }) => point.sub(xy));
-    const [xs, ys] = Floats.transpose([b, c, a, b]);
-    const areas = xs.mul(ys.swizzle('yzww')).sub(ys.mul(xs.swizzle('yzww')));
+    const [a, b, c] = corners.map(({ point }) => point.read());
+    const areas = crossesOf([b, c, a, b], xy);
     const weights = areas.div(areas.total()).lanes;
     const [normal, traits] = [VERTEX_PART.normal, VERTEX_PART.traits].map((part) =>
       Floats.dot(

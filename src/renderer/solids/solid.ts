@@ -34,7 +34,7 @@ export function inBatches(count: number, run: (from: number, to: number) => void
   for (let from = 0; from < count; from += 1024) run(from, Math.min(count, from + 1024));
 }
 
-export const MAX_LATTICE_STEPS = 48;
+const MAX_STEPS = 48;
 const POOL_BYTES = 2 ** 22;
 
 /**
@@ -56,10 +56,11 @@ export class Lattices {
   }
 
   /**
-   * `uv` is a place on a shape, from 0 to 1 in its first two lanes, and `steps` is whole. `find`
+   * `uv` is a place on a shape, from 0 to 1 in its first two lanes, and `size` is about how many steps it needs each way. `find`
    * gives the shares at another such place.
    */
-  blend(id: Int, steps: Floats, uv: Floats, find: (uv: Floats) => Floats): Floats {
+  blend(id: Int, size: Floats, uv: Floats, find: (uv: Floats, steps: Floats) => Floats): Floats {
+    const steps = size.add(0.9).floor().clamp(1, MAX_STEPS);
     const side = steps.round().lane().add(1);
     const row = side.mul(8);
     const start = Int.at(this.addresses.row().starts.add(id.mul(4)));
@@ -74,7 +75,9 @@ export class Lattices {
         const [right, down] = [0, 1].map((bit) => i.field([bit, 1]));
         const point = first.add(right.mul(8), down.mul(row));
         const offset = Floats.splat(right).swizzle('xYxY', Floats.splat(down));
-        when(Int.load(point).lt(0), () => find(corner.add(offset).div(steps)).storeLow(8, point));
+        when(Int.load(point).lt(0), () =>
+          find(corner.add(offset).div(steps), steps).storeLow(8, point),
+        );
       }),
     );
     const [across, down] = place.sub(corner).lanes;

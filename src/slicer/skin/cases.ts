@@ -3,13 +3,9 @@
  * bits, x lowest. An edge is its lower corner, plus eight times the axis that it runs along.
  */
 import { range } from '../../engine/shape.js';
+import { CUBE_FACES } from './cube.js';
 
-/** The corners of each face, in order round it, all the same way as seen from outside. */
-const FACES = range(6).map((face) => {
-  const [axis, u, v] = range(3).map((i) => 1 << (((face >> 1) + i) % 3));
-  return face & 1 ? [0, u, u | v, v].map((corner) => corner | axis) : [0, v, u | v, u];
-});
-
+const FACES = CUBE_FACES.map(({ corners }) => corners);
 const edgeBetween = (a: number, b: number): number => (a & b) + 8 * ((a ^ b) >> 1);
 const FACE_EDGES = FACES.map((face) => face.map((a, i) => edgeBetween(a, face[(i + 1) % 4])));
 

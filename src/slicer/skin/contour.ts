@@ -40,11 +40,10 @@ export class Contour {
   constructor(private readonly space: Workspace) {
     this.spline = new Spline(space);
     this.cases = space.zeros(256 * CASE_BYTES);
-    range(256)
-      .map(edgesOfCase)
-      .forEach((edges, i) =>
-        space.bytes.set([edges.length, ...edges], this.cases + CASE_BYTES * i),
-      );
+    for (const inside of range(256)) {
+      const edges = edgesOfCase(inside);
+      space.bytes.set([edges.length, ...edges], this.cases + CASE_BYTES * inside);
+    }
     this.found = space.reserve(16);
     this.state = space.table({
       // The samples in a row, the place of the first, and the way from one to the next.
@@ -195,20 +194,16 @@ export class Contour {
     const [x, y, z] = sample.map((i) => Floats.splat(i));
     const place = Floats.join(x, y, z, z).add(first);
     const own = values[3];
+    const before = Floats.join(values[0], values[1], values[2], own);
     // A vertex that lay on a corner would be another edge's too.
-    const ways = own
-      .div(own.sub(Floats.join(values[0], values[1], values[2], own)))
-      .clamp(0.01, 0.99);
+    const ways = own.div(own.sub(before)).clamp(0.01, 0.99);
     const next = variable(count);
     const address = variable(vertex);
     for (const axis of range(3)) {
       const way = ways.and(Ints.of(...range(4).map((lane) => -(lane === axis))));
       place.sub(way).mul(step).add(0.5).store(address);
       next.store(known, 4 * axis);
-      const isCrossed = inside
-        .shr(7)
-        .xor(inside.shr(7 - 2 ** axis))
-        .and(1);
+      const isCrossed = inside.shr(7).xor(inside.field([7 - 2 ** axis, 1]));
       next.advance(isCrossed);
       address.advance(isCrossed.mul(4 * VERTEX));
     }

@@ -145,13 +145,7 @@ export class FieldMaker {
     const { narrow, wide, least, tightness } = this.settings.row();
     each(0, bytes, 16, (at) => {
       const wanted = Floats.load(wide.add(at)).mul(RISE).add(least);
-      const level = wanted.mul(tightness).div(
-        wanted
-          .squared()
-          .mul(TOP_LEVEL ** -2)
-          .add(1)
-          .sqrt(),
-      );
+      const level = wanted.mul(tightness).div(wanted.div(TOP_LEVEL).squared().add(1).sqrt());
       level.neg().addTo(narrow.add(at));
     });
   });
