@@ -1,6 +1,6 @@
 /**
- * `npm run bench`, or `npm run bench -- steps jobs` for some sections. It prints Markdown, and with
- * `--write` also puts each table in its place in docs/performance.md.
+ * `npm run bench`, or `npm run bench -- waits steps` for some sections. It prints Markdown, and with
+ * `--write` also replaces the tables that docs/performance.md shows.
  */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -12,8 +12,8 @@ import { peer } from './peer.js';
 
 /** Each is a file in sections/ that exports a `title`, its `headings`, and `rows()`. */
 const SECTIONS = [
+  'waits',
   'steps',
-  'jobs',
   'frames',
   'light',
   'gallery',
@@ -24,7 +24,6 @@ const SECTIONS = [
   'files',
   'output',
   'lenia',
-  'pairs',
   'scale',
   'page',
 ];
@@ -62,6 +61,7 @@ for (const name of positionals.length > 0 ? positionals : SECTIONS) {
 
 async function replaceTable(title, table) {
   const [before, after] = readFileSync(PAGE, 'utf8').split(`## ${title}\n`);
+  if (after === undefined) return;
   const page = `${before}## ${title}\n${after.replace(/(^\|.*\n)+/m, () => table)}`;
   writeFileSync(PAGE, await format(page, { parser: 'markdown' }));
 }

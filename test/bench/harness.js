@@ -47,7 +47,7 @@ export const release =
   ((args) =>
     run([
       process.execPath,
-      resolve(process.env.BRANE_RELEASE, 'dist/cli/main.js'),
+      inRelease(JSON.parse(readFileSync(inRelease('package.json'), 'utf8')).bin.brane),
       ...args.split(' '),
     ]));
 
