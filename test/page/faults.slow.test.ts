@@ -163,6 +163,13 @@ inChromium('keeping hold', shop, ({ tab, open, newTab }) => {
     await until(() => tab.text('command')).toMatch(/yaw=1[2-9]|yaw=[2-9]\d/);
   });
 
+  test("a preset's own time= is not run ahead to, and a link's is", async () => {
+    await open('preset=visitor&light=flat');
+    expect(await tab.copiedLink()).not.toContain('time=');
+    await open('light=flat&yaw=0..90&steps=10&seconds=2&time=1');
+    expect(await tab.command()).toMatch(/steps=5 .*yaw=4[56]/);
+  });
+
   test('the whole view says why it has no ghost', async () => {
     await open('n=6&view=whole');
     expect([await tab.page.isDisabled('#ghost'), await tab.text('no-ghost')]).toEqual([

@@ -22,7 +22,7 @@ inChromium('the lesson', shop, ({ tab, newTab }) => {
     links = await tab.page.$$eval('a', (all) => all.map((each) => each.getAttribute('href')));
   }, 120_000);
 
-  test('has its pictures, links only to the viewer, and uses the ghost and the whole view', async () => {
+  test('has its pictures, links only to the viewer, uses the ghost and the whole view, and ends with a creature', async () => {
     const sources = await tab.page.$$eval('img', (all) =>
       all.map((each) => each.getAttribute('src')),
     );
@@ -31,6 +31,7 @@ inChromium('the lesson', shop, ({ tab, newTab }) => {
     const lesson = readFileSync(join(ROOT, 'docs/hidden-dimension.md'), 'utf8');
     expect(stepsOf().length).toBeGreaterThanOrEqual(lesson.match(/```sh/g).length);
     expect(stepsOf().join()).toMatch(/ghost=.*view=whole|view=whole.*ghost=/);
+    expect(stepsOf().at(-1)).toMatch(/^pattern=medusa-4d.*&slice=/);
   });
 
   test('with reduced motion, the keyboard opens each moving picture', async () => {

@@ -30,9 +30,9 @@ export function beneath(texts: Texts, names: readonly string[]): Texts {
   return stack(RENDER, [{ texts }, { texts: lacking(names) }])[0].texts;
 }
 
-/** The part of a built-in scene that holds beside the options that are `given`. */
+/** The part of a built-in scene that holds beside the options that are `given`. Its `time=` is only for a still. */
 export function presetOptions(name: string, given: readonly string[] = []): Texts {
-  return forPage(beneath(builtInScene(name), given));
+  return forPage(beneath(builtInScene(name), [...given, 'time']));
 }
 
 /** A zoom that goes with an aim means nothing without it. */
