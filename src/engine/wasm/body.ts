@@ -7,7 +7,7 @@ import type { Code, Declare, Local } from './assembler.js';
 const SET_LOCAL = 0x21;
 
 /** An instruction and its operands. */
-export class Term {
+export class CodeTerm {
   /** How many stores, calls and branches came before it. It may be moved only among terms of the same era. */
   era = -1;
   uses = 0;
@@ -21,7 +21,7 @@ export class Term {
     readonly role: 'value' | 'effect' | 'variable' | 'place',
     readonly type: number,
     readonly operation: Code | (() => Code),
-    readonly inputs: readonly Term[] = [],
+    readonly inputs: readonly CodeTerm[] = [],
   ) {}
 }
 
@@ -33,7 +33,7 @@ export interface Scope {
 }
 
 interface Body extends Scope {
-  readonly terms: Term[];
+  readonly terms: CodeTerm[];
   readonly declare: Declare;
   /** The blocks that are open, outermost first: true for one that holds a loop. */
   readonly blocks: boolean[];
@@ -47,18 +47,18 @@ export function body(): Body {
   return current;
 }
 
-function record(term: Term): Term {
+function record(term: CodeTerm): CodeTerm {
   term.era = body().era;
   body().terms.push(term);
   return term;
 }
 
-export function computed(type: number, operation: Code, inputs: readonly Term[]): Term {
-  return record(new Term('value', type, operation, inputs));
+export function computed(type: number, operation: Code, inputs: readonly CodeTerm[]): CodeTerm {
+  return record(new CodeTerm('value', type, operation, inputs));
 }
 
-export function effect(operation: Code, inputs: readonly Term[] = []): void {
-  record(new Term('effect', 0, operation, inputs));
+export function effect(operation: Code, inputs: readonly CodeTerm[] = []): void {
+  record(new CodeTerm('effect', 0, operation, inputs));
   body().era++;
 }
 
@@ -73,7 +73,7 @@ export const setLocal = (local: Local): Code => [SET_LOCAL, local[1]];
 /** Runs `write`, and gives the code of what it wrote. */
 export function recorded(scope: Scope, declare: Declare, write: () => void): Code {
   const outer = current;
-  const terms: Term[] = [];
+  const terms: CodeTerm[] = [];
   current = { ...scope, terms, declare, blocks: [], era: 0 };
   try {
     write();
@@ -87,7 +87,7 @@ export function recorded(scope: Scope, declare: Declare, write: () => void): Cod
   }
 }
 
-function countUses({ inputs }: Term, era: number): void {
+function countUses({ inputs }: CodeTerm, era: number): void {
   for (let i = 0; i < inputs.length; i++) {
     const input = inputs[i];
     if (input.role === 'place') countUses(input, era);
@@ -96,14 +96,14 @@ function countUses({ inputs }: Term, era: number): void {
   }
 }
 
-function addCode(code: Code[], { local, inputs, operation }: Term): void {
+function addCode(code: Code[], { local, inputs, operation }: CodeTerm): void {
   if (local) return void code.push(local);
   for (let i = 0; i < inputs.length; i++) addCode(code, inputs[i]);
   code.push(typeof operation === 'function' ? operation() : operation);
 }
 
 /** A value that is used once, in its own era, stays on the stack. Any other needs a local. */
-function addStatement(code: Code[], term: Term, declare: Declare): void {
+function addStatement(code: Code[], term: CodeTerm, declare: Declare): void {
   if (term.role === 'effect') return addCode(code, term);
   if (term.uses === 0 || (term.uses === 1 && !term.isKept)) return;
   addCode(code, term);

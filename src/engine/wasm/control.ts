@@ -1,17 +1,19 @@
 /** Kernels, the calls between them, and their branches and loops. */
 import { assemble, call, type Func } from './assembler.js';
-import { body, effect, recorded, type Scope, setLocal, Term } from './body.js';
-import { Int, type Kind, type Value, variable } from './scalars.js';
+import { body, effect, recorded, type Scope, setLocal, CodeTerm } from './body.js';
+import { Int, type ValueKind, type Value, variable } from './scalars.js';
 
 const OP = { block: 2, loop: 3, if: 4, else: 5, end: 0x0b, branchIf: 0x0d, return: 0x0f };
 const NO_RESULT = 0x40;
 
-type Values<Kinds> = { -readonly [i in keyof Kinds]: Kinds[i] extends Kind<infer T> ? T : never };
+type Values<Kinds> = {
+  -readonly [i in keyof Kinds]: Kinds[i] extends ValueKind<infer T> ? T : never;
+};
 type OrNumbers<List> = { [i in keyof List]: List[i] | number };
 
 interface Signature {
-  readonly params: readonly Kind[];
-  readonly result?: Kind;
+  readonly params: readonly ValueKind[];
+  readonly result?: ValueKind;
   readonly write?: (...params: never[]) => Value | void;
 }
 
@@ -23,10 +25,13 @@ export type Kernel<Params extends Value[] = Value[], Result = Value | void> = Si
 export type Kernels = Record<string, Signature>;
 
 /** `write` runs when the kernel is compiled. With none, the kernel is imported from JavaScript. */
-export function kernel<const Params extends readonly Kind[], Result extends Value | void = void>(
+export function kernel<
+  const Params extends readonly ValueKind[],
+  Result extends Value | void = void,
+>(
   params: Params,
   write?: (...params: Values<Params>) => NoInfer<Result>,
-  result?: Kind<Result & Value>,
+  result?: ValueKind<Result & Value>,
 ): Kernel<Values<Params>, Result> {
   const invoke = (...args: (Value | number)[]): Value | void => {
     const index = body().kernels.indexOf(invoke);
@@ -35,7 +40,7 @@ export function kernel<const Params extends readonly Kind[], Result extends Valu
     if (!result) return effect(call(index), terms);
     const local = body().declare(result.type);
     effect([call(index), setLocal(local)], terms);
-    return new result(new Term('variable', result.type, local));
+    return new result(new CodeTerm('variable', result.type, local));
   };
   return Object.assign(invoke, { params, write, result }) as never;
 }
@@ -54,7 +59,7 @@ export function compileKernels(
       ((locals, declare) =>
         recorded(scope, declare, () => {
           const args = params.map(
-            (kind, i) => new kind(new Term('variable', kind.type, locals[i])),
+            (kind, i) => new kind(new CodeTerm('variable', kind.type, locals[i])),
           );
           const value = write(...(args as never[]));
           if (result) leave(value as Value);
@@ -69,7 +74,7 @@ export function leave(result?: Value): void {
   effect(OP.return, result ? [result.term] : []);
 }
 
-function block(opcode: number, inputs: Term[], write: () => void): void {
+function block(opcode: number, inputs: CodeTerm[], write: () => void): void {
   effect([opcode, NO_RESULT], inputs);
   body().blocks.push(opcode === OP.block);
   write();

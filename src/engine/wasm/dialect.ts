@@ -18,4 +18,4 @@ export { breakIf, compileKernels, each, kernel, leave, loop, when } from './cont
 export type { Kernel, Kernels } from './control.js';
 export { type BitField, Double, Int, Long, variable } from './scalars.js';
 export { type Fields, forEachRow, type Table, Workspace } from './workspace.js';
-export { Bytes, Floats, Integers, Ints, LANE_NUMBERS, Longs, Shorts } from './vectors.js';
+export { Bytes, Floats, Ints, LANE_NUMBERS, Longs, Shorts } from './vectors.js';

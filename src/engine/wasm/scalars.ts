@@ -1,10 +1,10 @@
 /** What every value in a kernel can do, and the values that hold one number. */
 import { type Code, F64, f64, I32, i32, I64, i64, type Local, memoryOp } from './assembler.js';
-import { body, computed, effect, remembered, setLocal, Term } from './body.js';
+import { body, computed, effect, remembered, setLocal, CodeTerm } from './body.js';
 
 /** One of the classes of values. It stands for its type among a kernel's parameters and a table's fields. */
-export interface Kind<T extends Value = Value> {
-  new (term: Term): T;
+export interface ValueKind<T extends Value = Value> {
+  new (term: CodeTerm): T;
   readonly type: number;
   /** The opcodes that load and store one. */
   readonly access: readonly [load: Code, store: Code];
@@ -12,19 +12,19 @@ export interface Kind<T extends Value = Value> {
 }
 
 /** An address in bytes. A number that comes after one is a fixed offset from it, which costs nothing. */
-export type Address = Int | number;
+export type Pointer = Int | number;
 
 /** The operand and the instruction of a load or a store. */
-export function accessAt(opcode: Code, address: Address, offset: number): [Term, Code] {
+export function accessAt(opcode: Code, address: Pointer, offset: number): [CodeTerm, Code] {
   // WebAssembly has no negative offsets.
   if (offset < 0) return accessAt(opcode, Int.of(address).add(offset), 0);
   return [Int.of(address).term, memoryOp(opcode)([], offset)];
 }
 
 export function loadWith<T extends Value>(
-  kind: Kind<T>,
+  kind: ValueKind<T>,
   opcode: Code,
-  address: Address,
+  address: Pointer,
   offset: number,
 ): T {
   const [base, operation] = accessAt(opcode, address, offset);
@@ -33,24 +33,24 @@ export function loadWith<T extends Value>(
 
 export abstract class Value {
   /** Where it lies, if it is a place in memory. */
-  protected home?: readonly [Address, number];
+  protected home?: readonly [Pointer, number];
 
-  constructor(readonly term: Term) {}
+  constructor(readonly term: CodeTerm) {}
 
-  static load<T extends Value>(this: Kind<T>, address: Address, offset = 0): T {
+  static load<T extends Value>(this: ValueKind<T>, address: Pointer, offset = 0): T {
     return loadWith(this, this.access[0], address, offset);
   }
 
   /** A place in memory, which is read afresh wherever it is used, and can be `set`. */
-  static at<T extends Value>(this: Kind<T>, address: Address, offset = 0): T {
+  static at<T extends Value>(this: ValueKind<T>, address: Pointer, offset = 0): T {
     const [base, operation] = accessAt(this.access[0], address, offset);
-    const place = new this(new Term('place', this.type, operation, [base]));
+    const place = new this(new CodeTerm('place', this.type, operation, [base]));
     place.home = [address, offset];
     return place;
   }
 
-  get kind(): Kind<this> {
-    return this.constructor as Kind<this>;
+  get kind(): ValueKind<this> {
+    return this.constructor as ValueKind<this>;
   }
 
   /** What a variable or a place holds now. */
@@ -58,7 +58,7 @@ export abstract class Value {
     return this.to(this.kind, []);
   }
 
-  store(address: Address, offset = 0): void {
+  store(address: Pointer, offset = 0): void {
     this.storeWith(this.kind.access[1], address, offset);
   }
 
@@ -73,13 +73,13 @@ export abstract class Value {
     return typeof value === 'number' ? this.kind.of(value) : value;
   }
 
-  protected storeWith(opcode: Code, address: Address, offset: number, lane: Code = []): void {
+  protected storeWith(opcode: Code, address: Pointer, offset: number, lane: Code = []): void {
     const [base, operation] = accessAt(opcode, address, offset);
     effect([operation, lane], [base, this.term]);
   }
 
   /** Applies an instruction to this, and to the other operand if there is one. */
-  protected to<T extends Value>(kind: Kind<T>, opcode: Code, other?: Value): T {
+  protected to<T extends Value>(kind: ValueKind<T>, opcode: Code, other?: Value): T {
     return new kind(computed(kind.type, opcode, other ? [this.term, other.term] : [this.term]));
   }
 
@@ -98,7 +98,7 @@ export function variable(first: number): Int;
 export function variable<T extends Value>(first: T): T;
 export function variable(first: Value | number): Value {
   const { kind } = typeof first === 'number' ? Int.of(first) : first;
-  const local = new kind(new Term('variable', kind.type, body().declare(kind.type)));
+  const local = new kind(new CodeTerm('variable', kind.type, body().declare(kind.type)));
   local.set(first);
   return local;
 }
@@ -215,10 +215,10 @@ export class Int extends Integer {
   static of(value: Int | number): Int {
     return typeof value === 'number' ? intOf(value) : value;
   }
-  static loadByte(address: Address, offset = 0): Int {
+  static loadByte(address: Pointer, offset = 0): Int {
     return loadWith(Int, 0x2d, address, offset);
   }
-  storeByte(address: Address, offset = 0): void {
+  storeByte(address: Pointer, offset = 0): void {
     this.storeWith(0x3a, address, offset);
   }
   /** `yes` if this test holds, and otherwise `no`, with no branch. */
@@ -243,7 +243,7 @@ export class Int extends Integer {
   }
 }
 
-const intOf = remembered((value: number) => new Int(new Term('place', I32, i32.of(value))));
+const intOf = remembered((value: number) => new Int(new CodeTerm('place', I32, i32.of(value))));
 
 /** A 64-bit integer. */
 export class Long extends Integer {
@@ -253,7 +253,7 @@ export class Long extends Integer {
   protected readonly testShift = 0x0b;
 
   static of(value: bigint | number): Long {
-    return new Long(new Term('place', I64, i64.of(BigInt(value))));
+    return new Long(new CodeTerm('place', I64, i64.of(BigInt(value))));
   }
   /** The low 32 bits. */
   toInt(): Int {
@@ -270,7 +270,7 @@ export class Double extends Value {
   static readonly access = [0x2b, 0x39] as const;
 
   static of(value: number): Double {
-    return new Double(new Term('place', F64, f64.of(value)));
+    return new Double(new CodeTerm('place', F64, f64.of(value)));
   }
   add(...others: (this | number)[]): this {
     return this.fold(0xa0, others);

@@ -9,13 +9,13 @@ import {
   V128,
   v128,
 } from './assembler.js';
-import { body, computed, remembered, Term } from './body.js';
+import { body, computed, remembered, CodeTerm } from './body.js';
 import {
   accessAt,
-  type Address,
+  type Pointer,
   type BitField,
   Int,
-  type Kind,
+  type ValueKind,
   loadWith,
   Value,
 } from './scalars.js';
@@ -37,10 +37,10 @@ const shuffleOf = remembered((letters: string) => {
  * Gives a maker of constants, whose lanes `listOf` lays out. V8 takes five instructions to build a vector
  * and one to load it, so a constant is loaded where it can be.
  */
-function constants(listOf: (lanes: number[]) => ArrayBufferView): (lanes: number[]) => Term {
-  const termOf = (lanes: number[]): Term => {
+function constants(listOf: (lanes: number[]) => ArrayBufferView): (lanes: number[]) => CodeTerm {
+  const termOf = (lanes: number[]): CodeTerm => {
     const bytes = new Uint8Array(listOf(lanes).buffer);
-    return new Term('place', V128, () => {
+    return new CodeTerm('place', V128, () => {
       const address = body().addressOf?.(bytes);
       return address === undefined ? v128.of([...bytes]) : memoryOp(simd(0))(i32.of(0), address);
     });
@@ -63,27 +63,32 @@ const CONSTANT = {
   floats: constants((lanes) => Float32Array.from(filling(lanes))),
 };
 
-interface VectorKind<T extends Vector> extends Kind<T> {
+interface VectorKind<T extends Vector> extends ValueKind<T> {
   /** A lane has 2^size bytes. */
   readonly size: number;
 }
 
-export abstract class Vector extends Value {
+abstract class Vector extends Value {
   static readonly type = V128;
   static readonly access = [simd(0x00), simd(0x0b)] as const;
   /** The vector and the lane that this one repeats, if it came from `x`, `y`, `z` or `w`. */
   private source?: readonly [Vector, number];
 
   /** One lane's worth of memory, in every lane. */
-  static loadSplat<T extends Vector>(this: VectorKind<T>, address: Address, offset = 0): T {
+  static loadSplat<T extends Vector>(this: VectorKind<T>, address: Pointer, offset = 0): T {
     return loadWith(this, simd(0x07 + this.size), address, offset);
   }
   /** The first 4 or 8 bytes, with zeros after them. */
-  static loadLow<T extends Vector>(this: Kind<T>, bytes: 4 | 8, address: Address, offset = 0): T {
+  static loadLow<T extends Vector>(
+    this: ValueKind<T>,
+    bytes: 4 | 8,
+    address: Pointer,
+    offset = 0,
+  ): T {
     return loadWith(this, simd(bytes === 4 ? 0x5c : 0x5d), address, offset);
   }
   /** The words at four addresses. */
-  static gather<T extends Vector>(this: Kind<T>, addresses: Ints, offset = 0): T {
+  static gather<T extends Vector>(this: ValueKind<T>, addresses: Ints, offset = 0): T {
     let words = loadWith(this, simd(0x5c), addresses.lane(0), offset).term;
     for (const lane of [1, 2, 3]) {
       const [base, operation] = accessAt(simd(0x56), addresses.lane(lane), offset);
@@ -131,7 +136,7 @@ export abstract class Vector extends Value {
   spread(lane: number): this {
     if (this.home) {
       const [base, operation] = accessAt(simd(0x09), this.home[0], this.home[1] + 4 * lane);
-      return new this.kind(new Term('place', V128, operation, [base]));
+      return new this.kind(new CodeTerm('place', V128, operation, [base]));
     }
     const spread = this.swizzle(LETTERS[lane].repeat(4));
     if (this.term.role === 'value') spread.source = [this, lane];
@@ -150,11 +155,11 @@ export abstract class Vector extends Value {
     return this.to(this.kind, simd(0x0e), bytes instanceof Bytes ? bytes : Bytes.of(...bytes));
   }
   /** The same bits, as lanes of another kind. */
-  as<T extends Vector>(kind: Kind<T>): T {
+  as<T extends Vector>(kind: ValueKind<T>): T {
     return new kind(this.term);
   }
   /** Stores its first 4 or 8 bytes. */
-  storeLow(bytes: 4 | 8, address: Address, offset = 0): void {
+  storeLow(bytes: 4 | 8, address: Pointer, offset = 0): void {
     this.storeWith(simd(bytes === 4 ? 0x5a : 0x5b), address, offset, 0);
   }
 
@@ -181,7 +186,7 @@ export abstract class Vector extends Value {
 }
 
 /** Lanes of signed integers. A comparison gives a test: all ones, which is -1, in each lane where it holds. */
-export abstract class Integers extends Vector {
+abstract class Integers extends Vector {
   /** An integer, in every lane. */
   static splat<T extends Integers>(this: VectorKind<T>, value: Int): T {
     return new this(computed(V128, simd(0x0f + this.size), [value.term]));
@@ -402,7 +407,7 @@ export class Floats extends Vector {
     return coefficients.map((c) => this.like(c)).reduceRight((sum, c) => sum.mul(this).add(c));
   }
   /** Adds it to the four floats in memory. */
-  addTo(address: Address, offset = 0): void {
+  addTo(address: Pointer, offset = 0): void {
     Floats.load(address, offset).add(this).store(address, offset);
   }
   /** The sum of its lanes, in all four. */

@@ -1,7 +1,7 @@
 import { type Exports, instantiate, PAGE_BYTES } from './assembler.js';
 import { remembered } from './body.js';
 import { compileKernels, type Kernels } from './control.js';
-import { type Address, Double, Int, type Kind, type Value } from './scalars.js';
+import { type Pointer, Double, Int, type ValueKind, type Value } from './scalars.js';
 import { filling, Floats } from './vectors.js';
 
 /** A kernel may read or write this far past the end of a buffer, as it works a vector at a time. */
@@ -18,7 +18,7 @@ export function forEachRow(rows: number, visit: (row: number) => void): void {
 }
 
 /** The names of a table's fields, each with its kind: `Floats`, `Ints`, `Int` or `Double`. */
-type Layout = Record<string, Kind & { at(address: Address, offset: number): Value }>;
+type Layout = Record<string, ValueKind & { at(address: Pointer, offset: number): Value }>;
 export type Fields<L extends Layout> = { readonly [Name in keyof L]: InstanceType<L[Name]> };
 
 /** Rows of named fields, which JavaScript writes and kernels read. */
@@ -86,7 +86,7 @@ export class Workspace {
     const names = Object.keys(layout);
     const rowBytes = 16 * names.length;
     const address = this.zeros(rows * rowBytes);
-    const fieldsAt = (start: Address, row: number): Fields<L> => {
+    const fieldsAt = (start: Pointer, row: number): Fields<L> => {
       const first = address + row * rowBytes;
       const fields = names.map((name, i) => [name, layout[name].at(start, first + 16 * i)]);
       return Object.fromEntries(fields);
@@ -96,7 +96,7 @@ export class Workspace {
       set: (values, row = 0) => {
         for (const [name, lanes] of Object.entries(values) as [string, number | number[]][]) {
           const at = address + row * rowBytes + 16 * names.indexOf(name);
-          const kind: Kind = layout[name];
+          const kind: ValueKind = layout[name];
           const list = kind === Double ? this.doubles : kind === Floats ? this.floats : this.words;
           const size = list.BYTES_PER_ELEMENT;
           if (typeof lanes === 'number') list.fill(lanes, at / size, (at + 16) / size);

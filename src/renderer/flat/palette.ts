@@ -12,7 +12,7 @@ export const FACES = 4;
 /** How far the last level has sunk. */
 export const DEEPEST = 0.86;
 
-export class Palette {
+export class FlatPalette {
   readonly levels: number;
 
   private readonly hues: readonly Hue[];

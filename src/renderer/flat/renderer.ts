@@ -10,7 +10,7 @@ import { type Frame, type Renderer, stanceOf } from '../frame.js';
 import { cageOf, frameCube, isUnframed } from '../framing.js';
 import { cubesIn, type Panel } from '../layout.js';
 import { isSolid, type Look } from '../look.js';
-import { FACES, Palette } from './palette.js';
+import { FACES, FlatPalette } from './palette.js';
 import { drawSquares } from './squares.js';
 import { Stamper } from './stamper.js';
 import { type Brush, VoxelPainter } from './voxels.js';
@@ -43,7 +43,7 @@ export class FlatRenderer implements Renderer {
     this.solid = isSolid(look);
     this.surface = new Surface(width / shrink, height / shrink, smoothing * shrink);
     this.surface.transparent = look.transparent;
-    const palette = new Palette(look, this.solid ? FACES : 1);
+    const palette = new FlatPalette(look, this.solid ? FACES : 1);
     this.brush = { palette, smoothing, coarse, byDepth: look.mode === 'depth' };
   }
 

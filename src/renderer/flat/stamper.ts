@@ -8,7 +8,7 @@ import { DEPTH_BANDS } from '../hues.js';
 import { VOXEL } from '../raster/packed.js';
 import type { Xy } from '../raster/draw.js';
 import type { Surface } from '../raster/surface.js';
-import { DEEPEST, type Palette } from './palette.js';
+import { DEEPEST, type FlatPalette } from './palette.js';
 import { CLEAR, type Sprite } from './sprite.js';
 
 /** How much of its colour the farthest voxel loses. */
@@ -41,7 +41,7 @@ export class Stamper {
   /** `byDepth` is whether hue follows the distance from the viewer. */
   constructor(
     private readonly surface: Surface,
-    private readonly palette: Palette,
+    private readonly palette: FlatPalette,
     private readonly byDepth: boolean,
   ) {
     const { space } = surface;
@@ -177,7 +177,7 @@ export class Stamper {
     });
   }
 
-  /** What `Palette.index` gives for a voxel at a depth from 0 to 1 in the fog. */
+  /** What `FlatPalette.index` gives for a voxel at a depth from 0 to 1 in the fog. */
   private inkOf(voxel: Int, depth: Double): Int {
     const { levels, faces } = this.palette;
     const own = voxel.field(VOXEL.hue);

@@ -10,12 +10,12 @@ import {
 import { INK } from '../raster/inks.js';
 import { FULL } from '../../slicer/slice.js';
 import { type Basis, project } from '../camera.js';
-import type { Palette } from './palette.js';
+import type { FlatPalette } from './palette.js';
 import { makeSprite, type Sprite } from './sprite.js';
 import type { Stamper } from './stamper.js';
 
 export interface Brush {
-  readonly palette: Palette;
+  readonly palette: FlatPalette;
   /** Whether hue follows the distance from the viewer. */
   readonly byDepth: boolean;
   /** Pixels drawn, each way, for a pixel delivered. */

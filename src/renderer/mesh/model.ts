@@ -44,7 +44,7 @@ export interface VoxelModel extends VoxelSolid {
 
 const panelIndex = ({ look }: Shot): number => Math.max(0, look.shows.indexOf('slice'));
 export const panelOf = (shot: Shot): Panel => shot.layout.panels[panelIndex(shot)];
-export const sliceOf = (frame: Frame): Slice => frame.slices[panelIndex(frame)];
+export const meshedSlice = (frame: Frame): Slice => frame.slices[panelIndex(frame)];
 
 /** `isFramed` is whether the shot has its final window. */
 export function checkSolid(shot: Shot, isFramed: boolean): void {
@@ -61,7 +61,7 @@ const tooLarge = (sides: Shape): InputError =>
 /** The part of space that a frame holds, along the picture's three axes. A flat slice is one voxel thick. */
 export function spaceOf(frame: Frame): Box {
   const { axes, sides } = panelOf(frame);
-  const { shape, kind } = sliceOf(frame);
+  const { shape, kind } = meshedSlice(frame);
   const low = range(3).map((i) => originOf(frame)[axes[i]] ?? 0);
   return {
     low,
@@ -124,7 +124,7 @@ export function voxelModelOf(frame: Frame, reference?: Box): VoxelModel {
 
 /** The slice as a grid that starts at `corner`. Each cell of a loose one goes to the voxel that it is nearest. */
 function gridOf(frame: Frame): VoxelSlice & { corner: Point } {
-  const slice = sliceOf(frame);
+  const slice = meshedSlice(frame);
   if (slice.kind === 'voxels') return { ...slice, corner: [0, 0, 0] };
   const { count, places, sizes, gaps, voxels } = spotsOf(frame, panelOf(frame), slice);
   const cells: CellWalk = (visit) => {
@@ -178,7 +178,7 @@ export function forEachFaces(
 }
 
 /** A point of a cell, given as fractions of its sides. */
-export function pointIn({ planes }: VoxelSolid, cell: Point, fractions: Point): number[] {
+export function pointOfCell({ planes }: VoxelSolid, cell: Point, fractions: Point): number[] {
   return planes.map(
     (along, axis) =>
       along[cell[axis]] * (1 - fractions[axis]) + along[cell[axis] + 1] * fractions[axis],

@@ -1,6 +1,6 @@
 /** Binary STL. A slicer wants a manifold: two triangles to each edge, and one fan of them round each vertex. */
 import { dot, type Point, range, sum } from '../../engine/shape.js';
-import { checkFaces, type UnitFace, forEachFaces, pointIn, type VoxelSolid } from './model.js';
+import { checkFaces, type UnitFace, forEachFaces, pointOfCell, type VoxelSolid } from './model.js';
 import type { TriangleMesh } from './triangles.js';
 
 /** How far a point moves to part it from its twin, as a fraction of a cell. */
@@ -73,7 +73,7 @@ export function solidAsStl(solid: VoxelSolid): Uint8Array {
       return stl.add(outline[0], outline[2], outline[3]);
     }
     const middle = face.normal.map((way) => 0.5 + way / 2);
-    const centre = pointIn(solid, cell, middle);
+    const centre = pointOfCell(solid, cell, middle);
     outline.forEach((point, i) => stl.add(centre, point, outline[(i + 1) % outline.length]));
   };
   forEachFaces(solid, Boolean, (cell, faces) => faces.forEach((face) => addFace(cell, face)));
@@ -93,7 +93,7 @@ function outlineOf(
   const isFilled = (step: Point): boolean =>
     solid.at(cell[0] + step[0], cell[1] + step[1], cell[2] + step[2]) !== 0;
   const moved = (fractions: Point, way: Point): Point =>
-    pointIn(solid, cell, fractions).map((x, axis) => x + hair * way[axis]);
+    pointOfCell(solid, cell, fractions).map((x, axis) => x + hair * way[axis]);
   return corners.flatMap((corner, i) => {
     let filled = 0;
     for (let octant = 0; octant < 8; octant++) {

@@ -16,7 +16,14 @@ import { Colours } from '../lit/colours.js';
 import { type Shapes, shapesOf } from '../shapes/shapes.js';
 import { beadRadius } from '../shapes/spots.js';
 import { checkFaces, checkSolid, UNIT_FACES, forEachFaces, nearnessOf, panelOf } from './model.js';
-import { pointIn, seenFrom, sliceOf, spaceOf, type VoxelModel, voxelModelOf } from './model.js';
+import {
+  pointOfCell,
+  seenFrom,
+  meshedSlice,
+  spaceOf,
+  type VoxelModel,
+  voxelModelOf,
+} from './model.js';
 
 /** In a model's own axes. Each list has three numbers to a vertex, and triangles go anticlockwise as seen from outside. */
 export interface TriangleMesh {
@@ -45,7 +52,7 @@ const SKIN_SCALE = 20;
 /** `reference` is as for `voxelModelOf`. With `isCompact` the faces of a cube share its corners, at a quarter of the size. */
 export function planMesh(frame: Frame, reference?: Box, isCompact = false): MeshPlan {
   checkSolid(frame, true);
-  const slice = sliceOf(frame);
+  const slice = meshedSlice(frame);
   const isGrid = frame.look.surface === 'cubes' && slice.kind === 'voxels';
   const faces = isGrid ? checkFaces(facesIn(slice)) : 0;
   const plan = isGrid
@@ -91,7 +98,7 @@ function cubesOf(model: VoxelModel, count: number, isCompact: boolean): Triangle
         const bits = corner[0] + 2 * corner[1] + 4 * corner[2];
         if (shared[bits] >= 0) return shared[bits];
         const fractions = corner.map((end) => 0.5 + (end - 0.5) * size);
-        positions.set(pointIn(model, [x, y, z], fractions), 3 * vertices);
+        positions.set(pointOfCell(model, [x, y, z], fractions), 3 * vertices);
         normals.set(normal, 3 * vertices);
         colours.set(colour, 3 * vertices);
         return (shared[bits] = vertices++);
@@ -115,7 +122,13 @@ function planShapes(frame: Frame, reference?: Box): MeshPlan {
   const reach = dot(nearness.map(Math.abs), high);
   const depths = [...nearness.map((rate) => -rate / reach), 0.5 + dot(nearness, high) / reach / 2];
   const detail = { scale: SKIN_SCALE, depths };
-  const shapes = shapesOf(frame, panelOf(frame), sliceOf(frame), new Colours(frame.look), detail);
+  const shapes = shapesOf(
+    frame,
+    panelOf(frame),
+    meshedSlice(frame),
+    new Colours(frame.look),
+    detail,
+  );
   const { count, build } = shapes.skin ? planSkin(shapes.skin) : planCopies(shapes);
   checkFaces(count / 2);
   return { count, build: () => placed(build(), reference && seenFrom(frame, reference)) };

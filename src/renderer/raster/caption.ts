@@ -3,7 +3,7 @@ import { fillRect, type IndexedImage, type Rect } from './draw.js';
 import { LETTER_HEIGHT, LETTER_WIDTH, LINE_HEIGHT, drawText } from './font.js';
 import { INK } from './inks.js';
 
-export interface Item {
+interface Item {
   readonly text: string;
   /** The palette index of a swatch before the text. */
   readonly swatch?: number;

@@ -44,10 +44,10 @@ export function ghostOver({ count, places, sizes, gaps, isOnGrid }: Spots, fine:
 const MAX_WIRED = 6;
 
 /** The two ends of a line, and how many times larger things are at each. */
-export type Wire = readonly { place: Point; growth: number; tint: number[] }[];
+export type CageWire = readonly { place: Point; growth: number; tint: number[] }[];
 
 /** The edges of the grid, or of a box of its shape that fits in the view's ball. In 4D that is a tesseract. */
-export function wiresOf(shot: Shot, sides: Sides): Wire[] {
+export function wiresOf(shot: Shot, sides: Sides): CageWire[] {
   const { view } = shot;
   const radius = view.whole ?? 1;
   const shape = shot.look.grid ?? view.at.map(() => 1);

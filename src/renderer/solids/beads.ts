@@ -3,13 +3,14 @@ import type { Shapes } from '../shapes/shapes.js';
 import { beadRadius } from '../shapes/spots.js';
 import type { DepthCanvas } from './depth-canvas.js';
 import type { Shade } from './shade.js';
-import { type Bounds, Lattices, type Patch, type Solid } from './solid.js';
+import { type Outline, Lattices, type SurfacePoint, type Solid } from './solid.js';
 
 /** About this many pixels lie between two points of a bead's lattice. */
 const PITCH = 10;
 
 /** A ball for each cell. */
 export class Beads implements Solid {
+  readonly isOpaque = true;
   readonly isSeamless = false;
   /** Each list has a vector for each bead. `beads` has its middle and radius, and `points` those on the canvas. */
   private readonly lists;
@@ -34,7 +35,7 @@ export class Beads implements Solid {
     return [0, count];
   }
 
-  boundsOf(canvas: DepthCanvas, index: Int): Bounds {
+  outlineOf(canvas: DepthCanvas, index: Int): Outline {
     const { bead, point } = this.at(index);
     const middle = canvas.place(bead).mul(Floats.of(1).swizzle('xyzW', bead));
     point.set(middle);
@@ -47,7 +48,7 @@ export class Beads implements Solid {
     canvas.ball(point, bulgeOf(canvas, bead, point), Ints.splat(index));
   }
 
-  describe(canvas: DepthCanvas, id: Int, xy: Floats, shade: Shade): Patch {
+  describe(canvas: DepthCanvas, id: Int, xy: Floats, shade: Shade): SurfacePoint {
     const { bead, point, paint } = this.at(id);
     const { right, down, towards } = canvas.camera.row();
     const squareOf = (uv: Floats): Floats => Floats.sum(uv.squared().lanes.slice(0, 2));

@@ -5,7 +5,7 @@ import type { BoxList } from '../shapes/boxes.js';
 import type { Shapes } from '../shapes/shapes.js';
 import { crossesOf, type DepthCanvas } from './depth-canvas.js';
 import type { Shade } from './shade.js';
-import { type Bounds, Lattices, type Patch, type Solid } from './solid.js';
+import { type Outline, Lattices, type SurfacePoint, type Solid } from './solid.js';
 
 /** An edge is rounded over this many cells. */
 const BEVEL = 0.085;
@@ -17,6 +17,7 @@ const CORNER_BYTES = 8 * 16;
 
 /** A box with rounded edges for each cell. A shape's id is eight times its box, plus its face. */
 export class Boxes implements Solid {
+  readonly isOpaque = true;
   readonly isSeamless = false;
   private readonly lists;
   /** The ways that a box's three sides run. */
@@ -52,7 +53,7 @@ export class Boxes implements Solid {
     return [0, count];
   }
 
-  boundsOf(canvas: DepthCanvas, index: Int): Bounds {
+  outlineOf(canvas: DepthCanvas, index: Int): Outline {
     const { boxes, corners } = this.lists.row();
     const box = boxes.add(index.mul(BOX.bytes));
     const halves = Floats.load(box, BOX.halves).lanes;
@@ -76,7 +77,7 @@ export class Boxes implements Solid {
     });
   }
 
-  describe(_canvas: DepthCanvas, id: Int, xy: Floats, shade: Shade): Patch {
+  describe(_canvas: DepthCanvas, id: Int, xy: Floats, shade: Shade): SurfacePoint {
     const { boxes, paints } = this.lists.row();
     const index = id.shr(3);
     const face = this.faces.row(id.and(7));

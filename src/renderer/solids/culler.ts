@@ -1,27 +1,27 @@
 /**
- * Draws a solid's shapes on a canvas, and skips most of those that are hidden. They are sorted, nearest first,
+ * Draws shapes on a canvas, and skips most of those that are hidden. They are sorted, nearest first,
  * and each tile of 4 by 4 pixels keeps its farthest depth: a shape that is behind that in all of its tiles is hidden.
  */
 import { range } from '../../engine/shape.js';
 import { each, Floats, Int, Ints, kernel, LANE_NUMBERS } from '../../engine/wasm/dialect.js';
 import { Shorts, variable, when, type Workspace } from '../../engine/wasm/dialect.js';
-import { FAR } from '../lit/floor.js';
-import type { DepthCanvas } from './depth-canvas.js';
-import { inBatches, type Solid } from './solid.js';
 
-const TILE_BITS = 2;
-const TILE = 2 ** TILE_BITS;
+import { type DepthCanvas, TILE_SIDE } from './depth-canvas.js';
+import type { Drawable } from './solid.js';
+
 /** Shapes are sorted by their bin, a square of 2^BIN_BITS tiles a side, which stays in the cache, and then into levels of depth. */
 const BIN_BITS = 4;
 const LEVELS = 64;
 /** A listed shape has its first and last tiles each way, as four 16-bit integers; its nearest depth; and its index. */
 const ENTRY = { tiles: 0, nearest: 8, index: 12, bytes: 16 };
 
+/** A kernel is made faster only between calls, so it takes a thousand items at a time. */
+function inBatches(count: number, run: (from: number, to: number) => void): void {
+  for (let from = 0; from < count; from += 1024) run(from, Math.min(count, from + 1024));
+}
+
 export class Culler {
   private readonly columns: number;
-  private readonly rows: number;
-  /** The address of each tile's farthest depth. */
-  private readonly tiles: number;
   /** The address of a word for each bin and level: its bytes of entries, and later where its next entry goes. */
   private readonly buckets: number;
   private readonly bucketCount: number;
@@ -32,25 +32,23 @@ export class Culler {
   constructor(
     private readonly space: Workspace,
     private readonly canvas: DepthCanvas,
-    private readonly solid: Solid,
+    private readonly drawable: Drawable,
   ) {
-    this.columns = Math.ceil(canvas.width / TILE);
-    this.rows = Math.ceil(canvas.height / TILE);
-    this.tiles = space.reserve(4 * this.columns * this.rows);
-    this.bucketCount = LEVELS * ((this.rows >> BIN_BITS) + 1) * ((this.columns >> BIN_BITS) + 1);
+    this.columns = Math.ceil(canvas.width / TILE_SIDE);
+    const rows = Math.ceil(canvas.height / TILE_SIDE);
+    this.bucketCount = LEVELS * ((rows >> BIN_BITS) + 1) * ((this.columns >> BIN_BITS) + 1);
     this.buckets = space.reserve(4 * this.bucketCount);
     this.lists = space.table({ end: Int });
     const { list, sort, drain } = this;
     const place = kernel([Int, Int], (from, to) =>
-      each(from, to, 1, (i) => solid.place?.(canvas, i)),
+      each(from, to, 1, (i) => drawable.place?.(canvas, i)),
     );
     this.compiled = space.compile({ place, list, sort, drain });
   }
 
-  /** The counts are those that the solid's `load` gave. */
+  /** It is given how many points and shapes there are. */
   draw([points, shapes]: readonly number[]): void {
     const { space, compiled } = this;
-    space.floats.fill(FAR, this.tiles / 4, this.tiles / 4 + this.columns * this.rows);
     space.briefly(() => {
       const [listed, sorted] = range(2).map(() => space.reserve(ENTRY.bytes * shapes));
       const buckets = space.words.subarray(this.buckets / 4).fill(0, 0, this.bucketCount);
@@ -82,10 +80,10 @@ export class Culler {
   private readonly list = kernel([Int, Int], (from, to) => {
     const end = variable(this.lists.row().end);
     each(from, to, 1, (index) => {
-      const { low, high, isShown } = this.solid.boundsOf(this.canvas, index);
+      const { low, high, isShown } = this.drawable.outlineOf(this.canvas, index);
       const pixels = this.canvas.pixelsBetween(low, high).round();
       const isListed = pixels.lt(pixels.swizzle('zwxy')).and(isShown).bitmask().eq(0b11);
-      const tiles = pixels.sub(Ints.of(0, 0, 1, 1)).shr(TILE_BITS);
+      const tiles = pixels.sub(Ints.of(0, 0, 1, 1)).shr(Math.log2(TILE_SIDE));
       const packed = tiles.narrow(tiles).as(Ints);
       const entry = Ints.join(packed, packed, high.as(Ints), Ints.splat(index));
       entry.store(end);
@@ -115,14 +113,18 @@ export class Culler {
       each(top, bottom.add(1), 4, (row) =>
         each(left, right.add(1), 4, (column) => {
           const [first, ...others] = range(4).map((i) =>
-            Floats.load(row.add(i).min(bottom).mul(this.columns).add(column).mul(4), this.tiles),
+            Floats.load(
+              row.add(i).min(bottom).mul(this.columns).add(column).mul(4),
+              this.canvas.tiles,
+            ),
           );
           const isPast = Ints.splat(column).add(LANE_NUMBERS).gt(tiles.z);
           shows.set(shows.or(nearest.gt(first.min(...others)).andNot(isPast)));
         }),
       );
       when(shows.any(), () => {
-        this.solid.draw(this.canvas, Int.load(at, ENTRY.index));
+        this.drawable.draw(this.canvas, Int.load(at, ENTRY.index));
+        if (!this.drawable.isOpaque) return;
         each(top, bottom.add(1), 1, (row) =>
           each(left, right.add(1), 1, (x) => this.refresh(x, row)),
         );
@@ -132,13 +134,13 @@ export class Culler {
 
   private refresh(column: Int, row: Int): void {
     const { width, depths } = this.canvas;
-    const corner = row.mul(width).add(column).mul(TILE, 16);
+    const corner = row.mul(width).add(column).mul(TILE_SIDE, 16);
     const leastOf = ([first, ...others]: Floats[]): Floats => first.min(...others);
-    const rows = range(TILE).map((y) =>
-      leastOf(range(TILE).map((x) => Floats.load(corner, depths + 16 * (y * width + x)))),
+    const rows = range(TILE_SIDE).map((y) =>
+      leastOf(range(TILE_SIDE).map((x) => Floats.load(corner, depths + 16 * (y * width + x)))),
     );
     const four = leastOf(rows);
     const two = four.min(four.swizzle('zwxy'));
-    two.min(two.y).storeLow(4, row.mul(this.columns).add(column).mul(4), this.tiles);
+    two.min(two.y).storeLow(4, row.mul(this.columns).add(column).mul(4), this.canvas.tiles);
   }
 }

@@ -9,6 +9,7 @@ import type { Eye } from '../lit/eye.js';
 import { FAR } from '../lit/floor.js';
 import { cornersWithin, type Rect } from '../raster/draw.js';
 
+export const TILE_SIDE = 4;
 /** Where the samples lie in a pixel: a square grid, turned so that no two share a row or a column. */
 export const SAMPLE_XS = [0.375, 0.875, 0.125, 0.625];
 export const SAMPLE_YS = [0.125, 0.375, 0.625, 0.875];
@@ -56,6 +57,8 @@ export class DepthCanvas {
    */
   readonly depths: number;
   readonly marks: number;
+  /** The address of the farthest depth in each tile, row by row, which a `Culler` keeps. */
+  readonly tiles: number;
   readonly camera;
   /** The address of the box round all that has been drawn: its left and top, and minus its right and bottom. */
   private readonly drawnAt: number;
@@ -67,11 +70,16 @@ export class DepthCanvas {
     readonly height: number,
     private readonly hasMarks: boolean,
   ) {
-    // The last row of a culler's tiles may reach a few rows past the end.
+    // The last row of tiles may reach a few rows past the end.
     this.depths = space.reserve(16 * width * (height + 8));
     this.marks = space.reserve(hasMarks ? 16 * width * height : 0);
+    this.tiles = space.reserve(4 * this.tileCount);
     this.camera = space.table(CAMERA);
     this.drawnAt = space.copy(Float32Array.of(0, 0, -width, -height));
+  }
+
+  private get tileCount(): number {
+    return Math.ceil(this.width / TILE_SIDE) * Math.ceil(this.height / TILE_SIDE);
   }
 
   /** The pixels that may have been drawn on. */
@@ -89,6 +97,7 @@ export class DepthCanvas {
     this.camera.set({ byX, byY, byZ, origin, right, down, towards });
     this.camera.set({ centre, scale, perspective, reach, ...cornersWithin(clip, this) });
     this.fill(this.depths, FAR, this.drawn);
+    this.space.floats.fill(FAR, this.tiles / 4, this.tiles / 4 + this.tileCount);
     this.space.floats.set([this.width, this.height, 0, 0], this.drawnAt / 4);
   }
 

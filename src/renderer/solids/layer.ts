@@ -1,21 +1,14 @@
 /** Draws what is see-through, in front of the solid and hidden behind it: the ghost, and the whole view's cage. */
 import { type Point, range } from '../../engine/shape.js';
-import {
-  each,
-  Floats,
-  Int,
-  kernel,
-  type Kernel,
-  type Workspace,
-} from '../../engine/wasm/dialect.js';
+import { each, Floats, Int, kernel, type Workspace } from '../../engine/wasm/dialect.js';
 import { type Mesh, VERTEX } from '../../slicer/skin/contour.js';
 import { VERTEX_PART } from '../../slicer/skin/spline.js';
 import type { Shot } from '../frame.js';
 import type { Eye, Placing } from '../lit/eye.js';
-import { coverOn, sidesOf, type Wire, wiresOf } from '../shapes/veils.js';
+import { coverOn, sidesOf, type CageWire, wiresOf } from '../shapes/veils.js';
+import { Culler } from './culler.js';
 import type { DepthCanvas } from './depth-canvas.js';
 import { PlacedMesh } from './skin.js';
-import { inBatches } from './solid.js';
 
 /**
  * A vertex's note is its tint: its light, and how much of what is behind it hides. Tints are added to
@@ -24,7 +17,9 @@ import { inBatches } from './solid.js';
 export class TransparentLayer extends PlacedMesh {
   /** The ghost's strength, the light of each of its `Sides`, where the eye is, and the way to the sun. */
   private readonly style;
+  private readonly culler: Culler;
   private readonly compiled;
+  readonly isOpaque = false;
 
   constructor(
     space: Workspace,
@@ -33,17 +28,13 @@ export class TransparentLayer extends PlacedMesh {
     super(space);
     const sides = { lower: Floats, level: Floats, higher: Floats };
     this.style = space.table({ gain: Floats, ...sides, eye: Floats, sun: Floats });
-    const forEach = (write: (index: Int) => void): Kernel<[Int, Int]> =>
-      kernel([Int, Int], (from, to) => each(from, to, 1, write));
-    this.compiled = space.compile({
-      tint: forEach((i) => this.tintGhost(i)),
-      place: forEach((i) => this.place(canvas, i)),
-      add: forEach((i) => this.addTriangle(i)),
-    });
+    this.culler = new Culler(space, canvas, this);
+    const tint = kernel([Int], (count) => each(0, count, 1, (i) => this.tintGhost(i)));
+    this.compiled = space.compile({ tint });
   }
 
   /** With no ghost, it draws the cage. */
-  draw(shot: Shot, ghost: Mesh | undefined, { eye, clip }: Placing): void {
+  add(shot: Shot, ghost: Mesh | undefined, { eye, clip }: Placing): void {
     const { space, canvas, compiled } = this;
     const { look, lighting } = shot;
     const [lower, level, higher] = sidesOf(look.scheme);
@@ -57,15 +48,13 @@ export class TransparentLayer extends PlacedMesh {
         'tints' in mesh
           ? space.copy(Float32Array.from(mesh.tints as number[]))
           : space.reserve((16 * mesh.vertices.length) / VERTEX);
-      const [points, triangles] = this.loadMesh(mesh, tints);
-      if (ghost) inBatches(points, compiled.tint);
-      inBatches(points, compiled.place);
-      inBatches(triangles, compiled.add);
+      const counts = this.loadMesh(mesh, tints);
+      if (ghost) compiled.tint(counts[0]);
+      this.culler.draw(counts);
     });
   }
 
-  private addTriangle(index: Int): void {
-    const { canvas } = this;
+  draw(canvas: DepthCanvas, index: Int): void {
     canvas.polygon(
       this.pointsOf(index),
       ({ at, won }, tint) =>
@@ -105,7 +94,7 @@ const PIECES = 8;
 const RIBBON = [0, 1, 3, 1, 4, 3, 1, 2, 4, 2, 5, 4];
 
 /** A wire is a ribbon that faces the eye and fades outwards from its middle. `half` is its half width in pixels. */
-function ribbonsOf(wires: readonly Wire[], eye: Eye, half: number): Mesh & { tints: number[] } {
+function ribbonsOf(wires: readonly CageWire[], eye: Eye, half: number): Mesh & { tints: number[] } {
   const vertices: number[] = [];
   const triangles: number[] = [];
   const tints: number[] = [];

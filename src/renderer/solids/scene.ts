@@ -65,7 +65,7 @@ export class SolidScene {
       space.briefly(() => this.drawSolid(frame, shapes, placing, sunEye));
       if (!shapes.ghost && !(frame.look.cage && frame.view.whole !== undefined)) return;
       this.layer ??= new TransparentLayer(space, this.canvas);
-      this.layer.draw(frame, shapes.ghost, placing);
+      this.layer.add(frame, shapes.ghost, placing);
       this.veiled = this.canvas.drawn;
     });
     if (level === undefined) return undefined;

@@ -5,10 +5,11 @@ import { VERTEX_PART } from '../../slicer/skin/spline.js';
 import type { Shapes } from '../shapes/shapes.js';
 import { areaOf, crossesOf, type DepthCanvas } from './depth-canvas.js';
 import type { Shade } from './shade.js';
-import type { Bounds, Patch, Solid } from './solid.js';
+import type { Outline, SurfacePoint, Solid } from './solid.js';
 
 /** A mesh in a workspace, and where its vertices fall on a canvas. */
-export class PlacedMesh {
+export abstract class PlacedMesh {
+  abstract readonly isOpaque: boolean;
   /** `points` and `notes` have a vector for each vertex: its place on the canvas, and whatever else is kept for it. */
   protected readonly lists;
 
@@ -30,6 +31,13 @@ export class PlacedMesh {
     point.set(canvas.place(Floats.load(address, VERTEX_PART.place)));
   }
 
+  outlineOf(_canvas: DepthCanvas, index: Int): Outline {
+    const [a, b, c] = this.pointsOf(index);
+    // What is see-through shows from both sides.
+    const isShown = this.isOpaque ? areaOf([a, b, c]).gt(0) : Ints.of(-1);
+    return { low: a.min(b, c), high: a.max(b, c), isShown };
+  }
+
   protected vertexAt(index: Int): { address: Int; point: Floats; note: Floats } {
     const { vertices, points, notes } = this.lists.row();
     const [point, note] = [points, notes].map((list) => Floats.at(list.add(index.mul(16))));
@@ -48,6 +56,7 @@ export class PlacedMesh {
 
 /** A smooth mesh. A vertex's note is the sun and the sky that it sees, and is all zeros until they are found. */
 export class Skin extends PlacedMesh implements Solid {
+  readonly isOpaque = true;
   readonly isSeamless = true;
 
   load({ skin }: Shapes): [number, number] {
@@ -55,17 +64,12 @@ export class Skin extends PlacedMesh implements Solid {
     return this.loadMesh(mesh, this.space.zeros((16 * mesh.vertices.length) / VERTEX));
   }
 
-  boundsOf(_canvas: DepthCanvas, index: Int): Bounds {
-    const [a, b, c] = this.pointsOf(index);
-    return { low: a.min(b, c), high: a.max(b, c), isShown: areaOf([a, b, c]).gt(0) };
-  }
-
   draw(canvas: DepthCanvas, index: Int): void {
     const id = Ints.splat(index);
     canvas.polygon(this.pointsOf(index), (fragment) => canvas.keep(fragment, id));
   }
 
-  describe(_canvas: DepthCanvas, id: Int, xy: Floats, shade: Shade): Patch {
+  describe(_canvas: DepthCanvas, id: Int, xy: Floats, shade: Shade): SurfacePoint {
     const corners = this.cornersOf(id);
     for (const { address, note } of corners)
       when(note.any().not(), () => {

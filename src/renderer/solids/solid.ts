@@ -4,7 +4,7 @@ import type { DepthCanvas } from './depth-canvas.js';
 import type { Shade } from './shade.js';
 
 /** What a solid is like at one point. */
-export interface Patch {
+export interface SurfacePoint {
   /** It need not be of length 1. */
   readonly normal: Floats;
   /** Red, green and blue, and the light that it gives as a share of those. */
@@ -14,24 +14,25 @@ export interface Patch {
 }
 
 /** The least and the greatest x, y and depth of a shape on a canvas, and a test of whether it can show at all. */
-export type Bounds = Readonly<{ low: Floats; high: Floats; isShown: Ints }>;
+export type Outline = Readonly<{ low: Floats; high: Floats; isShown: Ints }>;
 
-/** Beads, boxes or a skin. All but `load` write the statements of a kernel, which run in this order. */
-export interface Solid {
+/** Shapes for a `Culler`. The methods write the statements of kernels, which run in this order. */
+export interface Drawable {
+  readonly isOpaque: boolean;
+  /** For shapes that share points. */
+  place?(canvas: DepthCanvas, point: Int): void;
+  outlineOf(canvas: DepthCanvas, index: Int): Outline;
+  draw(canvas: DepthCanvas, index: Int): void;
+}
+
+/** Beads, boxes or a skin. */
+export interface Solid extends Drawable {
   /** Whether shapes that touch have no line between them, so that a pixel on two is lit once. */
   readonly isSeamless: boolean;
   /** Copies a frame's shapes into the workspace, and says how many points they share and how many shapes there are. */
   load(shapes: Shapes): [points: number, shapes: number];
-  place?(canvas: DepthCanvas, point: Int): void;
-  boundsOf(canvas: DepthCanvas, index: Int): Bounds;
-  draw(canvas: DepthCanvas, index: Int): void;
-  /** Describes one of the shapes that were last drawn, at the place on the canvas in the first two lanes of `xy`. */
-  describe(canvas: DepthCanvas, id: Int, xy: Floats, shade: Shade): Patch;
-}
-
-/** A kernel is made faster only between calls, so it takes a thousand items at a time. */
-export function inBatches(count: number, run: (from: number, to: number) => void): void {
-  for (let from = 0; from < count; from += 1024) run(from, Math.min(count, from + 1024));
+  /** In a kernel, describes one of the shapes that were last drawn, at the place on the canvas in the first two lanes of `xy`. */
+  describe(canvas: DepthCanvas, id: Int, xy: Floats, shade: Shade): SurfacePoint;
 }
 
 const MAX_STEPS = 48;
