@@ -1,5 +1,5 @@
 /** What a run that finds patterns has to write: a file for each, and tables that name the files. */
-import { stringify } from 'csv-stringify/sync';
+import papa from 'papaparse';
 import { hashOf } from '../engine/hash.js';
 
 export interface PatternFile {
@@ -17,8 +17,10 @@ export interface Listing {
 
 /** `header` names the fields of each row that are its columns. A list's items have spaces between. */
 export function csvOf(header: string, rows: readonly object[]): string {
-  const cast = { object: (list: object): string => (list as unknown[]).join(' ') };
-  return stringify([...rows], { header: true, columns: header.split(' '), cast });
+  const columns = header.split(' ');
+  const fieldsOf = (row: object): unknown[] =>
+    columns.map((name) => [row[name as keyof object]].flat().join(' '));
+  return `${papa.unparse([columns, ...rows.map(fieldsOf)], { newline: '\n' })}\n`;
 }
 
 export function markdownTable(headings: readonly string[], rows: readonly unknown[][]): string {

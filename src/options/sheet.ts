@@ -37,14 +37,14 @@ export const SHEET = {
   }),
 };
 
-export interface Tile {
+export interface SheetTile {
   readonly texts: Texts;
   /** The options that set it apart from the other tiles. */
   readonly own: readonly string[];
 }
 
 /** Every combination, the last option that varies fastest. `run` is how many values that one has. */
-export function tilesOf(texts: Texts): { tiles: Tile[]; run: number } {
+export function tilesOf(texts: Texts): { tiles: SheetTile[]; run: number } {
   const lists = Object.entries(texts).map(([name, given]) => {
     const values = [...new Set(given.flatMap((text) => spread(name, text)))];
     return { name, values };

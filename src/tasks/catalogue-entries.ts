@@ -14,7 +14,7 @@ import { packagePath } from '../io/files.js';
 import { resolveLifeRule } from '../pipeline/world/resolve-rule.js';
 
 /** All but `ship` is what the file says of itself. */
-export interface Entry {
+export interface CatalogueEntry {
   readonly name: string;
   readonly d: number;
   readonly rule: LifeRule;
@@ -31,7 +31,7 @@ export interface Entry {
   readonly ship?: Cycle;
 }
 
-export function catalogueEntries(): Entry[] {
+export function catalogueEntries(): CatalogueEntry[] {
   return builtInPatterns()
     .filter(isInCatalogue)
     .map((name) => {

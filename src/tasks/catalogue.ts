@@ -14,8 +14,8 @@ import { SCHEMES } from '../renderer/raster/colour.js';
 import { contactSheet, type Image } from '../renderer/raster/image.js';
 import {
   catalogueEntries,
+  type CatalogueEntry,
   cycleIn,
-  type Entry,
   firingOf,
   storedFinds,
 } from './catalogue-entries.js';
@@ -42,13 +42,15 @@ await runProgram(async () => {
   const tiles: Image[] = [];
   for (const [palette, names] of Object.entries(PORTRAITS))
     for (const name of names)
-      tiles.push(await portrait(entries.find((entry) => entry.name === name) as Entry, palette));
+      tiles.push(
+        await portrait(entries.find((entry) => entry.name === name) as CatalogueEntry, palette),
+      );
   const sheet = contactSheet(tiles, 4, SCHEMES.night.background);
   await new Target(SHEET, 'out').write(encodePng(sheet, 9));
 });
 
 /** Its fullest phase, with every layer of the hidden axes at once. */
-function portrait(entry: Entry, palette: string): Promise<Image> {
+function portrait(entry: CatalogueEntry, palette: string): Promise<Image> {
   const populations = entry.ship?.populations;
   const steps = populations?.indexOf(Math.max(...populations)) ?? 3 * entry.period;
   const look = { light: 'soft', view: 'shadow', color: 'radius', palette, bg: '0d0f1e' };
@@ -59,7 +61,7 @@ function portrait(entry: Entry, palette: string): Promise<Image> {
 }
 
 /** The name is `guns`, `bugs`, `growth`, or a rank such as `4D` for its ships. */
-function tableNamed(name: string, entries: readonly Entry[]): string {
+function tableNamed(name: string, entries: readonly CatalogueEntry[]): string {
   if (name === 'guns') {
     const rows = storedFinds('gun').map((gun) => [`\`${gun.name}\``, firingOf(gun)]);
     return markdownTable(['name', 'ships in a period'], rows);
@@ -85,9 +87,9 @@ function tableNamed(name: string, entries: readonly Entry[]): string {
 }
 
 /** The slowest first. */
-function tableOf(entries: readonly Entry[], last: 'copy of' | 'kind'): string {
-  const pace = ({ displacement, period }: Entry): number => displacement[0] / period;
-  const cells = ({ grid }: Entry): number => populationOf(grid);
+function tableOf(entries: readonly CatalogueEntry[], last: 'copy of' | 'kind'): string {
+  const pace = ({ displacement, period }: CatalogueEntry): number => displacement[0] / period;
+  const cells = ({ grid }: CatalogueEntry): number => populationOf(grid);
   const rows = entries
     .toSorted(
       (a, b) => a.d - b.d || pace(a) - pace(b) || a.period - b.period || cells(a) - cells(b),

@@ -25,7 +25,7 @@ import { underRule } from '../../patterns/reshape.js';
 import { counted } from '../../pipeline/world/reporter.js';
 import { resolveAnyRule, resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
 import { say } from '../console.js';
-import { type Contents, type Destination, runInFolder } from '../finds/folder.js';
+import { type Contents, type FolderOptions, runInFolder } from '../finds/folder.js';
 import { CENSUS_FILE, sameSettings, type Share } from '../finds/shares.js';
 
 /** Its results are the different collisions in the first so many orientations. */
@@ -93,7 +93,7 @@ function cycleIn(pattern: Pattern, rule: LifeRule, d: number): Cycle {
 /** A merge gives what is `known` of it. */
 export function runPairing(
   pairing: Pairing,
-  place: Destination,
+  place: FolderOptions,
   known?: CollisionShare,
 ): Promise<void> {
   const d = pairing.objects[0].list.size.length;

@@ -9,7 +9,7 @@ import {
   type Results,
   runAttempts,
 } from '../../find/discover/attempts.js';
-import { type Quest, repeatsItself, travels, usualBirth } from '../../find/discover/quest.js';
+import { mustMove, type Quest, repeatsItself, usualBirth } from '../../find/discover/quest.js';
 import { columnsFor, Discoveries, exhibitOf, joined } from '../../find/discover/record.js';
 import { foldedPattern } from '../../find/discover/seeds.js';
 import { checkSymmetry, mirrorCount } from '../../find/hunt/soup.js';
@@ -24,7 +24,7 @@ import { underRule } from '../../patterns/reshape.js';
 import { counted } from '../../pipeline/world/reporter.js';
 import { resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
 import { say } from '../console.js';
-import { type Contents, type Destination, runInFolder } from '../finds/folder.js';
+import { type Contents, type FolderOptions, runInFolder } from '../finds/folder.js';
 import { batchesOf } from '../finds/jobs.js';
 import {
   CENSUS_FILE,
@@ -104,9 +104,9 @@ function questOf(options: Options, d = options.d ?? 4, own?: Neighbours): Quest 
     throw new InputError(
       'kind=bug is a ship of a wide rule; give range=2 or more, or kind=spaceship',
     );
-  const sym = options.sym ?? (!travels(kind) ? 'full' : d > 1 ? `full${d - 1}` : 'none');
+  const sym = options.sym ?? (!mustMove(kind) ? 'full' : d > 1 ? `full${d - 1}` : 'none');
   checkSymmetry(sym, d);
-  if (!own && travels(kind) && mirrorCount(sym, d) === d)
+  if (!own && mustMove(kind) && mirrorCount(sym, d) === d)
     throw new InputError(
       `sym=${sym}: a ${kind} cannot move across a mirror; leave sym= out, or use fewer mirrors`,
     );
@@ -175,7 +175,7 @@ function limitsFor(list: CellList, { kind, d }: Quest): number[] {
 const neighboursOf = ({ neighbourhood, range }: Neighbours): Neighbours =>
   range ? { neighbourhood, range } : { neighbourhood };
 
-export function mergeDiscoveries(files: readonly ShareFile[], place: Destination): Promise<void> {
+export function mergeDiscoveries(files: readonly ShareFile[], place: FolderOptions): Promise<void> {
   const shares = fullSet(files) as DiscoveryShare[];
   const order = shares[0].settings;
   const merged = new Discoveries(1);
@@ -186,7 +186,7 @@ export function mergeDiscoveries(files: readonly ShareFile[], place: Destination
 }
 
 /** A record that is `merged` is only written out, in the place of any that has no more. */
-function runQuest(order: Order, place: Destination, merged?: Discoveries): Promise<void> {
+function runQuest(order: Order, place: FolderOptions, merged?: Discoveries): Promise<void> {
   const { quest, finds, tries } = order;
   const { out, shard = WHOLE } = place;
   const record = merged ?? new Discoveries(shard.count);

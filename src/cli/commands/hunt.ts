@@ -8,8 +8,8 @@ import { doHuntJob, type HuntJob, type HuntResult } from '../../find/hunt/census
 import {
   differenceOf,
   type Hunt,
+  type HuntPart,
   HuntRecord,
-  type Part,
   rulesOf,
   usualBox,
   usualLimit,
@@ -33,13 +33,13 @@ import { RANGES } from '../../options/search.js';
 import { counted } from '../../pipeline/world/reporter.js';
 import { resolveAnyRule, resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
 import { print, say } from '../console.js';
-import { type Contents, type Destination, runInFolder } from '../finds/folder.js';
+import { type Contents, type FolderOptions, runInFolder } from '../finds/folder.js';
 import { type HuntSettings, type HuntShare, joinHunts, upgrade } from '../finds/hunt-shares.js';
 import { batchesOf, type Work } from '../finds/jobs.js';
 import {
   CENSUS_FILE,
-  dealt,
   dealtCount,
+  dealtTo,
   readShareFiles,
   sameSettings,
   type Shard,
@@ -140,7 +140,7 @@ function boxOf({ box: given, sym = 'none' }: Options, d: number, range?: number)
 /** `soup=N`: one soup of the hunt in the folder, unless `rule=` is given without `out=`. */
 function soupFileOf(options: Options, soup: number): string {
   const { given, out, seed, sym } = options;
-  const textOf = (hunt: Hunt, rule: LifeRule, id: Pick<Part, 'sym' | 'seed'>): string =>
+  const textOf = (hunt: Hunt, rule: LifeRule, id: Pick<HuntPart, 'sym' | 'seed'>): string =>
     rleOf(soupOf(hunt, { ...id, rule, soup }), rule, [
       `#N Soup ${soup} of seed=${id.seed} sym=${id.sym} in ${formatRule(rule)}`,
     ]);
@@ -178,7 +178,7 @@ function soupFileOf(options: Options, soup: number): string {
 }
 
 /** Runs the trials that the merged record lacks. A hunt in the folder is set aside, unless the record has all its soups. */
-export function mergeHunts(files: readonly ShareFile[], place: Destination): Promise<void> {
+export function mergeHunts(files: readonly ShareFile[], place: FolderOptions): Promise<void> {
   const record = joinHunts(files);
   const jobs = trialsFor(record, rulesOf(record.hunt));
   return runInFolder<HuntShare, HuntJob, HuntResult>(place, {
@@ -219,7 +219,7 @@ function soupsFor(record: HuntRecord, { seed, syms: [sym], soups, shard = WHOLE 
   const [rule] = rulesOf(record.hunt);
   const config = { rule, sym, seed, box, dens, steps, limit };
   const done = (): number => record.part({ rule: formatRule(rule), sym, seed })?.soups ?? 0;
-  const trials = trialsFor(record, dealt([rule], shard));
+  const trials = trialsFor(record, dealtTo([rule], shard));
   function* jobs(): Generator<HuntJob> {
     for (const batch of batchesOf({ config }, soups, shard, done)) {
       yield batch;
@@ -234,7 +234,7 @@ function soupsFor(record: HuntRecord, { seed, syms: [sym], soups, shard = WHOLE 
 /** Shards take whole rules in turn. */
 function sweepFor(record: HuntRecord, { seed, syms, soups, shard = WHOLE }: Order): Plan {
   const { box, dens, steps, limit } = record.hunt;
-  const jobs = dealt(rulesOf(record.hunt), shard).flatMap((rule): HuntJob[] => {
+  const jobs = dealtTo(rulesOf(record.hunt), shard).flatMap((rule): HuntJob[] => {
     const batches = syms.flatMap((sym) => {
       const part = record.part({ rule: formatRule(rule), sym, seed });
       const first = part?.soups ?? 0;

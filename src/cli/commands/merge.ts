@@ -4,7 +4,7 @@ import { COLLIDE, DISCOVER } from '../../options/discover.js';
 import { HUNT } from '../../options/hunt.js';
 import type { Settled } from '../../options/option.js';
 import type { MERGE } from '../../options/search.js';
-import type { Destination } from '../finds/folder.js';
+import type { FolderOptions } from '../finds/folder.js';
 import { readShareFiles, type Share } from '../finds/shares.js';
 import { type CollisionShare, runPairing } from './collide.js';
 import { mergeDiscoveries } from './discover.js';
@@ -16,7 +16,7 @@ export async function main(options: Settled<typeof MERGE>, paths: string[]): Pro
   checkPaths(options, paths);
   const files = readShareFiles(paths);
   const areAll = (kind: Share['kind']): boolean => files.every(({ share }) => share.kind === kind);
-  const folder = (usual: string): Destination => {
+  const folder = (usual: string): FolderOptions => {
     if (out && out.length > 1) throw new InputError('a hunt goes to one folder; give out= once');
     return { out: out?.[0] ?? usual, threads };
   };

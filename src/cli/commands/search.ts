@@ -6,7 +6,7 @@ import { fitsInMemory, largestSide } from '../../engine/limits.js';
 import { CONWAY, type LifeRule } from '../../engine/rule.js';
 import { clamp, MIN_SIDE, range, sum } from '../../engine/shape.js';
 import { rangesFor, SEARCH_REACH } from '../../find/search/candidates.js';
-import { type RuleMeasures, type SearchTrial, worldOf } from '../../find/search/measure.js';
+import { type RuleMeasures, type SearchTrial, trialWorld } from '../../find/search/measure.js';
 import {
   firstRoundCsv,
   leadersOf,
@@ -45,7 +45,7 @@ import { contactSheet, type Image } from '../../renderer/raster/image.js';
 import { say } from '../console.js';
 import { runJobs, withPool } from '../finds/jobs.js';
 import {
-  dealt,
+  dealtTo,
   fullSet,
   keepAside,
   sameSettings,
@@ -67,7 +67,7 @@ export async function main(options: Settled<typeof SEARCH>): Promise<void> {
   const { shard, out } = options;
   checkPaths({ out });
   const configs = configsOf(options);
-  const fields = configs.map((config) => dealt(candidatesOf(config), shard ?? WHOLE));
+  const fields = configs.map((config) => dealtTo(candidatesOf(config), shard ?? WHOLE));
   if (shard && out && out.length > 1)
     throw new InputError(
       'a share goes to one file; give out= once, and give the others to "brane merge"',
@@ -126,16 +126,18 @@ export async function mergeSearches(
 /** Adding `shard=` to a command must not put a share in the place of its earlier report. */
 function shareTarget(named: string | undefined, shard: Shard): Target {
   const target = new Target(named ?? shareName(shard, 'search'), 'out');
-  if (!named || !statsOf(named)?.isFile() || shareAt(named)) return target;
+  if (!named || !statsOf(named)?.isFile()) return target;
+  const earlier = shareAt(named);
+  if (earlier === 'damaged' || earlier?.kind === 'search') return target;
   throw new InputError(
-    `out=${named} exists and is not a share; name a new .json file, and give out=${named} to "brane merge"`,
+    `out=${named} exists and is not a share of a search; name a new .json file, and give out=${named} to "brane merge"`,
   );
 }
 
 /** The final runs are on a larger grid than the first round, so it is they that set the limit. */
 function checkSize(trial: SearchTrial): void {
   const fits = (n: number): boolean =>
-    fitsInMemory(worldOf(finalTrials({ ...trial, n })[0], CONWAY), machineMemory());
+    fitsInMemory(trialWorld(finalTrials({ ...trial, n })[0], CONWAY), machineMemory());
   if (fits(trial.n)) return;
   const side = largestSide(fits);
   throw new InputError(

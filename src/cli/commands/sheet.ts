@@ -14,7 +14,7 @@ import { ReaderGone } from '../../io/stream.js';
 import { openPool, type Pool } from '../../io/threads/pool.js';
 import { overlaid } from '../../options/layers.js';
 import { idleNotes, settle, type Settled, type Texts } from '../../options/option.js';
-import { SHEET, type Tile, TILE_SIDE, tilesOf } from '../../options/sheet.js';
+import { SHEET, type SheetTile, TILE_SIDE, tilesOf } from '../../options/sheet.js';
 import { commandLine, without } from '../../options/texts.js';
 import type { Pattern } from '../../patterns/pattern.js';
 import { idlePictureOptions } from '../../pipeline/check-picture.js';
@@ -32,7 +32,7 @@ const task = { module: 'cli/commands/sheet.js', name: 'drawTile', run: drawTile 
 const MAX_PIXELS = 2 ** 27;
 const USUAL_NAME = 'sheet.png';
 
-interface Planned extends Tile {
+interface Planned extends SheetTile {
   /** With its preset written out. */
   readonly resolved: Texts;
   readonly look: Look;
@@ -139,7 +139,7 @@ function checkFiles(out: string, { pattern = [], preset }: Texts): void {
 }
 
 /** Settles every tile, so that a bad value is refused before any is drawn. */
-async function planAll(tiles: readonly Tile[], assumesTorus?: boolean): Promise<Planned[]> {
+async function planAll(tiles: readonly SheetTile[], assumesTorus?: boolean): Promise<Planned[]> {
   const notes = new Set<string>();
   const host = nodeHost();
   const plans: Planned[] = [];

@@ -22,7 +22,7 @@ import {
 } from './shares.js';
 
 /** The options that say where a long command's results go, and how fast. */
-export interface Destination {
+export interface FolderOptions {
   readonly out: string;
   readonly shard?: Shard;
   readonly threads?: number;
@@ -57,7 +57,7 @@ const LAST_WRITES_MS = 400;
 const NOUNS = { hunt: 'hunt', search: 'search', discover: 'search', collide: 'collision table' };
 
 export async function runInFolder<S extends Share, Job, Result>(
-  { out, shard, threads }: Destination,
+  { out, shard, threads }: FolderOptions,
   campaign: Campaign<S, Job, Result>,
 ): Promise<void> {
   const folder = new Folder(out, campaign.kind, shard);

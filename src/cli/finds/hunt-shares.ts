@@ -3,7 +3,7 @@ import type { CellList } from '../../engine/cells/list.js';
 import { InputError } from '../../engine/error.js';
 import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { filled, sum } from '../../engine/shape.js';
-import type { Census, Specimen } from '../../find/hunt/census.js';
+import type { Census, Sighting } from '../../find/hunt/census.js';
 import {
   differenceOf,
   type Findings,
@@ -104,7 +104,7 @@ export function upgrade(file: ShareFile): HuntFile {
       const cycle = cycleOf(runner, cloud, period, Infinity);
       if (!cycle)
         throw new InputError(`${file.path}: an object in it does not repeat; run it again`);
-      const specimen: Specimen = { ...describe(cycle, memo), seed, soup, count };
+      const specimen: Sighting = { ...describe(cycle, memo), seed, soup, count };
       return [specimen.code, specimen] as const;
     });
     return { ...census, specimens: Object.fromEntries(specimens), odd: [], seed };

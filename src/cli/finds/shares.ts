@@ -33,7 +33,7 @@ export interface Share<Settings = unknown, Results = unknown> {
 }
 
 /** Work is dealt out in turn, so that shares are equally hard. */
-export function dealt<T>(items: readonly T[], { index, count }: Shard): T[] {
+export function dealtTo<T>(items: readonly T[], { index, count }: Shard): T[] {
   return items.filter((_, i) => i % count === index - 1);
 }
 

@@ -10,7 +10,7 @@ import type { Pool } from '../../io/threads/pool.js';
 import { textsFrom } from '../../options/from-values.js';
 import type { Texts } from '../../options/option.js';
 import { DEFAULT_STEPS } from '../../options/run.js';
-import type { Tile } from '../../options/sheet.js';
+import type { SheetTile } from '../../options/sheet.js';
 import { without } from '../../options/texts.js';
 import { DRAWING, load, type Resolved } from '../../pipeline/resolve.js';
 import { say } from '../console.js';
@@ -26,18 +26,18 @@ const MAX_AGE = 48;
 
 const PALETTES = 'sunset aurora gold coral orchid jade glacier'.split(' ');
 
-type Tried = Audition & { readonly tile: Tile };
+type Tried = Audition & { readonly tile: SheetTile };
 
 /**
  * Explores around each of the `bases`: the tiles that the other options would have made. Its seeds
  * are words, as near numbers give related noise, unless it is to remake a sheet that `hasNumbers`.
  */
 export async function explore(
-  bases: readonly Tile[],
+  bases: readonly SheetTile[],
   count: number,
   pool: Pool,
   hasNumbers = false,
-): Promise<Tile[]> {
+): Promise<SheetTile[]> {
   const scenes = await Promise.all(
     bases.map(({ texts }) => load(DRAWING, [{ texts }], nodeHost(), true)),
   );
@@ -63,13 +63,13 @@ export async function explore(
 }
 
 interface Try {
-  readonly tile: Tile;
+  readonly tile: SheetTile;
   readonly most: number;
   /** The options that end it at an age. */
   timing(age: number): Texts;
 }
 
-function vary(base: Tile, { options, config }: Resolved, index: number, stem: string): Try {
+function vary(base: SheetTile, { options, config }: Resolved, index: number, stem: string): Try {
   const { world, placed } = config;
   const d = world.shape.length;
   const letters = Array.from(String(options.seed), (letter) => letter.charCodeAt(0));
@@ -95,7 +95,7 @@ function vary(base: Tile, { options, config }: Resolved, index: number, stem: st
 }
 
 /** The tile with these options in place of its own. */
-function changed({ texts, own }: Tile, changes: Texts): Tile {
+function changed({ texts, own }: SheetTile, changes: Texts): SheetTile {
   const kept = without(texts, Object.keys(changes));
   return { texts: { ...kept, ...changes }, own: own.filter((name) => name in kept) };
 }

@@ -18,25 +18,27 @@ export function forEachSeeing(
   const states = new Map<number, number>();
   const atCorner = { ...list, origin: filled(d, 0) };
   forEachIn(atCorner, (point, state) => states.set(dot(point, strides), state));
+  const alive = new Map<number, number>();
+  for (const [place, state] of states) alive.set(place, +(state === 1));
   // Each part of a stage is summed from the parts of the stage before.
-  let before = [new Map(Array.from(states, ([place, state]) => [place, +(state === 1)]))];
+  let before = [alive];
   for (const [axis, parts] of neighbourhoodOf(rule.table ? CONWAY : rule, d).stages.entries()) {
+    // In a lookup rule's index, the cells of the box are the binary digits, x fastest.
+    const shift = rule.table ? 3 ** axis : 0;
     before = parts.map(({ runs }) => {
       const next = new Map<number, number>();
       for (const { from, to, part } of runs)
-        for (let move = from; move <= to; move++) {
-          // In a lookup rule's index, the cells of the box are the binary digits, x fastest.
-          const weight = rule.table ? 2 ** ((1 - move) * 3 ** axis) : 1;
-          for (const [place, total] of before[part]) {
+        before[part].forEach((total, place) => {
+          for (let move = from; move <= to; move++) {
             const viewer = place - move * strides[axis];
-            next.set(viewer, (next.get(viewer) ?? 0) + weight * total);
+            next.set(viewer, (next.get(viewer) ?? 0) + (total << ((1 - move) * shift)));
           }
-        }
+        });
       return next;
     });
   }
-  for (const [place, total] of before[0]) {
+  before[0].forEach((total, place) => {
     const state = states.get(place) ?? 0;
     if (state > 0 || total > 0) visit(place, state, total - +(state === 1 && !rule.table));
-  }
+  });
 }

@@ -4,7 +4,7 @@ import { type Isometry, transformed } from '../../engine/cells/symmetry.js';
 import type { LifeRule } from '../../engine/rule.js';
 import { range } from '../../engine/shape.js';
 import { emitterAfter } from '../identify/emitter.js';
-import { Follower, type Outcome, type Patience } from '../identify/follow.js';
+import { Follower, type Patience, type RunEnd } from '../identify/follow.js';
 import { linearGrowthOf } from '../identify/growth.js';
 import { shapeIdOf } from '../objects/canonical.js';
 import { describe } from '../objects/code.js';
@@ -105,7 +105,7 @@ export function runCollisions({
 
 function growthOf(
   follower: Follower,
-  outcome: Outcome,
+  outcome: RunEnd,
 ): Pick<Collision, 'outcome' | 'engine' | 'products'> {
   const emitter = emitterAfter(follower, outcome);
   if (emitter) {

@@ -7,15 +7,15 @@ import { climb } from './bugs.js';
 import { type Candidate, confirm } from './confirm.js';
 import { engineIn, replicatorIn } from './engines.js';
 import {
-  type Bounds,
-  cornerOf,
   FoldedSpace,
   type History,
+  leastCornerOf,
   type Orbits,
+  type RunBounds,
   runFrom,
 } from './folded-space.js';
 import { type Decide, inIntervals, type PartialRule } from './partial-rule.js';
-import { type Find, type Quest, repeatsItself, travels } from './quest.js';
+import { type Find, mustMove, type Quest, repeatsItself } from './quest.js';
 import { randomDecisions, randomSeed, randomSpace } from './seeds.js';
 
 /** The tries numbered `first`, `first + stride`, and so on. */
@@ -135,7 +135,7 @@ function radiusOf({ shape }: Quest, space: FoldedSpace): number {
   return RADIUS * space.range + 2 * size;
 }
 
-function boundsOf(quest: Quest, space: FoldedSpace, attempt: number): Bounds {
+function boundsOf(quest: Quest, space: FoldedSpace, attempt: number): RunBounds {
   const { kind, shape, period = LONGEST, limit = Infinity } = quest;
   const repeats = repeatsItself(kind);
   const reach = repeats ? Infinity : 3 * radiusOf(quest, space);
@@ -164,9 +164,10 @@ function candidatesIn(
   if (ending !== (repeatsItself(kind) ? 'cycled' : 'reached')) return [];
   if (ending === 'cycled') {
     const cycle = phases.slice(-1 - period);
-    const moves = String(cornerOf(space, cycle[0])) !== String(cornerOf(space, cycle[period]));
+    const moves =
+      String(leastCornerOf(space, cycle[0])) !== String(leastCornerOf(space, cycle[period]));
     // A given shape must be a phase of the cycle, and not only lead to it.
-    if (moves !== travels(kind) || (!moves && period === 1) || (shape && cycle[0] !== phases[0]))
+    if (moves !== mustMove(kind) || (!moves && period === 1) || (shape && cycle[0] !== phases[0]))
       return [];
     const pattern = shape
       ? cycle[0]
@@ -176,6 +177,6 @@ function candidatesIn(
   const found =
     kind === 'replicator'
       ? replicatorIn(space, phases, shape ? 1 : RADIUS)
-      : engineIn(space, phases, rule, { moves: travels(kind), radius: radiusOf(quest, space) });
+      : engineIn(space, phases, rule, { moves: mustMove(kind), radius: radiusOf(quest, space) });
   return found ? [{ ...found, space, rule }] : [];
 }

@@ -2,7 +2,13 @@
 import type { LifeRule } from '../../engine/rule.js';
 import { filled, range } from '../../engine/shape.js';
 import { type Random, within } from '../random.js';
-import { cornerOf, type FoldedSpace, type History, type Orbits, runFrom } from './folded-space.js';
+import {
+  type FoldedSpace,
+  type History,
+  leastCornerOf,
+  type Orbits,
+  runFrom,
+} from './folded-space.js';
 import type { PartialRule } from './partial-rule.js';
 import type { Quest } from './quest.js';
 
@@ -49,7 +55,7 @@ export function climb(
     const bounds = { steps: Math.max(STEPS, 2 * (quest.period ?? 0)), limit, reach: Infinity };
     const history = runFrom(space, seed, rule, bounds);
     const { phases, ending, period } = history;
-    const place = (at: number): number => cornerOf(space, phases.at(at) as Orbits)[0];
+    const place = (at: number): number => leastCornerOf(space, phases.at(at) as Orbits)[0];
     if (ending === 'cycled' && place(-1) !== place(-1 - period)) return { history, rule };
     const distance = phases.length > 3 ? Math.abs(middleOf(space, phases.at(-2) as Orbits)) : 0;
     if (distance > Math.max(best.distance, space.range / 2)) {

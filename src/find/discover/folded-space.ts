@@ -172,7 +172,7 @@ export function sameOrbits(a: Orbits, b: Orbits): boolean {
   return b.every((each) => present.has(each));
 }
 
-export interface Bounds {
+export interface RunBounds {
   readonly steps: number;
   /** The most cells. */
   readonly limit: number;
@@ -194,12 +194,12 @@ export function runFrom(
   space: FoldedSpace,
   seed: Orbits,
   rule: PartialRule,
-  { steps, limit, reach, isWild }: Bounds,
+  { steps, limit, reach, isWild }: RunBounds,
 ): History {
   const phases = [seed];
   const hashes: number[] = [];
   for (let now: Orbits | undefined = seed; now?.length;) {
-    const corner = cornerOf(space, now);
+    const corner = leastCornerOf(space, now);
     let hash = 0;
     let distance = 0;
     for (const each of now) {
@@ -224,7 +224,7 @@ export function runFrom(
 }
 
 /** The least coordinate along each free axis, and 0 along the others. */
-export function cornerOf({ d, free, points }: FoldedSpace, pattern: Orbits): Point {
+export function leastCornerOf({ d, free, points }: FoldedSpace, pattern: Orbits): Point {
   const corner = filled(d, 0);
   for (let axis = 0; axis < free; axis++) {
     corner[axis] = points[pattern[0]][axis];
@@ -236,6 +236,6 @@ export function cornerOf({ d, free, points }: FoldedSpace, pattern: Orbits): Poi
 export const difference = (a: Point, b: Point): number[] => a.map((x, axis) => x - b[axis]);
 
 function sameShape(space: FoldedSpace, a: Orbits, b: Orbits): boolean {
-  const by = difference(cornerOf(space, b), cornerOf(space, a));
+  const by = difference(leastCornerOf(space, b), leastCornerOf(space, a));
   return a.length === b.length && sameOrbits(b, space.moved(a, by));
 }

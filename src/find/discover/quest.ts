@@ -6,12 +6,12 @@ import type { SoupSymmetry } from '../hunt/soup.js';
 import { type Speed, unsigned } from '../objects/cycle.js';
 import type { Swimmer } from '../swimmers/search.js';
 
-export type Kind =
+export type FindKind =
   'gun' | 'spaceship' | 'oscillator' | 'puffer' | 'rake' | 'replicator' | 'bug' | 'swimmer';
 
 export interface Quest {
   readonly d: number;
-  readonly kind: Kind;
+  readonly kind: FindKind;
   readonly neighbours: Neighbours;
   readonly seed: number;
   /** The symmetry of random seeds. */
@@ -29,9 +29,7 @@ export interface Quest {
   readonly isExhaustive?: boolean;
 }
 
-export type Find = LifeFind | SwimmerFind;
-
-export type SwimmerFind = Swimmer & Pick<LifeFind, 'attempt'>;
+export type Find = LifeFind | (Swimmer & Pick<LifeFind, 'attempt'>);
 
 export interface LifeFind {
   /** The number of the try that gave it. */
@@ -50,11 +48,11 @@ export interface LifeFind {
   readonly emits: readonly (Speed & { readonly code: string; readonly count: number })[];
 }
 
-export const repeatsItself = (kind: Kind): boolean =>
+export const repeatsItself = (kind: FindKind): boolean =>
   kind === 'spaceship' || kind === 'oscillator' || kind === 'bug';
 
 /** Whether it must have an axis with no mirror, to move along. */
-export const travels = (kind: Kind): boolean => kind !== 'gun' && kind !== 'oscillator';
+export const mustMove = (kind: FindKind): boolean => kind !== 'gun' && kind !== 'oscillator';
 
 export function hasSpeed({ displacement, period }: Speed, wanted: Speed): boolean {
   const sorted = unsigned(displacement);

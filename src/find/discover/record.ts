@@ -6,7 +6,7 @@ import { speedOf, withSpeed } from '../objects/cycle.js';
 import { rleOf } from '../objects/pattern.js';
 import { swimmerFile } from '../swimmers/search.js';
 import type { Results } from './attempts.js';
-import type { Find, Kind, Quest } from './quest.js';
+import type { Find, FindKind, Quest } from './quest.js';
 
 /**
  * Keeps the first so many different finds, and forgets the tries after the last of them. So the
@@ -48,7 +48,7 @@ export function joined(shares: readonly Results[]): Results {
   return { tries, finds: finds.sort((a, b) => a.attempt - b.attempt) };
 }
 
-export function columnsFor(kind: Kind): string {
+export function columnsFor(kind: FindKind): string {
   const own =
     kind === 'swimmer'
       ? 'speed mass file rule'

@@ -6,7 +6,7 @@ import { hasSwaps, mirrorCount } from '../hunt/soup.js';
 import { oneFrom, type Random, within } from '../random.js';
 import { FoldedSpace, type Orbits } from './folded-space.js';
 import type { Decide } from './partial-rule.js';
-import { type Quest, travels } from './quest.js';
+import { mustMove, type Quest } from './quest.js';
 
 /** Most guns have their mirrors between two layers, so this share of the tries do. */
 const BETWEEN = 0.8;
@@ -15,7 +15,7 @@ const BETWEEN = 0.8;
 export function randomSpace({ d, kind, sym, neighbours }: Quest, random: Random): FoldedSpace {
   const mirrors = mirrorCount(
     sym,
-    sym === 'mirror' && travels(kind) ? d - 1 : d,
+    sym === 'mirror' && mustMove(kind) ? d - 1 : d,
     sym === 'mirror' ? random() : 0,
   );
   const swaps = hasSwaps(sym);

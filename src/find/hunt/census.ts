@@ -1,12 +1,12 @@
 /** Counts what soups leave. Censuses add up in any order, so threads and machines can share them. */
 import { formatRule, type LifeRule } from '../../engine/rule.js';
-import { Follower, type Outcome, type Patience } from '../identify/follow.js';
+import { Follower, type Patience, type RunEnd } from '../identify/follow.js';
 import { type LinearGrowth, linearGrowthOf } from '../identify/growth.js';
 import { describe, type Description } from '../objects/code.js';
 import type { Cycle } from '../objects/cycle.js';
 import { objectsIn } from '../objects/separate.js';
 import { type SoupConfig, soupMaker, type SoupSymmetry } from './soup.js';
-import { runTrial, type Trial } from './trial.js';
+import { type BaysTrial, runTrial } from './trial.js';
 
 /** Which soup: its seed, and its number. */
 export interface SoupId {
@@ -15,7 +15,7 @@ export interface SoupId {
 }
 
 /** An object, with the first soup that left one. */
-export interface Specimen extends Description, SoupId {
+export interface Sighting extends Description, SoupId {
   readonly count: number;
 }
 
@@ -36,7 +36,7 @@ export interface Census {
   readonly exploded: number;
   readonly unsettled: number;
   /** By code. */
-  readonly specimens: Readonly<Record<string, Specimen>>;
+  readonly specimens: Readonly<Record<string, Sighting>>;
   readonly odd: readonly OddSoup[];
 }
 
@@ -67,12 +67,12 @@ export function takeCensus({ config, first, stride, count, lives }: Batch): Cens
   const make = soupMaker(config);
   const sweep = lives !== undefined;
   const ends = { settled: 0, exploded: 0, unsettled: 0 };
-  const specimens: Record<string, Specimen & { count: number }> = {};
+  const specimens: Record<string, Sighting & { count: number }> = {};
   const enter = (description: Description, soup: number): void =>
     void (specimens[description.code] ??= { ...description, seed, soup, count: 0 }).count++;
   let odd: OddSoup[] = [];
   let longest = sweep ? Infinity : 0;
-  const look = ({ ending, generation, ash }: Outcome, soup: number): void => {
+  const look = ({ ending, generation, ash }: RunEnd, soup: number): void => {
     for (const { cycle } of ash) {
       if (sweep && !isRare(cycle)) continue;
       for (const object of objectsIn(cycle, follower.memo))
@@ -137,7 +137,7 @@ export function addCensus(a: Census | undefined, b: Census): Census {
 
 /** What a hunt asks of a thread: a batch of soups, or a rule's trial. */
 export type HuntJob = Batch | { readonly rule: LifeRule; readonly d: number };
-export type HuntResult = Census | { readonly rule: string; readonly trial: Trial };
+export type HuntResult = Census | { readonly rule: string; readonly trial: BaysTrial };
 
 export function doHuntJob(job: HuntJob): HuntResult {
   if ('config' in job) return takeCensus(job);

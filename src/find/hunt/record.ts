@@ -4,7 +4,7 @@ import { filled, type Shape } from '../../engine/shape.js';
 import { candidateRules, type Ranges } from '../search/candidates.js';
 import { addCensus, type Census } from './census.js';
 import { type SoupSymmetry, widestSoup } from './soup.js';
-import type { Trial } from './trial.js';
+import type { BaysTrial } from './trial.js';
 
 /** Hunts that agree on this can be added up. */
 export interface Hunt {
@@ -46,39 +46,39 @@ export function differenceOf(a: Hunt, b: Hunt): string | undefined {
 }
 
 /** A seed's first soups, with none left out. In a share, they are the first of those dealt to it. */
-export interface Part extends Census {
+export interface HuntPart extends Census {
   readonly seed: number;
 }
 
 /** As it is saved. */
 export interface Findings {
-  readonly parts: readonly Part[];
+  readonly parts: readonly HuntPart[];
   /** By rule. */
-  readonly trials: Readonly<Record<string, Trial>>;
+  readonly trials: Readonly<Record<string, BaysTrial>>;
   /** False under `trial=off`. */
   readonly wantsTrial: boolean;
 }
 
-type PartId = Pick<Part, 'rule' | 'sym' | 'seed'>;
+type PartId = Pick<HuntPart, 'rule' | 'sym' | 'seed'>;
 const nameOf = ({ rule, sym, seed }: PartId): string => `${rule} ${sym} ${seed}`;
 const SYMMETRIES: readonly SoupSymmetry[] = ['none', 'mirror', 'full'];
 
 export class HuntRecord {
-  readonly trials: Record<string, Trial> = {};
+  readonly trials: Record<string, BaysTrial> = {};
   wantsTrial = false;
-  private readonly parts = new Map<string, Part>();
+  private readonly parts = new Map<string, HuntPart>();
   private readonly order: Map<string, number>;
 
   constructor(readonly hunt: Hunt) {
     this.order = new Map(rulesOf(hunt).map((rule, i) => [formatRule(rule), i]));
   }
 
-  part(id: PartId): Part | undefined {
+  part(id: PartId): HuntPart | undefined {
     return this.parts.get(nameOf(id));
   }
 
   /** Adds soups that it does not have yet. */
-  add(part: Part): void {
+  add(part: HuntPart): void {
     this.parts.set(nameOf(part), { ...addCensus(this.part(part), part), seed: part.seed });
   }
 
@@ -100,13 +100,14 @@ export class HuntRecord {
 
   /** In the order of the rules, however they came in. */
   findings(): Findings {
-    const rank = ({ rule }: Part): number => this.order.get(rule) ?? 0;
-    const kind = ({ sym }: Part): number => SYMMETRIES.findIndex((each) => sym.startsWith(each));
+    const rank = ({ rule }: HuntPart): number => this.order.get(rule) ?? 0;
+    const kind = ({ sym }: HuntPart): number =>
+      SYMMETRIES.findIndex((each) => sym.startsWith(each));
     const parts = [...this.parts.values()].sort(
       (a, b) =>
         rank(a) - rank(b) || kind(a) - kind(b) || a.sym.localeCompare(b.sym) || a.seed - b.seed,
     );
-    const byCode = (part: Part): Part => {
+    const byCode = (part: HuntPart): HuntPart => {
       const entries = Object.entries(part.specimens).sort(([a], [b]) => (a < b ? -1 : 1));
       return { ...part, specimens: Object.fromEntries(entries) };
     };

@@ -8,13 +8,13 @@ import { speedOf, withSpeed } from '../objects/cycle.js';
 import { nameOf } from '../objects/names.js';
 import { rleOf } from '../objects/pattern.js';
 import { cellsOfSoup } from '../objects/runner.js';
-import { addCensus, type Census, type OddSoup, type SoupId, type Specimen } from './census.js';
+import { addCensus, type Census, type OddSoup, type Sighting, type SoupId } from './census.js';
 import { type Findings, type Hunt, rulesOf, usualBox, usualLimit, usualSteps } from './record.js';
 import { type SoupConfig, soupMaker } from './soup.js';
-import { type Trial, UNTESTED } from './trial.js';
+import { type BaysTrial, UNTESTED } from './trial.js';
 
 /** The census of one rule and symmetry, over all its seeds. `hunt.md` says what each column is. */
-interface Total extends Census, Trial {
+interface Total extends Census, BaysTrial {
   readonly seeds: readonly number[];
   readonly ships: number;
   readonly sightings: number;
@@ -29,7 +29,7 @@ export interface HuntReport extends Listing {
   readonly isSweep: boolean;
   readonly totals: readonly Total[];
   /** In the order of the totals, and in each the commonest first. */
-  readonly finds: readonly (Row & Specimen)[];
+  readonly finds: readonly (Row & Sighting)[];
 }
 
 export const SOUP_FOLDER = 'soups';
@@ -62,7 +62,7 @@ export function reportOf(
     }),
   );
   // A sweep's census is of ships, so its rare oscillators have a table of their own.
-  const isApart = ({ kind }: Specimen): boolean => isSweep && kind === 'oscillator';
+  const isApart = ({ kind }: Sighting): boolean => isSweep && kind === 'oscillator';
   const listed = finds.filter((find) => !isApart(find));
   const tables = {
     'census.csv': csvOf(OBJECTS, listed),
@@ -93,7 +93,7 @@ function totalsOf({ parts, trials }: Findings): Total[] {
 }
 
 /** An object that several symmetries gave has one file, which tells of the first of them. */
-function filesOf(hunt: Hunt, rows: readonly (Row & (Specimen | OddSoup))[]): PatternFile[] {
+function filesOf(hunt: Hunt, rows: readonly (Row & (Sighting | OddSoup))[]): PatternFile[] {
   const rules = new Map(rulesOf(hunt).map((rule) => [formatRule(rule), rule]));
   const files = new Map<string, PatternFile>();
   for (const row of rows) {
@@ -125,13 +125,13 @@ export function soupOf(hunt: Hunt, id: SoupId & Pick<SoupConfig, 'rule' | 'sym'>
 }
 
 /** The same object in the same rule always gets the same name, whatever soups it came from. */
-function fileOf(rule: string, { kind, period, cells, grid, code }: Specimen): string {
+function fileOf(rule: string, { kind, period, cells, grid, code }: Sighting): string {
   const form = grid ? hashOf(grid.cells).toString(36).padStart(11, '0') : code;
   // The middle word keeps the names that asymmetric soups' objects have always had.
   return `${kind}-p${period}-c${cells}-${tagOf(`${rule} none ${form}`)}.rle`;
 }
 
-function titleFor(row: Specimen | OddSoup): string {
+function titleFor(row: Sighting | OddSoup): string {
   if ('why' in row) return `Soup that ${FATES[row.why]} at generation ${row.generation}`;
   const { kind, period, cells } = row;
   if (kind === 'linear') return `Soup that gains ${cells} cells every ${period} generations`;

@@ -6,12 +6,12 @@ import { noiseStart, sow } from '../../engine/seed.js';
 import { type Box, filled, volume } from '../../engine/shape.js';
 import { livelyDensity } from './soup.js';
 
-export interface Trial {
+export interface BaysTrial {
   readonly bounded: 'yes' | 'no' | 'untested';
   readonly evidence: string;
 }
 
-export const UNTESTED: Trial = { bounded: 'untested', evidence: '' };
+export const UNTESTED: BaysTrial = { bounded: 'untested', evidence: '' };
 
 /** The side of the torus and the generations allowed, by rank. Soups settle more slowly in low ranks. */
 const SIDES = [4096, 384, 96];
@@ -36,7 +36,7 @@ const DENSE = 0.1;
 const PATCH = 0.02;
 const SPREAD = 0.1;
 
-export function runTrial(rule: LifeRule, d: number): Trial {
+export function runTrial(rule: LifeRule, d: number): BaysTrial {
   const side = SIDES[d - 1] ?? Math.floor(USUAL.cells ** (1 / d) + 1e-9);
   const range = rule.range ?? 1;
   if (side < LEAST_SIDE * range) return { ...UNTESTED, evidence: `no large grid fits at d=${d}` };
@@ -77,7 +77,7 @@ export function runTrial(rule: LifeRule, d: number): Trial {
   };
 }
 
-const no = (evidence: string): Trial => ({ bounded: 'no', evidence });
+const no = (evidence: string): BaysTrial => ({ bounded: 'no', evidence });
 const percent = (share: number): string => `${Number((100 * share).toPrecision(2))}%`;
 
 /** From 0.9 down to where there are hardly any births, each a sixth below the last; the liveliest first. */

@@ -15,18 +15,18 @@ import { type Cycle, type CycleMemo, speedOf } from '../objects/cycle.js';
 import { nameOf } from '../objects/names.js';
 import { clusters, objectsIn } from '../objects/separate.js';
 import { ashOf, SHIP } from './ash.js';
-import { Follower, type Outcome } from './follow.js';
+import { Follower, type RunEnd } from './follow.js';
 import { lastingGrowthOf, linearGrowthOf } from './growth.js';
 
 /** One kind of object that an emitter makes. */
-export interface Product {
+interface Product {
   readonly code: string;
   readonly name: string | null;
   /** How many of them it makes in a period. */
   readonly count: number;
 }
 
-export interface EmittedShip extends Product {
+interface EmittedShip extends Product {
   /** Such as `(1,1)c/4`, which is the same for every direction. */
   readonly speed: string;
   /** How far the ship moves along each axis in a period of its own. */
@@ -54,7 +54,7 @@ const SHORT_PERIODS = 32;
 /** What the pattern that has just been followed makes, if it was stopped as a gun, a rake or a puffer. */
 export function emitterAfter(
   { populations, runner, memo }: Follower,
-  { ending, generation, outOfSpace }: Outcome,
+  { ending, generation, outOfSpace }: RunEnd,
 ): Emitter | undefined {
   const linear = linearGrowthOf(populations, generation);
   // A large gun passes the limit before its population has shown a period for long.

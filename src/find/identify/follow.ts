@@ -24,7 +24,7 @@ export interface Patience {
   readonly goesOn?: (populations: readonly number[], generation: number) => boolean;
 }
 
-export interface Outcome {
+export interface RunEnd {
   readonly ending: 'settled' | 'exploded' | 'unsettled';
   /** When the run was stopped. If it settled, when its population began to repeat. */
   readonly generation: number;
@@ -75,13 +75,13 @@ export class Follower {
   }
 
   /** Every cell is stepped until the end. */
-  follow(start: CellList, patience: Patience): Outcome {
+  follow(start: CellList, patience: Patience): RunEnd {
     this.runner.load(start);
-    return this.run(cellCount(start), patience, false) as Outcome;
+    return this.run(cellCount(start), patience, false) as RunEnd;
   }
 
   /** Ships are taken out as they leave. If one proves not to have been free, it starts again without that. */
-  followSoup(make: (index: number) => Soup, index: number, patience: Patience): Outcome {
+  followSoup(make: (index: number) => Soup, index: number, patience: Patience): RunEnd {
     const { runner } = this;
     const quick = this.plane && this.followInPlane(this.plane, make(index), patience);
     if (quick) return quick;
@@ -90,14 +90,14 @@ export class Follower {
     this.weigh(outcome);
     if (outcome) return outcome;
     runner.loadSoup(make(index));
-    return this.run(runner.population, patience, false) as Outcome;
+    return this.run(runner.population, patience, false) as RunEnd;
   }
 
   /**
    * The plane's stepper pays where soups last long and then settle, so it is used only while the
    * rule's soups do. That changes no outcome.
    */
-  private weigh(outcome: Outcome | undefined): void {
+  private weigh(outcome: RunEnd | undefined): void {
     if (this.runner.d !== 2 || !BoxStepper.suits(this.runner.rule, 2)) return;
     const gain = outcome?.ending === 'settled' ? outcome.generation : -PLANE_WORTH / 2;
     this.planeCredit = clamp(this.planeCredit + gain, 0, 2 * PLANE_WORTH);
@@ -110,7 +110,7 @@ export class Follower {
     plane: PlaneStepper,
     soup: Soup,
     { steps, limit }: Patience,
-  ): Outcome | undefined {
+  ): RunEnd | undefined {
     const { populations } = this;
     let cells = plane.sow(soup);
     populations[0] = cells;
@@ -132,7 +132,7 @@ export class Follower {
     return undefined;
   }
 
-  private run(cells: number, patience: Patience, release: boolean): Outcome | undefined {
+  private run(cells: number, patience: Patience, release: boolean): RunEnd | undefined {
     const { runner, populations, memo } = this;
     const { steps } = patience;
     const room = MAX_COORDINATES / (runner.d + 1);
@@ -201,7 +201,7 @@ export class Follower {
     return cycle && [{ cycle, origin: list.origin, generation }];
   }
 
-  private settled(ash: readonly Placed[], generation: number): Outcome {
+  private settled(ash: readonly Placed[], generation: number): RunEnd {
     let steady = 0;
     const changing: Placed[] = [];
     for (const each of ash) {

@@ -7,25 +7,33 @@ import {
   sameCells,
   union,
 } from '../../engine/cells/list.js';
+import { forEachSeeing } from '../../engine/cells/neighbours.js';
 import { stepperFor } from '../../engine/choose.js';
 import { InputError } from '../../engine/error.js';
+import { neighbourhoodOf } from '../../engine/neighbourhood.js';
 import { checkOpenRule } from '../../engine/open/stepper.js';
-import { formatRule, type Rule } from '../../engine/rule.js';
-import { sum } from '../../engine/shape.js';
+import {
+  type Counts,
+  formatRule,
+  includes,
+  type LifeRule,
+  normalise,
+  type Rule,
+} from '../../engine/rule.js';
+import { stridesOf, sum, volume } from '../../engine/shape.js';
 import { isCompact } from '../objects/canonical.js';
 import { codeOf, describe } from '../objects/code.js';
 import { cellsAt, type Cycle, type CycleMemo, cycleOf, type Placed } from '../objects/cycle.js';
 import { nameOf } from '../objects/names.js';
-import { ruleRangeOf } from '../objects/rule-range.js';
 import { RUNNER_MEMORY } from '../objects/runner.js';
 import { objectsIn } from '../objects/separate.js';
 import { type CreatureVerdict, judgeCreature } from '../swimmers/judge.js';
 import { type Emitter, emitterAfter } from './emitter.js';
-import { Follower, type Outcome } from './follow.js';
+import { Follower, type RunEnd } from './follow.js';
 import { accelerates, keepsFallingBack, keepsRising, lastingGrowthOf } from './growth.js';
 
 /** One kind of object in the ash, and how many of it there are. */
-export interface AshObject {
+interface AshObject {
   readonly code: string;
   readonly name: string | null;
   readonly kind: Cycle['kind'];
@@ -137,7 +145,7 @@ export function verdictOn(
   return { ...grows, growth: faster ? 'faster' : 'linear' };
 }
 
-function describeAsh(follower: Follower, start: CellList, outcome: Outcome): Partial<Verdict> {
+function describeAsh(follower: Follower, start: CellList, outcome: RunEnd): Partial<Verdict> {
   const { ash } = outcome;
   const { rule, ruleText } = follower.runner;
   const { generation, list } = firstAsh(follower, start, outcome);
@@ -172,7 +180,7 @@ function describeAsh(follower: Follower, start: CellList, outcome: Outcome): Par
 function firstAsh(
   { runner }: Follower,
   start: CellList,
-  { ash, generation }: Outcome,
+  { ash, generation }: RunEnd,
 ): { generation: number; list: CellList } {
   for (let list = runner.advance(start, generation); ; generation++) {
     const parts = ash.map((each) => cellsAt(each, generation));
@@ -199,4 +207,43 @@ function leastMultiple(a: number, b: number): number {
   let multiple = a;
   while (multiple % b !== 0 && multiple < MAX_PERIOD) multiple += a;
   return multiple;
+}
+
+/** The most cells around one phase whose neighbours are counted. */
+const MAX_SUMS = 4e6;
+
+/**
+ * The least rule has only the counts that the cycle needs, and the greatest all that it does not
+ * forbid. It works in every rule between them. Undefined if it is too large to count, or the
+ * rule asks more than a count.
+ */
+function ruleRangeOf(
+  cycle: Cycle,
+  rule: LifeRule,
+): [least: LifeRule, greatest: LifeRule] | undefined {
+  if (rule.table) return undefined;
+  const { size: most, range } = neighbourhoodOf(rule, cycle.displacement.length);
+  // The counts that dead cells have at some time, and those that live ones have.
+  const seen = [new Set([0]), new Set<number>()];
+  for (const phase of cycle.phases) {
+    const sides = phase.size.map((side) => side + 2 * range);
+    const room = volume(sides);
+    if (room > Number.MAX_SAFE_INTEGER || Math.min(room, cellCount(phase) * most) > MAX_SUMS)
+      return undefined;
+    forEachSeeing(phase, rule, stridesOf(sides), (_, state, count) => seen[state]?.add(count));
+  }
+  const [birth, survive] = [rule.birth, rule.survive].map((counts, state): Counts[] => {
+    const sorted = [...seen[state]].sort((a, b) => a - b);
+    const has = (count: number): boolean => includes(counts, count);
+    const bounds = [-1, ...sorted.filter((count) => !has(count)), most + 1];
+    const between = bounds.slice(1).map((end, i) => [bounds[i] + 1, end - 1] as const);
+    return [
+      normalise(sorted.filter(has).map((count) => [count, count])),
+      between.filter(([low, high]) => low <= high),
+    ];
+  });
+  return [
+    { ...rule, birth: birth[0], survive: survive[0] },
+    { ...rule, birth: birth[1], survive: survive[1] },
+  ];
 }

@@ -52,7 +52,7 @@ const PAIRS_EVERY = 6;
 /** Below this many cell updates, compiling a kernel for the rule takes longer than it saves. */
 const WORTH_COMPILING = 5e7;
 
-export function worldOf({ d, n }: SearchTrial, rule: LifeRule): LifeWorld {
+export function trialWorld({ d, n }: SearchTrial, rule: LifeRule): LifeWorld {
   return { shape: filled(d, n), edges: 'wrap', rule };
 }
 
@@ -87,7 +87,7 @@ function stepperFor(
   rule: LifeRule,
   steppers: Map<string, FastStepper>,
 ): FastStepper {
-  const world = worldOf(trial, rule);
+  const world = trialWorld(trial, rule);
   const ends = intervalEnds(rule);
   if (!ends || volume(world.shape) * trial.steps > WORTH_COMPILING) return new FastStepper(world);
   // One kernel serves many rules. A cap of three quarters of a power of two needs fewer gates than one just below it.

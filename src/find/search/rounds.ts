@@ -97,7 +97,7 @@ export function structureOf({ clustering, persistence }: Omit<RuleMeasures, 'fat
 }
 
 /** From 0 to 1: a product, so that a rule must be good in every way. */
-export function scoreOf(measures: RuleMeasures): number {
+function scoreOf(measures: RuleMeasures): number {
   const { fate, density, renewal, flicker, drift } = measures;
   const below = (value: number, limit: number): number =>
     1 / (1 + (value / limit) * (value / limit));

@@ -9,7 +9,7 @@ import { PlainStepper } from '../../../src/engine/plain.js';
 import { CONWAY, intervalRule } from '../../../src/engine/rule.js';
 import { forEachCell, range, sum, volume } from '../../../src/engine/shape.js';
 import { candidateRules } from '../../../src/find/search/candidates.js';
-import { measure, worldOf } from '../../../src/find/search/measure.js';
+import { measure, trialWorld } from '../../../src/find/search/measure.js';
 import {
   finalEntry,
   finalTrials,
@@ -204,7 +204,8 @@ test('the largest n that it names is one that the final has room for', async () 
     .then(({ main }) => main({ n: 354 }))
     .catch(String);
   const largest = Number(/the largest that fits is n=(\d+)/.exec(error)[1]);
-  const fits = (n) => fitsInMemory(worldOf(finalTrials({ d: 4, n })[0], CONWAY), machineMemory());
+  const fits = (n) =>
+    fitsInMemory(trialWorld(finalTrials({ d: 4, n })[0], CONWAY), machineMemory());
   expect([fits(largest), fits(largest + 1)]).toEqual([true, false]);
 });
 
