@@ -5,17 +5,17 @@ import { blame, InputError } from '../engine/error.js';
 import { clamp } from '../engine/shape.js';
 import { nearest } from '../options/option.js';
 import { unpacked } from '../options/words.js';
+import { bareText } from '../patterns/bare.js';
 import { MAX_ARRAY_BYTES } from '../patterns/export.js';
-import { FORMATS, type Material } from '../patterns/formats.js';
-import { materialOf } from '../patterns/kinds.js';
+import { type Material, materialOf, MATERIALS } from '../patterns/kinds.js';
 import {
   fileTooLong,
-  type MaterialReading,
   MAX_FILE_BYTES,
-  measuresOf,
   type Pattern,
+  patternOf,
+  type Reading,
 } from '../patterns/pattern.js';
-import { readPattern, wholePattern } from '../patterns/read.js';
+import { readPattern } from '../patterns/read.js';
 import { builtInNamed, builtIns } from './built-in.js';
 import { causeOf } from './failure.js';
 
@@ -96,7 +96,7 @@ function gunzip(packed: Buffer, source: string, limit: number): Buffer {
 }
 
 /** Each parser of material is loaded only for its own kind of file. */
-const READERS: Record<Material, () => Promise<(bytes: Buffer) => MaterialReading>> = {
+const READERS: Record<Material, () => Promise<(bytes: Buffer, source: string) => Reading>> = {
   png: async () => (await import('./material/png.js')).readPng,
   npy: async () => (await import('./material/npy.js')).readNpy,
   csv: async () => (await import('./material/csv.js')).readCsv,
@@ -109,22 +109,13 @@ async function readMaterial(kind: Material, bytes: Buffer, source: string): Prom
   const read = await READERS[kind]();
   return blame(source, () => {
     try {
-      return materialPattern(read(bytes), source);
+      return patternOf({ ...read(bytes, source), isMaterial: true }, source, bareText);
     } catch (error) {
       if (error instanceof InputError) throw error;
       const cause = (error as Error).message.split('\n')[0];
       throw new InputError(
-        `it starts as ${FORMATS[kind].title}, but is damaged (${cause}); export it again`,
+        `it starts as ${MATERIALS[kind]}, but is damaged (${cause}); export it again`,
       );
     }
   });
-}
-
-function materialPattern(reading: MaterialReading, source: string): Pattern {
-  const measures = reading.measures ?? measuresOf(reading);
-  const at = reading.isAbsolute ? measures.corner : undefined;
-  const remade = reading.atSpan;
-  const atSpan = remade && ((span: number): Pattern => materialPattern(remade(span), source));
-  const whole = { ...reading, measures, at, atSpan, hasHeader: true, isMaterial: true };
-  return wholePattern(whole, source);
 }

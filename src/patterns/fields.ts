@@ -10,9 +10,10 @@ export const BRANE_LINE = /^(?:#[CD] |!)brane (?:format=|material)/;
 export type Found = { -readonly [K in keyof Reading]?: Reading[K] };
 
 /** The fields of that line that are points, and the words that stand alone in it, by what each sets. */
-const POINTS = { slice: 'slice', offset: 'pos', at: 'at', corner: 'corner', statedSize: 'size' };
+const POINTS = { slice: 'slice', offset: 'pos', corner: 'corner', statedSize: 'size' };
 const WORDS = {
   isMaterial: 'material',
+  isAbsolute: 'absolute',
   isLevels: 'levels',
   isPlaced: 'placed',
   isDigits: 'digits',

@@ -1,11 +1,16 @@
-/** Tells a file's format from its content, and names a file that is in none of ours. */
+/** Tells from its content what a file is, if it is no pattern text. */
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { InputError } from '../engine/error.js';
-import { FORMATS, type Material, type TextFormat } from './formats.js';
-import { isLenia } from './lenia.js';
-import { linesOf } from './pattern.js';
-import { HEADER } from './rle.js';
-import { DBLIFE_OFFSET, isComment } from './rows.js';
+
+/** Material is a file that was not made as a pattern, and so has no rule. Its readers are in `io/material/`. */
+export const MATERIALS = {
+  npy: 'a NumPy array',
+  csv: 'a CSV table',
+  png: 'a PNG picture',
+  vox: 'a MagicaVoxel model',
+  stl: 'an STL mesh',
+  obj: 'an OBJ mesh',
+};
+export type Material = keyof typeof MATERIALS;
 
 const PATTERN_ENDINGS = /^(rle3?|ndrle|cells|life?|l|mcl?|txt|dat|json|gz|bak\d*)$/;
 /** A line that only a Life program writes. */
@@ -27,46 +32,6 @@ const latin1 = (bytes: Uint8Array, length: number): string =>
 export function isWholeStl(bytes: Uint8Array): boolean {
   const count = [80, 81, 82, 83].reduceRight((total, at) => 256 * total + bytes[at], 0);
   return bytes.length === 84 + 50 * count;
-}
-
-export function textFormatOf(text: string): TextFormat {
-  if (isLenia(text)) return 'json';
-  let hasBlocks = false;
-  let hasRows = false;
-  for (const line of linesOf(text)) {
-    const content = line.text.trimStart();
-    if (content === '') continue;
-    if (content.startsWith('[M2]')) return 'mc';
-    if (/^#MCell/i.test(content)) return 'mcl';
-    if (content.slice(0, 2).includes('\0'))
-      throw new InputError('is not text, or is UTF-16 with no byte order mark; save it as UTF-8');
-    if (/^#Life\s*1\.05/i.test(content)) return isPairs(text) ? 'life' : 'lif';
-    if (/^#Life\s*1\.06/i.test(content)) return 'life';
-    if (HEADER.test(content) || /^(3D(\s|$)|#C brane format=)/.test(content)) return 'rle';
-    if (content.startsWith('!') || DBLIFE_OFFSET.test(content)) return 'cells';
-    hasBlocks ||= /^#P([\s\d+-]|$)/.test(content);
-    hasRows ||= !isComment(content);
-    if (!content.startsWith('#')) {
-      if (isPairs(text)) return 'life';
-      // With no header, counts, row ends and a closing ! are what set RLE apart from rows of cells.
-      const rows = text.slice(line.start).replace(/^[ \t]*[!#].*$/gm, '');
-      const looksLikeRows =
-        (/^[.*O]/.test(content) && !/[$!]/.test(rows)) || !/[^01.\s]/.test(rows);
-      if (!looksLikeRows && /[\d$b!]/.test(rows)) return 'rle';
-      break;
-    }
-  }
-  if (!hasRows) throw new InputError('holds no pattern; it is empty or all comments');
-  return hasBlocks ? 'lif' : 'cells';
-}
-
-/** Whether the first lines that are no comments are each an x and a y, parted by spaces. */
-function isPairs(text: string): boolean {
-  const rows = text
-    .slice(0, 2 ** 16)
-    .match(/^[ \t]*[^#\s].*/gm)
-    ?.slice(0, 3);
-  return rows?.every((row) => /^\s*[+-]?\d+ +[+-]?\d+\s*$/.test(row)) ?? false;
 }
 
 /** `name` counts only where the content cannot decide. */
@@ -119,10 +84,10 @@ export function otherKindOf(bytes: Uint8Array, name: string): string | undefined
   if (foreign) return `this is ${foreign[1]}, which pattern= does not read; ${foreign[2]}`;
   const material = materialOf(bytes, name);
   if (material)
-    return `this is ${FORMATS[material].title}, which only the command and render() read; make a pattern of it with "brane run pattern=FILE steps=0 save=a.rle"`;
+    return `this is ${MATERIALS[material]}, which only the command and render() read; make a pattern of it with "brane run pattern=FILE steps=0 save=a.rle"`;
   const ending = /\.([a-z]\w{0,7})(?:\.gz)?$/i.exec(name)?.[1].toLowerCase() ?? 'rle';
   if (PATTERN_ENDINGS.test(ending) || SIGNATURE.test(headOf(bytes))) return undefined;
-  return Object.hasOwn(FORMATS, ending)
-    ? `its name says ${FORMATS[ending as Material].title}, but it does not hold one; export it again`
+  return Object.hasOwn(MATERIALS, ending)
+    ? `its name says ${MATERIALS[ending as Material]}, but it does not hold one; export it again`
     : `this is a .${ending} file, and no pattern; pattern= reads Life programs' and Lenia's files, PNG, .npy, CSV, .vox, STL and OBJ`;
 }

@@ -52,7 +52,7 @@ export interface Reading {
   /** The same cells as a tree, and where its corner lies from theirs. Whatever changes the cells must drop it. */
   readonly tree?: { readonly cube: Cube; readonly corner: Point };
   /** Whether the file says that it is a pattern, so that it may be an empty one. */
-  readonly hasHeader: boolean;
+  readonly hasHeader?: boolean;
   /** Whether it lacks the mark that ends its format. */
   readonly unfinished?: boolean;
   readonly rule?: { readonly text: string; readonly line: number };
@@ -76,7 +76,7 @@ export interface Reading {
   readonly note?: string;
   /** Why it cannot run under its own rule and edges. */
   readonly unsupported?: string;
-  /** Makes `Pattern.text`, for a format whose cells RLE cannot hold. */
+  /** Serves as `Pattern.toText`, for a format whose cells RLE cannot hold. */
   readonly bare?: (pattern: Pattern) => string;
   readonly generation?: number;
   /** The point that the slice went through when brane saved the file. */
@@ -85,24 +85,18 @@ export interface Reading {
   readonly credit?: string;
   /** Whether it was not made as a pattern, so that it takes the usual rule of its dimension, and not Conway's. */
   readonly isMaterial?: boolean;
-  /** The place of its cells' corner on a grid of the size that it was made on, if it knows that. */
-  readonly at?: Point;
+  /** Whether its coordinates are those of the grid that it was made on, as in brane's own exports. */
+  readonly isAbsolute?: boolean;
   /** For a mesh or a built-in creature: the cells along its longest side, and how to make it anew with another number. */
   readonly span?: number;
   readonly atSpan?: (span: number) => Pattern;
 }
 
-/** The same for material, which has no header, and whose place is worked out from its cells. */
-export interface MaterialReading extends Omit<Reading, 'hasHeader' | 'at' | 'atSpan'> {
-  readonly atSpan?: (span: number) => MaterialReading;
-  /** Whether its coordinates are those of the grid, as in brane's own exports. */
-  readonly isAbsolute?: boolean;
-}
-
 export interface Pattern extends Omit<Reading, 'scan' | 'measures' | 'corner'>, Measures {
   /** The file's name, for messages. */
   readonly source: string;
-  /** A whole file that gives the same start, with no comment or name in it. It is made on demand, and may be long. */
+  /** A whole file that gives the same start, with no comment or name in it. It may be long. */
+  readonly toText: () => string;
   readonly text: string;
   /** Whether it must be given a rule if it has none, where a file would be taken as Conway's. */
   readonly needsRule?: boolean;
@@ -134,15 +128,15 @@ export function measuresOf({ rank, scan }: Pick<Reading, 'rank' | 'scan'>): Meas
 export function patternOf(
   { scan, measures: known, ...reading }: Reading,
   source: string,
-  textOf: () => string,
+  textOf: (pattern: Pattern) => string,
 ): Pattern {
   const { rank } = reading;
   const { corner, size, cells, highestState } = known ?? measuresOf({ rank, scan });
-  if (cells === 0 && !reading.hasHeader)
+  if (cells === 0 && !reading.hasHeader && !reading.isMaterial)
     throw new InputError('holds no live cells; check that it is a pattern file');
   const lacksRows =
     corner[rank - 1] + size[rank - 1] < (reading.statedSize?.[rank - 1] ?? -Infinity);
-  return {
+  const pattern: Pattern = {
     ...reading,
     source,
     corner: corner.map((x, axis) => reading.corner?.[axis] ?? x),
@@ -150,8 +144,9 @@ export function patternOf(
     cells,
     highestState,
     seemsCutShort: reading.unfinished === true && (cells === 0 || lacksRows),
+    toText: () => textOf(pattern),
     get text() {
-      return textOf();
+      return textOf(pattern);
     },
     forEachRun(visit) {
       const point = filled(rank, 0);
@@ -161,6 +156,7 @@ export function patternOf(
       });
     },
   };
+  return pattern;
 }
 
 /** The same pattern with other fields. Spreading it would make its text, which may be costly. */
@@ -176,7 +172,7 @@ export function withRuns(
 ): Pattern {
   const { rank, rule, isDigits, isContinuous, name, credit, isMaterial, source } = pattern;
   const kept = { rank, rule, isDigits, isContinuous, name, credit, isMaterial, hasHeader: true };
-  return patternOf({ ...kept, ...change }, source, () => pattern.text);
+  return patternOf({ ...kept, ...change }, source, pattern.toText);
 }
 
 /** The runs of a dense array of states or values. `strides` are those of an array with x fastest, unless given. */

@@ -38,12 +38,12 @@ export function cornerFor(
 ): number[] {
   const size = sizeIn(pattern, shape.length);
   const isOpen = edges === 'open';
-  const { at: own = [], grid } = pattern;
+  const own = pattern.isAbsolute ? pattern.corner : [];
   const keepsPlace =
     isOpen ||
     (!isSizeChosen &&
       own.every((x, axis) => x >= 0 && x + size[axis] <= shape[axis]) &&
-      (grid?.sides ?? []).every((side, axis) => side === shape[axis]));
+      (pattern.grid?.sides ?? []).every((side, axis) => side === shape[axis]));
   return middleOf(shape).map((middle, axis) => {
     const most = shape[axis] - size[axis];
     if (axis < at.length) {

@@ -2,13 +2,16 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, blame } from '../engine/error.js';
 import { bareText } from './bare.js';
 import { creaturePattern } from './creatures/named.js';
-import { FORMATS } from './formats.js';
 import { asMeant } from './golly.js';
-import { otherKindOf, textFormatOf } from './kinds.js';
-import { isLenia } from './lenia.js';
-import { type Pattern, patternOf, type Reading } from './pattern.js';
+import { otherKindOf } from './kinds.js';
+import { isLenia, readSpecies } from './lenia.js';
+import { readMacrocell } from './macrocell.js';
+import { readMcell } from './mcell.js';
+import { linesOf, type Pattern, patternOf, type Reading } from './pattern.js';
+import { HEADER, readRle } from './rle.js';
+import { DBLIFE_OFFSET, isComment, readLife105, readLife106, readPlaintext } from './rows.js';
 
-export interface ReadOptions {
+interface ReadOptions {
   /** Chooses from a list of Lenia's. */
   readonly species?: string;
   /** Whether it comes from a stamp or a link, where an earlier brane may have put a file that it took literally. */
@@ -26,12 +29,12 @@ export function readPattern(
     creaturePattern(text.slice(0, 2 ** 16).trim()) ??
     blame(source, () => {
       try {
-        const format = textFormatOf(text);
-        if (species !== undefined && format !== 'json')
+        const read = readerOf(text);
+        if (species !== undefined && read !== readSpecies)
           throw new InputError(`holds one pattern, and no list of species; leave #${species} out`);
-        const reading = FORMATS[format].read(text, species);
+        const reading = read(text, species);
         const meant = asMeant(isPacked ? { version: 2, ...reading } : reading);
-        return wholePattern(meant, source);
+        return patternOf(meant, source, meant.bare ?? bareText);
       } catch (error) {
         if (!(error instanceof InputError) || isLenia(text)) throw error;
         const bytes = typeof file === 'string' ? new TextEncoder().encode(file) : file;
@@ -41,10 +44,44 @@ export function readPattern(
   );
 }
 
-/** A pattern whose text is made when it is asked for. */
-export function wholePattern(reading: Reading, source: string): Pattern {
-  const pattern = patternOf(reading, source, () => reading.bare?.(pattern) ?? bareText(pattern));
-  return pattern;
+function readerOf(text: string): (text: string, species?: string) => Reading {
+  if (isLenia(text)) return readSpecies;
+  let hasBlocks = false;
+  let hasRows = false;
+  for (const line of linesOf(text)) {
+    const content = line.text.trimStart();
+    if (content === '') continue;
+    if (content.startsWith('[M2]')) return readMacrocell;
+    if (/^#MCell/i.test(content)) return readMcell;
+    if (content.slice(0, 2).includes('\0'))
+      throw new InputError('is not text, or is UTF-16 with no byte order mark; save it as UTF-8');
+    if (/^#Life\s*1\.05/i.test(content)) return isPairs(text) ? readLife106 : readLife105;
+    if (/^#Life\s*1\.06/i.test(content)) return readLife106;
+    if (HEADER.test(content) || /^(3D(\s|$)|#C brane format=)/.test(content)) return readRle;
+    if (content.startsWith('!') || DBLIFE_OFFSET.test(content)) return readPlaintext;
+    hasBlocks ||= /^#P([\s\d+-]|$)/.test(content);
+    hasRows ||= !isComment(content);
+    if (!content.startsWith('#')) {
+      if (isPairs(text)) return readLife106;
+      // With no header, counts, row ends and a closing ! are what set RLE apart from rows of cells.
+      const rows = text.slice(line.start).replace(/^[ \t]*[!#].*$/gm, '');
+      const looksLikeRows =
+        (/^[.*O]/.test(content) && !/[$!]/.test(rows)) || !/[^01.\s]/.test(rows);
+      if (!looksLikeRows && /[\d$b!]/.test(rows)) return readRle;
+      break;
+    }
+  }
+  if (!hasRows) throw new InputError('holds no pattern; it is empty or all comments');
+  return hasBlocks ? readLife105 : readPlaintext;
+}
+
+/** Whether the first lines that are no comments are each an x and a y, parted by spaces. */
+function isPairs(text: string): boolean {
+  const rows = text
+    .slice(0, 2 ** 16)
+    .match(/^[ \t]*[^#\s].*/gm)
+    ?.slice(0, 3);
+  return rows?.every((row) => /^\s*[+-]?\d+ +[+-]?\d+\s*$/.test(row)) ?? false;
 }
 
 export function textOf(file: Uint8Array | string): string {

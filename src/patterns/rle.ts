@@ -37,7 +37,7 @@ export function readRle(text: string): Reading {
   const used = isFlat ? 2 : scanRuns(source, filled(MAX_RANK, 0), () => undefined);
   const rank = Math.max(used, found.rank ?? Math.max(2, found.statedSize?.length ?? 0));
   const scan: Reading['scan'] = (visit) => scanRuns(source, filled(rank, 0), visit);
-  return { hasHeader: false, ...found, rank, scan, unfinished };
+  return { ...found, rank, scan, unfinished };
 }
 
 function readComment(content: string, line: number, found: Found): void {

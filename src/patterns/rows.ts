@@ -54,7 +54,7 @@ export function readPlaintext(text: string): Reading {
       else scanRow(line, [0, y++], visit, hasCounts);
     }
   };
-  return { hasHeader: false, ...commentsIn(text), rank: 2, scan };
+  return { ...commentsIn(text), rank: 2, scan };
 }
 
 /** Blocks of rows. With three coordinates to a block, a blank line starts the next layer. */

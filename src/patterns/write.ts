@@ -8,15 +8,14 @@ import {
   type Rule,
   type World,
 } from '../engine/rule.js';
-import { AXIS_LETTERS, filled, range, type Point, volume } from '../engine/shape.js';
+import { AXIS_LETTERS, range, type Point, volume } from '../engine/shape.js';
 import { withStateCount } from '../engine/spelling/map.js';
 import { type Found, writeBraneLine } from './fields.js';
 import { hasLiveBackground, isInvertible } from './golly.js';
-import { MAX_FILE_BYTES, type Reading } from './pattern.js';
+import { MAX_FILE_BYTES, type Measures, measuresOf, type Reading } from './pattern.js';
 
 /** Visits the cells that are not dead, x fastest. Only `encodeRuns` takes several along x at once. */
 export type CellWalk = (visit: (point: Point, state: number, length?: number) => void) => void;
-export type Cells = CellWalk;
 
 export interface Snapshot {
   readonly d: number;
@@ -130,18 +129,8 @@ export function writeRle3(snapshot: WorldSnapshot): string {
   ].join('\n');
 }
 
-export function boxAround(cells: CellWalk, d: number): { corner: number[]; size: number[] } {
-  const low = filled(d, Infinity);
-  const high = filled(d, -Infinity);
-  cells((point) => {
-    for (let axis = 0; axis < d; axis++) {
-      low[axis] = Math.min(low[axis], point[axis]);
-      high[axis] = Math.max(high[axis], point[axis]);
-    }
-  });
-  if (low[0] === Infinity) return { corner: filled(d, 0), size: filled(d, 0) };
-  return { corner: low, size: high.map((end, axis) => end - low[axis] + 1) };
-}
+export const boxAround = (cells: CellWalk, rank: number): Measures =>
+  measuresOf({ rank, scan: (visit) => cells((point, state) => visit(point, 1, state, 0)) });
 
 function stateToken(state: number, states: number): string {
   if (states === 2) return state ? 'o' : 'b';

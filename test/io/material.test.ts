@@ -334,7 +334,9 @@ test.each([
       return [world, placed.corner, cellsIn(placed.pattern)];
     };
     const pattern = await open(file);
-    expect(startOf(readPattern(placed(pattern, values).text, 'text'))).toEqual(startOf(pattern));
+    expect(startOf(readPattern(placed(pattern, values).toText(), 'text'))).toEqual(
+      startOf(pattern),
+    );
   },
 );
 

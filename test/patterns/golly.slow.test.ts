@@ -131,8 +131,8 @@ describe.skipIf(lacks('bgolly'))('under B0, bgolly', () => {
     );
     golly('in.rle', first + 4, 'theirs.rle');
     await brane('run pattern=in.rle steps=4 save=ours.cells');
-    expect(readPattern(read('ours.cells'), 'ours').text.split('\n')[2]).toBe(
-      readPattern(read('theirs.rle'), 'theirs').text.split('\n')[2],
+    expect(readPattern(read('ours.cells'), 'ours').toText().split('\n')[2]).toBe(
+      readPattern(read('theirs.rle'), 'theirs').toText().split('\n')[2],
     );
   });
 });

@@ -46,7 +46,7 @@ test.each([
   ['.A$2.A$3A!', 'glider'],
   ['#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!', 'glider'],
 ])('%j is %s', (typed, name) => {
-  const cellsOf = (text) => builtInNamed(text).text.split('\n').at(-2);
+  const cellsOf = (text) => builtInNamed(text).toText().split('\n').at(-2);
   expect(cellsOf(typed)).toBe(cellsOf(name));
 });
 

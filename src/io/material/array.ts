@@ -1,7 +1,7 @@
 /** An array of numbers as cells. */
 import { countBits } from '../../engine/grid.js';
 import { dot, forEachCell, type Shape, stridesOf } from '../../engine/shape.js';
-import { type MaterialReading, type Reading, scanArray } from '../../patterns/pattern.js';
+import { type Reading, scanArray } from '../../patterns/pattern.js';
 
 /** The least normal float32. A number above 0 stays alive, however small it is. */
 const FAINTEST = 2 ** -126;
@@ -14,7 +14,7 @@ export function arrayReading(
   numbers: ArrayLike<number>,
   shape: Shape,
   strides: Shape = stridesOf(shape),
-): MaterialReading {
+): Reading {
   const rank = shape.length;
   const packed = packedRows(numbers, shape, strides);
   if (packed) return { rank, scan: scanArray(numbers, shape, strides), ...packed };

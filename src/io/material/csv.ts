@@ -6,7 +6,7 @@ import papa from 'papaparse';
 import { excerpt } from '../../engine/error.js';
 import { AXIS_LETTERS, MAX_RANK, range } from '../../engine/shape.js';
 import { TABLE_HEADER } from '../../patterns/kinds.js';
-import { type MaterialReading, lineError, linesOf } from '../../patterns/pattern.js';
+import { type Reading, lineError, linesOf } from '../../patterns/pattern.js';
 import { textOf } from '../../patterns/read.js';
 import { axisField } from '../../patterns/write.js';
 import { arrayReading } from './array.js';
@@ -22,7 +22,7 @@ type Field = string | number;
 /** Visits each row that is not blank, with its line. */
 type Rows = (visit: (fields: readonly Field[], line: number) => void) => void;
 
-export function readCsv(bytes: Buffer): MaterialReading {
+export function readCsv(bytes: Buffer): Reading {
   const text = textOf(bytes);
   const top = [...linesOf(text.slice(0, 2 ** 16))];
   const header = top.find((line) => TABLE_HEADER.test(line.text.slice(0, 1000)));
@@ -90,7 +90,7 @@ function forEachRow(
 }
 
 /** Columns may come in any order. Others among them are passed over, unless they may say which cells live. */
-function listOf(heading: readonly string[], headerLine: number, rows: Rows): MaterialReading {
+function listOf(heading: readonly string[], headerLine: number, rows: Rows): Reading {
   const names = heading.map((name) => name.replace(/[\s#"']/g, '').toLowerCase());
   const all = range(MAX_RANK).map((axis) => names.indexOf(axisField(axis)));
   const columns = all.slice(0, all.findLastIndex((column) => column >= 0) + 1);
@@ -153,7 +153,7 @@ function listOf(heading: readonly string[], headerLine: number, rows: Rows): Mat
       headerLine,
       `the column "${excerpt(heading[doubtful.column])}" may say which cells live; name it state, or remove it`,
     );
-  const scan: MaterialReading['scan'] = (visit) => {
+  const scan: Reading['scan'] = (visit) => {
     const point = range(rank);
     for (const cells of blocks)
       for (let at = 0; at < cells.length; at += rank + 1) {
@@ -165,7 +165,7 @@ function listOf(heading: readonly string[], headerLine: number, rows: Rows): Mat
 }
 
 /** It is laid out as it looks: x runs along a row, and y down. */
-function gridOf(rows: Rows, delimiter: string): MaterialReading {
+function gridOf(rows: Rows, delimiter: string): Reading {
   const grid: Float32Array[] = [];
   rows((fields, line) => {
     const wrong = fields.find((field) => !(+field >= 0 && +field <= 1));

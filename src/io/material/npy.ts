@@ -1,7 +1,7 @@
 /** A NumPy array as cells, indexed `[x, y, z, ...]` as brane saves them. */
 import { excerpt, InputError } from '../../engine/error.js';
 import { MAX_RANK, MIN_SIDE, stridesOf, volume } from '../../engine/shape.js';
-import type { MaterialReading } from '../../patterns/pattern.js';
+import type { Reading } from '../../patterns/pattern.js';
 import { arrayReading } from './array.js';
 
 /** The order of the bytes, the kind of number and the bytes in one. */
@@ -43,7 +43,7 @@ function halfFloat(bits: number): number {
   return (bits >> 15 ? -size : size) * 2 ** (exponent - 15);
 }
 
-export function readNpy(file: Buffer): MaterialReading {
+export function readNpy(file: Buffer): Reading {
   const start = file[6] < 2 ? 10 + file.readUInt16LE(8) : 12 + file.readUInt32LE(8);
   const header = file.toString('latin1', 0, Math.min(start, 2 ** 16));
   const [, order, code] = TYPE.exec(header) ?? [];

@@ -2,7 +2,7 @@
 import { inflateSync } from 'node:zlib';
 import pngjs from 'pngjs';
 import { InputError } from '../../engine/error.js';
-import { type MaterialReading, scanArray } from '../../patterns/pattern.js';
+import { type Reading, scanArray } from '../../patterns/pattern.js';
 
 const MAX_PIXELS = 8192 ** 2;
 /** A pixel is alive if a channel is this far from the background's, or in a faint picture half as far as any is. */
@@ -46,7 +46,7 @@ function decoded(file: Buffer, shape: number[]): Uint8Array | Uint8ClampedArray 
   );
 }
 
-export function readPng(bytes: Buffer): MaterialReading {
+export function readPng(bytes: Buffer): Reading {
   const shape = [16, 20].map((at) => bytes.readUInt32BE(at));
   const data = decoded(bytes, shape);
   const states = new Uint8Array(data.length / 4);

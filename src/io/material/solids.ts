@@ -3,8 +3,9 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import earcut from 'earcut';
 import { excerpt, InputError } from '../../engine/error.js';
 import { range } from '../../engine/shape.js';
+import { bareText } from '../../patterns/bare.js';
 import { isWholeStl } from '../../patterns/kinds.js';
-import { type MaterialReading, scanArray } from '../../patterns/pattern.js';
+import { patternOf, type Reading, scanArray } from '../../patterns/pattern.js';
 import { voxelised } from './voxelise.js';
 
 /** A mesh has no cells of its own, so without `span=` it gets this many along its longest side. */
@@ -100,9 +101,9 @@ function textOf(bytes: Buffer): string {
 }
 
 /** An STL has z up, and its y runs away from the viewer, where the picture's runs towards. */
-export function readStl(bytes: Buffer): MaterialReading {
+export function readStl(bytes: Buffer, source: string): Reading {
   if (isWholeStl(bytes) || legacyHookDecode(bytes.subarray(0, 999), 'utf-8').includes('\0'))
-    return solidOf(binaryCorners(bytes));
+    return solidOf(binaryCorners(bytes), source);
   const text = textOf(bytes).trimEnd();
   if (!/end\s*solid/i.test(text.slice(-1000))) throw new Error('it is cut short');
   const mesh = new Mesh([1, -2, 3]);
@@ -111,7 +112,7 @@ export function readStl(bytes: Buffer): MaterialReading {
   for (const [, ...words] of text.matchAll(parts))
     if (words[0]) mesh.addVertex(words);
     else mesh.addFace(range(mesh.vertices - first).map(() => first++));
-  return solidOf(mesh.corners());
+  return solidOf(mesh.corners(), source);
 }
 
 /** After 84 bytes, each triangle has 50: a normal, three corners and two to spare. */
@@ -126,7 +127,7 @@ function binaryCorners(bytes: Buffer): Float32Array {
   return corners;
 }
 
-export function readObj(bytes: Buffer): MaterialReading {
+export function readObj(bytes: Buffer, source: string): Reading {
   // An OBJ has y up and z towards the viewer.
   const mesh = new Mesh([1, 3, 2]);
   const text = textOf(bytes).replace(/\\[ \t]*\r?\n/g, ' ');
@@ -138,10 +139,10 @@ export function readObj(bytes: Buffer): MaterialReading {
     if (kind === 'v') mesh.addVertex(words);
     else mesh.addFace(words.map(vertexOf));
   }
-  return solidOf(mesh.corners());
+  return solidOf(mesh.corners(), source);
 }
 
-function solidOf(corners: Float32Array, span = DEFAULT_SPAN): MaterialReading {
+function solidOf(corners: Float32Array, source: string, span = DEFAULT_SPAN): Reading {
   if (corners.length === 0) throw new InputError('the mesh has no faces; export it with them');
   if (corners.includes(NaN)) throw new Error('a face lacks a corner');
   const { states, shape } = voxelised(corners, span);
@@ -149,6 +150,7 @@ function solidOf(corners: Float32Array, span = DEFAULT_SPAN): MaterialReading {
     rank: 3,
     scan: scanArray(states, shape),
     span,
-    atSpan: (other) => solidOf(corners, other),
+    isMaterial: true,
+    atSpan: (other) => patternOf(solidOf(corners, source, other), source, bareText),
   };
 }

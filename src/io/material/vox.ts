@@ -4,7 +4,7 @@
  */
 import { InputError } from '../../engine/error.js';
 import { dot, range } from '../../engine/shape.js';
-import type { MaterialReading } from '../../patterns/pattern.js';
+import type { Reading } from '../../patterns/pattern.js';
 
 const MAX_VOXELS = 2 ** 26;
 const MAX_DEPTH = 1000;
@@ -59,7 +59,7 @@ class Fields {
   }
 }
 
-export function readVox(file: Buffer): MaterialReading {
+export function readVox(file: Buffer): Reading {
   const models: Model[] = [];
   const nodes = new Map<number, Node>();
   const hiddenLayers = new Set<number | undefined>();
@@ -103,7 +103,7 @@ export function readVox(file: Buffer): MaterialReading {
   if (nodes.size === 0) nodes.set(0, { model: 0 });
   place(0, poseOf({}), []);
 
-  const scan: MaterialReading['scan'] = (visit) => {
+  const scan: Reading['scan'] = (visit) => {
     const point = [0, 0, 0];
     const local = [0, 0, 0];
     for (const { model, pose } of placed) {
