@@ -150,10 +150,12 @@ export function forEachVoxel({ size, at }: VoxelSolid, visit: (...cell: number[]
 /** A face of the unit cube. Its corners go anticlockwise as seen from outside. */
 export type UnitFace = Readonly<{ normal: Point; corners: readonly Point[] }>;
 
-export const UNIT_FACES = CUBE_FACES.map(({ axis, way, corners }) => ({
-  normal: [0, 0, 0].with(axis, way),
-  corners: corners.map((bits) => range(3).map((i) => (bits >> i) & 1)),
-}));
+export const UNIT_FACES = CUBE_FACES.map(({ axis, way, corners }): UnitFace => {
+  // A face that looks down is the one opposite it, gone round backwards.
+  const ordered = way > 0 ? corners : [...corners.slice(1), corners[0]];
+  const points = ordered.map((bits) => range(3).map((i) => (bits >> i) & 1));
+  return { normal: [0, 0, 0].with(axis, way), corners: points };
+});
 
 /** Gives the count back, unless it is too many. Two triangles count as a face. */
 export function checkFaces(count: number): number {
