@@ -1,7 +1,7 @@
 import formatBytes from 'pretty-bytes';
 import { InputError } from './error.js';
 import { mapOf } from './fast/compile.js';
-import type { Tuning } from './fast/memory-map.js';
+import type { GridTuning } from './fast/memory-map.js';
 import { leniaGridBytes } from './lenia/grid.js';
 import { isLenia, lifeWorld, type World } from './rule.js';
 import { MAX_SIDE, MIN_SIDE, filled, formatShape } from './shape.js';
@@ -24,12 +24,12 @@ export function largestSide(fits: (side: number) => boolean): number {
   return low;
 }
 
-function bytesOf(world: World, tuning?: Tuning): number {
+function bytesOf(world: World, tuning?: GridTuning): number {
   if (isLenia(world)) return leniaGridBytes(world, tuning?.threads);
   return mapOf(lifeWorld(world, 'a grid of bits'), tuning).bytes;
 }
 
-export function fitsInMemory(world: World, available: number, tuning?: Tuning): boolean {
+export function fitsInMemory(world: World, available: number, tuning?: GridTuning): boolean {
   return world.edges === 'open' || bytesOf(world, tuning) <= Math.min(available, MAX_BYTES);
 }
 

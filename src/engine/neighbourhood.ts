@@ -45,15 +45,15 @@ export interface Neighbours {
 }
 
 /** The layers from `from` to `to` along an axis, which all hold the same part of the stage before. */
-export interface Run {
+export interface LayerRun {
   readonly from: number;
   readonly to: number;
   readonly part: number;
 }
 
 /** A cross-section of the neighbourhood and its centre, along the first few axes. */
-export interface Part {
-  readonly runs: readonly Run[];
+export interface Section {
+  readonly runs: readonly LayerRun[];
   readonly cells: number;
 }
 
@@ -74,7 +74,7 @@ export interface Neighbourhood {
    * How to sum it an axis at a time. Stage k lists its different cross-sections along axes 0 to k,
    * and the last stage has only the whole. A box has one part at each stage, of one run.
    */
-  readonly stages: readonly (readonly Part[])[];
+  readonly stages: readonly (readonly Section[])[];
   /** Whether the cell at this offset is a neighbour. */
   has(offset: Point): boolean;
   /** The moves from a cell to its neighbours, x fastest. */
@@ -112,8 +112,8 @@ export function neighbourhoodOf(
   return made;
 }
 
-function stagesOf({ cost, holds }: Outline, range: number, d: number): Part[][] {
-  const stages = Array.from({ length: d }, (): Part[] => []);
+function stagesOf({ cost, holds }: Outline, range: number, d: number): Section[][] {
+  const stages = Array.from({ length: d }, (): Section[] => []);
   const byCost = stages.map(() => new Map<number, number>());
   const byRuns = stages.map(() => new Map<string, number>());
   /** The part that is left along the axes up to this one once so much is spent, or -1 if none is. */

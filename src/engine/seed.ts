@@ -42,7 +42,7 @@ export interface Cube {
   readonly inside: readonly { readonly cube: Cube; readonly at: Point }[];
 }
 
-/** Anything that can be sown: a grid, or a box of open space. */
+/** Anything that can be seeded: a grid, or a box of open space. */
 export interface Field {
   readonly shape: Shape;
   /** Under a continuous rule, the distance between the lumps of its noise. */
@@ -68,7 +68,7 @@ export function setBits(
 }
 
 /**
- * Sows an empty field. With `within`, it sows only the cells in that box, and their images: boxes
+ * Seeds an empty field. With `within`, it seeds only the cells in that box, and their images: boxes
  * that cover the shape add up to the whole start.
  */
 export function sow(field: Field, start: Start, within?: Box): void {
@@ -86,7 +86,7 @@ export function sow(field: Field, start: Start, within?: Box): void {
 
   const point = [...low];
   const lumps = field.grain ? lumpsOn(shape, field.grain, start.seed) : undefined;
-  const sowCells = (from: number, to: number): void => {
+  const seedCells = (from: number, to: number): void => {
     const lumpAt = lumps?.(point);
     for (point[0] = from; point[0] < to; point[0]++) {
       if (start.sym === 'full' && point.some((x, axis) => axis < free && x < point[axis - 1]))
@@ -99,7 +99,7 @@ export function sow(field: Field, start: Start, within?: Box): void {
       if (draws(start.seed, draw, 0, 1)[0] < start.dens) setWithImages(field, point, 1, start.sym);
     }
   };
-  const sowRow = (from: number, to: number): void => {
+  const seedRow = (from: number, to: number): void => {
     for (; from < to; from += MAX_DRAWS) {
       const count = Math.min(MAX_DRAWS, to - from);
       point[0] = from;
@@ -111,15 +111,15 @@ export function sow(field: Field, start: Start, within?: Box): void {
     for (let axis = 1; axis < row.length; axis++) point[axis] = row[axis];
     const [from, to] =
       ball && start.init !== 'frame' ? chordOf(ball, row, low[0], high[0]) : [low[0], high[0]];
-    const sowRun = start.sym === 'none' && !lumps ? sowRow : sowCells;
-    if (!ball || !(start.init in FIGURES)) return sowRun(from, to);
+    const seedRun = start.sym === 'none' && !lumps ? seedRow : seedCells;
+    if (!ball || !(start.init in FIGURES)) return seedRun(from, to);
     const figure = FIGURES[start.init as keyof typeof FIGURES];
     const place = row.map((x, axis) => x - ball.centre[axis]);
     const isIn = (x: number): boolean =>
       x < to && figure(place.with(0, x - ball.centre[0]), ball.radius, halfThickness(ball.radius));
     for (let first = from, end = from; first < to; first = ++end) {
       while (isIn(end)) end++;
-      sowRun(first, end);
+      seedRun(first, end);
     }
   });
 }
@@ -129,7 +129,7 @@ interface Ball {
   readonly radius: number;
 }
 
-/** The box that a start is sown in, and the least share of it that the start fills. */
+/** The box that a start is seeded in, and the least share of it that the start fills. */
 export function extentOf(shape: Shape, start: Start): { box: Box; share: number } {
   const { low, high, ball } = regionOf(shape, start);
   // A ball fills this much of its box, by the rule that two more dimensions multiply that by pi / 2d.
@@ -138,7 +138,7 @@ export function extentOf(shape: Shape, start: Start): { box: Box; share: number 
   return { box, share: start.init in FIGURES ? 0 : ball ? ballShare(shape.length) : 1 };
 }
 
-/** The box that may be sown and, for a round start, its centre and radius. */
+/** The box that may be seeded and, for a round start, its centre and radius. */
 function regionOf(
   shape: Shape,
   start: Start,

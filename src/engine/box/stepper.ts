@@ -27,7 +27,7 @@ interface Placing {
 }
 
 /** A placing, and the runs of noise that make a soup: for each its first bit, its mask, its row and its place in that. */
-interface Sowing extends Placing {
+interface Seeding extends Placing {
   readonly runs: Int32Array;
 }
 
@@ -47,7 +47,7 @@ export class BoxStepper {
   private readonly strides: readonly number[];
   /** What to add to a place in the arena to get the pattern's own coordinates. */
   readonly offset: number[];
-  private readonly sowings = new WeakMap<Int32Array, Sowing | null>();
+  private readonly seedings = new WeakMap<Int32Array, Seeding | null>();
 
   static suits(rule: LifeRule, d: number): boolean {
     const plain = rule.states === 2 && !rule.range && !rule.table && neighbourhoodOf(rule, d).isBox;
@@ -88,12 +88,12 @@ export class BoxStepper {
 
   /** Replaces the cells with a soup's, and gives their number, or -1 if it does not fit. */
   sow(soup: Soup): number {
-    let sowing = this.sowings.get(soup.sources);
-    if (sowing === undefined) this.sowings.set(soup.sources, (sowing = this.sowingOf(soup)));
-    if (!sowing) return -1;
-    this.start(sowing);
+    let seeding = this.seedings.get(soup.sources);
+    if (seeding === undefined) this.seedings.set(soup.sources, (seeding = this.seedingOf(soup)));
+    if (!seeding) return -1;
+    this.start(seeding);
     const { rows } = this;
-    const { runs } = sowing;
+    const { runs } = seeding;
     const { noise } = soup;
     let population = 0;
     for (let i = 0; i < runs.length; i += 4) {
@@ -176,7 +176,7 @@ export class BoxStepper {
     return { corner, tiles };
   }
 
-  private sowingOf({ sides, sources }: Soup): Sowing | null {
+  private seedingOf({ sides, sources }: Soup): Seeding | null {
     const placing = this.placingOf(sides);
     if (!placing) return null;
     const runs: number[] = [];

@@ -6,17 +6,17 @@ import { wideKernel } from '../wide/kernel.js';
 import { type WideMap, wideMapOf } from '../wide/memory-map.js';
 import { type WideKernel, WideScheduler } from '../wide/scheduler.js';
 import { compileKernel } from './kernel.js';
-import { type MemoryMap, memoryMapOf, type Tuning } from './memory-map.js';
+import { type MemoryMap, memoryMapOf, type GridTuning } from './memory-map.js';
 import { PassScheduler, type SlicedKernel } from './scheduler.js';
 
 export type CompiledKernel = SlicedKernel | WideKernel;
 export type Scheduler = PassScheduler | WideScheduler;
 
-export function mapOf(world: LifeWorld, tuning: Tuning = {}): MemoryMap | WideMap {
+export function mapOf(world: LifeWorld, tuning: GridTuning = {}): MemoryMap | WideMap {
   return world.rule.range ? wideMapOf(world, tuning.threads) : memoryMapOf(world, tuning);
 }
 
-export function compile(world: LifeWorld, tuning: Tuning): CompiledKernel {
+export function compile(world: LifeWorld, tuning: GridTuning): CompiledKernel {
   const map = mapOf(world, tuning);
   const shared = map.arenas.length > 1;
   const memory = memoryOf(map.bytes, shared);

@@ -21,8 +21,8 @@ import {
 import { Circuit, type Wire, ZERO } from '../wasm/circuit.js';
 import type { LifeWorld } from '../rule.js';
 import { range } from '../shape.js';
-import { between, type Logic, logicOf, withDecay } from './logic.js';
-import { entryOf, layerFor, type MemoryMap, type Tuning } from './memory-map.js';
+import { isWithin, type Logic, logicOf, withDecay } from './logic.js';
+import { tableEntryOf, layerFor, type MemoryMap, type GridTuning } from './memory-map.js';
 
 interface Spec extends LifeWorld {
   readonly logic: Logic;
@@ -40,7 +40,7 @@ const UNROLL = 4;
 export function compileKernel(
   world: LifeWorld,
   map: MemoryMap,
-  tuning: Tuning,
+  tuning: GridTuning,
 ): WebAssembly.Module {
   const logic = logicOf(world.rule, world.shape.length, map.cap);
   const spec: Spec = { ...world, logic, map, tabled: tuning.tableCap !== undefined };
@@ -241,8 +241,8 @@ function applyRule(c: Circuit, spec: Spec, pointers: Int[], offset: number, tota
   for (const bit of total) c.emit(bit);
   const alive = c.load(present, offset);
   const verdict = spec.tabled
-    ? between(c, total, map.cap, (end, bit) => {
-        const { ofDead, differs } = entryOf(map.table, end, bit);
+    ? isWithin(c, total, map.cap, (end, bit) => {
+        const { ofDead, differs } = tableEntryOf(map.table, end, bit);
         return c.xor(c.load(0, ofDead), c.and(alive, c.load(0, differs)));
       })
     : spec.logic.verdict(c, total, alive);

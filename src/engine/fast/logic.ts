@@ -1,5 +1,5 @@
 /** Counting and the rule, as circuits. A count is a few bit planes, the lowest first. */
-import { neighbourhoodOf, type Part } from '../neighbourhood.js';
+import { neighbourhoodOf, type Section } from '../neighbourhood.js';
 import { type Counts, includes, type LifeRule } from '../rule.js';
 import { range, sum } from '../shape.js';
 import { ONE, ZERO, type Circuit, type Wire } from '../wasm/circuit.js';
@@ -107,7 +107,7 @@ function counting(rule: LifeRule, d: number, cap: number): Logic {
           max,
         }));
       });
-      const sumAt = (i: number, { runs }: Part): Count => {
+      const sumAt = (i: number, { runs }: Section): Count => {
         const counts = runs.flatMap(({ from, to, part }) =>
           line.slice(i + 1 + from, i + 2 + to).map((cell) => cell[part]),
         );
@@ -177,7 +177,7 @@ export function intervalEnds({
 }
 
 /** Whether the total has reached end 0 but not end 1, whose bits are not known until the step. */
-export function between(
+export function isWithin(
   c: Circuit,
   total: readonly Wire[],
   cap: number,

@@ -12,7 +12,7 @@ const STRIP_BYTES = 131072;
 const MIN_STRIP_ROWS = 8;
 const MIN_SKIPPED_BYTES = 2048;
 
-export interface Tuning {
+export interface GridTuning {
   /** How many threads may step the grid. */
   readonly threads?: number;
   /**
@@ -47,7 +47,7 @@ export function layerFor(rims: readonly Rim[], layer: number, side: number): num
       : clamp(layer, 0, side - 1);
 }
 
-export function rimsOf({ edges }: LifeWorld, { isOrthant }: Tuning): Rim[] {
+export function rimsOf({ edges }: LifeWorld, { isOrthant }: GridTuning): Rim[] {
   if (isOrthant) return ['mirror', edges === 'wrap' ? 'mirror' : 'dead'];
   return edges === 'wrap' ? ['wrap', 'wrap'] : ['dead', 'dead'];
 }
@@ -56,7 +56,7 @@ export function rimsOf({ edges }: LifeWorld, { isOrthant }: Tuning): Rim[] {
  * The addresses of two vectors in a rule's table, for one bit of one end of its interval: that bit for
  * a dead cell, and whether a live cell's differs.
  */
-export function entryOf(
+export function tableEntryOf(
   table: number,
   end: number,
   bit: number,
@@ -104,7 +104,7 @@ export interface MemoryMap extends BitLayout {
   readonly bytes: number;
 }
 
-export function memoryMapOf(world: LifeWorld, tuning: Tuning = {}): MemoryMap {
+export function memoryMapOf(world: LifeWorld, tuning: GridTuning = {}): MemoryMap {
   const { shape, rule } = world;
   const layout = layoutOf(shape);
   const { sheetAxes, sheetBytes, planeBytes } = layout;

@@ -6,7 +6,7 @@ import { compile, type CompiledKernel, type Scheduler, schedulerFor } from './co
 import { countLayers } from './count-layers.js';
 import { compileKernel } from './kernel.js';
 import { bitLength, capOf, intervalEnds } from './logic.js';
-import { entryOf, type MemoryMap, rimsOf, type Tuning } from './memory-map.js';
+import { tableEntryOf, type MemoryMap, rimsOf, type GridTuning } from './memory-map.js';
 import { GridProbe } from './probe.js';
 
 /** Compiling a rule takes about as long as stepping this many cells. */
@@ -26,7 +26,7 @@ export class FastStepper extends Grid implements Stepper {
 
   constructor(
     public world: LifeWorld,
-    private readonly tuning: Tuning = {},
+    private readonly tuning: GridTuning = {},
   ) {
     const compiled = compile(world, tuning);
     const { map, memory } = compiled;
@@ -128,7 +128,7 @@ export class FastStepper extends Grid implements Stepper {
     const words = new Int32Array(this.compiled.memory.buffer);
     for (let bit = 0; bit < bitLength(cap); bit++)
       for (const end of [0, 1]) {
-        const { ofDead, differs } = entryOf(table, end, bit);
+        const { ofDead, differs } = tableEntryOf(table, end, bit);
         const fill = (address: number, number: number): Int32Array =>
           words.fill(-((number >> bit) & 1), address / 4, address / 4 + VECTOR_WORDS);
         fill(ofDead, dead[end]);

@@ -6,7 +6,7 @@
 import { bitLength } from '../fast/logic.js';
 import type { LifeRule } from '../rule.js';
 import { MEMO_WORDS, tablesOf } from './kernel.js';
-import { Pool, PoolFull } from './pool.js';
+import { ListPool, PoolFull } from './pool.js';
 
 /** A cube of space: a node, its level and its lowest corner. */
 export interface Tree {
@@ -33,8 +33,8 @@ export class Forest {
   /** A leaf is its rows along x for the live cells, and then for each bit of the decay stage. */
   readonly rows: number;
   readonly planes: number;
-  readonly leaves: Pool;
-  readonly nodes: Pool;
+  readonly leaves: ListPool;
+  readonly nodes: ListPool;
   /** The most bytes that the pools may take. */
   limit: number;
   bytes = 0;
@@ -52,8 +52,8 @@ export class Forest {
       if (this.bytes + bytes > this.limit) throw new PoolFull();
       this.bytes += bytes;
     };
-    this.leaves = new Pool(this.rows * this.planes, reserve);
-    this.nodes = new Pool(2 ** d, reserve, {
+    this.leaves = new ListPool(this.rows * this.planes, reserve);
+    this.nodes = new ListPool(2 ** d, reserve, {
       spareWords: MEMO_WORDS,
       scratchBytes: tablesOf(d).bytes,
     });

@@ -39,7 +39,7 @@ export interface PoolLayout {
  * Gives equal lists of words the same number. Number 0 is the list of zeros. After the entries come
  * the slots of a hash table, which hold their numbers and are never more than half full.
  */
-export class Pool {
+export class ListPool {
   readonly memory: WebAssembly.Memory;
   readonly layout: PoolLayout;
   /** The words from one entry to the next. */

@@ -4,7 +4,7 @@ import type { Crew } from '../open/tiles/crew.js';
 import { volume } from '../shape.js';
 import { growTo, MAX_PAGES } from '../wasm/assembler.js';
 import { COEFFICIENTS, coefficientsOf } from './kernel.js';
-import { PHASES, Phases, TASK, TASK_BYTES, type Task } from './phases.js';
+import { PHASES, Phases, TASK, TASK_BYTES, type StepTask } from './phases.js';
 import { type Extent, type Plan, planOf, spectrumBytes, writePlan } from './plan.js';
 import { type LeniaRule, weightsOf } from './rule.js';
 import { writeSpectrum } from './spectrum.js';
@@ -89,7 +89,7 @@ export class Convolver {
     return new Float32Array(this.memory.buffer, address, length);
   }
 
-  step(task: Task): void {
+  step(task: StepTask): void {
     const { memory, phases } = this;
     const coefficients = coefficientsOf(this.rule);
     this.floatsAt(COEFFICIENTS, coefficients.length).set(coefficients);

@@ -17,7 +17,7 @@ import {
 } from './butterflies.js';
 
 /** A line up to this long is transformed in one pass. */
-const MAX_LEAF = 64;
+const MAX_LEAF = 100;
 /** A line with a greater prime factor is padded instead. */
 const MAX_PRIME = 73;
 /** The radices of the later passes, the quickest first. */

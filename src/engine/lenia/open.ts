@@ -6,7 +6,7 @@ import { type Box, boxAround, overlapOf, type Point, sum, widened } from '../sha
 import { bytesToStep, Convolver } from './convolver.js';
 import { paddedSize } from './line.js';
 import { copyPatch, holds, indexIn, lengthFor, type Patch, patchOn } from './patch.js';
-import { ceilingsOf, groupsOf, type Piece, piecesOf, type Target, targetsOf } from './pieces.js';
+import { ceilingsOf, groupsOf, type Piece, piecesOf, type TargetBox, targetsOf } from './pieces.js';
 import { type LeniaRule, reachOf } from './rule.js';
 import { LeniaStepper } from './stepper.js';
 
@@ -83,7 +83,7 @@ export class LeniaSpace extends LeniaStepper {
     this.previous = pieces;
   }
 
-  private stepTarget(target: Target, held: number): Piece[] {
+  private stepTarget(target: TargetBox, held: number): Piece[] {
     const { convolver, world } = this;
     const reach = reachOf(world.rule);
     const seen = target.pieces.map((piece) => overlapOf(piece, widened(target, reach)));

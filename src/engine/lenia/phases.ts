@@ -17,7 +17,7 @@ export const TASK = 256;
 export const TASK_BYTES = 32768;
 
 /** The addresses of the cells that are convolved, of the targets' old values and of their new ones. */
-export interface Task {
+export interface StepTask {
   readonly plan: Plan;
   readonly source: number;
   readonly before: number;
@@ -37,7 +37,7 @@ interface Stage extends Omit<Axis, 'forward' | 'backward'> {
 
 export class Phases implements PartStepper {
   private readonly instances = new Map<string, Exports>();
-  private task!: Task;
+  private task!: StepTask;
   /** The turn of the first phase of `task`. */
   private turn = -1;
   private kernels!: Exports;
@@ -49,7 +49,7 @@ export class Phases implements PartStepper {
     private readonly thread = 0,
   ) {}
 
-  begin(task: Task, turn: number): void {
+  begin(task: StepTask, turn: number): void {
     const { axes, growths, scratch, threadBytes } = task.plan;
     const own = this.thread * threadBytes;
     const sourceStrides = cellStrides(axes.map(({ sources }) => sources));
@@ -73,7 +73,7 @@ export class Phases implements PartStepper {
     if (turn - phase !== this.turn) {
       const [length] = new Int32Array(this.memory.buffer);
       const json = new TextDecoder().decode(new Uint8Array(this.memory.buffer, TASK, length));
-      this.begin(JSON.parse(json) as Task, turn - phase);
+      this.begin(JSON.parse(json) as StepTask, turn - phase);
     }
     const { plan, source, after } = this.task;
     const last = plan.axes.length - 1;

@@ -15,20 +15,25 @@ export interface Piece extends Patch {
 /** The rounding in a potential is less than this. */
 const ROUNDING = 1e-6;
 
-/** The first and the end of each run of true tests. */
-function runsOf(length: number, test: (i: number) => boolean): [number, number][] {
-  const runs: [number, number][] = [];
-  for (let i = 0; i < length; i++) {
-    if (!test(i)) continue;
-    if (runs.at(-1)?.[1] === i) runs.at(-1)![1]++;
-    else runs.push([i, i + 1]);
-  }
-  return runs;
-}
-
-/** Some layers of a box, counted from its first. */
-function layersOf({ low, high }: Box, axis: number, [from, to]: [number, number]): Box {
-  return { low: low.with(axis, low[axis] + from), high: high.with(axis, low[axis] + to) };
+/**
+ * Takes from a box the layers that fail a test. It is cut across the first axis that has a gap, and
+ * trimmed along those that have none.
+ */
+function partsOf(box: Box, isKept: (axis: number, x: number) => boolean): Box[] {
+  let parts = [box];
+  box.low.forEach((first, axis) => {
+    const runs: number[][] = [];
+    for (let x = first; x < box.high[axis]; x++) {
+      if (!isKept(axis, x)) continue;
+      if (runs.at(-1)?.[1] === x) runs.at(-1)![1]++;
+      else runs.push([x, x + 1]);
+    }
+    if (runs.length > 1 && parts.length > 1) return;
+    parts = parts.flatMap(({ low, high }) =>
+      runs.map(([from, to]) => ({ low: low.with(axis, from), high: high.with(axis, to) })),
+    );
+  });
+  return parts;
 }
 
 export function piecesOf(patch: Patch): Piece[] {
@@ -45,17 +50,13 @@ export function piecesOf(patch: Patch): Piece[] {
     for (let axis = 1; mass > 0 && axis < low.length; axis++)
       masses[axis][start[axis] - low[axis]] += mass;
   });
-  const runs = masses.map((layers) => runsOf(layers.length, (i) => layers[i] > 0));
-  const tight = runs.reduce<Box>(
-    (box, all, axis) => (all.length === 1 ? layersOf(box, axis, all[0]) : box),
-    patch,
+  const parts = partsOf(patch, (axis, x) => masses[axis][x - low[axis]] > 0);
+  if (parts.length !== 1) return parts.flatMap((part) => piecesOf({ ...patch, ...part }));
+  const [tight] = parts;
+  const kept = masses.map((all, axis) =>
+    all.subarray(tight.low[axis] - low[axis], tight.high[axis] - low[axis]),
   );
-  const cut = runs.findIndex((all) => all.length !== 1);
-  if (cut >= 0)
-    return runs[cut].flatMap((run) => piecesOf({ ...patch, ...layersOf(tight, cut, run) }));
-  return [
-    { ...patch, ...tight, masses: masses.map((all, axis) => all.subarray(...runs[axis][0])) },
-  ];
+  return [{ ...patch, ...tight, masses: kept }];
 }
 
 /** Sorts boxes into groups that are parted by more than `gap` layers. */
@@ -86,7 +87,7 @@ export function ceilingsOf(rule: LeniaRule, weights: readonly Float64Array[]): n
   );
 }
 
-export interface Target extends Box {
+export interface TargetBox extends Box {
   /** The pieces within its reach. */
   readonly pieces: readonly Piece[];
 }
@@ -95,7 +96,7 @@ export function targetsOf(
   pieces: readonly Piece[],
   rule: LeniaRule,
   ceilings: number[][],
-): Target[] {
+): TargetBox[] {
   const reach = reachOf(rule);
   const influences = pieces.map((piece) => ({
     ...widened(piece, reach),
@@ -114,7 +115,7 @@ export function targetsOf(
 }
 
 /** Takes from a box every layer that has no cells and can have no growth, until none is left. */
-function narrowed(box: Box, all: readonly Influence[], rule: LeniaRule): Target[] {
+function narrowed(box: Box, all: readonly Influence[], rule: LeniaRule): TargetBox[] {
   const influences = all.filter((influence) => !isEmpty(overlapOf(influence, box)));
   // Whichever axis puts a piece farthest off limits what it adds anywhere in the box.
   const caps = influences.map(({ low, most }) =>
@@ -137,17 +138,10 @@ function narrowed(box: Box, all: readonly Influence[], rule: LeniaRule): Target[
     });
     return growthOf(rule, potentials) > 0;
   };
-  const runs = sidesOf(box).map((side, axis) =>
-    runsOf(side, (i) => isWanted(axis, box.low[axis] + i)),
-  );
-  const cut = runs.findIndex((each) => each.length !== 1);
-  const tight = runs.reduce(
-    (now, each, axis) => (each.length === 1 ? layersOf(now, axis, each[0]) : now),
-    box,
-  );
-  if (cut >= 0)
-    return runs[cut].flatMap((run) => narrowed(layersOf(tight, cut, run), influences, rule));
-  if (influences.length > 1 && sidesOf(tight).join() !== sidesOf(box).join())
-    return narrowed(tight, influences, rule);
-  return [{ ...tight, pieces: influences.map(({ piece }) => piece) }];
+  const parts = partsOf(box, isWanted);
+  // A smaller box may lower the caps, but a lone piece has none that matter.
+  const isSettled =
+    parts.length === 1 && (influences.length === 1 || `${sidesOf(parts[0])}` === `${sidesOf(box)}`);
+  if (!isSettled) return parts.flatMap((part) => narrowed(part, influences, rule));
+  return [{ ...parts[0], pieces: influences.map(({ piece }) => piece) }];
 }

@@ -24,33 +24,41 @@ export function writeSpectrum(
       for (const x of along) if (squared + x * x < weights.length) all.add(squared + x * x);
     distances.push([...all]);
   }
-  const cosines = sizes.map((size) =>
-    Float64Array.from(range(size), (i) => Math.cos((2 * Math.PI * i) / size)),
+  // Each offset but 0 stands for its mirror image too.
+  const waves = sizes.map((size, axis) =>
+    range(Math.floor(size / 2) + 1).map((k) =>
+      Float64Array.from(
+        offsets[axis],
+        (x) => Math.min(x + 1, 2) * Math.cos((2 * Math.PI * k * x) / size),
+      ),
+    ),
   );
   const sums = sizes.map(() => new Float64Array(weights.length));
   const scale = 1 / volume(sizes);
   const write = (axis: number, left: Float64Array, first: number): void => {
     const size = sizes[axis];
     const pitch = pitches[axis];
-    const cosine = cosines[axis];
-    const next = sums[axis];
-    const reach = offsets[axis].length;
     for (let k = 0; 2 * k <= size; k++) {
-      for (const squared of distances[axis]) {
-        let sum = left[squared];
-        for (let x = 1, angle = k; x < reach && squared + x * x < left.length; x++, angle += k) {
-          if (angle >= size) angle -= size;
-          sum += 2 * cosine[angle] * left[squared + x * x];
-        }
-        next[squared] = sum;
-      }
       const row = first + k * pitch;
-      const mirror = first + ((size - k) % size) * pitch;
-      if (axis === 0) spectrum[row] = spectrum[mirror] = scale * next[0];
-      else write(axis - 1, next, row);
-      if (axis > 0 && axis < sizes.length - 1) spectrum.copyWithin(mirror, row, row + pitch);
+      const mirror = k === 0 ? row : first + (size - k) * pitch;
+      const wave = waves[axis][k];
+      if (axis === 0) {
+        spectrum[row] = spectrum[mirror] = scale * sumAlong(wave, left, 0);
+        continue;
+      }
+      for (const squared of distances[axis]) sums[axis][squared] = sumAlong(wave, left, squared);
+      write(axis - 1, sums[axis], row);
+      if (axis < sizes.length - 1) spectrum.copyWithin(mirror, row, row + pitch);
     }
   };
   spectrum.fill(0);
   write(sizes.length - 1, weights, 0);
+}
+
+/** Sums the weights along a line that lies at this squared distance, each times the wave. */
+function sumAlong(wave: Float64Array, weights: Float64Array, squared: number): number {
+  let sum = 0;
+  for (let x = 0; x < wave.length && squared + x * x < weights.length; x++)
+    sum += wave[x] * weights[squared + x * x];
+  return sum;
 }

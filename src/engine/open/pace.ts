@@ -23,7 +23,7 @@ const MIN_JUMP = 64;
 /** The flat store is judged by the best of its last few bursts, since a busy machine slows any one. */
 const SAMPLES = 4;
 
-export class Pace {
+export class TreePace {
   /** The most generations in the next jump. The first tries to go all the way, and then they double from 1. */
   stride = Infinity;
   /** The flat store is not offered more cells than this. */

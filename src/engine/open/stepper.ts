@@ -17,7 +17,7 @@ import {
 import type { Probe, Selection, Stepper } from '../stepper.js';
 import { ListStore, listBytes } from './list/list-store.js';
 import type { Crew } from './tiles/crew.js';
-import { Pace } from './pace.js';
+import { TreePace } from './pace.js';
 import type { FlatStore, Store } from './store.js';
 import { marginOf, tileLayoutOf, tileShapeOf } from './tiles/layout.js';
 import { Tiles } from './tiles/tiles.js';
@@ -48,7 +48,7 @@ export function canPlant(
   return suits && edges === 'open' && !tube && shape.length === rank;
 }
 
-/** About the least limit on memory under which a box of noise can be sown. */
+/** About the least limit on memory under which a box of noise can be seeded. */
 export function bytesForNoise(
   { rule, shape }: LifeWorld,
   { low, high }: Box,
@@ -75,7 +75,7 @@ export class OpenStepper implements Stepper {
   private flat: FlatStore;
   private readonly memory: number;
   private readonly crew?: Crew;
-  private pace?: Pace;
+  private pace?: TreePace;
   /** No cell lies further from the origin than this. */
   private farthest = MAX_SIDE;
 
@@ -91,7 +91,7 @@ export class OpenStepper implements Stepper {
     this.store = this.flat;
   }
 
-  /** The box of the world's shape, in which a start is sown. */
+  /** The box of the world's shape, in which a start is seeded. */
   get shape(): Shape {
     return this.world.shape;
   }
@@ -138,7 +138,7 @@ export class OpenStepper implements Stepper {
   step(generations = 1, until = Infinity): void {
     if (generations === 1 && this.store === this.flat) return this.stepOnce();
     if (!this.pace) {
-      this.pace = new Pace();
+      this.pace = new TreePace();
       if (this.store !== this.flat) this.pace.stake(generations, this.occupied());
     }
     const { pace } = this;
@@ -260,7 +260,7 @@ export class OpenStepper implements Stepper {
     this.stepped(1);
   }
 
-  private burst(pace: Pace, goal: number): void {
+  private burst(pace: TreePace, goal: number): void {
     const { age } = this;
     const start = performance.now();
     // The clock is read less often while steps are quick.
@@ -275,7 +275,7 @@ export class OpenStepper implements Stepper {
     pace.noteSteps(this.age - age, performance.now() - start, this.occupied());
   }
 
-  private jump(tree: TreeStore, pace: Pace, left: number, until: number): void {
+  private jump(tree: TreeStore, pace: TreePace, left: number, until: number): void {
     const generations = this.safeSteps(Math.min(left, pace.stride));
     const cells = tree.occupied();
     const start = performance.now();
@@ -306,7 +306,7 @@ export class OpenStepper implements Stepper {
     return true;
   }
 
-  private moveToFlat(pace: Pace): boolean {
+  private moveToFlat(pace: TreePace): boolean {
     const { flat, store } = this;
     this.measure();
     if (this.farthest > MAX_FLAT / 2 || store.occupied() > pace.mostCells) return false;

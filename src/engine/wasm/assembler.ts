@@ -150,7 +150,3 @@ function flatten(code: Code, bytes: number[] = []): number[] {
   else for (let i = 0; i < code.length; i++) flatten(code[i], bytes);
   return bytes;
 }
-
-export const simdOperator =
-  (opcode: number) =>
-  (...operands: Code[]): Code => [operands, simd(opcode)];

@@ -4,7 +4,7 @@
  * nothing. Each layer of sums is then the source for the axis below, and only one is ever kept.
  */
 import { type Exports, instantiate } from '../wasm/assembler.js';
-import { neighbourhoodOf, type Run } from '../neighbourhood.js';
+import { neighbourhoodOf, type LayerRun } from '../neighbourhood.js';
 import type { LifeWorld } from '../rule.js';
 import { modulo } from '../shape.js';
 import type { WideMap } from './memory-map.js';
@@ -18,7 +18,7 @@ export interface WideKernel {
 }
 
 /** A run of one of the parts that have been summed so far. */
-type Term = Run & { readonly source: number };
+type Term = LayerRun & { readonly source: number };
 
 /** The pass along one axis. */
 interface Pass {

@@ -10,16 +10,20 @@ const ONE = 'R13,T10/m0.15,s0.03';
 const TWO = `${ONE}/b1,1,m0.1,s0.02`;
 const { BRANE_PYTHON } = process.env;
 
-/** The same step in float32, with nothing made twice. The kernel's values do not change its time. */
+/** The same step in float32, in place where it can be. The kernel's values do not change its time. */
 const SCIPY = `
 import sys, timeit, numpy as np, scipy.fft as fft
 shape = tuple(map(int, sys.argv[1:]))
 cells = np.random.rand(*shape).astype('f4') * 0.3
-kernel = fft.rfftn(cells / cells.sum()).real.copy()
+kernel = fft.rfftn(cells / cells.sum())
 def step():
-    potential = fft.irfftn(fft.rfftn(cells) * kernel, shape)
-    peak = np.square(np.square(np.maximum(0, 1 - np.square((potential - 0.15) / 0.09))))
-    return np.clip(cells + (0.2 * peak - 0.1), 0, 1)
+    spectrum = fft.rfftn(cells)
+    spectrum *= kernel
+    u = fft.irfftn(spectrum, shape, overwrite_x=True)
+    u -= 0.15; u *= u; u *= -1 / 0.09 ** 2; u += 1
+    np.maximum(u, 0, out=u)
+    u *= u; u *= u; u *= 0.2; u -= 0.1; u += cells
+    return np.clip(u, 0, 1, out=u)
 print(np.median(timeit.repeat(step, number=1, repeat=3 + 10 ** 7 // cells.size)))`;
 
 /** Gives a measurement of a step of this world. */
