@@ -29,7 +29,8 @@ export async function stampFor(
     const pattern = patterns.get(value);
     if (!isPrivate(value)) return value;
     const room = MAX_PACKED_BYTES / patterns.size;
-    const held = pattern && pattern.cells <= MAX_PACKED_CELLS && (await packed(pattern.text, room));
+    const held =
+      pattern && pattern.cells <= MAX_PACKED_CELLS && (await packed(pattern.toText(), room));
     return held || (value === '-' ? value : basename(pattern?.source ?? value));
   };
   const pattern = texts.pattern && { pattern: await Promise.all(texts.pattern.map(shared)) };

@@ -19,7 +19,7 @@ import { cellListIn } from '../find/objects/pattern.js';
 import type { OptionValues } from '../options/from-values.js';
 import { WORLD } from '../options/world.js';
 import { ownFormat, SAVE_FORMATS, type SaveFormat } from '../patterns/formats.js';
-import { amended, type Pattern, scanArray } from '../patterns/pattern.js';
+import { type Pattern, scanArray } from '../patterns/pattern.js';
 import { readPattern } from '../patterns/read.js';
 import { underRule } from '../patterns/reshape.js';
 import { configOf, withView } from '../pipeline/world/config.js';
@@ -82,10 +82,7 @@ export class Universe {
   }
 
   /** Starts from what `toArray` gives. The grid has the array's shape, unless `n` gives a larger one. */
-  static fromArray(
-    { shape, states, corner }: CellArray,
-    options: UniverseOptions = {},
-  ): Universe {
+  static fromArray({ shape, states, corner }: CellArray, options: UniverseOptions = {}): Universe {
     if (!Array.isArray(shape) || !shape.every(Number.isInteger) || states?.length !== volume(shape))
       throw new InputError(
         `the shape is ${String(shape)} for ${states?.length} states; give { shape, states }, with a state for each cell`,
@@ -285,7 +282,7 @@ function patternIn(text: string | Uint8Array): Pattern {
   const isLine = typeof text === 'string' && !text.includes('\n');
   const named =
     isLine &&
-    (builtIn.named?.(text) ?? (isCode(text) && amended(patternOfCode(text), { needsRule: true })));
+    (builtIn.named?.(text) ?? (isCode(text) && { ...patternOfCode(text), needsRule: true }));
   if (named) return named;
   if (typeof text !== 'string' && !ArrayBuffer.isView(text))
     throw new InputError('a pattern is the text or the bytes of its file');

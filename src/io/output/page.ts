@@ -1,6 +1,7 @@
 /** `out=x.html`: the viewer, with a run's options and pattern in it. */
 import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { without } from '../../options/texts.js';
 import { pageWith } from '../../page/start.js';
 import { packagePath, Target } from '../files.js';
 import { isPrivate } from '../stamps.js';
@@ -15,7 +16,9 @@ export async function openPage({ path, subject }: Request): Promise<FileOutput> 
   // A page is for handing on, so it holds a file's cells and not its path.
   const own = isPrivate(options.pattern ?? '') ? config.placed?.pattern : undefined;
   const viewer = readFileSync(VIEWER, 'utf8');
-  const html = await pageWith(viewer, options.texts, own && [basename(own.source), own.text]);
+  // A preset's time= is for its still, and a page plays from the start.
+  const texts = without(options.texts, options.given.includes('time') ? [] : ['time']);
+  const html = await pageWith(viewer, texts, own && [basename(own.source), own.toText()]);
   return {
     keeps: 'none',
     async finish() {
