@@ -128,7 +128,13 @@ export function boxed(cells: number[], base: Point): CellList {
 
 export function union(lists: readonly CellList[], d = lists[0].size.length): CellList {
   if (lists.length === 1) return lists[0];
-  return cellListOf(d, (visit) => lists.forEach((list) => forEachIn(list, visit)));
+  const all: number[] = [];
+  for (const { cells, origin } of lists)
+    for (let start = 0; start < cells.length; start += d + 1) {
+      for (let axis = 0; axis < d; axis++) all.push(origin[axis] + cells[start + axis]);
+      all.push(cells[start + d]);
+    }
+  return sorted(boxed(all, filled(d, 0)));
 }
 
 /** What is left of the whole without a part of it, or nothing if it lacks some cell of that. */

@@ -99,7 +99,7 @@ export function runCollisions({
       ending === 'settled'
         ? { outcome: outcomeOf(pair, ash, memo), products: productsOf(ash, memo).codes }
         : growthOf(follower, outcome);
-    return { ...contact, id, isometry, ...result, generation };
+    return { phases: contact.phases, offset: contact.offset, id, isometry, generation, ...result };
   });
 }
 

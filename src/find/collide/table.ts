@@ -33,7 +33,7 @@ export function tabulate(
   const named = (code: string): string => nameOf(rule, code) ?? catalogue.get(code) ?? code;
   const byProducts = new Map<string, Result>();
   const rows = collisions.map((collision) => {
-    const { id, outcome, engine, products, isometry } = collision;
+    const { id, outcome, engine, products, isometry, generation, phases, offset } = collision;
     const name = `${outcome} ${engine} ${products}`;
     const result = byProducts.get(name) ?? {
       ...collision,
@@ -45,7 +45,15 @@ export function tabulate(
     byProducts.set(name, result);
     result.count++;
     const axes = isometry.order.map((axis, i) => (isometry.flips[i] ? '-' : '') + axisName(axis));
-    return { ...collision, axes, products: result.products, file: result.file };
+    return {
+      outcome,
+      generation,
+      phases,
+      axes,
+      offset,
+      products: result.products,
+      file: result.file,
+    };
   });
   const rank = ({ outcome }: Result): number => OUTCOMES.indexOf(outcome);
   const results = [...byProducts.values()].sort((a, b) => rank(a) - rank(b) || b.count - a.count);
