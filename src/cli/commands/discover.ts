@@ -19,7 +19,6 @@ import { SWIMMER_RANKS } from '../../find/swimmers/search.js';
 import { loadPattern } from '../../io/pattern-files.js';
 import type { DISCOVER } from '../../options/discover.js';
 import { idleNotes, type Settled } from '../../options/option.js';
-import { amended } from '../../patterns/pattern.js';
 import { underRule } from '../../patterns/reshape.js';
 import { counted } from '../../pipeline/world/reporter.js';
 import { resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
@@ -136,7 +135,7 @@ async function questFrom(name: string, options: Options): Promise<Quest> {
   // The rule is what is looked for, so a pattern that states none needs none.
   const { d, rule } = resolveLifeRule(
     { d: options.d },
-    amended(loaded, { needsRule: false }),
+    { ...loaded, needsRule: false },
     'discover from pattern=',
   );
   const pattern = underRule(loaded, rule);
