@@ -3,7 +3,7 @@ import { InputError } from '../engine/error.js';
 import type { Options, Texts } from './option.js';
 import { without } from './texts.js';
 
-export interface Layer {
+export interface OptionLayer {
   readonly texts: Texts;
   /** Whose it is, such as `the preset's`. A layer with an owner gives way in a conflict. */
   readonly owner?: string;
@@ -35,7 +35,7 @@ export function over<T>(option: string, action: () => T): T {
 }
 
 /** What still holds of each layer under those above it. */
-export function stack(table: Options, layers: readonly Layer[]): Layer[] {
+export function stack(table: Options, layers: readonly OptionLayer[]): OptionLayer[] {
   return layers.map((layer, i) => {
     const above = layers.slice(i + 1).flatMap(({ texts }) => Object.keys(texts));
     const replaced = above.flatMap((name) => table[name]?.replaces?.(layer.texts) ?? []);
@@ -48,6 +48,6 @@ export function overlaid(table: Options, beneath: Texts, above: Texts): Texts {
   return merged(stack(table, [{ texts: beneath }, { texts: above }]));
 }
 
-export function merged(layers: readonly Layer[]): Texts {
+export function merged(layers: readonly OptionLayer[]): Texts {
   return Object.assign({}, ...layers.map(({ texts }) => texts)) as Texts;
 }

@@ -2,8 +2,7 @@
  * The options of a run. Each option is declared once in this folder, and parsing, `--help`, the
  * library's types and the docs' tables follow from that. `--help` loads it, so it imports little.
  */
-import { greatest, keyed } from './keys.js';
-import { derived, fixed, group, replacing, type Settled } from './option.js';
+import { greatest, keyed, derived, fixed, group, replacing, type Settled } from './option.js';
 import { OUTPUT } from './output.js';
 import { PICTURE, VIEW } from './picture.js';
 import { number, oneOf, onOff, path, whole } from './values.js';

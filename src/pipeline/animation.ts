@@ -3,10 +3,9 @@ import type { World } from '../engine/rule.js';
 import { modulo, type Point } from '../engine/shape.js';
 import { idleNotes } from '../options/option.js';
 import type { RunOptions } from '../options/run.js';
-import { abilitiesOf } from '../renderer/abilities.js';
 import { type Frame, originOf, type Shot } from '../renderer/frame.js';
 import { RunSummary } from './world/summary.js';
-import { betweenLoose, isLoose } from '../slicer/loose.js';
+import { betweenLists, isLoose } from '../slicer/loose.js';
 import { between, shifted } from '../slicer/slice.js';
 import { movedTo, placeOf, type View, windowMove } from '../slicer/view.js';
 import { blankOf } from './blank.js';
@@ -17,6 +16,7 @@ import { Moments } from './moments.js';
 import { followingShip, type FilmPlan, planFilm } from './plan.js';
 import type { Run } from './run.js';
 import { frameOf, shotOf, zoomOf } from './shot.js';
+import { tweenOf, isLit } from '../renderer/look.js';
 
 export interface Animation {
   /** Infinite in a player. */
@@ -100,8 +100,8 @@ function frameAt(index: number, moments: Moments, run: Run): Frame {
   let place = placeOf(view);
   if (t > 0) {
     const after = moments.shotAt(to, index);
-    const pacing = abilitiesOf(look).trueColour ? PACINGS[look.surface] : undefined;
-    const way = { stagger: dissolves, pacing };
+    const pacing = isLit(look) ? PACINGS[look.surface] : undefined;
+    const way = tweenOf(look, pacing, dissolves);
     const moves = movesOf(view, after.view, simulation.config.world, options.sweep);
     // A slice that glides on by a layer shows its own cells from there. One that jumps is a tween in place.
     const glides = !dissolves && (!options.sweep || moves.every((x) => Math.abs(x) < 1.5));
@@ -115,7 +115,7 @@ function frameAt(index: number, moments: Moments, run: Run): Frame {
       if (isLoose(first) && isLoose(slice))
         return glides && options.sweep
           ? first
-          : betweenLoose(first, slice, glides ? overlay.map(() => 0) : overlay, t, way);
+          : betweenLists(first, slice, glides ? overlay.map(() => 0) : overlay, t, way);
       const { axes, resolution } = layout.panels[i];
       const by = windowMove(after.view, { ...view, axes }, resolution);
       const stays = dissolves || 'bounds' in slice;

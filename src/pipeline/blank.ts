@@ -17,7 +17,7 @@ export function blankOf(frame: Frame): Blank | undefined {
   return { generation: moment.generation, view, isOutOfSight: held };
 }
 
-/** A loose slice also lists cells that are only near it, which show as a ghost or once it is turned. */
+/** A listed slice also lists cells that are only near it, which show as a ghost or once it is turned. */
 function holdsCells({ view, lighting }: Frame, slice: Slice): boolean {
   const hidden = lighting.ghost > 0 || view.turn || view.whole ? [] : hiddenAxes(view);
   const place = placeOf(view);

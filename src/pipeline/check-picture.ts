@@ -4,10 +4,10 @@ import { axisName, range } from '../engine/shape.js';
 import { Conflict, over } from '../options/layers.js';
 import type { Idle } from '../options/option.js';
 import type { RunOptions } from '../options/run.js';
-import { abilitiesOf } from '../renderer/abilities.js';
 import { type RunConfig, withView } from './world/config.js';
 import { drawnAxes, surfaceOf } from './shot.js';
 import { secondsOf } from './timeline.js';
+import { isLit } from '../renderer/look.js';
 
 type Fault = readonly [holds: boolean, option: string, message: string, rival?: string];
 
@@ -33,11 +33,17 @@ export function conflictIn(config: RunConfig, options: RunOptions): Conflict | u
   const turns = options.turn !== undefined;
   const context = options.view === 'context';
   const solid = showsCube(config, options);
-  const { offGrid } = abilitiesOf(options);
+  const lit = isLit(options);
   const whole = options.view === 'whole';
   const ghost = options.ghost > 0;
   const planes = options.plane ?? [];
   const plane = `plane=${planes.map((pair) => pair.map(axisName).join('')).join(',')}`;
+  /** Whatever shows cells from outside the slice has the same three needs. */
+  const offSliceFaults = (isGiven: boolean, name: string, given: string): Fault[] => [
+    [isGiven && k === d, name, `${given} needs a hidden axis; raise d or lower k`],
+    [isGiven && k !== 2 && k !== 3, name, `${given} is for k=2 and k=3; use one of those`],
+    [isGiven && !lit, name, `${given} draws cells off the grid, which needs light=soft; add that`],
+  ];
   const faults: Fault[] = [
     ...keyFaults(options, k),
     ...(config.stacks ? sculptureFaults(options) : []),
@@ -68,17 +74,7 @@ export function conflictIn(config: RunConfig, options: RunOptions): Conflict | u
       'color',
       `color=${color} counts live neighbours, which a continuous rule does not; use color=state`,
     ],
-    [
-      whole && k === d,
-      'view',
-      `view=whole looks along a hidden axis, and k=${k} hides none; raise d or lower k`,
-    ],
-    [whole && k !== 2 && k !== 3, 'view', 'view=whole is for k=2 and k=3; use one of those'],
-    [
-      whole && !offGrid,
-      'view',
-      'view=whole draws cells off the grid, which needs light=soft; add that',
-    ],
+    ...offSliceFaults(whole, 'view', 'view=whole'),
     [whole && sweep, 'sweep', 'sweep=on moves a slice, and view=whole has none; use turn=on'],
     [
       ghost && whole,
@@ -90,11 +86,9 @@ export function conflictIn(config: RunConfig, options: RunOptions): Conflict | u
       'ghost',
       'ghost= is for the slice, which view=shadow does not show; use view=slice or view=both',
     ],
-    [ghost && k === d, 'ghost', 'ghost= needs a hidden axis; raise d or lower k'],
-    [ghost && k !== 2 && k !== 3, 'ghost', 'ghost= is for k=2 and k=3; use one of those'],
-    [ghost && !offGrid, 'ghost', 'ghost= is see-through, which needs light=soft; add that'],
+    ...offSliceFaults(ghost, 'ghost', 'ghost='),
     [
-      surfaceOf(options, config) !== 'cubes' && !offGrid,
+      surfaceOf(options, config) !== 'cubes' && !lit,
       'surface',
       `surface=${options.surface} is ${options.surface === 'volume' ? 'see-through' : 'curved'}, which needs light=soft; add that`,
     ],
@@ -111,13 +105,7 @@ export function conflictIn(config: RunConfig, options: RunOptions): Conflict | u
       'plane',
       `${plane} uses an axis twice, which cuts cubes into other shapes; add surface=beads or surface=smooth`,
     ],
-    [turns && k === d, 'turn', 'turn= needs a hidden axis to turn towards; raise d or lower k'],
-    [turns && k !== 2 && k !== 3, 'turn', 'turn= is for k=2 and k=3; use one of those'],
-    [
-      turns && !abilitiesOf(options).offGrid,
-      'turn',
-      'turn= draws cells of uneven thickness, which needs light=soft; add that',
-    ],
+    ...offSliceFaults(turns, 'turn', 'turn='),
     [
       turns && (context || options.view === 'shadow'),
       'turn',
@@ -223,17 +211,16 @@ function sculptureFaults(options: RunOptions): Fault[] {
 export function idlePictureOptions(config: RunConfig, options: RunOptions): Idle[] {
   const { rule, edges } = config.world;
   const solid = showsCube(config, options);
-  const { perspective, antialiased, staged } = abilitiesOf(options);
+  const lit = isLit(options);
   return [
     [['yaw', 'pitch', 'lens'], !solid, 'on a flat grid; it is for k=3 and k=4'],
-    [['lens'], !perspective, 'on a flat picture; add light=soft'],
-    [['glow', 'sun', 'floor'], !staged, 'on a flat picture; add light=soft'],
+    [['lens', 'glow', 'sun', 'floor'], !lit, 'on a flat picture; add light=soft'],
     [['floor'], !solid, 'on a flat grid; it is for k=3 and k=4'],
     [['plane'], options.turn === undefined, 'without turn='],
-    [['aa'], antialiased, 'with light=soft, whose edges are always smooth'],
+    [['aa'], lit, 'with light=soft, whose edges are always smooth'],
     [
       ['cage'],
-      !staged && solid && edges === 'open',
+      !lit && solid && edges === 'open',
       'on a flat picture of open space, which has no walls',
     ],
     [

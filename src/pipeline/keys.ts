@@ -2,7 +2,7 @@
 import { clamp } from '../engine/shape.js';
 import type { Key, KeyValue } from '../options/option.js';
 import type { RunOptions } from '../options/run.js';
-import { abilitiesOf } from '../renderer/abilities.js';
+import { USUAL_ANGLES } from '../renderer/camera.js';
 
 /** An option's value at each frame. */
 type Track = (frame: number) => KeyValue;
@@ -25,7 +25,7 @@ export function optionsOverTime(options: RunOptions, pace: Pace): (frame: number
   // A full circle has two keys as well. It keeps an even speed, and its last frame leads into its first.
   const circle = (name: string, start: number): void =>
     void tracks.push([name, (frame) => start + (360 * frame) / pace.length]);
-  if (options.orbit) circle('yaw', options.yaw ?? abilitiesOf(options).yaw);
+  if (options.orbit) circle('yaw', options.yaw ?? USUAL_ANGLES[options.light].yaw);
   if (options.turn === 'on') circle('turn', 0);
   if (tracks.length === 0) return () => options;
   return (frame) => ({

@@ -1,9 +1,9 @@
 /** The slices of a film's moments, taken as frames need them and held for as long as they may be again. */
-import { type Box, dot, forEachPoint, stridesOf, sum, volume } from '../engine/shape.js';
+import { type Box, sum, volume } from '../engine/shape.js';
 import type { Shot } from '../renderer/frame.js';
 import type { Panel } from '../renderer/layout.js';
 import { isLoose } from '../slicer/loose.js';
-import { emptySlice, type Slice } from '../slicer/slice.js';
+import { type Slice, shifted } from '../slicer/slice.js';
 import { takesSliceAlong } from './camera/survey.js';
 import { movesSlice } from './keys.js';
 import { framePlan, type FilmPlan } from './plan.js';
@@ -27,10 +27,10 @@ export class Moments {
   /** The moment that the history last took, and the greatest age that the summary has seen. */
   private sliced = -Infinity;
   private observed = -1;
-  /** The most cells that a loose slice has held, or is likely to. */
+  /** The most cells that a listed slice has held, or is likely to. */
   private listed = 1;
 
-  /** Whether one moment has different slices in different frames. A loose slice is turned when it is drawn. */
+  /** Whether one moment has different slices in different frames. A listed slice is turned when it is drawn. */
   private readonly moves: boolean;
 
   /** The summary observes each generation of the film once, drawn or not. */
@@ -69,8 +69,12 @@ export class Moments {
     if (chases) run.simulation.rewind(whole.ageAt(0));
     if (!this.canCrop) held.clear();
     for (const each of held.values()) {
-      const window = this.shotAt(each.moment, 0).view.window as Box;
-      each.slices = each.slices.map((slice) => cropped(slice, run.shot.view.axes, window));
+      const { view, layout } = this.shotAt(each.moment, 0);
+      const corner = view.axes.map((axis) => (view.window as Box).low[axis]);
+      each.slices = each.slices.map(({ voxels, shape }, i) => {
+        const { sides } = layout.panels[i];
+        return { kind: 'voxels', shape: sides, voxels: shifted(voxels, shape, corner, sides) };
+      });
     }
     this.forget();
   }
@@ -134,9 +138,8 @@ export class Moments {
     const { look, view, layout } = this.plan.shot;
     const isPlain = ({ kind, sides, resolution, trailRows }: Panel): boolean =>
       kind === 'slice' && trailRows === 0 && volume(sides) === volume(resolution);
-    const isStraight =
-      !look.past && !look.cut && !look.reach && !view.turn && !view.beyond && !this.moves;
-    return look.grid !== undefined && isStraight && layout.panels.every(isPlain);
+    const isStraight = !look.reach && !view.turn && !view.beyond && !view.isUnrolled && !this.moves;
+    return !!look.grid && !look.past && !look.cut && isStraight && layout.panels.every(isPlain);
   }
 
   private needs(frame: number): Need[] {
@@ -200,20 +203,4 @@ export class Moments {
     this.observed = age;
     this.summary.observe(this.shotAt(moment, 0).view);
   }
-}
-
-/** The part of a whole grid's slice that lies in a window, which may reach past the grid. */
-function cropped(slice: Slice, axes: readonly number[], window: Box): Slice {
-  if (slice.kind !== 'voxels') return slice;
-  const { shape, voxels } = slice;
-  const [low, high] = [window.low, window.high].map((corner) => axes.map((axis) => corner[axis]));
-  const part = emptySlice(high.map((x, i) => x - low[i]));
-  const [from, to] = [shape, part.shape].map(stridesOf);
-  const start = low.map((x) => Math.max(0, x));
-  const end = high.map((x, i) => Math.min(shape[i], x));
-  forEachPoint(start, end.with(0, start[0] + 1), (row) => {
-    const at = dot(row, from);
-    part.voxels.set(voxels.subarray(at, at + end[0] - start[0]), dot(row, to) - dot(low, to));
-  });
-  return part;
 }

@@ -1,9 +1,9 @@
 /** Turns a frame into bytes, on whichever thread it is called. */
 import type { Picture } from '../renderer/raster/image.js';
-import type { Frame } from '../renderer/frame.js';
-import type { Look } from '../renderer/look.js';
-import { rendererFor } from '../renderer/renderer.js';
+import type { Frame, Renderer } from '../renderer/frame.js';
+import { type Look, isLit } from '../renderer/look.js';
 import type { Encoded, Encoding } from './output.js';
+import { FlatRenderer } from '../renderer/flat/renderer.js';
 
 export interface PaintJob {
   readonly frame: Frame;
@@ -32,4 +32,19 @@ export function bySmoothing(
     each,
     encodings.filter((encoding) => smoothingFor(encoding) === each),
   ]);
+}
+
+/** A renderer holds buffers and caches, so the last few are kept. */
+const renderers = new Map<string, Renderer>();
+
+export async function rendererFor(look: Look): Promise<Renderer> {
+  const id = JSON.stringify(look);
+  const renderer =
+    renderers.get(id) ??
+    (isLit(look)
+      ? new (await import('../renderer/lit/renderer.js')).LitRenderer(look)
+      : new FlatRenderer(look));
+  renderers.set(id, renderer);
+  if (renderers.size > 3) renderers.delete([...renderers.keys()][0]);
+  return renderer;
 }

@@ -157,10 +157,12 @@ async function cycleOf(run: Run): Promise<{ first: number; length: number; shift
   const { simulation, options, reporter } = run;
   const { warmup, cycles, steps = DEFAULT_STEPS } = options;
   await runTo(run, warmup);
-  const { isContinuous } = traitsOf(simulation.config.world.rule);
-  const found = await (isContinuous ? findNearCycle : findCycle)(simulation, steps, () =>
-    reporter.progress('generations', Math.min(steps, simulation.age - warmup), steps),
-  );
+  const { rule, edges } = simulation.config.world;
+  const onStep = (): Promise<void> =>
+    reporter.progress('generations', Math.min(steps, simulation.age - warmup), steps);
+  const found = await (traitsOf(rule).isContinuous
+    ? findNearCycle(simulation, steps, onStep, edges === 'open' || !!run.shot.view.isUnrolled)
+    : findCycle(simulation, steps, onStep));
   if (!found)
     throw new Error(
       `loop=cycle: the grid does not repeat within steps=${steps}; raise steps, or use loop=blend`,

@@ -3,7 +3,7 @@ import { blame, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
 import { fitsInMemory } from '../engine/limits.js';
 import { MAX_SIDE } from '../engine/shape.js';
-import { Conflict, type Layer, merged, stack } from '../options/layers.js';
+import { Conflict, type OptionLayer, merged, stack } from '../options/layers.js';
 import { repeatNotes, settle, type Settled, type Texts } from '../options/option.js';
 import { presetOf, stampOf } from '../options/preset.js';
 import { RENDER, type RunOptions } from '../options/run.js';
@@ -35,7 +35,7 @@ export const DRAWING: Rules<typeof RENDER> = { table: RENDER, check: checkPictur
  */
 export function resolve<O extends typeof RENDER>(
   { table, check }: Rules<O>,
-  layers: readonly Layer[],
+  layers: readonly OptionLayer[],
   pattern: Pattern | undefined,
   memory: number,
 ): Resolved<Settled<O> & RunOptions> {
@@ -58,7 +58,7 @@ export function resolve<O extends typeof RENDER>(
     }
     return undefined;
   };
-  const layerOf = (option = ''): Layer | undefined => held.find(({ texts }) => texts[option]);
+  const layerOf = (option = ''): OptionLayer | undefined => held.find(({ texts }) => texts[option]);
   for (let texts = merged(held); ;) {
     try {
       const { options, config } = attempt(texts);
@@ -114,7 +114,7 @@ export interface Sources {
 /** Reads the preset and the pattern that the last layer names, and resolves them all. */
 export async function load<O extends typeof RENDER>(
   rules: Rules<O>,
-  layers: readonly Layer[],
+  layers: readonly OptionLayer[],
   sources: Sources,
   isStill = false,
 ): Promise<Resolved<Settled<O> & RunOptions> & { readonly stamp: Stamp }> {
@@ -152,7 +152,7 @@ export async function load<O extends typeof RENDER>(
 }
 
 /** Puts the file and the line before an error, if the option that is to blame was typed in one. */
-function placed(error: unknown, layers: readonly Layer[], option = ''): unknown {
+function placed(error: unknown, layers: readonly OptionLayer[], option = ''): unknown {
   const typed = layers.find(({ texts }) => texts[option])?.typed;
   if (!(error instanceof InputError) || !typed?.lines[option]) return error;
   return new InputError(`${typed.place}: line ${typed.lines[option]}: ${error.message}`);

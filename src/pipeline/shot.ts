@@ -7,18 +7,16 @@ import { isRound } from '../engine/seed.js';
 import { clamp, modulo, type Point } from '../engine/shape.js';
 import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import { luminance, type Scheme, schemeOf } from '../renderer/raster/colour.js';
-import { abilitiesOf } from '../renderer/abilities.js';
-import { type Angles, basisOf, type Camera } from '../renderer/camera.js';
+import { type Angles, basisOf, type Camera, USUAL_ANGLES } from '../renderer/camera.js';
 import { type Frame, REACHES, type Shot } from '../renderer/frame.js';
 import { layoutFor } from '../renderer/layout.js';
-import type { Look, PanelKind } from '../renderer/look.js';
+import { type Look, type PanelKind, isLit } from '../renderer/look.js';
 import type { ColourMode } from '../slicer/colouring.js';
 import type { RunConfig } from './world/config.js';
 import { labelOf } from './world/summary.js';
-import { seamOf } from '../slicer/loose.js';
 import type { Slice } from '../slicer/slice.js';
-import { turnPlane, turnWindow } from '../slicer/turn.js';
-import { hiddenAxes, type Plane, type View } from '../slicer/view.js';
+import { turnPlane, turnWindow } from '../slicer/pose.js';
+import { hiddenAxes, type Plane, type View, seamOf } from '../slicer/view.js';
 import { aimedBall } from './camera/aim.js';
 
 /** `aa=on` draws this many pixels each way for one. */
@@ -49,12 +47,24 @@ export function zoomOf(config: RunConfig, options: RunOptions): NonNullable<RunO
   const { world, view, placed, start } = config;
   if (options.zoom !== undefined) return options.zoom;
   if (options.aim) return 1;
-  // A creature may swim far, and out of the slice.
-  const travels = options.loop === 'cycle' || (placed && traitsOf(world.rule).isContinuous);
-  if (world.edges === 'open')
-    return travels && view.axes.length > 1 && !config.stacks ? 'follow' : 'fit';
+  const canFollow = view.axes.length > 1 && !config.stacks;
+  const loops = options.loop === 'cycle';
+  // A creature may swim far, and out of the slice. On a grid, only a loop has to go with it.
+  if (world.edges === 'open') return canFollow && (loops || isCreature(config)) ? 'follow' : 'fit';
+  if (world.edges === 'wrap' && canFollow && loops && isCreature(config)) return 'follow';
   const isSmall = placed !== undefined || isRound(start.init) || start.init === 'cell';
-  return abilitiesOf(options).staged && isSmall && options.view !== 'context' ? 'fit' : 1;
+  return isLit(options) && isSmall && options.view !== 'context' ? 'fit' : 1;
+}
+
+/** A creature that is followed on a torus is drawn as in open space, so that it can cross the seam. */
+export function isUnrolled(config: RunConfig, options: RunOptions): boolean {
+  return (
+    config.world.edges === 'wrap' && isCreature(config) && zoomOf(config, options) === 'follow'
+  );
+}
+
+function isCreature({ world, placed }: RunConfig): boolean {
+  return placed !== undefined && traitsOf(world.rule).isContinuous;
 }
 
 /** Its camera holds the whole grid. A `Survey` narrows that, where the zoom asks for it. */
@@ -105,7 +115,7 @@ export function frameOf(
 }
 
 function cameraOf(config: RunConfig, options: RunOptions): Camera {
-  const usual = abilitiesOf(options);
+  const usual = USUAL_ANGLES[options.light];
   const zoom = zoomOf(config, options);
   const { pivot, whole } = viewOf(config, options);
   const times = typeof zoom === 'number' ? zoom : 1;
@@ -127,7 +137,9 @@ export function drawnAxes({ view }: RunConfig, options: RunOptions): number[] {
 }
 
 /** A view turns about the middle of the grid. */
-export function viewOf({ world, view }: RunConfig, options: RunOptions): View {
+export function viewOf(config: RunConfig, options: RunOptions): View {
+  const { world } = config;
+  const view = isUnrolled(config, options) ? { ...config.view, isUnrolled: true } : config.view;
   const { turn } = options;
   const { shape } = world;
   const isWhole = options.view === 'whole';
@@ -167,8 +179,7 @@ export function surfaceOf(
   config?: RunConfig,
 ): NonNullable<RunOptions['surface']> {
   if (options.surface) return options.surface;
-  if (config && traitsOf(config.world.rule).isContinuous && abilitiesOf(options).offGrid)
-    return 'volume';
+  if (config && traitsOf(config.world.rule).isContinuous && isLit(options)) return 'volume';
   return options.view === 'whole' ? 'beads' : 'cubes';
 }
 
@@ -188,27 +199,28 @@ function reachOf(config: RunConfig, options: RunOptions): number {
     (follows ||
       view.beyond !== undefined ||
       String(planesOf(view, options)) !== String(turnPlane(view)));
-  const isLoose =
+  const needsList =
     surface !== 'cubes' || options.ghost > 0 || options.view === 'whole' || isOddlyTurned;
-  if (!isLoose || config.stacks || view.axes.length === 1 || view.axes.length === 4) return 0;
+  if (!needsList || config.stacks || view.axes.length === 1 || view.axes.length === 4) return 0;
   // In a tween, a slice that moves is up to a layer from where its cells were taken.
   return REACHES[options.ghost > 0 ? 'ghost' : surface] + Number(follows || options.sweep);
 }
 
 function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
   const { world, view } = config;
-  const { trueColour, antialiased } = abilitiesOf(options);
+  const lit = isLit(options);
   const shows = PANELS[viewNameOf(options)];
   const [width, height] = options.px ?? (shows.length > 1 ? [1280, 640] : [800, 800]);
-  checkCanvas([width, height], options.aa, trueColour);
+  checkCanvas([width, height], options.aa, lit);
   const lastGeneration = config.firstGeneration + options.warmup + (options.steps ?? DEFAULT_STEPS);
   const swept = options.sweep
-    ? { ...view, at: world.shape, beyond: trueColour ? world.shape.map(() => 0.11) : view.beyond }
+    ? { ...view, at: world.shape, beyond: lit ? world.shape.map(() => 0.11) : view.beyond }
     : undefined;
   const scheme = schemeFor(options, view.axes.length);
   const surface = surfaceOf(options, config);
   const { isContinuous, range } = traitsOf(world.rule);
   const isVolume = surface === 'volume';
+  const isEndless = world.edges === 'open' || isUnrolled(config, options);
   const longest = options.turn === undefined ? swept : viewOf(config, { ...options, turn: 359 });
   return {
     width,
@@ -224,8 +236,7 @@ function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
     mode: colourModeOf(config, options),
     scheme,
     transparent: options.bg === 'none',
-    cage:
-      options.cage ?? (zoomOf(config, options) !== 'fit' && !(isVolume && world.edges === 'open')),
+    cage: options.cage ?? (zoomOf(config, options) !== 'fit' && !(isVolume && isEndless)),
     floor: options.floor ?? (!isVolume || luminance(scheme.background) > 0.5),
     surface: isVolume ? 'smooth' : surface,
     isVolume,
@@ -237,7 +248,7 @@ function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
       neighbourhoodOf(world.rule, world.shape.length).isHexagonal &&
       reachOf(config, options) === 0,
     cut: options.cut === 'off' ? undefined : cutWays(options.cut, view, angles),
-    smoothing: options.aa && !antialiased ? SMOOTHING : 1,
+    smoothing: options.aa && !lit ? SMOOTHING : 1,
     label: options.label ? labelOf(config, lastGeneration, longest) : undefined,
   };
 }

@@ -1,15 +1,14 @@
 import { modulo, type Shape } from '../engine/shape.js';
-import { abilitiesOf } from '../renderer/abilities.js';
 import type { Shot } from '../renderer/frame.js';
 import { type Panel, placeIn } from '../renderer/layout.js';
 import type { Simulation } from './world/simulation.js';
 import { tintByPlace } from '../slicer/colouring.js';
-import { cutAway, markSlice } from '../slicer/edit.js';
-import { stackOf } from '../slicer/past.js';
+import { cutAway, markSlice, stackOf } from '../slicer/edit.js';
 import { flatten } from '../slicer/projection.js';
 import { between, type Slice } from '../slicer/slice.js';
-import { type Passing, Slicer } from '../slicer/slicer.js';
+import { Slicer } from '../slicer/slicer.js';
 import { type View, windowOf } from '../slicer/view.js';
+import { tweenOf, isLit } from '../renderer/look.js';
 
 /** Takes the slices of a simulation, one for each panel, and keeps what they remember of the past. */
 export class SliceHistory {
@@ -96,21 +95,21 @@ export class SliceHistory {
   }
 
   /** A grid of voxels between two layers is a tween of them. */
-  private blended(panel: Panel, view: View, moment: Passing, side = ''): Slice {
+  private blended(panel: Panel, view: View, again: boolean, side = ''): Slice {
     const { beyond = [], at } = view;
     const axis = panel.kind === 'slice' && !this.shot.look.reach ? beyond.findIndex(Boolean) : -1;
-    if (axis < 0) return this.slicerFor(panel, side).slice(view, moment);
+    if (axis < 0) return this.slicerFor(panel, side).slice(view, again);
     const { shape, edges } = this.simulation.stepper.world;
     const [near, far] = [0, Math.sign(beyond[axis])].map((by) => {
       const layer = edges === 'wrap' ? modulo(at[axis] + by, shape[axis]) : at[axis] + by;
       const moved = { ...view, at: at.with(axis, layer), beyond: beyond.with(axis, 0) };
-      return this.blended(panel, moved, moment, `${side} ${by}`);
+      return this.blended(panel, moved, again, `${side} ${by}`);
     });
-    return between(near, far, Math.abs(beyond[axis]), { pacing: 1 });
+    return between(near, far, Math.abs(beyond[axis]), tweenOf(this.shot.look, 1));
   }
 
   private sliceFor(panel: Panel, view: View, again: boolean): Slice {
-    const { stepper, age } = this.simulation;
+    const { stepper } = this.simulation;
     const { look } = this.shot;
     const { mode, coarse } = look;
     const { low } = windowOf(view, stepper.world.shape);
@@ -118,14 +117,14 @@ export class SliceHistory {
       panel.kind === 'projection'
         ? flatten(stepper, view, this.shapeOf(panel), {
             mode,
-            thinned: abilitiesOf(look).trueColour || coarse !== undefined,
+            thinned: isLit(look) || coarse !== undefined,
           })
         : this.blended(
             panel,
             panel.kind === 'world'
               ? { ...view, seen: view.axes, axes: panel.axes, turn: undefined }
               : view,
-            { stepped: age > 0, older: !again },
+            again,
           );
     if (panel.kind === 'world' && slice.kind === 'voxels')
       markSlice(slice, placeIn(panel, low, view.at).slice(view.axes.length).map(Math.floor));

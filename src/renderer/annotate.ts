@@ -4,7 +4,7 @@ import { drawCaption } from './raster/caption.js';
 import { type IndexedImage, scaleRect, type Xy } from './raster/draw.js';
 import { drawText, LINE_HEIGHT, textWidth } from './raster/font.js';
 import { INK } from './raster/inks.js';
-import { turnedAxisName } from '../slicer/turn.js';
+import { turnedAxisName } from '../slicer/pose.js';
 import { hiddenAxes, slicePosition } from '../slicer/view.js';
 import { basisOf } from './camera.js';
 import { type Frame, originOf } from './frame.js';

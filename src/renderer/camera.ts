@@ -3,7 +3,13 @@ import { sum, type Point, type Shape } from '../engine/shape.js';
 import type { Rect, Xy } from './raster/draw.js';
 
 /** The pitch at which the three axes look equally long. */
-export const ISOMETRIC_PITCH = (Math.atan(Math.SQRT1_2) * 180) / Math.PI;
+const ISOMETRIC_PITCH = (Math.atan(Math.SQRT1_2) * 180) / Math.PI;
+
+/** Where the camera stands by default, for each `light=`. */
+export const USUAL_ANGLES = {
+  flat: { yaw: 45, pitch: ISOMETRIC_PITCH },
+  soft: { yaw: 32, pitch: 24 },
+};
 
 export interface Angles {
   /** In degrees. At yaw 0 and pitch 90 the floor looks as it does in 2D. */
@@ -18,7 +24,7 @@ export interface Ball {
 
 /** Its points have a coordinate for each axis of the world. */
 export interface Camera extends Angles {
-  /** Whether it will turn, so that the picture must fit at every yaw. */
+  /** Whether it will orbit, so that the picture must fit at every yaw. */
   readonly turning: boolean;
   /** The angle of view, in degrees. */
   readonly lens: number;
@@ -41,9 +47,9 @@ export interface Basis {
 }
 
 export function basisOf({ yaw, pitch }: Angles): Basis {
-  const [turn, tilt] = [yaw, pitch].map((degrees) => (degrees * Math.PI) / 180);
-  const sin = Math.sin(turn);
-  const cos = Math.cos(turn);
+  const [bearing, tilt] = [yaw, pitch].map((degrees) => (degrees * Math.PI) / 180);
+  const sin = Math.sin(bearing);
+  const cos = Math.cos(bearing);
   return {
     steps: [
       [cos, sin * Math.sin(tilt)],
@@ -83,7 +89,7 @@ export function fitBasis(shape: Shape, area: Rect, angles: Camera, zoom: number)
     steps.map(([x, y]) => [round(x * scale), round(y * scale)]);
   let chosen = at(best, (value) => value);
   // With whole pixels to a step, every voxel meets its neighbours alike and the lattice is crisp.
-  // Only the isometric view can be rounded so without turning it.
+  // Only the isometric view can be rounded so without rotating it.
   if (!angles.turning && angles.pitch === ISOMETRIC_PITCH && Math.abs(angles.yaw % 90) === 45) {
     for (let scale = best; scale >= Math.max(4, 0.85 * best); scale -= 0.1) {
       const whole = at(scale, (value) => Math.sign(value) * Math.round(Math.abs(value)));

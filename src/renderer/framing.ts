@@ -3,11 +3,11 @@ import { type Box, clamp, type Point, range } from '../engine/shape.js';
 import type { Rect, Xy } from './raster/draw.js';
 import { WHOLE_GROWTH } from '../slicer/pose.js';
 import { hiddenAxes } from '../slicer/view.js';
-import { abilitiesOf } from './abilities.js';
 import { basisOf, type Camera } from './camera.js';
 import { originOf, type Shot } from './frame.js';
 import { type Lattice, toPixels, toPlace } from './lattice.js';
 import { type Panel, placeIn } from './layout.js';
+import { isLit, isStaged } from './look.js';
 
 /** What must be in the picture, in a panel's voxels: a ball of this radius round each point. */
 interface Subject {
@@ -54,7 +54,7 @@ function subjectOf(frame: Shot, panel: Panel): Subject {
 /** The grid's box among a panel's voxels, if it is to be drawn. */
 export function cageOf(frame: Shot, panel: Panel): Box | undefined {
   const { cage, grid, past } = frame.look;
-  if (!cage || !grid || frame.view.whole) return undefined;
+  if (!cage || !grid || frame.view.whole || frame.view.isUnrolled) return undefined;
   const [low, high] = [grid.map(() => 0), [...grid, past?.generations ?? 0]].map((corner) =>
     placeIn(panel, originOf(frame), corner).slice(0, 3),
   );
@@ -78,12 +78,16 @@ export function cornersOf({ low, high }: Box): Point[] {
 
 /** The framing of a panel's cube in an area. */
 export function frameCube(frame: Shot, panel: Panel, area: Rect): Framing {
-  const { staged, perspective } = abilitiesOf(frame.look);
+  const staged = isStaged(frame.look);
   const { camera } = frame;
   // An upright canvas has room for the shadow below, so its subject may take the whole width.
   const upright = clamp(2 * (frame.look.height / frame.look.width - 1.1), 0, 1);
   const fill = staged ? 0.92 + 0.08 * upright : 0.98;
-  const filling = { ...camera, lens: perspective ? camera.lens : 0, zoom: fill * camera.zoom };
+  const filling = {
+    ...camera,
+    lens: isLit(frame.look) ? camera.lens : 0,
+    zoom: fill * camera.zoom,
+  };
   const framing = frameSubject(subjectOf(frame, panel), area, filling);
   if (!staged) return framing;
   // Perspective and the shadow put the target off the middle. The closer the camera, the less that is wanted.
@@ -136,7 +140,7 @@ function frameSubject({ points, radius }: Subject, area: Rect, camera: Camera): 
 
 /** Whether a frame shows just its whole window, which the flat renderer snaps to whole pixels. */
 export function isUnframed({ look, camera: { zoom, hull, focus, aim } }: Shot): boolean {
-  return zoom === 1 && !hull && !focus && !aim && !abilitiesOf(look).staged;
+  return zoom === 1 && !hull && !focus && !aim && !isStaged(look);
 }
 
 export interface PlacedGrid extends Lattice {

@@ -4,10 +4,9 @@ import { captionHeight, textScale } from './raster/caption.js';
 import { type Rect, scaleRect } from './raster/draw.js';
 import { LINE_HEIGHT } from './raster/font.js';
 import { hiddenAxes } from '../slicer/view.js';
-import { abilitiesOf } from './abilities.js';
 import { type Camera, fittingScale } from './camera.js';
 import { captionOf } from './hues.js';
-import { isSolid, type Look, type PanelKind } from './look.js';
+import { isSolid, type Look, type PanelKind, isStaged } from './look.js';
 
 /** More cells than this are merged even on a large canvas, to bound the memory of a picture. */
 const MAX_CELLS = 2 ** 25;
@@ -47,7 +46,7 @@ export function layoutFor({ look, camera }: { look: Look; camera: Camera }, size
   const below = Math.min(captionHeight(caption, inner, scale), height >> 1);
   const titled = label && !look.noLegend && height > 100 && (shows.length > 1 || !isSolid(look));
   const above = titled ? LINE_HEIGHT * scale : 0;
-  const stacked = abilitiesOf(look).staged && height > width;
+  const stacked = isStaged(look) && height > width;
   const [across, down] = [inner, height - 2 * margin - below].map((room, i) => {
     const count = stacked === (i === 1) ? shows.length : 1;
     return Math.max(1, Math.floor((room - (count - 1) * margin) / count));
@@ -60,7 +59,7 @@ export function layoutFor({ look, camera }: { look: Look; camera: Camera }, size
     const axes = [...view.axes, ...more];
     const sides = axes.map((axis) => size[axis] ?? look.past?.generations);
     const magnified = aim ? Math.hypot(...sides.slice(0, 3)) / (2 * aim.radius) : zoom;
-    // A loose slice has no grid to fit, so its cells never merge.
+    // A listed slice has no grid to fit, so its cells never merge.
     const resolution =
       kind === 'slice' && look.reach
         ? sides

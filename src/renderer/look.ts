@@ -1,7 +1,7 @@
 import type { Shape } from '../engine/shape.js';
 import type { Scheme } from './raster/colour.js';
 import type { ColourMode } from '../slicer/colouring.js';
-import type { Light } from './abilities.js';
+import type { Tween } from '../slicer/slice.js';
 
 export type PanelKind = 'slice' | 'projection' | 'world';
 
@@ -9,7 +9,7 @@ export type PanelKind = 'slice' | 'projection' | 'world';
 export interface Look {
   readonly width: number;
   readonly height: number;
-  readonly light: Light;
+  readonly light: 'flat' | 'soft';
   /** Has a flat picture stand in for a lit one, and so be framed as that is. */
   readonly draft?: boolean;
   /** The grid's sides, or nothing in open space. */
@@ -35,7 +35,7 @@ export interface Look {
   readonly range: number;
   /** Whether the cells of a flat grid are drawn as hexagons. */
   readonly hexagons?: boolean;
-  /** Above 0 the slice is loose: a list of the cells within this many layers of it, to be placed when they are drawn. */
+  /** Above 0 the slice is a list of the cells within this many layers of it, to be placed when they are drawn. */
   readonly reach: number;
   /** For each visible axis, the way in which the cut takes cells away, or 0. */
   readonly cut?: readonly number[];
@@ -49,9 +49,25 @@ export interface Look {
   readonly coarse?: number;
 }
 
+/** The lit renderer has true colour, perspective and smooth edges, and draws cells that are off the grid. The flat one does none of that. */
+export const isLit = ({ light }: Pick<Look, 'light'>): boolean => light === 'soft';
+
+/** Whether the subject stands on a floor, and so is framed closely with room for a shadow. */
+export const isStaged = (look: Look): boolean => isLit(look) || look.draft === true;
+
 /** Whether the first panel shows a cube, and not a flat grid. */
 export function isSolid({ shows, axes, rank, past }: Look): boolean {
   return past !== undefined || (shows[0] === 'world' ? rank : axes.length) > 2;
+}
+
+/** How one of a look's slices turns into another. The values of a field change evenly, whatever the `pacing`. */
+export function tweenOf(look: Look, pacing?: number, stagger?: boolean): Tween {
+  if (!look.isContinuous) return { pacing, stagger };
+  return {
+    pacing: 0,
+    fades: look.axes.length < 3 && !look.past && !look.reach,
+    byValue: look.mode === 'state',
+  };
 }
 
 /** Whether a lit picture has a pool of light under its subject. A dark floor could show no shadow without one. */

@@ -36,9 +36,6 @@ export function axisHue(view: View, axis: number): number {
   return visible >= 0 ? visible : view.axes.length + (hiddenAxes(view).indexOf(axis) % HIDDEN_HUES);
 }
 
-/** A full cell is at the start of the ramp, as a live one is under a rule with decay. */
-export const valueHue = (value: number): number => Math.round(RAMP_END * (1 - value));
-
 /** The axis along which a continuous field changes most at a cell, the first on a tie. */
 export function steepestAxis(stepper: Stepper, point: Point): number {
   const { shape, edges } = stepper.world;

@@ -1,6 +1,14 @@
-/** Changes to a finished slice that help the eye. */
+/** What is made of finished slices: one that is cut open, one that is marked in its world, and a stack of generations. */
 import { dot, forEachPoint, range, stridesOf, volume, type Point } from '../engine/shape.js';
-import { MARKER_HUE, fadeOf, hueOf, packVoxel, sizeOf, type VoxelSlice } from './slice.js';
+import {
+  MARKER_HUE,
+  fadeOf,
+  hueOf,
+  packVoxel,
+  sizeOf,
+  type VoxelSlice,
+  emptySlice,
+} from './slice.js';
 
 /** Takes away what lies past `centre` in the way given, 1 or -1, along every axis that has one. */
 export interface Cut {
@@ -43,4 +51,31 @@ export function markSlice({ shape, voxels }: VoxelSlice, hidden: Point): void {
     else if (voxel)
       voxels[i] = packVoxel(hueOf(voxel), Math.max(0.55, fadeOf(voxel)), sizeOf(voxel));
   });
+}
+
+/**
+ * Lays time along one more axis. `layers` are the latest generations, oldest first, and there is room for `generations` of them in
+ * `side` places. A line has its present at the top, and its past dims as it moves down. A plane is
+ * built up from the floor, whole, so that it can be lit and printed.
+ */
+export function stackOf(
+  layers: readonly VoxelSlice[],
+  generations: number,
+  side: number,
+): VoxelSlice {
+  const { shape } = layers[0];
+  const isLine = shape.length === 1;
+  const stack = emptySlice([...shape, side]);
+  layers.forEach(({ voxels }, i) => {
+    const place = isLine ? layers.length - 1 - i : Math.floor((i * side) / generations);
+    const fade = isLine && place > 0 ? 0.3 + (0.58 * place) / side : 0;
+    for (let cell = 0, at = place * volume(shape); cell < voxels.length; cell++, at++) {
+      const voxel = voxels[cell];
+      if (voxel === 0) continue;
+      stack.voxels[at] ||= fade
+        ? packVoxel(hueOf(voxel), Math.max(fade, fadeOf(voxel)), sizeOf(voxel))
+        : voxel;
+    }
+  });
+  return stack;
 }

@@ -1,19 +1,19 @@
 /**
- * A loose slice is a list of cells, and no grid: those near the slice, or all of them. It does not
+ * A listed slice is a list of cells, and no grid. It has those near the slice, or all of them. It does not
  * depend on how far the view is turned, and its size does not depend on the space between its cells.
  */
 import type { World } from '../engine/rule.js';
 import { modulo, type Point } from '../engine/shape.js';
 import type { Selection, Stepper } from '../engine/stepper.js';
 import { between, type LooseSlice, type Slice, type Tween } from './slice.js';
-import { hiddenAxes, placeOf, type View } from './view.js';
+import { placeOf, type View, type PlaceVisit, scanBox } from './view.js';
 
 export const isLoose = (slice: Slice): slice is LooseSlice => slice.kind !== 'voxels';
 
 /** Points are counted from the multiple of this that is nearest the view. */
 const ORIGIN_STEP = 2 ** 30;
 
-export function looseOrigin({ at, axes, window, whole }: View): Point {
+export function listOrigin({ at, axes, window, whole }: View): Point {
   return at.map((x, axis) => {
     const near = window && (whole || axes.includes(axis)) ? window.low[axis] : x;
     return ORIGIN_STEP * Math.round(near / ORIGIN_STEP) + 0;
@@ -21,7 +21,7 @@ export function looseOrigin({ at, axes, window, whole }: View): Point {
 }
 
 /** A slice of those cells, with nothing in them yet. */
-export function looseSlice(points: Int32Array, origin: Point, isField = false): LooseSlice {
+export function emptyList(points: Int32Array, origin: Point, isField = false): LooseSlice {
   const count = points.length / origin.length;
   const list = { shape: [count], voxels: new Int32Array(count), points, origin };
   return isField
@@ -29,62 +29,26 @@ export function looseSlice(points: Int32Array, origin: Point, isField = false): 
     : { ...list, kind: 'points' };
 }
 
-/** Where each axis of a torus starts, when it is cut open opposite the slice. Other grids start at 0. */
-export function seamOf({ shape, edges }: World, view: View): Point {
-  return view.at.map((x, axis) =>
-    edges === 'wrap' && !view.axes.includes(axis) ? x - (shape[axis] >> 1) : 0,
-  );
-}
-
-/**
- * Visits the cells that come within `reach` of the slice, however it is turned. On a torus, each is
- * put on the side of the seam that is nearer the slice.
- */
+/** Visits the cells that come within `reach` of the slice, however it is turned. */
 export function scanNear(
   stepper: Stepper,
   view: View,
   reach: number,
   which: Selection,
-  visit: (place: Point) => void,
+  visit: PlaceVisit,
 ): void {
-  const { shape, edges } = stepper.world;
-  const turned = view.turn?.planes.flat() ?? [];
-  const hidden = hiddenAxes(view);
-  const seam = seamOf(stepper.world, view);
-  const low = view.at.map(() => -Infinity);
-  const high = view.at.map(() => Infinity);
-  const at = placeOf(view);
-  const moves = view.at.map(() => 0);
-  const place = [...view.at];
-  const moved = (point: Point): void => {
-    for (let axis = 0; axis < place.length; axis++) place[axis] = point[axis] + moves[axis];
-    visit(place);
-  };
-  /** Across a seam, each side is a box of its own. */
-  const narrow = (i: number): void => {
-    if (i === hidden.length)
-      return stepper.scan({ low, high }, which, moves.some(Boolean) ? moved : visit);
-    const axis = hidden[i];
-    const within = view.whole || turned.includes(axis) ? Infinity : reach;
-    const first = Math.floor(at[axis] - within) + 1;
-    const end = Math.ceil(at[axis] + within);
-    const side = shape[axis];
-    for (const move of edges === 'wrap' ? [-side, 0, side] : [0]) {
-      const [start, stop] = edges === 'wrap' ? [seam[axis], seam[axis] + side] : [first, end];
-      low[axis] = Math.max(first, start) - move;
-      high[axis] = Math.min(end, stop) - move;
-      moves[axis] = move;
-      if (edges === 'open' || Math.max(0, low[axis]) < Math.min(side, high[axis])) narrow(i + 1);
-    }
-  };
-  narrow(0);
+  const free = [...view.axes, ...(view.turn?.planes.flat() ?? [])];
+  const reachOn = (axis: number): number => (view.whole || free.includes(axis) ? Infinity : reach);
+  const low = placeOf(view).map((x, axis) => Math.floor(x - reachOn(axis)) + 1);
+  const high = placeOf(view).map((x, axis) => Math.ceil(x + reachOn(axis)));
+  scanBox(stepper, view, { low, high }, which, visit);
 }
 
-/** The places of the cells that `scanNear` visits, one after another, from the view's `looseOrigin`. */
+/** The places of the cells that `scanNear` visits, one after another, from the view's `listOrigin`. */
 export function gather(stepper: Stepper, view: View, reach: number, which: Selection): Int32Array {
   const rank = view.at.length;
   let points = new Int32Array(rank << 10);
-  const origin = Float64Array.from(looseOrigin(view));
+  const origin = Float64Array.from(listOrigin(view));
   let length = 0;
   scanNear(stepper, view, reach, which, (place) => {
     if (length === points.length) points = joined(points, points);
@@ -151,15 +115,15 @@ export function union(
   return { points: points.slice(0, rank * count), places };
 }
 
-/** Two loose slices as lists of the same cells. The second is first moved by `by`. */
+/** Two listed slices as lists of the same cells. The second is first moved by `by`. */
 export function aligned(from: LooseSlice, to: LooseSlice, by: Point): [LooseSlice, LooseSlice] {
   const { origin } = from;
   const rank = origin.length;
   const shift = by.map((x, axis) => x + to.origin[axis] - origin[axis]);
   const moved = shift.some(Boolean) ? to.points.map((x, i) => x + shift[i % rank]) : to.points;
   const { points, places } = union(from.points, moved, rank);
-  const first = looseSlice(points, origin, from.kind === 'field');
-  const second = looseSlice(points, origin, from.kind === 'field');
+  const first = emptyList(points, origin, from.kind === 'field');
+  const second = emptyList(points, origin, from.kind === 'field');
   first.voxels.set(from.voxels);
   for (let i = 0; i < places.length; i++) second.voxels[places[i]] = to.voxels[i];
   if ('values' in from && 'values' in first) first.values.set(from.values);
@@ -168,8 +132,8 @@ export function aligned(from: LooseSlice, to: LooseSlice, by: Point): [LooseSlic
   return [first, second];
 }
 
-/** As `between`, for two lists. A field changes evenly, whatever the way of the tween. */
-export function betweenLoose(
+/** As `between`, for two lists. */
+export function betweenLists(
   from: LooseSlice,
   to: LooseSlice,
   by: Point,
@@ -177,10 +141,11 @@ export function betweenLoose(
   way: Tween,
 ): LooseSlice {
   const [first, second] = aligned(from, to, by);
-  if (first.kind !== 'field' || second.kind !== 'field') return between(first, second, t, way);
-  const { values } = first;
-  for (let i = 0; i < values.length; i++) values[i] += t * (second.values[i] - values[i]);
-  return between(first, second, t, { pacing: 0 });
+  if (first.kind === 'field' && second.kind === 'field') {
+    const { values } = first;
+    for (let i = 0; i < values.length; i++) values[i] += t * (second.values[i] - values[i]);
+  }
+  return between(first, second, t, way);
 }
 
 function joined(first: Int32Array, second: Int32Array): Int32Array<ArrayBuffer> {

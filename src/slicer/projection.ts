@@ -4,7 +4,7 @@ import type { Point, Shape } from '../engine/shape.js';
 import type { Stepper } from '../engine/stepper.js';
 import { offsetFrom, offsetHue, tintByPlace, type ColourMode } from './colouring.js';
 import { PROJECTION_HUE, emptySlice, packVoxel, sizeOf, type VoxelSlice } from './slice.js';
-import { indexer, sliceBox, type View } from './view.js';
+import { indexer, sliceBox, type View, type PlaceVisit, scanBox } from './view.js';
 
 export interface ProjectionStyle {
   readonly mode: ColourMode;
@@ -25,19 +25,20 @@ export function flatten(
   const slice = emptySlice(resolution);
   const { voxels } = slice;
   const indexOf = indexer(view, stepper.world.shape, resolution);
-  const scan = (visit: (point: Point) => void): void => {
-    const { low, high } = sliceBox(view);
-    const widened = (end: Point, far: number): Point =>
-      end.map((x, axis) => (view.axes.includes(axis) ? x : far));
-    stepper.scan({ low: widened(low, -Infinity), high: widened(high, Infinity) }, 'alive', visit);
-  };
+  const { low, high } = sliceBox(view);
+  const widened = (end: Point, far: number): Point =>
+    end.map((x, axis) => (view.axes.includes(axis) ? x : far));
+  const box = { low: widened(low, -Infinity), high: widened(high, Infinity) };
+  const scan = (visit: PlaceVisit): void => scanBox(stepper, view, box, 'alive', visit);
   const whole =
     !view.window && view.axes.every((axis, i) => resolution[i] === stepper.world.shape[axis]);
   // Each place holds its count, until that is turned into a voxel.
   if (whole && stepper.countLayers) stepper.countLayers(view.axes, voxels);
   else if (traitsOf(stepper.world.rule).isContinuous)
-    scan((point) => (voxels[indexOf(point)] += Math.round(VALUE_STEPS * stepper.get(point))));
-  else scan((point) => voxels[indexOf(point)]++);
+    scan(
+      (place, point) => (voxels[indexOf(place)] += Math.round(VALUE_STEPS * stepper.get(point))),
+    );
+  else scan((place) => voxels[indexOf(place)]++);
   lookUp(voxels, voxelsByCount(voxels, view.axes.length > 2, thinned));
   if (mode === 'radius' || mode === 'height') tintByPlace(slice, mode);
   if (mode !== 'hidden') return slice;
@@ -45,9 +46,9 @@ export function flatten(
   // Of the cells that fall on one place, the nearest to the slice gives it its colour.
   const offsetOf = offsetFrom(stepper.world, view);
   const nearest = new Float32Array(voxels.length).fill(Infinity);
-  scan((point) => {
-    const i = indexOf(point);
-    const offset = offsetOf(point);
+  scan((place) => {
+    const i = indexOf(place);
+    const offset = offsetOf(place);
     if (Math.abs(offset - 0.25) < Math.abs(nearest[i] - 0.25)) nearest[i] = offset;
   });
   // However a crowd is thinned, the slice's own cells stay in it.

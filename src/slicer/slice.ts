@@ -10,13 +10,12 @@ import {
 
 /** What there is to draw. */
 export type Slice = VoxelSlice | PointSlice | FieldSlice;
-export type CellSlice = Slice;
 export type LooseSlice = PointSlice | FieldSlice;
 
 /**
  * A dense array of packed voxels, the first visible axis fastest. A voxel
  * is 0 if empty. Otherwise it holds its size (bits 0-5), fade (6-11) and hue (12-19) and, in a
- * tween, the hue that it is turning to (20-27) and how far it has turned (28-31).
+ * tween, the hue that it is changing to (20-27) and how far it has changed (28-31).
  */
 export interface VoxelSlice {
   readonly kind: 'voxels';
@@ -68,6 +67,15 @@ export const hueOf = (voxel: number): number => (voxel >> 12) & 255;
 export const otherHueOf = (voxel: number): number => (voxel >> 20) & 255;
 export const mixOf = (voxel: number): number => (voxel >>> 28) / 30;
 
+/** A full continuous cell is at the start of the ramp, as a live one is under a rule with decay. */
+export const valueHue = (value: number): number => Math.round(RAMP_END * (1 - value));
+
+/** From this value up, a continuous cell is drawn as a whole one. */
+const SOLID_VALUE = 0.35;
+/** A faint value is a small cube in a volume, and a dim square on a flat grid. */
+export const valueSize = (value: number): number => Math.min(1, value / SOLID_VALUE);
+export const valueFade = (value: number): number => (1 - valueSize(value)) ** 2;
+
 /** Goes from 0 to 1 as `t` does, and is level at both ends and beyond them. */
 export function smoothstep(t: number): number {
   const within = clamp(t, 0, 1);
@@ -87,20 +95,19 @@ export interface Tween {
    * 0 for those that show most of their change while they are small.
    */
   readonly pacing?: number;
+  /** Whether cells come and go by fading, as faint values do on a flat grid, and not by their size. */
+  readonly fades?: boolean;
+  /** Whether each hue is a `valueHue`, so that a cell can pass through the values between. */
+  readonly byValue?: boolean;
 }
 
 /** Multiplying by this, which is 2^32 over the golden ratio, scatters whole numbers evenly. */
 const SCATTER = 0x9e3779b1;
 
 /** The picture a fraction `t` of the way from one slice to another: cells grow and shrink. */
-export function between<T extends Slice>(
-  from: T,
-  to: T,
-  time: number,
-  { stagger, pacing }: Tween,
-): T {
+export function between<T extends Slice>(from: T, to: T, time: number, way: Tween): T {
+  const { stagger, pacing } = way;
   const t = pacing && !stagger ? paced(from.voxels, to.voxels, time, pacing) : time;
-  const even = pacing !== undefined;
   const voxels = from.voxels.slice();
   const ends = to.voxels;
   // Unless they are staggered, cells make only a few different changes, and each is worked out once.
@@ -111,26 +118,33 @@ export function between<T extends Slice>(
     if (start === end) continue;
     if (stagger) {
       const delay = ((Math.imul(i + 1, SCATTER) >>> 0) / 2 ** 32) * 0.5;
-      voxels[i] = voxelBetween(start, end, clamp(2 * (t - delay), 0, 1), even);
+      voxels[i] = voxelBetween(start, end, clamp(2 * (t - delay), 0, 1), way);
       continue;
     }
     const slot = 3 * (Math.imul(Math.imul(start, SCATTER) ^ end, SCATTER) >>> 24);
     if (known[slot] !== start || known[slot + 1] !== end) {
       known[slot] = start;
       known[slot + 1] = end;
-      known[slot + 2] = voxelBetween(start, end, t, even);
+      known[slot + 2] = voxelBetween(start, end, t, way);
     }
     voxels[i] = known[slot + 2];
   }
   return { ...from, voxels };
 }
 
-function voxelBetween(start: number, end: number, t: number, even?: boolean): number {
-  const eased = even ? t : smoothstep(t);
-  const a = start || end;
-  const b = end || start;
-  const size = sizeOf(start) * (1 - eased) + sizeOf(end) * eased;
-  const fade = fadeOf(a) * (1 - eased) + fadeOf(b) * eased;
+function voxelBetween(start: number, end: number, t: number, way: Tween): number {
+  const eased = way.pacing === undefined ? smoothstep(t) : t;
+  const mixed = (from: number, to: number): number => from * (1 - eased) + to * eased;
+  const absent = way.fades && packVoxel(hueOf(start || end), 1);
+  const a = start || absent || end;
+  const b = end || absent || start;
+  const size = way.fades ? 1 : mixed(sizeOf(start), sizeOf(end));
+  const fade = mixed(fadeOf(a), fadeOf(b));
+  if (way.byValue) {
+    const [from, to] = [start, end].map((voxel) => voxel && 1 - hueOf(voxel) / RAMP_END);
+    const value = mixed(from, to);
+    return packVoxel(valueHue(value), way.fades ? valueFade(value) : fade, size);
+  }
   const voxel = packVoxel(hueOf(t < 0.5 ? a : b), fade, size);
   const mix = Math.round(30 * Math.min(eased, 1 - eased));
   return voxel && voxel | (hueOf(t < 0.5 ? b : a) << 20) | (mix << 28);
@@ -159,18 +173,22 @@ function paced(starts: Int32Array, ends: Int32Array, share: number, pacing: numb
   return share + Math.abs(pacing) * (t - share);
 }
 
-/** The contents of a window that has moved by `by` places along each axis. */
-export function shifted<T extends Int32Array | Uint8Array>(values: T, shape: Shape, by: Point): T {
-  if (by.every((x) => x === 0)) return values;
-  const moved = values.slice().fill(0) as T;
-  const strides = stridesOf(shape);
+/** The contents of a window that has moved by `by` places along each axis, and now has these `sides`. */
+export function shifted<T extends Int32Array | Uint8Array>(
+  values: T,
+  shape: Shape,
+  by: Point,
+  sides = shape,
+): T {
+  if (sides === shape && by.every((x) => x === 0)) return values;
+  const moved = new (values.constructor as new (length: number) => T)(volume(sides));
+  const [from, to] = [shape, sides].map(stridesOf);
   const low = by.map((x) => Math.max(0, -x));
-  const high = by.map((x, axis) => Math.min(shape[axis], shape[axis] - x));
-  const length = high[0] - low[0];
-  const offset = dot(by, strides);
+  const high = by.map((x, axis) => Math.min(sides[axis], shape[axis] - x));
+  const offset = dot(by, from);
   forEachPoint(low, high.with(0, Math.min(high[0], low[0] + 1)), (row) => {
-    const at = dot(row, strides);
-    moved.set(values.subarray(at + offset, at + offset + length), at);
+    const at = dot(row, from) + offset;
+    moved.set(values.subarray(at, at + high[0] - low[0]), dot(row, to));
   });
   return moved;
 }

@@ -15,7 +15,6 @@ import {
   steepestAxis,
   tintByPlace,
   tintByValue,
-  valueHue,
 } from './colouring.js';
 import { probeFor } from '../engine/probe.js';
 import {
@@ -28,22 +27,16 @@ import {
   sizeOf,
   type Slice,
   solid,
+  valueHue,
+  valueFade,
+  valueSize,
 } from './slice.js';
-import { forEachListed, gather, looseOrigin, looseSlice, matches, union } from './loose.js';
-import { layersOf, turnPlane } from './turn.js';
-import { hiddenAxes, indexer, sliceBox, type View, windowMove, windowOf } from './view.js';
+import { forEachListed, gather, listOrigin, emptyList, matches, union } from './loose.js';
+import { layersOf, turnPlane } from './pose.js';
+import { hiddenAxes, indexer, sliceBox, type View, windowMove, windowOf, scanBox } from './view.js';
 
 const MAX_TURNED_SIDE = 2 ** 16;
 const MAX_TURNED_VOXELS = 2 ** 26;
-/** From this value up, a continuous cell is drawn as a whole one. */
-const SOLID_VALUE = 0.35;
-
-export interface Passing {
-  /** Whether the grid has ever stepped, so that it can tell of changes. */
-  readonly stepped: boolean;
-  /** Whether a generation has passed since the last slice. */
-  readonly older: boolean;
-}
 
 /** Gets a cell, and its index in the picture. */
 type Visit<Result = void> = (point: Point, index: number) => Result;
@@ -54,12 +47,12 @@ export class Slicer {
   private decayHues?: Uint8Array;
   /** The view for which those two were kept. */
   private last?: View;
-  /** Or, in a loose slice, the cells. */
+  /** Or, in a listed slice, the cells. */
   private listed: Int32Array = new Int32Array(0);
 
   /**
    * `resolution` is the picture's shape. Where it is smaller than the slice, cells merge. With a
-   * `reach` the slices are loose, and hold the cells that are within that many layers.
+   * `reach` the slices are lists of the cells that are within that many layers.
    */
   constructor(
     private readonly stepper: Stepper,
@@ -77,11 +70,12 @@ export class Slicer {
     );
   }
 
-  slice(view: View, moment: Passing): Slice {
+  /** `again` says that no generation has passed since the last slice. */
+  slice(view: View, again = false): Slice {
     const { stepper, mode } = this;
     if (!this.reach) this.moveTo(view);
     const { slice, scan } = this.reach
-      ? this.loose(view, moment)
+      ? this.list(view)
       : view.turn
         ? this.turned(view)
         : this.straight(view);
@@ -89,7 +83,7 @@ export class Slicer {
     const values = new Float32Array(mode === 'neighbours' ? voxels.length : 0);
     const colour = this.colourer(
       { ...view, axes: view.seen ?? view.axes },
-      moment,
+      again,
       voxels.length,
       values,
     );
@@ -105,15 +99,20 @@ export class Slicer {
       });
       if (counts) dimSparse(voxels, counts, merged);
     }
-    if (mode === 'cause' && moment.stepped)
+    if (this.showsCauses)
       scan('wasAlive', (point, i) => (voxels[i] ||= packVoxel(colour(point, i), 0.4, 0.45)));
     if (traitsOf(stepper.world.rule).decay > 0)
       scan('occupied', this.decayer(view, voxels, colour));
-    // A loose slice's cells have no places until they are posed.
+    // A listed slice's cells have no places until they are posed.
     if (slice.kind === 'voxels' && (mode === 'radius' || mode === 'height'))
       tintByPlace(slice, mode);
     if (mode === 'neighbours') tintByValue(slice, values);
     return slice;
+  }
+
+  /** A grid that has never stepped has no changes to tell of. */
+  private get showsCauses(): boolean {
+    return this.mode === 'cause' && this.stepper.age > 0;
   }
 
   /** What is remembered goes along with a window that moves, and says nothing of any other layer. */
@@ -129,25 +128,25 @@ export class Slicer {
     this.last = view;
   }
 
-  private loose(view: View, { stepped }: Passing): Scanner {
+  private list(view: View): Scanner {
     const { stepper, reach, listed } = this;
     const { world } = stepper;
     const rank = view.at.length;
     const { decay, isContinuous } = traitsOf(world.rule);
-    const showsDead = this.mode === 'cause' && stepped;
     let points = gather(stepper, view, reach, 'occupied');
-    if (showsDead) points = union(points, gather(stepper, view, reach, 'wasAlive'), rank).points;
+    if (this.showsCauses)
+      points = union(points, gather(stepper, view, reach, 'wasAlive'), rank).points;
     const before = (this.ages ?? this.decayHues) && matches(points, listed, rank);
     [this.ages, this.decayHues] = [this.ages, this.decayHues].map(
       (kept) => kept && before && Uint8Array.from(before, (i) => kept[i] ?? 0),
     );
     this.listed = points;
     const tests = {
-      alive: (point: Point) => (decay === 0 && !showsDead) || stepper.get(point) === 1,
+      alive: (point: Point) => (decay === 0 && !this.showsCauses) || stepper.get(point) === 1,
       wasAlive: (point: Point) => stepper.wasAlive(point),
       occupied: (point: Point) => stepper.get(point) !== 0,
     };
-    const slice = looseSlice(points, looseOrigin(view), isContinuous);
+    const slice = emptyList(points, listOrigin(view), isContinuous);
     return {
       slice,
       scan(which, visit) {
@@ -162,7 +161,9 @@ export class Slicer {
     return {
       slice: emptySlice(this.resolution),
       scan: (which, visit) =>
-        this.stepper.scan(sliceBox(view), which, (point) => visit(point, indexOf(point))),
+        scanBox(this.stepper, view, sliceBox(view), which, (place, point) =>
+          visit(point, indexOf(place)),
+        ),
     };
   }
 
@@ -202,20 +203,21 @@ export class Slicer {
     };
   }
 
-  /** A faint value is a small cube in a volume, and a dim square on a flat grid. Of cells that merge, the greatest shows. */
+  /** Draws the cells of a continuous rule. Of cells that merge, the greatest shows. */
   private valuer(view: View, slice: Slice, colour: Visit<number>): Visit {
     const values = slice.kind === 'field' ? slice.values : new Float32Array(slice.voxels.length);
     const isFlat = view.axes.length < 3 && slice.kind === 'voxels';
+    // A field's voxels hold the hue of every cell, however faint.
+    const least = slice.kind === 'field' ? 1 / FULL : 0;
     const byValue = this.mode === 'state';
     return (point, i) => {
       const value = this.stepper.get(point);
       if (value <= values[i]) return;
       values[i] = value;
       const hue = byValue ? valueHue(value) : colour(point, i);
-      const strength = Math.min(1, value / SOLID_VALUE);
       slice.voxels[i] = isFlat
-        ? packVoxel(hue, (1 - strength) ** 2)
-        : packVoxel(hue, 0, slice.kind === 'field' ? Math.max(1 / FULL, strength) : strength);
+        ? packVoxel(hue, valueFade(value))
+        : packVoxel(hue, 0, Math.max(least, valueSize(value)));
     };
   }
 
@@ -235,7 +237,7 @@ export class Slicer {
 
   private colourer(
     view: View,
-    { stepped, older }: Passing,
+    again: boolean,
     length: number,
     values: Float32Array,
   ): Visit<number> {
@@ -267,11 +269,11 @@ export class Slicer {
       const before = this.ages;
       this.ages = ages;
       return (_point, i) => {
-        ages[i] = Math.max(1, Math.min(255, (before?.[i] ?? 0) + (older ? 1 : 0)));
+        ages[i] = Math.max(1, Math.min(255, (before?.[i] ?? 0) + (again ? 0 : 1)));
         return AGES.findLastIndex((age) => age <= ages[i]);
       };
     }
-    if (mode !== 'cause' || !stepped) return () => 0;
+    if (!this.showsCauses) return () => 0;
     const isHidden = causeTest(stepper, view);
     return (point) => {
       if ((stepper.get(point) === 1) === stepper.wasAlive(point)) return CAUSE_HUES.stayed;

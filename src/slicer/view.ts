@@ -7,8 +7,11 @@ import {
   range,
   type Shape,
   stridesOf,
+  filled,
+  modulo,
 } from '../engine/shape.js';
-import { countIn, type Stepper } from '../engine/stepper.js';
+import { countIn, type Stepper, type Selection } from '../engine/stepper.js';
+import type { World } from '../engine/rule.js';
 
 /** Which k of the d axes are seen, and where the slice lies on the others. */
 export interface View {
@@ -28,6 +31,8 @@ export interface View {
   readonly pivot?: Point;
   /** For the whole view, which shows every cell: the radius of a ball about the pivot that holds them. */
   readonly whole?: number;
+  /** Whether a torus is seen as if it were repeated through open space, so that a window can cross its seam. */
+  readonly isUnrolled?: boolean;
 }
 
 /** Two axes. A turn takes the picture's first towards the second. */
@@ -59,6 +64,54 @@ export function sliceBox({ axes, at, window }: View): Box {
     low: at.map((x, axis) => (axes.includes(axis) ? (window?.low[axis] ?? -Infinity) : x)),
     high: at.map((x, axis) => (axes.includes(axis) ? (window?.high[axis] ?? Infinity) : x + 1)),
   };
+}
+
+/**
+ * Where each axis starts, when a torus is cut open to be drawn. A hidden axis is cut opposite the
+ * slice, and an unrolled one opposite the middle of the window. All others start at 0.
+ */
+export function seamOf({ shape, edges }: World, { at, axes, window, isUnrolled }: View): Point {
+  return shape.map((side, axis) => {
+    if (edges === 'wrap' && !axes.includes(axis)) return at[axis] - (side >> 1);
+    const moves = isUnrolled && window && axes.indexOf(axis) < 3;
+    return moves ? (window.low[axis] + window.high[axis] - side) >> 1 : 0;
+  });
+}
+
+/** Gets the place where a view has a cell, and the cell's own point. They differ across a seam. */
+export type PlaceVisit = (place: Point, point: Point) => void;
+
+/** Visits the cells that a view has in a box. Across a seam, each side is a box of its own. */
+export function scanBox(
+  stepper: Stepper,
+  view: View,
+  box: Box,
+  which: Selection,
+  visit: PlaceVisit,
+): void {
+  const { shape, edges } = stepper.world;
+  const unmoved = (point: Point): void => visit(point, point);
+  if (edges === 'open') return stepper.scan(box, which, unmoved);
+  const seam = seamOf(stepper.world, view);
+  const [low, high, moves, place] = range(4).map(() => filled(shape.length, 0));
+  const moved = (point: Point): void => {
+    for (let axis = 0; axis < place.length; axis++) place[axis] = point[axis] + moves[axis];
+    visit(place, point);
+  };
+  const narrow = (axis: number): void => {
+    if (axis === shape.length)
+      return stepper.scan({ low, high }, which, moves.some(Boolean) ? moved : unmoved);
+    const side = shape[axis];
+    const first = Math.max(box.low[axis], seam[axis]);
+    const end = Math.min(box.high[axis], seam[axis] + side);
+    for (let x = first; x < end; x = moves[axis] + side) {
+      low[axis] = modulo(x, side);
+      moves[axis] = x - low[axis];
+      high[axis] = Math.min(side, end - moves[axis]);
+      narrow(axis + 1);
+    }
+  };
+  narrow(0);
 }
 
 export function windowOf(view: View, shape: Shape): Box {

@@ -5,6 +5,7 @@ import { difference, fixture } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
 import { drawAll } from '../renderer/draw.js';
 import { filmOf } from './film.js';
+import { sizeOf } from '../../src/slicer/slice.js';
 
 // It swims mostly along z, which a flat slice hides.
 const SWIMMER = `pattern=${fixture('lenia', 'swimmer-3d.json')} k=2`;
@@ -29,6 +30,28 @@ test('a slice that is placed stands still, and the camera does not close in as t
   expect(frames.at(-1).camera.focus.radius).toBeGreaterThan(9);
 });
 
+test.each(['', 'light=soft', 'view=shadow'])(
+  'on a torus a swimmer is followed across the seams as it is in open space: %s',
+  async (look) => {
+    const words = `${SWIMMER} steps=4 zoom=follow ${look}`;
+    const [torus, open] = [await filmOf(`${words} n=36 at=24,27,25`), await filmOf(words)];
+    const cellsIn = ({ slices }) => slices[0].voxels.filter(Boolean).length;
+    torus.frames.forEach((frame, i) => {
+      expect(frame.camera.focus.radius).toBeCloseTo(open.frames[i].camera.focus.radius, 1);
+      expect(cellsIn(frame) / cellsIn(open.frames[i])).toBeCloseTo(1, 1);
+    });
+  },
+);
+
+test.each(['steps=0 slice=12.4', 'steps=1 tween=3'])(
+  'with %s, the rim of a flat field fades and does not shrink',
+  async (words) => {
+    const { frames } = await filmOf(`${SWIMMER} ${words}`);
+    const sizes = frames.flatMap(({ slices }) => Array.from(slices[0].voxels, sizeOf));
+    expect(new Set(sizes)).toEqual(new Set([0, 1]));
+  },
+);
+
 test('a film is the same however little of it can be recorded', async () => {
   const words = `${SWIMMER} warmup=2 steps=30 tween=2 loop=bounce`;
   const [all, part] = [await filmOf(words), await filmOf(words, 'every', 2e6)];
@@ -42,14 +65,17 @@ test('what a film saves is what a run saves', async () => {
   expect(bytes('a.npy')).toEqual(bytes('b.npy'));
 });
 
-test('a swimmer loops with no seam, however many times', async () => {
-  const frames = await drawAll(`${SWIMMER} steps=48 loop=cycle cycles=2 px=48 cage=off`);
-  const steps = frames.map(({ rgb }, i) => difference(rgb, frames.at(i - 1).rgb));
-  const half = frames.length / 2;
-  expect(half).toBeGreaterThanOrEqual(12);
-  expect(steps[0]).toBeLessThanOrEqual(Math.max(...steps.slice(1, half)));
-  expect(difference(frames[3].rgb, frames[half + 3].rgb)).toBeLessThan(0.05);
-});
+test.each(['edges=open', 'n=32'])(
+  'with %s, a swimmer loops with no seam, however many times',
+  async (space) => {
+    const frames = await drawAll(`${SWIMMER} ${space} steps=48 loop=cycle cycles=2 px=48 cage=off`);
+    const steps = frames.map(({ rgb }, i) => difference(rgb, frames.at(i - 1).rgb));
+    const half = frames.length / 2;
+    expect(half).toBeGreaterThanOrEqual(12);
+    expect(steps[0]).toBeLessThanOrEqual(Math.max(...steps.slice(1, half)));
+    expect(difference(frames[3].rgb, frames[half + 3].rgb)).toBeLessThan(0.05);
+  },
+);
 
 test('zoom=fit ignores the faintest values', async () => {
   const params = { R: 4, T: 10, b: '1', m: 0.2, s: 0.02, kn: 1, gn: 1 };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { rendererFor } from '../../src/renderer/renderer.js';
+import { rendererFor } from '../../src/pipeline/paint.js';
 import { quickWorkshop } from '../in-process.js';
 import { filmOf } from './film.js';
 
@@ -56,10 +56,10 @@ test('a still with no cell in it says where the cells went', async () => {
   const said = async (words) =>
     (await brane(`pattern=natural-soup edges=open px=32 ${words}`)).stderr;
   for (const words of ['out=b.png', 'out=b.png out=b.gif', 'light=soft surface=beads out=b.png'])
-    expect(await said(`steps=140 ${words}`)).toMatch(
-      /140 has no cell in it; the cells are at w=49 to 51 .* try slice=49/,
+    expect(await said(`steps=28 ${words}`)).toMatch(
+      /28 has no cell in it; the cells are at w=21 to 23 .* try slice=21/,
     );
-  for (const words of ['steps=140 slice=50', 'steps=140 zoom=follow', 'steps=2'])
+  for (const words of ['steps=28 slice=22', 'steps=28 zoom=follow', 'steps=2'])
     expect(await said(`${words} out=b.png`)).not.toContain('warning');
 });
 

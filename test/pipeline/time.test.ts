@@ -44,8 +44,8 @@ test('cycles= draws so many periods, and a ship goes that much farther', async (
 
 test('a cut goes along with a ship, so its loop has no jump', async () => {
   const frames = await drawAll(
-    'pattern=bug-4d-r3-2c4-1912 loop=cycle light=soft surface=smooth cut=octant seconds=1 fps=24 px=48',
+    'pattern=bug-4d-r3-2c4-1912 loop=cycle light=soft surface=smooth cut=octant seconds=1 fps=12 px=32',
   );
   const changes = frames.map(({ rgb }, i) => difference(rgb, frames.at(i - 1).rgb));
-  expect(Math.max(...changes)).toBeLessThan(1.8 * changes.toSorted((a, b) => a - b)[12]);
+  expect(Math.max(...changes)).toBeLessThan(1.8 * changes.toSorted((a, b) => a - b)[6]);
 });

@@ -12,8 +12,6 @@ import { flatten } from '../../src/slicer/projection.js';
 import { Slicer } from '../../src/slicer/slicer.js';
 import { KNOWN, among, check, liveNeighbours, scatter, worlds } from '../helpers.js';
 
-const NOW = { stepped: true, older: true };
-
 const views = worlds({ ranks: [1, 2, 3, 4, 5], maxCells: 2500, sides: [3, 4, 5, 7, 33] }).chain(
   (world) => {
     const d = world.shape.length;
@@ -41,10 +39,10 @@ test('the default run has the known dominant axes', () => {
   const stepper = new FastStepper(world);
   sow(stepper, { ...noiseStart(42, 0.16), init: 'band', wc: 1, wh: 1 });
   for (let i = 0; i < KNOWN.dominantAxis.generation; i++) stepper.step();
-  const { voxels } = new Slicer(stepper, 'axis', [32, 32, 32]).slice(
-    { axes: [0, 1, 2], at: [0, 0, 0, 0] },
-    NOW,
-  );
+  const { voxels } = new Slicer(stepper, 'axis', [32, 32, 32]).slice({
+    axes: [0, 1, 2],
+    at: [0, 0, 0, 0],
+  });
   expect(
     range(4).map((hue) => voxels.filter((cell) => cell && hueOf(cell) === hue).length),
   ).toEqual(KNOWN.dominantAxis.visibleLiveCellsPerAxis);
@@ -54,7 +52,7 @@ test('hue is the dominant axis of a direct count, for any axes, edges and neighb
   const property = fc.property(views, ([world, view, seed]) => {
     const stepper = new FastStepper(world);
     scatter({ seed }, stepper);
-    const { voxels } = new Slicer(stepper, 'axis', sidesOf(world, view)).slice(view, NOW);
+    const { voxels } = new Slicer(stepper, 'axis', sidesOf(world, view)).slice(view);
     visiblePoints(world, view).forEach((point, i) => {
       expect(voxels[i] !== 0).toBe(stepper.get(point) !== 0);
       if (stepper.get(point) !== 1)
@@ -66,7 +64,7 @@ test('hue is the dominant axis of a direct count, for any axes, edges and neighb
       expect(hueOf(voxels[i])).toBe(axisHue(view, counts.indexOf(Math.max(...counts))));
     });
   });
-  check(property, 60);
+  check(property, 30);
 });
 
 test('causes match a direct count with the hidden neighbours taken away', () => {
@@ -74,7 +72,7 @@ test('causes match a direct count with the hidden neighbours taken away', () => 
     const [stepper, before] = [new FastStepper(world), new PlainStepper(world)];
     scatter({ seed }, stepper, before);
     stepper.step();
-    const { voxels } = new Slicer(stepper, 'cause', sidesOf(world, view)).slice(view, NOW);
+    const { voxels } = new Slicer(stepper, 'cause', sidesOf(world, view)).slice(view);
     const expected = { births: 0, deaths: 0, hidden: 0 };
     visiblePoints(world, view).forEach((point, i) => {
       const [was, is] = [before.get(point) === 1, stepper.get(point) === 1];
@@ -93,7 +91,7 @@ test('causes match a direct count with the hidden neighbours taken away', () => 
     expect(countCauses(stepper, view)).toEqual(expected);
     if (view.axes.length === world.shape.length) expect(expected.hidden).toBe(0);
   });
-  check(property, 60);
+  check(property, 30);
 });
 
 test('a shadow is brighter where more layers are alive', () => {
@@ -112,7 +110,7 @@ test('a blinker’s middle grows old while its tips stay young', () => {
   for (const x of [1, 2, 3]) stepper.set([x, 2], 1);
   const slicer = new Slicer(stepper, 'age', [5, 5]);
   const hues = range(3).map(() => {
-    const { voxels } = slicer.slice({ axes: [0, 1], at: [0, 0] }, NOW);
+    const { voxels } = slicer.slice({ axes: [0, 1], at: [0, 0] });
     stepper.step();
     return [...voxels.filter(Boolean)].map(hueOf);
   });

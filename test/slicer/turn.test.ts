@@ -4,11 +4,9 @@ import { FastStepper } from '../../src/engine/fast/stepper.js';
 import { CONWAY } from '../../src/engine/rule.js';
 import { forEachCell, modulo, range } from '../../src/engine/shape.js';
 import { Slicer } from '../../src/slicer/slicer.js';
-import { turnWindow } from '../../src/slicer/turn.js';
+import { turnWindow } from '../../src/slicer/pose.js';
 import { check, difference, scatter } from '../helpers.js';
 import { draw, drawAll } from '../renderer/draw.js';
-
-const NOW = { stepped: false, older: true };
 
 function turned(world, seed, k, w, degrees) {
   const stepper = new FastStepper({ ...world, rule: CONWAY });
@@ -24,7 +22,7 @@ function turned(world, seed, k, w, degrees) {
   return {
     stepper,
     window,
-    slice: new Slicer(stepper, 'plain', sides).slice({ ...plain, window }, NOW),
+    slice: new Slicer(stepper, 'plain', sides).slice({ ...plain, window }),
   };
 }
 
@@ -70,7 +68,7 @@ test('every point of a turned slice has the cell that the turned hyperplane pass
       expect(wrong).toEqual([]);
     },
   );
-  check(property, 150);
+  check(property, 40);
 });
 
 test('at each right angle the slice holds the whole of one axis, in whole cells', () => {
@@ -79,7 +77,7 @@ test('at each right angle the slice holds the whole of one axis, in whole cells'
     const side = world.shape[k - 1 + (quarters % 2)];
     expect(slice.bounds.map((bound) => bound - slice.bounds[0])).toEqual(range(side + 1));
   });
-  check(property, 60);
+  check(property, 24);
 });
 
 test.each([

@@ -2,13 +2,12 @@
 import { type Point, volume } from '../../engine/shape.js';
 import type { Image } from '../../renderer/raster/image.js';
 import { INK, inksOn } from '../../renderer/raster/inks.js';
-import { abilitiesOf } from '../../renderer/abilities.js';
 import { type Board, boardIn } from '../../renderer/board.js';
 import { type Frame, originOf } from '../../renderer/frame.js';
 import { huesOf } from '../../renderer/hues.js';
 import { toPixels } from '../../renderer/lattice.js';
 import { cubesIn, tileName } from '../../renderer/layout.js';
-import { isSolid, type Look } from '../../renderer/look.js';
+import { isSolid, type Look, isLit } from '../../renderer/look.js';
 import { FULL, hueOf, solid } from '../../slicer/slice.js';
 import type { Screen } from './screen.js';
 
@@ -63,9 +62,7 @@ export function drawPicture(screen: Screen, frame: Frame, rgb: Uint8Array): void
     const isCrowded = slices[i].voxels.filter(Boolean).length > (width * height) / 16;
     return !isCrowded ? 0.14 : kind === 'projection' ? 0.3 : 0.44;
   });
-  const image = abilitiesOf(look).trueColour
-    ? averaged({ ...look, rgb }, coarse)
-    : { width, height, rgb };
+  const image = isLit(look) ? averaged({ ...look, rgb }, coarse) : { width, height, rgb };
   screen.image(image, scheme.background, (x, y) => {
     const within = panels.findLastIndex(({ area }) => x * coarse >= area.x && y * coarse >= area.y);
     return contrasts[Math.max(0, within)];

@@ -31,9 +31,8 @@ import {
   sliceBoard,
   withClearProjection,
 } from './picture.js';
-import { arrowMove, drawFooter, Playback, PLAYBACK_KEYS } from './playback.js';
-import type { Screen } from './screen.js';
-import { type App, screensOf } from './terminal.js';
+import { arrowMove, Playback, PLAYBACK_KEYS, type App, screensOf } from './terminal.js';
+import { type Screen, drawFooter } from './screen.js';
 
 const FOR_FILES = 'out px label aa tween seconds loop cycles time budget format quality'.split(' ');
 /** The degrees that `orbit=on` and `turn=on` move in a generation. */
@@ -51,8 +50,8 @@ export class Player implements App, Output {
   /** The last that was drawn. */
   private frame?: Frame;
   private room = { columns: 80, rows: 20 };
-  /** Whether the user has turned the camera, so that it should keep one size at every angle. */
-  private isTurned = false;
+  /** Whether the user has orbited the camera, so that it should keep one size at every angle. */
+  private hasOrbited = false;
   private readonly spins: boolean;
   /** Which of the hidden axes the slice moves along. */
   private moving = 0;
@@ -122,7 +121,7 @@ export class Player implements App, Output {
     this.live.aim(this.options, ({ look, camera, ...shot }) => ({
       ...shot,
       look: fitTerminal(look, this.room.columns, this.room.rows),
-      camera: { ...camera, turning: camera.turning || this.isTurned },
+      camera: { ...camera, turning: camera.turning || this.hasOrbited },
     }));
   }
 
@@ -169,7 +168,7 @@ export class Player implements App, Output {
     else if (this.isFlat) this.moveCursor(across, down);
     else if (across || down) {
       const { yaw, pitch } = this.camera;
-      this.isTurned = true;
+      this.hasOrbited = true;
       this.change({ yaw: yaw + 15 * across, pitch: clamp(pitch - 10 * down, -90, 90) });
     }
   }

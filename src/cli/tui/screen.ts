@@ -128,3 +128,22 @@ export class Screen {
       : `\x1b[${layer};2;${code >> 16};${(code >> 8) & 255};${code & 255}m`;
   }
 }
+
+/** Draws the status line and under it the keys, wrapped, and gives the rows that are left above. */
+export function drawFooter(
+  screen: Screen,
+  status: readonly string[],
+  keys: readonly string[],
+): number {
+  const lines = [''];
+  for (const key of [...keys, 'q quit']) {
+    if (lines[lines.length - 1].length + key.length + 1 > screen.columns) lines.push('');
+    lines[lines.length - 1] += ` ${key} `;
+  }
+  const top = Math.max(screen.rows >> 1, screen.rows - lines.length - 1);
+  screen.text(0, top, ` ${status.filter(Boolean).join('  ')}`.padEnd(screen.columns), {
+    inverse: true,
+  });
+  lines.forEach((line, i) => screen.text(0, top + 1 + i, line));
+  return top;
+}

@@ -4,6 +4,7 @@ import { emitKeypressEvents, type Key } from 'node:readline';
 import { ReadStream } from 'node:tty';
 import { Screen, type Depth } from './screen.js';
 import { atExit } from '../../io/cleanup.js';
+import { clamp } from '../../engine/shape.js';
 
 /** The alternate screen, no cursor and no line wrap; and the reverse. */
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l';
@@ -155,4 +156,38 @@ export async function* screensOf(app: App): AsyncGenerator<Screen> {
     process.stdout.off('resize', onResize);
     input.off('keypress', onKey).pause();
   }
+}
+
+export const PLAYBACK_KEYS = ['space pause', 'n step', '+/- speed'];
+
+/** The pace of an app, and the keys that every app has for it. */
+export class Playback {
+  paused = false;
+
+  constructor(private speed: number) {}
+
+  get rate(): number {
+    return this.paused ? 0 : this.speed;
+  }
+
+  get status(): string {
+    return this.paused ? 'paused' : `${Number(this.speed.toPrecision(2))}/s`;
+  }
+
+  /** Takes a key, and says whether it asks for a single step. */
+  press(key: string): boolean {
+    const isStep = key === 'n' || key === '.';
+    if (key === ' ' || isStep) this.paused = isStep || !this.paused;
+    if (key === '+' || key === '=') this.speed = clamp(this.speed * 1.5, 0.5, 500);
+    if (key === '-' || key === '_') this.speed = clamp(this.speed / 1.5, 0.5, 500);
+    return isStep;
+  }
+}
+
+/** How far an arrow key moves a cursor, across and down. */
+export function arrowMove(key: string): [number, number] {
+  return [
+    Number(key === 'right') - Number(key === 'left'),
+    Number(key === 'down') - Number(key === 'up'),
+  ];
 }

@@ -55,14 +55,14 @@ function thinned(points: Point[], axis: number): Point[] {
 /** The convex hull in the plane, by Andrew's monotone chain. */
 function outline(points: Point[]): Point[] {
   points.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
-  const turnsLeft = (a: Point, b: Point, c: Point): boolean =>
+  const bendsLeft = (a: Point, b: Point, c: Point): boolean =>
     (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0]);
   return [points, points.toReversed()].flatMap((side) => {
     const chain: Point[] = [];
     for (const point of side) {
       while (
         chain.length > 1 &&
-        !turnsLeft(chain[chain.length - 2], chain[chain.length - 1], point)
+        !bendsLeft(chain[chain.length - 2], chain[chain.length - 1], point)
       )
         chain.pop();
       chain.push(point);

@@ -1,6 +1,6 @@
 /** Looks at every moment of a film before any is drawn, to see where the camera must be. */
 import { traitsOf } from '../../engine/family.js';
-import { type Box, clamp, modulo, type Point, range, volume } from '../../engine/shape.js';
+import { type Box, clamp, type Point, range, volume } from '../../engine/shape.js';
 import type { Stepper } from '../../engine/stepper.js';
 import type { RunOptions } from '../../options/run.js';
 import type { Ball } from '../../renderer/camera.js';
@@ -10,12 +10,21 @@ import { isSolid } from '../../renderer/look.js';
 import type { RunConfig } from '../world/config.js';
 import type { Simulation } from '../world/simulation.js';
 import { scanNear } from '../../slicer/loose.js';
-import { poseOf } from '../../slicer/pose.js';
-import { turnGroups, turnWindow } from '../../slicer/turn.js';
-import { hiddenAxes, movedTo, placeOf, sliceBox, type View, windowOf } from '../../slicer/view.js';
-import { within, zoomOf } from '../shot.js';
+import { poseOf, turnGroups, turnWindow } from '../../slicer/pose.js';
+import {
+  hiddenAxes,
+  movedTo,
+  placeOf,
+  sliceBox,
+  type View,
+  windowOf,
+  type PlaceVisit,
+  scanBox,
+} from '../../slicer/view.js';
+import { within, zoomOf, isUnrolled } from '../shot.js';
 import { smoothPath } from './follow.js';
 import { Hull } from './hull.js';
+import { centreOnTorus } from '../world/cycle.js';
 
 /** A continuous cell that is no stronger than this is too faint to be framed. */
 const FAINT = 0.06;
@@ -76,7 +85,7 @@ export class Survey {
     const [view] = views;
     const { axes, hull, zoom } = this;
     if (view.whole || (zoom === 'follow' && (view.turn || this.isContinuous)))
-      return this.addBody(view);
+      return this.addBody(view.isUnrolled ? this.unrolled(view) : view);
     const scan: Scan = (visit) => views.forEach((each) => this.scanShown(each, visit));
     const { look } = this.shot;
     const layer =
@@ -237,16 +246,22 @@ export class Survey {
   }
 
   /** Gives each cell its weight, and leaves out those that are too faint. */
-  private weighed(visit: Visit): (point: Point) => void {
-    if (!this.isContinuous) return (point) => visit(point, 1);
-    const { stepper } = this;
-    const { shape, edges } = stepper.world;
-    const cell = [...shape];
-    return (point) => {
-      if (edges === 'wrap') point.forEach((x, axis) => (cell[axis] = modulo(x, shape[axis])));
-      const weight = stepper.get(edges === 'wrap' ? cell : point) - FAINT;
-      if (weight > 0) visit(point, weight);
+  private weighed(visit: Visit): PlaceVisit {
+    if (!this.isContinuous) return (place) => visit(place, 1);
+    return (place, point) => {
+      const weight = this.stepper.get(point) - FAINT;
+      if (weight > 0) visit(place, weight);
     };
+  }
+
+  /** The view with its torus cut open opposite the cells, on the lap where they were last seen. */
+  private unrolled(view: View): View {
+    const { shape } = this.stepper.world;
+    const before = this.balls.findLast(Boolean)?.centre ?? shape.map((side) => side / 2);
+    const middle = centreOnTorus(shape, (visit) => this.stepper.forEach(visit), before).map(
+      Math.floor,
+    );
+    return { ...view, at: this.chases ? middle : view.at, window: { low: middle, high: middle } };
   }
 
   /** Visits each cell that some panel shows. A turning slice shows a cell at its distance from the pivot, either way. */
@@ -255,8 +270,9 @@ export class Survey {
     const scan: Scan = (each) =>
       scanNear(stepper, view, this.reach, 'occupied', this.weighed(each));
     const showsAll = this.chases || shot.look.shows.some((kind) => kind !== 'slice');
-    const everywhere = sliceBox({ ...view, axes: range(view.at.length) });
-    if (showsAll) stepper.scan(everywhere, 'occupied', this.weighed(visit));
+    const everywhere = { ...view, axes: range(view.at.length) };
+    if (showsAll)
+      scanBox(stepper, everywhere, sliceBox(everywhere), 'occupied', this.weighed(visit));
     if (!view.turn) return showsAll ? undefined : scan(visit);
     const { pivot } = poseOf(view);
     const { low, high } = turnWindow(stepper.world, view);
@@ -327,8 +343,9 @@ function near({ centre, radius }: Ball, { low, high }: Box, axes: readonly numbe
 }
 
 /** Whether a camera that follows the cells takes the slice along the hidden axes too. */
-export function takesSliceAlong({ world }: RunConfig, { slice, sweep }: RunOptions): boolean {
-  return world.edges === 'open' && !slice && !sweep;
+export function takesSliceAlong(config: RunConfig, options: RunOptions): boolean {
+  const isEndless = config.world.edges === 'open' || isUnrolled(config, options);
+  return isEndless && !options.slice && !options.sweep;
 }
 
 /** The survey that the options call for: none if the camera holds the whole grid. */

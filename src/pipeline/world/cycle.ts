@@ -2,7 +2,7 @@
 import { cellListOf } from '../../engine/cells/list.js';
 import { traitsOf } from '../../engine/family.js';
 import { hashOf } from '../../engine/hash.js';
-import { filled, type Point, range, sidesOf } from '../../engine/shape.js';
+import { filled, type Point, range, sidesOf, dot, type Shape } from '../../engine/shape.js';
 import type { Repeat, Recording } from './recording.js';
 import type { Simulation } from './simulation.js';
 
@@ -42,11 +42,13 @@ export async function findCycle(
 /**
  * The same for a continuous rule, which never repeats exactly. It runs for all the `steps`, finds the
  * two generations that are most alike, and has the recording play those between them as a loop.
+ * They may be in different places if space is `endless`, or is drawn so.
  */
 export async function findNearCycle(
   simulation: Simulation,
   steps: number,
   onStep: () => Promise<void>,
+  endless: boolean,
 ): Promise<Repeat | undefined> {
   const { stepper, age: first } = simulation;
   const recording = simulation.record() as Recording;
@@ -56,7 +58,9 @@ export async function findNearCycle(
     await onStep();
   }
   const span = simulation.age - first;
-  const measures = range(span + 1).map((i) => measure(recording, first + i));
+  const measures = [measure(recording, first, stepper.world.shape)];
+  for (let i = 1; i <= span; i++)
+    measures.push(measure(recording, first + i, measures[i - 1].centre));
   // A quarter of the run is for the fade. No period is shorter, as a slow swimmer is most like its last step.
   const fade = Math.max(1, span >> 2);
   let best: Required<Repeat> | undefined;
@@ -66,7 +70,7 @@ export async function findNearCycle(
       const then = measures[end - period];
       const now = measures[end];
       const shift = now.centre.map((x, axis) =>
-        stepper.bounds ? Math.round(x - then.centre[axis]) + 0 : 0,
+        endless ? Math.round(x - then.centre[axis]) + 0 : 0,
       );
       let shared = 0;
       recording.forEach(
@@ -84,9 +88,14 @@ export async function findNearCycle(
   return best;
 }
 
-/** A generation's centre of mass, and the sum of the squares of its values. */
-function measure(recording: Recording, age: number): { centre: Point; squares: number } {
-  const moments = filled(recording.rank, 0);
+/** A generation's centre of mass, on a torus the one `near` a point, and the sum of the squares of its values. */
+function measure(
+  recording: Recording,
+  age: number,
+  near: Point,
+): { centre: Point; squares: number } {
+  const { shape, edges } = recording.stepper.world;
+  const moments = filled(shape.length, 0);
   let mass = 0;
   let squares = 0;
   recording.forEach(age, (point, value) => {
@@ -94,7 +103,29 @@ function measure(recording: Recording, age: number): { centre: Point; squares: n
     squares += value * value;
     for (let axis = 0; axis < moments.length; axis++) moments[axis] += value * point[axis];
   });
-  return { centre: moments.map((x) => x / mass || 0), squares };
+  const centre =
+    edges === 'wrap'
+      ? centreOnTorus(shape, (visit) => recording.forEach(age, visit), near)
+      : moments.map((x) => x / mass || 0);
+  return { centre, squares };
+}
+
+/**
+ * The centre of the values on a torus, on the lap that is nearest a point. Each axis is a circle,
+ * on which the centre lies in the direction of their sum.
+ */
+export function centreOnTorus(
+  shape: Shape,
+  forEach: (visit: (point: Point, value: number) => void) => void,
+  near: Point,
+): Point {
+  const layers = shape.map((side) => filled(side, 0));
+  forEach((point, value) => point.forEach((x, axis) => (layers[axis][x] += value)));
+  return shape.map((side, axis) => {
+    const angles = range(side).map((x) => (2 * Math.PI * (x + 0.5 - near[axis])) / side);
+    const [sin, cos] = [Math.sin, Math.cos].map((part) => dot(layers[axis], angles.map(part)));
+    return near[axis] + (side * Math.atan2(sin, cos)) / (2 * Math.PI);
+  });
 }
 
 /** Whether the cells go twice their own width within so many steps, without growing much. It leaves the simulation at its start. */

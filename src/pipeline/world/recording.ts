@@ -2,7 +2,7 @@
  * Generations of a continuous rule, kept so that a film need not step them twice: a step takes far
  * longer than it does to put the cells back.
  */
-import { filled, type Point } from '../../engine/shape.js';
+import { filled, type Point, modulo } from '../../engine/shape.js';
 import type { Stepper } from '../../engine/stepper.js';
 import { smoothstep } from '../../slicer/slice.js';
 
@@ -19,7 +19,7 @@ export interface Repeat {
   /** The age at which it starts. */
   readonly start: number;
   readonly period: number;
-  /** How far the cells move in a period. On a grid that is always nowhere. */
+  /** How far the cells move in a period. */
   readonly shift: Point;
   /** How unlike the ends of a near repeat are: 0 if they are the same, and 1 if they share no cell. */
   readonly mismatch?: number;
@@ -30,12 +30,12 @@ export interface Repeat {
 export class Recording {
   /** A near repeat, which is played for ever as if it were exact. */
   loop?: Repeat;
-  readonly rank: number;
+  private readonly rank: number;
   private readonly generations = new Map<number, Runs>();
   private room: number;
 
   constructor(
-    private readonly stepper: Stepper,
+    readonly stepper: Stepper,
     memory: number,
   ) {
     this.rank = stepper.world.shape.length;
@@ -79,11 +79,17 @@ export class Recording {
     shift = filled(this.rank, 0) as Point,
   ): void {
     const { runs, values } = this.generations.get(age) as Runs;
+    const { shape, edges } = this.stepper.world;
+    const wraps = edges === 'wrap';
     const d = this.rank;
     const point = filled(d, 0);
     for (let run = 0, i = 0; run < runs.length; run += d + 1) {
       for (let axis = 0; axis < d; axis++) point[axis] = runs[run + axis] + shift[axis];
-      for (const end = i + runs[run + d]; i < end; point[0]++) visit(point, values[i++]);
+      if (wraps) point.forEach((x, axis) => (point[axis] = modulo(x, shape[axis])));
+      for (const end = i + runs[run + d]; i < end; i++) {
+        visit(point, values[i]);
+        if (++point[0] === shape[0] && wraps) point[0] = 0;
+      }
     }
   }
 

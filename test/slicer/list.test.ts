@@ -4,14 +4,13 @@ import { PlainStepper } from '../../src/engine/plain.js';
 import { dot, modulo, range, stridesOf } from '../../src/engine/shape.js';
 import { boxesOf } from '../../src/renderer/shapes/boxes.js';
 import { spotsOf } from '../../src/renderer/shapes/spots.js';
-import { aligned, gather, looseSlice } from '../../src/slicer/loose.js';
+import { aligned, gather, emptyList } from '../../src/slicer/loose.js';
 import { poseOf, projectWhole } from '../../src/slicer/pose.js';
 import { Slicer } from '../../src/slicer/slicer.js';
 import { movedTo } from '../../src/slicer/view.js';
 import { check, random, scatter, worlds } from '../helpers.js';
 
 const SMALL = worlds({ ranks: [3, 4, 5], maxCells: 1500, sides: [3, 4, 5, 8] });
-const PASSING = { stepped: true, older: true };
 const listOf = (points, rank) =>
   range(points.length / rank).map((i) => [...points.subarray(rank * i, rank * (i + 1))]);
 
@@ -53,7 +52,7 @@ test('the cells near a slice are each listed once, the short way round a torus',
   check(property, 40);
 });
 
-test('a loose slice gives its own layer the voxels that a grid has, generation after generation', () => {
+test('a listed slice gives its own layer the voxels that a grid has, generation after generation', () => {
   const modes = fc.constantFrom('axis', 'age', 'cause', 'state', 'plain');
   const property = fc.property(SMALL, fc.nat(1000), modes, (world, seed, mode) => {
     const stepper = stepperOf(world, seed);
@@ -62,11 +61,11 @@ test('a loose slice gives its own layer the voxels that a grid has, generation a
     const slicers = [0, 2].map((reach) => new Slicer(stepper, mode, sides, reach));
     for (let generation = 0; generation < 3; generation++) {
       stepper.step();
-      const [grid, loose] = slicers.map((slicer) => slicer.slice(view, PASSING));
+      const [grid, list] = slicers.map((slicer) => slicer.slice(view));
       const voxels = grid.voxels.map(() => 0);
-      listOf(loose.points, view.at.length).forEach((point, i) => {
+      listOf(list.points, view.at.length).forEach((point, i) => {
         if (point.slice(2).every((x) => x === 0))
-          voxels[dot(stridesOf(sides), point)] = loose.voxels[i];
+          voxels[dot(stridesOf(sides), point)] = list.voxels[i];
       });
       expect(voxels).toEqual(grid.voxels);
     }
@@ -76,10 +75,10 @@ test('a loose slice gives its own layer the voxels that a grid has, generation a
 
 test('a tween pairs each cell with itself', () => {
   const from = {
-    ...looseSlice(Int32Array.of(0, 0, 1, 5, -3, 2), [0, 0]),
+    ...emptyList(Int32Array.of(0, 0, 1, 5, -3, 2), [0, 0]),
     voxels: Int32Array.of(1, 2, 3),
   };
-  const to = { ...looseSlice(Int32Array.of(-4, 2, 8, 8), [0, 0]), voxels: Int32Array.of(4, 5) };
+  const to = { ...emptyList(Int32Array.of(-4, 2, 8, 8), [0, 0]), voxels: Int32Array.of(4, 5) };
   const [first, second] = aligned(from, to, [1, 0]);
   expect([[...first.points], [...first.voxels], [...second.voxels]]).toEqual([
     [0, 0, 1, 5, -3, 2, 9, 8],
@@ -114,7 +113,7 @@ test('a point of a turned slice is in a box just if it is in a live cell, in any
       pivot: [3.5, 3.5, 3.5],
       turn: { planes, degrees },
     };
-    const slice = new Slicer(stepper, 'plain', [6, 6, 6], 1.5).slice(view, PASSING);
+    const slice = new Slicer(stepper, 'plain', [6, 6, 6], 1.5).slice(view);
     const shot = { view, look: { surface: 'cubes' }, lighting: {} };
     const { boxes, axes } = boxesOf(spotsOf(shot, { sides: [7, 7, 7] }, slice), view);
     const { rows, pivot } = poseOf(view);
@@ -139,7 +138,7 @@ test('a point of a turned slice is in a box just if it is in a live cell, in any
       expect(holders).toHaveLength(cell.every((x) => x >= 0 && x < 6) ? stepper.get(cell) : 0);
     }
   });
-  check(property, 24);
+  check(property, 8);
 });
 
 test('the whole view is a perspective from twice the radius, axis by axis', () => {

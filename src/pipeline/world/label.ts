@@ -1,1 +1,0 @@
-export { hiddenShare } from './summary.js';

@@ -1,3 +1,0 @@
-import type { Slice } from './slice.js';
-
-export const cellsOf = (slice: Slice): Slice => slice;
