@@ -359,6 +359,7 @@ test.each([
   [png(0, 8, [0], [9], { 'IHDR ': [] }), '', /one header/],
   [png(0, 8, [0], [9], {}, [1, 1], 1, 99), '', /its data is not that of 1x1 pixels/],
   [`v 0 0 0\nv 1 1 0\nv 0 1 1\n${'f 1 2 3\n'.repeat(20_000)}`, '', /too many large faces/],
+  [`v 0 0 0\nv 1 1 0\nv 0 1 1\n${'f 1 2 3\n'.repeat(14_000)}`, 'span=9', /remove those inside/],
   [`v 0 0 0\nf${' 1'.repeat(100_001)}`, '', /100000 corners to a face/],
   [
     vox(

@@ -6,10 +6,8 @@ import { range } from '../../engine/shape.js';
 import { bareText } from '../../patterns/bare.js';
 import { isWholeStl } from '../../patterns/kinds.js';
 import { patternOf, type Reading, scanArray } from '../../patterns/pattern.js';
-import { voxelised } from './voxelise.js';
+import { DEFAULT_SPAN, voxelised } from './voxelise.js';
 
-/** A mesh has no cells of its own, so without `span=` it gets this many along its longest side. */
-const DEFAULT_SPAN = 48;
 const MAX_TRIANGLES = 5_000_000;
 const MAX_CORNERS = 100_000;
 /** More than the text of any mesh within the limit on triangles and on a file's length. */

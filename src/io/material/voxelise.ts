@@ -7,7 +7,11 @@ import { InputError } from '../../engine/error.js';
 import { clamp, range, type Shape, stridesOf, volume } from '../../engine/shape.js';
 import { checkBox } from '../../patterns/pattern.js';
 
-const MAX_CROSSINGS = 2 ** 25;
+/** A mesh has no cells of its own, so without `span=` it gets this many along its longest side. */
+export const DEFAULT_SPAN = 48;
+/** Along one axis: the most pairs of a ray and a triangle that are tried, and the most crossings besides two for each cell. */
+const MAX_TRIES = 2 ** 25;
+const MAX_CROSSINGS = 2 ** 20;
 /** Rays are moved off the cells' centres by these amounts, so that none runs along the edge of a triangle. */
 const NUDGE = [1.37e-4, 0.79e-4];
 
@@ -87,6 +91,12 @@ function oneSided(crossings: Crossing[]): Crossing[] {
   return kept;
 }
 
+/** A mesh is first made at the default size whatever `span=` says, so only above that does a lower one help. */
+const tooManyFaces = (shape: Shape): InputError =>
+  new InputError(
+    `the mesh has too many large faces, one behind another; ${Math.max(...shape) > DEFAULT_SPAN ? 'lower span=' : 'remove those inside it, or remesh it'}`,
+  );
+
 const acrossOf = (axis: number): number[] => [(axis + 1) % 3, (axis + 2) % 3];
 
 function extreme(corners: Float32Array, axis: number, pick: typeof Math.min): number {
@@ -107,27 +117,27 @@ function crossingsAlong(axis: number, p: Float32Array, shape: Shape): Map<number
       shape[along] - 1,
       Math.floor(Math.max(p[a + along], p[a + 3 + along], p[a + 6 + along]) - 0.499),
     );
-  for (let a = 0, tries = 0; a < p.length; a += 9)
-    if ((tries += (last(a, u) + 1 - first(a, u)) * (last(a, v) + 1 - first(a, v))) > MAX_CROSSINGS)
-      throw new InputError('the mesh has too many large faces for this size; lower span=');
+  let tries = 0;
+  for (let a = 0; a < p.length; a += 9)
+    tries += (last(a, u) + 1 - first(a, u)) * (last(a, v) + 1 - first(a, v));
+  let room = MAX_CROSSINGS + 2 * volume(shape);
+  if (tries > MAX_TRIES) throw tooManyFaces(shape);
+  /** Twice the area between a ray and the side from one corner to another. */
+  const area = (from: number, to: number, x: number, y: number): number =>
+    (p[from + u] - x) * (p[to + v] - y) - (p[from + v] - y) * (p[to + u] - x);
   for (let a = 0, b = 3, c = 6; a < p.length; a += 9, b += 9, c += 9) {
-    if (first(a, u) > last(a, u) || first(a, v) > last(a, v)) continue;
-    /** Twice the area between a ray and the side from one corner to another. */
-    const area = (from: number, to: number, x: number, y: number): number =>
-      (p[from + u] - x) * (p[to + v] - y) - (p[from + v] - y) * (p[to + u] - x);
     const whole = area(b, c, p[a + u], p[a + v]);
     if (whole === 0) continue;
     for (let j = first(a, v), top = last(a, v); j <= top; j++) {
       for (let i = first(a, u), right = last(a, u); i <= right; i++) {
         const x = i + 0.5 + NUDGE[0];
         const y = j + 0.5 + NUDGE[1];
-        const shares = [
-          area(b, c, x, y) / whole,
-          area(c, a, x, y) / whole,
-          area(a, b, x, y) / whole,
-        ];
-        if (shares[0] < 0 || shares[1] < 0 || shares[2] < 0) continue;
-        const place = shares[0] * p[a + axis] + shares[1] * p[b + axis] + shares[2] * p[c + axis];
+        const ofA = area(b, c, x, y) / whole;
+        const ofB = area(c, a, x, y) / whole;
+        const ofC = area(a, b, x, y) / whole;
+        if (ofA < 0 || ofB < 0 || ofC < 0) continue;
+        if (--room < 0) throw tooManyFaces(shape);
+        const place = ofA * p[a + axis] + ofB * p[b + axis] + ofC * p[c + axis];
         const ray = i + j * shape[u];
         if (!rays.has(ray)) rays.set(ray, []);
         rays.get(ray)?.push(Math.sign(whole) * (place + 1));
