@@ -2,7 +2,6 @@ import { createReadStream, existsSync, readFileSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import { blame, InputError } from '../engine/error.js';
-import { clamp } from '../engine/shape.js';
 import { nearest } from '../options/option.js';
 import { unpacked } from '../options/words.js';
 import { bareText } from '../patterns/bare.js';
@@ -15,7 +14,7 @@ import {
   patternOf,
   type Reading,
 } from '../patterns/pattern.js';
-import { readPattern } from '../patterns/read.js';
+import { noSpecies, readPattern } from '../patterns/read.js';
 import { builtInNamed, builtIns } from './built-in.js';
 import { causeOf } from './failure.js';
 
@@ -38,6 +37,7 @@ export async function loadPattern(given: string, option = 'pattern'): Promise<Pa
   } catch (error) {
     if (!material) throw error;
   }
+  if (species !== undefined) throw new InputError(`${source}: ${noSpecies(species)}`);
   return readMaterial(material, bytes, source);
 }
 
@@ -85,8 +85,8 @@ async function readLimited(name: string, source: string, limit: number): Promise
 
 function gunzip(packed: Buffer, source: string, limit: number): Buffer {
   try {
-    // gzip ends with its length unpacked. One chunk of that size is not copied, which halves the memory.
-    const chunkSize = clamp(packed.readUInt32LE(packed.length - 4) + 1, 2 ** 18, limit);
+    // Deflate packs 1,032 bytes into one at best. A single chunk is not copied, and costs only what is filled.
+    const chunkSize = Math.min(1032 * packed.length, limit);
     return gunzipSync(packed, { maxOutputLength: limit, chunkSize });
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;

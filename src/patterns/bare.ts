@@ -3,14 +3,14 @@ import { InputError } from '../engine/error.js';
 import { type Point, range } from '../engine/shape.js';
 import { FORMAT_VERSION, writeBraneLine } from './fields.js';
 import { writeSpecies } from './lenia.js';
-import { amended, type Pattern } from './pattern.js';
+import type { Pattern } from './pattern.js';
 import { type CellWalk, encodeRuns, TooLong } from './write.js';
 
 const MAX_SORTED_CELLS = 2 ** 22;
 
 export function bareText(pattern: Pattern): string {
   const { rank, rule, highestState, source } = pattern;
-  const line = writeBraneLine(amended(pattern, { version: FORMAT_VERSION, rule: undefined }));
+  const line = writeBraneLine({ ...pattern, version: FORMAT_VERSION, rule: undefined });
   const origin = range(rank).fill(0);
   try {
     if (pattern.isContinuous) return writeSpecies(inOrder(pattern), origin, line);

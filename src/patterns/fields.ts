@@ -1,6 +1,6 @@
 /** The `name=value` fields of comment lines, and the line in which brane saves what a format cannot hold. */
 import { excerpt } from '../engine/error.js';
-import { type Edges, MAX_RANK, MAX_SIDE } from '../engine/shape.js';
+import { type Edges, MAX_RANK, MAX_SIDE, type Point } from '../engine/shape.js';
 import { lineError, type Reading } from './pattern.js';
 
 /** The newest version of that line. A file gets the oldest version that can describe it. */
@@ -9,8 +9,7 @@ export const BRANE_LINE = /^(?:#[CD] |!)brane (?:format=|material)/;
 
 export type Found = { -readonly [K in keyof Reading]?: Reading[K] };
 
-/** The fields of that line that are points, and the words that stand alone in it, by what each sets. */
-const POINTS = { slice: 'slice', offset: 'pos', corner: 'corner', statedSize: 'size' };
+/** The words that stand alone in that line, by what each sets. */
 const WORDS = {
   isMaterial: 'material',
   isAbsolute: 'absolute',
@@ -52,40 +51,41 @@ export function readBraneLine(content: string, line: number): Found {
   const edges = (/\sedges=(open|dead)\b/.exec(content)?.[1] ?? 'wrap') as Edges;
   const sides = field(content, 'n', line) ?? (edges === 'open' ? [0] : undefined);
   const rule = /\srule=(\S+)/.exec(content)?.[1];
+  const point = (name: string): Point | undefined => field(content, name, line, 2 ** 53);
+  const words = content.split(' ');
   const found = Object.entries({
     version,
     hasHeader: true,
     rank: field(content, 'd', line, MAX_RANK)?.[0],
-    span: field(content, 'span', line)?.[0],
+    slice: point('slice'),
     grid: sides && { sides, edges },
+    offset: point('pos'),
+    corner: point('corner'),
+    statedSize: point('size'),
+    span: field(content, 'span', line)?.[0],
     generation: generationIn(content, line),
     rule: rule && { text: rule, line },
   });
-  const words = content.split(' ');
-  return Object.fromEntries(
-    [
-      ...found,
-      ...Object.entries(POINTS).map(([key, name]) => [key, field(content, name, line, 2 ** 53)]),
-      ...Object.entries(WORDS).map(([key, word]) => [key, words.includes(word) || undefined]),
-    ].filter(([, value]) => value !== undefined),
-  );
+  return Object.fromEntries([
+    ...found.filter(([, value]) => value !== undefined),
+    ...Object.entries(WORDS).flatMap(([key, word]) => (words.includes(word) ? [[key, true]] : [])),
+  ]);
 }
 
 /** The line that gives these back, without the mark of a comment. */
 export function writeBraneLine(found: Found): string {
-  const { version, rank, slice, grid, generation, span, rule } = found;
   const fields = {
-    format: version,
-    d: rank,
-    slice,
-    edges: grid?.edges,
-    n: grid?.sides,
-    ...Object.fromEntries(
-      Object.entries(POINTS).map(([key, name]) => [name, found[key as keyof Found]]),
-    ),
-    span,
-    gen: generation,
-    rule: rule?.text,
+    format: found.version,
+    d: found.rank,
+    slice: found.slice,
+    edges: found.grid?.edges,
+    n: found.grid?.sides,
+    pos: found.offset,
+    corner: found.corner,
+    size: found.statedSize,
+    span: found.span,
+    gen: found.generation,
+    rule: found.rule?.text,
   };
   return [
     'brane',

@@ -5,7 +5,7 @@
 import { excerpt, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
 import type { Cube } from '../engine/seed.js';
-import { range, sum } from '../engine/shape.js';
+import { type Point, range, sum } from '../engine/shape.js';
 import {
   BRANE_LINE,
   FORMAT_VERSION,
@@ -36,8 +36,8 @@ const LEAF_LEVELS = { twoStates: 3, moreStates: 1 };
 interface Node extends Omit<Measures, 'corner'>, Cube {
   /** Where the box around its cells starts. A square may be too wide for a double to count. */
   readonly corner: readonly bigint[];
-  /** Its smaller squares, each with the place of its box in this one's. A cell has none. */
-  readonly parts: readonly { node: Node; x: number; y: number }[];
+  /** Each smaller square also has the place of its box in this one's, which a double always holds. */
+  readonly inside: readonly { cube: Node; at: Point; x: number; y: number }[];
 }
 
 export function readMacrocell(text: string): Reading {
@@ -109,16 +109,7 @@ type Placed = readonly [node: Node | undefined, x: bigint, y: bigint];
 
 function cellOf(state: number, line: number): Node {
   const highestState = { state, line };
-  return {
-    level: 0,
-    corner: [0n, 0n],
-    size: [1, 1],
-    cells: 1,
-    highestState,
-    parts: [],
-    state,
-    inside: [],
-  };
+  return { level: 0, corner: [0n, 0n], size: [1, 1], cells: 1, highestState, state, inside: [] };
 }
 
 function numbersOf(content: string, line: number): number[] {
@@ -149,38 +140,32 @@ function leafOf(
 }
 
 function joined(level: number, placed: readonly Placed[], line: number): Node | undefined {
-  const boxes = placed.flatMap(([node, x, y]) =>
-    node ? { node, low: [x + node.corner[0], y + node.corner[1]] } : [],
+  const boxes = placed.flatMap(([cube, x, y]) =>
+    cube ? { cube, at: [Number(x), Number(y)], low: [x + cube.corner[0], y + cube.corner[1]] } : [],
   );
   if (boxes.length === 0) return undefined;
   const corner = [0, 1].map((axis) =>
     boxes.map(({ low }) => low[axis]).reduce((a, b) => (a < b ? a : b)),
   );
-  const parts = boxes.map(({ node, low }) => ({
-    node,
+  const inside = boxes.map(({ cube, at, low }) => ({
+    cube,
+    at,
     x: Number(low[0] - corner[0]),
     y: Number(low[1] - corner[1]),
   }));
   const size = [
-    Math.max(...parts.map(({ node, x }) => x + node.size[0])),
-    Math.max(...parts.map(({ node, y }) => y + node.size[1])),
+    Math.max(...inside.map(({ cube, x }) => x + cube.size[0])),
+    Math.max(...inside.map(({ cube, y }) => y + cube.size[1])),
   ];
   if (Math.max(...size) > MAX_EXTENT) throw tooLarge(line, 'the pattern');
-  const states = parts.map(({ node }) => node.highestState);
+  const states = inside.map(({ cube }) => cube.highestState);
   const highestState = states.reduce((a, b) => (b.state > a.state ? b : a));
-  return {
-    level,
-    corner,
-    size,
-    parts,
-    inside: placed.flatMap(([cube, x, y]) => (cube ? { cube, at: [Number(x), Number(y)] } : [])),
-    highestState,
-    cells: sum(parts.map(({ node }) => node.cells)),
-  };
+  const cells = sum(inside.map(({ cube }) => cube.cells));
+  return { level, corner, size, inside, highestState, cells };
 }
 
 function expand(node: Node, x: number, y: number, point: number[], visit: ScanRun): void {
-  for (const part of node.parts) expand(part.node, x + part.x, y + part.y, point, visit);
+  for (const part of node.inside) expand(part.cube, x + part.x, y + part.y, point, visit);
   if (node.level > 0) return;
   point[0] = x;
   point[1] = y;

@@ -30,8 +30,7 @@ export function readPattern(
     blame(source, () => {
       try {
         const read = readerOf(text);
-        if (species !== undefined && read !== readSpecies)
-          throw new InputError(`holds one pattern, and no list of species; leave #${species} out`);
+        if (species !== undefined && read !== readSpecies) throw new InputError(noSpecies(species));
         const reading = read(text, species);
         const meant = asMeant(isPacked ? { version: 2, ...reading } : reading);
         return patternOf(meant, source, meant.bare ?? bareText);
@@ -43,6 +42,9 @@ export function readPattern(
     })
   );
 }
+
+export const noSpecies = (species: string): string =>
+  `holds one pattern, and no list of species; leave #${species} out`;
 
 function readerOf(text: string): (text: string, species?: string) => Reading {
   if (isLenia(text)) return readSpecies;

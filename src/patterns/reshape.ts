@@ -1,11 +1,12 @@
 /** `span=`, `thick=` and `init=noise`: a pattern scaled, given thickness in the axes that it lacks, and filled with noise. */
 import { blame, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
+import { checkLenia } from '../engine/lenia/notation.js';
 import { formatRule, type Rule } from '../engine/rule.js';
 import { draws, MAX_DRAWS } from '../engine/noise.js';
 import type { Start } from '../engine/seed.js';
 import { dot, forEachCell, range, type Shape, stridesOf, volume } from '../engine/shape.js';
-import { amended, withRuns, checkBox, type Pattern, scanArray } from './pattern.js';
+import { withRuns, checkBox, type Pattern, scanArray } from './pattern.js';
 import { zoomed } from './resample.js';
 
 const MAX_SOURCE_CELLS = 2 ** 28;
@@ -20,18 +21,13 @@ export function fitted(
   options: { span?: number; thick?: Shape; rule?: string },
   d: number,
 ): { pattern: Pattern; rule: Rule } {
-  const pattern = reshaped(file, rule, options, d);
-  if (
-    rule.family !== 'lenia' ||
-    !options.span ||
-    options.rule !== undefined ||
-    !file.rule ||
-    file.cells === 0
-  )
-    return { pattern, rule };
-  const grown = { ...rule, R: +((rule.R * options.span) / spanOf(file)).toFixed(2) };
+  const { span } = options;
+  if (rule.family !== 'lenia' || !span || options.rule !== undefined || !file.rule || !file.cells)
+    return { pattern: reshaped(file, rule, options, d), rule };
+  const grown = { ...rule, R: +((rule.R * span) / spanOf(file)).toFixed(2) };
+  blame(`span=${span} scales R to ${grown.R}`, () => checkLenia(grown, d));
   const own = { ...file.rule, text: formatRule(grown) };
-  return { pattern: amended(pattern, { rule: own }), rule: grown };
+  return { pattern: { ...reshaped(file, rule, options, d), rule: own }, rule: grown };
 }
 
 const spanOf = ({ span, size }: Pattern): number => span ?? Math.max(...size);
@@ -41,7 +37,8 @@ export function underRule(pattern: Pattern, rule: Rule): Pattern {
   const { isContinuous, decay } = traitsOf(rule);
   const isGrey = pattern.isLevels && decay === 0;
   if (!isGrey && (isContinuous || !pattern.isContinuous)) return pattern;
-  return amended(pattern, {
+  return {
+    ...pattern,
     isContinuous,
     isLevels: false,
     highestState: { state: 1, line: 0 },
@@ -49,7 +46,7 @@ export function underRule(pattern: Pattern, rule: Rule): Pattern {
       pattern.forEachRun((start, length, level) =>
         visit(start, length, isContinuous ? Math.fround(level / 255) : 1),
       ),
-  });
+  };
 }
 
 /** The page settles its options for every frame, so each file keeps its last scaling. */

@@ -2,12 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { crc32, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { Universe } from '../../dist/index.js';
-import { forEachCell, range } from '../../src/engine/shape.js';
-import { loadPattern } from '../../src/io/pattern-files.js';
-import { voxelised } from '../../src/io/material/voxelise.js';
-import { optionsFrom } from '../../src/options/from-values.js';
-import { readPattern } from '../../src/patterns/read.js';
-import { configOf } from '../../src/pipeline/world/config.js';
+import { forEachCell, range } from '../../dist/engine/shape.js';
+import { loadPattern } from '../../dist/io/pattern-files.js';
+import { voxelised } from '../../dist/io/material/voxelise.js';
+import { optionsFrom } from '../../dist/options/from-values.js';
+import { readPattern } from '../../dist/patterns/read.js';
+import { configOf } from '../../dist/pipeline/world/config.js';
 import { column } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
 
@@ -386,6 +386,8 @@ test.each([
 test('a file of another kind is named, and so is material where it cannot be read', async () => {
   write('a.blend1', 'some words 0x');
   await rejects('run pattern=a.blend1', /a.blend1: this is a .blend1 file, and no pattern/);
+  write('a.csv', 'x,y\n1,2');
+  await rejects('run pattern=a.csv#2', /a.csv: holds one pattern.*leave #2 out/);
   await rejects('run span=9', /span= shapes a pattern; give pattern= too/);
   expect(() => Universe.read(png(0, 1, [0], [1]))).toThrow(
     /a PNG picture, which only the command.*save=a.rle/,

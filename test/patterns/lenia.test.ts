@@ -105,6 +105,10 @@ test('span= scales R with the creature, unless a rule is given', async () => {
   expect(given.stderr).toContain('rule R9,');
 });
 
+test('span= is refused if it takes R past a limit', async () => {
+  await rejects('run pattern=dot.json span=900', /span=900 scales R to 1125: .*limit of 1000/);
+});
+
 describe('saving', () => {
   const RULE = 'rule=R5,T10/b1,5/12,m0.15,s0.05/m0.3,s0.1,r0.5,h2,kn2,gn2';
 

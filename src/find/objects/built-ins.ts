@@ -4,7 +4,7 @@ import { parseNotation, ruleIn } from '../../engine/notation.js';
 import { formatRule, type LifeRule, lifeRule } from '../../engine/rule.js';
 import { bareName } from '../../engine/spelling/names.js';
 import { builtInCreatures, creaturePattern } from '../../patterns/creatures/named.js';
-import { amended, type Pattern } from '../../patterns/pattern.js';
+import type { Pattern } from '../../patterns/pattern.js';
 import { readPattern } from '../../patterns/read.js';
 import { HEADER } from '../../patterns/rle.js';
 import { isCode, patternOfCode } from './code-pattern.js';
@@ -66,11 +66,7 @@ export class BuiltIns {
 
   /** A name may be typed in any case, and with or without its spaces and hyphens. */
   named(typed: string): Pattern | undefined {
-    if (isCode(typed))
-      return amended(
-        patternOfCode(typed, (d) => this.rulesIn(d)),
-        { needsRule: true },
-      );
+    if (isCode(typed)) return { ...patternOfCode(typed, (d) => this.rulesIn(d)), needsRule: true };
     if (HEADER.test(typed) || RLE.test(typed))
       return readPattern(typed, excerpt(typed.replace(/\s+/g, ' ')));
     const wanted = bareName(OTHER_NAMES.get(bareName(typed)) ?? typed);
@@ -84,7 +80,7 @@ export class BuiltIns {
   load(name: string): Pattern {
     if (this.files.includes(name)) return readPattern(this.textOf(`${name}.rle`), name);
     const known = KNOWN.find((each) => each.name === name);
-    if (known) return amended(patternOfCode(known.code), { source: name, name: known.about });
+    if (known) return { ...patternOfCode(known.code), source: name, name: known.about };
     const line = linesOfFinds(this.textOf('finds.txt')).get(name);
     return line ? patternOfFind(line) : (creaturePattern(name) as Pattern);
   }
