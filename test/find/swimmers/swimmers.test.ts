@@ -6,11 +6,11 @@ import { axialStepper } from '../../../dist/find/swimmers/axial.js';
 import { hankelOf, sphericalWave } from '../../../dist/find/swimmers/hankel.js';
 import { judgeCreature, watch } from '../../../dist/find/swimmers/judge.js';
 import { alongX, lift, ruleOf } from '../../../dist/patterns/creatures/lift.js';
-import { builtInCreatures } from '../../../dist/patterns/creatures/named.js';
+import { builtInCreatures, creaturePattern } from '../../../dist/patterns/creatures/named.js';
 import { readProfile } from '../../../dist/patterns/creatures/profile.js';
 
 const creatures = builtInCreatures();
-const firstIn = (rank) => creatures.find(({ d }) => d === rank);
+const named = (wanted) => creatures.find(({ name }) => name === wanted);
 
 function loaded(creature, { edges = 'open', shape, heading } = {}) {
   const pattern = lift([{ ...alongX(creature), ...(heading && { heading }) }], creature.name);
@@ -37,15 +37,18 @@ describe('the axial stepper', () => {
     times(times(row, forward), inverse).forEach((value, i) => expect(value).toBeCloseTo(row[i], 3));
   });
 
-  test.each([2, 3, 4])('keeps pace with the full stepper in %sD', (d) => {
-    const creature = firstIn(d);
-    const [rule, full] = [ruleOf(creature), loaded(creature)];
-    const axial = axialStepper(d, rule.R);
-    axial.start(rule, readProfile(creature.profile));
-    const [ours, theirs] = [watch(axial, rule, 16), judgeCreature(full, 16)];
-    expect(ours.mass / theirs.mass).toBeCloseTo(1, 1.6);
-    expect(axial.sample().mass / full.mass()).toBeCloseTo(1, 1.6);
-  });
+  test.each(['mask-2d', 'pinecone-3d', 'squid-4d'])(
+    'keeps pace with the full stepper on %s',
+    (name) => {
+      const creature = named(name);
+      const [rule, full] = [ruleOf(creature), loaded(creature)];
+      const axial = axialStepper(creature.d, rule.R);
+      axial.start(rule, readProfile(creature.profile));
+      const [ours, theirs] = [watch(axial, rule, 16), judgeCreature(full, 16)];
+      expect(ours.mass / theirs.mass).toBeCloseTo(1, 1.6);
+      expect(axial.sample().mass / full.mass()).toBeCloseTo(1, 1.6);
+    },
+  );
 });
 
 describe('the judge', () => {
@@ -71,11 +74,25 @@ describe('the judge', () => {
 
   test('follows a swimmer across the seam of a torus as it does in open space', () => {
     const heading = [2, -1];
-    const open = judgeCreature(loaded(firstIn(2), { heading }));
-    const torus = judgeCreature(loaded(firstIn(2), { heading, edges: 'wrap', shape: [96, 96] }));
+    const open = judgeCreature(loaded(named('mask-2d'), { heading }), 200);
+    const torus = judgeCreature(
+      loaded(named('mask-2d'), { heading, edges: 'wrap', shape: [96, 96] }),
+      200,
+    );
     expect([open.kind, torus.kind]).toEqual(['swims', 'swims']);
-    expect(open.speed * 300).toBeGreaterThan(48);
+    expect(open.speed * 200).toBeGreaterThan(48);
     expect(torus.speed).toBeCloseTo(open.speed, 2);
+  });
+
+  test('sees two swimmers part, though their centre stays put', () => {
+    const pair = creaturePattern('gulper-2d:1:40+gulper-2d:-1:-40');
+    const stepper = stepperFor(
+      { shape: pair.size, edges: 'open', rule: ruleOf(named('gulper-2d')) },
+      2 ** 30,
+    );
+    pair.forEachRun((point, _, value) => stepper.set(point, value));
+    const { kind, speed } = judgeCreature(stepper, 100);
+    expect([kind, Math.round(5 * speed)]).toEqual(['swims', 3]);
   });
 
   const beat = (t) => Math.sin((2 * Math.PI * t) / 37);
