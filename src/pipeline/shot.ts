@@ -176,10 +176,10 @@ function sunFor({ yaw }: Angles, { sun }: RunOptions): Point {
 
 export function surfaceOf(
   options: RunOptions,
-  config?: RunConfig,
+  config: RunConfig,
 ): NonNullable<RunOptions['surface']> {
   if (options.surface) return options.surface;
-  if (config && traitsOf(config.world.rule).isContinuous && isLit(options)) return 'volume';
+  if (traitsOf(config.world.rule).isContinuous && isLit(options)) return 'volume';
   return options.view === 'whole' ? 'beads' : 'cubes';
 }
 

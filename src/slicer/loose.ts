@@ -69,9 +69,12 @@ export function forEachListed(
   visit: (point: Point, index: number) => void,
 ): void {
   const point = shape.map(() => 0);
+  const wraps = edges === 'wrap';
   for (let at = 0, i = 0; at < points.length; i++) {
-    for (let axis = 0; axis < point.length; axis++, at++)
-      point[axis] = edges === 'wrap' ? modulo(points[at], shape[axis]) : points[at] + origin[axis];
+    for (let axis = 0; axis < point.length; axis++, at++) {
+      const x = points[at] + origin[axis];
+      point[axis] = wraps && (x < 0 || x >= shape[axis]) ? modulo(x, shape[axis]) : x;
+    }
     visit(point, i);
   }
 }

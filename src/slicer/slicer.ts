@@ -260,7 +260,8 @@ export class Slicer {
       const stages = Math.max(1, traitsOf(rule).decay);
       return (point) => Math.round((RAMP_END * (stepper.get(point) - 1)) / stages);
     }
-    if (mode === 'hidden') {
+    // A listed cell is given this hue when it is drawn.
+    if (mode === 'hidden' && !this.reach) {
       const offsetOf = offsetFrom(stepper.world, view);
       return (point) => offsetHue(offsetOf(point));
     }

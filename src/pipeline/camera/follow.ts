@@ -4,6 +4,11 @@ import type { Ball } from '../../renderer/camera.js';
 
 const MIN_RADIUS = 2.5;
 
+/** The radius of a ball about a point that holds another. */
+export function reachFrom(point: Point, { centre, radius }: Ball): number {
+  return radius + Math.hypot(...centre.map((x, axis) => x - point[axis]));
+}
+
 export function mixBalls(a: Ball, b: Ball, t: number): Ball {
   return {
     centre: a.centre.map((x, axis) => x + (b.centre[axis] - x) * t),
@@ -31,11 +36,8 @@ export function smoothPath(
     return drift.map((x) => start + x);
   });
   const centres = range(count).map((moment) => axes.map((xs) => xs[moment]));
-  const needed = balls.map(({ centre, radius }, moment) =>
-    Math.max(
-      MIN_RADIUS,
-      radius + Math.hypot(...centre.map((x, axis) => x - centres[moment][axis])),
-    ),
+  const needed = balls.map((ball, moment) =>
+    Math.max(MIN_RADIUS, reachFrom(centres[moment], ball)),
   );
   // The radius is a smooth trend and a margin. A blur of the margin's running maximum, over the
   // same span, is never below what it started from.

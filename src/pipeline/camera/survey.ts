@@ -22,7 +22,7 @@ import {
   scanBox,
 } from '../../slicer/view.js';
 import { within, zoomOf, isUnrolled } from '../shot.js';
-import { smoothPath } from './follow.js';
+import { smoothPath, reachFrom } from './follow.js';
 import { Hull } from './hull.js';
 import { centreOnTorus } from '../world/cycle.js';
 
@@ -173,11 +173,7 @@ export class Survey {
     const { shot } = this;
     const centre = this.low.map((x, axis) => (x + this.high[axis]) / 2);
     const radius = this.balls.reduce(
-      (most, ball) =>
-        Math.max(
-          most,
-          ball ? ball.radius + Math.hypot(...ball.centre.map((x, axis) => x - centre[axis])) : 0,
-        ),
+      (most, ball) => Math.max(most, ball ? reachFrom(centre, ball) : 0),
       0,
     );
     const window = { low: this.low.slice(), high: this.high.slice() };
