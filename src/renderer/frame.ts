@@ -8,7 +8,7 @@ import type { Layout } from './layout.js';
 import type { Look } from './look.js';
 
 /** What may change in the look from one frame to the next. */
-export interface Lighting {
+interface Lighting {
   /** A unit vector towards the sun. */
   readonly sun: Point;
   /** How strong the ghost and the glow are, from 0 to 1. */

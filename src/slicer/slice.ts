@@ -26,7 +26,7 @@ export interface VoxelSlice {
 }
 
 /** A list of cells, and no grid, with a packed voxel for each. */
-export interface PointSlice {
+interface PointSlice {
   readonly kind: 'points';
   /** One side: the length of the list. */
   readonly shape: Shape;
@@ -37,7 +37,7 @@ export interface PointSlice {
 }
 
 /** The cells of a continuous rule that are above 0. Their voxels are for what draws cells one by one. */
-export interface FieldSlice extends Omit<PointSlice, 'kind'> {
+interface FieldSlice extends Omit<PointSlice, 'kind'> {
   readonly kind: 'field';
   readonly values: Float32Array;
 }
