@@ -1,7 +1,7 @@
 /** Says how a scene changes as it plays. Keys, an orbit and a turn go by the film's own timeline. */
 import { modulo } from '../../engine/shape.js';
 import type { Texts } from '../../options/option.js';
-import { DEFAULT_STEPS, type RunOptions } from '../../options/run.js';
+import { DEFAULT_STEPS, KEYED, type RunOptions } from '../../options/run.js';
 import { optionsOverTime } from '../../pipeline/keys.js';
 import {
   CONTINUOUS_RATE,
@@ -11,7 +11,7 @@ import {
   timelineOf,
 } from '../../pipeline/timeline.js';
 import type { Status } from '../messages.js';
-import { changed, PAGE_DEFAULTS, rounded, type Scene, valuesOf } from './scene.js';
+import { changed, only, PAGE_DEFAULTS, rounded, type Scene, valuesOf } from './scene.js';
 
 /** The seconds that an orbit or a turn takes, where `seconds=` does not say. */
 const CIRCLE_SECONDS = 20;
@@ -71,14 +71,11 @@ export function optionsNow(scene: Scene, status?: Status): Texts {
   const values = valuesOf(scene.options);
   const timeline = timelineFor(scene.options);
   const now = optionsOverTime(values, timeline)(timeOf(scene, status) * timeline.fps);
-  const moving = [...Object.keys(values.keys), 'yaw', 'turn'] as (keyof RunOptions)[];
-  const numbers = moving
-    .filter((name) => now[name] !== values[name] || name in values.keys)
-    .map((name) => [name, [name === 'steps' ? values.steps : now[name]].flat()]);
-  return changed(
-    options,
-    Object.fromEntries(numbers.map(([name, each]) => [name, (each as number[]).map(rounded)])),
+  const moving = Object.entries(only({ ...now }, KEYED)).filter(
+    ([name, value]) => name in values.keys || value !== values[name as keyof RunOptions],
   );
+  const numbers = moving.map(([name, value]) => [name, ([value].flat() as number[]).map(rounded)]);
+  return changed(options, { ...Object.fromEntries(numbers), steps: values.steps });
 }
 
 /** A scene by now, and whether it has come to its end. */

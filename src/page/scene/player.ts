@@ -129,7 +129,8 @@ export class Player {
     this.become({ isPlaying: false });
   }
 
-  goTo(generation: number, time = isKeyed(this.scene.options) ? undefined : this.scene.time): void {
+  goTo(generation: number): void {
+    const time = isKeyed(this.scene.options) ? undefined : this.scene.time;
     const scene = { ...this.scene, generation, time, camera: undefined };
     this.choose({ scene, isPlaying: false, journey: {} });
   }
@@ -287,11 +288,8 @@ export class Player {
     if (this.fallbacks.length === 0) accept();
     if (status.givenWay.length > 0) notify(`${status.givenWay.join('.\n')}.`);
     const isMoving = performance.now() - this.draggedAt < REST_MS && this.onRest.length === 0;
-    this.stage.show(
-      answer,
-      isSameJourney ? this.options : request.options,
-      this.isStale && isMoving,
-    );
+    const options = isSameJourney ? this.options : request.options;
+    this.stage.show(answer, options, this.isStale && isMoving);
     const hasArrived = this.scene.generation === status.generation;
     if (status.isStill && hasArrived && isSameJourney && (this.isPlaying || !this.isStale))
       for (const then of this.onRest.splice(0)) then(status);

@@ -96,10 +96,7 @@ export class Controls {
       (had, [each, value]) => chosen(had, each, value, status, scene.edits.length > 0),
       options,
     );
-    player.setOptions(
-      wanted,
-      given.map(([each]) => each),
-    );
+    player.setOptions(wanted, Object.keys(Object.fromEntries(given)));
   }
 
   update(status: Status): void {

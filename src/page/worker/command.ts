@@ -50,7 +50,9 @@ export function cameraOf(shot: Shot, resolved: Resolved): Texts {
   const { turn, whole } = shot.view;
   const steps = ['0'];
   if (turn && !whole && liveZoom(config, options) === 'follow') return { steps, zoom: ['follow'] };
-  return { steps, ...(options.aim || whole ? {} : pinOf(shot, resolved)) };
+  // A cut goes through the middle of the window, which for an aimed camera is the whole grid.
+  const movesCut = shot.look.cut && shot.look.grid;
+  return { steps, ...(options.aim || whole || movesCut ? {} : pinOf(shot, resolved)) };
 }
 
 /** The command for the present cells of a run that nobody has changed. */
