@@ -67,7 +67,7 @@ export async function readFile(
   const text = species ? '' : new TextDecoder().decode(bytes);
   const titles = isLenia(text) ? speciesIn(text).map(titleOf) : [];
   if (titles.length > 1) return { titles };
-  return { titles, pattern: await heldFile(name, readPattern(bytes, name, { species }).text) };
+  return { titles, pattern: await heldFile(name, readPattern(bytes, name, { species }).toText()) };
 }
 
 function checkChanges({ edits, tunings }: Scene, { shape, edges, rule }: World): void {
