@@ -89,4 +89,4 @@ export function stepKernels(growths: readonly LeniaKernel['growth'][]): Kernels 
 }
 
 /** The last axis is done so many bytes of each row at a time. */
-export const COLUMN_BYTES = 128;
+export const COLUMN_BYTES = 192;

@@ -22,8 +22,8 @@ const MAX_LEAF = 100;
 const MAX_PRIME = 73;
 /** The radices of the later passes, the quickest first. */
 const RADICES = [4, 3, 2, 5, 7];
-/** A line of several passes goes through a scratch, so many bytes of each row at a time. */
-export const BATCH_BYTES = 128;
+/** A line of several passes goes through a scratch, so many bytes of each row at a time. An odd number of cache lines spreads the rows over the cache. */
+export const BATCH_BYTES = 192;
 /** This is room for every term that a leaf parks. */
 export const PARK_BYTES = 16384;
 

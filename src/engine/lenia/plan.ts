@@ -49,7 +49,7 @@ export interface Plan {
 }
 
 /** Lines along x are turned on their side so many at a time. Their axis's buffer holds one such *strip*. */
-export const STRIP = 32;
+export const STRIP = 48;
 
 /** Cells are stored x fastest, with the first two sides rounded up to whole blocks of 4 by 4. */
 export function storedShape(sides: Shape): Shape {
