@@ -62,22 +62,6 @@ test.each([
   expect(contacts.sort()).toEqual(found.sort());
 });
 
-test('an eater eats only if it is left in its place', async () => {
-  const { brane, read, rows } = quickWorkshop();
-  await brane('collide pattern=glider pattern=block threads=1');
-  // One of the six moves the block.
-  expect(parseCsv(read('collide/census.csv'))).toContainEqual(
-    expect.objectContaining({ outcome: 'ash', products: '1 block' }),
-  );
-  const { code } = JSON.parse((await brane('identify pattern=eater-4d')).stdout);
-  await brane(`collide pattern=4d-c4-diagonal pattern=${code} threads=1 out=4d`);
-  const eaten = parseCsv(read('4d/census.csv')).find(
-    ({ outcome, products }) => outcome === 'eaten' && products === `1 ${code}`,
-  );
-  const run = await rows(`run pattern=4d/${eaten.file} edges=open steps=40 every=40`);
-  expect(column(run, 'population')).toEqual([32, 12]);
-});
-
 test('a folder’s table is taken up by the same job, and kept aside for another', async () => {
   const { brane, read, write, path } = quickWorkshop();
   const job = 'collide pattern=glider pattern=block threads=1';

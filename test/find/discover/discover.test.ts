@@ -1,5 +1,4 @@
 import fc from 'fast-check';
-import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { cellsOf, sameShape } from '../../../src/engine/cells/list.js';
 import { unfolded } from '../../../src/engine/cells/symmetry.js';
@@ -13,11 +12,6 @@ import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
 import { check, column, fixture, parseCsv, random } from '../../helpers.js';
 import { quickWorkshop } from '../../in-process.js';
 import { gridFrom } from '../hunt/grids.js';
-
-const filesIn = ({ path, read }, folder) =>
-  readdirSync(path(folder))
-    .filter((name) => name[0] !== '.')
-    .map((name) => [name, read(`${folder}/${name}`)]);
 
 test('folded space steps as unfolded space does, under any mirrors', () => {
   const runners = [];
@@ -93,20 +87,6 @@ test('Conway’s rule is among those in which the glider flies', async () => {
   expect(parseCsv(read('s/census.csv'))).toMatchObject([
     { rule: 'S2-3/B3', maxRule: 'S0,2-3,5-8/B3,6-8' },
   ]);
-});
-
-test('the finds are the same on any threads, in shares, and when it goes on', async () => {
-  const shop = quickWorkshop();
-  const search = 'discover d=3 kind=oscillator seed=5';
-  await shop.brane(`${search} finds=12 threads=1 out=one`);
-  for (const i of [1, 2]) await shop.brane(`${search} finds=12 threads=${i} shard=${i}/2 out=s`);
-  await shop.brane('merge s out=merged');
-  await shop.brane(`${search} finds=5 threads=1 out=more`);
-  const { stderr } = await shop.brane(`${search} finds=12 threads=1 out=more`);
-  expect(stderr).toMatch(/going on from the 5 finds/);
-  expect(filesIn(shop, 'one')).toHaveLength(14);
-  expect(filesIn(shop, 'merged')).toEqual(filesIn(shop, 'one'));
-  expect(filesIn(shop, 'more')).toEqual(filesIn(shop, 'one'));
 });
 
 test('says so when its tries run out', async () => {

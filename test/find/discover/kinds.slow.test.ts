@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { normalise } from '../../../src/engine/rule.js';
 import { range } from '../../../src/engine/shape.js';
@@ -101,4 +102,23 @@ test('it soon says that a gun in the plane is unlikely', async () => {
   });
   child.kill('SIGINT');
   expect((await ended).status).toBe(130);
+});
+
+const filesIn = ({ path, read }, folder) =>
+  readdirSync(path(folder))
+    .filter((name) => name[0] !== '.')
+    .map((name) => [name, read(`${folder}/${name}`)]);
+
+test('the finds are the same on any threads, in shares, and when it goes on', async () => {
+  const shop = quickWorkshop();
+  const search = 'discover d=3 kind=oscillator seed=5';
+  await shop.brane(`${search} finds=12 threads=1 out=one`);
+  for (const i of [1, 2]) await shop.brane(`${search} finds=12 threads=${i} shard=${i}/2 out=s`);
+  await shop.brane('merge s out=merged');
+  await shop.brane(`${search} finds=5 threads=1 out=more`);
+  const { stderr } = await shop.brane(`${search} finds=12 threads=1 out=more`);
+  expect(stderr).toMatch(/going on from the 5 finds/);
+  expect(filesIn(shop, 'one')).toHaveLength(14);
+  expect(filesIn(shop, 'merged')).toEqual(filesIn(shop, 'one'));
+  expect(filesIn(shop, 'more')).toEqual(filesIn(shop, 'one'));
 });

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sameShape } from '../../../src/engine/cells/list.js';
 import { transformed } from '../../../src/engine/cells/symmetry.js';
+import { runTrial } from '../../../src/find/hunt/trial.js';
 import { readPattern } from '../../../src/patterns/read.js';
 import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
-import { column, fixture, parseCsv, until, workshop } from '../../helpers.js';
+import { column, fixture, KNOWN, parseCsv, until, workshop } from '../../helpers.js';
 import { quickWorkshop } from '../../in-process.js';
 import { gridOf, verdictOf } from './grids.js';
 
@@ -230,4 +231,19 @@ test('notes that Conway’s rule is hunted in 4D, and that a short hunt says lit
   const messages = await quickShop().run('hunt rule=b3s23 soups=2 trial=off threads=1');
   expect(messages).toMatch(/note: .*in 4D unless you add d=2/);
   expect(messages).toMatch(/note: 2 soups may be too few to expect a ship/);
+});
+
+test.each([
+  ['life', 'yes', /^n=384: died down by generation \d+ at 13 densities from 0.1 to 0.9$/],
+  ['4555', 'yes', /^n=96/],
+  ['5766', 'yes', /^n=96/],
+  ['S9-11/B10', 'yes', /^n=48/],
+  ...Object.keys(KNOWN.bounded.wild).map((rule) => [rule, 'no', /dens=.*still active/]),
+  ['B3/S012345678', 'no', /spread to/, 2],
+  ['S4/B4', 'no', /still active/, 5],
+  ['B3678/S34678', 'untested', /too few to tell/, 2],
+  ['S4/B4', 'untested', /no large grid/, 12],
+])('the trial of %s says %s', (text, bounded, evidence, rank = undefined) => {
+  const { rule, d } = resolveAnyRule({ rule: text, d: rank });
+  expect(runTrial(rule, d)).toEqual({ bounded, evidence: expect.stringMatching(evidence) });
 });

@@ -9,13 +9,11 @@ import { CONWAY, formatRule, intervalRule } from '../../../src/engine/rule.js';
 import { filled, forEachCell, sum } from '../../../src/engine/shape.js';
 import { takeCensus } from '../../../src/find/hunt/census.js';
 import { soupMaker } from '../../../src/find/hunt/soup.js';
-import { runTrial } from '../../../src/find/hunt/trial.js';
 import { Follower } from '../../../src/find/identify/follow.js';
 import { codeOf } from '../../../src/find/objects/code.js';
 import { cellsOfSoup, Runner } from '../../../src/find/objects/runner.js';
 import { clusters, objectsIn } from '../../../src/find/objects/separate.js';
 import { candidateRules } from '../../../src/find/search/candidates.js';
-import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
 import { check, KNOWN, random, worlds } from '../../helpers.js';
 import { gridFrom, listOf } from './grids.js';
 
@@ -138,21 +136,6 @@ test('Conway’s census has the known frequencies', () => {
   expect(objects / soups / objectsPerSoup).toBeCloseTo(1, 1);
   for (const [name, code] of Object.entries(codes))
     expect(objects / specimens[code].count / oneIn[name]).toBeCloseTo(1, 1);
-});
-
-test.each([
-  ['life', 'yes', /^n=384: died down by generation \d+ at 13 densities from 0.1 to 0.9$/],
-  ['4555', 'yes', /^n=96/],
-  ['5766', 'yes', /^n=96/],
-  ['S9-11/B10', 'yes', /^n=48/],
-  ...Object.keys(KNOWN.bounded.wild).map((rule) => [rule, 'no', /dens=.*still active/]),
-  ['B3/S012345678', 'no', /spread to/, 2],
-  ['S4/B4', 'no', /still active/, 5],
-  ['B3678/S34678', 'untested', /too few to tell/, 2],
-  ['S4/B4', 'untested', /no large grid/, 12],
-])('the trial of %s says %s', (text, bounded, evidence, rank = undefined) => {
-  const { rule, d } = resolveAnyRule({ rule: text, d: rank });
-  expect(runTrial(rule, d)).toEqual({ bounded, evidence: expect.stringMatching(evidence) });
 });
 
 test('a sweep with gaps has each rule once', () => {

@@ -1,6 +1,6 @@
-/** Collisions that grow are told apart by what they make. */
+/** Large collisions are told apart by what they leave or make. */
 import { expect, test } from 'vitest';
-import { parseCsv } from '../../helpers.js';
+import { column, parseCsv } from '../../helpers.js';
 import { quickWorkshop } from '../../in-process.js';
 
 async function growthIn(args) {
@@ -28,3 +28,19 @@ test('a glider that destroys the eater of a gun’s stream leaves a gun', async 
     ),
   ).toContain('Period 30 gun making 1 glider');
 }, 120_000);
+
+test('an eater eats only if it is left in its place', async () => {
+  const { brane, read, rows } = quickWorkshop();
+  await brane('collide pattern=glider pattern=block threads=1');
+  // One of the six moves the block.
+  expect(parseCsv(read('collide/census.csv'))).toContainEqual(
+    expect.objectContaining({ outcome: 'ash', products: '1 block' }),
+  );
+  const { code } = JSON.parse((await brane('identify pattern=eater-4d')).stdout);
+  await brane(`collide pattern=4d-c4-diagonal pattern=${code} threads=1 out=4d`);
+  const eaten = parseCsv(read('4d/census.csv')).find(
+    ({ outcome, products }) => outcome === 'eaten' && products === `1 ${code}`,
+  );
+  const run = await rows(`run pattern=4d/${eaten.file} edges=open steps=40 every=40`);
+  expect(column(run, 'population')).toEqual([32, 12]);
+});
