@@ -17,14 +17,12 @@ import { endingOf, formatNamed } from './formats.js';
 import type { FileOutput } from './output/file-output.js';
 
 const LIMIT = `the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file`;
-const PIECE_BYTES = 2 ** 24;
 
 /** A name that says no format gets the rule's own. Any may end in `.gz` as well. */
-function saveFormatOf(path: string, { rule }: World): { format: SaveFormat; gzip: boolean } {
-  const gzip = endingOf(path) === 'gz';
-  const ending = endingOf(gzip ? path.slice(0, -3) : path).replace(/^life$/, 'lif');
+function saveFormatOf(path: string, { rule }: World): SaveFormat {
+  const ending = endingOf(path.replace(/\.gz$/i, '')).replace(/^life$/, 'lif');
   const named = formatNamed('save', path, ending, '; end the name in one of those');
-  return { format: (named as SaveFormat | undefined) ?? ownFormat(rule), gzip };
+  return (named as SaveFormat | undefined) ?? ownFormat(rule);
 }
 
 /** For a run with `save=`: refuses now what would fail at its end. */
@@ -32,7 +30,7 @@ export function openSave({ options, config }: Resolved, reporter?: Reporter): Fi
   const { save, warmup, steps = DEFAULT_STEPS } = options;
   const write = patternSaver(save as string, config.world);
   checkSave(save as string, config, warmup + steps);
-  const lost = SAVE_FORMATS[saveFormatOf(save as string, config.world).format].lost?.(config.world);
+  const lost = SAVE_FORMATS[saveFormatOf(save as string, config.world)].lost?.(config.world);
   if (lost) reporter?.say(`note: Golly opens ${save} with ${lost}`);
   return {
     keeps: 'still',
@@ -48,7 +46,7 @@ export function patternSaver(
   path: string,
   world: World,
 ): (snapshot: Snapshot) => void | Promise<void> {
-  const { format, gzip } = saveFormatOf(path, world);
+  const format = saveFormatOf(path, world);
   blame(`save=${path}`, () => SAVE_FORMATS[format].check(world));
   const target = new Target(path, 'save');
   return (snapshot) => {
@@ -69,14 +67,8 @@ export function patternSaver(
           : `end the name in .${ownFormat(world.rule)}`;
       throw new Error(`cannot save ${path}: it would pass ${LIMIT}; ${mend}`, { cause: error });
     }
-    if (gzip) data = gzipSync(data);
-    return data.length > PIECE_BYTES ? target.writePieces(piecesOf(data)) : target.write(data);
+    return target.write(endingOf(path) === 'gz' ? gzipSync(data) : data);
   };
-}
-
-/** Pattern text is ASCII, so it may be cut anywhere. */
-function* piecesOf(data: string | Uint8Array): Generator<string | Uint8Array> {
-  for (let at = 0; at < data.length; at += PIECE_BYTES) yield data.slice(at, at + PIECE_BYTES);
 }
 
 const SAMPLE_CELLS = 2 ** 20;
@@ -89,7 +81,7 @@ const SAMPLE_STEPS = 2000;
 export function checkSave(path: string, config: RunConfig, steps: number): void {
   const { world, start, placed } = config;
   const { shape } = world;
-  const { format } = saveFormatOf(path, world);
+  const format = saveFormatOf(path, world);
   const isNoise = !placed && (start.init === 'noise' || start.init === 'band');
   if (format === 'npy' || format === 'json' || !isNoise || world.edges === 'open') return;
   const mostPerCell = format === 'csv' ? 4 * shape.length : 2;

@@ -16,6 +16,7 @@ import { dot, range, type Shape, volume } from '../engine/shape.js';
 import { withStateCount } from '../engine/spelling/map.js';
 import type { Found } from './fields.js';
 import { lineError, measuresOf, type Reading, scanArray } from './pattern.js';
+import type { Snapshot } from './write.js';
 
 /** The largest torus that is saved as its negative. */
 const MAX_INVERTED_CELLS = 2 ** 28;
@@ -105,7 +106,7 @@ export const hasBackground = (rule: Rule): rule is LifeRule =>
   traitsOf(rule).fillsSpace && traitsOf(rule).decay === 0;
 
 /** Golly holds the cells that differ from the background, which are then the dead ones. */
-export const hasLiveBackground = (rule: Rule, generation = 0): boolean =>
+const hasLiveBackground = (rule: Rule, generation = 0): boolean =>
   hasBackground(rule) && (!isFlashing(rule) || generation % 2 === 1);
 
 /** The rule that the dead cells follow, if they are taken for the live ones. */
@@ -125,6 +126,18 @@ function reversed(rule: LifeRule): LifeRule {
 /** Whether a world under B0 can be written so that Golly goes on with it. */
 export const isInvertible = ({ shape, edges }: World): boolean =>
   shape.length === 2 && edges === 'wrap' && volume(shape) <= MAX_INVERTED_CELLS;
+
+/** The snapshot with the cells that Golly's file of it would hold. */
+export function forGolly<T extends Snapshot>(snapshot: T): T & Pick<Found, 'isInverted'> {
+  const { world, rule, generation, cells } = snapshot;
+  if (!world || !isInvertible(world) || !hasLiveBackground(rule, generation)) return snapshot;
+  const [width] = world.shape;
+  const dead = new Uint8Array(volume(world.shape)).fill(1);
+  cells(([x, y]) => (dead[x + y * width] = 0));
+  const negative: Snapshot['cells'] = (visit) =>
+    dead.forEach((state, i) => state && visit([i % width, Math.floor(i / width)], 1));
+  return { ...snapshot, cells: negative, isInverted: true };
+}
 
 /** The live cells of a torus that brane saved as its negative. */
 function restored(reading: Reading, sides: Shape): Reading {

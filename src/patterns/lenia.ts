@@ -6,9 +6,9 @@ import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import { excerpt, InputError } from '../engine/error.js';
 import { CORE_NAMES, GROWTH_NAMES, writeFraction, writeLenia } from '../engine/lenia/notation.js';
 import type { LeniaKernel, LeniaRule } from '../engine/lenia/rule.js';
-import { filled, MAX_RANK, type Point } from '../engine/shape.js';
+import { MAX_RANK, type Point } from '../engine/shape.js';
 import { FORMAT_VERSION, readBraneLine } from './fields.js';
-import { MAX_FILE_BYTES, type Reading, type ScanRun } from './pattern.js';
+import { MAX_FILE_BYTES, type Reading } from './pattern.js';
 import { scanRuns } from './rle.js';
 import {
   boxAround,
@@ -104,9 +104,7 @@ export function readSpecies(text: string, wanted?: string): Reading {
   if (kernels.length === 0 && !found.isMaterial)
     throw new InputError('the species has no "params", which hold its rule; save it again');
   const runs = asNdrle(String(brane?.where ?? channels.join('')));
-  const scanStates = (point: number[], visit: ScanRun): number =>
-    scanRuns({ text: runs, body: { number: 1, start: 0 }, takesLetters: false }, point, visit);
-  const used = scanStates(filled(MAX_RANK, 0), () => undefined);
+  const used = scanRuns({ text: runs }, MAX_RANK, () => undefined);
   const rank = Math.max(used, found.rank ?? 2);
   const values = brane?.where === undefined ? undefined : floatsIn(String(brane.values));
   return {
@@ -120,7 +118,7 @@ export function readSpecies(text: string, wanted?: string): Reading {
     bare: () => JSON.stringify(species, KEYS),
     scan(visit) {
       let next = 0;
-      scanStates(filled(rank, 0), (start, length, state) => {
+      scanRuns({ text: runs }, rank, (start, length, state) => {
         if (!values) return visit(start, length, checked(Math.fround(state / FULL)), 0);
         const point = [...start];
         for (let i = 0; i < length; i++, point[0]++) visit(point, 1, checked(values[next++]), 0);

@@ -14,7 +14,7 @@ import {
   readBraneLine,
   writeBraneLine,
 } from './fields.js';
-import { isHistory, plainState } from './golly.js';
+import { forGolly, isHistory, plainState } from './golly.js';
 import {
   lineError,
   linesOf,
@@ -24,7 +24,7 @@ import {
   type ScanRun,
   tooLarge,
 } from './pattern.js';
-import { braneLine, forGolly, Lines, positionOf, ruleOnGrid, type WorldSnapshot } from './write.js';
+import { braneLine, Lines, positionOf, ruleOnGrid, type WorldSnapshot } from './write.js';
 
 const MAX_LEVEL = 2000;
 /** A tree of no more cells is saved from a list of them, which gives Golly their places too. */

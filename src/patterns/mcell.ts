@@ -1,6 +1,5 @@
 /** Reads MCell's files: `#GAME` and `#RULE` give the rule, `#BOARD` and `#WRAP` the grid, and `#L` lines the cells. */
 import { excerpt } from '../engine/error.js';
-import { filled } from '../engine/shape.js';
 import { lineError, linesOf, measuresOf, type Reading, type TextLine } from './pattern.js';
 import { scanRuns } from './rle.js';
 
@@ -24,10 +23,9 @@ export function readMcell(text: string): Reading {
   const runs = text
     .replace(/^(?![ \t]*#L\s).*$|^[ \t]*#L/gm, '')
     .replace(/[a-j]/g, (letter) => String.fromCharCode(letter.charCodeAt(0) + 15));
-  const source = { text: runs, body: { text: '', number: 1, start: 0 }, takesLetters: false };
   // MCell keeps colours in states that the rule lacks, and such a cell is alive.
   const scan: Reading['scan'] = (visit) =>
-    void scanRuns(source, filled(2, 0), (start, length, state, line) =>
+    void scanRuns({ text: runs }, 2, (start, length, state, line) =>
       visit(start, length, state < states ? state : 1, line),
     );
 

@@ -97,8 +97,6 @@ export interface Pattern extends Omit<Reading, 'scan' | 'measures' | 'corner'>, 
   readonly source: string;
   /** A whole file that gives the same start, with no comment or name in it. It may be long. */
   readonly toText: () => string;
-  /** The old name of `toText()`. */
-  readonly text: string;
   /** Whether it must be given a rule if it has none, where a file would be taken as Conway's. */
   readonly needsRule?: boolean;
   readonly seemsCutShort: boolean;
@@ -137,7 +135,7 @@ export function patternOf(
     throw new InputError('holds no live cells; check that it is a pattern file');
   const lacksRows =
     corner[rank - 1] + size[rank - 1] < (reading.statedSize?.[rank - 1] ?? -Infinity);
-  const pattern: Omit<Pattern, 'text'> = {
+  const pattern: Pattern = {
     ...reading,
     source,
     corner: corner.map((x, axis) => reading.corner?.[axis] ?? x),
@@ -145,8 +143,8 @@ export function patternOf(
     cells,
     highestState,
     seemsCutShort: reading.unfinished === true && (cells === 0 || lacksRows),
-    toText: () => textOf(pattern as Pattern),
-    forEachRun(visit: VisitRun) {
+    toText: () => textOf(pattern),
+    forEachRun(visit) {
       const point = filled(rank, 0);
       scan((start, length, state) => {
         for (let axis = 0; axis < rank; axis++) point[axis] = start[axis] - corner[axis];
@@ -154,7 +152,7 @@ export function patternOf(
       });
     },
   };
-  return Object.defineProperty(pattern, 'text', { get: pattern.toText }) as Pattern;
+  return pattern;
 }
 
 /** A pattern of other cells. It keeps the text that it was read from, which gives them again under the same options. */

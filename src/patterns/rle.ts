@@ -34,9 +34,9 @@ export function readRle(text: string): Reading {
   // Any small letter may be a live cell, but not where it could as well be prose.
   const source = { text, body, takesLetters: found.statedSize !== undefined && !unfinished };
   const isFlat = !/[/%]/.test(text.slice(body.start)) && found.rank !== 1;
-  const used = isFlat ? 2 : scanRuns(source, filled(MAX_RANK, 0), () => undefined);
+  const used = isFlat ? 2 : scanRuns(source, MAX_RANK, () => undefined);
   const rank = Math.max(used, found.rank ?? Math.max(2, found.statedSize?.length ?? 0));
-  const scan: Reading['scan'] = (visit) => scanRuns(source, filled(rank, 0), visit);
+  const scan: Reading['scan'] = (visit) => scanRuns(source, rank, visit);
   return { ...found, rank, scan, unfinished };
 }
 
@@ -102,17 +102,17 @@ const code = (character: string): number => character.charCodeAt(0);
 const [ZERO, NINE, A, X, P, Y] = [...'09AXpy'].map(code);
 const HIGHER_AXIS = /%(?:([WUVXYZ])|\((\d{1,2})\))/y;
 
+/** `body` is where the runs start, and `takesLetters` says that any small letter is a live cell. */
+interface Runs {
+  readonly text: string;
+  readonly body?: TextLine;
+  readonly takesLetters?: boolean;
+}
+
 /** Visits each run of the body, and returns how many axes it moved along. */
-export function scanRuns(
-  {
-    text,
-    body,
-    takesLetters,
-  }: { text: string; body: Omit<TextLine, 'text'>; takesLetters: boolean },
-  point: number[],
-  visit: ScanRun,
-): number {
-  let line = body.number;
+export function scanRuns({ text, body, takesLetters }: Runs, axes: number, visit: ScanRun): number {
+  const point = filled(axes, 0);
+  let line = body?.number ?? 1;
   let lineIsBlank = true;
   let count = -1;
   let countLine = line;
@@ -127,7 +127,7 @@ export function scanRuns(
     rank = Math.max(rank, axis + 1);
     count = -1;
   };
-  for (let i = body.start; i < text.length && text[i] !== '!'; i++) {
+  for (let i = body?.start ?? 0; i < text.length && text[i] !== '!'; i++) {
     const character = text[i];
     const value = text.charCodeAt(i);
     if (value >= ZERO && value <= NINE) {

@@ -8,10 +8,10 @@ import {
   type Rule,
   type World,
 } from '../engine/rule.js';
-import { AXIS_LETTERS, range, type Point, volume } from '../engine/shape.js';
+import { AXIS_LETTERS, range, type Point } from '../engine/shape.js';
 import { withStateCount } from '../engine/spelling/map.js';
 import { type Found, writeBraneLine } from './fields.js';
-import { hasLiveBackground, isInvertible } from './golly.js';
+import { forGolly } from './golly.js';
 import { MAX_FILE_BYTES, type Measures, measuresOf, type Reading } from './pattern.js';
 
 /** Visits the cells that are not dead, x fastest. Only `encodeRuns` takes several along x at once. */
@@ -74,18 +74,6 @@ export function braneLine(snapshot: Snapshot & Pick<Found, 'isInverted'>, more?:
     isInverted,
     ...more,
   });
-}
-
-/** The snapshot with the cells that Golly's file of it would hold. */
-export function forGolly<T extends Snapshot>(snapshot: T): T & Pick<Found, 'isInverted'> {
-  const { world, rule, generation, cells } = snapshot;
-  if (!world || !isInvertible(world) || !hasLiveBackground(rule, generation)) return snapshot;
-  const [width] = world.shape;
-  const dead = new Uint8Array(volume(world.shape)).fill(1);
-  cells(([x, y]) => (dead[x + y * width] = 0));
-  const negative: Snapshot['cells'] = (visit) =>
-    dead.forEach((state, i) => state && visit([i % width, Math.floor(i / width)], 1));
-  return { ...snapshot, cells: negative, isInverted: true };
 }
 
 /** The rule, and any grid as a suffix. */

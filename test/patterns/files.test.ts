@@ -85,7 +85,7 @@ describe.each(Object.entries(EXPECTED))('%s', (name, { d, rule, population }) =>
 
   test('has a text that gives the same start, and holds no comment', () => {
     const secret = bytes.toString().replace(/^(#[CDNO] |!(?=\w)).*/gm, '$1ann@example.org');
-    const { text } = readPattern(secret, 'file');
+    const text = readPattern(secret, 'file').toText();
     expect(text).not.toContain('ann@');
     for (const options of [{}, { n: 48 }])
       expect(startOf(text, options)).toEqual(startOf(secret, options));
