@@ -27,6 +27,7 @@ export function updatePlacard(status: Status, { layout }: Shot): void {
     byId('command'),
     command ? commandLine(command).replace(/(?<=packed:\S{12})\S+/, '…') : '',
   );
+  byId('top').classList.toggle('paired', layout.panels.length > 1);
   setText(byId('caption'), captionOf(status, layout.panels));
   const lack = status.isStill
     ? 'No command can hold so many cells that you changed. Save the pattern, or copy the link.'
