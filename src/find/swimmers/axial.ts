@@ -18,7 +18,7 @@ class AxialStepper implements Subject {
   /** The addresses of its tables. */
   private readonly at;
   private readonly field: Float32Array;
-  private kernels = 0;
+  private kernelCount = 0;
   /** The centre of mass along x at the last sample, counted through every lap of the ring. */
   centre = 0;
 
@@ -57,7 +57,7 @@ class AxialStepper implements Subject {
       const growth = [kernel.m, 1 / (3 * kernel.s), kernel.weight / weights / T, ...limits];
       this.space.floats.set(growth, at.growths[i] / 4);
     });
-    this.kernels = kernels.length;
+    this.kernelCount = kernels.length;
     this.centre = rows / 2;
     // A profile of its own size lies on whole rows, so that it is not blurred.
     const middle = rows / 2 - ((lengthOf(profile) - 1) % 2) / 2;
@@ -73,7 +73,7 @@ class AxialStepper implements Subject {
     for (let left = generations; left > 0; left--) {
       alongR(field, forward, across);
       alongX(across, scale, terms);
-      for (let i = 0; i < this.kernels; i++) {
+      for (let i = 0; i < this.kernelCount; i++) {
         alongX(terms, spectra[i], across);
         alongR(across, inverse, means);
         grow(means, growths[i], field);

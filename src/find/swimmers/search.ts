@@ -4,7 +4,7 @@ import { writeLenia } from '../../engine/lenia/notation.js';
 import { reachOf } from '../../engine/lenia/rule.js';
 import { filled } from '../../engine/shape.js';
 import { alongX, type Creature, lift, ruleOf } from '../../patterns/creatures/lift.js';
-import { writeProfile } from '../../patterns/creatures/profile.js';
+import { extentOf, writeProfile } from '../../patterns/creatures/profile.js';
 import { writeSpecies } from '../../patterns/lenia.js';
 import type { CellWalk } from '../../patterns/write.js';
 import { type Random, randomFor, within } from '../random.js';
@@ -25,7 +25,8 @@ const AXIAL_STEPS = 2000;
 const FULL_STEPS = [0, 0, 2000, 1000, 400, 80];
 /** Each cell is changed by up to this share, which upsets a swimmer that needs its symmetry. */
 const NOISE = 0.02;
-const MEMORY = 2 ** 32;
+/** A find that needs a larger grid, as some in 5D do, would take gigabytes to confirm. */
+const MAX_CELLS = 2 ** 26;
 
 /** The same three numbers give the same finds. */
 export function searchSwimmers(task: { d: number; seed: number; attempt: number }): Swimmer[] {
@@ -36,7 +37,7 @@ export function searchSwimmers(task: { d: number; seed: number; attempt: number 
     const [{ rule, profile }] = specimens.splice(Math.floor(random() * specimens.length), 1);
     const grown = trial(d, { ...rule, R: LARGER * rule.R }, profile, [AXIAL_STEPS / 2], LARGER);
     const lasting = grown && trial(d, rule, profile, [AXIAL_STEPS]);
-    if (!lasting) continue;
+    if (!lasting || (extentOf(lasting.profile) + rule.R) ** d > MAX_CELLS) continue;
     const creature = { d, rule: writeLenia(rule), profile: writeProfile(lasting.profile) };
     const { kind, mass, speed, period } = confirmed(creature, random, FULL_STEPS[d]);
     // Its relatives are likely to fail as it did, and the full stepper is too dear to try them all.
@@ -54,7 +55,7 @@ export function confirmed(creature: Creature, random: Random, steps: number): Cr
   const pattern = lift([{ ...alongX(creature), heading }], 'swimmer');
   // On this torus it cannot feel itself, and a step costs less than in open space.
   const side = 4 * Math.ceil(((pattern.span as number) + reachOf(rule)) / 4);
-  const stepper = stepperFor({ shape: filled(d, side), edges: 'wrap', rule }, MEMORY);
+  const stepper = stepperFor({ shape: filled(d, side), edges: 'wrap', rule }, 2 ** 32);
   // A try has too few draws to give one to each cell.
   const noise = filled(1009, 0).map(() => 1 + within(random, -NOISE, NOISE));
   let cells = 0;
