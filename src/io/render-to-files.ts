@@ -17,6 +17,7 @@ import { nodeHost, SILENT } from './host.js';
 import { Outputs } from './output/open.js';
 import { checkPaths } from './paths.js';
 import { stampFor } from './stamps.js';
+import { traitsOf } from '../engine/family.js';
 
 /** Gives the options that it settled on. */
 export async function renderToFiles(texts: Texts, reporter = SILENT): Promise<RunOptions> {
@@ -65,7 +66,7 @@ export async function renderToFiles(texts: Texts, reporter = SILENT): Promise<Ru
     await runPipeline(resolved, host, (shot) => open(out, options, shot));
     return options;
   }
-  const solid = forMeshes(resolved, others.length === 0);
+  const solid = forMeshes(resolved, files, others.length === 0);
   const solids = await open(meshes, solid, shotOf(config, solid));
   if (others.length > 0) await runPipeline(resolved, host, (shot) => open(others, options, shot));
   // The second run is the first again, so it has nothing new to say.
@@ -98,10 +99,18 @@ function checkOutputs(files: readonly Destination[], options: RunOptions, config
 }
 
 /** A picture merges cells that are smaller than its pixels, so meshes have a run of their own on the largest canvas. */
-function forMeshes({ options, config }: Resolved, saves: boolean): RunOptions {
+function forMeshes(
+  { options, config }: Resolved,
+  files: readonly Destination[],
+  saves: boolean,
+): RunOptions {
+  // A field is a skin when it is lit, so its mesh is too, unless something needs cubes.
+  const needsCubes = options.base || options.join || files.some(({ title }) => title === 'VOX');
+  const isField = traitsOf(config.world.rule).isContinuous && config.view.axes.length === 3;
+  const light: Texts = isField && !needsCubes ? { light: ['soft'] } : {};
   const kept = without(options.texts, ['label', 'ghost', ...(saves ? [] : ['save'])]);
   const under = (more: Texts): RunOptions => ({
-    ...settle(RENDER, { ...kept, px: ['8192'], ...more }, [...options.given]),
+    ...settle(RENDER, { ...kept, ...light, px: ['8192'], ...more }, [...options.given]),
     fps: options.fps,
   });
   const { panels } = shotOf(config, under({})).layout;

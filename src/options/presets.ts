@@ -50,7 +50,7 @@ export const PRESETS: ReadonlyMap<string, Preset> = new Map([
     'heart',
     'the slice goes through a beating creature, from its nose to its tail',
     'pattern=heart-4d:0,0,1,0.7 span=28 at=0,0,0,0 warmup=10 steps=93',
-    'slice=30..11.5 palette=sorbet yaw=10 pitch=10 sun=-20,70 seconds=10 time=5',
+    'slice=28.8..11 palette=sorbet yaw=10 pitch=10 sun=-20,70 seconds=10 time=5',
   ),
   scene(
     'spine',

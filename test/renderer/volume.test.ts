@@ -120,3 +120,18 @@ describe('surface=volume', () => {
     ['pattern=squid-4d color=cause', /use color=state/],
   ])('%s is refused', (args, message) => workshop().rejects(args, message));
 });
+
+test('a creature’s mesh is its skin, unless cubes are asked for', () => {
+  const { brane, bytes } = workshop();
+  /** How many ways the faces of an STL look. */
+  const normalsIn = (options) => {
+    brane(`pattern=swimmer-3d steps=0 ${options} out=a.stl`);
+    const stl = bytes('a.stl');
+    const normalOf = (face) =>
+      [0, 4, 8].map((at) => stl.readFloatLE(84 + 50 * face + at).toFixed(1));
+    return new Set(Array.from({ length: stl.readUInt32LE(80) }, (_, i) => String(normalOf(i))))
+      .size;
+  };
+  expect(normalsIn('')).toBeGreaterThan(200);
+  expect(normalsIn('surface=cubes')).toBeLessThan(30);
+});
