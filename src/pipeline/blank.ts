@@ -1,5 +1,5 @@
 /** Whether a picture has no cell in it. */
-import { type Point, stridesOf } from '../engine/shape.js';
+import { stridesOf } from '../engine/shape.js';
 import type { Frame } from '../renderer/frame.js';
 import { frameCube, placeGrid } from '../renderer/framing.js';
 import type { Panel } from '../renderer/layout.js';
@@ -36,30 +36,17 @@ function isInSight(frame: Frame, panel: Panel, slice: Slice): boolean {
   const { shape, voxels, bounds } = slice;
   const { camera, look } = frame;
   if ((camera.zoom <= 1 && !camera.aim) || bounds || shape.length > 3 || look.hexagons) return true;
-  const { project, size } =
-    shape.length > 2 ? cubeProjector(frame, panel) : gridProjector(frame, panel);
+  const eye = shape.length > 2 && new Eye(frameCube(frame, panel, panel.area), camera);
+  const { left, top, pitch } = placeGrid(frame, panel);
+  // A voxel reaches about so many pixels from where its middle falls.
+  const size = eye ? eye.framing.scale : pitch / 2;
   const strides = stridesOf(shape);
   return voxels.some((voxel, i) => {
     if (voxel === 0) return false;
-    const [x, y] = project(
-      shape.map((side, axis) => (Math.floor(i / strides[axis]) % side) + 0.5),
-    ) ?? [NaN];
+    const place = shape.map((side, axis) => (Math.floor(i / strides[axis]) % side) + 0.5);
+    const [x, y] = eye
+      ? (eye.project(place) ?? [NaN, NaN])
+      : [left + place[0] * pitch, top + place[1] * pitch];
     return x > -size && x < look.width + size && y > -size && y < look.height + size;
   });
-}
-
-/** Where the middle of a voxel falls, and about how many pixels it reaches from there. */
-interface Projector {
-  readonly project: (place: Point) => readonly number[] | undefined;
-  readonly size: number;
-}
-
-function cubeProjector(frame: Frame, panel: Panel): Projector {
-  const eye = new Eye(frameCube(frame, panel, panel.area), frame.camera);
-  return { project: (place) => eye.project(place), size: eye.framing.scale };
-}
-
-function gridProjector(frame: Frame, panel: Panel): Projector {
-  const { left, top, pitch } = placeGrid(frame, panel);
-  return { project: ([x, y]) => [left + x * pitch, top + y * pitch], size: pitch / 2 };
 }
