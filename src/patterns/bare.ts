@@ -4,7 +4,8 @@ import { type Point, range } from '../engine/shape.js';
 import { FORMAT_VERSION, writeBraneLine } from './fields.js';
 import { writeSpecies } from './lenia.js';
 import type { Pattern } from './pattern.js';
-import { type CellWalk, encodeRuns, TooLong } from './write.js';
+import { encodeRuns, TooLong } from './write.js';
+import type { CellWalk } from './snapshot.js';
 
 const MAX_SORTED_CELLS = 2 ** 22;
 

@@ -4,7 +4,8 @@ import { traitsOf } from '../engine/family.js';
 import { formatBytes } from '../engine/limits.js';
 import type { Rule } from '../engine/rule.js';
 import { range, volume, type Shape } from '../engine/shape.js';
-import { Lines, axisField, boxAround, type Snapshot } from './write.js';
+import { Lines, axisField, boxAround } from './write.js';
+import type { Snapshot } from './snapshot.js';
 
 export const MAX_ARRAY_BYTES = 2e9;
 const LONGEST_HEADER = 384;

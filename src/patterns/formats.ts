@@ -7,7 +7,8 @@ import { hasBackground, isInvertible } from './golly.js';
 import { writeLeniaFile } from './lenia.js';
 import { writeMacrocell } from './macrocell.js';
 import { isConway, writeLife105, writePlaintext } from './rows.js';
-import { writeRle, writeRle3, type WorldSnapshot } from './write.js';
+import { writeRle, writeRle3 } from './write.js';
+import type { WorldSnapshot } from './snapshot.js';
 
 interface Format {
   readonly title: string;

@@ -16,7 +16,7 @@ import { dot, range, type Shape, volume } from '../engine/shape.js';
 import { withStateCount } from '../engine/spelling/map.js';
 import type { Found } from './fields.js';
 import { lineError, measuresOf, type Reading, scanArray } from './pattern.js';
-import type { Snapshot } from './write.js';
+import type { Snapshot } from './snapshot.js';
 
 /** The largest torus that is saved as its negative. */
 const MAX_INVERTED_CELLS = 2 ** 28;

@@ -10,15 +10,8 @@ import { MAX_RANK, type Point } from '../engine/shape.js';
 import { FORMAT_VERSION, readBraneLine } from './fields.js';
 import { MAX_FILE_BYTES, type Reading } from './pattern.js';
 import { scanRuns } from './rle.js';
-import {
-  boxAround,
-  braneLine,
-  type CellWalk,
-  encodeRuns,
-  positionOf,
-  type WorldSnapshot,
-  TooLong,
-} from './write.js';
+import { boxAround, braneLine, encodeRuns, positionOf, TooLong } from './write.js';
+import type { CellWalk, WorldSnapshot } from './snapshot.js';
 
 const FULL = 255;
 const MOST_LISTED = 12;

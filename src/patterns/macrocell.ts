@@ -24,7 +24,8 @@ import {
   type ScanRun,
   tooLarge,
 } from './pattern.js';
-import { braneLine, Lines, positionOf, ruleOnGrid, type WorldSnapshot } from './write.js';
+import { braneLine, Lines, positionOf, ruleOnGrid } from './write.js';
+import type { WorldSnapshot } from './snapshot.js';
 
 const MAX_LEVEL = 2000;
 /** A tree of no more cells is saved from a list of them, which gives Golly their places too. */

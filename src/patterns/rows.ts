@@ -13,15 +13,8 @@ import {
   type TextLine,
   tooLarge,
 } from './pattern.js';
-import {
-  boxAround,
-  braneLine,
-  Lines,
-  positionOf,
-  ruleOnGrid,
-  type Snapshot,
-  TooLong,
-} from './write.js';
+import { boxAround, braneLine, Lines, positionOf, ruleOnGrid, TooLong } from './write.js';
+import type { Snapshot } from './snapshot.js';
 
 const DEAD = '.0 ';
 const ALIVE = 'O*#oxX1';

@@ -1,39 +1,12 @@
 /** Writes RLE, NDRLE and RLE3. `docs/patterns.md` describes what is written. */
 import { traitsOf } from '../engine/family.js';
-import {
-  formatRule,
-  gollyRule,
-  gollyRule3d,
-  lifeRule,
-  type Rule,
-  type World,
-} from '../engine/rule.js';
+import { formatRule, gollyRule, gollyRule3d, lifeRule, type World } from '../engine/rule.js';
 import { AXIS_LETTERS, range, type Point } from '../engine/shape.js';
 import { withStateCount } from '../engine/spelling/map.js';
 import { type Found, writeBraneLine } from './fields.js';
 import { forGolly } from './golly.js';
-import { MAX_FILE_BYTES, type Measures, measuresOf, type Reading } from './pattern.js';
-
-/** Visits the cells that are not dead, x fastest. Only `encodeRuns` takes several along x at once. */
-export type CellWalk = (visit: (point: Point, state: number, length?: number) => void) => void;
-
-export interface Snapshot {
-  readonly d: number;
-  readonly rule: Rule;
-  readonly cells: CellWalk;
-  /** The grid that the cells lie on. Without it they lie in unbounded space, at no place in particular. */
-  readonly world?: World;
-  readonly generation?: number;
-  readonly slice?: Point;
-  /** Whole comment lines, such as `#N Glider`. */
-  readonly comments?: readonly string[];
-}
-
-export interface WorldSnapshot extends Snapshot {
-  readonly world: World;
-  /** The same cells as a tree, and the place of its corner, if they are held so. */
-  readonly tree?: () => Reading['tree'];
-}
+import { MAX_FILE_BYTES, type Measures, measuresOf } from './pattern.js';
+import type { CellWalk, Snapshot, WorldSnapshot } from './snapshot.js';
 
 const LINE_LENGTH = 70;
 
@@ -174,3 +147,4 @@ export function encodeRuns(
   lines.add(line);
   return lines.text();
 }
+export type { CellWalk };

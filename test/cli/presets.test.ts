@@ -64,11 +64,12 @@ test.skipIf(lacks('ffmpeg'))('every kind of picture carries its options, and pla
 });
 
 test('a long, awkward value comes back from a GIF that is written without ffmpeg', async () => {
-  const { brane, write, path } = workshop();
-  const pattern = `${'é; <&> %=\'"'.repeat(12)}.rle`;
-  write(pattern, 'bo$2bo$3o!');
-  brane([`pattern=${pattern}`, 'steps=2', 'px=32', 'out=a.gif'], { env: { FFMPEG_PATH: 'none' } });
-  expect(loadStamp(path('a.gif'), {}).texts.pattern[0]).toContain(pattern.slice(0, 60));
+  const { brane, path } = workshop();
+  const palette = `${'#f80, '.repeat(60)}#08f`;
+  brane([`palette=${palette}`, 'n=6', 'steps=2', 'px=32', 'out=a.gif'], {
+    env: { FFMPEG_PATH: 'none' },
+  });
+  expect(loadStamp(path('a.gif'), {}).texts.palette).toEqual([palette]);
 });
 
 test.skipIf(lacks('ffmpeg'))(
@@ -102,7 +103,7 @@ test('a file cannot name a place to write to, or stdin', async () => {
 
 test.each([
   ['no stamp', /carries no options/],
-  ['brane options v3: n=4;', /from a later brane/],
+  ['brane options v4: n=4;', /from a later brane/],
   ['brane options v1: n=4', /damaged/],
   ['brane options v1: rule=%ff;', /damaged/],
   ['brane options v1: n=1;', /^preset=a.png: n=1: expected/],

@@ -139,7 +139,8 @@ test('options of a picture get a note, as do those of another start', async () =
 });
 
 test('a preset gives its universe, with no note on its picture', async () => {
-  const [[name, { options }]] = PRESETS;
+  const name = 'gun';
+  const { options } = PRESETS.get(name);
   const { stdout, stderr } = await brane(`run preset=${name} steps=3`);
   const plain = await brane(['run', ...options.split(' '), 'steps=3']);
   expect([stdout, stderr.includes('note')]).toEqual([plain.stdout, false]);

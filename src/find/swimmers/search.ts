@@ -6,7 +6,7 @@ import { filled } from '../../engine/shape.js';
 import { alongX, type Creature, lift, ruleOf } from '../../patterns/creatures/lift.js';
 import { extentOf, writeProfile } from '../../patterns/creatures/profile.js';
 import { writeSpecies } from '../../patterns/lenia.js';
-import type { CellWalk } from '../../patterns/write.js';
+import type { CellWalk } from '../../patterns/snapshot.js';
 import { type Random, randomFor, within } from '../random.js';
 import { binOf, evolve, trial } from './evolve.js';
 import { type CreatureVerdict, judgeCreature } from './judge.js';

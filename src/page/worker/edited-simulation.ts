@@ -1,7 +1,7 @@
 import { cellListOf, forEachIn } from '../../engine/cells/list.js';
 import type { Rule } from '../../engine/rule.js';
 import { MAX_PACKED_CELLS } from '../../options/words.js';
-import type { WorldSnapshot } from '../../patterns/write.js';
+import type { WorldSnapshot } from '../../patterns/snapshot.js';
 import type { RunConfig } from '../../pipeline/world/config.js';
 import { Simulation } from '../../pipeline/world/simulation.js';
 import type { Scene, Tuning } from '../scene/scene.js';

@@ -4,7 +4,7 @@ import { traitsOf } from '../../engine/family.js';
 import { type Field, sow } from '../../engine/seed.js';
 import type { Stepper } from '../../engine/stepper.js';
 import { stamp } from '../../patterns/place.js';
-import type { WorldSnapshot } from '../../patterns/write.js';
+import type { WorldSnapshot } from '../../patterns/snapshot.js';
 import { countVisible, type View } from '../../slicer/view.js';
 import type { RunConfig } from './config.js';
 import { Recording } from './recording.js';

@@ -14,7 +14,7 @@ export interface MatterGrid {
 }
 
 /** The empty points on each side, which filters may read. */
-export const MARGIN = 5;
+const MARGIN = 5;
 const MAX_POINTS = 2 ** 22;
 
 let splatter: ReturnType<typeof makeSplatter> | undefined;

@@ -240,7 +240,8 @@ export class Marcher {
         weights: t.polynomial(terms.map((lanes) => scaled(lanes, 1))),
         rates: t.polynomial(terms.slice(1).map((lanes, i) => scaled(lanes, i + 1))),
       }));
-    const [weights, rates] = [y.weights.lanes, y.rates.lanes];
+    const weights = y.weights.lanes;
+    const rates = y.rates.lanes;
     const layers = range(4).map((k) => {
       const layer = first.add(strides.lane(2).mul(k));
       const rows = range(4).map((j) => Floats.load(layer.add(strides.lane(1).mul(j))));
