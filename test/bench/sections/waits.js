@@ -74,9 +74,26 @@ export async function* rows() {
     own: ours(`run pattern=gun.rle edges=open ${LONG}`),
     rival: golly('-a HashLife -m 1073741824 -i 1073741824 gun.rle'),
   });
+  yield* compare('the library: 200 universes of 12⁴, 50 steps each', 'seeding and stepping', {
+    own: universes(join(ROOT, 'dist/index.js')),
+    earlier: release && universes(inRelease('dist/index.js')),
+  });
   yield* search();
   yield* command('hunt rule=life-4d soups=500000 trial=off', 'stepping small boxes');
 }
+
+/** Each has a rule of its own. */
+const universes = (library) => () =>
+  run([
+    process.execPath,
+    '--input-type=module',
+    '-e',
+    `const { Universe } = await import(${JSON.stringify(library)});
+    for (let i = 0; i < 200; i++) {
+      const [s, b] = [2 + (i % 10), 3 + Math.floor(i / 10)];
+      new Universe({ d: 4, n: 12, init: 'noise', rule: \`S\${s}-\${s + 3}/B\${b}-\${b + 1}\` }).step(50);
+    }`,
+  ]);
 
 async function* hero() {
   // A copy, so that the benchmark leaves the checkout's pictures alone.
