@@ -217,17 +217,25 @@ test.each([
   expectSmallestCanvas(`n=6 steps=2 light=soft ${args}`),
 );
 
-test.each(['beads', 'smooth'])('surface=%s draws a far glider as it draws a near one', async (look) => {
-  const glider = `pattern=glider d=2 edges=open steps=0 ${BARE} color=plain surface=${look}`;
-  const [near, far] = [await draw(`${glider} warmup=4`), await draw(`${glider} warmup=100000000000`)];
-  expect(lightOf(near)).toBeGreaterThan(1e5);
-  expect(difference(near.rgb, far.rgb)).toBeLessThan(0.05);
-});
+test.each(['beads', 'smooth'])(
+  'surface=%s draws a far glider as it draws a near one',
+  async (look) => {
+    const glider = `pattern=glider d=2 edges=open steps=0 ${BARE} color=plain surface=${look}`;
+    const [near, far] = [
+      await draw(`${glider} warmup=4`),
+      await draw(`${glider} warmup=100000000000`),
+    ];
+    expect(lightOf(near)).toBeGreaterThan(1e5);
+    expect(difference(near.rgb, far.rgb)).toBeLessThan(0.05);
+  },
+);
 
 test('skipping hidden beads leaves no hole in a full grid', async () => {
   const full = `d=3 n=12 dens=1 steps=0 ${BARE} color=plain palette=f00 surface=beads zoom=1.5`;
   const { rgb } = await draw(`${full} lens=0 yaw=30`);
-  const middle = range(40 * 40).map((i) => rgb[3 * (120 * (40 + Math.floor(i / 40)) + 40 + (i % 40))]);
+  const middle = range(40 * 40).map(
+    (i) => rgb[3 * (120 * (40 + Math.floor(i / 40)) + 40 + (i % 40))],
+  );
   expect(Math.min(...middle)).toBeGreaterThan(8);
 });
 
@@ -236,7 +244,7 @@ test.each([
   ['surface=smooth', /needs light=soft/],
   ['ghost=0.5', /needs light=soft/],
   ['light=soft ghost=2', /from 0 to 1/],
-  ['light=soft view=whole d=3', /hides none/],
+  ['light=soft view=whole d=3', /needs a hidden axis/],
   ['light=soft view=whole ghost=1', /shows them all/],
   ['light=soft view=whole sweep=on', /use turn=on/],
   ['light=soft ghost=1 k=1', /k=2 and k=3/],

@@ -1,4 +1,4 @@
-import { type Exports, instantiate, PAGE_BYTES } from './assembler.js';
+import { type Exports, instantiate, MAX_PAGES, PAGE_BYTES } from './assembler.js';
 import { remembered } from './body.js';
 import { compileKernels, type Kernels } from './control.js';
 import { type Pointer, Double, Int, type ValueKind, type Value } from './scalars.js';
@@ -48,7 +48,10 @@ export class Workspace {
     const address = this.used;
     this.used += 16 * Math.ceil(bytes / 16) + SLACK;
     if (this.used > this.bytes.length) {
-      this.memory.grow(Math.ceil((this.used - this.bytes.length) / PAGE_BYTES));
+      // V8 counts the whole memory as new whenever it grows, and collects garbage for it, so it grows seldom.
+      const pages = Math.ceil(this.used / PAGE_BYTES);
+      const spare = Math.max(0, Math.min(pages, MAX_PAGES / 2 - pages));
+      this.memory.grow(pages + spare - this.bytes.length / PAGE_BYTES);
       this.bytes = new Uint8Array(this.memory.buffer);
       this.words = new Int32Array(this.memory.buffer);
       this.floats = new Float32Array(this.memory.buffer);

@@ -1,5 +1,6 @@
 /** The lines of a lit picture's cage. Only those behind the cells are drawn, so none crosses the subject. */
 import { modulo, type Point, range } from '../../engine/shape.js';
+import { forEachRow } from '../../engine/wasm/dialect.js';
 import { originOf, type Shot } from '../frame.js';
 import { cageOf, cornersOf } from '../framing.js';
 import { type Panel, placeIn } from '../layout.js';
@@ -33,11 +34,11 @@ export function drawCage(
       from.with(axis, from[axis] + ((end - from[axis]) * i) / PIECES),
     );
     const places = points.map((point) => eye.project(point));
-    for (let i = 0; i < PIECES; i++) {
+    forEachRow(PIECES, (i) => {
       const a = places[i];
       const b = places[i + 1];
       if (a && b) backdrop.drawLine(a, b, [strengthAt(points[i]), strengthAt(points[i + 1])], clip);
-    }
+    });
   };
   // Open space has a floor without end, which fades away from the subject.
   const { low, high } = cage ?? {

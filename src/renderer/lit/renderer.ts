@@ -54,7 +54,7 @@ export class LitRenderer implements Renderer {
     const { layout } = frame;
     canvas.clear();
     backdrop.clear();
-    if (this.shapes) this.shapes.veiled = undefined;
+    if (this.shapes) this.shapes.layered = undefined;
     // The slice is drawn last, since its transparent layer stays in the scene's canvas until the picture is resolved.
     const isSlice = ({ kind }: Panel): number => Number(kind === 'slice');
     for (const panel of layout.panels.toSorted((a, b) => isSlice(a) - isSlice(b))) {
@@ -65,11 +65,11 @@ export class LitRenderer implements Renderer {
     const text =
       this.look.label || layout.panels[0].axes.length > 3 ? this.write(frame) : undefined;
     const { glow } = frame.lighting;
-    const veiled = this.shapes?.veiled;
+    const layered = this.shapes?.layered;
     const air =
-      glow > 0 || veiled ? (this.air ??= new Air(canvas, this.look.transparent)) : undefined;
+      glow > 0 || layered ? (this.air ??= new Air(canvas, this.look.transparent)) : undefined;
     const image = this.resolver.resolve();
-    air?.add(image, glow, this.shapes?.canvas.marks, veiled);
+    air?.add(image, glow, this.shapes?.canvas.marks, layered);
     for (let i = 0; text && i < text.length; i++) {
       if (text[i] === 0) continue;
       image.rgb.set(this.inks[text[i]], 3 * i);

@@ -11,7 +11,8 @@ import {
   stridesOf,
   volume,
 } from '../../engine/shape.js';
-import { boxAround, type CellWalk } from '../../patterns/write.js';
+import type { CellWalk } from '../../patterns/snapshot.js';
+import { boxAround } from '../../patterns/write.js';
 import type { Rgb } from '../raster/colour.js';
 import { basisOf } from '../camera.js';
 import { type Frame, originOf, type Shot } from '../frame.js';

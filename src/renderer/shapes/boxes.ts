@@ -14,10 +14,7 @@ export interface BoxList {
  * What a view shows of each cell. A slice that is turned towards a hidden axis is a line in that
  * plane, and the cell's box is as long as the line's way through its square.
  */
-export function boxesOf(
-  { count, places, sizes, offsets, hiddenCount }: Spots,
-  view?: View,
-): BoxList {
+export function boxesOf(spots: Spots, view?: View): BoxList {
   const planes = view?.turn?.planes ?? [];
   const hidden = view ? hiddenAxes(view) : [];
   const isSeen = (axis: number): boolean => !hidden.includes(axis);
@@ -31,11 +28,19 @@ export function boxesOf(
     return spun && axis !== undefined ? spun[i % 3][axis] : Number(i % 4 === 0);
   });
   const rows = view ? poseOf(view).rows : [];
-  const lines = range(hiddenCount).map((j) => {
+  const lines = range(spots.hiddenCount).map((j) => {
     const plane = planes.find((each) => each.includes(hidden[j]) && each.some(isSeen));
     const along = view?.axes.findIndex((axis) => plane?.includes(axis)) ?? -1;
     return plane && { along, rates: plane.map((axis) => [rows[along][axis], rows[3 + j][axis]]) };
   });
+  return { boxes: cutBoxes(spots, lines), axes };
+}
+
+/** `lines` has, for each hidden axis that is turned towards, the box's side that is cut and the line's rates in that plane. */
+function cutBoxes(
+  { count, places, sizes, offsets, hiddenCount }: Spots,
+  lines: readonly ({ along: number; rates: number[][] } | undefined)[],
+): Float32Array {
   const boxes = scratch(Float32Array, 6 * count);
   for (let i = 0, at = 0; i < count; i++, at += 6) {
     let half = sizes[i] / 2;
@@ -60,5 +65,5 @@ export function boxesOf(
       boxes[at + 3 + line.along] *= Math.max(0, to - from);
     }
   }
-  return { boxes, axes };
+  return boxes;
 }

@@ -36,11 +36,32 @@ export function skinOver(
   fine: number,
   shot: Shot,
 ): Mesh {
-  const { count, places, sizes, values, gaps, hiddenCount, isOnGrid } = spots;
+  const { isOnGrid } = spots;
   const isFlattened = shot.view.whole !== undefined;
   const isField = shot.look.isContinuous;
   // A blend of a ramp's far colours is muddy, so a field's hues are blended, and then looked up.
   const isRamp = isField && shot.look.mode === 'state';
+  const lone = NARROW_TOTAL ** -spots.hiddenCount;
+  const splats = splatsOf(spots, paints, isField, isRamp);
+  // In the whole view the farthest cells are small and must still show, and a field's layers add up.
+  const forCells = LONE_LEVEL * (isFlattened ? 0.6 : lone);
+  // The blur leaves less than half of a flat field, which is one cell thick.
+  const forField = FIELD_LEVEL * (isFlattened ? 4 : 1) * (shot.look.axes.length < 3 ? 0.4 : 1);
+  const least = isField ? forField : forCells;
+  const style = { fine, least, isOnGrid, isFlattened, tightness: 1, isSteep: isField };
+  const mesh = skinOf(splats, style);
+  if (isRamp) lookUpHues(mesh, colours);
+  return mesh;
+}
+
+/** The loop has a function to itself, since V8 optimises all of the function that a hot loop is in. */
+function splatsOf(
+  spots: Spots,
+  paints: Float32Array,
+  isField: boolean,
+  isRamp: boolean,
+): Float32Array {
+  const { count, places, sizes, values, gaps, hiddenCount } = spots;
   const splats = scratch(Float32Array, SPLAT * count);
   const lone = NARROW_TOTAL ** -hiddenCount;
   const wideShare = isField ? 0 : WIDE_TOTAL ** -hiddenCount;
@@ -63,17 +84,12 @@ export function skinOver(
     if (isRamp) splats[at + 6] = hueOf(spots.voxels[i]);
     at += SPLAT;
   }
-  // In the whole view the farthest cells are small and must still show, and a field's layers add up.
-  const forCells = LONE_LEVEL * (isFlattened ? 0.6 : lone);
-  // The blur leaves less than half of a flat field, which is one cell thick.
-  const forField = FIELD_LEVEL * (isFlattened ? 4 : 1) * (shot.look.axes.length < 3 ? 0.4 : 1);
-  const least = isField ? forField : forCells;
-  const style = { fine, least, isOnGrid, isFlattened, tightness: 1, isSteep: isField };
-  const mesh = skinOf(splats.subarray(0, at), style);
-  const { vertices } = mesh;
-  for (let trait = 6; isRamp && trait < vertices.length; trait += VERTEX) {
+  return splats.subarray(0, at);
+}
+
+function lookUpHues({ vertices }: Mesh, colours: Colours): void {
+  for (let trait = 6; trait < vertices.length; trait += VERTEX) {
     const hue = 3 * Math.round(vertices[trait]);
     for (let j = 0; j < 3; j++) vertices[trait + j] = colours.hues[hue + j];
   }
-  return mesh;
 }

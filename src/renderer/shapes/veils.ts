@@ -27,7 +27,12 @@ export const coverOn = ({ background }: Scheme): number => 1 + 3 * luminance(bac
  * The skin round all the spots, as if they lay in the slice. Its first trait is the side that the
  * nearest lie on, from -1 to 1, and its second how near they are, from 0 to 1.
  */
-export function ghostOver({ count, places, sizes, gaps, isOnGrid }: Spots, fine: number): Mesh {
+export function ghostOver(spots: Spots, fine: number): Mesh {
+  const style = { least: LONE_LEVEL, isFlattened: true, tightness: 0.72 };
+  return skinOf(splatsOf(spots), { fine, isOnGrid: spots.isOnGrid, ...style });
+}
+
+function splatsOf({ count, places, sizes, gaps }: Spots): Float32Array {
   const splats = scratch(Float32Array, SPLAT * count);
   for (let i = 0, at = 0; i < count; i++, at += SPLAT) {
     const nearness = 1 - Math.abs(gaps[i]) / REACHES.ghost;
@@ -37,7 +42,7 @@ export function ghostOver({ count, places, sizes, gaps, isOnGrid }: Spots, fine:
     splats[at + 6] = Math.max(-1, Math.min(1, gaps[i] / 1.5));
     splats[at + 7] = nearness;
   }
-  return skinOf(splats, { fine, least: LONE_LEVEL, isOnGrid, isFlattened: true, tightness: 0.72 });
+  return splats;
 }
 
 /** A box of more axes than this has too many edges to follow, so the rest of its axes are drawn flat. */

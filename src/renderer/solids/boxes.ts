@@ -10,7 +10,7 @@ import { type Outline, Lattices, type SurfacePoint, type Solid } from './solid.j
 /** An edge is rounded over this many cells. */
 const BEVEL = 0.085;
 /** About this many pixels lie between two points of a face's lattice. */
-const PITCH = 8;
+const PITCH = 14;
 /** The offsets of a box's middle and its half sides in a `BoxList`. */
 const BOX = { middle: 0, halves: 12, bytes: 24 };
 const CORNER_BYTES = 8 * 16;

@@ -20,6 +20,12 @@ function inBatches(count: number, run: (from: number, to: number) => void): void
   for (let from = 0; from < count; from += 1024) run(from, Math.min(count, from + 1024));
 }
 
+/** Turns the size of each bucket into where it starts, and gives where the last ends. */
+function layOut(buckets: Int32Array, end: number): number {
+  for (let i = 0; i < buckets.length; i++) buckets[i] = (end += buckets[i]) - buckets[i];
+  return end;
+}
+
 export class Culler {
   private readonly columns: number;
   /** The address of a word for each bin and level: its bytes of entries, and later where its next entry goes. */
@@ -51,13 +57,13 @@ export class Culler {
     const { space, compiled } = this;
     space.briefly(() => {
       const [listed, sorted] = range(2).map(() => space.reserve(ENTRY.bytes * shapes));
-      const buckets = space.words.subarray(this.buckets / 4).fill(0, 0, this.bucketCount);
+      const buckets = space.words
+        .subarray(this.buckets / 4, this.buckets / 4 + this.bucketCount)
+        .fill(0);
       this.lists.set({ end: listed });
       inBatches(points, compiled.place);
       inBatches(shapes, compiled.list);
-      let end = sorted;
-      for (let i = 0; i < this.bucketCount; i++) buckets[i] = (end += buckets[i]) - buckets[i];
-      const count = (end - sorted) / ENTRY.bytes;
+      const count = (layOut(buckets, sorted) - sorted) / ENTRY.bytes;
       inBatches(count, (from, to) => compiled.sort(listed + 16 * from, listed + 16 * to));
       inBatches(count, (from, to) => compiled.drain(sorted + 16 * from, sorted + 16 * to));
     });

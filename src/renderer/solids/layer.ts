@@ -1,6 +1,13 @@
 /** Draws what is see-through, in front of the solid and hidden behind it: the ghost, and the whole view's cage. */
 import { type Point, range } from '../../engine/shape.js';
-import { each, Floats, Int, kernel, type Workspace } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  Floats,
+  forEachRow,
+  Int,
+  kernel,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
 import { type Mesh, VERTEX } from '../../slicer/skin/contour.js';
 import { VERTEX_PART } from '../../slicer/skin/spline.js';
 import type { Shot } from '../frame.js';
@@ -46,7 +53,7 @@ export class TransparentLayer extends PlacedMesh {
       const mesh = ghost ?? ribbonsOf(wiresOf(shot, [lower, level, higher]), eye, half);
       const tints =
         'tints' in mesh
-          ? space.copy(Float32Array.from(mesh.tints as number[]))
+          ? space.copy(mesh.tints as Float32Array)
           : space.reserve((16 * mesh.vertices.length) / VERTEX);
       const counts = this.loadMesh(mesh, tints);
       if (ghost) compiled.tint(counts[0]);
@@ -94,29 +101,39 @@ const PIECES = 8;
 const RIBBON = [0, 1, 3, 1, 4, 3, 1, 2, 4, 2, 5, 4];
 
 /** A wire is a ribbon that faces the eye and fades outwards from its middle. `half` is its half width in pixels. */
-function ribbonsOf(wires: readonly CageWire[], eye: Eye, half: number): Mesh & { tints: number[] } {
-  const vertices: number[] = [];
-  const triangles: number[] = [];
-  const tints: number[] = [];
-  for (const [from, to] of wires) {
+function ribbonsOf(
+  wires: readonly CageWire[],
+  eye: Eye,
+  half: number,
+): Mesh & { tints: Float32Array } {
+  const count = 3 * (PIECES + 1);
+  const [vertices, tints] = [VERTEX, 4].map(
+    (each) => new Float32Array(each * count * wires.length),
+  );
+  const corners = range(PIECES).flatMap((piece) => RIBBON.map((i) => 3 * piece + i));
+  const triangles = new Int32Array(corners.length * wires.length);
+  wires.forEach(([from, to], wire) => {
     const [along, toEye] = [to.place, eye.position].map((end) =>
       end.map((x, i) => x - from.place[i]),
     );
     const sideways = cross(along, toEye);
     const unit = half / (eye.framing.scale * Math.hypot(...sideways, 1e-9));
-    for (let piece = 0; piece <= PIECES; piece++) {
-      const mixed = (a: number, b: number): number => a + ((b - a) * piece) / PIECES;
-      const first = vertices.length / VERTEX;
-      if (piece < PIECES) triangles.push(...RIBBON.map((i) => first + i));
-      for (const side of [-1, 0, 1]) {
-        const aside = side * unit * mixed(from.growth, to.growth);
-        const place = from.place.map((x, i) => mixed(x, to.place[i]) + aside * sideways[i]);
-        vertices.push(...place, 0, 0, 0, 0, 0, 0);
-        tints.push(...from.tint.map((x, i) => (side ? 0 : mixed(x, to.tint[i]))));
-      }
-    }
-  }
-  return { vertices: Float32Array.from(vertices), triangles: Int32Array.from(triangles), tints };
+    triangles.set(
+      corners.map((i) => count * wire + i),
+      corners.length * wire,
+    );
+    forEachRow(count, (i) => {
+      const share = Math.floor(i / 3) / PIECES;
+      const side = (i % 3) - 1;
+      const aside = side * unit * (from.growth + share * (to.growth - from.growth));
+      const at = count * wire + i;
+      for (let j = 0; j < 3; j++)
+        vertices[VERTEX * at + j] = from.place[j] + share * along[j] + aside * sideways[j];
+      for (let j = 0; j < 4 && side === 0; j++)
+        tints[4 * at + j] = from.tint[j] + share * (to.tint[j] - from.tint[j]);
+    });
+  });
+  return { vertices, triangles, tints };
 }
 
 const cross = (a: Point, b: Point): number[] =>

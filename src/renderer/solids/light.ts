@@ -1,8 +1,9 @@
-/** Lights each pixel that a solid covers. */
+/** Lights the pixels that a solid covers. Away from edges it lights one in four, and blends the rest. */
 import { type Point, range } from '../../engine/shape.js';
 import {
   each,
   Floats,
+  forEachRow,
   Int,
   Ints,
   kernel,
@@ -30,6 +31,8 @@ export class SolidLight {
   private readonly patches;
   /** The address of a pixel that is not shown. */
   private readonly nowhere: number;
+  /** The address of a list of the pixels in a row that wait for those on each side. */
+  private readonly waiting: number;
   /** For each set of a pixel's samples: where in the pixel it is lit, and its share of the pixel. */
   private readonly sets;
   private readonly compiled;
@@ -39,12 +42,13 @@ export class SolidLight {
     private readonly canvas: DepthCanvas,
     private readonly solid: Solid,
     private readonly shade: Shade,
-    private readonly style: { air: Rgb; gloss: number },
+    private readonly style: { air: Rgb; gloss: number; blendedFrom: number },
   ) {
     const { space } = target;
     this.ways = space.table({ sun: Floats, lamp: Floats, viewer: Floats, halfway: Floats });
     this.patches = space.table(PATCH, 4 * (BATCH + 1));
     this.nowhere = space.reserve(16);
+    this.waiting = space.reserve(4 * canvas.width);
     this.sets = space.table({ place: Floats, share: Floats }, 16);
     for (const bits of range(16).slice(1)) {
       const samples = range(4).filter((i) => (bits >> i) & 1);
@@ -63,28 +67,71 @@ export class SolidLight {
     const between = sun.map((x, axis) => x + eye.towards[axis]);
     const halfway = between.map((x) => x / Math.hypot(...between, 1e-9));
     this.ways.set({ sun, lamp: lampFor(eye, sun), viewer: eye.towards, halfway });
-    const { x, y, width, height } = this.canvas.drawn;
-    for (let row = y; row < y + height; row++) this.compiled.row(row, x, x + width);
+    const { x, y: top, width, height: rows } = this.canvas.drawn;
+    // The same rows are blended in every frame, so what stands still keeps its pixels.
+    const [y, height] = [top - (top % 2), rows && rows + (top % 2)];
+    const isBlended = Number(eye.framing.scale >= this.style.blendedFrom);
+    // Each odd row comes after both of its neighbours, so that it can be blended from them.
+    forEachRow(Math.ceil((height + 1) / 2), (i) => {
+      const isLast = 2 * i === height;
+      if (!isLast) this.compiled.row(y + 2 * i, x, x + width, isBlended, 0);
+      if (i > 0) this.compiled.row(y + 2 * i - 1, x, x + width, isBlended, isLast ? 0 : isBlended);
+    });
   }
 
-  private readonly row = kernel([Int, Int, Int], (y, left, right) =>
+  /** The last two say whether a pixel may be blended from those on each side, and from those above and below. */
+  private readonly row = kernel([Int, Int, Int, Int, Int], (y, left, right, across, down) => {
+    const { canvas, target } = this;
+    const { light, masks } = target.addresses;
+    const blend = (at: Int, step: number): void =>
+      Floats.load(at.sub(step), light)
+        .mix(Floats.load(at, light + step), 0.5)
+        .store(at, light);
+    const waiting = variable(this.waiting);
     each(left, right, BATCH, (first) => {
-      const { canvas, target } = this;
       const count = variable(0);
       each(first, first.add(BATCH).min(right), 1, (x) => {
         const pixel = y.mul(canvas.width).add(x);
         const at = pixel.mul(16);
-        const covered = Floats.load(at, canvas.depths).gt(FAR).bitmask();
+        const covered = variable(Floats.load(at, canvas.depths).gt(FAR).bitmask());
+        const tryBlend = (isAllowed: Int, step: number, write: () => void): void =>
+          when(isAllowed.and(covered.eq(0b1111)), () =>
+            when(this.isLevel(at, step), () => {
+              write();
+              covered.set(0);
+            }),
+          );
         when(covered, () => {
-          Floats.of(0).store(at, target.addresses.light);
-          Int.of(-1).store(pixel.mul(4), target.addresses.masks);
-          this.list(at, Floats.splat(x).swizzle('xYxY', Floats.splat(y)), covered, count);
+          Int.of(-1).store(pixel.mul(4), masks);
+          tryBlend(down, 16 * canvas.width, () => blend(at, 16 * canvas.width));
+          tryBlend(across.and(x, x.gt(left), x.add(1).lt(right)), 16, () => {
+            at.store(waiting);
+            waiting.advance(4);
+          });
+          when(covered, () => {
+            Floats.of(0).store(at, light);
+            this.list(at, Floats.splat(x).swizzle('xYxY', Floats.splat(y)), covered, count);
+          });
         });
       });
       for (const i of range(3)) this.patches.row(count.add(i)).address.set(this.nowhere);
       this.light(count);
-    }),
-  );
+    });
+    each(this.waiting, waiting, 4, (entry) => blend(Int.load(entry), 16));
+  });
+
+  /** Whether a pixel and the two that are `step` bytes from it lie on one surface, so that its light is the mean of theirs. */
+  private isLevel(at: Int, step: number): Int {
+    const { depths, marks, camera } = this.canvas;
+    const own = Floats.load(at, depths);
+    const [before, after] = [at.sub(step), at.add(step)].map((pixel) => {
+      const isNear = Floats.load(pixel, depths).sub(own).abs().mul(camera.row().scale).lt(3);
+      return this.solid.isSeamless
+        ? isNear
+        : isNear.and(Ints.load(pixel, marks).eq(Ints.loadSplat(at, marks)));
+    });
+    return before.and(after).all();
+  }
 
   /** Each shape in the pixel is lit once, and counts for the samples that it has. `count` is that of the list. */
   private list(at: Int, corner: Floats, covered: Int, count: Int): void {

@@ -23,11 +23,13 @@ import { Skin } from './skin.js';
 import type { Solid } from './solid.js';
 
 const SOLIDS = { cubes: Boxes, beads: Beads, smooth: Skin };
+/** With fewer pixels to a cell than these, a highlight or a bevel is too small to be lit at every other pixel. */
+const BLENDED_FROM = { cubes: 12, beads: 32, smooth: 12 };
 
 export class SolidScene {
   readonly canvas: DepthCanvas;
   /** Where the last picture that was drawn has a transparent layer, in the canvas's marks. */
-  veiled?: Rect;
+  layered?: Rect;
   private readonly sun: DepthCanvas;
   private readonly solid: Solid;
   private readonly cullers: Culler[];
@@ -43,13 +45,20 @@ export class SolidScene {
   ) {
     const { space, width, height } = target;
     const tiles = look.axes.length > 3 ? 3 : 1;
-    const side = clamp(Math.round(Math.min(width, height) / 2 / tiles), 96, 1536);
+    const side = clamp(Math.round(Math.min(width, height) / 3 / tiles), 96, 1536);
     const canvas = (this.canvas = new DepthCanvas(space, width, height, true));
     const sun = (this.sun = new DepthCanvas(space, side, side, false));
-    const solid = (this.solid = new SOLIDS[look.surface](space));
-    this.cullers = [sun, canvas].map((each) => new Culler(space, each, solid));
+    const solid: Solid = (this.solid = new SOLIDS[look.surface](space));
+    this.cullers = [
+      new Culler(space, sun, solid.caster ?? solid),
+      new Culler(space, canvas, solid),
+    ];
     this.shade = new Shade(space, sun, canvas, solid.isSeamless ? 2.6 : 1.2);
-    const style = { air: colours.background, gloss: GLOSS[look.surface] };
+    const style = {
+      air: colours.background,
+      gloss: GLOSS[look.surface],
+      blendedFrom: BLENDED_FROM[look.surface],
+    };
     this.light = new SolidLight(target, canvas, solid, this.shade, style);
   }
 
@@ -66,7 +75,7 @@ export class SolidScene {
       if (!shapes.ghost && !(frame.look.cage && frame.view.whole !== undefined)) return;
       this.layer ??= new TransparentLayer(space, this.canvas);
       this.layer.add(frame, shapes.ghost, placing);
-      this.veiled = this.canvas.drawn;
+      this.layered = this.canvas.drawn;
     });
     if (level === undefined) return undefined;
     return (this.floor ??= new Floor(space)).shadowOf(this.casterOf(sunEye), level);
@@ -77,7 +86,8 @@ export class SolidScene {
     const counts = this.solid.load(shapes);
     sun.start(sunEye, { x: 0, y: 0, width: sun.width, height: sun.height });
     canvas.start(eye, clip);
-    for (const culler of this.cullers) culler.draw(counts);
+    this.cullers[0].draw(this.solid.caster ? [0, counts[0]] : counts);
+    this.cullers[1].draw(counts);
     this.shade.measure(shapes.spots, eye.framing);
     this.light.draw(eye, frame.lighting.sun);
   }

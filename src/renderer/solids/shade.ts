@@ -181,20 +181,24 @@ export class Shade {
         const [pixels, own] = sampled(disc, most);
         return Floats.gather(pixels, sun.depths).sub(own).max(0);
       });
-      const blockers = Floats.sum(gaps.map((gap) => Floats.of(1).and(gap.gt(0))));
-      // A shadow is softer the farther it has fallen.
-      const fallen = Floats.sum(gaps).total().div(blockers.total().add(0.2));
-      const radius = fallen.mul(SUN_SIZE).add(0.1).mul(scale).add(1).min(most);
-      const shaded = FILTERED.flatMap((disc) => {
-        const [pixels, own] = sampled(disc, radius);
-        return own.lanes.map((depth, i) => depth.lt(Floats.load(pixels.lane(i), sun.depths)));
+      const blockers = Floats.sum(gaps.map((gap) => Floats.of(1).and(gap.gt(0)))).total();
+      // Most points are wholly in the sun or wholly out of it.
+      share.set(blockers.mul(-1 / (4 * SEARCHED.length)).add(1));
+      when(share.gt(0).and(share.lt(1)).lane(), () => {
+        // A shadow is softer the farther it has fallen.
+        const fallen = Floats.sum(gaps).total().div(blockers.add(0.2));
+        const radius = fallen.mul(SUN_SIZE).add(0.1).mul(scale).add(1).min(most);
+        const shaded = FILTERED.flatMap((disc) => {
+          const [pixels, own] = sampled(disc, radius);
+          return own.lanes.map((depth, i) => depth.lt(Floats.load(pixels.lane(i), sun.depths)));
+        });
+        // Each test that holds is -1.
+        const count = Ints.of(0)
+          .add(...shaded)
+          .toFloats()
+          .total();
+        share.set(count.mul(1 / (4 * shaded.length)).add(1));
       });
-      // Each test that holds is -1.
-      const count = Ints.of(0)
-        .add(...shaded)
-        .toFloats()
-        .total();
-      share.set(count.mul(1 / (4 * shaded.length)).add(1));
     });
     return share;
   }

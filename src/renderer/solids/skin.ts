@@ -5,7 +5,7 @@ import { VERTEX_PART } from '../../slicer/skin/spline.js';
 import type { Shapes } from '../shapes/shapes.js';
 import { areaOf, crossesOf, type DepthCanvas } from './depth-canvas.js';
 import type { Shade } from './shade.js';
-import type { Outline, SurfacePoint, Solid } from './solid.js';
+import type { Drawable, Outline, SurfacePoint, Solid } from './solid.js';
 
 /** A mesh in a workspace, and where its vertices fall on a canvas. */
 export abstract class PlacedMesh {
@@ -59,8 +59,28 @@ export class Skin extends PlacedMesh implements Solid {
   readonly isOpaque = true;
   readonly isSeamless = true;
 
+  private readonly balls = this.space.table({ radius: Floats });
+
+  /** A ball under each vertex that faces the sun casts much the same shadow as the triangles, and is far quicker to draw. */
+  readonly caster: Drawable = {
+    isOpaque: true,
+    outlineOf: (sun, index) => {
+      const { address, point } = this.vertexAt(index);
+      const { radius } = this.balls.row();
+      const normal = Floats.load(address, VERTEX_PART.normal);
+      const centre = Floats.load(address, VERTEX_PART.place).sub(normal.mul(radius));
+      const middle = sun.place(centre).mul(Floats.of(1).swizzle('xyzW', radius));
+      point.set(middle);
+      const reach = middle.w.swizzle('xyZw', radius);
+      return { low: middle.sub(reach), high: middle.add(reach), isShown: sun.seen(normal).z.gt(0) };
+    },
+    draw: (sun, index) => sun.ball(this.vertexAt(index).point, this.balls.row().radius, Ints.of(0)),
+  };
+
   load({ skin }: Shapes): [number, number] {
     const mesh = skin as Mesh;
+    // They are just large enough to leave no gaps.
+    this.balls.set({ radius: 0.75 * (mesh.step ?? 1) });
     return this.loadMesh(mesh, this.space.zeros((16 * mesh.vertices.length) / VERTEX));
   }
 

@@ -29,6 +29,8 @@ export interface Drawable {
 export interface Solid extends Drawable {
   /** Whether shapes that touch have no line between them, so that a pixel on two is lit once. */
   readonly isSeamless: boolean;
+  /** What the sun sees in its place, if that is simpler. It has a shape for each shared point. */
+  readonly caster?: Drawable;
   /** Copies a frame's shapes into the workspace, and says how many points they share and how many shapes there are. */
   load(shapes: Shapes): [points: number, shapes: number];
   /** In a kernel, describes one of the shapes that were last drawn, at the place on the canvas in the first two lanes of `xy`. */

@@ -13,6 +13,8 @@ export { VERTEX };
 export interface Mesh {
   readonly vertices: Float32Array;
   readonly triangles: Int32Array;
+  /** The side of the cubes that were marched to make it. */
+  readonly step?: number;
 }
 
 /** A row of the table of cases is the count of its triangles' corners, and then the edge of each. */

@@ -50,7 +50,7 @@ export function skinOf(splats: Float32Array, style: SkinStyle): Mesh {
   const everywhere = { low: range(3).fill(-Infinity), high: range(3).fill(Infinity) };
   return space.briefly(() => {
     address = space.copy(splats);
-    return contour.collect(() => cover(all, everywhere));
+    return { ...contour.collect(() => cover(all, everywhere)), step: 1 / style.fine };
   });
 }
 
