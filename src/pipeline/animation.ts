@@ -58,7 +58,7 @@ export async function animate(asked: Run): Promise<Animation> {
   const moments = new Moments(run, await planFilm(run), summary);
   const shownOf = ({ timeline: { length, stillIndex } }: FilmPlan): [number, number] =>
     run.output.keeps === 'every' ? [0, length] : [stillIndex, stillIndex + 1];
-  await moments.frame(...shownOf(moments.plan));
+  await moments.survey(...shownOf(moments.plan));
   const { timeline, failure } = moments.plan;
   for (const note of lateKeys(options, timeline)) reporter.say(`note: ${note}`);
   if (options.save && options.keys.steps && options.keys.steps.at(-1)?.value !== options.steps)

@@ -47,7 +47,7 @@ export class Moments {
    * Runs through the film to frame it. Where the slices of the whole grid can be cropped to the
    * framed ones, they are taken on the way, and the run is stepped only once.
    */
-  async frame(first: number, end: number): Promise<void> {
+  async survey(first: number, end: number): Promise<void> {
     const { run, held, plan: whole } = this;
     const { config } = run.simulation;
     // Where a slice goes after the cells is known only afterwards, so it cannot be watched yet.

@@ -1,4 +1,4 @@
-/** A frame is plain data: a moment, a slice, a camera and a look. It can be posted to a worker. */
+/** A frame is plain data: a shot, a moment, and a slice for each panel. It can be posted to a worker. */
 import type { Point } from '../engine/shape.js';
 import type { Picture } from './raster/image.js';
 import type { Slice } from '../slicer/slice.js';

@@ -113,17 +113,17 @@ export class Survey {
     const spanned = view.whole ? all : [...new Set([...this.axes, ...turned])];
     const reach = chases || isContinuous ? Infinity : this.reach;
     const scan: Scan = (visit) => scanNear(stepper, view, reach, 'occupied', this.weighed(visit));
-    const moments = new Float64Array(all.length);
+    const totals = new Float64Array(all.length);
     let mass = 0;
     const middle = this.enclose(scan, spanned, (point, weight) => {
       mass += weight;
-      for (let axis = 0; axis < moments.length; axis++) moments[axis] += weight * point[axis];
+      for (let axis = 0; axis < totals.length; axis++) totals[axis] += weight * point[axis];
     });
     this.tracked = view.whole || (chases && isContinuous) ? all : chases ? spanned : this.axes;
     // A slice that moves does not take the ball along, or that would grow to hold its moves.
     const centre = placeOf(this.shot.view).map((x, axis) => {
       if (!this.tracked.includes(axis)) return x + 0.5;
-      return isContinuous ? moments[axis] / mass + 0.5 : middle[axis];
+      return isContinuous ? totals[axis] / mass + 0.5 : middle[axis];
     });
     const radius = farthest(scan, centre, spanned, 0) + (isContinuous ? 0.25 : 0.75);
     this.balls.push(mass > 0 ? { centre, radius } : undefined);

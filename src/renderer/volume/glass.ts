@@ -15,7 +15,7 @@ export const ORGANS = [
 /** With colour by value: the places on the ramp of the skin, the outer flesh and the inner. */
 export const RAMP = [0.94, 0.58, 0.2] as const;
 
-/** The samples along a ray, to each step of the grid. */
+/** The most samples along a ray, to each step of the grid. */
 export const SAMPLES = 4;
 /** A ridge turns from face on to edge on and back within a step. It is taken as this blunt, or it would look beaded. */
 export const BLUNTING = 0.15;

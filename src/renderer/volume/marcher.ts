@@ -3,7 +3,7 @@
  * cubic spline, which is costly, so it is found only along every fourth ray each way: a *column*.
  * Four columns bound a *beam*, whose sixteen rays are blended from them, four to a vector.
  */
-import { dot, type Point, range, stridesOf, volume } from '../../engine/shape.js';
+import { dot, type Point, range, stridesOf, volume, clamp } from '../../engine/shape.js';
 import { blur } from '../../engine/wasm/blur.js';
 import {
   breakIf,
@@ -70,6 +70,8 @@ const SETTINGS = {
   sun: Floats,
   halfway: Floats,
   samples: Int,
+  // The samples that a ray may pass over where there is nothing near.
+  skipped: Int,
   columnBytes: Int,
   values: Int,
   blurred: Int,
@@ -103,7 +105,9 @@ export class Marcher {
     const blurred = values.slice();
     blur(blurred, stridesOf(shape));
     // Samples lie in planes that face the camera, at fixed distances from its target.
-    const step = pitch[0] / SAMPLES;
+    // Small cells need fewer of them, and so does a flat picture, whose grid is deeper than it is wide.
+    const perPitch = clamp(Math.round((scale * pitch[0]) / 2.5), 2, SAMPLES);
+    const step = Math.hypot(...pitch.map((each, axis) => each * eye.towards[axis])) / perPitch;
     const high = corner.map((x, axis) => x + pitch[axis] * shape[axis]);
     const depths = cornersOf({ low: corner, high }).map(
       (point) => (dot(point, eye.towards) - dot(target, eye.towards)) / step,
@@ -142,6 +146,7 @@ export class Marcher {
         sun,
         halfway: halfway.map((x) => x / (Math.hypot(...halfway) + 1e-6)),
         samples,
+        skipped: perPitch - 1,
         columnBytes,
         values: space.copy(values),
         blurred: space.copy(blurred),
@@ -174,7 +179,7 @@ export class Marcher {
    * and then the colour, and the steepest slope. Slopes are by the step from one sample to the next.
    */
   private readonly column = kernel([Int, Floats, Floats], (column, from, onward) => {
-    const { last, pitch, strides, sun, halfway, samples, blurred } = this.settings.row();
+    const { last, pitch, strides, sun, halfway, samples, skipped, blurred } = this.settings.row();
     each(Int.load(column), Int.load(column, 4), 16, (at) =>
       Floats.of(0).store(column.add(at), HEADER),
     );
@@ -207,13 +212,7 @@ export class Marcher {
           filledFrom.set(filledFrom.min(at));
           filledTo.set(at.add(SAMPLE));
         },
-        () =>
-          k.advance(
-            near
-              .eq(0)
-              .any()
-              .mul(SAMPLES - 1),
-          ),
+        () => k.advance(near.eq(0).any().mul(skipped)),
       );
     });
     filledFrom.store(column);

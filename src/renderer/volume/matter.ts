@@ -20,6 +20,8 @@ export interface Matter {
 
 /** The grid's points are at least this many pixels apart. */
 const FINEST = 2.5;
+/** The sum of a grid's values above which it is a crowd, unless the rule's range is long and its bodies large. */
+const CROWD = 4000;
 
 /** The ghost, if there is one, and then the body. */
 export function matterOf(
@@ -34,12 +36,9 @@ export function matterOf(
   const glass = glassOn(look.scheme);
   // Perspective spreads the near cells of the whole view apart, and their lattice must not show.
   const step = Math.max(view.whole ? 1.3 : 1, FINEST / scale);
+  const isFlat = panel.axes.length < 3;
   // A flat picture is given some thickness, to catch the light.
-  const pitch: Point = [
-    step,
-    step,
-    panel.axes.length < 3 ? step * Math.max(1.5, look.range / 4) : step,
-  ];
+  const pitch: Point = [step, step, isFlat ? step * Math.max(1.5, look.range / 4) : step];
   const hiddenCount = look.rank - look.axes.length;
   const depth = view.whole && Math.max(1, 0.42 * look.range) ** hiddenCount;
   const paints = paintsOf(spots, colours, depths, 0);
@@ -52,9 +51,11 @@ export function matterOf(
   const body = gridOf(spots, paints, amounts, {
     pitch,
     depth,
-    isSoftened: look.isContinuous && panel.axes.length > 2,
+    isSoftened: look.isContinuous && !isFlat,
   });
-  const all: Matter[] = body ? [{ grid: body, glass, byValue }] : [];
+  const all: Matter[] = body
+    ? [{ grid: body, glass: isFlat ? glass : exposed(glass, body, look.range), byValue }]
+    : [];
   if (lighting.ghost === 0 || slice.kind === 'voxels') return all;
   // The ghost can be seen through, so a cut leaves it whole.
   const uncut = look.cut
@@ -64,6 +65,15 @@ export function matterOf(
   return ghost
     ? [{ grid: ghost, glass: ghostOf(glass, lighting.ghost), byValue: false }, ...all]
     : all;
+}
+
+/** A crowd gives less light, or all its layers would add up to white. */
+function exposed(glass: Glass, { matter }: MatterGrid, range: number): Glass {
+  let mass = 0;
+  for (let at = 3; at < matter.length; at += 4) mass += matter[at];
+  const gain = Math.min(1, Math.sqrt((CROWD * Math.max(1, range / 12) ** 3) / mass));
+  const [shaded, sunlit] = glass.light;
+  return { ...glass, light: [shaded, gain * sunlit] };
 }
 
 /** How much of each spot is in the slice. Values are blended smoothly across layers, and states only between them. */
