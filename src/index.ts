@@ -4,14 +4,14 @@ import { InputError } from './engine/error.js';
 import { path as fileName } from './options/values.js';
 import type { Output } from './pipeline/output.js';
 import { runPipeline } from './pipeline/pipeline.js';
-import { DRAWING, load as resolve } from './pipeline/resolve.js';
+import { DRAWING, loadOptions as resolve } from './pipeline/resolve.js';
 import { builtInNamed } from './io/built-in.js';
 import { nodeHost } from './io/host.js';
 import { checkPaths } from './io/paths.js';
 import { loadPattern } from './io/pattern-files.js';
 import { renderToFiles } from './io/render-to-files.js';
 import { openSave, patternSaver } from './io/save.js';
-import { textsFrom, type OptionValues as Options } from './options/from-values.js';
+import { textsFrom, type OptionValues as Options } from './options/run.js';
 import type { Shot } from './renderer/frame.js';
 import {
   builtIn,
@@ -70,7 +70,10 @@ export async function render(options: Options = {}): Promise<void> {
 }
 
 /** The start that `pattern=` gives: a file of any kind, a built-in name or a code. */
-export async function load(pattern: string, options: UniverseOptions = {}): Promise<Universe> {
+export async function loadOptions(
+  pattern: string,
+  options: UniverseOptions = {},
+): Promise<Universe> {
   return universeOf(await loadPattern(fileName(String(pattern))), options);
 }
 

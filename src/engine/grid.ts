@@ -43,7 +43,7 @@ export function layoutOf(shape: Shape): BitLayout {
 export type Selection = 'alive' | 'wasAlive' | 'occupied';
 
 /** One bit a cell. A bit's number can pass 2^32, so it is divided, never shifted. */
-export type Plane = Int32Array;
+export type BitPlane = Int32Array;
 
 export function countBits(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
@@ -51,17 +51,17 @@ export function countBits(word: number): number {
   return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
-export function bitAt(plane: Plane, bit: number): number {
+export function bitAt(plane: BitPlane, bit: number): number {
   return (plane[(bit / 32) | 0] >>> (bit & 31)) & 1;
 }
 
 /** From 1 to 32 bits, starting at `bit`, which is below 2^31. */
-export function bitsAt(plane: Plane, bit: number, count: number): number {
+export function bitsAt(plane: BitPlane, bit: number, count: number): number {
   const spilt = (bit & 31) + count > 32 ? plane[(bit >> 5) + 1] << -bit : 0;
   return ((plane[bit >> 5] >>> bit) | spilt) & (-1 >>> (32 - count));
 }
 
-export function writeBit(plane: Plane, bit: number, value: number): void {
+export function writeBit(plane: BitPlane, bit: number, value: number): void {
   const word = (bit / 32) | 0;
   plane[word] = (plane[word] & ~(1 << (bit & 31))) | (value << (bit & 31));
 }
@@ -72,22 +72,22 @@ export class Grid {
 
   constructor(
     readonly shape: Shape,
-    public alive: Plane,
-    public previous: Plane,
+    public alive: BitPlane,
+    public previous: BitPlane,
     /** A decaying cell's state less one, in binary; zero for any other cell. */
-    readonly decay: readonly Plane[],
+    readonly decay: readonly BitPlane[],
     readonly layout = layoutOf(shape),
   ) {
     this.strides = layout.strides;
   }
 
   /** The planes that hold this generation: a cell is dead if it is zero in all of them. */
-  planes(): Plane[] {
+  planes(): BitPlane[] {
     return [this.alive, ...this.decay];
   }
 
   /** A cell is selected if it is set in any of these. */
-  planesOf(which: Selection): Plane[] {
+  planesOf(which: Selection): BitPlane[] {
     return which === 'occupied' ? this.planes() : [which === 'alive' ? this.alive : this.previous];
   }
 
@@ -118,7 +118,7 @@ export class Grid {
     }
   }
 
-  addRun(point: Point, length: number, bits: Plane): void {
+  addRun(point: Point, length: number, bits: BitPlane): void {
     const start = dot(point, this.strides);
     const first = Math.floor(start / 32);
     const shift = start & 31;
@@ -179,7 +179,7 @@ export class Grid {
 
 /** Visits the points from `from` to `to` along an axis whose bits, `stride` apart, are set in any of the planes. */
 function scanLine(
-  planes: readonly Plane[],
+  planes: readonly BitPlane[],
   bit: number,
   stride: number,
   point: number[],

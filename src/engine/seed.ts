@@ -1,5 +1,5 @@
 import { foldedInBox } from './cells/symmetry.js';
-import { bitAt, type Plane } from './grid.js';
+import { bitAt, type BitPlane } from './grid.js';
 import { FIGURES, halfThickness } from './figures.js';
 import { lumpsOn } from './lenia/soup.js';
 import { MAX_DRAWS, draws, drawsBelow } from './noise.js';
@@ -43,14 +43,14 @@ export interface Cube {
 }
 
 /** Anything that can be seeded: a grid, or a box of open space. */
-export interface Field {
+export interface CellSpace {
   readonly shape: Shape;
   /** Under a continuous rule, the distance between the lumps of its noise. */
   readonly grain?: number;
   get(point: Point): number;
   set(point: Point, state: number): void;
   /** Brings to life those of `length` dead cells along x whose bits are set. Further bits must be zero. */
-  addRun(start: Point, length: number, bits: Plane): void;
+  addRun(start: Point, length: number, bits: BitPlane): void;
   /** Fills an empty field from a cube without listing its cells. Gives false if it cannot. */
   plant?(cube: Cube, corner: Point): boolean;
   /** A quicker way to set `length` cells along x. */
@@ -59,10 +59,10 @@ export interface Field {
 
 /** `addRun`, a cell at a time. */
 export function setBits(
-  cells: Pick<Field, 'set'>,
+  cells: Pick<CellSpace, 'set'>,
   start: Point,
   length: number,
-  bits: Plane,
+  bits: BitPlane,
 ): void {
   for (let i = 0; i < length; i++) if (bitAt(bits, i)) cells.set(start.with(0, start[0] + i), 1);
 }
@@ -71,7 +71,7 @@ export function setBits(
  * Seeds an empty field. With `within`, it seeds only the cells in that box, and their images: boxes
  * that cover the shape add up to the whole start.
  */
-export function sow(field: Field, start: Start, within?: Box): void {
+export function seedCells(field: CellSpace, start: Start, within?: Box): void {
   const { shape } = field;
   const { low, high, ball } = regionOf(shape, start, within);
   if (start.init === 'cell') {
@@ -175,7 +175,7 @@ function chordOf({ centre, radius }: Ball, row: Point, from: number, to: number)
 }
 
 /** Sets a cell and its images under the symmetry. `full` needs a grid with equal sides. */
-export function setWithImages(field: Field, point: Point, state: number, sym: Symmetry): void {
+export function setWithImages(field: CellSpace, point: Point, state: number, sym: Symmetry): void {
   field.set(point, state);
   if (sym === 'none') return;
   const pending = [point];

@@ -1,7 +1,7 @@
 import { traitsOf } from './family.js';
-import type { Plane, Selection } from './grid.js';
+import type { BitPlane, Selection } from './grid.js';
 import type { Rule, World } from './rule.js';
-import type { Cube, Field } from './seed.js';
+import type { Cube, CellSpace } from './seed.js';
 import { type Box, type Point, sidesOf, stridesOf } from './shape.js';
 
 export type { Selection };
@@ -21,7 +21,7 @@ export interface Probe {
  * Under a continuous rule a state is a value from 0 to 1, and any cell above 0 is alive.
  * An optional method is a short cut that only some ways of storing cells have.
  */
-export interface Stepper extends Field {
+export interface Stepper extends CellSpace {
   readonly world: World;
   /** The steps taken since it was made or cleared. */
   readonly age: number;
@@ -52,7 +52,7 @@ export interface Stepper extends Field {
   /** The live cells in a box, exactly, if they can be counted without a visit to each. */
   count?(box: Box): bigint | undefined;
   /** Arrays that hold this generation, and are equal only for equal generations. */
-  planes?(): Plane[];
+  planes?(): BitPlane[];
   /** Adds to each place of the grid on these axes, the first fastest, the live cells behind it. */
   countLayers?(axes: readonly number[], counts: Int32Array): void;
   /** The live cells among so many along x, all of them on the grid. */

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import which from 'which';
 import { InputError } from '../engine/error.js';
-import type { Codec, Packer, Packing, Request } from '../io/output/file-output.js';
+import type { Codec, Packer, Packing, OutputRequest } from '../io/output/file-output.js';
 import { evenSide } from '../renderer/raster/image.js';
 import { startFfmpeg } from './ffmpeg.js';
 
@@ -74,7 +74,7 @@ function grainFor(level: number): string {
   return `,noise=c0s=4:c0f=u -x264-params keyint=${GROUP}:scenecut=0:zones=${zones.join('/')}`;
 }
 
-export function mp4Codec({ path, video }: Request): Codec {
+export function mp4Codec({ path, video }: OutputRequest): Codec {
   const { width, height, fps } = video;
   const blocks = Math.ceil(width / 16) * Math.ceil(height / 16);
   if (blocks > MAX_BLOCKS)
@@ -113,7 +113,7 @@ function h264(
   return `${start}${graded ? grainFor(level) : ''} -preset veryfast -crf ${level.toFixed(1)}${darks}`;
 }
 
-export function webpCodec({ path, video: { transparent, budget } }: Request): Codec {
+export function webpCodec({ path, video: { transparent, budget } }: OutputRequest): Codec {
   const { program } = findEncoder('webp', path);
   return {
     encoding: transparent ? 'rgba' : 'rgb',

@@ -5,7 +5,7 @@ import { InputError } from '../engine/error.js';
 import { mp4Codec, webpCodec } from '../ffmpeg/codecs.js';
 import { SAVE_FORMATS } from '../patterns/formats.js';
 import { MAX_GIF_FPS } from '../pipeline/timeline.js';
-import type { FileOutput, Request, VideoFormat } from './output/file-output.js';
+import type { FileOutput, OutputRequest, VideoFormat } from './output/file-output.js';
 import { openFilm } from './output/film.js';
 import { openPicture, openStream } from './output/frames.js';
 import { gifCodec } from './output/gif.js';
@@ -21,7 +21,7 @@ export interface OutFormat {
   /** Browsers slow down any frame of 10 ms or less. */
   readonly maxFps?: number;
   /** Refuses a request that it cannot meet. ffmpeg stamps an MP4, and glTF's library a GLB. */
-  readonly open: (request: Request) => FileOutput | Promise<FileOutput>;
+  readonly open: (request: OutputRequest) => FileOutput | Promise<FileOutput>;
 }
 
 const mesh = (ending: 'glb' | 'stl' | 'vox'): OutFormat => ({

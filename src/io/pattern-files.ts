@@ -3,7 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import { blame, InputError } from '../engine/error.js';
 import { nearest } from '../options/option.js';
-import { unpacked } from '../options/words.js';
+import { unpacked } from '../options/stamp.js';
 import { bareText } from '../patterns/bare.js';
 import { MAX_ARRAY_BYTES } from '../patterns/export.js';
 import { type Material, materialOf, MATERIALS } from '../patterns/kinds.js';

@@ -1,16 +1,13 @@
 /** The pipeline with files for its outputs: what `brane` with no command does, and the library's `render`. */
 import { volume } from '../engine/shape.js';
 import { runPipeline } from '../pipeline/pipeline.js';
-import { DRAWING, load, type Resolved } from '../pipeline/resolve.js';
+import { DRAWING, loadOptions, type Resolved } from '../pipeline/resolve.js';
 import { shotOf, surfaceOf } from '../pipeline/shot.js';
 import { fpsOf } from '../pipeline/timeline.js';
-import { Conflict } from '../options/layers.js';
+import { Conflict, withoutOptions } from '../options/texts.js';
 import { settle, type Texts } from '../options/option.js';
 import { RENDER, type RunOptions } from '../options/run.js';
-import { without } from '../options/texts.js';
-import { abilitiesOf } from '../renderer/abilities.js';
-import type { Shot } from '../renderer/frame.js';
-import { hasPool } from '../renderer/look.js';
+import { type Shot, hasPool, isLit } from '../renderer/frame.js';
 import type { RunConfig } from '../pipeline/world/config.js';
 import { type Destination, destinationFor } from './formats.js';
 import { nodeHost, SILENT } from './host.js';
@@ -30,8 +27,9 @@ export async function renderToFiles(texts: Texts, reporter = SILENT): Promise<Ru
   const others = out.filter((path) => !meshes.includes(path));
   // A page is lit unless it is told otherwise, and a mesh has whatever shape a lit picture can.
   const isShaped = asked.surface || asked.turn !== undefined || asked.view === 'whole';
-  const isLit = files.every(({ holds }) => holds === 'page') || (others.length === 0 && isShaped);
-  const usual: Texts = isLit ? { light: ['soft'] } : {};
+  const wantsLight =
+    files.every(({ holds }) => holds === 'page') || (others.length === 0 && isShaped);
+  const usual: Texts = wantsLight ? { light: ['soft'] } : {};
   const check = (config: RunConfig, options: RunOptions): void => {
     DRAWING.check?.(config, options);
     checkOutputs(files, options, config);
@@ -41,13 +39,13 @@ export async function renderToFiles(texts: Texts, reporter = SILENT): Promise<Ru
     ({ holds, isFolder }) =>
       !isFolder && (holds === 'still' || (holds === 'mesh' && asked.frames === 'last')),
   );
-  const resolved = await load({ ...DRAWING, check }, layers, host, isStill);
+  const resolved = await loadOptions({ ...DRAWING, check }, layers, host, isStill);
   const { options, config } = resolved;
   const patterns = new Map([[options.pattern ?? '', config.placed?.pattern]]);
   const stamp = await stampFor(resolved.stamp, patterns);
   checkPaths({ ...options, preset: asked.preset });
   const open = (paths: readonly string[], options: RunOptions, shot: Shot): Promise<Outputs> => {
-    const { trueColour } = abilitiesOf(shot.look);
+    const trueColour = isLit(shot.look);
     const video = {
       ...shot.look,
       trueColour,
@@ -108,7 +106,7 @@ function forMeshes(
   const needsCubes = options.base || options.join || files.some(({ title }) => title === 'VOX');
   const isField = traitsOf(config.world.rule).isContinuous && config.view.axes.length === 3;
   const light: Texts = isField && !needsCubes ? { light: ['soft'] } : {};
-  const kept = without(options.texts, ['label', 'ghost', ...(saves ? [] : ['save'])]);
+  const kept = withoutOptions(options.texts, ['label', 'ghost', ...(saves ? [] : ['save'])]);
   const under = (more: Texts): RunOptions => ({
     ...settle(RENDER, { ...kept, ...light, px: ['8192'], ...more }, [...options.given]),
     fps: options.fps,

@@ -7,7 +7,7 @@ import { formatBytes } from '../engine/limits.js';
 import { readOptionFile } from '../options/preset.js';
 import type { Texts } from '../options/option.js';
 import { PRESETS } from '../options/presets.js';
-import { readStamp, type Stamp, STAMP_START } from '../options/words.js';
+import { readStamp, type Stamp, STAMP_START } from '../options/stamp.js';
 import { causeOf } from './failure.js';
 import { isStream, statsOf } from './paths.js';
 

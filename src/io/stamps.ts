@@ -8,7 +8,7 @@ import {
   packed,
   type Stamp,
   writeStamp,
-} from '../options/words.js';
+} from '../options/stamp.js';
 import type { Pattern } from '../patterns/pattern.js';
 import type { Packing } from './output/file-output.js';
 import { statsOf } from './paths.js';

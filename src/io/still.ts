@@ -2,9 +2,9 @@ import { animate } from '../pipeline/animation.js';
 import { blankOf } from '../pipeline/blank.js';
 import type { Output } from '../pipeline/output.js';
 import { runPipeline } from '../pipeline/pipeline.js';
-import { DRAWING, load } from '../pipeline/resolve.js';
-import { within } from '../pipeline/shot.js';
-import { type OptionValues, textsFrom } from '../options/from-values.js';
+import { DRAWING, loadOptions } from '../pipeline/resolve.js';
+import { inWindow } from '../pipeline/shot.js';
+import { type OptionValues, textsFrom } from '../options/run.js';
 import type { Texts } from '../options/option.js';
 import type { Image } from '../renderer/raster/image.js';
 import type { Shot } from '../renderer/frame.js';
@@ -31,10 +31,10 @@ export async function lastFrame(texts: Texts, label?: string[]): Promise<LastFra
       if (simulation?.stepper.population() === 0) last.mark = 'died';
     },
   });
-  const resolved = await load(DRAWING, [{ texts: { ...texts, threads: ['1'] } }], host);
+  const resolved = await loadOptions(DRAWING, [{ texts: { ...texts, threads: ['1'] } }], host);
   await runPipeline(resolved, host, keep, (run) => {
     const look = { ...run.shot.look, label, noLegend: true };
-    return animate(label ? { ...run, shot: within({ ...run.shot, look }) } : run);
+    return animate(label ? { ...run, shot: inWindow({ ...run.shot, look }) } : run);
   });
   return last;
 }

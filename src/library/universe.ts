@@ -16,7 +16,7 @@ import { countIn } from '../engine/stepper.js';
 import { verdictOn } from '../find/identify/identify.js';
 import { isCode, patternOfCode } from '../find/objects/code-pattern.js';
 import { cellListIn } from '../find/objects/pattern.js';
-import type { OptionValues } from '../options/from-values.js';
+import type { OptionValues } from '../options/run.js';
 import { WORLD } from '../options/world.js';
 import { ownFormat, SAVE_FORMATS, type SaveFormat } from '../patterns/formats.js';
 import { type Pattern, scanArray } from '../patterns/pattern.js';

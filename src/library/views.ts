@@ -5,16 +5,15 @@ import { readBox } from '../engine/stepper.js';
 import { dot, forEachCell, stridesOf, volume } from '../engine/shape.js';
 import { surveyFor } from '../pipeline/camera/survey.js';
 import { checkPicture } from '../pipeline/check-picture.js';
-import { optionsOverTime } from '../pipeline/keys.js';
+import { optionsOverTime } from '../pipeline/timeline.js';
 import { paint } from '../pipeline/paint.js';
 import { frameOf, shotOf } from '../pipeline/shot.js';
 import { SliceHistory } from '../pipeline/slice-history.js';
-import { type OptionValues, textsFrom } from '../options/from-values.js';
+import { type OptionValues, textsFrom, RENDER, type RunOptions } from '../options/run.js';
 import { type Options, settle, unknownOption } from '../options/option.js';
-import { RENDER, type RunOptions } from '../options/run.js';
 import { PICTURE, VIEW } from '../options/picture.js';
 import { TIME_AXIS } from '../options/values.js';
-import { boxAround } from '../patterns/write.js';
+import { boxOfWalk } from '../patterns/write.js';
 import { toRgba } from '../renderer/raster/image.js';
 import { withView } from '../pipeline/world/config.js';
 import type { Simulation } from '../pipeline/world/simulation.js';
@@ -64,7 +63,7 @@ export function arrayOf({ config: { world }, stepper }: Simulation, view: View):
   const d = at.length;
   const around =
     world.edges === 'open'
-      ? boxAround(
+      ? boxOfWalk(
           (visit) => stepper.scan(sliceBox(view), 'occupied', (point) => visit(point, 1)),
           d,
         )

@@ -1,11 +1,10 @@
 /** What `preset=` brings to a run from a scene, a text file or a stamp, and what a run leaves in its pictures for `preset=` to find. */
 import { blame, excerpt, InputError } from '../engine/error.js';
-import { overlaid } from './layers.js';
+import { overlaid, textsIn, withoutOptions } from './texts.js';
 import { nearest, settle, type Texts } from './option.js';
 import { PRESETS } from './presets.js';
 import { RENDER } from './run.js';
-import { textsIn, without } from './texts.js';
-import { type Stamp, UNSTAMPED } from './words.js';
+import { type Stamp, UNSTAMPED } from './stamp.js';
 
 /** The options that make a scene a loop. */
 function loopIn(texts: Texts): Texts {
@@ -33,11 +32,11 @@ export function presetOf(
     );
   const scene = stamp ? stamp.lines && stamp.texts.preset?.at(-1) : name;
   const beneath = scene ? builtInScene(scene) : {};
-  const texts = without(overlaid(RENDER, beneath, stamp?.texts ?? {}), ['preset']);
+  const texts = withoutOptions(overlaid(RENDER, beneath, stamp?.texts ?? {}), ['preset']);
   const bounces = texts.loop?.[0] === 'bounce' && /\.(gif|mp4|webp)$/i.test(name);
   if (!isStill || texts.time || (stamp && !bounces && stamp.kind !== 'still')) return { texts };
   const loop = loopIn(texts);
-  return { texts: without(texts, Object.keys(loop)), loop };
+  return { texts: withoutOptions(texts, Object.keys(loop)), loop };
 }
 
 export function builtInScene(name: string): Texts {
@@ -69,7 +68,7 @@ export function readOptionFile(text: string): Stamp {
   );
   if (Object.keys(texts).length === 0)
     throw new InputError('it holds no options; write some, such as n=24 steps=40');
-  return { texts: without(texts, UNSTAMPED), lines };
+  return { texts: withoutOptions(texts, UNSTAMPED), lines };
 }
 
 /**

@@ -2,7 +2,17 @@
  * The options of a run. Each option is declared once in this folder, and parsing, `--help`, the
  * library's types and the docs' tables follow from that. `--help` loads it, so it imports little.
  */
-import { greatest, keyed, derived, fixed, group, replacing, type Settled } from './option.js';
+import {
+  greatest,
+  keyed,
+  derived,
+  fixed,
+  group,
+  replacing,
+  type Settled,
+  settle,
+  type Texts,
+} from './option.js';
 import { OUTPUT } from './output.js';
 import { PICTURE, VIEW } from './picture.js';
 import { number, oneOf, onOff, path, whole } from './values.js';
@@ -80,3 +90,24 @@ export const RUN = {
 };
 
 export type RunOptions = Settled<typeof RENDER>;
+
+type Value = string | number | boolean;
+
+/** Options as a program gives them. A value is what would follow `key=`. A list gives a side or coordinate for each axis, or several `out`. */
+export type OptionValues = { readonly [Name in keyof typeof RENDER]?: Value | readonly Value[] };
+
+export function textsFrom(values: OptionValues): Texts {
+  const texts = Object.entries(values)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]): [string, string[]] => {
+      const parts = [value].flat().map(String);
+      return [
+        name,
+        name === 'out' ? parts : [parts.join(name === 'n' || name === 'px' ? 'x' : ',')],
+      ];
+    });
+  return Object.fromEntries(texts);
+}
+
+/** With no regard to a preset, which `load` reads. */
+export const optionsFrom = (values: OptionValues): RunOptions => settle(RENDER, textsFrom(values));

@@ -9,7 +9,7 @@ import { onOff, path, type Reader, whole } from './values.js';
 import { WORLD } from './world.js';
 
 const MAX_TILES = 400;
-export const TILE_SIDE = 320;
+export const SHEET_TILE_SIDE = 320;
 
 /** A tile's options are read once its ranges are spread. */
 const TILE: Readonly<Record<string, Option>> = Object.fromEntries(
@@ -25,7 +25,7 @@ const explore: Reader<number | undefined> = (text) =>
 export const SHEET = {
   ...TILE,
   ...group('The sheet', {
-    px: { ...TILE.px, shown: String(TILE_SIDE), help: 'size of each tile' },
+    px: { ...TILE.px, shown: String(SHEET_TILE_SIDE), help: 'size of each tile' },
     explore: derived(
       explore,
       'off',

@@ -2,7 +2,7 @@
 import type { CellList } from '../engine/cells/list.js';
 import type { Point, Shape } from '../engine/shape.js';
 import type { Texts } from '../options/option.js';
-import type { Board } from '../renderer/board.js';
+import type { Board } from '../renderer/framing.js';
 import type { Shot } from '../renderer/frame.js';
 import type { Hue } from '../renderer/hues.js';
 import type { Matter } from '../renderer/volume/matter.js';
@@ -59,7 +59,7 @@ export interface Part {
   readonly axes?: Float32Array;
   readonly skin?: Mesh;
   readonly ghost?: Mesh;
-  readonly fullness: Fullness;
+  readonly occupancy: Occupancy;
 }
 
 /** The numbers of one spot. Each four are a texel, and two of them are spare. */
@@ -68,7 +68,7 @@ export const SPOT = 12;
 export const SPOTS_A_ROW = 512;
 
 /** How full space is, from 0 to 255, on a grid round the shapes. */
-export interface Fullness {
+export interface Occupancy {
   readonly values: Uint8Array;
   readonly shape: Shape;
   /** Its low corner, and the voxels to each of its places. */

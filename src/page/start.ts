@@ -1,14 +1,14 @@
 /** What a page is written with: the options of the command that made it, which hold its pattern. */
 import type { Texts } from '../options/option.js';
-import { without } from '../options/texts.js';
-import { PACKED, packed } from '../options/words.js';
+import { withoutOptions } from '../options/texts.js';
+import { PACKED, packed } from '../options/stamp.js';
 
 /** The options that shape only a file, and so have no part in a page, which has its own labels. */
 export const PAGE_IGNORES = ['px', 'label', 'aa', 'format', 'quality', 'budget', 'threads'];
 
 /** The value that counts of each option that has a part in a page. */
 export function forPage(texts: Texts): Texts {
-  const kept = Object.entries(without(texts, [...PAGE_IGNORES, 'out', 'save', 'preset']));
+  const kept = Object.entries(withoutOptions(texts, [...PAGE_IGNORES, 'out', 'save', 'preset']));
   return Object.fromEntries(kept.map(([name, each]) => [name, each.slice(-1)]));
 }
 

@@ -4,7 +4,7 @@ import { traitsOf } from '../engine/family.js';
 import { formatBytes } from '../engine/limits.js';
 import type { Rule } from '../engine/rule.js';
 import { range, volume, type Shape } from '../engine/shape.js';
-import { Lines, axisField, boxAround } from './write.js';
+import { Lines, axisField, boxOfWalk } from './write.js';
 import type { Snapshot } from './snapshot.js';
 
 export const MAX_ARRAY_BYTES = 2e9;
@@ -39,7 +39,7 @@ export function writeNpy({ d, rule, world, cells }: Snapshot): Uint8Array {
   const { corner, size } =
     world && world.edges !== 'open'
       ? { corner: world.shape.map(() => 0), size: world.shape }
-      : boxAround(cells, d);
+      : boxOfWalk(cells, d);
   checkArray(size, rule);
   const Values = arrayFor(rule);
   const header = npyHeader(size, rule);

@@ -10,7 +10,7 @@ import { MAX_RANK, type Point } from '../engine/shape.js';
 import { FORMAT_VERSION, readBraneLine } from './fields.js';
 import { MAX_FILE_BYTES, type Reading } from './pattern.js';
 import { scanRuns } from './rle.js';
-import { boxAround, braneLine, encodeRuns, positionOf, TooLong } from './write.js';
+import { boxOfWalk, braneLine, encodeRuns, positionOf, TooLong } from './write.js';
 import type { CellWalk, WorldSnapshot } from './snapshot.js';
 
 const FULL = 255;
@@ -31,7 +31,7 @@ export interface Species {
   readonly brane?: { readonly state?: string; readonly where?: string; readonly values?: string };
 }
 
-export const isLenia = (text: string): boolean =>
+export const isSpeciesJson = (text: string): boolean =>
   /^[ \t[]*\{/m.test(text.slice(0, 999)) && /"(?:cells|params)"\s*:/.test(text);
 
 export function speciesIn(text: string): Species[] {
@@ -178,7 +178,7 @@ function numberIn(key: string, value: unknown): number {
 
 export function writeLeniaFile(snapshot: WorldSnapshot): string {
   const { d, rule, world, cells, generation } = snapshot;
-  const { corner } = boxAround(cells, d);
+  const { corner } = boxOfWalk(cells, d);
   const state = braneLine(snapshot, {
     version: FORMAT_VERSION,
     grid: world.tube ?? { sides: world.shape, edges: world.edges },

@@ -1,7 +1,7 @@
 import { InputError } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
 import { MAX_COORDINATE } from '../engine/open/stepper.js';
-import type { Cube, Field } from '../engine/seed.js';
+import type { Cube, CellSpace } from '../engine/seed.js';
 import {
   dot,
   type Edges,
@@ -48,7 +48,7 @@ export interface Reading {
   /** Where the reader knows them without a scan. */
   readonly measures?: Measures;
   /** The same cells as rows of bits, in the file's own coordinates, if all are in state 1. */
-  readonly forEachRow?: (visit: Field['addRun']) => void;
+  readonly forEachRow?: (visit: CellSpace['addRun']) => void;
   /** The same cells as a tree, and where its corner lies from theirs. Whatever changes the cells must drop it. */
   readonly tree?: { readonly cube: Cube; readonly corner: Point };
   /** Whether the file says that it is a pattern, so that it may be an empty one. */

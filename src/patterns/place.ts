@@ -1,7 +1,7 @@
 /** Finds a grid for a pattern, and its place on the grid. */
 import { InputError } from '../engine/error.js';
 import type { World } from '../engine/rule.js';
-import { middleOf, setWithImages, type Field, type Symmetry } from '../engine/seed.js';
+import { middleOf, setWithImages, type CellSpace, type Symmetry } from '../engine/seed.js';
 import { axisName, clamp, modulo, range, type Point, type Shape } from '../engine/shape.js';
 import type { Pattern } from './pattern.js';
 
@@ -87,7 +87,7 @@ function statedOffset(pattern: Pattern, axis: number, stated: Shape): number | u
 }
 
 /** Copies the pattern in. On a grid, what passes the far edge comes round to the near one. */
-export function stamp(pattern: Pattern, cells: Field, corner: Point, sym: Symmetry): void {
+export function stamp(pattern: Pattern, cells: CellSpace, corner: Point, sym: Symmetry): void {
   const { shape } = cells;
   const { tree } = pattern;
   if (tree && sym === 'none' && pattern.cells > MOST_LISTED && corner.length === pattern.rank) {

@@ -4,7 +4,7 @@ import { bareText } from './bare.js';
 import { creaturePattern } from './creatures/named.js';
 import { asMeant } from './golly.js';
 import { otherKindOf } from './kinds.js';
-import { isLenia, readSpecies } from './lenia.js';
+import { isSpeciesJson, readSpecies } from './lenia.js';
 import { readMacrocell } from './macrocell.js';
 import { readMcell } from './mcell.js';
 import { linesOf, type Pattern, patternOf, type Reading } from './pattern.js';
@@ -35,7 +35,7 @@ export function readPattern(
         const meant = asMeant(isPacked ? { version: 2, ...reading } : reading);
         return patternOf(meant, source, meant.bare ?? bareText);
       } catch (error) {
-        if (!(error instanceof InputError) || isLenia(text)) throw error;
+        if (!(error instanceof InputError) || isSpeciesJson(text)) throw error;
         const bytes = typeof file === 'string' ? new TextEncoder().encode(file) : file;
         throw new InputError(otherKindOf(bytes, source) ?? error.message);
       }
@@ -47,7 +47,7 @@ export const noSpecies = (species: string): string =>
   `holds one pattern, and no list of species; leave #${species} out`;
 
 function readerOf(text: string): (text: string, species?: string) => Reading {
-  if (isLenia(text)) return readSpecies;
+  if (isSpeciesJson(text)) return readSpecies;
   let hasBlocks = false;
   let hasRows = false;
   for (const line of linesOf(text)) {

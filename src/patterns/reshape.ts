@@ -138,7 +138,7 @@ function thickened(pattern: Pattern, sides: Shape, d: number): Pattern {
   });
 }
 
-/** Its cells become the place where noise is sown. It keeps its box, so that it lies where the whole would. */
+/** Its cells become the place where noise is seeded. It keeps its box, so that it lies where the whole would. */
 export function withNoise(pattern: Pattern, { seed, dens }: Pick<Start, 'seed' | 'dens'>): Pattern {
   const { size, cells } = pattern;
   const strides = stridesOf(size);

@@ -13,7 +13,7 @@ import {
   type TextLine,
   tooLarge,
 } from './pattern.js';
-import { boxAround, braneLine, Lines, positionOf, ruleOnGrid, TooLong } from './write.js';
+import { boxOfWalk, braneLine, Lines, positionOf, ruleOnGrid, TooLong } from './write.js';
 import type { Snapshot } from './snapshot.js';
 
 const DEAD = '.0 ';
@@ -163,7 +163,7 @@ function stateLine(snapshot: Snapshot, origin: readonly number[]): string {
 
 export function writePlaintext(snapshot: Snapshot): string {
   const { cells, world } = snapshot;
-  const { corner, size } = boxAround(cells, 2);
+  const { corner, size } = boxOfWalk(cells, 2);
   if ((size[0] + 1) * size[1] > MAX_FILE_BYTES) throw new TooLong();
   const lines = new Lines();
   lines.add(`!${stateLine(snapshot, world ? positionOf(corner, world) : corner)}`);
@@ -183,7 +183,7 @@ export function writePlaintext(snapshot: Snapshot): string {
 
 export function writeLife105(snapshot: Snapshot): string {
   const { cells, world, rule } = snapshot;
-  const { corner } = boxAround(cells, 2);
+  const { corner } = boxOfWalk(cells, 2);
   const [left, top] = world ? positionOf(corner, world) : [0, 0];
   // The cells come a whole row at a time, so each strip of 80 columns gathers its own blocks.
   const strips = new Map<number, { lines: Lines; y: number; row: string }>();

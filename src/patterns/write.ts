@@ -67,7 +67,7 @@ export function positionOf(point: Point, { shape }: World): number[] {
 export function writeRle(given: Snapshot): string {
   const snapshot = forGolly(given);
   const { d, rule, world, cells } = snapshot;
-  const { corner, size } = boxAround(cells, d);
+  const { corner, size } = boxOfWalk(cells, d);
   const sizes = (d === 1 ? [...size, 1] : size).map((side, axis) => `${axisField(axis)} = ${side}`);
   const position = world && positionOf(corner, world);
   return [
@@ -81,7 +81,7 @@ export function writeRle(given: Snapshot): string {
 
 export function writeRle3(snapshot: WorldSnapshot): string {
   const { world, rule, cells, generation } = snapshot;
-  const { corner, size } = boxAround(cells, 3);
+  const { corner, size } = boxOfWalk(cells, 3);
   return [
     `3D version=1 size=${world.shape[0]} pos=${corner.join(',')} gen=${generation ?? 0}`,
     `#C ${braneLine(snapshot)}`,
@@ -90,7 +90,7 @@ export function writeRle3(snapshot: WorldSnapshot): string {
   ].join('\n');
 }
 
-export const boxAround = (cells: CellWalk, rank: number): Measures =>
+export const boxOfWalk = (cells: CellWalk, rank: number): Measures =>
   measuresOf({ rank, scan: (visit) => cells((point, state) => visit(point, 1, state, 0)) });
 
 function stateToken(state: number, states: number): string {
@@ -147,4 +147,3 @@ export function encodeRuns(
   lines.add(line);
   return lines.text();
 }
-export type { CellWalk };

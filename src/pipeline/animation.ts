@@ -3,20 +3,18 @@ import type { World } from '../engine/rule.js';
 import { modulo, type Point } from '../engine/shape.js';
 import { idleNotes } from '../options/option.js';
 import type { RunOptions } from '../options/run.js';
-import { type Frame, originOf, type Shot } from '../renderer/frame.js';
+import { type Frame, originOf, type Shot, tweenOf, isLit } from '../renderer/frame.js';
 import { RunSummary } from './world/summary.js';
-import { betweenLists, isLoose } from '../slicer/loose.js';
+import { betweenLists, isListed } from '../slicer/list.js';
 import { between, shifted } from '../slicer/slice.js';
 import { movedTo, placeOf, type View, windowMove } from '../slicer/view.js';
 import { blankOf } from './blank.js';
 import { mixBalls } from './camera/follow.js';
 import { idlePictureOptions } from './check-picture.js';
-import { lateKeys, movesSlice } from './keys.js';
+import { lateKeys, movesSlice } from './timeline.js';
 import { Moments } from './moments.js';
-import { followingShip, type FilmPlan, planFilm } from './plan.js';
-import type { Run } from './run.js';
+import { followingShip, type FilmPlan, planFilm, type FilmRun } from './plan.js';
 import { frameOf, shotOf, zoomOf } from './shot.js';
-import { tweenOf, isLit } from '../renderer/look.js';
 
 export interface Animation {
   /** Infinite in a player. */
@@ -32,10 +30,10 @@ export interface Animation {
 const PACINGS = { cubes: 1, beads: 0.5, smooth: -0.5 };
 
 /** Chooses what each frame of a run shows. */
-export type Director = (run: Run) => Promise<Animation>;
+export type Director = (run: FilmRun) => Promise<Animation>;
 
 /** The director of a film: it shows what the options ask for. */
-export async function animate(asked: Run): Promise<Animation> {
+export async function animate(asked: FilmRun): Promise<Animation> {
   const run = await followingShip(asked);
   const { simulation, options, reporter } = run;
   const summary = new RunSummary(simulation, reporter, {
@@ -89,7 +87,7 @@ export async function animate(asked: Run): Promise<Animation> {
 }
 
 /** A film as a function of time. */
-function frameAt(index: number, moments: Moments, run: Run): Frame {
+function frameAt(index: number, moments: Moments, run: FilmRun): Frame {
   const { simulation, options } = run;
   const { timeline, ageAt, optionsAt } = moments.plan;
   const { from, to, t, dissolves } = timeline.at(index);
@@ -112,7 +110,7 @@ function frameAt(index: number, moments: Moments, run: Run): Frame {
     );
     slices = moments.get(to, index).map((slice, i) => {
       const first = slices[i];
-      if (isLoose(first) && isLoose(slice))
+      if (isListed(first) && isListed(slice))
         return glides && options.sweep
           ? first
           : betweenLists(first, slice, glides ? overlay.map(() => 0) : overlay, t, way);
@@ -156,7 +154,7 @@ function movesOf(from: View, to: View, { shape, edges }: World, sweeps: boolean)
 /** The camera and the light that a frame's own options give, on the subject that the film was framed for. */
 function keyedIn(
   shot: Shot,
-  { simulation, options }: Run,
+  { simulation, options }: FilmRun,
   now: RunOptions,
 ): Pick<Shot, 'camera' | 'lighting'> {
   if (now === options) return shot;

@@ -1,13 +1,13 @@
 /** Options of the picture that cannot go together, and those that do nothing. */
 import { traitsOf } from '../engine/family.js';
 import { axisName, range } from '../engine/shape.js';
-import { Conflict, over } from '../options/layers.js';
+import { Conflict, over } from '../options/texts.js';
 import type { Idle } from '../options/option.js';
 import type { RunOptions } from '../options/run.js';
 import { type RunConfig, withView } from './world/config.js';
 import { drawnAxes, surfaceOf } from './shot.js';
 import { secondsOf } from './timeline.js';
-import { isLit } from '../renderer/look.js';
+import { isLit } from '../renderer/frame.js';
 
 type Fault = readonly [holds: boolean, option: string, message: string, rival?: string];
 

@@ -10,7 +10,7 @@ import type { Slice } from '../slicer/slice.js';
 import { hiddenAxes, placeOf, type View } from '../slicer/view.js';
 import { mixBalls } from './camera/follow.js';
 import { Survey, takesSliceAlong } from './camera/survey.js';
-import { frameOf, shotOf, within, zoomOf } from './shot.js';
+import { frameOf, shotOf, inWindow, zoomOf } from './shot.js';
 import { SliceHistory } from './slice-history.js';
 import type { RunConfig } from './world/config.js';
 import type { Simulation } from './world/simulation.js';
@@ -63,7 +63,7 @@ export class LiveView {
 
   /** Says what to show of the simulation's view. `adapt` fits the shot to where it is shown. */
   aim(options: RunOptions, adapt = (shot: Shot) => shot): void {
-    this.plain = within(adapt(shotOf(this.simulation.config, options)));
+    this.plain = inWindow(adapt(shotOf(this.simulation.config, options)));
     this.options = options;
   }
 
@@ -137,7 +137,7 @@ export class LiveView {
       this.surveyed = { view: id, shot: survey.conclude().shotAt(0, plain.view) };
     }
     const { camera, view } = this.surveyed.shot;
-    return within(
+    return inWindow(
       {
         ...plain,
         camera: { ...plain.camera, hull: camera.hull, focus: camera.focus },
@@ -154,7 +154,7 @@ export class LiveView {
     if (!memory || zoom === 'grid' || (zoom === 'fit' && this.lookBack === 0)) return shot;
     const drawn = shot.layout.panels[0].axes.slice(0, 3);
     memory.window = steadied(shot.view.window as Box, memory.window, drawn);
-    if (zoom === 'fit') return within(shot, memory.window);
+    if (zoom === 'fit') return inWindow(shot, memory.window);
     // While nothing is seen, the camera waits where it was.
     const { focus: target = memory.ball } = shot.camera;
     if (target) {
@@ -165,7 +165,7 @@ export class LiveView {
       memory.strays = memory.ball.radius !== shot.camera.focus?.radius;
       memory.age = this.simulation.age;
     }
-    return within({ ...shot, camera: { ...shot.camera, focus: memory.ball } }, memory.window);
+    return inWindow({ ...shot, camera: { ...shot.camera, focus: memory.ball } }, memory.window);
   }
 
   /** The generations before this one that its picture depends on. */
@@ -238,7 +238,7 @@ export function pastIdOf({ look, view, layout }: Shot): string {
   return JSON.stringify([mode, light, coarse, cut, reach, past, panels, layer, turn]);
 }
 
-/** Neither a survey nor a loose slice depends on how far the view is turned. */
+/** Neither a survey nor a listed slice depends on how far the view is turned. */
 function viewIdOf(view: View): string {
   return JSON.stringify({ ...view, turn: view.turn?.planes });
 }

@@ -2,12 +2,11 @@
 import { type Box, sum, volume } from '../engine/shape.js';
 import type { Shot } from '../renderer/frame.js';
 import type { Panel } from '../renderer/layout.js';
-import { isLoose } from '../slicer/loose.js';
+import { isListed } from '../slicer/list.js';
 import { type Slice, shifted } from '../slicer/slice.js';
 import { takesSliceAlong } from './camera/survey.js';
-import { movesSlice } from './keys.js';
-import { framePlan, type FilmPlan } from './plan.js';
-import { type Run, runTo } from './run.js';
+import { movesSlice } from './timeline.js';
+import { framePlan, type FilmPlan, type FilmRun, runTo } from './plan.js';
 import { zoomOf } from './shot.js';
 import { SliceHistory } from './slice-history.js';
 import type { RunSummary } from './world/summary.js';
@@ -35,7 +34,7 @@ export class Moments {
 
   /** The summary observes each generation of the film once, drawn or not. */
   constructor(
-    private readonly run: Run,
+    private readonly run: FilmRun,
     public plan: FilmPlan,
     private readonly summary: RunSummary,
   ) {
@@ -162,7 +161,7 @@ export class Moments {
     await this.seek(moment, frame);
     const slices = this.history.take(this.shotAt(moment, frame).view, this.sliced === moment);
     this.sliced = moment;
-    this.listed = Math.max(this.listed, slices.find(isLoose)?.shape[0] ?? 0);
+    this.listed = Math.max(this.listed, slices.find(isListed)?.shape[0] ?? 0);
     this.held.set(id, { moment, slices });
   }
 

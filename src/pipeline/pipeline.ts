@@ -8,7 +8,7 @@ import { animate, type Director } from './animation.js';
 import type { Encoded, EncodedFrame, Output } from './output.js';
 import type { PaintJob } from './paint.js';
 import type { Resolved, Sources } from './resolve.js';
-import type { Run } from './run.js';
+import type { FilmRun } from './plan.js';
 import { shotOf } from './shot.js';
 import { checkTime } from './timeline.js';
 
@@ -62,5 +62,5 @@ export interface Host extends Sources {
   /** `isPlayed` says that a user may change single cells. */
   simulate(config: RunConfig, options: RunOptions, isPlayed?: boolean): Promise<Simulation>;
   /** Calls `paint` for each of `length` jobs, and gives the results in order. */
-  paint(jobs: AsyncIterable<PaintJob>, length: number, run: Run): AsyncIterable<Encoded>;
+  paint(jobs: AsyncIterable<PaintJob>, length: number, run: FilmRun): AsyncIterable<Encoded>;
 }

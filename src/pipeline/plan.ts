@@ -9,11 +9,12 @@ import { findCycle, findNearCycle, travels } from './world/cycle.js';
 import { percent } from './world/summary.js';
 import { hiddenAxes, movedTo, placeOf, type View } from '../slicer/view.js';
 import { type CameraPath, fixedPath, surveyFor } from './camera/survey.js';
-import { movesSlice, optionsOverTime } from './keys.js';
-import { type Run, runTo } from './run.js';
-import { shotOf, viewOf, within, zoomOf } from './shot.js';
+import { movesSlice, optionsOverTime, type Timeline, timelineOf } from './timeline.js';
+import { shotOf, viewOf, inWindow, zoomOf } from './shot.js';
 import { SliceHistory } from './slice-history.js';
-import { type Timeline, timelineOf } from './timeline.js';
+import type { Reporter } from './world/reporter.js';
+import { Simulation } from './world/simulation.js';
+import type { Output } from './output.js';
 
 /** A sweep of open space crosses at most this many layers. */
 const MAX_SWEEP = 100_000;
@@ -44,7 +45,7 @@ export function firstAge({ sweep, warmup, steps }: RunOptions): number {
  * The run with `zoom=follow`, if a pattern that was given open space unasked is a ship. A fit of its
  * whole path would show a speck, or nothing once it had left the slice.
  */
-export async function followingShip(run: Run): Promise<Run> {
+export async function followingShip(run: FilmRun): Promise<FilmRun> {
   const { simulation, shot } = run;
   const { config } = simulation;
   const { zoom, slice, sweep, warmup, steps = DEFAULT_STEPS } = run.options;
@@ -53,11 +54,11 @@ export async function followingShip(run: Run): Promise<Run> {
   if (!(await travels(simulation, Math.min(warmup + steps, DEFAULT_STEPS)))) return run;
   const options = { ...run.options, zoom: 'follow' as const };
   const { reach, cage } = shotOf(config, options).look;
-  return { ...run, options, shot: within({ ...shot, look: { ...shot.look, reach, cage } }) };
+  return { ...run, options, shot: inWindow({ ...shot, look: { ...shot.look, reach, cage } }) };
 }
 
 /** The plan of a film whose camera holds the whole grid. */
-export async function planFilm(run: Run): Promise<FilmPlan> {
+export async function planFilm(run: FilmRun): Promise<FilmPlan> {
   const { simulation, options } = run;
   const { config } = simulation;
   const { world, view } = config;
@@ -89,10 +90,10 @@ export async function planFilm(run: Run): Promise<FilmPlan> {
 }
 
 /** A film's cells are merged only as far as its closest zoom allows, its camera keeps one scale as it turns, and a slice with keys is laid out as a sweep is. */
-function keyedShot({ shot, options, simulation }: Run): Shot {
+function keyedShot({ shot, options, simulation }: FilmRun): Shot {
   const { zoom, yaw, slice } = options.keys;
   if (slice) shot = { ...shot, look: shotOf(simulation.config, { ...options, sweep: true }).look };
-  if (yaw) shot = within({ ...shot, camera: { ...shot.camera, turning: true } });
+  if (yaw) shot = inWindow({ ...shot, camera: { ...shot.camera, turning: true } });
   if (!zoom) return shot;
   const [{ axes, sides }] = shot.layout.panels;
   const low = [...originOf(shot), 0];
@@ -101,12 +102,12 @@ function keyedShot({ shot, options, simulation }: Run): Shot {
     low.map((x, axis) => x + ((corner >> axes.indexOf(axis)) & 1 ? sides[axes.indexOf(axis)] : 0)),
   );
   const most = Math.max(...zoom.map(({ value }) => Number(value)));
-  return within({ ...shot, camera: { ...shot.camera, hull, zoom: most } });
+  return inWindow({ ...shot, camera: { ...shot.camera, hull, zoom: most } });
 }
 
 /** The plan with a camera that frames the cells, if the options ask for one. `reach` runs on to a moment. */
 export async function framePlan(
-  { simulation, options, reporter }: Run,
+  { simulation, options, reporter }: FilmRun,
   plan: FilmPlan,
   reach: (moment: number) => Promise<void>,
 ): Promise<FilmPlan> {
@@ -153,7 +154,7 @@ function viewsByMoment(plan: FilmPlan, options: RunOptions): Map<number, View[]>
 }
 
 /** The periods that a film draws: their first age, their generations, and how far the cells move in them. */
-async function cycleOf(run: Run): Promise<{ first: number; length: number; shift: Point }> {
+async function cycleOf(run: FilmRun): Promise<{ first: number; length: number; shift: Point }> {
   const { simulation, options, reporter } = run;
   const { warmup, cycles, steps = DEFAULT_STEPS } = options;
   await runTo(run, warmup);
@@ -165,7 +166,7 @@ async function cycleOf(run: Run): Promise<{ first: number; length: number; shift
     : findCycle(simulation, steps, onStep));
   if (!found)
     throw new Error(
-      `loop=cycle: the grid does not repeat within steps=${steps}; raise steps, or use loop=blend`,
+      `loop=cycle: the grid does not repeat inWindow steps=${steps}; raise steps, or use loop=blend`,
     );
   const { start, period, mismatch } = found;
   const near =
@@ -190,7 +191,7 @@ async function cycleOf(run: Run): Promise<{ first: number; length: number; shift
 
 /** Once round a grid from where the slice lies, or across all the cells of open space. */
 async function sweptLayers(
-  run: Run,
+  run: FilmRun,
   axis: number,
   age: number,
 ): Promise<{ count: number; at(moment: number): number }> {
@@ -209,4 +210,27 @@ async function sweptLayers(
       `sweep=on would cross ${high - low + 1} layers, and the limit is ${MAX_SWEEP}; look at one with slice=`,
     );
   return { count: high - low + 3, at: (moment) => low - 1 + moment };
+}
+
+/** What a director works with. */
+export interface FilmRun {
+  readonly simulation: Simulation;
+  readonly shot: Shot;
+  readonly options: RunOptions;
+  readonly output: Output;
+  readonly reporter: Reporter;
+}
+
+/** Steps to an age, from an earlier one if that has passed. `each` is called before every step. */
+export async function runTo(
+  { simulation, reporter }: FilmRun,
+  age: number,
+  each?: () => void,
+): Promise<void> {
+  simulation.rewind(age);
+  for (const from = simulation.age; simulation.age < age;) {
+    each?.();
+    await (each ? simulation.step() : simulation.stepTowards(age));
+    if (age - from > 3) await reporter.progress('generations', simulation.age - from, age - from);
+  }
 }

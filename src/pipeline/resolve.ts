@@ -3,12 +3,11 @@ import { blame, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
 import { fitsInMemory } from '../engine/limits.js';
 import { MAX_SIDE } from '../engine/shape.js';
-import { Conflict, type OptionLayer, merged, stack } from '../options/layers.js';
+import { Conflict, type OptionLayer, merged, stack, withoutOptions } from '../options/texts.js';
 import { repeatNotes, settle, type Settled, type Texts } from '../options/option.js';
 import { presetOf, stampOf } from '../options/preset.js';
 import { RENDER, type RunOptions } from '../options/run.js';
-import { without } from '../options/texts.js';
-import { type Stamp, UNSTAMPED } from '../options/words.js';
+import { type Stamp, UNSTAMPED } from '../options/stamp.js';
 import type { Pattern } from '../patterns/pattern.js';
 import { roomFor } from '../patterns/place.js';
 import { configOf, type RunConfig } from './world/config.js';
@@ -75,7 +74,7 @@ export function resolve<O extends typeof RENDER>(
         throw placed(
           error,
           held,
-          typed.findLast((name) => !isSame(faultIn(without(texts, [name])))),
+          typed.findLast((name) => !isSame(faultIn(withoutOptions(texts, [name])))),
         );
       }
       const option = [error.option, error.rival].find(
@@ -87,7 +86,7 @@ export function resolve<O extends typeof RENDER>(
       if (layer.typed?.lines[option] && isSame(faultIn(layers[held.indexOf(layer)].texts)))
         throw placed(error, held, option);
       notes.push(`${layer.owner} ${option}= is left out, as ${error.message.split(';')[0]}`);
-      texts = without(texts, [option]);
+      texts = withoutOptions(texts, [option]);
     }
   }
 }
@@ -112,7 +111,7 @@ export interface Sources {
 }
 
 /** Reads the preset and the pattern that the last layer names, and resolves them all. */
-export async function load<O extends typeof RENDER>(
+export async function loadOptions<O extends typeof RENDER>(
   rules: Rules<O>,
   layers: readonly OptionLayer[],
   sources: Sources,
@@ -122,7 +121,7 @@ export async function load<O extends typeof RENDER>(
   const name = settle(rules.table, texts).preset as string | undefined;
   const file = name === undefined ? undefined : await sources.readStamp?.(name, texts);
   const preset = name === undefined ? undefined : presetOf(name, file, isStill && !texts.time);
-  const all = layers.with(-1, { ...layers.at(-1), texts: without(texts, ['preset']) });
+  const all = layers.with(-1, { ...layers.at(-1), texts: withoutOptions(texts, ['preset']) });
   if (preset) {
     const typed = file?.lines && { place: `preset=${name}`, lines: file.lines };
     all.splice(-1, 0, {

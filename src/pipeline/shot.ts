@@ -8,9 +8,15 @@ import { clamp, modulo, type Point } from '../engine/shape.js';
 import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import { luminance, type Scheme, schemeOf } from '../renderer/raster/colour.js';
 import { type Angles, basisOf, type Camera, USUAL_ANGLES } from '../renderer/camera.js';
-import { type Frame, REACHES, type Shot } from '../renderer/frame.js';
+import {
+  type Frame,
+  REACHES,
+  type Shot,
+  type Look,
+  type PanelKind,
+  isLit,
+} from '../renderer/frame.js';
 import { layoutFor } from '../renderer/layout.js';
-import { type Look, type PanelKind, isLit } from '../renderer/look.js';
 import type { ColourMode } from '../slicer/colouring.js';
 import type { RunConfig } from './world/config.js';
 import { labelOf } from './world/summary.js';
@@ -87,11 +93,11 @@ export function shotOf(config: RunConfig, options: RunOptions): Shot {
   const { world } = config;
   const window =
     view.turn && !view.whole && world.edges !== 'open' ? turnWindow(world, view) : undefined;
-  return within({ ...shot, layout: layoutFor(shot, world.shape) }, window);
+  return inWindow({ ...shot, layout: layoutFor(shot, world.shape) }, window);
 }
 
 /** The shot with its slices taken in this window, laid out anew. */
-export function within(shot: Shot, window = shot.view.window): Shot {
+export function inWindow(shot: Shot, window = shot.view.window): Shot {
   const size = window?.high.map((x, axis) => x - window.low[axis]) ?? shot.layout.size;
   return { ...shot, view: { ...shot.view, window }, layout: layoutFor(shot, size) };
 }

@@ -1,5 +1,5 @@
 import { modulo, type Shape } from '../engine/shape.js';
-import type { Shot } from '../renderer/frame.js';
+import { type Shot, tweenOf, isLit } from '../renderer/frame.js';
 import { type Panel, placeIn } from '../renderer/layout.js';
 import type { Simulation } from './world/simulation.js';
 import { tintByPlace } from '../slicer/colouring.js';
@@ -8,7 +8,6 @@ import { flatten } from '../slicer/projection.js';
 import { between, type Slice } from '../slicer/slice.js';
 import { Slicer } from '../slicer/slicer.js';
 import { type View, windowOf } from '../slicer/view.js';
-import { tweenOf, isLit } from '../renderer/look.js';
 
 /** Takes the slices of a simulation, one for each panel, and keeps what they remember of the past. */
 export class SliceHistory {

@@ -4,10 +4,9 @@ import type { Rect, Xy } from './raster/draw.js';
 import { WHOLE_GROWTH } from '../slicer/pose.js';
 import { hiddenAxes } from '../slicer/view.js';
 import { basisOf, type Camera } from './camera.js';
-import { originOf, type Shot } from './frame.js';
+import { originOf, type Shot, type Frame, isLit, isStaged } from './frame.js';
 import { type Lattice, toPixels, toPlace } from './lattice.js';
 import { type Panel, placeIn } from './layout.js';
-import { isLit, isStaged } from './look.js';
 
 /** What must be in the picture, in a panel's voxels: a ball of this radius round each point. */
 interface Subject {
@@ -218,4 +217,36 @@ export function boardOf(frame: Shot, panel: Panel): Box {
       Math.min(last[1], rows[1] ?? Infinity),
     ].map(Math.ceil),
   };
+}
+
+/** Where the cells of a flat picture lie, for a player's pointer or cursor. */
+export interface Board extends Lattice {
+  /** In pixels: where the world's origin lies. */
+  readonly origin: readonly number[];
+  /** The cells that are shown, along the panel's axes. */
+  readonly low: Point;
+  readonly high: Point;
+}
+
+/** Nothing, unless each square of the panel stands for a cell of the world. */
+export function boardIn(frame: Frame, panel: Panel): Board | undefined {
+  const { kind, axes, sides, resolution } = panel;
+  if (axes.length > 2 || kind === 'projection' || frame.view.turn) return undefined;
+  const { grid } = frame.look;
+  const { left, top, pitch, hexagons } = placeGrid(frame, panel);
+  const corner = originOf(frame);
+  const merged = sides[0] / resolution[0];
+  const squares = boardOf(frame, panel);
+  const [low, high] = [squares.low, squares.high].map((end, isHigh) =>
+    axes.map((axis, i) => {
+      const x = corner[axis] + Math.round(end[i] * merged);
+      return !grid ? x : isHigh ? Math.min(x, grid[axis]) : Math.max(x, 0);
+    }),
+  );
+  const lattice = { pitch: pitch / merged, hexagons };
+  const [x, y] = toPixels(
+    lattice,
+    axes.map((axis) => corner[axis]),
+  );
+  return { ...lattice, origin: [left - x, top - y], low, high };
 }

@@ -10,7 +10,7 @@ import {
 
 /** What there is to draw. */
 export type Slice = VoxelSlice | PointSlice | FieldSlice;
-export type LooseSlice = PointSlice | FieldSlice;
+export type ListedSlice = PointSlice | FieldSlice;
 
 /**
  * A dense array of packed voxels, the first visible axis fastest. A voxel

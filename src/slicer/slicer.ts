@@ -31,7 +31,7 @@ import {
   valueFade,
   valueSize,
 } from './slice.js';
-import { forEachListed, gather, listOrigin, emptyList, matches, union } from './loose.js';
+import { forEachListed, gather, listOrigin, emptyList, matches, unionOfPoints } from './list.js';
 import { layersOf, turnPlane } from './pose.js';
 import { hiddenAxes, indexer, sliceBox, type View, windowMove, windowOf, scanBox } from './view.js';
 
@@ -135,7 +135,7 @@ export class Slicer {
     const { decay, isContinuous } = traitsOf(world.rule);
     let points = gather(stepper, view, reach, 'occupied');
     if (this.showsCauses)
-      points = union(points, gather(stepper, view, reach, 'wasAlive'), rank).points;
+      points = unionOfPoints(points, gather(stepper, view, reach, 'wasAlive'), rank).points;
     const before = (this.ages ?? this.decayHues) && matches(points, listed, rank);
     [this.ages, this.decayHues] = [this.ages, this.decayHues].map(
       (kept) => kept && before && Uint8Array.from(before, (i) => kept[i] ?? 0),

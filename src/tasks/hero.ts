@@ -12,7 +12,7 @@ import { packagePath } from '../io/files.js';
 import { findEncoder, type NoEncoder } from '../ffmpeg/codecs.js';
 import { settle, type Texts } from '../options/option.js';
 import { RENDER } from '../options/run.js';
-import { without, wordsOf } from '../options/texts.js';
+import { withoutOptions, wordsOf } from '../options/texts.js';
 
 /** Lit noise packs badly. Few colours and a little less of the canvas fit it into the budget at its full size. */
 const SMALL_GIF = ['quality=3', 'budget=3.5MB', 'zoom=0.87', 'lens=40', 'cage=off'];
@@ -44,7 +44,7 @@ await runProgram(async () => {
   // The GIF is drawn at its own size, since scaling it afterwards would blur it.
   const small = optionsWith(SMALL_GIF, [`px=${process.env.GIFPX || 440}`]);
   const options = settle(RENDER, { ...given, out });
-  const gif = renderApart({ ...without(small ?? {}, ['save']), out: ['assets/hero.gif'] });
+  const gif = renderApart({ ...withoutOptions(small ?? {}, ['save']), out: ['assets/hero.gif'] });
   await render(options);
   const failure = await gif;
   if (failure) throw failure;

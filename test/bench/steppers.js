@@ -2,12 +2,12 @@
 import { volume } from '../../dist/engine/shape.js';
 import { nodeHost } from '../../dist/io/host.js';
 import { textsOf } from '../../dist/options/texts.js';
-import { DRAWING, load } from '../../dist/pipeline/resolve.js';
+import { DRAWING, loadOptions } from '../../dist/pipeline/resolve.js';
 import { inTurn, perCall, valuesOf } from './harness.js';
 
 export async function simulate(args) {
   const texts = textsOf(Object.entries({ threads: '1', ...valuesOf(args) }));
-  const { config, options } = await load(DRAWING, [{ texts }], nodeHost());
+  const { config, options } = await loadOptions(DRAWING, [{ texts }], nodeHost());
   return nodeHost().simulate(config, options);
 }
 

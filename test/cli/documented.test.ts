@@ -5,7 +5,7 @@ import { parseArguments } from '../../dist/cli/arguments.js';
 import { nodeHost } from '../../dist/io/host.js';
 import { PRESETS } from '../../dist/options/presets.js';
 import { DEFAULT_STEPS } from '../../dist/options/run.js';
-import { DRAWING, load } from '../../dist/pipeline/resolve.js';
+import { DRAWING, loadOptions } from '../../dist/pipeline/resolve.js';
 import { Simulation } from '../../dist/pipeline/world/simulation.js';
 import { documentedCommands } from '../../dist/tasks/documented.js';
 import { ROOT } from '../helpers.js';
@@ -19,7 +19,7 @@ const loops = documentedCommands()
   .filter((words) => words.some(isMoving) && !words.some(needsMore));
 
 test.each(loops.map((words) => words.join(' ')))('cells come and go in %s', async (line) => {
-  const { options, config } = await load(
+  const { options, config } = await loadOptions(
     DRAWING,
     [parseArguments(line.split(' ')).given],
     nodeHost(),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { optionsFrom } from '../../src/options/from-values.js';
+import { optionsFrom } from '../../src/options/run.js';
 import { readPattern } from '../../src/patterns/read.js';
 import { writeRle } from '../../src/patterns/write.js';
 import { configOf } from '../../src/pipeline/world/config.js';

@@ -3,11 +3,11 @@ import { readdirSync } from 'node:fs';
 import { GifReader } from 'omggif';
 import { expect, test } from 'vitest';
 import { render } from '../../dist/index.js';
-import { DRAWING, load } from '../../dist/pipeline/resolve.js';
+import { DRAWING, loadOptions } from '../../dist/pipeline/resolve.js';
 import { nodeHost } from '../../dist/io/host.js';
 import { renderToFiles } from '../../dist/io/render-to-files.js';
 import { loadStamp } from '../../dist/io/stamp-files.js';
-import { textsFrom } from '../../dist/options/from-values.js';
+import { textsFrom } from '../../dist/options/run.js';
 import { PRESETS } from '../../src/options/presets.js';
 import { fixture, lacks, readImage, workshop } from '../helpers.js';
 
@@ -15,7 +15,7 @@ const SCENE = { n: 8, steps: 3, seed: 7, px: 48, palette: '#f80, #08f' };
 const STAMP = 'brane options v1: n=8 seed=7 steps=3 px=48 palette=%23f80,%20%2308f;';
 
 const settled = async (values, isStill = false) =>
-  (await load(DRAWING, [{ texts: textsFrom(values) }], nodeHost(), isStill)).options;
+  (await loadOptions(DRAWING, [{ texts: textsFrom(values) }], nodeHost(), isStill)).options;
 
 async function pixelsOf(options) {
   const { path } = workshop();

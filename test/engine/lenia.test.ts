@@ -5,7 +5,7 @@ import { traitsOf } from '../../src/engine/family.js';
 import { stepPlainly } from '../../src/engine/lenia/plain.js';
 import { weightsOf } from '../../src/engine/lenia/rule.js';
 import { formatRule, invisibleFraction } from '../../src/engine/rule.js';
-import { noiseStart, sow } from '../../src/engine/seed.js';
+import { noiseStart, seedCells } from '../../src/engine/seed.js';
 import { filled, forEachCell, sum, volume } from '../../src/engine/shape.js';
 import { readBox } from '../../src/engine/stepper.js';
 import { check, random } from '../helpers.js';
@@ -238,7 +238,7 @@ test('noise is smooth, has the mean that is asked for, and keeps its symmetry', 
   const shape = [200, 200];
   const noise = (start) => {
     const stepper = stepperFor({ shape, edges: 'wrap', rule: ruleOf('lenia', 2) }, MEMORY);
-    sow(stepper, { ...noiseStart(1, 0.1), ...start });
+    seedCells(stepper, { ...noiseStart(1, 0.1), ...start });
     return valuesOf(stepper, whole(shape));
   };
   const values = noise();

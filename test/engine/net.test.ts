@@ -5,7 +5,7 @@ import { PlainStepper } from '../../src/engine/plain.js';
 import { CONWAY } from '../../src/engine/rule.js';
 import { forEachCell, range } from '../../src/engine/shape.js';
 import { LifeNet } from '../../src/engine/net/life-net.js';
-import { NetPlane } from '../../src/slicer/net-plane.js';
+import { NetPlane } from '../../src/renderer/net-picture.js';
 import { check, column, readImage, scatter, statesOf, worlds } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
 

@@ -11,7 +11,7 @@ import { tileShapeOf } from '../../src/engine/open/tiles/layout.js';
 import { Tiles } from '../../src/engine/open/tiles/tiles.js';
 import { PlainStepper } from '../../src/engine/plain.js';
 import { CONWAY, intervalRule } from '../../src/engine/rule.js';
-import { noiseStart, sow } from '../../src/engine/seed.js';
+import { noiseStart, seedCells } from '../../src/engine/seed.js';
 import { filled, forEachCell, forEachPoint } from '../../src/engine/shape.js';
 import { KNOWN, check, lacks, random, worlds } from '../helpers.js';
 
@@ -177,7 +177,7 @@ test.skipIf(lacks('bgolly'))('a soup runs as it does in Golly', () => {
   expect(listed(ours, ours.bounds().low)).toBe(listed(theirs));
 });
 
-test.each([1, 2, 4])('a start is sown, and steps, as on a grid at d=%i', (d) => {
+test.each([1, 2, 4])('a start is seeded, and steps, as on a grid at d=%i', (d) => {
   const world = {
     shape: filled(d, 16).with(0, 70),
     edges: 'dead',
@@ -185,7 +185,7 @@ test.each([1, 2, 4])('a start is sown, and steps, as on a grid at d=%i', (d) => 
   };
   const [grid, space] = [new FastStepper(world), new OpenStepper({ ...world, edges: 'open' })];
   const start = { ...noiseStart(3, d === 1 ? 0.6 : 0.1), init: 'ball', radius: 5.5 };
-  for (const field of [grid, space]) sow(field, start);
+  for (const field of [grid, space]) seedCells(field, start);
   expect(space.population()).toBe(grid.population());
   for (const stepper of [grid, space, grid, space]) stepper.step();
   expect(listed(space)).toBe(listed(grid));

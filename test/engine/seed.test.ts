@@ -5,29 +5,29 @@ import { tilesOf } from '../../src/options/sheet.js';
 import { quickWorkshop } from '../in-process.js';
 import { OpenStepper } from '../../src/engine/open/stepper.js';
 import { CONWAY } from '../../src/engine/rule.js';
-import { noiseStart, sow } from '../../src/engine/seed.js';
+import { noiseStart, seedCells } from '../../src/engine/seed.js';
 
-function sown(shape, start) {
+function seeded(shape, start) {
   const grid = emptyGrid(shape);
-  sow(grid, { ...noiseStart(7, 0.3), wc: 1, wh: 1, radius: 3, ...start });
+  seedCells(grid, { ...noiseStart(7, 0.3), wc: 1, wh: 1, radius: 3, ...start });
   const cells = [];
   grid.forEach((point) => cells.push([...point]));
   return { grid, cells };
 }
 
 test('the band is the noise with the other layers cleared, and does not wrap', () => {
-  const { cells } = sown([5, 6, 7], {});
-  expect(sown([5, 6, 7], { init: 'band', wc: 0, wh: 2 }).cells).toEqual(
+  const { cells } = seeded([5, 6, 7], {});
+  expect(seeded([5, 6, 7], { init: 'band', wc: 0, wh: 2 }).cells).toEqual(
     cells.filter((cell) => cell[2] <= 2),
   );
 });
 
 test('a full ball holds the lattice points within its radius', () => {
-  expect(sown([9, 9, 9], { init: 'ball', dens: 1, radius: 2 }).cells).toHaveLength(33);
+  expect(seeded([9, 9, 9], { init: 'ball', dens: 1, radius: 2 }).cells).toHaveLength(33);
 });
 
 test('a cell is in the middle', () => {
-  expect(sown([9, 8], { init: 'cell' }).cells).toEqual([[4, 4]]);
+  expect(seeded([9, 8], { init: 'cell' }).cells).toEqual([[4, 4]]);
 });
 
 test.each(['band', 'noise', 'ball', 'cell'])(
@@ -35,7 +35,7 @@ test.each(['band', 'noise', 'ball', 'cell'])(
   (init) => {
     for (const side of [8, 9]) {
       for (const sym of ['mirror', 'full']) {
-        const { grid, cells } = sown([side, side, side], { init, sym });
+        const { grid, cells } = seeded([side, side, side], { init, sym });
         const keeps = (move) => cells.every((cell) => grid.get(move(cell)) === 1);
         expect(cells.length).toBeGreaterThan(0);
         for (const axis of [0, 1, 2])
@@ -51,7 +51,7 @@ test.each(['band', 'noise', 'ball', 'cell'])(
 
 test('noise takes a draw for each cell, the last axis fastest', () => {
   const values = [...draws(7, 0, 1, 75 * 3).subarray(0, 75 * 3)];
-  const { grid } = sown([75, 3], { init: 'noise' });
+  const { grid } = seeded([75, 3], { init: 'noise' });
   expect(values.map((_, i) => grid.get([Math.floor(i / 3), i % 3]))).toEqual(
     values.map((value) => Number(value < 0.3)),
   );
@@ -66,11 +66,11 @@ test.each(['band', 'noise', 'ball', 'cell'])(
       for (const axis of [0, 2]) {
         const space = new OpenStepper({ shape, edges: 'open', rule: CONWAY });
         for (let x = 0; x < 9; x += 2) {
-          sow(space, start, { low: [0, 0, 0].with(axis, x), high: shape.with(axis, x + 2) });
+          seedCells(space, start, { low: [0, 0, 0].with(axis, x), high: shape.with(axis, x + 2) });
         }
         const cells = [];
         space.forEach((point) => cells.push([...point]));
-        expect(cells).toEqual(sown(shape, start).cells);
+        expect(cells).toEqual(seeded(shape, start).cells);
       }
     }
   },
@@ -101,7 +101,7 @@ test('the hollow starts have the cross-sections of their figures', () => {
   const shape = [25, 25, 25, 25];
   const alive = (init, sym, ...offsets) => {
     const grid = emptyGrid(shape);
-    sow(grid, { ...noiseStart(1, 1), init, radius: 10, sym });
+    seedCells(grid, { ...noiseStart(1, 1), init, radius: 10, sym });
     return offsets.map((offset) => grid.get(offset.map((x) => x + 12)));
   };
   for (const sym of ['none', 'mirror']) {
@@ -117,7 +117,7 @@ test('the hollow starts have the cross-sections of their figures', () => {
   }
 });
 
-test('a start that open space could not hold is refused before it is sown', async () => {
+test('a start that open space could not hold is refused before it is seeded', async () => {
   await quickWorkshop().rejects(
     'run d=7 edges=open',
     /init=band at n=32 and d=7 needs about .* GB of memory.*lower n=/,

@@ -9,7 +9,7 @@ import { draws } from '../../src/engine/noise.js';
 import { PlainStepper } from '../../src/engine/plain.js';
 import { CONWAY, intervalRule } from '../../src/engine/rule.js';
 import { probeFor } from '../../src/engine/probe.js';
-import { noiseStart, sow } from '../../src/engine/seed.js';
+import { noiseStart, seedCells } from '../../src/engine/seed.js';
 import { forEachCell, range, volume } from '../../src/engine/shape.js';
 import { countIn } from '../../src/engine/stepper.js';
 import {
@@ -227,7 +227,7 @@ test('a mirrored world agrees with the whole grid, however it is read', () => {
       high: at.map((x, axis) => (axes.includes(axis) ? Infinity : x + 1)),
     };
     const [mirrored, whole] = steppers.map((stepper) => {
-      sow(stepper, { ...noiseStart(seed, 0.3), sym: 'mirror' });
+      seedCells(stepper, { ...noiseStart(seed, 0.3), sym: 'mirror' });
       stepper.step(2);
       const seen = [statesOf(stepper), stepper.population(), countIn(stepper, slice)];
       for (const which of ['alive', 'wasAlive', 'occupied']) {
@@ -260,7 +260,7 @@ test('a small grid gives the same cells before and after its rule is compiled', 
   for (const rule of [ruleOf(2), ruleOf(1)]) {
     const world = { shape: [360, 360], edges: 'wrap', rule };
     const steppers = [stepperFor(world, 2 ** 30), new FastStepper(world)];
-    for (const stepper of steppers) sow(stepper, noiseStart(1, 0.3));
+    for (const stepper of steppers) seedCells(stepper, noiseStart(1, 0.3));
     for (const generations of [1000, 101]) {
       for (const stepper of steppers) stepper.step(generations);
       expect(hashOf(...steppers[0].planes())).toBe(hashOf(...steppers[1].planes()));

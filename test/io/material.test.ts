@@ -5,7 +5,7 @@ import { Universe } from '../../dist/index.js';
 import { forEachCell, range } from '../../dist/engine/shape.js';
 import { loadPattern } from '../../dist/io/pattern-files.js';
 import { voxelised } from '../../dist/io/material/voxelise.js';
-import { optionsFrom } from '../../dist/options/from-values.js';
+import { optionsFrom } from '../../dist/options/run.js';
 import { readPattern } from '../../dist/patterns/read.js';
 import { configOf } from '../../dist/pipeline/world/config.js';
 import { column } from '../helpers.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { textsFrom } from '../../src/options/from-values.js';
+import { textsFrom } from '../../src/options/run.js';
 import { Drafts } from '../../src/page/worker/drafts.js';
 import { DRAWING, resolve } from '../../src/pipeline/resolve.js';
 import { LiveView } from '../../src/pipeline/live-view.js';

@@ -11,7 +11,7 @@ import { range } from '../../dist/engine/shape.js';
 import { SAVE_FORMATS } from '../../dist/patterns/formats.js';
 import { readPattern } from '../../dist/patterns/read.js';
 import { checkSave } from '../../dist/io/save.js';
-import { optionsFrom } from '../../dist/options/from-values.js';
+import { optionsFrom } from '../../dist/options/run.js';
 import { configOf } from '../../dist/pipeline/world/config.js';
 import { Simulation } from '../../dist/pipeline/world/simulation.js';
 import { check, column, fixture, lacks, ROOT, scatter, statesOf, worlds } from '../helpers.js';

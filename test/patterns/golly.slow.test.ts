@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { includes } from '../../dist/engine/rule.js';
 import { sum } from '../../dist/engine/shape.js';
 import { loadPattern } from '../../dist/io/pattern-files.js';
-import { optionsFrom } from '../../dist/options/from-values.js';
+import { optionsFrom } from '../../dist/options/run.js';
 import { isHistory } from '../../dist/patterns/golly.js';
 import { readPattern } from '../../dist/patterns/read.js';
 import { configOf } from '../../dist/pipeline/world/config.js';

@@ -1,5 +1,5 @@
 import { runPipeline } from '../../src/pipeline/pipeline.js';
-import { DRAWING, load } from '../../src/pipeline/resolve.js';
+import { DRAWING, loadOptions } from '../../src/pipeline/resolve.js';
 import { nodeHost } from '../../src/io/host.js';
 import { textsIn } from '../../src/options/texts.js';
 
@@ -22,7 +22,7 @@ export async function filmOf(words, keeps = 'every', memory = 4e9) {
       return simulation;
     },
   };
-  const resolved = await load(DRAWING, [{ texts: textsIn(`${words} threads=1`) }], host);
+  const resolved = await loadOptions(DRAWING, [{ texts: textsIn(`${words} threads=1`) }], host);
   const write = ({ frame }) => void film.frames.push(frame);
   await runPipeline(resolved, host, () => ({ keeps, write, encodings: () => [], finish() {} }));
   return film;

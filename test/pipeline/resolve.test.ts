@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DRAWING, load, resolve } from '../../src/pipeline/resolve.js';
+import { DRAWING, loadOptions, resolve } from '../../src/pipeline/resolve.js';
 import { textsIn } from '../../src/options/texts.js';
 import { readPattern } from '../../src/patterns/read.js';
 import { quickWorkshop } from '../in-process.js';
@@ -44,7 +44,7 @@ test.each([
 });
 
 test.each(['preset=gyre light=flat', 'preset=medusa k=2'])('%s needs no files', async (words) => {
-  const { options } = await load(DRAWING, [layer(words)], { memory: 1e9 });
+  const { options } = await loadOptions(DRAWING, [layer(words)], { memory: 1e9 });
   expect(options).toMatchObject({ loop: 'bounce', turn: undefined, orbit: false });
 });
 

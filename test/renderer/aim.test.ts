@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { aimOf } from '../../src/pipeline/camera/aim.js';
 import { LiveView } from '../../src/pipeline/live-view.js';
-import { optionsFrom } from '../../src/options/from-values.js';
+import { optionsFrom } from '../../src/options/run.js';
 import { rendererFor } from '../../src/pipeline/paint.js';
 import { configOf } from '../../src/pipeline/world/config.js';
 import { Simulation } from '../../src/pipeline/world/simulation.js';

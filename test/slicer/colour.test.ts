@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { FastStepper } from '../../src/engine/fast/stepper.js';
 import { PlainStepper } from '../../src/engine/plain.js';
 import { CONWAY, intervalRule } from '../../src/engine/rule.js';
-import { noiseStart, sow } from '../../src/engine/seed.js';
+import { noiseStart, seedCells } from '../../src/engine/seed.js';
 import { forEachCell, range } from '../../src/engine/shape.js';
 import { countCauses } from '../../src/slicer/cause.js';
 import { fadeOf, hueOf, sizeOf } from '../../src/slicer/slice.js';
@@ -37,7 +37,7 @@ function visiblePoints(world, view) {
 test('the default run has the known dominant axes', () => {
   const world = { shape: [32, 32, 32, 32], edges: 'wrap', rule: intervalRule([4, 4], [4, 4]) };
   const stepper = new FastStepper(world);
-  sow(stepper, { ...noiseStart(42, 0.16), init: 'band', wc: 1, wh: 1 });
+  seedCells(stepper, { ...noiseStart(42, 0.16), init: 'band', wc: 1, wh: 1 });
   for (let i = 0; i < KNOWN.dominantAxis.generation; i++) stepper.step();
   const { voxels } = new Slicer(stepper, 'axis', [32, 32, 32]).slice({
     axes: [0, 1, 2],

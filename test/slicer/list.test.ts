@@ -4,7 +4,7 @@ import { PlainStepper } from '../../src/engine/plain.js';
 import { dot, modulo, range, stridesOf } from '../../src/engine/shape.js';
 import { boxesOf } from '../../src/renderer/shapes/boxes.js';
 import { spotsOf } from '../../src/renderer/shapes/spots.js';
-import { aligned, gather, emptyList } from '../../src/slicer/loose.js';
+import { aligned, gather, emptyList } from '../../src/slicer/list.js';
 import { poseOf, projectWhole } from '../../src/slicer/pose.js';
 import { Slicer } from '../../src/slicer/slicer.js';
 import { movedTo } from '../../src/slicer/view.js';

@@ -23,7 +23,7 @@ import type { Settled } from '../../options/option.js';
 import type { Pattern } from '../../patterns/pattern.js';
 import { underRule } from '../../patterns/reshape.js';
 import { counted } from '../../pipeline/world/reporter.js';
-import { resolveAnyRule, resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
+import { resolveRule, resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
 import { say } from '../console.js';
 import { type Contents, type FolderOptions, runInFolder } from '../finds/folder.js';
 import { CENSUS_FILE, sameSettings, type Share } from '../finds/shares.js';
@@ -72,7 +72,7 @@ export async function main(options: Settled<typeof COLLIDE>): Promise<void> {
 function cycleIn(pattern: Pattern, rule: LifeRule, d: number): Cycle {
   const { source, cells, size } = pattern;
   // This checks that the pattern fits the dimension and the rule's states.
-  resolveAnyRule({ d, rule: formatRule(rule) }, pattern);
+  resolveRule({ d, rule: formatRule(rule) }, pattern);
   const tooLarge = new InputError(
     `${source} is too large to try every collision; give a smaller object`,
   );

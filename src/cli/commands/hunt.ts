@@ -31,7 +31,7 @@ import type { HUNT } from '../../options/hunt.js';
 import { idleNotes, type Settled } from '../../options/option.js';
 import { RANGES } from '../../options/search.js';
 import { counted } from '../../pipeline/world/reporter.js';
-import { resolveAnyRule, resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
+import { resolveRule, resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
 import { print, say } from '../console.js';
 import { type Contents, type FolderOptions, runInFolder } from '../finds/folder.js';
 import { type HuntSettings, type HuntShare, joinHunts, upgrade } from '../finds/hunt-shares.js';
@@ -157,7 +157,7 @@ function soupFileOf(options: Options, soup: number): string {
   const { hunt } = hunts[0].share.settings;
   const parts = hunts.flatMap(({ share }) => share.results.parts);
   const d = hunt.box.length;
-  const rule = options.rule && formatRule(resolveAnyRule({ rule: options.rule, d }).rule);
+  const rule = options.rule && formatRule(resolveRule({ rule: options.rule, d }).rule);
   const wanted = { rule, sym, seed: given.includes('seed') ? seed : undefined };
   const names = ['rule', 'sym', 'seed'] as const;
   const fitting = parts.filter((part) =>

@@ -6,7 +6,7 @@ import { loadPattern } from '../../io/pattern-files.js';
 import type { IDENTIFY } from '../../options/hunt.js';
 import type { Settled } from '../../options/option.js';
 import { underRule } from '../../patterns/reshape.js';
-import { resolveAnyRule } from '../../pipeline/world/resolve-rule.js';
+import { resolveRule } from '../../pipeline/world/resolve-rule.js';
 import { print, say } from '../console.js';
 
 const MAX_CELLS = 200_000;
@@ -19,7 +19,7 @@ export async function main(options: Settled<typeof IDENTIFY>): Promise<void> {
       'identify needs a pattern; give pattern=FILE, or a name from "brane list"',
     );
   const loaded = await loadPattern(options.pattern);
-  const { d, rule, notes } = resolveAnyRule(options, loaded);
+  const { d, rule, notes } = resolveRule(options, loaded);
   const pattern = underRule(loaded, rule);
   const most = traitsOf(rule).isContinuous ? MAX_VALUES : MAX_CELLS;
   if (pattern.cells > most)

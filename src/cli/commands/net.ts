@@ -15,8 +15,7 @@ import { loadPattern } from '../../io/pattern-files.js';
 import { machineMemory } from '../../io/threads/machine.js';
 import { netAsJson } from '../../engine/net/export.js';
 import { LifeNet } from '../../engine/net/life-net.js';
-import { drawNet, netScheme } from '../../renderer/net-picture.js';
-import { NetPlane } from '../../slicer/net-plane.js';
+import { drawNet, netScheme, NetPlane } from '../../renderer/net-picture.js';
 import { NET } from '../../options/net.js';
 import { idleNotes, type Settled } from '../../options/option.js';
 import type { Pattern } from '../../patterns/pattern.js';
@@ -27,7 +26,7 @@ import { Surface } from '../../renderer/raster/surface.js';
 import { configOf, type RunConfig } from '../../pipeline/world/config.js';
 import { resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
 import { checkRoom, statedSides } from '../../pipeline/world/room.js';
-import { sowStart } from '../../pipeline/world/simulation.js';
+import { seedStart } from '../../pipeline/world/simulation.js';
 import { csvTo, reporter, say } from '../console.js';
 import { NetPlayer } from '../tui/net-player.js';
 import { isInteractive, screensOf } from '../tui/terminal.js';
@@ -45,7 +44,7 @@ export async function main(options: Options): Promise<void> {
   const net = new LifeNet(lifeWorld(world, 'a net'));
   configs.forEach((config, phase) => {
     const grid = emptyGrid(world.shape);
-    sowStart(config, grid);
+    seedStart(config, grid);
     grid.forEach((cell) => net.place(cell, phase ? 1 : 0));
   });
   const plane = new NetPlane(net, view, configs.length > 1);

@@ -4,8 +4,8 @@ import { idleNotes } from '../../options/option.js';
 import type { RunOptions } from '../../options/run.js';
 import { PAGE_IGNORES } from '../../page/start.js';
 import { fpsOf } from '../../pipeline/timeline.js';
-import { abilitiesOf } from '../../renderer/abilities.js';
 import { reporter, say } from '../console.js';
+import { isLit } from '../../renderer/frame.js';
 
 export async function main({ texts }: RunOptions): Promise<void> {
   const options = await renderToFiles(texts, reporter);
@@ -15,7 +15,7 @@ export async function main({ texts }: RunOptions): Promise<void> {
   const writes = (...wanted: string[]): boolean =>
     singles.some(({ holds, title }) => wanted.includes(holds) || wanted.includes(title));
   const areAll = (kind: OutFormat['holds']): boolean => files.every(({ holds }) => holds === kind);
-  const { trueColour } = abilitiesOf(options);
+  const trueColour = isLit(options);
   const isTimed = seconds || time !== undefined || options.frames === 'all';
   const notes = idleNotes(options, [
     [PAGE_IGNORES, areAll('page'), 'on a page'],

@@ -3,7 +3,7 @@ import { traitsOf } from '../../engine/family.js';
 import { lifeRule } from '../../engine/rule.js';
 import { everywhere, modulo } from '../../engine/shape.js';
 import { countIn } from '../../engine/stepper.js';
-import { load } from '../../pipeline/resolve.js';
+import { loadOptions } from '../../pipeline/resolve.js';
 import { nodeHost, SILENT } from '../../io/host.js';
 import { checkPaths, descriptorOf } from '../../io/paths.js';
 import { ReaderGone } from '../../io/stream.js';
@@ -32,7 +32,7 @@ const recordIn = (path: string): (typeof RECORDS)[number] | undefined =>
 
 export async function main({ texts, preset }: Options): Promise<void> {
   const host = nodeHost(reporter);
-  const resolved = await load({ table: RUN }, [{ texts }], host);
+  const resolved = await loadOptions({ table: RUN }, [{ texts }], host);
   const { options, config } = resolved;
   const { out = [], save, warmup, steps = DEFAULT_STEPS } = options;
   const files = [...new Set(out)].filter(recordIn);

@@ -39,7 +39,7 @@ import { openPool, type Pool } from '../../io/threads/pool.js';
 import { idleNotes, type Settled } from '../../options/option.js';
 import { type MERGE, RANGES, type SEARCH } from '../../options/search.js';
 import { counted } from '../../pipeline/world/reporter.js';
-import { resolveAnyRule, resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
+import { resolveRule, resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
 import { SCHEMES } from '../../renderer/raster/colour.js';
 import { contactSheet, type Image } from '../../renderer/raster/image.js';
 import { say } from '../console.js';
@@ -151,7 +151,7 @@ function configsOf(options: Settled<typeof SEARCH>): SearchConfig[] {
   const particular = [n, rule, survive, birth, sspan, bspan, stride].some(
     (value) => value !== undefined,
   );
-  const only = resolveAnyRule({ d: options.d, rule: rule?.[0] }).d;
+  const only = resolveRule({ d: options.d, rule: rule?.[0] }).d;
   return (options.d || particular ? [only] : [4, 3, 5, 6]).map((d) => {
     const trial = {
       d,

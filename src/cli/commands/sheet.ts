@@ -12,17 +12,15 @@ import { stampFor, stampPng } from '../../io/stamps.js';
 import { type LastFrame, lastFrame } from '../../io/still.js';
 import { ReaderGone } from '../../io/stream.js';
 import { openPool, type Pool } from '../../io/threads/pool.js';
-import { overlaid } from '../../options/layers.js';
+import { overlaid, commandLine, withoutOptions } from '../../options/texts.js';
 import { idleNotes, settle, type Settled, type Texts } from '../../options/option.js';
-import { SHEET, type SheetTile, TILE_SIDE, tilesOf } from '../../options/sheet.js';
-import { commandLine, without } from '../../options/texts.js';
+import { SHEET, type SheetTile, SHEET_TILE_SIDE, tilesOf } from '../../options/sheet.js';
 import type { Pattern } from '../../patterns/pattern.js';
 import { idlePictureOptions } from '../../pipeline/check-picture.js';
-import { DRAWING, load } from '../../pipeline/resolve.js';
+import { DRAWING, loadOptions } from '../../pipeline/resolve.js';
 import { shotOf } from '../../pipeline/shot.js';
 import { counted } from '../../pipeline/world/reporter.js';
-import { abilitiesOf } from '../../renderer/abilities.js';
-import type { Look } from '../../renderer/look.js';
+import { type Look, isLit } from '../../renderer/frame.js';
 import { contactSheet, type Image } from '../../renderer/raster/image.js';
 import { labelHeight, labelled, labelLines } from '../../renderer/raster/sheet.js';
 import { print, printable, say } from '../console.js';
@@ -44,7 +42,7 @@ export async function main(given: Settled<typeof SHEET>): Promise<void> {
   const { options, isOld } = await redrawn(given);
   const { out = USUAL_NAME, texts, threads = availableParallelism() } = options;
   checkFiles(out, texts);
-  const { tiles, run } = tilesOf(without(texts, ['out', 'columns', 'threads', 'explore']));
+  const { tiles, run } = tilesOf(withoutOptions(texts, ['out', 'columns', 'threads', 'explore']));
   const plans = await planAll(tiles, isOld);
   const target = new Target(out, 'out');
   const { explore: count } = options;
@@ -65,7 +63,7 @@ export async function main(given: Settled<typeof SHEET>): Promise<void> {
     { kind: 'sheet', texts: edges ? { ...texts, edges } : texts },
     patterns,
   );
-  const png = stampPng(encodePng(image, 6, abilitiesOf(plans[0].look).trueColour), stamp);
+  const png = stampPng(encodePng(image, 6, isLit(plans[0].look)), stamp);
   if (options.out === undefined) {
     const ledger = new Ledger('.', say);
     ledger.write(USUAL_NAME, png);
@@ -125,7 +123,7 @@ async function redrawn(
   const earlier =
     name === undefined || others.length > 0 ? undefined : await loadStamp(name, options.texts);
   if (earlier?.kind !== 'sheet') return { options };
-  const texts = overlaid(SHEET, earlier.texts, without(options.texts, ['preset']));
+  const texts = overlaid(SHEET, earlier.texts, withoutOptions(options.texts, ['preset']));
   return { options: settle(SHEET, texts), isOld: earlier.assumesTorus };
 }
 
@@ -144,8 +142,8 @@ async function planAll(tiles: readonly SheetTile[], assumesTorus?: boolean): Pro
   const host = nodeHost();
   const plans: Planned[] = [];
   for (const { texts, own } of tiles) {
-    const layer = { texts: { px: [String(TILE_SIDE)], ...texts }, assumesTorus };
-    const { options, config } = await load(DRAWING, [layer], host, true);
+    const layer = { texts: { px: [String(SHEET_TILE_SIDE)], ...texts }, assumesTorus };
+    const { options, config } = await loadOptions(DRAWING, [layer], host, true);
     const { look } = shotOf(config, options);
     const first = plans[0]?.look ?? look;
     if (look.width !== first.width || look.height !== first.height)

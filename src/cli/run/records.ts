@@ -9,7 +9,7 @@ import { Target } from '../../io/files.js';
 import { encodePng } from '../../io/output/encode.js';
 import { isPrivate, stampFor, stampPng } from '../../io/stamps.js';
 import { arrayOf, type Slice } from '../../library/views.js';
-import type { Stamp } from '../../options/words.js';
+import type { Stamp } from '../../options/stamp.js';
 import { MAX_ARRAY_BYTES, npyHeader } from '../../patterns/export.js';
 import type { Resolved } from '../../pipeline/resolve.js';
 import { checkCanvas, schemeFor } from '../../pipeline/shot.js';

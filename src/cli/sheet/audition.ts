@@ -5,7 +5,7 @@ import { traitsOf } from '../../engine/family.js';
 import { clamp, dot, filled, stridesOf, sum, volume } from '../../engine/shape.js';
 import { nodeHost } from '../../io/host.js';
 import type { Texts } from '../../options/option.js';
-import { DRAWING, load } from '../../pipeline/resolve.js';
+import { DRAWING, loadOptions } from '../../pipeline/resolve.js';
 import { Simulation } from '../../pipeline/world/simulation.js';
 import { sliceBox } from '../../slicer/view.js';
 
@@ -30,7 +30,7 @@ export async function audition(scene: {
 }): Promise<Audition | undefined> {
   const { texts, most } = scene;
   try {
-    const { config } = await load(DRAWING, [{ texts }], nodeHost(), true);
+    const { config } = await loadOptions(DRAWING, [{ texts }], nodeHost(), true);
     return perform(new Simulation(config), most);
   } catch (error) {
     if (error instanceof InputError || error instanceof OutOfSpace) return undefined;

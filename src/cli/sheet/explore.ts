@@ -7,12 +7,11 @@ import { clamp, range } from '../../engine/shape.js';
 import { oneFrom, type Random, within } from '../../find/random.js';
 import { nodeHost } from '../../io/host.js';
 import type { Pool } from '../../io/threads/pool.js';
-import { textsFrom } from '../../options/from-values.js';
+import { textsFrom, DEFAULT_STEPS } from '../../options/run.js';
 import type { Texts } from '../../options/option.js';
-import { DEFAULT_STEPS } from '../../options/run.js';
 import type { SheetTile } from '../../options/sheet.js';
-import { without } from '../../options/texts.js';
-import { DRAWING, load, type Resolved } from '../../pipeline/resolve.js';
+import { withoutOptions } from '../../options/texts.js';
+import { DRAWING, loadOptions, type Resolved } from '../../pipeline/resolve.js';
 import { say } from '../console.js';
 import { runJobs } from '../finds/jobs.js';
 import { sameSettings } from '../finds/shares.js';
@@ -39,7 +38,7 @@ export async function explore(
   hasNumbers = false,
 ): Promise<SheetTile[]> {
   const scenes = await Promise.all(
-    bases.map(({ texts }) => load(DRAWING, [{ texts }], nodeHost(), true)),
+    bases.map(({ texts }) => loadOptions(DRAWING, [{ texts }], nodeHost(), true)),
   );
   const family = traitsOf(scenes[0].config.world.rule).isContinuous ? 'continuous' : 'whole';
   const tries = range(count * TRIES_PER_TILE[family]).map((i) =>
@@ -76,7 +75,7 @@ function vary(base: SheetTile, { options, config }: Resolved, index: number, ste
   let draws = 0;
   const random = (): number => hashOf(letters, [index, draws++, 0, 0]) / 2 ** 53;
   const isRandom = !options.texts.rule && !placed;
-  const start = isRandom ? without(randomScene(d, random), Object.keys(options.texts)) : {};
+  const start = isRandom ? withoutOptions(randomScene(d, random), Object.keys(options.texts)) : {};
   const rule = start.rule?.[0] ?? formatRule(nearbyRule(world.rule, d, random));
   const seed = placed ? undefined : stem + oneFrom(random, 1, 999);
   const { texts, own } = changed(changed(base, start), textsFrom({ rule, d, seed }));
@@ -96,7 +95,7 @@ function vary(base: SheetTile, { options, config }: Resolved, index: number, ste
 
 /** The tile with these options in place of its own. */
 function changed({ texts, own }: SheetTile, changes: Texts): SheetTile {
-  const kept = without(texts, Object.keys(changes));
+  const kept = withoutOptions(texts, Object.keys(changes));
   return { texts: { ...kept, ...changes }, own: own.filter((name) => name in kept) };
 }
 

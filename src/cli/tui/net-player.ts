@@ -3,9 +3,8 @@ import { formatRule } from '../../engine/rule.js';
 import { clamp, modulo, range } from '../../engine/shape.js';
 import { type App, PLAYBACK_KEYS, Playback, arrowMove } from './terminal.js';
 import { KINDS } from '../../engine/net/life-net.js';
-import type { NetPlane } from '../../slicer/net-plane.js';
+import { type NetPlane, patternColours } from '../../renderer/net-picture.js';
 import type { Rgb, Scheme } from '../../renderer/raster/colour.js';
-import { patternColours } from '../../renderer/net-picture.js';
 import { type Screen, drawFooter } from './screen.js';
 
 const QUIET: Rgb = [120, 126, 148];

@@ -2,12 +2,11 @@
 import { type Point, volume } from '../../engine/shape.js';
 import type { Image } from '../../renderer/raster/image.js';
 import { INK, inksOn } from '../../renderer/raster/inks.js';
-import { type Board, boardIn } from '../../renderer/board.js';
-import { type Frame, originOf } from '../../renderer/frame.js';
+import { type Board, boardIn } from '../../renderer/framing.js';
+import { type Frame, originOf, isSolid, type Look, isLit } from '../../renderer/frame.js';
 import { huesOf } from '../../renderer/hues.js';
 import { toPixels } from '../../renderer/lattice.js';
 import { cubesIn, tileName } from '../../renderer/layout.js';
-import { isSolid, type Look, isLit } from '../../renderer/look.js';
 import { FULL, hueOf, solid } from '../../slicer/slice.js';
 import type { Screen } from './screen.js';
 

@@ -9,8 +9,7 @@ import type { Animation } from '../../pipeline/animation.js';
 import { conflictIn, idlePictureOptions } from '../../pipeline/check-picture.js';
 import { LiveView } from '../../pipeline/live-view.js';
 import type { EncodedFrame, Encoding, Output } from '../../pipeline/output.js';
-import { firstAge } from '../../pipeline/plan.js';
-import type { Run } from '../../pipeline/run.js';
+import { firstAge, type FilmRun } from '../../pipeline/plan.js';
 import { colourModeOf, shotOf, viewNameOf, VIEWS } from '../../pipeline/shot.js';
 import { patternSaver } from '../../io/save.js';
 import { idleNotes } from '../../options/option.js';
@@ -39,7 +38,7 @@ const FOR_FILES = 'out px label aa tween seconds loop cycles time budget format 
 const SPIN = 3;
 
 /** Directs the frames by the user's keys, and is the output that shows them. */
-export class Player implements App, Output {
+export class TerminalPlayer implements App, Output {
   readonly keeps = 'every';
   private simulation!: Simulation;
   /** Puts the picture on the screen that is being filled. */
@@ -69,7 +68,7 @@ export class Player implements App, Output {
     return this.playback.rate;
   }
 
-  async direct({ simulation, reporter }: Run): Promise<Animation> {
+  async direct({ simulation, reporter }: FilmRun): Promise<Animation> {
     this.simulation = simulation;
     const notes = idleNotes(this.options, [
       [FOR_FILES, true, 'on play, which draws only in the terminal'],

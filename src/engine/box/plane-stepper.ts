@@ -33,7 +33,7 @@ export class PlaneStepper {
   }
 
   /** Replaces the cells with a soup's, and gives their number, or -1 if it does not fit. */
-  sow({ sides, sources, noise }: Soup): number {
+  seed({ sides, sources, noise }: Soup): number {
     const { bytes, rows, words } = this;
     const [across, down] = sides.map((side, axis) => Math.ceil(side / TILE[axis]));
     if (Math.max(across, down) > SIDES[0] / 4) return -1;

@@ -87,7 +87,7 @@ export class BoxStepper {
   }
 
   /** Replaces the cells with a soup's, and gives their number, or -1 if it does not fit. */
-  sow(soup: Soup): number {
+  seed(soup: Soup): number {
     let seeding = this.seedings.get(soup.sources);
     if (seeding === undefined) this.seedings.set(soup.sources, (seeding = this.seedingOf(soup)));
     if (!seeding) return -1;

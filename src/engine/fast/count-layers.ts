@@ -1,5 +1,5 @@
 /** Counts live cells through all hidden layers, 32 cells at a time. */
-import type { Grid, Plane } from '../grid.js';
+import type { Grid, BitPlane } from '../grid.js';
 import { dot, forEachCell, stridesOf } from '../shape.js';
 
 /** A count is kept in a byte, so it is added to the total after this many sheets. */
@@ -39,7 +39,7 @@ export function countLayers(grid: Grid, axes: readonly number[], counts: Int32Ar
 
 /** Tallies up to `MAX_SHEETS` sheets, which start at word `start` plus each offset from `first` on. */
 function tally(
-  plane: Plane,
+  plane: BitPlane,
   start: number,
   offsets: readonly number[],
   first: number,

@@ -1,4 +1,4 @@
-import { bitAt, bitsAt, type Plane } from '../grid.js';
+import { bitAt, bitsAt, type BitPlane } from '../grid.js';
 import { neighbourhoodOf } from '../neighbourhood.js';
 import type { LifeWorld } from '../rule.js';
 import {
@@ -67,7 +67,7 @@ export class MirroredStepper implements Stepper {
     for (let i = 0; i < length; i++) this.set(start.with(0, start[0] + i), state);
   }
 
-  addRun(start: Point, length: number, bits: Plane): void {
+  addRun(start: Point, length: number, bits: BitPlane): void {
     setBits(this, start, length, bits);
   }
 
@@ -87,7 +87,7 @@ export class MirroredStepper implements Stepper {
     return this.orthant.population() * 2 ** this.shape.length;
   }
 
-  planes(): Plane[] {
+  planes(): BitPlane[] {
     return this.orthant.planes();
   }
 

@@ -1,5 +1,5 @@
 /** The probe of a grid. It runs for every visible cell, so it is compiled for the grid as the step is. */
-import type { Grid, Plane } from '../grid.js';
+import type { Grid, BitPlane } from '../grid.js';
 import { neighbourhoodOf } from '../neighbourhood.js';
 import type { LifeWorld } from '../rule.js';
 import type { Rim } from './memory-map.js';
@@ -54,7 +54,7 @@ export class GridProbe {
     return instantiate(compileKernels({ question }, { shared }), this.memory).question;
   }
 
-  private ask(question: Question, plane: Plane, point: Point): number {
+  private ask(question: Question, plane: BitPlane, point: Point): number {
     const { shape, strides } = this.grid;
     let bit = 8 * plane.byteOffset;
     let low = 0;

@@ -1,4 +1,4 @@
-import { Grid, type Plane } from '../grid.js';
+import { Grid, type BitPlane } from '../grid.js';
 import type { LifeRule, LifeWorld } from '../rule.js';
 import { type Box, clip, dot, type Point, volume } from '../shape.js';
 import { type Probe, stepEach, type Stepper } from '../stepper.js';
@@ -50,7 +50,7 @@ export class FastStepper extends Grid implements Stepper {
     this.touch(point);
   }
 
-  override addRun(point: Point, length: number, bits: Plane): void {
+  override addRun(point: Point, length: number, bits: BitPlane): void {
     super.addRun(point, length, bits);
     this.touch(point);
   }
@@ -114,7 +114,7 @@ export class FastStepper extends Grid implements Stepper {
   }
 
   /** Counts the bits set in both of two equally long parts of this grid's planes. */
-  overlap(a: Plane, b: Plane): number {
+  overlap(a: BitPlane, b: BitPlane): number {
     return this.scheduler.kernel.overlap(a.byteOffset, b.byteOffset, a.byteOffset + a.byteLength);
   }
 

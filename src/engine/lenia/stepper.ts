@@ -1,4 +1,4 @@
-import type { Plane } from '../grid.js';
+import type { BitPlane } from '../grid.js';
 import type { World } from '../rule.js';
 import { setBits } from '../seed.js';
 import { type Box, type Point, type Shape, sidesOf, stridesOf } from '../shape.js';
@@ -46,7 +46,7 @@ export abstract class LeniaStepper implements Stepper {
     });
   }
 
-  addRun(start: Point, length: number, bits: Plane): void {
+  addRun(start: Point, length: number, bits: BitPlane): void {
     setBits(this, start, length, bits);
   }
 

@@ -1,5 +1,5 @@
 import { InputError, OutOfSpace } from '../error.js';
-import type { Plane } from '../grid.js';
+import type { BitPlane } from '../grid.js';
 import { leafSideOf } from '../hashlife/forest.js';
 import { TreeStore } from '../hashlife/tree-store.js';
 import { scanProbe } from '../probe.js';
@@ -112,7 +112,7 @@ export class OpenStepper implements Stepper {
     this.store.set(point, state);
   }
 
-  addRun(start: Point, length: number, bits: Plane): void {
+  addRun(start: Point, length: number, bits: BitPlane): void {
     if (this.store.addRun) this.store.addRun(start, length, bits);
     else setBits(this.store, start, length, bits);
   }

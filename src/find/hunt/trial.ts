@@ -1,8 +1,8 @@
 /** Bays' first test: whether large soups of every density die down. It is evidence, and no proof. */
 import { FastStepper } from '../../engine/fast/stepper.js';
-import { countBits, emptyGrid, type Grid, type Plane } from '../../engine/grid.js';
+import { countBits, emptyGrid, type Grid, type BitPlane } from '../../engine/grid.js';
 import type { LifeRule } from '../../engine/rule.js';
-import { noiseStart, sow } from '../../engine/seed.js';
+import { noiseStart, seedCells } from '../../engine/seed.js';
 import { type Box, filled, volume } from '../../engine/shape.js';
 import { livelyDensity } from './soup.js';
 
@@ -32,7 +32,7 @@ const DOUBTFUL = 2.5;
 const FADING = 0.75;
 /** Where the lively density is below this, a fire is sparse too, and those shares fall in step. */
 const DENSE = 0.1;
-/** A soup that is sown in the first share of the cells, and ends in more than the second, has spread. */
+/** A soup that is seeded in the first share of the cells, and ends in more than the second, has spread. */
 const PATCH = 0.02;
 const SPREAD = 0.1;
 
@@ -89,15 +89,15 @@ function densitiesFor(rule: LifeRule, d: number): number[] {
   return densities.sort((a, b) => distance(a) - distance(b));
 }
 
-const noises = new Map<string, Plane>();
+const noises = new Map<string, BitPlane>();
 
 /** Every rule of a sweep gets the same soups, and drawing one takes as long as running it. */
-function noiseFor({ shape, layout }: Grid, dens: number): Plane {
+function noiseFor({ shape, layout }: Grid, dens: number): BitPlane {
   const name = `${shape} ${layout.strides} ${dens}`;
   let noise = noises.get(name);
   if (!noise) {
     const grid = emptyGrid(shape, layout);
-    sow(grid, noiseStart(SEED, dens));
+    seedCells(grid, noiseStart(SEED, dens));
     noises.set(name, (noise = grid.alive));
   }
   return noise;
@@ -114,7 +114,7 @@ function burn(
   const cells = volume(stepper.shape);
   const alive = (): number => stepper.population() / cells;
   stepper.clear();
-  if (within) sow(stepper, noiseStart(SEED, dens), within);
+  if (within) seedCells(stepper, noiseStart(SEED, dens), within);
   else stepper.alive.set(noiseFor(stepper, dens));
   const history: number[] = [];
   let before = stepper.alive.slice();

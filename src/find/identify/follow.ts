@@ -112,7 +112,7 @@ export class Follower {
     { steps, limit }: Patience,
   ): RunEnd | undefined {
     const { populations } = this;
-    let cells = plane.sow(soup);
+    let cells = plane.seed(soup);
     populations[0] = cells;
     for (
       let generation = 0, retry = 0, failures = 0;

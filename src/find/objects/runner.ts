@@ -49,7 +49,7 @@ export class Runner {
   }
 
   loadSoup(soup: Soup): void {
-    this.population = this.suitsBox ? (this.box as BoxStepper).sow(soup) : -1;
+    this.population = this.suitsBox ? (this.box as BoxStepper).seed(soup) : -1;
     this.inBox = this.population >= 0;
     if (!this.inBox) this.loadOpen(cellsOfSoup(soup));
   }

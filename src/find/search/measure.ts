@@ -1,9 +1,9 @@
 /** Runs a rule on noise and measures what it does. `docs/search.md` defines each measure. */
 import { bitLength, intervalEnds } from '../../engine/fast/logic.js';
 import { FastStepper } from '../../engine/fast/stepper.js';
-import type { Grid, Plane } from '../../engine/grid.js';
+import type { Grid, BitPlane } from '../../engine/grid.js';
 import type { LifeRule, LifeWorld } from '../../engine/rule.js';
-import { noiseStart, sow } from '../../engine/seed.js';
+import { noiseStart, seedCells } from '../../engine/seed.js';
 import { filled, sum, volume } from '../../engine/shape.js';
 
 export interface SearchTrial {
@@ -57,7 +57,7 @@ export function trialWorld({ d, n }: SearchTrial, rule: LifeRule): LifeWorld {
 }
 
 /** The starts of one round's trials, and the steppers that read their rule from a table, kept from call to call. */
-let kept: { id: string; starts: Plane[]; steppers: Map<string, FastStepper> } | undefined;
+let kept: { id: string; starts: BitPlane[]; steppers: Map<string, FastStepper> } | undefined;
 
 /** Runs a rule in trials that differ only in their seeds, and so share a kernel, until it has had `enough`. */
 export function measureRule(
@@ -74,7 +74,7 @@ export function measureRule(
   for (const [i, { seed, dens, steps }] of trials.entries()) {
     stepper.clear();
     if (starts[i]) stepper.alive.set(starts[i]);
-    else sow(stepper, noiseStart(seed, dens));
+    else seedCells(stepper, noiseStart(seed, dens));
     starts[i] ??= stepper.alive.slice();
     runs.push(measure(stepper, steps));
     if (enough(runs)) break;
@@ -197,7 +197,7 @@ function pairsAt(grid: FastStepper, distance: number): number {
 }
 
 /** The share of the live cells that were not alive in `earlier`. It ends the run: it overwrites `previous`. */
-function renewalSince(stepper: FastStepper, earlier: Plane): number {
+function renewalSince(stepper: FastStepper, earlier: BitPlane): number {
   stepper.previous.set(earlier);
   return 1 - stepper.survivors() / Math.max(1, stepper.population());
 }

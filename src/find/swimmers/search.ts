@@ -4,7 +4,7 @@ import { writeLenia } from '../../engine/lenia/notation.js';
 import { reachOf } from '../../engine/lenia/rule.js';
 import { filled } from '../../engine/shape.js';
 import { alongX, type Creature, lift, ruleOf } from '../../patterns/creatures/lift.js';
-import { extentOf, writeProfile } from '../../patterns/creatures/profile.js';
+import { profileExtent, writeProfile } from '../../patterns/creatures/profile.js';
 import { writeSpecies } from '../../patterns/lenia.js';
 import type { CellWalk } from '../../patterns/snapshot.js';
 import { type Random, randomFor, within } from '../random.js';
@@ -37,7 +37,7 @@ export function searchSwimmers(task: { d: number; seed: number; attempt: number 
     const [{ rule, profile }] = specimens.splice(Math.floor(random() * specimens.length), 1);
     const grown = trial(d, { ...rule, R: LARGER * rule.R }, profile, [AXIAL_STEPS / 2], LARGER);
     const lasting = grown && trial(d, rule, profile, [AXIAL_STEPS]);
-    if (!lasting || (extentOf(lasting.profile) + rule.R) ** d > MAX_CELLS) continue;
+    if (!lasting || (profileExtent(lasting.profile) + rule.R) ** d > MAX_CELLS) continue;
     const creature = { d, rule: writeLenia(rule), profile: writeProfile(lasting.profile) };
     const { kind, mass, speed, period } = confirmed(creature, random, FULL_STEPS[d]);
     // Its relatives are likely to fail as it did, and the full stepper is too dear to try them all.

@@ -28,12 +28,12 @@ export interface VideoFormat {
 }
 
 /** The run whose frames they are, for the files that hold its cells and not its pixels. */
-export interface Subject extends Resolved {
+export interface OutputSubject extends Resolved {
   readonly shot: Shot;
 }
 
 /** One value of `out=`. */
-export interface Request {
+export interface OutputRequest {
   readonly path: string;
   /** Whether the path is a folder, for a file of each frame. */
   readonly isFolder: boolean;
@@ -41,7 +41,7 @@ export interface Request {
   readonly reporter: Reporter;
   /** Whether the run has no other result. */
   readonly isAlone: boolean;
-  readonly subject?: Subject;
+  readonly subject?: OutputSubject;
 }
 
 /** One of the things that `out=` and `save=` name. */

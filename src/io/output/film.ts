@@ -7,7 +7,7 @@ import { counted } from '../../pipeline/world/reporter.js';
 import { writeFailure } from '../failure.js';
 import { type Draft, Target } from '../files.js';
 import { fit, sacrifices, type Trial } from './budget.js';
-import type { Codec, FileOutput, Packer, Packing, Request } from './file-output.js';
+import type { Codec, FileOutput, Packer, Packing, OutputRequest } from './file-output.js';
 
 /** The frames that a codec is shown, to look ahead. */
 const SAMPLE = 48;
@@ -16,7 +16,7 @@ const SAMPLE = 48;
 type Stamper = (path: string, stamp: string, packing: Packing) => void;
 
 export function openFilm(
-  { path, video, reporter }: Request,
+  { path, video, reporter }: OutputRequest,
   codec: Codec,
   stamper?: Stamper,
 ): FileOutput {

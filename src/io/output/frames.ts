@@ -11,7 +11,7 @@ import { FRAME_LIST, isFrame, Ledger } from '../ledger.js';
 import type { stampPng } from '../stamps.js';
 import { ReaderGone, Stream } from '../stream.js';
 import { temporaryIn } from '../temporary.js';
-import type { FileOutput, Request } from './file-output.js';
+import type { FileOutput, OutputRequest } from './file-output.js';
 
 /** The file of one frame, and what there is to say of it. */
 export interface Made {
@@ -22,7 +22,7 @@ export interface Made {
 type Maker = (pixels: Uint8Array, frame: Frame) => Made | Promise<Made>;
 
 export function openPicture(
-  request: Request,
+  request: OutputRequest,
   format: 'png' | 'ppm',
   stamper?: typeof stampPng,
 ): FileOutput {
@@ -38,7 +38,7 @@ export function openPicture(
 }
 
 /** A file of the still frame, or a folder with one for each frame. */
-export function openFrames(request: Request, make: Maker): FileOutput {
+export function openFrames(request: OutputRequest, make: Maker): FileOutput {
   if (request.isFolder) return openFolder(request, make);
   const target = new Target(request.path, 'out');
   let still: Parameters<Maker>;
@@ -55,7 +55,7 @@ export function openFrames(request: Request, make: Maker): FileOutput {
 }
 
 /** If the reader goes, as `head` does, the run ends there unless it has other results. */
-export function openStream({ path, video, isAlone }: Request): FileOutput {
+export function openStream({ path, video, isAlone }: OutputRequest): FileOutput {
   const { name } = new Target(path, 'out');
   const pipe = new Stream(path);
   let sent = 0;
@@ -79,7 +79,7 @@ export function openStream({ path, video, isAlone }: Request): FileOutput {
 const writeAll = promisify(fs.writeFile);
 
 function openFolder(
-  { path: folder, video: { format }, reporter }: Request,
+  { path: folder, video: { format }, reporter }: OutputRequest,
   make: Maker,
 ): FileOutput {
   prepareFolder(folder, `out=${folder}`);

@@ -5,10 +5,10 @@ import { findFfmpeg, startGif } from '../../ffmpeg/codecs.js';
 import { Indexer } from '../../renderer/raster/indexer.js';
 import { paletteFor } from '../../renderer/raster/quantise.js';
 import { gifBlocks } from '../stamps.js';
-import type { Codec, Packer, Packing, Request } from './file-output.js';
+import type { Codec, Packer, Packing, OutputRequest } from './file-output.js';
 import { Lzw, UNCHANGED } from './lzw.js';
 
-export function gifCodec({ video }: Request): Codec {
+export function gifCodec({ video }: OutputRequest): Codec {
   return video.trueColour
     ? { encoding: 'rgb', fairQuality: 14, looksAhead: true, start: quantised }
     : { encoding: 'indexed', start: flat };

@@ -4,14 +4,14 @@ import { formatBytes } from '../../engine/limits.js';
 import type { Box } from '../../engine/shape.js';
 import { zoomOf } from '../../pipeline/shot.js';
 import { checkSolid, spaceOf, voxelModelOf } from '../../renderer/mesh/model.js';
-import { printable } from '../../renderer/mesh/print.js';
+import { forPrinting } from '../../renderer/mesh/print.js';
 import { solidAsStl, surfaceAsStl } from '../../renderer/mesh/stl.js';
 import { type MeshPlan, planMesh } from '../../renderer/mesh/triangles.js';
 import { writeVox } from '../../renderer/mesh/vox.js';
 import type { Frame } from '../../renderer/frame.js';
 import { counted } from '../../pipeline/world/reporter.js';
 import { Target } from '../files.js';
-import type { FileOutput, Request, Subject, VideoFormat } from './file-output.js';
+import type { FileOutput, OutputRequest, OutputSubject, VideoFormat } from './file-output.js';
 import { type Made, openFrames } from './frames.js';
 
 /** An animated GLB is made in memory, and opened there. */
@@ -24,9 +24,9 @@ interface Mesh extends Made {
 const loadGlb = async (): Promise<typeof import('../../renderer/mesh/glb.js').Glb> =>
   (await import('../../renderer/mesh/glb.js')).Glb;
 
-export function openMesh(request: Request, format: 'glb' | 'stl' | 'vox'): FileOutput {
+export function openMesh(request: OutputRequest, format: 'glb' | 'stl' | 'vox'): FileOutput {
   const { path, isFolder, video, subject } = request;
-  const { options, config, shot } = subject as Subject;
+  const { options, config, shot } = subject as OutputSubject;
   const blamed = <T>(action: () => T): T => blame(`out=${path}`, action);
   const isFramed = shot.look.grid !== undefined && typeof zoomOf(config, options) === 'number';
   blamed(() => checkSolid(shot, isFramed));
@@ -47,7 +47,7 @@ export function openMesh(request: Request, format: 'glb' | 'stl' | 'vox'): FileO
       const mesh = { isEmpty: model.size[0] === 0, about: sidesOf(model.extent) };
       if (format === 'vox') return { ...mesh, bytes: writeVox(model) };
       if (!options.base && !options.join) return { ...mesh, bytes: solidAsStl(model) };
-      const { solid, pieces } = printable(model, options);
+      const { solid, pieces } = forPrinting(model, options);
       return {
         ...mesh,
         bytes: solidAsStl(solid),

@@ -6,7 +6,7 @@ import type { Simulation } from '../../pipeline/world/simulation.js';
 import { destinationFor } from '../formats.js';
 import { realPathOf } from '../paths.js';
 import { recycle } from './encode.js';
-import type { FileOutput, Subject, VideoFormat } from './file-output.js';
+import type { FileOutput, OutputSubject, VideoFormat } from './file-output.js';
 
 /** Frames that may be on their way out while the next is drawn. */
 const WRITES_AHEAD = 3;
@@ -25,7 +25,7 @@ export class Outputs implements Output {
     paths: readonly string[],
     video: VideoFormat,
     reporter: Reporter,
-    subject?: Subject,
+    subject?: OutputSubject,
   ): Promise<Outputs> {
     const saves = subject?.options.save !== undefined;
     const isAlone = !saves && paths.length === 1;

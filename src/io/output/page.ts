@@ -1,23 +1,23 @@
 /** `out=x.html`: the viewer, with a run's options and pattern in it. */
 import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { without } from '../../options/texts.js';
+import { withoutOptions } from '../../options/texts.js';
 import { pageWith } from '../../page/start.js';
 import { packagePath, Target } from '../files.js';
 import { isPrivate } from '../stamps.js';
-import type { FileOutput, Request, Subject } from './file-output.js';
+import type { FileOutput, OutputRequest, OutputSubject } from './file-output.js';
 
 export const VIEWER = packagePath('dist', 'page', 'viewer.html');
 
-export async function openPage({ path, subject }: Request): Promise<FileOutput> {
-  const { options, config } = subject as Subject;
+export async function openPage({ path, subject }: OutputRequest): Promise<FileOutput> {
+  const { options, config } = subject as OutputSubject;
   if (!existsSync(VIEWER)) throw new Error('the viewer is not built; run "npm run build"');
   const target = new Target(path, 'out');
   // A page is for handing on, so it holds a file's cells and not its path.
   const own = isPrivate(options.pattern ?? '') ? config.placed?.pattern : undefined;
   const viewer = readFileSync(VIEWER, 'utf8');
   // A preset's time= is for its still, and a page plays from the start.
-  const texts = without(options.texts, options.given.includes('time') ? [] : ['time']);
+  const texts = withoutOptions(options.texts, options.given.includes('time') ? [] : ['time']);
   const html = await pageWith(viewer, texts, own && [basename(own.source), own.toText()]);
   return {
     keeps: 'none',

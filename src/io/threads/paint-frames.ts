@@ -2,12 +2,12 @@ import { availableParallelism } from 'node:os';
 import { sum, volume } from '../../engine/shape.js';
 import type { Encoded } from '../../pipeline/output.js';
 import type { PaintJob } from '../../pipeline/paint.js';
-import type { Run } from '../../pipeline/run.js';
+import type { FilmRun } from '../../pipeline/plan.js';
 import { TRUE_COLOUR_BYTES } from '../../pipeline/shot.js';
-import { abilitiesOf } from '../../renderer/abilities.js';
 import { paintForFiles } from '../output/encode.js';
 import { machineMemory, threadsFor } from './machine.js';
 import { mapInOrder, openPool, openWorkers } from './pool.js';
+import { isLit } from '../../renderer/frame.js';
 
 const PAINT = { module: 'io/threads/paint-worker.js', name: 'paintOnWorker', run: paintForFiles };
 /** About what smoothing, or making a PNG, takes for a million pixels. */
@@ -17,15 +17,18 @@ const MANY_VOXELS = 2 ** 18;
 /** A film of fewer seconds' work is drawn about as fast as x264 packs it. */
 const SHORT_FILM = 2.5;
 
+/** About the seconds that any lit frame takes, and those for each million of its pixels. */
+const LIT_SECONDS = [0.004, 0.018];
+
 /** Draws and encodes frames, in order, on as many threads as pay. */
 export async function* paintFrames(
   jobs: AsyncIterable<PaintJob>,
   length: number,
-  run: Run,
+  run: FilmRun,
 ): AsyncGenerator<Encoded> {
   const { options, shot, output } = run;
   const { width, height, smoothing } = shot.look;
-  const [base, drawing] = abilitiesOf(shot.look).seconds;
+  const [base, drawing] = isLit(shot.look) ? LIT_SECONDS : [0, 0];
   const passes = Number(smoothing > 1) + Number(output.encodings(false).includes('png'));
   const seconds = base + ((drawing + passes * PASS_SECONDS) * width * height) / 1e6;
   const threads =
@@ -49,7 +52,7 @@ export async function* paintFrames(
 }
 
 /** `seconds` is what the film would take if it were of a few cubes. */
-function threadsForLight(seconds: number, { shot: { look, layout }, output }: Run): number {
+function threadsForLight(seconds: number, { shot: { look, layout }, output }: FilmRun): number {
   const voxels = sum(layout.panels.map(({ resolution }) => volume(resolution)));
   const work =
     seconds * (look.reach > 0 || look.surface !== 'cubes' ? 3 : 1 + voxels / MANY_VOXELS);

@@ -20,7 +20,7 @@ import {
 } from '../scene/scene.js';
 import { complain, notify } from '../ui/complaints.js';
 import type { Stage } from '../ui/stage.js';
-import { boardSheet, Cube, lineBetween, type Plane, type Sheet } from './sheet.js';
+import { boardSheet, EditorCube, lineBetween, type DrawingPlane, type Sheet } from './sheet.js';
 
 export const TOOLS = ['look', 'add', 'erase', 'place'] as const;
 export type Tool = (typeof TOOLS)[number];
@@ -30,7 +30,7 @@ const GHOST = 0.5;
 const ROOM = 10;
 
 /** A cell of a sheet. In a cube, `across` is the axis that the sheet lies across. */
-export interface Target {
+export interface EditTarget {
   readonly sheet: Sheet;
   readonly place: Point;
   readonly across?: number;
@@ -47,10 +47,10 @@ export class Editor {
   isBuilding = false;
   tool: Tool = 'add';
   /** The working plane. */
-  plane: Plane = { across: 2, level: 0 };
+  plane: DrawingPlane = { across: 2, level: 0 };
   private held?: Placeable;
   /** Where the pointer or the keyboard last was. */
-  private cursor?: Omit<Target, 'sheet'> & { readonly axes: string };
+  private cursor?: Omit<EditTarget, 'sheet'> & { readonly axes: string };
   private stroke?: { sheet: Sheet; last?: Point; done: Set<string> };
   /** By the last edit of each ship, so that undo and redo take its course with it. */
   private readonly launched = new WeakMap<Edit, Course>();
@@ -63,17 +63,17 @@ export class Editor {
   ) {}
 
   /** The cube that is being built in, unless the view is one that cannot be. */
-  get cube(): Cube | undefined {
+  get cube(): EditorCube | undefined {
     const { shot } = this.stage;
     const [panel, second] = shot?.layout.panels ?? [];
     const isPlain = panel?.kind === 'slice' && !second && !shot?.view.turn && !shot?.view.whole;
     return shot && this.isBuilding && isPlain && panel.axes.length === 3
-      ? new Cube(shot)
+      ? new EditorCube(shot)
       : undefined;
   }
 
   /** The cursor's cell. */
-  get target(): Target | undefined {
+  get target(): EditTarget | undefined {
     const { cursor, sheets } = this;
     const sheet = sheets.find(({ axes }) => String(axes) === cursor?.axes);
     return sheet && cursor && sheet.holds(cursor.place) ? { ...cursor, sheet } : undefined;
@@ -100,7 +100,7 @@ export class Editor {
   }
 
   /** The cells that placing the piece would set: their middle is at the target, and they stand on its plane. */
-  cellsAt(target: Target): Mark[] {
+  cellsAt(target: EditTarget): Mark[] {
     const list = this.piece?.cells;
     if (!list) return [];
     const standing = target.sheet.axes[target.across ?? -1];
@@ -113,7 +113,7 @@ export class Editor {
     }));
   }
 
-  cellOf({ sheet: { axes }, place }: Target): Point {
+  cellOf({ sheet: { axes }, place }: EditTarget): Point {
     return pointIn({ axes, at: this.stage.shot?.view.at ?? [] }, place);
   }
 
@@ -269,7 +269,7 @@ export class Editor {
   }
 
   /** In a cube, a cell is added on the face or the working plane that is nearest, and erased wherever it shows. */
-  private targetAt(point: Xy): Target | undefined {
+  private targetAt(point: Xy): EditTarget | undefined {
     const { cube, plane, tool } = this;
     if (!cube) {
       const sheet = this.boards.find((board) => board.isAt(point))?.sheet;
@@ -290,7 +290,7 @@ export class Editor {
     return cube.holds(place) ? { sheet, place, across } : undefined;
   }
 
-  private aim(target?: Target): void {
+  private aim(target?: EditTarget): void {
     this.cursor = target && {
       place: target.place,
       across: target.across,
@@ -300,7 +300,7 @@ export class Editor {
   }
 
   /** Makes one step of the history, and gives the stroke that may go on from it. */
-  private apply(target: Target, tool = this.tool): Editor['stroke'] {
+  private apply(target: EditTarget, tool = this.tool): Editor['stroke'] {
     const { player } = this;
     const status = player.status as Status;
     const places = this.isBuilding && tool === 'place';
@@ -313,7 +313,7 @@ export class Editor {
     return { sheet: target.sheet, last: target.place, done: new Set([String(target.place)]) };
   }
 
-  private place(target: Target, status: Status): void {
+  private place(target: EditTarget, status: Status): void {
     const edits = this.cellsAt(target).flatMap((each) => onGrid(each, status));
     this.player.edit(edits);
     const shift = this.piece?.heading?.shift;
@@ -323,7 +323,7 @@ export class Editor {
     this.launched.set(last, { from: this.cellOf(target), standing, shift });
   }
 
-  private editOf(target: Target, tool = this.tool): Mark {
+  private editOf(target: EditTarget, tool = this.tool): Mark {
     const toggles = !this.isBuilding || tool === 'look';
     return { cell: this.cellOf(target), state: toggles ? undefined : Number(tool === 'add') };
   }

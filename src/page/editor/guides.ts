@@ -2,13 +2,12 @@
 import { type Point, range } from '../../engine/shape.js';
 import { luminance } from '../../renderer/raster/colour.js';
 import type { Xy } from '../../renderer/raster/draw.js';
-import type { Shot } from '../../renderer/frame.js';
-import type { Look } from '../../renderer/look.js';
+import type { Shot, Look } from '../../renderer/frame.js';
 import { hiddenAxes } from '../../slicer/view.js';
 import type { Layers } from '../messages.js';
 import { byId, cssColour, penFor } from '../ui/dom.js';
-import type { Course, Editor, Target } from './editor.js';
-import type { Cube, Plane, Sheet } from './sheet.js';
+import type { Course, Editor, EditTarget } from './editor.js';
+import type { EditorCube, DrawingPlane, Sheet } from './sheet.js';
 
 type Pen = CanvasRenderingContext2D;
 
@@ -58,7 +57,13 @@ function trace(pen: Pen, points: readonly (Xy | undefined)[]): void {
   if (points.every(Boolean)) for (const point of points as Xy[]) pen.lineTo(...point);
 }
 
-function drawPlane(pen: Pen, cube: Cube, plane: Plane, { look }: Shot, near: Point): void {
+function drawPlane(
+  pen: Pen,
+  cube: EditorCube,
+  plane: DrawingPlane,
+  { look }: Shot,
+  near: Point,
+): void {
   const [a, b] = range(3).filter((i) => i !== plane.across);
   const at = (u: number, v: number): Point =>
     range(3).map((i) => (i === a ? u : i === b ? v : cube.heightOf(plane)));
@@ -112,7 +117,12 @@ function drawCourse(
 }
 
 /** The ghost shows where the next layers have cells. Near the cursor, these outlines show just which. */
-function drawNeighbours(pen: Pen, { sheet, place }: Target, layers: Layers, { look }: Shot): void {
+function drawNeighbours(
+  pen: Pen,
+  { sheet, place }: EditTarget,
+  layers: Layers,
+  { look }: Shot,
+): void {
   [layers.lower, layers.higher].forEach((cells, side) => {
     pen.strokeStyle = pen.fillStyle = sideColours(look)[side];
     for (let at = 0; at < cells.length; at += place.length) {
@@ -133,7 +143,7 @@ function sideColours({ scheme }: Look): string[] {
 function drawPiece(
   pen: Pen,
   editor: Editor,
-  target: Target,
+  target: EditTarget,
   { look, view }: Shot,
   ink: string,
 ): void {

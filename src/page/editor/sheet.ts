@@ -1,9 +1,8 @@
 /** A sheet is what the pointer draws on: a flat picture's board, or a plane of cells in a cube. */
 import { dot, type Point, range } from '../../engine/shape.js';
 import type { Xy } from '../../renderer/raster/draw.js';
-import type { Board } from '../../renderer/board.js';
+import { type Board, frameCube } from '../../renderer/framing.js';
 import { originOf, type Shot } from '../../renderer/frame.js';
-import { frameCube } from '../../renderer/framing.js';
 import { cellUnder, toPixels } from '../../renderer/lattice.js';
 import type { Panel } from '../../renderer/layout.js';
 import { Eye } from '../../renderer/lit/eye.js';
@@ -19,7 +18,7 @@ export interface Sheet {
 }
 
 /** A layer of cells across one of a cube's three axes. */
-export interface Plane {
+export interface DrawingPlane {
   readonly across: number;
   readonly level: number;
 }
@@ -41,7 +40,7 @@ export function boardSheet({ axes }: Panel, board: Board): Sheet {
 }
 
 /** The cube of a shot's first panel, as the camera sees it. */
-export class Cube {
+export class EditorCube {
   readonly eye: Eye;
   readonly axes: readonly number[];
   /** The cell that the camera looks at, and about how many it frames each way. */
@@ -73,11 +72,11 @@ export class Cube {
   }
 
   /** Cells stand on the side of their plane that faces the viewer, unless the plane is given its own height. */
-  heightOf({ across, level }: Plane): number {
+  heightOf({ across, level }: DrawingPlane): number {
     return level + Number(this.eye.towards[across] < 0);
   }
 
-  sheetOn(plane: Plane, height = this.heightOf(plane)): Sheet {
+  sheetOn(plane: DrawingPlane, height = this.heightOf(plane)): Sheet {
     return {
       axes: this.axes,
       placeAt: (point) => this.meet(point, plane, height)?.place,
@@ -89,7 +88,7 @@ export class Cube {
   /** The cell of a plane that is under a point, and how far off it is. */
   meet(
     point: Xy,
-    { across, level }: Plane,
+    { across, level }: DrawingPlane,
     height: number,
   ): { place: Point; distance: number } | undefined {
     const { from, way, least } = this.rayAt(point);
@@ -129,7 +128,7 @@ export class Cube {
   }
 
   /** The step within a plane that best goes a way on the screen. Each of the four ways gets a step of its own. */
-  stepFor([x, y]: Xy, { across }: Plane): Point {
+  stepFor([x, y]: Xy, { across }: DrawingPlane): Point {
     const { right, down } = this.eye;
     const [sideways, other] = range(3)
       .filter((i) => i !== across)

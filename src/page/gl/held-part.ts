@@ -2,13 +2,13 @@
 import type { Point } from '../../engine/shape.js';
 import { type Mesh, VERTEX } from '../../slicer/skin/contour.js';
 import { type Part, SPOT, SPOTS_A_ROW } from '../messages.js';
-import type { Shape } from './shaders.js';
+import type { SolidKind } from './shaders.js';
 
 export const SHADOW_SIDE = 1024;
 const ROW_TEXELS = (SPOTS_A_ROW * SPOT) / 4;
 
 export class HeldPart {
-  shape: Shape = 'BOXES';
+  shape: SolidKind = 'BOXES';
   /** A ball that holds the shapes, with room for a blur of their shadow. */
   middle: Point = [];
   radius = 1;
@@ -20,14 +20,14 @@ export class HeldPart {
   readonly ghost: HeldMesh;
   private readonly skin: HeldMesh;
   private readonly spots: WebGLTexture;
-  private readonly fullness: WebGLTexture;
+  private readonly occupancy: WebGLTexture;
   private count = 0;
 
   constructor(private readonly gl: WebGL2RenderingContext) {
     this.skin = new HeldMesh(gl);
     this.ghost = new HeldMesh(gl);
     this.spots = textureOf(gl, gl.TEXTURE_2D, gl.NEAREST);
-    this.fullness = textureOf(gl, gl.TEXTURE_3D, gl.LINEAR_MIPMAP_LINEAR);
+    this.occupancy = textureOf(gl, gl.TEXTURE_3D, gl.LINEAR_MIPMAP_LINEAR);
     this.shadows = textureOf(gl, gl.TEXTURE_2D, gl.LINEAR);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
     gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT24, SHADOW_SIDE, SHADOW_SIDE);
@@ -36,15 +36,15 @@ export class HeldPart {
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, this.shadows, 0);
   }
 
-  hold({ spots, count, axes, skin, ghost, fullness }: Part): void {
+  hold({ spots, count, axes, skin, ghost, occupancy }: Part): void {
     const { gl } = this;
-    const { values, shape, low, pitch } = fullness;
+    const { values, shape, low, pitch } = occupancy;
     const [nx, ny, nz] = shape;
     const extent = shape.map((side) => side * pitch);
     const rows = Math.ceil(count / SPOTS_A_ROW) || 1;
     gl.bindTexture(gl.TEXTURE_2D, this.spots);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, ROW_TEXELS, rows, 0, gl.RGBA, gl.FLOAT, spots);
-    gl.bindTexture(gl.TEXTURE_3D, this.fullness);
+    gl.bindTexture(gl.TEXTURE_3D, this.occupancy);
     gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
     gl.texImage3D(gl.TEXTURE_3D, 0, gl.R8, nx, ny, nz, 0, gl.RED, gl.UNSIGNED_BYTE, values);
     gl.generateMipmap(gl.TEXTURE_3D);
@@ -55,7 +55,7 @@ export class HeldPart {
     this.middle = low.map((x, axis) => x + extent[axis] / 2);
     this.radius = 0.55 * Math.hypot(...extent);
     this.shadowed = undefined;
-    this.uniforms = { spots: this.spots, fullness: this.fullness, axes, low, extent, pitch };
+    this.uniforms = { spots: this.spots, occupancy: this.occupancy, axes, low, extent, pitch };
   }
 
   /** A box is the three faces that look towards the eye, and a bead is one square. */

@@ -7,7 +7,7 @@ import type { Shot } from '../../renderer/frame.js';
 import { Eye, type Placing } from '../../renderer/lit/eye.js';
 import { hazeIn, lampFor } from '../../renderer/lit/lights.js';
 import { BLUNTING, ORGANS, PURITY, SAMPLES, SKIN } from '../../renderer/volume/glass.js';
-import { sidesOf } from '../../renderer/shapes/veils.js';
+import { sideLightsOf } from '../../renderer/shapes/ghost.js';
 import { type Model, type Part, SPOTS_A_ROW, type Volume } from '../messages.js';
 import { type Program, sourcesOf } from './shaders.js';
 import { HeldPart, SHADOW_SIDE, textureOf } from './held-part.js';
@@ -134,7 +134,7 @@ export class Painter {
       shadows: part.shadows,
       lamp: lampFor(eye, sun),
       haze: hazeIn(air),
-      sides: sidesOf(look.scheme).flat(),
+      sides: sideLightsOf(look.scheme).flat(),
       sun,
       air,
       target,

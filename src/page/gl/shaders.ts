@@ -49,12 +49,12 @@ precision highp sampler2DShadow;
 uniform mat4 eye, sunEye;
 uniform vec3 right, down, towards, position, sun, lamp, air, target;
 uniform float scale, reach, haze, texel;
-uniform sampler3D fullness;
+uniform sampler3D occupancy;
 uniform vec3 low, extent;
 uniform float pitch;
 
 float fullAt(vec3 place, float level) {
-  return textureLod(fullness, (place - low) / extent, level).r;
+  return textureLod(occupancy, (place - low) / extent, level).r;
 }
 
 vec3 encoded(vec3 light) {
@@ -269,9 +269,9 @@ void main() {
 }
 `;
 
-export type Shape = 'BOXES' | 'BEADS' | 'SKIN';
+export type SolidKind = 'BOXES' | 'BEADS' | 'SKIN';
 /** With `DEPTH`, a solid is drawn as the sun sees it, to find its shadows. */
-export type Program = Shape | `${Shape} DEPTH` | 'GHOST' | 'FLOOR';
+export type Program = SolidKind | `${SolidKind} DEPTH` | 'GHOST' | 'FLOOR';
 
 /** The sources of a program's two shaders. */
 export function sourcesOf(program: Program): [vertex: string, pixel: string] {

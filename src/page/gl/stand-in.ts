@@ -6,7 +6,7 @@ import type { Shot } from '../../renderer/frame.js';
 import { floorLevel, frameCube } from '../../renderer/framing.js';
 import { drawCage } from '../../renderer/lit/cage.js';
 import { Eye, type Placing } from '../../renderer/lit/eye.js';
-import { sidesOf, wiresOf } from '../../renderer/shapes/veils.js';
+import { sideLightsOf, wiresOf } from '../../renderer/shapes/ghost.js';
 import type { Model } from '../messages.js';
 import { byId, cssColour, penFor, resize } from '../ui/dom.js';
 import { Painter } from './painter.js';
@@ -131,7 +131,7 @@ function drawLines(shot: Shot, placings: readonly Placing[]): void {
     drawCage({ drawLine }, shot, layout.panels[i], placing);
     pen.restore();
   });
-  for (const ends of look.cage && view.whole ? wiresOf(shot, sidesOf(look.scheme)) : []) {
+  for (const ends of look.cage && view.whole ? wiresOf(shot, sideLightsOf(look.scheme)) : []) {
     const [from, to] = ends.map(({ place }) => placings[0].eye.project(place));
     if (!from || !to) continue;
     const colours = pen.createLinearGradient(...from, ...to);

@@ -1,11 +1,10 @@
 /** The scene that follows from a choice in the page. */
 import { namedRule } from '../../engine/named-rules.js';
 import { range } from '../../engine/shape.js';
-import { stack } from '../../options/layers.js';
+import { stack, withoutOptions } from '../../options/texts.js';
 import { settle, type Texts } from '../../options/option.js';
 import { builtInScene } from '../../options/preset.js';
 import { RENDER } from '../../options/run.js';
-import { without } from '../../options/texts.js';
 import { WORLD } from '../../options/world.js';
 import type { Status } from '../messages.js';
 import { forPage } from '../start.js';
@@ -37,7 +36,7 @@ export function presetOptions(name: string, given: readonly string[] = []): Text
 
 /** A zoom that goes with an aim means nothing without it. */
 function leaving(options: Texts, names: readonly string[]): Texts {
-  return without(options, names.includes('aim') && options.aim ? [...names, 'zoom'] : names);
+  return withoutOptions(options, names.includes('aim') && options.aim ? [...names, 'zoom'] : names);
 }
 
 /** A pattern brings its own world, and the look stays. Keys go, with the film that they were timed for. */
@@ -48,7 +47,7 @@ export function patternOptions(pattern: string, options: Texts): Texts {
 
 /** The same world, with no cells in it, seen from the same place. */
 export function emptied(options: Texts, { inForce, hidden, pin }: Status): Texts {
-  return changed(without(options, [...OF_WORLD, ...OF_START]), {
+  return changed(withoutOptions(options, [...OF_WORLD, ...OF_START]), {
     ...only(inForce, ['d', 'rule', 'n', 'edges']),
     ...(options.aim ? only(options, ['aim']) : inForce.edges === 'open' ? pin : { zoom: '' }),
     init: 'noise',

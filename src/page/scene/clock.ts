@@ -2,8 +2,8 @@
 import { modulo } from '../../engine/shape.js';
 import type { Texts } from '../../options/option.js';
 import { DEFAULT_STEPS, KEYED, type RunOptions } from '../../options/run.js';
-import { optionsOverTime } from '../../pipeline/keys.js';
 import {
+  optionsOverTime,
   CONTINUOUS_RATE,
   fpsOf,
   secondsOf,

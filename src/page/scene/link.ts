@@ -2,7 +2,7 @@
 import { InputError, blame, excerpt } from '../../engine/error.js';
 import { inLastingSpelling, withStateCount } from '../../engine/spelling/map.js';
 import type { Texts } from '../../options/option.js';
-import { textsOf, without } from '../../options/texts.js';
+import { textsOf, withoutOptions } from '../../options/texts.js';
 import { COMMA, list, number, type Reader, signedPoint, whole } from '../../options/values.js';
 import { shortened } from '../start.js';
 import { opened } from './choices.js';
@@ -28,7 +28,7 @@ export function readLink(fragment: string, base: Texts): Scene {
   const inOrder = (a: Edit | Tuning, b: Edit | Tuning): number => a.generation - b.generation;
   const camera = textsOf(part('camera', (text) => [text.split(':')[0], text.split(':')[1] ?? '']));
   return {
-    ...opened(base, without(texts, PARTS)),
+    ...opened(base, withoutOptions(texts, PARTS)),
     generation: part('generation', whole(0))[0],
     camera: camera.steps && only(camera, OF_CAMERA),
     edits: part('toggle', readEdit).sort(inOrder),

@@ -1,5 +1,5 @@
 /** Holds the scene. It asks the worker for one picture at a time, and always for the newest. */
-import type { OptionValues } from '../../options/from-values.js';
+import type { OptionValues } from '../../options/run.js';
 import type { Texts } from '../../options/option.js';
 import type { Answer, Request, Status } from '../messages.js';
 import { accept, complain, notify } from '../ui/complaints.js';

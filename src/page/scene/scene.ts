@@ -4,10 +4,9 @@
  */
 import { InputError } from '../../engine/error.js';
 import type { Point } from '../../engine/shape.js';
-import { type OptionValues, textsFrom } from '../../options/from-values.js';
+import { type OptionValues, textsFrom, RENDER, type RunOptions } from '../../options/run.js';
 import { settle, type Texts } from '../../options/option.js';
-import { RENDER, type RunOptions } from '../../options/run.js';
-import { without } from '../../options/texts.js';
+import { withoutOptions } from '../../options/texts.js';
 
 export interface Scene {
   /** They mean what they do to the command. A pattern file is packed into `pattern=`. */
@@ -67,7 +66,7 @@ const read = new WeakMap<Texts, RunOptions>();
 export function valuesOf(options: Texts): RunOptions {
   let values = read.get(options);
   try {
-    values ??= settle(RENDER, { ...PAGE_DEFAULTS, ...without(options, ['pattern']) });
+    values ??= settle(RENDER, { ...PAGE_DEFAULTS, ...withoutOptions(options, ['pattern']) });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     values = settle(RENDER, PAGE_DEFAULTS);

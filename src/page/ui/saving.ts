@@ -1,7 +1,7 @@
 /** The buttons that keep what is on screen: as a link, a command, a picture or a pattern. */
 import metaPng from 'meta-png';
 import { commandLine } from '../../options/texts.js';
-import { writeStamp } from '../../options/words.js';
+import { writeStamp } from '../../options/stamp.js';
 import type { Player } from '../scene/player.js';
 import { shortened } from '../start.js';
 import type { Address } from './address.js';

@@ -1,10 +1,9 @@
 /** The options with which `brane` draws what the page shows. A picture at rest is drawn from these. */
 import { formatRule } from '../../engine/rule.js';
-import { textsFrom } from '../../options/from-values.js';
+import { textsFrom, RENDER } from '../../options/run.js';
 import { settle, type Texts } from '../../options/option.js';
-import { RENDER } from '../../options/run.js';
-import { without } from '../../options/texts.js';
-import { packed } from '../../options/words.js';
+import { withoutOptions } from '../../options/texts.js';
+import { packed } from '../../options/stamp.js';
 import { WORLD } from '../../options/world.js';
 import { ownFormat, SAVE_FORMATS } from '../../patterns/formats.js';
 import { aimOf } from '../../pipeline/camera/aim.js';
@@ -12,11 +11,10 @@ import { surveyFor, takesSliceAlong } from '../../pipeline/camera/survey.js';
 import { showsCube } from '../../pipeline/check-picture.js';
 import { liveZoom } from '../../pipeline/live-view.js';
 import type { Resolved } from '../../pipeline/resolve.js';
-import { shotOf, within, zoomOf } from '../../pipeline/shot.js';
+import { shotOf, inWindow, zoomOf } from '../../pipeline/shot.js';
 import { withView } from '../../pipeline/world/config.js';
 import type { Simulation } from '../../pipeline/world/simulation.js';
-import { abilitiesOf } from '../../renderer/abilities.js';
-import type { Shot } from '../../renderer/frame.js';
+import { type Shot, isLit } from '../../renderer/frame.js';
 import { hiddenAxes, placeOf } from '../../slicer/view.js';
 import { changed, lacking, only, rounded } from '../scene/scene.js';
 import { shortened } from '../start.js';
@@ -62,7 +60,7 @@ export function commandFor({ config, options }: Resolved, age: number, camera?: 
   const isAlone = camera || zoom === 'follow' || options.orbit;
   const own = zoom === 'fit' || config.stacks ? Math.min(age, options.warmup) : 0;
   const warmup = isAlone && !config.stacks ? age : own;
-  const hasLens = showsCube(config, options) && abilitiesOf(options).perspective;
+  const hasLens = showsCube(config, options) && isLit(options);
   const namesZoom = zoom !== 'grid' && typeof options.zoom !== 'number' && !options.aim;
   const texts = changed(shortened(options.texts), {
     ...lacking([...OF_FILM, ...(hasLens ? [] : ['lens'])]),
@@ -89,7 +87,7 @@ export function stillShot(simulation: Simulation, command: Texts, surveyed?: Sho
   const shot = shotOf(config, options);
   if (surveyed) {
     const { hull, focus } = surveyed.camera;
-    return within({ ...surveyed, look: shot.look, camera: { ...shot.camera, hull, focus } });
+    return inWindow({ ...surveyed, look: shot.look, camera: { ...shot.camera, hull, focus } });
   }
   const survey = surveyFor(simulation, config, shot, options);
   survey?.add(shot.view);
@@ -114,5 +112,8 @@ export async function fromLastChange(
   const left = { warmup: skipped || '', steps: warmup + steps - changedAt - skipped };
   // A start that is a pattern has another default for the zoom.
   const start = textsFrom({ pattern, zoom: zoomOf(config, options) });
-  return changed({ ...start, ...without(texts, Object.keys(WORLD)) }, changedAt > 0 ? left : {});
+  return changed(
+    { ...start, ...withoutOptions(texts, Object.keys(WORLD)) },
+    changedAt > 0 ? left : {},
+  );
 }

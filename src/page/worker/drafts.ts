@@ -1,12 +1,10 @@
 /** Chooses how well to draw a picture that is on the move. */
 import { type Encoder, paint } from '../../pipeline/paint.js';
-import { within } from '../../pipeline/shot.js';
+import { inWindow } from '../../pipeline/shot.js';
 import type { IndexedImage } from '../../renderer/raster/draw.js';
 import { toRgba } from '../../renderer/raster/image.js';
 import { INK } from '../../renderer/raster/inks.js';
-import { abilitiesOf } from '../../renderer/abilities.js';
-import type { Frame } from '../../renderer/frame.js';
-import { isSolid, type Look } from '../../renderer/look.js';
+import { type Frame, isSolid, type Look, isLit } from '../../renderer/frame.js';
 import type { Answer, Request } from '../messages.js';
 import { canModel } from './model.js';
 
@@ -74,7 +72,7 @@ function cutOut({ pixels, palette }: IndexedImage): Uint8Array {
 
 function formsOf(frame: Frame, { density, takesModel, isDragged }: Request): [Quality, Frame][] {
   const { look, view } = frame;
-  if (!abilitiesOf(look).trueColour) return [['full', frame]];
+  if (!isLit(look)) return [['full', frame]];
   const model: [Quality, Frame] = ['model', frame];
   if (takesModel && canModel(frame)) return isDragged ? [model] : [['full', frame], model];
   const places = ({ layout }: Frame): string =>
@@ -93,7 +91,7 @@ function formsOf(frame: Frame, { density, takesModel, isDragged }: Request): [Qu
     .filter(([, , isOffered]) => isOffered)
     .map(([quality, each]): [Quality, Frame] => [
       quality,
-      { ...frame, ...within({ ...frame, look: each }) },
+      { ...frame, ...inWindow({ ...frame, look: each }) },
     ])
     .filter(([, each]) => places(each) === places(frame));
 }

@@ -1,6 +1,6 @@
 import { cellListOf, forEachIn } from '../../engine/cells/list.js';
 import type { Rule } from '../../engine/rule.js';
-import { MAX_PACKED_CELLS } from '../../options/words.js';
+import { MAX_PACKED_CELLS } from '../../options/stamp.js';
 import type { WorldSnapshot } from '../../patterns/snapshot.js';
 import type { RunConfig } from '../../pipeline/world/config.js';
 import { Simulation } from '../../pipeline/world/simulation.js';

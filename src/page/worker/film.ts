@@ -9,13 +9,13 @@ import {
   VideoSampleSource,
 } from 'mediabunny';
 import { clamp } from '../../engine/shape.js';
-import { writeStamp } from '../../options/words.js';
+import { writeStamp } from '../../options/stamp.js';
 import type { Encoded, Output } from '../../pipeline/output.js';
 import { paint } from '../../pipeline/paint.js';
 import { type Host, runPipeline } from '../../pipeline/pipeline.js';
 import { fpsOf } from '../../pipeline/timeline.js';
-import { evenSide } from '../../renderer/raster/surface.js';
-import type { Look } from '../../renderer/look.js';
+import { evenSide } from '../../renderer/raster/image.js';
+import type { Look } from '../../renderer/frame.js';
 import type { Scene } from '../scene/scene.js';
 import { shortened } from '../start.js';
 import { fromLastChange } from './command.js';

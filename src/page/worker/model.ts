@@ -12,7 +12,7 @@ import { matterOf } from '../../renderer/volume/matter.js';
 import type { Mesh } from '../../slicer/skin/contour.js';
 import { RAMP_END, type Slice } from '../../slicer/slice.js';
 import {
-  type Fullness,
+  type Occupancy,
   type Model,
   type Part,
   SPOT,
@@ -20,7 +20,7 @@ import {
   type Volume,
 } from '../messages.js';
 
-/** The grid of fullness has at most about this many places a side, and this many empty ones all round. */
+/** The grid of occupancy has at most about this many places a side, and this many empty ones all round. */
 const MAX_PLACES = 64;
 const MARGIN = 4;
 /** A moving picture makes do with meshes that are this many times coarser. */
@@ -57,14 +57,14 @@ function partOf(frame: Frame, panel: Panel, slice: Slice, colours: Colours): Par
     SPOT * SPOTS_A_ROW * Math.ceil((shapes.spots.count + 1) / SPOTS_A_ROW),
   );
   const all = pack(shapes, slice, spots);
-  const fullness = fullnessOf(spots.subarray(0, SPOT * all));
+  const occupancy = occupancyOf(spots.subarray(0, SPOT * all));
   return {
     spots,
-    count: skin ? 0 : boxes ? dropBuried(spots, all, fullness) : all,
+    count: skin ? 0 : boxes ? dropBuried(spots, all, occupancy) : all,
     axes: boxes && Float32Array.from(boxes.axes),
     skin: skin && trimmed(skin),
     ghost: ghost && trimmed(ghost),
-    fullness,
+    occupancy,
   };
 }
 
@@ -96,7 +96,7 @@ function pack({ spots, paints, boxes }: Shapes, slice: Slice, packed: Float32Arr
   return at / SPOT;
 }
 
-function fullnessOf(spots: Float32Array): Fullness {
+function occupancyOf(spots: Float32Array): Occupancy {
   const least = range(3).map((axis) => spots[axis] ?? 0);
   const most = [...least];
   for (let at = 0; at < spots.length; at += SPOT) {
@@ -123,7 +123,7 @@ function fullnessOf(spots: Float32Array): Fullness {
 /** Gives the index in a grid of the place that holds a spot's middle. */
 type Placer = (spots: Float32Array, at: number) => number;
 
-function placer({ shape, low, pitch }: Omit<Fullness, 'values'>): Placer {
+function placer({ shape, low, pitch }: Omit<Occupancy, 'values'>): Placer {
   const [, row, layer] = stridesOf(shape);
   const [left, front, bottom] = low;
   return (spots, at) =>
@@ -133,9 +133,9 @@ function placer({ shape, low, pitch }: Omit<Fullness, 'values'>): Placer {
 }
 
 /** Takes out the boxes that have full space on every side, and gives the number that are left. */
-function dropBuried(spots: Float32Array, count: number, fullness: Fullness): number {
-  const { values, shape } = fullness;
-  const placeOf = placer(fullness);
+function dropBuried(spots: Float32Array, count: number, occupancy: Occupancy): number {
+  const { values, shape } = occupancy;
+  const placeOf = placer(occupancy);
   const [, row, layer] = stridesOf(shape);
   let kept = 0;
   for (let at = 0; at < SPOT * count; at += SPOT) {

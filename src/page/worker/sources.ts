@@ -5,12 +5,12 @@ import { traitsOf } from '../../engine/family.js';
 import type { World } from '../../engine/rule.js';
 import { BuiltIns } from '../../find/objects/built-ins.js';
 import { nearest } from '../../options/option.js';
-import { without } from '../../options/texts.js';
-import { unpacked } from '../../options/words.js';
-import { isLenia, speciesIn, titleOf } from '../../patterns/lenia.js';
+import { withoutOptions } from '../../options/texts.js';
+import { unpacked } from '../../options/stamp.js';
+import { isSpeciesJson, speciesIn, titleOf } from '../../patterns/lenia.js';
 import { fileTooLong, MAX_FILE_BYTES, type Pattern } from '../../patterns/pattern.js';
 import { readPattern } from '../../patterns/read.js';
-import { DRAWING, load, type Resolved, type Sources } from '../../pipeline/resolve.js';
+import { DRAWING, loadOptions, type Resolved, type Sources } from '../../pipeline/resolve.js';
 import { beneath } from '../scene/choices.js';
 import type { Scene } from '../scene/scene.js';
 import { heldFile } from '../start.js';
@@ -39,8 +39,11 @@ export class PageSources implements Sources {
     const { options, chosen = [] } = scene;
     // The page has already taken away what a choice replaces, so any such option that is left was meant.
     const texts = beneath(options, chosen);
-    const layers = [{ texts, owner: EARLIER }, { texts: without(options, Object.keys(texts)) }];
-    const resolved = await load(DRAWING, layers, this);
+    const layers = [
+      { texts, owner: EARLIER },
+      { texts: withoutOptions(options, Object.keys(texts)) },
+    ];
+    const resolved = await loadOptions(DRAWING, layers, this);
     checkChanges(scene, resolved.config.world);
     return resolved;
   }
@@ -65,7 +68,7 @@ export async function readFile(
 ): Promise<{ pattern?: string; titles: string[] }> {
   const bytes = await gunzipped(name, file);
   const text = species ? '' : new TextDecoder().decode(bytes);
-  const titles = isLenia(text) ? speciesIn(text).map(titleOf) : [];
+  const titles = isSpeciesJson(text) ? speciesIn(text).map(titleOf) : [];
   if (titles.length > 1) return { titles };
   return { titles, pattern: await heldFile(name, readPattern(bytes, name, { species }).toText()) };
 }

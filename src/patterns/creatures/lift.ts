@@ -5,7 +5,7 @@ import type { LeniaRule } from '../../engine/lenia/rule.js';
 import type { Box, Point } from '../../engine/shape.js';
 import { dot, filled, forEachPoint, sidesOf, sum, volume } from '../../engine/shape.js';
 import { measuresOf, type Pattern, patternOf, type Reading } from '../pattern.js';
-import { extentOf, lengthOf, type Profile, readProfile, sampleProfile } from './profile.js';
+import { profileExtent, lengthOf, type Profile, readProfile, sampleProfile } from './profile.js';
 
 /** A profile and its rule, both as text. */
 export interface Creature {
@@ -37,7 +37,7 @@ export function lift(group: readonly Aimed[], source: string, span?: number): Pa
   const rank = group[0].creature.d;
   const rule = ruleOf(group[0].creature);
   const profiles = group.map(({ creature }) => readProfile(creature.profile));
-  const ownSpan = Math.max(...profiles.map(extentOf));
+  const ownSpan = Math.max(...profiles.map(profileExtent));
   const R = Number(((rule.R * (span ?? ownSpan)) / ownSpan).toFixed(2));
   const bodies = group.map((aimed, i) => bodyOf(aimed, profiles[i], R / rule.R));
   if (sum(bodies.map((body) => volume(sidesOf(body)))) > MAX_SAMPLES)

@@ -13,7 +13,7 @@ export interface Profile {
 const FAINTEST = 1 / 512;
 
 export const lengthOf = ({ width, values }: Profile): number => values.length / width;
-export const extentOf = (each: Profile): number => Math.max(lengthOf(each), 2 * each.width);
+export const profileExtent = (each: Profile): number => Math.max(lengthOf(each), 2 * each.width);
 
 /** Its width, a colon, and its values as 255ths in base64. */
 export function writeProfile({ width, values }: Profile): string {

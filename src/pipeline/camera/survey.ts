@@ -4,12 +4,11 @@ import { type Box, clamp, type Point, range, volume } from '../../engine/shape.j
 import type { Stepper } from '../../engine/stepper.js';
 import type { RunOptions } from '../../options/run.js';
 import type { Ball } from '../../renderer/camera.js';
-import { REACHES, type Shot } from '../../renderer/frame.js';
+import { REACHES, type Shot, isSolid } from '../../renderer/frame.js';
 import { layoutFor } from '../../renderer/layout.js';
-import { isSolid } from '../../renderer/look.js';
 import type { RunConfig } from '../world/config.js';
 import type { Simulation } from '../world/simulation.js';
-import { scanNear } from '../../slicer/loose.js';
+import { scanNear } from '../../slicer/list.js';
 import { poseOf, turnGroups, turnWindow } from '../../slicer/pose.js';
 import {
   hiddenAxes,
@@ -21,7 +20,7 @@ import {
   type PlaceVisit,
   scanBox,
 } from '../../slicer/view.js';
-import { within, zoomOf, isUnrolled } from '../shot.js';
+import { inWindow, zoomOf, isUnrolled } from '../shot.js';
 import { smoothPath, reachFrom } from './follow.js';
 import { Hull } from './hull.js';
 import { centreOnTorus } from '../world/cycle.js';
@@ -156,7 +155,7 @@ export class Survey {
     const { shot, axes } = this;
     if (this.low[axes[0]] === Infinity)
       return fixedPath(
-        within(shot, windowOf({ ...shot.view, window: undefined }, this.stepper.world.shape)),
+        inWindow(shot, windowOf({ ...shot.view, window: undefined }, this.stepper.world.shape)),
       );
     if (shot.view.whole && this.zoom === 'fit') return this.enclosed();
     // A flat picture's cells would otherwise touch its edge.
@@ -178,7 +177,7 @@ export class Survey {
     );
     const window = { low: this.low.slice(), high: this.high.slice() };
     return fixedPath(
-      within({ ...shot, camera: { ...shot.camera, focus: { centre, radius } } }, window),
+      inWindow({ ...shot, camera: { ...shot.camera, focus: { centre, radius } } }, window),
     );
   }
 
@@ -198,11 +197,11 @@ export class Survey {
       }),
     );
     const hull = corners.length > 0 ? corners : [window.low, window.high];
-    const fitted = within({ ...shot, camera: { ...shot.camera, hull } }, window);
+    const fitted = inWindow({ ...shot, camera: { ...shot.camera, hull } }, window);
     const [{ sides, resolution }] = fitted.layout.panels;
     const { aim } = shot.camera;
     const isTooWide = aim && !shot.look.grid && volume(resolution) < volume(sides);
-    return fixedPath(isTooWide ? within(fitted, near(aim, window, axes.slice(0, 3))) : fitted);
+    return fixedPath(isTooWide ? inWindow(fitted, near(aim, window, axes.slice(0, 3))) : fitted);
   }
 
   private followed(bounds: Box, shift: Point | undefined, blends: boolean): CameraPath {

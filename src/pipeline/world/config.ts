@@ -15,7 +15,7 @@ import {
   range,
   type Shape,
 } from '../../engine/shape.js';
-import { Conflict, over } from '../../options/layers.js';
+import { Conflict, over } from '../../options/texts.js';
 import { type Idle, idleNotes, type Settled } from '../../options/option.js';
 import type { VIEW } from '../../options/picture.js';
 import { TIME_AXIS } from '../../options/values.js';
@@ -24,7 +24,7 @@ import type { Pattern } from '../../patterns/pattern.js';
 import { roomFor, sizeIn } from '../../patterns/place.js';
 import { fitted, withNoise } from '../../patterns/reshape.js';
 import { hiddenAxes, movedTo, type View } from '../../slicer/view.js';
-import { resolveAnyRule, usualStart } from './resolve-rule.js';
+import { resolveRule, usualStart } from './resolve-rule.js';
 import { checkOpenStart, type Space, spaceFor } from './room.js';
 
 export interface RunConfig extends Space {
@@ -46,7 +46,7 @@ export function configOf(
   memory: number,
   { mayBeOpen = true } = {},
 ): RunConfig {
-  const { d, grid, notes, ...read } = resolveAnyRule(options, file);
+  const { d, grid, notes, ...read } = resolveRule(options, file);
   const { pattern, rule } = file ? fitted(file, read.rule, options, d) : { ...read, pattern: file };
   const named = pattern ? undefined : namedRule(options.rule?.split(':')[0] ?? '')?.start;
   const usual = usualStart(rule, d, options.rule === undefined);

@@ -47,18 +47,18 @@ interface RuleOptions {
   readonly edges?: unknown;
 }
 
-/** As `resolveAnyRule`, for `work` that has no meaning under a continuous rule. */
+/** As `resolveRule`, for `work` that has no meaning under a continuous rule. */
 export function resolveLifeRule(
   options: RuleOptions,
   pattern: Pattern | undefined,
   work: string,
   usualD?: number,
 ): ResolvedRule<LifeRule> {
-  const resolved = resolveAnyRule(options, pattern, usualD);
+  const resolved = resolveRule(options, pattern, usualD);
   return { ...resolved, rule: lifeRule(resolved.rule, work) };
 }
 
-export function resolveAnyRule(
+export function resolveRule(
   options: RuleOptions,
   pattern?: Pattern,
   usualD = 4,

@@ -16,7 +16,7 @@ import {
   type Point,
   type Shape,
 } from '../../engine/shape.js';
-import { over } from '../../options/layers.js';
+import { over } from '../../options/texts.js';
 import type { Settled } from '../../options/option.js';
 import type { WORLD } from '../../options/world.js';
 import type { Pattern } from '../../patterns/pattern.js';

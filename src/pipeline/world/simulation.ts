@@ -1,7 +1,7 @@
 import { stepperFor } from '../../engine/choose.js';
 import { InputError, OutOfSpace } from '../../engine/error.js';
 import { traitsOf } from '../../engine/family.js';
-import { type Field, sow } from '../../engine/seed.js';
+import { type CellSpace, seedCells } from '../../engine/seed.js';
 import type { Stepper } from '../../engine/stepper.js';
 import { stamp } from '../../patterns/place.js';
 import type { WorldSnapshot } from '../../patterns/snapshot.js';
@@ -20,9 +20,9 @@ export interface StepThreads {
   close(): Promise<void>;
 }
 
-export function sowStart({ start, placed }: RunConfig, cells: Field): void {
+export function seedStart({ start, placed }: RunConfig, cells: CellSpace): void {
   if (placed) stamp(placed.pattern, cells, placed.corner, start.sym);
-  else sow(cells, start);
+  else seedCells(cells, start);
 }
 
 /** A run under way. */
@@ -98,7 +98,7 @@ export class Simulation {
   private seed(): void {
     const { stepper, config } = this;
     try {
-      sowStart(config, stepper);
+      seedStart(config, stepper);
     } catch (error) {
       if (!(error instanceof OutOfSpace)) throw error;
       throw new InputError(

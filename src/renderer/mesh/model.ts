@@ -12,7 +12,7 @@ import {
   volume,
 } from '../../engine/shape.js';
 import type { CellWalk } from '../../patterns/snapshot.js';
-import { boxAround } from '../../patterns/write.js';
+import { boxOfWalk } from '../../patterns/write.js';
 import type { Rgb } from '../raster/colour.js';
 import { basisOf } from '../camera.js';
 import { type Frame, originOf, type Shot } from '../frame.js';
@@ -90,7 +90,7 @@ export function voxelModelOf(frame: Frame, reference?: Box): VoxelModel {
   let index = 0;
   const cells: CellWalk = (visit) =>
     forEachCell([nx, ny, nz], (at) => voxels[index++] && visit(at, 1));
-  const { corner: low, size } = boxAround(cells, 3);
+  const { corner: low, size } = boxOfWalk(cells, 3);
   const own = size.map((side, axis) => {
     const uneven = axis === shape.length - 1 ? bounds : undefined;
     return range(side + 1).map((i) => uneven?.[low[axis] + i] ?? corner[axis] + low[axis] + i);
@@ -136,7 +136,7 @@ function gridOf(frame: Frame): VoxelSlice & { corner: Point } {
           voxels[i] | FULL,
         );
   };
-  const { corner, size: shape } = boxAround(cells, 3);
+  const { corner, size: shape } = boxOfWalk(cells, 3);
   if (volume(shape) > MAX_VOXELS) throw tooLarge(shape);
   const grid = new Int32Array(volume(shape));
   const strides = stridesOf(shape);

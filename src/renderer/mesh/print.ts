@@ -12,7 +12,7 @@ export interface Printing {
 }
 
 /** The solid, and how many pieces it would fall into. With both a base and joins, posts hold up what would be loose. */
-export function printable(
+export function forPrinting(
   cells: VoxelSolid,
   { base, join }: Printing,
 ): { solid: VoxelSolid; pieces: number } {

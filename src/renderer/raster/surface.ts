@@ -5,8 +5,6 @@ import type { IndexedImage, Rect } from './draw.js';
 import { evenSide, type Image, type Picture } from './image.js';
 import { toYuv } from './yuv.js';
 
-export { evenSide };
-
 /**
  * A frame of palette indices in WebAssembly memory, drawn on again and again. It is `smoothing` times
  * the size that it delivers. The bytes that `image` and `yuv` give are good until the next call.

@@ -1,6 +1,6 @@
 /** The geometry of a slice, with no camera: what the lit renderer, the page's WebGL and a mesh all start from. */
 import type { Point } from '../../engine/shape.js';
-import { isLoose } from '../../slicer/loose.js';
+import { isListed } from '../../slicer/list.js';
 import type { Mesh } from '../../slicer/skin/contour.js';
 import type { Slice } from '../../slicer/slice.js';
 import { REACHES, type Shot } from '../frame.js';
@@ -9,7 +9,7 @@ import type { Colours } from '../lit/colours.js';
 import { boxesOf, type BoxList } from './boxes.js';
 import { finenessFor, skinOver } from './skin.js';
 import { paintsOf, type Spots, spotsOf } from './spots.js';
-import { ghostOver } from './veils.js';
+import { ghostOver } from './ghost.js';
 
 /** With neither `boxes` nor `skin`, each spot is a bead. */
 export interface Shapes {
@@ -43,11 +43,12 @@ export function shapesOf(
   const fine = (error: number): number => finenessFor(detail.scale, error, spots.count);
   // The ghost can be seen through, so a cut leaves it whole.
   const uncut = { ...shot, look: { ...look, cut: undefined, mode: 'plain' as const } };
-  const near = isLoose(slice) && lighting.ghost > 0 && spotsOf(uncut, panel, slice, REACHES.ghost);
+  const near = isListed(slice) && lighting.ghost > 0 && spotsOf(uncut, panel, slice, REACHES.ghost);
   return {
     spots,
     paints,
-    boxes: look.surface === 'cubes' ? boxesOf(spots, isLoose(slice) ? view : undefined) : undefined,
+    boxes:
+      look.surface === 'cubes' ? boxesOf(spots, isListed(slice) ? view : undefined) : undefined,
     skin:
       look.surface === 'smooth'
         ? skinOver({ spots, paints }, colours, fine(0.26), shot)

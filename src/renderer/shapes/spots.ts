@@ -4,7 +4,7 @@ import { offsetHue, tintPlaces } from '../../slicer/colouring.js';
 import { poseOf, presence, projectWhole } from '../../slicer/pose.js';
 import {
   FULL,
-  type LooseSlice,
+  type ListedSlice,
   RAMP_END,
   sizeOf,
   type Slice,
@@ -118,7 +118,7 @@ interface Posing {
   readonly level: number;
 }
 
-function posed(shot: Shot, { sides }: Panel, slice: LooseSlice, reach: number): Spots {
+function posed(shot: Shot, { sides }: Panel, slice: ListedSlice, reach: number): Spots {
   const { view, look } = shot;
   const { points, voxels, origin } = slice;
   const { rows, pivot } = poseOf(view);

@@ -12,7 +12,7 @@ import { type Mesh, VERTEX } from '../../slicer/skin/contour.js';
 import { VERTEX_PART } from '../../slicer/skin/spline.js';
 import type { Shot } from '../frame.js';
 import type { Eye, Placing } from '../lit/eye.js';
-import { coverOn, sidesOf, type CageWire, wiresOf } from '../shapes/veils.js';
+import { coverOn, sideLightsOf, type CageWire, wiresOf } from '../shapes/ghost.js';
 import { Culler } from './culler.js';
 import type { DepthCanvas } from './depth-canvas.js';
 import { PlacedMesh } from './skin.js';
@@ -44,7 +44,7 @@ export class TransparentLayer extends PlacedMesh {
   add(shot: Shot, ghost: Mesh | undefined, { eye, clip }: Placing): void {
     const { space, canvas, compiled } = this;
     const { look, lighting } = shot;
-    const [lower, level, higher] = sidesOf(look.scheme);
+    const [lower, level, higher] = sideLightsOf(look.scheme);
     const gain = lighting.ghost * coverOn(look.scheme);
     this.style.set({ gain, lower, level, higher, eye: eye.position, sun: lighting.sun });
     canvas.fill(canvas.marks, 0, clip);

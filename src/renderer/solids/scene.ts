@@ -2,13 +2,12 @@
 import { clamp, dot, type Point } from '../../engine/shape.js';
 import { borrowing } from '../../slicer/scratch.js';
 import type { Slice } from '../../slicer/slice.js';
-import type { Frame } from '../frame.js';
+import type { Frame, Look } from '../frame.js';
 import type { Panel } from '../layout.js';
 import type { Colours } from '../lit/colours.js';
 import { Eye, type Placing } from '../lit/eye.js';
 import { type Caster, Floor, type FloorShadow } from '../lit/floor.js';
 import { GLOSS } from '../lit/lights.js';
-import type { Look } from '../look.js';
 import type { CoverageCanvas } from '../raster/coverage.js';
 import type { Rect } from '../raster/draw.js';
 import { type Shapes, shapesOf } from '../shapes/shapes.js';

@@ -28,7 +28,7 @@ import {
   type Layer,
   LEAST_FLESH,
   MATERIAL,
-  type Sample,
+  type FieldSample,
   skinBetween,
   toneMapped,
 } from './shading.js';
@@ -315,7 +315,7 @@ export class Marcher {
       const rise = c.mix(d, below).sub(left).lanes;
       return left.lanes.map((each, i) => each.add(rise[i].mul(shares)));
     };
-    const sampleOf = ([value, along, sunward, halfway]: Floats[], at: Int): Sample => {
+    const sampleOf = ([value, along, sunward, halfway]: Floats[], at: Int): FieldSample => {
       const [red, green, blue, steepest] = blended(at, 1);
       return { value, along, sunward, halfway, steepest, colour: [red, green, blue] };
     };

@@ -7,7 +7,7 @@ import type { Panel } from '../layout.js';
 import type { Colours } from '../lit/colours.js';
 import type { Detail } from '../shapes/shapes.js';
 import { paintsOf, type Spots, spotsOf } from '../shapes/spots.js';
-import { sidesOf } from '../shapes/veils.js';
+import { sideLightsOf } from '../shapes/ghost.js';
 import { ghostOf, type Glass, glassOn } from './glass.js';
 import { gridOf, type MatterGrid, spline } from './grid.js';
 
@@ -93,7 +93,7 @@ function amountsIn(
 /** All the layers within the ghost's reach, laid on one. Their colour tells their side, and dims with distance. */
 function ghostGrid({ look }: Shot, spots: Spots, pitch: Point): MatterGrid | undefined {
   const { count, values, gaps } = spots;
-  const [lower, level, higher] = sidesOf(look.scheme);
+  const [lower, level, higher] = sideLightsOf(look.scheme);
   const paints = scratch(Float32Array, 4 * count);
   const amounts = scratch(Float32Array, count);
   for (let i = 0; i < count; i++) {

@@ -19,7 +19,7 @@ type Material = Fields<typeof MATERIAL>;
 export const LEAST_FLESH = ORGANS[0][0] - ORGANS[0][1];
 
 /** The field at a point. Its slopes are by the step from one sample to the next. */
-export interface Sample {
+export interface FieldSample {
   readonly value: Floats;
   /** The slope along the ray, towards the sun, halfway between the sun and the eye, and the greatest. */
   readonly along: Floats;
@@ -36,7 +36,7 @@ export interface Layer {
 
 /** How nearly edge on the field is seen, and how brightly it is lit. `bend` is the change in `along` over the step. */
 function facing(
-  { along, sunward, steepest }: Pick<Sample, 'along' | 'sunward' | 'steepest'>,
+  { along, sunward, steepest }: Pick<FieldSample, 'along' | 'sunward' | 'steepest'>,
   bend: Floats,
   { light }: Material,
 ): { edge: Floats; lit: Floats; unit: Floats } {
@@ -48,7 +48,12 @@ function facing(
 }
 
 /** The skin is thinner than a step, so a ray takes as much of it as lies between two samples, and no rings show. */
-export function skinBetween(before: Sample, now: Sample, bend: Floats, material: Material): Layer {
+export function skinBetween(
+  before: FieldSample,
+  now: FieldSample,
+  bend: Floats,
+  material: Material,
+): Layer {
   const { skin, gloss, skinColour } = material;
   const middle = now.value.add(before.value).mul(0.5);
   const half = now.value.sub(middle).abs().max(1e-3);
@@ -86,7 +91,7 @@ export function skinBetween(before: Sample, now: Sample, bend: Floats, material:
   return { light, opacity };
 }
 
-export function fleshAt(sample: Sample, bend: Floats, material: Material): Layer {
+export function fleshAt(sample: FieldSample, bend: Floats, material: Material): Layer {
   const { flesh, outerColour, innerColour } = material;
   const { edge, lit } = facing(sample, bend, material);
   const thickness = sample.steepest.mul(edge.squared().squared().mul(flesh.y).add(flesh.x));

@@ -1,7 +1,7 @@
 /** One smooth skin round a set of cells, made in parts so that empty space costs nothing. */
 import { type Box, range, volume } from '../../engine/shape.js';
 import { Workspace } from '../../engine/wasm/dialect.js';
-import { matches } from '../loose.js';
+import { matches } from '../list.js';
 import { scratch } from '../scratch.js';
 import { Contour, type Mesh, VERTEX } from './contour.js';
 import { SPLAT, FieldMaker, type SkinStyle, SPREAD } from './field.js';

@@ -6,7 +6,7 @@ import { placedAt } from '../../../src/find/collide/collisions.js';
 import { firstContacts } from '../../../src/find/collide/contacts.js';
 import { cellsAt, cycleOf } from '../../../src/find/objects/cycle.js';
 import { Runner } from '../../../src/find/objects/runner.js';
-import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
+import { resolveRule } from '../../../src/pipeline/world/resolve-rule.js';
 import { column, fixture, parseCsv } from '../../helpers.js';
 import { quickWorkshop } from '../../in-process.js';
 import { gridFrom } from '../hunt/grids.js';
@@ -33,7 +33,7 @@ test.each([
   ['B3/S23-q', 'bo$2bo$3o!', '3o$o$bo!'],
   ['B2/S/3', '2A$2B!', 'AB$AB!'],
 ])('in %s, the first contacts are those that running every offset finds', (text, ...shapes) => {
-  const { rule } = resolveAnyRule({ rule: text, d: 2 });
+  const { rule } = resolveRule({ rule: text, d: 2 });
   const runner = new Runner(2);
   runner.use(rule);
   const cycles = shapes.map((shape) => cycleOf(runner, gridFrom(shape), 4, 100));

@@ -2,11 +2,11 @@ import { expect, test } from 'vitest';
 import { cellsOf } from '../../../src/engine/cells/list.js';
 import { Runner } from '../../../src/find/objects/runner.js';
 import { loadBuiltIn } from '../../../src/io/built-in.js';
-import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
+import { resolveRule } from '../../../src/pipeline/world/resolve-rule.js';
 import { gridOf, listOf, verdictOf } from '../hunt/grids.js';
 
 const pattern = loadBuiltIn('gate-4d');
-const { rule } = resolveAnyRule({}, pattern);
+const { rule } = resolveRule({}, pattern);
 
 test('the gate’s two streams destroy each other', () => {
   expect(verdictOf(gridOf(pattern), rule)).toMatchObject({ kind: 'oscillator', period: 10 });

@@ -8,7 +8,7 @@ import { filled, range } from '../../../src/engine/shape.js';
 import { FoldedSpace } from '../../../src/find/discover/folded-space.js';
 import { foldedPattern } from '../../../src/find/discover/seeds.js';
 import { Runner } from '../../../src/find/objects/runner.js';
-import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
+import { resolveRule } from '../../../src/pipeline/world/resolve-rule.js';
 import { check, column, fixture, parseCsv, random } from '../../helpers.js';
 import { quickWorkshop } from '../../in-process.js';
 import { gridFrom } from '../hunt/grids.js';
@@ -75,7 +75,7 @@ test('finds a gun, as a phase of its cycle, in the rule with the fewest counts',
       );
     const own = await populations(rule);
     expect(own[period]).toBeGreaterThan(own[0]);
-    const least = resolveAnyRule({ rule, d: 3 }).rule;
+    const least = resolveRule({ rule, d: 3 }).rule;
     const fewer = formatRule({ ...least, birth: least.birth.slice(0, -1) });
     expect(await populations(fewer)).not.toEqual(own);
   }

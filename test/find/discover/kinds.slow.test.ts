@@ -4,7 +4,7 @@ import { normalise } from '../../../src/engine/rule.js';
 import { range } from '../../../src/engine/shape.js';
 import { cycleOf } from '../../../src/find/objects/cycle.js';
 import { Runner } from '../../../src/find/objects/runner.js';
-import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
+import { resolveRule } from '../../../src/pipeline/world/resolve-rule.js';
 import { column, parseCsv } from '../../helpers.js';
 import { quickWorkshop } from '../../in-process.js';
 import { gridFrom } from '../hunt/grids.js';
@@ -43,7 +43,7 @@ test('the ranges for a shape hold every rule in which it works, each once', asyn
   write('v.rle', shape);
   await brane('discover pattern=v.rle kind=oscillator threads=1 out=v');
   const ranges = parseCsv(read('v/census.csv')).map(({ rule, maxRule }) =>
-    [rule, maxRule].map((text) => resolveAnyRule({ rule: text, d: 2 }).rule),
+    [rule, maxRule].map((text) => resolveRule({ rule: text, d: 2 }).rule),
   );
   const bitsOf = ({ survive, birth }) =>
     [survive, birth]

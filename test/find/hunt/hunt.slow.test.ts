@@ -5,7 +5,7 @@ import { sameShape } from '../../../src/engine/cells/list.js';
 import { transformed } from '../../../src/engine/cells/symmetry.js';
 import { runTrial } from '../../../src/find/hunt/trial.js';
 import { readPattern } from '../../../src/patterns/read.js';
-import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
+import { resolveRule } from '../../../src/pipeline/world/resolve-rule.js';
 import { column, fixture, KNOWN, parseCsv, until, workshop } from '../../helpers.js';
 import { quickWorkshop } from '../../in-process.js';
 import { gridOf, verdictOf } from './grids.js';
@@ -58,7 +58,7 @@ test('keeps the soups that explode, the longest-lived, and those that grow linea
   expect(odd.filter(({ why }) => why === 'exploded')).toHaveLength(5);
   const identify = (file) => {
     const pattern = readPattern(read(`h/${file}`), file);
-    return verdictOf(gridOf(pattern), resolveAnyRule({}, pattern).rule, { steps: 500 });
+    return verdictOf(gridOf(pattern), resolveRule({}, pattern).rule, { steps: 500 });
   };
   expect(identify(odd.at(-1).file).kind).toBe('grows');
   expect(identify(odd[0].file).lifespan).toBe(odd[0].generation);
@@ -244,6 +244,6 @@ test.each([
   ['B3678/S34678', 'untested', /too few to tell/, 2],
   ['S4/B4', 'untested', /no large grid/, 12],
 ])('the trial of %s says %s', (text, bounded, evidence, rank = undefined) => {
-  const { rule, d } = resolveAnyRule({ rule: text, d: rank });
+  const { rule, d } = resolveRule({ rule: text, d: rank });
   expect(runTrial(rule, d)).toEqual({ bounded, evidence: expect.stringMatching(evidence) });
 });

@@ -162,7 +162,7 @@ test('the plane’s stepper steps as a runner does, soup after soup', () => {
       plane.use(each);
       runner.use(each);
       runner.loadSoup(soup);
-      expect(plane.sow(soup)).toBe(runner.population);
+      expect(plane.seed(soup)).toBe(runner.population);
       for (let i = 0; i <= more; i++) expect(plane.step()).toBe(runner.step());
       expect(sorted(boxed(plane.cells(), [0, 0])).cells.join()).toBe(runner.cells().cells.join());
     }
@@ -173,7 +173,7 @@ test('the plane’s stepper steps as a runner does, soup after soup', () => {
 test('the plane’s stepper stops a glider at its edge', () => {
   const plane = new PlaneStepper();
   plane.use(CONWAY);
-  plane.sow({
+  plane.seed({
     sides: [3, 3],
     sources: Int32Array.of(0, 1, 0, 0, 0, 1, 1, 1, 1),
     noise: Int32Array.of(2),

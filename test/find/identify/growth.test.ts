@@ -2,15 +2,15 @@
 import { expect, test } from 'vitest';
 import { keepsFallingBack, lastingGrowthOf } from '../../../src/find/identify/growth.js';
 import { loadBuiltIn } from '../../../src/io/built-in.js';
-import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
+import { resolveRule } from '../../../src/pipeline/world/resolve-rule.js';
 import { column } from '../../helpers.js';
 import { gridFrom, gridOf, verdictOf } from '../hunt/grids.js';
 
 function verdictOn(name, steps = 110) {
   const pattern = loadBuiltIn(name);
-  return verdictOf(gridOf(pattern), resolveAnyRule({}, pattern).rule, { steps });
+  return verdictOf(gridOf(pattern), resolveRule({}, pattern).rule, { steps });
 }
-const LIFE = resolveAnyRule({ rule: 'life' }).rule;
+const LIFE = resolveRule({ rule: 'life' }).rule;
 
 test('Gosper’s gun is a gun of period 30', () => {
   expect(verdictOn('gosper-gun', 200).emitter).toEqual({
@@ -50,14 +50,14 @@ test('the block-laying switch engine is a puffer, for all the ash that it starts
 });
 
 test('a line that lengthens is linear, and emits nothing', () => {
-  const { rule } = resolveAnyRule({ rule: 'B1/S012', d: 1 });
+  const { rule } = resolveRule({ rule: 'B1/S012', d: 1 });
   const cell = { cells: [0, 1], origin: [0], size: [1] };
   expect(verdictOf(cell, rule, { steps: 200 })).toMatchObject({ growth: 'linear', emitter: null });
 });
 
 test.each([300, 511, undefined])('a replicator is not linear, when stopped at %s', (steps) => {
   const pattern = loadBuiltIn('4d-replicator-p1');
-  expect(verdictOf(gridOf(pattern), resolveAnyRule({}, pattern).rule, { steps })).toMatchObject({
+  expect(verdictOf(gridOf(pattern), resolveRule({}, pattern).rule, { steps })).toMatchObject({
     kind: 'grows',
     growth: 'irregular',
     emitter: null,

@@ -9,12 +9,12 @@ import { readCode } from '../../../src/find/objects/code.js';
 import { NAMES } from '../../../src/find/objects/names.js';
 import { Runner } from '../../../src/find/objects/runner.js';
 import { loadBuiltIn } from '../../../src/io/built-in.js';
-import { resolveAnyRule } from '../../../src/pipeline/world/resolve-rule.js';
+import { resolveRule } from '../../../src/pipeline/world/resolve-rule.js';
 import { check, column, fixture, KNOWN } from '../../helpers.js';
 import { quickWorkshop } from '../../in-process.js';
 import { gridFrom, gridOf, listOf, verdictOf } from '../hunt/grids.js';
 
-const ruleOf = (rule, d) => resolveAnyRule({ rule, d }).rule;
+const ruleOf = (rule, d) => resolveRule({ rule, d }).rule;
 const RABBITS = 'o3b3o$3o2bo$bo!';
 
 test.each([
@@ -193,7 +193,7 @@ test.each([
   ['xq4_153-153_b6s567', 'S5-7/B6', 'spaceship'],
 ])('%s runs in the rule after its code', (code, rule, kind) => {
   const pattern = patternOfCode(code);
-  expect(verdictOf(gridOf(pattern), resolveAnyRule({}, pattern).rule)).toMatchObject({
+  expect(verdictOf(gridOf(pattern), resolveRule({}, pattern).rule)).toMatchObject({
     rule,
     kind,
   });
@@ -204,7 +204,7 @@ test.each([
   ['bug-4d-range-2', 4, 1],
 ])('%s is one ship, and flies in the rules of its range', (name, period, cells) => {
   const pattern = loadBuiltIn(name);
-  const { d, rule } = resolveAnyRule({}, pattern);
+  const { d, rule } = resolveRule({}, pattern);
   const { displacement, ...verdict } = verdictOf(gridOf(pattern), rule);
   expect(verdict).toMatchObject({ kind: 'spaceship', period, ash: [{ count: 1 }] });
   expect(sum(displacement.map(Math.abs))).toBe(cells);
@@ -222,7 +222,7 @@ test('objects of a wide rule that are within its reach are run together', () => 
 test.each(['B2/S34H', 'B2-a/S12', 'W184'])(
   'each code in %s spells an object of that rule',
   (text) => {
-    const { d, rule } = resolveAnyRule({ rule: text, d: text[0] === 'W' ? 1 : 2 });
+    const { d, rule } = resolveRule({ rule: text, d: text[0] === 'W' ? 1 : 2 });
     const config = { rule, sym: 'none', seed: 1, box: Array(d).fill(5), steps: 200, limit: 300 };
     const { specimens } = takeCensus({ config, first: 0, stride: 1, count: 100 });
     const objects = Object.values(specimens).filter(({ grid }) => grid);

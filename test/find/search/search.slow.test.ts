@@ -18,7 +18,7 @@ import {
   runHeat,
 } from '../../../src/find/search/rounds.js';
 import { machineMemory } from '../../../src/io/threads/machine.js';
-import { optionsFrom } from '../../../src/options/from-values.js';
+import { optionsFrom } from '../../../src/options/run.js';
 import { configOf } from '../../../src/pipeline/world/config.js';
 import { Simulation } from '../../../src/pipeline/world/simulation.js';
 import {
@@ -276,11 +276,11 @@ test('the commands in rules.md show rules that are alive and do not strobe', () 
 });
 
 test('the final’s seeds sow unrelated noise', () => {
-  const sown = finalTrials({ d: 4, n: 12, dens: 0.12, seed: 1234, steps: 45 }).map(({ seed }) =>
+  const seeded = finalTrials({ d: 4, n: 12, dens: 0.12, seed: 1234, steps: 45 }).map(({ seed }) =>
     Array.from(draws(seed, 0, 1, 8192), (draw) => draw < 0.12),
   );
-  sown.forEach((cells, i) => {
-    const shared = cells.filter((isAlive, at) => isAlive && sown[(i + 1) % 3][at]).length;
+  seeded.forEach((cells, i) => {
+    const shared = cells.filter((isAlive, at) => isAlive && seeded[(i + 1) % 3][at]).length;
     expect(shared / cells.filter(Boolean).length).toBeCloseTo(0.12, 1);
   });
 });

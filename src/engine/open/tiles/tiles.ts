@@ -1,6 +1,6 @@
 import { outOfMemory } from '../../error.js';
 import { type Exports, instantiate, keptModule } from '../../wasm/assembler.js';
-import { bitsAt, countBits, type Plane } from '../../grid.js';
+import { bitsAt, countBits, type BitPlane } from '../../grid.js';
 import { ScanProbe } from '../../probe.js';
 import { type LifeRule } from '../../rule.js';
 import type { Box, Point, Shape } from '../../shape.js';
@@ -76,7 +76,7 @@ export class Tiles implements FlatStore {
     this.noteEdit(tile, cells.bit, born, Math.sign(state) - Math.sign(old));
   }
 
-  addRun(start: Point, length: number, bits: Plane): void {
+  addRun(start: Point, length: number, bits: BitPlane): void {
     const { cells, turn, sides } = this;
     const point = [...start];
     for (let i = 0; i < length;) {

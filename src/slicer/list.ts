@@ -5,10 +5,10 @@
 import type { World } from '../engine/rule.js';
 import { modulo, type Point } from '../engine/shape.js';
 import type { Selection, Stepper } from '../engine/stepper.js';
-import { between, type LooseSlice, type Slice, type Tween } from './slice.js';
+import { between, type ListedSlice, type Slice, type Tween } from './slice.js';
 import { placeOf, type View, type PlaceVisit, scanBox } from './view.js';
 
-export const isLoose = (slice: Slice): slice is LooseSlice => slice.kind !== 'voxels';
+export const isListed = (slice: Slice): slice is ListedSlice => slice.kind !== 'voxels';
 
 /** Points are counted from the multiple of this that is nearest the view. */
 const ORIGIN_STEP = 2 ** 30;
@@ -21,7 +21,7 @@ export function listOrigin({ at, axes, window, whole }: View): Point {
 }
 
 /** A slice of those cells, with nothing in them yet. */
-export function emptyList(points: Int32Array, origin: Point, isField = false): LooseSlice {
+export function emptyList(points: Int32Array, origin: Point, isField = false): ListedSlice {
   const count = points.length / origin.length;
   const list = { shape: [count], voxels: new Int32Array(count), points, origin };
   return isField
@@ -65,7 +65,7 @@ export function gather(stepper: Stepper, view: View, reach: number, which: Selec
 /** Visits each cell of a list as the world knows it, with its place in the list. */
 export function forEachListed(
   { shape, edges }: World,
-  { points, origin }: LooseSlice,
+  { points, origin }: ListedSlice,
   visit: (point: Point, index: number) => void,
 ): void {
   const point = shape.map(() => 0);
@@ -102,7 +102,7 @@ export function matches(points: Int32Array, others: Int32Array, rank: number): I
 }
 
 /** One list and then what is new in another, and where each of the other's points then is. */
-export function union(
+export function unionOfPoints(
   first: Int32Array,
   second: Int32Array,
   rank: number,
@@ -119,12 +119,12 @@ export function union(
 }
 
 /** Two listed slices as lists of the same cells. The second is first moved by `by`. */
-export function aligned(from: LooseSlice, to: LooseSlice, by: Point): [LooseSlice, LooseSlice] {
+export function aligned(from: ListedSlice, to: ListedSlice, by: Point): [ListedSlice, ListedSlice] {
   const { origin } = from;
   const rank = origin.length;
   const shift = by.map((x, axis) => x + to.origin[axis] - origin[axis]);
   const moved = shift.some(Boolean) ? to.points.map((x, i) => x + shift[i % rank]) : to.points;
-  const { points, places } = union(from.points, moved, rank);
+  const { points, places } = unionOfPoints(from.points, moved, rank);
   const first = emptyList(points, origin, from.kind === 'field');
   const second = emptyList(points, origin, from.kind === 'field');
   first.voxels.set(from.voxels);
@@ -137,12 +137,12 @@ export function aligned(from: LooseSlice, to: LooseSlice, by: Point): [LooseSlic
 
 /** As `between`, for two lists. */
 export function betweenLists(
-  from: LooseSlice,
-  to: LooseSlice,
+  from: ListedSlice,
+  to: ListedSlice,
   by: Point,
   t: number,
   way: Tween,
-): LooseSlice {
+): ListedSlice {
   const [first, second] = aligned(from, to, by);
   if (first.kind === 'field' && second.kind === 'field') {
     const { values } = first;

@@ -15,7 +15,7 @@ import { pivotIn, type Spots } from './spots.js';
 /** The light of what lies on the lower side of the slice, in it, and on the higher side. */
 export type Sides = readonly [lower: Rgb, level: Rgb, higher: Rgb];
 
-export function sidesOf(scheme: Scheme): Sides {
+export function sideLightsOf(scheme: Scheme): Sides {
   const [lower, white, higher] = rampFor('hidden', scheme).map(toLight);
   return [lower, mix(mix(lower, higher, 0.5), white, 0.12), higher];
 }

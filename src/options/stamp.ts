@@ -3,7 +3,7 @@ import { InputError } from '../engine/error.js';
 import { sum } from '../engine/shape.js';
 import { inLastingSpelling, withStateCount } from '../engine/spelling/map.js';
 import type { Texts } from './option.js';
-import { textsOf, without, wordsOf } from './texts.js';
+import { textsOf, withoutOptions, wordsOf } from './texts.js';
 
 /**
  * A stamp is such as `brane options v1: rule=S4/B4 seed=7;`, in ASCII that no container need escape.
@@ -68,7 +68,7 @@ export function writeStamp({ kind, texts }: Stamp): string {
     [...new TextEncoder().encode(letter)]
       .map((byte) => `%${byte.toString(16).padStart(2, '0')}`)
       .join('');
-  const kept = without(respelled(texts, inLastingSpelling), UNSTAMPED);
+  const kept = withoutOptions(respelled(texts, inLastingSpelling), UNSTAMPED);
   const words = wordsOf(kept, (value) => value.replace(/[^\w.,:/+-]/gu, escaped)).map(
     (word) => ` ${word}`,
   );
@@ -90,7 +90,7 @@ export function readStamp(text: string): Stamp {
     return {
       assumesTorus: version < 3,
       kind: kind as Stamp['kind'],
-      texts: without(texts, UNSTAMPED),
+      texts: withoutOptions(texts, UNSTAMPED),
     };
   } catch {
     throw damaged;
