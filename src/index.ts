@@ -4,7 +4,7 @@ import { InputError } from './engine/error.js';
 import { path as fileName } from './options/values.js';
 import type { Output } from './pipeline/output.js';
 import { runPipeline } from './pipeline/pipeline.js';
-import { DRAWING, loadOptions as resolve } from './pipeline/resolve.js';
+import { DRAWING, loadOptions } from './pipeline/resolve.js';
 import { builtInNamed } from './io/built-in.js';
 import { nodeHost } from './io/host.js';
 import { checkPaths } from './io/paths.js';
@@ -44,7 +44,7 @@ export async function* frames(
   // Workers would keep the process alive if the caller dropped the sequence, so they are opt-in.
   const texts = textsFrom({ ...options, threads: options.threads ?? 1 });
   const host = nodeHost();
-  const resolved = await resolve(DRAWING, [{ texts }], host);
+  const resolved = await loadOptions(DRAWING, [{ texts }], host);
   checkPaths({ ...resolved.options, preset: texts.preset });
   const saver = resolved.options.save === undefined ? undefined : openSave(resolved);
   const handOver = ({ look: { width, height, transparent } }: Shot): Output => ({
@@ -70,10 +70,7 @@ export async function render(options: Options = {}): Promise<void> {
 }
 
 /** The start that `pattern=` gives: a file of any kind, a built-in name or a code. */
-export async function loadOptions(
-  pattern: string,
-  options: UniverseOptions = {},
-): Promise<Universe> {
+export async function load(pattern: string, options: UniverseOptions = {}): Promise<Universe> {
   return universeOf(await loadPattern(fileName(String(pattern))), options);
 }
 

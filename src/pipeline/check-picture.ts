@@ -7,7 +7,7 @@ import type { RunOptions } from '../options/run.js';
 import { type RunConfig, withView } from './world/config.js';
 import { drawnAxes, surfaceOf } from './shot.js';
 import { secondsOf } from './timeline.js';
-import { isLit } from '../renderer/frame.js';
+import { isLit } from '../renderer/look.js';
 
 type Fault = readonly [holds: boolean, option: string, message: string, rival?: string];
 

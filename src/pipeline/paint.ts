@@ -1,6 +1,7 @@
 /** Turns a frame into bytes, on whichever thread it is called. */
 import type { Picture } from '../renderer/raster/image.js';
-import { type Frame, type Renderer, type Look, isLit } from '../renderer/frame.js';
+import type { Frame, Renderer } from '../renderer/frame.js';
+import { type Look, isLit } from '../renderer/look.js';
 import type { Encoded, Encoding } from './output.js';
 import { FlatRenderer } from '../renderer/flat/renderer.js';
 

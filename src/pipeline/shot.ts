@@ -8,14 +8,8 @@ import { clamp, modulo, type Point } from '../engine/shape.js';
 import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import { luminance, type Scheme, schemeOf } from '../renderer/raster/colour.js';
 import { type Angles, basisOf, type Camera, USUAL_ANGLES } from '../renderer/camera.js';
-import {
-  type Frame,
-  REACHES,
-  type Shot,
-  type Look,
-  type PanelKind,
-  isLit,
-} from '../renderer/frame.js';
+import { type Frame, REACHES, type Shot } from '../renderer/frame.js';
+import { type Look, type PanelKind, isLit } from '../renderer/look.js';
 import { layoutFor } from '../renderer/layout.js';
 import type { ColourMode } from '../slicer/colouring.js';
 import type { RunConfig } from './world/config.js';

@@ -1,5 +1,6 @@
 import { modulo, type Shape } from '../engine/shape.js';
-import { type Shot, tweenOf, isLit } from '../renderer/frame.js';
+import type { Shot } from '../renderer/frame.js';
+import { tweenOf, isLit } from '../renderer/look.js';
 import { type Panel, placeIn } from '../renderer/layout.js';
 import type { Simulation } from './world/simulation.js';
 import { tintByPlace } from '../slicer/colouring.js';

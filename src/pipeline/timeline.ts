@@ -153,7 +153,7 @@ export function optionsOverTime(options: RunOptions, pace: Pace): (frame: number
 }
 
 /** `inRatio` makes equal times multiply the value by equal factors. */
-export function trackOf(keys: readonly Key[], pace: Pace, inRatio = false): Track {
+function trackOf(keys: readonly Key[], pace: Pace, inRatio = false): Track {
   const frames = framesOf(keys, pace);
   const points = keys.map(({ value }) => [value].flat());
   const curves = points[0].map((_, i) =>

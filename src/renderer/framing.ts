@@ -4,7 +4,8 @@ import type { Rect, Xy } from './raster/draw.js';
 import { WHOLE_GROWTH } from '../slicer/pose.js';
 import { hiddenAxes } from '../slicer/view.js';
 import { basisOf, type Camera } from './camera.js';
-import { originOf, type Shot, type Frame, isLit, isStaged } from './frame.js';
+import { originOf, type Shot, type Frame } from './frame.js';
+import { isLit, isStaged } from './look.js';
 import { type Lattice, toPixels, toPlace } from './lattice.js';
 import { type Panel, placeIn } from './layout.js';
 

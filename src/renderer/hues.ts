@@ -7,7 +7,7 @@ import { INK, inksOn } from './raster/inks.js';
 import { AGES, axisHue, type ColourMode, HIDDEN_HUES, isRamp } from '../slicer/colouring.js';
 import { MARKER_HUE, PROJECTION_HUE, RAMP_END } from '../slicer/slice.js';
 import { hiddenAxes, type View } from '../slicer/view.js';
-import type { Look } from './frame.js';
+import type { Look } from './look.js';
 
 export const DEPTH_BANDS = 7;
 

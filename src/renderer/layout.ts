@@ -6,7 +6,7 @@ import { LINE_HEIGHT } from './raster/font.js';
 import { hiddenAxes } from '../slicer/view.js';
 import { type Camera, fittingScale } from './camera.js';
 import { captionOf } from './hues.js';
-import { isSolid, type Look, type PanelKind, isStaged } from './frame.js';
+import { isSolid, type Look, type PanelKind, isStaged } from './look.js';
 
 /** More cells than this are merged even on a large canvas, to bound the memory of a picture. */
 const MAX_CELLS = 2 ** 25;

@@ -296,7 +296,7 @@ function summaryOf({ totals, finds, isSweep }: HuntReport, path: string, whole: 
   const most = totals.reduce((best, { soups }) => Math.max(best, soups), 0);
   if (ships === 0 && most < ENOUGH_SOUPS)
     lines.push(
-      `note: ${counted(most, 'soup')}${isSweep ? ' a rule' : ''} may be too few to expect a ship, as life-4d's glider takes 40,000 at best; raise soups=, or try sym=mirror or a smaller box=`,
+      `note: ${counted(most, 'soup')}${isSweep ? ' a rule' : ''} may be too few to expect a ship, as life-4d's glider takes 40,000 in a box that suits it; raise soups=, or try sym=mirror or a smaller box=`,
     );
   const patterns = whole ? 'a pattern file for each object' : 'some of the pattern files';
   return [...lines, `wrote ${join(path, CENSUS_FILE)}, rules.csv and ${patterns}`];

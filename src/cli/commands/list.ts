@@ -16,7 +16,11 @@ export async function main(_: unknown, operands: string[]): Promise<void> {
   const file = operands.find((word) => /\.json(\.gz)?$/i.test(word) && existsSync(word));
   const words = operands.filter((word) => word !== file).map((word) => word.toLowerCase());
   const sections = file ? [await speciesOf(file)] : builtInSections(words.length > 0);
-  const shown = sections.flatMap(([heading, rows]) => {
+  // A word that names a section, such as "rules", asks for that one alone.
+  const named = sections.filter(([heading]) =>
+    words.some((word) => heading.toLowerCase().startsWith(`${word.replace(/s$/, '')}s,`)),
+  );
+  const shown = (named.length > 0 ? named : sections).flatMap(([heading, rows]) => {
     const kind = heading.split(',')[0];
     const kept = rows.filter((row) =>
       words.every((word) => `${kind} ${row.join(' ')}`.toLowerCase().includes(word)),

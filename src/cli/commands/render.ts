@@ -5,7 +5,7 @@ import type { RunOptions } from '../../options/run.js';
 import { PAGE_IGNORES } from '../../page/start.js';
 import { fpsOf } from '../../pipeline/timeline.js';
 import { reporter, say } from '../console.js';
-import { isLit } from '../../renderer/frame.js';
+import { isLit } from '../../renderer/look.js';
 
 export async function main({ texts }: RunOptions): Promise<void> {
   const options = await renderToFiles(texts, reporter);

@@ -20,7 +20,7 @@ import { idlePictureOptions } from '../../pipeline/check-picture.js';
 import { DRAWING, loadOptions } from '../../pipeline/resolve.js';
 import { shotOf } from '../../pipeline/shot.js';
 import { counted } from '../../pipeline/world/reporter.js';
-import { type Look, isLit } from '../../renderer/frame.js';
+import { type Look, isLit } from '../../renderer/look.js';
 import { contactSheet, type Image } from '../../renderer/raster/image.js';
 import { labelHeight, labelled, labelLines } from '../../renderer/raster/sheet.js';
 import { print, printable, say } from '../console.js';

@@ -7,7 +7,7 @@ import { TRUE_COLOUR_BYTES } from '../../pipeline/shot.js';
 import { paintForFiles } from '../output/encode.js';
 import { machineMemory, threadsFor } from './machine.js';
 import { mapInOrder, openPool, openWorkers } from './pool.js';
-import { isLit } from '../../renderer/frame.js';
+import { isLit } from '../../renderer/look.js';
 
 const PAINT = { module: 'io/threads/paint-worker.js', name: 'paintOnWorker', run: paintForFiles };
 /** About what smoothing, or making a PNG, takes for a million pixels. */

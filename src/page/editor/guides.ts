@@ -2,7 +2,8 @@
 import { type Point, range } from '../../engine/shape.js';
 import { luminance } from '../../renderer/raster/colour.js';
 import type { Xy } from '../../renderer/raster/draw.js';
-import type { Shot, Look } from '../../renderer/frame.js';
+import type { Shot } from '../../renderer/frame.js';
+import type { Look } from '../../renderer/look.js';
 import { hiddenAxes } from '../../slicer/view.js';
 import type { Layers } from '../messages.js';
 import { byId, cssColour, penFor } from '../ui/dom.js';

@@ -4,7 +4,8 @@ import { inWindow } from '../../pipeline/shot.js';
 import type { IndexedImage } from '../../renderer/raster/draw.js';
 import { toRgba } from '../../renderer/raster/image.js';
 import { INK } from '../../renderer/raster/inks.js';
-import { type Frame, isSolid, type Look, isLit } from '../../renderer/frame.js';
+import type { Frame } from '../../renderer/frame.js';
+import { isSolid, type Look, isLit } from '../../renderer/look.js';
 import type { Answer, Request } from '../messages.js';
 import { canModel } from './model.js';
 

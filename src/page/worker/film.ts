@@ -15,7 +15,7 @@ import { paint } from '../../pipeline/paint.js';
 import { type Host, runPipeline } from '../../pipeline/pipeline.js';
 import { fpsOf } from '../../pipeline/timeline.js';
 import { evenSide } from '../../renderer/raster/image.js';
-import type { Look } from '../../renderer/frame.js';
+import type { Look } from '../../renderer/look.js';
 import type { Scene } from '../scene/scene.js';
 import { shortened } from '../start.js';
 import { fromLastChange } from './command.js';

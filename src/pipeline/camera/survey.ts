@@ -4,7 +4,8 @@ import { type Box, clamp, type Point, range, volume } from '../../engine/shape.j
 import type { Stepper } from '../../engine/stepper.js';
 import type { RunOptions } from '../../options/run.js';
 import type { Ball } from '../../renderer/camera.js';
-import { REACHES, type Shot, isSolid } from '../../renderer/frame.js';
+import { REACHES, type Shot } from '../../renderer/frame.js';
+import { isSolid } from '../../renderer/look.js';
 import { layoutFor } from '../../renderer/layout.js';
 import type { RunConfig } from '../world/config.js';
 import type { Simulation } from '../world/simulation.js';

@@ -5,7 +5,7 @@
 import { mix, type Rgb } from '../raster/colour.js';
 import { INK_STRENGTHS, inksOn } from '../raster/inks.js';
 import { type Hue, huesOf, nearestHues } from '../hues.js';
-import type { Look } from '../frame.js';
+import type { Look } from '../look.js';
 
 /** A voxel's faces: those across x, y and z, and then its lit edges. */
 export const FACES = 4;

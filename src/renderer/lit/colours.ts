@@ -4,7 +4,7 @@ import { alongSmoothly, toLight } from '../raster/light.js';
 import { isRamp } from '../../slicer/colouring.js';
 import { fadeOf, hueOf, mixOf, otherHueOf, RAMP_END } from '../../slicer/slice.js';
 import { huesOf, nearestHues, rampFor } from '../hues.js';
-import type { Look } from '../frame.js';
+import type { Look } from '../look.js';
 
 /** The colour of each voxel, as light. */
 export class Colours {

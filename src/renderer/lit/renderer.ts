@@ -8,14 +8,8 @@ import { INK, INK_STRENGTHS, inksOn } from '../raster/inks.js';
 import { toYuv } from '../raster/yuv.js';
 import { emptySlice, type Slice } from '../../slicer/slice.js';
 import { annotate, numberCubes } from '../annotate.js';
-import {
-  type Frame,
-  type Renderer,
-  stanceOf,
-  hasPool,
-  type Look,
-  type PanelKind,
-} from '../frame.js';
+import { type Frame, type Renderer, stanceOf } from '../frame.js';
+import { hasPool, type Look, type PanelKind } from '../look.js';
 import { floorLevel, frameCube, type Framing, placeGrid } from '../framing.js';
 import { huesOf } from '../hues.js';
 import { cubesIn, type Panel } from '../layout.js';

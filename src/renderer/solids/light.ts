@@ -69,7 +69,8 @@ export class SolidLight {
     this.ways.set({ sun, lamp: lampFor(eye, sun), viewer: eye.towards, halfway });
     const { x, y: top, width, height: rows } = this.canvas.drawn;
     // The same rows are blended in every frame, so what stands still keeps its pixels.
-    const [y, height] = [top - (top % 2), rows && rows + (top % 2)];
+    const y = top - (top % 2);
+    const height = rows && rows + (top % 2);
     const isBlended = Number(eye.framing.scale >= this.style.blendedFrom);
     // Each odd row comes after both of its neighbours, so that it can be blended from them.
     forEachRow(Math.ceil((height + 1) / 2), (i) => {

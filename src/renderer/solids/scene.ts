@@ -2,7 +2,8 @@
 import { clamp, dot, type Point } from '../../engine/shape.js';
 import { borrowing } from '../../slicer/scratch.js';
 import type { Slice } from '../../slicer/slice.js';
-import type { Frame, Look } from '../frame.js';
+import type { Frame } from '../frame.js';
+import type { Look } from '../look.js';
 import type { Panel } from '../layout.js';
 import type { Colours } from '../lit/colours.js';
 import { Eye, type Placing } from '../lit/eye.js';
