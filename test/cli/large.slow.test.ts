@@ -31,7 +31,7 @@ test('a spaceship crosses the far edge of a grid of more than 2^32 cells', () =>
 test('explore= shows scenes that live, the same on any thread count, and each command remakes its tile', () => {
   const { brane, bytes, rows } = workshop();
   const explored = (threads) =>
-    brane(`sheet explore=2 d=3 n=28 px=48 threads=${threads} out=${threads}.png`);
+    brane(`sheet explore=2 d=3 n=36 px=48 threads=${threads} out=${threads}.png`);
   const { stdout, stderr } = explored(1);
   expect(Number(/(\d+) of 80 scenes/.exec(stderr)[1])).toBeLessThan(80);
   expect([explored(2).stdout, bytes('2.png')]).toEqual([stdout, bytes('1.png')]);
@@ -40,7 +40,7 @@ test('explore= shows scenes that live, the same on any thread count, and each co
   for (const command of commands) {
     const [before, last] = rows(command.replace('brane', 'run')).slice(-2);
     expect(last.visible).toBeGreaterThan(0);
-    expect(last.visible).toBeLessThan(28 ** 3 / 2);
+    expect(last.visible).toBeLessThan(36 ** 3 / 2);
     expect(last.population).not.toBe(before.population);
   }
 });

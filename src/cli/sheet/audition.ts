@@ -46,6 +46,7 @@ function perform(simulation: Simulation, most: number): Audition | undefined {
   let figure = figureOf(simulation);
   let before = figure;
   let age = 0;
+  let isFrozen = false;
   // Noise is at the wall from the start, and open space has none to stop an explosion.
   const grows = fits(figure) && cellCount(figure) > 0 && !isOpen;
   const { isContinuous } = traitsOf(config.world.rule);
@@ -53,17 +54,20 @@ function perform(simulation: Simulation, most: number): Audition | undefined {
   // A continuous rule changes little in a step.
   const stride = isContinuous ? 16 : 2;
   while (age < most) {
+    const earlier = stepper.population();
     simulation.stepHere(Math.min(stride, most - age));
     const population = stepper.population();
     if (population === 0 || population > limit) return undefined;
     const now = figureOf(simulation);
     if (grows && !fits(now)) break;
+    // Cells that are still decaying would hide that the live ones have stopped.
+    isFrozen = !isContinuous && population === earlier && !config.placed;
     before = figure;
     figure = now;
     age = simulation.age;
   }
   const isFull = !isOpen && cellCount(figure) > 0.5 * volume(room);
-  return isFull || age < Math.min(most, LEAST_AGE)
+  return isFull || isFrozen || age < Math.min(most, LEAST_AGE)
     ? undefined
     : judge(figure, before, age, volume(room));
 }

@@ -1,4 +1,5 @@
 /** SciPy is the peer, if BRANE_PYTHON names a Python that has it. */
+import { setTimeout } from 'node:timers/promises';
 import { volume } from '../../../dist/engine/shape.js';
 import { brane, figure, inTurn, megabytes, perCall, run } from '../harness.js';
 import { simulate } from '../steppers.js';
@@ -32,8 +33,8 @@ async function stepOf(args, open) {
   open.push(simulation);
   const { shape, edges } = simulation.config.world;
   const cells = edges === 'open' ? NaN : volume(shape);
-  // Threads start only once there has been enough work.
-  await perCall(() => simulation.step(), 0.6);
+  // Threads start only once there has been enough work, and while the event loop turns.
+  await perCall(() => simulation.step().then(() => setTimeout(1)), 1.2);
   return async () => ({ ...(await perCall(() => simulation.step(), 0.4)), cells });
 }
 
