@@ -138,26 +138,26 @@ test.each([
 );
 
 test('a lit GIF has one palette, is close to the frames, and is still where they are', () => {
-    brane('rule=amoeba n=20 steps=5 light=soft color=radius px=120 out=f out=a.gif');
-    const gif = new GifReader(bytes('a.gif'));
-    const rgba = Buffer.alloc(4 * 120 * 120);
-    const [shown, drawn] = [[], []];
-    for (const i of range(6)) {
-      gif.decodeAndBlitFrameRGBA(i, rgba);
-      shown.push(rgba.filter((_, at) => at % 4 < 3));
-      drawn.push(readImage(path(`f/000${i}.ppm`)).rgb);
-      expect(difference(shown[i], drawn[i])).toBeLessThan(3);
-    }
-    const colours = shown.flatMap((frame) =>
-      range(120 * 120).map((at) => frame.readUIntBE(3 * at, 3)),
-    );
-    expect(new Set(colours).size).toBeLessThanOrEqual(256);
-    const flickers = range(120 * 120).filter((at) => {
-      const same = (frames) =>
-        frames.every((frame) => frame.readUIntBE(3 * at, 3) === frames[0].readUIntBE(3 * at, 3));
-      return same(drawn) && !same(shown);
-    });
-    expect(flickers).toEqual([]);
+  brane('rule=amoeba n=20 steps=5 light=soft color=radius px=120 out=f out=a.gif');
+  const gif = new GifReader(bytes('a.gif'));
+  const rgba = Buffer.alloc(4 * 120 * 120);
+  const [shown, drawn] = [[], []];
+  for (const i of range(6)) {
+    gif.decodeAndBlitFrameRGBA(i, rgba);
+    shown.push(rgba.filter((_, at) => at % 4 < 3));
+    drawn.push(readImage(path(`f/000${i}.ppm`)).rgb);
+    expect(difference(shown[i], drawn[i])).toBeLessThan(3);
+  }
+  const colours = shown.flatMap((frame) =>
+    range(120 * 120).map((at) => frame.readUIntBE(3 * at, 3)),
+  );
+  expect(new Set(colours).size).toBeLessThanOrEqual(256);
+  const flickers = range(120 * 120).filter((at) => {
+    const same = (frames) =>
+      frames.every((frame) => frame.readUIntBE(3 * at, 3) === frames[0].readUIntBE(3 * at, 3));
+    return same(drawn) && !same(shown);
+  });
+  expect(flickers).toEqual([]);
 });
 
 test.each(['light=soft', 'aa=on'])(

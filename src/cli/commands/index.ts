@@ -48,7 +48,8 @@ export const DEFAULT_COMMAND = command(RENDER, () => import('./render.js'), {
 export const COMMANDS: Readonly<Record<string, Command>> = {
   run: command(RUN, () => import('./run.js'), {
     brief: 'count cells: CSV or a plot',
-    summary: 'Prints the population of each generation as CSV. With out=, it writes that table to a .csv, a plot of it to a .png, or every slice to a .npy.',
+    summary:
+      'Prints the population of each generation as CSV. With out=, it writes that table to a .csv, a plot of it to a .png, or every slice to a .npy.',
     examples: [
       'brane run steps=100 every=10',
       'brane run cause=on',
@@ -99,7 +100,8 @@ export const COMMANDS: Readonly<Record<string, Command>> = {
   }),
   discover: command(DISCOVER, () => import('./discover.js'), {
     brief: 'find rules with guns, ships',
-    summary: 'Searches the rules for guns, ships, swimmers and more, from random seeds or from a shape.',
+    summary:
+      'Searches the rules for guns, ships, swimmers and more, from random seeds or from a shape.',
     examples: [
       'brane discover d=4 kind=gun finds=5 out=guns',
       'brane discover d=4 kind=swimmer finds=5 out=s',

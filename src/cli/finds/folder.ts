@@ -1,4 +1,5 @@
 /** Runs a hunt, a discovery or a table of collisions, and keeps its folder up to date. */
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Listing, PatternFile } from '../../find/listing.js';
 import { atExit, yieldToEventLoop } from '../../io/cleanup.js';
@@ -117,6 +118,10 @@ class Folder {
   /** A file of the record's name that is no record of today's format is the ledger's to move. */
   takeUp<S extends Share>(isOurs: (earlier: S) => boolean): S | undefined {
     let ours: S | undefined;
+    const census = join(this.path, CENSUS_FILE);
+    // Version 1.0 kept no record of collisions, so nothing could write its census again.
+    if (this.kind === 'collide' && existsSync(census) && !existsSync(join(this.path, RECORD_FILE)))
+      say(`note: ${census} has no record, and is kept as ${keepAside(census)}`);
     for (const name of new Set([this.recordFile, RECORD_FILE])) {
       const path = join(this.path, name);
       const earlier = shareAt(path) as S | 'damaged' | undefined;

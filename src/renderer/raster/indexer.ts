@@ -4,7 +4,16 @@
  */
 import { clamp } from '../../engine/shape.js';
 import { DITHER } from './colour.js';
-import { DARK, levelIn, type Palette, roughly, slotOf, SLOTS, SMOOTH, textureAt } from './quantise.js';
+import {
+  DARK,
+  levelIn,
+  type Palette,
+  roughly,
+  slotOf,
+  SLOTS,
+  SMOOTH,
+  textureAt,
+} from './quantise.js';
 
 /** The entries in a mix: one for each pixel of a 4 by 4 square. */
 const MIX = 16;

@@ -77,8 +77,19 @@ async function oneThread() {
 
 async function offGrid(look) {
   const args = `warmup=40 steps=19 light=soft threads=1 ${look}`;
-  const [ours, released] = await inTurn(5, fresh(() => brane(args)), fresh(() => release(args)));
-  return [`\`${args}\``, seconds(ours), megabytes(ours), 'the release', seconds(released), ratio(released, ours)];
+  const [ours, released] = await inTurn(
+    5,
+    fresh(() => brane(args)),
+    fresh(() => release(args)),
+  );
+  return [
+    `\`${args}\``,
+    seconds(ours),
+    megabytes(ours),
+    'the release',
+    seconds(released),
+    ratio(released, ours),
+  ];
 }
 
 /** Each film is drawn whole, so that every place of its camera counts. */

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { cellsOf, union } from '../../../src/engine/cells/list.js';
 import { forEachPoint, range, sum } from '../../../src/engine/shape.js';
@@ -76,6 +76,15 @@ test('a folder’s table is taken up by the same job, and kept aside for another
   expect(present.sort()).toEqual([...listed, 'ash-mine.rle'].sort());
   await brane('merge collide/earlier-1.json out=again');
   expect(read('again/census.csv')).toBe(census);
+});
+
+test('a census that has no record, as version 1.0 left it, is kept', async () => {
+  const { brane, read, path } = quickWorkshop();
+  await brane('collide pattern=glider pattern=block threads=1');
+  const census = read('collide/census.csv');
+  rmSync(path('collide/census.json'));
+  await brane('collide pattern=glider pattern=blinker threads=1');
+  expect(read('collide/census.csv.bak')).toBe(census);
 });
 
 test('a record of format 1, which was stopped half way, goes on', async () => {
