@@ -166,7 +166,7 @@ async function cycleOf(run: FilmRun): Promise<{ first: number; length: number; s
     : findCycle(simulation, steps, onStep));
   if (!found)
     throw new Error(
-      `loop=cycle: the grid does not repeat inWindow steps=${steps}; raise steps, or use loop=blend`,
+      `loop=cycle: the grid does not repeat within steps=${steps}; raise steps, or use loop=blend`,
     );
   const { start, period, mismatch } = found;
   const near =
