@@ -1,11 +1,11 @@
 /** Turns a frame's slices into shapes that WebGL can draw from any side, with no more help. */
-import { dot, range, stridesOf, volume } from '../../engine/shape.js';
+import { range, stridesOf, volume } from '../../engine/shape.js';
 import { basisOf } from '../../renderer/camera.js';
 import type { Frame } from '../../renderer/frame.js';
 import { frameCube } from '../../renderer/framing.js';
 import type { Panel } from '../../renderer/layout.js';
 import { Colours } from '../../renderer/lit/colours.js';
-import { type Shapes, shapesOf } from '../../renderer/shapes/shapes.js';
+import { type Shapes, shapesOf, depthsIn } from '../../renderer/shapes/shapes.js';
 import { beadRadius } from '../../renderer/shapes/spots.js';
 import { RAMP } from '../../renderer/volume/glass.js';
 import { matterOf } from '../../renderer/volume/matter.js';
@@ -41,9 +41,9 @@ export function modelOf(frame: Frame): Model {
 }
 
 function partOf(frame: Frame, panel: Panel, slice: Slice, colours: Colours): Part | Volume {
-  const { target, reach, scale } = frameCube(frame, panel, panel.area);
-  const away = basisOf(frame.camera).nearness.map((rate) => -rate / (2 * reach));
-  const depths = [...away, 0.5 - dot(away, target)];
+  const framing = frameCube(frame, panel, panel.area);
+  const { scale } = framing;
+  const depths = depthsIn(framing, basisOf(frame.camera).nearness);
   if (frame.look.isVolume) {
     const hues = RAMP.map((place) => 3 * Math.round(RAMP_END * place));
     return {

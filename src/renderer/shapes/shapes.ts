@@ -1,5 +1,5 @@
 /** The geometry of a slice, with no camera: what the lit renderer, the page's WebGL and a mesh all start from. */
-import type { Point } from '../../engine/shape.js';
+import { type Point, dot } from '../../engine/shape.js';
 import { isListed } from '../../slicer/list.js';
 import type { Mesh } from '../../slicer/skin/contour.js';
 import type { Slice } from '../../slicer/slice.js';
@@ -10,6 +10,7 @@ import { boxesOf, type BoxList } from './boxes.js';
 import { finenessFor, skinOver } from './skin.js';
 import { paintsOf, type Spots, spotsOf } from './spots.js';
 import { ghostOver } from './ghost.js';
+import type { Framing } from '../framing.js';
 
 /** With neither `boxes` nor `skin`, each spot is a bead. */
 export interface Shapes {
@@ -28,6 +29,12 @@ export interface Detail {
   readonly scale: number;
   /** For `color=depth`: a place's depth is it times the first three of these, plus the fourth. */
   readonly depths?: Point;
+}
+
+/** The `depths` that go from 0 to 1 across the framed subject, for a viewer who lies `towards` from it. */
+export function depthsIn({ target, reach }: Framing, towards: Point): Point {
+  const away = towards.map((rate) => -rate / (2 * reach));
+  return [...away, 0.5 - dot(away, target)];
 }
 
 export function shapesOf(

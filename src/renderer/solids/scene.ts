@@ -1,5 +1,5 @@
 /** Draws cells that are off the grid: as beads, boxes or a smooth skin, with their ghost and their shadow. */
-import { clamp, dot, type Point } from '../../engine/shape.js';
+import { clamp, type Point } from '../../engine/shape.js';
 import { borrowing } from '../../slicer/scratch.js';
 import type { Slice } from '../../slicer/slice.js';
 import type { Frame } from '../frame.js';
@@ -11,7 +11,7 @@ import { type Caster, Floor, type FloorShadow } from '../lit/floor.js';
 import { GLOSS } from '../lit/lights.js';
 import type { CoverageCanvas } from '../raster/coverage.js';
 import type { Rect } from '../raster/draw.js';
-import { type Shapes, shapesOf } from '../shapes/shapes.js';
+import { type Shapes, shapesOf, depthsIn } from '../shapes/shapes.js';
 import { Beads } from './beads.js';
 import { Boxes } from './boxes.js';
 import { Culler } from './culler.js';
@@ -65,9 +65,8 @@ export class SolidScene {
   draw(frame: Frame, panel: Panel, slice: Slice, placing: Placing): FloorShadow | undefined {
     const { space } = this.target;
     const { eye, level } = placing;
-    const { target, reach, scale } = eye.framing;
-    const away = eye.towards.map((rate) => -rate / (2 * reach));
-    const detail = { scale, depths: [...away, 0.5 - dot(away, target)] };
+    const { scale } = eye.framing;
+    const detail = { scale, depths: depthsIn(eye.framing, eye.towards) };
     const sunEye = this.sunEye(frame, eye);
     borrowing(() => {
       const shapes = shapesOf(frame, panel, slice, this.colours, detail);

@@ -1,5 +1,5 @@
 /** Draws a slice as see-through matter: `surface=volume`. `docs/how-it-works.md` has the method. */
-import { clamp, dot, range } from '../../engine/shape.js';
+import { clamp, range } from '../../engine/shape.js';
 import { each, type Exports, Floats, forEachRow, Int, kernel } from '../../engine/wasm/dialect.js';
 import { borrowing } from '../../slicer/scratch.js';
 import type { Slice } from '../../slicer/slice.js';
@@ -14,6 +14,7 @@ import type { Rect } from '../raster/draw.js';
 import { BEAM, Marcher, type RayImage } from './marcher.js';
 import { type Matter, matterOf } from './matter.js';
 import { shadowOf } from './shadow.js';
+import { depthsIn } from '../shapes/shapes.js';
 
 /**
  * The rays across a step of the grid: the least, the number past which they are about two pixels
@@ -37,11 +38,10 @@ export class VolumeScene {
 
   draw(frame: Frame, panel: Panel, slice: Slice, placing: Placing): FloorShadow | undefined {
     const { eye, level } = placing;
-    const { target, reach, scale } = eye.framing;
+    const { reach, scale } = eye.framing;
     const { space } = this.canvas;
     const { sun } = frame.lighting;
-    const away = eye.towards.map((rate) => -rate / (2 * reach));
-    const detail = { scale, depths: [...away, 0.5 - dot(away, target)] };
+    const detail = { scale, depths: depthsIn(eye.framing, eye.towards) };
     let all: Matter[] = [];
     borrowing(() => (all = matterOf(frame, panel, slice, this.colours, detail)));
     const area = all.length > 0 && areaOf(all, placing);
