@@ -1,18 +1,16 @@
 /** Reads the notations in which people write rules. `docs/rules-and-starts.md` lists them. */
 import { excerpt, InputError } from './error.js';
+import { countBits } from './grid.js';
 import { checkLenia, readLenia } from './lenia/notation.js';
-import type { LeniaRule } from './lenia/rule.js';
-import { namedRule } from './named-rules.js';
+import { namedRule, wellKnownRule } from './named-rules.js';
 import { neighbourhoodOf, type Neighbours } from './neighbourhood.js';
-import { formatRule, type LifeRule, type Rule, SUFFIXES, SUFFIXES_3D } from './rule.js';
-import type { Edges } from './shape.js';
-import { type Counts, malformed, parseCounts } from './spelling/counts.js';
-import { readLookup } from './spelling/lookup.js';
-import { wellKnownRule } from './spelling/names.js';
-import { readWide } from './spelling/wide.js';
+import { cellsSeen, henselTable, readMap, wolframTable } from './rule-tables.js';
+import { type Counts, formatRule, type LifeRule, normalise, type Rule, SUFFIXES } from './rule.js';
+import { type Edges, range, sum } from './shape.js';
 
 const MAX_STATES = 256;
 const MAX_LENGTH = 10_000;
+const MAX_RANGE = 500;
 /** The most cells in the box around a neighbourhood whose range is above 1. */
 const MAX_BOX = 2 ** 24;
 
@@ -22,25 +20,18 @@ export interface StatedGrid {
   readonly edges: Edges;
 }
 
-/** A rule whose counts are still text, since `23` may mean one count or two. */
-interface Unsettled extends Neighbours {
-  readonly family?: 'life';
-  readonly survive: string;
-  readonly birth: string;
-  readonly states: number;
-  /** `whole` if the notation itself settles that numbers are whole; otherwise what came first. */
-  readonly style: 'whole' | 'survivalFirst' | 'other';
-}
-
-type LifeNotation = Notation<LifeRule | Unsettled>;
-
-export interface Notation<R = LifeRule | Unsettled | LeniaRule> {
+export interface Notation<R extends Rule = Rule> {
+  /** Its numbers are read as whole, until `ruleIn` settles them. */
   readonly rule: R;
   /** The dimension that the notation is meant for. */
   readonly d?: number;
   /** Set if the rule exists in no other dimension. */
   readonly isFixed?: boolean;
   readonly grid?: StatedGrid;
+  /** The text of the survival and birth counts, where `23` may mean one count or two. */
+  readonly doubt?: { readonly sides: readonly string[]; readonly startsWithS: boolean };
+  /** In a wide notation Golly lets a count be one more than can occur, as if the cell itself always counted. */
+  readonly isLenient?: boolean;
 }
 
 /** A name that has a rule for the plane and another for space gives the first if `isPlane` is set. */
@@ -65,16 +56,15 @@ export function parseNotation(text: string, isPlane = false): Notation {
   const lenia = readLenia(named?.rule ?? body);
   if (lenia) return { rule: lenia, grid, d: named?.start.d ?? gridRank };
   const notation = parseBody((named?.rule ?? wellKnown ?? body).replace(/\s/g, ''));
-  const { states } = notation.rule;
-  if (states < 2 || states > MAX_STATES)
-    throw new InputError(`a rule has 2 to ${MAX_STATES} states, dead included, not ${states}`);
+  const { rule, doubt } = notation;
+  if (rule.states < 2 || rule.states > MAX_STATES)
+    throw new InputError(`a rule has 2 to ${MAX_STATES} states, dead included, not ${rule.states}`);
   // A wide rule's dimension is only the least that it can have.
-  const meant = notation.rule.range ? Math.max(notation.d ?? 0, gridRank ?? 0) : notation.d;
-  return {
-    ...notation,
-    grid,
-    d: named?.start.d ?? meant ?? gridRank ?? (wellKnown ? 2 : undefined),
-  };
+  const meant = rule.range ? Math.max(notation.d ?? 0, gridRank ?? 0) : notation.d;
+  const d = named?.start.d ?? meant ?? gridRank ?? (wellKnown ? 2 : undefined);
+  const isFixed = 'table' in rule || rule.neighbourhood === 'hexagonal';
+  if (wellKnown && doubt) return { rule: inDigits(rule, doubt.sides), grid, d, isFixed };
+  return { ...notation, grid, d, isFixed };
 }
 
 /**
@@ -86,26 +76,55 @@ export function ruleIn(
   d: number,
   digits = false,
 ): { rule: Rule; note?: string } {
-  const { rule } = notation;
-  if (rule.family === 'lenia') {
-    checkLenia(rule, d);
-    return { rule };
+  const { rule: whole, doubt, isLenient } = notation;
+  if (whole.family === 'lenia') {
+    checkLenia(whole, d);
+    return { rule: whole };
   }
-  checkRank({ ...notation, rule }, d);
-  const most = neighbourhoodOf(rule, d).size;
-  if ('style' in rule) return settle(rule, d, most, digits);
-  // Golly lets a count be one more than can occur, as if the cell itself were always counted.
-  const [survive, birth] = [rule.survive, rule.birth].map((counts): Counts =>
-    counts.flatMap(([low, high]) =>
-      high !== most + 1 ? [[low, high]] : low > most ? [] : [[low, most]],
-    ),
-  );
-  const settled = { ...rule, survive, birth };
-  checkCounts(settled, d, most);
-  return { rule: settled };
+  checkRank(whole, notation, d);
+  const most = neighbourhoodOf(whole, d).size;
+  const checked = (rule: LifeRule, hint = ''): LifeRule => {
+    if (largestCount(rule) <= most) return rule;
+    throw new InputError(
+      `a cell in ${d}D has ${most} neighbours, so a count of ${largestCount(rule)} cannot occur; use counts up to ${most}${hint}`,
+    );
+  };
+  if (isLenient) {
+    const [survive, birth] = [whole.survive, whole.birth].map((counts): Counts =>
+      counts.flatMap(([low, high]) =>
+        high !== most + 1 ? [[low, high]] : low > most ? [] : [[low, most]],
+      ),
+    );
+    return { rule: checked({ ...whole, survive, birth }) };
+  }
+  if (!doubt) return { rule: checked(whole) };
+  const { sides, startsWithS } = doubt;
+  const split = inDigits(whole, sides);
+  const ascend = sides.every((side) => [...side].every((c, i) => i === 0 || c > side[i - 1]));
+  const distinct = sides.every((side) => new Set(side).size === side.length);
+  const wholeFits = sides.every((side) => Number(side) <= most && !/^0\d/.test(side));
+  // Above 2D, `S99` and `S81` are counts out of reach rather than lists of digits.
+  const couldBeDigits = ascend || (d <= 2 && distinct);
+  const isSplit = digits || (startsWithS ? !wholeFits && couldBeDigits : ascend);
+  const rule = isSplit ? checked(split) : checked(whole, ', or put commas between single digits');
+  const other = isSplit ? wholeFits && whole : couldBeDigits && split;
+  if (digits || !other || largestCount(other) > most) return { rule };
+  const count = sides.find((side) => side.length > 1) as string;
+  const meaning = isSplit
+    ? ''
+    : `, where ${count} is a count of ${count} neighbours, and not ${[...count].join(' or ')}`;
+  return {
+    rule,
+    note: `read the rule as ${formatRule(rule)}${meaning}; write ${formatRule(other)} for the other reading`,
+  };
 }
 
-function checkRank({ rule, isFixed, d: meant }: LifeNotation, d: number): void {
+function inDigits(rule: LifeRule, sides: readonly string[]): LifeRule {
+  const [survive, birth] = sides.map((side) => parseCounts([...side].join(',')));
+  return { ...rule, survive, birth };
+}
+
+function checkRank(rule: LifeRule, { isFixed, d: meant }: Notation, d: number): void {
   const { range = 1, neighbourhood } = rule;
   if (isFixed && d !== meant) {
     const family =
@@ -116,7 +135,7 @@ function checkRank({ rule, isFixed, d: meant }: LifeNotation, d: number): void {
           : 'an isotropic or MAP rule';
     throw new InputError(`this is ${family}, which exists only in ${meant}D; use d=${meant}`);
   }
-  if (d < 3 && neighbourhood in SUFFIXES_3D && !(neighbourhood in SUFFIXES))
+  if (d < 3 && neighbourhood in SUFFIXES.solid && !(neighbourhood in SUFFIXES.plane))
     throw new InputError(
       `the ${neighbourhood} neighbourhood needs three dimensions; use d=3 or more`,
     );
@@ -127,94 +146,192 @@ function checkRank({ rule, isFixed, d: meant }: LifeNotation, d: number): void {
   );
 }
 
-function checkCounts(rule: LifeRule, d: number, most: number, hint = ''): void {
-  const largest = largestCount(rule);
-  if (largest <= most) return;
-  throw new InputError(
-    `a cell in ${d}D has ${most} neighbours, so a count of ${largest} cannot occur; use counts up to ${most}${hint}`,
-  );
-}
-
-function settle(
-  notation: Unsettled,
-  d: number,
-  most: number,
-  digits: boolean,
-): { rule: LifeRule; note?: string } {
-  const { states, neighbourhood, style } = notation;
-  const sides = [notation.survive, notation.birth];
-  const reading = (split: boolean): LifeRule => {
-    const [survive, birth] = sides.map((side) => parseCounts(split ? [...side].join(',') : side));
-    return { survive, birth, states, neighbourhood };
-  };
-  const ambiguous = style !== 'whole' && sides.some((side) => side.length > 1);
-  const ascend = sides.every((side) => [...side].every((c, i) => i === 0 || c > side[i - 1]));
-  const distinct = sides.every((side) => new Set(side).size === side.length);
-  const wholeFits = sides.every((side) => Number(side) <= most && !/^0\d/.test(side));
-  // Above 2D, `S99` and `S81` are counts out of reach rather than lists of digits.
-  const couldBeDigits = ascend || (d <= 2 && distinct);
-  const split = ambiguous && (digits || (style === 'other' ? ascend : !wholeFits && couldBeDigits));
-
-  const rule = reading(split);
-  checkCounts(rule, d, most, ambiguous && !split ? ', or put commas between single digits' : '');
-  const otherIsPossible = ambiguous && !digits && (split ? wholeFits : couldBeDigits);
-  if (!otherIsPossible) return { rule };
-  const other = reading(!split);
-  if (largestCount(other) > most) return { rule };
-  const count = sides.find((side) => side.length > 1) as string;
-  const meaning = split
-    ? ''
-    : `, where ${count} is a count of ${count} neighbours, and not ${[...count].join(' or ')}`;
-  return {
-    rule,
-    note: `read the rule as ${formatRule(rule)}${meaning}; write ${formatRule(other)} for the other reading`,
-  };
-}
-
 function largestCount(rule: LifeRule): number {
   return Math.max(0, ...[...rule.survive, ...rule.birth].map((range) => range[1]));
 }
 
-const REFUSED: readonly (readonly [RegExp, string])[] = [
-  [/^(?=.*\d-?[OMP])[BSG\d/][BSC\d/OMP-]*H$/, 'isotropic hexagonal rules'],
-  [/^[BS\d][BSC\d/,XYZ-]*L[EVIO]?$/, 'triangular rules'],
-  [/(SUPER|INVESTIGATOR)$/, 'Super and Investigator rules'],
-];
+const malformed = (): InputError =>
+  new InputError(
+    'not a rule; write survival and birth counts such as S4/B4, S3-6,9/B3 or B3/S23, or a name from "brane list"',
+  );
 
-function parseBody(given: string): LifeNotation {
-  // Golly writes an underscore for the slash where a rule has to be a file name.
-  const text = given
-    .toUpperCase()
-    .replace(/_(?=[BS]\d)/, '/')
-    .replace(/MOORE$/, 'M')
-    .replace(/(?:VON)?NEUMANN$/, 'V');
-  const counted = matchNotation(text);
-  // In B3/S2c3 the small letter is one of Hensel's, and does not count states.
-  const lookup = (!counted || /^[^Ss].*[\d-]c/.test(given)) && readLookup(given);
-  if (lookup) return { ...lookup, isFixed: 'table' in lookup.rule || isHexagonal(lookup.rule) };
-  if (counted) {
-    [counted.rule.survive, counted.rule.birth].forEach(parseCounts);
-    return isHexagonal(counted.rule) ? { ...counted, d: 2, isFixed: true } : counted;
-  }
-  const wide = readWide(text);
-  if (wide)
-    return { rule: wide, d: isHexagonal(wide) ? 2 : leastRank(wide), isFixed: isHexagonal(wide) };
-  const refused = REFUSED.find(([form]) => form.test(text.slice(0, 200)));
-  if (refused)
-    throw new InputError(`${refused[1]} are not supported; use a rule such as B3/S23 or B2/S34H`);
-  if (/^R\d+,/.test(text))
-    throw new InputError(
-      'not a rule; write a wide one as R5,C0,M1,S34..58,B34..45,NM or R2,C2,S6-9,B7-8',
-    );
-  if (/^[A-Z][A-Z][\w.-]*$/.test(text)) {
-    throw new InputError(
-      `no rule has this name, and rule tables such as WireWorld are not supported; see "brane list", or write counts such as S4/B4`,
-    );
-  }
-  throw malformed();
+function parseCounts(text: string): Counts {
+  if (text === '') return [];
+  return normalise(
+    text.split(',').map((item) => {
+      const match = /^(\d+)(?:(?:-|\.\.)(\d+))?$/.exec(item);
+      if (!match) throw malformed();
+      const low = Number(match[1]);
+      const high = Number(match[2] ?? match[1]);
+      if (low > high)
+        throw new InputError(`the range ${excerpt(item)} runs backwards; write ${high}-${low}`);
+      return [low, high];
+    }),
+  );
 }
 
-const isHexagonal = ({ neighbourhood }: Neighbours): boolean => neighbourhood === 'hexagonal';
+/** Other spellings, in capitals, and how each is written in a form that is read below. */
+const SYNONYMS: readonly (readonly [RegExp, string])[] = [
+  // Golly writes an underscore for the slash where a rule has to be a file name.
+  [/_(?=[BS](\d|$))/, '/'],
+  [/MOORE$/, 'M'],
+  [/(VON)?NEUMANN$/, 'V'],
+  // These two are Bays' and Softology's, which are both for 3D.
+  [/^(?:LIFE)?(\d),?(\d),?(\d),?(\d)$/, '3D$1-$2/$3-$4'],
+  [/^([\d,.-]*\/[\d,.-]*\/\d+)\/(M|N|VN?)$/, '3D$1$2'],
+  // The wide forms of Evans and of Catagolue always count the cell itself.
+  [/^(\d+),(\d+),(\d+),(\d+),(\d+)$/, 'R$1,M1,S$4-$5,B$2-$3'],
+  [/^(?:G(\d+))?R(\d+)B(\d+)T(\d+)S(\d+)T(\d+)$/, 'R$2,C0$1,M1,S$5-$6,B$3-$4'],
+];
+
+/** The forms of a rule of range 1, for one spelling of a side. Golly lets a letter be left out, or a whole side. */
+function formsOf(side: string): RegExp[] {
+  const [S, B] = ['survive', 'birth'].map((name) => `(?<${name}>${side})`);
+  const tail = '(?:(?:/[CG]?|[CG])(?<states>\\d+))?(?:/?(?<plane>VN?|H)|/M)?';
+  return [
+    `3D${S}/${B}(?:/(?<states>\\d+))?(?<solid>VN|[FVNMECH]?)`,
+    `G(?<states>\\d+)B${B}S${S}(?<plane>[VH])?`,
+    `S${S}(?:/?B|/)${B}${tail}`,
+    `B${B}(?:/?S|/)${S}${tail}`,
+    `S(?=\\d)${S}${tail}`,
+    `B(?=\\d)${B}${tail}`,
+    `${B}/S${S}${tail}`,
+    `${S}/B?${B}${tail}`,
+  ].map((form) => new RegExp(`^${form}$`));
+}
+
+const COUNTED = formsOf('[\\d,.-]*');
+const HENSEL = formsOf('(?:[0-8]-?[ACEIJKNQRTWYZ]*)*');
+/** Golly's form has M, and HROT has none. */
+const WIDE =
+  /^R(?<range>\d+),(?:C(?<states>\d+),)?(?:M(?<self>[01]),)?S(?<survive>[\d,.-]*?),B(?<birth>[\d,.-]*?)(?:,?N(?<letter>.+))?$/;
+/** A slash is a digit of base 64 too, so the lengths tell where the states begin. */
+const MAP = /^MAP(?:(.{86}|.{22}|.{6})(?:==)?(?:\/(\d+))?|(.{7,}))$/;
+
+const OTHER = 'are not supported; use a rule such as B3/S23 or B2/S34H';
+/** What to say of text that is in none of those forms. */
+const REFUSED: readonly (readonly [RegExp, string])[] = [
+  [/^(?=.*\d-?[OMP])[BSG\d/][BSC\d/OMP-]*H$/, `isotropic hexagonal rules ${OTHER}`],
+  [/^[BS\d][BSC\d/,XYZ-]*L[EVIO]?$/, `triangular rules ${OTHER}`],
+  [/(SUPER|INVESTIGATOR)$/, `Super and Investigator rules ${OTHER}`],
+  [/^R\d+,/, 'not a rule; write a wide one as R5,C0,M1,S34..58,B34..45,NM or R2,C2,S6-9,B7-8'],
+  [
+    /^[A-Z][A-Z][\w.-]*$/,
+    'no rule has this name, and rule tables such as WireWorld are not supported; see "brane list", or write counts such as S4/B4',
+  ],
+];
+
+type Fields = Partial<Record<string, string>>;
+
+/** The text has no spaces. */
+function parseBody(given: string): Notation<LifeRule> {
+  const text = SYNONYMS.reduce((so, [from, to]) => so.replace(from, to), given.toUpperCase());
+  const fieldsIn = (forms: readonly RegExp[]): Fields | undefined =>
+    forms.map((form) => form.exec(text)?.groups).find(Boolean);
+  if (/^W\d+$/.test(text)) return lookupRule('moore', wolframTable(Number(text.slice(1))), 2);
+  const [, base64, count, unfit] = MAP.exec(given) ?? [];
+  if (base64 || unfit) return lookupRule(...readMap(base64 ?? unfit, !!count), Number(count ?? 2));
+  const counted = fieldsIn(COUNTED);
+  // In B3/S2c3 the small letter is one of Hensel's, and does not count states.
+  const hensel = !counted || /^[^Ss].*[\d-]c/.test(given) ? fieldsIn(HENSEL) : undefined;
+  const { birth = '', survive = '', states = 2, plane, solid } = hensel ?? {};
+  if (/[A-Z]/.test(birth + survive) && (plane ?? solid) === undefined)
+    return lookupRule('moore', henselTable(birth.toLowerCase(), survive.toLowerCase()), +states);
+  if (counted) return countedRule(counted, text.startsWith('S'));
+  const wide = fieldsIn([WIDE]);
+  if (wide) return wideRule(wide);
+  const [, cause] = REFUSED.find(([form]) => form.test(text.slice(0, 200))) ?? [];
+  throw cause ? new InputError(cause) : malformed();
+}
+
+const neighbourhoodAt = (
+  kind: keyof typeof SUFFIXES,
+  letter: string,
+): Neighbours['neighbourhood'] | undefined =>
+  Object.entries(SUFFIXES[kind]).find(
+    ([, each]) => each === letter,
+  )?.[0] as Neighbours['neighbourhood'];
+
+function countedRule(fields: Fields, startsWithS: boolean): Notation<LifeRule> {
+  const { states = 2, plane = '', solid } = fields;
+  const sides = [fields.survive ?? '', fields.birth ?? ''];
+  const [survive, birth] = sides.map(parseCounts);
+  const neighbourhood =
+    neighbourhoodAt(solid ? 'solid' : 'plane', solid?.replace('M', '') ?? plane) ?? 'vonNeumann';
+  const rule = { survive, birth, states: Number(states), neighbourhood };
+  if (solid !== undefined) return { rule, d: 3 };
+  // A comma or a range anywhere makes every number whole.
+  const isDoubtful = /^\d*$/.test(sides.join('')) && sides.some((side) => side.length > 1);
+  return {
+    rule,
+    d: plane === 'H' ? 2 : undefined,
+    doubt: isDoubtful ? { sides, startsWithS } : undefined,
+  };
+}
+
+/** In the plane, a table that only counts is the ordinary rule, which is quicker. */
+function lookupRule(
+  neighbourhood: LifeRule['neighbourhood'],
+  table: string,
+  states: number,
+): Notation<LifeRule> {
+  const isPlane = table.length === 512;
+  const centre = isPlane ? 16 : 2;
+  const seen = isPlane ? sum(cellsSeen(neighbourhood).map((cell) => 256 >> cell)) : 7;
+  const countsGiving = (verdict: string, self: number): number[] =>
+    range(table.length)
+      .filter((index) => (index & (centre | ~seen)) === self && table[index] === verdict)
+      .map((index) => countBits(index - self));
+  const [birth, survive] = [0, centre].map((self) =>
+    normalise(countsGiving('1', self).map((count) => [count, count])),
+  );
+  const onlyCounts = [0, centre].every((self) => {
+    const fatal = new Set(countsGiving('0', self));
+    return countsGiving('1', self).every((count) => !fatal.has(count));
+  });
+  const rule = { survive, birth, states, neighbourhood };
+  return { d: isPlane ? 2 : 1, rule: onlyCounts && isPlane ? rule : { ...rule, table } };
+}
+
+/** The other shapes of HROT, by the letter after N. */
+const REFUSED_SHAPES: Fields = {
+  L: 'triangular rules',
+  W: 'weighted rules',
+  G: 'Gaussian rules',
+  '@': 'custom neighbourhoods',
+  B: 'checkerboard neighbourhoods',
+  D: 'checkerboard neighbourhoods',
+  X: 'saltire neighbourhoods',
+  '*': 'star neighbourhoods',
+  '#': 'hash neighbourhoods',
+  A: 'asterisk neighbourhoods',
+  3: 'tripod neighbourhoods',
+};
+
+function wideRule(fields: Fields): Notation<LifeRule> {
+  const { letter = 'M', states = 2, survive = '', birth = '' } = fields;
+  const reach = Number(fields.range);
+  const self = Number(fields.self ?? 0);
+  if (reach < 1 || reach > MAX_RANGE)
+    throw new InputError(`a range goes from 1 to ${MAX_RANGE}, not ${reach}`);
+  const named = neighbourhoodAt('wide', letter);
+  const refused = REFUSED_SHAPES[letter[0]];
+  if (!named)
+    throw new InputError(
+      `${refused ? `${refused} are not supported` : 'no neighbourhood has that letter'}; end the rule in NM for a box, NN for a diamond or NC for a ball`,
+    );
+  const isFaces = reach === 1 && (named === 'euclidean' || named === 'cross');
+  const rule: LifeRule = {
+    survive: parseCounts(survive).flatMap(([low, high]) =>
+      high < self ? [] : [[Math.max(0, low - self), high - self]],
+    ),
+    birth: parseCounts(birth),
+    states: Math.max(2, Number(states)),
+    neighbourhood: isFaces ? 'vonNeumann' : named,
+    ...(reach > 1 ? { range: reach } : {}),
+  };
+  return { rule, d: named === 'hexagonal' ? 2 : leastRank(rule), isLenient: true };
+}
 
 /** The least dimension, from 2 up, in which all of a rule's counts can occur. */
 function leastRank(rule: LifeRule): number {
@@ -222,44 +339,6 @@ function leastRank(rule: LifeRule): number {
   for (let d = 2; isPossible(d); d++)
     if (largestCount(rule) <= neighbourhoodOf(rule, d).size + 1) return d;
   return 2;
-}
-
-function matchNotation(text: string): { rule: Unsettled; d?: number } | undefined {
-  const build = (
-    style: Unsettled['style'],
-    [survive, birth, states, suffix = '']: string[],
-    d?: number,
-  ): { rule: Unsettled; d?: number } => {
-    const suffixes = Object.entries(d === 3 ? SUFFIXES_3D : SUFFIXES);
-    const [name = 'vonNeumann'] =
-      suffixes.find(([, letter]) => letter === suffix.replace('M', '')) ?? [];
-    const rule: Unsettled = {
-      survive,
-      birth,
-      states: Number(states || 2),
-      neighbourhood: name as Neighbours['neighbourhood'],
-      style: /[,.-]/.test(survive + birth) ? 'whole' : style,
-    };
-    return { rule, d };
-  };
-  const match = (form: string): string[] | undefined =>
-    new RegExp(`^${form.replaceAll('#', '([\\d,.-]*)')}$`).exec(text)?.slice(1);
-  const tail = '(?:(?:/[CG]?|[CG])(\\d+))?(?:/?(VN?|H)|/(?:M))?';
-  let parts: string[] | undefined;
-  if ((parts = match('(?:LIFE)?(\\d),?(\\d),?(\\d),?(\\d)'))) {
-    return build('whole', [`${parts[0]}-${parts[1]}`, `${parts[2]}-${parts[3]}`], 3);
-  }
-  if ((parts = match('3D#/#(?:/(\\d+))?([FVMECH]?)'))) return build('whole', parts, 3);
-  if ((parts = match('#/#/(\\d+)/(M|N|VN?)'))) return build('whole', parts, 3);
-  if ((parts = match('G(\\d+)B#S#([VH]?)')))
-    return build('other', [parts[2], parts[1], parts[0], parts[3]]);
-  // Golly lets one of the two letters be left out, or a whole side.
-  if ((parts = match(`S#(?:/?B|/)#${tail}`) ?? match(`S(?=\\d)#()${tail}`)))
-    return build('survivalFirst', parts);
-  if ((parts = match(`B#(?:/?S|/)#${tail}`) ?? match(`#/S#${tail}`) ?? match(`B(?=\\d)#()${tail}`)))
-    return build('other', [parts[1], parts[0], ...parts.slice(2)]);
-  if ((parts = match(`#/B?#${tail}`))) return build('other', parts);
-  return undefined;
 }
 
 const REFUSED_GRIDS = new Map([

@@ -2,13 +2,27 @@ import { InputError } from './error.js';
 import { writeLenia } from './lenia/notation.js';
 import { type LeniaRule, totalOf, weightsOf } from './lenia/rule.js';
 import { neighbourhoodOf, type Neighbours } from './neighbourhood.js';
+import { henselSides, writeMap, writeWolfram } from './rule-tables.js';
 import { dot, type Edges, type Point, range, type Shape, sum } from './shape.js';
-import { type Counts, formatCounts, includes } from './spelling/counts.js';
-import { henselSides } from './spelling/hensel.js';
-import { writeMap, writeWolfram } from './spelling/map.js';
-import { writeWide } from './spelling/wide.js';
 
-export { type Counts, includes, normalise } from './spelling/counts.js';
+/** Inclusive ranges of neighbour counts: ascending, with a gap between each and the next. */
+export type Counts = readonly (readonly [low: number, high: number])[];
+
+export function includes(counts: Counts, count: number): boolean {
+  for (const range of counts) if (count >= range[0] && count <= range[1]) return true;
+  return false;
+}
+
+/** Sorts ranges and joins those that touch. */
+export function normalise(ranges: Counts): Counts {
+  const joined: [number, number][] = [];
+  for (const [low, high] of [...ranges].sort((a, b) => a[0] - b[0])) {
+    const last = joined.at(-1);
+    if (last && low <= last[1] + 1) last[1] = Math.max(last[1], high);
+    else joined.push([low, high]);
+  }
+  return joined;
+}
 
 export type Rule = LifeRule | LeniaRule;
 
@@ -104,20 +118,19 @@ export function invisibleFraction(rule: Rule, k: number, d: number): number {
   return (all - neighbourhoodOf(rule, k).size) / all;
 }
 
-/** The last letter of a rule of range 1, in the plane's notation and in Golly's for 3D. */
-export const SUFFIXES = { moore: '', vonNeumann: 'V', hexagonal: 'H' } as const;
-export const SUFFIXES_3D = {
-  moore: '',
-  vonNeumann: 'F',
-  edges: 'E',
-  corners: 'C',
-  hexahedral: 'H',
-} as const;
+type Suffixes = Partial<Record<Neighbours['neighbourhood'], string>>;
+/** The last letter of a rule in the plane's notation, in Golly's for 3D, and after the N of a wide rule. */
+export const SUFFIXES: Record<'plane' | 'solid' | 'wide', Suffixes> = {
+  plane: { moore: '', vonNeumann: 'V', hexagonal: 'H' },
+  solid: { moore: '', vonNeumann: 'F', edges: 'E', corners: 'C', hexahedral: 'H' },
+  wide: { moore: 'M', vonNeumann: 'N', ball: 'C', euclidean: '2', cross: '+', hexagonal: 'H' },
+};
 
-function suffixIn(
-  suffixes: Partial<Record<LifeRule['neighbourhood'], string>>,
-  rule: LifeRule,
-): string | undefined {
+function formatCounts(counts: Counts, through = '-'): string {
+  return counts.map(([low, high]) => (low === high ? low : `${low}${through}${high}`)).join(',');
+}
+
+function suffixIn(suffixes: Suffixes, rule: LifeRule): string | undefined {
   return rule.range || rule.table ? undefined : suffixes[rule.neighbourhood];
 }
 
@@ -129,7 +142,7 @@ export function formatRule(rule: Rule): string {
   if (rule.family === 'lenia') return writeLenia(rule);
   const { table, states } = rule;
   const decay = states > 2 ? `/C${states}` : '';
-  const suffix = suffixIn(SUFFIXES, rule);
+  const suffix = suffixIn(SUFFIXES.plane, rule);
   if (suffix !== undefined)
     return `S${formatCounts(rule.survive)}/B${formatCounts(rule.birth)}${decay}${suffix}`;
   if (!table) return gollyRule3d(rule) ?? writeWide(rule);
@@ -145,7 +158,7 @@ export function gollyRule(rule: LifeRule): string {
     range(9)
       .filter((count) => includes(counts, count))
       .join('');
-  const suffix = suffixIn(SUFFIXES, rule);
+  const suffix = suffixIn(SUFFIXES.plane, rule);
   const isPlane = rule.table?.length === 512 && rule.neighbourhood === 'moore';
   const sides =
     suffix === undefined
@@ -161,8 +174,17 @@ export function gollyRule(rule: LifeRule): string {
 
 /** In the notation of Golly's 3D.lua, if that has the neighbourhood. The third part, for decay, is ours. */
 export function gollyRule3d(rule: LifeRule): string | undefined {
-  const suffix = suffixIn(SUFFIXES_3D, rule);
+  const suffix = suffixIn(SUFFIXES.solid, rule);
   if (suffix === undefined) return undefined;
   const decay = rule.states > 2 ? `/${rule.states}` : '';
   return `3D${formatCounts(rule.survive, '..')}/${formatCounts(rule.birth, '..')}${decay}${suffix}`;
+}
+
+/** Golly's form, which every version of it reads, if each side is one range; otherwise HROT. */
+function writeWide({ range = 1, states, survive, birth, neighbourhood }: LifeRule): string {
+  const letter = SUFFIXES.wide[neighbourhood];
+  if (survive.length !== 1 || birth.length !== 1)
+    return `R${range},C${states},S${formatCounts(survive)},B${formatCounts(birth)},N${letter}`;
+  const totals = survive[0].map((count) => count + 1);
+  return `R${range},C${states > 2 ? states : 0},M1,S${totals.join('..')},B${birth[0].join('..')},N${letter}`;
 }

@@ -13,7 +13,7 @@ import {
   type World,
 } from '../engine/rule.js';
 import { dot, range, type Shape, volume } from '../engine/shape.js';
-import { withStateCount } from '../engine/spelling/map.js';
+import { withStateCount } from '../engine/rule-tables.js';
 import type { Found } from './fields.js';
 import { lineError, measuresOf, type Reading, scanArray } from './pattern.js';
 import type { Snapshot } from './snapshot.js';

@@ -2,7 +2,7 @@
 import { traitsOf } from '../engine/family.js';
 import { formatRule, gollyRule, gollyRule3d, lifeRule, type World } from '../engine/rule.js';
 import { AXIS_LETTERS, range, type Point } from '../engine/shape.js';
-import { withStateCount } from '../engine/spelling/map.js';
+import { withStateCount } from '../engine/rule-tables.js';
 import { type Found, writeBraneLine } from './fields.js';
 import { forGolly } from './golly.js';
 import { MAX_FILE_BYTES, type Measures, measuresOf } from './pattern.js';

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseNotation } from '../../dist/engine/notation.js';
-import { inLastingSpelling, withStateCount } from '../../dist/engine/spelling/map.js';
+import { inLastingSpelling, withStateCount } from '../../dist/engine/rule-tables.js';
 import { readPattern } from '../../dist/patterns/read.js';
 import { column, fixture } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
