@@ -1,18 +1,19 @@
 /** `brane net` on a terminal. */
 import { formatRule } from '../../engine/rule.js';
 import { clamp, modulo, range } from '../../engine/shape.js';
-import { type App, PLAYBACK_KEYS, Playback, arrowMove } from './terminal.js';
 import { KINDS } from '../../engine/net/life-net.js';
 import { type NetPlane, patternColours } from '../../renderer/net-picture.js';
 import type { Rgb, Scheme } from '../../renderer/raster/colour.js';
-import { type Screen, drawFooter } from './screen.js';
+import type { Screen } from './screen.js';
+import { App } from './terminal.js';
 
 const QUIET: Rgb = [120, 126, 148];
 /** Firing neurons of the two patterns differ in shape too, for terminals without colour. */
 const FIRING = ['●', '◆'];
+const KEYS = ['arrows cell', 'tab neuron', 'enter toggle', 'x clear'];
 
-export class NetPlayer implements App {
-  private readonly playback: Playback;
+export class NetPlayer extends App {
+  override paused = true;
   /** Which of the cursor's cell's neurons it is on. */
   private place = 0;
 
@@ -22,57 +23,31 @@ export class NetPlayer implements App {
     private readonly scheme: Scheme,
     fps: number,
   ) {
-    this.playback = new Playback(fps);
-    this.playback.paused = true;
-  }
-
-  get rate(): number {
-    return this.playback.rate;
+    super(fps);
   }
 
   step(): void {
     this.plane.net.tick();
   }
 
-  press(key: string): void {
+  protected act(key: string, across: number, down: number): void {
     const { net, columns, rows } = this.plane;
-    const [across, down] = arrowMove(key);
-    if (this.playback.press(key)) this.step();
     if (key === 'tab') this.place = (this.place + 1) % net.perCell;
-    if (key === 'return' || key === 't')
-      net.network.firing[this.plane.topAt(this.cursor) + this.place] ^= 1;
+    if (key === 'return' || key === 't') net.network.firing[this.chosen] ^= 1;
     if (key === 'x') net.network.firing.fill(0);
     this.cursor = [modulo(this.cursor[0] + across, columns), modulo(this.cursor[1] + down, rows)];
   }
 
   draw(screen: Screen): void {
-    const { plane, cursor } = this;
+    const { plane, cursor, chosen } = this;
     const { net } = plane;
-    const keys = [
-      PLAYBACK_KEYS[0].replace('pause', 'run/pause'),
-      ...PLAYBACK_KEYS.slice(1),
-      'arrows cell',
-      'tab neuron',
-      'enter toggle',
-      'x clear',
-    ];
-    const room = drawFooter(
-      screen,
-      [...plane.describe(), formatRule(net.world.rule), this.playback.status],
-      keys,
-    );
-    const chosen = plane.topAt(cursor) + this.place;
+    const status = [...plane.describe(), formatRule(net.world.rule), this.pace];
+    const room = this.drawFooter(screen, status, KEYS);
     const counts = net.census().map((count, kind) => `${KINDS[kind]} ${count}`);
-    screen.text(
-      1,
-      0,
-      `firing: ${counts.join(', ')}   ${FIRING[0]} first pattern  ${FIRING[1]} second`,
-    );
-    screen.text(
-      1,
-      1,
-      `cell ${net.cellOf(chosen).join(',')}, ${KINDS[net.kindOf(chosen)]} neuron, threshold ${net.network.thresholds[chosen]}`,
-    );
+    const legend = `${FIRING[0]} first pattern  ${FIRING[1]} second`;
+    const neuron = `${KINDS[net.kindOf(chosen)]} neuron, threshold ${net.network.thresholds[chosen]}`;
+    screen.text(1, 0, `firing: ${counts.join(', ')}   ${legend}`);
+    screen.text(1, 1, `cell ${net.cellOf(chosen).join(',')}, ${neuron}`);
 
     // A triangle is three rows high. The window follows the cursor when the grid is larger.
     const base = Math.max(5, 2 * net.perCell - 3);
@@ -85,24 +60,17 @@ export class NetPlayer implements App {
     const marginY = 2 + ((room - 1 - 3 * rows) >> 1);
     for (const row of range(rows)) {
       for (const column of range(columns)) {
-        this.drawCell(
-          screen,
-          plane.topAt([left + column, top + row]),
-          [marginX + column * (base + 3), marginY + 3 * row],
-          base,
-          chosen,
-        );
+        const corner = [marginX + column * (base + 3), marginY + 3 * row];
+        this.drawCell(screen, plane.topAt([left + column, top + row]), corner, base);
       }
     }
   }
 
-  private drawCell(
-    screen: Screen,
-    first: number,
-    [x, y]: number[],
-    base: number,
-    chosen: number,
-  ): void {
+  private get chosen(): number {
+    return this.plane.topAt(this.cursor) + this.place;
+  }
+
+  private drawCell(screen: Screen, first: number, [x, y]: number[], base: number): void {
     const { net } = this.plane;
     const middle = x + (base >> 1);
     screen.text(middle - 1, y + 1, '╱ ╲', { colour: QUIET });
@@ -118,7 +86,7 @@ export class NetPlayer implements App {
       const colour = fires ? patternColours(this.scheme)[net.carrier(neuron)] : QUIET;
       screen.text(column, row, fires ? FIRING[net.carrier(neuron)] : '○', {
         colour,
-        inverse: neuron === chosen,
+        inverse: neuron === this.chosen,
       });
     }
   }

@@ -1,5 +1,6 @@
 /** A run's picture, fitted to a terminal. */
 import { type Point, volume } from '../../engine/shape.js';
+import { rendererFor } from '../../pipeline/paint.js';
 import type { Image } from '../../renderer/raster/image.js';
 import { INK, inksOn } from '../../renderer/raster/inks.js';
 import { type Board, boardIn } from '../../renderer/framing.js';
@@ -34,7 +35,7 @@ export function fitTerminal(look: Look, columns: number, rows: number): Look {
  * Voxels that are smaller than a pixel would blur a crowded projection into one block, so it keeps
  * only as many of its fullest places as can be seen between, at full size.
  */
-export function withClearProjection(frame: Frame): Frame {
+function withClearProjection(frame: Frame): Frame {
   const slices = frame.slices.map((slice, i) => {
     if (frame.look.shows[i] !== 'projection' || slice.kind !== 'voxels' || slice.shape.length < 3)
       return slice;
@@ -50,19 +51,19 @@ export function withClearProjection(frame: Frame): Frame {
   return { ...frame, slices };
 }
 
-export function drawPicture(screen: Screen, frame: Frame, rgb: Uint8Array): void {
+export async function drawPicture(screen: Screen, whole: Frame): Promise<void> {
+  const frame = withClearProjection(whole);
   const { look, slices } = frame;
   const { coarse = 1, scheme } = look;
-  const width = look.width / coarse;
-  const height = look.height / coarse;
+  const drawn = (await rendererFor(look)).render(frame).image();
+  const image = isLit(look) ? averaged(drawn, coarse) : drawn;
   const { panels } = frame.layout;
   // Without colour a crowded cube would be one solid shape, so only its bright cells are lit.
   const contrasts = panels.map(({ kind, axes }, i) => {
     if (axes.length < 3) return 0.14;
-    const isCrowded = slices[i].voxels.filter(Boolean).length > (width * height) / 16;
+    const isCrowded = slices[i].voxels.filter(Boolean).length > (image.width * image.height) / 16;
     return !isCrowded ? 0.14 : kind === 'projection' ? 0.3 : 0.44;
   });
-  const image = isLit(look) ? averaged({ ...look, rgb }, coarse) : { width, height, rgb };
   screen.image(image, scheme.background, (x, y) => {
     const within = panels.findLastIndex(({ area }) => x * coarse >= area.x && y * coarse >= area.y);
     return contrasts[Math.max(0, within)];

@@ -1,149 +1,97 @@
 /** A terminal's characters and colours, and the escape codes that turn one screen into the next. */
-import { range } from '../../engine/shape.js';
+import { clamp, sum } from '../../engine/shape.js';
 import { luminance, type Rgb } from '../../renderer/raster/colour.js';
 import type { Image } from '../../renderer/raster/image.js';
 
 export type Depth = 'true' | '256' | 'none';
-/** In place of a colour: the terminal's own. */
-const DEFAULT = -1;
-const CUBE = [0, 95, 135, 175, 215, 255];
-/** The colours that every 256-colour terminal agrees on, from number 16: a cube, then greys. */
-const FIXED: Rgb[] = range(240).map((i) =>
-  i < 216
-    ? [CUBE[Math.floor(i / 36)], CUBE[Math.floor(i / 6) % 6], CUBE[i % 6]]
-    : [10 * i - 2152, 10 * i - 2152, 10 * i - 2152],
-);
-const nearestFixed = new Map<number, number>();
 
 export interface Style {
   readonly colour?: Rgb;
   readonly inverse?: boolean;
 }
 
+/** A character, with the codes for its ink and its paper. Those of the ink say if the two are swapped. */
+interface Cell {
+  readonly glyph: string;
+  readonly ink: string;
+  readonly paper: string;
+}
+
+const BLANK: Cell = { glyph: ' ', ink: '39', paper: '49' };
+/** Every 256-colour terminal has a cube of these levels from number 16, and 24 greys from 232. */
+const CUBE = [0, 95, 135, 175, 215, 255];
+
 export class Screen {
-  private readonly glyphs: string[];
-  private readonly inks: Int32Array;
-  private readonly papers: Int32Array;
-  private readonly inverse: Uint8Array;
+  private readonly cells: Cell[];
 
   constructor(
     readonly columns: number,
     readonly rows: number,
     readonly depth: Depth,
   ) {
-    this.glyphs = new Array<string>(columns * rows).fill(' ');
-    this.inks = new Int32Array(columns * rows).fill(DEFAULT);
-    this.papers = new Int32Array(columns * rows).fill(DEFAULT);
-    this.inverse = new Uint8Array(columns * rows);
+    this.cells = new Array<Cell>(columns * rows).fill(BLANK);
   }
 
   /** Writes characters that are one column wide, over whatever background is there. */
   text(column: number, row: number, text: string, { colour, inverse }: Style = {}): void {
+    const own = colour && this.depth !== 'none' ? `38;${this.code(colour)}` : BLANK.ink;
     [...text].forEach((glyph, i) => {
       if (row < 0 || row >= this.rows || column + i < 0 || column + i >= this.columns) return;
       const at = row * this.columns + column + i;
-      this.glyphs[at] = glyph;
-      this.inks[at] = colour ? this.code(colour[0], colour[1], colour[2]) : DEFAULT;
-      this.inverse[at] = inverse ? 1 : 0;
+      this.cells[at] = { ...this.cells[at], glyph, ink: inverse ? `7;${own}` : own };
     });
   }
 
-  /** Draws from the top left, two pixels to a character. Without colour, a pixel is lit if it differs from the background in brightness by more than the contrast there. */
+  /**
+   * Draws from the top left, two pixels to a character. Without colour, a pixel is lit if it differs
+   * from the background in brightness by more than the contrast there.
+   */
   image(
     { width, height, rgb }: Image,
     background: Rgb,
     contrastAt: (x: number, y: number) => number,
   ): void {
-    const pixel = (at: number): number => {
-      if (this.depth !== 'none') return this.code(rgb[at], rgb[at + 1], rgb[at + 2]);
-      const contrast = contrastAt((at / 3) % width, Math.floor(at / 3 / width));
-      return Number(
-        Math.abs(luminance([rgb[at], rgb[at + 1], rgb[at + 2]]) - luminance(background)) > contrast,
-      );
+    const pixel = (x: number, y: number): Rgb => {
+      const at = 3 * (y * width + x);
+      return [rgb[at], rgb[at + 1], rgb[at + 2]];
     };
-    for (let row = 0; row < Math.min(this.rows, height >> 1); row++) {
-      for (let column = 0; column < Math.min(this.columns, width); column++) {
-        const at = row * this.columns + column;
-        const upper = pixel(3 * (2 * row * width + column));
-        const lower = pixel(3 * ((2 * row + 1) * width + column));
-        if (this.depth === 'none') this.glyphs[at] = ' ▀▄█'[upper + 2 * lower];
-        else if (upper === lower) this.papers[at] = lower;
-        else {
-          this.glyphs[at] = '▀';
-          this.inks[at] = upper;
-          this.papers[at] = lower;
-        }
-      }
-    }
+    const lit = (x: number, y: number): number =>
+      Number(Math.abs(luminance(pixel(x, y)) - luminance(background)) > contrastAt(x, y));
+    const cellAt = (x: number, y: number): Cell => {
+      if (this.depth === 'none') return { ...BLANK, glyph: ' ▀▄█'[lit(x, y) + 2 * lit(x, y + 1)] };
+      const [upper, lower] = [y, y + 1].map((each) => this.code(pixel(x, each)));
+      return { glyph: upper === lower ? ' ' : '▀', ink: `38;${upper}`, paper: `48;${lower}` };
+    };
+    for (let row = 0; row < Math.min(this.rows, height >> 1); row++)
+      for (let column = 0; column < Math.min(this.columns, width); column++)
+        this.cells[row * this.columns + column] = cellAt(column, 2 * row);
   }
 
   /** What to send to a terminal that shows `before`, or anything at all if that is missing. */
   changesFrom(before?: Screen): string {
-    const comparable = before?.columns === this.columns && before.rows === this.rows;
-    const old = comparable ? before : new Screen(this.columns, this.rows, this.depth);
-    let output = comparable ? '' : '\x1b[0m\x1b[2J';
+    const isComparable = before?.columns === this.columns && before.rows === this.rows;
+    let output = isComparable ? '' : '\x1b[0m\x1b[2J';
     let cursor = -1;
-    let ink = DEFAULT;
-    let paper = DEFAULT;
-    let inverse = 0;
-    this.glyphs.forEach((glyph, at) => {
-      const same =
-        glyph === old.glyphs[at] &&
-        this.inks[at] === old.inks[at] &&
-        this.papers[at] === old.papers[at] &&
-        this.inverse[at] === old.inverse[at];
-      if (same) return;
+    const pen = { ...BLANK };
+    this.cells.forEach(({ glyph, ink, paper }, at) => {
+      const old = isComparable ? before.cells[at] : BLANK;
+      if (glyph === old.glyph && ink === old.ink && paper === old.paper) return;
       if (at !== cursor || at % this.columns === 0)
         output += `\x1b[${Math.floor(at / this.columns) + 1};${(at % this.columns) + 1}H`;
-      if (this.inks[at] !== ink && (glyph !== ' ' || this.inverse[at]))
-        output += this.escape((ink = this.inks[at]), 38);
-      if (this.papers[at] !== paper) output += this.escape((paper = this.papers[at]), 48);
-      if (this.inverse[at] !== inverse) output += this.inverse[at] ? '\x1b[7m' : '\x1b[27m';
-      inverse = this.inverse[at];
+      if (ink !== pen.ink) output += `\x1b[${pen.ink[0] === '7' ? '27;' : ''}${(pen.ink = ink)}m`;
+      if (paper !== pen.paper) output += `\x1b[${(pen.paper = paper)}m`;
       output += glyph;
       cursor = at + 1;
     });
     return output && `${output}\x1b[0m`;
   }
 
-  private code(red: number, green: number, blue: number): number {
-    if (this.depth === 'none') return DEFAULT;
-    if (this.depth === 'true') return (red << 16) | (green << 8) | blue;
-    const id = ((red >> 2) << 12) | ((green >> 2) << 6) | (blue >> 2);
-    if (!nearestFixed.has(id)) {
-      const distances = FIXED.map(
-        ([r, g, b]) =>
-          (r - (red | 3) + 2) ** 2 + (g - (green | 3) + 2) ** 2 + (b - (blue | 3) + 2) ** 2,
-      );
-      nearestFixed.set(id, 16 + distances.indexOf(Math.min(...distances)));
-    }
-    return nearestFixed.get(id) ?? DEFAULT;
+  /** A colour as it follows 38 for the ink or 48 for the paper. Of 256, it is the nearest in the cube or the nearest grey. */
+  private code(colour: Rgb): string {
+    if (this.depth === 'true') return `2;${colour[0] | 0};${colour[1] | 0};${colour[2] | 0}`;
+    const place = colour.map((x) => CUBE.findIndex((level, i) => !(2 * x > level + CUBE[i + 1])));
+    const grey = clamp(Math.round((sum(colour) / 3 - 8) / 10), 0, 23);
+    const gain = sum(colour.map((x, i) => (x - CUBE[place[i]]) ** 2 - (x - 8 - 10 * grey) ** 2));
+    return `5;${gain > 0 ? 232 + grey : 16 + 36 * place[0] + 6 * place[1] + place[2]}`;
   }
-
-  /** `layer` is 38 for the ink and 48 for the paper. */
-  private escape(code: number, layer: number): string {
-    if (code === DEFAULT) return `\x1b[${layer + 1}m`;
-    return this.depth === '256'
-      ? `\x1b[${layer};5;${code}m`
-      : `\x1b[${layer};2;${code >> 16};${(code >> 8) & 255};${code & 255}m`;
-  }
-}
-
-/** Draws the status line and under it the keys, wrapped, and gives the rows that are left above. */
-export function drawFooter(
-  screen: Screen,
-  status: readonly string[],
-  keys: readonly string[],
-): number {
-  const lines = [''];
-  for (const key of [...keys, 'q quit']) {
-    if (lines[lines.length - 1].length + key.length + 1 > screen.columns) lines.push('');
-    lines[lines.length - 1] += ` ${key} `;
-  }
-  const top = Math.max(screen.rows >> 1, screen.rows - lines.length - 1);
-  screen.text(0, top, ` ${status.filter(Boolean).join('  ')}`.padEnd(screen.columns), {
-    inverse: true,
-  });
-  lines.forEach((line, i) => screen.text(0, top + 1 + i, line));
-  return top;
 }

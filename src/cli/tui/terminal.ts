@@ -1,10 +1,11 @@
 /** Takes over the terminal for an animation, and gives it back however the program ends. */
-import { constants, openSync, writeSync } from 'node:fs';
+import { openSync, writeFile, writeSync } from 'node:fs';
 import { emitKeypressEvents, type Key } from 'node:readline';
+import { setTimeout } from 'node:timers/promises';
 import { ReadStream } from 'node:tty';
-import { Screen, type Depth } from './screen.js';
-import { atExit } from '../../io/cleanup.js';
 import { clamp } from '../../engine/shape.js';
+import { atExit } from '../../io/cleanup.js';
+import { type Depth, Screen } from './screen.js';
 
 /** The alternate screen, no cursor and no line wrap; and the reverse. */
 const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l';
@@ -12,12 +13,46 @@ const LEAVE = '\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l';
 const FRAME_MS = 1000 / 30;
 const IS_WINDOWS = process.platform === 'win32';
 
-export interface App {
-  /** Steps a second, or 0 while paused. */
-  readonly rate: number;
-  step(): Promise<void> | void;
+/** What runs on a terminal. Every app has the same keys for its pace. */
+export abstract class App {
+  paused = false;
+
+  /** `speed` is in steps a second. */
+  constructor(public speed: number) {}
+
+  abstract step(): Promise<void> | void;
+
+  /** Takes one of the app's own keys. An arrow comes with its move, across and down. */
+  protected abstract act(key: string, across: number, down: number): Promise<void> | void;
+
   /** `key` is a character, or a name such as `up` or `return`. */
-  press(key: string): Promise<void> | void;
+  async press(key: string): Promise<void> {
+    const way = (more: string, less: string): number => Number(key === more) - Number(key === less);
+    const isStep = key === 'n' || key === '.';
+    if (key === ' ' || isStep) this.paused = isStep || !this.paused;
+    const faster = way('+', '-') + way('=', '_');
+    if (faster) this.speed = clamp(this.speed * 1.5 ** faster, 0.5, 500);
+    await this.act(key, way('right', 'left'), way('down', 'up'));
+    if (isStep) await this.step();
+  }
+
+  protected get pace(): string {
+    return this.paused ? 'paused' : `${Number(this.speed.toPrecision(2))}/s`;
+  }
+
+  /** Draws the status line and under it the keys, wrapped, and gives the rows that are left above. */
+  protected drawFooter(screen: Screen, status: readonly string[], keys: readonly string[]): number {
+    const lines = [''];
+    for (const key of ['space pause/run', 'n step', '+/- speed', ...keys, 'q quit']) {
+      if (lines[lines.length - 1].length + key.length + 1 > screen.columns) lines.push('');
+      lines[lines.length - 1] += ` ${key} `;
+    }
+    const top = Math.max(screen.rows >> 1, screen.rows - lines.length - 1);
+    const bar = ` ${status.filter(Boolean).join('  ')}`.padEnd(screen.columns);
+    screen.text(0, top, bar, { inverse: true });
+    lines.forEach((line, i) => screen.text(0, top + 1 + i, line));
+    return top;
+  }
 }
 
 /** `patternOnStdin` says that keys must come from the terminal itself. */
@@ -39,52 +74,30 @@ function openKeyboard(): ReadStream {
   return new ReadStream(IS_WINDOWS ? openSync('\\\\.\\CONIN$', 'r+') : openSync('/dev/tty', 'r'));
 }
 
-/**
- * Gives a function that writes, and says how many bytes it took. Standard output blocks on a terminal.
- * Opened anew, it can take what it has room for and return.
- */
-function openOutput(): (bytes: Buffer) => number {
-  try {
-    const file = openSync(
-      '/dev/fd/1',
-      constants.O_WRONLY | constants.O_NONBLOCK | constants.O_NOCTTY,
-    );
-    return (bytes) => writeSync(file, bytes);
-  } catch {
-    // Windows has no such file, and its console takes text beyond ASCII only through process.stdout.
-    return (bytes) => {
-      process.stdout.write(bytes);
-      return bytes.length;
-    };
-  }
+/** `process.stdout` would block this thread on a slow terminal, but a Windows console takes text beyond ASCII in no other way. */
+function send(text: string): Promise<unknown> {
+  return new Promise((done) =>
+    IS_WINDOWS ? process.stdout.write(text, done) : writeFile(1, text, done),
+  );
 }
 
 /**
- * Runs the app until q or Ctrl-C, giving a blank screen to fill whenever one is due. Time goes on while the terminal is busy with one frame, and the
- * next to be sent is then the newest, so a slow terminal drops frames and keys still work.
+ * Runs the app until q or Ctrl-C, giving a blank screen to fill whenever one is due. Time goes on while
+ * the terminal is busy with one frame, so a slow terminal drops frames and keys still work.
  */
 export async function* screensOf(app: App): AsyncGenerator<Screen> {
   const input = process.stdin.isTTY ? process.stdin : openKeyboard();
-  const write = openOutput();
   const keys: string[] = [];
   let shown: Screen | undefined;
-  let stale = true;
-  let sending = false;
-  let wake = (): void => undefined;
-  let open = true;
+  let isStale = true;
+  let sending: Promise<void> | undefined;
   const onKey = (text: string | undefined, key: Key): void => {
     const interrupts = key.ctrl && key.name === 'c';
     if (interrupts) process.exitCode = 130;
     keys.push(interrupts ? 'q' : text && text >= ' ' && text !== '\x7f' ? text : (key.name ?? ''));
-    wake();
   };
-  const onResize = (): void => {
-    shown = undefined;
-    stale = true;
-    wake();
-  };
+  const onResize = (): void => (shown = undefined);
   const restore = (): void => {
-    open = false;
     try {
       input.setRawMode(false);
       writeSync(1, LEAVE);
@@ -92,102 +105,49 @@ export async function* screensOf(app: App): AsyncGenerator<Screen> {
       // The terminal has gone, so there is nothing to restore.
     }
   };
-  const send = (bytes: Buffer): void => {
-    let written = 0;
-    try {
-      if (open) written = write(bytes);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') keys.push('q');
-    }
-    sending = open && written < bytes.length;
-    if (sending) setTimeout(send, 2, bytes.subarray(written));
-    else wake();
-  };
 
   const forget = atExit(restore);
   emitKeypressEvents(input);
-  input
-    .setRawMode(true)
-    .on('keypress', onKey)
-    .on('error', () => keys.push('q'))
-    .resume();
+  input.setRawMode(true).on('keypress', onKey).resume();
+  input.on('error', () => keys.push('q'));
   process.stdout.on('resize', onResize);
   writeSync(1, ENTER);
   try {
-    let drawn = -Infinity;
-    for (let stepped = performance.now(); ;) {
+    for (let stepped = performance.now(), drawn = -Infinity; ;) {
       for (const key of keys.splice(0)) {
         if (key === 'q' || key === 'escape') return;
         await app.press(key);
-        stale = true;
+        isStale = true;
       }
       const now = performance.now();
-      if (app.rate === 0) stepped = now;
-      const interval = 1000 / app.rate;
-      if (now - stepped >= interval) {
+      const interval = 1000 / app.speed;
+      if (app.paused) stepped = now;
+      else if (now - stepped >= interval) {
         // A late step is made up for, but only within a frame or so.
         stepped = Math.max(stepped + interval, now - FRAME_MS);
         await app.step();
-        stale = true;
+        isStale = true;
       }
-      if (stale && !sending && now - drawn >= FRAME_MS) {
+      if ((isStale || !shown) && !sending && now - drawn >= FRAME_MS) {
         const { columns, rows } = process.stdout;
         const screen = new Screen(columns || 80, rows || 24, colourDepth());
         yield screen;
-        send(Buffer.from(screen.changesFrom(shown)));
+        sending = send(screen.changesFrom(shown)).then((error) => {
+          if (error) keys.push('q');
+          sending = undefined;
+        });
         shown = screen;
-        stale = false;
+        isStale = false;
         drawn = now;
       }
-      const next = Math.min(
-        stepped + interval,
-        stale && !sending ? drawn + FRAME_MS : Infinity,
-        now + 1000,
-      );
-      const wait = keys.length > 0 ? 0 : Math.max(0, next - performance.now());
-      await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, wait);
-        wake = () => resolve(clearTimeout(timer));
-      });
+      const due = app.paused ? Infinity : stepped + interval - performance.now();
+      await setTimeout(clamp(due, 0, FRAME_MS / 2));
     }
   } finally {
+    await sending;
     restore();
     forget();
     process.stdout.off('resize', onResize);
     input.off('keypress', onKey).pause();
   }
-}
-
-export const PLAYBACK_KEYS = ['space pause', 'n step', '+/- speed'];
-
-/** The pace of an app, and the keys that every app has for it. */
-export class Playback {
-  paused = false;
-
-  constructor(private speed: number) {}
-
-  get rate(): number {
-    return this.paused ? 0 : this.speed;
-  }
-
-  get status(): string {
-    return this.paused ? 'paused' : `${Number(this.speed.toPrecision(2))}/s`;
-  }
-
-  /** Takes a key, and says whether it asks for a single step. */
-  press(key: string): boolean {
-    const isStep = key === 'n' || key === '.';
-    if (key === ' ' || isStep) this.paused = isStep || !this.paused;
-    if (key === '+' || key === '=') this.speed = clamp(this.speed * 1.5, 0.5, 500);
-    if (key === '-' || key === '_') this.speed = clamp(this.speed / 1.5, 0.5, 500);
-    return isStep;
-  }
-}
-
-/** How far an arrow key moves a cursor, across and down. */
-export function arrowMove(key: string): [number, number] {
-  return [
-    Number(key === 'right') - Number(key === 'left'),
-    Number(key === 'down') - Number(key === 'up'),
-  ];
 }

@@ -107,7 +107,7 @@ function reasonAgainst(config: RunConfig, options: RunOptions, choice: string): 
   const isSown = config.placed ? options.init : config.start.init !== 'cell';
   if (choice === 'seed=') return isSown ? undefined : 'this start has no noise';
   const [name, text] = choice.split('=') as [keyof typeof RENDER, string];
-  const conflict = conflictIn(config, { ...options, [name]: RENDER[name].read([text], name) });
+  const conflict = conflictIn(config, { ...options, [name]: RENDER[name].parse(text) });
   return conflict?.option === name ? conflict.message.split(';')[0] : undefined;
 }
 
