@@ -2,7 +2,8 @@
 import { createRequire } from 'node:module';
 import type * as progress from 'cli-progress';
 import { yieldToEventLoop } from '../io/cleanup.js';
-import { Stream } from '../io/stream.js';
+import { ReaderGone, Stream } from '../io/stream.js';
+import { type Idle, idleNotes } from '../options/option.js';
 import type { Reporter } from '../pipeline/world/reporter.js';
 
 // A bar with the time left is shown on a terminal, and nowhere else.
@@ -45,6 +46,14 @@ export function say(message: string): void {
   process.stderr.write(`${printable(message)}\n`);
 }
 
+export function note(...texts: string[]): void {
+  for (const text of texts) say(`note: ${text}`);
+}
+
+export function noteIdle(options: { given: readonly string[] }, cases: readonly Idle[]): void {
+  note(...idleNotes(options, cases));
+}
+
 export const reporter: Reporter = { say, progress: showProgress };
 
 const stdout = new Stream('-');
@@ -53,6 +62,12 @@ const stdout = new Stream('-');
 export function print(text: string): Promise<void> {
   return stdout.write(text);
 }
+
+/** For a command that has files to write, and so goes on when the reader has gone. */
+export const printIfRead = (text: string): Promise<void> =>
+  print(text).catch((error: unknown) => {
+    if (!(error instanceof ReaderGone)) throw error;
+  });
 
 export type Row = readonly (number | bigint)[];
 

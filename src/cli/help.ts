@@ -1,9 +1,9 @@
-/** What `--help` and `brane help TOPIC` print. */
+/** What brane says of its commands and options: to a person as help, and to a shell for completion. */
 import { createRequire } from 'node:module';
 import { Help } from 'commander';
-import { range } from '../engine/shape.js';
+import { InputError } from '../engine/error.js';
 import { nearest, type Options } from '../options/option.js';
-import { KEYED } from '../options/run.js';
+import { KEYED, OUTPUT, PICTURE, SCENE, TIME, VIEW, WORLD } from '../options/run.js';
 import { type Command, COMMANDS, DEFAULT_COMMAND } from './commands/index.js';
 
 const WIDTH = 80;
@@ -53,7 +53,8 @@ a kind, such as a gun     a rule that has one             brane discover
 two objects               all that their crashes leave    brane collide
 `;
 
-const KEYS = `These options can change during a film: ${KEYED.join(', ')} and steps.
+const KEYS = `These options can change during a film:
+${KEYED.join(', ')} and steps.
 A key is a value that one of them passes through.
 
   yaw=0..90         from the first frame to the last, eased
@@ -70,91 +71,131 @@ const COMPLETION = `A shell can complete the commands and the names of their opt
   ~/.config/fish/config.fish  brane completion fish | source
 `;
 
-/** The topics that are a heading among the options of a picture. */
-const HEADINGS: Readonly<Record<string, string>> = {
-  world: 'The world and its start',
-  slice: 'The slice',
-  time: 'Time',
-  picture: 'The picture',
-  output: 'Output',
+/** The options of a picture, by topic. */
+const SECTIONS: Readonly<Record<string, [heading: string, Options]>> = {
+  scene: ['The scene', SCENE],
+  world: ['The world and its start', WORLD],
+  slice: ['The slice', VIEW],
+  time: ['Time', TIME],
+  picture: ['The picture', PICTURE],
+  output: ['Output', OUTPUT],
 };
 
-export const TOPICS = [...Object.keys(HEADINGS), 'keys', 'rule', 'find', 'all'];
-
-const manual = (): string =>
-  `The manual starts at ${createRequire(import.meta.url).resolve('../../README.md')}\n`;
+const TOPICS = [...Object.keys(SECTIONS), 'keys', 'rule', 'find', 'completion', 'all'];
+const NAMES = Object.keys(COMMANDS);
 
 /** Fits a terminal of 80 by 24. */
-export function overview(): string {
-  const commands = Object.entries(COMMANDS).map(([name, { brief }]) => [name, brief ?? '']);
-  return [
-    `${DEFAULT_COMMAND.summary}\n\n`,
-    ...DEFAULT_COMMAND.examples.slice(0, 3).map((line) => `  ${line}\n`),
-    `\nCommands, as in "brane list":\n${inTwoColumns(commands)}`,
-    `\nOptions:\n${inTwoColumns(Object.entries(ESSENTIALS))}`,
-    `\n"brane help TOPIC" has more: ${TOPICS.slice(0, -2).join(', ')},\n`,
-    'find (which command finds what), completion, all, or any command or option.\n',
-  ].join('');
+function overview(): string {
+  const inTwoColumns = (items: string[][]): string =>
+    items
+      .map(([name, text]) => `${name.padEnd(8)} ${text}`)
+      .map((cell, i) => (i % 2 === 0 ? `\n  ${cell.padEnd(39)}` : cell))
+      .join('');
+  return `${DEFAULT_COMMAND.summary}
+
+  ${DEFAULT_COMMAND.examples.slice(0, 3).join('\n  ')}
+
+Commands, as in "brane list":${inTwoColumns(NAMES.map((name) => [name, `${COMMANDS[name].brief}`]))}
+
+Options:${inTwoColumns(Object.entries(ESSENTIALS))}
+
+"brane help TOPIC" has more: ${TOPICS.slice(1, -3).join(', ')},
+find (which command finds what), completion, all, or any command or option.
+`;
 }
 
-function inTwoColumns(items: readonly (readonly string[])[]): string {
-  const cells = items.map(([name, text]) => `${name.padEnd(8)} ${text}`);
-  const rows = range(Math.ceil(cells.length / 2));
-  return rows
-    .map((i) => `  ${cells[2 * i].padEnd(39)}${cells[2 * i + 1] ?? ''}`.trimEnd() + '\n')
-    .join('');
-}
-
-export function helpOn(topic: string): string {
+export function helpOn(topic?: string): string {
+  if (!topic) return overview();
   const word = topic.toLowerCase().replace(/^-+|=$/g, '');
-  const among = (options: Options, isWanted: (name: string) => boolean): Options =>
-    Object.fromEntries(Object.entries(options).filter(([name]) => isWanted(name)));
-  const { options } = DEFAULT_COMMAND;
+  const pages = { rule: RULES, keys: KEYS, find: FINDERS, completion: COMPLETION };
+  if (Object.hasOwn(pages, word)) return pages[word as keyof typeof pages];
   if (word === 'all') return commandHelp('', DEFAULT_COMMAND);
-  if (word === 'completion') return COMPLETION;
-  if (word === 'rule' || word === 'rules') return RULES;
-  if (word === 'find') return FINDERS;
-  if (word === 'keys')
-    return new Help().boxWrap(KEYS.split('\n')[0], WIDTH) + KEYS.slice(KEYS.indexOf('\n'));
-  if (Object.hasOwn(COMMANDS, word)) return commandHelp(word, COMMANDS[word]);
-  if (Object.hasOwn(HEADINGS, word))
-    return listOf(among(options, (name) => options[name].group === HEADINGS[word]));
+  if (NAMES.includes(word)) return commandHelp(word, COMMANDS[word]);
+  if (TOPICS.includes(word)) return listOf(SECTIONS[word][1]);
   const commands = [DEFAULT_COMMAND, ...Object.values(COMMANDS)];
-  const home = commands.find((each) => Object.hasOwn(each.options, word));
-  const keys = options[word]?.readKeys
-    ? 'It can change during a film: see "brane help keys".\n'
-    : '';
-  if (home) return listOf(among(home.options, (name) => name === word)) + keys;
-  const guess = nearest(word, [...TOPICS, ...Object.keys(COMMANDS), ...Object.keys(options)]);
+  const option = commands.find(({ options }) => Object.hasOwn(options, word))?.options[word];
+  const keys = option?.keyed ? 'It can change during a film: see "brane help keys".\n' : '';
+  if (option) return listOf({ [word]: option }) + keys;
+  const guess = nearest(word, [...TOPICS, ...NAMES, ...Object.keys(DEFAULT_COMMAND.options)]);
   return guess ? helpOn(guess) : `There is no help on that.\n${overview()}`;
 }
 
 function commandHelp(name: string, { summary, examples, operands = '', options }: Command): string {
   const usage = ['brane', name, operands, '[key=value ...]'].filter(Boolean).join(' ');
+  const manual = createRequire(import.meta.url).resolve('../../README.md');
   return [
     `Usage: ${usage}\n${new Help().boxWrap(summary, WIDTH)}\n`,
-    `Examples:\n${examples.map((line) => `  ${line}\n`).join('')}`,
-    listOf(options),
+    `Examples:\n  ${examples.join('\n  ')}\n`,
+    // Only a command that takes the options of a picture has enough of them to need headings.
+    listOf(options, 'preset' in options),
     name && FINDERS.includes(`brane ${name}`) && FINDERS,
-    `An option is key=value, --key value or --key=value. Defaults are in brackets.\n${manual()}`,
+    'An option is key=value, --key value or --key=value. Defaults are in brackets.',
+    `The manual starts at ${manual}\n`,
   ]
     .filter(Boolean)
     .join('\n');
 }
 
-function listOf(options: Options): string {
+function listOf(options: Options, hasSections = true): string {
   const help = new Help();
   help.helpWidth = Math.max(WIDTH, process.stdout.columns || 0);
-  const entries = Object.entries(options);
-  const widest = Math.max(...entries.map(([name]) => name.length + 1));
-  const headings = new Set(entries.map(([, { group }]) => group));
-  const sections = [...headings].map((heading) => {
-    const lines = entries
-      .filter(([, { group }]) => group === heading)
-      .map(([name, each]) =>
-        help.formatItem(`${name}=`, widest, `${each.help} [${each.shown}]`, help),
-      );
-    return `${heading ?? 'Options'}:\n${lines.join('\n')}\n`;
-  });
-  return sections.join('\n');
+  const widest = Math.max(...Object.keys(options).map((name) => name.length + 1));
+  const sections = new Map<string, string>();
+  for (const [name, { help: meaning, shown }] of Object.entries(options)) {
+    const [heading] = (hasSections && Object.values(SECTIONS).find(([, own]) => name in own)) || [
+      'Options',
+    ];
+    const item = help.formatItem(`${name}=`, widest, `${meaning} [${shown}]`, help);
+    sections.set(heading, `${sections.get(heading) ?? `${heading}:\n`}${item}\n`);
+  }
+  return [...sections.values()].join('\n');
+}
+
+/** A script with which a shell completes the commands and the names of their options. */
+export function completionFor(shell?: string): string {
+  const keysOf = ({ options }: Command): string[] => Object.keys(options).map((name) => `${name}=`);
+  // The words that may follow each command, and those that may come before any.
+  const after = [
+    ['help', [...TOPICS, ...NAMES].join(' ')],
+    ...NAMES.map((name) => [name, keysOf(COMMANDS[name]).join(' ')]),
+  ];
+  const first = ['help', ...NAMES, ...keysOf(DEFAULT_COMMAND)].join(' ');
+  const cases = `${after.map(([name, words]) => `*" ${name} "*) all="${words}" ;;\n    `).join('')}*) all="${first}" ;;`;
+  // After an equals sign nothing matches, and the shell then completes file names.
+  if (shell === 'bash')
+    return `_brane() {
+  local each all
+  COMPREPLY=()
+  [ "\${COMP_WORDS[COMP_CWORD-1]}" = "=" ] && return
+  case " \${COMP_WORDS[*]:1:COMP_CWORD-1} " in
+    ${cases}
+  esac
+  for each in $(compgen -W "$all" -- "\${COMP_WORDS[COMP_CWORD]}"); do
+    case $each in *=) COMPREPLY+=("$each") ;; *) COMPREPLY+=("$each ") ;; esac
+  done
+}
+complete -o nospace -o default -F _brane brane
+`;
+  if (shell === 'zsh')
+    return `_brane() {
+  local all
+  compset -P '*=' && { _files; return }
+  case " \${words[2,CURRENT-1]} " in
+    ${cases}
+  esac
+  compadd -- \${\${=all}:#*=}; compadd -S '' -- \${(M)\${=all}:#*=}
+}
+compdef _brane brane
+`;
+  if (shell === 'fish')
+    return [
+      `complete -c brane -n 'not __fish_seen_subcommand_from help ${NAMES.join(' ')}' -a '${first}'\n`,
+      ...after.map(
+        ([name, words]) =>
+          `complete -c brane -n '__fish_seen_subcommand_from ${name}' -a '${words}'\n`,
+      ),
+    ].join('');
+  throw new InputError(
+    'name a shell: bash, zsh or fish; for bash, put eval "$(brane completion bash)" in ~/.bashrc',
+  );
 }

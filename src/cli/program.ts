@@ -1,6 +1,8 @@
 /** How a program starts and ends. */
 import { existsSync, readFileSync } from 'node:fs';
 import { InputError } from '../engine/error.js';
+import { ReaderGone } from '../io/stream.js';
+import { say } from './console.js';
 
 /**
  * Node reserves about 10 GB of address space for each WebAssembly memory, which `ulimit -v` on a
@@ -24,8 +26,6 @@ export async function runProgram(main: () => Promise<void>): Promise<void> {
     await main();
     process.off('beforeExit', stalled);
   } catch (error) {
-    const { say } = await import('./console.js');
-    const { ReaderGone } = await import('../io/stream.js');
     if (error instanceof ReaderGone) process.exit(0);
     const message = error instanceof Error ? error.message : String(error);
     const isMemory = /could not allocate memory|allocation failed/i.test(message);

@@ -13,22 +13,17 @@ export interface Key {
   readonly seconds?: number;
 }
 
-export interface Option<T = unknown, Default = unknown> {
-  /** Gets every value that was given for the option, in order. */
-  readonly read: (texts: readonly string[], name: string) => T;
-  /** Reads one value, with no name in its errors. */
+export interface Option<T = unknown> {
   readonly parse: Reader<unknown>;
-  /** Only an option that can change during a film has this. */
-  readonly readKeys?: (text: string, name: string) => Key[];
-  /** The default, or undefined where other options decide it. */
-  readonly value: Default;
+  /** What it settles on if it is not given. That is undefined where other options decide it. */
+  readonly value: T;
   /** The default in words. */
   readonly shown: string;
   readonly help: string;
   /** Whether each of several values counts, and not only the last. */
   readonly repeats?: boolean;
-  /** Its heading in `--help`. */
-  readonly group?: string;
+  /** If it takes keys, as in `zoom=4@0..1@3`: which of their values it settles on. */
+  readonly keyed?: 'first' | 'greatest';
   /** What it takes the place of in the layers beneath it, besides itself. */
   readonly replaces?: (beneath: Texts) => readonly string[];
 }
@@ -37,9 +32,7 @@ export type Options = Readonly<Record<string, Option>>;
 /** A set of options as it is typed, layered, stamped and linked: the values given for each name, in order. */
 export type Texts = Readonly<Record<string, readonly string[]>>;
 /** The same set once it is read, with a default for each option that was not given. */
-export type Settled<O extends Options> = {
-  [K in keyof O]: ReturnType<O[K]['read']> | O[K]['value'];
-} & {
+export type Settled<O extends Options> = { [K in keyof O]: O[K]['value'] } & {
   /** The names of those that the user gave. */
   readonly given: readonly string[];
   readonly texts: Texts;
@@ -47,44 +40,33 @@ export type Settled<O extends Options> = {
   readonly keys: Readonly<Partial<Record<string, Key[]>>>;
 };
 
-const named = <T>(reader: Reader<T>, name: string, text: string): T =>
-  blame(`${name}=${excerpt(text)}`, () => reader(text));
+type Manners = Pick<Option, 'keyed' | 'replaces'>;
 
-/** An option whose default depends on others. If it is given twice, the last one counts. */
-export function derived<T>(reader: Reader<T>, shown: string, help: string): Option<T, undefined> {
-  return {
-    read: (texts, name) => texts.map((text) => named(reader, name, text))[texts.length - 1],
-    parse: reader,
-    value: undefined,
-    shown,
-    help,
-  };
+/** An option whose default depends on others. */
+export function derived<T>(
+  parse: Reader<T>,
+  shown: string,
+  help: string,
+  manners?: Manners,
+): Option<T | undefined> {
+  return { parse, value: undefined, shown, help, ...manners };
 }
 
-export function fixed<T>(reader: Reader<T>, shown: string, help: string): Option<T, T> {
-  return { ...derived(reader, shown, help), value: reader(shown) };
+export function fixed<T>(
+  parse: Reader<T>,
+  shown: string,
+  help: string,
+  manners?: Manners,
+): Option<T> {
+  return { ...derived(parse, shown, help, manners), value: parse(shown) };
 }
 
 export function repeated<T>(
-  reader: Reader<T>,
+  parse: Reader<T>,
   shown: string,
   help: string,
-): Option<T[], undefined> {
-  const read = (texts: readonly string[], name: string): T[] =>
-    texts.map((text) => named(reader, name, text));
-  return { ...derived(reader, shown, help), read, repeats: true };
-}
-
-export function replacing<O extends Option>(replaces: Option['replaces'], option: O): O {
-  return { ...option, replaces };
-}
-
-export function group<O extends Options>(heading: string, options: O): O {
-  const entries = Object.entries(options).map(([name, each]) => [
-    name,
-    { ...each, group: heading },
-  ]);
-  return Object.fromEntries(entries) as O;
+): Option<T[] | undefined> {
+  return { ...derived(parse, shown, help), value: undefined, repeats: true };
 }
 
 /** Reads each option's texts, and fills in the defaults. An unknown name is an error. */
@@ -93,17 +75,45 @@ export function settle<O extends Options>(
   texts: Texts,
   given = Object.keys(texts),
 ): Settled<O> {
-  const defaults = Object.entries(options).map(([name, { value }]) => [name, value]);
-  const values = Object.entries(texts).map(([name, each]) => {
+  const values = Object.fromEntries(
+    Object.entries(options).map(([name, { value }]) => [name, value]),
+  );
+  const keys: Record<string, Key[]> = {};
+  for (const [name, all] of Object.entries(texts)) {
     if (!Object.hasOwn(options, name)) throw unknownOption(name, options);
-    return [name, options[name].read(each, name)];
+    const { parse, repeats, keyed } = options[name];
+    const read = (text: string): unknown => {
+      delete keys[name];
+      if (!keyed || !/\.\.|@/.test(text)) return parse(text);
+      keys[name] = keysIn(text, parse);
+      const passed = keys[name].map(({ value }) => value);
+      return keyed === 'first' ? passed[0] : Math.max(...passed.flat());
+    };
+    const found = all.map((text) => blame(`${name}=${excerpt(text)}`, () => read(text)));
+    values[name] = repeats ? found : found.at(-1);
+  }
+  return { ...values, given, texts, keys } as Settled<O>;
+}
+
+const MAX_KEYS = 1000;
+
+function keysIn(text: string, parse: Reader<unknown>): Key[] {
+  const parts = text.split('..');
+  if (parts.length > MAX_KEYS) throw new InputError(`the limit is ${MAX_KEYS} keys; give fewer`);
+  const keys = parts.map((part): Key => {
+    const [word, time, ...extra] = part.split('@');
+    const value = word === '' || extra.length > 0 || /^[a-z]/i.test(word) ? undefined : parse(word);
+    if (value === undefined)
+      throw new InputError('expected numbers as keys, such as 1..4, or with seconds 1@0..4@2.5');
+    const seconds = time === undefined ? undefined : blame('after @', () => number(0)(time));
+    return { value: value as KeyValue, seconds };
   });
-  const keyed = Object.entries(texts).map(([name, each]) => [
-    name,
-    options[name].readKeys?.(each.at(-1) ?? '', name),
-  ]);
-  const keys = Object.fromEntries(keyed.filter(([, found]) => found?.length));
-  return { ...Object.fromEntries([...defaults, ...values]), given, texts, keys } as Settled<O>;
+  const times = keys.flatMap(({ seconds }, i) => seconds ?? (i === 0 ? 0 : []));
+  if (times.some((time, i) => time <= times[i - 1]))
+    throw new InputError('each key must come later than the one before; put the seconds in order');
+  const sizes = new Set(keys.map(({ value }) => [value].flat().length));
+  if (sizes.size > 1) throw new InputError('give every key the same number of coordinates');
+  return keys;
 }
 
 /** What other programs call some of the options. */
@@ -130,16 +140,15 @@ const OTHER_NAMES: Readonly<Record<string, readonly string[]>> = {
   budget: ['maxsize', 'filesize', 'bytes'],
 };
 
-/** Where it could be several, they are given as `n= or px`, for a message to end with `=`. */
-export function otherNameOf(name: string, options: Options): string | undefined {
-  const isCalled = (each: string): boolean => OTHER_NAMES[each]?.includes(name.toLowerCase());
-  return Object.keys(options).filter(isCalled).join('= or ') || undefined;
-}
-
-export function unknownOption(name: string, options: Options): InputError {
-  const guess = otherNameOf(name, options) ?? nearest(name, Object.keys(options));
+/** `home` is the command that has an option of that name, if another has. */
+export function unknownOption(name: string, options: Options, home?: string): InputError {
+  const names = Object.keys(options);
+  const synonyms = names.filter((each) => OTHER_NAMES[each]?.includes(name.toLowerCase()));
+  const guess = synonyms.join('= or ') || nearest(name, names);
+  const where = home ? ` here, as it belongs to "${home}"` : '';
+  const list = home ? '--help' : '"brane help all"';
   return new InputError(
-    `unknown option "${excerpt(name)}"; ${guess ? `did you mean ${guess}=?` : 'see "brane help all" for the options'}`,
+    `unknown option "${excerpt(name)}"${where}; ${guess ? `did you mean ${guess}=?` : `see ${list} for the options`}`,
   );
 }
 
@@ -182,42 +191,4 @@ export function idleNotes(
     const subject = `${idle.map((name) => `${name}=`).join(', ')} ${idle.length > 1 ? 'have' : 'has'}`;
     return idle.length > 0 ? [`${subject} no effect ${reason}`] : [];
   });
-}
-
-const MAX_KEYS = 1000;
-
-export const greatest = (values: KeyValue[]): number => Math.max(...values.flat());
-
-/** An option that takes keys too, as in `zoom=4@0..1@3`. Settled, it has the value that `pick` chooses among them. */
-export function keyed<O extends Option>(option: O, pick = (values: KeyValue[]) => values[0]): O {
-  const readKeys = (text: string, name: string): Key[] =>
-    /\.\.|@/.test(text) ? blame(`${name}=${excerpt(text)}`, () => keysIn(text, option.parse)) : [];
-  const read = (text: string, name: string): unknown => {
-    const keys = readKeys(text, name);
-    return keys.length > 0 ? pick(keys.map(({ value }) => value)) : option.read([text], name);
-  };
-  return {
-    ...option,
-    readKeys,
-    read: (texts, name) => texts.map((text) => read(text, name)).at(-1),
-  };
-}
-
-function keysIn(text: string, parse: (text: string) => unknown): Key[] {
-  const parts = text.split('..');
-  if (parts.length > MAX_KEYS) throw new InputError(`the limit is ${MAX_KEYS} keys; give fewer`);
-  const keys = parts.map((part): Key => {
-    const [word, time, ...extra] = part.split('@');
-    const value = word === '' || extra.length > 0 || /^[a-z]/i.test(word) ? undefined : parse(word);
-    if (value === undefined)
-      throw new InputError('expected numbers as keys, such as 1..4, or with seconds 1@0..4@2.5');
-    const seconds = time === undefined ? undefined : blame('after @', () => number(0)(time));
-    return { value: value as KeyValue, seconds };
-  });
-  const times = keys.flatMap(({ seconds }, i) => seconds ?? (i === 0 ? 0 : []));
-  if (times.some((time, i) => time <= times[i - 1]))
-    throw new InputError('each key must come later than the one before; put the seconds in order');
-  const sizes = new Set(keys.map(({ value }) => [value].flat().length));
-  if (sizes.size > 1) throw new InputError('give every key the same number of coordinates');
-  return keys;
 }

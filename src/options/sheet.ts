@@ -1,21 +1,18 @@
 /** The options of `brane sheet`, and the tiles that their ranges and repeats make. */
 import { excerpt, InputError } from '../engine/error.js';
 import { range, volume } from '../engine/shape.js';
-import { derived, group, type Option, type Texts } from './option.js';
-import { THREADS } from './output.js';
-import { PICTURE, VIEW } from './picture.js';
-import { SCENE, TIME } from './run.js';
-import { onOff, path, type Reader, whole } from './values.js';
-import { WORLD } from './world.js';
+import { derived, type Options, type Texts } from './option.js';
+import { PICTURE, SCENE, THREADS, TIME, VIEW, WORLD } from './run.js';
+import { onOff, path, type Reader, text, whole } from './values.js';
 
 const MAX_TILES = 400;
 export const SHEET_TILE_SIDE = 320;
 
 /** A tile's options are read once its ranges are spread. */
-const TILE: Readonly<Record<string, Option>> = Object.fromEntries(
+const TILE: Options = Object.fromEntries(
   Object.entries({ ...SCENE, ...WORLD, ...VIEW, ...TIME, ...PICTURE }).map(([name, option]) => [
     name,
-    { ...option, repeats: true, readKeys: undefined, read: (texts: readonly string[]) => texts },
+    { ...option, repeats: true, keyed: undefined, parse: text },
   ]),
 );
 
@@ -24,17 +21,15 @@ const explore: Reader<number | undefined> = (text) =>
 
 export const SHEET = {
   ...TILE,
-  ...group('The sheet', {
-    px: { ...TILE.px, shown: String(SHEET_TILE_SIDE), help: 'size of each tile' },
-    explore: derived(
-      explore,
-      'off',
-      'try rules and seeds near the scene, or random ones, and show this many; on is 12',
-    ),
-    columns: derived(whole(1, MAX_TILES), 'to suit the tiles', 'tiles to a row'),
-    out: derived(path, 'sheet.png', 'the PNG file to write'),
-    threads: THREADS,
-  }),
+  px: { ...TILE.px, shown: String(SHEET_TILE_SIDE), help: 'size of each tile' },
+  explore: derived(
+    explore,
+    'off',
+    'try rules and seeds near the scene, or random ones, and show this many; on is 12',
+  ),
+  columns: derived(whole(1, MAX_TILES), 'to suit the tiles', 'tiles to a row'),
+  out: derived(path, 'sheet.png', 'the PNG file to write'),
+  threads: THREADS,
 };
 
 export interface SheetTile {

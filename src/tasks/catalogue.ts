@@ -1,89 +1,106 @@
-/** For `make assets`: writes the tables of the catalogue's page, and its sheet, from the pattern files. */
-import { readFileSync } from 'node:fs';
-import { format, resolveConfig } from 'prettier';
-import { runProgram } from '../cli/program.js';
-import { populationOf } from '../engine/cells/list.js';
-import { formatRule } from '../engine/rule.js';
+/** The catalogue: the built-in patterns that a hunt or a discovery found, and the tables of what running them shows. */
+import { type CellList, populationOf } from '../engine/cells/list.js';
+import { unfolded } from '../engine/cells/symmetry.js';
+import { formatRule, type LifeRule } from '../engine/rule.js';
 import { runTrial } from '../find/hunt/trial.js';
+import { type Emitter, emitterFrom } from '../find/identify/emitter.js';
+import { Follower } from '../find/identify/follow.js';
 import { markdownTable } from '../find/listing.js';
-import { type Cycle, speedOf } from '../find/objects/cycle.js';
-import { Target } from '../io/files.js';
-import { encodePng } from '../io/output/encode.js';
-import { still } from '../io/still.js';
-import { SCHEMES } from '../renderer/raster/colour.js';
-import { contactSheet, type Image } from '../renderer/raster/image.js';
-import {
-  catalogueEntries,
-  type CatalogueEntry,
-  cycleIn,
-  firingOf,
-  storedFinds,
-} from './catalogue-entries.js';
+import { type Cycle, cycleOf, speedOf } from '../find/objects/cycle.js';
+import { isInCatalogue } from '../find/objects/names.js';
+import { cellListIn } from '../find/objects/pattern.js';
+import { readFind, type StoredFind } from '../find/objects/stored-find.js';
+import { builtInFinds, builtInPatterns, builtInText, loadBuiltIn } from '../io/built-in.js';
+import { resolveLifeRule } from '../pipeline/world/resolve-rule.js';
 
-const PAGE = 'docs/spaceships.md';
-const SHEET = 'assets/ships.png';
-/** The sheet has a row for each palette. */
-const PORTRAITS = {
-  sunset: ['4d-c4-diagonal', '4d-c16-diagonal-22', '4d-3c18-oblique-48', '4d-c11'],
-  ember: ['4d-2c7', '4d-6c16-64', '4d-c3-28', '4d-3c6-56'],
-  ice: ['4d-20c20-48', '4d-24c24-56', '4d-32c32-160', '4d-48c48-64'],
-  aurora: ['5d-2c14-32', '5d-12c12-112', '6d-4c4-224', '4d-replicator-p1'],
-};
+/** All but `ship` is what the file says of itself. */
+export interface CatalogueEntry {
+  readonly name: string;
+  readonly d: number;
+  readonly rule: LifeRule;
+  readonly grid: CellList;
+  readonly kind: string;
+  /** It comes back after `period`, moved by this. A replicator's second copy moves the other way. */
+  readonly displacement: readonly number[];
+  readonly period: number;
+  /** The rank of the ship that it is a thickened copy of. */
+  readonly thickened?: number;
+  /** The hunt whose last soup gives it. */
+  readonly command: string;
+  readonly code?: string;
+  readonly ship?: Cycle;
+}
 
-await runProgram(async () => {
-  const entries = catalogueEntries();
-  const options = { ...(await resolveConfig(PAGE)), filepath: PAGE };
-  // A comment names each table, and the text around them is left as it is.
-  const page = readFileSync(PAGE, 'utf8').replace(
-    /<!-- table of (\w+) -->\n+(?:\|.*\n)*/g,
-    (_, name: string) => `<!-- table of ${name} -->\n\n${tableNamed(name, entries)}\n`,
-  );
-  await new Target(PAGE, 'out').write(await format(page, options));
-  const tiles: Image[] = [];
-  for (const [palette, names] of Object.entries(PORTRAITS))
-    for (const name of names)
-      tiles.push(
-        await portrait(entries.find((entry) => entry.name === name) as CatalogueEntry, palette),
+export function catalogueEntries(): CatalogueEntry[] {
+  return builtInPatterns()
+    .filter(isInCatalogue)
+    .map((name) => {
+      const text = builtInText(`${name}.rle`);
+      const pattern = loadBuiltIn(name);
+      const { d, rule } = resolveLifeRule({}, pattern, 'the catalogue');
+      const grid = cellListIn(pattern, d);
+      const [, vector, period, kind] = /#N \((.*)\)c\/(\d+) (\w+) in/.exec(text) as RegExpExecArray;
+      const thickened = /thickened copy of a (\d+)D ship/.exec(text)?.[1];
+      return {
+        name,
+        d,
+        rule,
+        grid,
+        kind,
+        displacement: vector.split(',').map(Number),
+        period: Number(period),
+        thickened: thickened ? Number(thickened) : undefined,
+        command: (/brane hunt d=.*/.exec(text) as RegExpExecArray)[0],
+        code: /^#C code (.*)/m.exec(text)?.[1],
+        ship: cycleOf(Follower.for(rule, d).runner, grid, Number(period), Infinity),
+      };
+    });
+}
+
+export function storedFinds(kind: StoredFind['kind']): StoredFind[] {
+  return [...builtInFinds().values()].map(readFind).filter((find) => find.kind === kind);
+}
+
+export function cycleIn({ rule, d, pattern, period }: StoredFind): Cycle | undefined {
+  return cycleOf(Follower.for(rule, d).runner, unfolded(pattern, d), period, Infinity);
+}
+
+/** Such as `8 at (1,0,0,0)c/2`. */
+export function firingOf({ rule, d, pattern, period }: StoredFind): string {
+  const { emits } = emitterFrom(unfolded(pattern, d), rule, period) as Emitter;
+  const counts = new Map<string, number>();
+  for (const { speed, count } of emits) counts.set(speed, count + (counts.get(speed) ?? 0));
+  return Array.from(counts, ([speed, count]) => `${count} at ${speed}`).join(', ');
+}
+
+/** The catalogue's page with its tables made anew. A comment names each: `guns`, `bugs`, `growth`, or a rank such as `4D` for its ships. */
+export function withTables(page: string, entries: readonly CatalogueEntry[]): string {
+  const tableNamed = (name: string): string => {
+    if (name === 'guns')
+      return markdownTable(
+        ['name', 'ships in a period'],
+        storedFinds('gun').map((gun) => [`\`${gun.name}\``, firingOf(gun)]),
       );
-  const sheet = contactSheet(tiles, 4, SCHEMES.night.background);
-  await new Target(SHEET, 'out').write(encodePng(sheet, 9));
-});
-
-/** Its fullest phase, with every layer of the hidden axes at once. */
-function portrait(entry: CatalogueEntry, palette: string): Promise<Image> {
-  const populations = entry.ship?.populations;
-  const steps = populations?.indexOf(Math.max(...populations)) ?? 3 * entry.period;
-  const look = { light: 'soft', view: 'shadow', color: 'radius', palette, bg: '0d0f1e' };
-  return still(
-    { pattern: entry.name, edges: 'open', warmup: steps, steps: 0, px: [320, 290], ...look },
-    [entry.name, speedOf(entry)],
+    if (name === 'bugs')
+      return markdownTable(
+        ['name', 'speed', 'cells', 'size', 'rule'],
+        storedFinds('bug').map(rowOf),
+      );
+    const listed = entries.filter(
+      ({ kind, d }) => (kind === 'spaceship' ? `${d}D` : 'growth') === name,
+    );
+    return tableOf(listed, name === 'growth' ? 'kind' : 'copy of');
+  };
+  return page.replace(
+    /(<!-- table of (\w+) -->)\n+(?:\|.*\n)*/g,
+    (_, comment: string, name: string) => `${comment}\n\n${tableNamed(name)}\n`,
   );
 }
 
-/** The name is `guns`, `bugs`, `growth`, or a rank such as `4D` for its ships. */
-function tableNamed(name: string, entries: readonly CatalogueEntry[]): string {
-  if (name === 'guns') {
-    const rows = storedFinds('gun').map((gun) => [`\`${gun.name}\``, firingOf(gun)]);
-    return markdownTable(['name', 'ships in a period'], rows);
-  }
-  if (name === 'bugs') {
-    const rows = storedFinds('bug').map((bug) => {
-      const { displacement, period, phases, populations } = cycleIn(bug) as Cycle;
-      const speed = speedOf({ displacement: displacement.map(Math.abs), period });
-      return [
-        `\`${bug.name}\``,
-        speed,
-        populations[0],
-        phases[0].size.join('×'),
-        formatRule(bug.rule),
-      ];
-    });
-    return markdownTable(['name', 'speed', 'cells', 'size', 'rule'], rows);
-  }
-  const listed = entries.filter(
-    ({ kind, d }) => (kind === 'spaceship' ? `${d}D` : 'growth') === name,
-  );
-  return tableOf(listed, name === 'growth' ? 'kind' : 'copy of');
+function rowOf(bug: StoredFind): unknown[] {
+  const { displacement, period, phases, populations } = cycleIn(bug) as Cycle;
+  const speed = speedOf({ displacement: displacement.map(Math.abs), period });
+  return [`\`${bug.name}\``, speed, populations[0], phases[0].size.join('×'), formatRule(bug.rule)];
 }
 
 /** The slowest first. */

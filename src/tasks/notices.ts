@@ -3,16 +3,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Metafile } from 'esbuild';
 
-type Person = string | { name: string };
-
 interface Manifest {
   name: string;
   version: string;
   license: string;
-  author?: Person;
-  contributors?: Person[];
+  author?: string | { name: string };
   repository?: string | { url: string };
-  homepage?: string;
 }
 
 /** Plain text that is safe inside a comment of JavaScript or of HTML. */
@@ -29,28 +25,19 @@ export function noticesFor(metafiles: readonly Metafile[]): string {
     .replace(/\*\/|--!?>|<!--/g, (mark) => [...mark].join(' '));
 }
 
+/** The MPL also asks that a reader be told where the source is. */
 function noticeOf(folder: string): string {
   const read = (file: string): string => readFileSync(join(folder, file), 'utf8').trim();
-  const manifest = JSON.parse(read('package.json')) as Manifest;
-  const { name, version, license, author, contributors = [] } = manifest;
-  const texts = readdirSync(folder)
-    .filter((file) => /^(licen[cs]e|notice|copying)/i.test(file))
-    .map(read);
-  const people = (author ? [author] : contributors).map((person) =>
-    (typeof person === 'object' ? person.name : person).replace(/\s*[<(].*/, ''),
-  );
-  const credit = `By ${people.join(', ') || 'the authors that its source names'}\nSource: ${sourceOf(manifest)}`;
-  return [`${name} ${version} (${license})\n${credit}`, ...texts].join('\n\n');
-}
-
-/** npm lets a repository be a git address, or only an owner and a name on GitHub. */
-function sourceOf({ name, repository, homepage }: Manifest): string {
-  const address = (typeof repository === 'object' ? repository.url : repository) ?? homepage;
+  const { name, version, license, author, repository } = JSON.parse(
+    read('package.json'),
+  ) as Manifest;
+  const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
+  const person = (typeof author === 'object' ? author.name : author)?.replace(/\s*[<(].*/, '');
+  const address = typeof repository === 'object' ? repository.url : repository;
   if (!address)
     throw new Error(`${name} does not say where its source is, so it cannot be bundled`);
-  return address
-    .replace(/^(github:)?(?=[\w-]+\/[\w.-]+$)/, 'https://github.com/')
-    .replace(/^git@([\w.]+):/, 'https://$1/')
-    .replace(/^(git\+\w+|git):\/\/(git@)?/, 'https://')
-    .replace(/\.git$/, '');
+  // npm lets a repository be a git address, or only an owner and a name on GitHub.
+  const source = address.replace(/^(.*github(\.com)?[:/]|(?!\w+[+:]))/, 'https://github.com/');
+  const credit = `By ${person ?? 'the authors that its source names'}\nSource: ${source.replace(/\.git$/, '')}`;
+  return [`${name} ${version} (${license})\n${credit}`, ...texts.map(read)].join('\n\n');
 }

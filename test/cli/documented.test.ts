@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseArguments } from '../../dist/cli/arguments.js';
+import { readWords } from '../../dist/cli/arguments.js';
 import { nodeHost } from '../../dist/io/host.js';
 import { PRESETS } from '../../dist/options/presets.js';
 import { DEFAULT_STEPS } from '../../dist/options/run.js';
@@ -19,11 +19,7 @@ const loops = documentedCommands()
   .filter((words) => words.some(isMoving) && !words.some(needsMore));
 
 test.each(loops.map((words) => words.join(' ')))('cells come and go in %s', async (line) => {
-  const { options, config } = await loadOptions(
-    DRAWING,
-    [parseArguments(line.split(' ')).given],
-    nodeHost(),
-  );
+  const { options, config } = await loadOptions(DRAWING, [readWords(line.split(' '))], nodeHost());
   // A creature takes long to step. Its own tests show that it swims.
   if (config.world.rule.family === 'lenia') return expect(options.steps).not.toBe(0);
   const { warmup, steps = DEFAULT_STEPS } = options;

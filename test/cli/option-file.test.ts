@@ -62,8 +62,8 @@ test.each([
 });
 
 test('an option that is given twice gets a note, unless it may repeat', async () => {
-  const { spawned } = quickWorkshop();
-  const said = async (words) => (await spawned(`n=4 steps=0 px=16 ${words}`)).stderr;
+  const { brane } = quickWorkshop();
+  const said = async (words) => (await brane(`n=4 steps=0 px=16 ${words}`)).stderr;
   expect(await said('rule=S4/B4 rule=S5/B5 out=a.png')).toMatch(
     /only the last rule= counts.*S5\/B5/,
   );

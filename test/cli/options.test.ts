@@ -2,16 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseArguments } from '../../src/cli/arguments.js';
+import { readWords } from '../../src/cli/arguments.js';
 import { COMMANDS, DEFAULT_COMMAND } from '../../src/cli/commands/index.js';
+import { completionFor, helpOn } from '../../src/cli/help.js';
 import { parseNotation, ruleIn } from '../../src/engine/notation.js';
 import { ROOT, lacks, workshop } from '../helpers.js';
-
-function helpFor(...words) {
-  let text = '';
-  parseArguments(words, (more) => (text += more));
-  return text;
-}
+import { quickWorkshop } from '../in-process.js';
 
 test.each([
   ['step=3', /unknown option "step"; did you mean steps=\?/],
@@ -98,41 +94,38 @@ test.each([
   'n=4 run steps=0',
   '-- run -n 4 --steps 0',
   'run --n=4 -steps=0',
-  'run --save a=b --n 4 -- steps=0',
-])('"%s" is read as it always was', (args) => {
-  expect(parseArguments(args.split(' '))).toMatchObject({
-    command: COMMANDS.run,
-    given: { n: [4], steps: 0 },
-  });
+  'run --n 4 -- steps=0',
+])('"%s" is read as "run n=4 steps=0"', (args) => {
+  expect(readWords(args.split(' '))).toEqual({ bare: ['run'], texts: { n: ['4'], steps: ['0'] } });
 });
 
-test('after --, merge takes any word as a file', () => {
-  expect(parseArguments(['merge', '--', '-a', 'b=c', 'out=d'])).toMatchObject({
-    operands: ['-a', 'b=c'],
-    given: { out: ['d'] },
-  });
+test('a value may look like an option', () => {
+  expect(readWords(['--save', 'a=b', 'seed=-h']).texts).toEqual({ save: ['a=b'], seed: ['-h'] });
 });
 
-test('a start option that has no effect gets a note', () => {
-  const { brane } = workshop();
-  expect(brane('run k=4 n=6 wc=3 steps=0').stderr).toContain(
+test('a start option that has no effect gets a note', async () => {
+  const { brane } = quickWorkshop();
+  expect((await brane('run k=4 n=6 wc=3 steps=0')).stderr).toContain(
     'wc= has no effect on init=noise; it is for init=band',
   );
-  expect(brane('run pattern=glider seed=1 steps=0').stderr).toContain(
+  expect((await brane('run pattern=glider seed=1 steps=0')).stderr).toContain(
     'seed= has no effect on a pattern',
   );
-  expect(brane('run n=8 wc=3 seed=1 dens=0.2 steps=0').stderr).not.toContain('note');
+  expect((await brane('run n=8 wc=3 seed=1 dens=0.2 steps=0')).stderr).not.toContain('note');
 });
 
-test('a run says whether it shows a slice or the whole world', () => {
-  const { brane } = workshop();
-  const first = (view) => brane(`n=4 steps=0 light=soft px=32 view=${view} out=a.png`).stderr;
-  expect(first('slice')).toMatch(/^brane: a 3D slice of 4D at w=0, .* invisible fraction 67.5%\n/);
-  expect(first('whole')).toMatch(/^brane: all of 4D, n=4, edges=wrap, rule S4\/B4\n/);
+test('a run says whether it shows a slice or the whole world', async () => {
+  const { brane } = quickWorkshop();
+  const first = async (view) =>
+    (await brane(`n=4 steps=0 light=soft px=32 view=${view} out=a.png`)).stderr;
+  expect(await first('slice')).toMatch(
+    /^brane: a 3D slice of 4D at w=0, .* invisible fraction 67.5%\n/,
+  );
+  expect(await first('whole')).toMatch(/^brane: all of 4D, n=4, edges=wrap, rule S4\/B4\n/);
 });
 
-test('brane list credits every pattern', () => {
-  expect(workshop().brane('list').stdout).not.toContain('undefined');
+test('brane list credits every pattern', async () => {
+  expect((await quickWorkshop().brane('list')).stdout).not.toContain('undefined');
 });
 
 test('a leading ~/ is the home folder', () => {
@@ -146,10 +139,13 @@ test('control characters in a message are shown and not sent', () => {
   expect(stderr).toMatch(/^brane: rule=\\u\{1b\}\[2J\\u\{a\}x: .*\n$/);
 });
 
-test('help is on stdout, wherever it is asked for', () => {
-  const { brane } = workshop();
-  expect(brane('--help hunt').stdout).toContain('Usage: brane hunt');
-  expect(brane('help nothing').stdout).toBe(`There is no help on that.\n${brane('--help').stdout}`);
+test('help is on stdout, wherever it is asked for', async () => {
+  const { brane } = quickWorkshop();
+  for (const words of ['--help hunt', 'hunt -h', 'help hunt', 'hunt soups=x --help'])
+    expect((await brane(words)).stdout).toContain('Usage: brane hunt');
+  const { stdout } = await brane('--help');
+  expect((await brane('help nothing')).stdout).toBe(`There is no help on that.\n${stdout}`);
+  expect((await brane('help view')).stdout).toMatch(/unless turn=\s+keeps\s+one\s+panel/);
 });
 
 test('--version and --help answer on stdout', () => {
@@ -161,7 +157,7 @@ test('--version and --help answer on stdout', () => {
     ['', DEFAULT_COMMAND],
     ...Object.entries(COMMANDS),
   ]) {
-    const stdout = name ? helpFor(name, '--help') : helpFor('help', 'all');
+    const stdout = helpOn(name || 'all');
     for (const text of [...Object.keys(options).map((key) => `  ${key}=`), ...examples])
       expect(stdout).toContain(text);
   }
@@ -191,19 +187,19 @@ test('the docs give every option as it is declared', () => {
 });
 
 test('--help fits one screen, and its topics hold every option of a picture', () => {
-  const lines = helpFor('--help').trimEnd().split('\n');
+  const lines = helpOn().trimEnd().split('\n');
   expect(lines.length).toBeLessThanOrEqual(24);
   expect(lines.filter((line) => line.length > 80)).toEqual([]);
   for (const name of Object.keys(COMMANDS))
     expect(lines.join('\n')).toMatch(RegExp(` ${name} +\\w`));
   const topics = ['world', 'slice', 'time', 'picture', 'output', 'preset'];
-  const text = topics.map((topic) => helpFor('help', topic)).join('');
+  const text = topics.map((topic) => helpOn(topic)).join('');
   for (const name of Object.keys(DEFAULT_COMMAND.options)) expect(text).toContain(`  ${name}=`);
-  expect(helpFor('help', 'keys')).toContain('yaw=0..90');
+  expect(helpOn('keys')).toContain('yaw=0..90');
 });
 
 test('"brane help rule" fits one screen, and each of its examples is a rule', () => {
-  const lines = helpFor('help', 'rule').trimEnd().split('\n');
+  const lines = helpOn('rule').trimEnd().split('\n');
   expect([lines.length <= 24, lines.filter((line) => line.length > 80)]).toEqual([true, []]);
   const examples = lines.flatMap(
     (line) =>
@@ -223,7 +219,7 @@ test.skipIf(lacks('bash')).each([
   ['brane help pic', 'picture '],
   ['brane out = pal', ''],
 ])('bash completes "%s"', (line, expected) => {
-  const script = `${helpFor('completion', 'bash')}
+  const script = `${completionFor('bash')}
     COMP_WORDS=(${line}); COMP_CWORD=${line.split(' ').length - 1}; _brane; IFS=,; echo -n "\${COMPREPLY[*]}"`;
   expect(spawnSync('bash', ['-c', script], { encoding: 'utf8' }).stdout).toBe(expected);
 });

@@ -1,28 +1,32 @@
 import { join } from 'node:path';
-import { cellCount, type CellList } from '../../engine/cells/list.js';
 import { InputError } from '../../engine/error.js';
 import { neighbourhoodOf, type Neighbours } from '../../engine/neighbourhood.js';
 import {
   type Attempts,
   costOfEveryRule,
   EXHAUSTIVE_TRIES,
-  type Results,
   runAttempts,
 } from '../../find/discover/attempts.js';
-import { mustMove, type Quest, repeatsItself, usualBirth } from '../../find/discover/quest.js';
-import { columnsFor, Discoveries, exhibitOf, joined } from '../../find/discover/record.js';
+import {
+  exhibitOf,
+  extended,
+  mustMove,
+  type Quest,
+  repeatsItself,
+  type Results,
+} from '../../find/discover/quest.js';
 import { foldedPattern } from '../../find/discover/seeds.js';
 import { checkSymmetry, mirrorCount } from '../../find/hunt/soup.js';
 import { csvOf } from '../../find/listing.js';
 import { cellListIn } from '../../find/objects/pattern.js';
 import { SWIMMER_RANKS } from '../../find/swimmers/search.js';
 import { loadPattern } from '../../io/pattern-files.js';
-import type { DISCOVER } from '../../options/discover.js';
-import { idleNotes, type Settled } from '../../options/option.js';
+import type { DISCOVER } from '../../options/commands.js';
+import type { Settled } from '../../options/option.js';
 import { underRule } from '../../patterns/reshape.js';
 import { counted } from '../../pipeline/world/reporter.js';
 import { resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
-import { say } from '../console.js';
+import { note, noteIdle, say } from '../console.js';
 import { type Contents, type FolderOptions, runInFolder } from '../finds/folder.js';
 import { batchesOf } from '../finds/jobs.js';
 import {
@@ -30,7 +34,6 @@ import {
   dealtCount,
   fullSet,
   sameSettings,
-  type Shard,
   type Share,
   type ShareFile,
   WHOLE,
@@ -55,6 +58,9 @@ const MAX_NEIGHBOURS = 20_000;
 const MAX_SHAPE_CELLS = 10_000;
 /** Every rule is tried for a shape if that takes about so many sums or fewer: a minute or two. */
 const AFFORDABLE = 3e10;
+/** Where the guns of each rank have their lowest birth count. */
+const BIRTHS = { lowest: [1, 2, 5, 8, 14], highest: [2, 3, 7, 14, 34] };
+const NOTHING: Results = { tries: 0, finds: [] };
 
 export async function main(options: Options): Promise<void> {
   const { pattern } = options;
@@ -68,13 +74,12 @@ export async function main(options: Options): Promise<void> {
   say(
     `brane: looking for ${kind}s in ${d}D, from ${kind === 'swimmer' ? 'random Lenia rules' : from}`,
   );
-  const idle = idleNotes(options, [
+  noteIdle(options, [
     [['sym'], shape !== undefined, 'beside pattern=, which has its own symmetry'],
     [['seed', 'tries'], isExhaustive === true, 'when every rule is tried'],
     [['birth'], kind === 'bug' && !shape, 'on bugs'],
     [['period', 'speed', 'sym', 'birth', 'range', 'limit'], kind === 'swimmer', 'on swimmers'],
   ]);
-  for (const note of idle) say(`note: ${note}`);
   const finds = options.finds ?? (isExhaustive ? undefined : 10);
   await runQuest({ quest, finds, tries: isExhaustive ? EXHAUSTIVE_TRIES : options.tries }, options);
 }
@@ -120,7 +125,11 @@ function questOf(options: Options, d = options.d ?? 4, own?: Neighbours): Quest 
   if (period === 1 && kind === 'oscillator')
     throw new InputError('period=1 is a still life; give period=2 or more');
   const scale = size / (3 ** d - 1);
-  const [low, high] = options.birth ?? usualBirth(d).map((count) => Math.ceil(count * scale));
+  const usual = [
+    BIRTHS.lowest[d - 1] ?? 14 * 2 ** (d - 5),
+    BIRTHS.highest[d - 1] ?? Math.round(34 * 2.4 ** (d - 5)),
+  ];
+  const [low, high] = options.birth ?? usual.map((count) => Math.ceil(count * scale));
   if (low < 1 || low > size)
     throw new InputError(
       `birth=${low}: birth in unbounded ${d}D space starts at 1 to ${size}; give a count between`,
@@ -148,13 +157,18 @@ async function questFrom(name: string, options: Options): Promise<Quest> {
       `${pattern.source} has decaying cells, and discover searches rules of two states; give a pattern without`,
     );
   const list = cellListIn(pattern, d);
-  const open = questOf(options, d, neighboursOf(rule));
+  const { neighbourhood, range } = rule;
+  const open = questOf(options, d, { neighbourhood, ...(range && { range }) });
   const shape = foldedPattern(list, neighbourhoodOf(open.neighbours, d).isSymmetric);
   if (rule.table)
-    say(`note: ${pattern.source} has a lookup rule, and discover searches only rules of counts`);
+    note(`${pattern.source} has a lookup rule, and discover searches only rules of counts`);
   // With birth at one neighbour, a pattern's corners spread for ever.
   const birth = options.birth ?? ([repeatsItself(open.kind) ? 2 : 1, open.birth[1]] as const);
-  const limits = options.limit ? [options.limit] : limitsFor(list, open);
+  const { cells } = pattern;
+  const usual = repeatsItself(open.kind)
+    ? [Math.max(400, 16 * cells), ...[8, 4, 3, 2, 1.5, 1].map((times) => Math.ceil(times * cells))]
+    : [16 * cells + 100 * 3 ** (d - 1)];
+  const limits = options.limit ? [options.limit] : usual;
   const exhaustive = { ...open, seed: 0, sym: 'none', shape, birth } as const;
   const every = limits
     .map((limit) => ({ ...exhaustive, limit, isExhaustive: true }))
@@ -162,67 +176,58 @@ async function questFrom(name: string, options: Options): Promise<Quest> {
   return every ?? { ...open, sym: 'none', shape, limit: limits[0] };
 }
 
-function limitsFor(list: CellList, { kind, d }: Quest): number[] {
-  const cells = cellCount(list);
-  if (!repeatsItself(kind)) return [16 * cells + 100 * 3 ** (d - 1)];
-  return [
-    Math.max(400, 16 * cells),
-    ...[8, 4, 3, 2, 1.5, 1].map((times) => Math.ceil(times * cells)),
-  ];
-}
-
-const neighboursOf = ({ neighbourhood, range }: Neighbours): Neighbours =>
-  range ? { neighbourhood, range } : { neighbourhood };
-
+/** Takes the first tries, as far as the shares leave no hole in them. */
 export function mergeDiscoveries(files: readonly ShareFile[], place: FolderOptions): Promise<void> {
-  const shares = fullSet(files) as DiscoveryShare[];
+  const shares = fullSet(files as ShareFile<DiscoveryShare>[]);
   const order = shares[0].settings;
-  const merged = new Discoveries(1);
+  const tries = Math.min(...shares.map(({ results }, i) => i + shares.length * results.tries));
+  const finds = shares
+    .flatMap(({ results }) => results.finds.filter(({ attempt }) => attempt < tries))
+    .sort((a, b) => a.attempt - b.attempt);
   // A whole search may have gone on past its order, and keeps all that it has.
   const wanted = shares.length > 1 ? order.finds : undefined;
-  merged.add(joined(shares.map(({ results }) => results)), wanted);
-  return runQuest(order, place, merged);
+  return runQuest(order, place, extended(NOTHING, { tries, finds }, wanted));
 }
 
 /** A record that is `merged` is only written out, in the place of any that has no more. */
-function runQuest(order: Order, place: FolderOptions, merged?: Discoveries): Promise<void> {
+function runQuest(order: Order, place: FolderOptions, merged?: Results): Promise<void> {
   const { quest, finds, tries } = order;
-  const { out, shard = WHOLE } = place;
-  const record = merged ?? new Discoveries(shard.count);
-  const progress = (): number => (finds ? record.count : record.tries);
+  const { shard = WHOLE } = place;
+  let record = merged ?? NOTHING;
+  const progress = (): number => (finds ? record.finds.length : record.tries);
   const mayBeHopeless = !quest.isExhaustive && quest.kind !== 'swimmer';
   let patience = mayBeHopeless ? performance.now() + quest.d * PATIENCE_MS : Infinity;
   const take = (results: Results): number => {
     const before = progress();
-    record.add(results, finds);
-    if (record.count === 0 && performance.now() > patience) {
+    record = extended(record, results, finds, shard.count);
+    if (record.finds.length === 0 && performance.now() > patience) {
       patience = Infinity;
-      say(
-        `note: nothing in ${record.tries} tries, so a find is unlikely; try another d=, sym= or birth=`,
+      note(
+        `nothing in ${record.tries} tries, so a find is unlikely; try another d=, sym= or birth=`,
       );
     }
     return progress() - before;
-  };
-  const resume = ({ results }: DiscoveryShare): string => {
-    record.add(results);
-    return counted(record.count, 'find');
   };
   return runInFolder<DiscoveryShare, Attempts, Results>(place, {
     kind: 'discover',
     isOurs: ({ settings, results }) =>
       sameSettings(settings.quest, quest) && results.tries <= (merged?.tries ?? Infinity),
-    resume: merged ? undefined : resume,
+    resume: merged ? undefined : ({ results }) => counted((record = results).finds.length, 'find'),
     work() {
       const left = merged ? 0 : dealtCount(tries, shard) - record.tries;
-      const total = finds && left > 0 ? finds - record.count : left;
+      const total = finds && left > 0 ? finds - record.finds.length : left;
       const jobs = batchesOf({ quest }, tries, shard, () => record.tries, 1);
       return { task, jobs, unit: finds ? 'finds' : 'tries', total, take, seconds: Infinity };
     },
-    contents: () => contentsOf(order, record.results(), out, shard),
+    contents: () => contentsOf(order, record, place),
   });
 }
 
-function contentsOf(order: Order, results: Results, out: string, shard: Shard): Contents {
+function contentsOf(
+  order: Order,
+  results: Results,
+  { out, shard = WHOLE }: FolderOptions,
+): Contents {
   const { quest } = order;
   const { finds, tries } = results;
   const files = finds.map((find) => exhibitOf(quest, find));
@@ -243,6 +248,10 @@ function contentsOf(order: Order, results: Results, out: string, shard: Shard): 
       `wrote ${join(out, CENSUS_FILE)} and ${whole ? 'a pattern file for each find' : 'some of the pattern files'}`,
     ];
   };
-  const tables = { [CENSUS_FILE]: csvOf(columnsFor(quest.kind), files) };
+  const own =
+    quest.kind === 'swimmer'
+      ? 'speed mass file rule'
+      : 'displacement cells file rule maxRule emits codes';
+  const tables = { [CENSUS_FILE]: csvOf(`kind period ${own} try seed`, files) };
   return { files, tables, settings: order, results, summary };
 }

@@ -27,12 +27,11 @@ import {
 import { rleOf } from '../../find/objects/pattern.js';
 import { HUNT_REACH, rangesFor } from '../../find/search/candidates.js';
 import { catalogueNames } from '../../io/built-in.js';
-import type { HUNT } from '../../options/hunt.js';
-import { idleNotes, type Settled } from '../../options/option.js';
-import { RANGES } from '../../options/search.js';
+import { type HUNT, RANGES } from '../../options/commands.js';
+import type { Settled } from '../../options/option.js';
 import { counted } from '../../pipeline/world/reporter.js';
 import { resolveRule, resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
-import { print, say } from '../console.js';
+import { note, noteIdle, print, say } from '../console.js';
 import { type Contents, type FolderOptions, runInFolder } from '../finds/folder.js';
 import { type HuntSettings, type HuntShare, joinHunts, upgrade } from '../finds/hunt-shares.js';
 import { batchesOf, type Work } from '../finds/jobs.js';
@@ -40,9 +39,8 @@ import {
   CENSUS_FILE,
   dealtCount,
   dealtTo,
-  readShareFiles,
+  readShares,
   sameSettings,
-  type Shard,
   type ShareFile,
   WHOLE,
 } from '../finds/shares.js';
@@ -50,16 +48,7 @@ import {
 type Options = Settled<typeof HUNT>;
 
 /** The soups that a hunt is asked to have run by its end. */
-interface Order {
-  readonly seed: number;
-  readonly syms: readonly SoupSymmetry[];
-  readonly soups: number;
-  readonly shard?: Shard;
-}
-
-type Plan = Pick<Work<HuntJob, HuntResult>, 'jobs' | 'total'> & {
-  readonly unit: 'soups' | 'tasks';
-};
+type Order = NonNullable<HuntSettings['run']> & Pick<Options, 'shard'> & { readonly soups: number };
 
 const task = { module: 'find/hunt/census.js', name: 'doHuntJob', run: doHuntJob };
 /** A sweep drops a rule once so many of its soups have exploded or stayed unsettled. */
@@ -69,6 +58,7 @@ export async function main(options: Options): Promise<void> {
   const { seed, sym, shard, soup } = options;
   if (soup !== undefined) return print(soupFileOf(options, soup));
   const record = new HuntRecord(huntOf(options));
+  record.wantsTrial = options.trial;
   const sweep = options.rule === undefined;
   const syms: SoupSymmetry[] = sym ? [sym] : sweep ? ['none', 'mirror'] : ['none'];
   const soups = options.soups ?? (sweep ? 200 : 10_000);
@@ -78,22 +68,18 @@ export async function main(options: Options): Promise<void> {
       ? `rule ${formatRule(field.rule)}`
       : counted(rulesOf(record.hunt).length, 'rule');
   say(`brane: hunting in ${box.length}D, box=${box.join('x')}, ${rules}`);
-  const order = { seed, syms, soups, shard };
   await runInFolder<HuntShare, HuntJob, HuntResult>(options, {
     kind: 'hunt',
-    isOurs: ({ settings, results }) =>
-      !differenceOf(settings.hunt, record.hunt) &&
-      (settings.run
-        ? sameSettings(settings.run, { seed, syms })
-        : results.parts.some((part) => part.seed === seed && syms.includes(part.sym))),
+    isOurs: ({ settings: { hunt, run }, results: { parts } }) =>
+      !differenceOf(hunt, record.hunt) &&
+      (run
+        ? sameSettings(run, { seed, syms })
+        : parts.some((part) => part.seed === seed && syms.includes(part.sym))),
     resume({ results }) {
-      record.absorb(results);
+      record.absorb({ ...results, wantsTrial: false });
       return counted(sum(results.parts.map((part) => part.soups)), 'soup');
     },
-    work() {
-      record.wantsTrial = options.trial;
-      return workOf(record, (sweep ? sweepFor : soupsFor)(record, order), seed);
-    },
+    work: () => workOf(record, { seed, syms, soups, shard }),
     contents: () => contentsOf(record, options.out, shard && { seed, syms }),
   });
 }
@@ -112,10 +98,10 @@ function huntOf(options: Options): Hunt {
     limit: options.limit ?? usualLimit(volume(box)),
   };
   rulesOf(hunt).forEach(checkOpenRule);
-  const idle = idleNotes(options, [
+  note(...notes);
+  noteIdle(options, [
     [[...Object.keys(RANGES), 'gaps'], !sweep, 'beside rule=; leave rule= out to sweep'],
   ]);
-  for (const note of [...notes, ...idle]) say(`note: ${note}`);
   return hunt;
 }
 
@@ -139,114 +125,110 @@ function boxOf({ box: given, sym = 'none' }: Options, d: number, range?: number)
 
 /** `soup=N`: one soup of the hunt in the folder, unless `rule=` is given without `out=`. */
 function soupFileOf(options: Options, soup: number): string {
+  const { given, seed, sym = 'none' } = options;
+  const own = given.includes('rule') && !given.includes('out') && huntOf(options);
+  const { hunt, ...id } = own ? { hunt: own, rule: rulesOf(own)[0], sym, seed } : soupsIn(options);
+  const title = `#N Soup ${soup} of seed=${id.seed} sym=${id.sym} in ${formatRule(id.rule)}`;
+  return rleOf(soupOf(hunt, { ...id, soup }), id.rule, [title]);
+}
+
+/** The one rule, symmetry and seed in the folder that fit the options. */
+function soupsIn(options: Options): {
+  hunt: Hunt;
+  rule: LifeRule;
+  sym: SoupSymmetry;
+  seed: number;
+} {
   const { given, out, seed, sym } = options;
-  const textOf = (hunt: Hunt, rule: LifeRule, id: Pick<HuntPart, 'sym' | 'seed'>): string =>
-    rleOf(soupOf(hunt, { ...id, rule, soup }), rule, [
-      `#N Soup ${soup} of seed=${id.seed} sym=${id.sym} in ${formatRule(rule)}`,
-    ]);
-  if (given.includes('rule') && !given.includes('out')) {
-    const hunt = huntOf(options);
-    return textOf(hunt, rulesOf(hunt)[0], { sym: sym ?? 'none', seed });
-  }
-  const shares = existsSync(out) ? readShareFiles([out]) : [];
-  const hunts = shares.filter(({ share }) => share.kind === 'hunt').map(upgrade);
+  const hunts = (existsSync(out) ? readShares(out) : [])
+    .filter(({ kind }) => kind === 'hunt')
+    .map(upgrade);
   if (hunts.length === 0)
     throw new InputError(
       `soup= needs a hunt, and ${out} holds none; give its folder as out=, or its options`,
     );
-  const { hunt } = hunts[0].share.settings;
-  const parts = hunts.flatMap(({ share }) => share.results.parts);
-  const d = hunt.box.length;
-  const rule = options.rule && formatRule(resolveRule({ rule: options.rule, d }).rule);
+  const { hunt } = hunts[0].settings;
+  const rule = options.rule && formatRule(resolveRule({ ...options, d: hunt.box.length }).rule);
   const wanted = { rule, sym, seed: given.includes('seed') ? seed : undefined };
   const names = ['rule', 'sym', 'seed'] as const;
-  const fitting = parts.filter((part) =>
-    names.every((name) => part[name] === (wanted[name] ?? part[name])),
-  );
-  const [first] = fitting;
+  const [first, ...others] = hunts
+    .flatMap(({ results }) => results.parts)
+    .filter((part) => names.every((name) => part[name] === (wanted[name] ?? part[name])));
   if (!first)
     throw new InputError(
       `${out} has no soups of that rule=, sym= and seed=; see ${join(out, 'rules.csv')}`,
     );
-  const open = names.filter((name) => fitting.some((part) => part[name] !== first[name]));
+  const open = names.filter((name) => others.some((part) => part[name] !== first[name]));
   if (open.length > 0)
     throw new InputError(
-      `${out} has more than one soup ${soup}; give ${open.map((name) => `${name}=`).join(' and ')}, as in its row of the census`,
+      `${out} has more than one soup ${options.soup}; give ${open.join('= and ')}=, as in its row of the census`,
     );
-  const same = rulesOf(hunt).filter((each) => formatRule(each) === first.rule);
-  return textOf(hunt, same[0], first);
+  return {
+    ...first,
+    hunt,
+    rule: rulesOf(hunt).filter((each) => formatRule(each) === first.rule)[0],
+  };
 }
 
 /** Runs the trials that the merged record lacks. A hunt in the folder is set aside, unless the record has all its soups. */
 export function mergeHunts(files: readonly ShareFile[], place: FolderOptions): Promise<void> {
   const record = joinHunts(files);
-  const jobs = trialsFor(record, rulesOf(record.hunt));
   return runInFolder<HuntShare, HuntJob, HuntResult>(place, {
     kind: 'hunt',
     isOurs: ({ settings, results }) =>
       !differenceOf(settings.hunt, record.hunt) &&
       results.parts.every((part) => (record.part(part)?.soups ?? 0) >= part.soups),
-    work: () => workOf(record, { jobs, unit: 'tasks', total: jobs.length }, 0),
+    work: () => workOf(record, { seed: 0, syms: [], soups: 0, shard: WHOLE }),
     contents: () => contentsOf(record, place.out),
   });
 }
 
+/** Shards take the rules of a sweep in turn, or else the soups of the one rule. The first then takes its trial. */
 function workOf(
   record: HuntRecord,
-  plan: Plan,
-  seed: number,
+  { seed, syms, soups, shard = WHOLE }: Order,
 ): Work<HuntJob, HuntResult> & { seconds: number } {
-  const inSoups = plan.unit === 'soups';
-  const take = (result: HuntResult): number => {
-    if ('trial' in result) record.trials[result.rule] = result.trial;
-    else record.add({ ...result, seed });
-    return inSoups && 'soups' in result ? result.soups : 1;
-  };
-  const seconds = plan.total / (inSoups ? 2000 : 20);
-  return { ...plan, task, ahead: inSoups ? 2 : 16, take, seconds };
-}
-
-function trialsFor(record: HuntRecord, rules: readonly LifeRule[]): HuntJob[] {
-  const d = record.hunt.box.length;
-  return rules
-    .filter((rule) => record.wantsTrial && !(formatRule(rule) in record.trials))
-    .map((rule) => ({ rule, d }));
-}
-
-/** Shards take one rule's soups in turn, and the first shard takes the trial. */
-function soupsFor(record: HuntRecord, { seed, syms: [sym], soups, shard = WHOLE }: Order): Plan {
-  const { box, dens, steps, limit } = record.hunt;
-  const [rule] = rulesOf(record.hunt);
-  const config = { rule, sym, seed, box, dens, steps, limit };
-  const done = (): number => record.part({ rule: formatRule(rule), sym, seed })?.soups ?? 0;
-  const trials = trialsFor(record, dealtTo([rule], shard));
-  function* jobs(): Generator<HuntJob> {
-    for (const batch of batchesOf({ config }, soups, shard, done)) {
-      yield batch;
-      yield* trials.splice(0);
-    }
-    yield* trials;
-  }
-  const total = Math.max(dealtCount(soups, shard) - done(), 0) + trials.length;
-  return { jobs: jobs(), unit: 'soups', total };
-}
-
-/** Shards take whole rules in turn. */
-function sweepFor(record: HuntRecord, { seed, syms, soups, shard = WHOLE }: Order): Plan {
-  const { box, dens, steps, limit } = record.hunt;
-  const jobs = dealtTo(rulesOf(record.hunt), shard).flatMap((rule): HuntJob[] => {
-    const batches = syms.flatMap((sym) => {
-      const part = record.part({ rule: formatRule(rule), sym, seed });
-      const first = part?.soups ?? 0;
-      const lives = part ? LIVES - part.exploded - part.unsettled : LIVES;
-      const config = { rule, sym, seed, box, dens, steps, limit };
+  const { field, ...settings } = record.hunt;
+  const partOf = (rule: LifeRule, sym: SoupSymmetry): HuntPart | undefined =>
+    record.part({ rule: formatRule(rule), sym, seed });
+  const only = 'rule' in field && syms.length > 0 && field.rule;
+  const tasks = dealtTo(rulesOf(record.hunt), shard).flatMap((rule): HuntJob[] => {
+    const batches = (only ? [] : syms).flatMap((sym) => {
+      const { soups: first = 0, exploded = 0, unsettled = 0 } = partOf(rule, sym) ?? {};
+      const lives = LIVES - exploded - unsettled;
+      const config = { ...settings, rule, sym, seed };
       return first < soups && lives > 0
         ? { config, first, stride: 1, count: soups - first, lives }
         : [];
     });
-    return [...batches, ...trialsFor(record, [rule])];
+    const isTried = !record.wantsTrial || formatRule(rule) in record.trials;
+    return isTried ? batches : [...batches, { rule, d: settings.box.length }];
   });
-  return { jobs, unit: 'tasks', total: jobs.length };
+  const take = (result: HuntResult): number => {
+    if ('trial' in result) record.trials[result.rule] = result.trial;
+    else record.add({ ...result, seed });
+    return only && 'soups' in result ? result.soups : 1;
+  };
+  if (!only)
+    return {
+      task,
+      take,
+      jobs: tasks,
+      ahead: 16,
+      unit: 'tasks',
+      total: tasks.length,
+      seconds: tasks.length / 20,
+    };
+  const config = { ...settings, rule: only, sym: syms[0], seed };
+  const done = (): number => partOf(only, syms[0])?.soups ?? 0;
+  // The trial follows the first batch, so that a hunt that is stopped early has both.
+  function* jobs(): Generator<HuntJob> {
+    for (const batch of batchesOf({ config }, soups, shard, done))
+      yield* [batch, ...tasks.splice(0)];
+    yield* tasks;
+  }
+  const total = Math.max(dealtCount(soups, shard) - done(), 0) + tasks.length;
+  return { task, take, jobs: jobs(), unit: 'soups', total, seconds: total / 2000 };
 }
 
 const LISTED_SHIPS = 8;

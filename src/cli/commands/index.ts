@@ -1,10 +1,7 @@
 /** The commands. Each one's code is loaded only when it runs. */
-import { COLLIDE, DISCOVER } from '../../options/discover.js';
-import { HUNT, IDENTIFY } from '../../options/hunt.js';
-import { NET } from '../../options/net.js';
+import { COLLIDE, DISCOVER, HUNT, IDENTIFY, MERGE, NET, SEARCH } from '../../options/commands.js';
 import type { Options, Settled } from '../../options/option.js';
 import { RENDER, RUN } from '../../options/run.js';
-import { MERGE, SEARCH } from '../../options/search.js';
 import { SHEET } from '../../options/sheet.js';
 
 export interface Command {

@@ -1,33 +1,31 @@
-import { blame, InputError } from '../../engine/error.js';
+import { InputError } from '../../engine/error.js';
 import { emptyGrid } from '../../engine/grid.js';
+import { LifeNet, netAsJson } from '../../engine/net/life-net.js';
 import { formatRule, lifeWorld } from '../../engine/rule.js';
 import { formatShape, type Point } from '../../engine/shape.js';
-import type { Encoded } from '../../pipeline/output.js';
-import { bySmoothing } from '../../pipeline/paint.js';
-import { checkCanvas, schemeFor, SMOOTHING } from '../../pipeline/shot.js';
+import { loadBuiltIn } from '../../io/built-in.js';
 import { Target } from '../../io/files.js';
 import { endingOf, formatNamed, outFormatOf } from '../../io/formats.js';
 import { encode } from '../../io/output/encode.js';
 import { Outputs } from '../../io/output/open.js';
 import { checkPaths } from '../../io/paths.js';
-import { loadBuiltIn } from '../../io/built-in.js';
 import { loadPattern } from '../../io/pattern-files.js';
 import { machineMemory } from '../../io/threads/machine.js';
-import { netAsJson } from '../../engine/net/export.js';
-import { LifeNet } from '../../engine/net/life-net.js';
-import { drawNet, netScheme, NetPlane } from '../../renderer/net-picture.js';
-import { NET } from '../../options/net.js';
-import { idleNotes, type Settled } from '../../options/option.js';
+import type { NET } from '../../options/commands.js';
+import type { Settled } from '../../options/option.js';
+import type { WORLD } from '../../options/run.js';
 import type { Pattern } from '../../patterns/pattern.js';
-import { cornerFor, sizeIn } from '../../patterns/place.js';
-import { underRule } from '../../patterns/reshape.js';
-import type { Scheme } from '../../renderer/raster/colour.js';
-import { Surface } from '../../renderer/raster/surface.js';
+import { sizeIn } from '../../patterns/place.js';
+import type { Encoded } from '../../pipeline/output.js';
+import { bySmoothing } from '../../pipeline/paint.js';
+import { checkCanvas, schemeFor, SMOOTHING } from '../../pipeline/shot.js';
 import { configOf, type RunConfig } from '../../pipeline/world/config.js';
 import { resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
-import { checkRoom, statedSides } from '../../pipeline/world/room.js';
 import { seedStart } from '../../pipeline/world/simulation.js';
-import { csvTo, reporter, say } from '../console.js';
+import { drawNet, NetPlane, netScheme } from '../../renderer/net-picture.js';
+import type { Scheme } from '../../renderer/raster/colour.js';
+import { Surface } from '../../renderer/raster/surface.js';
+import { csvTo, note, noteIdle, reporter, say } from '../console.js';
 import { NetPlayer } from '../tui/net-player.js';
 import { isInteractive, screensOf } from '../tui/terminal.js';
 
@@ -60,7 +58,8 @@ export async function main(options: Options): Promise<void> {
   );
   const isPlayed =
     !outputs && !exported && isInteractive([options.pattern, options.second].includes('-'));
-  const idle = idleNotes(options, [
+  note(...configs.flatMap(({ notes }) => notes));
+  noteIdle(options, [
     [['px', 'aa', 'bg', 'format'], !outputs, 'without out='],
     [
       ['palette', 'fps', 'cell', 'axes', 'slice'],
@@ -75,7 +74,6 @@ export async function main(options: Options): Promise<void> {
       'without a loop, such as out=net.gif',
     ],
   ]);
-  for (const note of [...configs.flatMap(({ notes }) => notes), ...idle]) say(`note: ${note}`);
   await exported?.writePieces(netAsJson(net));
   if (exported) say(`wrote ${exported.name}`);
   if (outputs) await record(plane, cell, outputs, options);
@@ -105,39 +103,26 @@ async function configsOf(options: Options): Promise<RunConfig[]> {
   const second =
     options.second === undefined ? undefined : await loadPattern(options.second, 'second');
   if (second && formatRule(resolveLifeRule({ d }, second, 'a net').rule) !== formatRule(rule))
-    say(`note: both patterns run under ${formatRule(rule)}, and not the rule of ${second.source}`);
+    note(`both patterns run under ${formatRule(rule)}, and not the rule of ${second.source}`);
   const sides = [first, second].flatMap((each) => (each ? sizeIn(each, d) : []));
-  const config = configOf(
-    {
-      ...options,
-      d,
-      k: Math.min(2, d),
-      rule: isLife6 ? (options.rule ?? formatRule(rule)) : options.rule,
-      n: options.n ?? (grid ? undefined : [Math.max(...sides) > 6 ? Math.max(...sides) + 6 : 6]),
-      edges: options.edges ?? (grid?.edges === 'wrap' ? 'wrap' : 'dead'),
-      at: options.at ?? (isLife6 ? [0, 0] : undefined),
-      init: options.init ?? (first ? undefined : 'noise'),
-    },
-    first,
-    machineMemory(),
-    { mayBeOpen: false },
-  );
-  return second ? [config, withSecond(second, config)] : [config];
-}
-
-function withSecond(pattern: Pattern, config: RunConfig): RunConfig {
-  const { world, memory } = config;
-  const { grid, notes } = resolveLifeRule(
-    { d: world.shape.length, rule: formatRule(world.rule) },
-    pattern,
-    'a net',
-  );
-  const stated = grid && grid.edges !== 'open' ? statedSides(grid, pattern.rank) : undefined;
-  const corner = blame(pattern.source, () => {
-    checkRoom(pattern, world, memory, { mayBeOpen: false });
-    return cornerFor(pattern, world, stated);
+  const k = Math.min(2, d);
+  const configFor = (each: Pattern | undefined, own: Partial<Settled<typeof WORLD>>): RunConfig =>
+    configOf({ ...options, d, k, ...own }, each, machineMemory(), { mayBeOpen: false });
+  const config = configFor(first, {
+    rule: isLife6 ? (options.rule ?? formatRule(rule)) : options.rule,
+    n: options.n ?? (grid ? undefined : [Math.max(...sides) > 6 ? Math.max(...sides) + 6 : 6]),
+    edges: options.edges ?? (grid?.edges === 'wrap' ? 'wrap' : 'dead'),
+    at: options.at ?? (isLife6 ? [0, 0] : undefined),
+    init: options.init ?? (first ? undefined : 'noise'),
   });
-  return { ...config, placed: { pattern: underRule(pattern, world.rule), corner }, notes };
+  if (!second) return [config];
+  const { shape, edges } = config.world;
+  // The options that place or fill a pattern are for the first alone.
+  const asItIs = { at: undefined, span: undefined, thick: undefined, init: undefined, given: [] };
+  return [
+    config,
+    configFor(second, { ...asItIs, rule: formatRule(config.world.rule), n: [...shape], edges }),
+  ];
 }
 
 function chosenCell(

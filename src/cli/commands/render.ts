@@ -4,7 +4,7 @@ import { idleNotes } from '../../options/option.js';
 import type { RunOptions } from '../../options/run.js';
 import { PAGE_IGNORES } from '../../page/start.js';
 import { fpsOf } from '../../pipeline/timeline.js';
-import { reporter, say } from '../console.js';
+import { note, reporter, say } from '../console.js';
 import { isLit } from '../../renderer/look.js';
 
 export async function main({ texts }: RunOptions): Promise<void> {
@@ -43,7 +43,7 @@ export async function main({ texts }: RunOptions): Promise<void> {
       );
   if (writes('GIF') && options.aa && !trueColour)
     notes.push('aa=on leaves the GIF as it is, since smoothing needs more than its 256 colours');
-  for (const note of new Set(notes)) say(`note: ${note}`);
+  note(...new Set(notes));
   if (files.some(({ isFolder, holds }) => isFolder && holds === 'still') && !writes('film'))
     say('for a loop instead, add out=loop.gif or out=loop.mp4');
   if (writes('film', 'still') && !options.given.includes('light') && !trueColour)

@@ -3,19 +3,28 @@ import { traitsOf } from '../../engine/family.js';
 import { lifeRule } from '../../engine/rule.js';
 import { everywhere, modulo } from '../../engine/shape.js';
 import { countIn } from '../../engine/stepper.js';
-import { loadOptions } from '../../pipeline/resolve.js';
+import { Target } from '../../io/files.js';
 import { nodeHost, SILENT } from '../../io/host.js';
 import { checkPaths, descriptorOf } from '../../io/paths.js';
-import { ReaderGone } from '../../io/stream.js';
-import { idleNotes, type Settled } from '../../options/option.js';
-import { DEFAULT_STEPS, RUN } from '../../options/run.js';
-import { WORLD } from '../../options/world.js';
+import type { Settled } from '../../options/option.js';
+import { DEFAULT_STEPS, RUN, WORLD } from '../../options/run.js';
+import { loadOptions } from '../../pipeline/resolve.js';
 import type { Reporter } from '../../pipeline/world/reporter.js';
 import type { Simulation } from '../../pipeline/world/simulation.js';
 import { introduce, RunSummary } from '../../pipeline/world/summary.js';
 import type { Causes } from '../../slicer/cause.js';
 import { sliceBox } from '../../slicer/view.js';
-import { csvTo, print, type Recorder, reporter, type Row, say } from '../console.js';
+import {
+  csvTo,
+  note,
+  noteIdle,
+  print,
+  printIfRead,
+  type Recorder,
+  reporter,
+  type Row,
+  say,
+} from '../console.js';
 
 type Options = Settled<typeof RUN>;
 
@@ -24,11 +33,9 @@ const USED = [
   ...Object.keys(WORLD),
   ...'k axes slice steps warmup save out threads every cause preset'.split(' '),
 ];
-const UNUSED = Object.keys(RUN).filter((name) => !USED.includes(name));
 
-const RECORDS = ['csv', 'png', 'npy'] as const;
-const recordIn = (path: string): (typeof RECORDS)[number] | undefined =>
-  RECORDS.find((ending) => path.toLowerCase().endsWith(`.${ending}`));
+const recordIn = (path: string): string | undefined =>
+  /\.(csv|png|npy)$/i.exec(path)?.[1].toLowerCase();
 
 export async function main({ texts, preset }: Options): Promise<void> {
   const host = nodeHost(reporter);
@@ -61,14 +68,14 @@ export async function main({ texts, preset }: Options): Promise<void> {
   let stopped: OutOfSpace | undefined;
   try {
     for (const path of files) {
-      const { openRecorder } = await import('../run/records.js');
+      const { RECORDERS } = await import('../records.js');
       const run = { ...resolved, header, simulation, span: steps };
-      recorders.push(openRecorder(recordIn(path) ?? 'csv', path, run));
+      recorders.push(RECORDERS[recordIn(path) as string](new Target(path, 'out'), run));
     }
     const isPrinted = save !== '-' && (files.length === 0 || piped.length > 0);
     if (isPrinted) recorders.push(csvTo(header, saver || files.length > 0 ? printIfRead : print));
     introduce(config, reporter);
-    for (const note of notesOn(options, others, recorders.length > 0)) say(`note: ${note}`);
+    noteUnused(options, others, recorders.length > 0);
     // Rows that scroll by on a terminal are their own progress.
     const progress = isPrinted && process.stdout.isTTY ? SILENT : reporter;
     for await (const row of rowsOf(simulation, summary, options, warmup + steps, progress))
@@ -89,29 +96,17 @@ export async function main({ texts, preset }: Options): Promise<void> {
     );
 }
 
-/** A run that has files to write goes on when the reader of its table has gone. */
-const printIfRead = (text: string): Promise<void> =>
-  print(text).catch((error: unknown) => {
-    if (!(error instanceof ReaderGone)) throw error;
-  });
-
-function notesOn(options: Options, drawings: readonly string[], hasRows: boolean): string[] {
-  const forPlot = options.out?.some((path) => recordIn(path) === 'png')
-    ? ['px', 'palette', 'bg']
-    : [];
-  const unused = UNUSED.filter((name) => !forPlot.includes(name));
-  return [
-    ...idleNotes(options, [
-      [unused, true, 'on "brane run", which draws no cells'],
-      [['every'], !hasRows, 'with save=-, which prints the pattern in place of the CSV'],
-    ]),
-    ...drawings.map(
-      (path) => `out=${path} has no effect on "brane run", which writes .csv, .png and .npy`,
-    ),
-    ...(options.keys.slice
-      ? ['slice= stays at its first key on "brane run", which has no film']
-      : []),
-  ];
+function noteUnused(options: Options, drawings: readonly string[], hasRows: boolean): void {
+  const isPlotted = options.out?.some((path) => recordIn(path) === 'png');
+  const used = [...USED, ...(isPlotted ? ['px', 'palette', 'bg'] : [])];
+  const unused = Object.keys(RUN).filter((name) => !used.includes(name));
+  noteIdle(options, [
+    [unused, true, 'on "brane run", which draws no cells'],
+    [['every'], !hasRows, 'with save=-, which prints the pattern in place of the CSV'],
+  ]);
+  for (const path of drawings)
+    note(`out=${path} has no effect on "brane run", which writes .csv, .png and .npy`);
+  if (options.keys.slice) note('slice= stays at its first key on "brane run", which has no film');
 }
 
 /** A run that is out of space ends on a row for the generation that it reached. */

@@ -10,31 +10,26 @@ import { checkPaths, descriptorOf, isStream, statsOf } from '../../io/paths.js';
 import { loadStamp } from '../../io/stamp-files.js';
 import { stampFor, stampPng } from '../../io/stamps.js';
 import { type LastFrame, lastFrame } from '../../io/still.js';
-import { ReaderGone } from '../../io/stream.js';
 import { openPool, type Pool } from '../../io/threads/pool.js';
-import { overlaid, commandLine, withoutOptions } from '../../options/texts.js';
 import { idleNotes, settle, type Settled, type Texts } from '../../options/option.js';
-import { SHEET, type SheetTile, SHEET_TILE_SIDE, tilesOf } from '../../options/sheet.js';
-import type { Pattern } from '../../patterns/pattern.js';
+import { SHEET, SHEET_TILE_SIDE, type SheetTile, tilesOf } from '../../options/sheet.js';
+import { commandLine, overlaid, withoutOptions } from '../../options/texts.js';
 import { idlePictureOptions } from '../../pipeline/check-picture.js';
-import { DRAWING, loadOptions } from '../../pipeline/resolve.js';
+import { DRAWING, loadOptions, type Resolved } from '../../pipeline/resolve.js';
 import { shotOf } from '../../pipeline/shot.js';
 import { counted } from '../../pipeline/world/reporter.js';
-import { type Look, isLit } from '../../renderer/look.js';
+import { isLit, type Look } from '../../renderer/look.js';
 import { contactSheet, type Image } from '../../renderer/raster/image.js';
 import { labelHeight, labelled, labelLines } from '../../renderer/raster/sheet.js';
-import { print, printable, say } from '../console.js';
-import { runJobs, withPool } from '../finds/jobs.js';
+import { note, printable, printIfRead, say } from '../console.js';
+import { mapJobs, withPool } from '../finds/jobs.js';
 
 const task = { module: 'cli/commands/sheet.js', name: 'drawTile', run: drawTile };
 const MAX_PIXELS = 2 ** 27;
 const USUAL_NAME = 'sheet.png';
 
-interface Planned extends SheetTile {
-  /** With its preset written out. */
-  readonly resolved: Texts;
+interface Planned extends SheetTile, Resolved {
   readonly look: Look;
-  readonly pattern?: Pattern;
   readonly lines: readonly string[];
 }
 
@@ -48,15 +43,12 @@ export async function main(given: Settled<typeof SHEET>): Promise<void> {
   const { explore: count } = options;
   const pool = await openPool(Math.min(count ? Infinity : tiles.length, threads));
   const { image, summary } = await withPool(pool, async () => {
-    if (!count) return draw(plans, options.columns ?? columnsFor(plans.length, run), pool);
-    const { explore } = await import('../sheet/explore.js');
-    const found = await planAll(await explore(plans, count, pool, isOld));
-    return draw(found, options.columns ?? columnsFor(found.length, 1), pool);
+    const found = count && (await import('../explore.js')).explore(plans, count, pool, isOld);
+    const shown = found ? await planAll(await found) : plans;
+    return draw(shown, options.columns ?? columnsFor(shown.length, found ? 1 : run), pool);
   });
   const patterns = new Map(
-    plans.flatMap(({ texts: { pattern: names }, pattern }) =>
-      names ? [[names[0], pattern] as const] : [],
-    ),
+    plans.map((plan) => [plan.texts.pattern?.[0], plan.config.placed?.pattern]),
   );
   const edges = texts.edges ?? plans[0].texts.edges;
   const stamp = await stampFor(
@@ -77,7 +69,7 @@ export function drawTile(texts: Texts): Promise<Partial<LastFrame> & { failure?:
   return lastFrame(texts).catch(({ message }: Error) => ({ mark: 'failed', failure: message }));
 }
 
-/** Prints each tile's command as it is drawn. */
+/** Prints each tile's command too. */
 async function draw(
   plans: readonly Planned[],
   mostColumns: number,
@@ -91,25 +83,22 @@ async function draw(
     throw new InputError(
       `px=${width}x${height} for ${counted(plans.length, 'tile')} is past the ${Math.floor(MAX_PIXELS / 1e6)} million pixels of a sheet; give a smaller px= or fewer values`,
     );
-  const images: Image[] = [];
+  const drawn = await mapJobs(
+    pool,
+    task,
+    plans.map(({ options }) => options.texts),
+    'tiles',
+  );
   const marks = new Map<string, number>();
-  const take = async ({
-    image,
-    mark,
-    failure,
-  }: Awaited<ReturnType<typeof drawTile>>): Promise<void> => {
-    const { texts, own, lines, look } = plans[images.length];
-    const picture = image ?? { width, height, rgb: new Uint8Array(3 * width * height) };
-    images.push(labelled(picture, look.scheme.background, { lines, rows, mark }));
+  const images = drawn.map(({ image, mark, failure }, i) => {
+    const { texts, own, lines, look } = plans[i];
     if (mark) marks.set(mark, 1 + (marks.get(mark) ?? 0));
     if (failure)
       say(`warning: ${own.map((name) => `${name}=${texts[name]}: `).join('')}${failure}`);
-    await print(`${printable(commandLine(texts))}\n`).catch((error: unknown) => {
-      if (!(error instanceof ReaderGone)) throw error;
-    });
-  };
-  const jobs = plans.map(({ resolved }) => resolved);
-  await runJobs(pool, { task, jobs, unit: 'tiles', total: jobs.length, take });
+    const picture = image ?? { width, height, rgb: new Uint8Array(3 * width * height) };
+    return labelled(picture, look.scheme.background, { lines, rows, mark });
+  });
+  await printIfRead(plans.map(({ texts }) => `${printable(commandLine(texts))}\n`).join(''));
   const tally = Array.from(marks, ([mark, count]) => `, ${count} marked "${mark}"`);
   const summary = counted(plans.length, 'tile') + tally.join('');
   return { image: contactSheet(images, columns, scheme.background), summary };
@@ -138,7 +127,7 @@ function checkFiles(out: string, { pattern = [], preset }: Texts): void {
 
 /** Settles every tile, so that a bad value is refused before any is drawn. */
 async function planAll(tiles: readonly SheetTile[], assumesTorus?: boolean): Promise<Planned[]> {
-  const notes = new Set<string>();
+  const notes: string[] = [];
   const host = nodeHost();
   const plans: Planned[] = [];
   for (const { texts, own } of tiles) {
@@ -151,17 +140,16 @@ async function planAll(tiles: readonly SheetTile[], assumesTorus?: boolean): Pro
     if (look.transparent)
       throw new InputError('bg=none is for single pictures; give the sheet a colour, or no bg=');
     const idle = idleNotes(options, idlePictureOptions(config, options));
-    for (const note of [...config.notes, ...idle]) notes.add(`note: ${note}`);
+    notes.push(...config.notes, ...idle);
     const lines = labelLines(
       own.map((name) => labelOf(name, texts[name][0])),
       look.width,
     ).slice(0, 4);
-    const { texts: resolved } = options;
-    const whole =
-      assumesTorus && texts.pattern && resolved.edges ? { ...texts, edges: resolved.edges } : texts;
-    plans.push({ texts: whole, own, resolved, pattern: config.placed?.pattern, look, lines });
+    const { edges } = options.texts;
+    const whole = assumesTorus && texts.pattern && edges ? { ...texts, edges } : texts;
+    plans.push({ texts: whole, own, options, config, look, lines });
   }
-  notes.forEach(say);
+  note(...new Set(notes));
   return plans;
 }
 

@@ -16,7 +16,7 @@ import { Follower } from '../../find/identify/follow.js';
 import { describe } from '../../find/objects/code.js';
 import { cycleOf } from '../../find/objects/cycle.js';
 import { counted } from '../../pipeline/world/reporter.js';
-import { say } from '../console.js';
+import { note } from '../console.js';
 import { fullSet, type Share, type ShareFile } from './shares.js';
 
 export interface HuntSettings {
@@ -26,57 +26,48 @@ export interface HuntSettings {
 }
 
 export type HuntShare = Share<HuntSettings, Findings>;
-type HuntFile = ShareFile<HuntSettings, Findings>;
+type HuntFile = ShareFile<HuntShare>;
 
 export function joinHunts(given: readonly ShareFile[]): HuntRecord {
   const files = given.map(upgrade);
-  const [first] = files;
-  const record = new HuntRecord(first.share.settings.hunt);
-  const sets = new Map<string, HuntFile[]>();
-  files.forEach((file, i) => {
-    const { shard, settings } = file.share;
+  const record = new HuntRecord(files[0].settings.hunt);
+  const runs = new Map<unknown, HuntFile[]>();
+  for (const file of files) {
+    const { path, shard, settings } = file;
     const difference = differenceOf(record.hunt, settings.hunt);
     if (difference)
       throw new InputError(
-        `${file.path} is from other settings than ${first.path}, as their ${difference} differ${difference === 'ranges' ? '' : 's'}; only seed=, sym= and soups= may`,
+        `${path} is from other settings than ${files[0].path}, as their ${difference} differ${difference === 'ranges' ? '' : 's'}; only seed=, sym= and soups= may`,
       );
-    const id = JSON.stringify(shard.count > 1 ? [settings.run, shard.count] : i);
-    sets.set(id, [...(sets.get(id) ?? []), file]);
-  });
-  let repeated = 0;
-  for (const set of sets.values()) repeated += record.absorb(joinShares(set, sets.size > 1));
-  if (repeated > 0)
-    say(`note: the hunts have ${counted(repeated, 'soup')} in common, counted once`);
+    const run = shard.count > 1 ? JSON.stringify([settings.run, shard.count]) : runs.size;
+    runs.set(run, [...(runs.get(run) ?? []), file]);
+  }
+  const repeated = sum(
+    [...runs.values()].map((run) => record.absorb(joinShares(run, runs.size > 1))),
+  );
+  if (repeated > 0) note(`the hunts have ${counted(repeated, 'soup')} in common, counted once`);
   return record;
 }
 
 function joinShares(files: readonly HuntFile[], amongOthers: boolean): Findings {
-  const [{ share, version }] = files;
-  const { hunt, run } = share.settings;
+  const { hunt, run } = files[0].settings;
   // A whole hunt is sound wherever it was stopped.
-  if (!run) return share.results;
+  if (!run) return files[0].results;
   const shares = fullSet(files, amongOthers ? ` of seed=${run.seed} sym=${run.syms}` : '');
-  if ('rule' in hunt.field && version > 1) checkEven(shares, files);
+  // Soups are dealt in turn, so shares that stopped at different places would leave holes.
+  const next = shares.map(({ results }, i) => i + shares.length * (results.parts[0]?.soups ?? 0));
+  const wanted = next.reduce((a, b) => Math.max(a, b)) - shares.length + 1;
+  const short = shares.find((_, i) => next[i] < wanted);
+  if (short && 'rule' in hunt.field && short.version > 1)
+    throw new InputError(
+      `${short.path}: share ${short.shard.index}/${shares.length} is from other settings, with fewer soups; run it again with soups=${wanted}`,
+    );
   const record = new HuntRecord(hunt);
   for (const { results } of shares) {
     record.absorb({ ...results, parts: [] });
     for (const part of results.parts) record.add(part);
   }
   return record.findings();
-}
-
-/** Soups are dealt in turn, so shares that stopped at different places would leave holes. */
-function checkEven(shares: readonly HuntShare[], files: readonly HuntFile[]): void {
-  const next = shares.map(
-    ({ results }, i) => i + shares.length * sum(results.parts.map(({ soups }) => soups)),
-  );
-  const wanted = next.reduce((a, b) => Math.max(a, b)) - shares.length + 1;
-  const short = shares[next.findIndex((soup) => soup < wanted)];
-  const path = files.find(({ share }) => share === short)?.path;
-  if (path !== undefined)
-    throw new InputError(
-      `${path}: share ${short.shard.index}/${shares.length} is from other settings, with fewer soups; run it again with soups=${wanted}`,
-    );
 }
 
 interface Format1Settings {
@@ -93,7 +84,7 @@ type Format1Census = Omit<Census, 'specimens' | 'odd'> & {
 /** Format 1 had no codes, no odd soups and no trial, and dealt soups out in batches. */
 export function upgrade(file: ShareFile): HuntFile {
   if (file.version > 1) return file as HuntFile;
-  const share = file.share as Share<Format1Settings, Format1Census[]>;
+  const share = file as Share as Share<Format1Settings, Format1Census[]>;
   const { recipe, field, syms, soups } = share.settings;
   const { d, seed, box, dens, steps, limit } = recipe;
   const hunt = { field, box: filled(d, box), dens, steps, limit };
@@ -112,5 +103,5 @@ export function upgrade(file: ShareFile): HuntFile {
   // With its number of soups in `run`, such a share joins only those that were dealt as it was.
   const run = { seed, syms, soups };
   const results = { parts, trials: {}, wantsTrial: true };
-  return { ...file, share: { ...share, settings: { hunt, run }, results } };
+  return { ...file, settings: { hunt, run }, results };
 }

@@ -28,6 +28,19 @@ export async function runJobs<Job, Result>(pool: Pool, work: Work<Job, Result>):
   }
 }
 
+/** The result of each job. `unit` is what they are called as they go by. */
+export async function mapJobs<Job, Result>(
+  pool: Pool,
+  task: Task<Job, Result>,
+  jobs: readonly Job[],
+  unit: string,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  const take = (result: Result): void => void results.push(result);
+  await runJobs(pool, { task, jobs, unit, total: jobs.length, take });
+  return results;
+}
+
 /** Closes the pool when the work ends, however it does. */
 export function withPool<T>(pool: Pool, work: (pool: Pool) => Promise<T>): Promise<T> {
   return work(pool).finally(pool.close);

@@ -48,9 +48,9 @@ export function shareName({ index, count }: Shard, stem: string): string {
   return `${stem}-${index}-of-${count}.json`;
 }
 
-const digest = (share: Share): string =>
+const digest = (share: unknown): string =>
   createHash('sha256')
-    .update(JSON.stringify(share) ?? '')
+    .update(String(JSON.stringify(share)))
     .digest('hex');
 
 export function shareText(share: Share): string {
@@ -58,73 +58,54 @@ export function shareText(share: Share): string {
   return `${JSON.stringify({ format: FORMAT, version, sha256: digest(share), share })}\n`;
 }
 
-export interface ShareFile<Settings = unknown, Results = unknown> {
+/** A share as it was read. */
+export type ShareFile<S extends Share = Share> = S & {
   readonly path: string;
   readonly version: number;
-  readonly share: Share<Settings, Results>;
-}
-
-export function readShareFiles(paths: readonly string[]): ShareFile[] {
-  if (paths.length === 0)
-    throw new InputError('merge needs the shares to join: brane merge FILE...');
-  return paths.flatMap(sharesAt).map(readShare);
-}
+};
 
 /** Puts a full set of shares in order, or names what is wrong with it. */
-export function fullSet<S, R>(files: readonly ShareFile<S, R>[], of = ''): Share<S, R>[] {
-  const identity = ({ kind, shard, settings }: Share): string =>
-    JSON.stringify([kind, shard.count, settings]);
-  const identities = files.map(({ share }) => identity(share));
-  // The settings that most shares have are taken as the right ones.
-  const votes = (wanted: string): number => identities.filter((other) => other === wanted).length;
-  const [usual] = [...new Set(identities)].sort((a, b) => votes(b) - votes(a));
+export function fullSet<S extends ShareFile>(files: readonly S[], of = ''): S[] {
+  const identities = files.map(({ kind, shard, settings }) =>
+    JSON.stringify([kind, shard.count, settings]),
+  );
+  // The settings that most shares have are taken as the right ones, and those are the median.
+  const usual = identities.toSorted()[files.length >> 1];
   const model = files[identities.indexOf(usual)];
-  const { count } = model.share.shard;
-  const seen = new Map<number, string>();
-  files.forEach(({ path, share }, i) => {
-    const name = `share ${share.shard.index}/${share.shard.count}`;
-    const twin = seen.get(share.shard.index);
-    if (identities[i] !== usual)
-      throw new InputError(
-        `${path}: ${name} is from other settings than ${model.path}; run it again with the same options`,
-      );
-    if (twin !== undefined)
-      throw new InputError(
-        `${path}: ${name} is repeated, as ${twin} holds it too; name each share once`,
-      );
-    if (!share.complete) throw new InputError(`${path}: ${name} was interrupted; run it again`);
-    seen.set(share.shard.index, path);
+  const shares: S[] = [];
+  files.forEach((file, i) => {
+    const { index, count } = file.shard;
+    const twin = shares[index - 1];
+    const fault =
+      (identities[i] !== usual &&
+        `is from other settings than ${model.path}; run it again with the same options`) ||
+      (twin && `is repeated, as ${twin.path} holds it too; name each share once`) ||
+      (!file.complete && 'was interrupted; run it again');
+    if (fault) throw new InputError(`${file.path}: share ${index}/${count} ${fault}`);
+    shares[index - 1] = file;
   });
-  const missing = range(count)
-    .filter((i) => !seen.has(i + 1))
-    .map((i) => `${i + 1}/${count}`);
-  if (missing.length > 0) {
-    const more = missing.length > 20 ? ` and ${missing.length - 20} more` : '';
-    throw new InputError(
-      `${missing.length > 1 ? 'shares' : 'share'} ${missing.slice(0, 20).join(', ')}${more}${of} missing; run with shard=${missing[0]} and name that file too`,
-    );
-  }
-  return files.map(({ share }) => share).sort((a, b) => a.shard.index - b.shard.index);
+  const { count } = model.shard;
+  const missing = range(count).flatMap((i) => (shares[i] ? [] : `${i + 1}/${count}`));
+  if (missing.length === 0) return shares;
+  const more = missing.length > 20 ? ` and ${missing.length - 20} more` : '';
+  throw new InputError(
+    `${missing.length > 1 ? 'shares' : 'share'} ${missing.slice(0, 20).join(', ')}${more}${of} missing; run with shard=${missing[0]} and name that file too`,
+  );
 }
 
 /** A hunt's folder, or the census in it, stands for the shares there. */
-function sharesAt(path: string): string[] {
+export function readShares(path: string): ShareFile[] {
   if (!existsSync(path))
     throw new InputError(`${path}: no such file; name the files that shard= wrote`);
-  const folder = statSync(path).isDirectory()
-    ? path
-    : basename(path) === CENSUS_FILE
-      ? dirname(path)
-      : undefined;
-  if (folder === undefined) return [path];
+  const folder = basename(path) === CENSUS_FILE ? dirname(path) : path;
+  if (!statSync(folder).isDirectory()) return [readShare(path)];
   const names = readdirSync(folder).filter(
     (name) => name === RECORD_FILE || /-\d+-of-\d+\.json$/.test(name),
   );
-  if (names.length === 0)
-    throw new InputError(
-      `${path}: holds no share; name a hunt's folder, or what a run with shard= wrote`,
-    );
-  return names.map((name) => join(folder, name));
+  if (names.length > 0) return names.map((name) => readShare(join(folder, name)));
+  throw new InputError(
+    `${path}: holds no share; name a hunt's folder, or what a run with shard= wrote`,
+  );
 }
 
 /** The file starts as a share does, but was cut short or changed. */
@@ -148,17 +129,16 @@ function readShare(path: string): ShareFile {
     throw new InputError(`${path}: a newer brane wrote this share; upgrade to merge it`);
   if (digest(file.share) !== file.sha256)
     throw new Fault(`${path}: the share has changed since it was written; copy it or run it again`);
-  return { path, version: file.version, share: file.share };
+  return { ...file.share, path, version: file.version };
 }
 
 /** The share of today's format that lies at a path, if one does. */
 export function shareAt(path: string): Share | 'damaged' | undefined {
   try {
-    const { share, version } = readShare(path);
-    return version === VERSIONS[share.kind] ? share : undefined;
+    const file = readShare(path);
+    return file.version === VERSIONS[file.kind] ? file : undefined;
   } catch (error) {
-    if (error instanceof InputError) return error instanceof DamagedShare ? 'damaged' : undefined;
-    throw error;
+    return error instanceof DamagedShare ? 'damaged' : undefined;
   }
 }
 

@@ -7,18 +7,17 @@ import { largestSide } from '../limits.js';
 import { neighbourhoodOf } from '../neighbourhood.js';
 import { formatRule, type LifeWorld } from '../rule.js';
 import {
-  MIN_SIDE,
   dot,
   filled,
   forEachCell,
   formatShape,
+  MIN_SIDE,
   modulo,
+  type Point,
   range,
   stridesOf,
   volume,
-  type Point,
 } from '../shape.js';
-import { Network } from './network.js';
 
 const MAX_LINKS = 20_000_000;
 export const KINDS = ['top', 'alive', 'dead'] as const;
@@ -67,6 +66,63 @@ function checkNet(world: LifeWorld): void {
   );
 }
 
+/** A network of threshold neurons. It knows nothing of Life. */
+class Network {
+  readonly thresholds: Int32Array;
+  /** The links into neuron i are those from `firstLink[i]` up to `firstLink[i + 1]`. */
+  readonly firstLink: Uint32Array;
+  readonly sources: Uint32Array;
+  readonly weights: Int32Array;
+  /** 1 for each neuron that is firing. */
+  firing: Uint8Array;
+  private next: Uint8Array;
+  private neurons = 0;
+
+  /** Makes room for exactly this many neurons, and at most this many links. */
+  constructor(neurons: number, links: number) {
+    this.thresholds = new Int32Array(neurons);
+    this.firstLink = new Uint32Array(neurons + 1);
+    this.sources = new Uint32Array(links);
+    this.weights = new Int32Array(links);
+    this.firing = new Uint8Array(neurons);
+    this.next = new Uint8Array(neurons);
+  }
+
+  addNeuron(threshold: number): void {
+    this.thresholds[this.neurons] = threshold;
+    this.firstLink[this.neurons + 1] = this.firstLink[this.neurons];
+    this.neurons++;
+  }
+
+  /** Links `source` into the neuron that was added last. */
+  addLink(source: number, weight: number): void {
+    const link = this.firstLink[this.neurons]++;
+    this.sources[link] = source;
+    this.weights[link] = weight;
+  }
+
+  linksInto(neuron: number): { from: number; weight: number }[] {
+    const first = this.firstLink[neuron];
+    return Array.from(this.sources.subarray(first, this.firstLink[neuron + 1]), (from, i) => ({
+      from,
+      weight: this.weights[first + i],
+    }));
+  }
+
+  /** All neurons at once: each fires if the weights from those that were firing reach its threshold. */
+  tick(): void {
+    const { firing, next, firstLink, sources, weights, thresholds } = this;
+    for (let neuron = 0; neuron < firing.length; neuron++) {
+      let input = 0;
+      for (let link = firstLink[neuron]; link < firstLink[neuron + 1]; link++)
+        input += weights[link] * firing[sources[link]];
+      next[neuron] = input >= thresholds[neuron] ? 1 : 0;
+    }
+    this.firing = next;
+    this.next = firing;
+  }
+}
+
 export class LifeNet {
   readonly network: Network;
   /** A cell's neurons are consecutive: the top, then each pair of alive and dead. */
@@ -76,6 +132,7 @@ export class LifeNet {
 
   constructor(readonly world: LifeWorld) {
     checkNet(world);
+    const { shape, edges } = world;
     const judges = judgesOf(world);
     this.perCell = 1 + judges.length;
     this.strides = stridesOf(world.shape);
@@ -85,8 +142,9 @@ export class LifeNet {
     forEachCell(world.shape, (cell) => {
       const top = this.topOf(cell);
       const neighbours = offsets
-        .map((offset) => this.topNear(cell, offset))
-        .filter((neuron) => neuron >= 0);
+        .map((offset) => cell.map((x, axis) => x + offset[axis]))
+        .filter((near) => edges === 'wrap' || near.every((x, axis) => x >= 0 && x < shape[axis]))
+        .map((near) => this.topOf(near.map((x, axis) => modulo(x, shape[axis]))));
       // A dead neuron cancels the alive one of its range, so the sum is 1 inside a range and 0 outside.
       network.addNeuron(1);
       judges.forEach((_, i) => network.addLink(top + 1 + i, i % 2 === 0 ? 1 : -1));
@@ -135,16 +193,38 @@ export class LifeNet {
     this.network.firing.forEach((fires, neuron) => (counts[this.kindOf(neuron)] += fires));
     return counts;
   }
+}
 
-  /** The top neuron of the cell at an offset, or -1 beyond a dead edge. */
-  private topNear(cell: Point, offset: Point): number {
-    const { shape, edges } = this.world;
-    let index = 0;
-    for (let axis = 0; axis < cell.length; axis++) {
-      const x = cell[axis] + offset[axis];
-      if (edges === 'dead' && (x < 0 || x >= shape[axis])) return -1;
-      index += modulo(x, shape[axis]) * this.strides[axis];
+/** So many neurons are written at a time. */
+const PIECE = 256;
+
+/** The network as JSON, in pieces, since the whole may be longer than a string can be. */
+export function* netAsJson(net: LifeNet): Generator<string> {
+  const { rule, shape, edges } = net.world;
+  const { thresholds, firing } = net.network;
+  const neurons = (id: number): object => ({
+    id,
+    kind: KINDS[net.kindOf(id)],
+    cell: net.cellOf(id),
+    threshold: thresholds[id],
+    firing: firing[id] === 1,
+  });
+  const links = (to: number): object[] =>
+    net.network.linksInto(to).map(({ from, weight }) => ({ from, to, weight }));
+  yield JSON.stringify({
+    format: 'brane-net',
+    version: 1,
+    rule: formatRule(rule),
+    shape,
+    edges,
+  }).slice(0, -1);
+  for (const [name, itemsOf] of Object.entries({ neurons, links }))
+    for (let first = 0; first < firing.length; first += PIECE) {
+      const items = range(Math.min(PIECE, firing.length - first)).flatMap((i) =>
+        itemsOf(first + i),
+      );
+      const lines = items.map((item) => JSON.stringify(item)).join(',\n');
+      yield `${first ? ',' : `,\n"${name}": [`}\n${lines}${first + PIECE < firing.length ? '' : '\n]'}`;
     }
-    return this.perCell * index;
-  }
+  yield '}\n';
 }

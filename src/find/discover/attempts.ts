@@ -3,20 +3,20 @@ import type { FoldedPattern } from '../../engine/cells/symmetry.js';
 import { range } from '../../engine/shape.js';
 import { randomFor } from '../random.js';
 import { searchSwimmers } from '../swimmers/search.js';
-import { climb } from './bugs.js';
 import { type Candidate, confirm } from './confirm.js';
 import { engineIn, replicatorIn } from './engines.js';
 import {
+  type Decide,
   FoldedSpace,
   type History,
   leastCornerOf,
   type Orbits,
+  type PartialRule,
   type RunBounds,
   runFrom,
 } from './folded-space.js';
-import { type Decide, inIntervals, type PartialRule } from './partial-rule.js';
-import { type Find, mustMove, type Quest, repeatsItself } from './quest.js';
-import { randomDecisions, randomSeed, randomSpace } from './seeds.js';
+import { type Find, mustMove, type Quest, repeatsItself, type Results } from './quest.js';
+import { climb, randomDecisions, randomSeed, randomSpace } from './seeds.js';
 
 /** The tries numbered `first`, `first + stride`, and so on. */
 export interface Attempts {
@@ -24,11 +24,6 @@ export interface Attempts {
   readonly first: number;
   readonly stride: number;
   readonly count: number;
-}
-
-export interface Results {
-  readonly tries: number;
-  readonly finds: readonly Find[];
 }
 
 /** An exhaustive search has a try for each way to decide the first so many counts. */
@@ -110,9 +105,24 @@ export function costOfEveryRule(quest: Quest): number {
   return total / samples;
 }
 
-/** A wide rule has too many counts to decide one by one, so it is two intervals. */
-const suited = ({ range }: FoldedSpace, decide: Decide): Decide =>
-  range > 1 ? inIntervals(decide) : decide;
+/**
+ * A wide rule has too many counts to decide one by one. So a count is left to `decide` only where
+ * birth, and survival, can still be one interval either way.
+ */
+function suited({ range }: FoldedSpace, decide: Decide): Decide {
+  if (range === 1) return decide;
+  const sides = [0, 1].map(() => ({ low: Infinity, high: -Infinity, refused: [] as number[] }));
+  return (state, count) => {
+    const side = sides[state];
+    if (side.low < count && count < side.high) return true;
+    const low = Math.min(side.low, count);
+    const high = Math.max(side.high, count);
+    const lives = !side.refused.some((each) => low < each && each < high) && decide(state, count);
+    if (lives) Object.assign(side, { low, high });
+    else side.refused.push(count);
+    return lives;
+  };
+}
 
 const spaceOf = ({ d, neighbours }: Quest, shape: FoldedPattern): FoldedSpace =>
   FoldedSpace.for(d, shape, neighbours);

@@ -6,12 +6,11 @@ import { filled, type Point, range } from '../../engine/shape.js';
 import { CLEARING, emitterFrom } from '../identify/emitter.js';
 import { Follower } from '../identify/follow.js';
 import { canonicalForm } from '../objects/canonical.js';
-import { cycleOf, unsigned } from '../objects/cycle.js';
+import { cycleOf, type Speed, unsigned } from '../objects/cycle.js';
 import { objectsIn } from '../objects/separate.js';
 import { copiesIn, isReplication, REPLICATIONS } from './engines.js';
-import type { FoldedSpace, Orbits } from './folded-space.js';
-import type { PartialRule } from './partial-rule.js';
-import { hasSpeed, type LifeFind, type Quest, repeatsItself } from './quest.js';
+import type { FoldedSpace, Orbits, PartialRule } from './folded-space.js';
+import { type LifeFind, type Quest, repeatsItself } from './quest.js';
 
 export interface Candidate {
   readonly space: FoldedSpace;
@@ -46,6 +45,11 @@ export function confirm(quest: Quest, candidate: Candidate, attempt: number): Li
     maxRule: formatRule(space.range > 1 ? widest(rule, needed.greatest()) : needed.greatest()),
     emits,
   };
+}
+
+function hasSpeed({ displacement, period }: Speed, wanted: Speed): boolean {
+  const compared = wanted.displacement.length === 1 ? displacement.slice(0, 1) : displacement;
+  return compared.every((x, i) => x * wanted.period === (wanted.displacement[i] ?? 0) * period);
 }
 
 /** The seed may have needed counts, on its way, that the find does not. */

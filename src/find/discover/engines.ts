@@ -1,8 +1,13 @@
 /** Cuts what keeps making things out of a run that has spread: a gun, a puffer, a rake or a replicator. */
 import { type CellList, cellsOf } from '../../engine/cells/list.js';
 import { filled, type Point, range } from '../../engine/shape.js';
-import { difference, type FoldedSpace, type Orbits, sameOrbits } from './folded-space.js';
-import type { PartialRule } from './partial-rule.js';
+import {
+  difference,
+  type FoldedSpace,
+  type Orbits,
+  type PartialRule,
+  sameOrbits,
+} from './folded-space.js';
 
 interface Engine {
   /** A phase that is there again after each period, beside what it has made. */

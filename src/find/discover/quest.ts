@@ -1,12 +1,14 @@
 /** What `brane discover` looks for, and what it finds. Both are plain data, which shares hold. */
-import type { FoldedPattern } from '../../engine/cells/symmetry.js';
+import { type FoldedPattern, unfolded } from '../../engine/cells/symmetry.js';
 import type { Neighbours } from '../../engine/neighbourhood.js';
-import type { LifeRule } from '../../engine/rule.js';
+import { formatRule, type LifeRule } from '../../engine/rule.js';
 import type { SoupSymmetry } from '../hunt/soup.js';
-import { type Speed, unsigned } from '../objects/cycle.js';
-import type { Swimmer } from '../swimmers/search.js';
+import { type PatternFile, tagOf } from '../listing.js';
+import { type Speed, speedOf, withSpeed } from '../objects/cycle.js';
+import { rleOf } from '../objects/pattern.js';
+import { type Swimmer, swimmerFile } from '../swimmers/search.js';
 
-export type FindKind =
+type FindKind =
   'gun' | 'spaceship' | 'oscillator' | 'puffer' | 'rake' | 'replicator' | 'bug' | 'swimmer';
 
 export interface Quest {
@@ -54,21 +56,49 @@ export const repeatsItself = (kind: FindKind): boolean =>
 /** Whether it must have an axis with no mirror, to move along. */
 export const mustMove = (kind: FindKind): boolean => kind !== 'gun' && kind !== 'oscillator';
 
-export function hasSpeed({ displacement, period }: Speed, wanted: Speed): boolean {
-  const sorted = unsigned(displacement);
-  const isAlike = (x: number, axis: number): boolean =>
-    x * wanted.period === (wanted.displacement[axis] ?? 0) * period;
-  return (wanted.displacement.length === 1 ? sorted.slice(0, 1) : sorted).every(isAlike);
+export interface Results {
+  /** In a share, it counts the tries that were dealt to it. */
+  readonly tries: number;
+  readonly finds: readonly Find[];
 }
 
-/** Where the guns of each rank have their lowest birth count. */
-export function usualBirth(d: number): [number, number] {
-  const known: [number, number][] = [
-    [1, 2],
-    [2, 3],
-    [5, 7],
-    [8, 14],
-    [14, 34],
-  ];
-  return known[d - 1] ?? [14 * 2 ** (d - 5), Math.round(34 * 2.4 ** (d - 5))];
+/**
+ * Adds the next tries, which are `stride` apart, up to the one that brings the different finds to
+ * `wanted`. It forgets those after that, so the result does not depend on how they were batched.
+ */
+export function extended(known: Results, next: Results, wanted = Infinity, stride = 1): Results {
+  const byId = new Map(known.finds.map((find) => [find.id, find]));
+  let last = Infinity;
+  for (const find of next.finds) {
+    // One try may give many finds, and a record holds whole tries.
+    if (find.attempt > last) break;
+    if (!byId.has(find.id)) byId.set(find.id, find);
+    if (byId.size >= wanted) last = find.attempt;
+  }
+  const tries = last < Infinity ? Math.floor(last / stride) + 1 : known.tries + next.tries;
+  return { tries, finds: [...byId.values()] };
+}
+
+/** A find's file, with what it is in words and its columns of the census. */
+export function exhibitOf(
+  { d, kind, seed }: Quest,
+  find: Find,
+): PatternFile & Record<string, unknown> {
+  const { period } = find;
+  const row = { ...find, kind, seed, try: find.attempt };
+  if ('profile' in find) {
+    const name = `swimmer-m${Math.round(find.mass)}-${tagOf(`${find.rule} ${find.profile}`)}.json`;
+    const title = `Swimmer at ${find.speed} cells a step${period ? `, with a beat of ${period} steps` : ''}`;
+    return { ...row, name, file: name, title, text: () => swimmerFile(find, title) };
+  }
+  const rule = formatRule(find.rule);
+  const name = `${kind}-p${period}-c${find.cells}-${tagOf(`${rule} ${JSON.stringify(find.pattern)}`)}.rle`;
+  const heading = `${withSpeed(kind, find)} in ${rule}`;
+  const emits = find.emits.map((each) => `${each.count} at ${speedOf(each)}`).join(' and ');
+  const codes = find.emits.map(({ code }) => code);
+  const comments = [`#N ${heading}`, '#O found by brane discover'];
+  if (emits) comments.push(`#C It emits ${emits} in each period.`);
+  const title = emits ? `${heading}, emitting ${emits}` : heading;
+  const text = (): string => rleOf(unfolded(find.pattern, d), find.rule, comments);
+  return { ...row, name, file: name, rule, emits, codes, title, text };
 }

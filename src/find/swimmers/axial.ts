@@ -3,13 +3,22 @@
  * In 4D that is hundreds of times less work, and d may be any real number from 2 up. It takes
  * only the polynomial core and growth.
  */
+import { hartley, termOf, valueOf } from '../../engine/lenia/butterflies.js';
 import { CORES, type LeniaKernel, type LeniaRule, MAX_KERNELS } from '../../engine/lenia/rule.js';
 import { modulo, range, sum } from '../../engine/shape.js';
-import { type Exports, Workspace } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  type Exports,
+  Floats,
+  Int,
+  kernel,
+  type Kernels,
+  variable,
+  Workspace,
+} from '../../engine/wasm/dialect.js';
 import { lengthOf, type Profile, sampleProfile } from '../../patterns/creatures/profile.js';
 import { type Hankel, hankelOf } from './hankel.js';
 import type { Sample, Subject } from './judge.js';
-import { axialKernels } from './kernels.js';
 
 class AxialStepper implements Subject {
   private readonly space = new Workspace();
@@ -152,4 +161,50 @@ export function axialStepper(d: number, R: number, length = 0): AxialStepper {
   const key = `${d} ${rows} ${columns}`;
   if (!steppers.has(key)) steppers.set(key, new AxialStepper(d, rows, columns));
   return steppers.get(key) as AxialStepper;
+}
+
+/** A table of floats has a row for each x and a column for each r, in multiples of 8. Every parameter is an address. */
+function axialKernels(rows: number, columns: number): Kernels {
+  const rowBytes = 4 * columns;
+  /** Transforms the product of two tables along x. Hartley's FFT is its own inverse but for scale. */
+  const alongX = kernel([Int, Int, Int], (table, factors, result) =>
+    each(0, rowBytes, 16, (column) => {
+      const [a, b, to] = [table, factors, result].map((start) => start.add(column));
+      const line = range(rows).map((x) =>
+        Floats.load(a, x * rowBytes).mul(Floats.load(b, x * rowBytes)),
+      );
+      hartley(line.map(termOf)).forEach((term, x) => valueOf(term).store(to, x * rowBytes));
+    }),
+  );
+  /** Multiplies each row by a matrix. A block of four rows by eight columns fills the registers. */
+  const alongR = kernel([Int, Int, Int], (table, matrix, result) =>
+    each(0, rows * rowBytes, 4 * rowBytes, (row) =>
+      each(0, rowBytes, 32, (column) => {
+        const by = variable(matrix.add(column));
+        const sums = range(4).map(() => [variable(Floats.of(0)), variable(Floats.of(0))]);
+        each(table.add(row), table.add(row, rowBytes), 4, (from) => {
+          const entries = [Floats.load(by), Floats.load(by, 16)];
+          sums.forEach((pair, x) => {
+            const value = Floats.loadSplat(from, x * rowBytes);
+            pair.forEach((total, i) => total.set(total.add(value.mul(entries[i]))));
+          });
+          by.advance(rowBytes);
+        });
+        const to = result.add(row, column);
+        sums.forEach((pair, x) =>
+          pair.forEach((total, i) => total.store(to, x * rowBytes + 16 * i)),
+        );
+      }),
+    ),
+  );
+  /** Adds one kernel's growth to the field, and clips the sum. */
+  const grow = kernel([Int, Int, Int], (means, settings, field) => {
+    const [m, narrowness, rate, low, high] = range(5).map((i) => Floats.loadSplat(settings, 4 * i));
+    each(0, rows * rowBytes, 16, (at) => {
+      const peak = Floats.load(means.add(at)).sub(m).mul(narrowness).squared().complement().max(0);
+      const growth = peak.squared().squared().mul(2).sub(1).mul(rate);
+      Floats.load(field.add(at)).add(growth).clamp(low, high).store(field.add(at));
+    });
+  });
+  return { alongX, alongR, grow };
 }

@@ -8,7 +8,7 @@ import { OpenStepper } from '../../../src/engine/open/stepper.js';
 import { filled } from '../../../src/engine/shape.js';
 import { emitterFrom } from '../../../src/find/identify/emitter.js';
 import { shapeIdOf } from '../../../src/find/objects/canonical.js';
-import { cycleIn, firingOf, storedFinds } from '../../../src/tasks/catalogue-entries.js';
+import { cycleIn, firingOf, storedFinds } from '../../../src/tasks/catalogue.js';
 import { parseCsv, ROOT } from '../../helpers.js';
 import { quickWorkshop } from '../../in-process.js';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { format } from 'prettier';
 import { expect, test } from 'vitest';
 import { axialStepper } from '../../../dist/find/swimmers/axial.js';
-import { trial } from '../../../dist/find/swimmers/evolve.js';
+import { trial } from '../../../dist/find/swimmers/search.js';
 import { confirmed, searchSwimmers, swimmerFile } from '../../../dist/find/swimmers/search.js';
 import { alongX, lift, ruleOf } from '../../../dist/patterns/creatures/lift.js';
 import { builtInCreatures } from '../../../dist/patterns/creatures/named.js';

@@ -1,24 +1,24 @@
-/** Where the rows of `brane run` go: stdout, or what `out=` names. */
+/** The files that `brane run` can write. */
 import * as fs from 'node:fs';
-import { InputError } from '../../engine/error.js';
-import { traitsOf } from '../../engine/family.js';
-import { formatBytes } from '../../engine/limits.js';
-import { formatRule } from '../../engine/rule.js';
-import { dot, forEachPoint, formatShape, stridesOf, volume } from '../../engine/shape.js';
-import { Target } from '../../io/files.js';
-import { encodePng } from '../../io/output/encode.js';
-import { isPrivate, stampFor, stampPng } from '../../io/stamps.js';
-import { arrayOf, type Slice } from '../../library/views.js';
-import type { Stamp } from '../../options/stamp.js';
-import { MAX_ARRAY_BYTES, npyHeader } from '../../patterns/export.js';
-import type { Resolved } from '../../pipeline/resolve.js';
-import { checkCanvas, schemeFor } from '../../pipeline/shot.js';
-import type { Simulation } from '../../pipeline/world/simulation.js';
-import { Plot } from '../../renderer/plot.js';
-import { slicePosition } from '../../slicer/view.js';
-import { csvTo, type Recorder } from '../console.js';
+import { InputError } from '../engine/error.js';
+import { traitsOf } from '../engine/family.js';
+import { formatBytes } from '../engine/limits.js';
+import { formatRule } from '../engine/rule.js';
+import { dot, forEachPoint, formatShape, stridesOf, volume } from '../engine/shape.js';
+import type { Target } from '../io/files.js';
+import { encodePng } from '../io/output/encode.js';
+import { isPrivate, stampFor, stampPng } from '../io/stamps.js';
+import { arrayOf, type Slice } from '../library/views.js';
+import type { Stamp } from '../options/stamp.js';
+import { MAX_ARRAY_BYTES, npyHeader } from '../patterns/export.js';
+import type { Resolved } from '../pipeline/resolve.js';
+import { checkCanvas, schemeFor } from '../pipeline/shot.js';
+import type { Simulation } from '../pipeline/world/simulation.js';
+import { Plot } from '../renderer/plot.js';
+import { slicePosition } from '../slicer/view.js';
+import { csvTo, type Recorder } from './console.js';
 
-export interface Recorded extends Resolved {
+interface Recorded extends Resolved {
   readonly stamp: Stamp;
   readonly header: readonly string[];
   /** The generations from the first row to the last. */
@@ -26,9 +26,8 @@ export interface Recorded extends Resolved {
   readonly simulation: Simulation;
 }
 
-export function openRecorder(ending: 'csv' | 'png' | 'npy', path: string, run: Recorded): Recorder {
-  return { csv: table, png: plot, npy: slices }[ending](new Target(path, 'out'), run);
-}
+/** By the ending of the file's name. */
+export const RECORDERS: Record<string, typeof table> = { csv: table, png: plot, npy: slices };
 
 function table(target: Target, { header }: Recorded): Recorder {
   const draft = target.draft();
