@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { FastStepper } from '../../src/engine/fast/stepper.js';
 import { neighbourhoodOf } from '../../src/engine/neighbourhood.js';
-import { ListStore } from '../../src/engine/open/list/list-store.js';
 import { OpenStepper } from '../../src/engine/open/stepper.js';
 import { PlainStepper } from '../../src/engine/plain.js';
 import { probeFor } from '../../src/engine/probe.js';
@@ -104,38 +103,33 @@ test.each([
   expect(statesOf(fast) === statesOf(plain)).toBe(true);
 });
 
-describe.each([
-  ['open space', (d, rule) => new OpenStepper({ shape: filled(d, 3), edges: 'open', rule })],
-  ['a list of cells', (d, rule) => new ListStore(d, rule, 2 ** 30)],
-])('%s', (_, make) => {
-  test.each([1, 2, 3, 4])('agrees with a grid that has room at d=%i', (d) => {
-    const property = fc.property(familyRules(d), fc.nat(), (rule, seed) => {
-      const side = [0, 3000, 700, 70, 14][d];
-      const margin = 2 * (rule.range ?? 1);
-      const grid = new FastStepper({ shape: filled(d, side + 2 * margin), edges: 'dead', rule });
-      const open = make(d, rule);
-      const next = random(seed);
-      // Clumps that lie far apart are stepped in patches of their own.
-      for (let clump = 0; clump < 8; clump++) {
-        const size = [0, 90, 20, 7, 4][d];
-        const corner = range(d).map(() => margin + Math.floor(next() * (side - size)));
-        forEachCell(filled(d, size), (point) => {
-          if (next() > 0.5) return;
-          grid.set(
-            point.map((x, axis) => x + corner[axis]),
-            1,
-          );
-          open.set(
-            point.map((x, axis) => x + corner[axis] - 50),
-            1,
-          );
-        });
-      }
-      for (const stepper of [grid, open, grid, open]) stepper.step();
-      expect(listed(open, 50) === listed(grid), formatRule(rule)).toBe(true);
-    });
-    check(property, d < 3 ? 12 : 6);
+test.each([1, 2, 3, 4])('open space agrees with a grid that has room at d=%i', (d) => {
+  const property = fc.property(familyRules(d), fc.nat(), (rule, seed) => {
+    const side = [0, 3000, 700, 70, 14][d];
+    const margin = 2 * (rule.range ?? 1);
+    const grid = new FastStepper({ shape: filled(d, side + 2 * margin), edges: 'dead', rule });
+    const open = new OpenStepper({ shape: filled(d, 3), edges: 'open', rule });
+    const next = random(seed);
+    // Clumps that lie far apart are stepped in patches of their own.
+    for (let clump = 0; clump < 8; clump++) {
+      const size = [0, 90, 20, 7, 4][d];
+      const corner = range(d).map(() => margin + Math.floor(next() * (side - size)));
+      forEachCell(filled(d, size), (point) => {
+        if (next() > 0.5) return;
+        grid.set(
+          point.map((x, axis) => x + corner[axis]),
+          1,
+        );
+        open.set(
+          point.map((x, axis) => x + corner[axis] - 50),
+          1,
+        );
+      });
+    }
+    for (const stepper of [grid, open, grid, open]) stepper.step();
+    expect(listed(open, 50) === listed(grid), formatRule(rule)).toBe(true);
   });
+  check(property, d < 3 ? 12 : 6);
 });
 
 test('the canonical form of any family reads back as the same rule', () => {

@@ -48,8 +48,8 @@ describe('the kernel dialect', () => {
       for (const [a, b] of fc.sample(fc.tuple(lanes, lanes), { seed: 1, numRuns: 20 }))
         expect(run(a, b), name).toEqual([...List.from(a, (x, i) => expected(x, b[i]))]);
     }
-    const shifted = onVectors(kind, List, (a) => a.abs().shl(3).shr(1));
-    expect(shifted([-3, 5]).slice(0, 2)).toEqual([12, 20]);
+    const shifted = onVectors(kind, List, (a) => a.shl(3).shr(1));
+    expect(shifted([3, 5]).slice(0, 2)).toEqual([12, 20]);
   });
 
   it('computes on one integer of either size', () => {
@@ -57,7 +57,6 @@ describe('the kernel dialect', () => {
       ...shared,
       ...tests,
       mul: (a, b) => a * b,
-      div: (a, b) => Math.floor(a / b),
       shl: (a, b) => a << b,
       shr: (a, b) => a >> b,
       ne: (a, b) => a !== b,

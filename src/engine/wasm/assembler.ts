@@ -1,4 +1,10 @@
-/** As much of a WebAssembly assembler as the engine needs. Code is bytes, nested at will. */
+/**
+ * Records the terms of a kernel while its `write` runs, and turns them into a WebAssembly module. A value
+ * is worked out once, at the point where it was written, as it would be in JavaScript. One that nothing
+ * uses is dropped.
+ */
+
+/** Bytes, nested at will. */
 export type Code = number | readonly Code[];
 
 export const I32 = 0x7f;
@@ -8,9 +14,10 @@ export const V128 = 0x7b;
 export const PAGE_BYTES = 65536;
 export const MAX_PAGES = 65536;
 
-const OP = { end: 0x0b, call: 0x10, get: 0x20, simd: 0xfd };
+const OP = { end: 0x0b, call: 0x10, get: 0x20, set: 0x21, simd: 0xfd };
 const FUNCTION_TYPE = 0x60;
-const SECTION = { type: 1, import: 2, function: 3, export: 7, code: 10 };
+/** The numbers of the sections of types, imports, functions, exports and code. */
+const SECTIONS = [1, 2, 3, 7, 10];
 const KIND = { function: 0, memory: 2 };
 const VERSION_1 = [1, 0, 0, 0];
 
@@ -24,73 +31,168 @@ function signed(value: bigint): number[] {
   return value >= -64n && value < 64n ? [low] : [low + 128, ...signed(value >> 7n)];
 }
 
-export const simd = (opcode: number): Code => [OP.simd, unsigned(opcode)];
-export const memoryOp =
-  (opcode: Code) =>
-  (address: Code, offset: number, value: Code = []): Code => [
-    [address, value],
-    [opcode, 0, unsigned(offset)],
-  ];
-
-/** Picks 16 bytes, by their numbers, from two vectors laid end to end. */
-export const shuffle = (bytes: readonly number[]): Code => [simd(0x0d), bytes];
-
-/** Constants. */
-export const i32 = { of: (value: number): Code => [0x41, signed(BigInt(value | 0))] };
-export const i64 = { of: (value: bigint): Code => [0x42, signed(BigInt.asIntN(64, value))] };
-export const f64 = {
-  of: (value: number): Code => [0x44, [...new Uint8Array(Float64Array.of(value).buffer)]],
-};
-export const v128 = { of: (bytes: readonly number[]): Code => [simd(0x0c), bytes] };
-
-/** A parameter or local variable. As code, it is the instruction that reads it. */
-export type Local = readonly [get: number, index: Code];
-
+export const simd = remembered((opcode: number): Code => [OP.simd, unsigned(opcode)]);
+/** A load or a store, at a fixed offset from its address. */
+export const memoryOp = (opcode: Code, offset: number): Code => [opcode, 0, unsigned(offset)];
+export const i32Const = (value: number): Code => [0x41, signed(BigInt(value | 0))];
+export const i64Const = (value: bigint): Code => [0x42, signed(BigInt.asIntN(64, value))];
 /** Calls the function that is at this place in the list given to `assemble`. */
 export const call = (index: number): Code => [OP.call, unsigned(index)];
 
-/** Declares a local variable of the function being written. */
-export type Declare = (type: number) => Local;
+/** A parameter or local variable. As code, it is the instruction that reads it. */
+export type Local = readonly [get: number, index: Code];
+export const localAt = (index: number): Local => [OP.get, unsigned(index)];
+export const setLocal = (local: Local): Code => [OP.set, local[1]];
+
+/** An instruction and its operands. */
+export class CodeTerm {
+  /** How many stores, calls and branches came before it. It may be moved only among terms of the same era. */
+  era = -1;
+  uses = 0;
+  /** Whether it is used in a later era. */
+  isKept = false;
+  /** The local that holds it, once it has one. */
+  local?: Local;
+
+  constructor(
+    /** A `variable` is a local. A `place`, such as a constant or a table's field, is read wherever it is used. */
+    readonly role: 'value' | 'effect' | 'variable' | 'place',
+    readonly type: number,
+    readonly operation: Code | (() => Code),
+    readonly inputs: readonly CodeTerm[] = [],
+  ) {}
+}
+
+/** What a kernel needs to know of its module. */
+export interface Scope {
+  readonly kernels: readonly unknown[];
+  /** Gives the address of a copy of a constant vector, if the memory has room for such copies. */
+  readonly addressOf?: (bytes: Uint8Array) => number | undefined;
+}
 
 export interface Func {
   readonly params: readonly number[];
   readonly result?: number;
   /** A function without this is imported under its name. Those come first in a module. */
-  readonly write?: (params: Local[], declare: Declare) => Code;
+  readonly write?: () => void;
+}
+
+interface Body extends Scope {
+  readonly terms: CodeTerm[];
+  /** Makes a local variable of a type. */
+  readonly declare: (type: number) => Local;
+  /** The blocks that are open, outermost first: true for one that holds a loop. */
+  readonly blocks: boolean[];
+  era: number;
+}
+
+let current: Body | undefined;
+
+export function body(): Body {
+  if (!current) throw new Error('only constants can be made outside a kernel');
+  return current;
+}
+
+function record(term: CodeTerm): CodeTerm {
+  term.era = body().era;
+  body().terms.push(term);
+  return term;
+}
+
+export function computed(type: number, operation: Code, inputs: readonly CodeTerm[]): CodeTerm {
+  return record(new CodeTerm('value', type, operation, inputs));
+}
+
+export function effect(operation: Code, inputs: readonly CodeTerm[] = []): void {
+  record(new CodeTerm('effect', 0, operation, inputs));
+  body().era++;
+}
+
+/** Kernels are written afresh in every run, so what they use again and again is made only once. */
+export function remembered<Key, T>(make: (key: Key) => T): (key: Key) => T {
+  const made = new Map<Key, T>();
+  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as T);
 }
 
 /** Compiles a module that imports `env.memory` and exports each function under its name. */
-export function assemble(funcs: Record<string, Func>, shared = false): WebAssembly.Module {
-  const all = Object.values(funcs);
+export function assemble(
+  funcs: readonly (readonly [name: string, Func])[],
+  scope: Scope,
+  shared = false,
+): WebAssembly.Module {
   const limits = shared ? [3, 0, unsigned(MAX_PAGES)] : [0, 0];
-  const section = (id: number, items: Code[]): Code => [id, sized(vector(items))];
-  const signature = ({ params, result }: Func): Code => [
-    FUNCTION_TYPE,
-    vector(params),
-    vector(result ? [result] : []),
-  ];
-  const numbered = Object.entries(funcs).map(([each, { write }], i) => ({
-    each,
-    write,
-    index: unsigned(i),
-  }));
-  const own = numbered.filter(({ write }) => write);
-  const imported = numbered
-    .slice(0, all.length - own.length)
-    .map(({ each, index }) => [name('env'), name(each), KIND.function, index]);
-  const exported = own.map(({ each, index }) => [name(each), KIND.function, index]);
-  const module = [
-    [ascii('\0asm'), VERSION_1],
-    section(SECTION.type, all.map(signature)),
-    section(SECTION.import, [[name('env'), name('memory'), KIND.memory, limits], ...imported]),
-    section(
-      SECTION.function,
-      own.map(({ index }) => index),
-    ),
-    section(SECTION.export, exported),
-    section(SECTION.code, all.slice(imported.length).map(functionBody)),
-  ];
-  return new WebAssembly.Module(new Uint8Array(flatten(module)));
+  const types: Code[] = [];
+  const imports: Code[] = [[name('env'), name('memory'), KIND.memory, limits]];
+  const functions: Code[] = [];
+  const exports: Code[] = [];
+  const bodies: Code[] = [];
+  for (const [each, func] of funcs) {
+    const index = unsigned(types.length);
+    const entry = [name(each), KIND.function, index];
+    types.push([FUNCTION_TYPE, vector(func.params), vector(func.result ? [func.result] : [])]);
+    if (func.write) {
+      functions.push(index);
+      exports.push(entry);
+      bodies.push(bodyOf(func, scope));
+    } else imports.push([name('env'), entry]);
+  }
+  const sections = [types, imports, functions, exports, bodies].map((items, i) => [
+    SECTIONS[i],
+    sized(vector(items)),
+  ]);
+  return new WebAssembly.Module(new Uint8Array(flatten([ascii('\0asm'), VERSION_1, sections])));
+}
+
+function bodyOf({ params, write }: Func, scope: Scope): Code {
+  const outer = current;
+  const terms: CodeTerm[] = [];
+  const locals: Code[] = [];
+  const declare = (type: number): Local => localAt(params.length + locals.push([1, type]) - 1);
+  current = { ...scope, terms, declare, blocks: [], era: 0 };
+  try {
+    write?.();
+    for (let i = terms.length - 1; i >= 0; i--)
+      if (terms[i].role === 'effect' || terms[i].uses > 0) countUses(terms[i], terms[i].era);
+    const code: Code[] = [];
+    for (let i = 0; i < terms.length; i++) addStatement(code, terms[i]);
+    return sized([vector(locals), code, OP.end]);
+  } finally {
+    current = outer;
+  }
+}
+
+function countUses({ inputs }: CodeTerm, era: number): void {
+  for (let i = 0; i < inputs.length; i++) {
+    const input = inputs[i];
+    if (input.role === 'place') countUses(input, era);
+    input.uses++;
+    input.isKept ||= input.era !== era;
+  }
+}
+
+function addCode(code: Code[], { local, inputs, operation }: CodeTerm): void {
+  if (local) return void code.push(local);
+  for (let i = 0; i < inputs.length; i++) addCode(code, inputs[i]);
+  code.push(typeof operation === 'function' ? operation() : operation);
+}
+
+/** A value that is used once, in its own era, stays on the stack. Any other needs a local. */
+function addStatement(code: Code[], term: CodeTerm): void {
+  if (term.role === 'effect') return addCode(code, term);
+  if (term.uses === 0 || (term.uses === 1 && !term.isKept)) return;
+  addCode(code, term);
+  code.push(setLocal((term.local = body().declare(term.type))));
+}
+
+const vector = (items: readonly Code[]): Code => [unsigned(items.length), items];
+const sized = (code: Code): Code => vector(flatten(code));
+const ascii = (text: string): number[] => [...new TextEncoder().encode(text)];
+const name = (text: string): Code => vector(ascii(text));
+
+function flatten(code: Code, bytes: number[] = []): number[] {
+  if (typeof code === 'number') bytes.push(code);
+  else for (let i = 0; i < code.length; i++) flatten(code[i], bytes);
+  return bytes;
 }
 
 export type Exports = Record<string, (...args: number[]) => number>;
@@ -128,25 +230,4 @@ export function keptModule(key: unknown, compile: () => WebAssembly.Module): Web
   if (modules.size === KEPT_MODULES) modules.clear();
   modules.set(name, module);
   return module;
-}
-
-function functionBody({ params, write = () => [] }: Func): Code {
-  const locals: Code[] = [];
-  const local = (index: number): Local => [OP.get, unsigned(index)];
-  const code = write(
-    params.map((_, i) => local(i)),
-    (type) => local(params.length + locals.push([1, type]) - 1),
-  );
-  return sized([vector(locals), code, OP.end]);
-}
-
-const vector = (items: readonly Code[]): Code => [unsigned(items.length), items];
-const sized = (code: Code): Code => vector(flatten(code));
-const ascii = (text: string): number[] => [...new TextEncoder().encode(text)];
-const name = (text: string): Code => vector(ascii(text));
-
-function flatten(code: Code, bytes: number[] = []): number[] {
-  if (typeof code === 'number') bytes.push(code);
-  else for (let i = 0; i < code.length; i++) flatten(code[i], bytes);
-  return bytes;
 }

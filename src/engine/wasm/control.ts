@@ -1,6 +1,15 @@
 /** Kernels, the calls between them, and their branches and loops. */
-import { assemble, call, type Func } from './assembler.js';
-import { body, effect, recorded, type Scope, setLocal, CodeTerm } from './body.js';
+import {
+  assemble,
+  body,
+  call,
+  CodeTerm,
+  effect,
+  type Func,
+  localAt,
+  type Scope,
+  setLocal,
+} from './assembler.js';
 import { Int, type ValueKind, type Value, variable } from './scalars.js';
 
 const OP = { block: 2, loop: 3, if: 4, else: 5, end: 0x0b, branchIf: 0x0d, return: 0x0f };
@@ -50,23 +59,18 @@ export function compileKernels(
   kernels: Kernels,
   { shared, addressOf }: { shared?: boolean; addressOf?: Scope['addressOf'] } = {},
 ): WebAssembly.Module {
-  const scope = { kernels: Object.values(kernels), addressOf };
-  const funcOf = ({ params, result, write }: Signature): Func => ({
-    params: params.map(({ type }) => type),
-    result: result?.type,
-    write:
-      write &&
-      ((locals, declare) =>
-        recorded(scope, declare, () => {
-          const args = params.map(
-            (kind, i) => new kind(new CodeTerm('variable', kind.type, locals[i])),
-          );
-          const value = write(...(args as never[]));
-          if (result) leave(value as Value);
-        })),
-  });
-  const funcs = Object.entries(kernels).map(([name, each]) => [name, funcOf(each)]);
-  return assemble(Object.fromEntries(funcs), shared);
+  const funcOf = ({ params, result, write }: Signature): Func => {
+    const record = (): void => {
+      const args = params.map(
+        (kind, i) => new kind(new CodeTerm('variable', kind.type, localAt(i))),
+      );
+      const value = write?.(...(args as never[]));
+      if (result) leave(value as Value);
+    };
+    return { params: params.map(({ type }) => type), result: result?.type, write: write && record };
+  };
+  const funcs = Object.entries(kernels).map(([name, each]) => [name, funcOf(each)] as const);
+  return assemble(funcs, { kernels: Object.values(kernels), addressOf }, shared);
 }
 
 /** Returns from the kernel. */

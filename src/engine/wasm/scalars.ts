@@ -1,11 +1,29 @@
 /** What every value in a kernel can do, and the values that hold one number. */
-import { type Code, F64, f64, I32, i32, I64, i64, type Local, memoryOp } from './assembler.js';
-import { body, computed, effect, remembered, setLocal, CodeTerm } from './body.js';
+import {
+  body,
+  type Code,
+  CodeTerm,
+  computed,
+  effect,
+  F64,
+  I32,
+  i32Const,
+  I64,
+  i64Const,
+  type Local,
+  memoryOp,
+  remembered,
+  setLocal,
+  simd,
+  V128,
+} from './assembler.js';
 
 /** One of the classes of values. It stands for its type among a kernel's parameters and a table's fields. */
 export interface ValueKind<T extends Value = Value> {
   new (term: CodeTerm): T;
   readonly type: number;
+  /** It counts the sizes that its operators come in, from the smallest. A vector's lanes have 2^size bytes. */
+  readonly size: number;
   /** The opcodes that load and store one. */
   readonly access: readonly [load: Code, store: Code];
   of(value: number): T;
@@ -18,7 +36,7 @@ export type Pointer = Int | number;
 export function accessAt(opcode: Code, address: Pointer, offset: number): [CodeTerm, Code] {
   // WebAssembly has no negative offsets.
   if (offset < 0) return accessAt(opcode, Int.of(address).add(offset), 0);
-  return [Int.of(address).term, memoryOp(opcode)([], offset)];
+  return [Int.of(address).term, memoryOp(opcode, offset)];
 }
 
 export function loadWith<T extends Value>(
@@ -69,7 +87,8 @@ export abstract class Value {
     effect(setLocal(this.term.operation as Local), [this.like(value).term]);
   }
 
-  protected like(value: this | number): this {
+  /** An operand, as a value of this kind. */
+  like(value: this | number): this {
     return typeof value === 'number' ? this.kind.of(value) : value;
   }
 
@@ -79,18 +98,56 @@ export abstract class Value {
   }
 
   /** Applies an instruction to this, and to the other operand if there is one. */
-  protected to<T extends Value>(kind: ValueKind<T>, opcode: Code, other?: Value): T {
+  to<T extends Value>(kind: ValueKind<T>, opcode: Code, other?: Value): T {
     return new kind(computed(kind.type, opcode, other ? [this.term, other.term] : [this.term]));
   }
+}
 
-  /** Applies a binary instruction from left to right. */
-  protected fold(opcode: Code, others: readonly (this | number)[]): this {
-    const { kind } = this;
+/** A method of any kind of value. With several operands, it is applied from left to right. */
+type Operator = <T extends Value>(this: T, ...others: (NoInfer<T> | number)[]) => T;
+type Unary = <T extends Value>(this: T) => T;
+type Comparison = <T extends Value>(this: T, other: NoInfer<T> | number) => Int;
+
+/** The instruction for this kind of value, whose opcode comes `apart` later for each step in size. */
+function instructionFor({ type, size }: ValueKind, opcode: number, apart: number): Code {
+  return type === V128 ? simd(opcode + apart * size) : opcode + apart * size;
+}
+
+export function binary(opcode: number, apart = 0): Operator {
+  return function (...others) {
     let { term } = this;
+    const { kind } = this;
+    const instruction = instructionFor(kind, opcode, apart);
     for (let i = 0; i < others.length; i++)
-      term = computed(kind.type, opcode, [term, this.like(others[i]).term]);
+      term = computed(kind.type, instruction, [term, this.like(others[i]).term]);
     return new kind(term);
-  }
+  };
+}
+
+export function unary(opcode: number, apart = 0): Unary {
+  return function () {
+    return this.to(this.kind, instructionFor(this.kind, opcode, apart));
+  };
+}
+
+/** It gives 1 or 0. */
+function comparison(opcode: number): Comparison {
+  return function (other) {
+    return this.to(Int, instructionFor(this.kind, opcode, TESTS_APART), this.like(other));
+  };
+}
+
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- TypeScript demands this of a mixin.
+type Mixin<Methods> = abstract new (...args: any[]) => Methods;
+
+/** A class that has the table's entries as further methods. */
+export function withOperators<Base extends Mixin<Value>, Table extends object>(
+  base: Base,
+  table: Table,
+): Base & Mixin<Table> {
+  abstract class Extended extends base {}
+  Object.assign(Extended.prototype, table);
+  return Extended as never;
 }
 
 /** A new variable, which can be `set`. A number starts an `Int`. */
@@ -106,102 +163,43 @@ export function variable(first: Value | number): Value {
 /** Some bits of a word: the number of the lowest, and how many there are. */
 export type BitField = readonly [low: number, bits: number];
 
-/** The opcodes for 32 bits. Those of a 64-bit integer come `shift` later, or `testShift` for a comparison. */
-const OP = { clz: 0x67, ctz: 0x68, popcount: 0x69, add: 0x6a, sub: 0x6b, mul: 0x6c, div: 0x6e };
-const BIT = { and: 0x71, or: 0x72, xor: 0x73, shl: 0x74, shr: 0x76, rotate: 0x77 };
-const TEST = {
-  zero: 0x45,
-  eq: 0x46,
-  ne: 0x47,
-  lt: 0x48,
-  below: 0x49,
-  gt: 0x4a,
-  le: 0x4c,
-  ge: 0x4e,
-};
+/** How much later than a 32-bit integer's opcodes come those of a 64-bit one. */
+const APART = 0x12;
+const TESTS_APART = 0x0b;
 
-/** With several operands, an operator is applied from left to right. A comparison gives 1 or 0. */
-abstract class Integer extends Value {
-  protected abstract readonly shift: number;
-  protected abstract readonly testShift: number;
-
-  add(...others: (this | number)[]): this {
-    return this.fold(OP.add + this.shift, others);
-  }
-  sub(...others: (this | number)[]): this {
-    return this.fold(OP.sub + this.shift, others);
-  }
-  mul(...others: (this | number)[]): this {
-    return this.fold(OP.mul + this.shift, others);
-  }
-  /** It takes its operands as unsigned. */
-  div(by: this | number): this {
-    return this.fold(OP.div + this.shift, [by]);
-  }
-  and(...others: (this | number)[]): this {
-    return this.fold(BIT.and + this.shift, others);
-  }
-  or(...others: (this | number)[]): this {
-    return this.fold(BIT.or + this.shift, others);
-  }
-  xor(...others: (this | number)[]): this {
-    return this.fold(BIT.xor + this.shift, others);
-  }
-  shl(by: this | number): this {
-    return this.fold(BIT.shl + this.shift, [by]);
-  }
+abstract class Integer extends withOperators(Value, {
+  add: binary(0x6a, APART),
+  sub: binary(0x6b, APART),
+  mul: binary(0x6c, APART),
+  and: binary(0x71, APART),
+  or: binary(0x72, APART),
+  xor: binary(0x73, APART),
+  shl: binary(0x74, APART),
   /** Zeros come in at the top. */
-  shr(by: this | number): this {
-    return this.fold(BIT.shr + this.shift, [by]);
-  }
-  rotateLeft(by: this | number): this {
-    return this.fold(BIT.rotate + this.shift, [by]);
-  }
+  shr: binary(0x76, APART),
+  rotateLeft: binary(0x77, APART),
+  leadingZeros: unary(0x67, APART),
+  trailingZeros: unary(0x68, APART),
+  popcount: unary(0x69, APART),
+  eq: comparison(0x46),
+  ne: comparison(0x47),
+  lt: comparison(0x48),
+  /** Less, as unsigned numbers. Addresses are compared so. */
+  below: comparison(0x49),
+  gt: comparison(0x4a),
+  le: comparison(0x4c),
+  ge: comparison(0x4e),
+}) {
   field([low, bits]: BitField): this {
     return (low ? this.shr(low) : this).and(2 ** bits - 1);
   }
-  popcount(): this {
-    return this.to(this.kind, OP.popcount + this.shift);
-  }
-  leadingZeros(): this {
-    return this.to(this.kind, OP.clz + this.shift);
-  }
-  trailingZeros(): this {
-    return this.to(this.kind, OP.ctz + this.shift);
-  }
   /** Whether it is zero. */
   not(): Int {
-    return this.to(Int, TEST.zero + this.testShift);
-  }
-  eq(other: this | number): Int {
-    return this.test(TEST.eq, other);
-  }
-  ne(other: this | number): Int {
-    return this.test(TEST.ne, other);
-  }
-  lt(other: this | number): Int {
-    return this.test(TEST.lt, other);
-  }
-  le(other: this | number): Int {
-    return this.test(TEST.le, other);
-  }
-  gt(other: this | number): Int {
-    return this.test(TEST.gt, other);
-  }
-  ge(other: this | number): Int {
-    return this.test(TEST.ge, other);
-  }
-  /** Less, as unsigned numbers. Addresses are compared so. */
-  below(other: this | number): Int {
-    return this.test(TEST.below, other);
+    return this.eq(0);
   }
   /** Moves a variable on. */
   advance(by: this | number): void {
     if (by !== 0) this.set(this.add(by));
-  }
-
-  private test(opcode: number, other: this | number): Int {
-    return this.to(Int, opcode + this.testShift, this.like(other));
   }
 }
 
@@ -209,8 +207,7 @@ abstract class Integer extends Value {
 export class Int extends Integer {
   static readonly type = I32;
   static readonly access = [0x28, 0x36] as const;
-  protected readonly shift = 0;
-  protected readonly testShift = 0;
+  static readonly size = 0;
 
   static of(value: Int | number): Int {
     return typeof value === 'number' ? intOf(value) : value;
@@ -243,17 +240,16 @@ export class Int extends Integer {
   }
 }
 
-const intOf = remembered((value: number) => new Int(new CodeTerm('place', I32, i32.of(value))));
+const intOf = remembered((value: number) => new Int(new CodeTerm('place', I32, i32Const(value))));
 
 /** A 64-bit integer. */
 export class Long extends Integer {
   static readonly type = I64;
   static readonly access = [0x29, 0x37] as const;
-  protected readonly shift = 0x12;
-  protected readonly testShift = 0x0b;
+  static readonly size = 1;
 
   static of(value: bigint | number): Long {
-    return new Long(new CodeTerm('place', I64, i64.of(BigInt(value))));
+    return new Long(new CodeTerm('place', I64, i64Const(BigInt(value))));
   }
   /** The low 32 bits. */
   toInt(): Int {
@@ -265,30 +261,22 @@ export class Long extends Integer {
 }
 
 /** A 64-bit float, which is what JavaScript's numbers are. */
-export class Double extends Value {
+export class Double extends withOperators(Value, {
+  add: binary(0xa0),
+  sub: binary(0xa1),
+  mul: binary(0xa2),
+  div: binary(0xa3),
+  max: binary(0xa5),
+  floor: unary(0x9c),
+}) {
   static readonly type = F64;
   static readonly access = [0x2b, 0x39] as const;
+  static readonly size = 0;
 
   static of(value: number): Double {
-    return new Double(new CodeTerm('place', F64, f64.of(value)));
-  }
-  add(...others: (this | number)[]): this {
-    return this.fold(0xa0, others);
-  }
-  mul(...others: (this | number)[]): this {
-    return this.fold(0xa2, others);
-  }
-  sub(...others: (this | number)[]): this {
-    return this.fold(0xa1, others);
-  }
-  div(by: this | number): this {
-    return this.fold(0xa3, [by]);
-  }
-  max(other: this | number): this {
-    return this.fold(0xa5, [other]);
-  }
-  floor(): this {
-    return this.to(this.kind, 0x9c);
+    return new Double(
+      new CodeTerm('place', F64, [0x44, ...new Uint8Array(Float64Array.of(value).buffer)]),
+    );
   }
   /** This and `toLong` round towards 0. */
   toInt(): Int {

@@ -1,23 +1,27 @@
 /** The values in a kernel that hold 128 bits, as lanes of floats or of integers. */
 import {
+  body,
   type Code,
+  CodeTerm,
+  computed,
   I32,
-  i32,
+  i32Const,
   memoryOp,
-  shuffle,
-  simd as prefixed,
+  remembered,
+  simd,
   V128,
-  v128,
 } from './assembler.js';
-import { body, computed, remembered, CodeTerm } from './body.js';
 import {
   accessAt,
-  type Pointer,
+  binary,
   type BitField,
   Int,
-  type ValueKind,
   loadWith,
+  type Pointer,
+  unary,
   Value,
+  type ValueKind,
+  withOperators,
 } from './scalars.js';
 
 const LANES = [0, 1, 2, 3];
@@ -26,7 +30,8 @@ const LETTERS = 'xyzwXYZW';
 const ROUNDER = 1.5 * 2 ** 23;
 const ROUNDER_BITS = 0x4b400000;
 
-const simd = remembered(prefixed);
+/** Picks 16 bytes, by their numbers, from two vectors laid end to end. */
+const shuffle = (bytes: readonly number[]): Code => [simd(0x0d), bytes];
 const shuffleOf = remembered((letters: string) => {
   const lanes = [...letters].map((letter) => LETTERS.indexOf(letter));
   if (lanes.length !== 4 || lanes.includes(-1)) throw new Error(`${letters} is no swizzle`);
@@ -37,45 +42,46 @@ const shuffleOf = remembered((letters: string) => {
  * Gives a maker of constants, whose lanes `listOf` lays out. V8 takes five instructions to build a vector
  * and one to load it, so a constant is loaded where it can be.
  */
-function constants(listOf: (lanes: number[]) => ArrayBufferView): (lanes: number[]) => CodeTerm {
+function constants<T extends Vector>(
+  kind: new (term: CodeTerm) => T,
+  listOf: (lanes: number[]) => ArrayBufferView,
+): (...lanes: number[]) => T {
   const termOf = (lanes: number[]): CodeTerm => {
     const bytes = new Uint8Array(listOf(lanes).buffer);
     return new CodeTerm('place', V128, () => {
       const address = body().addressOf?.(bytes);
-      return address === undefined ? v128.of([...bytes]) : memoryOp(simd(0))(i32.of(0), address);
+      return address === undefined
+        ? [simd(0x0c), ...bytes]
+        : [i32Const(0), memoryOp(simd(0), address)];
     });
   };
   const repeated = remembered((lane: number) => termOf([lane]));
   // A map cannot tell -0 from 0.
-  return (lanes) =>
-    lanes.length === 1 && !Object.is(lanes[0], -0) ? repeated(lanes[0]) : termOf(lanes);
+  return (...lanes) =>
+    new kind(lanes.length === 1 && !Object.is(lanes[0], -0) ? repeated(lanes[0]) : termOf(lanes));
 }
 
 /** One number fills every lane, and lanes that are left out of a longer list are 0. */
 export const filling = (lanes: ArrayLike<number>, length = 4): number[] =>
   Array.from({ length }, (_, i) => lanes[lanes.length === 1 ? 0 : i] ?? 0);
 
-const CONSTANT = {
-  bytes: constants((lanes) => Int8Array.from(filling(lanes, 16))),
-  shorts: constants((lanes) => Int16Array.from(filling(lanes, 8))),
-  ints: constants((lanes) => Int32Array.from(filling(lanes))),
-  longs: constants((lanes) => BigInt64Array.from(filling(lanes, 2), BigInt)),
-  floats: constants((lanes) => Float32Array.from(filling(lanes))),
-};
+/** These work on bits, so that `x.and(test)` is x where the test holds and 0 elsewhere. */
+type Bitwise = <T extends Value>(this: T, ...others: (Value | number)[]) => T;
 
-interface VectorKind<T extends Vector> extends ValueKind<T> {
-  /** A lane has 2^size bytes. */
-  readonly size: number;
-}
-
-abstract class Vector extends Value {
+abstract class Vector extends withOperators(Value, {
+  not: unary(0x4d),
+  and: binary(0x4e) as Bitwise,
+  andNot: binary(0x4f) as Bitwise,
+  or: binary(0x50) as Bitwise,
+  xor: binary(0x51) as Bitwise,
+}) {
   static readonly type = V128;
   static readonly access = [simd(0x00), simd(0x0b)] as const;
   /** The vector and the lane that this one repeats, if it came from `x`, `y`, `z` or `w`. */
   private source?: readonly [Vector, number];
 
   /** One lane's worth of memory, in every lane. */
-  static loadSplat<T extends Vector>(this: VectorKind<T>, address: Pointer, offset = 0): T {
+  static loadSplat<T extends Vector>(this: ValueKind<T>, address: Pointer, offset = 0): T {
     return loadWith(this, simd(0x07 + this.size), address, offset);
   }
   /** The first 4 or 8 bytes, with zeros after them. */
@@ -162,55 +168,33 @@ abstract class Vector extends Value {
   storeLow(bytes: 4 | 8, address: Pointer, offset = 0): void {
     this.storeWith(simd(bytes === 4 ? 0x5a : 0x5b), address, offset, 0);
   }
-
-  /** These work on bits, so that `x.and(test)` is x where the test holds and 0 elsewhere. */
-  and(...others: (Vector | number)[]): this {
-    return this.fold(simd(0x4e), others as this[]);
-  }
-  andNot(other: Vector | number): this {
-    return this.fold(simd(0x4f), [other as this]);
-  }
-  or(...others: (Vector | number)[]): this {
-    return this.fold(simd(0x50), others as this[]);
-  }
-  xor(...others: (Vector | number)[]): this {
-    return this.fold(simd(0x51), others as this[]);
-  }
-  not(): this {
-    return this.to(this.kind, simd(0x4d));
-  }
   /** Whether any bit is set. */
   any(): Int {
     return this.to(Int, simd(0x53));
   }
 }
 
+/** How much later than the opcodes for one size of lane come those for the next. */
+const APART = 0x20;
+const TESTS_APART = 10;
+
 /** Lanes of signed integers. A comparison gives a test: all ones, which is -1, in each lane where it holds. */
-abstract class Integers extends Vector {
+abstract class Integers extends withOperators(Vector, {
+  add: binary(0x6e, APART),
+  sub: binary(0x71, APART),
+  /** Bytes cannot be multiplied. */
+  mul: binary(0x75, APART),
+  min: binary(0x76, APART),
+  max: binary(0x78, APART),
+  eq: binary(0x23, TESTS_APART),
+  lt: binary(0x25, TESTS_APART),
+  gt: binary(0x27, TESTS_APART),
+}) {
   /** An integer, in every lane. */
-  static splat<T extends Integers>(this: VectorKind<T>, value: Int): T {
+  static splat<T extends Integers>(this: ValueKind<T>, value: Int): T {
     return new this(computed(V128, simd(0x0f + this.size), [value.term]));
   }
 
-  add(...others: (this | number)[]): this {
-    return this.fold(this.sized(0x6e), others);
-  }
-  sub(...others: (this | number)[]): this {
-    return this.fold(this.sized(0x71), others);
-  }
-  /** Bytes cannot be multiplied. */
-  mul(...others: (this | number)[]): this {
-    return this.fold(this.sized(0x75), others);
-  }
-  min(...others: (this | number)[]): this {
-    return this.fold(this.sized(0x76), others);
-  }
-  max(...others: (this | number)[]): this {
-    return this.fold(this.sized(0x78), others);
-  }
-  abs(): this {
-    return this.to(this.kind, this.sized(0x60));
-  }
   shl(by: Int | number): this {
     return this.to(this.kind, this.sized(0x6b), Int.of(by));
   }
@@ -220,15 +204,6 @@ abstract class Integers extends Vector {
   }
   field([low, bits]: BitField): this {
     return (low ? this.shr(low) : this).and(2 ** bits - 1);
-  }
-  eq(other: this | number): this {
-    return this.fold(this.sized(0x23, 10), [other]);
-  }
-  lt(other: this | number): this {
-    return this.fold(this.sized(0x25, 10), [other]);
-  }
-  gt(other: this | number): this {
-    return this.fold(this.sized(0x27, 10), [other]);
   }
   /** Whether no lane is 0. */
   all(): Int {
@@ -248,42 +223,31 @@ abstract class Integers extends Vector {
   }
 
   /** The opcode for this size of lane, from that for bytes. */
-  private sized(opcode: number, apart = 0x20): Code {
-    return simd(opcode + apart * (this.kind as VectorKind<this>).size);
+  private sized(opcode: number): Code {
+    return simd(opcode + APART * this.kind.size);
   }
 }
 
 /** Sixteen 8-bit integers. */
 export class Bytes extends Integers {
   static readonly size = 0;
+  static readonly of = constants(this, (lanes) => Int8Array.from(filling(lanes, 16)));
 
-  static of(...lanes: number[]): Bytes {
-    return new Bytes(CONSTANT.bytes(lanes));
-  }
   /** The lanes of four vectors, each held within 0 and 255. */
   static pack(a: Ints, b: Ints, c: Ints, d: Ints): Bytes {
     return new Bytes(computed(V128, simd(0x66), [a.narrow(b).term, c.narrow(d).term]));
   }
-  popcount(): Bytes {
-    return this.to(Bytes, simd(0x62));
-  }
   /** The first eight, as unsigned numbers. */
   widen(): Shorts {
     return this.to(Shorts, simd(0x89));
-  }
-  /** The sum of each two, as unsigned numbers. */
-  addPairs(): Shorts {
-    return this.to(Shorts, simd(0x7d));
   }
 }
 
 /** Eight 16-bit integers. */
 export class Shorts extends Integers {
   static readonly size = 1;
+  static readonly of = constants(this, (lanes) => Int16Array.from(filling(lanes, 8)));
 
-  static of(...lanes: number[]): Shorts {
-    return new Shorts(CONSTANT.shorts(lanes));
-  }
   /** Its lanes and then the other's, each held within a signed byte. */
   narrow(other: Shorts): Bytes {
     return this.to(Bytes, simd(0x65), other);
@@ -291,10 +255,6 @@ export class Shorts extends Integers {
   /** The first four, as unsigned numbers. */
   widen(): Ints {
     return this.to(Ints, simd(0xa9));
-  }
-  /** The sum of each two, as unsigned numbers. */
-  addPairs(): Ints {
-    return this.to(Ints, simd(0x7f));
   }
   /** Multiplies lane by lane, and adds each two products. */
   dotPairs(other: Shorts): Ints {
@@ -305,15 +265,10 @@ export class Shorts extends Integers {
 /** Four 32-bit integers. */
 export class Ints extends Integers {
   static readonly size = 2;
+  static readonly of = constants(this, (lanes) => Int32Array.from(filling(lanes)));
 
-  static of(...lanes: number[]): Ints {
-    return new Ints(CONSTANT.ints(lanes));
-  }
   lane(lane = 0): Int {
     return new Int(computed(I32, [simd(0x1b), lane], [this.term]));
-  }
-  popcount(): Ints {
-    return this.as(Bytes).popcount().addPairs().addPairs();
   }
   /** Its lanes and then the other's, each held within 16 signed bits. */
   narrow(other: Ints): Shorts {
@@ -327,19 +282,26 @@ export class Ints extends Integers {
 /** Two 64-bit integers. They have bits, sums and shifts, but no `splat`, `min`, `max` or comparisons. */
 export class Longs extends Integers {
   static readonly size = 3;
-
-  static of(...lanes: number[]): Longs {
-    return new Longs(CONSTANT.longs(lanes));
-  }
+  static readonly of = constants(this, (lanes) => BigInt64Array.from(filling(lanes, 2), BigInt));
 }
 
-/** Four floats. With several operands, an operator is applied from left to right. */
-export class Floats extends Vector {
+/** Four floats. */
+export class Floats extends withOperators(Vector, {
+  add: binary(0xe4),
+  sub: binary(0xe5),
+  mul: binary(0xe6),
+  div: binary(0xe7),
+  /** Where either operand is NaN, this and `max` give the first. */
+  min: binary(0xea),
+  max: binary(0xeb),
+  abs: unary(0xe0),
+  neg: unary(0xe1),
+  sqrt: unary(0xe3),
+  floor: unary(0x68),
+}) {
   static readonly size = 2;
+  static readonly of = constants(this, (lanes) => Float32Array.from(filling(lanes)));
 
-  static of(...lanes: number[]): Floats {
-    return new Floats(CONSTANT.floats(lanes));
-  }
   /** An integer, as a float in every lane. */
   static splat(value: Int): Floats {
     return Ints.splat(value).toFloats();
@@ -352,40 +314,9 @@ export class Floats extends Vector {
     return Floats.sum(a.map((each, i) => each.mul(b[i])));
   }
 
-  add(...others: (this | number)[]): this {
-    return this.fold(simd(0xe4), others);
-  }
-  sub(...others: (this | number)[]): this {
-    return this.fold(simd(0xe5), others);
-  }
-  mul(...others: (this | number)[]): this {
-    return this.fold(simd(0xe6), others);
-  }
-  div(by: this | number): this {
-    return this.fold(simd(0xe7), [by]);
-  }
-  /** Where either operand is NaN, this and `max` give the first. */
-  min(...others: (this | number)[]): this {
-    return this.fold(simd(0xea), others);
-  }
-  max(...others: (this | number)[]): this {
-    return this.fold(simd(0xeb), others);
-  }
   /** NaN gives `low`. */
   clamp(low: this | number, high: this | number): this {
     return this.like(high).min(this.like(low).max(this));
-  }
-  abs(): this {
-    return this.to(this.kind, simd(0xe0));
-  }
-  neg(): this {
-    return this.to(this.kind, simd(0xe1));
-  }
-  sqrt(): this {
-    return this.to(this.kind, simd(0xe3));
-  }
-  floor(): this {
-    return this.to(this.kind, simd(0x68));
   }
   squared(): this {
     return this.mul(this);

@@ -1,5 +1,4 @@
-import { type Exports, instantiate, MAX_PAGES, PAGE_BYTES } from './assembler.js';
-import { remembered } from './body.js';
+import { type Exports, instantiate, MAX_PAGES, PAGE_BYTES, remembered } from './assembler.js';
 import { compileKernels, type Kernels } from './control.js';
 import { type Pointer, Double, Int, type ValueKind, type Value } from './scalars.js';
 import { filling, Floats } from './vectors.js';
