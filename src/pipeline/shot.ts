@@ -249,7 +249,8 @@ function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
       reachOf(config, options) === 0,
     cut: options.cut === 'off' ? undefined : cutWays(options.cut, view, angles),
     smoothing: options.aa && !lit ? SMOOTHING : 1,
-    label: options.label ? labelOf(config, lastGeneration, longest) : undefined,
+    label: config.caption ?? (options.label ? labelOf(config, lastGeneration, longest) : undefined),
+    noLegend: config.caption !== undefined,
   };
 }
 

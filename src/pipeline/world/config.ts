@@ -35,6 +35,8 @@ export interface RunConfig extends Space {
   /** The bytes that the machine has. */
   readonly memory: number;
   readonly firstGeneration: number;
+  /** The whole caption of every frame, in place of the usual one and its legend. */
+  readonly caption?: readonly string[];
 }
 
 type ConfigOptions = Settled<typeof WORLD> & Partial<Settled<typeof VIEW>>;
