@@ -12,7 +12,7 @@ export function encode(picture: Picture, encoding: Encoding): Uint8Array {
 
 export const paintForFiles = (job: PaintJob): Promise<Encoded> => paint(job, encode);
 
-const ENCODERS: Record<Encoding, (picture: Picture) => Uint8Array> = {
+const ENCODERS: Record<string, (picture: Picture) => Uint8Array> = {
   rgb: (picture) => picture.image().rgb.slice(),
   rgba: (picture) => toRgba(picture.image()),
   ppm(picture) {

@@ -1,15 +1,17 @@
-/** Stamps the sprites of a volume's voxels on a surface, from back to front. Its sums are in doubles, so that every pixel is promised. */
+/**
+ * In an orthographic view every voxel of one size is the same picture, its _sprite_. So that is drawn once,
+ * and stamped from back to front. The sums are in doubles, so that every pixel is promised.
+ */
 import { range, type Shape, sum, volume } from '../../engine/shape.js';
 import { Bytes, Double, each, Int, Ints, kernel, loop } from '../../engine/wasm/dialect.js';
 import { variable, when } from '../../engine/wasm/dialect.js';
 import { FULL, RAMP_END } from '../../slicer/slice.js';
-import type { Basis } from '../camera.js';
+import { type Basis, project } from '../camera.js';
 import { DEPTH_BANDS } from '../hues.js';
 import { VOXEL } from '../raster/packed.js';
-import type { Xy } from '../raster/draw.js';
+import { cornersWithin, type Xy } from '../raster/draw.js';
 import type { Surface } from '../raster/surface.js';
 import { DEEPEST, type FlatPalette } from './palette.js';
-import { CLEAR, type Sprite } from './sprite.js';
 
 /** How much of its colour the farthest voxel loses. */
 const FOG = 0.84;
@@ -25,13 +27,14 @@ const AXIS = {
   down: Double,
   fog: Double,
 };
-/** A sprite's pixels lie from `address` to `end`, which is 0 until it is first wanted. It fits at places from `least` to `most`. */
-const SPRITE = { address: Int, end: Int, rowBytes: Int, offset: Int, least: Ints, most: Ints };
+/** A sprite's `address` is 0 until it is first wanted. Its `box` is its left, top, right and bottom. */
+const SPRITE = { address: Int, rowBytes: Int, box: Ints };
+/** Where the volume's corner falls, the address of its voxels, and the corners of the area that may be drawn on. */
+const VOLUME = { left: Double, top: Double, voxels: Int, low: Ints, high: Ints, isClipped: Int };
 
 export class Stamper {
   private readonly axes;
   private readonly sprites;
-  /** Where the volume's corner falls, and the address of its voxels. */
   private readonly volume;
   /** The address of the palette's first index for each hue. */
   private readonly firsts: number;
@@ -47,11 +50,10 @@ export class Stamper {
     const { space } = surface;
     this.axes = space.table(AXIS, 3);
     this.sprites = space.table(SPRITE, FULL + 1);
-    this.volume = space.table({ left: Double, top: Double, voxels: Int });
+    this.volume = space.table(VOLUME);
     this.firsts = space.copy(palette.firsts);
-    const { load, stampPart, layer } = this;
-    const imports = { load: this.loadSprite.bind(this), stampPart: this.drawPart.bind(this) };
-    this.compiled = space.compile({ load, stampPart, layer }, imports);
+    const { load, layer } = this;
+    this.compiled = space.compile({ load, layer }, { load: this.loadSprite.bind(this) });
   }
 
   /** `spriteOf` gives the sprite of a voxel of each size. One that leaves the frame is drawn only if there is a clip. */
@@ -59,10 +61,10 @@ export class Stamper {
     voxels: Int32Array,
     shape: Shape,
     basis: Basis,
-    origin: Xy,
+    [left, top]: Xy,
     spriteOf: typeof this.spriteOf,
   ): void {
-    const { space } = this.surface;
+    const { space, clip, width, height } = this.surface;
     const { steps, nearness } = basis;
     // Fog depends on the place in the volume alone, so it is the same in every frame.
     const span = sum(shape.map((side, axis) => side * Math.abs(nearness[axis])));
@@ -77,43 +79,22 @@ export class Stamper {
       this.axes.set({ side, ...walk, across, down, fog: Math.abs(nearness[axis]) / span }, axis);
     });
     this.spriteOf = spriteOf;
-    for (let size = 0; size <= FULL; size++) this.sprites.set({ end: 0 }, size);
+    for (let size = 0; size <= FULL; size++) this.sprites.set({ address: 0 }, size);
     space.briefly(() => {
       const address = space.copy(voxels.subarray(0, volume(shape)));
-      this.volume.set({ left: origin[0], top: origin[1], voxels: address });
+      const area = cornersWithin(clip ?? { x: 0, y: 0, width, height }, this.surface);
+      this.volume.set({ ...area, left, top, voxels: address, isClipped: clip ? 1 : 0 });
       for (let k = 0; k < shape[2]; k++) this.compiled.layer(k);
     });
   }
 
   private loadSprite(size: number): void {
-    const { surface } = this;
     const { left, top, width, height, faces, rowBytes } = this.spriteOf(size);
-    const area = surface.clip ?? { x: 0, y: 0, width: surface.width, height: surface.height };
-    const least = [area.x - left, area.y - top];
-    const most = [least[0] + area.width - width, least[1] + area.height - height];
-    const address = surface.space.copy(width > area.width ? new Uint8Array() : faces);
-    const offset = surface.address + top * surface.width + left;
-    this.sprites.set({ address, end: address + faces.length, rowBytes, offset, least, most }, size);
-  }
-
-  private drawPart(size: number, across: number, down: number, ink: number): void {
-    const { clip, pixels, width } = this.surface;
-    if (!clip) return;
-    const sprite = this.spriteOf(size);
-    const left = across + sprite.left;
-    const top = down + sprite.top;
-    const right = Math.min(left + sprite.width, clip.x + clip.width);
-    const bottom = Math.min(top + sprite.height, clip.y + clip.height);
-    for (let y = Math.max(top, clip.y); y < bottom; y++) {
-      for (let x = Math.max(left, clip.x); x < right; x++) {
-        const face = sprite.faces[(y - top) * sprite.rowBytes + x - left];
-        if (face !== CLEAR) pixels[y * width + x] = ink + face;
-      }
-    }
+    const box = [left, top, left + width, top + height];
+    this.sprites.set({ address: this.surface.space.copy(faces), rowBytes, box }, size);
   }
 
   private readonly load = kernel([Int]);
-  private readonly stampPart = kernel([Int, Int, Int, Int]);
 
   /** Walking every axis from its far end to its near one puts each voxel after all that it hides. */
   private readonly layer = kernel([Int], (k) => {
@@ -193,24 +174,108 @@ export class Stamper {
   }
 
   private stamp(size: Int, across: Int, down: Int, ink: Int): void {
-    const { address, end, rowBytes, offset, least, most } = this.sprites.row(size);
-    const { width } = this.surface;
-    when(end.not(), () => this.load(size));
-    const place = Ints.splat(across).swizzle('xYxY', Ints.splat(down));
-    const stampWhole = (): void => {
+    const { address, rowBytes, box } = this.sprites.row(size);
+    const { low, high, isClipped } = this.volume.row();
+    const { width, address: pixels } = this.surface;
+    when(address.not(), () => this.load(size));
+    const whole = box.add(Ints.splat(across).swizzle('xYxY', Ints.splat(down)));
+    const part = whole.max(low).min(high);
+    const [left, top, right, bottom] = range(4).map((i) => part.lane(i));
+    const lost = part.sub(whole);
+    when(isClipped.or(lost.any().not()), () => {
       const inks = Bytes.splat(ink);
-      const row = variable(offset.add(down.mul(width), across));
       const length = rowBytes.read();
-      each(address, end, length, (line) => {
-        each(0, length, 16, (x) => {
-          const faces = Bytes.load(line.add(x));
-          const target = Bytes.at(row.add(x));
-          target.set(faces.lt(0).select(target, faces.add(inks)));
+      const columns = right.sub(left);
+      each(0, columns, 16, (x) => {
+        const isWithin = Bytes.of(...range(16)).lt(Bytes.splat(columns.sub(x).min(16)));
+        const first = address.add(lost.lane(1).mul(length), lost.lane(0), x);
+        const to = variable(top.mul(width).add(left, x, pixels));
+        each(first, first.add(bottom.sub(top).mul(length)), length, (from) => {
+          const faces = Bytes.load(from);
+          const target = Bytes.at(to);
+          target.set(isWithin.andNot(faces.lt(0)).select(faces.add(inks), target));
+          to.advance(width);
         });
-        row.advance(width);
       });
-    };
-    const isOutside = place.lt(least).or(place.gt(most)).bitmask().and(0b11);
-    when(isOutside, () => this.stampPart(size, across, down, ink), stampWhole);
+    });
   }
+}
+
+export interface Sprite {
+  /** The box that it covers, from the screen position of its cell's corner. */
+  readonly left: number;
+  readonly top: number;
+  readonly width: number;
+  readonly height: number;
+  /** Each pixel's face, or `CLEAR`, in rows that are padded to whole vectors. */
+  readonly faces: Uint8Array;
+  readonly rowBytes: number;
+}
+
+const CLEAR = 0x80;
+const TOP = 2;
+const EDGE = 3;
+
+/** A cube of `size` cells, in the middle of a cell, with lit edges `edge` pixels wide. */
+export function makeSprite(basis: Basis, size: number, edge: number): Sprite {
+  const centre = project(basis, [0, 0], [0.5, 0.5, 0.5]);
+  const [halfWidth, halfHeight] = [0, 1].map(
+    (i) => basis.steps.reduce((total, step) => total + Math.abs(step[i]) * size, 0) / 2,
+  );
+  const left = Math.floor(centre[0] - halfWidth);
+  const top = Math.floor(centre[1] - halfHeight);
+  const width = Math.ceil(centre[0] + halfWidth) - left;
+  const height = Math.ceil(centre[1] + halfHeight) - top;
+  const rowBytes = 16 * Math.ceil(width / 16);
+  const faces = new Uint8Array(rowBytes * height).fill(CLEAR);
+  const faceAt = faceFinder(basis, size, edge);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++)
+      faces[y * rowBytes + x] = faceAt(left + x + 0.5 - centre[0], top + y + 0.5 - centre[1]);
+  }
+  // A voxel that falls between pixel centres still shows, unless it has shrunk almost to nothing.
+  if (size > 0.3 && faces.every((face) => face === CLEAR)) faces[0] = TOP;
+  return { left, top, width, height, faces, rowBytes };
+}
+
+/** Gives the face at an offset from the cube's centre, or `CLEAR` outside it. */
+function faceFinder(
+  { steps, nearness }: Basis,
+  size: number,
+  edge: number,
+): (x: number, y: number) => number {
+  // From the corner nearest the viewer, each face is spanned by the two other axes, running away.
+  const away = steps.map((step, axis) =>
+    step.map((value) => value * size * (nearness[axis] < 0 ? 1 : -1)),
+  );
+  const [cornerX, cornerY] = [0, 1].map((i) => -(away[0][i] + away[1][i] + away[2][i]) / 2);
+  // A voxel off the pixel lattice is placed to the nearest pixel, and would leave cracks if exact.
+  const slack = size === 1 && !steps.flat().every(Number.isInteger) ? 0.35 : 1e-6;
+  const faces = [
+    [2, 0, 1],
+    [0, 1, 2],
+    [1, 0, 2],
+  ].map(([face, i, j]) => {
+    const a = away[i];
+    const b = away[j];
+    const area = a[0] * b[1] - a[1] * b[0];
+    return {
+      face,
+      a,
+      b,
+      area,
+      across: [b, a].map((side) => Math.abs(area) / Math.hypot(side[0], side[1])),
+    };
+  });
+  return (x, y) => {
+    for (const { face, a, b, area, across } of faces) {
+      if (Math.abs(area) < 1e-6) continue;
+      // Pixels from each of the face's two near edges.
+      const u = (((x - cornerX) * b[1] - (y - cornerY) * b[0]) / area) * across[0];
+      const v = (((y - cornerY) * a[0] - (x - cornerX) * a[1]) / area) * across[1];
+      if (u < -1e-6 || v < -1e-6 || u > across[0] + slack || v > across[1] + slack) continue;
+      return face === TOP && Math.min(u, v) < edge * size ? EDGE : face;
+    }
+    return CLEAR;
+  };
 }

@@ -11,8 +11,7 @@ import { INK } from '../raster/inks.js';
 import { FULL } from '../../slicer/slice.js';
 import { type Basis, project } from '../camera.js';
 import type { FlatPalette } from './palette.js';
-import { makeSprite, type Sprite } from './sprite.js';
-import type { Stamper } from './stamper.js';
+import { makeSprite, type Sprite, type Stamper } from './stamper.js';
 
 export interface Brush {
   readonly palette: FlatPalette;
