@@ -1,6 +1,6 @@
 import formatBytes from 'pretty-bytes';
 import { InputError } from './error.js';
-import { mapOf } from './fast/compile.js';
+import { mapOf } from './fast/stepper.js';
 import type { GridTuning } from './fast/memory-map.js';
 import { leniaGridBytes } from './lenia/grid.js';
 import { isLenia, lifeWorld, type World } from './rule.js';

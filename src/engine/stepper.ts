@@ -32,6 +32,8 @@ export interface Stepper extends CellSpace {
    * `OutOfSpace`, and then holds the last generation that it could make.
    */
   step(generations?: number, until?: number): void;
+  /** Lets other threads start on the next step, which must then be the next change to the cells. */
+  begin?(): void;
   clear(): void;
   /** Cells in state 1. */
   population(): number;
@@ -59,6 +61,21 @@ export interface Stepper extends CellSpace {
   countRun?(start: Point, length: number, which: 'alive' | 'wasAlive'): number;
   /** It sees only the cells across the faces if those are the neighbours, and otherwise the box of range 1. */
   probe?(axes: readonly number[]): Probe | undefined;
+}
+
+/** Steps one of `parts` equal parts of the work, from the generation of this turn. */
+export interface PartStepper {
+  step(turn: number, part: number, parts: number): void;
+}
+
+/** Threads that share each step. The job is plain data from which each makes its `PartStepper`, and is always the same. */
+export interface Crew {
+  /** This thread too. */
+  readonly threads: number;
+  /** Lets the others start on a step, unless they have. With `threads`, so many share it, in a part each. */
+  offer(job: object, turn: number, threads?: number): void;
+  /** Offers a step, and returns when all its parts are done. `own` is this thread's stepper. */
+  run(job: object, own: PartStepper, turn: number): void;
 }
 
 /** States, or the values of a continuous rule. */

@@ -77,3 +77,9 @@ export const familyRules = (d) =>
     .map(([neighbours, seed]) =>
       d < 3 && seed % 5 < 2 ? lookupRule(d, seed) : countingRule(neighbours, d, seed),
     );
+
+/** A crew of one thread, which takes the parts of a step from the last to the first. */
+export const inParts = (parts) => ({
+  offer() {},
+  run: (_, own, turn) => range(parts).forEach((part) => own.step(turn, parts - 1 - part, parts)),
+});

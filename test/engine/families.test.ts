@@ -11,7 +11,7 @@ import { filled, forEachCell, modulo, range } from '../../src/engine/shape.js';
 import { countCauses } from '../../src/slicer/cause.js';
 import { check, column, fixture, random, scatter, statesOf } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
-import { definedOffsets, familyRules, mapText, NEIGHBOURS, ruleOf } from './families.js';
+import { definedOffsets, familyRules, inParts, mapText, NEIGHBOURS, ruleOf } from './families.js';
 
 const RANKS = [1, 2, 3, 4, 5];
 const SIDES = {
@@ -76,12 +76,10 @@ test.each(RANKS)('the plain stepper and the probe agree with a direct count at d
 
 test.each(RANKS)('a grid agrees with the plain stepper at d=%i, whole or in shares', (d) => {
   const property = fc.property(grids(d), fc.nat(), (world, seed) => {
-    const [plain, fast] = [new PlainStepper(world), new FastStepper(world)];
+    const crew = seed % 2 && world.shape.length > 1 ? inParts(3) : undefined;
+    const [plain, fast] = [new PlainStepper(world), new FastStepper(world, {}, crew)];
     scatter({ seed, density: 0.3 }, plain, fast);
-    fast.step();
-    const parts = Math.min(3, fast.compiled.map.sides.at(-1));
-    for (const part of range(parts).reverse()) fast.scheduler.step(fast.turn, part, parts);
-    fast.flip();
+    fast.step(2);
     for (let i = 0; i < 2; i++) plain.step();
     expect(fast.population()).toBe(plain.population());
     expect(statesOf(fast) === statesOf(plain), formatRule(world.rule)).toBe(true);

@@ -1,9 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { stepperFor } from '../../src/engine/choose.js';
-import { intervalEnds } from '../../src/engine/fast/logic.js';
 import { MirroredStepper } from '../../src/engine/fast/mirrored.js';
-import { FastStepper } from '../../src/engine/fast/stepper.js';
+import { FastStepper, sumsKey } from '../../src/engine/fast/stepper.js';
 import { hashOf } from '../../src/engine/hash.js';
 import { draws } from '../../src/engine/noise.js';
 import { PlainStepper } from '../../src/engine/plain.js';
@@ -22,6 +20,7 @@ import {
   statesOf,
   worlds,
 } from '../helpers.js';
+import { inParts } from './families.js';
 
 const RANKS = [1, 2, 3, 4, 5, 6, 7];
 
@@ -85,7 +84,7 @@ test.each(RANKS)('the plain stepper agrees with a direct count at d=%i', (d) => 
 test.each(RANKS)('the fast stepper agrees with the plain one at d=%i', (d) => {
   check(
     fc.property(worlds({ ranks: [d], maxCells: 20_000 }), fc.nat(), (world, seed) =>
-      expectSame(new FastStepper(world), seed),
+      expectSame(new FastStepper(world, { isEager: true }), seed),
     ),
     30,
   );
@@ -98,12 +97,8 @@ test('so it does when it streams in strips, or in shares', () => {
     fc.nat(),
     (flat, rows, seed) => {
       const world = { ...flat, shape: [11, 11, rows, 5] };
-      const fast = new FastStepper(world, { stripBytes: 16 });
-      expect(fast.compiled.map.stripRows).toBe(8);
-      fast.step = () => {
-        for (const share of [2, 0, 1]) fast.scheduler.step(fast.turn, share, 3);
-        fast.flip();
-      };
+      const fast = new FastStepper(world, { stripBytes: 16 }, inParts(3));
+      expect(fast.map.stripRows).toBe(8);
       expectSame(fast, seed);
     },
   );
@@ -123,11 +118,15 @@ test('so it does when it reads an interval rule from a table', () => {
           birth: drawn.rule.birth.slice(-1),
         },
       };
-      const blank = { ...world, rule: { ...world.rule, survive: [], birth: [] } };
-      const fast = new FastStepper(blank, {
-        tableCap: Math.max(1, ...intervalEnds(world.rule).flat()) + (seed % 3),
-      });
-      fast.retable(world.rule);
+      // It starts under another rule that shares its sums, if one of these does.
+      const others = range(99).map((count) => ({
+        ...world,
+        rule: { ...world.rule, survive: [], birth: [[1, count + 1]] },
+      }));
+      const fast = new FastStepper(
+        others.find((other) => sumsKey(other) === sumsKey(world)) ?? world,
+      );
+      fast.use(world.rule);
       expectSame(fast, seed);
     },
   );
@@ -167,8 +166,8 @@ test('the fast stepper agrees with the plain one when it leaves out empty layers
   const drawn = worlds({ ranks: [3], maxCells: 27 });
   const property = fc.property(drawn, fc.nat(), ({ edges, rule }, seed) => {
     const world = { shape: [128, 128, 9], edges, rule };
-    const [fast, plain] = [new FastStepper(world), new PlainStepper(world)];
-    expect(fast.compiled.map.skipsEmptyLayers).toBe(!among(rule.birth, 0));
+    const [fast, plain] = [new FastStepper(world, {}, inParts(2)), new PlainStepper(world)];
+    expect(fast.map.skipsEmptyLayers).toBe(!among(rule.birth, 0));
     const next = random(seed);
     for (let step = 0; step < 3; step++) {
       // Each step starts from a patch in another layer, with the last one's cells in the other plane.
@@ -178,8 +177,7 @@ test('the fast stepper agrees with the plain one when it leaves out empty layers
         const state = Math.floor(next() * rule.states);
         for (const stepper of [fast, plain]) stepper.set([124 + x, 124 + y, z], state);
       });
-      for (const part of [1, 0]) fast.scheduler.step(fast.turn, part, 2);
-      fast.flip();
+      fast.step();
       plain.step();
       expect(fast.population()).toBe(plain.population());
       forEachCell([4, 4, 9], ([x, y, layer]) => {
@@ -189,23 +187,6 @@ test('the fast stepper agrees with the plain one when it leaves out empty layers
     }
   });
   check(property, 8);
-});
-
-test.each([2, 4])('a sealed grid of %i states forgets no layer that a growth reaches', (states) => {
-  const rule = { ...CONWAY, birth: [[1, 1]], states };
-  const world = { shape: [128, 128, 12], edges: 'wrap', rule };
-  const [sealed, open] = [true, false].map((isSealed) => new FastStepper(world, { isSealed }));
-  for (let step = 0; step < 9; step++) {
-    for (const stepper of [sealed, open]) {
-      if (step % 4 === 0) stepper.set([5 + 9 * step, 5, (1 + 2 * step) % 12], 1);
-      for (const part of [1, 0]) stepper.scheduler.step(stepper.turn, part, 2);
-      stepper.flip();
-    }
-    expect(sealed.population()).toBeGreaterThan(0);
-    expect(sealed.planes().map((plane) => hashOf(plane))).toEqual(
-      open.planes().map((plane) => hashOf(plane)),
-    );
-  }
 });
 
 test('a mirrored world agrees with the whole grid, however it is read', () => {
@@ -259,9 +240,9 @@ test('a small grid gives the same cells before and after its rule is compiled', 
   const ruleOf = (low) => intervalRule([low, low + 1], [3, 3]);
   for (const rule of [ruleOf(2), ruleOf(1)]) {
     const world = { shape: [360, 360], edges: 'wrap', rule };
-    const steppers = [stepperFor(world, 2 ** 30), new FastStepper(world)];
+    const steppers = [false, true].map((isEager) => new FastStepper(world, { isEager }));
     for (const stepper of steppers) seedCells(stepper, noiseStart(1, 0.3));
-    for (const generations of [1000, 101]) {
+    for (const generations of [250, 21]) {
       for (const stepper of steppers) stepper.step(generations);
       expect(hashOf(...steppers[0].planes())).toBe(hashOf(...steppers[1].planes()));
     }

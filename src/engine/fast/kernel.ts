@@ -1,72 +1,117 @@
 /**
- * Writes the WebAssembly for one rule and shape: a pass for each axis, which turns the sums over
+ * Writes the WebAssembly for a grid: a pass for each axis, which turns the sums over
  * the axes before it into sums over that axis too. The last pass applies the rule in place of
  * storing its sums.
  */
+import { writeBit } from '../grid.js';
+import type { LifeRule } from '../rule.js';
+import { range } from '../shape.js';
+import { keptModule } from '../wasm/assembler.js';
+import { Circuit, type Wire, ZERO } from '../wasm/circuit.js';
 import {
   compileKernels,
-  Double,
   each,
   Int,
   type Kernel,
   kernel,
   type Kernels,
-  Long,
   Longs,
-  leave,
   loop,
   variable,
   when,
 } from '../wasm/dialect.js';
-import { Circuit, type Wire, ZERO } from '../wasm/circuit.js';
-import type { LifeWorld } from '../rule.js';
-import { range } from '../shape.js';
-import { isWithin, type Logic, logicOf, withDecay } from './logic.js';
-import { tableEntryOf, layerFor, type MemoryMap, type GridTuning } from './memory-map.js';
+import { bitLength, isWithin, type Logic, logicOf, withDecay } from './logic.js';
+import { layerFor, type MemoryMap } from './memory-map.js';
+import { PLANE_KERNELS } from './planes.js';
 
-interface Spec extends LifeWorld {
-  readonly logic: Logic;
-  readonly map: MemoryMap;
-  readonly tabled: boolean;
-}
-
-type Planes = readonly Wire[];
+/** Does something with a cell's planes after a pass. The pointers are the target, and the last pass's state. */
+type Finish = (c: Circuit, pointers: Int[], offset: number, planes: readonly Wire[]) => void;
 
 const ints = (count: number): (typeof Int)[] => range(count).map(() => Int);
 
 /** Vectors that one turn of a sheet's loop handles. */
 const UNROLL = 4;
 
-export function compileKernel(
-  world: LifeWorld,
-  map: MemoryMap,
-  tuning: GridTuning,
-): WebAssembly.Module {
-  const logic = logicOf(world.rule, world.shape.length, map.cap);
-  const spec: Spec = { ...world, logic, map, tabled: tuning.tableCap !== undefined };
-  const { sides, sheetAxes } = map;
-  const passes = sides.map((_, axis) => (axis < sheetAxes ? sheetPass : rowPass)(spec, axis));
-  const kernels: Kernels = {
-    ...Object.fromEntries(passes.entries()),
-    trim: trim(map),
-    overlap: overlapBy(16),
-    isEmpty,
-  };
-  for (let axis = sheetAxes; axis < sides.length - 1; axis++)
-    kernels[`lines${axis}`] = wholeLines(map, axis, passes[axis]);
-  return compileKernels(kernels, { shared: map.arenas.length > 1 });
+/** Every pass but the last. These serve all rules with the same neighbourhood and cap. */
+export function sumsKernel(rule: LifeRule, map: MemoryMap): WebAssembly.Module {
+  return keptModule(['sums', map, rule.neighbourhood, !rule.table], () => {
+    const logic = logicOf(rule, map.strides.length, map.cap);
+    const store: Finish = (c, [target], offset, planes) =>
+      planes.forEach((wire, i) => c.store(target, offset + i * map.pitch, wire));
+    const kernels: Kernels = { ...PLANE_KERNELS, trim: trim(map) };
+    for (const axis of range(map.sides.length - 1)) {
+      const pass = (axis < map.sheetAxes ? sheetPass : rowPass)(map, logic, axis, store);
+      kernels[axis] = pass;
+      if (axis >= map.sheetAxes) kernels[`lines${axis}`] = wholeLines(map, axis, pass);
+    }
+    return compileKernels(kernels, { shared: map.arenas.length > 1 });
+  });
 }
 
-function write(c: Circuit, spec: Spec, pointer: Int, offset: number, planes: Planes): void {
-  planes.forEach((wire, i) => c.store(pointer, offset + i * spec.map.pitch, wire));
+/** The last pass. One that `isTabled` is slower, but serves any interval rule that `writeTable` gives it. */
+export function ruleKernel(rule: LifeRule, map: MemoryMap, isTabled: boolean): WebAssembly.Module {
+  const logic = logicOf(rule, map.strides.length, map.cap);
+  const applyRule: Finish = (c, [target, present, decay], offset, total) => {
+    // From the lowest bit up, each column's inputs are finished with before the next is loaded.
+    for (const bit of total) c.emit(bit);
+    const alive = c.load(present, offset);
+    const verdict = isTabled
+      ? isWithin(c, total, map.cap, (end, bit) => {
+          const entry = entryOf(map, end, bit);
+          return c.xor(c.load(0, entry), c.and(alive, c.load(0, entry + 16)));
+        })
+      : logic.verdict(c, total, alive);
+    const offsets = map.planes.slice(2).map((plane) => offset + plane - map.planes[2]);
+    const stage = offsets.map((at) => c.load(decay, at));
+    const next = withDecay(c, rule.states, { alive, stage, verdict });
+    c.store(target, offset, next.alive);
+    // The stages change in place, so every one is computed before any is stored.
+    for (const wire of next.stage) c.emit(wire);
+    next.stage.forEach((wire, p) => c.store(decay, offsets[p], wire));
+  };
+  return keptModule(['rule', map, isTabled ? [rule.states, rule.neighbourhood] : rule], () => {
+    const pass = rowPass(map, logic, map.sides.length - 1, applyRule);
+    return compileKernels({ pass }, { shared: map.arenas.length > 1 });
+  });
+}
+
+/** For one bit of one end of an interval, a table has two vectors: that bit for a dead cell, and whether a live cell's differs. */
+const entryOf = ({ table }: MemoryMap, end: number, bit: number): number =>
+  table + 32 * (2 * bit + end);
+
+export function writeTable(rule: LifeRule, map: MemoryMap, { buffer }: WebAssembly.Memory): void {
+  // These are the totals at which life starts and stops. A live cell is in its own total.
+  const [dead, live] = [rule.birth, rule.survive].map(([counts], self) =>
+    counts ? [counts[0] + self, counts[1] + 1 + self] : [0, 0],
+  );
+  const words = new Int32Array(buffer);
+  for (let bit = bitLength(map.cap) - 1; bit >= 0; bit--)
+    for (let end = 0; end < 2; end++)
+      for (let i = 0, first = entryOf(map, end, bit) / 4; i < 8; i++)
+        words[first + i] = -(((i < 4 ? dead[end] : dead[end] ^ live[end]) >> bit) & 1);
+}
+
+export function writeMasks(map: MemoryMap, { buffer }: WebAssembly.Memory): void {
+  const { masks, trim, sheetBits, sheetBytes, strides, sides } = map;
+  masks.forEach((address, axis) => {
+    const mask = new Int32Array(buffer, address, sheetBytes / 2);
+    const span = strides[axis] * sides[axis];
+    for (let start = 0; start < sheetBits; start += span) {
+      for (let i = 0; i < strides[axis]; i++) {
+        writeBit(mask, start + i, 1);
+        writeBit(mask, sheetBytes * 8 + start + span - 1 - i, 1);
+      }
+    }
+  });
+  const real = new Int32Array(buffer, trim, 4);
+  for (let bit = 0; bit < sheetBits % 128; bit++) writeBit(real, bit, 1);
 }
 
 /**
  * A pass along an axis inside the sheet, where a neighbour is some number of bits away.
  * (source, target, end of target)
  */
-function sheetPass(spec: Spec, axis: number): Kernel<Int[]> {
-  const { map } = spec;
+function sheetPass(map: MemoryMap, logic: Logic, axis: number, finish: Finish): Kernel<Int[]> {
   const stride = map.strides[axis];
   const span = stride * map.sides[axis];
   const wrap = map.rims[0] === 'wrap';
@@ -113,12 +158,12 @@ function sheetPass(spec: Spec, axis: number): Kernel<Int[]> {
     const vectors = (count: number, edges: readonly boolean[]): void => {
       const c = new Circuit();
       for (let offset = 0; offset < 16 * count; offset += 16) {
-        const [planes] = spec.logic.sumLine(c, axis, 3, (plane, i) => {
+        const [planes] = logic.sumLine(c, axis, 3, (plane, i) => {
           const side = i === 0 ? 0 : 1;
           const edge = edges[side] ? c.load(mask, offset + side * map.sheetBytes) : ZERO;
           return neighbour(c, offset + plane * map.pitch, i - 1, edge);
         });
-        write(c, spec, target, offset, planes);
+        finish(c, [target], offset, planes);
       }
       for (const pointer of [source, target, mask]) pointer.advance(16 * count);
     };
@@ -170,8 +215,7 @@ function stretches(map: MemoryMap, axis: number): { count: number; edges: boolea
  * It reads `count + 2` rows of `length` bytes: `before`, `first`, those from `rest` on, and `after`.
  * The last pass also takes the addresses of the cells' present state and decay stage.
  */
-function rowPass(spec: Spec, axis: number): Kernel<Int[]> {
-  const { map } = spec;
+function rowPass(map: MemoryMap, logic: Logic, axis: number, finish: Finish): Kernel<Int[]> {
   const isLast = axis === map.sides.length - 1;
   const targetRow = map.rowBytes[axis];
   const sourceRow = isLast ? map.layerBytes : targetRow;
@@ -185,13 +229,10 @@ function rowPass(spec: Spec, axis: number): Kernel<Int[]> {
         const vectors = (pointers: Int[]): void => {
           const c = new Circuit();
           for (let at = 0; at < bytes; at += 16) {
-            const line = spec.logic.sumLine(c, axis, sources.length, (plane, row) =>
+            const line = logic.sumLine(c, axis, sources.length, (plane, row) =>
               c.load(pointers[1 + state.length + row], at + plane * map.pitch),
             );
-            line.forEach((value, row) => {
-              if (isLast) applyRule(c, spec, pointers, at + row * targetRow, value);
-              else write(c, spec, pointers[0], at + row * targetRow, value);
-            });
+            line.forEach((planes, row) => finish(c, pointers, at + row * targetRow, planes));
           }
         };
         const bases = [target, ...state, ...sources];
@@ -234,27 +275,6 @@ function wholeLines(map: MemoryMap, axis: number, pass: Kernel<Int[]>): Kernel<I
   );
 }
 
-function applyRule(c: Circuit, spec: Spec, pointers: Int[], offset: number, total: Planes): void {
-  const { rule, map } = spec;
-  const [target, present, decay] = pointers;
-  // From the lowest bit up, each column's inputs are finished with before the next is loaded.
-  for (const bit of total) c.emit(bit);
-  const alive = c.load(present, offset);
-  const verdict = spec.tabled
-    ? isWithin(c, total, map.cap, (end, bit) => {
-        const { ofDead, differs } = tableEntryOf(map.table, end, bit);
-        return c.xor(c.load(0, ofDead), c.and(alive, c.load(0, differs)));
-      })
-    : spec.logic.verdict(c, total, alive);
-  const offsets = map.planes.slice(2).map((plane) => offset + plane - map.planes[2]);
-  const stage = offsets.map((at) => c.load(decay, at));
-  const next = withDecay(c, rule.states, { alive, stage, verdict });
-  c.store(target, offset, next.alive);
-  // The stages change in place, so every one is computed before any is stored.
-  for (const wire of next.stage) c.emit(wire);
-  next.stage.forEach((wire, p) => c.store(decay, offsets[p], wire));
-}
-
 /** Clears the padding of each sheet, where the rule may have given birth. */
 function trim({ sheetBytes, trim: mask }: MemoryMap): Kernel<Int[]> {
   return kernel(ints(2), (start, end) =>
@@ -263,30 +283,4 @@ function trim({ sheetBytes, trim: mask }: MemoryMap): Kernel<Int[]> {
       last.set(last.and(Longs.load(mask)));
     }),
   );
-}
-
-/** Whether a stretch of memory is all zeros. */
-const isEmpty = kernel(
-  [Int, Int],
-  (start, end) => {
-    each(start, end, 16, (at) => when(Longs.load(at).any(), () => leave(Int.of(0))));
-    return Int.of(1);
-  },
-  Int,
-);
-
-/** Counts the bits that are set in both of two stretches of memory, so many bytes at a time. */
-export function overlapBy(bytes: 4 | 16): Kernel<[Int, Int, Int], Double> {
-  const write = (start: Int, other: Int, end: Int): Double => {
-    const total = variable(Long.of(0));
-    const load = (at: Int, offset: number): Long =>
-      bytes === 4 ? Int.load(at).toLong() : Long.load(at, offset);
-    each(start, end, bytes, (at) => {
-      for (let offset = 0; offset < bytes; offset += 8)
-        total.advance(load(at, offset).and(load(other, offset)).popcount());
-      other.advance(bytes);
-    });
-    return total.toDouble();
-  };
-  return kernel([Int, Int, Int], write, Double);
 }

@@ -160,22 +160,6 @@ export function decide(c: Circuit, total: Count, rule: LifeRule, d: number, aliv
   return branch(total.bits.length, 0);
 }
 
-/**
- * For a rule of range 1 that has at most one interval each, the totals at which life starts and stops: those of a
- * dead cell, then those of a live one.
- */
-export function intervalEnds({
-  birth,
-  survive,
-  range: reach,
-  table,
-}: LifeRule): number[][] | undefined {
-  if (birth.length > 1 || survive.length > 1 || reach || table) return undefined;
-  return [birth, survive].map(([range], self) =>
-    range ? [range[0] + self, range[1] + 1 + self] : [0, 0],
-  );
-}
-
 /** Whether the total has reached end 0 but not end 1, whose bits are not known until the step. */
 export function isWithin(
   c: Circuit,

@@ -1,8 +1,9 @@
 /** Where everything lies in the fast stepper's one WebAssembly memory, in bytes. */
 import { layoutOf, type BitLayout } from '../grid.js';
 import { includes, type LifeWorld } from '../rule.js';
-import { clamp, modulo, range } from '../shape.js';
-import { bitLength, capOf, logicOf, mostPlanes } from './logic.js';
+import { clamp, modulo, range, volume } from '../shape.js';
+import { bitLength, logicOf, capOf, mostPlanes } from './logic.js';
+import { Regions } from './planes.js';
 
 /** Bytes of one plane that a pass handles in a call, so that its sums stay in the first cache. */
 const TILE_BYTES = 8192;
@@ -11,24 +12,19 @@ const STRIP_BYTES = 131072;
 /** Every strip sums a row on each side again, so a thinner one would not pay. */
 const MIN_STRIP_ROWS = 8;
 const MIN_SKIPPED_BYTES = 2048;
+/** Compiling a rule takes longer than most runs of a grid up to this size. */
+const MAX_TABLED = 2 ** 17;
 
 export interface GridTuning {
   /** How many threads may step the grid. */
   readonly threads?: number;
-  /**
-   * Read an interval rule from a table in memory, with ends up to this total. A step is slower,
-   * but the rule can change without compiling.
-   */
-  readonly tableCap?: number;
-  /** The table is only a quick start: a run that goes on gets its rule compiled. */
-  readonly isProvisional?: boolean;
+  /** The rule is compiled at once, however small the grid. */
+  readonly isEager?: boolean;
   /**
    * The grid is the upper half, along every axis, of a world that is its own mirror image. Beyond its
    * low edges lies its reflection, and on a torus beyond its high edges too.
    */
   readonly isOrthant?: boolean;
-  /** Nothing writes to the planes but the stepper's own methods, so it can remember which layers are empty. */
-  readonly isSealed?: boolean;
   /** Overrides the size above which a hyperplane is cut into strips. */
   readonly stripBytes?: number;
 }
@@ -52,17 +48,20 @@ export function rimsOf({ edges }: LifeWorld, { isOrthant }: GridTuning): Rim[] {
   return edges === 'wrap' ? ['wrap', 'wrap'] : ['dead', 'dead'];
 }
 
-/**
- * The addresses of two vectors in a rule's table, for one bit of one end of its interval: that bit for
- * a dead cell, and whether a live cell's differs.
- */
-export function tableEntryOf(
-  table: number,
-  end: number,
-  bit: number,
-): { ofDead: number; differs: number } {
-  const ofDead = table + 32 * (2 * bit + end);
-  return { ofDead, differs: ofDead + 16 };
+/** Whether a run starts with its rule in a table. That has room for one interval of births, and one of survivals. */
+export function suitsTable({ shape, rule }: LifeWorld): boolean {
+  const isInterval = rule.birth.length < 2 && rule.survive.length < 2 && !rule.range && !rule.table;
+  return isInterval && volume(shape) <= MAX_TABLED;
+}
+
+/** The cap, rounded up so that many rules share their sums. At three quarters of a power of two it needs fewer gates than just below it. */
+export function sharedCapOf(world: LifeWorld): number {
+  const { rule, shape } = world;
+  // A table must hold the end of each interval, even one that no count can pass.
+  const ends = [rule.birth, rule.survive].map((counts, self) => (counts[0]?.[1] ?? 0) + 1 + self);
+  const cap = suitsTable(world) ? Math.max(...ends) : capOf(rule, shape.length);
+  const power = 2 ** bitLength(cap);
+  return cap <= 0.75 * power ? Math.floor(0.75 * power) : power - 1;
 }
 
 export interface MemoryMap extends BitLayout {
@@ -81,8 +80,7 @@ export interface MemoryMap extends BitLayout {
   readonly batchLayers: number;
   /** Whether a step looks for empty layers: they stay empty, and are large enough to be worth it. */
   readonly skipsEmptyLayers: boolean;
-  /** In a sealed grid, a byte for each layer of each plane: 0 if the layer is known to be empty. */
-  readonly written?: number;
+  /** The total at which counts saturate. */
   readonly cap: number;
   /** How far a shifted load may reach beyond its sheet. */
   readonly margin: number;
@@ -123,28 +121,15 @@ export function memoryMapOf(world: LifeWorld, tuning: GridTuning = {}): MemoryMa
     return block * Math.max(1, Math.floor(TILE_BYTES / block));
   });
 
-  let end = 0;
-  // Regions start a few cache lines out of step, or power-of-two sizes would all share cache sets.
-  const take = (bytes: number): number => {
-    const start = end;
-    end += Math.ceil(bytes / 64) * 64 + 320;
-    return start;
-  };
-  const zeros = take(layerBytes);
-  const scratch = tileBytes.map((bytes, axis) => take(axis > 0 ? bytes : 0));
-  const batches = range(2).map(() => take(batchLayers * layerBytes));
-  const pitch = end;
+  const arena = new Regions();
+  const zeros = arena.take(layerBytes);
+  const scratch = tileBytes.map((bytes, axis) => arena.take(axis > 0 ? bytes : 0));
+  const batches = range(2).map(() => arena.take(batchLayers * layerBytes));
 
-  const cap = tuning.tableCap ?? capOf(rule, shape.length);
+  const cap = sharedCapOf(world);
   const sumPlanes = mostPlanes(logicOf(rule, shape.length, cap), sides.length);
   const margin = sheetBytes + 32;
-  end = 0;
-  const masks = range(sheetAxes).map(() => take(2 * sheetBytes));
-  const trim = take(16);
-  const table = take(64 * bitLength(tuning.tableCap ?? 0));
-  const planes = range(2 + bitLength(rule.states - 2)).map(() => take(planeBytes));
-  const written = tuning.isSealed ? take(planes.length * sides[last]) : undefined;
-  const arenas = range(tuning.threads ?? 1).map(() => take(sumPlanes * pitch));
+  const all = new Regions();
   return {
     ...layout,
     rims: rimsOf(world, tuning),
@@ -154,22 +139,18 @@ export function memoryMapOf(world: LifeWorld, tuning: GridTuning = {}): MemoryMa
     stripRows,
     layerBytes,
     batchLayers,
+    skipsEmptyLayers: rowBytes[last] >= MIN_SKIPPED_BYTES && !includes(rule.birth, 0),
     cap,
     margin,
-    masks,
-    trim,
-    table,
-    planes,
-    written,
-    arenas,
-    pitch,
+    masks: range(sheetAxes).map(() => all.take(2 * sheetBytes)),
+    trim: all.take(16),
+    table: all.take(64 * bitLength(cap)),
+    planes: range(2 + bitLength(rule.states - 2)).map(() => all.take(planeBytes)),
+    arenas: range(tuning.threads ?? 1).map(() => all.take(sumPlanes * arena.end)),
+    pitch: arena.end,
     zeros,
     scratch,
     batches,
-    skipsEmptyLayers:
-      rowBytes[last] >= MIN_SKIPPED_BYTES &&
-      tuning.tableCap === undefined &&
-      !includes(rule.birth, 0),
-    bytes: end + margin,
+    bytes: all.end + margin,
   };
 }

@@ -15,7 +15,7 @@ import {
   volume,
 } from '../shape.js';
 import { setBits } from '../seed.js';
-import { countIn, type Probe, type Selection, type Stepper } from '../stepper.js';
+import { countIn, type Crew, type Probe, type Selection, type Stepper } from '../stepper.js';
 import { FastStepper } from './stepper.js';
 
 /** The part of a world that is enough to step if its cells are the same in every mirror, unless the whole is needed. */
@@ -38,15 +38,20 @@ export function orthantOf(world: LifeWorld): LifeWorld | undefined {
  */
 export class MirroredStepper implements Stepper {
   readonly shape: Shape;
-  readonly orthant: FastStepper;
+  private readonly orthant: FastStepper;
   private readonly folded: number[];
 
   constructor(
     readonly world: LifeWorld,
     threads = 1,
+    crew?: Crew,
   ) {
     this.shape = world.shape;
-    this.orthant = new FastStepper(orthantOf(world) as LifeWorld, { threads, isOrthant: true });
+    this.orthant = new FastStepper(
+      orthantOf(world) as LifeWorld,
+      { threads, isOrthant: true },
+      crew,
+    );
     this.folded = [...world.shape];
   }
 
@@ -73,6 +78,10 @@ export class MirroredStepper implements Stepper {
 
   wasAlive(point: Point): boolean {
     return this.orthant.wasAlive(this.fold(point));
+  }
+
+  begin(): void {
+    this.orthant.begin();
   }
 
   step(generations?: number, until?: number): void {

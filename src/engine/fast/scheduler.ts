@@ -1,9 +1,10 @@
 import { instantiate, type Exports } from '../wasm/assembler.js';
 import { layerFor, type MemoryMap } from './memory-map.js';
 
-/** All that a thread needs to step a part of the grid. It can be posted to a worker. */
-export interface SlicedKernel {
+export interface PassJob {
+  /** The modules of the sums, and of the last pass. */
   readonly module: WebAssembly.Module;
+  readonly last: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
   readonly map: MemoryMap;
 }
@@ -13,8 +14,8 @@ export interface SlicedKernel {
  * axis, a batch of layers at a time, and never holds sums for the whole grid.
  */
 export class PassScheduler {
-  readonly kernel: Exports;
-  private readonly passes: Exports[string][];
+  private readonly kernel: Exports;
+  private readonly lastPass: Exports[string];
   /** Passes over whole lines of their axis. */
   private readonly wholePasses: Exports[string][];
   private readonly memory: WebAssembly.Memory;
@@ -22,29 +23,16 @@ export class PassScheduler {
   private readonly last: number;
   private readonly arena: number;
   private readonly zeros: number;
-  /** For each plane, the marks of `map.written`. */
-  private readonly written?: Uint8Array[];
 
-  constructor({ module, memory, map }: SlicedKernel, thread: number) {
-    this.kernel = instantiate(module, memory);
-    this.passes = map.sides.map((_, axis) => this.kernel[axis]);
-    this.wholePasses = this.passes.map((pass, axis) => this.kernel[`lines${axis}`] ?? pass);
+  constructor({ module, last, memory, map }: PassJob, thread: number) {
+    const kernel = (this.kernel = instantiate(module, memory));
+    this.lastPass = instantiate(last, memory).pass;
+    this.wholePasses = map.tileBytes.map((_, axis) => kernel[`lines${axis}`] ?? kernel[axis]);
     this.memory = memory;
     this.map = map;
     this.last = map.sides.length - 1;
     this.arena = map.arenas[thread];
     this.zeros = this.arena + map.zeros;
-    const { written } = map;
-    const side = map.sides[this.last];
-    if (written !== undefined && map.skipsEmptyLayers)
-      this.written = map.planes.map(
-        (_, i) => new Uint8Array(memory.buffer, written + i * side, side),
-      );
-  }
-
-  /** To be told of a cell that is set in this layer of the last axis. */
-  touch(layer: number): void {
-    for (const marks of this.written ?? []) marks[layer] = 1;
   }
 
   /** Steps one of `parts` equal parts of the last axis, from plane `turn` into the other. */
@@ -62,13 +50,8 @@ export class PassScheduler {
     const side = sides[this.last];
     const bytes = rowBytes[this.last];
     const isEmpty = (plane: number, layer: number): boolean => {
-      const real = (layer + side) % side;
-      const marks = this.written?.[plane];
-      if (marks?.[real] === 0) return true;
-      const start = planes[plane] + real * bytes;
-      const hasCell = this.kernel.isEmpty(start, start + bytes) !== 1;
-      if (marks && !hasCell) marks[real] = 0;
-      return !hasCell;
+      const start = planes[plane] + ((layer + side) % side) * bytes;
+      return this.kernel.isEmpty(start, start + bytes) === 1;
     };
     let first = from;
     for (let layer = from - 2, emptyRun = 0; layer < to; layer++) {
@@ -85,7 +68,6 @@ export class PassScheduler {
 
   private stepLayers(turn: number, from: number, to: number): void {
     const { sides, stripRows } = this.map;
-    this.written?.forEach((marks, plane) => plane !== turn && marks.fill(1, from, to));
     if (!stripRows) return this.stepStrip(turn, from, to, 0, 0);
     const side = sides[this.last - 1];
     for (let row = 0; row < side; row += stripRows) {
@@ -127,7 +109,7 @@ export class PassScheduler {
       const target = planes[1 - turn] + at;
       const decay = planes.length > 2 ? planes[2] + at : 0;
       const present = planes[turn] + at;
-      this.passes[last](target, before, first, rest, after, count, length, present, decay);
+      this.lastPass(target, before, first, rest, after, count, length, present, decay);
       if (map.sheetBits % 128 !== 0) this.trim(target, count, length);
       before = after - layerBytes;
       first = after;
@@ -162,7 +144,7 @@ export class PassScheduler {
     const before = sumRows(row - 1, 1);
     const first = sumRows(row, rows);
     const after = sumRows(row + rows, 1);
-    this.passes[axis](target, before, first, first + bytes, after, rows, bytes);
+    this.kernel[axis](target, before, first, first + bytes, after, rows, bytes);
   }
 
   private trim(target: number, layers: number, length: number): void {

@@ -1,43 +1,96 @@
-import { Grid, type BitPlane } from '../grid.js';
-import type { LifeRule, LifeWorld } from '../rule.js';
-import { type Box, clip, dot, type Point, volume } from '../shape.js';
-import { type Probe, stepEach, type Stepper } from '../stepper.js';
-import { compile, type CompiledKernel, type Scheduler, schedulerFor } from './compile.js';
-import { countLayers } from './count-layers.js';
-import { compileKernel } from './kernel.js';
-import { bitLength, capOf, intervalEnds } from './logic.js';
-import { tableEntryOf, type MemoryMap, rimsOf, type GridTuning } from './memory-map.js';
-import { GridProbe } from './probe.js';
+/** The SIMD stepper of a grid. Its kernels are bit planes for range 1, and running sums for any wider rule. */
+import { type BitPlane, Grid } from '../grid.js';
+import { includes, type LifeRule, type LifeWorld } from '../rule.js';
+import { type Box, clip, dot, forEachCell, offsetsOf, stridesOf, volume } from '../shape.js';
+import { type Crew, type PartStepper, type Probe, stepEach, type Stepper } from '../stepper.js';
+import { type Exports, instantiate, memoryOf } from '../wasm/assembler.js';
+import { wideKernel } from '../wide/kernel.js';
+import { type WideJob, type WideMap, wideMapOf, WideScheduler } from '../wide/scheduler.js';
+import { ruleKernel, sumsKernel, writeMasks, writeTable } from './kernel.js';
+import {
+  type GridTuning,
+  type MemoryMap,
+  memoryMapOf,
+  rimsOf,
+  sharedCapOf,
+  suitsTable,
+} from './memory-map.js';
+import { MAX_TALLY, TALLY_BYTES } from './planes.js';
+import { gridProbe } from './probe.js';
+import { type PassJob, PassScheduler } from './scheduler.js';
 
-/** Compiling a rule takes about as long as stepping this many cells. */
-const COMPILE_CELLS = 2 ** 27;
-/** A table has 16-byte vectors, and each of their four words is all zeros or all ones. */
-const VECTOR_WORDS = 4;
+/** Over this many cell updates, a table loses as much time as compiling the rule takes. */
+const COMPILE_CELLS = 2 ** 25;
 
-/** The SIMD stepper of a grid. */
+/** All that a thread needs to step a part of a grid. It can be posted to a worker. */
+export type GridJob = PassJob | WideJob;
+
+export function schedulerFor(job: GridJob, thread: number): PartStepper {
+  return 'world' in job ? new WideScheduler(job, thread) : new PassScheduler(job, thread);
+}
+
+export function mapOf(world: LifeWorld, tuning: GridTuning = {}): MemoryMap | WideMap {
+  return world.rule.range ? wideMapOf(world, tuning.threads) : memoryMapOf(world, tuning);
+}
+
+/** Worlds of one shape whose rules have the same key can take turns on one stepper. */
+export function sumsKey(world: LifeWorld): string {
+  const { states, neighbourhood, range = 1, table, birth } = world.rule;
+  return `${sharedCapOf(world)} ${states} ${neighbourhood} ${range} ${!table} ${includes(birth, 0)}`;
+}
+
 export class FastStepper extends Grid implements Stepper {
-  readonly compiled: CompiledKernel;
-  scheduler: Scheduler;
-  /** Which of the two planes holds the live cells. */
-  turn = 0;
+  readonly map: MemoryMap | WideMap;
   age = 0;
-  /** The steps that are left before a provisional table gives way to the rule's own kernel. */
-  private tabledSteps = Infinity;
+  private readonly memory: WebAssembly.Memory;
+  /** The kernels that do not depend on what the rule makes of its counts. */
+  private readonly module: WebAssembly.Module;
+  private readonly kernel: Exports;
+  private job!: GridJob;
+  private scheduler!: PartStepper;
+  /** Which of the two planes holds the live cells. */
+  private turn = 0;
+  /** The steps that are left before the table gives way to the rule's own kernel, if there is a table. */
+  private tabledSteps = 0;
 
+  /** A `crew` shares each step among `tuning.threads`. */
   constructor(
     public world: LifeWorld,
     private readonly tuning: GridTuning = {},
+    private readonly crew?: Crew,
   ) {
-    const compiled = compile(world, tuning);
-    const { map, memory } = compiled;
+    const map = mapOf(world, tuning);
+    const shared = map.arenas.length > 1;
+    const memory = memoryOf(map.bytes, shared);
     const [alive, previous, ...decay] = map.planes.map(
       (at) => new Int32Array(memory.buffer, at, map.planeBytes / 4),
     );
     super(world.shape, alive, previous, decay, map);
-    this.compiled = compiled;
-    this.scheduler = schedulerFor(compiled, 0);
-    if (tuning.tableCap !== undefined) this.retable(world.rule);
-    if (tuning.isProvisional) this.tabledSteps = COMPILE_CELLS / volume(world.shape);
+    if ('masks' in map) writeMasks(map, memory);
+    this.map = map;
+    this.memory = memory;
+    this.module = 'masks' in map ? sumsKernel(world.rule, map) : wideKernel(map.laneBytes, shared);
+    this.kernel = instantiate(this.module, memory);
+    this.use(world.rule);
+  }
+
+  /** Changes to a rule with the same `sumsKey`. It costs far less than a new stepper, but needs one with no crew. */
+  use(rule: LifeRule): void {
+    const wasTabled = this.tabledSteps > 0;
+    this.world = { ...this.world, rule };
+    const isTabled = suitsTable(this.world) && !this.tuning.isEager && !this.crew;
+    this.tabledSteps = isTabled ? Math.ceil(COMPILE_CELLS / volume(this.shape)) : 0;
+    if (isTabled) writeTable(rule, this.map as MemoryMap, this.memory);
+    if (!isTabled || !wasTabled) this.compile();
+  }
+
+  private compile(): void {
+    const { world, map, memory, module } = this;
+    this.job =
+      'masks' in map
+        ? { module, memory, map, last: ruleKernel(world.rule, map, this.tabledSteps > 0) }
+        : { module, memory, map, world };
+    this.scheduler = schedulerFor(this.job, 0);
   }
 
   override clear(): void {
@@ -45,35 +98,18 @@ export class FastStepper extends Grid implements Stepper {
     this.age = 0;
   }
 
-  override setRun(point: Point, length: number, state: number): void {
-    super.setRun(point, length, state);
-    this.touch(point);
-  }
-
-  override addRun(point: Point, length: number, bits: BitPlane): void {
-    super.addRun(point, length, bits);
-    this.touch(point);
-  }
-
-  private touch(point: Point): void {
-    const { scheduler } = this;
-    if ('touch' in scheduler) scheduler.touch(point[this.compiled.map.sides.length - 1] ?? 0);
+  begin(): void {
+    this.crew?.offer(this.job, this.turn, this.map.arenas.length);
   }
 
   step(generations = 1, until = Infinity): void {
     stepEach(generations, until, () => {
-      if (--this.tabledSteps < 0) this.specialise();
-      this.scheduler.step(this.turn, 0, 1);
+      this.begin();
+      if (this.crew) this.crew.run(this.job, this.scheduler, this.turn);
+      else this.scheduler.step(this.turn, 0, 1);
       this.flip();
+      if (this.tabledSteps > 0 && --this.tabledSteps === 0) this.compile();
     });
-  }
-
-  private specialise(): void {
-    const { world, compiled } = this;
-    const map = { ...(compiled.map as MemoryMap), cap: capOf(world.rule, world.shape.length) };
-    const module = compileKernel(world, map, {});
-    this.scheduler = schedulerFor({ module, memory: compiled.memory, map }, 0);
-    this.tabledSteps = Infinity;
   }
 
   /** Makes the plane that was just written the present one. */
@@ -89,6 +125,11 @@ export class FastStepper extends Grid implements Stepper {
     return this.overlap(this.alive, this.alive);
   }
 
+  /** Counts the bits set in both of two parts of this grid's planes, as far as the first goes. */
+  overlap(a: BitPlane, b: BitPlane): number {
+    return this.kernel.overlap(a.byteOffset, b.byteOffset, a.byteOffset + a.byteLength);
+  }
+
   /** A box of whole layers of the last few axes is one stretch of the plane. */
   count(box: Box): bigint | undefined {
     const { low, high } = clip(box, this.shape);
@@ -101,39 +142,34 @@ export class FastStepper extends Grid implements Stepper {
   }
 
   countLayers(axes: readonly number[], counts: Int32Array): void {
-    countLayers(this, axes, counts);
+    const { shape, strides, kernel } = this;
+    const { sheetAxes } = this.layout;
+    /** How far a move along each axis goes in `counts`: nowhere, for a hidden one. */
+    const countStrides = stridesOf(axes.map((axis) => shape[axis]));
+    const moves = shape.map((_, axis) => countStrides[axes.indexOf(axis)] ?? 0);
+    const places = Int32Array.from(offsetsOf(shape.slice(0, sheetAxes), moves));
+    // The sheets along the last run of hidden axes are evenly spaced, and the kernel goes through them.
+    const end = Math.max(sheetAxes, moves.lastIndexOf(0) + 1);
+    const first = Math.max(sheetAxes, moves.slice(0, end).findLastIndex(Boolean) + 1);
+    const depth = volume(shape.slice(first, end));
+    const stride = (strides[first] ?? 0) / 8;
+    const tallies = new Uint8Array(this.memory.buffer, 0, TALLY_BYTES);
+    const others = shape.map((side, axis) =>
+      axis < sheetAxes || (axis >= first && axis < end) ? 1 : side,
+    );
+    forEachCell(others, (point) => {
+      const sheet = this.alive.byteOffset + dot(point, strides) / 8;
+      const start = dot(point, moves);
+      for (let done = 0; done < depth; done += MAX_TALLY)
+        for (let bit = 0; bit < places.length; bit += TALLY_BYTES) {
+          kernel.tally(sheet + done * stride + bit / 8, stride, Math.min(MAX_TALLY, depth - done));
+          for (let i = Math.min(TALLY_BYTES, places.length - bit) - 1; i >= 0; i--)
+            counts[(start + places[bit + i]) | 0] += tallies[16 * (i & 7) + (i >> 3)];
+        }
+    });
   }
 
   probe(axes: readonly number[]): Probe {
-    return new GridProbe(this, this.compiled.memory, axes, rimsOf(this.world, this.tuning));
-  }
-
-  /** Cells that are alive now and were a generation ago. */
-  survivors(): number {
-    return this.overlap(this.alive, this.previous);
-  }
-
-  /** Counts the bits set in both of two equally long parts of this grid's planes. */
-  overlap(a: BitPlane, b: BitPlane): number {
-    return this.scheduler.kernel.overlap(a.byteOffset, b.byteOffset, a.byteOffset + a.byteLength);
-  }
-
-  /**
-   * Changes the rule of a stepper made with `tableCap` to another interval rule, with the same
-   * states and neighbourhood and no end above that cap.
-   */
-  retable(rule: LifeRule): void {
-    const { table, cap } = this.compiled.map as MemoryMap;
-    const [dead, live] = intervalEnds(rule) as number[][];
-    const words = new Int32Array(this.compiled.memory.buffer);
-    for (let bit = 0; bit < bitLength(cap); bit++)
-      for (const end of [0, 1]) {
-        const { ofDead, differs } = tableEntryOf(table, end, bit);
-        const fill = (address: number, number: number): Int32Array =>
-          words.fill(-((number >> bit) & 1), address / 4, address / 4 + VECTOR_WORDS);
-        fill(ofDead, dead[end]);
-        fill(differs, dead[end] ^ live[end]);
-      }
-    this.world = { ...this.world, rule };
+    return gridProbe(this, this.memory, axes, rimsOf(this.world, this.tuning));
   }
 }

@@ -1,6 +1,6 @@
 /** The memory in which boxes of cells are stepped, and the spectra that it keeps from one to the next. */
 import { outOfMemory } from '../error.js';
-import type { Crew } from '../open/tiles/crew.js';
+import type { Crew } from '../stepper.js';
 import { volume } from '../shape.js';
 import { growTo, MAX_PAGES } from '../wasm/assembler.js';
 import { COEFFICIENTS, coefficientsOf } from './kernel.js';

@@ -1,4 +1,4 @@
-import type { Crew } from '../open/tiles/crew.js';
+import type { Crew } from '../stepper.js';
 import type { World } from '../rule.js';
 import { filled, type Point } from '../shape.js';
 import { bytesToStep, Convolver } from './convolver.js';

@@ -1,6 +1,6 @@
 import { InputError, outOfMemory } from '../error.js';
 import { traitsOf } from '../family.js';
-import type { Crew } from '../open/tiles/crew.js';
+import type { Crew } from '../stepper.js';
 import type { World } from '../rule.js';
 import { type Box, boxAround, overlapOf, type Point, sum, widened } from '../shape.js';
 import { bytesToStep, Convolver } from './convolver.js';

@@ -4,7 +4,7 @@
  * spectrum, and transforms back. The third takes each layer the rest of the way back, and grows it.
  * No line depends on who transforms it, so any number of threads gives the same bits.
  */
-import type { PartStepper } from '../open/tiles/crew.js';
+import type { PartStepper } from '../stepper.js';
 import { isShared, keptModule } from '../wasm/assembler.js';
 import { compileKernels, type Exports, instantiate, type Kernels } from '../wasm/dialect.js';
 import { COLUMN_BYTES, stepKernels } from './kernel.js';

@@ -2,7 +2,7 @@
  * The loops of a wide step, in which a cell's count is a SIMD lane. They know nothing of the rule or
  * the shape, so they are compiled once.
  */
-import { overlapBy } from '../fast/kernel.js';
+import { PLANE_KERNELS } from '../fast/planes.js';
 import { range } from '../shape.js';
 import { keptModule } from '../wasm/assembler.js';
 import {
@@ -128,5 +128,5 @@ function kernelsFor(bytes: number): Kernels {
       }),
     ),
   );
-  return { slide, slideBits, accumulate, judge, surround, overlap: overlapBy(4) };
+  return { ...PLANE_KERNELS, slide, slideBits, accumulate, judge, surround };
 }

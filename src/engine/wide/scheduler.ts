@@ -3,14 +3,85 @@
  * along: it adds the layer that enters and takes away the layer that leaves, so its width costs
  * nothing. Each layer of sums is then the source for the axis below, and only one is ever kept.
  */
-import { type Exports, instantiate } from '../wasm/assembler.js';
-import { neighbourhoodOf, type LayerRun } from '../neighbourhood.js';
+import { bitLength } from '../fast/logic.js';
+import { Regions } from '../fast/planes.js';
+import type { BitLayout } from '../grid.js';
+import { type LayerRun, neighbourhoodOf } from '../neighbourhood.js';
 import type { LifeWorld } from '../rule.js';
-import { modulo } from '../shape.js';
-import type { WideMap } from './memory-map.js';
+import { clamp, modulo, range, roundUp, stridesOf, volume } from '../shape.js';
+import { type Exports, instantiate } from '../wasm/assembler.js';
+import { GROUP } from './kernel.js';
 
-/** All that a thread needs to step a part of the grid. It can be posted to a worker. */
-export interface WideKernel {
+/** The bytes of sums that a pass writes in a call, so that they stay in the first cache. */
+const BATCH_BYTES = 8192;
+
+/**
+ * Where everything lies in memory, in bytes. Lanes lie just as the bits of a plane do, and each row
+ * along x has a gap after it, as wide as the windows at its ends need.
+ */
+export interface WideMap extends BitLayout {
+  /** The grid's sides. A line has a second one, of 1, to stream along. */
+  readonly sides: readonly number[];
+  /** Cells from a layer to the next along each of those axes, gaps included. */
+  readonly layerCells: readonly number[];
+  readonly laneBytes: number;
+  /** The cells before a batch of rows from which the running sum along x starts. */
+  readonly lead: number;
+  /** The two planes of live cells, which take turns, and the decay planes. */
+  readonly planes: readonly number[];
+  /** Each thread's sums. The offsets below count from here. */
+  readonly arenas: readonly number[];
+  /** For each axis but x, the layers in a batch, and a batch of sums for each part of the stage before. */
+  readonly batchLayers: readonly number[];
+  readonly batches: readonly (readonly number[])[];
+  readonly zeros: number;
+  readonly totals: number;
+  readonly bytes: number;
+}
+
+export function wideMapOf({ shape, rule, edges }: LifeWorld, threads = 1): WideMap {
+  const { range: reach, size, stages } = neighbourhoodOf(rule, shape.length);
+  const sides = shape.length > 1 ? shape : [...shape, 1];
+  const laneBytes = size + 1 < 2 ** 16 ? 2 : 4;
+  // A torus's rows are repeated in whole vectors, which spill further from a row shorter than one.
+  const halo = roundUp(reach, 8) + (sides[0] < 8 ? 8 : 0);
+  const pitch = roundUp(sides[0] + (edges === 'wrap' ? 2 * halo : reach), GROUP);
+  const padded = sides.with(0, pitch);
+  const layerCells = stridesOf(padded);
+  const lead = roundUp(halo + reach + 1, GROUP);
+  const batchLayers = sides.map((side, axis) =>
+    clamp(Math.floor(BATCH_BYTES / laneBytes / layerCells[axis]), 1, side),
+  );
+  const batchCells = (axis: number): number => batchLayers[axis] * layerCells[axis];
+
+  const arena = new Regions();
+  const takeLanes = (cells: number, margin = 0): number =>
+    arena.take(laneBytes * cells, laneBytes * margin);
+  const all = new Regions();
+  const planeBytes = volume(padded) / 8;
+  return {
+    sheetAxes: 1,
+    sheetBits: sides[0],
+    sheetBytes: pitch / 8,
+    strides: layerCells.slice(0, shape.length),
+    planeBytes,
+    sides,
+    layerCells,
+    laneBytes,
+    lead,
+    batchLayers,
+    batches: sides.map((_, axis) =>
+      (stages[axis - 1] ?? []).map(() => takeLanes(batchCells(axis), axis === 1 ? 2 * lead : 0)),
+    ),
+    zeros: takeLanes(lead + Math.max(...range(sides.length).map(batchCells))),
+    totals: takeLanes(lead + batchCells(1)),
+    planes: range(2 + bitLength(rule.states - 2)).map(() => all.take(planeBytes)),
+    arenas: range(threads).map(() => all.take(arena.end)),
+    bytes: all.end,
+  };
+}
+
+export interface WideJob {
   readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
   readonly map: WideMap;
@@ -32,7 +103,7 @@ interface Pass {
 }
 
 export class WideScheduler {
-  readonly kernel: Exports;
+  private readonly kernel: Exports;
   private readonly map: WideMap;
   private readonly world: LifeWorld;
   private readonly words: Int32Array;
@@ -45,7 +116,7 @@ export class WideScheduler {
   private turn = 0;
 
   constructor(
-    { module, memory, map, world }: WideKernel,
+    { module, memory, map, world }: WideJob,
     thread: number,
     kernel = instantiate(module, memory),
   ) {

@@ -1,7 +1,6 @@
 /** Runs a rule on noise and measures what it does. `docs/search.md` defines each measure. */
-import { bitLength, intervalEnds } from '../../engine/fast/logic.js';
-import { FastStepper } from '../../engine/fast/stepper.js';
-import type { Grid, BitPlane } from '../../engine/grid.js';
+import { FastStepper, sumsKey } from '../../engine/fast/stepper.js';
+import { type BitPlane, bitsAt, countBits, type Grid } from '../../engine/grid.js';
 import type { LifeRule, LifeWorld } from '../../engine/rule.js';
 import { noiseStart, seedCells } from '../../engine/seed.js';
 import { filled, sum, volume } from '../../engine/shape.js';
@@ -31,17 +30,6 @@ export interface RuleMeasures {
   readonly blank: number;
 }
 
-const NOTHING = {
-  density: 0,
-  turnover: 0,
-  flicker: 0,
-  clustering: 0,
-  persistence: 0,
-  renewal: 0,
-  drift: 0,
-  blank: 0,
-};
-
 /** A run is cut off above this density. */
 const EXPLOSION = 0.55;
 /** Renewal looks this far back, so that periods of 1, 2, 3, 4 and 6 all count as no change. */
@@ -49,101 +37,88 @@ const RENEWAL_LAG = 12;
 /** Even rules that look like noise pair cells up at distance 1. Only clumps keep it up beyond. */
 const PAIR_DISTANCES = [1, 2];
 const PAIRS_EVERY = 6;
-/** Below this many cell updates, compiling a kernel for the rule takes longer than it saves. */
-const WORTH_COMPILING = 5e7;
+/** Steppers are kept from rule to rule, up to so many cells in all. */
+const MAX_KEPT = 2 ** 27;
 
 export function trialWorld({ d, n }: SearchTrial, rule: LifeRule): LifeWorld {
   return { shape: filled(d, n), edges: 'wrap', rule };
 }
 
-/** The starts of one round's trials, and the steppers that read their rule from a table, kept from call to call. */
-let kept: { id: string; starts: BitPlane[]; steppers: Map<string, FastStepper> } | undefined;
+/** The steppers of one round's trials, each with the starts that it has seeded. */
+let kept = { round: '', grids: new Map<string, { stepper: FastStepper; starts: BitPlane[] }>() };
 
-/** Runs a rule in trials that differ only in their seeds, and so share a kernel, until it has had `enough`. */
-export function measureRule(
-  rule: LifeRule,
+/** Runs each rule in trials that differ only in their seeds, until it has had `enough`. */
+export function measureRules(
+  rules: readonly LifeRule[],
   trials: readonly SearchTrial[],
   enough: (runs: readonly RuleMeasures[]) => boolean,
-): RuleMeasures[] {
-  const id = trials.map(Object.values).join();
-  if (kept?.id !== id) kept = { id, starts: [], steppers: new Map() };
-  // A wide rule lays its grid out in a way of its own.
-  const starts = rule.range ? [] : kept.starts;
-  const stepper = stepperFor(trials[0], rule, kept.steppers);
-  const runs: RuleMeasures[] = [];
-  for (const [i, { seed, dens, steps }] of trials.entries()) {
-    stepper.clear();
-    if (starts[i]) stepper.alive.set(starts[i]);
-    else seedCells(stepper, noiseStart(seed, dens));
-    starts[i] ??= stepper.alive.slice();
-    runs.push(measure(stepper, steps));
-    if (enough(runs)) break;
-  }
-  return runs;
+): RuleMeasures[][] {
+  const round = JSON.stringify(trials);
+  if (kept.round !== round) kept = { round, grids: new Map() };
+  const { grids } = kept;
+  return rules.map((rule) => {
+    const world = trialWorld(trials[0], rule);
+    const key = sumsKey(world);
+    if (!grids.has(key) && grids.size * volume(world.shape) > MAX_KEPT) grids.clear();
+    if (grids.has(key)) grids.get(key)!.stepper.use(rule);
+    else grids.set(key, { stepper: new FastStepper(world), starts: [] });
+    const { stepper, starts } = grids.get(key)!;
+    const runs: RuleMeasures[] = [];
+    while (runs.length < trials.length && !enough(runs)) {
+      const { seed, dens, steps } = trials[runs.length];
+      stepper.clear();
+      if (runs.length < starts.length) stepper.alive.set(starts[runs.length]);
+      else seedCells(stepper, noiseStart(seed, dens));
+      starts[runs.length] ??= stepper.alive.slice();
+      runs.push(measure(stepper, steps));
+    }
+    return runs;
+  });
 }
 
-function stepperFor(
-  trial: SearchTrial,
-  rule: LifeRule,
-  steppers: Map<string, FastStepper>,
-): FastStepper {
-  const world = trialWorld(trial, rule);
-  const ends = intervalEnds(rule);
-  if (!ends || volume(world.shape) * trial.steps > WORTH_COMPILING) return new FastStepper(world);
-  // One kernel serves many rules. A cap of three quarters of a power of two needs fewer gates than one just below it.
-  const most = Math.max(15, ...ends.flat());
-  const power = 2 ** bitLength(most);
-  const tableCap = most <= 0.75 * power ? 0.75 * power : power - 1;
-  const kind = `${tableCap} ${rule.states} ${rule.neighbourhood}`;
-  const stepper = steppers.get(kind) ?? new FastStepper(world, { tableCap });
-  steppers.set(kind, stepper);
-  stepper.retable(rule);
-  return stepper;
-}
+/** The live cells of `RENEWAL_LAG` generations before the end of a run. */
+let earlier: BitPlane = new Int32Array();
 
 export function measure(stepper: FastStepper, steps: number): RuleMeasures {
-  const cells = volume(stepper.world.shape);
+  const { shape, rule } = stepper.world;
+  const cells = volume(shape);
   const half = Math.floor(steps / 2);
-  const populations = [stepper.population()];
-  const overall = (states: number): { mean: number; peak: number } => ({
-    mean: sum(populations) / states / cells,
-    peak: populations.reduce((a, b) => Math.max(a, b)) / cells,
-  });
-  let changes = 0;
-  let swings = 0;
-  let survivors = 0;
-  let pairs = 0;
-  let firsts = 0;
-  let blanks = 0;
-  let earlier = steps <= RENEWAL_LAG ? stepper.alive.slice() : stepper.alive;
+  const survivors = (): number => stepper.overlap(stepper.alive, stepper.previous);
+  if (earlier.length !== stepper.alive.length) earlier = stepper.alive.slice();
+  let now = stepper.population();
+  let total = now;
+  let peak = now;
+  // These are kept over the second half.
+  const late: number[] = [];
+  const sums = { changes: 0, swings: 0, stayed: 0, blanks: 0, pairs: 0, firsts: 0 };
   // A seventh of the first round's steps would only repeat a still life. Decay may yet wake one.
-  const canFreeze = stepper.world.rule.states === 2;
-  let frozen = false;
+  let isFrozen = false;
   for (let step = 1; step <= steps; step++) {
-    if (!frozen) stepper.step();
-    const before = populations[step - 1];
-    const now: number = frozen ? before : stepper.population();
-    frozen ||= canFreeze && now === before && stepper.survivors() === now;
-    populations.push(now);
-    const dead = now === 0 && stepper.world.rule.birth[0]?.[0] !== 0;
-    if (dead || now > EXPLOSION * cells) {
-      const fate = dead ? 'dies' : 'explodes';
-      return { fate, ...overall(dead ? steps + 1 : step + 1), ...NOTHING };
+    if (step === Math.max(1, steps + 1 - RENEWAL_LAG)) earlier.set(stepper.alive);
+    const before = now;
+    if (!isFrozen) {
+      stepper.step();
+      now = stepper.population();
+      isFrozen = rule.states === 2 && now === before && survivors() === now;
     }
-    if (step === steps - RENEWAL_LAG) earlier = stepper.alive.slice();
+    total += now;
+    peak = Math.max(peak, now);
+    if (now === 0 && rule.birth[0]?.[0] !== 0)
+      return ended('dies', total / (steps + 1) / cells, peak / cells);
+    if (now > EXPLOSION * cells) return ended('explodes', total / (step + 1) / cells, peak / cells);
     if (step <= half) continue;
-    const stayed = frozen ? now : stepper.survivors();
-    changes += before + now - 2 * stayed;
-    swings += Math.abs(now - before);
-    survivors += stayed;
-    if (isSliceEmpty(stepper)) blanks++;
+    const stayed = isFrozen ? now : survivors();
+    late.push(now);
+    sums.changes += before + now - 2 * stayed;
+    sums.swings += Math.abs(now - before);
+    sums.stayed += stayed;
+    if (isSliceEmpty(stepper)) sums.blanks++;
     if ((steps - step) % PAIRS_EVERY !== 0) continue;
     for (const distance of PAIR_DISTANCES) {
-      pairs += pairsAt(stepper, distance);
-      firsts += now;
+      sums.pairs += pairsAt(stepper, distance);
+      sums.firsts += now;
     }
   }
-  const late = populations.slice(half + 1);
   const alive = Math.max(1, sum(late));
   const density = alive / late.length / cells;
   // In noise, the chance that a given other cell is alive is the density. This is the excess over
@@ -152,17 +127,36 @@ export function measure(stepper: FastStepper, steps: number): RuleMeasures {
   const quarter = Math.ceil(late.length / 2);
   const third = sum(late.slice(0, quarter));
   const fourth = sum(late.slice(-quarter));
+  // The run is over, so its last generation but one can give way to the earlier one.
+  stepper.previous.set(earlier);
   return {
     fate: 'lives',
-    ...overall(steps + 1),
+    mean: total / (steps + 1) / cells,
+    peak: peak / cells,
     density,
-    turnover: changes / late.length / cells,
-    flicker: swings / alive,
-    clustering: excess(pairs / Math.max(1, firsts)),
-    persistence: excess(survivors / alive),
-    renewal: renewalSince(stepper, earlier),
+    turnover: sums.changes / late.length / cells,
+    flicker: sums.swings / alive,
+    clustering: excess(sums.pairs / Math.max(1, sums.firsts)),
+    persistence: excess(sums.stayed / alive),
+    renewal: 1 - survivors() / Math.max(1, now),
     drift: Math.abs(fourth - third) / Math.max(1, third, fourth),
-    blank: blanks / late.length,
+    blank: sums.blanks / late.length,
+  };
+}
+
+function ended(fate: RuleMeasures['fate'], mean: number, peak: number): RuleMeasures {
+  return {
+    fate,
+    mean,
+    peak,
+    density: 0,
+    turnover: 0,
+    flicker: 0,
+    clustering: 0,
+    persistence: 0,
+    renewal: 0,
+    drift: 0,
+    blank: 0,
   };
 }
 
@@ -176,28 +170,17 @@ function isSliceEmpty({ alive, strides }: Grid): boolean {
 
 /** Live cells that have another live cell `distance` further along the last axis. */
 function pairsAt(grid: FastStepper, distance: number): number {
-  const last = grid.shape.length - 1;
-  if (grid.compiled.map.sheetAxes > last) {
+  const { alive, shape, strides } = grid;
+  const shift = distance * strides.at(-1)!;
+  const rest = shape.at(-1)! * strides.at(-1)! - shift;
+  /** The bits that are set both in a stretch at the start of the plane, and in one that starts at `from`. */
+  const overlap = (from: number, length: number): number => {
+    if (from % 32 === 0 && length % 32 === 0)
+      return grid.overlap(alive.subarray(0, length / 32), alive.subarray(from / 32));
     let pairs = 0;
-    grid.forEach((point, state) => {
-      if (
-        state === 1 &&
-        grid.get(point.with(last, (point[last] + distance) % grid.shape[last])) === 1
-      )
-        pairs++;
-    });
+    for (let bit = 0; bit < length; bit += 32)
+      pairs += countBits(alive[bit >> 5] & bitsAt(alive, from + bit, Math.min(32, length - bit)));
     return pairs;
-  }
-  const { alive } = grid;
-  const shift = (distance * grid.strides[last]) / 32;
-  return (
-    grid.overlap(alive.subarray(0, -shift), alive.subarray(shift)) +
-    grid.overlap(alive.subarray(-shift), alive)
-  );
-}
-
-/** The share of the live cells that were not alive in `earlier`. It ends the run: it overwrites `previous`. */
-function renewalSince(stepper: FastStepper, earlier: BitPlane): number {
-  stepper.previous.set(earlier);
-  return 1 - stepper.survivors() / Math.max(1, stepper.population());
+  };
+  return overlap(shift, rest) + overlap(rest, shift);
 }

@@ -3,7 +3,7 @@ import { seedOf } from '../../engine/noise.js';
 import { CONWAY, formatRule, includes, intervalRule, type LifeRule } from '../../engine/rule.js';
 import { range, sum } from '../../engine/shape.js';
 import { candidateRules, type Ranges } from './candidates.js';
-import { measureRule, type RuleMeasures, type SearchTrial } from './measure.js';
+import { measureRules, type RuleMeasures, type SearchTrial } from './measure.js';
 
 /** The search of one dimension. It is plain data, and shares with equal ones can be merged. */
 export interface SearchConfig {
@@ -74,7 +74,7 @@ export function runHeat({ trials, rules, bar }: Heat): RuleMeasures[][] {
   const isOut = (run: RuleMeasures): boolean =>
     scoreOf(run) <= bar &&
     (scoreOf(run) < LEAST_SCORE || run.blank > 0 || run.flicker >= trials.length * STROBING);
-  return rules.map((rule) => measureRule(rule, trials, (runs) => runs.some(isOut)));
+  return measureRules(rules, trials, (runs) => runs.some(isOut));
 }
 
 /** A finalist has the score of its worst seed, and the mean of each measure. */

@@ -1,17 +1,20 @@
 /** A thread's side of a shared step. */
-import { type CompiledKernel, schedulerFor } from '../../engine/fast/compile.js';
+import { type GridJob, schedulerFor } from '../../engine/fast/stepper.js';
 import { Phases } from '../../engine/lenia/phases.js';
-import { type CrewJob, type PartStepper, tileStepperFor } from '../../engine/open/tiles/crew.js';
+import { type TileJob, tileStepperFor } from '../../engine/open/tiles/crew.js';
+import type { PartStepper } from '../../engine/stepper.js';
 
 /** Words of the shared board: parts not yet taken, parts not yet done, and the plane to read. */
 export const UNTAKEN = 0;
 export const UNDONE = 1;
 export const TURN = 2;
+/** A worker that dies leaves this as the parts not yet done. It stays negative whatever is added. */
+const FAILED = -(2 ** 30);
 /** Waking a thread takes longer than a small step, so a thread looks this often before it sleeps. */
 export const SPINS = 20_000;
 
 export interface StepJob {
-  readonly work: CompiledKernel | CrewJob;
+  readonly work: GridJob | TileJob | { readonly lenia: WebAssembly.Memory };
   readonly board: Int32Array;
   readonly parts: number;
   readonly thread: number;
@@ -33,9 +36,19 @@ export function serve({ work, board, parts, thread }: StepJob): void {
       : 'list' in work
         ? tileStepperFor(work, thread)
         : schedulerFor(work, thread);
-  while (Atomics.load(board, UNTAKEN) >= 0) {
-    takeParts(stepper, board, parts);
-    for (let i = 0; i < SPINS && Atomics.load(board, UNTAKEN) === 0;) i++;
-    Atomics.wait(board, UNTAKEN, 0);
+  // The main thread may be asleep on the board, where no event can reach it.
+  const fail = (): void => {
+    Atomics.store(board, UNDONE, FAILED);
+    Atomics.notify(board, UNDONE);
+  };
+  process.once('exit', fail);
+  try {
+    while (Atomics.load(board, UNTAKEN) >= 0) {
+      takeParts(stepper, board, parts);
+      for (let i = 0; i < SPINS && Atomics.load(board, UNTAKEN) === 0;) i++;
+      Atomics.wait(board, UNTAKEN, 0);
+    }
+  } finally {
+    fail();
   }
 }
