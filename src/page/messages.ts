@@ -1,21 +1,53 @@
-/** What the page asks of its worker, and what comes back. */
+/** What the page asks of its worker, what comes back, and the page's end of that exchange. */
+import { type Remote, wrap } from 'comlink';
 import type { CellList } from '../engine/cells/list.js';
 import type { Point, Shape } from '../engine/shape.js';
 import type { Texts } from '../options/option.js';
-import type { Board } from '../renderer/framing.js';
-import type { Shot } from '../renderer/frame.js';
-import type { Hue } from '../renderer/hues.js';
+import type { Frame } from '../renderer/frame.js';
 import type { Matter } from '../renderer/volume/matter.js';
 import type { Mesh } from '../slicer/skin/contour.js';
 import type { Scene } from './scene/scene.js';
+import type { Calls } from './worker/main.js';
+
+/** The worker's source, which `tasks/bundle.ts` fills in. */
+declare const WORKER_SOURCE: string;
+let address: string | undefined;
+
+export class Engine {
+  private running?: { worker: Worker; calls: Remote<Calls> };
+  /** Each fails a call that has had no reply yet. */
+  private readonly waiting = new Set<(error: Error) => void>();
+
+  call<T>(action: (calls: Remote<Calls>) => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.waiting.add(reject);
+      const reply = action((this.running ??= this.start()).calls);
+      void reply.then(resolve, reject).finally(() => this.waiting.delete(reject));
+    });
+  }
+
+  /** Ends the worker, whatever it is doing. The next call starts another. */
+  stop(reason = new Error('stopped')): void {
+    this.running?.worker.terminate();
+    this.running = undefined;
+    for (const fail of this.waiting) fail(reason);
+    this.waiting.clear();
+  }
+
+  private start(): NonNullable<Engine['running']> {
+    address ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: 'text/javascript' }));
+    const worker = new Worker(address);
+    worker.onerror = ({ message = 'this browser cannot run the engine' }) =>
+      this.stop(new Error(message));
+    return { worker, calls: wrap<Calls>(worker) };
+  }
+}
 
 /** A request describes the whole picture, so a new worker can take over from any other. Its options have no keys. */
 export interface Request extends Scene {
   /** With no generation, it is this many steps after the warm-up. */
   readonly steps: number;
   readonly size: readonly [width: number, height: number];
-  /** The canvas's pixels to one of the page's. */
-  readonly density: number;
   /** The milliseconds that drawing may take. At rest there is no limit. */
   readonly budget: number;
   /** Whether the camera or the slice is on the move. */
@@ -23,14 +55,14 @@ export interface Request extends Scene {
   /** Whether the page can draw a model, and the `cellsId` of the one that it holds. */
   readonly takesModel: boolean;
   readonly modelId?: number;
-  /** Whether it wants the slice's cells, to build on, and the `cellsId` of those that it holds. */
+  /** Whether it wants the slice's cells, to build on. */
   readonly takesCells: boolean;
-  readonly cellsId?: number;
 }
 
 export interface Answer {
   readonly status: Status;
-  readonly shot: Shot;
+  /** Without its slices. */
+  readonly frame: Frame;
   /** It stays the same for as long as only the camera moves. */
   readonly cellsId: number;
   /** A cut-out has a clear background. With no picture, the page is to draw the model, which is sent if it lacks that. */
@@ -39,8 +71,8 @@ export interface Answer {
   readonly cells?: Layers;
 }
 
-/** The visible coordinates of each cell, one after another: in the slice, and a layer to each side of it. */
-export type Layers = Readonly<Record<'own' | 'lower' | 'higher', Int32Array>>;
+/** The visible coordinates of each cell, one after another: in a cube, and a layer to each side of any slice. */
+export type Layers = { own?: Int32Array; lower: Int32Array; higher: Int32Array };
 
 /** The shapes of each panel, in its voxels, for WebGL to draw from any side. */
 export type Model = readonly (Part | Volume)[];
@@ -109,8 +141,6 @@ export interface Status {
   readonly kept: readonly string[];
   /** The choices, as `name=value`, that cannot be had with the other options, and why not. */
   readonly barred: Readonly<Record<string, string | undefined>>;
-  readonly legend: readonly Hue[];
-  readonly panels: readonly PanelStatus[];
   /** What the camera frames. With `grid` it does not move with the cells. */
   readonly framing: 'fit' | 'follow' | 'grid';
   /** The options that would fix the camera where it is. A line has none. */
@@ -138,11 +168,4 @@ export interface HiddenAxis {
   readonly at: number;
   readonly least: number;
   readonly most: number;
-}
-
-export interface PanelStatus {
-  readonly title: string;
-  /** Of its axes. */
-  readonly names: readonly string[];
-  readonly board?: Board;
 }

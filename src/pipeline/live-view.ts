@@ -8,7 +8,7 @@ import type { Ball } from '../renderer/camera.js';
 import type { Frame, Shot } from '../renderer/frame.js';
 import type { Slice } from '../slicer/slice.js';
 import { hiddenAxes, placeOf, type View } from '../slicer/view.js';
-import { mixBalls } from './camera/follow.js';
+import { mixBalls, reachFrom } from './camera/follow.js';
 import { Survey, takesSliceAlong } from './camera/survey.js';
 import { frameOf, shotOf, inWindow, zoomOf } from './shot.js';
 import { SliceHistory } from './slice-history.js';
@@ -27,13 +27,50 @@ export function liveZoom(config: RunConfig, options: RunOptions): 'fit' | 'follo
   return config.placed || zoom === 'follow' ? 'follow' : 'fit';
 }
 
+/** The slices of a simulation's present cells, with the ages, fading colours and trail of all that it was shown. */
+export class Past {
+  readonly id: string;
+  /** The age at which it began. */
+  readonly from: number;
+  /** The generations before a picture's own that the picture depends on. */
+  readonly lookBack: number;
+  /** The slices that were taken last, by their age and their view. */
+  taken?: { readonly id: string; readonly slices: Slice[] };
+  private readonly history: SliceHistory;
+  private age?: number;
+
+  constructor(
+    private readonly simulation: Simulation,
+    shot: Shot,
+  ) {
+    this.id = pastIdOf(shot);
+    this.from = simulation.age;
+    this.history = new SliceHistory(simulation, shot);
+    this.lookBack = this.history.lookBack;
+  }
+
+  /** Takes in a generation that will not be shown. */
+  remember({ view }: Shot): void {
+    this.history.remember(view, this.age === this.simulation.age);
+    this.age = this.simulation.age;
+  }
+
+  take({ look, view }: Shot): Slice[] {
+    const { age } = this.simulation;
+    const id = age + (look.reach ? viewIdOf(view) : JSON.stringify(view));
+    if (this.taken?.id !== id)
+      this.taken = { id, slices: this.history.take(view, this.age === age) };
+    this.age = age;
+    return this.taken.slices;
+  }
+}
+
 /** What the camera keeps, for as long as the same cells are its subject. */
 interface Memory {
   readonly id: string;
   readonly survey: Survey;
-  /** The age and the slice at which it began, and whether it has since seen what a film from there would not. */
-  readonly from: number;
-  readonly place: string;
+  /** The age and the slice at which it began, and whether it has since seen what a film of the options would not. */
+  readonly start: string;
   strays: boolean;
   /** The latest age that it has seen, and what it framed last. */
   age: number;
@@ -41,21 +78,12 @@ interface Memory {
   window?: Box;
 }
 
-/** What the slices remember, since the age `from`. */
-interface Past {
-  readonly id: string;
-  readonly history: SliceHistory;
-  readonly from: number;
-  /** The slices of the present cells, and the view that they were taken with. */
-  taken?: { readonly view: string; readonly slices: Slice[] };
-}
-
 export class LiveView {
   private options!: RunOptions;
   /** As the options have it, before any framing. */
   private plain!: Shot;
-  /** The survey's shot of the present cells, and the view that it took in. */
-  private surveyed?: { readonly view: string; readonly shot: Shot };
+  /** The survey's shot of the present cells. */
+  private surveyed?: { readonly id: string; readonly shot: Shot };
   private memory?: Memory;
   private past?: Past;
 
@@ -74,9 +102,9 @@ export class LiveView {
   }
 
   /** Call at the start, and after each restart. */
-  started({ keepsCamera = false } = {}): void {
+  started(keepsCamera = this.comesRound): void {
     this.past = undefined;
-    if (!keepsCamera && !this.comesRound) this.memory = undefined;
+    if (!keepsCamera) this.memory = undefined;
     this.stepped();
   }
 
@@ -85,11 +113,14 @@ export class LiveView {
    * drawn. `ahead` is how many more there are before the next that is.
    */
   stepped(ahead = 0): void {
+    const { simulation, options, lookBack } = this;
     this.changed();
-    const isWarm = this.simulation.age >= this.options.warmup;
+    const isWarm = simulation.age >= options.warmup;
     if (!isWarm && !this.comesRound) this.memory = undefined;
-    if (this.lookBack > 0 && ahead <= this.lookBack) this.take(this.shot(), false);
-    else if (this.zoom === 'fit' && isWarm) this.remember().survey.add(this.plain.view);
+    if (lookBack > 0 && ahead <= lookBack) {
+      const shot = this.shot();
+      this.pastFor(shot)[ahead > 0 ? 'remember' : 'take'](shot);
+    } else if (this.zoom === 'fit' && isWarm) this.remember().survey.add(this.plain.view);
   }
 
   /** How many of the generations that are `ahead` may pass with no call of `stepped`. */
@@ -100,25 +131,24 @@ export class LiveView {
 
   /** Whether a film that ends here would have this camera. If not, it holds some memory of its own. */
   get isPlain(): boolean {
-    const { memory, zoom, options, simulation } = this;
+    const { memory, zoom } = this;
     if (zoom === 'grid' || !memory) return true;
-    if (zoom === 'follow') return !memory.strays;
     const { look, camera } = this.plain;
-    const isWhole = memory.from === options.warmup && memory.age === simulation.age;
-    return isWhole && !memory.strays && !look.cut && !camera.turning;
+    const fitsAlike = memory.age === this.simulation.age && !look.cut && !camera.turning;
+    return !memory.strays && (zoom === 'follow' || fitsAlike);
   }
 
   /** Whether a frame of that shot would have all the ages, fading colours and trail that there are since an age. */
   remembers(shot: Shot, since: number): boolean {
-    const { lookBack } = new SliceHistory(this.simulation, shot);
-    const needed = Math.max(since, this.simulation.age - lookBack);
-    return lookBack === 0 || (this.past?.id === pastIdOf(shot) && this.past.from <= needed);
+    const { id, lookBack, from } = new Past(this.simulation, shot);
+    return (
+      !lookBack || (this.past?.id === id && this.past.from <= Math.max(since, from - lookBack))
+    );
   }
 
   frame(shot = this.shot()): Frame {
     const { config, generation } = this.simulation;
-    const moves = shot.view.turn || this.options.sweep;
-    return frameOf(shot, this.take(shot, true), config, generation, moves ? shot.view : undefined);
+    return frameOf(shot, this.pastFor(shot).take(shot), config, generation);
   }
 
   /** The shot as a film has it that ends here: one that fits all that has been seen, or follows the present cells alone. */
@@ -128,23 +158,16 @@ export class LiveView {
     if (zoom === 'grid') return plain;
     const memory = this.remember();
     const id = memory.id + viewIdOf(plain.view);
-    if (this.surveyed?.view !== id) {
-      const survey =
-        zoom === 'fit'
-          ? memory.survey
-          : new Survey(stepper, plain, zoom, takesSliceAlong(config, options));
+    if (this.surveyed?.id !== id) {
+      const chases = takesSliceAlong(config, options);
+      const survey = zoom === 'fit' ? memory.survey : new Survey(stepper, plain, zoom, chases);
       survey.add(plain.view);
-      this.surveyed = { view: id, shot: survey.conclude().shotAt(0, plain.view) };
+      this.surveyed = { id, shot: survey.conclude().shotAt(0, plain.view) };
     }
-    const { camera, view } = this.surveyed.shot;
-    return inWindow(
-      {
-        ...plain,
-        camera: { ...plain.camera, hull: camera.hull, focus: camera.focus },
-        view: { ...plain.view, at: view.at, beyond: view.beyond },
-      },
-      view.window,
-    );
+    const { hull, focus } = this.surveyed.shot.camera;
+    const { at, beyond, window } = this.surveyed.shot.view;
+    const camera = { ...plain.camera, hull, focus };
+    return inWindow({ ...plain, camera, view: { ...plain.view, at, beyond } }, window);
   }
 
   /** The film's shot, made calm enough to watch: a following camera eases, and the window keeps its size. */
@@ -160,17 +183,15 @@ export class LiveView {
     if (target) {
       const share = 1 - (1 - EASE) ** Math.max(0, this.simulation.age - memory.age);
       const { centre, radius } = mixBalls(memory.ball ?? target, target, share);
-      const away = Math.hypot(...target.centre.map((x, axis) => x - centre[axis]));
-      memory.ball = { centre, radius: Math.max(radius, target.radius + away) };
+      memory.ball = { centre, radius: Math.max(radius, reachFrom(centre, target)) };
       memory.strays = memory.ball.radius !== shot.camera.focus?.radius;
       memory.age = this.simulation.age;
     }
     return inWindow({ ...shot, camera: { ...shot.camera, focus: memory.ball } }, memory.window);
   }
 
-  /** The generations before this one that its picture depends on. */
   private get lookBack(): number {
-    return (this.past ?? this.pastFor(this.plain)).history.lookBack;
+    return (this.past ?? this.pastFor(this.plain)).lookBack;
   }
 
   /** A run that will show the same cells again keeps their fit. */
@@ -187,50 +208,29 @@ export class LiveView {
     const { plain, zoom } = this;
     const { look, view, camera } = plain;
     const { stepper, age } = this.simulation;
-    const turns = [view.turn?.planes, view.whole];
-    const id = JSON.stringify([
-      zoom,
-      view.axes,
-      look.shows,
-      look.cage,
-      look.reach,
-      turns,
-      camera.aim,
-    ]);
-    const place = String(placeOf(view));
+    const subject = [view.axes, view.turn?.planes, view.whole, look.shows, look.cage, look.reach];
+    const id = JSON.stringify([zoom, subject, camera.aim]);
     if (this.memory?.id !== id) {
       // A cut turns to face the camera, so what it takes away is framed too.
       const uncut = { ...plain, look: { ...look, cut: undefined } };
       const survey = new Survey(stepper, uncut, 'fit', false);
-      this.memory = { id, survey, from: age, place, strays: false, age };
+      this.memory = { id, survey, start: String([age, placeOf(view)]), strays: false, age };
     }
     if (zoom === 'fit') {
-      this.memory.strays ||= place !== this.memory.place;
+      this.memory.strays ||= this.memory.start !== String([this.options.warmup, placeOf(view)]);
       this.memory.age = Math.max(age, this.memory.age);
     }
     return this.memory;
   }
 
-  private take(shot: Shot, again: boolean): Slice[] {
-    const past = this.pastFor(shot);
-    const view = shot.look.reach ? viewIdOf(shot.view) : JSON.stringify(shot.view);
-    if (past.taken?.view !== view)
-      past.taken = { view, slices: past.history.take(shot.view, again) };
-    return past.taken.slices;
-  }
-
   private pastFor(shot: Shot): Past {
-    const id = pastIdOf(shot);
-    if (this.past?.id !== id) {
-      const history = new SliceHistory(this.simulation, shot);
-      this.past = { id, history, from: this.simulation.age };
-    }
+    if (this.past?.id !== pastIdOf(shot)) this.past = new Past(this.simulation, shot);
     return this.past;
   }
 }
 
 /** The same for any two shots whose slices have one past. */
-export function pastIdOf({ look, view, layout }: Shot): string {
+function pastIdOf({ look, view, layout }: Shot): string {
   const { mode, light, coarse, cut, reach, past } = look;
   const panels = layout.panels.map((panel) => ({ ...panel, area: 0, title: 0 }));
   const layer = hiddenAxes(view).map((axis) => view.at[axis]);

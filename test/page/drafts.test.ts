@@ -5,7 +5,7 @@ import { DRAWING, resolve } from '../../src/pipeline/resolve.js';
 import { LiveView } from '../../src/pipeline/live-view.js';
 import { Simulation } from '../../src/pipeline/world/simulation.js';
 
-const REST = { budget: Infinity, density: 1, isDragged: false };
+const REST = { budget: Infinity, isDragged: false };
 const DRAG = { ...REST, budget: 35, isDragged: true };
 const PLAY = { ...REST, budget: 100 };
 
@@ -18,11 +18,7 @@ function drawer(values) {
   const [frame, drafts] = [live.frame(), new Drafts()];
   return (request, litTime) => {
     const [quality] = drafts.choose(frame, request);
-    const failed = drafts.took(
-      quality,
-      { full: litTime, half: litTime / 4, flat: 5 }[quality],
-      request,
-    );
+    const failed = quality === 'full' && drafts.took(litTime, request);
     return failed ? drafts.choose(frame, request)[0] : quality;
   };
 }

@@ -1,56 +1,77 @@
-/** A sheet is what the pointer draws on: a flat picture's board, or a plane of cells in a cube. */
+/** A sheet is what the pointer draws on: a flat picture's board, or the cells of a cube. */
 import { dot, type Point, range } from '../../engine/shape.js';
 import type { Xy } from '../../renderer/raster/draw.js';
-import { type Board, frameCube } from '../../renderer/framing.js';
-import { originOf, type Shot } from '../../renderer/frame.js';
+import { boardIn, frameCube } from '../../renderer/framing.js';
+import { type Frame, originOf } from '../../renderer/frame.js';
 import { cellUnder, toPixels } from '../../renderer/lattice.js';
 import type { Panel } from '../../renderer/layout.js';
 import { Eye } from '../../renderer/lit/eye.js';
 
-/** A place has a coordinate for each of the sheet's axes, and a point is in the canvas's pixels. */
+/** A place has a coordinate for each of the sheet's axes, and a point is in the canvas's pixels. A board ignores planes. */
 export interface Sheet {
   readonly axes: readonly number[];
-  /** The cell at a point, even one that is past the sheet's edge. */
-  placeAt(point: Xy): Point | undefined;
+  /** The cell that the camera looks at. */
+  readonly middle: Point;
   holds(place: Point): boolean;
   /** Where a corner of a cell is drawn. */
   project(place: Point): Xy | undefined;
+  /** The cell of a plane that is at a point, even one that is past the sheet's edge. */
+  placeAt(point: Xy, plane: DrawingPlane): Point | undefined;
+  /** A place once it is laid on a plane, and has gone one cell there in a way on the screen. */
+  moved(place: Point, way: Xy, plane: DrawingPlane): Point;
 }
 
-/** A layer of cells across one of a cube's three axes. */
+/** A layer of cells across one of a cube's three axes. One that lies on a cell's face has that face's height. */
 export interface DrawingPlane {
   readonly across: number;
   readonly level: number;
+  readonly height?: number;
+}
+
+export interface EditTarget {
+  readonly sheet: Sheet;
+  readonly place: Point;
+  readonly plane: DrawingPlane;
 }
 
 /** In open space, a plane reaches this many times as far as the camera frames. */
 const REACH = 3;
 
-export function boardSheet({ axes }: Panel, board: Board): Sheet {
+export function boardSheet(shot: Frame, panel: Panel): Sheet | undefined {
+  const { axes, area } = panel;
+  const board = shot.view.whole ? undefined : boardIn(shot, panel);
+  if (!board) return undefined;
   const { origin, low, high } = board;
   return {
     axes,
-    placeAt: ([x, y]) => cellUnder(board, [x - origin[0], y - origin[1]]).slice(0, axes.length),
+    middle: low.map((least, i) => (least + high[i]) >> 1),
     holds: (place) => place.every((x, i) => x >= low[i] && x < high[i]),
     project(place) {
       const [x, y] = toPixels(board, place);
       return [origin[0] + x, origin[1] + y];
     },
+    placeAt([x, y]) {
+      const place = cellUnder(board, [x - origin[0], y - origin[1]]);
+      if (axes.length > 1) return place;
+      // A line takes a click anywhere in its past.
+      return y >= area.y && y < area.y + area.height ? [place[0]] : undefined;
+    },
+    moved: (place, way) => place.map((x, i) => x + way[i]),
   };
 }
 
 /** The cube of a shot's first panel, as the camera sees it. */
-export class EditorCube {
-  readonly eye: Eye;
+export class EditorCube implements Sheet {
   readonly axes: readonly number[];
-  /** The cell that the camera looks at, and about how many it frames each way. */
   readonly middle: Point;
+  /** About how many cells the camera frames each way. */
   readonly reach: number;
+  private readonly eye: Eye;
   private readonly origin: Point;
   /** The cells to a voxel. */
   private readonly merged: number;
 
-  constructor(private readonly shot: Shot) {
+  constructor(private readonly shot: Frame) {
     const [panel] = shot.layout.panels;
     this.axes = panel.axes;
     this.eye = new Eye(frameCube(shot, panel, panel.area), shot.camera);
@@ -60,10 +81,6 @@ export class EditorCube {
     this.reach = this.eye.framing.reach * this.merged;
   }
 
-  project(place: Point): Xy | undefined {
-    return this.eye.project(place.map((x, i) => (x - this.origin[i]) / this.merged));
-  }
-
   holds(place: Point): boolean {
     const { grid } = this.shot.look;
     return place.every((x, i) =>
@@ -71,40 +88,39 @@ export class EditorCube {
     );
   }
 
-  /** Cells stand on the side of their plane that faces the viewer, unless the plane is given its own height. */
-  heightOf({ across, level }: DrawingPlane): number {
-    return level + Number(this.eye.towards[across] < 0);
+  project(place: Point): Xy | undefined {
+    return this.eye.project(place.map((x, i) => (x - this.origin[i]) / this.merged));
   }
 
-  sheetOn(plane: DrawingPlane, height = this.heightOf(plane)): Sheet {
-    return {
-      axes: this.axes,
-      placeAt: (point) => this.meet(point, plane, height)?.place,
-      holds: (place) => this.holds(place),
-      project: (place) => this.project(place),
-    };
-  }
-
-  /** The cell of a plane that is under a point, and how far off it is. */
-  meet(
-    point: Xy,
-    { across, level }: DrawingPlane,
-    height: number,
-  ): { place: Point; distance: number } | undefined {
+  placeAt(point: Xy, plane: DrawingPlane): Point | undefined {
     const { from, way, least } = this.rayAt(point);
-    const distance = (height - from[across]) / way[across];
-    if (!(distance > least && distance < Infinity)) return undefined;
+    const { across, level } = plane;
+    const distance = (this.heightOf(plane) - from[across]) / way[across];
     const place = from.map((x, i) => (i === across ? level : Math.floor(x + distance * way[i])));
-    return { place, distance };
+    return distance > least && distance < Infinity ? place : undefined;
   }
 
-  /** The nearest of the cells that is under a point, and the face of it that is: its axis, and the way that it looks. */
-  pick(
-    point: Xy,
-    cells: Int32Array,
-  ): { place: Point; across: number; out: number; distance: number } | undefined {
+  /** Each of the four ways on the screen gets a step of its own. */
+  moved(place: Point, [x, y]: Xy, { across, level }: DrawingPlane): Point {
+    const { right, down } = this.eye;
+    const [sideways, other] = range(3)
+      .filter((i) => i !== across)
+      .sort((a, b) => Math.abs(right[b]) - Math.abs(right[a]));
+    const axis = x ? sideways : other;
+    const step = Math.sign(dot([right[axis] || 1e-9, down[axis] || 1e-9], [x, y]));
+    return place.with(across, level).with(axis, place[axis] + step);
+  }
+
+  /** Cells stand on the side of their plane that faces the viewer. */
+  heightOf({ across, level, height }: DrawingPlane): number {
+    return height ?? level + Number(this.eye.towards[across] < 0);
+  }
+
+  /** The nearest of the cells under a point, with the plane of the face that shows. A `ground` hides those behind it. */
+  pick(point: Xy, cells: Int32Array, ground?: DrawingPlane): EditTarget | undefined {
     const { from, way, least } = this.rayAt(point);
-    let nearest = { at: -1, across: 0, distance: Infinity };
+    const limit = ground && (this.heightOf(ground) - from[ground.across]) / way[ground.across];
+    let nearest = { at: -1, across: 0, distance: (limit ?? Infinity) + 1e-6 };
     for (let at = 0; at < cells.length; at += 3) {
       let enters = least;
       let leaves = nearest.distance;
@@ -117,25 +133,11 @@ export class EditorCube {
       }
       if (enters < leaves && across >= 0) nearest = { at, across, distance: enters };
     }
-    const { at, across, distance } = nearest;
+    const { at, across } = nearest;
     if (at < 0) return undefined;
-    return {
-      place: [...cells.subarray(at, at + 3)],
-      across,
-      out: -Math.sign(way[across]),
-      distance,
-    };
-  }
-
-  /** The step within a plane that best goes a way on the screen. Each of the four ways gets a step of its own. */
-  stepFor([x, y]: Xy, { across }: DrawingPlane): Point {
-    const { right, down } = this.eye;
-    const [sideways, other] = range(3)
-      .filter((i) => i !== across)
-      .sort((a, b) => Math.abs(right[b]) - Math.abs(right[a]));
-    const axis = x ? sideways : other;
-    const sign = dot([right[axis], down[axis]], [x, y]) < 0 ? -1 : 1;
-    return range(3).map((i) => (i === axis ? sign : 0));
+    const cell = [...cells.subarray(at, at + 3)];
+    const height = cell[across] + Number(way[across] < 0);
+    return { sheet: this, place: cell, plane: { across, level: cell[across], height } };
   }
 
   /** The line of sight through a point is `from` plus any multiple of `way` that is above `least`. */
@@ -155,15 +157,4 @@ export class EditorCube {
   private inWorld(voxel: Point): Point {
     return voxel.map((x, i) => this.origin[i] + x * this.merged);
   }
-}
-
-/** A stroke that runs off to the horizon is cut to this many cells. */
-const LONGEST_LINE = 4096;
-
-/** The cells of an unbroken line, without its first. */
-export function lineBetween(from: Point, to: Point): Point[] {
-  const length = Math.max(...from.map((x, i) => Math.abs(to[i] - x)));
-  return range(Math.min(length, LONGEST_LINE)).map((step) =>
-    from.map((x, i) => Math.round(x + ((to[i] - x) * (step + 1)) / length)),
-  );
 }

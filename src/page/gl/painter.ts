@@ -1,204 +1,218 @@
 /** Draws a model with WebGL2. Its shapes are uploaded once, and a camera is only a few uniforms. */
-import { createProgramInfo, type ProgramInfo, setUniforms } from 'twgl.js';
-import { dot } from '../../engine/shape.js';
-import type { Xy } from '../../renderer/raster/draw.js';
+import * as twgl from 'twgl.js';
 import { toLight } from '../../renderer/raster/light.js';
 import type { Shot } from '../../renderer/frame.js';
 import { Eye, type Placing } from '../../renderer/lit/eye.js';
 import { hazeIn, lampFor } from '../../renderer/lit/lights.js';
 import { BLUNTING, ORGANS, PURITY, SAMPLES, SKIN } from '../../renderer/volume/glass.js';
 import { sideLightsOf } from '../../renderer/shapes/ghost.js';
-import { type Model, type Part, SPOTS_A_ROW, type Volume } from '../messages.js';
+import { type Mesh, VERTEX } from '../../slicer/skin/contour.js';
+import { type Model, type Part, SPOT, SPOTS_A_ROW, type Volume } from '../messages.js';
 import { type Program, sourcesOf } from './shaders.js';
-import { HeldPart, SHADOW_SIDE, textureOf } from './held-part.js';
 
 /** The text of `volume.frag`, which `tasks/bundle.ts` fills in. Its vertices cover the canvas. */
 declare const VOLUME_SHADER: string;
 const COVER = `#version 300 es
 void main() { gl_Position = vec4(ivec2(gl_VertexID & 1, gl_VertexID >> 1) * 2 - 1, 0, 1); }`;
 const GLASS = { SKIN, ORGANS: ORGANS.flat(), SAMPLES, BLUNTING, PURITY };
+const SHADOW_SIDE = 1024;
 
-type Uniforms = Record<string, unknown>;
+/** Draws one part of a model, from the textures and buffers that hold it. */
+type Draw = (shot: Shot, placing: Placing) => void;
 
+/** Any method throws if the driver cannot do what is asked of it. */
 export class Painter {
-  private readonly programs = new Map<Program | 'VOLUME', ProgramInfo>();
-  private readonly parts: HeldPart[] = [];
-  /** The textures of each panel's volume, by its layers. */
-  private readonly grids: WebGLTexture[][] = [];
-  private model: Model = [];
+  private readonly programs: Partial<Record<Program | 'VOLUME', twgl.ProgramInfo>> = {};
+  /** The depths that the sun sees. They are kept for as long as the sun and the shapes stay put. */
+  private readonly shadows: twgl.FramebufferInfo;
+  private shadowed?: { part: Part; sun: string };
+  private draws: Draw[] = [];
+  /** Each deletes something that holds the model. */
+  private readonly deletions: (() => void)[] = [];
 
-  constructor(private readonly gl: WebGL2RenderingContext) {}
+  constructor(private readonly gl: WebGL2RenderingContext) {
+    const depths = {
+      internalFormat: gl.DEPTH_COMPONENT24,
+      type: gl.UNSIGNED_INT,
+      compareMode: gl.COMPARE_REF_TO_TEXTURE,
+      attachmentPoint: gl.DEPTH_ATTACHMENT,
+    };
+    this.shadows = twgl.createFramebufferInfo(gl, [depths], SHADOW_SIDE, SHADOW_SIDE);
+    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+    gl.enable(gl.SCISSOR_TEST);
+  }
 
-  /** Says whether the model's textures are within the driver's limits. */
-  hold(model: Model): boolean {
-    const { gl } = this;
-    const fits = (shape: readonly number[]): boolean =>
-      Math.max(...shape) <= gl.getParameter(gl.MAX_3D_TEXTURE_SIZE);
-    const isWithin = (part: Part | Volume): boolean =>
-      'layers' in part
-        ? part.layers.every(({ grid }) => fits(grid.shape))
-        : part.count <= SPOTS_A_ROW * gl.getParameter(gl.MAX_TEXTURE_SIZE);
-    if (!model.every(isWithin)) return false;
-    this.model = model;
-    model.forEach((part, i) => {
-      if ('spots' in part) return (this.parts[i] ??= new HeldPart(gl)).hold(part);
-      part.layers.forEach(({ grid }, layer) => {
-        const [nx, ny, nz] = grid.shape;
-        const texture = ((this.grids[i] ??= [])[layer] ??= textureOf(gl, gl.TEXTURE_3D, gl.LINEAR));
-        gl.bindTexture(gl.TEXTURE_3D, texture);
-        gl.texImage3D(gl.TEXTURE_3D, 0, gl.RGBA16F, nx, ny, nz, 0, gl.RGBA, gl.FLOAT, grid.matter);
-      });
-    });
-    return true;
+  hold(model: Model): void {
+    for (const deletion of this.deletions.splice(0)) deletion();
+    this.draws = model.map((part) => ('spots' in part ? this.solid(part) : this.volume(part)));
   }
 
   /** `placings` has one for each part of the model. The canvas may have fewer pixels than the shot. */
   draw(shot: Shot, placings: readonly Placing[]): void {
-    const { gl, model } = this;
-    const { width, height } = gl.canvas;
-    const share = width / shot.look.width;
-    model.forEach((part, i) => 'spots' in part && this.castShadows(this.parts[i], shot));
-    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
-    gl.viewport(0, 0, width, height);
-    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
-    gl.enable(gl.SCISSOR_TEST);
-    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
-    model.forEach((part, i) => {
-      const { x, y, width: across, height: down } = placings[i].clip;
-      gl.scissor(share * x, height - share * (y + down), share * across + 0.5, share * down + 0.5);
-      if ('spots' in part) this.drawPart(this.parts[i], shot, placings[i]);
-      else this.drawVolume(part, this.grids[i], shot, placings[i]);
-    });
-    gl.disable(gl.SCISSOR_TEST);
+    this.begin(null);
+    this.draws.forEach((draw, i) => draw(shot, placings[i]));
   }
 
-  private drawVolume(
-    { layers, ramp }: Volume,
-    textures: readonly WebGLTexture[],
-    { look, lighting: { sun } }: Shot,
-    { eye, level }: Placing,
-  ): void {
+  private volume({ layers, ramp }: Volume): Draw {
     const { gl } = this;
-    const { centre, scale } = eye.framing;
-    const share = gl.canvas.width / look.width;
-    gl.disable(gl.DEPTH_TEST);
-    gl.enable(gl.BLEND);
-    layers.forEach(({ grid, glass, byValue }, i) => {
-      this.use('VOLUME', {
-        ...eye,
-        ...eye.framing,
-        ...grid,
-        ...glass,
-        ...GLASS,
-        matter: textures[i],
-        centre: [share * centre[0], gl.canvas.height - share * centre[1]],
-        scale: share * scale,
-        air: toLight(look.scheme.background),
-        hasShadow: level !== undefined && glass.flesh[0] > 0,
-        level: level ?? 0,
-        byValue,
-        ramp,
-        sun,
+    const textures = layers.map(({ grid: { shape, matter } }) =>
+      this.texture(shape, { src: matter, internalFormat: gl.RGBA16F, minMag: gl.LINEAR }),
+    );
+    return (shot, placing) => {
+      const { centre, scale } = placing.eye.framing;
+      const share = this.clip(shot, placing);
+      layers.forEach(({ grid, glass, byValue }, i) => {
+        this.use('VOLUME', uniformsOf(shot, placing), grid, glass, GLASS, {
+          matter: textures[i],
+          centre: [share * centre[0], gl.canvas.height - share * centre[1]],
+          scale: share * scale,
+          hasShadow: placing.level !== undefined && glass.flesh[0] > 0,
+          byValue,
+          ramp,
+        });
+        gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
       });
-      gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
-    });
-    gl.disable(gl.BLEND);
-  }
-
-  /** The sun's picture is kept for as long as the sun and the shapes stay put. */
-  private castShadows(part: HeldPart, { lighting: { sun } }: Shot): void {
-    const { gl } = this;
-    if (part.shadowed === String(sun)) return;
-    part.shadowed = String(sun);
-    gl.bindFramebuffer(gl.FRAMEBUFFER, part.shadowTarget);
-    gl.viewport(0, 0, SHADOW_SIDE, SHADOW_SIDE);
-    gl.clear(gl.DEPTH_BUFFER_BIT);
-    gl.enable(gl.DEPTH_TEST);
-    const uniforms = uniformsOf(sunEyeOf(part, sun), SHADOW_SIDE, SHADOW_SIDE, part.radius);
-    this.use(`${part.shape} DEPTH`, { ...uniforms, ...part.uniforms });
-    part.drawSolid();
-  }
-
-  private drawPart(part: HeldPart, { look, lighting }: Shot, { eye, level }: Placing): void {
-    const { gl } = this;
-    const { sun, ghost } = lighting;
-    const { target, reach } = eye.framing;
-    const air = toLight(look.scheme.background);
-    const sunEye = sunEyeOf(part, sun);
-    const depth = 2 * (part.radius + Math.hypot(...target.map((x, i) => x - part.middle[i])));
-    const uniforms = {
-      ...uniformsOf(eye, look.width, look.height, depth),
-      ...part.uniforms,
-      sunEye: uniformsOf(sunEye, SHADOW_SIDE, SHADOW_SIDE, part.radius).eye,
-      texel: sunEye.framing.scale / SHADOW_SIDE,
-      shadows: part.shadows,
-      lamp: lampFor(eye, sun),
-      haze: hazeIn(air),
-      sides: sideLightsOf(look.scheme).flat(),
-      sun,
-      air,
-      target,
-      reach,
-      level,
-      ghost,
     };
-    if (level !== undefined) {
-      gl.disable(gl.DEPTH_TEST);
-      this.use('FLOOR', uniforms);
-      gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
-    }
-    gl.enable(gl.DEPTH_TEST);
-    this.use(part.shape, uniforms);
-    part.drawSolid();
-    if (!part.ghost.count) return;
-    gl.enable(gl.BLEND);
-    gl.depthMask(false);
-    this.use('GHOST', uniforms);
-    part.ghost.draw();
-    gl.depthMask(true);
-    gl.disable(gl.BLEND);
   }
 
-  /** A program is compiled when it is first needed. */
-  private use(program: Program | 'VOLUME', uniforms: Uniforms): void {
-    const { gl, programs } = this;
-    const info =
-      programs.get(program) ??
-      createProgramInfo(
-        gl,
-        program === 'VOLUME' ? [COVER, VOLUME_SHADER] : sourcesOf(program),
-        (message) => {
-          throw new Error(message);
-        },
-      );
-    programs.set(program, info);
+  private solid(part: Part): Draw {
+    const { gl } = this;
+    const { spots, count, axes, skin } = part;
+    const { values, shape, low, pitch } = part.occupancy;
+    const extent = shape.map((side) => side * pitch);
+    // A ball that holds the shapes, with room for a blur of their shadow.
+    const middle = low.map((x, axis) => x + extent[axis] / 2);
+    const radius = 0.55 * Math.hypot(...extent);
+    const texels = [(SPOTS_A_ROW * SPOT) / 4, spots.length / (SPOTS_A_ROW * SPOT)];
+    const fullness = { src: values, internalFormat: gl.R8, min: gl.LINEAR_MIPMAP_LINEAR };
+    const own = {
+      spots: this.texture(texels, { src: spots, internalFormat: gl.RGBA32F, minMag: gl.NEAREST }),
+      occupancy: this.texture(shape, { ...fullness, unpackAlignment: 1 }),
+    };
+    gl.generateMipmap(gl.TEXTURE_3D);
+    const bounds = { axes, low, extent, pitch, radius };
+    const kind = skin ? 'SKIN' : axes ? 'BOXES' : 'BEADS';
+    // A box is the three faces that look towards the eye, and a bead is one square.
+    const drawSpots = (): void => gl.drawArrays(gl.TRIANGLES, 0, count * (axes ? 18 : 6));
+    const drawSolid = skin ? this.mesh(skin) : drawSpots;
+    const drawGhost = part.ghost && this.mesh(part.ghost);
+    return (shot, placing) => {
+      const { sun } = shot.lighting;
+      const sunEye = sunEyeOf(middle, radius, sun);
+      if (this.shadowed?.part !== part || this.shadowed.sun !== String(sun)) {
+        this.shadowed = { part, sun: String(sun) };
+        this.begin(this.shadows);
+        const size = [SHADOW_SIDE, SHADOW_SIDE];
+        this.use(`${kind} DEPTH`, own, bounds, sunEye, sunEye.framing, { size });
+        drawSolid();
+      }
+      this.clip(shot, placing);
+      const uniforms = [own, bounds, uniformsOf(shot, placing)];
+      const [shadows] = this.shadows.attachments;
+      const sunAxes = [sunEye.right, sunEye.down, sunEye.towards].flat();
+      if (placing.level !== undefined) {
+        this.use('FLOOR', ...uniforms, { shadows, sunAxes });
+        gl.drawArrays(gl.TRIANGLES, 0, 6);
+      }
+      this.use(kind, ...uniforms, { shadows, sunAxes });
+      drawSolid();
+      if (drawGhost) this.use('GHOST', ...uniforms);
+      drawGhost?.();
+    };
+  }
+
+  /** Gives the function that draws it. */
+  private mesh({ vertices, triangles }: Mesh): () => void {
+    const { gl } = this;
+    const array = gl.createVertexArray();
+    gl.bindVertexArray(array);
+    const buffers = [
+      twgl.createBufferFromTypedArray(gl, triangles, gl.ELEMENT_ARRAY_BUFFER),
+      twgl.createBufferFromTypedArray(gl, vertices),
+    ];
+    for (const i of [0, 1, 2]) {
+      gl.enableVertexAttribArray(i);
+      gl.vertexAttribPointer(i, 3, gl.FLOAT, false, 4 * VERTEX, 12 * i);
+    }
+    gl.bindVertexArray(null);
+    this.deletions.push(() => gl.deleteVertexArray(array));
+    this.deletions.push(...buffers.map((each) => () => gl.deleteBuffer(each)));
+    return () => {
+      gl.bindVertexArray(array);
+      if (triangles.length > 0) gl.drawElements(gl.TRIANGLES, triangles.length, gl.UNSIGNED_INT, 0);
+      gl.bindVertexArray(null);
+    };
+  }
+
+  private texture(shape: readonly number[], options: twgl.TextureOptions): WebGLTexture {
+    const { gl } = this;
+    const [width, height, depth] = shape;
+    if (Math.max(...shape) > gl.getParameter(depth ? gl.MAX_3D_TEXTURE_SIZE : gl.MAX_TEXTURE_SIZE))
+      throw new Error('the model is too large for a texture');
+    const target = depth ? gl.TEXTURE_3D : gl.TEXTURE_2D;
+    const form = { target, width, height, depth, wrap: gl.CLAMP_TO_EDGE, auto: false };
+    const texture = twgl.createTexture(gl, { ...form, ...options });
+    this.deletions.push(() => gl.deleteTexture(texture));
+    return texture;
+  }
+
+  /** Empties the canvas or the sun's picture, to draw on all of it. */
+  private begin(target: twgl.FramebufferInfo | null): void {
+    const { gl } = this;
+    const { width, height } = target ?? gl.canvas;
+    twgl.bindFramebufferInfo(gl, target);
+    gl.scissor(0, 0, width, height);
+    gl.depthMask(true);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+  }
+
+  /** Draws from now on in one panel of the canvas, and gives the canvas's pixels to one of the shot's. */
+  private clip({ look }: Shot, { clip: { x, y, width, height } }: Placing): number {
+    const { gl } = this;
+    const share = gl.canvas.width / look.width;
+    const bottom = gl.canvas.height - share * (y + height);
+    twgl.bindFramebufferInfo(gl, null);
+    gl.scissor(share * x, bottom, share * width + 0.5, share * height + 0.5);
+    return share;
+  }
+
+  /** A program is compiled when it is first needed. Only solids hide what is behind them. */
+  private use(program: Program | 'VOLUME', ...uniforms: object[]): void {
+    const { gl } = this;
+    const info = (this.programs[program] ??= twgl.createProgramInfo(
+      gl,
+      program === 'VOLUME' ? [COVER, VOLUME_SHADER] : sourcesOf(program),
+    ));
+    const isSolid = !['VOLUME', 'GHOST', 'FLOOR'].includes(program);
+    gl[isSolid || program === 'GHOST' ? 'enable' : 'disable'](gl.DEPTH_TEST);
+    gl[isSolid ? 'disable' : 'enable'](gl.BLEND);
+    gl.depthMask(isSolid);
     gl.useProgram(info.program);
-    setUniforms(info, uniforms);
+    twgl.setUniforms(info, Object.assign({}, ...uniforms));
   }
 }
 
 /** The sun looks at all of the shapes, from very far off. */
-function sunEyeOf({ middle: target, radius }: HeldPart, [x, y, z]: readonly number[]): Eye {
-  const centre: Xy = [SHADOW_SIDE / 2, SHADOW_SIDE / 2];
+function sunEyeOf(target: number[], radius: number, [x, y, z]: readonly number[]): Eye {
+  const half = SHADOW_SIDE / 2;
   return new Eye(
-    { target, centre, scale: centre[0] / radius, perspective: 0, reach: radius, bottom: 0 },
+    { target, centre: [half, half], scale: half / radius, perspective: 0, reach: 0, bottom: 0 },
     { yaw: (Math.atan2(x, y) * 180) / Math.PI, pitch: (Math.asin(z) * 180) / Math.PI },
   );
 }
 
-/** `eye` takes a place to the canvas as `Eye.project` does. It keeps what is within `depth` of the target. */
-function uniformsOf(eye: Eye, width: number, height: number, depth: number): Uniforms {
-  const { right, down, towards, position } = eye;
-  const { target, centre, scale, perspective } = eye.framing;
-  const along = (vector: readonly number[], gain: number): number[] =>
-    [...vector, -dot(vector, target)].map((x) => gain * x);
-  const w = along(towards, -perspective).map((x, i) => x + Number(i === 3));
-  const x = along(right, (2 * scale) / width).map(
-    (x, i) => x + w[i] * ((2 * centre[0]) / width - 1),
-  );
-  const y = along(down, (-2 * scale) / height).map(
-    (x, i) => x + w[i] * (1 - (2 * centre[1]) / height),
-  );
-  const matrix = [...x, ...y, ...along(towards, -1 / depth), ...w];
-  return { eye: matrix, right, down, towards, position, scale };
+/** The camera and the light, for every program that draws on the canvas. */
+function uniformsOf({ look, lighting }: Shot, { eye, level = 0 }: Placing): object {
+  const air = toLight(look.scheme.background);
+  return {
+    ...eye,
+    ...eye.framing,
+    ...lighting,
+    size: [look.width, look.height],
+    lamp: lampFor(eye, lighting.sun),
+    haze: hazeIn(air),
+    sides: sideLightsOf(look.scheme).flat(),
+    air,
+    level,
+  };
 }

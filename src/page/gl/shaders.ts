@@ -46,12 +46,23 @@ precision highp int;
 precision highp sampler2D;
 precision mediump sampler3D;
 precision highp sampler2DShadow;
-uniform mat4 eye, sunEye;
-uniform vec3 right, down, towards, position, sun, lamp, air, target;
-uniform float scale, reach, haze, texel;
+uniform vec3 right, down, towards, position, target, sun, lamp, air;
+uniform vec2 centre, size;
+uniform float scale, perspective, reach, haze, level;
 uniform sampler3D occupancy;
 uniform vec3 low, extent;
-uniform float pitch;
+uniform float pitch, radius;
+VARYING vec3 place, normal;
+VARYING vec4 paint;
+VARYING float open;
+VARYING vec2 within, bevels, halves;
+
+// As Eye.project does. The depth is from -1 to 1 within a ball about the target that holds the shapes.
+vec4 project(vec3 at) {
+  vec3 seen = (at - target) * mat3(right, down, towards);
+  float w = 1. - perspective * seen.z, depth = 2. * (radius + distance(target, low + extent / 2.));
+  return vec4(((centre * w + scale * seen.xy) * 2. / size - w) * vec2(1, -1), -seen.z / depth, w);
+}
 
 float fullAt(vec3 place, float level) {
   return textureLod(occupancy, (place - low) / extent, level).r;
@@ -62,17 +73,8 @@ vec3 encoded(vec3 light) {
 }
 `;
 
-/** What the corners of a solid hand on to its pixels. */
-const SOLID = `
-VARYING vec3 place, normal;
-VARYING vec4 paint;
-VARYING float open;
-VARYING vec2 within, bevels;
-VARYING vec2 halves;
-`;
-
 /** Boxes and beads have no vertices of their own: each corner fetches its spot from a texture. */
-const SOLID_VERTEX = `
+const VERTEX = `
 uniform sampler2D spots;
 uniform mat3 axes;
 layout(location = 0) in vec3 meshPlace;
@@ -105,6 +107,8 @@ void main() {
 #if defined(BOXES)
   int spot = gl_VertexID / 18, face = gl_VertexID / 6 % 3, u = (face + 1) % 3, v = (face + 2) % 3;
   vec3 middle = fetch(spot, 0).xyz, sides = fetch(spot, 1).xyz;
+  // A box with full space all round it is not drawn.
+  if (fullAt(middle, 1.) > .99) { gl_Position = vec4(0); return; }
   normal = axes[face] * (dot(axes[face], position - middle) < 0. ? -1. : 1.);
   halves = vec2(sides[u], sides[v]);
   place = middle + normal * sides[face] + axes[u] * within.x * halves.x + axes[v] * within.y * halves.y;
@@ -114,39 +118,45 @@ void main() {
   halves = fetch(spot, 1).xy;
   normal = normalize(right * within.x + down * within.y + towards);
   place = middle + (right * within.x + down * within.y) * halves.x;
+#elif defined(FLOOR)
+  vec3 middle = low + extent / 2.;
+  vec2 fallen = sun.xy / sun.z * (middle.z - level);
+  place = vec3(middle.xy - fallen / 2. + within * (extent.xy * .7 + abs(fallen) / 2. + extent.z * .6 / sun.z), level);
 #else
   place = meshPlace;
   normal = meshNormal;
-#endif
-  gl_Position = vec4(place, 1) * eye;
-#if !defined(DEPTH)
-#if defined(SKIN)
   paint = vec4(meshTraits, 0);
-  open = openness(place + normal * .5, normal);
-#else
-  paint = fetch(spot, 2);
 #endif
-#if defined(BOXES)
+  gl_Position = project(place);
+#if defined(FLOOR)
+  gl_Position.z = 0.;
+#elif defined(DEPTH)
+#elif defined(SKIN)
+  open = openness(place + normal * .5, normal);
+#elif defined(BOXES)
+  paint = fetch(spot, 2);
   open = openness(place, normal) * (1. - .8 * fullAt(place + normal * pitch * .5, 0.) / pitch);
   bevels = vec2(bevel(middle, axes[u] * within.x, halves.x), bevel(middle, axes[v] * within.y, halves.y));
 #elif defined(BEADS)
+  paint = fetch(spot, 2);
   open = openness(middle + normal * halves.x, normal) * (1. - .5 * fullAt(middle + normal * 1.3, 0.));
-#endif
 #endif
 }
 `;
 
 const SHADOW = `
 uniform sampler2DShadow shadows;
+uniform mat3 sunAxes;
+out vec4 colour;
 
-// The share of the sun that a place sees, from a spiral of samples with this radius in voxels.
-float sunlight(vec3 at, float radius, int count, float twist) {
-  vec3 mapped = (vec4(at, 1) * sunEye).xyz * .5 + .5;
+// The share of the sun that a place sees, from a spiral of samples with a radius of blur, in voxels.
+float sunlight(vec3 at, float blur, int count, float twist) {
+  vec3 mapped = (at - low - extent / 2.) * sunAxes / radius * vec3(.5, -.5, -.25) + .5;
   float seen = 0.;
   for (int i = 0; i < count; i++) {
     float angle = twist + 2.4 * float(i);
     vec2 offset = vec2(cos(angle), sin(angle)) * sqrt((float(i) + .5) / float(count));
-    seen += texture(shadows, vec3(mapped.xy + offset * radius * texel, min(mapped.z, 1.)));
+    seen += texture(shadows, vec3(mapped.xy + offset * blur / (2. * radius), min(mapped.z, 1.)));
   }
   return seen / float(count);
 }
@@ -171,9 +181,7 @@ function lightFunction(gloss: number): string {
   return `vec3 lightAt(vec3 n, float seen, float hazy) { ${body} return result; }`;
 }
 
-const SOLID_PIXEL = `
-out vec4 colour;
-
+const SOLID = `
 void main() {
   vec3 n = normal, at = place;
 #if defined(BEADS)
@@ -181,12 +189,12 @@ void main() {
   if (inside < 0.) discard;
   n = right * within.x + down * within.y + towards * sqrt(inside);
   at += towards * sqrt(inside) * halves.x;
-  vec4 clip = vec4(at, 1) * eye;
+  vec4 clip = project(at);
   gl_FragDepth = .5 + .5 * clip.z / clip.w;
 #endif
 #if !defined(DEPTH)
   n = normalize(n);
-  float blur = max(.14, .001 / texel);
+  float blur = max(.14, .002 * radius);
   float facing = dot(n, sun);
   float seen = facing > 0. ? sunlight(at + n * blur * 1.6, blur, 4, 0.) : 0.;
   float far = clamp(.5 - dot(at - target, towards) / (2. * reach), 0., 1.);
@@ -202,59 +210,23 @@ void main() {
 }
 `;
 
+/** The canvas blends in sRGB, where the same light needs more cover. `paint` has the mesh's paint. */
 const GHOST = `
-VARYING vec3 place, normal, traits;
-`;
-
-const GHOST_VERTEX = `
-layout(location = 0) in vec3 meshPlace;
-layout(location = 1) in vec3 meshNormal;
-layout(location = 2) in vec3 meshTraits;
-
-void main() {
-  place = meshPlace;
-  normal = meshNormal;
-  traits = meshTraits;
-  gl_Position = vec4(place, 1) * eye;
-}
-`;
-
-/** The canvas blends in sRGB, where the same light needs more cover. */
-const GHOST_PIXEL = `
 uniform vec3 sides[3];
 uniform float ghost;
-out vec4 colour;
 
 void main() {
   vec3 n = normalize(normal);
   float facing = dot(n, normalize(position - place)), grazing = 1. - abs(facing);
-  float strength = ghost * traits.y * (facing > 0. ? 1. : .6);
+  float strength = ghost * paint.y * (facing > 0. ? 1. : .6);
   float cover = strength * (.02 + .1 * grazing + .9 * grazing * grazing * grazing);
-  vec3 tint = mix(sides[1], traits.x < 0. ? sides[0] : sides[2], min(1., 2. * abs(traits.x)));
+  vec3 tint = mix(sides[1], paint.x < 0. ? sides[0] : sides[2], min(1., 2. * abs(paint.x)));
   float shown = pow(clamp(cover, 0., 1.), .8);
   colour = vec4(encoded(min(tint * (1. + .35 * dot(n, sun)), 1.)) * shown, shown);
 }
 `;
 
 const FLOOR = `
-VARYING vec3 place;
-uniform float level;
-`;
-
-const FLOOR_VERTEX = `
-void main() {
-  vec3 middle = low + extent / 2.;
-  vec2 fallen = sun.xy / sun.z * (middle.z - level);
-  vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2. - 1.;
-  place = vec3(middle.xy - fallen / 2. + corner * (extent.xy * .7 + abs(fallen) / 2. + extent.z * .6 / sun.z), level);
-  gl_Position = vec4(place, 1) * eye;
-  gl_Position.z = 0.;
-}
-`;
-
-const FLOOR_PIXEL = `
-out vec4 colour;
-
 void main() {
   float drop = max(3., low.z + extent.z - 4. * pitch - level);
   // Each pixel twists its spiral, so that few samples leave a fine grain and not blotches.
@@ -269,7 +241,7 @@ void main() {
 }
 `;
 
-export type SolidKind = 'BOXES' | 'BEADS' | 'SKIN';
+type SolidKind = 'BOXES' | 'BEADS' | 'SKIN';
 /** With `DEPTH`, a solid is drawn as the sun sees it, to find its shadows. */
 export type Program = SolidKind | `${SolidKind} DEPTH` | 'GHOST' | 'FLOOR';
 
@@ -277,17 +249,9 @@ export type Program = SolidKind | `${SolidKind} DEPTH` | 'GHOST' | 'FLOOR';
 export function sourcesOf(program: Program): [vertex: string, pixel: string] {
   // Boxes are lit as cubes on a grid are.
   const gloss = program === 'BEADS' ? GLOSS.beads : program === 'SKIN' ? GLOSS.smooth : 0;
-  const [shared, vertex, pixel] =
-    program === 'GHOST'
-      ? [GHOST, GHOST_VERTEX, GHOST_PIXEL]
-      : program === 'FLOOR'
-        ? [FLOOR, FLOOR_VERTEX, SHADOW + FLOOR_PIXEL]
-        : [SOLID, SOLID_VERTEX, SHADOW + lightFunction(gloss) + SOLID_PIXEL];
-  const head = ['#version 300 es', ...program.split(' ').map((name) => `#define ${name}`)].join(
-    '\n',
-  );
-  return [
-    head + COMMON + shared.replaceAll('VARYING', 'out') + vertex,
-    head + COMMON + shared.replaceAll('VARYING', 'in') + pixel,
-  ];
+  const pixel =
+    program === 'GHOST' ? GHOST : program === 'FLOOR' ? FLOOR : lightFunction(gloss) + SOLID;
+  const head = (way: string): string =>
+    `#version 300 es\n#define VARYING ${way}\n${program.replace(/\w+ ?/g, '#define $&\n')}${COMMON}`;
+  return [head('out') + VERTEX, head('in') + SHADOW + pixel];
 }

@@ -14,9 +14,9 @@ import { Painter } from './painter.js';
 /** The glow is a small copy of the shapes, which the style sheet blurs. */
 const GLOW_SIDE = 96;
 /** The least and the most rays across a cell of a volume. It gets fewer while a frame takes longer than this. */
-const RAYS = [3, 18];
+const RAYS = [3, 18] as const;
 const SLOW_MS = 60;
-/** After a model that was too large, the worker draws for this long. */
+/** After a lost context, a model that is too large or any other failure, the worker draws for this long. */
 const RETRY_MS = 10_000;
 
 export class StandIn {
@@ -24,29 +24,28 @@ export class StandIn {
   isAble = 'WebGL2RenderingContext' in window;
   /** The `cellsId` of the model that it holds. */
   id?: number;
+  /** Hears that it can no longer draw. */
+  onLoss?: () => void;
   private readonly canvas = byId<HTMLCanvasElement>('model');
   private painter?: Painter;
   private rays = 6;
 
-  /** `onLoss` hears that it can no longer draw. */
-  constructor(private readonly onLoss: () => void) {
+  constructor() {
     this.canvas.addEventListener('webglcontextlost', (event) => {
       // This asks the browser to give the context back when it can.
       event.preventDefault();
       this.giveUp();
     });
-    this.canvas.addEventListener('webglcontextrestored', () => (this.isAble = true));
   }
 
   hold(model: Model, id: number): void {
-    const gl = this.isAble && this.canvas.getContext('webgl2');
-    if (!gl || gl.isContextLost()) return this.giveUp();
-    this.painter ??= new Painter(gl);
-    if (this.painter.hold(model)) return void (this.id = id);
-    this.isAble = false;
-    this.id = undefined;
-    setTimeout(() => (this.isAble = true), RETRY_MS);
-    this.onLoss();
+    try {
+      this.painter ??= new Painter(this.canvas.getContext('webgl2') as WebGL2RenderingContext);
+      this.painter.hold(model);
+      this.id = id;
+    } catch {
+      this.giveUp();
+    }
   }
 
   /** Says whether it could. */
@@ -70,7 +69,6 @@ export class StandIn {
     try {
       painter.draw(shot, placings);
     } catch {
-      // A driver that cannot compile the shaders is as good as none.
       this.giveUp();
       return false;
     }
@@ -89,20 +87,17 @@ export class StandIn {
     const began = Date.now();
     const adjust = (): void => {
       const frame = (Date.now() - began) / 2;
-      this.rays = clamp(
-        this.rays * (frame > SLOW_MS ? 0.7 : frame < SLOW_MS / 2 ? 1.2 : 1),
-        RAYS[0],
-        RAYS[1],
-      );
+      const gain = frame > SLOW_MS ? 0.7 : frame < SLOW_MS / 2 ? 1.2 : 1;
+      this.rays = clamp(this.rays * gain, ...RAYS);
     };
     requestAnimationFrame(() => requestAnimationFrame(adjust));
   }
 
   private giveUp(): void {
     this.isAble = false;
-    this.painter = undefined;
-    this.id = undefined;
-    this.onLoss();
+    this.painter = this.id = undefined;
+    setTimeout(() => (this.isAble = true), RETRY_MS);
+    this.onLoss?.();
   }
 }
 

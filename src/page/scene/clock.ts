@@ -83,13 +83,9 @@ type Tick = { scene: Scene; ends: boolean };
 
 /** Measures out the time that passes while a scene plays. */
 export class Clock {
-  private ticked = 0;
-  private stepped = 0;
-
-  start(): void {
-    this.ticked = performance.now();
-    this.stepped = this.ticked;
-  }
+  private ticked = performance.now();
+  /** The generations that are due. A late one is made up for, but only within a tenth of a second. */
+  private owed = 0;
 
   /** `shown` is the last that was drawn. */
   tick(scene: Scene, shown: Scene, status: Status): Tick {
@@ -107,20 +103,16 @@ export class Clock {
     // A film of one generation holds it while the view goes round.
     if (steps === 0 && !sweep && glides(options)) return { scene, ends: false };
     const hasArrived = scene.generation === generation && (!sweep || options === shown.options);
-    const due = hasArrived ? this.due(rateOf(options, status), now) : 0;
+    const rate = rateOf(options, status);
+    this.owed = Math.min(this.owed + passed * rate, Math.ceil(rate / 10) + 0.5);
+    const due = hasArrived ? Math.floor(this.owed) : 0;
     if (due === 0) return { scene, ends: false };
+    this.owed -= due;
     const moved = sweep && changed(options, { slice: swept(hidden, due) });
     if (moved) return { scene: { ...scene, options: moved }, ends: false };
     const end = last !== undefined && generation < last ? last : Infinity;
     const next = loops && generation === last ? status.start : Math.min(end, generation + due);
     return { scene: { ...scene, generation: next }, ends: !loops && next === end };
-  }
-
-  /** The generations that are due. A late one is made up for, but only within a tenth of a second. */
-  private due(rate: number, now: number): number {
-    const due = Math.min(Math.floor(((now - this.stepped) * rate) / 1000), Math.ceil(rate / 10));
-    if (due > 0) this.stepped = Math.max(this.stepped + (1000 * due) / rate, now - 500 / rate);
-    return due;
   }
 }
 

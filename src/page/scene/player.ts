@@ -1,12 +1,12 @@
 /** Holds the scene. It asks the worker for one picture at a time, and always for the newest. */
 import type { OptionValues } from '../../options/run.js';
 import type { Texts } from '../../options/option.js';
-import type { Answer, Request, Status } from '../messages.js';
+import { type Answer, Engine, type Request, type Status } from '../messages.js';
 import { accept, complain, notify } from '../ui/complaints.js';
-import type { Stage } from '../ui/stage.js';
-import { inWorld, isSameWorld, keepingStart, restarted } from './choices.js';
+import { byId } from '../ui/dom.js';
+import { stage } from '../ui/stage.js';
+import { inWorld, isSameWorld, keepingStart, opened, restarted } from './choices.js';
 import { Clock, glides, isKeyed, optionsNow, rateOf, stepsAt } from './clock.js';
-import { Engine } from './engine.js';
 import { changed, lacking, type Mark, type Scene } from './scene.js';
 
 /** What a picture may take to draw while it is dragged, and while it turns by itself. */
@@ -17,6 +17,14 @@ const REST_MS = 160;
 /** A worker that stays busy this long with a world that is no longer wanted is replaced. */
 const BUSY_MS = 250;
 const MAX_UNDOS = 200;
+
+/** The scene that the page was written with. */
+export const home = opened({}, JSON.parse(byId('start').textContent || '{}'));
+export const stillness = matchMedia('(prefers-reduced-motion: reduce)');
+
+/** A scene that names a moment opens paused there. */
+export const plays = ({ generation, time }: Scene): boolean =>
+  generation === undefined && time === undefined && !stillness.matches;
 
 /** All that a choice can change, and so all that is put back if it is refused. */
 interface State {
@@ -29,22 +37,18 @@ interface State {
   readonly journey: object;
 }
 
-/** How things stood when a request was sent, and how many choices were waiting for it. */
-interface Asked extends State {
-  readonly choices: number;
-}
-
-export class Player {
+class Player {
   status?: Status;
-  /** The scene whose picture is on screen. While it plays, `scene` is a little ahead. */
-  shown?: Scene;
+  /** How things stood for the picture that is on screen. While it plays, `scene` is a little ahead. */
+  shown?: State;
+  state: State = { scene: home, isPlaying: plays(home), past: [], future: [], journey: {} };
+  /** Hears that the player has started, stopped or been asked for something. */
+  onChange?: () => void;
   readonly engine = new Engine();
-  private state: State;
   /** The state before each choice that has had no answer yet. */
   private readonly fallbacks: State[] = [];
-  private readonly clock = new Clock();
-  private pending?: Asked;
-  private shownJourney?: object;
+  /** How things stood for the request that the worker has. */
+  private pending?: State;
   private isStale = false;
   /** Whether the way to a far generation is to end wherever it has got to. */
   private halts = false;
@@ -54,22 +58,8 @@ export class Player {
   private frameTimer = 0;
   private onRest: ((status: Status) => void)[] = [];
 
-  /** `update` hears that the player has started, stopped or been asked for something. */
-  constructor(
-    private readonly stage: Stage,
-    private readonly update: () => void,
-    scene: Scene,
-    isPlaying: boolean,
-  ) {
-    this.state = { scene, isPlaying, past: [], future: [], journey: {} };
-  }
-
   get scene(): Scene {
     return this.state.scene;
-  }
-
-  get isPlaying(): boolean {
-    return this.state.isPlaying;
   }
 
   get isBusy(): boolean {
@@ -81,14 +71,12 @@ export class Player {
   }
 
   /** Starts on a scene, whatever went before. Undo then leads back. */
-  open(scene: Scene, isPlaying: boolean): void {
+  open(scene: Scene, isPlaying = this.state.isPlaying): void {
     this.choose({ ...(this.size && this.remembered()), scene, isPlaying, journey: {} });
     const { pending } = this;
     setTimeout(() => {
-      if (!pending || this.pending !== pending || pending.journey === this.state.journey) return;
-      this.pending = undefined;
-      this.engine.stop();
-      this.ask();
+      const isUnwanted = pending && pending.journey !== this.state.journey;
+      if (isUnwanted && this.pending === pending) this.engine.stop();
     }, BUSY_MS);
   }
 
@@ -99,7 +87,7 @@ export class Player {
     const earlier = this.fallbacks.length > 0 ? (scene.chosen ?? []) : [];
     const chosen = [...new Set([...earlier, ...names])];
     if (!isSameWorld(wanted, scene.options))
-      return this.startAgain({ ...inWorld(scene, wanted, status), chosen });
+      return this.restart({ ...inWorld(scene, wanted, status), chosen });
     this.amend({ options: status ? keepingStart(wanted, status) : wanted, chosen });
   }
 
@@ -111,22 +99,17 @@ export class Player {
   drag(changes: Texts | OptionValues): void {
     this.draggedAt = performance.now();
     this.set(changes);
-    this.stage.follow(this.options);
+    stage.follow(this.options);
   }
 
   /** Has the picture drawn again if its frame has another size than was last asked for. */
   refit(): void {
-    if (this.size && String(this.size) !== String(this.stage.measure().size)) this.ask();
+    if (this.size && String(this.size) !== String(stage.size)) this.ask();
   }
 
-  playOrPause(): void {
-    if (this.isPlaying) this.pause();
-    else this.become({ isPlaying: true });
-  }
-
-  pause(): void {
-    this.halts = true;
-    this.become({ isPlaying: false });
+  setPlaying(isPlaying: boolean): void {
+    this.halts = !isPlaying;
+    this.become({ isPlaying });
   }
 
   goTo(generation: number): void {
@@ -139,8 +122,10 @@ export class Player {
     this.goTo(Math.max(this.status?.first ?? 0, this.generation + by));
   }
 
-  restart(): void {
-    this.startAgain(restarted(this.scene, this.status));
+  restart(scene = restarted(this.scene, this.status)): void {
+    if (scene.edits.length < this.scene.edits.length)
+      notify('Undo brings back the cells that you drew.');
+    this.open(scene);
   }
 
   /** Makes the changes that follow one step for undo. */
@@ -164,14 +149,10 @@ export class Player {
     this.amend({ tunings: [...earlier, { generation, growths }] });
   }
 
-  canUndo(way: -1 | 1): boolean {
-    return this.state[way < 0 ? 'past' : 'future'].length > 0;
-  }
-
   /** Goes one step back or on. Within one world, the camera and the slice stay where they are. */
-  undo(way: -1 | 1): void {
+  travel(from: 'past' | 'future'): void {
     const { scene, state } = this;
-    const [from, to] = way < 0 ? (['past', 'future'] as const) : (['future', 'past'] as const);
+    const to = from === 'past' ? 'future' : 'past';
     const then = state[from].at(-1);
     if (!then) return;
     const stays = { options: scene.options, chosen: [], camera: undefined };
@@ -184,33 +165,34 @@ export class Player {
     });
   }
 
-  /** Calls back once the present picture is shown in full, and before the worker is asked for another. */
-  whenDrawn(then: (status: Status) => void): void {
-    this.onRest.push(then);
-    this.ask();
+  /** Waits until the present picture is shown in full. A run stands still for that long. */
+  async rest(): Promise<Status> {
+    const { isPlaying } = this.state;
+    this.become({ isPlaying: false });
+    const status = await new Promise<Status>((resolve) => this.onRest.push(resolve));
+    if (isPlaying) this.setPlaying(true);
+    return status;
   }
 
   /** Has the present scene drawn, as soon as the worker is free. */
   ask(): void {
     clearTimeout(this.restTimer);
     this.isStale = true;
-    this.size = this.stage.measure().size;
+    this.size = stage.size;
     if (!this.isBusy) void this.send();
-    this.update();
+    this.onChange?.();
   }
 
   private get generation(): number {
     return this.scene.generation ?? this.status?.generation ?? 0;
   }
 
-  private remembered(): Pick<State, 'past' | 'future'> {
-    return { past: [...this.state.past, this.scene].slice(-MAX_UNDOS), future: [] };
+  private get isDragged(): boolean {
+    return performance.now() - this.draggedAt < REST_MS;
   }
 
-  private startAgain(scene: Scene): void {
-    if (scene.edits.length < this.scene.edits.length)
-      notify('Undo brings back the cells that you drew.');
-    this.open(scene, this.isPlaying);
+  private remembered(): Pick<State, 'past' | 'future'> {
+    return { past: [...this.state.past, this.scene].slice(-MAX_UNDOS), future: [] };
   }
 
   /** Any change of the scene lets the camera move again. */
@@ -226,105 +208,87 @@ export class Player {
 
   private become(changes: Partial<State>): void {
     this.state = { ...this.state, ...changes };
-    if (changes.isPlaying) {
-      this.clock.start();
-      cancelAnimationFrame(this.frameTimer);
-      this.frameTimer = requestAnimationFrame(() => this.tick());
-    }
+    if (changes.isPlaying) this.tick(new Clock());
     this.ask();
   }
 
   private async send(): Promise<void> {
-    const asked = { ...this.state, choices: this.fallbacks.length };
-    const request = this.request();
-    this.pending = asked;
+    const { scene, isPlaying } = this.state;
+    const isGliding = isPlaying && glides(scene.options);
+    const pace = isPlaying
+      ? Math.max(DRAG_MS, 1000 / rateOf(scene.options, this.status))
+      : Infinity;
+    const request = {
+      ...scene,
+      ...stage.wants(),
+      options: this.options,
+      steps: scene.time ? stepsAt(scene.options, scene.time) : 0,
+      isDragged: this.isDragged || (isGliding && stage.standIn.isAble),
+      budget: this.isDragged ? DRAG_MS : Math.min(pace, isGliding ? GLIDE_MS : Infinity),
+    };
+    const asked = (this.pending = this.state);
+    const choices = this.fallbacks.length;
     this.isStale = false;
     const reply = await this.engine
       .call((calls) => calls.answer(request))
       .catch((error: Error) => error);
-    if (this.pending !== asked) return;
     this.pending = undefined;
-    if (reply instanceof Error) this.refuse(reply.message, asked);
-    else this.receive(reply, asked, request);
+    if (!(reply instanceof Error)) {
+      this.fallbacks.splice(0, choices);
+      this.receive(reply, asked, request.options);
+    } else if (choices === this.fallbacks.length) this.refuse(reply.message);
+    // What was chosen since a request that failed may be sound.
+    else this.ask();
   }
 
-  private request(): Request {
-    const { scene, isPlaying, stage, status } = this;
-    const isSaving = this.onRest.length > 0;
-    const isDragged = performance.now() - this.draggedAt < REST_MS;
-    const isGliding = isPlaying && glides(scene.options);
-    const paces = [
-      isDragged ? DRAG_MS : Infinity,
-      isGliding ? GLIDE_MS : Infinity,
-      isPlaying ? Math.max(DRAG_MS, 1000 / rateOf(scene.options, status)) : Infinity,
-    ];
-    const wants = stage.wants();
-    return {
-      ...scene,
-      options: this.options,
-      steps: scene.time ? stepsAt(scene.options, scene.time) : 0,
-      ...stage.measure(),
-      ...wants,
-      isDragged: !isSaving && (isDragged || (isGliding && wants.takesModel)),
-      budget: isSaving ? Infinity : Math.min(...paces),
-    };
-  }
-
-  private receive(answer: Answer, asked: Asked, request: Request): void {
+  private receive(answer: Answer, asked: State, options: Texts): void {
     const { status } = answer;
-    const { scene, journey } = this.state;
-    const isSameJourney = asked.journey === journey;
+    const isSameJourney = asked.journey === this.state.journey;
     this.status = status;
-    this.shownJourney = asked.journey;
-    this.shown = answered(asked.scene, asked.scene, status, true);
+    this.shown = { ...asked, scene: answered(asked.scene, asked.scene, status, true) };
     if (isSameJourney) {
-      const isPlaying = this.isPlaying && !status.failure;
-      const now = answered(scene, asked.scene, status, this.halts);
-      this.state = { ...this.state, scene: now, isPlaying };
+      const scene = answered(this.scene, asked.scene, status, this.halts);
+      this.state = { ...this.state, scene, isPlaying: this.state.isPlaying && !status.failure };
       this.halts = false;
       if (status.failure) complain(status.failure);
     }
-    this.fallbacks.splice(0, asked.choices);
     if (this.fallbacks.length === 0) accept();
     if (status.givenWay.length > 0) notify(`${status.givenWay.join('.\n')}.`);
-    const isMoving = performance.now() - this.draggedAt < REST_MS && this.onRest.length === 0;
-    const options = isSameJourney ? this.options : request.options;
-    this.stage.show(answer, options, this.isStale && isMoving);
-    const hasArrived = this.scene.generation === status.generation;
-    if (status.isStill && hasArrived && isSameJourney && (this.isPlaying || !this.isStale))
-      for (const then of this.onRest.splice(0)) then(status);
-    if (this.isStale || !hasArrived) return this.ask();
-    if (!status.isStill && (!this.isPlaying || this.onRest.length > 0))
-      this.restTimer = setTimeout(() => this.ask(), REST_MS);
-    this.update();
+    stage.show(answer, isSameJourney ? this.options : options, this.isStale && this.isDragged);
+    if (this.isStale || this.scene.generation !== status.generation) return this.ask();
+    if (status.isStill) for (const then of this.onRest.splice(0)) then(status);
+    else if (!this.state.isPlaying) this.restTimer = setTimeout(() => this.ask(), REST_MS);
+    this.onChange?.();
   }
 
   /** Takes back the last choice alone. Any before it that had no answer is then tried in its turn. */
-  private refuse(message: string, asked: Asked): void {
-    // What was chosen since may be sound.
-    if (asked.choices < this.fallbacks.length) return this.ask();
+  private refuse(message: string): void {
     complain(message);
     this.onRest = [];
     const before = this.fallbacks.pop();
     if (before) return this.become(before);
     this.state = { ...this.state, isPlaying: false };
-    this.update();
+    this.onChange?.();
   }
 
-  private tick(): void {
-    const { scene, status, shown } = this;
-    if (!this.isPlaying) return;
-    this.frameTimer = requestAnimationFrame(() => this.tick());
-    if (!status || !shown || this.shownJourney !== this.state.journey) return;
-    if (this.onRest.length > 0) return;
-    const next = this.clock.tick(scene, shown, status);
-    if (next.scene === scene) return;
-    const moved = { ...next.scene, camera: undefined };
-    this.state = { ...this.state, scene: moved, isPlaying: !next.ends };
-    this.ask();
-    if (glides(scene.options)) this.stage.follow(this.options);
+  /** Moves the scene on at each of the display's frames, for as long as it plays. */
+  private tick(clock: Clock): void {
+    cancelAnimationFrame(this.frameTimer);
+    this.frameTimer = requestAnimationFrame(() => {
+      const { scene, status, shown, state } = this;
+      if (!state.isPlaying) return;
+      this.tick(clock);
+      if (!status || shown?.journey !== state.journey) return;
+      const next = clock.tick(scene, shown.scene, status);
+      if (next.scene === scene) return;
+      this.state = { ...state, scene: { ...next.scene, camera: undefined }, isPlaying: !next.ends };
+      this.ask();
+      if (glides(scene.options)) stage.follow(this.options);
+    });
   }
 }
+
+export const player = new Player();
 
 /**
  * A scene with what the answer to `asked` has settled, as far as the two are still alike: the options

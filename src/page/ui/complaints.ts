@@ -1,5 +1,4 @@
 /** What the page has to say of the user's last action. A refusal stands beside the text that caused it. */
-import { InputError } from '../../engine/error.js';
 import { byId, setText } from './dom.js';
 
 /** Size and Dimensions limit each other, so one that was refused is tried again with the other. */
@@ -8,12 +7,12 @@ const OF_GRID = '[name=d], [name=n]';
 /** A page's user may have no terminal, and has the page's own lists. */
 const TERMINAL_HINT = /[;,] (?:or )?(?:see|try|run) "brane [^;]*/g;
 
+const error = byId('error');
 /** The fields that were last entered, until the worker has taken or refused what they held. */
 let entered: { field: HTMLInputElement; text: string }[] = [];
 
 /** An empty message takes the last one away, with any notice. */
 export function complain(message: string): void {
-  const error = byId('error');
   for (const each of document.querySelectorAll('[aria-invalid]')) each.ariaInvalid = null;
   setText(byId('message'), message.replace(TERMINAL_HINT, ''));
   error.hidden = message === '';
@@ -45,37 +44,27 @@ export function retriedWith(name: string): [string, string][] {
 }
 
 /** Runs what the user asked for, and shows its refusal if there is one. */
-export function attempt(action: () => void): void {
+export function attempt(action: () => Promise<void> | void): void {
   complain('');
-  try {
-    action();
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    complain(error.message);
-  }
+  const run = async (): Promise<void> => action();
+  run().catch(({ message }: Error) => complain(message));
 }
 
 /** A message goes with the next action. One that is beside a field waits for a change, since the text is to be mended. */
-export function listenForComplaints(onDismiss: () => void): void {
-  const error = byId('error');
-  const onChange = ({ target }: Event): void => {
-    const field = target as HTMLInputElement;
-    const refused = [...document.querySelectorAll<HTMLInputElement>('[aria-invalid]')].filter(
-      (each) => each !== field && each.matches(OF_GRID) && field.matches(OF_GRID),
-    );
-    complain('');
-    entered = field.matches('[type=text], [type=number]')
-      ? [...refused, field].map((each) => ({ field: each, text: each.value }))
-      : [];
-  };
-  addEventListener('change', onChange, true);
-  addEventListener('keydown', ({ key }) => key === 'Tab' || notify(''), true);
-  addEventListener('pointerdown', ({ target }) => {
-    if (error.contains(target as Node) || document.querySelector('[aria-invalid]')) return;
-    complain('');
-  });
-  byId('dismiss').onclick = () => {
-    complain('');
-    onDismiss();
-  };
+function onChange({ target }: Event): void {
+  const field = target as HTMLInputElement;
+  const refused = [...document.querySelectorAll<HTMLInputElement>('[aria-invalid]')].filter(
+    (each) => each !== field && each.matches(OF_GRID) && field.matches(OF_GRID),
+  );
+  complain('');
+  entered = field.matches('[type=text], [type=number]')
+    ? [...refused, field].map((each) => ({ field: each, text: each.value }))
+    : [];
 }
+
+addEventListener('change', onChange, true);
+addEventListener('keydown', ({ key }) => key === 'Tab' || notify(''), true);
+addEventListener('pointerdown', ({ target }) => {
+  if (!error.contains(target as Node) && !document.querySelector('[aria-invalid]')) complain('');
+});
+byId('dismiss').onclick = () => complain('');

@@ -11,21 +11,11 @@ import type { Status } from '../messages.js';
 import { slide, sliceOf, yawFor } from '../scene/camera.js';
 import { chosen, isSameWorld, presetOptions, slicingOf, worldOf } from '../scene/choices.js';
 import { isKeyed, rateOf } from '../scene/clock.js';
-import type { Player } from '../scene/player.js';
+import { player } from '../scene/player.js';
 import { changed, lacking, valuesOf } from '../scene/scene.js';
 import { attempt, retriedWith } from './complaints.js';
-import {
-  byId,
-  cssColour,
-  isEdited,
-  make,
-  option,
-  rebuild,
-  setSlider,
-  setText,
-  setValue,
-  slider,
-} from './dom.js';
+import { byId, cssColour, input, isEdited, make, option, rebuild } from './dom.js';
+import { setSlider, setText, setValue, slider } from './dom.js';
 
 const COLOUR_NAMES: Record<ColourMode, string> = {
   axis: 'Axis with most neighbours',
@@ -40,145 +30,128 @@ const COLOUR_NAMES: Record<ColourMode, string> = {
   hidden: 'Place on the hidden axis',
 };
 
-/** The options whose sliders have their names as ids. */
-const SLID = ['turn', 'ghost', 'glow'];
-
 type Field = HTMLInputElement | HTMLSelectElement;
-const fields = (): Field[] => [
-  ...document.querySelectorAll<Field>('aside input[name], select[name]'),
-];
-const input = (id: string): HTMLInputElement => byId<HTMLInputElement>(id);
 
-export class Controls {
-  /** How each k was last sliced, so that going back to it gives the same picture. */
-  private readonly slicings = new Map<string, Texts>();
+/** How each k was last sliced, so that going back to it gives the same picture. */
+const slicings = new Map<string, Texts>();
 
-  constructor(private readonly player: Player) {
-    fillChoices();
-    for (const field of fields())
-      field.onchange = () => attempt(() => this.set(field.name, valueOf(field)));
-    byId('play').onclick = () => player.playOrPause();
-    byId('step').onclick = () => player.step(1);
-    byId('back').onclick = () => player.step(-1);
-    byId('restart').onclick = () => player.restart();
-    byId('undo').onclick = () => player.undo(-1);
-    byId('redo').onclick = () => player.undo(1);
-    byId('reseed').onclick = () => this.set('seed', `rose${Math.floor(Math.random() * 1e4)}`);
-    byId('reframe').onclick = () => player.set(lacking(['zoom', 'aim', 'yaw', 'pitch']));
-    input('generation').onfocus = () => player.pause();
-    input('generation').onchange = () =>
-      attempt(() => {
-        const text = input('generation').value.replaceAll(',', '');
-        player.goTo(blame(`generation=${excerpt(text)}`, () => whole(0)(text)));
-      });
-    input('speed').oninput = () =>
-      player.set({
-        seconds: '',
-        tween: '',
-        fps: +(2 ** input('speed').valueAsNumber).toPrecision(2),
-      });
-    for (const name of SLID)
-      input(name).oninput = () => player.drag({ [name]: input(name).value.replace(/^0$/, '') });
-  }
+fillChoices();
+const fields = document.querySelectorAll<Field>('aside input[name], select[name]');
+for (const field of fields) field.onchange = () => attempt(() => set(field.name, valueOf(field)));
+byId('play').onclick = () => player.setPlaying(!player.state.isPlaying);
+byId('step').onclick = () => player.step(1);
+byId('back').onclick = () => player.step(-1);
+byId('restart').onclick = () => player.restart();
+byId('undo').onclick = () => player.travel('past');
+byId('redo').onclick = () => player.travel('future');
+byId('reseed').onclick = () => set('seed', `rose${Math.floor(Math.random() * 1e4)}`);
+byId('reframe').onclick = () => player.set(lacking(['zoom', 'aim', 'yaw', 'pitch']));
+input('generation').onfocus = () => player.setPlaying(false);
+input('generation').onchange = () => {
+  const text = input('generation').value.replaceAll(',', '');
+  attempt(() => player.goTo(blame(`generation=${excerpt(text)}`, () => whole(0)(text))));
+};
+input('speed').oninput = () => {
+  const fps = Number((2 ** input('speed').valueAsNumber).toPrecision(2));
+  player.set({ seconds: '', tween: '', fps });
+};
+for (const name of ['turn', 'ghost', 'glow'])
+  input(name).oninput = () => player.drag({ [name]: input(name).value.replace(/^0$/, '') });
 
-  private set(name: string, text: string): void {
-    const { player, slicings } = this;
-    const { status, scene } = player;
-    const { options } = scene;
-    if (!status) return player.set({ [name]: text });
-    if (name === 'orbit') return player.set({ orbit: text, yaw: yawFor(player, 0, text !== '') });
-    const idOf = (k: number): string => `${k} ${worldOf(options)}`;
-    if (name === 'k') slicings.set(idOf(status.inForce.k), slicingOf(options));
-    const before = name === 'k' && slicings.get(idOf(Number(text)));
-    if (before) return player.setOptions(changed(options, before), [name]);
-    const given = [...retriedWith(name), [name, text]];
-    const wanted = given.reduce(
-      (had, [each, value]) => chosen(had, each, value, status, scene.edits.length > 0),
-      options,
-    );
-    player.setOptions(wanted, Object.keys(Object.fromEntries(given)));
-  }
+function set(name: string, text: string): void {
+  const { status, scene } = player;
+  const { options } = scene;
+  if (!status) return player.set({ [name]: text });
+  if (name === 'orbit') return player.set({ orbit: text, yaw: yawFor(0, text !== '') });
+  const idOf = (k: number): string => `${k} ${worldOf(options)}`;
+  if (name === 'k') slicings.set(idOf(status.inForce.k), slicingOf(options));
+  const before = name === 'k' && slicings.get(idOf(Number(text)));
+  if (before) return player.setOptions(changed(options, before), [name]);
+  const given = [...retriedWith(name), [name, text]];
+  const wanted = given.reduce(
+    (had, [each, value]) => chosen(had, each, value, status, scene.edits.length > 0),
+    options,
+  );
+  player.setOptions(wanted, Object.keys(Object.fromEntries(given)));
+}
 
-  update(status: Status): void {
-    const { player } = this;
-    const { options } = player.scene;
-    const { inForce, barred } = status;
-    const planes = planesFor(status);
-    rebuild(byId('plane'), planes, () => planes.map((value) => option(value)));
-    for (const field of fields()) this.updateField(field, status);
-    input('reseed').disabled = Boolean(barred['seed=']);
-    setValue(input('preset'), presetOf(options));
-    setValue(input('generation'), String(status.generation));
-    byId('play').ariaLabel = player.isPlaying ? 'Pause' : 'Play';
-    input('undo').disabled = !player.canUndo(-1);
-    input('redo').disabled = !player.canUndo(1);
-    const rate = Number(rateOf(options, status).toPrecision(2));
-    setSlider(input('speed'), Math.log2(rate), `${rate}/s`);
-    // Keys are timed in seconds, which leaves no speed to choose.
-    byId('pace').hidden = isKeyed(options) && 'seconds' in options;
-    const { turn, ghost, glow } = valuesOf(player.options);
-    const degrees = turn === 180 ? 180 : Math.round(modulo(Number(turn ?? 0) + 180, 360) - 180);
-    setSlider(input('turn'), degrees, `${degrees}°`);
-    byId('turning').hidden = Boolean(barred['turn=1']);
-    const share = (value: number): string => (value ? `${Math.round(100 * value)}%` : 'off');
-    setSlider(input('ghost'), ghost, share(ghost));
-    setSlider(input('glow'), glow, share(glow));
-    input('ghost').disabled = Boolean(barred['ghost=1']);
-    input('glow').disabled = inForce.light === 'flat';
-    setText(byId('no-ghost'), ghostReason(status));
-    this.updateSlices(status);
-  }
+export function updateControls(status: Status): void {
+  const { options } = player.scene;
+  const { inForce, barred } = status;
+  const planes = planesFor(status);
+  rebuild(byId('plane'), planes, () => planes.map((value) => option(value)));
+  for (const field of fields) updateField(field, status);
+  input('reseed').disabled = Boolean(barred['seed=']);
+  setValue(input('preset'), presetOf(options));
+  setValue(input('generation'), String(status.generation));
+  byId('play').ariaLabel = player.state.isPlaying ? 'Pause' : 'Play';
+  input('undo').disabled = player.state.past.length === 0;
+  input('redo').disabled = player.state.future.length === 0;
+  const rate = Number(rateOf(options, status).toPrecision(2));
+  setSlider(input('speed'), Math.log2(rate), `${rate}/s`);
+  // Keys are timed in seconds, which leaves no speed to choose.
+  byId('pace').hidden = isKeyed(options) && 'seconds' in options;
+  const { turn, ghost, glow } = valuesOf(player.options);
+  const degrees = turn === 180 ? 180 : Math.round(modulo(Number(turn ?? 0) + 180, 360) - 180);
+  setSlider(input('turn'), degrees, `${degrees}°`);
+  byId('turning').hidden = Boolean(barred['turn=1']);
+  const share = (value: number): string => (value ? `${Math.round(100 * value)}%` : 'off');
+  setSlider(input('ghost'), ghost, share(ghost));
+  setSlider(input('glow'), glow, share(glow));
+  input('ghost').disabled = Boolean(barred['ghost=1']);
+  input('glow').disabled = inForce.light === 'flat';
+  setText(byId('no-ghost'), ghostReason(status));
+  updateSlices(status);
+}
 
-  /** A control shows what was asked of it at once, though a large world takes a while to answer. */
-  private updateField(field: Field, { inForce, barred, shape }: Status): void {
-    const { isBusy, scene } = this.player;
-    const { name, type } = field;
-    const isSwitch = typeof inForce[name] === 'boolean';
-    const typed = isSwitch ? valuesOf(scene.options)[name as 'cage'] : scene.options[name]?.[0];
-    const isAsTyped = isBusy || (name === 'rule' && scene.tunings.length === 0);
-    const value = (isAsTyped ? typed : undefined) ?? inForce[name];
-    const choice = type === 'radio' || type === 'checkbox' ? field.value : '';
-    if (choice) (field as HTMLInputElement).checked = value === true || String(value) === choice;
-    else setValue(field, String(value));
-    const reason = barred[`${name}=${choice}`];
-    field.disabled = Boolean(reason) || (name === 'k' && Number(choice) > shape.length);
-    if (name !== 'palette') field.title = reason ?? '';
-    for (const each of field.querySelectorAll('option'))
-      each.disabled = Boolean(barred[`${name}=${each.value}`]);
-  }
+/** A control shows what was asked of it at once, though a large world takes a while to answer. */
+function updateField(field: Field, { inForce, barred, shape }: Status): void {
+  const { isBusy, scene } = player;
+  const { name, type } = field;
+  const isSwitch = typeof inForce[name] === 'boolean';
+  const typed = isSwitch ? valuesOf(scene.options)[name as 'cage'] : scene.options[name]?.[0];
+  const isAsTyped = isBusy || (name === 'rule' && scene.tunings.length === 0);
+  const value = (isAsTyped ? typed : undefined) ?? inForce[name];
+  const choice = type === 'radio' || type === 'checkbox' ? field.value : '';
+  if (choice) (field as HTMLInputElement).checked = value === true || String(value) === choice;
+  else setValue(field, String(value));
+  const reason = barred[`${name}=${choice}`];
+  field.disabled = Boolean(reason) || (name === 'k' && Number(choice) > shape.length);
+  if (name !== 'palette') field.title = reason ?? '';
+  for (const each of field.querySelectorAll('option'))
+    each.disabled = Boolean(barred[`${name}=${each.value}`]);
+}
 
-  private updateSlices({ hidden, inForce }: Status): void {
-    const slices = byId('slices');
-    const names = inForce.view === 'whole' ? [] : hidden.map(({ name }) => name);
-    const places = sliceOf(this.player);
-    rebuild(slices, names, () => names.map((name, i) => this.sliceSlider(name, i)));
-    slices.querySelectorAll('input').forEach((field, i) => {
-      if (!isEdited(field)) {
-        field.min = String(hidden[i].least);
-        field.max = String(hidden[i].most);
-        field.step = inForce.light === 'flat' || inForce.k === 1 ? '1' : '0.05';
-      }
-      setSlider(field, places[i], String(Number(places[i].toFixed(2))));
-    });
-  }
+function updateSlices({ hidden, inForce }: Status): void {
+  const slices = byId('slices');
+  const names = inForce.view === 'whole' ? [] : hidden.map(({ name }) => name);
+  const places = sliceOf();
+  rebuild(slices, names, () => names.map((name, i) => sliceSlider(name, i)));
+  slices.querySelectorAll('input').forEach((field, i) => {
+    if (!isEdited(field)) {
+      field.min = String(hidden[i].least);
+      field.max = String(hidden[i].most);
+      field.step = inForce.light === 'flat' || inForce.k === 1 ? '1' : '0.05';
+    }
+    setSlider(field, places[i], String(Number(places[i].toFixed(2))));
+  });
+}
 
-  /** A lit slice glides between layers. Cubes then come to rest in one, and the arrows move by whole layers. */
-  private sliceSlider(name: string, index: number): Node {
-    const { player } = this;
-    const [label, field] = slider(['Slice along ', make('var', {}, name)]);
-    label.classList.add('hidden-axis');
-    field.oninput = () => slide(player, index, () => field.valueAsNumber);
-    field.onchange = () => {
-      if (player.status?.inForce.surface === 'cubes') slide(player, index, Math.round);
-    };
-    field.onkeydown = (event) => {
-      const way = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
-      if (!way) return;
-      event.preventDefault();
-      slide(player, index, (at) => Math.round(at) + way);
-    };
-    return label;
-  }
+/** A lit slice glides between layers. Cubes then come to rest in one, and the arrows move by whole layers. */
+function sliceSlider(name: string, index: number): Node {
+  const [label, field] = slider(['Slice along ', make('var', {}, name)]);
+  label.classList.add('hidden-axis');
+  field.oninput = () => slide(index, () => field.valueAsNumber);
+  field.onchange = () => {
+    if (player.status?.inForce.surface === 'cubes') slide(index, Math.round);
+  };
+  field.onkeydown = (event) => {
+    const way = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
+    if (!way) return;
+    event.preventDefault();
+    slide(index, (at) => Math.round(at) + way);
+  };
+  return label;
 }
 
 const SCENES = [...PRESETS.keys()].map((name) => ({ name, own: presetOptions(name) }));

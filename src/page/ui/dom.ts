@@ -5,6 +5,8 @@ export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
   return document.getElementById(id) as T;
 }
 
+export const input = byId<HTMLInputElement>;
+
 export function make<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   properties: Partial<HTMLElementTagNameMap[Tag]> = {},
@@ -65,12 +67,6 @@ export function rebuild(element: Element, from: unknown, children: () => (Node |
 
 export function cssColour(colour: Rgb): string {
   return `rgb(${colour.map(Math.round).join(' ')})`;
-}
-
-export function download(name: string, data: Blob): void {
-  const href = URL.createObjectURL(data);
-  make('a', { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** Setting a canvas's size clears it and is slow, so it is set only if it differs. */

@@ -1,12 +1,14 @@
 /** What the page says of its picture: the title, the counts, the legend and the command. */
+import { axisName } from '../../engine/shape.js';
 import { commandLine } from '../../options/texts.js';
 import type { Shot } from '../../renderer/frame.js';
-import type { Panel } from '../../renderer/layout.js';
+import { type Hue, huesOf } from '../../renderer/hues.js';
+import { hiddenAxes, slicePosition } from '../../slicer/view.js';
 import type { Status } from '../messages.js';
 import { byId, cssColour, make, rebuild, setText } from './dom.js';
 
-export function updatePlacard(status: Status, { layout }: Shot): void {
-  const { inForce, generation, target, population, mass, visible, legend, command } = status;
+export function updatePlacard(status: Status, shot: Shot): void {
+  const { inForce, generation, target, population, mass, visible, command } = status;
   const { k, d } = inForce;
   const isAll = k === d || inForce.view === 'whole';
   const title = isAll ? `All of a ${d}D world` : `A ${k}D slice of a ${d}D world`;
@@ -23,12 +25,10 @@ export function updatePlacard(status: Status, { layout }: Shot): void {
   setText(byId('share'), status.hiddenShare);
   setText(byId('notes'), notes.join('\n'));
   // Packed cells are no reading matter, so only Copy gives them whole.
-  setText(
-    byId('command'),
-    command ? commandLine(command).replace(/(?<=packed:\S{12})\S+/, '…') : '',
-  );
-  byId('top').classList.toggle('paired', layout.panels.length > 1);
-  setText(byId('caption'), captionOf(status, layout.panels));
+  const line = command ? commandLine(command) : '';
+  setText(byId('command'), line.replace(/(?<=packed:\S{12})\S+/, '…'));
+  byId('top').classList.toggle('paired', shot.layout.panels.length > 1);
+  setText(byId('caption'), captionOf(shot));
   const lack = status.isStill
     ? 'No command can hold so many cells that you changed. Save the pattern, or copy the link.'
     : 'Pause for a command that holds what you changed.';
@@ -36,18 +36,31 @@ export function updatePlacard(status: Status, { layout }: Shot): void {
   setText(byId('no-command'), command ? '' : lack);
   byId('picture').ariaLabel =
     `${title}, at generation ${generation}, with ${visible} cells in view`;
+  const legend = huesOf(shot.look);
   rebuild(byId('legend'), legend, () => legendItems(legend));
 }
 
 /** The caption is outside the picture, where it can hide no cell. */
-function captionOf({ panels }: Status, [first, second]: readonly Panel[]): string {
-  if (!second) return panels[0].title.replace(/^./, (letter) => letter.toUpperCase());
+function captionOf({ view, layout }: Shot): string {
+  const [first, second] = layout.panels;
+  const hidden = hiddenAxes(view).map(axisName).join(', ');
+  const turned = view.turn ? `, turned ${Math.round(view.turn.degrees)}°` : '';
+  const past = view.axes.length === 1 ? ' and its past' : '';
+  const slice = view.whole
+    ? `every cell, seen along ${hidden}`
+    : `the slice at ${slicePosition(view)}`;
+  const titles = {
+    slice: hidden ? `${slice}${turned}${past}` : `every cell${past}`,
+    projection: `all layers of ${hidden || 'it'}`,
+    world: 'the whole world',
+  };
+  if (!second) return titles[first.kind].replace(/^./, (letter) => letter.toUpperCase());
   const places = second.area.x > first.area.x ? ['Left', 'Right'] : ['Above', 'Below'];
-  return panels.map(({ title }, i) => `${places[i]}: ${title}.`).join(' ');
+  return layout.panels.map(({ kind }, i) => `${places[i]}: ${titles[kind]}.`).join(' ');
 }
 
 /** A named colour is a dot. Where colours with no name lie between, the whole is one ramp. */
-function legendItems(hues: Status['legend']): Node[] {
+function legendItems(hues: readonly Hue[]): Node[] {
   const rampEnd = hues.findLastIndex(({ name }) => !name) + 2;
   const ramp = rampEnd > 1 ? hues.slice(0, rampEnd) : [];
   const item = (className: string, background: string, ...names: string[]): Node => {

@@ -6,11 +6,12 @@ import { luminance } from '../../renderer/raster/colour.js';
 import type { Xy } from '../../renderer/raster/draw.js';
 import { toRgba } from '../../renderer/raster/image.js';
 import { basisOf } from '../../renderer/camera.js';
-import type { Shot } from '../../renderer/frame.js';
+import { axisNamesOf } from '../../renderer/annotate.js';
+import type { Frame } from '../../renderer/frame.js';
 import { hasPool, isSolid, type Look } from '../../renderer/look.js';
 import { Backdrop } from '../../renderer/lit/backdrop.js';
 import { StandIn } from '../gl/stand-in.js';
-import type { Answer, Layers, Request, Status } from '../messages.js';
+import type { Answer, Request, Status } from '../messages.js';
 import { valuesOf } from '../scene/scene.js';
 import { byId, cssColour, penFor } from './dom.js';
 
@@ -24,7 +25,7 @@ const LETTER_WIDTH = 11.5;
 const BACKDROP_SIDE = 48;
 
 /** A shot that the worker made, with the camera that the options have come to since. */
-export function aimed(shot: Shot, options: Texts, { shape }: Status): Shot {
+export function aimed(shot: Frame, options: Texts, { shape }: Status): Frame {
   const { camera, layout, view } = shot;
   const { zoom, aim: place, yaw = camera.yaw, pitch = camera.pitch } = valuesOf(options);
   const times = typeof zoom === 'number' ? zoom : 1;
@@ -33,28 +34,20 @@ export function aimed(shot: Shot, options: Texts, { shape }: Status): Shot {
   return { ...shot, camera: { ...camera, aim, focus, zoom: aim ? 1 : times, yaw, pitch } };
 }
 
-export class Stage {
+class Stage {
   readonly canvas = byId<HTMLCanvasElement>('picture');
-  /** The shot that is shown. */
-  shot?: Shot;
-  /** The cells in and beside the slice, which come only while they are wanted. */
-  cells?: Layers;
+  readonly standIn = new StandIn();
+  /** Hears of each new picture. */
+  onShow?: () => void;
+  /** The frame that is shown, without its slices. */
+  shot?: Frame;
+  /** Whether answers are to have the cells in and beside the slice. */
   wantsCells = false;
   private readonly frame = byId('frame');
-  private readonly standIn: StandIn;
-  private answer?: Answer;
-  private cellsId?: number;
+  answer?: Answer;
   private backdropId = '';
   /** The options whose camera is to be drawn at the display's next frame. */
   private next?: Texts;
-
-  /** `onShow` hears of each new picture, and `onLoss` that one is needed from the worker after all. */
-  constructor(
-    private readonly onShow: () => void,
-    onLoss: () => void,
-  ) {
-    this.standIn = new StandIn(onLoss);
-  }
 
   get isSolid(): boolean {
     return this.shot !== undefined && isSolid(this.shot.look);
@@ -71,26 +64,24 @@ export class Stage {
     return [(clientX - left) * this.density, (clientY - top) * this.density];
   }
 
-  measure(): Pick<Request, 'size' | 'density'> {
-    const width = this.frame.clientWidth;
-    const height = this.frame.clientHeight;
+  get size(): Request['size'] {
+    const { clientWidth: width, clientHeight: height } = this.frame;
     const density = Math.min(devicePixelRatio, Math.sqrt(MAX_PIXELS / (width * height)));
     const [across, down] = [width, height].map((side) => Math.max(32, Math.round(side * density)));
-    return { size: [across, down], density };
+    return [across, down];
   }
 
-  wants(): Pick<Request, 'takesModel' | 'modelId' | 'takesCells' | 'cellsId'> {
-    const { standIn, wantsCells, cellsId } = this;
-    return { takesModel: standIn.isAble, modelId: standIn.id, takesCells: wantsCells, cellsId };
+  wants(): Pick<Request, 'size' | 'takesModel' | 'modelId' | 'takesCells'> {
+    const { size, standIn, wantsCells } = this;
+    return { size, takesModel: standIn.isAble, modelId: standIn.id, takesCells: wantsCells };
   }
 
   /** A picture that the camera has `overtaken` is not shown in place of a model that has kept up. */
   show(answer: Answer, options: Texts, overtaken: boolean): void {
     const { canvas, frame, standIn } = this;
-    const { picture, model, cells, cellsId, shot, status } = answer;
+    const { picture, model, cellsId, frame: shot, status } = answer;
     this.answer = answer;
     if (model) standIn.hold(model, cellsId);
-    if (cells) Object.assign(this, { cells, cellsId });
     const isPainted = picture && !(overtaken && standIn.id === cellsId);
     frame.ariaBusy = 'false';
     canvas.dataset.quality = isPainted && status.isStill ? 'full' : 'draft';
@@ -114,17 +105,17 @@ export class Stage {
     const { answer, next, standIn } = this;
     this.next = undefined;
     if (!answer || !next || standIn.id !== answer.cellsId) return;
-    const shot = aimed(answer.shot, next, answer.status);
+    const shot = aimed(answer.frame, next, answer.status);
     if (standIn.draw(shot)) this.present(shot, 'model');
   }
 
   /** The style sheet shows the layers that each `kind` needs. */
-  private present(shot: Shot, kind: 'picture' | 'cut-out' | 'model'): void {
+  private present(shot: Frame, kind: 'picture' | 'cut-out' | 'model'): void {
     this.shot = shot;
     this.frame.dataset.shows = kind;
     if (kind !== 'picture') this.drawBackdrop(shot.look);
-    this.drawAxes(shot, this.answer?.status.panels[0].names ?? []);
-    this.onShow();
+    this.drawAxes(shot);
+    this.onShow?.();
   }
 
   private drawBackdrop(look: Look): void {
@@ -137,8 +128,9 @@ export class Stage {
     penFor(byId('backdrop'), side, side).putImageData(new ImageData(pixels, side), 0, 0);
   }
 
-  private drawAxes({ camera }: Shot, names: readonly string[]): void {
-    const { steps } = basisOf(this.isSolid ? camera : { yaw: 0, pitch: 90 });
+  private drawAxes(shot: Frame): void {
+    const names = axisNamesOf(shot, shot.layout.panels[0]);
+    const { steps } = basisOf(this.isSolid ? shot.camera : { yaw: 0, pitch: 90 });
     document.querySelectorAll('#axes g').forEach((group, i) => {
       const [line, label] = group.children;
       const [x, y] = steps[i].map((rate) => rate * AXIS_LENGTH);
@@ -153,3 +145,5 @@ export class Stage {
     });
   }
 }
+
+export const stage = new Stage();

@@ -5,11 +5,10 @@ import type { IndexedImage } from '../../renderer/raster/draw.js';
 import { toRgba } from '../../renderer/raster/image.js';
 import { INK } from '../../renderer/raster/inks.js';
 import type { Frame } from '../../renderer/frame.js';
-import { isSolid, type Look, isLit } from '../../renderer/look.js';
+import { isSolid, isLit } from '../../renderer/look.js';
 import type { Answer, Request } from '../messages.js';
-import { canModel } from './model.js';
 
-export type Quality = 'full' | 'half' | 'flat' | 'model';
+type Quality = 'full' | 'half' | 'flat' | 'model';
 
 /** A run is slow only if this many frames in a row are, since the first are slow while code warms up. */
 const TRIALS = 3;
@@ -17,7 +16,8 @@ const TRIALS = 3;
 const PATIENCE = 24;
 
 export class Drafts {
-  private readonly times: Record<Quality, number[]> = { full: [], half: [], flat: [], model: [] };
+  /** What the last few pictures took that were drawn in full. */
+  private times: number[] = [];
   private skipped = 0;
 
   /** With no picture, the page is to draw the frame's model. */
@@ -26,35 +26,33 @@ export class Drafts {
     if (quality === 'model') return undefined;
     const began = performance.now();
     const { rgba } = await paint({ frame: shown, encodings: ['rgba'] }, encode);
-    const failed = this.took(quality, performance.now() - began, request);
-    if (failed && this.choose(frame, request)[0] !== quality) return this.draw(frame, request);
+    const failed = quality === 'full' && this.took(performance.now() - began, request);
+    if (failed) return this.draw(frame, request);
     const pixels = new Uint8ClampedArray(rgba?.buffer as ArrayBuffer);
     return { image: new ImageData(pixels, shown.look.width), isCutOut: quality === 'flat' };
   }
 
-  /** The best form of the frame that should keep up, or else the quickest. All have one camera. */
+  /** The frame itself if that should keep up, and otherwise a draft with the same camera. */
   choose(frame: Frame, request: Request): [Quality, Frame] {
-    const { budget, isDragged } = request;
-    if (budget === Infinity) return ['full', frame];
-    const forms = formsOf(frame, request);
-    const chosen =
-      forms.find(([quality]) => {
-        const times = this.times[quality].slice(isDragged ? -1 : -TRIALS);
-        const isUntried = times.length < (isDragged ? 1 : TRIALS);
-        return isUntried || Math.min(...times) <= budget;
-      }) ?? forms[forms.length - 1];
+    const draft = request.budget < Infinity && isLit(frame.look) && draftOf(frame, request);
     // A model is close enough to the lit picture not to be worth the hitch of a trial.
-    const retries = !isDragged && chosen[0] !== 'model' && ++this.skipped > PATIENCE;
-    if (chosen === forms[0] || retries) this.skipped = 0;
-    return retries ? forms[Math.max(0, forms.indexOf(chosen) - 1)] : chosen;
+    if (draft && draft[0] === 'model' && (request.isDragged || this.isSlow(request))) return draft;
+    const skips = draft && this.isSlow(request);
+    this.skipped = skips ? this.skipped + Number(!request.isDragged) : 0;
+    return skips && this.skipped <= PATIENCE ? draft : ['full', frame];
   }
 
-  /** Whether a frame that took this long was a trial that failed, and so is better not shown. */
-  took(quality: Quality, milliseconds: number, { budget }: Request): boolean {
-    const before = this.times[quality];
-    this.times[quality] = [...before, milliseconds].slice(-TRIALS);
-    const failed = before.length === TRIALS && Math.min(milliseconds, ...before) > budget;
-    return failed && this.skipped === 0;
+  /** Whether a full picture that took this long was a trial that failed, and so is better not shown. */
+  took(milliseconds: number, request: Request): boolean {
+    const wasTrial = this.skipped > PATIENCE;
+    this.skipped = 0;
+    this.times = [...this.times, milliseconds].slice(-TRIALS);
+    return wasTrial && this.isSlow(request);
+  }
+
+  private isSlow({ budget, isDragged }: Request): boolean {
+    const trials = isDragged ? 1 : TRIALS;
+    return this.times.length >= trials && Math.min(...this.times.slice(-trials)) > budget;
   }
 }
 
@@ -71,28 +69,17 @@ function cutOut({ pixels, palette }: IndexedImage): Uint8Array {
   return new Uint8Array(rgba.buffer);
 }
 
-function formsOf(frame: Frame, { density, takesModel, isDragged }: Request): [Quality, Frame][] {
-  const { look, view } = frame;
-  if (!isLit(look)) return [['full', frame]];
-  const model: [Quality, Frame] = ['model', frame];
-  if (takesModel && canModel(frame)) return isDragged ? [model] : [['full', frame], model];
-  const places = ({ layout }: Frame): string =>
-    String(layout.panels.map(({ resolution, trailRows }) => [resolution, trailRows]));
+/** WebGL draws only single cubes. A draft that would merge other cells than the frame does is of no use. */
+function draftOf(frame: Frame, { takesModel }: Request): [Quality, Frame] | undefined {
+  const { look, view, layout } = frame;
+  if (takesModel && layout.panels.every(({ axes }) => axes.length === 3)) return ['model', frame];
   // The flat renderer has no perspective, and draws only cubes on a grid.
   const isGrid = !view.turn && !look.reach && look.surface === 'cubes';
-  const canBeFlat = isGrid && (frame.camera.lens === 0 || !isSolid(look));
-  const half = { ...look, width: look.width >> 1, height: look.height >> 1 };
+  const isFlat = isGrid && (frame.camera.lens === 0 || !isSolid(look));
   const flat = { ...look, light: 'flat' as const, draft: true };
-  const forms: [Quality, Look, boolean][] = [
-    ['full', look, true],
-    ['half', half, (isSolid(look) && density > 1.4) || !canBeFlat],
-    ['flat', flat, canBeFlat],
-  ];
-  return forms
-    .filter(([, , isOffered]) => isOffered)
-    .map(([quality, each]): [Quality, Frame] => [
-      quality,
-      { ...frame, ...inWindow({ ...frame, look: each }) },
-    ])
-    .filter(([, each]) => places(each) === places(frame));
+  const half = { ...look, width: look.width >> 1, height: look.height >> 1 };
+  const draft = { ...frame, ...inWindow({ ...frame, look: isFlat ? flat : half }) };
+  const places = ({ layout: { panels } }: Frame): string =>
+    String(panels.map(({ resolution, trailRows }) => [resolution, trailRows]));
+  return places(draft) === places(frame) ? [isFlat ? 'flat' : 'half', draft] : undefined;
 }

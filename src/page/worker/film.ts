@@ -15,14 +15,15 @@ import { paint } from '../../pipeline/paint.js';
 import { type Host, runPipeline } from '../../pipeline/pipeline.js';
 import { fpsOf } from '../../pipeline/timeline.js';
 import { evenSide } from '../../renderer/raster/image.js';
+import { yuvOf } from '../../renderer/raster/yuv.js';
 import type { Look } from '../../renderer/look.js';
 import type { Scene } from '../scene/scene.js';
 import { shortened } from '../start.js';
 import { fromLastChange } from './command.js';
 import { EditedSimulation } from './edited-simulation.js';
-import type { PageSources } from './sources.js';
+import { resolveScene, sources } from './sources.js';
 
-export type OnProgress = (what: string, done: number, total: number) => void;
+type OnProgress = (what: string, done: number, total: number) => void;
 
 /** Fine edges that all move at once need several times the bits that footage does. */
 const BITS_A_PIXEL = 0.6;
@@ -34,12 +35,8 @@ const COLOUR_SPACE = {
   fullRange: false,
 } as const;
 
-export async function makeFilm(
-  scene: Scene,
-  sources: PageSources,
-  onProgress: OnProgress,
-): Promise<ArrayBuffer> {
-  const resolved = await sources.resolve(scene);
+export async function makeFilm(scene: Scene, onProgress: OnProgress): Promise<ArrayBuffer> {
+  const resolved = await resolveScene(scene);
   const muxer = new Muxer({
     format: new Mp4OutputFormat({ fastStart: 'in-memory' }),
     target: new BufferTarget(),
@@ -52,12 +49,11 @@ export async function makeFilm(
     !simulation.changedAt && (await fromLastChange(options.texts, simulation, resolved));
   if (texts) muxer.setMetadataTags({ comment: writeStamp({ texts: shortened(texts) }) });
   const host: Host = {
-    memory: sources.memory,
-    readPattern: (name) => sources.readPattern(name),
+    ...sources,
     reporter: { say() {}, progress: async (...report) => onProgress(...report) },
     simulate: async () => simulation,
     async *paint(jobs): AsyncGenerator<Encoded> {
-      for await (const job of jobs) yield paint(job, (picture) => picture.yuv());
+      for await (const job of jobs) yield paint(job, (picture) => yuvOf(picture.image()));
     },
   };
   await runPipeline(resolved, host, ({ look }) =>
@@ -75,11 +71,8 @@ async function openVideo(
   const [width, height] = [look.width, look.height].map(evenSide);
   const bitrate = Math.round(clamp(BITS_A_PIXEL * width * height * fps, 2e6, 4e7));
   const quality = new Quality({ bitrate });
-  const codec = await getFirstEncodableVideoCodec(['avc', 'vp9', 'av1'], {
-    width,
-    height,
-    quality,
-  });
+  const needs = { width, height, quality };
+  const codec = await getFirstEncodableVideoCodec(['avc', 'vp9', 'av1'], needs);
   if (!codec)
     throw new Error(
       `this browser cannot encode a film of ${width}x${height}; try a smaller one, or the command`,

@@ -4,11 +4,11 @@ import { modulo } from '../../engine/shape.js';
 import type { Texts } from '../../options/option.js';
 import { ownFormat, SAVE_FORMATS } from '../../patterns/formats.js';
 import { TooLong } from '../../patterns/write.js';
-import { LiveView, liveZoom } from '../../pipeline/live-view.js';
+import { LiveView, liveZoom, Past } from '../../pipeline/live-view.js';
 import { firstAge } from '../../pipeline/plan.js';
 import type { Resolved } from '../../pipeline/resolve.js';
 import { frameOf } from '../../pipeline/shot.js';
-import type { Frame, Shot } from '../../renderer/frame.js';
+import type { Frame } from '../../renderer/frame.js';
 import type { Slice } from '../../slicer/slice.js';
 import { hiddenAxes, sliceBox, type View } from '../../slicer/view.js';
 import type { Answer, Layers, Request } from '../messages.js';
@@ -16,18 +16,19 @@ import { cameraOf, commandFor, fromLastChange, pinOf, stillShot } from './comman
 import { Drafts } from './drafts.js';
 import { type Changes, EditedSimulation } from './edited-simulation.js';
 import { modelOf } from './model.js';
-import { Replay } from './replay.js';
 import { statusOf } from './status.js';
 
 /** The way to a far generation is reported this often, and can be given up. */
 const REPORT_MS = 400;
 
 export class LiveRun {
+  readonly id: string;
   private readonly simulation: EditedSimulation;
   private readonly live: LiveView;
-  private readonly id: string;
   private readonly drafts = new Drafts();
-  private replay?: Replay;
+  /** The same world, run again for the ages, fading colours and trail that a still of it has. */
+  private twin?: EditedSimulation;
+  private replay?: { id: string; past: Past };
   /** What was last drawn. */
   private drawn?: { slices: readonly Slice[]; view: View; shaping: string; id: number };
 
@@ -37,11 +38,6 @@ export class LiveRun {
     this.live = new LiveView(this.simulation);
     this.live.aim(resolved.options);
     this.live.started();
-  }
-
-  /** Whether those options have the same cells as this run. */
-  takes(resolved: Resolved): boolean {
-    return this.id === worldIdOf(resolved);
   }
 
   /** A picture on the move is the live view's. One at rest is that of the command which goes with it. */
@@ -68,14 +64,13 @@ export class LiveRun {
     const pace = isThere ? request : { ...request, budget: 0, isDragged: true };
     const picture = await this.drafts.draw(frame, pace);
     const cellsId = this.identify(frame);
-    const { look, lighting, view, layout } = frame;
     const isSpelled = rests || simulation.changedAt === undefined;
     return {
-      shot: { look, lighting, camera: frame.camera, view, layout },
+      frame: { ...frame, slices: [] },
       cellsId,
       picture,
       model: picture || request.modelId === cellsId ? undefined : modelOf(frame),
-      cells: request.takesCells && request.cellsId !== cellsId ? this.layersOf(view) : undefined,
+      cells: request.takesCells ? this.layersOf(frame.view) : undefined,
       status: {
         ...statusOf(simulation, options, frame),
         command: isSpelled ? await fromLastChange(command, simulation, resolved) : undefined,
@@ -88,12 +83,13 @@ export class LiveRun {
     };
   }
 
-  /** The cells that were last drawn, as a pattern file and its ending. */
-  pattern(): [text: string, ending: string] {
+  /** The cells that were last drawn, as the name and the text of a pattern file. */
+  pattern(): [name: string, text: string] {
     const snapshot = this.simulation.snapshot(this.drawn?.view);
     const ending = ownFormat(snapshot.rule);
     try {
-      return [SAVE_FORMATS[ending].write(snapshot) as string, ending];
+      const text = SAVE_FORMATS[ending].write(snapshot) as string;
+      return [`brane-${snapshot.generation}.${ending}`, text];
     } catch (error) {
       if (!(error instanceof TooLong)) throw error;
       throw new InputError('the pattern is past the limit for a pattern file; use a smaller grid');
@@ -109,22 +105,35 @@ export class LiveRun {
     return this.live.isPlain && !isMagnified && !(zoom === 'fit' && this.simulation.changedAt);
   }
 
-  /** The command's last frame, unless the past that it shows is still being run again. */
+  /** The command's last frame, unless the past that it shows is still being run again. The next call then goes on. */
   private still(command: Texts, camera: Texts | undefined, changes: Changes): Frame | undefined {
     const { simulation, live } = this;
     const { config, age, generation, changedAt = 0 } = simulation;
-    const shot: Shot = stillShot(simulation, command, camera ? undefined : live.filmShot());
+    const shot = stillShot(simulation, command, camera ? undefined : live.filmShot());
     if (live.remembers(shot, changedAt)) return live.frame(shot);
-    this.replay ??= new Replay(config);
-    const slices = this.replay.slicesAt(age, shot, changes, performance.now() + REPORT_MS);
-    return slices && frameOf(shot, slices, config, generation);
+    const twin = (this.twin ??= new EditedSimulation(config));
+    const fresh = new Past(twin, shot);
+    const id = JSON.stringify([fresh.id, shot.view, changes]);
+    if (id !== this.replay?.id || age < twin.age) {
+      twin.restart(undefined, changes);
+      this.replay = { id, past: fresh };
+    }
+    const { past } = this.replay;
+    const from = Math.max(changedAt, age - past.lookBack);
+    const deadline = performance.now() + REPORT_MS;
+    while (twin.age < age) {
+      if (performance.now() > deadline) return undefined;
+      if (twin.age >= from) past.remember(shot);
+      twin.stepHere(Math.max(1, from - twin.age), deadline);
+    }
+    return frameOf(shot, past.take(shot), config, generation);
   }
 
   /** Goes towards a generation, from the start if its past is not this one's. Gives the reason if it cannot. */
   private seek(target: number, changes: Changes): string | undefined {
     const { simulation, live } = this;
     // The command starts from the last change, so what is on screen has no past before that either.
-    const startAnew = (): void => live.started({ keepsCamera: true });
+    const startAnew = (): void => live.started(true);
     try {
       if (target < simulation.generation || !simulation.allows(changes)) {
         simulation.restart(undefined, changes);
@@ -145,13 +154,8 @@ export class LiveRun {
 
   /** An id is drawn by lot, since the page may hold one from an earlier worker. */
   private identify({ slices, view, look, lighting }: Frame): number {
-    const shaping = JSON.stringify([
-      view,
-      look.scheme,
-      look.surface,
-      look.isVolume,
-      lighting.ghost,
-    ]);
+    const { scheme, surface, isVolume } = look;
+    const shaping = JSON.stringify([view, scheme, surface, isVolume, lighting.ghost]);
     if (this.drawn?.slices !== slices || this.drawn.shaping !== shaping)
       this.drawn = { slices, view, shaping, id: Math.random() };
     return this.drawn.id;
@@ -171,11 +175,16 @@ export class LiveRun {
       }
       return Int32Array.from(found);
     };
-    return { own: cellsAt(0), lower: cellsAt(-1), higher: cellsAt(1) };
+    return {
+      own: view.axes.length === 3 ? cellsAt(0) : undefined,
+      lower: cellsAt(-1),
+      higher: cellsAt(1),
+    };
   }
 }
 
-function worldIdOf({ config: { world, placed, start }, options }: Resolved): string {
+/** The same for any options that give the same cells. */
+export function worldIdOf({ config: { world, placed, start }, options }: Resolved): string {
   const { init, seed, dens, wc, wh, radius, sym } = start;
   const { pattern, span, thick } = options;
   const noise = placed && !options.init ? [] : [init, seed, dens, wc, wh, radius];

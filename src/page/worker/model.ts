@@ -11,14 +11,7 @@ import { RAMP } from '../../renderer/volume/glass.js';
 import { matterOf } from '../../renderer/volume/matter.js';
 import type { Mesh } from '../../slicer/skin/contour.js';
 import { RAMP_END, type Slice } from '../../slicer/slice.js';
-import {
-  type Occupancy,
-  type Model,
-  type Part,
-  SPOT,
-  SPOTS_A_ROW,
-  type Volume,
-} from '../messages.js';
+import { type Model, type Occupancy, SPOT, SPOTS_A_ROW } from '../messages.js';
 
 /** The grid of occupancy has at most about this many places a side, and this many empty ones all round. */
 const MAX_PLACES = 64;
@@ -26,21 +19,12 @@ const MARGIN = 4;
 /** A moving picture makes do with meshes that are this many times coarser. */
 const COARSENING = 2;
 
-let held: { id: string; colours: Colours } | undefined;
-
-/** Flat grids, and the many small cubes of k=4, are drawn in the worker. */
-export function canModel({ layout }: Frame): boolean {
-  return layout.panels.every(({ axes }) => axes.length === 3);
-}
-
 export function modelOf(frame: Frame): Model {
-  const id = JSON.stringify(frame.look);
-  if (held?.id !== id) held = { id, colours: new Colours(frame.look) };
-  const { colours } = held;
+  const colours = new Colours(frame.look);
   return frame.layout.panels.map((panel, i) => partOf(frame, panel, frame.slices[i], colours));
 }
 
-function partOf(frame: Frame, panel: Panel, slice: Slice, colours: Colours): Part | Volume {
+function partOf(frame: Frame, panel: Panel, slice: Slice, colours: Colours): Model[number] {
   const framing = frameCube(frame, panel, panel.area);
   const { scale } = framing;
   const depths = depthsIn(framing, basisOf(frame.camera).nearness);
@@ -57,14 +41,13 @@ function partOf(frame: Frame, panel: Panel, slice: Slice, colours: Colours): Par
     SPOT * SPOTS_A_ROW * Math.ceil((shapes.spots.count + 1) / SPOTS_A_ROW),
   );
   const all = pack(shapes, slice, spots);
-  const occupancy = occupancyOf(spots.subarray(0, SPOT * all));
   return {
     spots,
-    count: skin ? 0 : boxes ? dropBuried(spots, all, occupancy) : all,
+    count: skin ? 0 : all,
     axes: boxes && Float32Array.from(boxes.axes),
     skin: skin && trimmed(skin),
     ghost: ghost && trimmed(ghost),
-    occupancy,
+    occupancy: occupancyOf(spots.subarray(0, SPOT * all)),
   };
 }
 
@@ -105,45 +88,18 @@ function occupancyOf(spots: Float32Array): Occupancy {
       if (spots[at + axis] > most[axis]) most[axis] = spots[at + axis];
     }
   }
-  const pitch = Math.max(
-    1,
-    Math.ceil(Math.max(...most.map((x, axis) => x - least[axis])) / MAX_PLACES),
-  );
+  const longest = Math.max(...most.map((x, axis) => x - least[axis]));
+  const pitch = Math.ceil(longest / MAX_PLACES) || 1;
   const low = least.map((x) => Math.floor(x) - MARGIN * pitch);
   const shape = most.map((x, axis) => Math.floor((x - low[axis]) / pitch) + 1 + MARGIN);
   const values = new Uint8ClampedArray(volume(shape));
-  const placeOf = placer({ shape, low, pitch });
+  const strides = stridesOf(shape);
   const share = (8 * 255) / pitch ** 3;
-  for (let at = 0; at < spots.length; at += SPOT)
-    values[placeOf(spots, at)] +=
-      share * Math.min(0.125, spots[at + 4] * spots[at + 5] * spots[at + 6]);
-  return { values: new Uint8Array(values.buffer), shape, low, pitch };
-}
-
-/** Gives the index in a grid of the place that holds a spot's middle. */
-type Placer = (spots: Float32Array, at: number) => number;
-
-function placer({ shape, low, pitch }: Omit<Occupancy, 'values'>): Placer {
-  const [, row, layer] = stridesOf(shape);
-  const [left, front, bottom] = low;
-  return (spots, at) =>
-    (((spots[at] - left) / pitch) | 0) +
-    (((spots[at + 1] - front) / pitch) | 0) * row +
-    (((spots[at + 2] - bottom) / pitch) | 0) * layer;
-}
-
-/** Takes out the boxes that have full space on every side, and gives the number that are left. */
-function dropBuried(spots: Float32Array, count: number, occupancy: Occupancy): number {
-  const { values, shape } = occupancy;
-  const placeOf = placer(occupancy);
-  const [, row, layer] = stridesOf(shape);
-  let kept = 0;
-  for (let at = 0; at < SPOT * count; at += SPOT) {
-    const i = placeOf(spots, at);
-    const sides = values[i - 1] & values[i + 1] & values[i - row] & values[i + row];
-    if ((sides & values[i - layer] & values[i + layer] & values[i]) === 255) continue;
-    if (SPOT * kept < at) spots.copyWithin(SPOT * kept, at, at + SPOT);
-    kept++;
+  for (let at = 0; at < spots.length; at += SPOT) {
+    let place = 0;
+    for (let axis = 0; axis < 3; axis++)
+      place += (((spots[at + axis] - low[axis]) / pitch) | 0) * strides[axis];
+    values[place] += share * Math.min(0.125, spots[at + 4] * spots[at + 5] * spots[at + 6]);
   }
-  return kept;
+  return { values: new Uint8Array(values.buffer), shape, low, pitch };
 }

@@ -28,36 +28,37 @@ const builtIns = new BuiltIns(
 /** Whose the options are that give way, in the notes that say so. */
 export const EARLIER = 'The earlier';
 
-export class PageSources implements Sources {
-  /** Half of what the browser owns up to, where it says. */
-  readonly memory = ((navigator as { deviceMemory?: number }).deviceMemory ?? 4) * 2 ** 29;
-  readonly reporter: Sources['reporter'] = { say() {}, async progress() {} };
-  private read?: { name: string; pattern: Pattern };
+/** Every request names the pattern, so the last that was read is kept. */
+let last: { name: string; pattern: Pattern } | undefined;
 
-  /** The options that were chosen last win, and the earlier ones give way to them. */
-  async resolve(scene: Scene): Promise<Resolved> {
-    const { options, chosen = [] } = scene;
-    // The page has already taken away what a choice replaces, so any such option that is left was meant.
-    const texts = beneath(options, chosen);
-    const layers = [
-      { texts, owner: EARLIER },
-      { texts: withoutOptions(options, Object.keys(texts)) },
-    ];
-    const resolved = await loadOptions(DRAWING, layers, this);
-    checkChanges(scene, resolved.config.world);
-    return resolved;
-  }
+export const sources: Sources = {
+  // Half of what the browser owns up to, where it says.
+  memory: ((navigator as { deviceMemory?: number }).deviceMemory ?? 4) * 2 ** 29,
+  reporter: { say() {}, async progress() {} },
+  async readPattern(name) {
+    if (last?.name === name) return last.pattern;
+    const held = unpacked(name);
+    const pattern = held
+      ? readPattern(await gunzipped(held.source, held.bytes), held.source, { isPacked: true })
+      : (builtIns.named(name) ?? noSuchPattern(name));
+    last = { name, pattern };
+    return pattern;
+  },
+};
 
-  async readPattern(name: string): Promise<Pattern> {
-    if (this.read?.name !== name) {
-      const held = unpacked(name);
-      const pattern = held
-        ? readPattern(await gunzipped(held.source, held.bytes), held.source, { isPacked: true })
-        : (builtIns.named(name) ?? noSuchPattern(name));
-      this.read = { name, pattern };
-    }
-    return this.read.pattern;
-  }
+/** The options that were chosen last win, and the earlier ones give way to them. */
+export async function resolveScene(scene: Scene): Promise<Resolved> {
+  const { options, chosen = [] } = scene;
+  // The page has already taken away what a choice replaces, so any such option that is left was meant.
+  const texts = beneath(options, chosen);
+  const later = withoutOptions(options, Object.keys(texts));
+  const resolved = await loadOptions(
+    DRAWING,
+    [{ texts, owner: EARLIER }, { texts: later }],
+    sources,
+  );
+  checkChanges(scene, resolved.config.world);
+  return resolved;
 }
 
 /** A file's cells, as a value for `pattern=`. Where it has several species and none is chosen, it gives their titles. */

@@ -7,18 +7,14 @@ import { liveZoom } from '../../pipeline/live-view.js';
 import { firstAge } from '../../pipeline/plan.js';
 import { planesOf, surfaceOf, viewNameOf, VIEWS } from '../../pipeline/shot.js';
 import { RENDER, type RunOptions } from '../../options/run.js';
-import { axisNamesOf } from '../../renderer/annotate.js';
-import { boardIn } from '../../renderer/framing.js';
 import type { Frame } from '../../renderer/frame.js';
-import { huesOf } from '../../renderer/hues.js';
-import type { Panel } from '../../renderer/layout.js';
 import type { RunConfig } from '../../pipeline/world/config.js';
 import { hiddenShare } from '../../pipeline/world/summary.js';
 import { COLOUR_MODES } from '../../slicer/colouring.js';
 import { scanNear } from '../../slicer/list.js';
 import { poseOf } from '../../slicer/pose.js';
-import { countVisible, hiddenAxes, placeOf, slicePosition, type View } from '../../slicer/view.js';
-import type { HiddenAxis, InForce, PanelStatus, Status } from '../messages.js';
+import { countVisible, hiddenAxes, placeOf, type View } from '../../slicer/view.js';
+import type { HiddenAxis, InForce, Status } from '../messages.js';
 import { type EditedSimulation, growthsOf } from './edited-simulation.js';
 import { EARLIER } from './sources.js';
 
@@ -36,7 +32,7 @@ export function statusOf(
 ): Omit<Status, 'target' | 'isStill'> {
   const { config, stepper, generation } = simulation;
   const { world, firstGeneration: first } = config;
-  const { look, view } = frame;
+  const { view } = frame;
   const population = stepper.population();
   const gaveWay = (note: string): boolean => note.startsWith(EARLIER);
   return {
@@ -58,8 +54,6 @@ export function statusOf(
     inForce: inForceOf(simulation, options, frame),
     kept: Object.keys(options.texts),
     barred: Object.fromEntries(CHOICES.map((each) => [each, reasonAgainst(config, options, each)])),
-    legend: huesOf(look),
-    panels: frame.layout.panels.map((panel) => panelStatus(frame, panel)),
     framing: options.aim ? 'grid' : liveZoom(config, options),
     givenWay: config.notes.filter(gaveWay),
     notes: [
@@ -137,22 +131,4 @@ function hiddenAxis(stepper: Stepper, axis: number, at: number): HiddenAxis {
   const box = stepper.bounds?.();
   const [low, high] = box ? [box.low[axis], box.high[axis]] : [layer, layer + 1];
   return { name, at, least: Math.min(layer - 1, low - 4), most: Math.max(layer + 1, high + 3) };
-}
-
-function panelStatus(frame: Frame, panel: Panel): PanelStatus {
-  const { view } = frame;
-  const { kind, axes } = panel;
-  const hidden = hiddenAxes(view).map(axisName).join(', ');
-  const turned = view.turn ? `, turned ${Math.round(view.turn.degrees)}°` : '';
-  const past = axes.length === 1 ? ' and its past' : '';
-  const slice = view.whole
-    ? `every cell, seen along ${hidden}`
-    : `the slice at ${slicePosition(view)}`;
-  const title = {
-    slice: hidden ? `${slice}${turned}${past}` : `every cell${past}`,
-    projection: `all layers of ${hidden || 'it'}`,
-    world: 'the whole world',
-  }[kind];
-  const board = view.whole ? undefined : boardIn(frame, panel);
-  return { title, names: axisNamesOf(frame, panel), board };
 }
