@@ -90,7 +90,8 @@ function overview(): string {
     items
       .map(([name, text]) => `${name.padEnd(8)} ${text}`)
       .map((cell, i) => (i % 2 === 0 ? `\n  ${cell.padEnd(39)}` : cell))
-      .join('');
+      .join('')
+      .trimEnd();
   return `${DEFAULT_COMMAND.summary}
 
   ${DEFAULT_COMMAND.examples.slice(0, 3).join('\n  ')}

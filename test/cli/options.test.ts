@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readWords } from '../../src/cli/arguments.js';
@@ -129,9 +130,10 @@ test('brane list credits every pattern', async () => {
 });
 
 test('a leading ~/ is the home folder', () => {
-  const { brane, path } = workshop();
-  brane('run n=4 steps=0 save=~/a.rle', { env: { HOME: path('home') } });
-  expect(readdirSync(path('home'))).toEqual(['a.rle']);
+  expect(readWords(['save=~/a.rle', 'out=a/~/b']).texts).toEqual({
+    save: [`${homedir()}/a.rle`],
+    out: ['a/~/b'],
+  });
 });
 
 test('control characters in a message are shown and not sent', () => {

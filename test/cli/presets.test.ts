@@ -10,6 +10,7 @@ import { loadStamp } from '../../dist/io/stamp-files.js';
 import { textsFrom } from '../../dist/options/run.js';
 import { PRESETS } from '../../src/options/presets.js';
 import { fixture, lacks, readImage, workshop } from '../helpers.js';
+import { quickWorkshop } from '../in-process.js';
 
 const SCENE = { n: 8, steps: 3, seed: 7, px: 48, palette: '#f80, #08f' };
 const STAMP = 'brane options v1: n=8 seed=7 steps=3 px=48 palette=%23f80,%20%2308f;';
@@ -31,11 +32,14 @@ test.each(['png', 'gif', 'mp4', 'webp', 'glb'])('a saved .%s still opens', async
 
 test('a still of a scene keeps the loop for a film, and gives the same still again', async () => {
   const { path } = workshop();
-  await render({ preset: 'prism', px: 48, out: path('a.png') });
-  for (const preset of [path('a.png'), fixture('saved', 'still-v1.png')]) {
+  await render({ preset: 'prism', px: 48, threads: 1, out: path('a.png') });
+  const saved = fixture('saved', 'still-v1.png');
+  for (const preset of [path('a.png'), saved])
     expect(await settled({ preset, out: 'a.gif' })).toMatchObject({ loop: 'bounce', orbit: true });
-    expect(await pixelsOf({ preset })).toEqual(readImage(path('a.png')));
-  }
+  expect(await pixelsOf({ preset: saved, threads: 1 })).toEqual(readImage(path('a.png')));
+  expect(await settled({ preset: path('a.png') }, true)).toEqual(
+    await settled({ preset: saved }, true),
+  );
 });
 
 test('a preset’s bg=none outlasts a palette, and gives way to a format with no alpha', async () => {
@@ -87,9 +91,9 @@ test.skipIf(lacks('ffmpeg'))(
 );
 
 test('a file cannot name a place to write to, or stdin', async () => {
-  const { brane, write, dir, rejects } = workshop();
+  const { brane, spawned, write, dir, rejects } = quickWorkshop();
   write('a.png', 'brane options v1: n=4 steps=0 px=16 out=x.png save=y.rle format=png;');
-  brane('preset=a.png');
+  await brane('preset=a.png');
   expect(readdirSync(dir, { recursive: true }).filter((name) => /\.\w{3}$/.test(name))).toEqual([
     'a.png',
     'frames/0000.ppm',
@@ -98,7 +102,9 @@ test('a file cannot name a place to write to, or stdin', async () => {
     write('b.png', `brane options v1: pattern=${stdin} steps=4;`);
     await rejects('preset=b.png', /give pattern= too/);
   }
-  expect(brane('run preset=b.png pattern=-', { input: 'bo$2bo$3o!' }).stdout).toMatch(/\n4,5,5\n$/);
+  expect(spawned('run preset=b.png pattern=-', { input: 'bo$2bo$3o!' }).stdout).toMatch(
+    /\n4,5,5\n$/,
+  );
 });
 
 test.each([
@@ -119,7 +125,9 @@ test('given options override a preset, whose own stay out of those given', async
   const options = await settled({ preset: 'geode', light: 'flat', seed: 3 });
   expect(options).toMatchObject({ light: 'flat', seed: 3, sym: 'full' });
   expect(options.given).toEqual(['light', 'seed']);
-  expect(workshop().brane('run preset=geode steps=0 n=12').stderr).not.toContain('note');
+  expect((await quickWorkshop().brane('run preset=geode steps=0 n=12')).stderr).not.toContain(
+    'note',
+  );
 });
 
 test('a scene’s still is at its own time, unless the film is given another length', async () => {

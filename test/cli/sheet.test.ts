@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { tilesOf } from '../../src/options/sheet.js';
-import { fixture, MAIN, readImage, workshop } from '../helpers.js';
+import { ENV, fixture, MAIN, readImage, workshop } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
 
 const crop = ({ width, rgb }, left, top, across, down) =>
@@ -26,25 +26,25 @@ test.each([
   );
 });
 
-test('each tile is what its command draws, dead ones are marked, and threads change nothing', () => {
-  const { brane, path, dir, bytes } = workshop();
+test('each tile is what its command draws, dead ones are marked, and threads change nothing', async () => {
+  const { brane, spawned, path, dir, bytes } = quickWorkshop();
   const args = [
     ...'sheet d=2 n=12 px=96 steps=4 seed=1..2 dens=0 dens=0.4'.split(' '),
     'palette=#0f0, #00f',
   ];
-  const { stdout, stderr } = brane([...args, 'threads=2']);
+  const { stdout, stderr } = spawned([...args, 'threads=2']);
   const lines = stdout.trimEnd().split('\n');
   expect(lines).toHaveLength(4);
   expect(lines[3]).toBe("brane d=2 n=12 px=96 steps=4 seed=2 dens=0.4 palette='#0f0, #00f'");
   expect(stderr).toContain('4 tiles, 2 marked "died"');
   const script = `brane() { "$NODE" "$MAIN" "$@"; }; ${lines[3]} out=tile.ppm`;
-  spawnSync('sh', ['-c', script], { cwd: dir, env: { NODE: process.execPath, MAIN } });
+  spawnSync('sh', ['-c', script], { cwd: dir, env: { ...ENV, NODE: process.execPath, MAIN } });
   const sheet = readImage(path('sheet.png'));
   expect(crop(sheet, 96, sheet.height / 2, 96, 96)).toEqual(readImage(path('tile.ppm')).rgb);
   const isMarked = (left) =>
     crop(sheet, left, 0, 96, sheet.height / 2).includes(Buffer.of(255, 92, 76));
   expect([0, 96].map(isMarked)).toEqual([true, false]);
-  brane('sheet preset=sheet.png threads=1 out=again.png');
+  await brane('sheet preset=sheet.png threads=1 out=again.png');
   expect(bytes('again.png')).toEqual(bytes('sheet.png'));
 });
 

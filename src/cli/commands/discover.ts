@@ -195,7 +195,8 @@ function runQuest(order: Order, place: FolderOptions, merged?: Results): Promise
   const { shard = WHOLE } = place;
   let record = merged ?? NOTHING;
   const progress = (): number => (finds ? record.finds.length : record.tries);
-  const mayBeHopeless = !quest.isExhaustive && quest.kind !== 'swimmer';
+  // A try for a bug or a swimmer may take seconds, so a wait for those says nothing.
+  const mayBeHopeless = !quest.isExhaustive && !['bug', 'swimmer'].includes(quest.kind);
   let patience = mayBeHopeless ? performance.now() + quest.d * PATIENCE_MS : Infinity;
   const take = (results: Results): number => {
     const before = progress();

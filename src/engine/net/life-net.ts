@@ -132,7 +132,6 @@ export class LifeNet {
 
   constructor(readonly world: LifeWorld) {
     checkNet(world);
-    const { shape, edges } = world;
     const judges = judgesOf(world);
     this.perCell = 1 + judges.length;
     this.strides = stridesOf(world.shape);
@@ -142,9 +141,8 @@ export class LifeNet {
     forEachCell(world.shape, (cell) => {
       const top = this.topOf(cell);
       const neighbours = offsets
-        .map((offset) => cell.map((x, axis) => x + offset[axis]))
-        .filter((near) => edges === 'wrap' || near.every((x, axis) => x >= 0 && x < shape[axis]))
-        .map((near) => this.topOf(near.map((x, axis) => modulo(x, shape[axis]))));
+        .map((offset) => this.topNear(cell, offset))
+        .filter((neuron) => neuron >= 0);
       // A dead neuron cancels the alive one of its range, so the sum is 1 inside a range and 0 outside.
       network.addNeuron(1);
       judges.forEach((_, i) => network.addLink(top + 1 + i, i % 2 === 0 ? 1 : -1));
@@ -192,6 +190,18 @@ export class LifeNet {
     const counts = [0, 0, 0];
     this.network.firing.forEach((fires, neuron) => (counts[this.kindOf(neuron)] += fires));
     return counts;
+  }
+
+  /** The top neuron of the cell at an offset, or -1 beyond a dead edge. */
+  private topNear(cell: Point, offset: Point): number {
+    const { shape, edges } = this.world;
+    let index = 0;
+    for (let axis = 0; axis < cell.length; axis++) {
+      const x = cell[axis] + offset[axis];
+      if (edges === 'dead' && (x < 0 || x >= shape[axis])) return -1;
+      index += modulo(x, shape[axis]) * this.strides[axis];
+    }
+    return this.perCell * index;
   }
 }
 

@@ -3,15 +3,13 @@ import type { FoldedPattern } from '../../engine/cells/symmetry.js';
 import { range } from '../../engine/shape.js';
 import { randomFor } from '../random.js';
 import { searchSwimmers } from '../swimmers/search.js';
-import { type Candidate, confirm } from './confirm.js';
-import { engineIn, replicatorIn } from './engines.js';
+import { confirm } from './confirm.js';
+import { cycleIn, engineIn, replicatorIn } from './engines.js';
 import {
   type Decide,
   FoldedSpace,
   type History,
-  leastCornerOf,
-  type Orbits,
-  type PartialRule,
+  PartialRule,
   type RunBounds,
   runFrom,
 } from './folded-space.js';
@@ -40,27 +38,31 @@ export function runAttempts({ quest, first, stride, count }: Attempts): Results 
 function* findsOf(quest: Quest, attempt: number): Generator<Find> {
   if (quest.kind === 'swimmer')
     return yield* searchSwimmers({ ...quest, attempt }).map((swimmer) => ({ attempt, ...swimmer }));
-  for (const candidate of (quest.isExhaustive ? everyRule : randomRule)(quest, attempt)) {
-    const find = confirm(quest, candidate, attempt);
-    if (find) yield find;
+  const { kind, shape } = quest;
+  for (const run of (quest.isExhaustive ? everyRule : randomRule)(quest, attempt)) {
+    if (run?.ending !== (repeatsItself(kind) ? 'cycled' : 'reached')) continue;
+    const candidate = repeatsItself(kind)
+      ? cycleIn(run, mustMove(kind), shape !== undefined)
+      : kind === 'replicator'
+        ? replicatorIn(run, shape ? 1 : RADIUS)
+        : engineIn(run, mustMove(kind), radiusOf(quest, run.space));
+    const find = candidate && confirm(quest, run, candidate);
+    if (find) yield { attempt, ...find };
   }
 }
 
-function randomRule(quest: Quest, attempt: number): Candidate[] {
+function randomRule(quest: Quest, attempt: number): (History | undefined)[] {
   const random = randomFor(quest.seed, attempt);
-  const space = quest.shape ? spaceOf(quest, quest.shape) : randomSpace(quest, random);
-  if (quest.kind === 'bug' && !quest.shape) {
-    const bug = climb(quest, space, random);
-    return bug ? candidatesIn(quest, space, bug.history, bug.rule) : [];
-  }
-  const seed = quest.shape ? orbitsOf(space, quest.shape) : randomSeed(space, random);
-  const rule = space.ruleThat(suited(space, randomDecisions(quest, random)));
-  const history = runFrom(space, seed, rule, boundsOf(quest, space, attempt));
-  return candidatesIn(quest, space, history, rule);
+  if (quest.shape) return [runShape(quest, randomDecisions(quest, random))];
+  const space = randomSpace(quest, random);
+  if (quest.kind === 'bug') return [climb(quest, space, random)];
+  const seed = randomSeed(space, random);
+  const rule = ruleThat(space, randomDecisions(quest, random));
+  return [runFrom(space, seed, rule, boundsOf(quest, space, attempt))];
 }
 
 /** Walks the tree of decisions. Each run repeats the last one's, up to the last that can be changed. */
-function* everyRule(quest: Quest, attempt: number): Generator<Candidate> {
+function* everyRule(quest: Quest, attempt: number): Generator<History> {
   const later: boolean[] = [];
   do {
     let made = 0;
@@ -71,22 +73,21 @@ function* everyRule(quest: Quest, attempt: number): Generator<Candidate> {
     );
     // A run with fewer decisions belongs to the first of the tries that agree on them.
     if (made < FIRST_DECISIONS && attempt >> made > 0) return;
-    yield* candidatesIn(quest, run.space, run.history, run.rule);
+    yield run;
     while (later.at(-1)) later.pop();
   } while (later.length > 0 && later.fill(true, -1));
 }
 
-function runShape(
-  quest: Quest,
-  decide: Decide,
-): { space: FoldedSpace; history: History; rule: PartialRule } {
+function runShape(quest: Quest, decide: Decide): History {
+  const { d, neighbours, birth } = quest;
   const shape = quest.shape as FoldedPattern;
-  const space = spaceOf(quest, shape);
-  const free: Decide = (state, count) =>
-    (state === 1 || count >= quest.birth[0]) && decide(state, count);
-  const rule = space.ruleThat(suited(space, free));
-  const history = runFrom(space, orbitsOf(space, shape), rule, boundsOf(quest, space, 0));
-  return { space, history, rule };
+  const space = FoldedSpace.for(d, shape, neighbours);
+  const rule = ruleThat(
+    space,
+    (state, count) => (state === 1 || count >= birth[0]) && decide(state, count),
+  );
+  const seed = shape.points.map((point) => space.orbitOf([...point]));
+  return runFrom(space, seed, rule, boundsOf(quest, space, 0));
 }
 
 /**
@@ -99,8 +100,8 @@ export function costOfEveryRule(quest: Quest): number {
   for (const sample of range(samples)) {
     const random = randomFor(1, sample);
     let runs = 1;
-    const { space, history } = runShape(quest, () => (runs *= 2) > 0 && random() < 0.5);
-    total += runs * (history.phases.flat().length + 20) * space.neighbourCount;
+    const { space, phases } = runShape(quest, () => (runs *= 2) > 0 && random() < 0.5);
+    total += runs * (phases.flat().length + 20) * (space.countsEach - 1);
   }
   return total / samples;
 }
@@ -109,10 +110,10 @@ export function costOfEveryRule(quest: Quest): number {
  * A wide rule has too many counts to decide one by one. So a count is left to `decide` only where
  * birth, and survival, can still be one interval either way.
  */
-function suited({ range }: FoldedSpace, decide: Decide): Decide {
-  if (range === 1) return decide;
+function ruleThat(space: FoldedSpace, decide: Decide): PartialRule {
+  if (space.range === 1) return new PartialRule(space, decide);
   const sides = [0, 1].map(() => ({ low: Infinity, high: -Infinity, refused: [] as number[] }));
-  return (state, count) => {
+  return new PartialRule(space, (state, count) => {
     const side = sides[state];
     if (side.low < count && count < side.high) return true;
     const low = Math.min(side.low, count);
@@ -121,14 +122,8 @@ function suited({ range }: FoldedSpace, decide: Decide): Decide {
     if (lives) Object.assign(side, { low, high });
     else side.refused.push(count);
     return lives;
-  };
+  });
 }
-
-const spaceOf = ({ d, neighbours }: Quest, shape: FoldedPattern): FoldedSpace =>
-  FoldedSpace.for(d, shape, neighbours);
-
-const orbitsOf = (space: FoldedSpace, { points }: FoldedPattern): Orbits =>
-  points.map((point) => space.orbitOf([...point]));
 
 /** An engine lies within so many ranges of the origin, or of the front, besides the size of a given shape. */
 const RADIUS = 16;
@@ -157,36 +152,9 @@ function boundsOf(quest: Quest, space: FoldedSpace, attempt: number): RunBounds 
   return {
     steps: repeats ? 60 + 2 * period : 6 * reach,
     limit,
-    reach: repeats && kind === 'oscillator' ? RADIUS * space.range : reach,
+    reach: kind === 'oscillator' ? RADIUS * space.range : reach,
     isWild: (pattern, distance) =>
       pattern.length > spread * (crowd + (repeats ? 0 : 4 * distance)) ||
       pattern.some((each) => space.offAxis[each] > offAxis),
   };
-}
-
-function candidatesIn(
-  quest: Quest,
-  space: FoldedSpace,
-  { phases, ending, period }: History,
-  rule: PartialRule,
-): Candidate[] {
-  const { kind, shape } = quest;
-  if (ending !== (repeatsItself(kind) ? 'cycled' : 'reached')) return [];
-  if (ending === 'cycled') {
-    const cycle = phases.slice(-1 - period);
-    const moves =
-      String(leastCornerOf(space, cycle[0])) !== String(leastCornerOf(space, cycle[period]));
-    // A given shape must be a phase of the cycle, and not only lead to it.
-    if (moves !== mustMove(kind) || (!moves && period === 1) || (shape && cycle[0] !== phases[0]))
-      return [];
-    const pattern = shape
-      ? cycle[0]
-      : cycle.reduce((a, b) => (space.population(b) < space.population(a) ? b : a));
-    return [{ space, pattern, period, rule }];
-  }
-  const found =
-    kind === 'replicator'
-      ? replicatorIn(space, phases, shape ? 1 : RADIUS)
-      : engineIn(space, phases, rule, { moves: mustMove(kind), radius: radiusOf(quest, space) });
-  return found ? [{ ...found, space, rule }] : [];
 }

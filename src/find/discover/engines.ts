@@ -1,18 +1,36 @@
-/** Cuts what keeps making things out of a run that has spread: a gun, a puffer, a rake or a replicator. */
+/** Cuts what is sought out of a run: a cycle, a replicator, or an *engine*, which is a gun, a puffer or a rake. */
 import { type CellList, cellsOf } from '../../engine/cells/list.js';
 import { filled, type Point, range } from '../../engine/shape.js';
 import {
   difference,
   type FoldedSpace,
+  type History,
+  moveBetween,
   type Orbits,
   type PartialRule,
   sameOrbits,
 } from './folded-space.js';
 
-interface Engine {
-  /** A phase that is there again after each period, beside what it has made. */
+export interface Candidate {
+  /** A phase that is there again after each period, beside whatever it has made. */
   readonly pattern: Orbits;
   readonly period: number;
+  /** For a replicator, where its farthest copy is after a period. */
+  readonly copy?: Point;
+}
+
+/** The smallest phase. A given shape must be a phase and not only lead to one. */
+export function cycleIn(
+  { space, phases, period }: History,
+  moves: boolean,
+  isFromShape: boolean,
+): Candidate | undefined {
+  const cycle = phases.slice(-1 - period);
+  if (moveBetween(space, cycle[0], cycle[period]).some(Boolean) !== moves) return undefined;
+  if (!moves && period === 1) return undefined;
+  if (isFromShape) return cycle[0] === phases[0] ? { pattern: cycle[0], period } : undefined;
+  const pattern = cycle.reduce((a, b) => (space.population(b) < space.population(a) ? b : a));
+  return { pattern, period };
 }
 
 /** Gives the point that an engine keeps pace with: the origin, or the foremost cell. */
@@ -25,19 +43,16 @@ const ALONE = 24;
 
 /** The smallest engine that lies within `radius` cells of the origin, or of the front if it `moves`. */
 export function engineIn(
-  space: FoldedSpace,
-  phases: readonly Orbits[],
-  rule: PartialRule,
-  { moves, radius }: { readonly moves: boolean; readonly radius: number },
-): Engine | undefined {
+  { space, phases, rule }: History,
+  moves: boolean,
+  radius: number,
+): Candidate | undefined {
   const origin = filled(space.d, 0);
   for (const anchor of moves ? frontsOf(space) : [() => origin]) {
     const last = phases.length - 1;
-    const views = new Map<number, Orbits>();
-    const view = (at: number): Orbits => {
-      if (!views.has(at)) views.set(at, around(space, phases[at], anchor, radius / 2));
-      return views.get(at) as Orbits;
-    };
+    const views: Orbits[] = [];
+    const view = (at: number): Orbits =>
+      (views[at] ??= around(space, phases[at], anchor, radius / 2));
     const period = range(last - 2).find(
       (lag) => lag > 0 && range(3).every((i) => sameOrbits(view(last - i), view(last - i - lag))),
     );
@@ -102,37 +117,27 @@ function keepsMaking(
 /** It must be nothing but copies after each of so many periods. */
 export const REPLICATIONS = 4;
 
-/** The numbers of copies must fall at some time, since a row that only lengthens is no replicator. */
-export function isReplication(copies: readonly number[]): boolean {
-  return (
-    copies.every((count) => Number.isInteger(count) && count > 1) &&
-    copies.some((count, i) => count < copies[i - 1])
-  );
-}
-
-/** The first of the `starts` earliest phases whose populations are those of a replicator. */
-export function replicatorIn(
-  space: FoldedSpace,
-  phases: readonly Orbits[],
-  starts: number,
-): Engine | undefined {
+/** The first of the `starts` earliest phases that replicates. */
+export function replicatorIn({ space, phases }: History, starts: number): Candidate | undefined {
   const populations = phases.map((phase) => space.population(phase));
-  for (let start = 0; start < Math.min(starts, phases.length); start++) {
+  for (const [start, pattern] of phases.slice(0, starts).entries())
     for (let period = 1; start + REPLICATIONS * period < phases.length; period++) {
-      const copies = range(REPLICATIONS).map(
-        (i) => populations[start + (i + 1) * period] / populations[start],
-      );
-      if (!isReplication(copies)) continue;
-      const pattern = phases[start];
-      if (copiesIn(space.unfolded(phases[start + period]), space.unfolded(pattern)))
-        return { pattern, period };
+      const ends = range(REPLICATIONS).map((i) => start + (i + 1) * period);
+      const counts = ends.map((end) => populations[end] / populations[start]);
+      if (!counts.every((count) => Number.isInteger(count) && count > 1)) continue;
+      // The number of copies must fall at some time, since a row that only lengthens is no replicator.
+      if (!counts.some((count, i) => count < counts[i - 1])) continue;
+      const copies = (end: number): Point[] | undefined =>
+        copiesIn(space.unfolded(phases[end]), space.unfolded(pattern));
+      if (!ends.every(copies)) continue;
+      const copy = copies(ends[0])?.reduce((a, b) => (Math.hypot(...b) > Math.hypot(...a) ? b : a));
+      return { pattern, period, copy };
     }
-  }
   return undefined;
 }
 
 /** The corner of each copy of the part, if the whole is nothing but such copies. */
-export function copiesIn(whole: CellList, part: CellList): number[][] | undefined {
+function copiesIn(whole: CellList, part: CellList): number[][] | undefined {
   const cells = cellsOf(whole);
   const shape = cellsOf(part);
   const left = new Set(cells.map(String));

@@ -22,22 +22,22 @@ export type Decide = (state: number, count: number) => boolean;
 
 /** A rule whose counts are decided one by one, each when a run first needs it. */
 export class PartialRule {
-  /** 1, 0 or `UNDECIDED`, for each situation: a cell's count, plus `size + 1` if it is alive. */
+  /** 1, 0 or `UNDECIDED`, for each situation: a cell's count, plus `countsEach` if it is alive. */
   readonly fates: Int8Array;
 
-  /** `size` is the number of neighbours that a cell has. */
   constructor(
-    private readonly neighbours: Neighbours,
-    private readonly size: number,
+    private readonly space: FoldedSpace,
     private readonly decide: Decide,
   ) {
-    this.fates = new Int8Array(2 * size + 2).fill(UNDECIDED);
-    this.fates[0] = 0;
+    this.fates = new Int8Array(2 * space.countsEach).fill(UNDECIDED, 1);
   }
 
   settle(situation: number): number {
-    const state = +(situation > this.size);
-    return (this.fates[situation] = +this.decide(state, situation - state * (this.size + 1)));
+    const { countsEach } = this.space;
+    return (this.fates[situation] = +this.decide(
+      +(situation >= countsEach),
+      situation % countsEach,
+    ));
   }
 
   /** The rule with only the counts that were decided for. */
@@ -51,13 +51,10 @@ export class PartialRule {
   }
 
   private ruleWith(lives: (fate: number) => boolean): LifeRule {
+    const { neighbours, countsEach } = this.space;
     const counts = (first: number): Counts =>
-      normalise(
-        range(this.size + 1)
-          .filter((count) => lives(this.fates[first + count]))
-          .map((count) => [count, count]),
-      );
-    return { ...this.neighbours, survive: counts(this.size + 1), birth: counts(0), states: 2 };
+      normalise(range(countsEach).flatMap((i) => (lives(this.fates[first + i]) ? [[i, i]] : [])));
+    return { ...neighbours, survive: counts(countsEach), birth: counts(0), states: 2 };
   }
 }
 
@@ -73,12 +70,16 @@ export class FoldedSpace {
   /** How many axes have no mirror. They are the first. */
   readonly free: number;
   readonly range: number;
-  readonly neighbourCount: number;
+  /** How many counts a cell can have: one more than its neighbours. */
+  readonly countsEach: number;
   /** By orbit: the cell that stands for it, and how many cells it has. */
   readonly points: Point[] = [];
   readonly sizes: number[] = [];
   /** By orbit: how far it lies from the nearest axis, which is its second largest coordinate. */
   readonly offAxis: number[] = [];
+  /** What random seeds, and bugs, are cut from. The first try that needs either finds it. */
+  boxes?: readonly Orbits[];
+  nearOrigin?: Orbits;
   private readonly index: PointIndex;
   private readonly offsets: readonly Point[];
   /** By orbit, in pairs: an orbit that it touches, and what it adds to that one's situation. */
@@ -108,17 +109,13 @@ export class FoldedSpace {
     this.index = new PointIndex(d);
     const neighbourhood = neighbourhoodOf(neighbours, d);
     this.range = neighbourhood.range;
-    this.neighbourCount = neighbourhood.size;
+    this.countsEach = neighbourhood.size + 1;
     this.offsets = neighbourhood.offsets();
-  }
-
-  ruleThat(decide: Decide): PartialRule {
-    return new PartialRule(this.neighbours, this.neighbourCount, decide);
   }
 
   /** A rule that is known, as one that tells which of its counts a run has needed. */
   watching(rule: LifeRule): PartialRule {
-    return this.ruleThat((state, count) => nextState(rule, state, count) === 1);
+    return new PartialRule(this, (state, count) => nextState(rule, state, count) === 1);
   }
 
   /** The orbit of any point, which it folds in place. */
@@ -193,7 +190,7 @@ export class FoldedSpace {
   private linksOf(source: number): Int32Array {
     const from = this.points[source];
     const point = filled(this.d, 0);
-    const met = new Map<number, number>([[source, this.neighbourCount + 1]]);
+    const met = new Map<number, number>([[source, this.countsEach]]);
     for (const offset of this.offsets) {
       for (let axis = 0; axis < this.d; axis++) point[axis] = from[axis] + offset[axis];
       const other = this.orbitOf(point);
@@ -228,6 +225,9 @@ export interface RunBounds {
 }
 
 export interface History {
+  readonly space: FoldedSpace;
+  /** It has the counts that the run decided. */
+  readonly rule: PartialRule;
   readonly phases: readonly Orbits[];
   /** `cycled`: the last phase has the shape that it had `period` generations before. */
   readonly ending: 'lost' | 'cycled' | 'reached';
@@ -257,19 +257,20 @@ export function runFrom(
       hash = (hash + (mixed ^ (mixed >>> 13))) & 0x3fffffff;
     }
     const earlier = hashes.lastIndexOf(hash);
-    if (earlier >= 0 && sameShape(space, phases[earlier], now))
-      return { phases, ending: 'cycled', period: hashes.length - earlier };
+    const before = earlier >= 0 && phases[earlier];
+    if (before && sameOrbits(now, space.moved(before, moveBetween(space, before, now))))
+      return { space, rule, phases, ending: 'cycled', period: hashes.length - earlier };
     if (isWild?.(now, distance)) break;
-    if (distance >= reach) return { phases, ending: 'reached', period: 0 };
+    if (distance >= reach) return { space, rule, phases, ending: 'reached', period: 0 };
     if (hashes.push(hash) > steps) break;
     now = space.step(now, rule, limit);
     if (now) phases.push(now);
   }
-  return { phases, ending: 'lost', period: 0 };
+  return { space, rule, phases, ending: 'lost', period: 0 };
 }
 
 /** The least coordinate along each free axis, and 0 along the others. */
-export function leastCornerOf({ d, free, points }: FoldedSpace, pattern: Orbits): Point {
+function leastCornerOf({ d, free, points }: FoldedSpace, pattern: Orbits): Point {
   const corner = filled(d, 0);
   for (let axis = 0; axis < free; axis++) {
     corner[axis] = points[pattern[0]][axis];
@@ -280,7 +281,7 @@ export function leastCornerOf({ d, free, points }: FoldedSpace, pattern: Orbits)
 
 export const difference = (a: Point, b: Point): number[] => a.map((x, axis) => x - b[axis]);
 
-function sameShape(space: FoldedSpace, a: Orbits, b: Orbits): boolean {
-  const by = difference(leastCornerOf(space, b), leastCornerOf(space, a));
-  return a.length === b.length && sameOrbits(b, space.moved(a, by));
+/** How far a pattern's least corner has moved. */
+export function moveBetween(space: FoldedSpace, a: Orbits, b: Orbits): Point {
+  return difference(leastCornerOf(space, b), leastCornerOf(space, a));
 }

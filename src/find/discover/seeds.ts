@@ -2,16 +2,15 @@
 import { type CellList, cellsOf } from '../../engine/cells/list.js';
 import { fold, type FoldedPattern, orbitSize } from '../../engine/cells/symmetry.js';
 import type { LifeRule } from '../../engine/rule.js';
-import { filled, range } from '../../engine/shape.js';
+import { clamp, filled, range } from '../../engine/shape.js';
 import { hasSwaps, mirrorCount } from '../hunt/soup.js';
 import { oneFrom, type Random, within } from '../random.js';
 import {
   type Decide,
   FoldedSpace,
   type History,
-  leastCornerOf,
+  moveBetween,
   type Orbits,
-  type PartialRule,
   runFrom,
 } from './folded-space.js';
 import { mustMove, type Quest } from './quest.js';
@@ -35,30 +34,28 @@ export function randomSpace({ d, kind, sym, neighbours }: Quest, random: Random)
 const WIDEST = 7;
 /** A seed is drawn from a box of no more orbits than this, unless the narrowest box has more. */
 const MOST_ORBITS = 90;
-const boxes = new WeakMap<FoldedSpace, Orbits[]>();
 
 /** Noise in a small box around the origin. */
 export function randomSeed(space: FoldedSpace, random: Random): Orbits {
-  if (!boxes.has(space)) boxes.set(space, boxesIn(space));
-  const choices = boxes.get(space) as Orbits[];
-  const box = choices[oneFrom(random, 0, choices.length - 1)];
+  const boxes = (space.boxes ??= boxesIn(space));
+  const box = boxes[oneFrom(random, 0, boxes.length - 1)];
   const density = Math.min(0.7, (within(random, 1.5, 8) * (1 + space.free ** 2)) / box.length);
   return box.filter(() => random() < density);
 }
 
 function boxesIn(space: FoldedSpace): Orbits[] {
   const { d, free, mirrors } = space;
-  const found: Orbits[] = [];
+  const boxes: Orbits[] = [];
   for (let side = 3; side <= WIDEST; side++) {
     const low = range(d).map((axis) => (axis < free ? -(side >> 1) : 0));
     const high = low.map((x, axis) =>
-      axis < free ? x + side : Math.ceil((side + 1 - mirrors.between[axis - free]) / 2 - 0.5),
+      axis < free ? x + side : (side + 1 - mirrors.between[axis - free]) >> 1,
     );
     const orbits = space.orbitsIn(low, high);
-    if (found.length > 0 && orbits.length > MOST_ORBITS) break;
-    if (orbits.length > (found.at(-1)?.length ?? 0)) found.push(orbits);
+    if (boxes.length > 0 && orbits.length > MOST_ORBITS) break;
+    if (orbits.length > (boxes.at(-1)?.length ?? 0)) boxes.push(orbits);
   }
-  return found;
+  return boxes;
 }
 
 /** Fixes the lowest birth count, and leaves each count above it, and each of survival, to chance. */
@@ -116,11 +113,7 @@ const STEPS = 150;
  * Bugs are the ships of wide rules: hollow balls, thicker at one side. A climb changes a random one
  * and its rule little by little, and keeps each change that takes it farther.
  */
-export function climb(
-  quest: Quest,
-  space: FoldedSpace,
-  random: Random,
-): { history: History; rule: PartialRule } | undefined {
+export function climb(quest: Quest, space: FoldedSpace, random: Random): History | undefined {
   const drawn = (draw: (name: keyof Traits, low: number, high: number) => number): Traits =>
     Object.fromEntries(
       NAMES.map((name) => [name, draw(name, ...(TRAITS[name] as readonly [number, number]))]),
@@ -128,14 +121,17 @@ export function climb(
   let traits = drawn((_, low, high) => within(random, low, high));
   let best = { traits, distance: 0 };
   for (let failures = 0; failures < (best.distance > 0 ? PATIENCE : 1); failures++) {
-    const rule = space.watching(ruleOf(quest, space, traits));
+    const rule = space.watching(ruleOf(space, traits));
     const seed = ballOf(space, traits);
     const limit = quest.limit ?? 3 * space.population(seed);
     const bounds = { steps: Math.max(STEPS, 2 * (quest.period ?? 0)), limit, reach: Infinity };
     const history = runFrom(space, seed, rule, bounds);
     const { phases, ending, period } = history;
-    const place = (at: number): number => leastCornerOf(space, phases.at(at) as Orbits)[0];
-    if (ending === 'cycled' && place(-1) !== place(-1 - period)) return { history, rule };
+    if (
+      ending === 'cycled' &&
+      moveBetween(space, phases.at(-1 - period) as Orbits, phases.at(-1) as Orbits)[0]
+    )
+      return history;
     const distance = phases.length > 3 ? Math.abs(middleOf(space, phases.at(-2) as Orbits)) : 0;
     if (distance > Math.max(best.distance, space.range / 2)) {
       best = { traits, distance };
@@ -154,14 +150,10 @@ function middleOf(space: FoldedSpace, pattern: Orbits): number {
   return total / space.population(pattern);
 }
 
-function ruleOf(
-  { d, neighbours }: Quest,
-  { neighbourCount }: FoldedSpace,
-  traits: Traits,
-): LifeRule {
+function ruleOf({ d, neighbours, countsEach }: FoldedSpace, traits: Traits): LifeRule {
+  const neighbourCount = countsEach - 1;
   const lowest = traits.birth * THINNING ** (d - 4) * neighbourCount;
-  const count = (times: number): number =>
-    Math.min(neighbourCount, Math.max(1, Math.round(times * lowest)));
+  const count = (times: number): number => clamp(Math.round(times * lowest), 1, neighbourCount);
   return {
     ...neighbours,
     survive: [[count(traits.survival), count(traits.survivalEnd)]],
@@ -170,17 +162,13 @@ function ruleOf(
   };
 }
 
-const nearOrigin = new WeakMap<FoldedSpace, Orbits>();
-
 function ballOf(space: FoldedSpace, { radius, hollow, shift }: Traits): Orbits {
   const { d, free, mirrors, points } = space;
-  if (!nearOrigin.has(space)) {
-    const most = Math.ceil(1.5 * (space.range + 0.5));
-    const low = range(d).map((axis) => (axis < free ? -most : 0));
-    nearOrigin.set(space, space.orbitsIn(low, filled(d, most + 1)));
-  }
+  const most = Math.ceil(1.5 * (space.range + 0.5));
+  const low = range(d).map((axis) => (axis < free ? -most : 0));
   const outer = radius * (space.range + 0.5);
-  return (nearOrigin.get(space) as Orbits).filter((each) => {
+  space.nearOrigin ??= space.orbitsIn(low, filled(d, most + 1));
+  return space.nearOrigin.filter((each) => {
     const [x, ...rest] = points[each].map(
       (at, axis) => at + (mirrors.between[axis - free] ?? 0) / 2,
     );

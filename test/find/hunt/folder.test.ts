@@ -26,7 +26,11 @@ test('a second hunt into a folder is refused, until the first is killed', async 
 
 test.skipIf(process.platform === 'win32')('a folder that takes no more ends it in one line', () => {
   const { dir } = quickWorkshop();
-  const words = [process.execPath, MAIN, ...'hunt rule=4555 trial=off soups=4000 out=w'.split(' ')];
+  const words = [
+    process.execPath,
+    MAIN,
+    ...'hunt rule=4555 trial=off soups=1000 threads=1 out=w'.split(' '),
+  ];
   const { status, stderr } = spawnSync('sh', ['-c', 'ulimit -f 2; exec "$@"', 'sh', ...words], {
     cwd: dir,
     env: ENV,
@@ -36,17 +40,23 @@ test.skipIf(process.platform === 'win32')('a folder that takes no more ends it i
   expect(status).toBe(1);
 });
 
-test.each([
-  ['cut short', (text) => text.slice(0, 200)],
-  ['emptied', () => ''],
-  ['changed', (text) => text.replace('"soups":30', '"soups":31')],
-])('a record that is %s is called damaged, and the hunt starts again', async (_, damage) => {
+test('a record that is cut short, emptied or changed is called damaged, and the hunt starts again', async () => {
   const { brane, read, write } = quickWorkshop();
   await brane(`${QUICK} soups=30`);
   const whole = read('hunt/census.json');
-  write('hunt/census.json', damage(whole));
-  const { stderr } = await brane(`${QUICK} soups=30`);
-  expect(stderr).toMatch(/census.json is damaged, so the hunt starts again/);
-  expect(stderr).not.toMatch(/did not write/);
-  expect([read('hunt/census.json'), read('hunt/census.json.bak')]).toEqual([whole, damage(whole)]);
+  const damages = {
+    bak: whole.slice(0, 200),
+    bak2: '',
+    bak3: whole.replace('"soups":30', '"soups":31'),
+  };
+  for (const [ending, damaged] of Object.entries(damages)) {
+    write('hunt/census.json', damaged);
+    const { stderr } = await brane(`${QUICK} soups=30`);
+    expect(stderr).toMatch(/census.json is damaged, so the hunt starts again/);
+    expect(stderr).not.toMatch(/did not write/);
+    expect([read('hunt/census.json'), read(`hunt/census.json.${ending}`)]).toEqual([
+      whole,
+      damaged,
+    ]);
+  }
 });
