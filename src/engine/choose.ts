@@ -1,14 +1,15 @@
-/** Chooses how a world's cells are stored. `memory` is the bytes that the machine has. */
-import { blame } from './error.js';
+/** Chooses how a world's cells are stored, and refuses a world that is too large. `memory` is the bytes that the machine has. */
+import { blame, formatBytes, InputError } from './error.js';
+import type { GridTuning } from './fast/memory-map.js';
 import { MirroredStepper, orthantOf } from './fast/mirrored.js';
-import { FastStepper } from './fast/stepper.js';
-import { LeniaGrid } from './lenia/grid.js';
+import { FastStepper, mapOf } from './fast/stepper.js';
 import { checkOpenLenia, LeniaSpace } from './lenia/open.js';
-import { checkMemory, fitsInMemory } from './limits.js';
+import { LeniaGrid, leniaGridBytes } from './lenia/stepper.js';
 import { checkOpenRule, OpenStepper } from './open/stepper.js';
 import { isLenia, lifeWorld, type World } from './rule.js';
-import { clamp, volume } from './shape.js';
+import { clamp, filled, formatShape, MAX_SIDE, MIN_SIDE, volume } from './shape.js';
 import type { Crew, Stepper } from './stepper.js';
+import { MAX_PAGES, PAGE_BYTES } from './wasm/assembler.js';
 
 /** Open space may take half of the machine's memory, up to this. */
 const MAX_OPEN_BYTES = 2 ** 31;
@@ -64,4 +65,47 @@ export function checkWorld(world: World, memory: number): void {
       rule.family === 'lenia' ? checkOpenLenia(rule) : checkOpenRule(rule),
     );
   checkMemory(world, memory);
+}
+
+/** All that 32-bit WebAssembly can address. */
+const MAX_BYTES = MAX_PAGES * PAGE_BYTES;
+
+/** The largest side from `MIN_SIDE` to `MAX_SIDE` that passes the test, or `MIN_SIDE - 1`. */
+export function largestSide(fits: (side: number) => boolean): number {
+  let low = MIN_SIDE - 1;
+  let high = MAX_SIDE;
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (fits(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+function bytesOf(world: World, tuning?: GridTuning): number {
+  if (isLenia(world)) return leniaGridBytes(world, tuning?.threads);
+  return mapOf(lifeWorld(world, 'a grid of bits'), tuning).bytes;
+}
+
+export function fitsInMemory(world: World, available: number, tuning?: GridTuning): boolean {
+  return world.edges === 'open' || bytesOf(world, tuning) <= Math.min(available, MAX_BYTES);
+}
+
+/** Refuses a world that needs more than the `available` bytes, before any are taken. */
+export function checkMemory(world: World, available: number): void {
+  if (fitsInMemory(world, available)) return;
+  const d = world.shape.length;
+  const side = largestSide((n) => fitsInMemory({ ...world, shape: filled(d, n) }, available));
+  const isCube = world.shape.every((length) => length === world.shape[0]);
+  const mend =
+    side < MIN_SIDE
+      ? `no grid fits at d=${d}, so lower d`
+      : `the largest ${isCube ? '' : 'with equal sides '}that fits is n=${side}`;
+  const need = formatBytes(bytesOf(world));
+  const limit = formatBytes(Math.min(available, MAX_BYTES));
+  const excess =
+    need === limit
+      ? `just over the limit of ${limit} of memory`
+      : `${need} of memory and the limit is ${limit}`;
+  throw new InputError(`n=${formatShape(world.shape)} at d=${d} needs ${excess}; ${mend}`);
 }

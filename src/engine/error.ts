@@ -1,5 +1,7 @@
 import formatBytes from 'pretty-bytes';
 
+export { formatBytes };
+
 /** Bad input. The message is one line that names the option or file and says how to mend it. */
 export class InputError extends Error {
   override readonly name = 'InputError';

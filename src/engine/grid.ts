@@ -1,4 +1,13 @@
-import { clip, dot, isEmpty, volume, type Box, type Point, type Shape } from './shape.js';
+import {
+  clip,
+  dot,
+  everywhere,
+  isEmpty,
+  volume,
+  type Box,
+  type Point,
+  type Shape,
+} from './shape.js';
 
 /**
  * Where cells lie in a bit plane. x varies fastest. The first few axes are packed with no gaps
@@ -92,10 +101,7 @@ export class Grid {
   }
 
   get(point: Point): number {
-    return this.stateAt(dot(point, this.strides));
-  }
-
-  stateAt(bit: number): number {
+    const bit = dot(point, this.strides);
     let stage = 0;
     for (let p = 0; p < this.decay.length; p++) stage |= bitAt(this.decay[p], bit) << p;
     return stage > 0 ? stage + 1 : bitAt(this.alive, bit);
@@ -147,8 +153,7 @@ export class Grid {
 
   /** Visits every cell that is not dead, x fastest. The point's array is reused. */
   forEach(visit: (point: Point, state: number) => void): void {
-    const whole = { low: this.shape.map(() => 0), high: this.shape };
-    this.scan(whole, 'occupied', (point) => visit(point, this.get(point)));
+    this.scan(everywhere(this.shape.length), 'occupied', (point) => visit(point, this.get(point)));
   }
 
   /** Visits the selected cells in a box, x fastest. */
@@ -178,7 +183,7 @@ export class Grid {
 }
 
 /** Visits the points from `from` to `to` along an axis whose bits, `stride` apart, are set in any of the planes. */
-function scanLine(
+export function scanLine(
   planes: readonly BitPlane[],
   bit: number,
   stride: number,

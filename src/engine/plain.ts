@@ -1,15 +1,20 @@
+import { growthOf, type LeniaRule, reachOf, weightsOf } from './lenia/rule.js';
 import { neighbourhoodOf } from './neighbourhood.js';
-import { CONWAY, nextState, type LifeWorld } from './rule.js';
+import { CONWAY, type LifeWorld, nextState, type World } from './rule.js';
 import {
+  type Box,
+  clamp,
   clip,
   dot,
+  everywhere,
+  filled,
+  forEachCell,
   forEachPoint,
   modulo,
+  type Point,
   range,
   stridesOf,
   volume,
-  type Box,
-  type Point,
 } from './shape.js';
 import type { Selection } from './stepper.js';
 
@@ -47,8 +52,9 @@ export class PlainStepper {
   }
 
   forEach(visit: (point: Point, state: number) => void): void {
-    const whole = { low: this.world.shape.map(() => 0), high: this.world.shape };
-    this.scan(whole, 'occupied', (point) => visit(point, this.get(point)));
+    this.scan(everywhere(this.strides.length), 'occupied', (point) =>
+      visit(point, this.get(point)),
+    );
   }
 
   scan(box: Box, which: Selection, visit: (point: Point) => void): void {
@@ -112,4 +118,35 @@ export class PlainStepper {
     }
     return moved;
   }
+}
+
+/**
+ * The specification of a step, and the oracle of the property tests: each live cell adds to the
+ * potentials of the cells around it, one at a time. `values` holds a grid, x fastest.
+ */
+export function stepPlainly(world: World<LeniaRule>, values: Float64Array): Float64Array {
+  const { shape, edges, rule } = world;
+  const d = shape.length;
+  const reach = reachOf(rule);
+  const strides = stridesOf(shape);
+  const potentials = weightsOf(rule, d).map((weights) => {
+    const potential = new Float64Array(values.length);
+    forEachPoint(filled(d, -reach), filled(d, reach + 1), (offset) => {
+      const weight = weights[dot(offset, offset)];
+      if (!weight) return;
+      forEachCell(shape, (cell) => {
+        const value = values[dot(cell, strides)];
+        if (value === 0) return;
+        const reached = cell.map((x, axis) => x + offset[axis]);
+        const wrapped = reached.map((x, axis) => modulo(x, shape[axis]));
+        if (edges === 'wrap' || wrapped.every((x, axis) => x === reached[axis]))
+          potential[dot(wrapped, strides)] += weight * value;
+      });
+    });
+    return potential;
+  });
+  return values.map((value, i) => {
+    const here = potentials.map((potential) => potential[i]);
+    return clamp(value + growthOf(rule, here) / rule.T, 0, 1);
+  });
 }

@@ -1,9 +1,18 @@
 import { foldedInBox } from './cells/symmetry.js';
 import { bitAt, type BitPlane } from './grid.js';
-import { FIGURES, halfThickness } from './figures.js';
-import { lumpsOn } from './lenia/soup.js';
-import { MAX_DRAWS, draws, drawsBelow } from './noise.js';
-import { clip, dot, forEachPoint, volume, type Box, type Point, type Shape } from './shape.js';
+import { draws, drawsBelow, MAX_DRAWS } from './noise.js';
+import {
+  type Box,
+  clip,
+  dot,
+  forEachPoint,
+  type Point,
+  range,
+  type Shape,
+  stridesOf,
+  sum,
+  volume,
+} from './shape.js';
 
 export type Symmetry = 'none' | 'mirror' | 'full';
 
@@ -194,4 +203,78 @@ export function setWithImages(field: CellSpace, point: Point, state: number, sym
         reach(next.with(axis, next[axis - 1]).with(axis - 1, next[axis]));
     }
   }
+}
+
+/** Whether a place, counted from the centre, lies within `half` of the figure of this radius. */
+type Figure = (place: Point, radius: number, half: number) => boolean;
+
+const lengthOf = (place: Point): number => Math.sqrt(sum(place.map((x) => x * x)));
+
+/** The hollow starts, which are at their best in 4D and above. */
+export const FIGURES = {
+  /** The skin of a ball. */
+  sphere: (place, radius, half) => Math.abs(lengthOf(place) + half - radius) <= half,
+  /**
+   * Clifford's torus: a circle in the plane xy times one in zw. Any further axes join the second
+   * circle and make it a sphere, and in 3D that circle is two points.
+   */
+  torus(place, radius, half) {
+    const circle = (radius - half) / Math.SQRT2;
+    const [first, second] = [place.slice(0, 2), place.slice(2)].map((part) =>
+      part.length > 0 ? lengthOf(part) - circle : 0,
+    );
+    return Math.hypot(first, second) <= half;
+  },
+  /** The edges of a cube: on one, every coordinate but one is at an end. */
+  frame: (place, radius, half) =>
+    place.every((x) => Math.abs(x) <= radius) &&
+    place.filter((x) => Math.abs(x) <= radius - 2 * half).length <= 1,
+} satisfies Record<string, Figure>;
+
+/** Half the thickness of a figure: a tenth of its radius, but no less than lets it be three cells thick. */
+export const halfThickness = (radius: number): number => Math.max(1.5, radius / 10);
+
+/**
+ * Noise for a continuous rule. A kernel weighs so many cells that it would see white noise as flat, so
+ * this is smooth: random heights on a coarse lattice, blended between its points. It gives the values
+ * along the row through a point. They wrap round, and their mean is 1.
+ */
+export function lumpsOn(
+  shape: Shape,
+  spacing: number,
+  seed: number,
+): (row: Point) => (x: number) => number {
+  const lattice = shape.map((side) => Math.max(2, Math.round(side / spacing)));
+  const strides = stridesOf(lattice);
+  /** The lattice points on either side of a coordinate, and the share of the second. */
+  const around = (x: number, axis: number): number[] => {
+    const place = (x * lattice[axis]) / shape[axis];
+    const first = Math.floor(place);
+    const part = place % 1;
+    return [first, (first + 1) % lattice[axis], part * part * (3 - 2 * part)];
+  };
+  const alongX = range(shape[0]).map((x) => around(x, 0));
+  const known = new Map<number, number[]>();
+  const heightsAt = (start: number): number[] => {
+    // Most heights are low and a few are high, which gives growth places to start.
+    if (!known.has(start))
+      known.set(
+        start,
+        range(lattice[0]).map((i) => 8 * draws(seed, start + i, 0, 1)[0] ** 7),
+      );
+    return known.get(start)!;
+  };
+  const blended = (row: Point, axis: number, start: number): number[] => {
+    if (axis === 0) return heightsAt(start);
+    const [first, second, share] = around(row[axis], axis);
+    const [a, b] = [first, second].map((i) => blended(row, axis - 1, start + i * strides[axis]));
+    return a.map((height, i) => height + (b[i] - height) * share);
+  };
+  return (row) => {
+    const heights = blended(row, shape.length - 1, 0);
+    return (x) => {
+      const [first, second, share] = alongX[x];
+      return heights[first] + (heights[second] - heights[first]) * share;
+    };
+  };
 }

@@ -2,18 +2,17 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MirroredStepper } from '../../src/engine/fast/mirrored.js';
 import { FastStepper, sumsKey } from '../../src/engine/fast/stepper.js';
-import { hashOf } from '../../src/engine/hash.js';
-import { draws } from '../../src/engine/noise.js';
+import { draws, hashOf } from '../../src/engine/noise.js';
 import { PlainStepper } from '../../src/engine/plain.js';
-import { CONWAY, intervalRule } from '../../src/engine/rule.js';
 import { probeFor } from '../../src/engine/probe.js';
+import { CONWAY, intervalRule } from '../../src/engine/rule.js';
 import { noiseStart, seedCells } from '../../src/engine/seed.js';
 import { forEachCell, range, volume } from '../../src/engine/shape.js';
 import { countIn } from '../../src/engine/stepper.js';
 import {
-  KNOWN,
   among,
   check,
+  KNOWN,
   liveNeighbours,
   random,
   scatter,

@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
+import { fitsInMemory, largestSide } from '../../engine/choose.js';
 import { InputError } from '../../engine/error.js';
-import { fitsInMemory, largestSide } from '../../engine/limits.js';
 import { CONWAY, type LifeRule } from '../../engine/rule.js';
 import { clamp, MIN_SIDE, range, sum } from '../../engine/shape.js';
 import { rangesFor, SEARCH_REACH } from '../../find/search/candidates.js';
 import { type RuleMeasures, type SearchTrial, trialWorld } from '../../find/search/measure.js';
 import {
+  drawRuleSpace,
   firstRoundCsv,
   leadersOf,
   markdownReport,
@@ -28,7 +29,6 @@ import {
   type SearchConfig,
   yardsticks,
 } from '../../find/search/rounds.js';
-import { drawRuleSpace } from '../../find/search/rule-space.js';
 import { Target } from '../../io/files.js';
 import { Ledger } from '../../io/ledger.js';
 import { encodePng } from '../../io/output/encode.js';
@@ -39,7 +39,7 @@ import { openPool, type Pool } from '../../io/threads/pool.js';
 import { idleNotes, type Settled } from '../../options/option.js';
 import { type MERGE, RANGES, type SEARCH } from '../../options/search.js';
 import { counted } from '../../pipeline/world/reporter.js';
-import { resolveRule, resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
+import { resolveLifeRule, resolveRule } from '../../pipeline/world/resolve-rule.js';
 import { SCHEMES } from '../../renderer/raster/colour.js';
 import { contactSheet, type Image } from '../../renderer/raster/image.js';
 import { say } from '../console.js';

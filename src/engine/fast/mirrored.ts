@@ -1,6 +1,7 @@
-import { bitAt, bitsAt, type BitPlane } from '../grid.js';
+import { type BitPlane, scanLine } from '../grid.js';
 import { neighbourhoodOf } from '../neighbourhood.js';
 import type { LifeWorld } from '../rule.js';
+import { setBits } from '../seed.js';
 import {
   type Box,
   clip,
@@ -14,7 +15,6 @@ import {
   stridesOf,
   volume,
 } from '../shape.js';
-import { setBits } from '../seed.js';
 import { countIn, type Crew, type Probe, type Selection, type Stepper } from '../stepper.js';
 import { FastStepper } from './stepper.js';
 
@@ -23,12 +23,8 @@ export function orthantOf(world: LifeWorld): LifeWorld | undefined {
   const { shape, rule, edges } = world;
   const { range, isSymmetric } = neighbourhoodOf(rule, shape.length);
   const ruleSuits = range === 1 && isSymmetric && !rule.table;
-  // A row's bits are read by their numbers as 32-bit integers.
-  const isCountable = volume(shape) / 2 ** shape.length < 2 ** 30;
   const gridSuits =
-    edges !== 'open' &&
-    isCountable &&
-    shape.every((side) => side % 2 === 0 && side >= 2 * MIN_SIDE);
+    edges !== 'open' && shape.every((side) => side % 2 === 0 && side >= 2 * MIN_SIDE);
   return ruleSuits && gridSuits ? { ...world, shape: shape.map((side) => side / 2) } : undefined;
 }
 
@@ -101,43 +97,32 @@ export class MirroredStepper implements Stepper {
   }
 
   forEach(visit: (point: Point, state: number) => void): void {
-    this.scan(everywhere(this.shape.length), 'occupied', (point, bit) =>
-      visit(point, this.orthant.stateAt(bit)),
-    );
+    this.scan(everywhere(this.shape.length), 'occupied', (point) => visit(point, this.get(point)));
   }
 
-  /** It goes x fastest, as a whole grid does, so that cells merge into the same picture. `bit` is the orthant's. */
-  scan(box: Box, which: Selection, visit: (point: Point, bit: number) => void): void {
-    const { orthant } = this;
+  /** It goes x fastest, as a whole grid does, so that cells merge into the same picture. */
+  scan(box: Box, which: Selection, visit: (point: Point) => void): void {
     const { low, high } = clip(box, this.shape);
-    const half = orthant.shape[0];
-    const planes = orthant.planesOf(which);
-    const words = Math.ceil(half / 32);
-    const row = new Int32Array(words);
+    const {
+      shape: [half],
+      strides,
+    } = this.orthant;
+    const planes = this.orthant.planesOf(which);
+    // These are the places along the orthant's rows that have an image in the box.
+    const from = Math.max(0, low[0] - half, half - high[0]);
+    const to = Math.max(half - low[0], high[0] - half);
+    const places = new Int32Array(half);
     const point = [...low];
-    let first = 0;
-    const visitAt = (x: number): void => {
-      point[0] = x;
-      if (x >= low[0] && x < high[0]) visit(point, first + foldOne(x, half));
-    };
+    let count = 0;
+    const note = (cell: Point): number => (places[count++] = cell[0]);
     forEachPoint(low, high.with(0, Math.min(high[0], low[0] + 1)), (start) => {
       const folded = this.fold(start);
-      first = dot(folded, orthant.strides) - folded[0];
+      count = 0;
+      scanLine(planes, dot(folded, strides) - folded[0] + from, 1, point, 0, from, to, note);
       for (let axis = 1; axis < start.length; axis++) point[axis] = start[axis];
-      if (high[0] === low[0] + 1) {
-        for (const plane of planes) if (bitAt(plane, first + folded[0])) return visitAt(low[0]);
-        return;
-      }
-      for (let word = words - 1; word >= 0; word--) {
-        row[word] = 0;
-        for (const plane of planes)
-          row[word] |= bitsAt(plane, first + 32 * word, Math.min(32, half - 32 * word));
-        for (let bits = row[word]; bits !== 0; bits ^= 1 << (31 - Math.clz32(bits)))
-          visitAt(half - 1 - (32 * word + 31 - Math.clz32(bits)));
-      }
-      for (let word = 0; word < words; word++) {
-        for (let bits = row[word]; bits !== 0; bits &= bits - 1)
-          visitAt(half + 32 * word + 31 - Math.clz32(bits & -bits));
+      for (let i = -count; i < count; i++) {
+        point[0] = i < 0 ? half - 1 - places[-1 - i] : half + places[i];
+        if (point[0] >= low[0] && point[0] < high[0]) visit(point);
       }
     });
   }

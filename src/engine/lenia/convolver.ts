@@ -1,13 +1,18 @@
 /** The memory in which boxes of cells are stepped, and the spectra that it keeps from one to the next. */
-import { outOfMemory } from '../error.js';
+import { range, type Shape, volume } from '../shape.js';
 import type { Crew } from '../stepper.js';
-import { volume } from '../shape.js';
 import { growTo, MAX_PAGES } from '../wasm/assembler.js';
-import { COEFFICIENTS, coefficientsOf } from './kernel.js';
-import { PHASES, Phases, TASK, TASK_BYTES, type StepTask } from './phases.js';
-import { type Extent, type Plan, planOf, spectrumBytes, writePlan } from './plan.js';
+import {
+  COEFFICIENTS,
+  coefficientsOf,
+  PHASES,
+  Phases,
+  type StepTask,
+  TASK,
+  TASK_BYTES,
+} from './phases.js';
+import { type Extent, pitchesOf, type Plan, planOf, spectrumBytes, writePlan } from './plan.js';
 import { type LeniaRule, weightsOf } from './rule.js';
-import { writeSpectrum } from './spectrum.js';
 
 const FIRST_FREE = TASK + TASK_BYTES;
 /** Past this, the spectra of earlier boxes are dropped. */
@@ -23,9 +28,8 @@ const inPlane = (extents: readonly Extent[]): readonly Extent[] =>
 
 /** The memory that one box needs. */
 export function bytesToStep(extents: readonly Extent[], rule: LeniaRule, threads = 1): number {
-  const axes = inPlane(extents);
-  const spectra = rule.kernels.length * spectrumBytes(axes.map(({ size }) => size));
-  return planOf(axes, rule, threads, FIRST_FREE, FIRST_FREE + spectra).end;
+  const spectra = rule.kernels.length * spectrumBytes(inPlane(extents).map(({ size }) => size));
+  return planOf(inPlane(extents), rule, threads, FIRST_FREE, FIRST_FREE + spectra).end;
 }
 
 export class Convolver {
@@ -42,8 +46,7 @@ export class Convolver {
   constructor(
     public rule: LeniaRule,
     private readonly d: number,
-    private readonly limit: number,
-    private readonly crew?: Crew,
+    readonly crew?: Crew,
   ) {
     this.weights = weightsOf(rule, d);
     this.memory = new WebAssembly.Memory({
@@ -53,33 +56,26 @@ export class Convolver {
     this.phases = new Phases(this.memory);
   }
 
-  /** Makes room to step a box. Whatever an earlier plan had in memory is lost. */
-  prepare(extents: readonly Extent[]): Plan {
-    const axes = inPlane(extents);
-    const sizes = axes.map(({ size }) => size);
+  /** Lays out the step of a box. Earlier plans are lost, and their spectra too if they take more than `room`. */
+  prepare(extents: readonly Extent[], room = Infinity): Plan {
+    const { spectra, weights } = this;
+    const sizes = inPlane(extents).map(({ size }) => size);
     const key = sizes.join();
     const bytes = spectrumBytes(sizes);
     const threads = this.crew?.threads ?? 1;
-    const need = bytesToStep(axes, this.rule, threads);
-    if (need > this.limit) throw outOfMemory(this.limit);
-    const isNew = !this.spectra.has(key);
-    if (
-      this.spectraEnd > (isNew ? MAX_KEPT_BYTES : Infinity) ||
-      this.spectraEnd + need > this.limit
-    ) {
-      this.spectra.clear();
+    if (this.spectraEnd > Math.min(room, spectra.has(key) ? Infinity : MAX_KEPT_BYTES)) {
+      spectra.clear();
       this.spectraEnd = FIRST_FREE;
     }
-    const kept = this.spectra.get(key);
-    const first = kept ?? this.spectraEnd;
-    if (!kept) this.spectraEnd += this.weights.length * bytes;
-    const plan = planOf(axes, this.rule, threads, first, this.spectraEnd);
+    const isNew = !spectra.has(key);
+    if (isNew) {
+      spectra.set(key, this.spectraEnd);
+      this.spectraEnd += weights.length * bytes;
+    }
+    const plan = planOf(inPlane(extents), this.rule, threads, spectra.get(key)!, this.spectraEnd);
     growTo(this.memory, plan.end);
-    this.spectra.set(key, first);
-    if (!kept)
-      plan.spectra.forEach((address, k) =>
-        writeSpectrum(this.floatsAt(address, bytes / 4), this.weights[k], sizes, this.d),
-      );
+    for (let k = 0; isNew && k < weights.length; k++)
+      writeSpectrum(this.floatsAt(plan.spectra[k], bytes / 4), weights[k], sizes, this.d);
     writePlan(this.memory, plan, threads);
     return plan;
   }
@@ -107,4 +103,66 @@ export class Convolver {
       else phases.step(this.turn + phase, 0, 1);
     this.turn = (this.turn + PHASES) % (PHASES * 2 ** 28);
   }
+}
+
+/**
+ * Writes what convolving with a kernel does to each number of a transformed box, laid out as the
+ * buffers are. `weights` go by squared distance, and `d` axes count in that distance.
+ *
+ * The kernel is its own mirror image, so this is a sum of cosines along each axis in turn. What is
+ * left to sum depends only on the squared distance along the other axes, so no grid of weights is made.
+ */
+export function writeSpectrum(
+  spectrum: Float32Array,
+  weights: Float64Array,
+  sizes: Shape,
+  d: number,
+): void {
+  const pitches = pitchesOf(sizes).map((bytes, axis) => (axis === 0 ? 1 : bytes / 4));
+  const offsets = sizes.map((_, axis) => range(axis < d ? Math.sqrt(weights.length) : 1));
+  // These are the squared distances that occur within the axes below each one.
+  const distances = [[0]];
+  for (const along of offsets.slice(0, -1)) {
+    const all = new Set<number>();
+    for (const squared of distances.at(-1)!)
+      for (const x of along) if (squared + x * x < weights.length) all.add(squared + x * x);
+    distances.push([...all]);
+  }
+  // Each offset but 0 stands for its mirror image too.
+  const waves = sizes.map((size, axis) =>
+    range(Math.floor(size / 2) + 1).map((k) =>
+      Float64Array.from(
+        offsets[axis],
+        (x) => Math.min(x + 1, 2) * Math.cos((2 * Math.PI * k * x) / size),
+      ),
+    ),
+  );
+  const sums = sizes.map(() => new Float64Array(weights.length));
+  const scale = 1 / volume(sizes);
+  const write = (axis: number, left: Float64Array, first: number): void => {
+    const size = sizes[axis];
+    const pitch = pitches[axis];
+    for (let k = 0; 2 * k <= size; k++) {
+      const row = first + k * pitch;
+      const mirror = k === 0 ? row : first + (size - k) * pitch;
+      const wave = waves[axis][k];
+      if (axis === 0) {
+        spectrum[row] = spectrum[mirror] = scale * sumAlong(wave, left, 0);
+        continue;
+      }
+      for (const squared of distances[axis]) sums[axis][squared] = sumAlong(wave, left, squared);
+      write(axis - 1, sums[axis], row);
+      if (axis < sizes.length - 1) spectrum.copyWithin(mirror, row, row + pitch);
+    }
+  };
+  spectrum.fill(0);
+  write(sizes.length - 1, weights, 0);
+}
+
+/** Sums the weights along a line that lies at this squared distance, each times the wave. */
+function sumAlong(wave: Float64Array, weights: Float64Array, squared: number): number {
+  let sum = 0;
+  for (let x = 0; x < wave.length && squared + x * x < weights.length; x++)
+    sum += wave[x] * weights[squared + x * x];
+  return sum;
 }

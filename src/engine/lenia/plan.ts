@@ -4,8 +4,7 @@
  * those that are wanted go out, so a lone creature costs far less than the box around its reach.
  */
 import { filled, modulo, range, roundUp, type Shape, stridesOf, volume } from '../shape.js';
-import { COLUMN_BYTES } from './kernel.js';
-import { BATCH_BYTES, PARK_BYTES, type Pass, passesOf, writePrograms } from './line.js';
+import { BATCH_BYTES, PARK_BYTES, type Pass, passesOf, writePrograms } from './hartley.js';
 import type { LeniaKernel, LeniaRule } from './rule.js';
 
 /** What a step is to do along one axis. */
@@ -49,7 +48,7 @@ export interface Plan {
 }
 
 /** Lines along x are turned on their side so many at a time. Their axis's buffer holds one such *strip*. */
-export const STRIP = 48;
+export const STRIP = BATCH_BYTES / 4;
 
 /** Cells are stored x fastest, with the first two sides rounded up to whole blocks of 4 by 4. */
 export function storedShape(sides: Shape): Shape {
@@ -106,7 +105,7 @@ export function planOf(
   const shared = bufferOf(sizes.length - 1);
   const batch = reserve(BATCH_BYTES * Math.max(...sizes));
   const park = reserve(PARK_BYTES);
-  const rowBytes = Math.max(pitches[0] * roundUp(sizes[0], 4), COLUMN_BYTES * sizes.at(-1)!);
+  const rowBytes = Math.max(pitches[0] * roundUp(sizes[0], 4), BATCH_BYTES * sizes.at(-1)!);
   const scratch = filled(2, rowBytes).map(reserve);
   const buffers = [...range(sizes.length - 1).map(bufferOf), shared];
   const threadBytes = reserve(0) - batch;
@@ -130,7 +129,7 @@ export function writePlan(memory: WebAssembly.Memory, plan: Plan, threads: numbe
   plan.axes.forEach((each, axis) => {
     const { size, sources, targets, shift, overlap = 0, buffer, pitch } = each;
     const isLast = axis === plan.axes.length - 1;
-    const spectral = range(size).map((k) => k * (isLast ? COLUMN_BYTES : pitch));
+    const spectral = range(size).map((k) => k * (isLast ? BATCH_BYTES : pitch));
     const inputs = range(size).map((place) => {
       const layer = place < size - overlap ? place : place - size;
       return layer < sources + overlap ? modulo(layer, sources) * pitch : -pitch;
