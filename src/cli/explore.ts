@@ -166,7 +166,10 @@ const LEAST_AGE = 14;
 /** Under a continuous rule, fainter cells than this hardly show. */
 const FAINT = 0.1;
 
-/** Runs a scene with no picture. It gives nothing if that dies, freezes, fills its grid or cannot run. */
+/**
+ * Runs a scene with no picture. It gives nothing if that dies, freezes, fills its grid or cannot run.
+ * @public A worker finds it by its name.
+ */
 export async function audition(scene: Try): Promise<Tried | undefined> {
   try {
     const { config } = await loadOptions(DRAWING, [scene.tile], nodeHost(), true);

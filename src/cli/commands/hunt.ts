@@ -21,6 +21,7 @@ import {
   hasSwaps,
   MAX_SOUP_CELLS,
   mirrorCount,
+  type SoupConfig,
   type SoupSymmetry,
   widestSoup,
 } from '../../find/hunt/soup.js';
@@ -133,12 +134,7 @@ function soupFileOf(options: Options, soup: number): string {
 }
 
 /** The one rule, symmetry and seed in the folder that fit the options. */
-function soupsIn(options: Options): {
-  hunt: Hunt;
-  rule: LifeRule;
-  sym: SoupSymmetry;
-  seed: number;
-} {
+function soupsIn(options: Options): { hunt: Hunt } & Pick<SoupConfig, 'rule' | 'sym' | 'seed'> {
   const { given, out, seed, sym } = options;
   const hunts = (existsSync(out) ? readShares(out) : [])
     .filter(({ kind }) => kind === 'hunt')
@@ -163,11 +159,8 @@ function soupsIn(options: Options): {
     throw new InputError(
       `${out} has more than one soup ${options.soup}; give ${open.join('= and ')}=, as in its row of the census`,
     );
-  return {
-    ...first,
-    hunt,
-    rule: rulesOf(hunt).filter((each) => formatRule(each) === first.rule)[0],
-  };
+  const [same] = rulesOf(hunt).filter((each) => formatRule(each) === first.rule);
+  return { ...first, hunt, rule: same };
 }
 
 /** Runs the trials that the merged record lacks. A hunt in the folder is set aside, unless the record has all its soups. */

@@ -83,12 +83,8 @@ async function draw(
     throw new InputError(
       `px=${width}x${height} for ${counted(plans.length, 'tile')} is past the ${Math.floor(MAX_PIXELS / 1e6)} million pixels of a sheet; give a smaller px= or fewer values`,
     );
-  const drawn = await mapJobs(
-    pool,
-    task,
-    plans.map(({ options }) => options.texts),
-    'tiles',
-  );
+  const jobs = plans.map(({ options }) => options.texts);
+  const drawn = await mapJobs(pool, task, jobs, 'tiles');
   const marks = new Map<string, number>();
   const images = drawn.map(({ image, mark, failure }, i) => {
     const { texts, own, lines, look } = plans[i];
@@ -141,10 +137,8 @@ async function planAll(tiles: readonly SheetTile[], assumesTorus?: boolean): Pro
       throw new InputError('bg=none is for single pictures; give the sheet a colour, or no bg=');
     const idle = idleNotes(options, idlePictureOptions(config, options));
     notes.push(...config.notes, ...idle);
-    const lines = labelLines(
-      own.map((name) => labelOf(name, texts[name][0])),
-      look.width,
-    ).slice(0, 4);
+    const labels = own.map((name) => labelOf(name, texts[name][0]));
+    const lines = labelLines(labels, look.width).slice(0, 4);
     const { edges } = options.texts;
     const whole = assumesTorus && texts.pattern && edges ? { ...texts, edges } : texts;
     plans.push({ texts: whole, own, options, config, look, lines });
@@ -155,10 +149,9 @@ async function planAll(tiles: readonly SheetTile[], assumesTorus?: boolean): Pro
 
 /** A sheet is for sharing, so it shows no folder's name. */
 function labelOf(name: string, value: string): string {
-  if (name === 'preset') return basename(value);
-  return name === 'rule'
-    ? value
-    : `${name}=${name === 'pattern' && statsOf(value) ? basename(value) : value}`;
+  const shown =
+    name === 'preset' || (name === 'pattern' && statsOf(value)) ? basename(value) : value;
+  return name === 'preset' || name === 'rule' ? shown : `${name}=${shown}`;
 }
 
 /** A little wider than tall. Where several options vary, each row holds whole runs of the last. */
