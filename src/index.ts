@@ -13,13 +13,7 @@ import { renderToFiles } from './io/render-to-files.js';
 import { openSave, patternSaver } from './io/save.js';
 import { textsFrom, type OptionValues as Options } from './options/run.js';
 import type { Shot } from './renderer/frame.js';
-import {
-  builtIn,
-  simulations,
-  type Universe,
-  universeOf,
-  type UniverseOptions,
-} from './library/universe.js';
+import { builtIn, simulations, Universe, type UniverseOptions } from './library/universe.js';
 
 builtIn.named = builtInNamed;
 
@@ -71,7 +65,7 @@ export async function render(options: Options = {}): Promise<void> {
 
 /** The start that `pattern=` gives: a file of any kind, a built-in name or a code. */
 export async function load(pattern: string, options: UniverseOptions = {}): Promise<Universe> {
-  return universeOf(await loadPattern(fileName(String(pattern))), options);
+  return new Universe(options, await loadPattern(fileName(String(pattern))));
 }
 
 /** Writes a universe as `save=` does, in the format that the path's ending names. */

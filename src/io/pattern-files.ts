@@ -4,16 +4,10 @@ import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import { blame, InputError } from '../engine/error.js';
 import { nearest } from '../options/option.js';
 import { unpacked } from '../options/stamp.js';
-import { bareText } from '../patterns/bare.js';
-import { MAX_ARRAY_BYTES } from '../patterns/export.js';
+import { MAX_ARRAY_BYTES } from '../patterns/formats.js';
 import { type Material, materialOf, MATERIALS } from '../patterns/kinds.js';
-import {
-  fileTooLong,
-  MAX_FILE_BYTES,
-  type Pattern,
-  patternOf,
-  type Reading,
-} from '../patterns/pattern.js';
+import { fileTooLong, type Pattern, patternOf } from '../patterns/pattern.js';
+import { MAX_FILE_BYTES, type Reading } from '../patterns/reading.js';
 import { noSpecies, readPattern } from '../patterns/read.js';
 import { builtInNamed, builtIns } from './built-in.js';
 import { causeOf } from './failure.js';
@@ -96,9 +90,9 @@ function gunzip(packed: Buffer, source: string, limit: number): Buffer {
 }
 
 /** Each parser of material is loaded only for its own kind of file. */
-const READERS: Record<Material, () => Promise<(bytes: Buffer, source: string) => Reading>> = {
+const READERS: Record<Material, () => Promise<(bytes: Buffer) => Reading>> = {
   png: async () => (await import('./material/png.js')).readPng,
-  npy: async () => (await import('./material/npy.js')).readNpy,
+  npy: async () => (await import('./material/array.js')).readNpy,
   csv: async () => (await import('./material/csv.js')).readCsv,
   vox: async () => (await import('./material/vox.js')).readVox,
   stl: async () => (await import('./material/solids.js')).readStl,
@@ -109,7 +103,7 @@ async function readMaterial(kind: Material, bytes: Buffer, source: string): Prom
   const read = await READERS[kind]();
   return blame(source, () => {
     try {
-      return patternOf({ ...read(bytes, source), isMaterial: true }, source, bareText);
+      return patternOf({ ...read(bytes), isMaterial: true }, source);
     } catch (error) {
       if (error instanceof InputError) throw error;
       const cause = (error as Error).message.split('\n')[0];

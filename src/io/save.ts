@@ -6,10 +6,9 @@ import type { World } from '../engine/rule.js';
 import { MIN_SIDE, volume } from '../engine/shape.js';
 import type { Resolved } from '../pipeline/resolve.js';
 import { DEFAULT_STEPS } from '../options/run.js';
-import { ownFormat, SAVE_FORMATS, type SaveFormat } from '../patterns/formats.js';
-import { MAX_FILE_BYTES } from '../patterns/pattern.js';
-import { TooLong } from '../patterns/write.js';
-import type { Snapshot } from '../patterns/snapshot.js';
+import { checkFormat, ownFormat, SAVE_FORMATS, type SaveFormat } from '../patterns/formats.js';
+import { MAX_FILE_BYTES } from '../patterns/reading.js';
+import { type Snapshot, TooLong } from '../patterns/write.js';
 import type { RunConfig } from '../pipeline/world/config.js';
 import type { Reporter } from '../pipeline/world/reporter.js';
 import { Simulation } from '../pipeline/world/simulation.js';
@@ -48,7 +47,7 @@ export function patternSaver(
   world: World,
 ): (snapshot: Snapshot) => void | Promise<void> {
   const format = saveFormatOf(path, world);
-  blame(`save=${path}`, () => SAVE_FORMATS[format].check(world));
+  blame(`save=${path}`, () => checkFormat(format, world));
   const target = new Target(path, 'save');
   return (snapshot) => {
     let data: string | Uint8Array;

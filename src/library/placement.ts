@@ -9,8 +9,9 @@ import { middleOf } from '../engine/seed.js';
 import { axisName, modulo, range } from '../engine/shape.js';
 import { cellListIn } from '../find/objects/pattern.js';
 import { axesIn } from '../options/values.js';
-import { patternOf, type Reading } from '../patterns/pattern.js';
-import { rotated } from '../patterns/resample.js';
+import { patternOf } from '../patterns/pattern.js';
+import type { Reading } from '../patterns/reading.js';
+import { rotated } from '../patterns/reshape.js';
 
 /** All that WebAssembly can address, since a browser does not say how much memory there is. */
 export const MEMORY = 2 ** 32;
@@ -87,11 +88,7 @@ function turned(list: CellList, { shape, rule }: World, plane: string, degrees: 
   if (list.cells.length === 0) return list;
   const scan: Reading['scan'] = (visit) =>
     forEachIn(list, (point, value) => visit(point, 1, value, 0));
-  const pattern = patternOf(
-    { rank, scan, hasHeader: true, isContinuous: true },
-    'the pattern',
-    () => '',
-  );
+  const pattern = patternOf({ rank, scan, isContinuous: true }, 'the pattern');
   return cellListIn(rotated(pattern, a, b, degrees), rank);
 }
 

@@ -5,6 +5,7 @@ import { MAX_COORDINATE } from '../engine/open/stepper.js';
 import { formatRule, type World } from '../engine/rule.js';
 import {
   everywhere,
+  forEachPoint,
   formatShape,
   MIN_SIDE,
   modulo,
@@ -18,8 +19,8 @@ import { isCode, patternOfCode } from '../find/objects/code-pattern.js';
 import { cellListIn } from '../find/objects/pattern.js';
 import type { OptionValues } from '../options/run.js';
 import { WORLD } from '../options/world.js';
-import { ownFormat, SAVE_FORMATS, type SaveFormat } from '../patterns/formats.js';
-import { type Pattern, scanArray } from '../patterns/pattern.js';
+import { checkFormat, ownFormat, SAVE_FORMATS, type SaveFormat } from '../patterns/formats.js';
+import type { Pattern } from '../patterns/pattern.js';
 import { readPattern } from '../patterns/read.js';
 import { underRule } from '../patterns/reshape.js';
 import { configOf, withView } from '../pipeline/world/config.js';
@@ -46,25 +47,18 @@ export type Verdict = ReturnType<typeof verdictOn>;
 type CellArray = Pick<Slice, 'shape'> & { corner?: Point; states: ArrayLike<number> };
 
 const MAX_PLACED = 2 ** 22;
-/** The patterns that `universeOf` passes to the constructor, by their options. */
-const starts = new WeakMap<UniverseOptions, Pattern>();
 
-/** These three are for the library's entry for Node, which has files. The built-in patterns are among them. */
+/** These two are for the library's entry for Node, which has files. The built-in patterns are among them. */
 export const builtIn: { named?: (name: string) => Pattern | undefined } = {};
 export const simulations = new WeakMap<Universe, Simulation>();
-export function universeOf(pattern: Pattern, options: UniverseOptions): Universe {
-  const own = { ...options };
-  starts.set(own, pattern);
-  return new Universe(own);
-}
 
 /** Cells under a rule, in any dimension. Bad input throws an `InputError` and changes nothing. */
 export class Universe {
   readonly #simulation: Simulation;
 
-  /** Starts as the command does with the same options. */
-  constructor(options: UniverseOptions = {}) {
-    const config = configOf(optionsAmong(OPTIONS, options), starts.get(options), MEMORY);
+  /** Starts as the command does with the same options. Only `read` and `load` can give it a `pattern`. */
+  constructor(options: UniverseOptions = {}, pattern?: Pattern) {
+    const config = configOf(optionsAmong(OPTIONS, options), pattern, MEMORY);
     this.#simulation = new Simulation(config);
     simulations.set(this, this.#simulation);
   }
@@ -78,7 +72,7 @@ export class Universe {
 
   /** Starts from what a pattern file holds, a code or a built-in name, as `pattern=` does. */
   static read(pattern: string | Uint8Array, options: UniverseOptions = {}): Universe {
-    return universeOf(patternIn(pattern), options);
+    return new Universe(options, patternIn(pattern));
   }
 
   /** Starts from what `toArray` gives. The grid has the array's shape, unless `n` gives a larger one. */
@@ -91,21 +85,16 @@ export class Universe {
     const universe = Universe.empty({ d: shape.length, n, ...options });
     const { stepper } = universe.#simulation;
     const low = universe.#placeOf(corner ?? shape.map(() => 0));
-    if (
-      universe.#world.edges !== 'open' &&
-      shape.some((side, axis) => low[axis] + side > stepper.shape[axis])
-    )
+    const high = shape.map((side, axis) => low[axis] + side);
+    if (universe.#world.edges !== 'open' && high.some((x, axis) => x > stepper.shape[axis]))
       throw new InputError(
         `an array of ${shape.join('x')} at ${low} is outside n=${formatShape(stepper.shape)}; raise n`,
       );
-    for (let i = 0; i < states.length; i++)
-      if (states[i] !== 0 && states[i] !== 1) universe.#checkState(states[i]);
-    const point = [...low];
-    const scan = scanArray(states, shape);
-    scan((start, length, state) => {
-      for (let axis = 0; axis < low.length; axis++) point[axis] = low[axis] + start[axis];
-      if (stepper.setRun) return stepper.setRun(point, length, state);
-      for (let i = 0; i < length; i++, point[0]++) stepper.set(point, state);
+    let next = 0;
+    forEachPoint(low, high, (point) => {
+      const state = states[next++];
+      if (state !== 0 && state !== 1) universe.#checkState(state);
+      if (state > 0) stepper.set(point, state);
     });
     return universe;
   }
@@ -211,7 +200,7 @@ export class Universe {
       throw new InputError(
         `the format is ${String(format)}; give one of ${Object.keys(SAVE_FORMATS).join(', ')}`,
       );
-    SAVE_FORMATS[format].check(this.#world);
+    checkFormat(format, this.#world);
     return SAVE_FORMATS[format].write(this.#simulation.snapshot());
   }
 

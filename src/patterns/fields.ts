@@ -1,11 +1,13 @@
-/** The `name=value` fields of comment lines, and the line in which brane saves what a format cannot hold. */
+/** What the comments at the head of a file say, among them the line in which brane saves what a format cannot hold. */
 import { excerpt } from '../engine/error.js';
 import { type Edges, MAX_RANK, MAX_SIDE, type Point } from '../engine/shape.js';
-import { lineError, type Reading } from './pattern.js';
+import { lineError, linesOf, type Reading, type TextLine } from './reading.js';
 
 /** The newest version of that line. A file gets the oldest version that can describe it. */
 export const FORMAT_VERSION = 3;
-export const BRANE_LINE = /^(?:#[CD] |!)brane (?:format=|material)/;
+const BRANE_LINE = /^(?:#[CD] |!)brane (?:format=|material)/;
+/** Old programs give a position so, and Life 1.05 a block's. */
+export const POSITION = /^#[PR]\s*[+-]?\d+[\s,]+[+-]?\d+$/;
 
 export type Found = { -readonly [K in keyof Reading]?: Reading[K] };
 
@@ -21,16 +23,14 @@ const WORDS = {
 
 /** The whole numbers after `name=`, if the line has that field. */
 export function field(
-  content: string,
+  { text, number: line }: TextLine,
   name: string,
-  line: number,
   most = MAX_SIDE,
 ): number[] | undefined {
   const value = new RegExp(`(?:^|\\s)${name}\\s*=\\s*((?:[^\\s,]+,\\s*)*[^\\s,]*)`, 'i').exec(
-    content.slice(0, 4000),
+    text.slice(0, 4000),
   )?.[1];
-  if (value === undefined) return undefined;
-  return value.split(',').map((item) => {
+  return value?.split(',').map((item) => {
     if (!/^\s*[+-]?\d+$/.test(item))
       throw lineError(line, `${name}=${excerpt(value)} should hold whole numbers`);
     if (Math.abs(Number(item)) > most)
@@ -39,37 +39,62 @@ export function field(
   });
 }
 
-export function generationIn(content: string, line: number): number | undefined {
-  const generation = field(content, 'gen', line, Number.MAX_SAFE_INTEGER)?.[0];
+export function generationIn(line: TextLine): number | undefined {
+  const generation = field(line, 'gen', Number.MAX_SAFE_INTEGER)?.[0];
   return generation && Math.max(0, generation);
 }
 
-export function readBraneLine(content: string, line: number): Found {
-  const version = field(content, 'format', line)?.[0] ?? 1;
+/** Reads lines for as long as `read` knows them. The first to say a thing counts, and `body` is the line after them. */
+export function readHead(text: string, read = readComment): { found: Found; body?: TextLine } {
+  const found: Record<string, unknown> = {};
+  for (const line of linesOf(text)) {
+    const said = line.text ? read(line) : {};
+    if (!said) return { found, body: line };
+    for (const [key, value] of Object.entries(said)) if (value !== undefined) found[key] ??= value;
+  }
+  return { found };
+}
+
+export function readComment(line: TextLine): Found | undefined {
+  const { text, number } = line;
+  const rest = text.slice(2).trim();
+  if (BRANE_LINE.test(text)) return readBraneLine(line);
+  if (text.startsWith('#CXRLE'))
+    return { offset: field(line, 'pos', Infinity), generation: generationIn(line) };
+  if (/^#R(\s|\w*\/\S*$)/i.test(text) && !POSITION.test(text))
+    return { rule: { text: rest, line: number } };
+  if (text.startsWith('#N')) return { name: rest };
+  if (text.startsWith('#O')) return { credit: rest };
+  return /^[#!]/.test(text) ? {} : undefined;
+}
+
+function readBraneLine(line: TextLine): Found {
+  const { text, number } = line;
+  const version = field(line, 'format')?.[0] ?? 1;
   if (version > FORMAT_VERSION)
-    throw lineError(line, `a newer brane saved this file (format ${version}); upgrade to open it`);
-  const edges = (/\sedges=(open|dead)\b/.exec(content)?.[1] ?? 'wrap') as Edges;
-  const sides = field(content, 'n', line) ?? (edges === 'open' ? [0] : undefined);
-  const rule = /\srule=(\S+)/.exec(content)?.[1];
-  const point = (name: string): Point | undefined => field(content, name, line, 2 ** 53);
-  const words = content.split(' ');
-  const found = Object.entries({
+    throw lineError(
+      number,
+      `a newer brane saved this file (format ${version}); upgrade to open it`,
+    );
+  const edges = (/\sedges=(open|dead)\b/.exec(text)?.[1] ?? 'wrap') as Edges;
+  const sides = field(line, 'n') ?? (edges === 'open' ? [0] : undefined);
+  const rule = /\srule=(\S+)/.exec(text)?.[1];
+  const point = (name: string): Point | undefined => field(line, name, 2 ** 53);
+  const words = Object.entries(WORDS).filter(([, word]) => text.split(' ').includes(word));
+  return {
+    ...Object.fromEntries(words.map(([key]) => [key, true])),
     version,
     hasHeader: true,
-    rank: field(content, 'd', line, MAX_RANK)?.[0],
+    rank: field(line, 'd', MAX_RANK)?.[0],
     slice: point('slice'),
     grid: sides && { sides, edges },
     offset: point('pos'),
     corner: point('corner'),
     statedSize: point('size'),
-    span: field(content, 'span', line)?.[0],
-    generation: generationIn(content, line),
-    rule: rule && { text: rule, line },
-  });
-  return Object.fromEntries([
-    ...found.filter(([, value]) => value !== undefined),
-    ...Object.entries(WORDS).flatMap(([key, word]) => (words.includes(word) ? [[key, true]] : [])),
-  ]);
+    span: field(line, 'span')?.[0],
+    generation: generationIn(line),
+    rule: rule ? { text: rule, line: number } : undefined,
+  };
 }
 
 /** The line that gives these back, without the mark of a comment. */

@@ -1,14 +1,14 @@
-/** The formats that `save=` writes, by their endings. */
+/** The formats that `save=` writes, by their endings. Those for other programs, an array and a table, are written here. */
 import { InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
+import { formatBytes } from '../engine/limits.js';
 import { gollyRule3d, type Rule, type World } from '../engine/rule.js';
-import { checkArray, writeCsv, writeNpy } from './export.js';
-import { hasBackground, isInvertible } from './golly.js';
+import { range, type Shape, volume } from '../engine/shape.js';
+import { forGolly, hasBackground, isInvertible } from './golly.js';
 import { writeLeniaFile } from './lenia.js';
 import { writeMacrocell } from './macrocell.js';
 import { isConway, writeLife105, writePlaintext } from './rows.js';
-import { writeRle, writeRle3 } from './write.js';
-import type { WorldSnapshot } from './snapshot.js';
+import { axisField, boxOfWalk, Lines, type WorldSnapshot, writeRle, writeRle3 } from './write.js';
 
 interface Format {
   readonly title: string;
@@ -21,6 +21,8 @@ interface Format {
 
 /** Golly's 3D script shrinks a larger grid. */
 const RLE3_MAX_SIDE = 100;
+export const MAX_ARRAY_BYTES = 2e9;
+const LONGEST_HEADER = 384;
 
 const inStates = ({ rule }: World): Record<string, boolean> => ({
   'a rule of whole states': !traitsOf(rule).isContinuous,
@@ -50,8 +52,15 @@ function lostAtEdges(world: World): string | false {
   );
 }
 
-const FORMATS = {
-  rle: { title: 'RLE', write: writeRle, needs: inStates, lost: lostAtEdges },
+export type SaveFormat = 'rle' | 'rle3' | 'cells' | 'lif' | 'mc' | 'json' | 'npy' | 'csv';
+
+export const SAVE_FORMATS: Record<SaveFormat, Format> = {
+  rle: {
+    title: 'RLE',
+    write: (snapshot) => writeRle(forGolly(snapshot)),
+    needs: inStates,
+    lost: lostAtEdges,
+  },
   rle3: {
     title: "Golly's RLE3",
     write: writeRle3,
@@ -80,7 +89,7 @@ const FORMATS = {
   },
   mc: {
     title: 'macrocell',
-    write: writeMacrocell,
+    write: (snapshot) => writeMacrocell(forGolly(snapshot)),
     needs: (world) => ({ ...inStates(world), 'd=2': world.shape.length === 2 }),
     lost: lostAtEdges,
   },
@@ -91,27 +100,73 @@ const FORMATS = {
   },
   npy: { title: 'a NumPy array', write: writeNpy },
   csv: { title: 'a CSV table', write: writeCsv },
-} satisfies Record<string, Format>;
-
-export type SaveFormat = keyof typeof FORMATS;
-
-export const SAVE_FORMATS = Object.fromEntries(
-  Object.entries(FORMATS).map(([ending, format]) => [
-    ending,
-    { ...format, check: (world: World) => check(format, world) },
-  ]),
-) as Record<SaveFormat, Format & { check(world: World): void }>;
+};
 
 /** The format that holds any world under the rule, and from which it goes on exactly. */
 export const ownFormat = (rule: Rule): 'json' | 'rle' =>
   traitsOf(rule).isContinuous ? 'json' : 'rle';
 
 /** Refuses a world that the format cannot hold. */
-function check({ title, needs, write }: Format, world: World): void {
-  if (write === writeNpy && world.edges !== 'open') checkArray(world.shape, world.rule);
+export function checkFormat(format: SaveFormat, world: World): void {
+  const { title, needs } = SAVE_FORMATS[format];
+  if (format === 'npy' && world.edges !== 'open') checkArray(world.shape, world.rule);
   const [unmet] = Object.entries(needs?.(world) ?? {}).find(([, isMet]) => !isMet) ?? [];
   if (unmet)
     throw new InputError(
       `${title} needs ${unmet}; end the name in .${ownFormat(world.rule)} to save this run`,
     );
+}
+
+const arrayFor = (rule: Rule): typeof Uint8Array | typeof Float32Array =>
+  traitsOf(rule).isContinuous ? Float32Array : Uint8Array;
+
+function checkArray(shape: Shape, rule: Rule): void {
+  if (volume(shape) * arrayFor(rule).BYTES_PER_ELEMENT <= MAX_ARRAY_BYTES) return;
+  throw new InputError(
+    `an array of ${shape.join('x')} is past the limit of ${formatBytes(MAX_ARRAY_BYTES)}; end the name in .csv`,
+  );
+}
+
+/**
+ * For uint8 states, or the float32 values of a continuous rule. In Fortran's order the first axis is
+ * fastest, so the array can grow along the last, and the header has one length whatever the shape.
+ */
+export function npyHeader(shape: Shape, rule: Rule, isFortranOrder = false): Uint8Array {
+  const type = traitsOf(rule).isContinuous ? '<f4' : '|u1';
+  const literal = `{'descr': '${type}', 'fortran_order': ${isFortranOrder ? 'True' : 'False'}, 'shape': (${shape.join(', ')},), }`;
+  // Version 1.0: a magic string, the length of the rest, and a Python literal padded to a multiple of 64 bytes.
+  const bytes = isFortranOrder ? LONGEST_HEADER : Math.ceil((10 + literal.length + 1) / 64) * 64;
+  const length = String.fromCharCode((bytes - 10) & 255, (bytes - 10) >> 8);
+  const header = `${`\x93NUMPY\x01\x00${length}${literal}`.padEnd(bytes - 1)}\n`;
+  return Uint8Array.from(header, (character) => character.charCodeAt(0));
+}
+
+/** The whole grid, or in open space the box around the cells, indexed `[x, y, z, ...]`. */
+function writeNpy({ d, rule, world, cells }: WorldSnapshot): Uint8Array {
+  const { corner, size } =
+    world.edges !== 'open'
+      ? { corner: world.shape.map(() => 0), size: world.shape }
+      : boxOfWalk(cells, d);
+  checkArray(size, rule);
+  const Values = arrayFor(rule);
+  const header = npyHeader(size, rule);
+  const bytes = new Uint8Array(header.length + volume(size) * Values.BYTES_PER_ELEMENT);
+  bytes.set(header);
+  const values = new Values(bytes.buffer, header.length);
+  const strides = size.map((_, axis) => volume(size.slice(axis + 1)));
+  cells((point, state) => {
+    let at = 0;
+    for (let axis = 0; axis < d; axis++) at += (point[axis] - corner[axis]) * strides[axis];
+    values[at] = state;
+  });
+  return bytes;
+}
+
+function writeCsv({ d, rule, cells }: WorldSnapshot): string {
+  const { isContinuous } = traitsOf(rule);
+  const lines = new Lines();
+  lines.add(`${range(d).map(axisField).join(',')},${isContinuous ? 'value' : 'state'}`);
+  // Nine digits tell any two float32 apart.
+  cells((point, state) => lines.add(`${point},${isContinuous ? +state.toPrecision(9) : state}`));
+  return lines.text();
 }

@@ -15,8 +15,8 @@ import {
 import { dot, range, type Shape, volume } from '../engine/shape.js';
 import { withStateCount } from '../engine/rule-tables.js';
 import type { Found } from './fields.js';
-import { lineError, measuresOf, type Reading, scanArray } from './pattern.js';
-import type { Snapshot } from './snapshot.js';
+import { lineError, measuresOf, type Reading, scanArray } from './reading.js';
+import type { WorldSnapshot } from './write.js';
 
 /** The largest torus that is saved as its negative. */
 const MAX_INVERTED_CELLS = 2 ** 28;
@@ -128,13 +128,13 @@ export const isInvertible = ({ shape, edges }: World): boolean =>
   shape.length === 2 && edges === 'wrap' && volume(shape) <= MAX_INVERTED_CELLS;
 
 /** The snapshot with the cells that Golly's file of it would hold. */
-export function forGolly<T extends Snapshot>(snapshot: T): T & Pick<Found, 'isInverted'> {
+export function forGolly(snapshot: WorldSnapshot): WorldSnapshot {
   const { world, rule, generation, cells } = snapshot;
-  if (!world || !isInvertible(world) || !hasLiveBackground(rule, generation)) return snapshot;
+  if (!isInvertible(world) || !hasLiveBackground(rule, generation)) return snapshot;
   const [width] = world.shape;
   const dead = new Uint8Array(volume(world.shape)).fill(1);
   cells(([x, y]) => (dead[x + y * width] = 0));
-  const negative: Snapshot['cells'] = (visit) =>
+  const negative: WorldSnapshot['cells'] = (visit) =>
     dead.forEach((state, i) => state && visit([i % width, Math.floor(i / width)], 1));
   return { ...snapshot, cells: negative, isInverted: true };
 }

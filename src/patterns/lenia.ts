@@ -3,15 +3,28 @@
  * RLE in 255ths, so brane adds a key of its own that holds them exactly.
  */
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
-import { excerpt, InputError } from '../engine/error.js';
-import { CORE_NAMES, GROWTH_NAMES, writeFraction, writeLenia } from '../engine/lenia/notation.js';
-import type { LeniaKernel, LeniaRule } from '../engine/lenia/rule.js';
-import { MAX_RANK, type Point } from '../engine/shape.js';
-import { FORMAT_VERSION, readBraneLine } from './fields.js';
-import { MAX_FILE_BYTES, type Reading } from './pattern.js';
-import { scanRuns } from './rle.js';
-import { boxOfWalk, braneLine, encodeRuns, positionOf, TooLong } from './write.js';
-import type { CellWalk, WorldSnapshot } from './snapshot.js';
+import { blame, excerpt, InputError } from '../engine/error.js';
+import {
+  CORE_NAMES,
+  GROWTH_NAMES,
+  readLenia,
+  writeFraction,
+  writeLenia,
+} from '../engine/lenia/notation.js';
+import type { LeniaRule } from '../engine/lenia/rule.js';
+import type { Point } from '../engine/shape.js';
+import { FORMAT_VERSION, readHead } from './fields.js';
+import { MAX_FILE_BYTES, type Reading } from './reading.js';
+import { readRuns } from './rle.js';
+import {
+  boxOfWalk,
+  braneLine,
+  type CellWalk,
+  encodeRuns,
+  positionOf,
+  TooLong,
+  type WorldSnapshot,
+} from './write.js';
 
 const FULL = 255;
 const MOST_LISTED = 12;
@@ -93,25 +106,22 @@ export function readSpecies(text: string, wanted?: string): Reading {
     );
   if (!channels.every((part) => typeof part === 'string'))
     throw new InputError('"cells" should be a string of RLE; save it again from Lenia');
-  const found = brane?.state ? readBraneLine(String(brane.state), 1) : {};
+  const { found } = readHead(`#C ${brane?.state}`);
   if (kernels.length === 0 && !found.isMaterial)
     throw new InputError('the species has no "params", which hold its rule; save it again');
-  const runs = asNdrle(String(brane?.where ?? channels.join('')));
-  const used = scanRuns({ text: runs }, MAX_RANK, () => undefined);
-  const rank = Math.max(used, found.rank ?? 2);
+  const runs = readRuns(asNdrle(String(brane?.where ?? channels.join(''))), found.rank ?? 2);
   const values = brane?.where === undefined ? undefined : floatsIn(String(brane.values));
   return {
     ...found,
-    rank,
+    ...runs,
     hasHeader: true,
     isContinuous: true,
-    unfinished: !runs.includes('!'),
     name: textOf(species.name) || undefined,
-    rule: kernels.length > 0 ? { text: writeLenia(ruleOf(kernels)), line: 1 } : undefined,
+    rule: kernels.length > 0 ? { text: ruleIn(kernels), line: 1 } : undefined,
     bare: () => JSON.stringify(species, KEYS),
     scan(visit) {
       let next = 0;
-      scanRuns({ text: runs }, rank, (start, length, state) => {
+      runs.scan((start, length, state) => {
         if (!values) return visit(start, length, checked(Math.fround(state / FULL)), 0);
         const point = [...start];
         for (let i = 0; i < length; i++, point[0]++) visit(point, 1, checked(values[next++]), 0);
@@ -146,34 +156,17 @@ function floatsIn(base64: string): Float32Array {
   }
 }
 
-/** R and T are those of the first kernel. */
-function ruleOf(params: readonly Record<string, unknown>[]): LeniaRule {
-  const kernels = params.map((kernel): LeniaKernel => {
+/** A Lenia rule's notation has the same keys. R and T are those of the first kernel. */
+function ruleIn(params: readonly Record<string, unknown>[]): string {
+  const kernels = params.map((kernel) => {
     const { b = 1, m, s, r = 1, h = 1, kn = 1, gn = 1 } = kernel ?? {};
-    const shapeOf = <T>(shapes: readonly T[], key: string, value: unknown): T => {
-      const shape = shapes[numberIn(key, value) - 1];
-      if (shape) return shape;
-      throw new InputError(`"${key}" is ${excerpt(String(value))}; use 1 to ${shapes.length}`);
-    };
-    return {
-      rings: `${b}`.split(',').map((ring) => numberIn('b', ring)),
-      m: numberIn('m', m),
-      s: numberIn('s', s),
-      radius: numberIn('r', r),
-      weight: numberIn('h', h),
-      core: shapeOf(CORE_NAMES, 'kn', kn),
-      growth: shapeOf(GROWTH_NAMES, 'gn', gn),
-    };
+    return `/b=${b},m=${m},s=${s},r=${r},h=${h},kn=${kn},gn=${gn}`;
   });
-  return { family: 'lenia', R: numberIn('R', params[0].R), T: numberIn('T', params[0].T), kernels };
-}
-
-/** A number, or a fraction such as `5/12`. */
-function numberIn(key: string, value: unknown): number {
-  const [above, below = '1'] = String(value).split('/');
-  const number = Number(above.trim() || NaN) / Number(below);
-  if (Number.isFinite(number)) return number;
-  throw new InputError(`"params" needs a number for "${key}"; check the species`);
+  const rule = blame('"params"', () =>
+    readLenia(`R=${params[0]?.R},T=${params[0]?.T}${kernels.join('')}`),
+  );
+  if (!rule) throw new InputError('"params" needs numbers for "R" and "T"; check the species');
+  return writeLenia(rule);
 }
 
 export function writeLeniaFile(snapshot: WorldSnapshot): string {

@@ -5,33 +5,32 @@
 import { excerpt, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
 import type { Cube } from '../engine/seed.js';
-import { type Point, range, sum } from '../engine/shape.js';
-import {
-  BRANE_LINE,
-  FORMAT_VERSION,
-  type Found,
-  generationIn,
-  readBraneLine,
-  writeBraneLine,
-} from './fields.js';
-import { forGolly, isHistory, plainState } from './golly.js';
+import { filled, type Point, range, sum } from '../engine/shape.js';
+import { FORMAT_VERSION, generationIn, readComment, readHead, writeBraneLine } from './fields.js';
+import { isHistory, plainState } from './golly.js';
 import {
   lineError,
   linesOf,
   MAX_EXTENT,
   type Measures,
   type Reading,
-  type ScanRun,
   tooLarge,
-} from './pattern.js';
-import { braneLine, Lines, positionOf, ruleOnGrid } from './write.js';
-import type { WorldSnapshot } from './snapshot.js';
+  type VisitRun,
+} from './reading.js';
+import {
+  braneLine,
+  type CellWalk,
+  Lines,
+  positionOf,
+  ruleOnGrid,
+  type WorldSnapshot,
+} from './write.js';
 
 const MAX_LEVEL = 2000;
 /** A tree of no more cells is saved from a list of them, which gives Golly their places too. */
 const MOST_LISTED = 2 ** 20;
-/** A leaf is a square of 2^3 cells a side if the rule has two states, and otherwise of 2^1. */
-const LEAF_LEVELS = { twoStates: 3, moreStates: 1 };
+/** A leaf is 8 cells a side if the rule has two states. Otherwise squares go down to a level of 1. */
+const LEAF_LEVEL = 3;
 
 /** A square of 2^level cells a side that is not empty. */
 interface Node extends Omit<Measures, 'corner'>, Cube {
@@ -42,41 +41,44 @@ interface Node extends Omit<Measures, 'corner'>, Cube {
 }
 
 export function readMacrocell(text: string): Reading {
-  const found: Found = {};
+  const { found } = readHead(text, (line) =>
+    /^#G\s/.test(line.text)
+      ? { generation: generationIn({ ...line, text: line.text.replace('#G', 'gen=') }) }
+      : line.text.startsWith('[M2]')
+        ? {}
+        : readComment(line),
+  );
   const nodes: { level: number; node?: Node }[] = [];
-  const cells = new Map<number, Node>();
-  for (const { text: whole, number } of linesOf(text)) {
-    const content = whole.trimStart();
+  const cells: Node[] = [];
+  for (const { text: content, number: line } of linesOf(text)) {
     const cellIn = (written: number): Node | undefined => {
-      const state = isHistory(found) ? plainState(written, number) : written;
-      if (state > 0 && !cells.has(state)) cells.set(state, cellOf(state, number));
-      return cells.get(state);
+      const state = isHistory(found) ? plainState(written, line) : written;
+      return state > 0 ? (cells[state] ??= cellOf(state, line)) : undefined;
     };
-    if (/^#R\s/.test(content)) found.rule = { text: content.slice(2).trim(), line: number };
-    else if (/^#G\s/.test(content))
-      found.generation = generationIn(`gen=${content.slice(2).trim()}`, number);
-    else if (BRANE_LINE.test(content)) Object.assign(found, readBraneLine(content, number));
-    else if (/^[.*$]/.test(content)) {
-      const level = LEAF_LEVELS.twoStates;
-      nodes.push({ level, node: joined(level, leafOf(content, number, cellIn), number) });
-    } else if (!/^(#|\[M2\]|$)/.test(content)) {
-      const [level, ...ids] = numbersOf(content, number);
-      const childOf = (id: number): Node | undefined => {
-        if (level === LEAF_LEVELS.moreStates) return cellIn(id);
-        if (id === 0 || nodes[id - 1]?.level === level - 1) return nodes[id - 1]?.node;
+    if (/^(#|\[M2\]|$)/.test(content)) continue;
+    if (/^[.*$]/.test(content)) {
+      nodes.push({
+        level: LEAF_LEVEL,
+        node: joined(LEAF_LEVEL, leafOf(content, line, cellIn(1)), line),
+      });
+      continue;
+    }
+    const [level, ...ids] = content.split(/\s+/).map(Number);
+    if (!/^\d+(\s+\d+){4}$/.test(content) || level < 1 || level > MAX_LEVEL)
+      throw lineError(
+        line,
+        `"${excerpt(content)}" is no node, which is a level from 1 to ${MAX_LEVEL} and four numbers; get the file again`,
+      );
+    const half = 1n << BigInt(level - 1);
+    const quarters = ids.map((id, i): Placed => {
+      if (level > 1 && id > 0 && nodes[id - 1]?.level !== level - 1)
         throw lineError(
-          number,
+          line,
           `node ${id} is no earlier square of half this size; get the file again`,
         );
-      };
-      const half = 1n << BigInt(level - 1);
-      const quarters = ids.map((id, i): Placed => [
-        childOf(id),
-        i & 1 ? half : 0n,
-        i & 2 ? half : 0n,
-      ]);
-      nodes.push({ level, node: joined(level, quarters, number) });
-    }
+      return [level > 1 ? nodes[id - 1]?.node : cellIn(id), i & 1 ? half : 0n, i & 2 ? half : 0n];
+    });
+    nodes.push({ level, node: joined(level, quarters, line) });
   }
   // The root is written last, and only a recording of several frames has others as large.
   const rivals = nodes.filter(({ level }) => level >= nodes[nodes.length - 1].level);
@@ -92,10 +94,10 @@ export function readMacrocell(text: string): Reading {
   return {
     ...reading,
     offset: root.corner.map((x, axis) => Number(x - middle) + axis + (found.offset?.[axis] ?? 0)),
-    bare: ({ rule }) =>
+    bare: (rule) =>
       [
         `[M2]\n#C ${writeBraneLine({ ...found, version: FORMAT_VERSION, rule: undefined })}`,
-        ...(rule ? [`#R ${rule.text}`] : []),
+        ...(rule ? [`#R ${rule}`] : []),
         // A recording of several frames says so, and only its last is run.
         ...(rivals.length > 1 ? ['#FRAME'] : []),
         ...(text.match(/^[ \t]*[.*$\d].*/gm) ?? []),
@@ -113,20 +115,7 @@ function cellOf(state: number, line: number): Node {
   return { level: 0, corner: [0n, 0n], size: [1, 1], cells: 1, highestState, state, inside: [] };
 }
 
-function numbersOf(content: string, line: number): number[] {
-  const numbers = /^\d+(\s+\d+){4}$/.test(content) ? content.split(/\s+/).map(Number) : [0];
-  if (numbers[0] >= 1 && numbers[0] <= MAX_LEVEL) return numbers;
-  throw lineError(
-    line,
-    `"${excerpt(content)}" is no node, which is a level from 1 to ${MAX_LEVEL} and four numbers; get the file again`,
-  );
-}
-
-function leafOf(
-  content: string,
-  line: number,
-  cellIn: (state: number) => Node | undefined,
-): Placed[] {
+function leafOf(content: string, line: number, alive?: Node): Placed[] {
   if (!/^(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?$/.test(content))
     throw lineError(
       line,
@@ -135,7 +124,7 @@ function leafOf(
   const placed: Placed[] = [];
   content.split('$').forEach((row, y) => {
     for (let x = 0; x < row.length; x++)
-      if (row[x] === '*') placed.push([cellIn(1), BigInt(x), BigInt(y)]);
+      if (row[x] === '*') placed.push([alive, BigInt(x), BigInt(y)]);
   });
   return placed;
 }
@@ -165,7 +154,7 @@ function joined(level: number, placed: readonly Placed[], line: number): Node | 
   return { level, corner, size, inside, highestState, cells };
 }
 
-function expand(node: Node, x: number, y: number, point: number[], visit: ScanRun): void {
+function expand(node: Node, x: number, y: number, point: number[], visit: VisitRun): void {
   for (const part of node.inside) expand(part.cube, x + part.x, y + part.y, point, visit);
   if (node.level > 0) return;
   point[0] = x;
@@ -173,28 +162,10 @@ function expand(node: Node, x: number, y: number, point: number[], visit: ScanRu
   visit(point, 1, node.highestState.state, node.highestState.line);
 }
 
-/** The squares of one level, by row and then by column. Each holds a value for each of its places. */
-class Squares {
-  readonly rows = new Map<number, Map<number, number[]>>();
-
-  constructor(private readonly side: number) {}
-
-  set(x: number, y: number, value: number): void {
-    const { rows, side } = this;
-    const column = Math.floor(x / side);
-    const row = Math.floor(y / side);
-    const squares = rows.get(row) ?? new Map<number, number[]>();
-    const places = squares.get(column) ?? new Array<number>(side * side).fill(0);
-    places[x - column * side + side * (y - row * side)] = value;
-    rows.set(row, squares.set(column, places));
-  }
-}
-
-/** Writes a square's line unless it is written, and gives its number. `places` are its cells or its quarters' numbers. */
+/** Writes a square's line unless it is written, and gives its number. `places` are its quarters' numbers, or a leaf's cells. */
 type Numbering = (level: number, places: number[]) => number;
 
-export function writeMacrocell(given: WorldSnapshot): string {
-  const snapshot = forGolly(given);
+export function writeMacrocell(snapshot: WorldSnapshot): string {
   const { rule, world, generation } = snapshot;
   const held = world.tube ? undefined : snapshot.tree?.();
   const tree = held && cellsIn(held.cube) > MOST_LISTED ? held : undefined;
@@ -207,17 +178,28 @@ export function writeMacrocell(given: WorldSnapshot): string {
   lines.add(`[M2] (brane)\n#R ${ruleOnGrid(snapshot)}`);
   if (generation) lines.add(`#G ${generation}`);
   lines.add(`#C ${braneLine(snapshot, moved)}`);
+  const hasDecay = traitsOf(rule).decay > 0;
   const ids = new Map<string, number>();
   const idOf: Numbering = (level, places) => {
     if (!places.some(Boolean)) return 0;
+    if (places.length > 4 && hasDecay)
+      return idOf(
+        level,
+        quartersOf(places).map((each) => idOf(level - 1, each)),
+      );
     const line = places.length > 4 ? leafText(places) : `${level} ${places.join(' ')}`;
     if (!ids.has(line)) lines.add(line);
     return ids.get(line) ?? ids.set(line, ids.size + 1).size;
   };
-  const leafLevel = traitsOf(rule).decay === 0 ? LEAF_LEVELS.twoStates : LEAF_LEVELS.moreStates;
-  if (tree) numberTree(tree.cube, leafLevel, idOf);
-  else numberCells(snapshot, leafLevel, idOf);
+  if (tree) numberTree(tree.cube, idOf);
+  else numberCells(snapshot, idOf);
   return lines.text();
+}
+
+function quartersOf(places: readonly number[]): number[][] {
+  const half = Math.sqrt(places.length) / 2;
+  const quarterAt = (i: number): number => (i & half ? 1 : 0) + (i >= 2 * half ** 2 ? 2 : 0);
+  return range(4).map((quarter) => places.filter((_, i) => quarterAt(i) === quarter));
 }
 
 /** Works out a number for each distinct cube once. */
@@ -236,57 +218,58 @@ const cellsIn = (root: Cube): number =>
     level === 0 ? 1 : sum(inside.map(({ cube }) => known(cube))),
   );
 
-function numberTree(root: Cube, leafLevel: number, idOf: Numbering): void {
+function numberTree(root: Cube, idOf: Numbering): void {
   foldTree(root, ({ level, inside }, known) => {
-    // A cube of up to 8 cells a side lists its cells, where a rule with decay has smaller leaves.
-    const squareAt = (own: number, left: number, top: number): number => {
-      const part = inside.find(
-        ({ cube, at }) => cube.level === own && at[0] === left && at[1] === top,
-      );
-      if (own === 0) return part?.cube.state ?? 0;
-      if (level > LEAF_LEVELS.twoStates && own < level) return part ? known(part.cube) : 0;
-      const below = own === leafLevel ? 0 : own - 1;
-      const across = 2 ** (own - below);
-      const places = range(across ** 2).map((i) =>
-        squareAt(
-          below,
-          left + (i % across) * 2 ** below,
-          top + Math.floor(i / across) * 2 ** below,
-        ),
-      );
-      return idOf(own, places);
-    };
-    return squareAt(level, 0, 0);
+    const across = level > LEAF_LEVEL ? 2 : 2 ** level;
+    const places = filled(across ** 2, 0);
+    for (const { cube, at } of inside)
+      places[(at[0] + across * at[1]) / 2 ** cube.level] = cube.state ?? known(cube);
+    return idOf(level, places);
   });
 }
 
-function numberCells({ world, cells }: WorldSnapshot, level: number, idOf: Numbering): void {
-  let squares = new Squares(2 ** level);
-  let above = new Squares(2);
-  const rise = (): void => {
-    for (const [y, row] of squares.rows)
-      for (const [x, places] of row) above.set(x, y, idOf(level, places));
-    squares.rows.clear();
-  };
-  const [left, top] = positionOf([0, -1], world);
-  cells(([x, y], state) => {
-    // Cells come row by row, so only one row of leaves need be held.
-    if (!squares.rows.has(Math.floor((y + top) / 2 ** level))) rise();
-    squares.set(x + left, y + top, state);
-  });
-  const isCentral = (x: number): boolean => x === 0 || x === -1;
-  // The root has the origin at its middle, so it is made of the four squares that meet there.
-  for (;;) {
-    rise();
+/** Numbers the leaves, and then each level of squares from the one below. */
+function numberCells({ world, cells }: WorldSnapshot, idOf: Numbering): void {
+  let level = LEAF_LEVEL;
+  let squares = gathered(cells, positionOf([0, -1], world), 8, (places) => idOf(level, places));
+  const rise = (shift: Point): void => {
     level++;
-    squares = above;
-    above = new Squares(2);
-    const rows = [...squares.rows];
-    if (rows.every(([y, row]) => isCentral(y) && [...row.keys()].every(isCentral))) break;
-  }
-  const quarters = range(4).map((i) => squares.rows.get((i >> 1) - 1)?.get((i & 1) - 1));
-  const children = quarters.map((places) => (places ? idOf(level, places) : 0));
-  idOf(level + 1, children);
+    const parts: CellWalk = (visit) => squares.forEach((square) => visit(square, square[2]));
+    squares = gathered(parts, shift, 2, (places) => idOf(level, places));
+  };
+  // The root has the origin at its middle, so it is made of the sixteen squares around that.
+  while (squares.some(([x, y]) => Math.min(x, y) < -2 || Math.max(x, y) > 1)) rise([0, 0]);
+  // Its quarters are written in their own order.
+  squares.sort((a, b) => (a[1] >> 1) - (b[1] >> 1) || a[0] - b[0]);
+  rise([0, 0]);
+  rise([1, 1]);
+}
+
+/** Moves the parts, and gathers them into squares of `across` by `across`. Each is given as its x, y and number. */
+function gathered(
+  parts: CellWalk,
+  [left, top]: Point,
+  across: number,
+  numberOf: (places: number[]) => number,
+): number[][] {
+  const squares: number[][] = [];
+  // The parts come row by row, so only one row of squares need be held.
+  const columns = new Map<number, number[]>();
+  let row = 0;
+  const finishRow = (): void => {
+    for (const [column, places] of columns) squares.push([column, row, numberOf(places)]);
+    columns.clear();
+  };
+  parts(([x, y], value) => {
+    if (Math.floor((y + top) / across) !== row) finishRow();
+    row = Math.floor((y + top) / across);
+    const column = Math.floor((x + left) / across);
+    const places = columns.get(column) ?? filled(across ** 2, 0);
+    places[x + left - across * column + across * (y + top - across * row)] = value;
+    columns.set(column, places);
+  });
+  finishRow();
+  return squares;
 }
 
 function leafText(places: readonly number[]): string {

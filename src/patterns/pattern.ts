@@ -1,96 +1,16 @@
+/** A pattern is a reading that has been checked and measured. */
+import { cellListOf, forEachIn } from '../engine/cells/list.js';
 import { InputError } from '../engine/error.js';
 import { formatBytes } from '../engine/limits.js';
-import { MAX_COORDINATE } from '../engine/open/stepper.js';
-import type { Cube, CellSpace } from '../engine/seed.js';
-import {
-  dot,
-  type Edges,
-  filled,
-  forEachPoint,
-  type Point,
-  type Shape,
-  stridesOf,
-  volume,
-} from '../engine/shape.js';
+import { filled } from '../engine/shape.js';
+import { FORMAT_VERSION, writeBraneLine } from './fields.js';
+import { writeSpecies } from './lenia.js';
+import { MAX_FILE_BYTES, type Measures, measuresOf, type Reading } from './reading.js';
+import { type CellWalk, encodeRuns, TooLong } from './write.js';
 
-/** The most that a pattern file may hold, packed or unpacked. */
-export const MAX_FILE_BYTES = 256e6;
-/** The most cells from one side of a pattern to the other. Only open space holds the widest. */
-export const MAX_EXTENT = 2 * MAX_COORDINATE + 1;
+export { MAX_FILE_BYTES };
 
-/** The most cells in a box that is scaled or rotated. */
-const MAX_BOX_CELLS = 2 ** 26;
-
-/** Receives `length` cells in one state, or of one value, along x from `start`. The point's array is reused. */
-type VisitRun = (start: Point, length: number, state: number) => void;
-
-/** As `VisitRun`, in the file's own coordinates, and with the line that the run is on. */
-export type ScanRun = (start: Point, length: number, state: number, line: number) => void;
-
-export interface Measures {
-  /** The box around the cells, in the file's own coordinates. */
-  readonly corner: Point;
-  readonly size: Shape;
-  /** How many are not dead. */
-  readonly cells: number;
-  /** Its line is 0 in a file that has no lines. */
-  readonly highestState: { readonly state: number; readonly line: number };
-}
-
-/** What a format's reader finds. Cells stay as text and are read again on demand. */
-export interface Reading {
-  readonly rank: number;
-  readonly scan: (visit: ScanRun) => void;
-  /** Whether a run carries a value from 0 to 1, which a float32 holds exactly, in place of a state. */
-  readonly isContinuous?: boolean;
-  /** Whether its states may as well be levels of grey, from 0 to 255. */
-  readonly isLevels?: boolean;
-  /** Where the reader knows them without a scan. */
-  readonly measures?: Measures;
-  /** The same cells as rows of bits, in the file's own coordinates, if all are in state 1. */
-  readonly forEachRow?: (visit: CellSpace['addRun']) => void;
-  /** The same cells as a tree, and where its corner lies from theirs. Whatever changes the cells must drop it. */
-  readonly tree?: { readonly cube: Cube; readonly corner: Point };
-  /** Whether the file says that it is a pattern, so that it may be an empty one. */
-  readonly hasHeader?: boolean;
-  /** Whether it lacks the mark that ends its format. */
-  readonly unfinished?: boolean;
-  readonly rule?: { readonly text: string; readonly line: number };
-  /** Whether its rule has a digit to a count at any rank. In 2D every format's has. */
-  readonly isDigits?: boolean;
-  /** A grid stated outside the rule. */
-  readonly grid?: { readonly sides: Shape; readonly edges: Edges };
-  /** The size that the header claims. */
-  readonly statedSize?: Shape;
-  /** Where the file's coordinate 0 lies, counted from the middle of the grid as Golly does. */
-  readonly offset?: Point;
-  /** Whether its own coordinates count from there. */
-  readonly isPlaced?: boolean;
-  /** Where the corner of its cells lay in the file that this text was made from. */
-  readonly corner?: Point;
-  /** That of brane's format, if brane saved the file. */
-  readonly version?: number;
-  /** Whether brane saved the dead cells of its torus in place of the live ones. */
-  readonly isInverted?: boolean;
-  /** What the user should know of how the file was read. It follows the file's name. */
-  readonly note?: string;
-  /** Why it cannot run under its own rule and edges. */
-  readonly unsupported?: string;
-  /** Serves as `Pattern.toText`, for a format whose cells RLE cannot hold. */
-  readonly bare?: (pattern: Pattern) => string;
-  readonly generation?: number;
-  /** The point that the slice went through when brane saved the file. */
-  readonly slice?: Point;
-  readonly name?: string;
-  readonly credit?: string;
-  /** Whether it was not made as a pattern, so that it takes the usual rule of its dimension, and not Conway's. */
-  readonly isMaterial?: boolean;
-  /** Whether its coordinates are those of the grid that it was made on, as in brane's own exports. */
-  readonly isAbsolute?: boolean;
-  /** For a mesh or a built-in creature: the cells along its longest side, and how to make it anew with another number. */
-  readonly span?: number;
-  readonly atSpan?: (span: number) => Pattern;
-}
+const MAX_SORTED_CELLS = 2 ** 22;
 
 export interface Pattern extends Omit<Reading, 'scan' | 'measures' | 'corner'>, Measures {
   /** The file's name, for messages. */
@@ -101,36 +21,12 @@ export interface Pattern extends Omit<Reading, 'scan' | 'measures' | 'corner'>, 
   readonly needsRule?: boolean;
   readonly seemsCutShort: boolean;
   /** Gives each run, counted from `corner`. */
-  readonly forEachRun: (visit: VisitRun) => void;
+  readonly forEachRun: Reading['scan'];
 }
 
-/** Reads the cells once through, to check them and find the box around them. */
-export function measuresOf({ rank, scan }: Pick<Reading, 'rank' | 'scan'>): Measures {
-  const low = filled(rank, Infinity);
-  const high = filled(rank, -Infinity);
-  let highestState = { state: 0, line: 0 };
-  let cells = 0;
-  scan((start, length, state, line) => {
-    for (let axis = 0; axis < rank; axis++) {
-      low[axis] = Math.min(low[axis], start[axis]);
-      high[axis] = Math.max(high[axis], start[axis] + (axis === 0 ? length : 1));
-      if (high[axis] - low[axis] > MAX_EXTENT) throw tooLarge(line, 'the pattern');
-    }
-    cells += length;
-    if (state > highestState.state) highestState = { state, line };
-  });
-  const corner = cells === 0 ? filled(rank, 0) : low;
-  const size = corner.map((start, axis) => (cells === 0 ? 0 : high[axis] - start));
-  return { corner, size, cells, highestState };
-}
-
-export function patternOf(
-  { scan, measures: known, ...reading }: Reading,
-  source: string,
-  textOf: (pattern: Pattern) => string,
-): Pattern {
-  const { rank } = reading;
-  const { corner, size, cells, highestState } = known ?? measuresOf({ rank, scan });
+export function patternOf({ scan, measures, ...reading }: Reading, source: string): Pattern {
+  const { rank, bare } = reading;
+  const { corner, size, cells, highestState } = measures ?? measuresOf({ rank, scan });
   if (cells === 0 && !reading.hasHeader && !reading.isMaterial)
     throw new InputError('holds no live cells; check that it is a pattern file');
   const lacksRows =
@@ -143,96 +39,55 @@ export function patternOf(
     cells,
     highestState,
     seemsCutShort: reading.unfinished === true && (cells === 0 || lacksRows),
-    toText: () => textOf(pattern),
+    toText: () => bare?.(reading.rule?.text) ?? bareText(pattern),
     forEachRun(visit) {
       const point = filled(rank, 0);
-      scan((start, length, state) => {
+      scan((start, length, state, line) => {
         for (let axis = 0; axis < rank; axis++) point[axis] = start[axis] - corner[axis];
-        visit(point, length, state);
+        visit(point, length, state, line);
       });
     },
   };
   return pattern;
 }
 
-/** A pattern of other cells. It keeps the text that it was read from, which gives them again under the same options. */
-export function withRuns(
-  pattern: Pattern,
-  change: Partial<Reading> & Pick<Reading, 'scan'>,
-): Pattern {
-  const { rank, rule, isDigits, isContinuous, name, credit, isMaterial, source } = pattern;
-  const kept = { rank, rule, isDigits, isContinuous, name, credit, isMaterial, hasHeader: true };
-  return patternOf({ ...kept, ...change }, source, pattern.toText);
+function bareText(pattern: Pattern): string {
+  const { rank, rule, highestState, source } = pattern;
+  const line = writeBraneLine({ ...pattern, version: FORMAT_VERSION, rule: undefined });
+  const origin = filled(rank, 0);
+  try {
+    if (pattern.isContinuous) return writeSpecies(inOrder(pattern), origin, line);
+    const runs = encodeRuns(inOrder(pattern), origin, Math.max(2, highestState.state + 1));
+    return `#C ${line}\n${rule ? `#r ${rule.text}\n` : ''}${runs}`;
+  } catch (error) {
+    if (!(error instanceof TooLong)) throw error;
+    throw new InputError(`${source} has too many cells to be carried as text; use a part of it`);
+  }
 }
 
-/** The runs of a dense array of states or values. `strides` are those of an array with x fastest, unless given. */
-export function scanArray(
-  states: ArrayLike<number>,
-  shape: Shape,
-  strides: Shape = stridesOf(shape),
-): Reading['scan'] {
-  const [width] = shape;
-  const [step] = strides;
-  return (visit: ScanRun) =>
-    forEachPoint(
-      shape.map(() => 0),
-      shape.with(0, Math.min(1, width)),
-      (row) => {
-        const first = dot(row, strides);
-        const start = [...row];
-        for (let x = 0; x < width;) {
-          const state = states[first + x * step];
-          for (start[0] = x++; x < width && states[first + x * step] === state;) x++;
-          if (state > 0) visit(start, x - start[0], state, 0);
-        }
-      },
-    );
-}
-
-export function checkBox(shape: Shape): void {
-  if (volume(shape) <= MAX_BOX_CELLS) return;
-  throw new InputError(
-    `it makes a box of ${shape.join('x')}, past the limit of ${MAX_BOX_CELLS} cells; lower span=`,
-  );
-}
-
-export function lineError(line: number, cause: string): InputError {
-  return new InputError(`line ${line}: ${cause}`);
+/** Most formats give their runs in order, x fastest. Lists and blocks may give them in any, and a cell twice. */
+function inOrder({ rank, cells, forEachRun }: Pattern): CellWalk {
+  const end = filled(rank, 0);
+  let isOrdered = true;
+  forEachRun((start, length) => {
+    const last = start.findLastIndex((x, axis) => x !== end[axis]);
+    isOrdered &&= last < 0 || start[last] > end[last];
+    start.forEach((x, axis) => (end[axis] = axis === 0 ? x + length : x));
+  });
+  if (isOrdered)
+    return (visit) => forEachRun((start, length, state) => visit(start, state, length));
+  if (cells > MAX_SORTED_CELLS) throw new TooLong();
+  const all: number[][] = [];
+  forEachRun(([x, ...rest], length, state) => {
+    for (let i = 0; i < length; i++) all.push([x + i, ...rest, state]);
+  });
+  // The last of those in one place counts, and a list keeps the first.
+  const list = cellListOf(rank, (add) => all.reverse().forEach((cell) => add(cell, cell[rank])));
+  return (visit) => forEachIn(list, visit);
 }
 
 export function fileTooLong(source: string, verb: string, limit = MAX_FILE_BYTES): InputError {
   return new InputError(
     `${source}: ${verb} more than the limit of ${formatBytes(limit)} for a pattern file`,
   );
-}
-
-export function tooLarge(line: number, what: string): InputError {
-  return lineError(
-    line,
-    `${what} is beyond the limit of ${MAX_EXTENT} cells to a side; use a part of it`,
-  );
-}
-
-/** A character as a message can show it. */
-export function showCharacter(text: string, index: number): string {
-  const code = text.codePointAt(index) ?? 0;
-  const printable = code > 32 && code < 127;
-  return printable ? `"${text[index]}"` : `U+${code.toString(16).toUpperCase().padStart(4, '0')}`;
-}
-
-export interface TextLine {
-  /** Without its trailing spaces. */
-  readonly text: string;
-  readonly number: number;
-  /** Where it starts in the whole text. */
-  readonly start: number;
-}
-
-export function* linesOf(text: string): Generator<TextLine> {
-  for (let start = 0, number = 1; start < text.length; number++) {
-    const newline = text.indexOf('\n', start);
-    const end = newline < 0 ? text.length : newline;
-    yield { text: text.slice(start, end).trimEnd(), number, start };
-    start = end + 1;
-  }
 }

@@ -2,7 +2,7 @@
 import { InputError } from '../engine/error.js';
 import type { World } from '../engine/rule.js';
 import { middleOf, setWithImages, type CellSpace, type Symmetry } from '../engine/seed.js';
-import { axisName, clamp, modulo, range, type Point, type Shape } from '../engine/shape.js';
+import { axisName, clamp, range, type Point, type Shape } from '../engine/shape.js';
 import type { Pattern } from './pattern.js';
 
 /** The most cells that are set one by one in open space. */
@@ -90,21 +90,16 @@ function statedOffset(pattern: Pattern, axis: number, stated: Shape): number | u
 export function stamp(pattern: Pattern, cells: CellSpace, corner: Point, sym: Symmetry): void {
   const { shape } = cells;
   const { tree } = pattern;
-  if (tree && sym === 'none' && pattern.cells > MOST_LISTED && corner.length === pattern.rank) {
-    if (
-      cells.plant?.(
-        tree.cube,
-        corner.map((x, axis) => x + tree.corner[axis]),
-      )
-    )
-      return;
-  }
+  const staysTree = sym === 'none' && pattern.cells > MOST_LISTED && corner.length === pattern.rank;
+  const root = tree?.corner.map((x, axis) => x + corner[axis]);
+  if (tree && root && staysTree && cells.plant?.(tree.cube, root)) return;
   if (cells.plant && pattern.cells > MAX_OPEN_CELLS)
     throw new InputError(
       `${pattern.source}: its ${pattern.cells} cells can run only as they are; leave sym= out`,
     );
   const isGrid = cells.setRun !== undefined;
-  const wrapped = (x: number, axis: number): number => (isGrid ? modulo(x, shape[axis]) : x);
+  const wrapped = (x: number, axis: number): number =>
+    isGrid && x >= shape[axis] ? x - shape[axis] : x;
   const point = [...corner];
   // A row of bits is as long as its array, so the array must be the grid.
   const isWhole = shape.every(

@@ -1,14 +1,13 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, blame } from '../engine/error.js';
-import { bareText } from './bare.js';
-import { creaturePattern } from './creatures/named.js';
+import { creaturePattern } from './creatures/catalogue.js';
 import { asMeant } from './golly.js';
 import { otherKindOf } from './kinds.js';
 import { isSpeciesJson, readSpecies } from './lenia.js';
 import { readMacrocell } from './macrocell.js';
-import { readMcell } from './mcell.js';
-import { linesOf, type Pattern, patternOf, type Reading } from './pattern.js';
-import { HEADER, readRle } from './rle.js';
+import { type Pattern, patternOf } from './pattern.js';
+import { linesOf, type Reading } from './reading.js';
+import { HEADER, readMcell, readRle } from './rle.js';
 import { DBLIFE_OFFSET, isComment, readLife105, readLife106, readPlaintext } from './rows.js';
 
 interface ReadOptions {
@@ -32,8 +31,7 @@ export function readPattern(
         const read = readerOf(text);
         if (species !== undefined && read !== readSpecies) throw new InputError(noSpecies(species));
         const reading = read(text, species);
-        const meant = asMeant(isPacked ? { version: 2, ...reading } : reading);
-        return patternOf(meant, source, meant.bare ?? bareText);
+        return patternOf(asMeant(isPacked ? { version: 2, ...reading } : reading), source);
       } catch (error) {
         if (!(error instanceof InputError) || isSpeciesJson(text)) throw error;
         const bytes = typeof file === 'string' ? new TextEncoder().encode(file) : file;
@@ -50,8 +48,7 @@ function readerOf(text: string): (text: string, species?: string) => Reading {
   if (isSpeciesJson(text)) return readSpecies;
   let hasBlocks = false;
   let hasRows = false;
-  for (const line of linesOf(text)) {
-    const content = line.text.trimStart();
+  for (const { text: content, start } of linesOf(text)) {
     if (content === '') continue;
     if (content.startsWith('[M2]')) return readMacrocell;
     if (/^#MCell/i.test(content)) return readMcell;
@@ -66,7 +63,7 @@ function readerOf(text: string): (text: string, species?: string) => Reading {
     if (!content.startsWith('#')) {
       if (isPairs(text)) return readLife106;
       // With no header, counts, row ends and a closing ! are what set RLE apart from rows of cells.
-      const rows = text.slice(line.start).replace(/^[ \t]*[!#].*$/gm, '');
+      const rows = text.slice(start).replace(/^[ \t]*[!#].*$/gm, '');
       const looksLikeRows =
         (/^[.*O]/.test(content) && !/[$!]/.test(rows)) || !/[^01.\s]/.test(rows);
       if (!looksLikeRows && /[\d$b!]/.test(rows)) return readRle;

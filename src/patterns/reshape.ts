@@ -1,15 +1,32 @@
-/** `span=`, `thick=` and `init=noise`: a pattern scaled, given thickness in the axes that it lacks, and filled with noise. */
+/** A pattern in another shape: scaled, rotated, given thickness in the axes that it lacks, or filled with noise. */
 import { blame, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
 import { checkLenia } from '../engine/lenia/notation.js';
+import { draws } from '../engine/noise.js';
 import { formatRule, type Rule } from '../engine/rule.js';
-import { draws, MAX_DRAWS } from '../engine/noise.js';
 import type { Start } from '../engine/seed.js';
-import { dot, forEachCell, range, type Shape, stridesOf, volume } from '../engine/shape.js';
-import { withRuns, checkBox, type Pattern, scanArray } from './pattern.js';
-import { zoomed } from './resample.js';
+import {
+  clamp,
+  dot,
+  forEachCell,
+  offsetsOf,
+  type Point,
+  range,
+  type Shape,
+  stridesOf,
+  volume,
+} from '../engine/shape.js';
+import { type Pattern, patternOf } from './pattern.js';
+import { type Reading, scanArray } from './reading.js';
 
+/** The most cells in a box that is scaled or rotated. */
+const MAX_BOX_CELLS = 2 ** 26;
 const MAX_SOURCE_CELLS = 2 ** 28;
+/** Less than this is the ripple that a cubic leaves around an edge, and no part of the creature. */
+const FAINTEST = 1 / 1024;
+
+/** The page settles its options for every frame, so each file keeps its last scaling. */
+const scalings = new WeakMap<Pattern, { key: string; sized: Pattern }>();
 
 /**
  * The pattern as it starts a run under the rule, and the rule to run. That differs only for a
@@ -18,19 +35,42 @@ const MAX_SOURCE_CELLS = 2 ** 28;
 export function fitted(
   file: Pattern,
   rule: Rule,
-  options: { span?: number; thick?: Shape; rule?: string },
+  { span, thick, rule: given }: { span?: number; thick?: Shape; rule?: string },
   d: number,
 ): { pattern: Pattern; rule: Rule } {
-  const { span } = options;
-  if (rule.family !== 'lenia' || !span || options.rule !== undefined || !file.rule || !file.cells)
-    return { pattern: reshaped(file, rule, options, d), rule };
-  const grown = { ...rule, R: +((rule.R * span) / spanOf(file)).toFixed(2) };
-  blame(`span=${span} scales R to ${grown.R}`, () => checkLenia(grown, d));
-  const own = { ...file.rule, text: formatRule(grown) };
-  return { pattern: { ...reshaped(file, rule, options, d), rule: own }, rule: grown };
+  let own = file.rule;
+  if (rule.family === 'lenia' && span && given === undefined && own && file.cells) {
+    const grown = { ...rule, R: +((rule.R * span) / spanOf(file)).toFixed(2) };
+    blame(`span=${span} scales R to ${grown.R}`, () => checkLenia(grown, d));
+    own = { ...own, text: formatRule(grown) };
+    rule = grown;
+  }
+  const { isContinuous, decay } = traitsOf(rule);
+  const key = [span, isContinuous, decay].join();
+  let last = scalings.get(file);
+  if (last?.key !== key) {
+    last = { key, sized: blame(file.source, () => scaled(underRule(file, rule), span)) };
+    scalings.set(file, last);
+  }
+  const pattern = thick ? thickened(last.sized, thick, d) : last.sized;
+  return { pattern: own === file.rule ? pattern : { ...pattern, rule: own }, rule };
 }
 
 const spanOf = ({ span, size }: Pattern): number => span ?? Math.max(...size);
+
+/** A pattern of other cells. It keeps the text that it was read from, which gives them again under the same options. */
+function withRuns(pattern: Pattern, change: Partial<Reading> & Pick<Reading, 'scan'>): Pattern {
+  const { rank, rule, isDigits, isContinuous, name, credit, isMaterial, source } = pattern;
+  const kept = { rank, rule, isDigits, isContinuous, name, credit, isMaterial, hasHeader: true };
+  return patternOf({ ...kept, bare: pattern.toText, ...change }, source);
+}
+
+export function checkBox(shape: Shape): void {
+  if (volume(shape) <= MAX_BOX_CELLS) return;
+  throw new InputError(
+    `it makes a box of ${shape.join('x')}, past the limit of ${MAX_BOX_CELLS} cells; lower span=`,
+  );
+}
 
 /** Levels of grey are values under a continuous rule. Under one of two states, any value or level above 0 is alive. */
 export function underRule(pattern: Pattern, rule: Rule): Pattern {
@@ -44,37 +84,17 @@ export function underRule(pattern: Pattern, rule: Rule): Pattern {
     highestState: { state: 1, line: 0 },
     forEachRun: (visit) =>
       pattern.forEachRun((start, length, level) =>
-        visit(start, length, isContinuous ? Math.fround(level / 255) : 1),
+        visit(start, length, isContinuous ? Math.fround(level / 255) : 1, 0),
       ),
   };
 }
 
-/** The page settles its options for every frame, so each file keeps its last scaling. */
-const scalings = new WeakMap<Pattern, { key: string; sized: Pattern }>();
-
-function reshaped(
-  file: Pattern,
-  rule: Rule,
-  { span, thick }: { span?: number; thick?: Shape },
-  d: number,
-): Pattern {
-  const { isContinuous, decay } = traitsOf(rule);
-  const key = [span, isContinuous, decay].join();
-  let last = scalings.get(file);
-  if (last?.key !== key) {
-    const ruled = underRule(file, rule);
-    last = { key, sized: span ? blame(file.source, () => scaled(ruled, span)) : ruled };
-    scalings.set(file, last);
-  }
-  return thick ? thickened(last.sized, thick, d) : last.sized;
-}
-
 /** With `span` cells along its longest side. A cell takes the lowest state that, with those below it, covers half of it. */
-function scaled(pattern: Pattern, span: number): Pattern {
-  const { size, cells } = pattern;
+function scaled(pattern: Pattern, span = spanOf(pattern)): Pattern {
+  const { size, cells, atSpan, source } = pattern;
   const longest = spanOf(pattern);
   if (longest === span || cells === 0) return pattern;
-  if (pattern.atSpan) return pattern.atSpan(span);
+  if (atSpan) return patternOf(atSpan(span), source);
   if (pattern.isContinuous) return zoomed(pattern, span / longest);
   const shape = size.map((side) => Math.max(1, Math.round((side * span) / longest)));
   checkBox(shape);
@@ -146,15 +166,115 @@ export function withNoise(pattern: Pattern, { seed, dens }: Pick<Start, 'seed' |
     measures: { corner: size.map(() => 0), size, cells, highestState: { state: 1, line: 0 } },
     scan: (visit) =>
       pattern.forEachRun((start, length) => {
-        const point = [...start];
-        for (let done = 0; done < length; done += MAX_DRAWS) {
-          const count = Math.min(MAX_DRAWS, length - done);
-          const values = draws(seed, (dot(start, strides) + done) % 2 ** 52, 1, count);
-          for (let i = 0; i < count; i++) {
-            point[0] = start[0] + done + i;
-            if (values[i] < dens) visit(point, 1, 1, 0);
-          }
-        }
+        const first = dot(start, strides) % 2 ** 52;
+        for (let i = 0; i < length; i++)
+          if (draws(seed, first + i, 1, 1)[0] < dens) visit(start.with(0, start[0] + i), 1, 1, 0);
       }),
   });
+}
+
+/** A continuous pattern's values in a box, x fastest. It is scaled and rotated by interpolation between them. */
+interface Samples {
+  readonly values: Float32Array;
+  readonly shape: Shape;
+}
+
+/** The cells along one axis that a sample is drawn from, each with its weight. */
+type Taps = (readonly [place: number, weight: number])[];
+
+/** The weight that Catmull and Rom's cubic gives to a sample so far away. It passes through the samples' own values. */
+export function cubicWeight(offset: number): number {
+  const t = Math.abs(offset);
+  return t < 1 ? 1 + t * t * (1.5 * t - 2.5) : t < 2 ? 0.5 * (1 - t) * (2 - t) * (2 - t) : 0;
+}
+
+/** `from` counts from the middle of `side` cells. In shrinking, the cubic is `width` times as wide, so that no cell is missed. */
+function tapsAt(from: number, side: number, width = 1): Taps {
+  const at = from + (side - 1) / 2;
+  const taps: Taps = [];
+  for (let x = Math.max(0, Math.ceil(at - 2 * width)); x < Math.min(side, at + 2 * width); x++)
+    taps.push([x, cubicWeight((x - at) / width) / width]);
+  return taps;
+}
+
+/** Gives these axes new sides. `source` has the taps along each for a point, which counts from the middle. */
+function resampled(
+  { values, shape }: Samples,
+  axes: readonly number[],
+  sides: Shape,
+  source: (point: Point) => Taps[],
+): Samples {
+  const made = shape.map((side, axis) => sides[axes.indexOf(axis)] ?? side);
+  checkBox(made);
+  const result = new Float32Array(volume(made));
+  const [from, to] = [shape, made].map(stridesOf);
+  // The same taps serve at every place along the other axes.
+  const others = shape.map((side, axis) => (axes.includes(axis) ? 1 : side));
+  const [reads, writes] = [from, to].map((strides) => offsetsOf(others, strides));
+  forEachCell(sides, (point) => {
+    const taps = source(point.map((x, i) => x - (sides[i] - 1) / 2));
+    const target = point.reduce((at, x, i) => at + x * to[axes[i]], 0);
+    const add = (i: number, at: number, weight: number): void => {
+      if (i < taps.length)
+        for (const [x, share] of taps[i]) add(i + 1, at + x * from[axes[i]], weight * share);
+      else
+        for (let j = 0; j < reads.length; j++)
+          result[writes[j] + target] += weight * values[reads[j] + at];
+    };
+    add(0, 0, 1);
+  });
+  return { values: result, shape: made };
+}
+
+function samplesOf({ size: shape, forEachRun }: Pattern): Samples {
+  checkBox(shape);
+  const values = new Float32Array(volume(shape));
+  const strides = stridesOf(shape);
+  forEachRun((start, length, value) => {
+    const first = dot(start, strides);
+    values.fill(value, first, first + length);
+  });
+  return { values, shape };
+}
+
+const massOf = (values: Float32Array): number => values.reduce((mass, value) => mass + value, 0);
+
+/** Cutting off the ripples below 0 adds a percent or two of mass, which may kill a creature, so the mass is put back. */
+function withSamples(pattern: Pattern, { values, shape }: Samples, mass: number): Pattern {
+  const cut = values.map((value) => (value < FAINTEST ? 0 : value));
+  const scale = mass / massOf(cut) || 0;
+  const kept = cut.map((value) => clamp(value * scale, 0, 1));
+  return withRuns(pattern, { scan: scanArray(kept, shape) });
+}
+
+/** Every length becomes `factor` times as long. Its rule is left as it was. */
+export function zoomed(pattern: Pattern, factor: number): Pattern {
+  checkBox(pattern.size.map((side) => Math.ceil(side * factor)));
+  const zoomAlong = (samples: Samples, side: number, axis: number): Samples =>
+    resampled(samples, [axis], [Math.ceil(side * factor)], ([x]) => [
+      tapsAt(x / factor, side, Math.max(1, 1 / factor)),
+    ]);
+  const samples = samplesOf(pattern);
+  const mass = massOf(samples.values) * factor ** pattern.rank;
+  return withSamples(pattern, pattern.size.reduce(zoomAlong, samples), mass);
+}
+
+/** Rotates it about its middle, in the plane of two axes. 90 degrees take the first axis to the second. */
+export function rotated(pattern: Pattern, a: number, b: number, degrees: number): Pattern {
+  const samples = samplesOf(pattern);
+  // Rounding makes a quarter turn exact.
+  const [cos, sin] = [Math.cos, Math.sin].map((f) => +f((degrees * Math.PI) / 180).toFixed(12));
+  const [width, height] = [a, b].map((axis) => samples.shape[axis]);
+  const sides = [
+    Math.ceil(Math.abs(width * cos) + Math.abs(height * sin)),
+    Math.ceil(Math.abs(width * sin) + Math.abs(height * cos)),
+  ];
+  return withSamples(
+    pattern,
+    resampled(samples, [a, b], sides, ([x, y]) => [
+      tapsAt(x * cos + y * sin, width),
+      tapsAt(y * cos - x * sin, height),
+    ]),
+    massOf(samples.values),
+  );
 }

@@ -1,80 +1,60 @@
-/** Reads the run-length family: RLE, NDCell's NDRLE and Golly's RLE3. */
+/** Reads the run-length family: RLE, NDCell's NDRLE, Golly's RLE3 and MCell's files. */
 import { excerpt } from '../engine/error.js';
 import { AXIS_LETTERS, filled, MAX_RANK, range } from '../engine/shape.js';
-import { BRANE_LINE, field, type Found, generationIn, readBraneLine } from './fields.js';
+import { field, type Found, generationIn, POSITION, readComment, readHead } from './fields.js';
 import {
   lineError,
   linesOf,
   MAX_EXTENT,
+  measuresOf,
   type Reading,
-  type ScanRun,
   showCharacter,
   type TextLine,
   tooLarge,
-} from './pattern.js';
+} from './reading.js';
 
 export const HEADER = /^\s*(?:[xyzwuv]|rule)\s*=/i;
 
 export function readRle(text: string): Reading {
-  const found: Found = {};
-  let body: TextLine = { text: '', number: 1, start: text.length };
-  for (const line of linesOf(text)) {
-    const content = line.text.trimStart();
-    if (content === '') continue;
-    if (content.startsWith('#')) readComment(content, line.number, found);
-    else if (/^3D(\s|$)/.test(content) && !found.hasHeader)
-      readGridLine(content, line.number, found);
-    else if (HEADER.test(content) && !found.statedSize) readHeader(content, line.number, found);
-    else {
-      body = line;
-      break;
-    }
-  }
-  const unfinished = !text.includes('!', body.start);
-  // Any small letter may be a live cell, but not where it could as well be prose.
-  const source = { text, body, takesLetters: found.statedSize !== undefined && !unfinished };
-  const isFlat = !/[/%]/.test(text.slice(body.start)) && found.rank !== 1;
-  const used = isFlat ? 2 : scanRuns(source, MAX_RANK, () => undefined);
-  const rank = Math.max(used, found.rank ?? Math.max(2, found.statedSize?.length ?? 0));
-  const scan: Reading['scan'] = (visit) => scanRuns(source, rank, visit);
-  return { ...found, rank, scan, unfinished };
-}
-
-function readComment(content: string, line: number, found: Found): void {
-  const rest = content.slice(2).trim();
-  if (content.startsWith('#CXRLE')) {
-    found.offset = field(content, 'pos', line, Infinity) ?? found.offset;
-    found.generation = generationIn(content, line) ?? found.generation;
-  } else if (BRANE_LINE.test(content)) {
-    Object.assign(found, readBraneLine(content, line));
-  } else if (/^#[PR]\s*[+-]?\d+[\s,]+[+-]?\d+$/.test(content)) {
-    found.offset = rest.split(/[\s,]+/).map(Number);
-  } else if (/^#r\s|^#[rR]\s*\w*\/\w*$/.test(content)) found.rule = { text: rest, line };
-  else if (content.startsWith('#N')) found.name ??= rest;
-  else if (content.startsWith('#O')) found.credit ??= rest;
+  let header: Found | undefined;
+  const { found, body } = readHead(text, (line) => {
+    if (POSITION.test(line.text)) return { offset: line.text.match(/[+-]?\d+/g)?.map(Number) };
+    if (line.text.startsWith('#')) return readComment(line);
+    if (header) return undefined;
+    if (HEADER.test(line.text)) return (header = readHeader(line));
+    return /^3D(\s|$)/.test(line.text) ? readGridLine(line) : undefined;
+  });
+  const least = found.rank ?? Math.max(2, found.statedSize?.length ?? 0);
+  const runs = readRuns(
+    body ? text.slice(body.start) : '',
+    least,
+    body?.number,
+    'statedSize' in found,
+  );
+  // The header's rule counts before any in a comment.
+  return { ...found, ...runs, rule: header?.rule ?? found.rule };
 }
 
 /** `3D version=1 size=40 pos=10,18,18 gen=0`, whose position counts from the grid's corner. */
-function readGridLine(content: string, line: number, found: Found): void {
-  const version = field(content, 'version', line)?.[0] ?? 1;
+function readGridLine(line: TextLine): Found {
+  const version = field(line, 'version')?.[0] ?? 1;
   if (version !== 1)
-    throw lineError(line, `RLE3 version ${version} is not supported; save it as version 1`);
-  const side = field(content, 'size', line)?.[0];
-  if (side !== undefined) {
-    const position = field(content, 'pos', line) ?? [];
-    found.grid = { sides: [side], edges: 'wrap' };
-    found.offset = range(3).map((axis) => (position[axis] ?? 0) - Math.floor(side / 2));
-  }
-  found.generation = generationIn(content, line);
-  found.rank = 3;
-  found.hasHeader = true;
+    throw lineError(line.number, `RLE3 version ${version} is not supported; save it as version 1`);
+  const sides = field(line, 'size');
+  const position = field(line, 'pos') ?? [];
+  return {
+    rank: 3,
+    hasHeader: true,
+    generation: generationIn(line),
+    grid: sides && { sides, edges: 'wrap' },
+    offset: sides && range(3).map((axis) => (position[axis] ?? 0) - Math.floor(sides[0] / 2)),
+  };
 }
 
-function readHeader(content: string, line: number, found: Found): void {
+function readHeader({ text, number: line }: TextLine): Found {
   // A rule may hold commas, so it runs to the next field or to the end of the line.
-  const rule = /rule\s*=(.*?)(?:,\s*(?=[a-z]\w{0,30}\s*=)|,?$)/i.exec(content);
-  if (rule?.[1].trim()) found.rule = { text: rule[1].trim(), line };
-  const fields = (rule ? content.replace(rule[0], '') : content).toLowerCase();
+  const [whole = '', rule] = /rule\s*=(.*?)(?:,\s*(?=[a-z]\w{0,30}\s*=)|,?$)/i.exec(text) ?? [];
+  const fields = text.replace(whole, '').toLowerCase();
   const sizes: number[] = [];
   // Beside `h`, `v` is an old program's vertical offset, and not the sixth axis.
   const isOffset = (name: string): boolean => name === 'v' && /\bh\s*=/i.test(fields);
@@ -94,86 +74,141 @@ function readHeader(content: string, line: number, found: Found): void {
     if (Number(value) > MAX_EXTENT) throw tooLarge(line, `${name} = ${excerpt(value)}`);
     sizes[axis] = Math.max(0, Number(value));
   }
-  found.statedSize = Array.from(sizes, (size) => size ?? 1);
-  found.hasHeader = true;
-}
-
-const code = (character: string): number => character.charCodeAt(0);
-const [ZERO, NINE, A, X, P, Y] = [...'09AXpy'].map(code);
-const HIGHER_AXIS = /%(?:([WUVXYZ])|\((\d{1,2})\))/y;
-
-/** `body` is where the runs start, and `takesLetters` says that any small letter is a live cell. */
-interface Runs {
-  readonly text: string;
-  readonly body?: TextLine;
-  readonly takesLetters?: boolean;
-}
-
-/** Visits each run of the body, and returns how many axes it moved along. */
-export function scanRuns({ text, body, takesLetters }: Runs, axes: number, visit: ScanRun): number {
-  const point = filled(axes, 0);
-  let line = body?.number ?? 1;
-  let lineIsBlank = true;
-  let count = -1;
-  let countLine = line;
-  let rank = 1;
-  const advance = (axis: number, state: number): void => {
-    const length = count < 0 ? 1 : count;
-    if (length === 0) throw lineError(countLine, 'a run cannot have length 0; remove it');
-    if (point[axis] + length > MAX_EXTENT) throw tooLarge(line, 'the pattern');
-    if (state > 0) visit(point, length, state, line);
-    point[axis] += length;
-    for (let lower = 0; lower < axis; lower++) point[lower] = 0;
-    rank = Math.max(rank, axis + 1);
-    count = -1;
+  return {
+    hasHeader: true,
+    statedSize: Array.from(sizes, (size) => size ?? 1),
+    rule: rule?.trim() ? { text: rule.trim(), line } : undefined,
   };
-  for (let i = body?.start ?? 0; i < text.length && text[i] !== '!'; i++) {
-    const character = text[i];
-    const value = text.charCodeAt(i);
-    if (value >= ZERO && value <= NINE) {
-      count = Math.max(0, count) * 10 + value - ZERO;
-      countLine = line;
-      if (count > MAX_EXTENT) throw tooLarge(line, 'a run');
-    } else if (character === 'o') advance(0, 1);
-    else if (character === 'b' || character === '.') advance(0, 0);
-    else if (character === '$') advance(1, 0);
-    else if (character === '/') advance(2, 0);
-    else if (value >= A && value <= X) advance(0, value - A + 1);
-    else if (value >= P && value <= Y) {
-      // Alone, these letters are live cells in old files; before A to X they give a high state.
-      const next = text.charCodeAt(i + 1);
-      const paired = next >= A && next <= X;
-      advance(0, paired ? 24 * (value - P + 1) + next - A + 1 : 1);
-      if (paired) i++;
-    } else if (takesLetters && character >= 'a' && character <= 'z') advance(0, 1);
-    else if (character === '%') {
-      HIGHER_AXIS.lastIndex = i;
-      const [token, letter, number] = HIGHER_AXIS.exec(text) ?? [];
-      const axis = letter ? AXIS_LETTERS.indexOf(letter.toLowerCase()) : Number(number) - 1;
-      if (!token || axis < 1 || axis >= MAX_RANK)
-        throw lineError(line, '"%" should be followed by W, U, V or an axis number such as (7)');
-      advance(axis, 0);
-      i += token.length - 1;
-    } else if (character === '#' && lineIsBlank) {
-      while (i + 1 < text.length && text[i + 1] !== '\n') i++;
-    } else if (character.trim() === '') {
-      if (character === '\n') {
-        line++;
-        lineIsBlank = true;
-      }
-      continue;
-    } else {
-      throw lineError(
-        line,
-        `${showCharacter(text, i)} has no meaning in RLE, where cells are b and o, $ ends a row and ! the pattern`,
-      );
+}
+
+const [ZERO, NINE, A, X, P, Y] = [...'09AXpy'].map((character) => character.charCodeAt(0));
+const HIGHER_AXIS = /%(?:([WUVXYZ])|\((\d{1,2})\))?/g;
+
+/** The axis that a match of `HIGHER_AXIS` moves along, or 0 if there is none. */
+function axisOf([, letter, number]: string[]): number {
+  const axis = letter ? AXIS_LETTERS.indexOf(letter.toLowerCase()) : Number(number) - 1;
+  return axis > 0 && axis < MAX_RANK ? axis : 0;
+}
+
+/** The runs that start at line `firstLine`. They have `least` axes, or as many as they move along. */
+export function readRuns(body: string, least: number, firstLine = 1, hasHeader = false): Reading {
+  const [text, after] = body.replace(/^[ \t]*#.*/gm, '').split('!', 2);
+  const unfinished = after === undefined;
+  // Any small letter may be a live cell, but not where it could as well be prose.
+  const takesLetters = hasHeader && !unfinished;
+  let rank = Math.max(least, text.includes('/') ? 3 : text.includes('$') ? 2 : 1);
+  for (const token of text.matchAll(HIGHER_AXIS)) rank = Math.max(rank, axisOf(token) + 1);
+  const scan: Reading['scan'] = (visit) => {
+    const point = filled(rank, 0);
+    let line = firstLine;
+    let count = -1;
+    let countLine = line;
+    const advance = (axis: number, state: number): void => {
+      const length = count < 0 ? 1 : count;
+      if (length === 0) throw lineError(countLine, 'a run cannot have length 0; remove it');
+      if (point[axis] + length > MAX_EXTENT) throw tooLarge(line, 'the pattern');
+      if (state > 0) visit(point, length, state, line);
+      point[axis] += length;
+      for (let lower = 0; lower < axis; lower++) point[lower] = 0;
+      count = -1;
+    };
+    for (let i = 0; i < text.length; i++) {
+      const character = text[i];
+      const value = text.charCodeAt(i);
+      if (value >= ZERO && value <= NINE) {
+        count = Math.max(0, count) * 10 + value - ZERO;
+        countLine = line;
+        if (count > MAX_EXTENT) throw tooLarge(line, 'a run');
+      } else if (character === 'o') advance(0, 1);
+      else if (character === 'b' || character === '.') advance(0, 0);
+      else if (character === '$') advance(1, 0);
+      else if (character === '/') advance(2, 0);
+      else if (value >= A && value <= X) advance(0, value - A + 1);
+      else if (value >= P && value <= Y) {
+        // Alone, these letters are live cells in old files; before A to X they give a high state.
+        const next = text.charCodeAt(i + 1);
+        const paired = next >= A && next <= X;
+        advance(0, paired ? 24 * (value - P + 1) + next - A + 1 : 1);
+        if (paired) i++;
+      } else if (takesLetters && character >= 'a' && character <= 'z') advance(0, 1);
+      else if (character === '%') {
+        const [token] = text.slice(i, i + 5).matchAll(HIGHER_AXIS);
+        if (axisOf(token) === 0)
+          throw lineError(line, '"%" should be followed by W, U, V or an axis number such as (7)');
+        advance(axisOf(token), 0);
+        i += token[0].length - 1;
+      } else if (character === '\n') line++;
+      else if (character.trim() !== '')
+        throw lineError(
+          line,
+          `${showCharacter(text, i)} has no meaning in RLE, where cells are b and o, $ ends a row and ! the pattern`,
+        );
     }
-    lineIsBlank = false;
+    if (count >= 0)
+      throw lineError(
+        countLine,
+        `the count ${count} has nothing after it; the file may be cut short`,
+      );
+  };
+  return { rank, scan, unfinished };
+}
+
+/** MCell's families whose rules are spelled as Golly spells them. */
+const SAME_SPELLING = /^(life|generations|larger than life)$/i;
+
+/** `#GAME` and `#RULE` give the rule, `#BOARD` and `#WRAP` the grid, and `#L` lines the cells. */
+export function readMcell(text: string): Reading {
+  const fields: Record<string, TextLine | undefined> = {};
+  for (const line of linesOf(text)) {
+    const [, name, value] = /^#(GAME|RULE|GOLLY|BOARD|WRAP)\s+(.*)/.exec(line.text) ?? [];
+    if (name) fields[name] ??= { ...line, text: value };
   }
-  if (count >= 0)
-    throw lineError(
-      countLine,
-      `the count ${count} has nothing after it; the file may be cut short`,
+  const { GAME, RULE, GOLLY, BOARD, WRAP } = fields;
+  const rule = GOLLY?.text ?? (RULE ? mcellRule(RULE, GAME) : 'B3/S23');
+  const states = Math.max(
+    2,
+    Number(/(?:^R\d+,C|\/.*\/)(\d+)/i.exec(rule)?.[1] ?? (GOLLY ? 256 : 2)),
+  );
+
+  // The cells are RLE on the same lines, but that a to j lead the high states, and not p to y.
+  const runs = text
+    .replace(/^(?![ \t]*#L\s).*$|^[ \t]*#L/gm, '')
+    .replace(/[a-j]/g, (letter) => String.fromCharCode(letter.charCodeAt(0) + 15));
+  // MCell keeps colours in states that the rule lacks, and such a cell is alive.
+  const scan: Reading['scan'] = (visit) =>
+    readRuns(runs, 2).scan((start, length, state, line) =>
+      visit(start, length, state < states ? state : 1, line),
     );
-  return rank;
+
+  const sides = BOARD && /^(\d+)\s*x\s*(\d+)$/i.exec(BOARD.text)?.slice(1).map(Number);
+  if (BOARD && !sides) throw lineError(BOARD.number, 'a board is written as #BOARD 80x60');
+  const measures = measuresOf({ rank: 2, scan });
+  return {
+    rank: 2,
+    hasHeader: true,
+    scan,
+    measures,
+    unfinished: true,
+    rule: {
+      text: sides ? `${rule}:${WRAP?.text === '1' ? 'T' : 'P'}${sides.join(',')}` : rule,
+      line: (GOLLY ?? RULE)?.number ?? 1,
+    },
+    // The cells are centred on the board, with any odd place to spare before them.
+    offset: sides?.map(
+      (side, axis) => Math.ceil((side - measures.size[axis]) / 2) - Math.floor(side / 2),
+    ),
+  };
+}
+
+function mcellRule({ text, number }: TextLine, game?: TextLine): string {
+  if (!game || SAME_SPELLING.test(game.text)) return text;
+  if (/^vote/i.test(game.text) && /^\d+$/.test(text)) {
+    // Its digits are totals that include the cell itself.
+    const survive = [...text.replace('0', '')].map((total) => Number(total) - 1);
+    return `B${text.replace('9', '')}/S${survive.join('')}`;
+  }
+  throw lineError(
+    number,
+    `MCell's "${excerpt(game.text)}" rules are not supported; brane runs its Life, Generations, Vote and Larger than Life`,
+  );
 }

@@ -1,20 +1,27 @@
 /** The formats that spell every cell out: plaintext, dblife, Life 1.05 and 1.06, and xlockmore's 3D. */
 import { excerpt } from '../engine/error.js';
 import { CONWAY, formatRule, gollyRule, lifeRule, type Rule } from '../engine/rule.js';
-import { BRANE_LINE, type Found, readBraneLine } from './fields.js';
+import { readHead } from './fields.js';
 import {
   lineError,
   linesOf,
   MAX_EXTENT,
   MAX_FILE_BYTES,
   type Reading,
-  type ScanRun,
   showCharacter,
   type TextLine,
   tooLarge,
-} from './pattern.js';
-import { boxOfWalk, braneLine, Lines, positionOf, ruleOnGrid, TooLong } from './write.js';
-import type { Snapshot } from './snapshot.js';
+  type VisitRun,
+} from './reading.js';
+import {
+  boxOfWalk,
+  braneLine,
+  Lines,
+  positionOf,
+  ruleOnGrid,
+  type Snapshot,
+  TooLong,
+} from './write.js';
 
 const DEAD = '.0 ';
 const ALIVE = 'O*#oxX1';
@@ -37,100 +44,80 @@ export function isComment(content: string): boolean {
 }
 
 export function readPlaintext(text: string): Reading {
-  const scan = (visit: ScanRun): void => {
+  const scan = (visit: VisitRun): void => {
     let y = 0;
     let hasCounts = false;
     for (const line of linesOf(text)) {
-      const content = line.text.trimStart();
+      const content = line.text;
       if (content.startsWith('!') || (y === 0 && (content === '' || isComment(content)))) continue;
       if (y === 0 && DBLIFE_OFFSET.test(content)) hasCounts = true;
       else scanRow(line, [0, y++], visit, hasCounts);
     }
   };
-  return { ...commentsIn(text), rank: 2, scan };
+  return { ...readHead(text).found, rank: 2, scan };
 }
 
 /** Blocks of rows. With three coordinates to a block, a blank line starts the next layer. */
 export function readLife105(text: string): Reading {
-  const found = commentsIn(text);
+  const { found } = readHead(text);
   let rank = 2;
-  let hasBlock = false;
-  for (const { text: content, number } of linesOf(text)) {
-    const block = BLOCK.exec(content.trimStart());
-    hasBlock ||= block !== null;
+  for (const line of linesOf(text)) {
+    const block = BLOCK.exec(line.text);
     if (block?.[3]) rank = 3;
-    if (block?.[4]) found.rule ??= { text: block[4], line: number };
+    if (block?.[4]) found.rule ??= { text: block[4], line: line.number };
   }
-  const scan = (visit: ScanRun): void => {
+  const scan = (visit: VisitRun): void => {
     let corner = [0, 0, 0];
     let y = 0;
     let z = 0;
     for (const line of linesOf(text)) {
-      const content = line.text.trimStart();
-      if (content.startsWith('#P')) {
-        corner = content === '#P' ? [0, 0, 0] : numbersIn(content, BLOCK, line.number);
+      if (line.text.startsWith('#P')) {
+        corner = line.text === '#P' ? [0, 0, 0] : numbersIn(line, BLOCK);
         [y, z] = corner.slice(1);
-      } else if (content === '' && rank === 3) {
+      } else if (line.text === '' && rank === 3) {
         y = corner[1];
         z++;
-      } else if (/^[^#]/.test(content)) scanRow(line, [corner[0], y++, z].slice(0, rank), visit);
+      } else if (/^[^#]/.test(line.text)) scanRow(line, [corner[0], y++, z].slice(0, rank), visit);
     }
   };
+  // Only a file that has no cells can seem to be cut short.
+  const unfinished = !text.includes('#P');
+  return { ...found, rank, hasHeader: true, isPlaced: true, isDigits: true, unfinished, scan };
+}
+
+export function readLife106(text: string): Reading {
+  const scan = (visit: VisitRun): void => {
+    for (const line of linesOf(text))
+      if (/^[^#]/.test(line.text)) visit(numbersIn(line, PAIR).slice(0, 2), 1, 1, line.number);
+  };
   return {
-    ...found,
-    rank,
+    ...readHead(text).found,
+    rank: 2,
     hasHeader: true,
     isPlaced: true,
-    isDigits: true,
-    unfinished: !hasBlock,
+    unfinished: true,
     scan,
   };
 }
 
-export function readLife106(text: string): Reading {
-  const scan = (visit: ScanRun): void => {
-    for (const line of linesOf(text)) {
-      const content = line.text.trimStart();
-      if (content !== '' && !content.startsWith('#'))
-        visit(numbersIn(content, PAIR, line.number).slice(0, 2), 1, 1, line.number);
-    }
-  };
-  return { ...commentsIn(text), rank: 2, hasHeader: true, isPlaced: true, unfinished: true, scan };
-}
-
-/** What the comments above the first row say. brane's own line has the last word. */
-function commentsIn(text: string): Found {
-  const rule = /^[ \t]*#R[ \t]*(\S.*)$/m.exec(text);
-  const found: Found = {};
-  if (rule && /^[ \t]*#(Life|P)/im.test(text))
-    found.rule = { text: rule[1].trim(), line: text.slice(0, rule.index).split('\n').length };
-  for (const line of linesOf(text)) {
-    const content = line.text.trimStart();
-    if (BRANE_LINE.test(content)) return { ...found, ...readBraneLine(content, line.number) };
-    if (/^[^#!]/.test(content)) break;
-  }
-  return found;
-}
-
-function numbersIn(content: string, form: RegExp, line: number): number[] {
-  const match = form.exec(content);
+function numbersIn({ text, number }: TextLine, form: RegExp): number[] {
+  const match = form.exec(text);
   if (match) return [1, 2, 3].map((group) => Number(match[group] ?? 0));
-  const found = excerpt(content.replace(/^#P/, '').trim());
-  throw lineError(line, `expected two whole numbers, x and y, but found "${found}"`);
+  const found = excerpt(text.replace(/^#P/, '').trim());
+  throw lineError(number, `expected two whole numbers, x and y, but found "${found}"`);
 }
 
 /** In dblife a count may stand before a cell. */
 function scanRow(
-  { text, number }: TextLine,
+  { text, number, indent }: TextLine,
   point: number[],
-  visit: ScanRun,
+  visit: VisitRun,
   hasCounts = false,
 ): void {
-  const indent = text.length - text.trimStart().length;
-  if (text[indent + 1] === ' ' && /^\s*\S( \S)+$/.test(text.slice(0, 199)) && /[.0]/.test(text))
+  if (text[1] === ' ' && /^\S( \S)+$/.test(text.slice(0, 199)) && /[.0]/.test(text))
     throw lineError(number, 'a space is a dead cell, so take out those between the cells of a row');
   point[0] += indent;
-  for (let i = indent, count = 0; i < text.length; i++) {
+  for (let i = 0, count = 0; i < text.length; i++) {
     const cell = text[i];
     if (hasCounts && cell >= '0' && cell <= '9') {
       if ((count = 10 * count + Number(cell)) > MAX_EXTENT) throw tooLarge(number, 'a run');

@@ -1,12 +1,40 @@
-/** Writes RLE, NDRLE and RLE3. `docs/patterns.md` describes what is written. */
+/** What every writer is given and uses, and the writers of RLE, NDRLE and RLE3. `docs/patterns.md` describes what is written. */
 import { traitsOf } from '../engine/family.js';
-import { formatRule, gollyRule, gollyRule3d, lifeRule, type World } from '../engine/rule.js';
+import {
+  formatRule,
+  gollyRule,
+  gollyRule3d,
+  lifeRule,
+  type Rule,
+  type World,
+} from '../engine/rule.js';
 import { AXIS_LETTERS, range, type Point } from '../engine/shape.js';
 import { withStateCount } from '../engine/rule-tables.js';
 import { type Found, writeBraneLine } from './fields.js';
-import { forGolly } from './golly.js';
-import { MAX_FILE_BYTES, type Measures, measuresOf } from './pattern.js';
-import type { CellWalk, Snapshot, WorldSnapshot } from './snapshot.js';
+import { MAX_FILE_BYTES, type Measures, measuresOf, type Reading } from './reading.js';
+
+/** Visits the cells that are not dead, x fastest. Only `encodeRuns` takes several along x at once. */
+export type CellWalk = (visit: (point: Point, state: number, length?: number) => void) => void;
+
+export interface Snapshot {
+  readonly d: number;
+  readonly rule: Rule;
+  readonly cells: CellWalk;
+  /** The grid that the cells lie on. Without it they lie in unbounded space, at no place in particular. */
+  readonly world?: World;
+  readonly generation?: number;
+  readonly slice?: Point;
+  /** Whole comment lines, such as `#N Glider`. */
+  readonly comments?: readonly string[];
+  /** Whether these are the dead cells of a torus, in place of the live ones. */
+  readonly isInverted?: boolean;
+}
+
+export interface WorldSnapshot extends Snapshot {
+  readonly world: World;
+  /** The same cells as a tree, and the place of its corner, if they are held so. */
+  readonly tree?: () => Reading['tree'];
+}
 
 const LINE_LENGTH = 70;
 
@@ -35,7 +63,7 @@ export class Lines {
  * What the format itself has no place for. Version 1 has `d` and `slice`, and version 2 open space and
  * `more`. Version 3 has negatives, and Golly's order of cells in a hexagonal MAP rule.
  */
-export function braneLine(snapshot: Snapshot & Pick<Found, 'isInverted'>, more?: Found): string {
+export function braneLine(snapshot: Snapshot, more?: Found): string {
   const { d, slice, world, rule, isInverted } = snapshot;
   const isOpen = world?.edges === 'open' && !world.tube;
   const isNew = isInverted || withStateCount(formatRule(rule)) !== formatRule(rule);
@@ -64,8 +92,7 @@ export function positionOf(point: Point, { shape }: World): number[] {
 }
 
 /** RLE in one and two dimensions, NDRLE above. */
-export function writeRle(given: Snapshot): string {
-  const snapshot = forGolly(given);
+export function writeRle(snapshot: Snapshot): string {
   const { d, rule, world, cells } = snapshot;
   const { corner, size } = boxOfWalk(cells, d);
   const sizes = (d === 1 ? [...size, 1] : size).map((side, axis) => `${axisField(axis)} = ${side}`);

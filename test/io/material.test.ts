@@ -4,9 +4,10 @@ import { describe, expect, test } from 'vitest';
 import { Universe } from '../../dist/index.js';
 import { forEachCell, range } from '../../dist/engine/shape.js';
 import { loadPattern } from '../../dist/io/pattern-files.js';
-import { voxelised } from '../../dist/io/material/voxelise.js';
+import { solidOf } from '../../dist/io/material/voxelise.js';
 import { optionsFrom } from '../../dist/options/run.js';
 import { readPattern } from '../../dist/patterns/read.js';
+import { measuresOf } from '../../dist/patterns/reading.js';
 import { configOf } from '../../dist/pipeline/world/config.js';
 import { column } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
@@ -264,8 +265,7 @@ describe('voxelising', () => {
   forEachCell([48, 24], ([i, j]) =>
     sphere.push(...halves([at(i, j), at(i, j + 1), at(i + 1, j + 1), at(i + 1, j)])),
   );
-  const count = (triangles) =>
-    voxelised(Float32Array.from(triangles.flat(2)), 24).states.filter(Boolean).length;
+  const count = (triangles) => measuresOf(solidOf(Float32Array.from(triangles.flat(2)), 24)).cells;
 
   test.each([
     ['whole', sphere],

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readPattern } from '../../dist/patterns/read.js';
-import { rotated, zoomed } from '../../dist/patterns/resample.js';
+import { rotated, zoomed } from '../../dist/patterns/reshape.js';
 import { column, fixture } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
 
@@ -72,8 +72,8 @@ describe('a list of species', () => {
 test.each([
   [JSON.stringify(species({})).slice(0, -3), /damaged or cut short/],
   [species({ params: undefined }), /no "params"/],
-  [species({ params: { ...PARAMS, m: null } }), /a number for "m"/],
-  [species({ params: { ...PARAMS, kn: 5 } }), /"kn" is 5; use 1 to 4/],
+  [species({ params: { ...PARAMS, m: null } }), /"params": m needs a number/],
+  [species({ params: { ...PARAMS, kn: 5 } }), /"params": kn must be from 1 to 4/],
   [species({ cells: 'yX!' }), /no value from 0 to 1/],
   [species({ cells: [[0, 1]] }), /"cells" should be a string/],
   [species({ brane: { where: '2o!', values: 'AACAPw==' } }), /no value from 0 to 1/],

@@ -6,7 +6,7 @@ import papa from 'papaparse';
 import { excerpt } from '../../engine/error.js';
 import { AXIS_LETTERS, MAX_RANK, range } from '../../engine/shape.js';
 import { TABLE_HEADER } from '../../patterns/kinds.js';
-import { type Reading, lineError, linesOf } from '../../patterns/pattern.js';
+import { type Reading, lineError, linesOf } from '../../patterns/reading.js';
 import { textOf } from '../../patterns/read.js';
 import { axisField } from '../../patterns/write.js';
 import { arrayReading } from './array.js';
@@ -37,7 +37,7 @@ export function readCsv(bytes: Buffer): Reading {
       forEachRow(table.slice(start), delimiter, first.number + Math.sign(start), visit);
   const [heading] = table.split('\n', 1);
   const names = papa.parse<string[]>(heading, { delimiter }).data[0] ?? [];
-  if (header) return listOf(names, first.number, rowsFrom(heading.length + 1));
+  if (header) return listOf(names, first.number, rowsFrom(heading.length + 1), table.length);
   // Voxel tools put a colour after x, y and z.
   const hasColour = names.length === 4 && /^#?[\da-f]{6,8}$/i.test(names[3]);
   const isList =
@@ -45,7 +45,9 @@ export function readCsv(bytes: Buffer): Reading {
     names.length <= AXIS_LETTERS.length &&
     (hasColour || table.split(/\s+/, 9999).some((field) => +field > 1 || +field < 0));
   const axes = range(hasColour ? 3 : names.length).map(axisField);
-  return isList ? listOf(axes, first.number, rowsFrom(0)) : gridOf(rowsFrom(0), delimiter);
+  return isList
+    ? listOf(axes, first.number, rowsFrom(0), table.length)
+    : gridOf(rowsFrom(0), delimiter);
 }
 
 const [NEWLINE, MINUS, ZERO] = [...'\n-0'].map((character) => character.charCodeAt(0));
@@ -90,7 +92,12 @@ function forEachRow(
 }
 
 /** Columns may come in any order. Others among them are passed over, unless they may say which cells live. */
-function listOf(heading: readonly string[], headerLine: number, rows: Rows): Reading {
+function listOf(
+  heading: readonly string[],
+  headerLine: number,
+  rows: Rows,
+  characters: number,
+): Reading {
   const names = heading.map((name) => name.replace(/[\s#"']/g, '').toLowerCase());
   const all = range(MAX_RANK).map((axis) => names.indexOf(axisField(axis)));
   const columns = all.slice(0, all.findLastIndex((column) => column >= 0) + 1);
@@ -107,9 +114,10 @@ function listOf(heading: readonly string[], headerLine: number, rows: Rows): Rea
   const others = names.flatMap((name, column) =>
     life < 0 && name && column !== time && !columns.includes(column) ? { column, held: 0 } : [],
   );
-  /** Each cell's coordinates and state. A full block is kept as float32 if that holds it exactly. */
-  const blocks: ArrayLike<number>[] = [];
-  const block = new Float64Array((rank + 1) * 2 ** 14);
+  // A coordinate takes two characters at least. Memory costs nothing until it is written to.
+  const room = (rank + 1) * Math.ceil(characters / (2 * rank));
+  /** Each cell's coordinates and state, in float32 for as long as that holds them exactly. */
+  let cells: Float32Array | Float64Array = new Float32Array(room);
   let length = 0;
   let highestState = { state: 0, line: 0 };
   let latest: number | undefined;
@@ -125,7 +133,7 @@ function listOf(heading: readonly string[], headerLine: number, rows: Rows): Rea
       if (now !== (latest ?? now))
         note = `holds several values of ${names[time]}, so it starts from the last`;
       if (now < (latest ?? now)) return;
-      if (now !== latest) blocks.length = length = 0;
+      if (now !== latest) length = 0;
       latest = now;
     }
     for (const other of others) other.held |= [1, 2][truthIn(fields[other.column])] ?? 4;
@@ -138,15 +146,13 @@ function listOf(heading: readonly string[], headerLine: number, rows: Rows): Rea
     isContinuous ||= state < 1;
     if (isContinuous && highestState.state > 1)
       throw lineError(line, 'states are whole numbers, and values at most 1; use one or the other');
-    for (let axis = 0; axis < rank; axis++) block[length++] = wholeIn(fields[columns[axis]], line);
-    block[length++] = state;
-    if (length < block.length) return;
-    const narrow = new Float32Array(block);
-    while (length > 0 && narrow[length - 1] === block[length - 1]) length--;
-    blocks.push(length === 0 ? narrow : block.slice());
-    length = 0;
+    for (let axis = 0; axis < rank; axis++) {
+      const x = wholeIn(fields[columns[axis]], line);
+      if (Math.fround(x) !== x && cells instanceof Float32Array) cells = new Float64Array(cells);
+      cells[length++] = x;
+    }
+    cells[length++] = state;
   });
-  blocks.push(block.subarray(0, length));
   const doubtful = others.find(({ held }) => held === 3);
   if (doubtful)
     throw lineError(
@@ -155,11 +161,10 @@ function listOf(heading: readonly string[], headerLine: number, rows: Rows): Rea
     );
   const scan: Reading['scan'] = (visit) => {
     const point = range(rank);
-    for (const cells of blocks)
-      for (let at = 0; at < cells.length; at += rank + 1) {
-        for (let axis = 0; axis < rank; axis++) point[axis] = cells[at + axis];
-        visit(point, 1, cells[at + rank], highestState.line);
-      }
+    for (let at = 0; at < length; at += rank + 1) {
+      for (let axis = 0; axis < rank; axis++) point[axis] = cells[at + axis];
+      visit(point, 1, cells[at + rank], highestState.line);
+    }
   };
   return { rank, scan, isAbsolute: true, isContinuous, note };
 }

@@ -2,7 +2,7 @@
 import { inflateSync } from 'node:zlib';
 import pngjs from 'pngjs';
 import { InputError } from '../../engine/error.js';
-import { type Reading, scanArray } from '../../patterns/pattern.js';
+import { type Reading, scanArray } from '../../patterns/reading.js';
 
 const MAX_PIXELS = 8192 ** 2;
 /** A pixel is alive if a channel is this far from the background's, or in a faint picture half as far as any is. */

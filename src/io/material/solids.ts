@@ -3,10 +3,9 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import earcut from 'earcut';
 import { excerpt, InputError } from '../../engine/error.js';
 import { range } from '../../engine/shape.js';
-import { bareText } from '../../patterns/bare.js';
 import { isWholeStl } from '../../patterns/kinds.js';
-import { patternOf, type Reading, scanArray } from '../../patterns/pattern.js';
-import { DEFAULT_SPAN, voxelised } from './voxelise.js';
+import type { Reading } from '../../patterns/reading.js';
+import { solidOf } from './voxelise.js';
 
 const MAX_TRIANGLES = 5_000_000;
 const MAX_CORNERS = 100_000;
@@ -99,9 +98,9 @@ function textOf(bytes: Buffer): string {
 }
 
 /** An STL has z up, and its y runs away from the viewer, where the picture's runs towards. */
-export function readStl(bytes: Buffer, source: string): Reading {
+export function readStl(bytes: Buffer): Reading {
   if (isWholeStl(bytes) || legacyHookDecode(bytes.subarray(0, 999), 'utf-8').includes('\0'))
-    return solidOf(binaryCorners(bytes), source);
+    return solidOf(binaryCorners(bytes));
   const text = textOf(bytes).trimEnd();
   if (!/end\s*solid/i.test(text.slice(-1000))) throw new Error('it is cut short');
   const mesh = new Mesh([1, -2, 3]);
@@ -110,7 +109,7 @@ export function readStl(bytes: Buffer, source: string): Reading {
   for (const [, ...words] of text.matchAll(parts))
     if (words[0]) mesh.addVertex(words);
     else mesh.addFace(range(mesh.vertices - first).map(() => first++));
-  return solidOf(mesh.corners(), source);
+  return solidOf(mesh.corners());
 }
 
 /** After 84 bytes, each triangle has 50: a normal, three corners and two to spare. */
@@ -125,10 +124,12 @@ function binaryCorners(bytes: Buffer): Float32Array {
   return corners;
 }
 
-export function readObj(bytes: Buffer, source: string): Reading {
+export function readObj(bytes: Buffer): Reading {
   // An OBJ has y up and z towards the viewer.
   const mesh = new Mesh([1, 3, 2]);
   const text = textOf(bytes).replace(/\\[ \t]*\r?\n/g, ' ');
+  // A scanner's cloud of points may have millions, which are not worth reading.
+  if (!/^[ \t]*f[ \t]/m.test(text)) return solidOf(mesh.corners());
   for (const [, kind, rest] of text.matchAll(/^[ \t]*([vf])[ \t]+([^#\r\n]*)/gm)) {
     const words = rest.trim().split(/\s+/, kind === 'v' ? 3 : MAX_CORNERS + 1);
     // Vertices count from 1, or back from the latest. After a slash come a texture and a normal.
@@ -137,18 +138,5 @@ export function readObj(bytes: Buffer, source: string): Reading {
     if (kind === 'v') mesh.addVertex(words);
     else mesh.addFace(words.map(vertexOf));
   }
-  return solidOf(mesh.corners(), source);
-}
-
-function solidOf(corners: Float32Array, source: string, span = DEFAULT_SPAN): Reading {
-  if (corners.length === 0) throw new InputError('the mesh has no faces; export it with them');
-  if (corners.includes(NaN)) throw new Error('a face lacks a corner');
-  const { states, shape } = voxelised(corners, span);
-  return {
-    rank: 3,
-    scan: scanArray(states, shape),
-    span,
-    isMaterial: true,
-    atSpan: (other) => patternOf(solidOf(corners, source, other), source, bareText),
-  };
+  return solidOf(mesh.corners());
 }

@@ -2,9 +2,10 @@
  * MagicaVoxel's files: models of voxels, and a graph of nodes that places and turns them. The parsers
  * on npm make an object or a mesh of each voxel, at gigabytes for a full model, so the chunks are read here.
  */
+import { composed, imageOf, type Isometry, reflection } from '../../engine/cells/symmetry.js';
 import { InputError } from '../../engine/error.js';
-import { dot, range } from '../../engine/shape.js';
-import type { Reading } from '../../patterns/pattern.js';
+import { type Point, range } from '../../engine/shape.js';
+import type { Reading, VisitRun } from '../../patterns/reading.js';
 
 const MAX_VOXELS = 2 ** 26;
 const MAX_DEPTH = 1000;
@@ -16,11 +17,8 @@ interface Model {
   readonly voxels: Buffer;
 }
 
-/** A rotation by quarter turns or a mirror, as rows, and then a move. */
-interface Pose {
-  readonly rows: readonly (readonly number[])[];
-  readonly move: readonly number[];
-}
+/** A rotation by quarter turns or a mirror, and then a move. */
+type Pose = Isometry & { readonly move: Point };
 
 interface Node {
   readonly children?: readonly number[];
@@ -82,44 +80,55 @@ export function readVox(file: Buffer): Reading {
   const placed: { model: Model; pose: Pose }[] = [];
   let voxels = 0;
   let visits = 0;
-  const place = (id: number, outer: Pose, path: readonly number[]): void => {
+  const place = (id: number, outer: Pose, depth: number): void => {
     const node = nodes.get(id);
     if (!node) throw new Error(`node ${id} is missing`);
-    if (path.includes(id)) throw new Error(`node ${id} is inside itself`);
-    if (path.length > MAX_DEPTH) throw new Error(`its groups are more than ${MAX_DEPTH} deep`);
+    if (depth > MAX_DEPTH)
+      throw new Error(`node ${id} is inside itself, or over ${MAX_DEPTH} deep`);
     if (node.isHidden || hiddenLayers.has(node.layer)) return;
-    voxels += (models[node.model ?? -1]?.voxels.length ?? 0) / 4;
+    const pose = node.pose
+      ? { ...composed(node.pose, outer), move: moved(node.pose.move, outer) }
+      : outer;
+    if (node.model !== undefined) {
+      const model = models[node.model];
+      if (!model) throw new Error(`model ${node.model} is missing`);
+      voxels += model.voxels.length / 4;
+      placed.push({ model, pose });
+    }
     if (++visits > MAX_PLACINGS || voxels > MAX_VOXELS)
       throw new InputError(
         `the scene is past the limit of ${MAX_PLACINGS} nodes or ${MAX_VOXELS} voxels; hide a part of it`,
       );
-    const pose = node.pose ? composed(outer, node.pose) : outer;
-    for (const child of node.children ?? []) place(child, pose, [...path, id]);
-    if (node.model === undefined) return;
-    if (!models[node.model]) throw new Error(`model ${node.model} is missing`);
-    placed.push({ model: models[node.model], pose });
+    for (const child of node.children ?? []) place(child, pose, depth + 1);
   };
   // With no graph, several models are the frames of an animation.
   if (nodes.size === 0) nodes.set(0, { model: 0 });
-  place(0, poseOf({}), []);
-
-  const scan: Reading['scan'] = (visit) => {
-    const point = [0, 0, 0];
-    const local = [0, 0, 0];
-    for (const { model, pose } of placed) {
-      for (let at = 0; at < model.voxels.length; at += 4) {
-        // A model turns about the corner of its middle voxel, so it is each voxel's centre that is moved.
-        for (let axis = 0; axis < 3; axis++)
-          local[axis] = model.voxels[at + axis] + 0.5 - (model.size[axis] >> 1);
-        for (let axis = 0; axis < 3; axis++)
-          point[axis] = Math.floor(dot(pose.rows[axis], local) + pose.move[axis]);
-        // MagicaVoxel's y runs away from the viewer, and the picture's towards.
-        point[1] = -point[1];
-        visit(point, 1, 1, 0);
-      }
-    }
+  // MagicaVoxel's y runs away from the viewer, and the picture's towards.
+  place(0, { ...reflection(3, 1), move: [0, 0, 0] }, 0);
+  return {
+    rank: 3,
+    scan: (visit) => placed.forEach(({ model, pose }) => scanModel(model, pose, visit)),
   };
-  return { rank: 3, scan };
+}
+
+const moved = (point: Point, pose: Pose): Point =>
+  imageOf(point, pose).map((x, axis) => x + pose.move[axis]);
+
+function scanModel({ size, voxels }: Model, pose: Pose, visit: VisitRun): void {
+  // A model turns about the corner of its middle voxel, so it is the first voxel's centre that is moved.
+  const origin = moved(
+    size.map((side) => 0.5 - (side >> 1)),
+    pose,
+  ).map(Math.floor);
+  const { order, flips } = pose;
+  const point = [0, 0, 0];
+  for (let at = 0; at < voxels.length; at += 4) {
+    for (let axis = 0; axis < 3; axis++) {
+      const x = voxels[at + order[axis]];
+      point[axis] = flips[axis] ? origin[axis] - x : origin[axis] + x;
+    }
+    visit(point, 1, 1, 0);
+  }
 }
 
 /** An animated node gives its first frame. */
@@ -134,18 +143,9 @@ function nodeOf(name: string, fields: Fields): Node {
 /** `_r` has two bits for the column of each of the first two rows, and then a bit for each row's sign. */
 function poseOf({ _r = '4', _t = '0 0 0' }: Record<string, string | undefined>): Pose {
   const bits = Number(_r);
-  const columns = [bits & 3, (bits >> 2) & 3, 3 - (bits & 3) - ((bits >> 2) & 3)];
+  const order = [bits & 3, (bits >> 2) & 3, 3 - (bits & 3) - ((bits >> 2) & 3)];
   const move = _t.trim().split(/\s+/).map(Number);
-  if (columns.toSorted().join() !== '0,1,2' || move.filter(Number.isFinite).length !== 3)
+  if (order.toSorted().join() !== '0,1,2' || move.filter(Number.isFinite).length !== 3)
     throw new Error('a node has no true place');
-  const rows = columns.map((column, row) => [0, 0, 0].with(column, bits & (16 << row) ? -1 : 1));
-  return { rows, move };
-}
-
-function composed(outer: Pose, inner: Pose): Pose {
-  const columns = range(3).map((column) => inner.rows.map((row) => row[column]));
-  return {
-    rows: outer.rows.map((row) => columns.map((column) => dot(row, column))),
-    move: outer.rows.map((row, axis) => dot(row, inner.move) + outer.move[axis]),
-  };
+  return { order, flips: order.map((_, row) => (bits & (16 << row)) > 0), move };
 }

@@ -5,10 +5,11 @@
  */
 import { InputError } from '../../engine/error.js';
 import { clamp, range, type Shape, stridesOf, volume } from '../../engine/shape.js';
-import { checkBox } from '../../patterns/pattern.js';
+import { type Reading, scanArray } from '../../patterns/reading.js';
+import { checkBox } from '../../patterns/reshape.js';
 
 /** A mesh has no cells of its own, so without `span=` it gets this many along its longest side. */
-export const DEFAULT_SPAN = 48;
+const DEFAULT_SPAN = 48;
 /** Along one axis: the most pairs of a ray and a triangle that are tried, and the most crossings besides two for each cell. */
 const MAX_TRIES = 2 ** 25;
 const MAX_CROSSINGS = 2 ** 20;
@@ -22,11 +23,10 @@ const SAME_PLACE = 1e-4;
 type Crossing = number;
 const placeOf = (crossing: Crossing): number => Math.abs(crossing) - 1;
 
-/** `corners` are nine numbers to a triangle. The result has `span` cells along its longest side, x fastest. */
-export function voxelised(
-  corners: Float32Array,
-  span: number,
-): { states: Uint8Array; shape: Shape } {
+/** `corners` are nine numbers to a triangle. The solid has `span` cells along its longest side. */
+export function solidOf(corners: Float32Array, span = DEFAULT_SPAN): Reading {
+  if (corners.length === 0) throw new InputError('the mesh has no faces; export it with them');
+  if (corners.includes(NaN)) throw new Error('a face lacks a corner');
   const low = range(3).map((axis) => extreme(corners, axis, Math.min));
   const sides = range(3).map((axis) => extreme(corners, axis, Math.max) - low[axis]);
   const scale = span / Math.max(...sides);
@@ -72,7 +72,8 @@ export function voxelised(
     for (const place of crossings.map(placeOf))
       if (!solid[cellAt(place - 0.5)] && !solid[cellAt(place + 0.5)]) states[cellAt(place)] = 1;
   });
-  return { states, shape };
+  const atSpan = (other: number): Reading => solidOf(corners, other);
+  return { rank: 3, scan: scanArray(states, shape), isMaterial: true, span, atSpan };
 }
 
 /** Outside any solid, a face that is written both ways leads in, and the next such face out. */

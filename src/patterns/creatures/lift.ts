@@ -1,11 +1,58 @@
-/** Lifts profiles into space, at any size and in any direction. */
+/**
+ * A creature that is symmetric about its line of travel is a function of two numbers: x, along that
+ * line from tail to nose, and r, the distance from it. Its profile is a table of that function, which
+ * is lifted into space at any size and in any direction.
+ */
 import { InputError } from '../../engine/error.js';
 import { readLenia, writeLenia } from '../../engine/lenia/notation.js';
 import type { LeniaRule } from '../../engine/lenia/rule.js';
 import type { Box, Point } from '../../engine/shape.js';
 import { dot, filled, forEachPoint, sidesOf, sum, volume } from '../../engine/shape.js';
-import { measuresOf, type Pattern, patternOf, type Reading } from '../pattern.js';
-import { profileExtent, lengthOf, type Profile, readProfile, sampleProfile } from './profile.js';
+import { type Pattern, patternOf } from '../pattern.js';
+import { measuresOf, type Reading } from '../reading.js';
+import { cubicWeight } from '../reshape.js';
+
+export interface Profile {
+  /** The values in a row, which lie at r = 1/2, 3/2 and so on. Rows are one cell apart. */
+  readonly width: number;
+  readonly values: Float32Array;
+}
+
+/** Anything fainter is ringing from the interpolation. */
+const FAINTEST = 1 / 512;
+
+export const lengthOf = ({ width, values }: Profile): number => values.length / width;
+export const profileExtent = (each: Profile): number => Math.max(lengthOf(each), 2 * each.width);
+
+/** Its width, a colon, and its values as 255ths in base64. */
+export function writeProfile({ width, values }: Profile): string {
+  const bytes = Array.from(values, (value) => Math.round(255 * value));
+  return `${width}:${btoa(String.fromCharCode(...bytes))}`;
+}
+
+export function readProfile(text: string): Profile {
+  const [width, bytes] = text.split(':');
+  const values = Float32Array.from(atob(bytes), (byte) => byte.charCodeAt(0) / 255);
+  return { width: Number(width), values };
+}
+
+/** The value at any point, with x counted from the middle row. */
+export function sampleProfile(profile: Profile, x: number, r: number): number {
+  const { width, values } = profile;
+  if (r > width + 1) return 0;
+  const length = lengthOf(profile);
+  const row = x + (length - 1) / 2;
+  const column = r - 0.5;
+  let total = 0;
+  for (let i = Math.max(0, Math.ceil(row - 2)); i < Math.min(length, row + 2); i++) {
+    let across = 0;
+    // Columns before the first are its mirror image in the line of travel.
+    for (let j = Math.ceil(column - 2); j < Math.min(width, column + 2); j++)
+      across += cubicWeight(column - j) * values[i * width + (j < 0 ? -1 - j : j)];
+    total += cubicWeight(row - i) * across;
+  }
+  return total < FAINTEST ? 0 : Math.min(1, total);
+}
 
 /** A profile and its rule, both as text. */
 export interface Creature {
@@ -33,7 +80,10 @@ const MAX_SAMPLES = 2 ** 27;
  * One pattern of creatures that share a rule. Its span is the length or breadth of the largest,
  * whatever their headings. Its box is centred on place 0, so that this lands in the middle of a grid.
  */
-export function lift(group: readonly Aimed[], source: string, span?: number): Pattern {
+export const lift = (group: readonly Aimed[], source: string, span?: number): Pattern =>
+  patternOf(lifted(group, source, span), source);
+
+function lifted(group: readonly Aimed[], source: string, span?: number): Reading {
   const rank = group[0].creature.d;
   const rule = ruleOf(group[0].creature);
   const profiles = group.map(({ creature }) => readProfile(creature.profile));
@@ -57,7 +107,7 @@ export function lift(group: readonly Aimed[], source: string, span?: number): Pa
     );
   const { corner, size, ...counts } = measuresOf({ rank, scan });
   const half = corner.map((low, axis) => Math.max(-low, low + size[axis] - 1));
-  const reading = {
+  return {
     rank,
     scan,
     measures: { ...counts, corner: half.map((x) => -x), size: half.map((x) => 2 * x + 1) },
@@ -66,9 +116,9 @@ export function lift(group: readonly Aimed[], source: string, span?: number): Pa
     rule: { text: writeLenia({ ...rule, R }), line: 0 },
     name: source,
     span: span ?? ownSpan,
-    atSpan: (other: number) => lift(group, source, other),
+    atSpan: (other) => lifted(group, source, other),
+    bare: () => source,
   };
-  return patternOf(reading, source, () => source);
 }
 
 /** The box is that of the cylinder which the table sweeps out. */
