@@ -1,19 +1,21 @@
 /** The slices of a film's moments, taken as frames need them and held for as long as they may be again. */
-import { type Box, sum, volume } from '../engine/shape.js';
-import type { Shot } from '../renderer/frame.js';
+import { OutOfSpace } from '../engine/error.js';
+import { sum, volume } from '../engine/shape.js';
+import { originOf, type Shot } from '../renderer/frame.js';
 import type { Panel } from '../renderer/layout.js';
 import { isListed } from '../slicer/list.js';
 import { type Slice, shifted } from '../slicer/slice.js';
-import { takesSliceAlong } from './camera/survey.js';
-import { movesSlice } from './timeline.js';
-import { framePlan, type FilmPlan, type FilmRun, runTo } from './plan.js';
-import { zoomOf } from './shot.js';
+import { movedTo, placeOf, type View } from '../slicer/view.js';
+import { type CameraPath, fixedPath, surveyFor } from './camera/survey.js';
+import { type FilmPlan, type FilmRun, runTo } from './plan.js';
 import { SliceHistory } from './slice-history.js';
+import { movesSlice, timelineOf } from './timeline.js';
 import type { RunSummary } from './world/summary.js';
 
 /** A simulation cannot step back, so up to this many bytes of slices are held for frames to come. */
 const HELD_BYTES = 2 ** 27;
 
+/** A moment as one frame shows it. Those with the same `id` have the same slices. */
 interface Need {
   readonly moment: number;
   readonly frame: number;
@@ -21,109 +23,144 @@ interface Need {
 }
 
 export class Moments {
+  /** Why the film is shorter than was asked for. The run fails with this once its frames are safe. */
+  failure?: Error;
+  private path: CameraPath;
   private history!: SliceHistory;
-  private readonly held = new Map<string, { moment: number; slices: Slice[] }>();
-  /** The moment that the history last took, and the greatest age that the summary has seen. */
+  private readonly held = new Map<string, Slice[]>();
+  /** The moment that the history last took, and how many have been watched. */
   private sliced = -Infinity;
-  private observed = -1;
+  private watched = 0;
   /** The most cells that a listed slice has held, or is likely to. */
-  private listed = 1;
-
+  private listed: number;
   /** Whether one moment has different slices in different frames. A listed slice is turned when it is drawn. */
   private readonly moves: boolean;
+  /** During a survey, what takes in each moment. */
+  private surveying?: (moment: number) => void;
 
-  /** The summary observes each generation of the film once, drawn or not. */
+  /** The summary observes each moment of the film once, drawn or not. */
   constructor(
     private readonly run: FilmRun,
     public plan: FilmPlan,
     private readonly summary: RunSummary,
   ) {
-    this.moves = plan.shot.look.reach ? 'slice' in run.options.keys : movesSlice(run.options);
+    const { shot, options, simulation } = run;
+    this.path = fixedPath(shot);
+    this.moves = shot.look.reach ? 'slice' in options.keys : movesSlice(options);
+    this.listed = 1 + (shot.look.reach && simulation.stepper.population());
     this.forget();
   }
 
-  /**
-   * Runs through the film to frame it. Where the slices of the whole grid can be cropped to the
-   * framed ones, they are taken on the way, and the run is stepped only once.
-   */
-  async survey(first: number, end: number): Promise<void> {
-    const { run, held, plan: whole } = this;
-    const { config } = run.simulation;
-    // Where a slice goes after the cells is known only afterwards, so it cannot be watched yet.
-    const chases = zoomOf(config, run.options) === 'follow' && takesSliceAlong(config, run.options);
-    let wanted: Set<number> | undefined;
-    this.plan = await framePlan(run, whole, async (moment) => {
-      if (moment === 0 && this.canCrop) {
-        wanted = new Set();
-        for (let frame = first; frame < end && wanted.size <= this.room; frame++)
-          for (const need of this.needs(frame)) wanted.add(need.moment);
-        if (wanted.size > this.room) wanted = undefined;
-      }
-      await (wanted ? this.seek(moment, 0) : runTo(run, whole.ageAt(moment)));
-      if (wanted?.has(moment)) await this.hold(this.need(moment, 0));
-      if (!chases) this.watch();
-    });
-    if (run.shot.look.reach) this.listed += run.simulation.stepper.population();
-    if (this.plan === whole) return;
-    if (chases) run.simulation.rewind(whole.ageAt(0));
-    if (!this.canCrop) held.clear();
-    for (const each of held.values()) {
-      const { view, layout } = this.shotAt(each.moment, 0);
-      const corner = view.axes.map((axis) => (view.window as Box).low[axis]);
-      each.slices = each.slices.map(({ voxels, shape }, i) => {
-        const { sides } = layout.panels[i];
-        return { kind: 'voxels', shape: sides, voxels: shifted(voxels, shape, corner, sides) };
-      });
-    }
-    this.forget();
+  /** The first of the frames that the output keeps, and the one after its last. */
+  get kept(): [number, number] {
+    const { length, stillIndex } = this.plan.timeline;
+    return this.run.output.keeps === 'every' ? [0, length] : [stillIndex, stillIndex + 1];
+  }
+
+  ageAt(moment: number): number {
+    return this.plan.first + (this.run.options.sweep ? 0 : moment);
   }
 
   shotAt(moment: number, frame: number): Shot {
-    return this.plan.shotAt(moment, this.plan.viewAt(moment, frame));
+    return this.path.shotAt(moment, this.plan.viewAt(moment, frame));
   }
 
-  get(moment: number, frame: number): Slice[] {
-    return this.held.get(this.need(moment, frame).id)?.slices as Slice[];
+  slicesAt(moment: number, frame: number): Slice[] {
+    return this.held.get(this.need(moment, frame).id) as Slice[];
   }
 
-  /** Takes the slices that a frame needs. To go back, it takes those of the frames after it in the same pass. */
-  async prepare(frame: number, end: number): Promise<void> {
-    const { plan, held } = this;
+  /**
+   * Runs through the film to frame it, if the options ask for that. Where the slices of the whole grid can
+   * be cropped to the framed ones, they are taken on the way, and the run is stepped only once.
+   */
+  async survey(): Promise<void> {
+    const { plan, held, summary } = this;
+    const { simulation, options, shot } = this.run;
+    const survey = surveyFor(simulation, simulation.config, shot, options);
+    if (!survey) return;
+    const layers = this.layersByMoment();
+    const early = this.canCrop ? this.needsFrom(this.kept[0], () => true) : [];
+    this.surveying = (moment) => {
+      // A sculpture takes its layers from the stepper's own age, which a recording does not keep.
+      if (!simulation.config.stacks && !options.sweep) simulation.record();
+      const view = plan.viewAt(moment, 0);
+      survey.add(...(layers.get(moment)?.values() ?? [view]));
+      if (!survey.chases && moment < plan.moments) summary.observe(view);
+    };
+    try {
+      for (const need of early) await this.hold(need);
+      await this.reach(plan.shift ? plan.moments : plan.moments - 1);
+    } catch (failure) {
+      if (!(failure instanceof OutOfSpace) || options.sweep || plan.shift) throw failure;
+      if (this.watched === 0) this.surveying(this.watched++);
+      const moments = this.watched;
+      const timeline = timelineOf({ ...options, time: undefined }, moments);
+      this.plan = { ...plan, first: Math.min(plan.first, simulation.age), moments, timeline };
+      this.failure = failure;
+    }
+    this.surveying = undefined;
+    // Where a slice goes after the cells is known only now, so the summary has yet to see it.
+    if (survey.chases) this.watched = 0;
+    this.path = survey.conclude(plan.shift, options.loop === 'blend');
+    for (const { moment, id } of early) {
+      const framed = this.shotAt(moment, 0);
+      const corner = framed.view.axes.map((axis) => originOf(framed)[axis]);
+      const crop = ({ voxels, shape }: Slice, i: number): Slice => {
+        const { sides } = framed.layout.panels[i];
+        return { kind: 'voxels', shape: sides, voxels: shifted(voxels, shape, corner, sides) };
+      };
+      held.set(id, this.slicesAt(moment, 0).map(crop));
+    }
+    if (!this.canCrop) held.clear();
+    if (shot.look.reach) this.listed += simulation.stepper.population();
+    this.forget();
+  }
+
+  /** Takes the slices that a frame needs, and in the same pass any that it would have to go back for. */
+  async prepare(frame: number): Promise<void> {
+    const { held, moves } = this;
+    const { timeline, first, moments } = this.plan;
     const { simulation } = this.run;
-    const wanted = new Map(this.needs(frame).map((need) => [need.id, need]));
-    const missing = [...wanted.values()].filter(({ id }) => !held.has(id));
-    if (missing.length === 0) return;
-    const skips = (moment: number): boolean =>
-      plan.ageAt(moment - 1) > Math.max(simulation.age, plan.ageAt(0)) &&
-      plan.timeline.returnsTo(moment - 1);
-    const goesBack = missing.some(
-      ({ moment }) => plan.ageAt(moment) < simulation.age || skips(moment),
+    const ages = this.needs(frame).flatMap(({ id, moment }) =>
+      held.has(id) ? [] : this.ageAt(moment),
     );
+    if (ages.length === 0) return;
+    const isOutOfTurn = (age: number): boolean =>
+      age < simulation.age || age > Math.max(simulation.age, first) + 1;
+    const jumps = timeline.goesBack && ages.some(isOutOfTurn);
+    const { from, t } = timeline.at(frame);
     // A slice that moves is taken anew for each frame of a tween, from both of its generations.
-    const { from, t } = plan.timeline.at(frame);
-    for (let next = frame + 1; next < end && wanted.size < this.room; next++) {
-      if (!goesBack && !(this.moves && t > 0 && plan.timeline.at(next).from === from)) break;
-      for (const need of this.needs(next)) wanted.set(need.id, need);
-    }
-    for (const [id, { moment }] of held) {
-      const isKept = !this.moves && plan.timeline.returnsTo(moment) && held.size < this.room;
-      if (!wanted.has(id) && !isKept) held.delete(id);
-    }
-    for (const need of [...wanted.values()].sort((a, b) => a.moment - b.moment))
-      await this.hold(need);
+    const sharesTween = (next: number): boolean => t > 0 && timeline.at(next).from === from;
+    const wanted = this.needsFrom(frame, (next) => jumps || (moves && sharesTween(next)));
+    const ids = new Set(wanted.map(({ id }) => id));
+    // A film that goes back keeps what it has room for, and any loop may end on the first moment.
+    const most = timeline.goesBack && !moves ? this.room : 0;
+    for (const id of held.keys())
+      if (!ids.has(id) && id !== '0' && held.size >= most) held.delete(id);
+    for (const need of wanted) await this.hold(need);
     // Other threads start on the next generation while this one is drawn.
-    const goesOn = !this.moves && !simulation.recording && !plan.timeline.returnsTo(1);
-    if (goesOn && simulation.age < plan.ageAt(plan.moments - 1)) simulation.threads?.begin?.();
+    const goesOn = !moves && !simulation.recording && !timeline.goesBack;
+    if (goesOn && simulation.age < this.ageAt(moments - 1)) simulation.stepper.begin?.();
   }
 
-  /** Leaves the simulation at the latest generation shown, which is the one to be summed up and saved. */
-  finish(): Promise<void> {
-    return this.reach(this.plan.moments - 1);
+  /** Runs to a moment. Those on the way may be skipped once nothing has more to learn from them. */
+  async reach(moment: number): Promise<void> {
+    const { run, plan, summary, surveying } = this;
+    const what = surveying ? 'generations framed' : 'generations';
+    const isFar = moment - this.watched > 3;
+    for (; this.watched <= moment && (surveying || summary.isWatching); this.watched++) {
+      const { watched } = this;
+      await runTo(run, this.ageAt(watched));
+      if (surveying) surveying(watched);
+      else if (watched < plan.moments) summary.observe(this.shotAt(watched, 0).view);
+      if (surveying || isFar) await run.reporter.progress(what, watched + 1, plan.moments);
+    }
+    await runTo(run, this.ageAt(moment));
   }
 
   /** How many moments' slices may be held. */
   private get room(): number {
-    const { look, layout } = this.plan.shot;
+    const { look, layout } = this.path.shot;
     const words = layout.panels.map(({ kind, resolution, trailRows }) =>
       kind === 'slice' && look.reach
         ? this.listed * (look.rank + 1)
@@ -134,11 +171,36 @@ export class Moments {
 
   /** Whether a voxel is just its cell, whatever window it is taken in. */
   private get canCrop(): boolean {
-    const { look, view, layout } = this.plan.shot;
+    const { look, view, layout } = this.path.shot;
     const isPlain = ({ kind, sides, resolution, trailRows }: Panel): boolean =>
       kind === 'slice' && trailRows === 0 && volume(sides) === volume(resolution);
     const isStraight = !look.reach && !view.turn && !view.beyond && !view.isUnrolled && !this.moves;
     return !!look.grid && !look.past && !look.cut && isStraight && layout.panels.every(isPlain);
+  }
+
+  /** Where a keyed slice lies at each moment: in every layer that it passes. */
+  private layersByMoment(): Map<number, Map<string, View>> {
+    const { plan, run } = this;
+    const layers = new Map<number, Map<string, View>>();
+    if (!run.options.keys.slice || run.shot.view.whole) return layers;
+    for (let i = 0; i < plan.timeline.length; i++)
+      for (const { moment, frame } of this.needs(i))
+        for (const round of [Math.floor, Math.ceil]) {
+          const view = plan.viewAt(moment, frame);
+          const layer = movedTo(view, placeOf(view).map(round));
+          layers.set(moment, (layers.get(moment) ?? new Map()).set(String(layer.at), layer));
+        }
+    return layers;
+  }
+
+  /** What a frame needs, and the frames after it for as long as it `goesOn` and there is room, in order of time. */
+  private needsFrom(first: number, goesOn: (frame: number) => boolean): Need[] {
+    const { room, kept } = this;
+    const needs = new Map<string, Need>();
+    let frame = first;
+    do for (const need of this.needs(frame++)) needs.set(need.id, need);
+    while (frame < kept[1] && needs.size < room && goesOn(frame));
+    return [...needs.values()].sort((a, b) => a.moment - b.moment);
   }
 
   private needs(frame: number): Need[] {
@@ -149,57 +211,34 @@ export class Moments {
   private need(moment: number, frame: number): Need {
     if (!this.moves) return { moment, frame, id: String(moment) };
     const view = this.plan.viewAt(moment, frame);
-    return {
-      moment,
-      frame,
-      id: JSON.stringify([moment, this.plan.shot.look.reach ? view.at : view]),
-    };
-  }
-
-  private async hold({ moment, frame, id }: Need): Promise<void> {
-    if (this.held.has(id)) return;
-    await this.seek(moment, frame);
-    const slices = this.history.take(this.shotAt(moment, frame).view, this.sliced === moment);
-    this.sliced = moment;
-    this.listed = Math.max(this.listed, slices.find(isListed)?.shape[0] ?? 0);
-    this.held.set(id, { moment, slices });
-  }
-
-  private forget(): void {
-    this.history = new SliceHistory(this.run.simulation, this.plan.shot);
-    this.sliced = -Infinity;
+    const id = JSON.stringify([moment, this.run.shot.look.reach ? view.at : view]);
+    return { moment, frame, id };
   }
 
   /**
-   * Runs to a moment, taking on the way only the slices that the one there will remember. Those are of
-   * the moments before it, which reach back into the warm-up unless they are the layers of a sweep.
+   * On the way to a moment it takes only the slices that the one there will remember. Those are of the
+   * moments before it, which reach back into the warm-up unless they are the layers of a sweep.
    */
-  private async seek(moment: number, frame: number): Promise<void> {
-    const { sweep, turn } = this.run.options;
+  private async hold({ moment, frame, id }: Need): Promise<void> {
+    if (this.held.has(id)) return;
+    const { options, shot } = this.run;
     // A grid of voxels that turns holds other cells in each frame, so it has no past.
-    const lookBack = turn === 'on' && !this.plan.shot.look.reach ? 0 : this.history.lookBack;
-    const first = Math.max(moment - lookBack, sweep ? 0 : -this.plan.ageAt(0));
+    const lookBack = options.turn === 'on' && !shot.look.reach ? 0 : this.history.lookBack;
+    const first = Math.max(moment - lookBack, options.sweep ? 0 : -this.plan.first);
     if (this.sliced > moment || this.sliced < first - 1) this.forget();
     for (let before = Math.max(first, this.sliced + 1); before < moment; before++) {
       await this.reach(before);
       this.history.remember(this.shotAt(Math.max(0, before), frame).view);
-      this.sliced = before;
     }
     await this.reach(moment);
+    const slices = this.history.take(this.shotAt(moment, frame).view, this.sliced === moment);
+    this.sliced = moment;
+    this.listed = Math.max(this.listed, slices.find(isListed)?.shape[0] ?? 0);
+    this.held.set(id, slices);
   }
 
-  /** Generations may be skipped once the summary has nothing to learn from them. */
-  private async reach(moment: number): Promise<void> {
-    const watch = this.summary.isWatching ? () => this.watch() : undefined;
-    await runTo(this.run, this.plan.ageAt(moment), watch);
-    this.watch();
-  }
-
-  private watch(): void {
-    const { age } = this.run.simulation;
-    const moment = age - this.plan.ageAt(0);
-    if (moment < 0 || moment >= this.plan.moments || age <= this.observed) return;
-    this.observed = age;
-    this.summary.observe(this.shotAt(moment, 0).view);
+  private forget(): void {
+    this.history = new SliceHistory(this.run.simulation, this.path.shot);
+    this.sliced = -Infinity;
   }
 }

@@ -3,15 +3,15 @@ import { blame, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
 import { fitsInMemory } from '../engine/limits.js';
 import { MAX_SIDE } from '../engine/shape.js';
-import { Conflict, type OptionLayer, merged, stack, withoutOptions } from '../options/texts.js';
 import { repeatNotes, settle, type Settled, type Texts } from '../options/option.js';
+import { Conflict, type OptionLayer, merged, stack, withoutOptions } from '../options/texts.js';
 import { presetOf, stampOf } from '../options/preset.js';
 import { RENDER, type RunOptions } from '../options/run.js';
 import { type Stamp, UNSTAMPED } from '../options/stamp.js';
 import type { Pattern } from '../patterns/pattern.js';
 import { roomFor } from '../patterns/place.js';
 import { configOf, type RunConfig } from './world/config.js';
-import type { Reporter } from './world/reporter.js';
+import type { Reporter } from './world/summary.js';
 import { checkPicture } from './check-picture.js';
 import { CONTINUOUS_RATE, fpsOf } from './timeline.js';
 
@@ -41,53 +41,42 @@ export function resolve<O extends typeof RENDER>(
   const held = stack(table, layers);
   const given = Object.keys(merged(held.filter(({ owner }) => !owner)));
   const notes: string[] = [];
-  const attempt = (texts: Texts): Resolved<Settled<O> & RunOptions> => {
-    const options = settle(table, texts, given) as Settled<O> & RunOptions;
-    const config = configOf(options, pattern, memory);
-    check?.(config, options);
-    const { isContinuous } = traitsOf(config.world.rule);
-    const fps = options.fps ?? (isContinuous ? fpsOf(options, CONTINUOUS_RATE) : undefined);
-    return { options: { ...options, fps }, config };
-  };
-  const faultIn = (texts: Texts): unknown => {
+  const attempt = (texts: Texts): Resolved<Settled<O> & RunOptions> | InputError => {
     try {
-      attempt(texts);
+      const options = settle(table, texts, given) as Settled<O> & RunOptions;
+      const config = configOf(options, pattern, memory);
+      check?.(config, options);
+      if (traitsOf(config.world.rule).isContinuous) options.fps = fpsOf(options, CONTINUOUS_RATE);
+      return { options, config: { ...config, notes: [...notes, ...config.notes] } };
     } catch (error) {
-      return error;
+      if (error instanceof InputError) return error;
+      throw error;
     }
-    return undefined;
   };
   const layerOf = (option = ''): OptionLayer | undefined => held.find(({ texts }) => texts[option]);
   for (let texts = merged(held); ;) {
-    try {
-      const { options, config } = attempt(texts);
-      if (layerOf('pattern')?.assumesTorus && hadTorus(config)) {
-        texts = { ...texts, edges: ['wrap'] };
-        continue;
-      }
-      return { options, config: { ...config, notes: [...notes, ...config.notes] } };
-    } catch (error) {
-      const isSame = (other: unknown): boolean => String(other) === String(error);
-      if (!(error instanceof Conflict)) {
-        // Of a file's options, the one to blame is that without which this would not have happened.
-        const typed = held.flatMap((layer) => Object.keys(layer.typed?.lines ?? {}));
-        throw placed(
-          error,
-          held,
-          typed.findLast((name) => !isSame(faultIn(withoutOptions(texts, [name])))),
-        );
-      }
-      const option = [error.option, error.rival].find(
-        (name) => name && texts[name] && layerOf(name)?.owner,
-      );
-      const layer = layerOf(option);
-      if (!option || !layer) throw error;
-      // A file that is at odds with itself has a mistake in it, which is not for a note.
-      if (layer.typed?.lines[option] && isSame(faultIn(layers[held.indexOf(layer)].texts)))
-        throw placed(error, held, option);
-      notes.push(`${layer.owner} ${option}= is left out, as ${error.message.split(';')[0]}`);
-      texts = withoutOptions(texts, [option]);
+    const result = attempt(texts);
+    if (!(result instanceof InputError)) {
+      if (!layerOf('pattern')?.assumesTorus || !hadTorus(result.config)) return result;
+      texts = { ...texts, edges: ['wrap'] };
+      continue;
     }
+    // A message starts with the option that is to blame, or else with the name of the pattern's file.
+    if (!(result instanceof Conflict))
+      throw placed(result, held, /^\w+(?==)/.exec(result.message)?.[0] ?? 'pattern');
+    const option = [result.option, result.rival].find(
+      (name) => name && texts[name] && layerOf(name)?.owner,
+    );
+    const layer = layerOf(option);
+    if (!option || !layer) throw result;
+    // A file that is at odds with itself has a mistake in it, which is not for a note.
+    if (
+      layer.typed?.lines[option] &&
+      String(attempt(layers[held.indexOf(layer)].texts)) === String(result)
+    )
+      throw placed(result, held, option);
+    notes.push(`${layer.owner} ${option}= is left out, as ${result.message.split(';')[0]}`);
+    texts = withoutOptions(texts, [option]);
   }
 }
 
@@ -124,12 +113,8 @@ export async function loadOptions<O extends typeof RENDER>(
   const all = layers.with(-1, { ...layers.at(-1), texts: withoutOptions(texts, ['preset']) });
   if (preset) {
     const typed = file?.lines && { place: `preset=${name}`, lines: file.lines };
-    all.splice(-1, 0, {
-      texts: preset.texts,
-      owner: "the preset's",
-      typed,
-      assumesTorus: file?.assumesTorus,
-    });
+    const { assumesTorus } = file ?? {};
+    all.splice(-1, 0, { texts: preset.texts, owner: "the preset's", typed, assumesTorus });
     blame(`preset=${name}`, () => settle(RENDER, stack(RENDER, all)[all.length - 2].texts));
   }
   for (const ignored of UNSTAMPED.filter((each) => file?.lines?.[each]))
@@ -151,7 +136,7 @@ export async function loadOptions<O extends typeof RENDER>(
 }
 
 /** Puts the file and the line before an error, if the option that is to blame was typed in one. */
-function placed(error: unknown, layers: readonly OptionLayer[], option = ''): unknown {
+function placed(error: unknown, layers: readonly OptionLayer[], option: string): unknown {
   const typed = layers.find(({ texts }) => texts[option])?.typed;
   if (!(error instanceof InputError) || !typed?.lines[option]) return error;
   return new InputError(`${typed.place}: line ${typed.lines[option]}: ${error.message}`);

@@ -10,6 +10,7 @@ import { luminance, type Scheme, schemeOf } from '../renderer/raster/colour.js';
 import { type Angles, basisOf, type Camera, USUAL_ANGLES } from '../renderer/camera.js';
 import { type Frame, REACHES, type Shot } from '../renderer/frame.js';
 import { type Look, type PanelKind, isLit } from '../renderer/look.js';
+import { aimedBall } from '../renderer/framing.js';
 import { layoutFor } from '../renderer/layout.js';
 import type { ColourMode } from '../slicer/colouring.js';
 import type { RunConfig } from './world/config.js';
@@ -17,7 +18,6 @@ import { labelOf } from './world/summary.js';
 import type { Slice } from '../slicer/slice.js';
 import { turnPlane, turnWindow } from '../slicer/pose.js';
 import { hiddenAxes, type Plane, type View, seamOf } from '../slicer/view.js';
-import { aimedBall } from './camera/aim.js';
 
 /** `aa=on` draws this many pixels each way for one. */
 export const SMOOTHING = 3;
@@ -57,10 +57,15 @@ export function zoomOf(config: RunConfig, options: RunOptions): NonNullable<RunO
 }
 
 /** A creature that is followed on a torus is drawn as in open space, so that it can cross the seam. */
-export function isUnrolled(config: RunConfig, options: RunOptions): boolean {
+function isUnrolled(config: RunConfig, options: RunOptions): boolean {
   return (
     config.world.edges === 'wrap' && isCreature(config) && zoomOf(config, options) === 'follow'
   );
+}
+
+/** Whether space is drawn with no walls, so that cells may go any distance. */
+export function isEndless(config: RunConfig, options: RunOptions): boolean {
+  return config.world.edges === 'open' || isUnrolled(config, options);
 }
 
 function isCreature({ world, placed }: RunConfig): boolean {
@@ -220,7 +225,6 @@ function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
   const surface = surfaceOf(options, config);
   const { isContinuous, range } = traitsOf(world.rule);
   const isVolume = surface === 'volume';
-  const isEndless = world.edges === 'open' || isUnrolled(config, options);
   const longest = options.turn === undefined ? swept : viewOf(config, { ...options, turn: 359 });
   return {
     width,
@@ -236,7 +240,9 @@ function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
     mode: colourModeOf(config, options),
     scheme,
     transparent: options.bg === 'none',
-    cage: options.cage ?? (zoomOf(config, options) !== 'fit' && !(isVolume && isEndless)),
+    cage:
+      options.cage ??
+      (zoomOf(config, options) !== 'fit' && !(isVolume && isEndless(config, options))),
     floor: options.floor ?? (!isVolume || luminance(scheme.background) > 0.5),
     surface: isVolume ? 'smooth' : surface,
     isVolume,

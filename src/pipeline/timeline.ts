@@ -29,15 +29,15 @@ interface Instant {
   readonly to: number;
   readonly t: number;
   /** Whether the moments are unrelated, so that one dissolves into the other. */
-  readonly dissolves: boolean;
+  readonly dissolves?: boolean;
 }
 
 export interface Timeline extends Pace {
   /** The frame that a still or a mesh keeps: that of `time=`, the far end of a bounce, or the last. */
   readonly stillIndex: number;
   at(frame: number): Instant;
-  /** Whether the film shows a moment again after it has gone past it. */
-  returnsTo(moment: number): boolean;
+  /** Whether its time ever runs backwards. */
+  readonly goesBack: boolean;
 }
 
 /** `next` is the moment that truly follows the last, if the film comes round by itself. */
@@ -60,39 +60,39 @@ export function checkTime(options: RunOptions): void {
     timelineOf(options, (options.steps ?? DEFAULT_STEPS) + 1);
 }
 
+const framesIn = (seconds: number | undefined, fps: number): number | undefined =>
+  seconds && Math.max(1, Math.round(seconds * fps));
+
 function evenlyPaced(options: RunOptions, moments: number, next?: number): Timeline {
   const { tween, loop, seconds } = options;
   const fps = fpsOf(options);
   // Time is counted in ticks: the frames that there would be without `seconds`.
   const forwards = (moments - 1) * tween;
-  const closing = loop === 'blend' ? Math.max(6, 3 * tween) : next === undefined ? 0 : tween;
-  const period = loop === 'bounce' ? 2 * forwards : closing && forwards + closing;
-  const length = seconds ? Math.max(1, Math.round(seconds * fps)) : period || forwards + 1;
+  const goesBack = loop === 'bounce';
+  const closing =
+    loop === 'blend' ? Math.max(6, 3 * tween) : next === undefined || goesBack ? 0 : tween;
+  const period = goesBack ? 2 * forwards : closing && forwards + closing;
+  const length = framesIn(seconds, fps) ?? (period || forwards + 1);
   const [ticks, frames] = period ? [period, length] : [forwards, Math.max(1, length - 1)];
-  const stillIndex = loop === 'bounce' ? length >> 1 : length - 1;
+  const stillIndex = goesBack ? length >> 1 : length - 1;
   return {
     length,
     fps,
     stillIndex,
-    returnsTo: (moment) => loop === 'bounce' || (moment === 0 && closing > 0),
+    goesBack,
     at(frame) {
-      let tick =
-        length === 1 && !period ? forwards : ticks === frames ? frame : (frame * ticks) / frames;
-      if (loop === 'bounce' && tick > forwards)
-        tick = ticks === frames ? period - tick : ((frames - frame) * ticks) / frames;
-      // An odd number of frames would step over the far end.
-      if (loop === 'bounce' && frame === stillIndex) tick = forwards;
-      if (tick > forwards)
-        return {
-          from: moments - 1,
-          to: next ?? 0,
-          t: (tick - forwards) / closing,
-          dissolves: loop === 'blend',
-        };
+      const nth = goesBack ? Math.min(frame, frames - frame) : frame;
+      let tick = ticks === frames ? nth : (nth * ticks) / frames;
+      // An odd number of frames would step over the far end of a bounce.
+      if (frame === stillIndex && !closing) tick = forwards;
+      if (tick > forwards) {
+        const t = (tick - forwards) / closing;
+        return { from: moments - 1, to: next ?? 0, t, dissolves: loop === 'blend' };
+      }
       // With fewer frames than generations, a frame shows a whole one, though a loop's seam may still be a tween.
       if (ticks > frames * tween) tick = Math.round(tick / tween) * tween;
       const from = Math.floor(tick / tween);
-      return { from, to: from + 1, t: (tick % tween) / tween, dissolves: false };
+      return { from, to: from + 1, t: (tick % tween) / tween };
     },
   };
 }
@@ -100,24 +100,21 @@ function evenlyPaced(options: RunOptions, moments: number, next?: number): Timel
 /** A film whose keys say which generation each time shows. It may have run out of space short of the farthest. */
 function pacedBy(keys: readonly Key[], options: RunOptions, moments: number): Timeline {
   const fps = fpsOf(options);
-  const seconds = secondsOf(options);
   const moves = keys.slice(1).map(({ value }, i) => Number(value) - Number(keys[i].value));
-  const length = seconds
-    ? Math.max(1, Math.round(seconds * fps))
-    : sum(moves.map(Math.abs)) * options.tween + 1;
+  const length = framesIn(secondsOf(options), fps) ?? sum(moves.map(Math.abs)) * options.tween + 1;
   const track = trackOf(keys, { length, fps });
   return {
     length,
     fps,
     stillIndex: length - 1,
-    returnsTo: () => moves.some((move) => move < 0),
+    goesBack: moves.some((move) => move < 0),
     at(frame) {
       const [before, now, after] = [-0.5, 0, 0.5].map((by) => Number(track(frame + by)));
       // At more than a generation a frame, a frame shows a whole one.
       const isWhole = Math.abs(after - before) > 1 || frame === length - 1;
       const place = Math.min(moments - 1, isWhole ? Math.round(now) : now);
       const from = Math.floor(place);
-      return { from, to: from + 1, t: place - from, dissolves: false };
+      return { from, to: from + 1, t: place - from };
     },
   };
 }
@@ -156,12 +153,9 @@ export function optionsOverTime(options: RunOptions, pace: Pace): (frame: number
 function trackOf(keys: readonly Key[], pace: Pace, inRatio = false): Track {
   const frames = framesOf(keys, pace);
   const points = keys.map(({ value }) => [value].flat());
-  const curves = points[0].map((_, i) =>
-    easedThrough(
-      frames,
-      points.map((point) => (inRatio ? Math.log2(point[i]) : point[i])),
-    ),
-  );
+  const scaled = inRatio ? points.map((point) => point.map(Math.log2)) : points;
+  const columns = points[0].map((_, i) => scaled.map((point) => point[i]));
+  const curves = columns.map((values) => easedThrough(frames, values));
   return (frame) => {
     const point = curves.map((curve) => (inRatio ? 2 ** curve(frame) : curve(frame)));
     return typeof keys[0].value === 'number' ? point[0] : point;
@@ -172,10 +166,7 @@ function trackOf(keys: readonly Key[], pace: Pace, inRatio = false): Track {
  * A smooth curve through values at given times. It starts and ends at rest, and keeps its speed through the
  * values between. It never overshoots, so two equal values hold still: the slopes are Fritsch and Butland's.
  */
-function easedThrough(
-  times: readonly number[],
-  values: readonly number[],
-): (time: number) => number {
+function easedThrough(times: number[], values: number[]): (time: number) => number {
   const spans = times.slice(1).map((time, i) => time - times[i]);
   const rates = spans.map((span, i) => (values[i + 1] - values[i]) / span);
   const slopes = values.map((_, i) => {
@@ -220,12 +211,8 @@ export function movesSlice(options: RunOptions): boolean {
 
 /** Keys that the film ends too soon for, as notes. */
 export function lateKeys({ keys }: RunOptions, pace: Pace): string[] {
-  return Object.entries(keys)
-    .filter(
-      ([, each = []]) => each.length > 1 && Math.max(...framesOf(each, pace)) > pace.length - 1,
-    )
-    .map(
-      ([name]) =>
-        `${name}= has a key after the film's end at ${durationOf(pace)} seconds; raise seconds=`,
-    );
+  const isLate = (all: Key[] = []): boolean =>
+    all.length > 1 && Math.max(...framesOf(all, pace)) > pace.length - 1;
+  const note = `has a key after the film's end at ${durationOf(pace)} seconds; raise seconds=`;
+  return Object.keys(keys).flatMap((name) => (isLate(keys[name]) ? `${name}= ${note}` : []));
 }

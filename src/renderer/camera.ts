@@ -30,7 +30,7 @@ export interface Camera extends Angles {
   readonly lens: number;
   /** How many times larger the subject is drawn than would just fit. */
   readonly zoom: number;
-  /** The subject, if it is not the whole window: the corners of the hull of every cell in the film, ... */
+  /** The subject: the corners of the hull of every cell in the film, or with none the whole window, ... */
   readonly hull?: readonly Point[];
   /** ... or a ball that moves with the cells. */
   readonly focus?: Ball;

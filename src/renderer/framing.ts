@@ -1,10 +1,20 @@
 /** Where the camera stands, and how large it draws, for a subject to fill an area. */
-import { type Box, clamp, type Point, range } from '../engine/shape.js';
+import {
+  type Box,
+  boxAround,
+  clamp,
+  everywhere,
+  overlapOf,
+  type Point,
+  range,
+  type Shape,
+  sidesOf,
+} from '../engine/shape.js';
 import type { Rect, Xy } from './raster/draw.js';
 import { WHOLE_GROWTH } from '../slicer/pose.js';
-import { hiddenAxes } from '../slicer/view.js';
-import { basisOf, type Camera } from './camera.js';
-import { originOf, type Shot, type Frame } from './frame.js';
+import { centreOf, hiddenAxes } from '../slicer/view.js';
+import { type Ball, basisOf, type Camera } from './camera.js';
+import { originOf, type Shot } from './frame.js';
 import { isLit, isStaged } from './look.js';
 import { type Lattice, toPixels, toPlace } from './lattice.js';
 import { type Panel, placeIn } from './layout.js';
@@ -46,7 +56,7 @@ function subjectOf(frame: Shot, panel: Panel): Subject {
       radius: (growth * ball.radius * panel.resolution[0]) / panel.sides[0],
     };
   return {
-    points: hull?.map(place) ?? cornersOf({ low: [0, 0, 0], high: panel.resolution }),
+    points: hull?.length ? hull.map(place) : cornersOf({ low: [0, 0, 0], high: panel.resolution }),
     radius: 0,
   };
 }
@@ -100,26 +110,17 @@ export function frameCube(frame: Shot, panel: Panel, area: Rect): Framing {
 /** `zoom` is 1 for a subject that touches the area's edges. */
 function frameSubject({ points, radius }: Subject, area: Rect, camera: Camera): Framing {
   const { lens, zoom } = camera;
-  const extent = (values: number[]): [number, number] => [
-    values.reduce((a, b) => Math.min(a, b)),
-    values.reduce((a, b) => Math.max(a, b)),
-  ];
-  const box = range(3).map((axis) => extent(points.map((point) => point[axis])));
-  const target = box.map(([low, high]) => (low + high) / 2);
+  const box = boxOfPoints(points);
+  const target = centreOf(box);
   const offsets = points.map((point) => point.map((x, axis) => x - target[axis]));
-  const reach = radius + extent(offsets.map((offset) => Math.hypot(...offset)))[1];
+  const reach = radius + offsets.reduce((most, offset) => Math.max(most, Math.hypot(...offset)), 0);
   const perspective = Math.sin((lens * Math.PI) / 360) / reach;
   const pad = radius / Math.sqrt(1 - (radius * perspective) ** 2);
   const low = [Infinity, Infinity];
   const high = [-Infinity, -Infinity];
-  // A camera with keys is fitted anew for each frame, so this loop makes no garbage.
-  const flat = Float64Array.from(offsets.flat());
   for (const yaw of camera.turning ? range(YAWS).map((i) => (360 * i) / YAWS) : [camera.yaw]) {
     const { steps, nearness } = basisOf({ yaw, pitch: camera.pitch });
-    for (let i = 0; i < flat.length; i += 3) {
-      const x = flat[i];
-      const y = flat[i + 1];
-      const z = flat[i + 2];
+    for (const [x, y, z] of offsets) {
       const growth = 1 / (1 - perspective * (x * nearness[0] + y * nearness[1] + z * nearness[2]));
       for (let way = 0; way < 2; way++) {
         const place = (x * steps[0][way] + y * steps[1][way] + z * steps[2][way]) * growth;
@@ -135,7 +136,7 @@ function frameSubject({ points, radius }: Subject, area: Rect, camera: Camera): 
     area.x + (area.width - scale * (low[0] + high[0])) / 2,
     area.y + (area.height - scale * (low[1] + high[1])) / 2,
   ];
-  return { target, centre, scale, perspective, reach, bottom: box[2][0] - radius };
+  return { target, centre, scale, perspective, reach, bottom: box.low[2] - radius };
 }
 
 /** Whether a frame shows just its whole window, which the flat renderer snaps to whole pixels. */
@@ -183,41 +184,27 @@ export function placeGrid(frame: Shot, panel: Panel): PlacedGrid {
 /** The middle of the hexagons that must show, and their width and height in pitches. */
 function hexagonSpan(frame: Shot, panel: Panel): { middle: Point; size: Point } {
   const unit = { pitch: 1, hexagons: true };
-  const { points } = subjectOf(frame, panel);
-  // A hull of two points is only the ends of a diagonal of the window.
-  const outline =
-    points.length > 2 ? points : cornersOf({ low: [0, 0, 0], high: panel.resolution });
-  const pixels = outline.map((point) => toPixels(unit, point));
-  const [low, high] = [Math.min, Math.max].map((pick) =>
-    [0, 1].map((i) => pick(...pixels.map((at) => at[i]))),
-  );
-  return {
-    middle: toPlace(
-      unit,
-      low.map((x, i) => (x + high[i]) / 2),
-    ),
-    size: low.map((x, i) => high[i] - x + 1),
-  };
+  const box = boxOfPoints(subjectOf(frame, panel).points.map((point) => toPixels(unit, point)));
+  return { middle: toPlace(unit, centreOf(box)), size: sidesOf(box).map((side) => side + 1) };
 }
+
+const boxOfPoints = (points: readonly Point[]): Box =>
+  boxAround(points.map((point) => ({ low: point, high: point })));
 
 /** The squares of a flat picture's board: those that are both on the grid and in the panel. */
 export function boardOf(frame: Shot, panel: Panel): Box {
   const grid = placeGrid(frame, panel);
   const { x, y, width, height } = panel.area;
   const cage = cageOf(frame, panel);
-  const rows = panel.trailRows ? [0, panel.trailRows] : [cage?.low[1], cage?.high[1]];
-  const first = toPlace(grid, [x - grid.left, y - grid.top]);
-  const last = toPlace(grid, [x + width - grid.left, y + height - grid.top]);
-  return {
-    low: [
-      Math.max(first[0], cage?.low[0] ?? -Infinity),
-      Math.max(first[1], rows[0] ?? -Infinity),
-    ].map(Math.floor),
-    high: [
-      Math.min(last[0], cage?.high[0] ?? Infinity),
-      Math.min(last[1], rows[1] ?? Infinity),
-    ].map(Math.ceil),
-  };
+  const board = cage ?? everywhere(2);
+  const { low, high } = overlapOf(
+    {
+      low: toPlace(grid, [x - grid.left, y - grid.top]),
+      high: toPlace(grid, [x + width - grid.left, y + height - grid.top]),
+    },
+    panel.trailRows ? { low: [board.low[0], 0], high: [board.high[0], panel.trailRows] } : board,
+  );
+  return { low: low.map(Math.floor), high: high.map(Math.ceil) };
 }
 
 /** Where the cells of a flat picture lie, for a player's pointer or cursor. */
@@ -230,7 +217,7 @@ export interface Board extends Lattice {
 }
 
 /** Nothing, unless each square of the panel stands for a cell of the world. */
-export function boardIn(frame: Frame, panel: Panel): Board | undefined {
+export function boardIn(frame: Shot, panel: Panel): Board | undefined {
   const { kind, axes, sides, resolution } = panel;
   if (axes.length > 2 || kind === 'projection' || frame.view.turn) return undefined;
   const { grid } = frame.look;
@@ -250,4 +237,49 @@ export function boardIn(frame: Frame, panel: Panel): Board | undefined {
     axes.map((axis) => corner[axis]),
   );
   return { ...lattice, origin: [left - x, top - y], low, high };
+}
+
+/** At `zoom=1` an aimed camera would just hold the grid, which in open space is the box that the run starts in. */
+function unzoomedRadius(shape: Shape, axes: readonly number[]): number {
+  const sides = axes.slice(0, 3).map((axis) => shape[axis]);
+  return (axes.length > 2 ? Math.hypot(...sides) : Math.max(...sides)) / 2;
+}
+
+/**
+ * A camera that `aim=` has fixed frames a ball round that point, whatever the cells do. `aim` has a
+ * coordinate for each of the first three `axes`, and a whole one is the middle of a cell.
+ */
+export function aimedBall(shape: Shape, axes: readonly number[], aim: Point, zoom: number): Ball {
+  return {
+    centre: shape.map((side, axis) => (aim[axes.indexOf(axis)] ?? side >> 1) + 0.5),
+    radius: unzoomedRadius(shape, axes) / zoom,
+  };
+}
+
+/** The `aim=` and `zoom=` that put each cell where a shot has it, however that was framed. */
+export function aimOf(shot: Shot, shape: Shape): { aim: Point; zoom: number } {
+  const [panel] = shot.layout.panels;
+  const { axes, area, sides, resolution } = panel;
+  const origin = originOf(shot);
+  const fixed = (middle: Point, radius: number): ReturnType<typeof aimOf> => ({
+    aim: middle.map((x, i) => origin[axes[i]] + (x * sides[i]) / resolution[i] - 0.5),
+    zoom: unzoomedRadius(shape, axes) / radius,
+  });
+  if (axes.length < 3) {
+    const grid = placeGrid(shot, panel);
+    const { left, top, pitch } = grid;
+    const middle = [area.x + area.width / 2 - left, area.y + area.height / 2 - top];
+    const radius = (Math.min(area.width, area.height) * sides[0]) / (2 * pitch * resolution[0]);
+    return fixed(toPlace(grid, middle), radius);
+  }
+  // A trial ball shows where an aimed camera puts its target, and how large it draws.
+  const ball = aimedBall(shape, axes, [], 1);
+  const trial = frameCube({ ...shot, camera: { ...shot.camera, aim: ball, zoom: 1 } }, panel, area);
+  const { target, centre, scale } = frameCube(shot, panel, area);
+  const [across, down] = centre.map((x, i) => (trial.centre[i] - x) / scale);
+  const { steps } = basisOf(shot.camera);
+  return fixed(
+    target.map((x, i) => x + across * steps[i][0] + down * steps[i][1]),
+    (ball.radius * trial.scale) / scale,
+  );
 }

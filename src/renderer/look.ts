@@ -60,6 +60,9 @@ export function isSolid({ shows, axes, rank, past }: Look): boolean {
   return past !== undefined || (shows[0] === 'world' ? rank : axes.length) > 2;
 }
 
+/** Whether a layer whose middle lies so far past the centre is on the side that a cut takes, along one axis. One that the centre halves stays. */
+export const isCut = (way: number, offset: number): boolean => !way || offset * way > 0.25;
+
 /** How one of a look's slices turns into another. The values of a field change evenly, whatever the `pacing`. */
 export function tweenOf(look: Look, pacing?: number, stagger?: boolean): Tween {
   if (!look.isContinuous) return { pacing, stagger };

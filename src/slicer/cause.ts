@@ -1,10 +1,10 @@
 /** Why cells change: a change has a hidden cause if the visible neighbours alone would not bring it. */
 import { neighbourhoodOf } from '../engine/neighbourhood.js';
 import { CONWAY, lifeRule, lives } from '../engine/rule.js';
-import { filled, modulo, type Point } from '../engine/shape.js';
+import { filled, type Point } from '../engine/shape.js';
 import type { Stepper } from '../engine/stepper.js';
 import { probeFor } from '../engine/probe.js';
-import { sliceBox, type View } from './view.js';
+import { cellAt, sliceBox, type View } from './view.js';
 
 export interface Causes {
   births: number;
@@ -27,16 +27,14 @@ export function causeTest(stepper: Stepper, view: View): (point: Point) => boole
 
 /** Gives the index that a cell had in a lookup rule's table, with its hidden neighbours taken as dead. */
 function indexSeen(stepper: Stepper, { axes }: View): (point: Point) => number {
-  const { shape, edges } = stepper.world;
-  const around = neighbourhoodOf(CONWAY, shape.length).offsets();
-  const box = around.toSpliced(around.length / 2, 0, filled(shape.length, 0));
+  const { world } = stepper;
+  const around = neighbourhoodOf(CONWAY, world.shape.length).offsets();
+  const box = around.toSpliced(around.length / 2, 0, filled(world.shape.length, 0));
   const wasSeen = (point: Point, offset: Point): boolean => {
     if (offset.some((move, axis) => move !== 0 && !axes.includes(axis))) return false;
     const there = point.map((x, axis) => x + offset[axis]);
-    if (edges === 'dead' && there.some((x, axis) => x < 0 || x >= shape[axis])) return false;
-    return stepper.wasAlive(
-      edges === 'wrap' ? there.map((x, axis) => modulo(x, shape[axis])) : there,
-    );
+    const cell = cellAt(world, there);
+    return cell !== undefined && stepper.wasAlive(cell);
   };
   return (point) => box.reduce((index, offset) => 2 * index + Number(wasSeen(point, offset)), 0);
 }

@@ -2,9 +2,8 @@
 import type { World } from '../engine/rule.js';
 import { clamp, modulo, stridesOf, type Point } from '../engine/shape.js';
 import type { Stepper } from '../engine/stepper.js';
-import { scratch } from './scratch.js';
-import { type Slice, RAMP_END, type VoxelSlice, withHue } from './slice.js';
-import { hiddenAxes, type View } from './view.js';
+import { type Slice, RAMP_END, withHue } from './slice.js';
+import { cellAt, hiddenAxes, type View } from './view.js';
 
 export const COLOUR_MODES = [
   'axis',
@@ -38,11 +37,10 @@ export function axisHue(view: View, axis: number): number {
 
 /** The axis along which a continuous field changes most at a cell, the first on a tie. */
 export function steepestAxis(stepper: Stepper, point: Point): number {
-  const { shape, edges } = stepper.world;
-  const valueAt = (axis: number, x: number): number =>
-    edges === 'dead' && (x < 0 || x >= shape[axis])
-      ? 0
-      : stepper.get(point.with(axis, edges === 'wrap' ? modulo(x, shape[axis]) : x));
+  const valueAt = (axis: number, x: number): number => {
+    const cell = cellAt(stepper.world, point.with(axis, x));
+    return cell ? stepper.get(cell) : 0;
+  };
   const slopes = point.map((x, axis) => Math.abs(valueAt(axis, x + 1) - valueAt(axis, x - 1)));
   return slopes.indexOf(Math.max(...slopes));
 }
@@ -65,64 +63,54 @@ export function offsetHue(offset: number): number {
   return Math.round((RAMP_END * (1 + way)) / 2);
 }
 
-/** Colours a slice by each voxel's height, or by its distance from the middle of them all. */
-export function tintByPlace(slice: VoxelSlice, mode: 'radius' | 'height'): void {
-  const { shape } = slice;
-  const filled = filledIn(slice);
-  const places = stridesOf(shape).map((stride, axis) => {
-    const bounds = axis === shape.length - 1 ? slice.bounds : undefined;
-    return new Float64Array(filled.indices).map((index) => {
-      const x = Math.floor(index / stride) % shape[axis];
-      return bounds ? (bounds[x] + bounds[x + 1]) / 2 : x + 0.5;
+/** Whether a cell's hue comes from where it lies among the others in the picture. */
+export const isByPlace = (mode: ColourMode): mode is 'radius' | 'height' =>
+  mode === 'radius' || mode === 'height';
+
+/** Colours a slice by each voxel's height, by its distance from the middle of them all, or by a number for each. */
+export function tint(slice: Slice, by: 'radius' | 'height' | Float32Array): void {
+  const { shape, voxels } = slice;
+  const bounds = slice.kind === 'voxels' ? slice.bounds : undefined;
+  const filled: number[] = [];
+  for (let i = 0; i < voxels.length; i++) if (voxels[i] !== 0) filled.push(i);
+  const indices = new Float64Array(filled);
+  const places = stridesOf(shape).map((stride, axis) =>
+    indices.map((index) => (Math.floor(index / stride) % shape[axis]) + 0.5),
+  );
+  const own = {
+    voxels: new Int32Array(indices.map((i) => voxels[i])),
+    weights: indices.map(() => 1),
+  };
+  // A sliver of a turned slice weighs little, so that nothing jumps as it comes and goes.
+  if (bounds)
+    places[shape.length - 1].forEach((z, i, layers) => {
+      const [from, to] = [bounds[z | 0], bounds[(z | 0) + 1]];
+      layers[i] = (from + to) / 2;
+      own.weights[i] = to - from;
     });
-  });
-  tintPlaces(filled, places, mode);
+  if (typeof by === 'string') tintPlaces(own, places, by);
+  else
+    stretch(
+      own,
+      indices.map((i) => by[i]),
+    );
+  for (let i = 0; i < filled.length; i++) voxels[filled[i]] = own.voxels[i];
 }
 
-/** As `tintByPlace`, given the voxels' coordinates along each axis. */
-export function tintPlaces(
-  filled: Filled,
-  places: Float64Array[],
-  mode: 'radius' | 'height',
-): void {
-  // In a flat picture y runs down the page.
-  if (mode === 'height')
-    return stretch(filled, places[2]?.map((z) => -z) ?? places[1] ?? places[0]);
-  const squares = scratch(Float64Array, filled.weights.length);
-  for (const xs of places) {
-    const middle = mean(xs, filled);
-    for (let i = 0; i < xs.length; i++) squares[i] += (xs[i] - middle) ** 2;
-  }
-  stretch(filled, squares.map(Math.sqrt));
-}
-
-/** Colours a slice by a number for each of its places. */
-export function tintByValue(slice: Slice, values: Float32Array): void {
-  const filled = filledIn(slice);
-  const own = new Float64Array(filled.indices).map((index) => values[index]);
-  stretch(filled, own);
-}
-
-/** The voxels that are not empty. A sliver of a turned slice weighs little, so that nothing jumps as it comes and goes. */
-interface Filled {
+/** Voxels that are not empty, and how much each counts towards the spread of a ramp. */
+interface Weighed {
   readonly voxels: Int32Array;
-  /** Their places among the voxels, unless they are the first. */
-  readonly indices?: number[];
   readonly weights: Float64Array;
 }
 
-function filledIn(slice: Slice): Required<Filled> {
-  const { shape, voxels } = slice;
-  const bounds = slice.kind === 'voxels' ? slice.bounds : undefined;
-  const indices: number[] = [];
-  for (let i = 0; i < voxels.length; i++) if (voxels[i] !== 0) indices.push(i);
-  const layer = voxels.length / shape[shape.length - 1];
-  const thickness = (z: number): number => (bounds ? bounds[z + 1] - bounds[z] : 1);
-  const weights = new Float64Array(indices).map((index) => thickness(Math.floor(index / layer)));
-  return { voxels, indices, weights };
+/** As `tint`, given the voxels' coordinates along each axis. */
+export function tintPlaces(own: Weighed, places: Float64Array[], mode: 'radius' | 'height'): void {
+  // In a flat picture y runs down the page.
+  if (mode === 'height') return stretch(own, places[2]?.map((z) => -z) ?? places[1] ?? places[0]);
+  stretch(own, squaresFromMean(places, own).map(Math.sqrt));
 }
 
-function mean(values: Float64Array, { weights }: Filled): number {
+function mean(values: Float64Array, { weights }: Weighed): number {
   let total = 0;
   let weight = 0;
   for (let i = 0; i < values.length; i++) {
@@ -132,20 +120,25 @@ function mean(values: Float64Array, { weights }: Filled): number {
   return total / weight;
 }
 
+/** The square of each point's distance from the mean of them all. */
+function squaresFromMean(places: Float64Array[], own: Weighed): Float64Array {
+  const squares = new Float64Array(own.weights.length);
+  for (const xs of places) {
+    const middle = mean(xs, own);
+    for (let i = 0; i < xs.length; i++) squares[i] += (xs[i] - middle) ** 2;
+  }
+  return squares;
+}
+
 /**
  * Spreads the ramp over the values, by their mean and deviation. Those change smoothly as a shape
  * grows, where the least and the greatest would jump with every stray cell.
  */
-function stretch(filled: Filled, values: Float64Array): void {
-  const middle = mean(values, filled);
-  const squares = scratch(Float64Array, values.length);
-  for (let i = 0; i < values.length; i++) squares[i] = (values[i] - middle) ** 2;
-  const deviation = Math.sqrt(mean(squares, filled));
-  const span = 4 * Math.max(0.5, deviation);
-  const { voxels, indices } = filled;
+function stretch(own: Weighed, values: Float64Array): void {
+  const middle = mean(values, own);
+  const span = 4 * Math.max(0.5, Math.sqrt(mean(squaresFromMean([values], own), own)));
   for (let i = 0; i < values.length; i++) {
-    const index = indices ? indices[i] : i;
     const hue = Math.round(RAMP_END * clamp(0.5 + (values[i] - middle) / span, 0, 1));
-    voxels[index] = withHue(voxels[index], hue);
+    own.voxels[i] = withHue(own.voxels[i], hue);
   }
 }

@@ -2,6 +2,7 @@
  * A listed slice is a list of cells, and no grid. It has those near the slice, or all of them. It does not
  * depend on how far the view is turned, and its size does not depend on the space between its cells.
  */
+import { traitsOf } from '../engine/family.js';
 import type { World } from '../engine/rule.js';
 import { modulo, type Point } from '../engine/shape.js';
 import type { Selection, Stepper } from '../engine/stepper.js';
@@ -13,15 +14,8 @@ export const isListed = (slice: Slice): slice is ListedSlice => slice.kind !== '
 /** Points are counted from the multiple of this that is nearest the view. */
 const ORIGIN_STEP = 2 ** 30;
 
-export function listOrigin({ at, axes, window, whole }: View): Point {
-  return at.map((x, axis) => {
-    const near = window && (whole || axes.includes(axis)) ? window.low[axis] : x;
-    return ORIGIN_STEP * Math.round(near / ORIGIN_STEP) + 0;
-  });
-}
-
 /** A slice of those cells, with nothing in them yet. */
-export function emptyList(points: Int32Array, origin: Point, isField = false): ListedSlice {
+function emptyList(points: Int32Array, origin: Point, isField: boolean): ListedSlice {
   const count = points.length / origin.length;
   const list = { shape: [count], voxels: new Int32Array(count), points, origin };
   return isField
@@ -44,13 +38,17 @@ export function scanNear(
   scanBox(stepper, view, { low, high }, which, visit);
 }
 
-/** The places of the cells that `scanNear` visits, one after another, from the view's `listOrigin`. */
-export function gather(stepper: Stepper, view: View, reach: number, which: Selection): Int32Array {
-  const rank = view.at.length;
+/** An empty slice of the cells that `scanNear` visits. `withDead` adds those that have just died. */
+export function gather(stepper: Stepper, view: View, reach: number, withDead = false): ListedSlice {
+  const { at, axes, window, whole } = view;
+  const rank = at.length;
+  const origin = Float64Array.from(at, (x, axis) => {
+    const near = window && (whole || axes.includes(axis)) ? window.low[axis] : x;
+    return ORIGIN_STEP * Math.round(near / ORIGIN_STEP) + 0;
+  });
   let points = new Int32Array(rank << 10);
-  const origin = Float64Array.from(listOrigin(view));
   let length = 0;
-  scanNear(stepper, view, reach, which, (place) => {
+  const add = (place: Point): void => {
     if (length === points.length) points = joined(points, points);
     for (let axis = 0; axis < rank; axis++) {
       const x = place[axis] - origin[axis];
@@ -58,8 +56,11 @@ export function gather(stepper: Stepper, view: View, reach: number, which: Selec
       if ((points[length + axis] = x | 0) !== x) return;
     }
     length += rank;
-  });
-  return points.slice(0, length);
+  };
+  scanNear(stepper, view, reach, 'occupied', add);
+  if (withDead)
+    scanNear(stepper, view, reach, 'wasAlive', (at, cell) => stepper.get(cell) || add(at));
+  return emptyList(points.slice(0, length), [...origin], traitsOf(stepper.world.rule).isContinuous);
 }
 
 /** Visits each cell of a list as the world knows it, with its place in the list. */
@@ -101,41 +102,7 @@ export function matches(points: Int32Array, others: Int32Array, rank: number): I
   return found;
 }
 
-/** One list and then what is new in another, and where each of the other's points then is. */
-export function unionOfPoints(
-  first: Int32Array,
-  second: Int32Array,
-  rank: number,
-): { points: Int32Array; places: Int32Array } {
-  const places = matches(second, first, rank);
-  const points = joined(first, second);
-  let count = first.length / rank;
-  for (let i = 0; i < places.length; i++) {
-    if (places[i] >= 0) continue;
-    for (let axis = 0; axis < rank; axis++) points[rank * count + axis] = second[rank * i + axis];
-    places[i] = count++;
-  }
-  return { points: points.slice(0, rank * count), places };
-}
-
-/** Two listed slices as lists of the same cells. The second is first moved by `by`. */
-export function aligned(from: ListedSlice, to: ListedSlice, by: Point): [ListedSlice, ListedSlice] {
-  const { origin } = from;
-  const rank = origin.length;
-  const shift = by.map((x, axis) => x + to.origin[axis] - origin[axis]);
-  const moved = shift.some(Boolean) ? to.points.map((x, i) => x + shift[i % rank]) : to.points;
-  const { points, places } = unionOfPoints(from.points, moved, rank);
-  const first = emptyList(points, origin, from.kind === 'field');
-  const second = emptyList(points, origin, from.kind === 'field');
-  first.voxels.set(from.voxels);
-  for (let i = 0; i < places.length; i++) second.voxels[places[i]] = to.voxels[i];
-  if ('values' in from && 'values' in first) first.values.set(from.values);
-  if ('values' in to && 'values' in second)
-    for (let i = 0; i < places.length; i++) second.values[places[i]] = to.values[i];
-  return [first, second];
-}
-
-/** As `between`, for two lists. */
+/** As `between`, for two lists. The second is first moved by `by`. */
 export function betweenLists(
   from: ListedSlice,
   to: ListedSlice,
@@ -143,12 +110,28 @@ export function betweenLists(
   t: number,
   way: Tween,
 ): ListedSlice {
-  const [first, second] = aligned(from, to, by);
-  if (first.kind === 'field' && second.kind === 'field') {
-    const { values } = first;
-    for (let i = 0; i < values.length; i++) values[i] += t * (second.values[i] - values[i]);
+  const { origin } = from;
+  const rank = origin.length;
+  const shift = by.map((x, axis) => x + to.origin[axis] - origin[axis]);
+  const moved = shift.some(Boolean) ? to.points.map((x, i) => x + shift[i % rank]) : to.points;
+  // The tween lists the first's cells, and then those that only the second has.
+  const places = matches(moved, from.points, rank);
+  const points = joined(from.points, moved);
+  let count = from.voxels.length;
+  for (let i = 0; i < places.length; i++) {
+    if (places[i] >= 0) continue;
+    for (let axis = 0; axis < rank; axis++) points[rank * count + axis] = moved[rank * i + axis];
+    places[i] = count++;
   }
-  return between(first, second, t, way);
+  const first = emptyList(points.slice(0, rank * count), origin, from.kind === 'field');
+  const voxels = new Int32Array(count);
+  first.voxels.set(from.voxels);
+  for (let i = 0; i < places.length; i++) voxels[places[i]] = to.voxels[i];
+  if ('values' in first && 'values' in from && 'values' in to) {
+    for (let i = 0; i < from.values.length; i++) first.values[i] = (1 - t) * from.values[i];
+    for (let i = 0; i < places.length; i++) first.values[places[i]] += t * to.values[i];
+  }
+  return between(first, { ...first, voxels }, t, way);
 }
 
 function joined(first: Int32Array, second: Int32Array): Int32Array<ArrayBuffer> {

@@ -60,18 +60,6 @@ export function presence(distance: number): number {
   return distance <= 0.5 ? 1 : distance >= 1 ? 0 : Math.sqrt(2 - 2 * distance);
 }
 
-/**
- * A slice that is turned in the plane of its last axis and the first hidden one. In that plane it
- * is a line through a grid of squares, so it is a stack of layers, one for each square crossed.
- */
-interface TurnedLayer {
-  /** The square: its coordinates on the last visible axis and on the hidden one. */
-  readonly square: readonly [number, number];
-  /** Where the line enters and leaves it, along the picture's last axis. */
-  readonly from: number;
-  readonly to: number;
-}
-
 export function turnPlane(view: View): [visible: number, hidden: number] {
   return [view.axes[view.axes.length - 1], hiddenAxes(view)[0]];
 }
@@ -96,8 +84,12 @@ function lineEnds({ shape, edges }: World, view: View, plane: Plane, degrees: nu
   return [pivot + 0.5 - reach(-1), pivot + 0.5 + reach(1)];
 }
 
-/** The line passes through the middle of the pivot's square. On a torus the squares are not wrapped here. */
-export function layersOf(world: World, view: View): TurnedLayer[] {
+/**
+ * A slice that is turned in the plane of its last axis and the first hidden one is, in that plane, a
+ * line through the middle of the pivot's square. So it is a stack of layers, one for each square that it
+ * crosses. This gives the view of each, and where each starts and ends along the picture's last axis.
+ */
+export function layersOf(world: World, view: View): { layers: View[]; bounds: number[] } {
   const degrees = view.turn?.degrees ?? 0;
   const [visible, hidden] = turnPlane(view);
   const pivot = Math.floor(view.pivot?.[visible] ?? 0);
@@ -109,30 +101,30 @@ export function layersOf(world: World, view: View): TurnedLayer[] {
   for (const rate of direction.map(Math.abs))
     for (let i = Math.round(start * rate); (i + 0.5) / rate < end; i++)
       crossings.push((i + 0.5) / rate);
-  crossings.sort((a, b) => a - b);
-  return crossings.slice(1).flatMap((to, i) => {
-    const from = crossings[i];
-    if (to - from < 1e-6) return [];
-    const [along, across] = direction.map((rate) => Math.round((rate * (from + to)) / 2));
-    const square = [pivot + along, view.at[hidden] + across] as const;
-    return [{ square, from: from + pivot + 0.5, to: to + pivot + 0.5 }];
+  const bounds = crossings
+    .sort((a, b) => a - b)
+    .filter((x, i) => i === 0 || x - crossings[i - 1] >= 1e-6);
+  const layers = bounds.slice(1).map((to, i) => {
+    const [along, across] = direction.map((rate) => Math.round((rate * (bounds[i] + to)) / 2));
+    const at = view.at.with(visible, pivot + along).with(hidden, view.at[hidden] + across);
+    return { ...view, axes: view.axes.slice(0, -1), at };
   });
+  return { layers, bounds: bounds.map((x) => x + pivot + 0.5) };
 }
 
 /** The part of space that holds a slice however it is turned. */
 export function turnWindow(world: World, view: View): Box {
   const low = world.shape.map(() => 0);
   const high = [...world.shape];
-  for (const plane of view.turn?.planes.flatMap(([a, b]): Plane[] => [
-    [a, b],
-    [b, a],
-  ]) ?? []) {
-    const [axis] = plane;
-    if (!view.axes.includes(axis)) continue;
-    const ends = [0, 90, 180, 270].flatMap((degrees) => lineEnds(world, view, plane, degrees));
-    low[axis] = Math.min(low[axis], ...ends);
-    high[axis] = Math.max(high[axis], ...ends);
-  }
+  for (const plane of view.turn?.planes ?? [])
+    for (const [axis, other] of [plane, plane.toReversed()]) {
+      if (!view.axes.includes(axis)) continue;
+      const ends = [0, 90, 180, 270].flatMap((angle) =>
+        lineEnds(world, view, [axis, other], angle),
+      );
+      low[axis] = Math.min(low[axis], ...ends);
+      high[axis] = Math.max(high[axis], ...ends);
+    }
   return { low, high };
 }
 

@@ -66,6 +66,9 @@ export const hueOf = (voxel: number): number => (voxel >> 12) & 255;
 /** The farther of its two hues, and how much of that is mixed in: a half at most. */
 export const otherHueOf = (voxel: number): number => (voxel >> 20) & 255;
 export const mixOf = (voxel: number): number => (voxel >>> 28) / 30;
+/** The voxel in its nearer hue, faded by this much at least. */
+export const faded = (voxel: number, fade: number): number =>
+  packVoxel(hueOf(voxel), Math.max(fade, fadeOf(voxel)), sizeOf(voxel));
 
 /** A full continuous cell is at the start of the ramp, as a live one is under a rule with decay. */
 export const valueHue = (value: number): number => Math.round(RAMP_END * (1 - value));

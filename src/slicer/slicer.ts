@@ -1,7 +1,8 @@
-/** Turns the cells of a slice into voxels. */
+/** Turns cells into voxels: those of a slice, or all the hidden layers at once as a projection. */
 import { InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
-import { modulo, type Point, range, type Shape, volume } from '../engine/shape.js';
+import { probeFor } from '../engine/probe.js';
+import { type Point, range, type Shape, volume } from '../engine/shape.js';
 import type { Selection, Stepper } from '../engine/stepper.js';
 import { causeTest } from './cause.js';
 import {
@@ -9,19 +10,22 @@ import {
   axisHue,
   CAUSE_HUES,
   type ColourMode,
+  isByPlace,
   isRamp,
   offsetFrom,
   offsetHue,
   steepestAxis,
-  tintByPlace,
-  tintByValue,
+  tint,
 } from './colouring.js';
-import { probeFor } from '../engine/probe.js';
+import { forEachListed, gather, matches } from './list.js';
+import { layersOf, turnPlane } from './pose.js';
 import {
   emptySlice,
+  faded,
   FULL,
   hueOf,
   packVoxel,
+  PROJECTION_HUE,
   RAMP_END,
   shifted,
   sizeOf,
@@ -31,15 +35,17 @@ import {
   valueFade,
   valueSize,
 } from './slice.js';
-import { forEachListed, gather, listOrigin, emptyList, matches, unionOfPoints } from './list.js';
-import { layersOf, turnPlane } from './pose.js';
 import { hiddenAxes, indexer, sliceBox, type View, windowMove, windowOf, scanBox } from './view.js';
 
+/** In a projection, a full continuous cell counts as this many. */
+const VALUE_STEPS = 32;
 const MAX_TURNED_SIDE = 2 ** 16;
 const MAX_TURNED_VOXELS = 2 ** 26;
 
 /** Gets a cell, and its index in the picture. */
 type Visit<Result = void> = (point: Point, index: number) => Result;
+
+const NO_HUE: Visit<number> = () => 0;
 
 export class Slicer {
   private ages?: Uint8Array;
@@ -52,13 +58,15 @@ export class Slicer {
 
   /**
    * `resolution` is the picture's shape. Where it is smaller than the slice, cells merge. With a
-   * `reach` the slices are lists of the cells that are within that many layers.
+   * `reach` the slices are lists of the cells that are within that many layers. Those that are more
+   * than `drawn` layers off show only in the ghost, and need no colour.
    */
   constructor(
     private readonly stepper: Stepper,
     private readonly mode: ColourMode,
     private readonly resolution: Shape,
     private readonly reach = 0,
+    private readonly drawn = Infinity,
   ) {}
 
   /** Generations to be sliced before one that is shown, for its colours to be right. */
@@ -73,25 +81,17 @@ export class Slicer {
   /** `again` says that no generation has passed since the last slice. */
   slice(view: View, again = false): Slice {
     const { stepper, mode } = this;
-    if (!this.reach) this.moveTo(view);
-    const { slice, scan } = this.reach
-      ? this.list(view)
-      : view.turn
-        ? this.turned(view)
-        : this.straight(view);
+    const { isContinuous, decay } = traitsOf(stepper.world.rule);
+    const { slice, scan } = this.reach ? this.list(view) : this.grid(view);
     const { voxels } = slice;
     const values = new Float32Array(mode === 'neighbours' ? voxels.length : 0);
-    const colour = this.colourer(
-      { ...view, axes: view.seen ?? view.axes },
-      again,
-      voxels.length,
-      values,
-    );
+    const colour = this.colourer({ ...view, axes: view.seen ?? view.axes }, again, slice, values);
     const { low, high } = windowOf(view, stepper.world.shape);
     const merged =
       volume(view.axes.map((axis) => high[axis] - low[axis])) / volume(this.resolution);
     const counts = view.axes.length <= 2 && merged > 1 ? new Uint32Array(voxels.length) : undefined;
-    if (traitsOf(stepper.world.rule).isContinuous) scan('alive', this.valuer(view, slice, colour));
+    if (isContinuous) scan('alive', this.valuer(view, slice, colour));
+    else if (this.reach && colour === NO_HUE && decay === 0) voxels.fill(solid(0));
     else {
       scan('alive', (point, i) => {
         voxels[i] ||= solid(colour(point, i));
@@ -101,12 +101,49 @@ export class Slicer {
     }
     if (this.showsCauses)
       scan('wasAlive', (point, i) => (voxels[i] ||= packVoxel(colour(point, i), 0.4, 0.45)));
-    if (traitsOf(stepper.world.rule).decay > 0)
-      scan('occupied', this.decayer(view, voxels, colour));
+    if (decay > 0) scan('occupied', this.decayer(view, voxels, colour));
     // A listed slice's cells have no places until they are posed.
-    if (slice.kind === 'voxels' && (mode === 'radius' || mode === 'height'))
-      tintByPlace(slice, mode);
-    if (mode === 'neighbours') tintByValue(slice, values);
+    if (slice.kind === 'voxels' && isByPlace(mode)) tint(slice, mode);
+    if (mode === 'neighbours') tint(slice, values);
+    return slice;
+  }
+
+  /**
+   * The projection, in which a place is brighter where more of its layers are alive. If it is `thinned`,
+   * a crowded volume shows only its fullest places, so as not to be a solid block.
+   */
+  flatten(view: View, thinned = false): Slice {
+    const { stepper, mode, resolution } = this;
+    const { world } = stepper;
+    const slice = emptySlice(resolution);
+    const { voxels } = slice;
+    const indexOf = indexer(view, world.shape, resolution);
+    const scan = (visit: Visit): void =>
+      scanBox(stepper, view, sliceBox(view, Infinity), 'alive', (at, point) =>
+        visit(point, indexOf(at)),
+      );
+    const whole = !view.window && view.axes.every((axis, i) => resolution[i] === world.shape[axis]);
+    // Each place holds its count, until that is turned into a voxel.
+    if (whole && stepper.countLayers) stepper.countLayers(view.axes, voxels);
+    else if (!traitsOf(world.rule).isContinuous) scan((_, i) => voxels[i]++);
+    else scan((point, i) => (voxels[i] += Math.round(VALUE_STEPS * stepper.get(point))));
+    const byCount = voxelsByCount(voxels, view.axes.length > 2, thinned);
+    for (let i = 0; i < voxels.length; i++) voxels[i] = byCount[voxels[i]];
+    if (isByPlace(mode)) tint(slice, mode);
+    if (mode !== 'hidden') return slice;
+
+    // Of the cells that fall on one place, the nearest to the slice gives it its colour.
+    const offsetOf = offsetFrom(world, view);
+    const nearest = new Float32Array(voxels.length).fill(Infinity);
+    scan((point, i) => {
+      const offset = offsetOf(point);
+      if (Math.abs(offset - 0.25) < Math.abs(nearest[i] - 0.25)) nearest[i] = offset;
+    });
+    // However a crowd is thinned, the slice's own cells stay in it.
+    for (let i = 0; i < voxels.length; i++) {
+      const size = nearest[i] === 0 ? Math.max(0.6, sizeOf(voxels[i])) : sizeOf(voxels[i]);
+      if (size > 0) voxels[i] = packVoxel(offsetHue(nearest[i]), 0, size);
+    }
     return slice;
   }
 
@@ -115,92 +152,71 @@ export class Slicer {
     return this.mode === 'cause' && this.stepper.age > 0;
   }
 
-  /** What is remembered goes along with a window that moves, and says nothing of any other layer. */
-  private moveTo(view: View): void {
-    const { last = view, resolution } = this;
+  private list(view: View): Scanner {
+    const { stepper } = this;
+    const slice = gather(stepper, view, this.reach, this.showsCauses);
+    const before =
+      (this.ages ?? this.decayHues) && matches(slice.points, this.listed, view.at.length);
+    this.carry((kept) => before && Uint8Array.from(before, (i) => kept[i] ?? 0));
+    this.listed = slice.points;
+    const isAllAlive = traitsOf(stepper.world.rule).decay === 0 && !this.showsCauses;
+    const tests = {
+      alive: (point: Point) => isAllAlive || stepper.get(point) === 1,
+      wasAlive: (point: Point) => stepper.wasAlive(point),
+      occupied: (point: Point) => stepper.get(point) !== 0,
+    };
+    const scan: Scanner['scan'] = (which, visit) => {
+      const test = tests[which];
+      forEachListed(stepper.world, slice, (point, i) => test(point) && visit(point, i));
+    };
+    return { slice, scan };
+  }
+
+  /** A straight slice is one layer of the picture, and a turned one is a stack of them. */
+  private grid(view: View): Scanner {
+    const { stepper, resolution, last = view } = this;
+    // What is remembered goes along with a window that moves, and says nothing of any other layer.
     const place = (each: View): string =>
       String([each.turn?.degrees, hiddenAxes(each).map((axis) => each.at[axis])]);
     const by = windowMove(last, view, resolution);
     const stays = place(last) === place(view) && !(view.turn && by.some(Boolean));
-    [this.ages, this.decayHues] = [this.ages, this.decayHues].map((kept) =>
-      kept && stays ? shifted(kept, resolution, by) : undefined,
-    );
+    this.carry((kept) => (stays ? shifted(kept, resolution, by) : undefined));
     this.last = view;
+    const across = view.turn ? resolution.slice(0, -1) : resolution;
+    const indexOf = indexer(view, stepper.world.shape, across);
+    const { slice, layers } = view.turn
+      ? this.turned(view, across)
+      : { slice: emptySlice(across), layers: [view] };
+    const scan: Scanner['scan'] = (which, visit) =>
+      layers.forEach((layer, i) => {
+        const first = i * volume(across);
+        scanBox(stepper, layer, sliceBox(layer), which, (at, point) =>
+          visit(point, first + indexOf(at)),
+        );
+      });
+    return { slice, scan };
   }
 
-  private list(view: View): Scanner {
-    const { stepper, reach, listed } = this;
-    const { world } = stepper;
-    const rank = view.at.length;
-    const { decay, isContinuous } = traitsOf(world.rule);
-    let points = gather(stepper, view, reach, 'occupied');
-    if (this.showsCauses)
-      points = unionOfPoints(points, gather(stepper, view, reach, 'wasAlive'), rank).points;
-    const before = (this.ages ?? this.decayHues) && matches(points, listed, rank);
-    [this.ages, this.decayHues] = [this.ages, this.decayHues].map(
-      (kept) => kept && before && Uint8Array.from(before, (i) => kept[i] ?? 0),
-    );
-    this.listed = points;
-    const tests = {
-      alive: (point: Point) => (decay === 0 && !this.showsCauses) || stepper.get(point) === 1,
-      wasAlive: (point: Point) => stepper.wasAlive(point),
-      occupied: (point: Point) => stepper.get(point) !== 0,
-    };
-    const slice = emptyList(points, listOrigin(view), isContinuous);
-    return {
-      slice,
-      scan(which, visit) {
-        const test = tests[which];
-        forEachListed(world, slice, (point, i) => test(point) && visit(point, i));
-      },
-    };
-  }
-
-  private straight(view: View): Scanner {
-    const indexOf = indexer(view, this.stepper.world.shape, this.resolution);
-    return {
-      slice: emptySlice(this.resolution),
-      scan: (which, visit) =>
-        scanBox(this.stepper, view, sliceBox(view), which, (place, point) =>
-          visit(point, indexOf(place)),
-        ),
-    };
-  }
-
-  private turned(view: View): Scanner {
-    const { stepper, resolution } = this;
-    const { world } = stepper;
-    const plane = turnPlane(view);
-    const across = resolution.slice(0, -1);
-    const indexOf = indexer(view, world.shape, across);
+  private turned(view: View, across: Shape): { slice: Slice; layers: View[] } {
+    const { world } = this.stepper;
+    const [axis] = turnPlane(view);
     const { low, high } = windowOf(view, world.shape);
-    const length = high[plane[0]] - low[plane[0]];
+    const length = high[axis] - low[axis];
     // The layers of a turned slice cannot merge.
     if (length > MAX_TURNED_SIDE || length * volume(across) > MAX_TURNED_VOXELS)
       throw new InputError(
         `turn= cannot draw a slice that is ${length} cells long and this wide; use a smaller n=, or fewer steps= in open space`,
       );
-    const layers = layersOf(world, view);
-    const scale = resolution[across.length] / length;
-    const bounds = [layers[0].from, ...layers.map(({ to }) => to)].map(
-      (z) => (z - low[plane[0]]) * scale,
-    );
-    return {
-      slice: { ...emptySlice([...across, layers.length]), bounds },
-      scan: (which, visit) =>
-        layers.forEach(({ square }, layer) => {
-          const at = [...view.at];
-          plane.forEach(
-            (axis, i) =>
-              (at[axis] =
-                world.edges === 'wrap' ? modulo(square[i], world.shape[axis]) : square[i]),
-          );
-          const first = layer * volume(across);
-          stepper.scan(sliceBox({ ...view, axes: view.axes.slice(0, -1), at }), which, (point) =>
-            visit(point, first + indexOf(point)),
-          );
-        }),
-    };
+    const { layers, bounds } = layersOf(world, view);
+    const scale = this.resolution[across.length] / length;
+    const slice = emptySlice([...across, layers.length]);
+    return { slice: { ...slice, bounds: bounds.map((z) => (z - low[axis]) * scale) }, layers };
+  }
+
+  /** Moves what is remembered of each cell to its place in the next slice. */
+  private carry(move: (kept: Uint8Array) => Uint8Array | undefined): void {
+    this.ages &&= move(this.ages);
+    this.decayHues &&= move(this.decayHues);
   }
 
   /** Draws the cells of a continuous rule. Of cells that merge, the greatest shows. */
@@ -235,19 +251,17 @@ export class Slicer {
     };
   }
 
-  private colourer(
-    view: View,
-    again: boolean,
-    length: number,
-    values: Float32Array,
-  ): Visit<number> {
+  private colourer(view: View, again: boolean, slice: Slice, values: Float32Array): Visit<number> {
     const { stepper, mode } = this;
     const { shape, rule } = stepper.world;
+    const offsetOf = offsetFrom(stepper.world, view);
     if (mode === 'axis') {
       const hues = range(shape.length).map((axis) => axisHue(view, axis));
       if (traitsOf(rule).isContinuous) return (point) => hues[steepestAxis(stepper, point)];
       const probe = probeFor(stepper, range(shape.length));
-      return (point) => hues[probe.dominantAxis(point)];
+      const hueAt: Visit<number> = (point) => hues[probe.dominantAxis(point)];
+      if (this.drawn === Infinity || view.turn) return hueAt;
+      return (point, i) => (Math.abs(offsetOf(point)) < this.drawn ? hueAt(point, i) : 0);
     }
     if (mode === 'neighbours') {
       const probe = probeFor(stepper, range(shape.length));
@@ -261,12 +275,9 @@ export class Slicer {
       return (point) => Math.round((RAMP_END * (stepper.get(point) - 1)) / stages);
     }
     // A listed cell is given this hue when it is drawn.
-    if (mode === 'hidden' && !this.reach) {
-      const offsetOf = offsetFrom(stepper.world, view);
-      return (point) => offsetHue(offsetOf(point));
-    }
+    if (mode === 'hidden' && !this.reach) return (point) => offsetHue(offsetOf(point));
     if (mode === 'age') {
-      const ages = new Uint8Array(length);
+      const ages = new Uint8Array(slice.voxels.length);
       const before = this.ages;
       this.ages = ages;
       return (_point, i) => {
@@ -274,7 +285,7 @@ export class Slicer {
         return AGES.findLastIndex((age) => age <= ages[i]);
       };
     }
-    if (!this.showsCauses) return () => 0;
+    if (!this.showsCauses) return NO_HUE;
     const isHidden = causeTest(stepper, view);
     return (point) => {
       if ((stepper.get(point) === 1) === stepper.wasAlive(point)) return CAUSE_HUES.stayed;
@@ -293,6 +304,35 @@ interface Scanner {
 function dimSparse(voxels: Int32Array, counts: Uint32Array, merged: number): void {
   for (let i = 0; i < voxels.length; i++) {
     const fade = 0.7 * Math.max(0, 1 - (4 * counts[i]) / merged);
-    if (voxels[i]) voxels[i] = packVoxel(hueOf(voxels[i]), fade, sizeOf(voxels[i]));
+    if (voxels[i]) voxels[i] = faded(voxels[i], fade);
   }
+}
+
+/** The voxel for each count that occurs. */
+function voxelsByCount(counts: Int32Array, isSolid: boolean, thinned: boolean): Int32Array {
+  let least = counts[0];
+  let most = 1;
+  let total = 0;
+  let squares = 0;
+  for (let i = 0; i < counts.length; i++) {
+    least = Math.min(least, counts[i]);
+    most = Math.max(most, counts[i]);
+    total += counts[i];
+    squares += counts[i] * counts[i];
+  }
+  const mean = total / counts.length;
+  const deviation = Math.sqrt(squares / counts.length - mean ** 2);
+  const crowded = most > 4;
+  const floor = Math.max(0, least - 1);
+  return new Int32Array(most + 1).map((_, count) => {
+    if (count <= floor) return 0;
+    const strength = (count - floor) / (most - floor);
+    const fade = (crowded ? 0.85 : 0.45) * (1 - strength) ** (isSolid ? 2 : 1);
+    if (!isSolid || !crowded) return packVoxel(PROJECTION_HUE, fade);
+    // The faint cells are small too, so that the bright ones show through.
+    if (!thinned || mean < 0.3 || counts.length < 4096 || deviation < 0.01)
+      return packVoxel(PROJECTION_HUE, fade, 0.15 + 0.85 * strength);
+    const excess = (count - mean) / deviation;
+    return packVoxel(PROJECTION_HUE, fade / 2, excess < 0.9 ? 0 : Math.min(1, 0.4 * excess));
+  });
 }

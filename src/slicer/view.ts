@@ -2,7 +2,7 @@ import {
   AXIS_LETTERS,
   axisName,
   type Box,
-  dot,
+  everywhere,
   type Point,
   range,
   type Shape,
@@ -58,11 +58,19 @@ export function pointIn({ axes, at }: View, place: Point): Point {
   return at.map((x, axis) => place[axes.indexOf(axis)] ?? x);
 }
 
-/** The cells of the slice. */
-export function sliceBox({ axes, at, window }: View): Box {
+/** The cell at a place that may be past the edge of a grid: on a torus the one that it wraps round to, and beyond a wall none. */
+export function cellAt({ shape, edges }: World, place: Point): Point | undefined {
+  if (edges === 'wrap') return place.map((x, axis) => modulo(x, shape[axis]));
+  const isOutside = edges === 'dead' && place.some((x, axis) => x < 0 || x >= shape[axis]);
+  return isOutside ? undefined : place;
+}
+
+/** The cells of the slice, and of so many layers on each side of it. */
+export function sliceBox({ axes, at, window }: View, layers = 0): Box {
+  const { low, high } = window ?? everywhere(at.length);
   return {
-    low: at.map((x, axis) => (axes.includes(axis) ? (window?.low[axis] ?? -Infinity) : x)),
-    high: at.map((x, axis) => (axes.includes(axis) ? (window?.high[axis] ?? Infinity) : x + 1)),
+    low: at.map((x, axis) => (axes.includes(axis) ? low[axis] : x - layers)),
+    high: at.map((x, axis) => (axes.includes(axis) ? high[axis] : x + 1 + layers)),
   };
 }
 
@@ -121,26 +129,47 @@ export function windowOf(view: View, shape: Shape): Box {
 /** Gives the index in a picture of shape `resolution` of the place that a cell falls on. */
 export function indexer(view: View, shape: Shape, resolution: Shape): (point: Point) => number {
   const { low, high } = windowOf(view, shape);
-  const axes = view.axes.slice(0, resolution.length);
-  const strides = stridesOf(resolution);
-  const scales = axes.map((axis, i) => resolution[i] / (high[axis] - low[axis]));
-  if (scales.every((scale) => scale === 1)) {
-    const steps = Int32Array.from(shape, (_, axis) => strides[axes.indexOf(axis)] ?? 0);
-    const first = dot(low, [...steps]) | 0;
-    // The sum may wrap round far out in open space, and still comes to the right index.
-    return (point) => {
-      let index = -first | 0;
-      for (let axis = 0; axis < steps.length; axis++)
-        index = (index + Math.imul(point[axis], steps[axis])) | 0;
-      return index;
-    };
-  }
+  const axes = Int32Array.from(resolution, (_, i) => view.axes[i]);
+  const strides = Int32Array.from(stridesOf(resolution));
+  const starts = Float64Array.from(axes, (axis) => low[axis]);
+  const scales = Float64Array.from(axes, (axis, i) => resolution[i] / (high[axis] - low[axis]));
   return (point) => {
     let index = 0;
     for (let i = 0; i < axes.length; i++)
-      index += (((point[axes[i]] - low[axes[i]]) * scales[i]) | 0) * strides[i];
-    return index | 0;
+      index = (index + Math.imul((point[axes[i]] - starts[i]) * scales[i], strides[i])) | 0;
+    return index;
   };
+}
+
+export const centreOf = ({ low, high }: Box): Point => low.map((x, axis) => (x + high[axis]) / 2);
+
+/** The box around the cells that a scan visits. With none, it runs from infinity down to minus infinity. */
+export function boundsOf(rank: number, scan: (visit: (point: Point) => void) => void): Box {
+  const [low, high] = [filled(rank, Infinity), filled(rank, -Infinity)];
+  scan((point) => {
+    for (let axis = 0; axis < rank; axis++) {
+      if (point[axis] < low[axis]) low[axis] = point[axis];
+      if (point[axis] >= high[axis]) high[axis] = point[axis] + 1;
+    }
+  });
+  return { low, high };
+}
+
+/** The first of the cells whose gaps along the hidden axes have the least sum. */
+export function nearestCell(
+  stepper: Stepper,
+  view: View,
+  gapOf: (x: number, axis: number) => number,
+): Point | undefined {
+  const hidden = hiddenAxes(view);
+  let nearest: Point | undefined;
+  let least = Infinity;
+  stepper.forEach((point) => {
+    let distance = 0;
+    for (const axis of hidden) distance += gapOf(point[axis], axis);
+    if (distance < least) [nearest, least] = [[...point], distance];
+  });
+  return nearest;
 }
 
 export function countVisible(stepper: Stepper, view: View): number {
@@ -148,16 +177,11 @@ export function countVisible(stepper: Stepper, view: View): number {
 }
 
 /** How many of a picture's places its window moves, along each visible axis, from one view to another. */
-export function windowMove(
-  { window: from }: View,
-  { window: to, axes }: View,
-  resolution: Shape,
-): number[] {
-  return axes.map((axis, i) =>
-    from && to && axis < to.low.length
-      ? Math.round(
-          ((to.low[axis] - from.low[axis]) * resolution[i]) / (to.high[axis] - to.low[axis]),
-        )
+export function windowMove({ window: from }: View, to: View, resolution: Shape): number[] {
+  const { low = [], high = [] } = to.window ?? {};
+  return to.axes.map((axis, i) =>
+    from && axis < low.length
+      ? Math.round(((low[axis] - from.low[axis]) * resolution[i]) / (high[axis] - low[axis]))
       : 0,
   );
 }

@@ -3,12 +3,11 @@ import { expect, test } from 'vitest';
 import { FastStepper } from '../../src/engine/fast/stepper.js';
 import { CONWAY } from '../../src/engine/rule.js';
 import { dot, range, stridesOf, volume } from '../../src/engine/shape.js';
-import { countLayers } from '../../src/engine/fast/count-layers.js';
 import { check, scatter, worlds } from '../helpers.js';
 
 function counted(stepper, axes) {
   const counts = new Int32Array(axes.reduce((size, axis) => size * stepper.world.shape[axis], 1));
-  countLayers(stepper, axes, counts);
+  stepper.countLayers(axes, counts);
   return counts;
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { aimOf } from '../../src/pipeline/camera/aim.js';
+import { aimOf } from '../../src/renderer/framing.js';
 import { LiveView } from '../../src/pipeline/live-view.js';
 import { optionsFrom } from '../../src/options/run.js';
 import { rendererFor } from '../../src/pipeline/paint.js';

@@ -8,7 +8,6 @@ import { forEachCell, range } from '../../src/engine/shape.js';
 import { countCauses } from '../../src/slicer/cause.js';
 import { fadeOf, hueOf, sizeOf } from '../../src/slicer/slice.js';
 import { CAUSE_HUES, axisHue } from '../../src/slicer/colouring.js';
-import { flatten } from '../../src/slicer/projection.js';
 import { Slicer } from '../../src/slicer/slicer.js';
 import { KNOWN, among, check, liveNeighbours, scatter, worlds } from '../helpers.js';
 
@@ -98,7 +97,7 @@ test('a shadow is brighter where more layers are alive', () => {
   const world = { shape: [4, 8], edges: 'wrap', rule: CONWAY };
   const stepper = new FastStepper(world);
   [0, 1, 3, 7].forEach((count, x) => range(count).forEach((y) => stepper.set([x, y], 1)));
-  const { voxels } = flatten(stepper, { axes: [0], at: [0, 7] }, [4], { mode: 'axis' });
+  const { voxels } = new Slicer(stepper, 'axis', [4]).flatten({ axes: [0], at: [0, 7] });
   expect(voxels[0]).toBe(0);
   expect(fadeOf(voxels[1])).toBeGreaterThan(fadeOf(voxels[2]));
   expect(fadeOf(voxels[2])).toBeGreaterThan(fadeOf(voxels[3]));

@@ -4,8 +4,9 @@ import { PlainStepper } from '../../src/engine/plain.js';
 import { dot, modulo, range, stridesOf } from '../../src/engine/shape.js';
 import { boxesOf } from '../../src/renderer/shapes/boxes.js';
 import { spotsOf } from '../../src/renderer/shapes/spots.js';
-import { aligned, gather, emptyList } from '../../src/slicer/list.js';
+import { betweenLists, gather } from '../../src/slicer/list.js';
 import { poseOf, projectWhole } from '../../src/slicer/pose.js';
+import { FULL } from '../../src/slicer/slice.js';
 import { Slicer } from '../../src/slicer/slicer.js';
 import { movedTo } from '../../src/slicer/view.js';
 import { check, random, scatter, worlds } from '../helpers.js';
@@ -43,7 +44,7 @@ test('the cells near a slice are each listed once, the short way round a torus',
           wanted.push(String(near));
       });
       expect(
-        listOf(gather(stepper, view, reach, 'occupied'), shape.length)
+        listOf(gather(stepper, view, reach).points, shape.length)
           .map(String)
           .sort(),
       ).toEqual(wanted.sort());
@@ -74,17 +75,16 @@ test('a listed slice gives its own layer the voxels that a grid has, generation 
 });
 
 test('a tween pairs each cell with itself', () => {
-  const from = {
-    ...emptyList(Int32Array.of(0, 0, 1, 5, -3, 2), [0, 0]),
-    voxels: Int32Array.of(1, 2, 3),
-  };
-  const to = { ...emptyList(Int32Array.of(-4, 2, 8, 8), [0, 0]), voxels: Int32Array.of(4, 5) };
-  const [first, second] = aligned(from, to, [1, 0]);
-  expect([[...first.points], [...first.voxels], [...second.voxels]]).toEqual([
-    [0, 0, 1, 5, -3, 2, 9, 8],
-    [1, 2, 3, 0],
-    [0, 0, 4, 5],
-  ]);
+  const list = (points, sizes) => ({
+    kind: 'points',
+    origin: [0, 0],
+    points: Int32Array.from(points),
+    voxels: Int32Array.from(sizes),
+  });
+  const [from, to] = [list([0, 0, 1, 5, -3, 2], [10, 20, 30]), list([-4, 2, 8, 8], [40, 50])];
+  const { points, voxels } = betweenLists(from, to, [1, 0], 0.5, {});
+  expect([...points]).toEqual([0, 0, 1, 5, -3, 2, 9, 8]);
+  expect([...voxels].map((voxel) => voxel & FULL)).toEqual([5, 10, 35, 25]);
 });
 
 test('a point of a turned slice is in a box just if it is in a live cell, in any planes', () => {

@@ -1,5 +1,6 @@
 import type { Point } from '../../engine/shape.js';
-import { type Cut, isCut } from '../../slicer/edit.js';
+import { cornersOf } from '../../renderer/framing.js';
+import { isCut } from '../../renderer/look.js';
 
 /** The convex hull of every cell that a film shows, which is what `zoom=fit` frames. */
 export class Hull {
@@ -15,28 +16,18 @@ export class Hull {
     else if (x >= row[1]) row[1] = x + 1;
   }
 
-  /** Points whose hull is that of the cells, less those that a cut takes away. */
-  corners(cut?: Cut): Point[] {
-    const prisms = [...this.layers].flatMap(([z, rows]) => {
-      const points = [...rows].flatMap(([y, ends]) => {
-        let [start, end] = ends;
-        if (cut && isCut(cut, 1, y + 0.5) && isCut(cut, 2, z + 0.5)) {
-          if (cut.ways[0] >= 0) end = cut.ways[0] ? Math.min(end, Math.ceil(cut.centre[0])) : start;
-          else start = Math.max(start, Math.floor(cut.centre[0]));
+  /** Points whose hull is that of the cells, less those that a cut takes away: in those ways, from that centre. */
+  corners(cut: Point | undefined, centre: Point): Point[] {
+    const points = [...this.layers].flatMap(([z, rows]) =>
+      [...rows].flatMap(([y, [start, end]]) => {
+        if (cut && isCut(cut[1], y + 0.5 - centre[1]) && isCut(cut[2], z + 0.5 - centre[2])) {
+          if (cut[0] >= 0) end = cut[0] ? Math.min(end, Math.ceil(centre[0])) : start;
+          else start = Math.max(start, Math.floor(centre[0]));
         }
-        return start < end
-          ? [start, end].flatMap((x) => [
-              [x, y],
-              [x, y + 1],
-            ])
-          : [];
-      });
-      return outline(points).flatMap(([x, y]) => [
-        [x, y, z],
-        [x, y, z + 1],
-      ]);
-    });
-    return [2, 1, 0].reduce(thinned, prisms);
+        return start < end ? cornersOf({ low: [start, y, z], high: [end, y + 1, z + 1] }) : [];
+      }),
+    );
+    return [2, 1, 0].reduce(thinned, points);
   }
 }
 

@@ -1,31 +1,53 @@
 /**
- * Settles what to run. A given option wins; then comes what the pattern file states, then the
+ * Settles what to run, and whether there is room for it. A given option wins; then comes what the pattern file states, then the
  * start of a named rule, and then the defaults.
  */
-import { InputError } from '../../engine/error.js';
+import { checkWorld, openLimit } from '../../engine/choose.js';
+import { blame, InputError } from '../../engine/error.js';
+import { traitsOf } from '../../engine/family.js';
 import { FIGURES } from '../../engine/figures.js';
+import { checkMemory, fitsInMemory, formatBytes, largestSide } from '../../engine/limits.js';
 import { namedRule } from '../../engine/named-rules.js';
-import type { World } from '../../engine/rule.js';
-import { INITS, isRound, middleOf, type Start } from '../../engine/seed.js';
+import type { StatedGrid } from '../../engine/notation.js';
+import { bytesForNoise, canPlant } from '../../engine/open/stepper.js';
+import { isLenia, lifeWorld, type Rule, type World } from '../../engine/rule.js';
+import { extentOf, INITS, isRound, middleOf, type Start } from '../../engine/seed.js';
 import {
   axisName,
   filled,
   formatShape,
+  MAX_SIDE,
+  MIN_SIDE,
   type Point,
   range,
   type Shape,
+  sidesOf,
+  volume,
 } from '../../engine/shape.js';
-import { Conflict, over } from '../../options/texts.js';
 import { type Idle, idleNotes, type Settled } from '../../options/option.js';
-import type { VIEW } from '../../options/picture.js';
+import { Conflict, over } from '../../options/texts.js';
+import type { VIEW, WORLD } from '../../options/run.js';
 import { TIME_AXIS } from '../../options/values.js';
-import type { WORLD } from '../../options/world.js';
 import type { Pattern } from '../../patterns/pattern.js';
-import { roomFor, sizeIn } from '../../patterns/place.js';
+import { cornerFor, MAX_OPEN_CELLS, roomFor, sizeIn } from '../../patterns/place.js';
 import { fitted, withNoise } from '../../patterns/reshape.js';
 import { hiddenAxes, movedTo, type View } from '../../slicer/view.js';
 import { resolveRule, usualStart } from './resolve-rule.js';
-import { checkOpenStart, type Space, spaceFor } from './room.js';
+
+/** The most cells that noise is drawn for in open space. */
+const MAX_OPEN_DRAWS = 2 ** 32;
+/** About what a continuous rule takes there for each cell of its start's box. */
+const CONTINUOUS_BYTES = 16;
+
+interface Space {
+  readonly world: World;
+  /** A pattern takes the place of the start's noise. */
+  readonly placed?: { readonly pattern: Pattern; readonly corner: Point };
+  /** Whether it is open only because nothing stated a grid for its pattern. */
+  readonly isOpenByDefault: boolean;
+  /** Things that the user should be told about how the options were read. */
+  readonly notes: readonly string[];
+}
 
 export interface RunConfig extends Space {
   readonly view: View;
@@ -54,7 +76,7 @@ export function configOf(
   const usual = usualStart(rule, d, options.rule === undefined);
   const sides = pattern ? roomFor(pattern, d) : filled(d, named?.d === d ? named.n : usual.n);
   const axes = axesOf(options, d);
-  const space = spaceFor(options, { rule, grid, pattern, sides }, memory, mayBeOpen);
+  const space = spaceFor(options, { rule, grid, pattern, sides, memory, mayBeOpen });
   const { world, placed } = space;
   const { shape } = world;
   const start: Start = {
@@ -124,6 +146,10 @@ function axesOf({ k: count, axes: named }: ConfigOptions, d: number): readonly n
 
 function checkStart(options: ConfigOptions, start: Start, shape: Shape, pattern?: Pattern): void {
   const layers = shape[shape.length - 1];
+  if (options.at && pattern && options.at.length > shape.length)
+    throw new InputError(
+      `at=${options.at.join(',')} has more values than d=${shape.length}; give one for each axis`,
+    );
   if (pattern && options.init && options.init !== 'noise')
     throw new InputError(
       `init=${options.init} and pattern= are both starts; give one of them, or init=noise to fill the pattern with noise`,
@@ -199,4 +225,126 @@ function viewThrough(view: View, { shape, edges }: World, slice?: Point): View {
       );
   });
   return movedTo(view, at);
+}
+
+/** The `grid` is what the rule or the file states, and the `sides` are those that suit the start. */
+interface Needs {
+  readonly rule: Rule;
+  readonly grid?: StatedGrid;
+  readonly pattern?: Pattern;
+  readonly sides: Shape;
+  readonly memory: number;
+  /** Whether the command has open space. */
+  readonly mayBeOpen: boolean;
+}
+
+/** The options decide first, then the grid that is stated, and then the start. */
+function spaceFor({ n, at, ...options }: ConfigOptions, needs: Needs): Space {
+  const { rule, grid, pattern, sides, memory, mayBeOpen } = needs;
+  const d = sides.length;
+  const mayGoOpen = !options.edges && !n && mayBeOpen && !traitsOf(rule).fillsSpace;
+  // A stated side of 0 has no edges, which only open space can give.
+  const isEndless = mayGoOpen && grid?.sides.includes(0);
+  // A pattern that states no grid was made for unbounded space. Material, such as a mesh, was made for none.
+  const isOpenByDefault = mayGoOpen && pattern !== undefined && !pattern.isMaterial && !grid;
+  const edges = options.edges ?? (isEndless || isOpenByDefault ? 'open' : (grid?.edges ?? 'wrap'));
+  // The box that a run in open space started in says nothing of the grid that it would need now.
+  const own = grid?.edges !== 'open' || edges === 'open' ? grid?.sides : undefined;
+  const stated = own?.length === 1 ? filled(pattern?.rank ?? d, own[0]) : own;
+  const shape = n
+    ? over('n', () => givenShape(n, d))
+    : sides.map((side, axis) => stated?.[axis] || Math.min(side, MAX_SIDE));
+  if (shape.some((side) => side < MIN_SIDE || side > MAX_SIDE))
+    throw new InputError(
+      `${pattern?.source ?? 'rule'}: a grid of ${formatShape(shape)} is not possible, as sides go from ${MIN_SIDE} to ${MAX_SIDE}; give n=`,
+    );
+  const walls = shape.map((side, axis) => (stated?.[axis] === 0 ? 0 : side));
+  const tube = grid && isEndless && walls.some(Boolean) && { sides: walls, edges: grid.edges };
+  const world: World = tube ? { shape, rule, edges, tube } : { shape, rule, edges };
+  const isChosen = !n && shape.some((_, axis) => !stated?.[axis]);
+  const placed =
+    pattern &&
+    blame(pattern.source, () => {
+      const fault = roomFault(pattern, world, needs, isChosen);
+      if (fault) throw new InputError(fault);
+      if (!n) checkMemory(world, memory);
+      return { pattern, corner: cornerFor(pattern, world, stated, at, isChosen) };
+    });
+  over('n', () => checkWorld(world, memory));
+  // Cells that have a rule may have been meant for more room than brane chose.
+  const wraps = pattern && isChosen && !options.edges && edges === 'wrap';
+  const mend = mayGoOpen
+    ? 'it states no space of its own; give edges=open for no walls'
+    : 'its rule would fill open space; give n= for more room';
+  const notes =
+    wraps && (!pattern.isMaterial || options.rule)
+      ? [`${pattern.source} wraps round n=${formatShape(shape)}, as ${mend}`]
+      : [];
+  return { world, placed, isOpenByDefault, notes };
+}
+
+function givenShape(sides: Shape, d: number): Shape {
+  if (sides.length === 1) return filled(d, sides[0]);
+  if (sides.length === d) return sides;
+  throw new InputError(
+    `n=${sides.join('x')} gives ${sides.length} sides but d=${d}; give one side, or ${d}, or set d=${sides.length}`,
+  );
+}
+
+/** Why a pattern cannot run in a world, and a way out that would work. `isChosen` says that brane chose the grid's size. */
+function roomFault(
+  pattern: Pattern,
+  world: World,
+  needs: Needs,
+  isChosen: boolean,
+): string | undefined {
+  const { shape, edges, tube } = world;
+  const { tree, cells, rank } = pattern;
+  const size = sizeIn(pattern, shape.length);
+  const is = `the pattern is ${size.join('x')}`;
+  if (tube?.sides.some((side, axis) => side > 0 && side < size[axis]))
+    return `${is} and does not fit its own grid; give n=, or edges=open`;
+  if (edges === 'open') {
+    if (cells <= MAX_OPEN_CELLS) return undefined;
+    if (tree && canPlant(lifeWorld(world, 'a macrocell file'), tree.cube, rank)) return undefined;
+    return `its ${cells} cells are past the limit of ${MAX_OPEN_CELLS} in open space; use a part of it`;
+  }
+  const holds = (sides: Shape): boolean => size.every((side, axis) => side <= sides[axis]);
+  const isPossible = (sides: Shape): boolean =>
+    Math.max(...sides) <= MAX_SIDE && fitsInMemory({ ...world, shape: sides }, needs.memory);
+  if (holds(shape) && isPossible(shape)) return undefined;
+  const least = size.map((side) => Math.max(side, MIN_SIDE));
+  const cube = (side: number): Shape => filled(shape.length, side);
+  const enough = [
+    cube(holds(shape) ? largestSide((n) => isPossible(cube(n))) : Math.max(...least)),
+    least.map((side, axis) => Math.max(side, shape[axis])),
+    least,
+  ].find((sides) => holds(sides) && isPossible(sides));
+  const orSmaller = pattern.isMaterial ? ', or a smaller span=' : '';
+  const orOpen = orSmaller || (needs.mayBeOpen ? ', or edges=open' : '');
+  if (!enough)
+    return `${is}, and no grid that large fits in the limit on memory; use ${needs.mayBeOpen ? 'edges=open' : 'a part of it'}${orSmaller}`;
+  const [given, mended] = [shape, enough].map(formatShape);
+  if (!holds(shape)) return `${is} and does not fit n=${given}; use n=${mended} or more${orOpen}`;
+  if (isChosen)
+    return `${is}, and n=${given}, which would leave it room, is past the limit on memory; use n=${mended}${orOpen}`;
+}
+
+function checkOpenStart(start: Start, world: World, memory: number): void {
+  const { shape, edges } = world;
+  if (edges !== 'open') return;
+  const { box, share } = extentOf(shape, start);
+  const places = volume(sidesOf(box));
+  const cause = `edges=open: init=${start.init} at n=${formatShape(shape)} and d=${shape.length}`;
+  const mend = `lower ${isRound(start.init) ? 'radius=' : 'n=, or use init=ball'}`;
+  if (places > MAX_OPEN_DRAWS)
+    throw new InputError(`${cause} covers more than the limit of ${MAX_OPEN_DRAWS} cells; ${mend}`);
+  const needed = isLenia(world)
+    ? CONTINUOUS_BYTES * places
+    : share * bytesForNoise(lifeWorld(world, 'noise in open space'), box, start.dens);
+  const limit = openLimit(memory);
+  if (needed > limit)
+    throw new InputError(
+      `${cause} needs about ${formatBytes(needed)} of memory and the limit is ${formatBytes(limit)}; ${mend}`,
+    );
 }

@@ -3,38 +3,32 @@ import { cellListOf } from '../../engine/cells/list.js';
 import { traitsOf } from '../../engine/family.js';
 import { hashOf } from '../../engine/hash.js';
 import { filled, type Point, range, sidesOf, dot, type Shape } from '../../engine/shape.js';
-import type { Repeat, Recording } from './recording.js';
-import type { Simulation } from './simulation.js';
+import type { Recording, Repeat, Simulation } from './simulation.js';
 
 /**
  * Runs on for at most `steps` generations until all the cells repeat, in open space up to a shift.
- * The simulation is left somewhere in the cycle.
+ * It tells generations apart by a hash of 53 bits. The simulation is left somewhere in the cycle.
  */
 export async function findCycle(
   simulation: Simulation,
   steps: number,
   onStep: () => Promise<void>,
 ): Promise<Repeat | undefined> {
-  const seen = new Map<number, number>();
-  const last = simulation.age + steps;
-  while (simulation.age <= last) {
-    const { words, corner } = stateOf(simulation);
-    const hash = hashOf(...words);
-    const start = seen.get(hash);
-    seen.set(hash, simulation.age);
-    const period = simulation.age - (start ?? simulation.age - 1);
-    // Equal hashes only suggest a period, so it is run once more and the cells are compared.
-    const before = start === undefined ? [] : words.map((list) => list.slice());
-    for (let i = 0; i < period; i++) {
-      await simulation.step();
-      await onStep();
+  const { stepper } = simulation;
+  const d = stepper.world.shape.length;
+  const seen = new Map<number, { start: number; corner: Point }>();
+  for (const last = simulation.age + steps; simulation.age <= last; await onStep()) {
+    const planes = stepper.planes?.();
+    const list = planes ? undefined : cellListOf(d, (visit) => stepper.forEach(visit));
+    const hash = hashOf(...(planes ?? []), list?.cells ?? []);
+    const corner = list?.origin ?? filled(d, 0);
+    const then = seen.get(hash);
+    if (then) {
+      const shift = corner.map((x, axis) => x - then.corner[axis]);
+      return { start: then.start, period: simulation.age - then.start, shift };
     }
-    if (start === undefined) continue;
-    const now = stateOf(simulation);
-    const isSame = (list: Int32Array, p: number): boolean =>
-      list.length === now.words[p].length && list.every((word, i) => word === now.words[p][i]);
-    if (before.every(isSame))
-      return { start, period, shift: now.corner.map((x, axis) => x - corner[axis]) };
+    seen.set(hash, { start: simulation.age, corner });
+    simulation.step();
   }
   return undefined;
 }
@@ -53,7 +47,7 @@ export async function findNearCycle(
   const { stepper, age: first } = simulation;
   const recording = simulation.record() as Recording;
   while (simulation.age < first + steps && recording.hasRoom) {
-    await simulation.step();
+    simulation.step();
     simulation.record();
     await onStep();
   }
@@ -72,15 +66,12 @@ export async function findNearCycle(
       const shift = now.centre.map((x, axis) =>
         endless ? Math.round(x - then.centre[axis]) + 0 : 0,
       );
+      const age = first + end - period;
       let shared = 0;
-      recording.forEach(
-        first + end - period,
-        (point, value) => (shared += value * stepper.get(point)),
-        shift,
-      );
+      recording.forEach(age, (point, value) => (shared += value * stepper.get(point)), shift);
       const mismatch = 1 - (2 * shared) / (then.squares + now.squares) || 0;
       if (mismatch < (best?.mismatch ?? Infinity))
-        best = { start: first + end - period - fade, period, shift, fade, mismatch };
+        best = { start: age - fade, period, shift, fade, mismatch };
     }
     await onStep();
   }
@@ -129,7 +120,7 @@ export function centreOnTorus(
 }
 
 /** Whether the cells go twice their own width within so many steps, without growing much. It leaves the simulation at its start. */
-export async function travels(simulation: Simulation, steps: number): Promise<boolean> {
+export function travels(simulation: Simulation, steps: number): boolean {
   const { stepper } = simulation;
   const first = stepper.bounds?.();
   const room = first ? 2 * Math.max(...sidesOf(first)) + 4 : Infinity;
@@ -137,19 +128,11 @@ export async function travels(simulation: Simulation, steps: number): Promise<bo
   const most = 4 * stepper.population() + 64;
   let hasLeft = false;
   while (!hasLeft && simulation.age < steps) {
-    await simulation.step();
+    simulation.step();
     const now = stepper.bounds?.();
     if (!now || Math.max(...sidesOf(now)) > room || stepper.population() > most) break;
     hasLeft = now.low.some((x, axis) => Math.abs(x - first.low[axis]) > room);
   }
   simulation.rewind(0);
   return hasLeft;
-}
-
-/** The cells, counted from a corner: the grid's, or in open space their own. */
-function stateOf({ stepper }: Simulation): { words: Int32Array[]; corner: Point } {
-  const d = stepper.world.shape.length;
-  if (stepper.planes) return { words: stepper.planes(), corner: filled(d, 0) };
-  const { cells, origin } = cellListOf(d, (visit) => stepper.forEach(visit));
-  return { words: [Int32Array.from(cells)], corner: origin };
 }

@@ -1,12 +1,35 @@
 /** What a run says about itself: before, in its caption, and after. */
 import { traitsOf } from '../../engine/family.js';
 import { formatRule, invisibleFraction } from '../../engine/rule.js';
-import { axisName, formatShape, modulo } from '../../engine/shape.js';
+import { axisName, formatShape, modulo, stridesOf } from '../../engine/shape.js';
+import type { Frame } from '../../renderer/frame.js';
+import { frameCube, placeGrid } from '../../renderer/framing.js';
+import type { Panel } from '../../renderer/layout.js';
+import { Eye } from '../../renderer/lit/eye.js';
 import { type Causes, countCauses } from '../../slicer/cause.js';
-import { hiddenAxes, slicePosition, type View } from '../../slicer/view.js';
+import type { Slice } from '../../slicer/slice.js';
+import {
+  boundsOf,
+  countVisible,
+  hiddenAxes,
+  nearestCell,
+  placeOf,
+  slicePosition,
+  type View,
+} from '../../slicer/view.js';
 import type { RunConfig } from './config.js';
-import type { Reporter } from './reporter.js';
 import type { Simulation } from './simulation.js';
+
+/** The one channel through which work tells of itself. */
+export interface Reporter {
+  say(message: string): void;
+  /** Awaiting it also lets signals and finished writes be handled. */
+  progress(what: string, done: number, total: number): Promise<void>;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
 
 export const percent = (fraction: number): string => `${(100 * fraction).toFixed(1)}%`;
 
@@ -35,18 +58,9 @@ export function introduce(config: RunConfig, { say }: Reporter, isWhole = false)
   const seen =
     isWhole || k === d ? `all of ${d}D` : `a ${k}D slice of ${d}D at ${slicePosition(view)}`;
   const unseen = isWhole ? '' : `, invisible fraction ${hiddenShare(config)}`;
-  say(
-    `brane: ${seen}, n=${formatShape(world.shape)}, edges=${world.edges}, rule ${formatRule(world.rule)}${unseen}`,
-  );
+  const size = world.edges === 'open' ? '' : ` n=${formatShape(world.shape)},`;
+  say(`brane: ${seen},${size} edges=${world.edges}, rule ${formatRule(world.rule)}${unseen}`);
   for (const note of config.notes) say(`note: ${note}`);
-}
-
-/** A still that has no cell in it. */
-export interface Blank {
-  readonly generation: number;
-  readonly view: View;
-  /** Whether its slice has cells, which the camera misses. */
-  readonly isOutOfSight: boolean;
 }
 
 /** Watches a run's generations go by in order to sum them up. */
@@ -71,73 +85,106 @@ export class RunSummary {
   /** Looks at the present generation, and gives the changes that brought it if causes are counted. */
   observe(view = this.simulation.config.view): Causes {
     const { simulation, total } = this;
-    this.everVisible ||= simulation.visible(view) > 0;
+    this.everVisible ||= countVisible(simulation.stepper, view) > 0;
     if (!this.watch.causes || simulation.age === 0) return { births: 0, deaths: 0, hidden: 0 };
     const causes = countCauses(simulation.stepper, view);
     for (const kind of ['births', 'deaths', 'hidden'] as const) total[kind] += causes[kind];
     return causes;
   }
 
-  conclude(blank?: Blank): void {
-    const { simulation, total } = this;
-    const { config } = simulation;
+  /** `still` is the frame that a still keeps, if there is one. */
+  conclude(still?: Frame): void {
+    const { births, deaths, hidden } = this.total;
     const { say } = this.reporter;
-    if (this.watch.causes) {
-      const changes = total.births + total.deaths;
+    const share = percent(hidden / Math.max(1, births + deaths));
+    if (this.watch.causes)
       say(
-        `hidden cause: ${percent(total.hidden / Math.max(1, changes))} of ${changes} visible changes, beside an invisible fraction of ${hiddenShare(config)}`,
+        `hidden cause: ${share} of ${births + deaths} visible changes, beside an invisible fraction of ${hiddenShare(this.simulation.config)}`,
       );
-    }
-    if (simulation.stepper.population() === 0) {
-      // Under B0 an empty grid comes back to life.
-      const { fillsSpace, isContinuous } = traitsOf(config.world.rule);
-      if (fillsSpace) return;
+    const warning = this.warning(still);
+    if (warning) say(`warning: ${warning}`);
+  }
+
+  private warning(still?: Frame): string | undefined {
+    const { simulation } = this;
+    const { config, stepper, generation } = simulation;
+    const { fillsSpace, isContinuous } = traitsOf(config.world.rule);
+    if (stepper.population() === 0) {
       const mend = config.placed
         ? 'another rule= or fewer steps='
         : `another seed=, dens= or rule=; "brane ${isContinuous ? 'list" has' : 'search" finds'} rules that live`;
-      say(`warning: everything has died by generation ${simulation.generation}; try ${mend}`);
-    } else if (!this.everVisible) {
-      const banded = !config.placed && config.start.init === 'band';
-      const mend = banded
-        ? `try slice=${Math.round(config.start.wc)}`
-        : whereabouts(simulation, config.view);
-      say(
-        `warning: the slice stayed empty, though there is life outside it; ${mend}, more steps= or view=shadow`,
-      );
-    } else if (blank?.isOutOfSight) {
-      say(
-        `warning: the picture of generation ${blank.generation} has no cell in it, as they all lie outside the frame; lower zoom=, move aim=, or use zoom=fit`,
-      );
-    } else if (blank) {
-      const isNow =
-        blank.generation === simulation.generation && simulation.visible(blank.view) === 0;
-      const mend = isNow ? whereabouts(simulation, blank.view) : 'try another slice=';
-      const follow = config.world.edges === 'open' ? ', zoom=follow' : '';
-      say(
-        `warning: the picture of generation ${blank.generation} has no cell in it; ${mend}${follow} or view=shadow`,
-      );
+      // Under B0 an empty grid comes back to life.
+      return fillsSpace
+        ? undefined
+        : `everything has died by generation ${generation}; try ${mend}`;
     }
+    if (!this.everVisible) {
+      const { init, wc } = config.start;
+      const isBanded = !config.placed && init === 'band';
+      const mend = isBanded ? `try slice=${Math.round(wc)}` : whereabouts(simulation, config.view);
+      return `the slice stayed empty, though there is life outside it; ${mend}, more steps= or view=shadow`;
+    }
+    const blank = still && blankOf(still);
+    if (!blank) return undefined;
+    const fact = `the picture of generation ${still.moment.generation} has no cell in it`;
+    if (blank === 'out of sight')
+      return `${fact}, as they all lie outside the frame; lower zoom=, move aim=, or use zoom=fit`;
+    const isNow = still.moment.generation === generation && countVisible(stepper, still.view) === 0;
+    const mend = isNow ? whereabouts(simulation, still.view) : 'try another slice=';
+    return `${fact}; ${mend}${config.world.edges === 'open' ? ', zoom=follow' : ''} or view=shadow`;
   }
 }
 
 /** Where the cells lie along the hidden axes, and the nearest slice that has one. */
 function whereabouts({ stepper }: Simulation, view: View): string {
   const hidden = hiddenAxes(view);
-  const low = hidden.map(() => Infinity);
-  const high = hidden.map(() => -Infinity);
-  let nearest = { distance: Infinity, place: low };
-  stepper.forEach((point) => {
-    let distance = 0;
-    hidden.forEach((axis, i) => {
-      low[i] = Math.min(low[i], point[axis]);
-      high[i] = Math.max(high[i], point[axis]);
-      distance += Math.abs(point[axis] - view.at[axis]);
-    });
-    if (distance < nearest.distance)
-      nearest = { distance, place: hidden.map((axis) => point[axis]) };
+  const { low, high } = boundsOf(view.at.length, (visit) => stepper.forEach(visit));
+  const nearest = nearestCell(stepper, view, (x, axis) => Math.abs(x - view.at[axis])) ?? view.at;
+  const spans = hidden.map((axis) => {
+    const last = high[axis] - 1;
+    return `${axisName(axis)}=${low[axis]}${last > low[axis] ? ` to ${last}` : ''}`;
   });
-  const spans = hidden.map(
-    (axis, i) => `${axisName(axis)}=${low[i]}${high[i] > low[i] ? ` to ${high[i]}` : ''}`,
-  );
-  return `the cells are at ${spans.join(', ')} and the slice at ${slicePosition(view)}, so try slice=${nearest.place.join(',')}`;
+  return `the cells are at ${spans.join(', ')} and the slice at ${slicePosition(view)}, so try slice=${hidden.map((axis) => nearest[axis]).join(',')}`;
+}
+
+/** Why a frame shows no cell, if it shows none. */
+export function blankOf(frame: Frame): 'empty' | 'out of sight' | undefined {
+  const { slices, layout } = frame;
+  if (!slices.some((slice) => holdsCells(frame, slice))) return 'empty';
+  const isSeen = slices.some((slice, i) => isInSight(frame, layout.panels[i], slice));
+  return isSeen ? undefined : 'out of sight';
+}
+
+/** A listed slice also lists cells that are only near it, which show as a ghost or once it is turned. */
+function holdsCells({ view, lighting }: Frame, slice: Slice): boolean {
+  const hidden = lighting.ghost > 0 || view.turn || view.whole ? [] : hiddenAxes(view);
+  const place = placeOf(view);
+  const isNear = (cell: number): boolean =>
+    slice.kind === 'voxels' ||
+    hidden.every(
+      (axis) =>
+        Math.abs(slice.points[cell * place.length + axis] + slice.origin[axis] - place[axis]) < 1,
+    );
+  return slice.voxels.some((voxel, cell) => voxel !== 0 && isNear(cell));
+}
+
+/** Only a camera that is zoomed or aimed can miss the cells. Those that are off the grid are taken to be seen. */
+function isInSight(frame: Frame, panel: Panel, slice: Slice): boolean {
+  if (slice.kind !== 'voxels') return true;
+  const { shape, voxels, bounds } = slice;
+  const { camera, look } = frame;
+  if ((camera.zoom <= 1 && !camera.aim) || bounds || shape.length > 3 || look.hexagons) return true;
+  const eye = shape.length > 2 && new Eye(frameCube(frame, panel, panel.area), camera);
+  const { left, top, pitch } = placeGrid(frame, panel);
+  // A voxel reaches about so many pixels from where its middle falls.
+  const size = eye ? eye.framing.scale : pitch / 2;
+  const strides = stridesOf(shape);
+  return voxels.some((voxel, i) => {
+    if (voxel === 0) return false;
+    const place = shape.map((side, axis) => (Math.floor(i / strides[axis]) % side) + 0.5);
+    const [x, y] = eye
+      ? (eye.project(place) ?? [NaN, NaN])
+      : [left + place[0] * pitch, top + place[1] * pitch];
+    return x > -size && x < look.width + size && y > -size && y < look.height + size;
+  });
 }
