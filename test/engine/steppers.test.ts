@@ -241,7 +241,7 @@ test('a small grid gives the same cells before and after its rule is compiled', 
     const world = { shape: [360, 360], edges: 'wrap', rule };
     const steppers = [false, true].map((isEager) => new FastStepper(world, { isEager }));
     for (const stepper of steppers) seedCells(stepper, noiseStart(1, 0.3));
-    for (const generations of [250, 21]) {
+    for (const generations of [1000, 101]) {
       for (const stepper of steppers) stepper.step(generations);
       expect(hashOf(...steppers[0].planes())).toBe(hashOf(...steppers[1].planes()));
     }

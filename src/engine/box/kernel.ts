@@ -80,60 +80,46 @@ export const cellsIn = (tile: Int, offset: number): Int =>
  * The box holds every tile that may be alive next, and `step` leaves it so.
  */
 export function compileBoxKernel(rule: LifeRule, arena: Arena): WebAssembly.Module {
-  return compileKernels({ step: kernel([], () => new Step(rule, arena).write(), Int) });
+  return compileKernels({ step: kernel([], () => writeStep(rule, arena), Int) });
 }
 
-class Step {
-  private readonly d: number;
-  private readonly cap: number;
+function writeStep(rule: LifeRule, arena: Arena): Int {
+  const d = arena.sides.length;
+  const cap = capOf(rule, d);
   /** The bytes from a tile's count to the next tile's. */
-  private readonly pitch: number;
+  const pitch = VECTOR * bitLength(cap);
   /** A load's offset is free only if it is not negative, so a tile's pointer lies this far before it. */
-  private readonly reach: number;
+  const reach = arena.strides[0] + ROW;
   /** The box, in tiles. */
-  private readonly first: Int[];
-  private readonly length: Int[];
+  const first = range(d).map((axis) => Int.load(8 * axis));
+  const length = first.map((tile, axis) =>
+    Int.load(8 * axis, 4)
+      .sub(tile)
+      .add(1),
+  );
 
-  constructor(
-    private readonly rule: LifeRule,
-    private readonly arena: Arena,
-  ) {
-    this.d = arena.sides.length;
-    this.cap = capOf(rule, this.d);
-    this.pitch = VECTOR * bitLength(this.cap);
-    this.reach = arena.strides[0] + ROW;
-    this.first = range(this.d).map((axis) => Int.load(8 * axis));
-    this.length = this.first.map((first, axis) =>
-      Int.load(8 * axis + 4)
-        .sub(first)
-        .add(1),
-    );
-  }
-
-  write(): Int {
-    const { first, length, d } = this;
-    const isOut = this.arena.sides.map((side, axis) =>
-      first[axis].lt(1).or(first[axis].add(length[axis]).ge(side)),
-    );
-    when(
-      product(length)
-        .gt(MAX_TILES)
-        .or(...isOut),
-      () => leave(Int.of(-1)),
-    );
-    this.sumTiles();
-    for (let axis = TILE.length; axis < d; axis++) this.sumAlong(axis);
-    const population = this.applyRule();
-    for (let axis = 0; axis < d; axis++) this.writeBox(axis);
-    return population;
-  }
+  const isOut = arena.sides.map((side, axis) =>
+    first[axis].lt(1).or(first[axis].add(length[axis]).ge(side)),
+  );
+  const isLarge = product(length).gt(MAX_TILES);
+  when(isLarge.or(...isOut), () => leave(Int.of(-1)));
+  sumTiles();
+  for (let axis = TILE.length; axis < d; axis++) sumAlong(axis);
+  const population = applyRule();
+  for (let axis = 0; axis < d; axis++) writeBox(axis);
+  return population;
 
   /** Loops over the box's layers of tiles along an axis, less `inset` at each end if the axis crosses tiles. */
-  private along(axis: number, outer: Int | number, inset: number, body: (tile: Int) => void): void {
-    const stride = this.arena.strides[axis];
+  function along(
+    axis: number,
+    outer: Int | number,
+    inset: number,
+    body: (tile: Int) => void,
+  ): void {
+    const stride = arena.strides[axis];
     const cut = axis < TILE.length ? 0 : inset;
-    const tile = variable(this.first[axis].add(cut).mul(stride).add(outer));
-    const end = tile.add(this.length[axis].sub(2 * cut).mul(stride));
+    const tile = variable(first[axis].add(cut).mul(stride).add(outer));
+    const end = tile.add(length[axis].sub(2 * cut).mul(stride));
     loop(() => {
       body(tile);
       tile.advance(stride);
@@ -142,11 +128,10 @@ class Step {
   }
 
   /** Writes each cell's sum over the 3x3 square around it. */
-  private sumTiles(): void {
-    const { cap, arena } = this;
+  function sumTiles(): void {
     const out = variable(arena.counts[1]);
     const visit = (axis: number, tile: Int): void => {
-      if (axis < this.d) return this.along(axis, tile, 1, (inner) => visit(axis + 1, inner));
+      if (axis < d) return along(axis, tile, 1, (inner) => visit(axis + 1, inner));
       const c = new Circuit();
       const [left, middle, right] = range(3).map((x) => {
         const cell = (y: number): Wire => c.load(tile, x * arena.strides[0] + y * ROW);
@@ -158,26 +143,26 @@ class Step {
         ),
         max: middle.max,
       });
-      this.store(c, out, add(c, cap, moved(1, left), middle, moved(-1, right)), TILE.length);
-      out.advance(this.pitch);
+      store(c, out, add(c, cap, moved(1, left), middle, moved(-1, right)), TILE.length);
+      out.advance(pitch);
     };
-    visit(0, Int.of(arena.cells - this.reach));
+    visit(0, Int.of(arena.cells - reach));
   }
 
   /** Adds each count to its two neighbours along the axis, which makes the axis two layers longer. */
-  private sumAlong(axis: number): void {
-    const [from, to] = [axis + 1, axis].map((i) => variable(this.arena.counts[i % 2]));
-    const shorter = this.length.map((length) => length.sub(2));
-    const gap = product([Int.of(this.pitch), ...shorter.slice(axis + 1)]);
+  function sumAlong(axis: number): void {
+    const [from, to] = [axis + 1, axis].map((i) => variable(arena.counts[i % 2]));
+    const shorter = length.map((layers) => layers.sub(2));
+    const gap = product([Int.of(pitch), ...shorter.slice(axis + 1)]);
     const block = gap.mul(shorter[axis]);
-    each(0, product(this.length.slice(0, axis)), 1, () => {
-      each(0, gap, this.pitch, (slot) => {
+    each(0, product(length.slice(0, axis)), 1, () => {
+      each(0, gap, pitch, (slot) => {
         const source = variable(from.add(slot));
         const target = variable(to.add(slot));
         const write = (...pointers: Int[]): void => {
           const c = new Circuit();
-          const counts = pointers.map((pointer) => this.load(c, pointer, axis));
-          this.store(c, target, counts[1] ? add(c, this.cap, ...counts) : counts[0], axis + 1);
+          const counts = pointers.map((pointer) => load(c, pointer, axis));
+          store(c, target, counts[1] ? add(c, cap, ...counts) : counts[0], axis + 1);
           target.advance(gap);
         };
         const stop = source.add(block).sub(gap, gap);
@@ -193,23 +178,22 @@ class Step {
   }
 
   /** Writes the new cells over the old, adds them to the outlines, and gives their number. */
-  private applyRule(): Int {
-    const { d, reach, arena } = this;
+  function applyRule(): Int {
     const count = variable(arena.counts[(d + 1) % 2]);
     const population = variable(0);
     /** Gives all the tiles that it made, ored. */
     const visit = (axis: number, tile: Int): Longs => {
       if (axis === d) {
         const c = new Circuit();
-        const next = decide(c, this.load(c, count, d), this.rule, d, c.load(tile, reach));
+        const next = decide(c, load(c, count, d), rule, d, c.load(tile, reach));
         c.store(tile, reach, next);
         population.advance(cellsIn(tile, reach));
-        count.advance(this.pitch);
+        count.advance(pitch);
         return c.emit(next);
       }
       const all = variable(Longs.of(0));
       const outline = variable(0);
-      this.along(axis, tile, 0, (inner) => {
+      along(axis, tile, 0, (inner) => {
         const layer = visit(axis + 1, inner);
         Longs.load(outline, arena.outlines[axis]).or(layer).store(outline, arena.outlines[axis]);
         all.set(all.or(layer));
@@ -222,16 +206,16 @@ class Step {
   }
 
   /** Reads the next box from an outline, and clears that. */
-  private writeBox(axis: number): void {
+  function writeBox(axis: number): void {
     const low = variable(-1);
     const high = variable(0);
-    const layer = variable(this.first[axis]);
-    each(0, this.length[axis].mul(VECTOR), VECTOR, (outline) => {
-      const cells = Shorts.load(outline, this.arena.outlines[axis]);
+    const layer = variable(first[axis]);
+    each(0, length[axis].mul(VECTOR), VECTOR, (outline) => {
+      const cells = Shorts.load(outline, arena.outlines[axis]);
       const [below, above] = [0, 1].map((end) =>
         EDGES[axis] ? cells.and(Shorts.of(...EDGES[axis][end])).any() : 1,
       );
-      Shorts.of(0).store(outline, this.arena.outlines[axis]);
+      Shorts.of(0).store(outline, arena.outlines[axis]);
       high.set(cells.any().select(layer.add(above), high));
       low.set(cells.any().and(low.lt(0)).select(layer.sub(below), low));
       layer.advance(1);
@@ -242,16 +226,16 @@ class Step {
   }
 
   /** The bits of a count that has been summed along so many axes. */
-  private bitsAfter(axes: number): number[] {
-    return range(bitLength(Math.min(3 ** axes, this.cap)));
+  function bitsAfter(axes: number): number[] {
+    return range(bitLength(Math.min(3 ** axes, cap)));
   }
 
-  private load(c: Circuit, pointer: Int, axes: number): Count {
-    return { bits: this.bitsAfter(axes).map((i) => c.load(pointer, VECTOR * i)), max: 3 ** axes };
+  function load(c: Circuit, pointer: Int, axes: number): Count {
+    return { bits: bitsAfter(axes).map((i) => c.load(pointer, VECTOR * i)), max: 3 ** axes };
   }
 
-  private store(c: Circuit, pointer: Int, { bits }: Count, axes: number): void {
-    for (const i of this.bitsAfter(axes)) c.store(pointer, VECTOR * i, bits[i] ?? ZERO);
+  function store(c: Circuit, pointer: Int, { bits }: Count, axes: number): void {
+    for (const i of bitsAfter(axes)) c.store(pointer, VECTOR * i, bits[i] ?? ZERO);
   }
 }
 

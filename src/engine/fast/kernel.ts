@@ -115,44 +115,33 @@ function sheetPass(map: MemoryMap, logic: Logic, axis: number, finish: Finish): 
   const stride = map.strides[axis];
   const span = stride * map.sides[axis];
   const wrap = map.rims[0] === 'wrap';
-  const edgeBits = [0, span - stride].map((start) =>
-    bitsOfHalf(start, stride, span, map.sheetBits),
-  );
   return kernel(ints(3), (source, target, end) => {
     const mask = variable(0);
 
-    /** The 128 bits that start `bits` after the vector at `offset`, right in these bits of each half. */
-    const shifted = (c: Circuit, offset: number, bits: number, [first, last] = [0, 63]): Wire => {
-      const load = (byte: number): Wire => c.load(source, map.margin + offset + byte);
-      const byte = Math.floor(bits / 8);
-      const rest = bits & 7;
-      if (rest === 0) return load(byte);
-      if (last + rest < 64) return c.shift(load(byte), 64, -rest);
-      if (first + rest >= 8) return c.shift(load(byte + 1), 64, 8 - rest);
-      const half = 8 * Math.floor(bits / 64);
-      return c.or(
-        c.shift(load(half), 64, -(bits & 63)),
-        c.shift(load(half + 8), 64, 64 - (bits & 63)),
-      );
-    };
-
+    /** The cells of a vector that lie one way along the axis. `edge` has those for which that is beyond its end. */
     const neighbour = (c: Circuit, offset: number, way: number, edge: Wire): Wire => {
-      if (way === 0) return shifted(c, offset, 0);
-      const mirrored = map.rims[way < 0 ? 0 : 1] === 'mirror' ? shifted(c, offset, 0) : ZERO;
+      const load = (byte: number): Wire => c.load(source, map.margin + offset + byte);
+      /** The 128 bits that start so many bits further on. */
+      const shifted = (bits: number): Wire => {
+        if (bits % 8 === 0) return load(bits / 8);
+        const half = 8 * Math.floor(bits / 64);
+        const rest = bits & 63;
+        return c.or(c.shift(load(half), 64, -rest), c.shift(load(half + 8), 64, 64 - rest));
+      };
+      const here = load(0);
+      if (way === 0) return here;
+      const mirrored = map.rims[way < 0 ? 0 : 1] === 'mirror' ? here : ZERO;
       if (span === 16 || span === 32 || span === 64 || (span === 128 && wrap)) {
         // The axis fills a SIMD lane or a whole vector exactly, so wrapping is a rotation.
         const lane = span === 128 ? 64 : span;
-        const here = shifted(c, offset, 0);
         const spilt = span === 128 ? c.window(here, here, 8) : here;
         return c.or(
           c.shift(here, lane, -way * stride),
           wrap ? c.shift(spilt, lane, way * (lane - stride)) : c.and(edge, mirrored),
         );
       }
-      const around = wrap
-        ? shifted(c, offset, -way * (span - stride), edgeBits[way < 0 ? 0 : 1])
-        : mirrored;
-      return c.select(edge, around, shifted(c, offset, way * stride));
+      const around = wrap ? shifted(-way * (span - stride)) : mirrored;
+      return c.select(edge, around, shifted(way * stride));
     };
 
     const vectors = (count: number, edges: readonly boolean[]): void => {
@@ -174,24 +163,12 @@ function sheetPass(map: MemoryMap, logic: Logic, axis: number, finish: Finish): 
       mask.set(map.masks[axis]);
       for (const { count, edges } of stretches(map, axis)) {
         const looped = count < 2 * UNROLL ? 0 : count - (count % UNROLL);
-        const stop = target.add(16 * looped);
-        if (looped)
-          loop(() => {
-            vectors(UNROLL, edges);
-            return target.ne(stop);
-          });
+        if (looped) each(0, looped, UNROLL, () => vectors(UNROLL, edges));
         vectors(count - looped, edges);
       }
       return target.ne(end);
     });
   });
-}
-
-/** The first and last bit of a 64-bit half that runs of `length` bits touch, if one starts every `span`. */
-function bitsOfHalf(start: number, length: number, span: number, end: number): [number, number] {
-  const starts = range(Math.min(64, end / span)).map((run) => (start + run * span) % 64);
-  const last = Math.max(...starts) + length - 1;
-  return last < 64 ? [Math.min(...starts), last] : [0, 63];
 }
 
 /**
@@ -219,26 +196,23 @@ function rowPass(map: MemoryMap, logic: Logic, axis: number, finish: Finish): Ke
   const isLast = axis === map.sides.length - 1;
   const targetRow = map.rowBytes[axis];
   const sourceRow = isLast ? map.layerBytes : targetRow;
-  const unit = isLast && map.stripRows ? map.rowBytes[axis - 1] : targetRow;
-  const unroll = unit % 32 === 0 ? 2 : 1;
   return kernel(
     ints(isLast ? 9 : 7),
     (target, before, first, rest, after, count, length, ...state) => {
       const rows = (...sources: Int[]): void => {
-        const bytes = 16 * (sources.length === 4 ? unroll : 1);
         const vectors = (pointers: Int[]): void => {
           const c = new Circuit();
-          for (let at = 0; at < bytes; at += 16) {
-            const line = logic.sumLine(c, axis, sources.length, (plane, row) =>
-              c.load(pointers[1 + state.length + row], at + plane * map.pitch),
-            );
-            line.forEach((planes, row) => finish(c, pointers, at + row * targetRow, planes));
-          }
+          const starts = pointers.slice(-sources.length);
+          logic
+            .sumLine(c, axis, sources.length, (plane, row) =>
+              c.load(starts[row], plane * map.pitch),
+            )
+            .forEach((planes, row) => finish(c, pointers, row * targetRow, planes));
         };
         const bases = [target, ...state, ...sources];
         // A row of one vector needs no loop, and no pointers of its own.
         if (sourceRow === 16) vectors(bases);
-        else each(0, length, bytes, (i) => vectors(bases.map((base) => base.add(i))));
+        else each(0, length, 16, (i) => vectors(bases.map((base) => base.add(i))));
       };
 
       if (map.sides[axis] === 1) return rows(before, first, after);

@@ -20,7 +20,7 @@ import { gridProbe } from './probe.js';
 import { type PassJob, PassScheduler } from './scheduler.js';
 
 /** Over this many cell updates, a table loses as much time as compiling the rule takes. */
-const COMPILE_CELLS = 2 ** 25;
+const COMPILE_CELLS = 2 ** 27;
 
 /** All that a thread needs to step a part of a grid. It can be posted to a worker. */
 export type GridJob = PassJob | WideJob;

@@ -171,21 +171,20 @@ export function checkLenia(rule: LeniaRule, d: number): void {
     throw new InputError(`kernel ${empty + 1} gives no cell any weight; raise R, or its b or r`);
 }
 
+/** A kernel under the keys of Lenia's JSON. */
+export function kernelFields(kernel: LeniaKernel): Record<string, string | number> {
+  const { rings, m, s, radius: r, weight: h, core, growth } = kernel;
+  const b = rings.map(writeFraction).join(',');
+  return { b, m, s, r, h, kn: CORE_NAMES.indexOf(core) + 1, gn: GROWTH_NAMES.indexOf(growth) + 1 };
+}
+
 /** It leaves out each field that has its default, and reads back exactly. */
 export function writeLenia({ R, T, kernels }: LeniaRule): string {
-  const parts = kernels.map(({ rings, m, s, radius, weight, core, growth }) =>
-    Object.entries({
-      b: rings.map(writeFraction).join(','),
-      m,
-      s,
-      r: radius,
-      h: weight,
-      kn: CORE_NAMES.indexOf(core) + 1,
-      gn: GROWTH_NAMES.indexOf(growth) + 1,
-    })
+  const parts = kernels.map((kernel) =>
+    Object.entries(kernelFields(kernel))
       .filter(([key, value]) => key === 'm' || key === 's' || String(value) !== '1')
       .map(([key, value]) => key + value)
-      .join(','),
+      .join(),
   );
   return [`R${R},T${T}`, ...parts].join('/');
 }

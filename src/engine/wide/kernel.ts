@@ -91,31 +91,28 @@ function kernelsFor(bytes: number): Kernels {
   });
 
   /**
-   * Writes the bits of `earlier`, and one for each cell whose total is from `low` to `high` and that is
+   * Sets the bit of each cell whose total is from `low` to `high` and that is
    * alive, if `self` is 1, or dead, if it is 0.
    */
-  const judge = kernel(
-    [...window, Int, Int, Int],
-    (totals, end, target, earlier, cells, self, low, high) => {
-      // `low` is moved to the least signed integer, so a total below it wraps round to a large one.
-      const least = Int.of(2 ** (8 * bytes - 1));
-      const [shift, most] = [least.sub(low), least.add(high).sub(low)].map((x) => Lanes.splat(x));
-      const isOutside = (at: number): Ints => Lanes.load(totals, at).add(shift).gt(most);
-      const flip = self.sub(1);
-      overGroups(end, [totals], [target, earlier, cells], () => {
-        const outside = vectors
-          .filter((at) => at % 32 === 0)
-          .map((at) =>
-            isOutside(at)
-              .narrow(isOutside(at + 16))
-              .bitmask()
-              .shl(at / bytes),
-          )
-          .reduce((a, b) => a.or(b));
-        outside.xor(-1).and(Int.load(cells).xor(flip)).or(Int.load(earlier)).store(target);
-      });
-    },
-  );
+  const judge = kernel([...window, Int, Int], (totals, end, target, cells, self, low, high) => {
+    // `low` is moved to the least signed integer, so a total below it wraps round to a large one.
+    const least = Int.of(2 ** (8 * bytes - 1));
+    const [shift, most] = [least.sub(low), least.add(high).sub(low)].map((x) => Lanes.splat(x));
+    const isOutside = (at: number): Ints => Lanes.load(totals, at).add(shift).gt(most);
+    const flip = self.sub(1);
+    overGroups(end, [totals], [target, cells], () => {
+      const outside = vectors
+        .filter((at) => at % 32 === 0)
+        .map((at) =>
+          isOutside(at)
+            .narrow(isOutside(at + 16))
+            .bitmask()
+            .shl(at / bytes),
+        )
+        .reduce((a, b) => a.or(b));
+      outside.xor(-1).and(Int.load(cells).xor(flip)).or(Int.load(target)).store(target);
+    });
+  });
 
   /** Repeats each row of a torus before its start and after its end, `stride` bytes at a time, until `halo` bytes are filled. */
   const surround = kernel([...window, Int], (first, end, pitch, length, halo, stride) =>

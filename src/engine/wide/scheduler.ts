@@ -31,11 +31,10 @@ export interface WideMap extends BitLayout {
   readonly planes: readonly number[];
   /** Each thread's sums. The offsets below count from here. */
   readonly arenas: readonly number[];
-  /** For each axis but x, the layers in a batch, and a batch of sums for each part of the stage before. */
+  /** For each axis, the layers in a batch, and a batch of sums for each part of the stage before. That of x holds the totals. */
   readonly batchLayers: readonly number[];
   readonly batches: readonly (readonly number[])[];
   readonly zeros: number;
-  readonly totals: number;
   readonly bytes: number;
 }
 
@@ -71,10 +70,11 @@ export function wideMapOf({ shape, rule, edges }: LifeWorld, threads = 1): WideM
     lead,
     batchLayers,
     batches: sides.map((_, axis) =>
-      (stages[axis - 1] ?? []).map(() => takeLanes(batchCells(axis), axis === 1 ? 2 * lead : 0)),
+      axis === 0
+        ? [takeLanes(lead + batchCells(1))]
+        : stages[axis - 1].map(() => takeLanes(batchCells(axis), axis === 1 ? 2 * lead : 0)),
     ),
     zeros: takeLanes(lead + Math.max(...range(sides.length).map(batchCells))),
-    totals: takeLanes(lead + batchCells(1)),
     planes: range(2 + bitLength(rule.states - 2)).map(() => all.take(planeBytes)),
     arenas: range(threads).map(() => all.take(arena.end)),
     bytes: all.end,
@@ -88,153 +88,111 @@ export interface WideJob {
   readonly world: LifeWorld;
 }
 
-/** A run of one of the parts that have been summed so far. */
-type Term = LayerRun & { readonly source: number };
-
-/** The pass along one axis. */
-interface Pass {
-  /** For each part of the stage before, where its sums go and the windows that they add up. */
-  readonly sums: readonly { readonly batch: number; readonly terms: readonly Term[] }[];
+/** One part of a stage, as the pass along an axis adds it up. */
+interface Sum {
+  /** Where its layers go. */
+  readonly batch: number;
+  /** The windows that it adds up, each over the sums of a part of the stage after. */
+  readonly terms: readonly (LayerRun & { readonly source: number })[];
   readonly slide: Exports[string];
-  readonly side: number;
-  /** Of a layer of the target, and of the source, which for the last axis is bits. */
+  readonly axis: number;
+  /** Of a layer of the batch, and of a source, which for the last axis is bits. */
   readonly layerBytes: number;
   readonly sourceBytes: number;
 }
 
 export class WideScheduler {
-  private readonly kernel: Exports;
   private readonly map: WideMap;
   private readonly world: LifeWorld;
   private readonly words: Int32Array;
-  private readonly passes: readonly Pass[];
-  /** The totals at which a cell lives. `self` is 1 for a live cell, which is in its own total. */
-  private readonly intervals: readonly { self: number; low: number; high: number }[];
-  private readonly arena: number;
+  /** By axis. */
+  private readonly sums: readonly Sum[][];
   private readonly zeros: number;
-  private readonly wrap: boolean;
   private turn = 0;
 
   constructor(
     { module, memory, map, world }: WideJob,
     thread: number,
-    kernel = instantiate(module, memory),
+    private readonly kernel = instantiate(module, memory),
   ) {
-    this.kernel = kernel;
+    const arena = map.arenas[thread];
+    const { stages } = neighbourhoodOf(world.rule, world.shape.length);
     this.map = map;
     this.world = world;
     this.words = new Int32Array(memory.buffer);
-    this.arena = map.arenas[thread];
-    this.zeros = this.arena + map.zeros;
-    this.wrap = world.edges === 'wrap';
-    this.intervals = [world.rule.birth, world.rule.survive].flatMap((counts, self) =>
-      counts.map(([low, high]) => ({ self, low: low + self, high: high + self })),
-    );
-    this.passes = map.sides.map((_, axis) => this.passAlong(axis));
+    this.zeros = arena + map.zeros;
+    this.sums = map.batches.map((batches, axis) => {
+      const isLast = axis === map.sides.length - 1;
+      const sections = stages[axis] ?? [{ runs: [{ from: 0, to: 0, part: 0 }] }];
+      const sums = batches.map((batch) => ({
+        batch: arena + batch,
+        terms: [] as Sum['terms'][0][],
+        slide: isLast ? kernel.slideBits : kernel.slide,
+        axis,
+        layerBytes: map.layerCells[axis] * map.laneBytes,
+        sourceBytes: map.layerCells[axis] * (isLast ? 1 / 8 : map.laneBytes),
+      }));
+      sections.forEach(({ runs }, i) => {
+        const source = isLast ? 0 : arena + map.batches[axis + 1][i];
+        for (const { from, to, part } of runs) sums[part].terms.push({ from, to, part, source });
+      });
+      return sums;
+    });
   }
 
   /** Steps one of `parts` equal parts of the last axis, from plane `turn` into the other. */
   step(turn: number, part: number, parts: number): void {
-    const last = this.passes.length - 1;
-    const { side } = this.passes[last];
+    const { sides, planes } = this.map;
+    const [from, to] = [part, part + 1].map((i) => Math.floor((sides.at(-1)! * i) / parts));
     this.turn = turn;
-    const [from, to] = [part, part + 1].map((i) => Math.floor((side * i) / parts));
-    this.sweep(last, this.map.planes[turn], from, to, 0);
-  }
-
-  private passAlong(axis: number): Pass {
-    const { map, world, arena } = this;
-    const { stages } = neighbourhoodOf(world.rule, world.shape.length);
-    const isLast = axis === map.sides.length - 1;
-    const targets = axis === 0 ? [map.totals] : map.batches[axis];
-    const sums = targets.map((batch) => ({ batch: arena + batch, terms: [] as Term[] }));
-    (stages[axis] ?? [{ runs: [{ from: 0, to: 0, part: 0 }] }]).forEach(({ runs }, i) => {
-      const source = isLast ? 0 : arena + map.batches[axis + 1][i];
-      for (const { from, to, part } of runs) sums[part].terms.push({ from, to, part, source });
-    });
-    const layerBytes = map.layerCells[axis] * map.laneBytes;
-    const slide = isLast ? this.kernel.slideBits : this.kernel.slide;
-    return {
-      sums,
-      slide,
-      side: map.sides[axis],
-      layerBytes,
-      sourceBytes: isLast ? map.layerCells[axis] / 8 : layerBytes,
-    };
+    this.sweep(sides.length - 1, planes[turn], from, to, 0);
   }
 
   /** Steps layers `from` to `to`. Their sources start `offset` bytes in, and the axis at this cell. */
   private sweep(axis: number, offset: number, from: number, to: number, cell: number): void {
-    const pass = this.passes[axis];
-    const { sums, layerBytes } = pass;
-    const layers = this.map.batchLayers[axis];
-    const layerCells = this.map.layerCells[axis];
-    for (let layer = from; layer < to; layer += layers) {
-      const count = Math.min(layers, to - layer);
-      for (const { batch, terms } of sums) {
-        if (layer === from) this.start(pass, terms, batch, offset, layer);
-        else this.slideOn(pass, terms, batch, batch + (layers - 1) * layerBytes, offset, layer, 1);
-        if (count > 1)
-          this.slideOn(pass, terms, batch + layerBytes, batch, offset, layer + 1, count - 1);
+    const { batchLayers, layerCells, laneBytes, sides } = this.map;
+    const cells = layerCells[axis];
+    for (let layer = from; layer < to; layer += batchLayers[axis]) {
+      const count = Math.min(batchLayers[axis], to - layer);
+      for (const sum of this.sums[axis]) {
+        if (layer === from) this.start(sum, offset, layer);
+        else this.slideOn(sum, offset, layer, 0, 1);
+        if (count > 1) this.slideOn(sum, offset, layer + 1, 1, count - 1);
       }
-      if (axis === 1) this.finish(count, cell + layer * layerCells);
+      if (axis === 1) this.finish(count, cell + layer * cells);
       for (let i = 0; axis > 1 && i < count; i++)
-        this.sweep(
-          axis - 1,
-          i * layerBytes,
-          0,
-          this.passes[axis - 1].side,
-          cell + (layer + i) * layerCells,
-        );
+        this.sweep(axis - 1, i * cells * laneBytes, 0, sides[axis - 1], cell + (layer + i) * cells);
     }
   }
 
   /** Adds up the windows at one layer from nothing. */
-  private start(
-    pass: Pass,
-    terms: readonly Term[],
-    target: number,
-    offset: number,
-    layer: number,
-  ): void {
-    const { zeros } = this;
-    let base = zeros;
-    for (const { from, to, source } of terms) {
-      for (let at = layer + from; at <= layer + to; at++, base = target)
-        pass.slide(
-          target,
-          target + pass.layerBytes,
-          base,
-          this.layerAt(pass, source + offset, at),
-          zeros,
-        );
-    }
+  private start(sum: Sum, offset: number, layer: number): void {
+    const { batch, slide, layerBytes } = sum;
+    let base = this.zeros;
+    for (const { from, to, source } of sum.terms)
+      for (let at = layer + from; at <= layer + to; at++, base = batch)
+        slide(batch, batch + layerBytes, base, this.layerAt(sum, source + offset, at), this.zeros);
   }
 
-  /** Writes the sums of `count` layers from `layer` on, given those of the layer before at `before`. */
-  private slideOn(
-    pass: Pass,
-    terms: readonly Term[],
-    target: number,
-    before: number,
-    offset: number,
-    layer: number,
-    count: number,
-  ): void {
-    const { layerBytes } = pass;
+  /** Writes the sums of `count` layers from `layer` on, from this slot of the batch. The slot before has those of the layer before. */
+  private slideOn(sum: Sum, offset: number, layer: number, slot: number, count: number): void {
+    const { batch, terms, axis, layerBytes } = sum;
+    const side = this.map.sides[axis];
+    const target = batch + slot * layerBytes;
+    const before = batch + ((slot || this.map.batchLayers[axis]) - 1) * layerBytes;
     // Several windows over several layers first add up their changes, and those are then run together.
     const isDirect = count === 1 || terms.length === 1;
     let base = isDirect ? before : this.zeros;
     for (const { from, to, source } of terms) {
-      for (let done = 0; done < count;) {
+      for (let done = 0, layers; done < count; done += layers) {
         const enters = layer + done + to;
         const leaves = layer + done + from - 1;
-        const layers = Math.min(count - done, this.toEdge(pass, enters), this.toEdge(pass, leaves));
+        // Layers lie side by side in memory only as far as an edge.
+        layers = Math.min(count - done, side - modulo(enters, side), side - modulo(leaves, side));
         const at = target + done * layerBytes;
-        const entering = this.layerAt(pass, source + offset, enters);
-        const leaving = this.layerAt(pass, source + offset, leaves);
-        pass.slide(at, at + layers * layerBytes, base + done * layerBytes, entering, leaving);
-        done += layers;
+        const entering = this.layerAt(sum, source + offset, enters);
+        const leaving = this.layerAt(sum, source + offset, leaves);
+        sum.slide(at, at + layers * layerBytes, base + done * layerBytes, entering, leaving);
       }
       base = target;
     }
@@ -242,29 +200,23 @@ export class WideScheduler {
       this.kernel.slide(target, target + count * layerBytes, before, target, this.zeros);
   }
 
-  private layerAt({ side, sourceBytes }: Pass, source: number, layer: number): number {
+  private layerAt({ axis, sourceBytes }: Sum, source: number, layer: number): number {
+    const side = this.map.sides[axis];
     if (layer >= 0 && layer < side) return source + layer * sourceBytes;
-    return this.wrap ? source + modulo(layer, side) * sourceBytes : this.zeros;
-  }
-
-  /** How many layers from this one lie side by side in memory. */
-  private toEdge({ side }: Pass, layer: number): number {
-    return side - modulo(layer, side);
+    return this.world.edges === 'wrap' ? source + modulo(layer, side) * sourceBytes : this.zeros;
   }
 
   /** Sums a batch of rows along x, and applies the rule to them. */
   private finish(rows: number, cell: number): void {
     const { map, kernel, zeros } = this;
     const { laneBytes } = map;
-    const { rule } = this.world;
-    const pitch = this.passes[1].layerBytes;
+    const { rule, edges } = this.world;
+    const pitch = map.layerCells[1] * laneBytes;
     const length = map.sides[0] * laneBytes;
     const halo = (rule.range ?? 1) * laneBytes;
-    if (this.wrap) {
-      for (const { batch } of this.passes[1].sums)
-        kernel.surround(batch, batch + rows * pitch, pitch, length, halo, Math.min(16, length));
-    }
-    const [{ batch: totals, terms }] = this.passes[0].sums;
+    for (const { batch } of edges === 'wrap' ? this.sums[1] : [])
+      kernel.surround(batch, batch + rows * pitch, pitch, length, halo, Math.min(16, length));
+    const [{ batch: totals, terms }] = this.sums[0];
     const lead = map.lead * laneBytes;
     const end = totals + lead + rows * pitch;
     for (let i = 0; i < terms.length; i++) {
@@ -283,12 +235,12 @@ export class WideScheduler {
     const present = map.planes[this.turn] / 4 + first;
     const next = map.planes[1 - this.turn] / 4 + first;
     const pitch = map.sheetBytes / 4;
-    let earlier = this.zeros;
-    for (const { self, low, high } of this.intervals) {
-      kernel.judge(totals, end, 4 * next, earlier, 4 * present, self, low, high);
-      earlier = 4 * next;
-    }
-    if (this.intervals.length === 0) words.fill(0, next, next + rows * pitch);
+    words.fill(0, next, next + rows * pitch);
+    // A live cell is in its own total.
+    const { birth, survive } = this.world.rule;
+    for (let self = 0; self < 2; self++)
+      for (const [low, high] of self ? survive : birth)
+        kernel.judge(totals, end, 4 * next, 4 * present, self, low + self, high + self);
     // The gap after each row is no place to be born.
     const last = Math.ceil(map.sides[0] / 32) - 1;
     for (let row = next; row < next + rows * pitch; row += pitch) {
