@@ -293,20 +293,8 @@ function lookupRule(
   return { d: isPlane ? 2 : 1, rule: onlyCounts && isPlane ? rule : { ...rule, table } };
 }
 
-/** The other shapes of HROT, by the letter after N. */
-const REFUSED_SHAPES: Fields = {
-  L: 'triangular rules',
-  W: 'weighted rules',
-  G: 'Gaussian rules',
-  '@': 'custom neighbourhoods',
-  B: 'checkerboard neighbourhoods',
-  D: 'checkerboard neighbourhoods',
-  X: 'saltire neighbourhoods',
-  '*': 'star neighbourhoods',
-  '#': 'hash neighbourhoods',
-  A: 'asterisk neighbourhoods',
-  3: 'tripod neighbourhoods',
-};
+/** Some other shapes of HROT, by the letter after N. */
+const REFUSED_SHAPES: Fields = { L: 'triangular', W: 'weighted', G: 'Gaussian' };
 
 function wideRule(fields: Fields): Notation<LifeRule> {
   const { letter = 'M', states = 2, survive = '', birth = '' } = fields;
@@ -315,10 +303,9 @@ function wideRule(fields: Fields): Notation<LifeRule> {
   if (reach < 1 || reach > MAX_RANGE)
     throw new InputError(`a range goes from 1 to ${MAX_RANGE}, not ${reach}`);
   const named = neighbourhoodAt('wide', letter);
-  const refused = REFUSED_SHAPES[letter[0]];
   if (!named)
     throw new InputError(
-      `${refused ? `${refused} are not supported` : 'no neighbourhood has that letter'}; end the rule in NM for a box, NN for a diamond or NC for a ball`,
+      `${REFUSED_SHAPES[letter[0]] ?? `N${excerpt(letter)}`} neighbourhoods are not supported; end the rule in NM for a box, NN for a diamond or NC for a ball`,
     );
   const isFaces = reach === 1 && (named === 'euclidean' || named === 'cross');
   const rule: LifeRule = {
@@ -341,15 +328,11 @@ function leastRank(rule: LifeRule): number {
   return 2;
 }
 
-const REFUSED_GRIDS = new Map([
-  ['K', 'Klein bottles (:K)'],
-  ['C', 'cross-surfaces (:C)'],
-  ['S', 'spheres (:S)'],
-]);
+const REFUSED_GRIDS: Fields = { K: 'Klein bottles', C: 'cross-surfaces', S: 'spheres' };
 
 function parseGrid(text: string): StatedGrid {
   const mend = 'use :T for a torus or :P for dead edges, as in :T20,30';
-  const refused = REFUSED_GRIDS.get(text[0]) ?? (/\d[+-]\d/.test(text) && 'shifted edges');
+  const refused = REFUSED_GRIDS[text[0]] ?? (/\d[+-]\d/.test(text) && 'shifted edges');
   if (refused) throw new InputError(`${refused} are not supported; ${mend}`);
   if (!/^[TP]\d+(,\d+)*$/.test(text))
     throw new InputError(`":${excerpt(text)}" is not a grid; ${mend}`);

@@ -84,7 +84,6 @@ function readBraneLine(line: TextLine): Found {
   return {
     ...Object.fromEntries(words.map(([key]) => [key, true])),
     version,
-    hasHeader: true,
     rank: field(line, 'd', MAX_RANK)?.[0],
     slice: point('slice'),
     grid: sides && { sides, edges },

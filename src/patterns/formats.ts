@@ -7,8 +7,17 @@ import { range, type Shape, volume } from '../engine/shape.js';
 import { forGolly, hasBackground, isInvertible } from './golly.js';
 import { writeLeniaFile } from './lenia.js';
 import { writeMacrocell } from './macrocell.js';
-import { isConway, writeLife105, writePlaintext } from './rows.js';
-import { axisField, boxOfWalk, Lines, type WorldSnapshot, writeRle, writeRle3 } from './write.js';
+import {
+  axisField,
+  boxOfWalk,
+  isConway,
+  Lines,
+  type WorldSnapshot,
+  writeLife105,
+  writePlaintext,
+  writeRle,
+  writeRle3,
+} from './write.js';
 
 interface Format {
   readonly title: string;

@@ -153,5 +153,5 @@ function restored(reading: Reading, sides: Shape): Reading {
     alive.fill(0, first, first + length);
   });
   const { rank, rule, generation, slice } = reading;
-  return { rank, rule, generation, slice, offset, hasHeader: true, scan: scanArray(alive, sides) };
+  return { rank, rule, generation, slice, offset, scan: scanArray(alive, sides) };
 }

@@ -14,15 +14,15 @@ import {
 import type { LeniaRule } from '../engine/lenia/rule.js';
 import type { Point } from '../engine/shape.js';
 import { FORMAT_VERSION, readHead } from './fields.js';
-import { MAX_FILE_BYTES, type Reading } from './reading.js';
+import type { Reading } from './reading.js';
 import { readRuns } from './rle.js';
 import {
   boxOfWalk,
   braneLine,
   type CellWalk,
+  checkLength,
   encodeRuns,
   positionOf,
-  TooLong,
   type WorldSnapshot,
 } from './write.js';
 
@@ -114,7 +114,6 @@ export function readSpecies(text: string, wanted?: string): Reading {
   return {
     ...found,
     ...runs,
-    hasHeader: true,
     isContinuous: true,
     name: textOf(species.name) || undefined,
     rule: kernels.length > 0 ? { text: ruleIn(kernels), line: 1 } : undefined,
@@ -197,7 +196,7 @@ export function writeSpecies(
   cells((_, value, length = 1) => {
     for (let i = 0; i < length; i++) values.push(value);
     // A value takes up to eight characters, in its two forms.
-    if (8 * values.length > MAX_FILE_BYTES) throw new TooLong();
+    checkLength(8 * values.length);
   });
   const params = rule?.kernels.map(({ rings, m, s, radius, weight, core, growth }) => ({
     R: rule.R,

@@ -5,18 +5,10 @@
 import { excerpt, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
 import type { Cube } from '../engine/seed.js';
-import { filled, type Point, range, sum } from '../engine/shape.js';
-import { FORMAT_VERSION, generationIn, readComment, readHead, writeBraneLine } from './fields.js';
+import { filled, type Point, range, type Shape, sum } from '../engine/shape.js';
+import { FORMAT_VERSION, readHead, writeBraneLine } from './fields.js';
 import { isHistory, plainState } from './golly.js';
-import {
-  lineError,
-  linesOf,
-  MAX_EXTENT,
-  type Measures,
-  type Reading,
-  tooLarge,
-  type VisitRun,
-} from './reading.js';
+import { checkExtent, lineError, linesOf, type Reading, type TextLine } from './reading.js';
 import {
   braneLine,
   type CellWalk,
@@ -26,140 +18,114 @@ import {
   type WorldSnapshot,
 } from './write.js';
 
-const MAX_LEVEL = 2000;
+/** Half the side of a square is a power of two, which a double holds up to about here. */
+const MAX_LEVEL = 1000;
 /** A tree of no more cells is saved from a list of them, which gives Golly their places too. */
 const MOST_LISTED = 2 ** 20;
 /** A leaf is 8 cells a side if the rule has two states. Otherwise squares go down to a level of 1. */
 const LEAF_LEVEL = 3;
 
-/** A square of 2^level cells a side that is not empty. */
-interface Node extends Omit<Measures, 'corner'>, Cube {
-  /** Where the box around its cells starts. A square may be too wide for a double to count. */
+/** A square of 2^level cells a side, with the box around its cells. */
+interface Node extends Cube {
+  /** A square may be too wide for a double to count across. */
   readonly corner: readonly bigint[];
-  /** Each smaller square also has the place of its box in this one's, which a double always holds. */
-  readonly inside: readonly { cube: Node; at: Point; x: number; y: number }[];
+  readonly size: Shape;
+  readonly cells: number;
+  /** `shift` is the place of a smaller square's box in this one's, which a double always holds. */
+  readonly inside: readonly { cube: Node; at: Point; shift: Point }[];
 }
 
+type Part = { readonly cube: Node; readonly at: Point };
+
+const CELL: Node = { level: 0, state: 1, corner: [0n, 0n], size: [1, 1], cells: 1, inside: [] };
+
 export function readMacrocell(text: string): Reading {
-  const { found } = readHead(text, (line) =>
-    /^#G\s/.test(line.text)
-      ? { generation: generationIn({ ...line, text: line.text.replace('#G', 'gen=') }) }
-      : line.text.startsWith('[M2]')
-        ? {}
-        : readComment(line),
-  );
-  const nodes: { level: number; node?: Node }[] = [];
-  const cells: Node[] = [];
-  for (const { text: content, number: line } of linesOf(text)) {
-    const cellIn = (written: number): Node | undefined => {
-      const state = isHistory(found) ? plainState(written, line) : written;
-      return state > 0 ? (cells[state] ??= cellOf(state, line)) : undefined;
-    };
-    if (/^(#|\[M2\]|$)/.test(content)) continue;
-    if (/^[.*$]/.test(content)) {
-      nodes.push({
-        level: LEAF_LEVEL,
-        node: joined(LEAF_LEVEL, leafOf(content, line, cellIn(1)), line),
-      });
-      continue;
-    }
+  // Its generation is what RLE gives as Gen.
+  const { found } = readHead(text.replace(/\[M2\]/, '#C').replace(/^[ \t]*#G\s/m, '#CXRLE Gen='));
+  const nodes: Node[] = [];
+  let highestState = { state: 1, line: 0 };
+  for (const line of linesOf(text)) {
+    const { text: content, number } = line;
+    if (/^[.*$]/.test(content)) nodes.push(joined(LEAF_LEVEL, leafOf(line), number));
+    if (/^([.*$#]|\[M2\]|$)/.test(content)) continue;
     const [level, ...ids] = content.split(/\s+/).map(Number);
     if (!/^\d+(\s+\d+){4}$/.test(content) || level < 1 || level > MAX_LEVEL)
       throw lineError(
-        line,
+        number,
         `"${excerpt(content)}" is no node, which is a level from 1 to ${MAX_LEVEL} and four numbers; get the file again`,
       );
-    const half = 1n << BigInt(level - 1);
-    const quarters = ids.map((id, i): Placed => {
-      if (level > 1 && id > 0 && nodes[id - 1]?.level !== level - 1)
-        throw lineError(
-          line,
-          `node ${id} is no earlier square of half this size; get the file again`,
-        );
-      return [level > 1 ? nodes[id - 1]?.node : cellIn(id), i & 1 ? half : 0n, i & 2 ? half : 0n];
+    const quarters = ids.flatMap((id, i): Part[] => {
+      const at = [i & 1, i >> 1].map((x) => x * 2 ** (level - 1));
+      if (level === 1) {
+        const state = isHistory(found) ? plainState(id, number) : id;
+        if (state > highestState.state) highestState = { state, line: number };
+        return state > 0 ? [{ cube: { ...CELL, state }, at }] : [];
+      }
+      if (id === 0 || nodes[id - 1]?.level === level - 1)
+        return nodes[id - 1]?.cells ? [{ cube: nodes[id - 1], at }] : [];
+      throw lineError(
+        number,
+        `node ${id} is no earlier square of half this size; get the file again`,
+      );
     });
-    nodes.push({ level, node: joined(level, quarters, line) });
+    nodes.push(joined(level, quarters, number));
   }
+  const root = nodes.at(-1);
   // The root is written last, and only a recording of several frames has others as large.
-  const rivals = nodes.filter(({ level }) => level >= nodes[nodes.length - 1].level);
-  if (rivals.length > 1 && !/^#FRAME/m.test(text))
+  const hasRivals = nodes.some((node) => root && node !== root && node.level >= root.level);
+  if (hasRivals && !/^#FRAME/m.test(text))
     throw new InputError(
       'its last square is not the largest, so it is cut short; get the file again',
     );
-  const root = nodes.at(-1)?.node;
-  const reading = { ...found, rank: 2, hasHeader: true };
-  if (!root) return { ...reading, scan: () => undefined };
+  if (!root?.cells) return { ...found, rank: 2, scan: () => undefined };
   // The root's south-east quarter starts at (0, 1).
   const middle = 1n << BigInt(root.level - 1);
+  const head = `[M2]\n#C ${writeBraneLine({ ...found, version: FORMAT_VERSION, rule: undefined })}`;
   return {
-    ...reading,
+    ...found,
+    rank: 2,
     offset: root.corner.map((x, axis) => Number(x - middle) + axis + (found.offset?.[axis] ?? 0)),
     bare: (rule) =>
-      [
-        `[M2]\n#C ${writeBraneLine({ ...found, version: FORMAT_VERSION, rule: undefined })}`,
-        ...(rule ? [`#R ${rule}`] : []),
-        // A recording of several frames says so, and only its last is run.
-        ...(rivals.length > 1 ? ['#FRAME'] : []),
-        ...(text.match(/^[ \t]*[.*$\d].*/gm) ?? []),
-      ].join('\n'),
-    measures: { ...root, corner: [0, 0] },
+      [head, rule ? `#R ${rule}` : [], text.match(/^(#FRAME|[ \t]*[.*$\d].*)/gm) ?? []]
+        .flat()
+        .join('\n'),
+    measures: { corner: [0, 0], size: root.size, cells: root.cells, highestState },
     tree: { cube: root, corner: root.corner.map((x) => -Number(x)) },
-    scan: (visit) => expand(root, 0, 0, [0, 0], visit),
+    scan(visit) {
+      const expand = ({ state, inside }: Node, x: number, y: number): void => {
+        if (state) visit([x, y], 1, state, 0);
+        for (const { cube, shift } of inside) expand(cube, x + shift[0], y + shift[1]);
+      };
+      expand(root, 0, 0);
+    },
   };
 }
 
-type Placed = readonly [node: Node | undefined, x: bigint, y: bigint];
-
-function cellOf(state: number, line: number): Node {
-  const highestState = { state, line };
-  return { level: 0, corner: [0n, 0n], size: [1, 1], cells: 1, highestState, state, inside: [] };
-}
-
-function leafOf(content: string, line: number, alive?: Node): Placed[] {
-  if (!/^(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?$/.test(content))
+function leafOf({ text, number }: TextLine): Part[] {
+  if (!/^(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?$/.test(text))
     throw lineError(
-      line,
+      number,
       'a leaf is up to 8 rows of 8 cells, in ".", "*" and "$"; get the file again',
     );
-  const placed: Placed[] = [];
-  content.split('$').forEach((row, y) => {
-    for (let x = 0; x < row.length; x++)
-      if (row[x] === '*') placed.push([alive, BigInt(x), BigInt(y)]);
-  });
-  return placed;
+  const parts: Part[] = [];
+  for (const [y, row] of text.split('$').entries())
+    for (let x = 0; x < row.length; x++) if (row[x] === '*') parts.push({ cube: CELL, at: [x, y] });
+  return parts;
 }
 
-function joined(level: number, placed: readonly Placed[], line: number): Node | undefined {
-  const boxes = placed.flatMap(([cube, x, y]) =>
-    cube ? { cube, at: [Number(x), Number(y)], low: [x + cube.corner[0], y + cube.corner[1]] } : [],
-  );
-  if (boxes.length === 0) return undefined;
-  const corner = [0, 1].map((axis) =>
-    boxes.map(({ low }) => low[axis]).reduce((a, b) => (a < b ? a : b)),
-  );
-  const inside = boxes.map(({ cube, at, low }) => ({
+function joined(level: number, parts: readonly Part[], line: number): Node {
+  const lows = parts.map(({ cube, at }) => cube.corner.map((x, axis) => x + BigInt(at[axis])));
+  const corner = lows.reduce((a, b) => a.map((x, axis) => (x < b[axis] ? x : b[axis])), lows[0]);
+  const inside = parts.map(({ cube, at }, i) => ({
     cube,
     at,
-    x: Number(low[0] - corner[0]),
-    y: Number(low[1] - corner[1]),
+    shift: lows[i].map((x, axis) => Number(x - corner[axis])),
   }));
-  const size = [
-    Math.max(...inside.map(({ cube, x }) => x + cube.size[0])),
-    Math.max(...inside.map(({ cube, y }) => y + cube.size[1])),
-  ];
-  if (Math.max(...size) > MAX_EXTENT) throw tooLarge(line, 'the pattern');
-  const states = inside.map(({ cube }) => cube.highestState);
-  const highestState = states.reduce((a, b) => (b.state > a.state ? b : a));
-  const cells = sum(inside.map(({ cube }) => cube.cells));
-  return { level, corner, size, inside, highestState, cells };
-}
-
-function expand(node: Node, x: number, y: number, point: number[], visit: VisitRun): void {
-  for (const part of node.inside) expand(part.cube, x + part.x, y + part.y, point, visit);
-  if (node.level > 0) return;
-  point[0] = x;
-  point[1] = y;
-  visit(point, 1, node.highestState.state, node.highestState.line);
+  const size = [0, 1].map((axis) =>
+    Math.max(...inside.map(({ cube, shift }) => shift[axis] + cube.size[axis])),
+  );
+  checkExtent(Math.max(...size), line);
+  return { level, corner, size, inside, cells: sum(parts.map(({ cube }) => cube.cells)) };
 }
 
 /** Writes a square's line unless it is written, and gives its number. `places` are its quarters' numbers, or a leaf's cells. */
@@ -168,7 +134,7 @@ type Numbering = (level: number, places: number[]) => number;
 export function writeMacrocell(snapshot: WorldSnapshot): string {
   const { rule, world, generation } = snapshot;
   const held = world.tube ? undefined : snapshot.tree?.();
-  const tree = held && cellsIn(held.cube) > MOST_LISTED ? held : undefined;
+  const tree = held && isVast(held.cube) ? held : undefined;
   // A tree keeps its own squares, so brane's line says how far it lies from where Golly will put it.
   const moved = tree && {
     version: FORMAT_VERSION,
@@ -202,30 +168,21 @@ function quartersOf(places: readonly number[]): number[][] {
   return range(4).map((quarter) => places.filter((_, i) => quarterAt(i) === quarter));
 }
 
-/** Works out a number for each distinct cube once. */
-function foldTree(
-  root: Cube,
-  numberOf: (cube: Cube, known: (part: Cube) => number) => number,
-): number {
-  const numbers = new Map<Cube, number>();
-  const known = (cube: Cube): number =>
-    numbers.get(cube) ?? (numbers.set(cube, numberOf(cube, known)).get(cube) as number);
-  return known(root);
+function isVast(root: Cube): boolean {
+  let cells = 0;
+  const passes = ({ state, inside }: Cube): boolean =>
+    state ? ++cells > MOST_LISTED : inside.some(({ cube }) => passes(cube));
+  return passes(root);
 }
 
-const cellsIn = (root: Cube): number =>
-  foldTree(root, ({ level, inside }, known) =>
-    level === 0 ? 1 : sum(inside.map(({ cube }) => known(cube))),
-  );
-
-function numberTree(root: Cube, idOf: Numbering): void {
-  foldTree(root, ({ level, inside }, known) => {
-    const across = level > LEAF_LEVEL ? 2 : 2 ** level;
-    const places = filled(across ** 2, 0);
-    for (const { cube, at } of inside)
-      places[(at[0] + across * at[1]) / 2 ** cube.level] = cube.state ?? known(cube);
-    return idOf(level, places);
-  });
+/** Each distinct cube is numbered once. */
+function numberTree(square: Cube, idOf: Numbering, known = new Map<Cube, number>()): number {
+  const across = square.level > LEAF_LEVEL ? 2 : 2 ** square.level;
+  const places = filled(across ** 2, 0);
+  for (const { cube, at } of square.inside)
+    places[(at[0] + across * at[1]) / 2 ** cube.level] =
+      cube.state ?? known.get(cube) ?? numberTree(cube, idOf, known);
+  return known.set(square, idOf(square.level, places)).get(square) as number;
 }
 
 /** Numbers the leaves, and then each level of squares from the one below. */

@@ -27,8 +27,6 @@ export interface Pattern extends Omit<Reading, 'scan' | 'measures' | 'corner'>, 
 export function patternOf({ scan, measures, ...reading }: Reading, source: string): Pattern {
   const { rank, bare } = reading;
   const { corner, size, cells, highestState } = measures ?? measuresOf({ rank, scan });
-  if (cells === 0 && !reading.hasHeader && !reading.isMaterial)
-    throw new InputError('holds no live cells; check that it is a pattern file');
   const lacksRows =
     corner[rank - 1] + size[rank - 1] < (reading.statedSize?.[rank - 1] ?? -Infinity);
   const pattern: Pattern = {

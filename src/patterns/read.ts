@@ -31,7 +31,12 @@ export function readPattern(
         const read = readerOf(text);
         if (species !== undefined && read !== readSpecies) throw new InputError(noSpecies(species));
         const reading = read(text, species);
-        return patternOf(asMeant(isPacked ? { version: 2, ...reading } : reading), source);
+        const pattern = patternOf(asMeant(isPacked ? { version: 2, ...reading } : reading), source);
+        // Only a file that says that it is a pattern may be an empty one.
+        const hasHeader = reading.statedSize ?? reading.version ?? reading.grid;
+        if (pattern.cells === 0 && !hasHeader && (read === readRle || read === readPlaintext))
+          throw new InputError('holds no live cells; check that it is a pattern file');
+        return pattern;
       } catch (error) {
         if (!(error instanceof InputError) || isSpeciesJson(text)) throw error;
         const bytes = typeof file === 'string' ? new TextEncoder().encode(file) : file;

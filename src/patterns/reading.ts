@@ -8,7 +8,7 @@ import { dot, filled, forEachCell, type Point, type Shape, stridesOf } from '../
 /** The most that a pattern file may hold, packed or unpacked. */
 export const MAX_FILE_BYTES = 256e6;
 /** The most cells from one side of a pattern to the other. Only open space holds the widest. */
-export const MAX_EXTENT = 2 * MAX_COORDINATE + 1;
+const MAX_EXTENT = 2 * MAX_COORDINATE + 1;
 
 /** Receives `length` cells in one state, or of one value, along x from `start`. The point's array is reused. */
 export type VisitRun = (start: Point, length: number, state: number, line: number) => void;
@@ -38,8 +38,6 @@ export interface Reading {
   readonly forEachRow?: (visit: CellSpace['addRun']) => void;
   /** The same cells as a tree, and where its corner lies from theirs. Whatever changes the cells must drop it. */
   readonly tree?: { readonly cube: Cube; readonly corner: Point };
-  /** Whether the file says that it is a pattern, so that it may be an empty one. */
-  readonly hasHeader?: boolean;
   /** Whether it lacks the mark that ends its format. */
   readonly unfinished?: boolean;
   readonly rule?: { readonly text: string; readonly line: number };
@@ -89,7 +87,7 @@ export function measuresOf({ rank, scan }: Pick<Reading, 'rank' | 'scan'>): Meas
     for (let axis = 0; axis < rank; axis++) {
       low[axis] = Math.min(low[axis], start[axis]);
       high[axis] = Math.max(high[axis], start[axis] + (axis === 0 ? length : 1));
-      if (high[axis] - low[axis] > MAX_EXTENT) throw tooLarge(line, 'the pattern');
+      checkExtent(high[axis] - low[axis], line);
     }
     cells += length;
     if (state > highestState.state) highestState = { state, line };
@@ -123,18 +121,18 @@ export function lineError(line: number, cause: string): InputError {
   return new InputError(`line ${line}: ${cause}`);
 }
 
-export function tooLarge(line: number, what: string): InputError {
-  return lineError(
-    line,
-    `${what} is beyond the limit of ${MAX_EXTENT} cells to a side; use a part of it`,
-  );
+export function checkExtent(cells: number, line: number, what = 'the pattern'): void {
+  if (cells > MAX_EXTENT)
+    throw lineError(
+      line,
+      `${what} is beyond the limit of ${MAX_EXTENT} cells to a side; use a part of it`,
+    );
 }
 
-/** A character as a message can show it. */
-export function showCharacter(text: string, index: number): string {
-  const code = text.codePointAt(index) ?? 0;
-  const printable = code > 32 && code < 127;
-  return printable ? `"${text[index]}"` : `U+${code.toString(16).toUpperCase().padStart(4, '0')}`;
+/** The character that starts the text, as a message can show it. */
+export function shown(text: string): string {
+  const code = (text.codePointAt(0) ?? 0).toString(16).toUpperCase();
+  return /^[!-~]/.test(text) ? `"${text[0]}"` : `U+${code.padStart(4, '0')}`;
 }
 
 export interface TextLine {

@@ -61,7 +61,7 @@ const spanOf = ({ span, size }: Pattern): number => span ?? Math.max(...size);
 /** A pattern of other cells. It keeps the text that it was read from, which gives them again under the same options. */
 function withRuns(pattern: Pattern, change: Partial<Reading> & Pick<Reading, 'scan'>): Pattern {
   const { rank, rule, isDigits, isContinuous, name, credit, isMaterial, source } = pattern;
-  const kept = { rank, rule, isDigits, isContinuous, name, credit, isMaterial, hasHeader: true };
+  const kept = { rank, rule, isDigits, isContinuous, name, credit, isMaterial };
   return patternOf({ ...kept, bare: pattern.toText, ...change }, source);
 }
 

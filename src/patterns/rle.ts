@@ -3,14 +3,13 @@ import { excerpt } from '../engine/error.js';
 import { AXIS_LETTERS, filled, MAX_RANK, range } from '../engine/shape.js';
 import { field, type Found, generationIn, POSITION, readComment, readHead } from './fields.js';
 import {
+  checkExtent,
   lineError,
   linesOf,
-  MAX_EXTENT,
   measuresOf,
   type Reading,
-  showCharacter,
+  shown,
   type TextLine,
-  tooLarge,
 } from './reading.js';
 
 export const HEADER = /^\s*(?:[xyzwuv]|rule)\s*=/i;
@@ -25,12 +24,8 @@ export function readRle(text: string): Reading {
     return /^3D(\s|$)/.test(line.text) ? readGridLine(line) : undefined;
   });
   const least = found.rank ?? Math.max(2, found.statedSize?.length ?? 0);
-  const runs = readRuns(
-    body ? text.slice(body.start) : '',
-    least,
-    body?.number,
-    'statedSize' in found,
-  );
+  const rest = text.slice(body?.start ?? text.length);
+  const runs = readRuns(rest, least, body?.number, 'statedSize' in found);
   // The header's rule counts before any in a comment.
   return { ...found, ...runs, rule: header?.rule ?? found.rule };
 }
@@ -44,7 +39,6 @@ function readGridLine(line: TextLine): Found {
   const position = field(line, 'pos') ?? [];
   return {
     rank: 3,
-    hasHeader: true,
     generation: generationIn(line),
     grid: sides && { sides, edges: 'wrap' },
     offset: sides && range(3).map((axis) => (position[axis] ?? 0) - Math.floor(sides[0] / 2)),
@@ -71,14 +65,11 @@ function readHeader({ text, number: line }: TextLine): Found {
       );
     }
     if (axis < 0 || isOffset(name)) continue;
-    if (Number(value) > MAX_EXTENT) throw tooLarge(line, `${name} = ${excerpt(value)}`);
+    checkExtent(Number(value), line, `${name} = ${excerpt(value)}`);
     sizes[axis] = Math.max(0, Number(value));
   }
-  return {
-    hasHeader: true,
-    statedSize: Array.from(sizes, (size) => size ?? 1),
-    rule: rule?.trim() ? { text: rule.trim(), line } : undefined,
-  };
+  const statedSize = Array.from(sizes, (size) => size ?? 1);
+  return { statedSize, rule: rule?.trim() ? { text: rule.trim(), line } : undefined };
 }
 
 const [ZERO, NINE, A, X, P, Y] = [...'09AXpy'].map((character) => character.charCodeAt(0));
@@ -106,7 +97,7 @@ export function readRuns(body: string, least: number, firstLine = 1, hasHeader =
     const advance = (axis: number, state: number): void => {
       const length = count < 0 ? 1 : count;
       if (length === 0) throw lineError(countLine, 'a run cannot have length 0; remove it');
-      if (point[axis] + length > MAX_EXTENT) throw tooLarge(line, 'the pattern');
+      checkExtent(point[axis] + length, line, 'a run');
       if (state > 0) visit(point, length, state, line);
       point[axis] += length;
       for (let lower = 0; lower < axis; lower++) point[lower] = 0;
@@ -118,7 +109,6 @@ export function readRuns(body: string, least: number, firstLine = 1, hasHeader =
       if (value >= ZERO && value <= NINE) {
         count = Math.max(0, count) * 10 + value - ZERO;
         countLine = line;
-        if (count > MAX_EXTENT) throw tooLarge(line, 'a run');
       } else if (character === 'o') advance(0, 1);
       else if (character === 'b' || character === '.') advance(0, 0);
       else if (character === '$') advance(1, 0);
@@ -141,7 +131,7 @@ export function readRuns(body: string, least: number, firstLine = 1, hasHeader =
       else if (character.trim() !== '')
         throw lineError(
           line,
-          `${showCharacter(text, i)} has no meaning in RLE, where cells are b and o, $ ends a row and ! the pattern`,
+          `${shown(text.slice(i))} has no meaning in RLE, where cells are b and o, $ ends a row and ! the pattern`,
         );
     }
     if (count >= 0)
@@ -185,7 +175,6 @@ export function readMcell(text: string): Reading {
   const measures = measuresOf({ rank: 2, scan });
   return {
     rank: 2,
-    hasHeader: true,
     scan,
     measures,
     unfinished: true,

@@ -1,27 +1,15 @@
-/** The formats that spell every cell out: plaintext, dblife, Life 1.05 and 1.06, and xlockmore's 3D. */
+/** Reads the formats that spell every cell out: plaintext, dblife, Life 1.05 and 1.06, and xlockmore's 3D. */
 import { excerpt } from '../engine/error.js';
-import { CONWAY, formatRule, gollyRule, lifeRule, type Rule } from '../engine/rule.js';
 import { readHead } from './fields.js';
 import {
+  checkExtent,
   lineError,
   linesOf,
-  MAX_EXTENT,
-  MAX_FILE_BYTES,
   type Reading,
-  showCharacter,
+  shown,
   type TextLine,
-  tooLarge,
   type VisitRun,
 } from './reading.js';
-import {
-  boxOfWalk,
-  braneLine,
-  Lines,
-  positionOf,
-  ruleOnGrid,
-  type Snapshot,
-  TooLong,
-} from './write.js';
 
 const DEAD = '.0 ';
 const ALIVE = 'O*#oxX1';
@@ -44,7 +32,7 @@ export function isComment(content: string): boolean {
 }
 
 export function readPlaintext(text: string): Reading {
-  const scan = (visit: VisitRun): void => {
+  const scan: Reading['scan'] = (visit) => {
     let y = 0;
     let hasCounts = false;
     for (const line of linesOf(text)) {
@@ -66,7 +54,7 @@ export function readLife105(text: string): Reading {
     if (block?.[3]) rank = 3;
     if (block?.[4]) found.rule ??= { text: block[4], line: line.number };
   }
-  const scan = (visit: VisitRun): void => {
+  const scan: Reading['scan'] = (visit) => {
     let corner = [0, 0, 0];
     let y = 0;
     let z = 0;
@@ -82,18 +70,17 @@ export function readLife105(text: string): Reading {
   };
   // Only a file that has no cells can seem to be cut short.
   const unfinished = !text.includes('#P');
-  return { ...found, rank, hasHeader: true, isPlaced: true, isDigits: true, unfinished, scan };
+  return { ...found, rank, isPlaced: true, isDigits: true, unfinished, scan };
 }
 
 export function readLife106(text: string): Reading {
-  const scan = (visit: VisitRun): void => {
+  const scan: Reading['scan'] = (visit) => {
     for (const line of linesOf(text))
       if (/^[^#]/.test(line.text)) visit(numbersIn(line, PAIR).slice(0, 2), 1, 1, line.number);
   };
   return {
     ...readHead(text).found,
     rank: 2,
-    hasHeader: true,
     isPlaced: true,
     unfinished: true,
     scan,
@@ -120,80 +107,16 @@ function scanRow(
   for (let i = 0, count = 0; i < text.length; i++) {
     const cell = text[i];
     if (hasCounts && cell >= '0' && cell <= '9') {
-      if ((count = 10 * count + Number(cell)) > MAX_EXTENT) throw tooLarge(number, 'a run');
+      checkExtent((count = 10 * count + Number(cell)), number, 'a run');
       continue;
     }
     if (ALIVE.includes(cell)) visit(point, count || 1, 1, number);
     else if (!DEAD.includes(cell))
       throw lineError(
         number,
-        `${showCharacter(text, i)} is not a cell; a row holds "." for dead and "O", "*" or "#" for alive`,
+        `${shown(text.slice(i))} is not a cell; a row holds "." for dead and "O", "*" or "#" for alive`,
       );
     point[0] += count || 1;
     count = 0;
   }
-}
-
-/** The longest row that Life 1.05 allows. */
-const BLOCK_WIDTH = 80;
-
-export const isConway = (rule: Rule): boolean => formatRule(rule) === formatRule(CONWAY);
-
-/** All that a run needs to go on, as a comment. `origin` is where the file's coordinate 0 lies. */
-function stateLine(snapshot: Snapshot, origin: readonly number[]): string {
-  return braneLine(snapshot, {
-    offset: snapshot.world && origin,
-    generation: snapshot.generation ?? 0,
-    rule: { text: ruleOnGrid(snapshot), line: 1 },
-  });
-}
-
-export function writePlaintext(snapshot: Snapshot): string {
-  const { cells, world } = snapshot;
-  const { corner, size } = boxOfWalk(cells, 2);
-  if ((size[0] + 1) * size[1] > MAX_FILE_BYTES) throw new TooLong();
-  const lines = new Lines();
-  lines.add(`!${stateLine(snapshot, world ? positionOf(corner, world) : corner)}`);
-  const row = new Uint8Array(size[0]).fill(46);
-  const decoder = new TextDecoder();
-  let y = 0;
-  const finishRowsBefore = (end: number): void => {
-    for (; y < end; y++, row.fill(46)) lines.add(decoder.decode(row));
-  };
-  cells((point) => {
-    finishRowsBefore(point[1] - corner[1]);
-    row[point[0] - corner[0]] = 79;
-  });
-  finishRowsBefore(size[1]);
-  return lines.text();
-}
-
-export function writeLife105(snapshot: Snapshot): string {
-  const { cells, world, rule } = snapshot;
-  const { corner } = boxOfWalk(cells, 2);
-  const [left, top] = world ? positionOf(corner, world) : [0, 0];
-  // The cells come a whole row at a time, so each strip of 80 columns gathers its own blocks.
-  const strips = new Map<number, { lines: Lines; y: number; row: string }>();
-  let length = 0;
-  cells((point) => {
-    const x = point[0] - corner[0];
-    const y = point[1] - corner[1];
-    const start = x - (x % BLOCK_WIDTH);
-    const strip = strips.get(start) ?? { lines: new Lines(), y: -Infinity, row: '' };
-    if (y !== strip.y) {
-      if (strip.row) strip.lines.add(strip.row);
-      if (y > strip.y + 1) strip.lines.add(`#P ${left + start} ${top + y}`);
-      if ((length += strip.row.length) > MAX_FILE_BYTES) throw new TooLong();
-      strips.set(start, Object.assign(strip, { y, row: '' }));
-    }
-    strip.row = `${strip.row.padEnd(x - start, '.')}*`;
-  });
-  const lines = new Lines();
-  const spelt = gollyRule(lifeRule(rule, 'Life 1.05')).replace(/^B(.*)\/S(.*?)([VH]?)$/, '$2/$1$3');
-  lines.add('#Life 1.05');
-  lines.add(`#D ${stateLine(snapshot, [0, 0])}`);
-  lines.add(isConway(rule) ? '#N' : `#R ${spelt}`);
-  if (strips.size === 0) lines.add('#P 0 0');
-  for (const strip of strips.values()) lines.add(strip.lines.text() + strip.row);
-  return lines.text();
 }

@@ -1,6 +1,7 @@
-/** What every writer is given and uses, and the writers of RLE, NDRLE and RLE3. `docs/patterns.md` describes what is written. */
+/** What every writer is given and uses, and the writers of the plain text formats, which `docs/patterns.md` describes. */
 import { traitsOf } from '../engine/family.js';
 import {
+  CONWAY,
   formatRule,
   gollyRule,
   gollyRule3d,
@@ -36,10 +37,17 @@ export interface WorldSnapshot extends Snapshot {
   readonly tree?: () => Reading['tree'];
 }
 
+/** The longest line that RLE allows, and the longest row of Life 1.05. */
 const LINE_LENGTH = 70;
+const BLOCK_WIDTH = 80;
+const [DOT, CAPITAL_O, NEWLINE] = new TextEncoder().encode('.O\n');
 
 /** A file that could not be opened again would be a trap, so a writer stops at the limit. */
 export class TooLong extends Error {}
+
+export function checkLength(bytes: number): void {
+  if (bytes > MAX_FILE_BYTES) throw new TooLong();
+}
 
 /** Gathers the lines of a file. */
 export class Lines {
@@ -48,7 +56,7 @@ export class Lines {
   private length = 0;
 
   add(line: string): void {
-    if ((this.length += line.length + 1) > MAX_FILE_BYTES) throw new TooLong();
+    checkLength((this.length += line.length + 1));
     if (this.lines.push(line, '\n') < 8192) return;
     this.chunks.push(this.lines.join(''));
     this.lines = [];
@@ -172,5 +180,54 @@ export function encodeRuns(
   put(runLength, tokens[runState]);
   put(1, '!');
   lines.add(line);
+  return lines.text();
+}
+
+export const isConway = (rule: Rule): boolean => formatRule(rule) === formatRule(CONWAY);
+
+/** All that a run needs to go on, as a comment. `offset` is where the file's coordinate 0 lies. */
+function stateLine(snapshot: Snapshot, offset: Point): string {
+  const rule = { text: ruleOnGrid(snapshot), line: 1 };
+  return braneLine(snapshot, { offset, generation: snapshot.generation ?? 0, rule });
+}
+
+export function writePlaintext(snapshot: WorldSnapshot): string {
+  const { corner, size } = boxOfWalk(snapshot.cells, 2);
+  const width = size[0] + 1;
+  // A thousand bytes are left for the comment.
+  checkLength(width * size[1] + 1000);
+  const rows = new Uint8Array(width * size[1]).fill(DOT);
+  for (let end = size[0]; end < rows.length; end += width) rows[end] = NEWLINE;
+  snapshot.cells(([x, y]) => (rows[x - corner[0] + width * (y - corner[1])] = CAPITAL_O));
+  const head = stateLine(snapshot, positionOf(corner, snapshot.world));
+  return `!${head}\n${new TextDecoder().decode(rows)}`;
+}
+
+export function writeLife105(snapshot: WorldSnapshot): string {
+  const { cells, world, rule } = snapshot;
+  const { corner } = boxOfWalk(cells, 2);
+  const [left, top] = positionOf(corner, world);
+  // The cells come a whole row at a time, so each strip of 80 columns gathers its own blocks.
+  const strips = new Map<number, { lines: Lines; y: number; row: string }>();
+  let length = 0;
+  cells((point) => {
+    const x = point[0] - corner[0];
+    const y = point[1] - corner[1];
+    const start = x - (x % BLOCK_WIDTH);
+    const strip = strips.get(start) ?? { lines: new Lines(), y: -Infinity, row: '' };
+    if (y !== strip.y) {
+      if (strip.row) strip.lines.add(strip.row);
+      if (y > strip.y + 1) strip.lines.add(`#P ${left + start} ${top + y}`);
+      checkLength((length += strip.row.length));
+      strips.set(start, Object.assign(strip, { y, row: '' }));
+    }
+    strip.row = `${strip.row.padEnd(x - start, '.')}*`;
+  });
+  const lines = new Lines();
+  const spelt = gollyRule(lifeRule(rule, 'Life 1.05')).replace(/^B(.*)\/S(.*?)([VH]?)$/, '$2/$1$3');
+  lines.add(`#Life 1.05\n#D ${stateLine(snapshot, [0, 0])}`);
+  lines.add(isConway(rule) ? '#N' : `#R ${spelt}`);
+  if (strips.size === 0) lines.add('#P 0 0');
+  for (const strip of strips.values()) lines.add(strip.lines.text() + strip.row);
   return lines.text();
 }

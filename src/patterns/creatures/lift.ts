@@ -111,7 +111,6 @@ function lifted(group: readonly Aimed[], source: string, span?: number): Reading
     rank,
     scan,
     measures: { ...counts, corner: half.map((x) => -x), size: half.map((x) => 2 * x + 1) },
-    hasHeader: true,
     isContinuous: true,
     rule: { text: writeLenia({ ...rule, R }), line: 0 },
     name: source,
