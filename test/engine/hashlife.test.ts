@@ -3,9 +3,11 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { Universe } from '../../src/core.js';
 import { FastStepper } from '../../src/engine/fast/stepper.js';
-import { leafSideOf } from '../../src/engine/hashlife/forest.js';
+import { treeOfBlocks } from '../../src/engine/hashlife/build.js';
+import { Forest, leafSideOf } from '../../src/engine/hashlife/forest.js';
 import { TreeStore } from '../../src/engine/hashlife/tree-store.js';
 import { MAX_COORDINATE, OpenStepper } from '../../src/engine/open/stepper.js';
+import { probeFor } from '../../src/engine/probe.js';
 import { CONWAY } from '../../src/engine/rule.js';
 import { everywhere, filled, forEachCell, range } from '../../src/engine/shape.js';
 import { check, column, fixture, random, scatter, statesOf } from '../helpers.js';
@@ -14,6 +16,13 @@ import { countingRule, familyRules, ruleOf } from './families.js';
 
 const open = (d, rule, options) =>
   new OpenStepper({ shape: filled(d, 3), edges: 'open', rule }, options);
+
+/** A stepper that holds the cells of another as a tree. */
+function asTree({ world, store }, limit = 2 ** 28) {
+  const forest = new Forest(world.shape.length, world.rule, limit);
+  const tree = new TreeStore(forest, treeOfBlocks(forest, store.now));
+  return Object.assign(new OpenStepper(world), { store: tree });
+}
 
 function listed(store) {
   const cells = [];
@@ -69,15 +78,14 @@ test.each([
   );
   const property = fc.property(rules, fc.nat(), (rule, seed) => {
     const flat = soup(open(d, rule), side, seed);
-    const tree = new TreeStore(d, rule, 2 ** 28);
-    expect(tree.load(flat)).toBe(true);
+    const tree = asTree(flat);
     const next = random(seed);
     const { low = filled(d, 0) } = flat.bounds() ?? {};
     for (let round = 0; round < 2; round++) {
       const point = low.map((x) => x + Math.floor(3 * side * (next() - 0.3)));
       for (const store of [flat, tree]) store.set(point, rule.states - 1);
       const generations = 1 + Math.floor((most * next()) / (rule.range ?? 1));
-      expect(tree.jump(generations, Infinity)).toBe('done');
+      expect(tree.store.jump(generations, Infinity)).toBe('done');
       walk(flat, generations);
       expect([tree.get(low), tree.wasAlive(low)]).toEqual([flat.get(low), flat.wasAlive(low)]);
     }
@@ -91,7 +99,7 @@ test.each([
     for (const which of ['alive', 'wasAlive', 'occupied'])
       expect(scanned(tree, box, which) === scanned(flat, box, which)).toBe(true);
     const axes = range(d).filter(() => next() < 0.7);
-    const probes = [tree.probe(axes), flat.probe(axes)];
+    const probes = [tree, flat].map((each) => probeFor(each, axes));
     const near = low.map((x) => x + 2);
     for (const question of ['neighbours', 'neighboursBefore', 'dominantAxis'])
       expect(probes[0][question](near)).toBe(probes[1][question](near));
@@ -104,21 +112,19 @@ test.each([
 
 test('a jump that is interrupted goes on from where it was', () => {
   const flat = soup(open(2, CONWAY), 60, 3);
-  const tree = new TreeStore(2, CONWAY, 2 ** 28);
-  tree.load(flat);
+  const tree = asTree(flat);
   let interruptions = 0;
-  while (tree.jump(500, 0) === 'interrupted') interruptions++;
+  while (tree.store.jump(500, 0) === 'interrupted') interruptions++;
   expect(interruptions).toBeGreaterThan(3);
   expect(listed(tree)).toBe(listed(walk(flat, 500)));
 });
 
 test('a tree that fills its memory drops its unused nodes and goes on', () => {
   const flat = soup(open(2, CONWAY), 60, 3);
-  const tree = new TreeStore(2, CONWAY, 150_000);
-  tree.load(flat);
+  const tree = asTree(flat, 100_000);
   let collections = 0;
   for (let age = 0; age < 1024;) {
-    if (tree.jump(16, Infinity) === 'done') age += 16;
+    if (tree.store.jump(16, Infinity) === 'done') age += 16;
     else collections++;
     expect(collections).toBeLessThan(64);
   }
@@ -126,6 +132,15 @@ test('a tree that fills its memory drops its unused nodes and goes on', () => {
   walk(flat, 1024);
   for (const which of ['alive', 'wasAlive'])
     expect(scanned(tree, everywhere(2), which)).toBe(scanned(flat, everywhere(2), which));
+});
+
+test('a tree of too many cells to sort at once lists them in order', () => {
+  const tree = asTree(soup(open(2, ruleOf('S0-8/B1-8', 2)), 1, 1, 1));
+  tree.store.jump(520, Infinity);
+  const { low } = tree.bounds();
+  let [cells, misplaced] = [0, 0];
+  tree.forEach(([x, y]) => (misplaced += +(x - low[0] + 1041 * (y - low[1]) !== cells++)));
+  expect([cells, misplaced]).toEqual([1041 ** 2, 0]);
 });
 
 test('HashLife gives way when it does not gain, and the cells are the same', () => {

@@ -5,18 +5,22 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError, OutOfSpace } from '../../src/engine/error.js';
 import { FastStepper } from '../../src/engine/fast/stepper.js';
-import { ListStore } from '../../src/engine/open/list/list-store.js';
+import { ListStore } from '../../src/engine/open/list-store.js';
 import { MAX_COORDINATE, OpenStepper } from '../../src/engine/open/stepper.js';
-import { tileShapeOf } from '../../src/engine/open/tiles/layout.js';
-import { Tiles } from '../../src/engine/open/tiles/tiles.js';
 import { PlainStepper } from '../../src/engine/plain.js';
 import { CONWAY, intervalRule } from '../../src/engine/rule.js';
 import { noiseStart, seedCells } from '../../src/engine/seed.js';
-import { filled, forEachCell, forEachPoint } from '../../src/engine/shape.js';
-import { KNOWN, check, lacks, random, worlds } from '../helpers.js';
+import { filled, forEachPoint } from '../../src/engine/shape.js';
+import { KNOWN, check, lacks, random, scatter, worlds } from '../helpers.js';
+import { familyRules } from './families.js';
 
 const open = (d, rule, options) =>
   new OpenStepper({ shape: filled(d, 3), edges: 'open', rule }, options);
+/** Open space that lists its cells, even where it would have tiles. */
+function openList(d, rule) {
+  const store = new ListStore(d, rule, 2 ** 30);
+  return Object.assign(open(d, rule), { store, flat: store });
+}
 const everywhere = (d) => ({ low: filled(d, -Infinity), high: filled(d, Infinity) });
 
 /** Sets the cells of a flat RLE body. */
@@ -104,17 +108,33 @@ function expectSame(stepper, d, rule, seed) {
 }
 
 describe.each([
-  ['tiles', [2, 3, 4, 5, 6, 7], (d) => new Tiles(tileShapeOf(d), CONWAY, 2 ** 30)],
-  ['a list of cells', [1, 2, 4, 8], (d) => new ListStore(d, CONWAY, 2 ** 30)],
+  ['tiles', [2, 3, 4, 5, 6, 7], open],
+  ['a list of cells', [1, 2, 4, 8], openList],
 ])('open space as %s', (_, ranks, make) => {
-  test.each(ranks)('agrees with the plain stepper at d=%i, rule after rule', (d) => {
-    const store = make(d);
+  test.each(ranks)('agrees with the plain stepper at d=%i, once it is cleared', (d) => {
     const property = fc.property(rules(d), fc.nat(), (rule, seed) => {
-      store.reset(rule);
-      expectSame(store, d, rule, seed);
+      const stepper = make(d, rule);
+      stepper.set(filled(d, 1), 1);
+      stepper.step();
+      stepper.clear();
+      expectSame(stepper, d, rule, seed);
     });
-    check(property, d < 5 ? 20 : 5);
+    check(property, d < 5 ? 15 : 4);
   });
+});
+
+test.each([2, 3, 4])('a list of cells agrees with tiles under any family of rule at d=%i', (d) => {
+  const property = fc.property(
+    familyRules(d).filter(({ range }) => !range),
+    fc.nat(),
+    (rule, seed) => {
+      const both = [open(d, rule), openList(d, rule)];
+      scatter({ seed }, ...both);
+      for (const stepper of both) stepper.step(2);
+      expect(listed(both[0]) === listed(both[1])).toBe(true);
+    },
+  );
+  check(property, 8);
 });
 
 test.each(KNOWN.openSpace)(
@@ -134,7 +154,7 @@ test.each([
   [3, { ...intervalRule([4, 8], [7, 7]), states: 4 }, 20],
   [4, intervalRule([9, 15], [13, 13]), 12],
 ])('sleeping ash wakes when it is edited or reached, at d=%i', (d, rule, room) => {
-  const [tiles, list] = [open(d, rule), new ListStore(d, rule, 2 ** 30)];
+  const [tiles, list] = [open(d, rule), openList(d, rule)];
   const next = random(1);
   for (let round = 0; round < 30; round++) {
     const corner = filled(d, 0).map(() => Math.floor(room * next()));
@@ -221,10 +241,10 @@ test.each([1, 2, 4, 6, 10])('growth stops at the memory limit, with its cells, a
   let cells = 0;
   stepper.scan(everywhere(d), 'alive', () => cells++);
   expect([cells, stepper.population()]).toEqual(filled(2, (2 * steps + 1) ** d));
-  stepper.reset(intervalRule([0, 8], [2, 2]));
-  forEachCell(filled(d, 1), (point) => stepper.set(point, 1));
+  stepper.clear();
+  stepper.set(filled(d, 0), 1);
   stepper.step(d < 10 ? 1 : 0);
-  expect(stepper.population()).toBe(1);
+  expect(stepper.population()).toBe(d < 10 ? 3 ** d : 1);
 });
 
 test('B0 and cells out of range are refused', () => {

@@ -164,3 +164,15 @@ export function partition(list: CellList, labelOf: (cell: number) => number): Ce
   }
   return parts.size === 1 ? [list] : Array.from(parts.values(), (part) => boxed(part, list.origin));
 }
+
+/** The cells that lie from one place up to but not including another, along an axis. */
+export function layersOf(list: CellList, axis: number, from: number, to: number): CellList {
+  const { cells, origin } = list;
+  const width = origin.length + 1;
+  const part: number[] = [];
+  for (let i = 0; i < cells.length; i += width) {
+    const x = origin[axis] + cells[i + axis];
+    if (x >= from && x < to) for (let j = 0; j < width; j++) part.push(cells[i + j]);
+  }
+  return boxed(part, origin);
+}

@@ -1,67 +1,46 @@
-/** Makes a tree of cells that are held some other way, which may throw `PoolFull`, and a cube of a tree. */
-import { PointIndex } from '../open/point-index.js';
-import type { Store } from '../open/store.js';
+/** Makes a tree of cells that are held some other way, and a cube of a tree. */
+import type { Blocks } from '../open/blocks.js';
+import { Generation } from '../open/hashed-blocks.js';
 import type { Cube } from '../seed.js';
-import { filled, forEachCell, type Point, range } from '../shape.js';
-import type { Forest, Tree } from './forest.js';
-import { PoolFull } from './pool.js';
-import { cornerOf, rowOf } from './tree-cells.js';
+import { everywhere, filled, forEachCell, type Point, range } from '../shape.js';
+import { cornerOf, type Forest, type Tree } from './forest.js';
+import type { TreeCells } from './tree-cells.js';
 
-/** What a typed array costs beside its words. */
-const ARRAY_BYTES = 200;
-
-export function treeOfStore(forest: Forest, store: Store): Tree {
-  const { d, leafSide } = forest;
-  const { width } = forest.leaves;
-  const corner = store.bounds()?.low ?? filled(d, 0);
-  const index = new PointIndex(d);
-  const [position, rest] = [0, 1].map(() => filled(d, 0));
-  const leaves: Int32Array[] = [];
-  store.forEach((point, state) => {
-    for (let axis = 0; axis < d; axis++) {
-      position[axis] = Math.floor((point[axis] - corner[axis]) / leafSide);
-      rest[axis] = point[axis] - corner[axis] - position[axis] * leafSide;
+/** Gives nothing if the leaves alone would fill the forest. */
+export function treeOfBlocks(forest: Forest, cells: Blocks): Tree | undefined {
+  const { d, layout } = forest;
+  const { low: corner = filled(d, 0), high = corner } = cells.bounds() ?? {};
+  const leaves = new Generation(layout, corner);
+  const { index } = leaves;
+  cells.scan(everywhere(d), layout.planes, (point, state) => {
+    if (index.bytes <= forest.limit) leaves.set(point, state);
+  });
+  if (index.bytes > forest.limit) return undefined;
+  let top = 1;
+  while (high.some((x, axis) => x > corner[axis] + forest.sideAt(top))) top++;
+  const nodeOf = (ids: readonly number[], level: number): number => {
+    if (ids.length === 0) return 0;
+    if (level === 0) return forest.leafOf(leaves.words.subarray(leaves.blockOf(ids[0])));
+    const children = range(forest.nodes.width).map((): number[] => []);
+    for (const id of ids) {
+      let place = 0;
+      for (let axis = 0; axis < d; axis++)
+        place |= ((index.words[id * index.pitch + axis] >> (level - 1)) & 1) << axis;
+      children[place].push(id);
     }
-    const found = index.find(position);
-    if (found < 0 && leaves.length * (4 * width + ARRAY_BYTES) > forest.limit) throw new PoolFull();
-    const words = (leaves[found < 0 ? index.add(position) : found] ??= new Int32Array(width));
-    forest.write(words, rowOf(leafSide, rest), rest[0], state);
-  });
-  const nodes = leaves.map((words) => forest.leafOf(words));
-  return { ...gather(forest, index, nodes, 1), corner };
-}
-
-/** Joins the nodes at these positions into nodes at this level, and so on up to a root. */
-function gather(
-  forest: Forest,
-  index: PointIndex,
-  nodes: readonly number[],
-  level: number,
-): Omit<Tree, 'corner'> {
-  const { d } = forest;
-  const parents = new PointIndex(d);
-  const families: Int32Array[] = [];
-  const position = filled(d, 0);
-  nodes.forEach((node, id) => {
-    const place = index.read(id, position).reduce((bits, x, axis) => bits | ((x & 1) << axis), 0);
-    for (let axis = 0; axis < d; axis++) position[axis] >>= 1;
-    const found = parents.find(position);
-    (families[found < 0 ? parents.add(position) : found] ??= new Int32Array(2 ** d))[place] = node;
-  });
-  const joined = families.map((children) => forest.nodes.numberOf(children));
-  const isRoot = joined.length <= 1 && position.every((x) => x === 0);
-  return isRoot ? { root: joined[0] ?? 0, level } : gather(forest, parents, joined, level + 1);
+    return forest.nodes.add(new Int32Array(children.map((some) => nodeOf(some, level - 1))));
+  };
+  return { root: nodeOf(range(index.size), top), level: top, corner };
 }
 
 /** The cube is larger than a leaf, and a leaf's side is at least 8. */
 export function treeOfCube(forest: Forest, whole: Cube, corner: Point): Tree {
-  const { d, leafSide } = forest;
-  const leafLevel = Math.log2(leafSide);
-  const paint = (words: Int32Array, { state, inside }: Cube, from: Point): void => {
-    if (state) forest.write(words, rowOf(leafSide, from), from[0], state);
+  const leafLevel = Math.log2(forest.leafSide);
+  const leaf = new Generation(forest.layout);
+  const paint = ({ state, inside }: Cube, from: Point): void => {
+    if (state) leaf.set(from, state);
     for (const { cube, at } of inside)
       paint(
-        words,
         cube,
         from.map((x, axis) => x + at[axis]),
       );
@@ -71,16 +50,14 @@ export function treeOfCube(forest: Forest, whole: Cube, corner: Point): Tree {
     let node = nodes.get(cube);
     if (node !== undefined) return node;
     if (cube.level === leafLevel) {
-      const words = new Int32Array(forest.leaves.width);
-      paint(words, cube, filled(d, 0));
-      node = forest.leafOf(words);
+      leaf.clear();
+      paint(cube, leaf.origin);
+      node = forest.leafOf(leaf.words.subarray(leaf.blockOf(0)));
     } else {
-      const children = new Int32Array(2 ** d);
-      for (const part of cube.inside)
-        children[part.at.reduce((place, x, axis) => place | (Math.sign(x) << axis), 0)] = nodeOf(
-          part.cube,
-        );
-      node = forest.nodes.numberOf(children);
+      const children = new Int32Array(forest.nodes.width);
+      for (const { cube: part, at } of cube.inside)
+        children[at.reduce((place, x, axis) => place | (Math.sign(x) << axis), 0)] = nodeOf(part);
+      node = forest.nodes.add(children);
     }
     nodes.set(cube, node);
     return node;
@@ -89,50 +66,33 @@ export function treeOfCube(forest: Forest, whole: Cube, corner: Point): Tree {
 }
 
 /** A leaf's side is at least 8. */
-export function cubeOfTree(forest: Forest, { root, level: height }: Tree): Cube {
-  const { d, leafSide } = forest;
-  const leafLevel = Math.log2(leafSide);
-  const origin = filled(d, 0);
-  const numbers = new Map<Cube, number>();
-  const cubes = new Map<string, Cube>();
-  const shared = (cube: Cube): Cube => {
-    const key = `${cube.level} ${cube.state} ${cube.inside.map((part) => `${numbers.get(part.cube)}@${part.at}`)}`;
-    if (!cubes.has(key)) numbers.set(cube, cubes.set(key, cube).size);
-    return cubes.get(key) as Cube;
-  };
-  const halves = (level: number, partAt: (place: number) => Cube): Cube => {
-    const inside = range(2 ** d).map((place) => ({
-      cube: partAt(place),
-      at: cornerOf(origin, place, 2 ** (level - 1)),
-    }));
-    return shared({ level, inside: inside.filter(({ cube }) => cube.inside.length > 0) });
-  };
-  const inLeaf = (leaf: number, level: number, from: Point): Cube => {
-    if (level > 3)
-      return halves(level, (place) =>
-        inLeaf(leaf, level - 1, cornerOf(from, place, 2 ** (level - 1))),
-      );
-    const inside: Cube['inside'][number][] = [];
-    forEachCell(filled(d, 8), (at) => {
-      const state = forest.stateIn(
-        leaf,
-        rowOf(leafSide, from) + rowOf(leafSide, at),
-        from[0] + at[0],
-      );
-      if (state) inside.push({ cube: shared({ level: 0, state, inside: [] }), at: [...at] });
-    });
-    return shared({ level, inside });
-  };
+export function cubeOfTree(cells: TreeCells): Cube {
+  const { forest, tree } = cells;
+  const zero = filled(forest.d, 0);
+  const states = range(forest.rule.states).map((state) => ({ level: 0, state, inside: [] }));
   const known = new Map<number, Cube>();
-  const cubeOf = (node: number, level: number): Cube => {
-    if (node === 0) return { level, inside: [] };
-    if (known.has(node)) return known.get(node) as Cube;
-    const cube =
-      level === leafLevel
-        ? inLeaf(node, level, origin)
-        : halves(level, (place) => cubeOf(forest.child(node, place), level - 1));
-    known.set(node, cube);
-    return cube;
+  /** A cube that is smaller than a leaf is the part of one that starts at `from`. */
+  const cubeOf = (node: number, level: number, from: Point): Cube => {
+    const inside: Cube['inside'][number][] = [];
+    if (level === 3)
+      forEachCell(filled(forest.d, 8), (at) => {
+        const bit = cells.bitOf(at.map((x, axis) => x + from[axis] + tree.corner[axis]));
+        const state = cells.stateAt(forest.blockOf(node), bit);
+        if (state) inside.push({ cube: states[state], at: [...at] });
+      });
+    for (let place = 0; level > 3 && node !== 0 && place < forest.nodes.width; place++) {
+      const half = 2 ** (level - 1);
+      const cube =
+        node < 0
+          ? cubeOf(node, level - 1, cornerOf(from, place, half))
+          : whole(forest.child(node, place), level - 1);
+      if (cube.inside.length > 0) inside.push({ cube, at: cornerOf(zero, place, half) });
+    }
+    return { level, inside };
   };
-  return cubeOf(root, leafLevel + height);
+  const whole = (node: number, level: number): Cube => {
+    if (!known.has(node)) known.set(node, cubeOf(node, level, zero));
+    return known.get(node) as Cube;
+  };
+  return whole(tree.root, Math.log2(forest.leafSide) + tree.level);
 }

@@ -1,62 +1,61 @@
 /**
- * Space as a tree in which equal cubes are one node. A *leaf*, at level 0, is a small cube of cells. A
- * node at any higher level has 2^d children, and bit k of a child's place says in which half of axis k
- * it lies. A node is its number: 0 for empty space at any level, and negative for a leaf.
+ * Space as a tree in which equal cubes are one node. A *leaf*, at level 0, is a block of cells. A node
+ * at any higher level has 2^d children, and bit k of a child's place says in which half of axis k it
+ * lies. A node is its number: 0 for empty space at any level, and negative for a leaf.
  */
-import { bitLength } from '../fast/logic.js';
+import { type BlockLayout, blockLayoutOf } from '../open/blocks.js';
+import { PointIndex } from '../open/point-index.js';
 import type { LifeRule } from '../rule.js';
-import { MEMO_WORDS, tablesOf } from './kernel.js';
-import { ListPool, PoolFull } from './pool.js';
+import { filled, type Point } from '../shape.js';
+import { Nodes } from './kernel.js';
 
 /** A cube of space: a node, its level and its lowest corner. */
 export interface Tree {
   readonly root: number;
   readonly level: number;
-  readonly corner: readonly number[];
+  readonly corner: Point;
 }
 
-/** A row of a leaf is one word. */
+/** A row of a leaf is at most one word. */
 const MAX_LEAF_SIDE = 32;
 /** The most cells in a node at level 1, which is stepped as a grid. */
-const MAX_BLOCK = 2 ** 20;
+const MAX_GRID = 2 ** 20;
 /** The sides that measure best, from 1D up. Above these it is 2. */
 const LEAF_SIDES = [32, 16, 8, 4, 4];
 
 /** A leaf is at least twice the range wide. There is none if that is too large to be worth having. */
 export function leafSideOf({ range = 1 }: LifeRule, d: number): number | undefined {
-  const side = Math.max(LEAF_SIDES[d - 1] ?? 2, 2 ** Math.ceil(Math.log2(2 * range)));
-  return side <= MAX_LEAF_SIDE && (2 * side) ** d <= MAX_BLOCK ? side : undefined;
+  const side = Math.max(LEAF_SIDES[d - 1] ?? 2, 1 << Math.ceil(Math.log2(2 * range)));
+  return side <= MAX_LEAF_SIDE && (2 * side) ** d <= MAX_GRID ? side : undefined;
+}
+
+/** The corner of a node's child, given half of the node's side. */
+export function cornerOf(corner: Point, place: number, half: number): number[] {
+  return corner.map((x, axis) => x + ((place >> axis) & 1) * half);
 }
 
 export class Forest {
   readonly leafSide: number;
-  /** A leaf is its rows along x for the live cells, and then for each bit of the decay stage. */
-  readonly rows: number;
-  readonly planes: number;
-  readonly leaves: ListPool;
-  readonly nodes: ListPool;
-  /** The most bytes that the pools may take. */
-  limit: number;
-  bytes = 0;
+  readonly layout: BlockLayout;
+  readonly leaves: PointIndex;
+  readonly nodes: Nodes;
 
+  /** `limit` is on its memory, in bytes. */
   constructor(
     readonly d: number,
     readonly rule: LifeRule,
-    limit: number,
+    readonly limit: number,
   ) {
-    this.limit = limit;
     this.leafSide = leafSideOf(rule, d) as number;
-    this.rows = this.leafSide ** (d - 1);
-    this.planes = 1 + bitLength(rule.states - 2);
-    const reserve = (bytes: number): void => {
-      if (this.bytes + bytes > this.limit) throw new PoolFull();
-      this.bytes += bytes;
-    };
-    this.leaves = new ListPool(this.rows * this.planes, reserve);
-    this.nodes = new ListPool(2 ** d, reserve, {
-      spareWords: MEMO_WORDS,
-      scratchBytes: tablesOf(d).bytes,
-    });
+    this.layout = blockLayoutOf(filled(d, this.leafSide), rule);
+    this.leaves = new PointIndex(this.layout.planes * this.layout.planeWords);
+    this.nodes = new Nodes(d);
+    this.leaves.add(new Int32Array(this.leaves.d));
+  }
+
+  /** The share of its limit that it is using. */
+  get load(): number {
+    return (this.leaves.bytes + this.nodes.bytes) / this.limit;
   }
 
   sideAt(level: number): number {
@@ -73,46 +72,27 @@ export class Forest {
   }
 
   leafOf(words: Int32Array): number {
-    return 0 - this.leaves.numberOf(words);
+    return 0 - this.leaves.add(words);
   }
 
-  /** One row of the first so many planes, laid over each other. */
-  row(leaf: number, row: number, planes = this.planes): number {
-    const { words, pitch } = this.leaves;
-    let bits = 0;
-    for (let p = 0; p < planes; p++) bits |= words[p * this.rows + row - leaf * pitch];
-    return bits;
+  /** A leaf's first word, among those of all leaves. */
+  blockOf(leaf: number): number {
+    return 0 - leaf * this.leaves.pitch;
   }
 
-  stateIn(leaf: number, row: number, x: number): number {
-    const { words, pitch } = this.leaves;
-    let bits = 0;
-    for (let p = 0; p < this.planes; p++)
-      bits |= ((words[p * this.rows + row - leaf * pitch] >>> x) & 1) << p;
-    return bits > 1 ? (bits >> 1) + 1 : bits;
-  }
-
-  /** Sets a cell in the words of a leaf that is being made, which start at `start`. */
-  write(words: Int32Array, start: number, x: number, state: number): void {
-    const bits = state > 1 ? (state - 1) << 1 : state;
-    for (let p = 0, at = start; p < this.planes; p++, at += this.rows)
-      words[at] = (words[at] & ~(1 << x)) | (((bits >> p) & 1) << x);
+  /** A copy of a leaf's words. */
+  wordsOf(leaf: number): Int32Array {
+    return this.leaves.words.slice(this.blockOf(leaf), this.blockOf(leaf - 1));
   }
 
   /** The same cells in the middle of a cube that is twice as wide. The level is at least 1. */
   widen({ root, level, corner }: Tree): Tree {
-    const { width } = this.nodes;
-    const children = this.children(root).map((child, place) => {
-      const around = new Int32Array(width);
-      around[width - 1 - place] = child;
-      return this.nodes.numberOf(around);
-    });
+    const { nodes } = this;
+    const children = this.children(root).map((child, place) =>
+      nodes.add(new Int32Array(nodes.width).with(nodes.width - 1 - place, child)),
+    );
     const half = this.sideAt(level - 1);
-    return {
-      root: this.nodes.numberOf(children),
-      level: level + 1,
-      corner: corner.map((x) => x - half),
-    };
+    return { root: nodes.add(children), level: level + 1, corner: corner.map((x) => x - half) };
   }
 
   /** Whether all the cells lie in the middle half of every axis. */
@@ -130,12 +110,8 @@ export class Forest {
   adopt(other: Forest, node: number, copies: Map<number, number>): number {
     let copy = copies.get(node);
     if (copy !== undefined) return copy;
-    const { words, pitch } = other.leaves;
-    if (node > 0)
-      copy = this.nodes.numberOf(
-        other.children(node).map((child) => this.adopt(other, child, copies)),
-      );
-    else copy = this.leafOf(words.subarray(-node * pitch, (1 - node) * pitch));
+    if (node <= 0) copy = this.leafOf(other.wordsOf(node));
+    else copy = this.nodes.add(other.children(node).map((each) => this.adopt(other, each, copies)));
     copies.set(node, copy);
     return copy;
   }

@@ -1,8 +1,10 @@
 /**
- * The recursion of Bill Gosper's HashLife. The middle half of a cube depends on nothing outside the cube
- * for a number of generations that doubles with its side. That future is made from the futures of
- * smaller cubes, and is remembered, so whatever repeats in space or in time is worked out once.
+ * The table of nodes, and the recursion of Bill Gosper's HashLife. The middle half of a cube depends on nothing
+ * outside the cube for a number of generations, its *reach*, that doubles with its side. That future is made from
+ * the futures of smaller cubes, and is remembered, so whatever repeats in space or in time is worked out once.
  */
+import { filled, offsetsOf, roundUp, stridesOf } from '../shape.js';
+import { type Exports, growTo, instantiate, keptModule } from '../wasm/assembler.js';
 import {
   compileKernels,
   each,
@@ -10,73 +12,171 @@ import {
   type Kernel,
   kernel,
   leave,
+  loop,
   variable,
   when,
 } from '../wasm/dialect.js';
-import { filled, offsetsOf, stridesOf } from '../shape.js';
-import { eachWord, entryOf, LIST, type PoolLayout, wordOf } from './pool.js';
 
-/** The times at which a node remembers its middle: now, as far on as it can see, and one between. */
+/** The times at which a node remembers its middle: now, at its reach, and one between. */
 export const NOW = 0;
 export const FARTHEST = 1;
 export const BETWEEN = 2;
 /** A node has a word for each of them after its children, and then one that says which time `BETWEEN` was. */
-export const MEMO_WORDS = 4;
+const MEMO_WORDS = 4;
 /** A word of 0 means that nothing is remembered, so this stands for an empty middle. */
 const EMPTY = -(2 ** 31);
-
 /** No tree is taller, since its side is at most 2^54. */
 const LEVELS = 56;
-/** A level's plan is three words: a number for its time `BETWEEN`, and the times of its two rounds. */
-export const PLAN_WORDS = 3;
+/** About how many words are handled between two looks at the clock. */
+const WORK_A_LOOK = 50_000;
 
-/** Where the kernel's own tables lie, in bytes from the start of the pool's scratch memory. */
-export function tablesOf(d: number): {
-  work: number;
-  plans: number;
-  corners: number[];
-  cubes: number;
-  bytes: number;
-} {
-  const corners = [4 + 4 * PLAN_WORDS * LEVELS];
-  corners.push(corners[0] + 4 * 3 ** d);
-  const cubes = corners[1] + 4 * 2 ** d;
-  return { work: 0, plans: 4, corners, cubes, bytes: cubes + LEVELS * 4 * 4 ** d };
+/** The addresses of the number of nodes, of the number that there is room for, and of the work left before a look. */
+const SIZE = 0;
+const CAPACITY = 4;
+const WORK = 8;
+/** Each level's plan is three words: a number for its time `BETWEEN`, and the times of its two rounds. */
+const PLANS = 12;
+/** The children that are to be joined. */
+const LIST = PLANS + 12 * LEVELS;
+
+/** After that list come `cornersIn` the sides 2 and 3, a cube of side 4 for each level, and the nodes. */
+function addressesOf(d: number): Record<'twos' | 'threes' | 'cubes' | 'nodes', number> {
+  const twos = LIST + 4 * 2 ** d;
+  const threes = twos + 4 * 2 ** d;
+  const cubes = threes + 4 * 3 ** d;
+  return { twos, threes, cubes, nodes: roundUp(cubes + LEVELS * 4 * 4 ** d, 64) };
 }
 
 /** A node's grandchildren make a cube of side 4. These are the bytes to each point of a smaller cube in it. */
-export function cornersIn(d: number, side: number): number[] {
+function cornersIn(d: number, side: number): number[] {
   return offsetsOf(filled(d, side), stridesOf(filled(d, 4))).map((words) => 4 * words);
 }
 
-/**
- * Exports `middleOf(node, level, time)`. It imports `numberOf` from the pool, `stepBlock(node, time)`
- * for a node at level 1, and `lookAtClock`, which it calls after so many words of work.
- */
-export function compileJumps(d: number, layout: PoolLayout, blockWork: number): WebAssembly.Module {
-  const { width, scratch } = layout;
-  const tables = tablesOf(d);
-  const work = Int.at(scratch + tables.work);
-  const planOf = (level: Int, word: number): Int =>
-    Int.load(level.mul(4 * PLAN_WORDS), scratch + tables.plans + 4 * word);
-  /** The bytes from the corner of a cube of side 2 to each of its points. */
-  const pairAt = (offset: Int | number): Int | number =>
-    typeof offset === 'number'
-      ? cornersIn(d, 2)[offset / 4]
-      : Int.load(offset, scratch + tables.corners[1]);
-  const childAt = (node: Int, offset: Int | number): Int => wordOf(entryOf(layout, node), offset);
+/** What the recursion asks of its user. Either may throw. */
+export interface JumpHost {
+  /** The middle of a node at level 1. */
+  stepOnGrid(node: number, time: number): number;
+  lookAtClock(): void;
+}
 
-  const numberOf = kernel([], undefined, Int);
-  const stepBlock = kernel([Int, Int], undefined, Int);
+/** Gives equal lists of children one number. After the nodes come the slots of a hash table, at most half full. */
+export class Nodes {
+  /** A node's children, and the words from one node to the next. */
+  readonly width: number;
+  readonly pitch: number;
+  /** The nodes, and the whole memory. Adding a node may replace both. */
+  words!: Int32Array;
+  private all!: Int32Array;
+  private readonly memory = new WebAssembly.Memory({ initial: 1 });
+  private readonly kernel: Exports;
+  private host?: JumpHost;
+
+  constructor(private readonly d: number) {
+    this.width = 1 << d;
+    this.pitch = this.width + MEMO_WORDS;
+    const module = keptModule(['hashlife', d], () => compile(d));
+    this.kernel = instantiate(module, this.memory, {
+      grow: () => this.makeRoom(this.all[CAPACITY / 4], 2 * this.all[CAPACITY / 4]),
+      stepOnGrid: (node: number, time: number) => this.host?.stepOnGrid(node, time),
+      lookAtClock: () => this.host?.lookAtClock(),
+    });
+    this.makeRoom(0, 256);
+    this.all.set([...cornersIn(d, 2), ...cornersIn(d, 3)], addressesOf(d).twos / 4);
+    this.all[SIZE / 4] = 1;
+  }
+
+  get bytes(): number {
+    return 4 * (this.all[SIZE / 4] * this.pitch + 2 * this.all[CAPACITY / 4]);
+  }
+
+  add(children: Int32Array): number {
+    this.all.set(children, LIST / 4);
+    return this.kernel.join();
+  }
+
+  /** The middle of a node at its time `BETWEEN`, given the plan of each level from 1 up to its own. */
+  middleOf(node: number, plans: readonly number[][], host: JumpHost): number {
+    this.host = host;
+    this.all.set(plans.flat(), PLANS / 4 + 3);
+    return this.kernel.middleOf(node, plans.length, BETWEEN);
+  }
+
+  private makeRoom(old: number, capacity: number): void {
+    const { nodes } = addressesOf(this.d);
+    growTo(this.memory, nodes + 4 * capacity * (this.pitch + 2));
+    this.all = new Int32Array(this.memory.buffer);
+    this.words = this.all.subarray(nodes / 4).fill(0, old * this.pitch, old * (this.pitch + 2));
+    this.all[CAPACITY / 4] = capacity;
+    this.kernel.rehash();
+  }
+}
+
+function compile(d: number): WebAssembly.Module {
+  const width = 2 ** d;
+  const { twos, threes, cubes, nodes } = addressesOf(d);
+  const entryOf = (node: Int): Int => node.mul(4 * (width + MEMO_WORDS)).add(nodes);
+  const wordOf = (list: Int | number, offset: Int | number): Int =>
+    Int.load(Int.of(list).add(offset));
+  const childAt = (node: Int, offset: Int | number): Int => wordOf(entryOf(node), offset);
+  /** Writes a statement for the offset of each child. A few are written out, and more are a loop. */
+  const eachChild = (write: (offset: Int | number) => void): void => {
+    if (width > 4) each(0, 4 * width, 4, write);
+    else for (let i = 0; i < width; i++) write(4 * i);
+  };
+  const grow = kernel([]);
+  const stepOnGrid = kernel([Int, Int], undefined, Int);
   const lookAtClock = kernel([]);
-  const join = (child: (offset: Int | number) => Int): Int => {
-    eachWord(width, (offset) => child(offset).store(offset, LIST));
-    return numberOf();
+
+  /** Tries the slots in turn from the hash of a list, and gives the address of the first that is free. */
+  const search = (list: Int | number, tryNode?: (node: Int) => void): Int => {
+    const hash = variable(0);
+    const slot = variable(0);
+    eachChild((offset) => {
+      const mixed = hash.add(wordOf(list, offset), 1).mul(0x2c1b3c6d);
+      hash.set(mixed.xor(mixed.shr(15)));
+    });
+    const capacity = Int.load(CAPACITY);
+    loop(() => {
+      slot.set(entryOf(capacity).add(hash.and(capacity.mul(2).sub(1)).mul(4)));
+      const node = Int.load(slot);
+      if (tryNode) when(node, () => tryNode(node));
+      hash.advance(1);
+      return node;
+    });
+    return slot;
+  };
+  const returnIfListed = (node: Int): void => {
+    const entry = entryOf(node);
+    const differences = variable(0);
+    eachChild((at) => differences.set(differences.or(wordOf(entry, at).xor(wordOf(LIST, at)))));
+    when(differences.not(), () => leave(node));
+  };
+  const joined = (): Int => {
+    returnIfListed(Int.of(0));
+    const slot = search(LIST, returnIfListed);
+    const node = Int.load(SIZE);
+    when(node.eq(Int.load(CAPACITY)), () => {
+      grow();
+      leave(join());
+    });
+    eachChild((offset) => wordOf(LIST, offset).store(entryOf(node).add(offset)));
+    node.store(slot);
+    node.add(1).store(SIZE);
+    return node;
+  };
+  const join: Kernel<[], Int> = kernel([], joined, Int);
+  const rehash = kernel([], () =>
+    each(1, Int.load(SIZE), 1, (node) => node.store(search(entryOf(node)))),
+  );
+  const nodeOf = (child: (offset: Int | number) => Int): Int => {
+    eachChild((offset) => child(offset).store(offset, LIST));
+    return join();
   };
 
+  const planOf = (level: Int, word: number): Int => Int.load(level.mul(12), PLANS + 4 * word);
   const remembered = (node: Int, level: Int, time: Int): Int => {
     when(node.not(), () => leave(node));
-    const memo = entryOf(layout, node).add(4 * width);
+    const memo = entryOf(node).add(4 * width);
     const word = Int.at(memo.add(time.mul(4)));
     const between = Int.at(memo, 12);
     const middle = variable(word);
@@ -85,40 +185,47 @@ export function compileJumps(d: number, layout: PoolLayout, blockWork: number): 
 
     when(
       level.eq(1),
-      () => middle.set(stepBlock(node, time)),
+      () => middle.set(stepOnGrid(node, time)),
       () => middle.set(combine(node, level, time)),
     );
     word.set(middle.select(middle, EMPTY));
     when(time.eq(BETWEEN), () => between.set(planOf(level, 0)));
-    work.set(work.sub(level.eq(1).select(blockWork, 6 ** d)));
-    when(work.lt(0), () => lookAtClock());
+    const work = Int.at(WORK);
+    work.set(work.sub(level.eq(1).select(128 * width, 6 ** d)));
+    when(work.lt(0), () => {
+      work.set(WORK_A_LOOK);
+      lookAtClock();
+    });
     return middle;
   };
 
+  /** The bytes from the corner of a cube of side 2 to each of its points. */
+  const pairAt = (offset: Int | number): Int | number =>
+    typeof offset === 'number' ? cornersIn(d, 2)[offset / 4] : Int.load(offset, twos);
   /** Each of two rounds replaces every cube of side 2 with its middle, which takes the side from 4 to 3 to 2. */
   const combined = (node: Int, level: Int, time: Int): Int => {
     const inmost = (offset: Int | number): Int =>
       childAt(childAt(node, offset), Int.of(4 * (width - 1)).sub(offset));
-    when(time.eq(NOW), () => leave(join(inmost)));
-    const cube = level.mul(4 * 4 ** d).add(scratch + tables.cubes);
-    eachWord(width, (outer) => {
+    when(time.eq(NOW), () => leave(nodeOf(inmost)));
+    const cube = level.mul(4 * 4 ** d).add(cubes);
+    eachChild((outer) => {
       const child = childAt(node, outer);
       const corner = cube.add(pairAt(outer), pairAt(outer));
-      eachWord(width, (inner) => childAt(child, inner).store(corner.add(pairAt(inner))));
+      eachChild((inner) => childAt(child, inner).store(corner.add(pairAt(inner))));
     });
-    const joinAt = (corner: Int): Int => join((offset) => wordOf(corner, pairAt(offset)));
-    [3, 2].forEach((side, round) => {
+    const nodeAt = (corner: Int): Int => nodeOf((offset) => wordOf(corner, pairAt(offset)));
+    [threes, twos].forEach((corners, round) => {
       const then = time.eq(FARTHEST).select(FARTHEST, planOf(level, 1 + round));
       // A cube's middle takes the place of its lowest corner, which no later cube of the round reads.
-      each(0, 4 * side ** d, 4, (i) => {
-        const corner = cube.add(Int.load(i, scratch + tables.corners[round]));
-        middleOf(joinAt(corner), level.sub(1), then).store(corner);
+      each(0, 4 * (3 - round) ** d, 4, (i) => {
+        const corner = cube.add(Int.load(i, corners));
+        middleOf(nodeAt(corner), level.sub(1), then).store(corner);
       });
     });
-    return joinAt(cube);
+    return nodeAt(cube);
   };
   const [middleOf, combine] = [remembered, combined].map((write): Kernel<[Int, Int, Int], Int> =>
     kernel([Int, Int, Int], write, Int),
   );
-  return compileKernels({ numberOf, stepBlock, lookAtClock, middleOf, combine });
+  return compileKernels({ grow, stepOnGrid, lookAtClock, join, rehash, middleOf, combine });
 }

@@ -1,202 +1,175 @@
 /** Reads the cells of a tree without ever listing more of them than are asked for. */
+import type { VisitCell } from '../cells/list.js';
+import { OutOfSpace } from '../error.js';
 import { countBits } from '../grid.js';
-import { type Box, clamp, filled, forEachPoint, type Point } from '../shape.js';
-import type { Forest, Tree } from './forest.js';
+import { Blocks, NO_BLOCK, type VisitBlock } from '../open/blocks.js';
+import {
+  type Box,
+  clamp,
+  everywhere,
+  filled,
+  isEmpty,
+  overlapOf,
+  type Point,
+  sidesOf,
+  volume,
+} from '../shape.js';
+import { cornerOf, type Forest, type Tree } from './forest.js';
 
-/** The corner of a node's child, given half of the node's side. */
-export function cornerOf(corner: Point, place: number, half: number): number[] {
-  return corner.map((x, axis) => x + ((place >> axis) & 1) * half);
-}
+/** A tree may hold more cells than could be visited in a lifetime. */
+const MAX_LISTED = 2 ** 28;
+/** The leaves of so many cells are sorted at a time. */
+const MAX_SORTED = 2 ** 20;
 
 /** The part of a box that lies in a cube, counted from the cube's corner, if there is any. */
 function within({ low, high }: Box, corner: Point, side: number): Box | undefined {
   const [from, to] = [low, high].map((end) =>
     end.map((x, axis) => clamp(x - corner[axis], 0, side)),
   );
-  return from.every((x, axis) => x < to[axis]) ? { low: from, high: to } : undefined;
+  return isEmpty({ low: from, high: to }) ? undefined : { low: from, high: to };
 }
 
-/** Visits each row of a leaf that a box touches, with a mask of the box's cells in it. */
-function forEachRow(
-  side: number,
-  { low, high }: Box,
-  visit: (row: number, mask: number, start: Point) => void,
-): void {
-  const mask = (-1 >>> (32 - high[0] + low[0])) << low[0];
-  forEachPoint(low, high.with(0, low[0] + 1), (start) => visit(rowOf(side, start), mask, start));
-}
+export class TreeCells extends Blocks {
+  private counted?: number;
+  /** The leaf that was last looked for, and its position, since the next is likely to be the same. */
+  private recent = NO_BLOCK;
+  private readonly position: number[];
 
-/** The row of a leaf that holds a point, which is counted from the leaf's corner. */
-export function rowOf(side: number, point: Point): number {
-  let row = 0;
-  for (let axis = point.length - 1; axis > 0; axis--) row = row * side + point[axis];
-  return row;
-}
-
-/** The places of the children that lead to a point, from the root down, and where it lies in its leaf. */
-export function pathTo(
-  forest: Forest,
-  { level, corner }: Tree,
-  point: Point,
-): { places: number[]; rest: number[] } | undefined {
-  const rest = point.map((x, axis) => x - corner[axis]);
-  let side = forest.sideAt(level);
-  if (rest.some((x) => x < 0 || x >= side)) return undefined;
-  const places: number[] = [];
-  while (places.length < level) {
-    let place = 0;
-    side /= 2;
-    for (let axis = 0; axis < rest.length; axis++) {
-      if (rest[axis] < side) continue;
-      rest[axis] -= side;
-      place |= 1 << axis;
-    }
-    places.push(place);
+  constructor(
+    readonly forest: Forest,
+    readonly tree: Tree,
+  ) {
+    super(forest.layout, tree.corner);
+    this.position = filled(forest.d, -1);
   }
-  return { places, rest };
-}
 
-/** Visits the cells of a box that are set in any of the first so many planes. */
-export function scanTree(
-  forest: Forest,
-  tree: Tree,
-  box: Box,
-  planes: number,
-  visit: (point: Point) => void,
-): void {
-  const point = filled(forest.d, 0);
-  const descend = (node: number, level: number, corner: Point): void => {
-    const side = forest.sideAt(level);
-    const part = within(box, corner, side);
-    if (!part) return;
-    if (level > 0) {
-      return forest.children(node).forEach((child, place) => {
-        if (child !== 0) descend(child, level - 1, cornerOf(corner, place, side / 2));
-      });
+  get words(): Int32Array {
+    return this.forest.leaves.words;
+  }
+
+  get population(): number {
+    return Number(this.count(everywhere(this.forest.d), 1));
+  }
+
+  get occupied(): number {
+    return (this.counted ??= Number(this.count(everywhere(this.forest.d), this.layout.planes)));
+  }
+
+  /** The place of the child that holds a point, in any node of this side. */
+  placeOf(point: Point, side: number): number {
+    let place = 0;
+    for (let axis = 0; axis < point.length; axis++)
+      place |= (((2 * (point[axis] - this.origin[axis])) / side) & 1) << axis;
+    return place;
+  }
+
+  holds(point: Point): boolean {
+    const side = this.forest.sideAt(this.tree.level);
+    return this.origin.every((x, axis) => point[axis] >= x && point[axis] < x + side);
+  }
+
+  blockAt(point: Point): number {
+    const { forest, tree, position, origin } = this;
+    let isRecent = true;
+    for (let axis = 0; axis < position.length; axis++) {
+      const x = Math.floor((point[axis] - origin[axis]) / forest.leafSide);
+      isRecent &&= x === position[axis];
+      position[axis] = x;
     }
-    forEachRow(side, part, (row, mask, start) => {
-      for (let bits = forest.row(node, row, planes) & mask; bits !== 0; bits &= bits - 1) {
-        for (let axis = 1; axis < point.length; axis++) point[axis] = corner[axis] + start[axis];
-        point[0] = corner[0] + 31 - Math.clz32(bits & -bits);
-        visit(point);
-      }
-    });
-  };
-  descend(tree.root, tree.level, tree.corner);
-}
+    if (isRecent) return this.recent;
+    let node = this.holds(point) ? tree.root : 0;
+    for (let side = forest.sideAt(tree.level); node > 0; side /= 2)
+      node = forest.child(node, this.placeOf(point, side));
+    return (this.recent = node === 0 ? NO_BLOCK : forest.blockOf(node));
+  }
 
-/** Counts those cells. A node is counted once for each way in which the box cuts it. */
-export function countTree(forest: Forest, tree: Tree, box: Box, planes: number): bigint {
-  const counts = new Map<number | string, bigint>();
-  /** `cut` is left out if the box holds all of the node. */
-  const count = (node: number, level: number, cut?: Box): bigint => {
-    const side = forest.sideAt(level);
-    const part = cut?.low.every((x, axis) => x === 0 && cut.high[axis] === side) ? undefined : cut;
-    const name = part ? `${node} ${part.low} ${part.high}` : node;
-    let total = counts.get(name);
-    if (total !== undefined) return total;
-    total = 0n;
-    if (level === 0) {
+  forEachBlock(box: Box, visit: VisitBlock): void {
+    const { forest, tree } = this;
+    const descend = (node: number, side: number, corner: Point): void => {
+      if (!corner.every((x, axis) => x < box.high[axis] && x + side > box.low[axis])) return;
+      if (node < 0) return visit(forest.blockOf(node), corner);
+      for (let place = 0; place < forest.nodes.width; place++) {
+        const child = forest.child(node, place);
+        if (child !== 0) descend(child, side / 2, cornerOf(corner, place, side / 2));
+      }
+    };
+    descend(tree.root, forest.sideAt(tree.level), tree.corner);
+  }
+
+  /** The outermost slab on each side is followed as the set of its different nodes, so it is quick however long it is. */
+  protected override forEachOuterBlock(visit: VisitBlock): void {
+    const { forest, tree } = this;
+    for (let face = 0; face < 2 * forest.d; face++) {
+      let slab = new Map([[tree.root, tree.corner]]);
+      for (let level = tree.level - 1; level >= 0; level--) {
+        const halves = [0, 1].map(() => new Map<number, Point>());
+        for (const [node, corner] of slab)
+          forest.children(node).forEach((child, place) => {
+            const half = halves[((place >> (face >> 1)) ^ face) & 1];
+            if (child !== 0) half.set(child, cornerOf(corner, place, forest.sideAt(level)));
+          });
+        slab = halves[0].size > 0 ? halves[0] : halves[1];
+      }
+      for (const [leaf, corner] of slab) visit(forest.blockOf(leaf), corner);
+    }
+  }
+
+  override scan(box: Box, planes: number, visit: VisitCell): void {
+    if (volume(sidesOf(box)) > MAX_LISTED && this.occupied > MAX_LISTED) this.listable(box, planes);
+    super.scan(box, planes, visit);
+  }
+
+  override forEach(box: Box, visit: VisitCell): void {
+    if (this.listable(box, this.layout.planes) <= MAX_SORTED) return super.forEach(box, visit);
+    const { low, high } = overlapOf(box, this.bounds() as Box);
+    const axis = high.findLastIndex((x, i) => x > low[i] + 1);
+    const middle = Math.floor((low[axis] + high[axis]) / 2);
+    this.forEach({ low, high: high.with(axis, middle) }, visit);
+    this.forEach({ low: low.with(axis, middle), high }, visit);
+  }
+
+  /** Counts the cells that `scan` would visit. A node is counted once for each way in which the box cuts it. */
+  count(box: Box, planes: number): bigint {
+    const { forest, tree } = this;
+    const zero = filled(forest.d, 0);
+    const counts = new Map<number | string, bigint>();
+    const inLeaf = (block: number, part?: Box): bigint => {
       let cells = 0;
-      if (part)
-        forEachRow(
-          side,
-          part,
-          (row, mask) => (cells += countBits(forest.row(node, row, planes) & mask)),
-        );
+      if (part) this.rowsIn(part, planes, (bits) => (cells += countBits(bits)))(block, zero);
       else
-        for (let row = 0; row < forest.rows; row++)
-          cells += countBits(forest.row(node, row, planes));
-      total = BigInt(cells);
-    }
-    for (let place = 0; level > 0 && place < forest.nodes.width; place++) {
-      const child = forest.child(node, place);
-      if (child === 0) continue;
-      const inner = part && within(part, cornerOf(filled(forest.d, 0), place, side / 2), side / 2);
-      if (inner || !part) total += count(child, level - 1, inner);
-    }
-    counts.set(name, total);
-    return total;
-  };
-  const part = within(box, tree.corner, forest.sideAt(tree.level));
-  return part ? count(tree.root, tree.level, part) : 0n;
-}
-
-/**
- * Visits, upwards or downwards, each coordinate along an axis at which there is a cell, until the
- * visitor gives true. Only cells at `fixed` count, which gives a coordinate for some of the last axes.
- * A slab of the tree is searched as the set of its different nodes, so it is quick however long it is.
- */
-function forEachLayer(
-  forest: Forest,
-  tree: Tree,
-  { axis, fixed, way }: { axis: number; fixed: Point; way: 1 | -1 },
-  visit: (x: number, leaves: number[], row: number) => boolean | void,
-): void {
-  const { d, leafSide, rows } = forest;
-  const free = d - fixed.length;
-  const { places, rest } = pathTo(forest, tree, [...tree.corner.slice(0, free), ...fixed]) as {
-    places: number[];
-    rest: number[];
-  };
-  const firstRow = rowOf(leafSide, rest);
-  const stride = leafSide ** (axis - 1);
-  const search = (slab: number[], level: number, start: number): boolean => {
-    if (level === 0) {
-      let layers = 0;
-      for (const leaf of slab) {
-        for (let row = firstRow; row < firstRow + rows / leafSide ** fixed.length; row++) {
-          const bits = forest.row(leaf, row);
-          if (bits !== 0) layers |= axis === 0 ? bits : 1 << (Math.floor(row / stride) % leafSide);
-        }
+        for (let word = 0; word < this.layout.planeWords; word++)
+          cells += countBits(this.bitsFrom(block, 32 * word, planes));
+      return BigInt(cells);
+    };
+    /** `cut` is left out if the box holds all of the node. */
+    const count = (node: number, side: number, cut?: Box): bigint => {
+      const part = cut?.low.every((x, axis) => x === 0 && cut.high[axis] === side)
+        ? undefined
+        : cut;
+      const name = part ? `${node} ${part.low} ${part.high}` : node;
+      let total = counts.get(name);
+      if (total !== undefined) return total;
+      total = node < 0 ? inLeaf(forest.blockOf(node), part) : 0n;
+      for (let place = 0; node > 0 && place < forest.nodes.width; place++) {
+        const child = forest.child(node, place);
+        if (child === 0) continue;
+        const inner = part && within(part, cornerOf(zero, place, side / 2), side / 2);
+        if (inner || !part) total += count(child, side / 2, inner);
       }
-      for (let i = 0, x = way > 0 ? 0 : leafSide - 1; i < leafSide; i++, x += way)
-        if ((layers >>> x) & 1 && visit(start + x, slab, firstRow)) return true;
-      return false;
-    }
-    return (way > 0 ? [0, 1] : [1, 0]).some((half) => {
-      const inner = new Set<number>();
-      for (let place = 0; place < 2 ** free; place++) {
-        if (((place >> axis) & 1) !== half) continue;
-        for (const node of slab) inner.add(forest.child(node, place + places[tree.level - level]));
-      }
-      inner.delete(0);
-      return (
-        inner.size > 0 && search([...inner], level - 1, start + half * forest.sideAt(level - 1))
-      );
-    });
-  };
-  search([tree.root], tree.level, tree.corner[axis]);
-}
+      counts.set(name, total);
+      return total;
+    };
+    const side = forest.sideAt(tree.level);
+    const part = within(box, tree.corner, side);
+    return part ? count(tree.root, side, part) : 0n;
+  }
 
-export function boundsOf(forest: Forest, tree: Tree): Box | undefined {
-  if (tree.root === 0) return undefined;
-  const [low, high] = ([1, -1] as const).map((way) =>
-    tree.corner.map((_, axis) => {
-      let end = 0;
-      forEachLayer(forest, tree, { axis, fixed: [], way }, (x) => {
-        end = way > 0 ? x : x + 1;
-        return true;
-      });
-      return end;
-    }),
-  );
-  return { low, high };
-}
-
-/** Visits every cell that is not dead, x fastest. */
-export function forEachInTree(
-  forest: Forest,
-  tree: Tree,
-  visit: (point: Point, state: number) => void,
-): void {
-  const { d, leafSide } = forest;
-  const point = filled(d, 0);
-  const along = (axis: number): void =>
-    forEachLayer(forest, tree, { axis, fixed: point.slice(axis + 1), way: 1 }, (x, [leaf], row) => {
-      point[axis] = x;
-      if (axis > 0) along(axis - 1);
-      else visit(point, forest.stateIn(leaf, row, (x - tree.corner[0]) % leafSide));
-    });
-  along(d - 1);
+  /** Counts cells that are to be visited, and refuses too many. */
+  private listable(box: Box, planes: number): bigint {
+    const cells = this.count(box, planes);
+    if (cells <= MAX_LISTED) return cells;
+    throw new OutOfSpace(
+      `the pattern has ${cells} cells, and at most ${MAX_LISTED} can be drawn or saved`,
+    );
+  }
 }

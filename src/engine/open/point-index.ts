@@ -1,24 +1,28 @@
-import type { Point } from '../shape.js';
-
 const FIRST_CAPACITY = 16;
 
-/** Numbers distinct points 0, 1, 2, ... in the order in which they are added: a hash table. */
+/** Numbers distinct points, or any lists of d words, 0, 1, 2, ... in the order in which they are added. */
 export class PointIndex {
   size = 0;
-  /** The points, one after another. */
-  coordinates: Int32Array;
+  /** Each point, and after it some spare words for the user, which start as 0. Adding a point may replace it. */
+  words: Int32Array;
+  /** The words from one point to the next. */
+  readonly pitch: number;
   /** A point's number plus one, in the first free slot from its hash. Never more than half full. */
   private slots = new Int32Array(2 * FIRST_CAPACITY);
   /** The point last found, which is often the next one wanted. */
   private recent = 0;
 
-  constructor(readonly d: number) {
-    this.coordinates = new Int32Array(d * FIRST_CAPACITY);
+  constructor(
+    readonly d: number,
+    spare = 0,
+  ) {
+    this.pitch = d + spare;
+    this.words = new Int32Array(this.pitch * FIRST_CAPACITY);
   }
 
-  /** The most memory that a point takes, just after the table has doubled. */
-  static bytesEach(d: number): number {
-    return 2 * 4 * (d + 2);
+  /** About the memory that it is using. */
+  get bytes(): number {
+    return 4 * (this.size * this.pitch + this.slots.length);
   }
 
   /** The point's number, or -1. */
@@ -29,28 +33,22 @@ export class PointIndex {
     return id;
   }
 
-  /** Numbers a point that is not yet here. */
+  /** The point's number, which it is given if it has none. */
   add(point: ArrayLike<number>): number {
-    if (2 * this.size === this.slots.length) this.grow();
-    const { d, coordinates, size } = this;
-    for (let axis = 0; axis < d; axis++) coordinates[size * d + axis] = point[axis];
-    this.slots[this.slotOf(point)] = size + 1;
-    return this.size++;
+    const slot = this.slotOf(point);
+    const { d, pitch, words, slots, size } = this;
+    if (slots[slot] > 0) return slots[slot] - 1;
+    for (let i = 0; i < pitch; i++) words[size * pitch + i] = i < d ? point[i] : 0;
+    slots[slot] = ++this.size;
+    if (2 * this.size === slots.length) this.grow();
+    return size;
   }
 
   /** Copies point number `id` into `point`. */
-  read(id: number, point: number[]): Point {
-    for (let axis = 0; axis < this.d; axis++) point[axis] = this.coordinates[id * this.d + axis];
+  read(id: number, point: Int32Array): Int32Array {
+    for (let axis = 0; axis < this.d; axis++) point[axis] = this.words[id * this.pitch + axis];
     return point;
   }
-
-  /** Orders two points by their numbers, x fastest. */
-  readonly compare = (a: number, b: number): number => {
-    const { d, coordinates } = this;
-    let axis = d - 1;
-    while (axis > 0 && coordinates[a * d + axis] === coordinates[b * d + axis]) axis--;
-    return coordinates[a * d + axis] - coordinates[b * d + axis];
-  };
 
   /** Forgets every point. `read` still gives each until its number is used again. */
   clear(): void {
@@ -73,20 +71,20 @@ export class PointIndex {
   }
 
   private isAt(id: number, point: ArrayLike<number>): boolean {
-    const { d, coordinates } = this;
+    const { d, words, pitch } = this;
     let axis = 0;
-    while (axis < d && coordinates[id * d + axis] === point[axis]) axis++;
+    while (axis < d && words[id * pitch + axis] === point[axis]) axis++;
     return axis === d;
   }
 
   private grow(): void {
-    const { d, size, coordinates } = this;
-    if (coordinates.length < 2 * size * d) {
-      this.coordinates = new Int32Array(2 * size * d);
-      this.coordinates.set(coordinates);
+    const { size, words, pitch } = this;
+    if (words.length < 2 * size * pitch) {
+      this.words = new Int32Array(2 * size * pitch);
+      this.words.set(words);
     }
     this.slots = new Int32Array(4 * size);
-    const point: number[] = [];
+    const point = new Int32Array(this.d);
     for (let id = 0; id < size; id++) this.slots[this.slotOf(this.read(id, point))] = id + 1;
   }
 }

@@ -1,27 +1,29 @@
 import { InputError, OutOfSpace } from '../error.js';
 import type { BitPlane } from '../grid.js';
-import { leafSideOf } from '../hashlife/forest.js';
+import { cubeOfTree, treeOfBlocks, treeOfCube } from '../hashlife/build.js';
+import { Forest, leafSideOf, type Tree } from '../hashlife/forest.js';
 import { TreeStore } from '../hashlife/tree-store.js';
-import { scanProbe } from '../probe.js';
+import { ScanProbe } from '../probe.js';
 import { formatRule, includes, type LifeRule, type LifeWorld } from '../rule.js';
 import { type Cube, setBits } from '../seed.js';
 import {
   type Box,
   everywhere,
   MAX_SIDE,
+  overlapOf,
   type Point,
   type Shape,
   sidesOf,
   volume,
 } from '../shape.js';
-import type { Probe, Selection, Stepper } from '../stepper.js';
-import { ListStore, listBytes } from './list/list-store.js';
-import type { Crew } from './tiles/crew.js';
+import type { Crew, Probe, Selection, Stepper } from '../stepper.js';
+import type { FlatStore, Store } from './blocks.js';
+import { ListStore, listBytes } from './list-store.js';
+import { BlockNeighbours } from './neighbours.js';
 import { TreePace } from './pace.js';
-import type { FlatStore, Store } from './store.js';
 import { marginOf, tileLayoutOf, tileShapeOf } from './tiles/layout.js';
 import { Tiles } from './tiles/tiles.js';
-import { TubeStore } from './tube.js';
+import { cellsBeyond, imagesOf, insideOf } from './tube.js';
 
 /** How far from the origin a cell may lie along any axis, in a tree and in a flat store. */
 export const MAX_COORDINATE = 2 ** 50;
@@ -72,23 +74,31 @@ export class OpenStepper implements Stepper {
   age = 0;
   private store: Store;
   /** It is kept, out of date, while a tree has the cells. */
-  private flat: FlatStore;
+  private readonly flat: FlatStore;
   private readonly memory: number;
-  private readonly crew?: Crew;
+  /** All of space, or the tube. */
+  private readonly inside: Box;
+  private readonly range: number;
+  private readonly canJump: boolean;
   private pace?: TreePace;
   /** No cell lies further from the origin than this. */
   private farthest = MAX_SIDE;
 
   /** The world's shape gives only the rank. `memory` is the limit, in bytes. */
   constructor(
-    public world: LifeWorld,
+    readonly world: LifeWorld,
     { memory = DEFAULT_MEMORY, crew }: { readonly memory?: number; readonly crew?: Crew } = {},
   ) {
-    checkOpenRule(world.rule);
-    this.memory = memory;
-    this.crew = crew;
-    this.flat = this.newFlat();
+    const { shape, rule, tube } = world;
+    checkOpenRule(rule);
+    const d = shape.length;
+    const sides = tileShapeOf(d, rule);
+    this.flat = sides ? new Tiles(sides, rule, memory, crew) : new ListStore(d, rule, memory);
     this.store = this.flat;
+    this.memory = memory;
+    this.inside = tube ? insideOf(tube) : everywhere(d);
+    this.range = rule.range ?? 1;
+    this.canJump = !tube && leafSideOf(rule, d) !== undefined;
   }
 
   /** The box of the world's shape, in which a start is seeded. */
@@ -97,7 +107,7 @@ export class OpenStepper implements Stepper {
   }
 
   get(point: Point): number {
-    return this.store.get(point);
+    return this.store.now.get(point);
   }
 
   set(point: Point, state: number): void {
@@ -109,17 +119,19 @@ export class OpenStepper implements Stepper {
       );
     }
     this.farthest = far;
-    this.store.set(point, state);
+    const { tube } = this.world;
+    if (!tube) this.store.set(point, state);
+    else for (const image of imagesOf(tube, point, this.range)) this.store.set(image, state);
   }
 
   addRun(start: Point, length: number, bits: BitPlane): void {
-    if (this.store.addRun) this.store.addRun(start, length, bits);
-    else setBits(this.store, start, length, bits);
+    if (this.store.addRun && !this.world.tube) this.store.addRun(start, length, bits);
+    else setBits(this, start, length, bits);
   }
 
   plant(cube: Cube, corner: Point): boolean {
-    if (!canPlant(this.world, cube, corner.length) || !this.moveToTree({ cube, corner }))
-      return false;
+    const grow = (forest: Forest): Tree => treeOfCube(forest, cube, corner);
+    if (!canPlant(this.world, cube, corner.length) || !this.moveToTree(grow)) return false;
     this.measure();
     if (this.farthest <= MAX_COORDINATE) return true;
     throw new InputError(
@@ -128,11 +140,13 @@ export class OpenStepper implements Stepper {
   }
 
   tree(): { cube: Cube; corner: Point } | undefined {
-    return this.store instanceof TreeStore ? this.store.asCube() : undefined;
+    const { store } = this;
+    if (!(store instanceof TreeStore) || store.now.forest.leafSide < 8) return undefined;
+    return { cube: cubeOfTree(store.now), corner: store.now.origin };
   }
 
   wasAlive(point: Point): boolean {
-    return this.store.wasAlive(point);
+    return this.store.before.get(point) === 1;
   }
 
   step(generations = 1, until = Infinity): void {
@@ -158,16 +172,7 @@ export class OpenStepper implements Stepper {
   }
 
   clear(): void {
-    this.reset(this.world.rule);
-  }
-
-  /** Clears it and changes the rule, which costs far less than a new stepper. */
-  reset(rule: LifeRule): void {
-    checkOpenRule(rule);
-    const staysAlike = !rule.range === !this.world.rule.range;
-    if (rule !== this.world.rule) this.world = { ...this.world, rule };
-    if (staysAlike) this.flat.reset(rule);
-    else this.flat = this.newFlat();
+    this.flat.clear();
     this.store = this.flat;
     this.pace = undefined;
     this.farthest = MAX_SIDE;
@@ -175,68 +180,65 @@ export class OpenStepper implements Stepper {
   }
 
   population(): number {
-    return this.store.population();
+    return this.store.now.population - this.ghosts(1).length;
   }
 
   count(box: Box): bigint | undefined {
-    return this.store.count?.(box);
+    return this.store instanceof TreeStore ? this.store.now.count(box, 1) : undefined;
   }
 
   /** Cells in any state but dead. */
   occupied(): number {
-    return this.store.occupied();
+    return this.store.now.occupied - this.ghosts(this.allPlanes).length;
   }
 
-  /** The box around the cells that are not dead, if there are any. */
+  /** The box around the cells that are not dead, if there are any. Across a tube, it is the whole side. */
   bounds(): Box | undefined {
-    return this.store.bounds();
+    const sides = this.world.tube?.sides ?? [];
+    const box = this.store.now.bounds();
+    return (
+      box && {
+        low: box.low.map((x, axis) => (sides[axis] ? 0 : x)),
+        high: box.high.map((x, axis) => sides[axis] || x),
+      }
+    );
   }
 
   forEach(visit: (point: Point, state: number) => void): void {
-    this.store.forEach(visit);
+    this.store.now.forEach(this.inside, visit);
   }
 
   scan(box: Box, which: Selection, visit: (point: Point) => void): void {
-    this.store.scan(box, which, visit);
+    const cells = which === 'wasAlive' ? this.store.before : this.store.now;
+    cells.scan(overlapOf(box, this.inside), which === 'occupied' ? this.allPlanes : 1, visit);
   }
 
-  /** A probe is kept by its user, so it must follow the cells from store to store. */
-  probe(axes: readonly number[]): Probe {
-    const probes = new WeakMap<Store, Probe>();
-    const current = (): Probe => {
-      const { store } = this;
-      const probe = probes.get(store) ?? store.probe?.(axes) ?? scanProbe(this, axes);
-      if (!probes.has(store)) probes.set(store, probe);
-      return probe;
-    };
-    return {
-      neighbours: (point) => current().neighbours(point),
-      neighboursBefore: (point) => current().neighboursBefore(point),
-      dominantAxis: (point) => current().dominantAxis(point),
-    };
+  probe(axes: readonly number[]): Probe | undefined {
+    if (this.flat instanceof ListStore) return undefined;
+    const { rule, shape } = this.world;
+    const neighbours = new BlockNeighbours(axes, shape.length);
+    return new ScanProbe(rule, axes, (point, which, visit) =>
+      neighbours.scan(which === 'alive' ? this.store.now : this.store.before, point, visit),
+    );
   }
 
-  private get canJump(): boolean {
-    const { rule, shape, tube } = this.world;
-    return !tube && leafSideOf(rule, shape.length) !== undefined;
+  private get allPlanes(): number {
+    return this.store.now.layout.planes;
+  }
+
+  /** The cells outside a tube. */
+  private ghosts(planes: number): Point[] {
+    const { tube } = this.world;
+    return tube ? cellsBeyond(tube, this.store.now, planes) : [];
   }
 
   private get reach(): number {
     return this.store === this.flat ? MAX_FLAT : MAX_COORDINATE;
   }
 
-  private newFlat(): FlatStore {
-    const { shape, rule, tube } = this.world;
-    const sides = tileShapeOf(shape.length, rule);
-    const store = sides
-      ? new Tiles(sides, rule, this.memory, this.crew)
-      : new ListStore(shape.length, rule, this.memory);
-    return tube ? new TubeStore(store, tube, rule) : store;
-  }
-
   /** How many of so many steps can be taken before a cell might pass the store's reach. */
   private safeSteps(wanted: number): number {
-    const range = this.world.rule.range ?? 1;
+    const { range } = this;
     if (this.farthest + wanted * range <= this.reach) return wanted;
     this.measure();
     const safe = Math.min(wanted, Math.floor((this.reach - this.farthest) / range));
@@ -251,12 +253,18 @@ export class OpenStepper implements Stepper {
 
   private stepped(generations: number): void {
     this.age += generations;
-    this.farthest += generations * (this.world.rule.range ?? 1);
+    this.farthest += generations * this.range;
   }
 
   private stepOnce(): void {
     this.safeSteps(1);
-    this.store.step();
+    const { store, range } = this;
+    const { tube } = this.world;
+    store.step();
+    for (const point of this.ghosts(this.allPlanes)) store.set(point, 0);
+    if (tube?.edges === 'wrap')
+      for (const point of cellsBeyond(tube, store.now, this.allPlanes, range))
+        this.set(point, this.get(point));
     this.stepped(1);
   }
 
@@ -277,7 +285,7 @@ export class OpenStepper implements Stepper {
 
   private jump(tree: TreeStore, pace: TreePace, left: number, until: number): void {
     const generations = this.safeSteps(Math.min(left, pace.stride));
-    const cells = tree.occupied();
+    const cells = this.occupied();
     const start = performance.now();
     const allowance = pace.allowance(generations, cells);
     // A tree that the flat store could not take over has all the time that it needs.
@@ -296,28 +304,29 @@ export class OpenStepper implements Stepper {
     this.stepOnce();
   }
 
-  private moveToTree(from: Parameters<TreeStore['load']>[0] = this.flat): boolean {
+  private moveToTree(
+    grow = (forest: Forest): Tree | undefined => treeOfBlocks(forest, this.flat.now),
+  ): boolean {
     if (!this.canJump) return false;
     // The flat store keeps its memory, and the tree needs room to copy the nodes that it keeps.
     const room = (this.memory - this.flat.bytes()) / 2;
-    const tree = new TreeStore(this.shape.length, this.world.rule, room);
-    if (!tree.load(from)) return false;
-    this.store = tree;
+    const forest = new Forest(this.shape.length, this.world.rule, room);
+    const tree = grow(forest);
+    if (!tree || forest.load > 1) return false;
+    this.store = new TreeStore(forest, tree);
     return true;
   }
 
   private moveToFlat(pace: TreePace): boolean {
     const { flat, store } = this;
     this.measure();
-    if (this.farthest > MAX_FLAT / 2 || store.occupied() > pace.mostCells) return false;
-    flat.reset(this.world.rule);
+    if (this.farthest > MAX_FLAT / 2 || this.occupied() > pace.mostCells) return false;
+    flat.clear();
     try {
-      store.scan(everywhere(this.shape.length), 'occupied', (point) =>
-        flat.set(point, this.world.rule.states > 2 ? store.get(point) : 1),
-      );
+      store.now.scan(this.inside, this.allPlanes, (point, state) => flat.set(point, state));
     } catch (error) {
       if (!(error instanceof OutOfSpace)) throw error;
-      pace.mostCells = store.occupied() / 2;
+      pace.mostCells = this.occupied() / 2;
       return false;
     }
     pace.noteFailure();

@@ -1,6 +1,6 @@
 /** The ways in which two objects, each on its own course, can first touch. */
 import type { CellList } from '../../engine/cells/list.js';
-import { forEachSeeing } from '../../engine/cells/neighbours.js';
+import { NeighbourCounter } from '../../engine/cells/neighbours.js';
 import { allIsometries, composed, imageOf, type Isometry } from '../../engine/cells/symmetry.js';
 import { type LifeRule, nextState } from '../../engine/rule.js';
 import { dot, filled, modulo, type Point, range, stridesOf } from '../../engine/shape.js';
@@ -85,7 +85,7 @@ export function firstContacts(rule: LifeRule, a: Cycle, b: Cycle): Contact[] {
 /** What two patterns show a cell adds up, as a count or as the index of a lookup rule. */
 function ringsOf(phase: CellList, rule: LifeRule, strides: readonly number[]): Ring[] {
   const rings = new Map<string, Ring>();
-  forEachSeeing(phase, rule, strides, (place, state, seen) => {
+  new NeighbourCounter(rule, strides.length).forEach(phase, strides, (place, state, seen) => {
     const ring = rings.get(`${state} ${seen}`) ?? { state, seen, places: [] };
     rings.set(`${state} ${seen}`, ring);
     ring.places.push(place);

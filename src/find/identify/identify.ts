@@ -7,7 +7,7 @@ import {
   sameCells,
   union,
 } from '../../engine/cells/list.js';
-import { forEachSeeing } from '../../engine/cells/neighbours.js';
+import { NeighbourCounter } from '../../engine/cells/neighbours.js';
 import { stepperFor } from '../../engine/choose.js';
 import { InputError } from '../../engine/error.js';
 import { neighbourhoodOf } from '../../engine/neighbourhood.js';
@@ -225,12 +225,13 @@ function ruleRangeOf(
   const { size: most, range } = neighbourhoodOf(rule, cycle.displacement.length);
   // The counts that dead cells have at some time, and those that live ones have.
   const seen = [new Set([0]), new Set<number>()];
+  const counter = new NeighbourCounter(rule, cycle.displacement.length);
   for (const phase of cycle.phases) {
     const sides = phase.size.map((side) => side + 2 * range);
     const room = volume(sides);
     if (room > Number.MAX_SAFE_INTEGER || Math.min(room, cellCount(phase) * most) > MAX_SUMS)
       return undefined;
-    forEachSeeing(phase, rule, stridesOf(sides), (_, state, count) => seen[state]?.add(count));
+    counter.forEach(phase, stridesOf(sides), (_, state, count) => seen[state]?.add(count));
   }
   const [birth, survive] = [rule.birth, rule.survive].map((counts, state): Counts[] => {
     const sorted = [...seen[state]].sort((a, b) => a - b);

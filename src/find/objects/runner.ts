@@ -35,6 +35,7 @@ export class Runner {
 
   use(rule: LifeRule): void {
     this.rule = rule;
+    this.open = undefined;
     this.ruleText = formatRule(rule);
     this.symmetries = symmetriesOf(rule, this.d);
     this.range = neighbourhoodOf(rule, this.d).range;
@@ -104,7 +105,7 @@ export class Runner {
     this.inBox = false;
     this.origin = list.origin;
     this.tooLarge = undefined;
-    open.reset(rule);
+    open.clear();
     try {
       forEachIn({ ...list, origin: filled(d, 0) }, (point, state) => open.set(point, state));
       this.population = open.population();

@@ -65,12 +65,9 @@ test('no two ships have a shape in common', () => {
   }
 });
 
-const steppers = [];
-
 test.each(ships)('$name flies in both steppers, and its command finds it', (entry) => {
   const { grid, rule, d, period, displacement, ship, command } = entry;
-  const open = (steppers[d] ??= new OpenStepper({ shape: grid.size, edges: 'open', rule }));
-  open.reset(rule);
+  const open = new OpenStepper({ shape: grid.size, edges: 'open', rule });
   for (const cell of cellsOf(grid)) open.set(cell.slice(0, d), 1);
   open.step(period);
   const cells = [];

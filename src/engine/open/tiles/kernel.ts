@@ -15,12 +15,21 @@ import {
   variable,
   when,
 } from '../../wasm/dialect.js';
-import { Circuit, type Wire, ZERO } from '../../wasm/circuit.js';
+import { Circuit, type LaneBits, type Wire, ZERO } from '../../wasm/circuit.js';
 import { type Logic, logicOf, withDecay } from '../../fast/logic.js';
 import type { LifeRule } from '../../rule.js';
 import { range, stridesOf, sum } from '../../shape.js';
-import { CHANGED, firstPair, onBorder, PAIRS } from './changes.js';
-import { OCCUPIED, POPULATION, type TileLayout } from './layout.js';
+import type { PartStepper } from '../../stepper.js';
+import { instantiate } from '../../wasm/assembler.js';
+import {
+  CHANGED,
+  firstPair,
+  OCCUPIED,
+  onBorder,
+  PAIRS,
+  POPULATION,
+  type TileLayout,
+} from './layout.js';
 
 /**
  * Exports a function for each turn. It takes a tile, the part to step and the offset of the thread's
@@ -39,6 +48,33 @@ export function compileTileKernel(
     ),
   );
   return compileKernels(Object.fromEntries(steps.entries()), { shared });
+}
+
+/** All that a thread needs to step tiles. It can be posted to a worker. */
+export interface TileJob {
+  readonly module: WebAssembly.Module;
+  readonly memory: WebAssembly.Memory;
+  /** The number of tiles to step, and for each its address and its part, which a step replaces with its changes. */
+  readonly list: Int32Array | number[];
+  readonly scratchBytes: number;
+}
+
+export function tileStepperFor(
+  { module, memory, list, scratchBytes }: TileJob,
+  thread: number,
+): PartStepper {
+  const kernel = instantiate(module, memory);
+  return {
+    step(turn, part, parts) {
+      const stepTile = kernel[turn];
+      // Parts are taken from the last to the first, and the list is in the order that suits the cache.
+      const [from, to] = [parts - 1 - part, parts - part].map((i) =>
+        Math.floor((list[0] * i) / parts),
+      );
+      for (let i = from; i < to; i++)
+        list[2 * i + 2] = stepTile(list[2 * i + 1], list[2 * i + 2], thread * scratchBytes);
+    },
+  };
 }
 
 /** A value that is kept up in loops: where it starts, and what a layer along an axis adds to it. */
@@ -148,7 +184,8 @@ class TileStep {
   /** `sheets` has the sheet in each of the four tiles that meet here, low x and low y first. */
   private sumSheet(sheets: readonly Int[], entry: Int): void {
     const { layout, logic, turn } = this;
-    const { lane, sheetBytes, planeBytes } = layout;
+    const { sheetBytes, planeBytes } = layout;
+    const lane = layout.sides[0] as LaneBits;
     const rows = 128 / lane;
     const vectors = sheetBytes / 16;
     const c = new Circuit();
@@ -193,7 +230,7 @@ class TileStep {
     this.loops(axis, [this.entries, targets, pairs], (entry, target, pair) => {
       const c = new Circuit();
       const load = (at: number, plane: number): Wire =>
-        c.load(entry, layout.scratch + at + plane * sheetBytes);
+        c.load(entry, layout.tileBytes + at + plane * sheetBytes);
       let differs = ZERO;
       for (let v = 0; v < sheetBytes; v += 16) {
         const line = logic.sumLine(c, axis, 4, (plane, i) =>
@@ -215,10 +252,10 @@ class TileStep {
   }
 
   private storeEntry(c: Circuit, entry: Int, offset: number, wires: readonly Wire[]): void {
-    const { scratch, sheetBytes } = this.layout;
+    const { tileBytes, sheetBytes } = this.layout;
     // The sums change in place, so every one is computed before any is stored.
     for (const wire of wires) c.emit(wire);
-    wires.forEach((wire, plane) => c.store(entry, scratch + offset + plane * sheetBytes, wire));
+    wires.forEach((wire, plane) => c.store(entry, tileBytes + offset + plane * sheetBytes, wire));
   }
 
   /** Writes a vector of the next generation, and gives the cells that differ from those that were there. */
@@ -251,7 +288,8 @@ class TileStep {
 
   /** Adds the low bits of the tile's word of changes. */
   private noteBorders(): void {
-    const { lane, sides } = this.layout;
+    const { sides } = this.layout;
+    const [lane] = sides;
     const written = 1 - this.turn;
     const touches = (cells: Longs, axis: number, layerOf: (bit: number) => number): Int => {
       const isOn = (bit: number): number => Number(onBorder(sides[axis], written, layerOf(bit)));

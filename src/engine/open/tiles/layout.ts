@@ -9,10 +9,10 @@
  *     even   | 0 1 2 3 4 5 6 7 | 8 9 ...
  *     odd      | 1 2 3 4 5 6 7 8 | 9 ...
  */
-import type { LaneBits } from '../../wasm/circuit.js';
-import { bitLength, logicOf, mostPlanes } from '../../fast/logic.js';
+import { logicOf, mostPlanes } from '../../fast/logic.js';
 import type { LifeRule } from '../../rule.js';
-import { stridesOf, volume, type Shape } from '../../shape.js';
+import { range, sum, volume, type Shape } from '../../shape.js';
+import { type BlockLayout, blockLayoutOf } from '../blocks.js';
 
 /** The sides that measure best, for each rank at which a tile is not nearly all border. */
 const TILE_SHAPES: readonly Shape[] = [
@@ -31,16 +31,9 @@ export const CHANGES = 4;
 export const ID = 5;
 const LINKS = 6;
 
-export interface TileLayout {
-  /** Powers of two. */
-  readonly sides: Shape;
-  readonly lane: LaneBits;
-  /** In bits, one an axis. */
-  readonly strides: readonly number[];
+export interface TileLayout extends BlockLayout {
   readonly sheetBytes: number;
   readonly planeBytes: number;
-  /** The plane of live cells, and those of the decay stage. */
-  readonly planes: number;
   /**
    * For each turn, a list of the addresses of the tiles that a step from it reads. Entry `m` is one
    * tile away along each axis whose bit is set in `m`. Address 0 is a tile that is always empty.
@@ -49,8 +42,7 @@ export interface TileLayout {
   /** For each turn, its planes. */
   readonly cells: readonly number[];
   readonly tileBytes: number;
-  /** The partial sums of the tile being stepped: an entry for each sheet, those of its border too. */
-  readonly scratch: number;
+  /** After tile 0 comes *scratch space*, for the partial sums of a step: an entry for each sheet, those of the border too. */
   readonly entryBytes: number;
   /** From one thread's scratch space to the next one's. */
   readonly scratchBytes: number;
@@ -68,28 +60,108 @@ export function tileShapeOf(d: number, rule?: LifeRule): Shape | undefined {
 export function tileLayoutOf(sides: Shape, rule: LifeRule, threads = 1): TileLayout {
   const d = sides.length;
   const sheetBytes = (sides[0] * sides[1]) / 8;
-  const planeBytes = volume(sides) / 8;
-  const planes = 1 + bitLength(rule.states - 2);
+  const block = blockLayoutOf(sides, rule);
+  const { planes } = block;
+  const planeBytes = 4 * block.planeWords;
   const links = [0, 1].map((turn) => 4 * (LINKS + turn * 2 ** d));
   const header = 64 * Math.ceil((links[1] + 4 * 2 ** d) / 64);
   const tileBytes = header + 2 * planes * planeBytes;
-  // Counts are given all the room that they could need, so that most rules share one layout.
   const entryBytes = (planes + mostPlanes(logicOf(rule, d, Infinity), d)) * sheetBytes;
   const entries = volume(sides.slice(2).map((side) => side + 2));
   const scratchBytes = 64 * Math.ceil((entries * entryBytes) / 64);
   return {
-    sides,
-    lane: sides[0] as LaneBits,
-    strides: stridesOf(sides),
+    ...block,
     sheetBytes,
     planeBytes,
-    planes,
     links,
     cells: [header, header + planes * planeBytes],
     tileBytes,
-    scratch: tileBytes,
     entryBytes,
     scratchBytes,
     firstTile: tileBytes + threads * scratchBytes,
   };
+}
+
+/**
+ * One word says which part of a tile differs from two generations ago, or which part must be
+ * stepped. Along x and y it notes only whether a change is in the two layers that another tile reads.
+ * Along each further axis it has a bit for each pair of layers.
+ *
+ *     ... w: 6-7 4-5 2-3 0-1 | z: 6-7 4-5 2-3 0-1 | edited, changed, y border, x border
+ */
+export const CHANGED = 4;
+export const EDITED = 8;
+/** So a tile's side is at most 8 beyond the sheet. */
+export const PAIRS = 4;
+
+/** The place in the word of an axis's first pair of layers. */
+export function firstPair(axis: number): number {
+  return PAIRS * (axis - 1);
+}
+
+/** Whether another tile's step reads this layer of a generation. */
+export function onBorder(side: number, turn: number, layer: number): boolean {
+  return turn === 0 ? layer < 2 : layer >= side - 2;
+}
+
+/** The word for a change to one cell, which is at this bit of a plane. */
+export function changeAt(sides: Shape, turn: number, bit: number): number {
+  let change = CHANGED;
+  for (let axis = 0; axis < sides.length; axis++) {
+    const layer = bit & (sides[axis] - 1);
+    if (axis > 1) change |= 1 << (firstPair(axis) + (layer >> 1));
+    else if (onBorder(sides[axis], turn, layer)) change |= 1 << axis;
+    bit >>= 31 - Math.clz32(sides[axis]);
+  }
+  return change;
+}
+
+/** Works out what must be stepped because of changes in the generation of one turn. */
+export class Reach {
+  /** For each axis, the bit that says that a change is on its border. */
+  private readonly borderBits: number[];
+  private readonly allPairs: number;
+  private readonly borderPairs: number;
+  /** For each set of axes: all their pairs, and those that face a neighbour's border. */
+  private readonly pairsOf: number[];
+  private readonly facing: number[];
+
+  constructor(
+    sides: Shape,
+    private readonly turn: number,
+  ) {
+    const pairs = (axes: number, test: (side: number, layer: number) => boolean): number =>
+      sum(
+        sides.flatMap((side, axis) =>
+          range(axis > 1 && (axes >> axis) & 1 ? side / 2 : 0).map(
+            (pair) => Number(test(side, 2 * pair)) << (firstPair(axis) + pair),
+          ),
+        ),
+      );
+    const borderOf = (axes: number, of: number): number =>
+      pairs(axes, (side, layer) => onBorder(side, of, layer));
+    const sets = range(2 ** sides.length);
+    this.borderBits = sides.map((_, axis) => (axis > 1 ? borderOf(1 << axis, turn) : 1 << axis));
+    this.allPairs = pairs(-1, () => true);
+    this.borderPairs = borderOf(-1, turn);
+    this.pairsOf = sets.map((axes) => pairs(axes, () => true));
+    this.facing = sets.map((axes) => borderOf(axes, 1 - turn));
+  }
+
+  /** A bit for each axis on whose border there is a change. */
+  borders(changes: number): number {
+    const { borderBits } = this;
+    let axes = 0;
+    for (let axis = 0; axis < borderBits.length; axis++)
+      if (changes & borderBits[axis]) axes |= 1 << axis;
+    return axes;
+  }
+
+  /** The part to step of the tile that lies across these borders: of the tile itself, across none. */
+  part(changes: number, axes: number): number {
+    // A pair is read by the same pair of the next generation, and by the one toward the border.
+    const inner = changes & this.allPairs & ~this.borderPairs;
+    const pairs = (changes & this.allPairs) | (this.turn === 0 ? inner >> 1 : inner << 1);
+    return CHANGED | (pairs & ~this.pairsOf[axes]) | this.facing[axes];
+  }
 }

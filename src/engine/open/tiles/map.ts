@@ -1,17 +1,16 @@
 import { growTo, MAX_PAGES, PAGE_BYTES } from '../../wasm/assembler.js';
-import { filled, type Point } from '../../shape.js';
+import { NO_BLOCK } from '../blocks.js';
+import { HashedBlocks } from '../hashed-blocks.js';
 import { PointIndex } from '../point-index.js';
-import { ID, type TileLayout } from './layout.js';
+import { ID, marginOf, OCCUPIED, type TileLayout } from './layout.js';
 
 /** Addresses stay positive as 32-bit integers. */
 const MAX_BYTES = (MAX_PAGES * PAGE_BYTES) / 2;
 
-/**
- * The tiles that exist, each linked to its neighbours. A tile is known by its address in the
- * memory, and its *position* counts tiles from the origin.
- */
+/** The tiles that exist, each linked to its neighbours. A tile is known by its address in the memory. */
 export class TileMap {
   readonly index: PointIndex;
+  memory = new WebAssembly.Memory({ initial: 1 });
   /** The whole memory. Adding a tile may replace it. */
   words: Int32Array;
   /**
@@ -21,23 +20,21 @@ export class TileMap {
   parts: Int32Array;
   readonly shift: number;
   readonly limit: number;
-  private readonly position: number[];
-  private readonly probe: number[];
+  private readonly position: Int32Array;
+  private readonly probe: Int32Array;
 
   constructor(
     readonly layout: TileLayout,
-    public memory: WebAssembly.Memory,
     limit: number,
   ) {
     this.limit = Math.min(limit, MAX_BYTES);
-    this.position = filled(layout.sides.length, 0);
+    this.position = new Int32Array(layout.sides.length);
     this.index = new PointIndex(layout.sides.length);
-    this.probe = filled(layout.sides.length, 0);
+    this.probe = new Int32Array(layout.sides.length);
     this.shift = 31 - Math.clz32(layout.tileBytes);
-    this.words = new Int32Array(memory.buffer);
+    this.words = new Int32Array(this.memory.buffer);
     this.parts = new Int32Array(this.words.byteLength >>> this.shift);
     this.reserve(layout.firstTile);
-    this.words.fill(0, 0, layout.tileBytes / 4);
   }
 
   /** Moves the tiles to a memory that threads can share. Gives false if there is no room for one. */
@@ -59,19 +56,13 @@ export class TileMap {
     return this.layout.firstTile + id * this.layout.tileBytes;
   }
 
-  /** The tile at a position, or the empty tile at address 0. */
-  find(position: Point): number {
-    const id = this.index.find(position);
-    return id < 0 ? 0 : this.address(id);
-  }
-
   /** Makes an empty tile where there is none. Returns 0 if there is no room for it. */
-  add(position: Point): number {
-    const { size, d } = this.index;
+  add(position: Int32Array): number {
+    const { size, bytes } = this.index;
     const tile = this.address(size);
     const end = this.address(size + 1);
     // Beside the memory, a tile has its place in the index, in `parts` and in the stepper's lists.
-    if (end + size * (PointIndex.bytesEach(d) + 24) > this.limit) return 0;
+    if (end + 2 * bytes + 24 * size > this.limit) return 0;
     this.reserve(end);
     this.words.fill(0, tile >> 2, end >> 2);
     this.link(tile, position);
@@ -101,7 +92,7 @@ export class TileMap {
     }
   }
 
-  private link(tile: number, position: Point): void {
+  private link(tile: number, position: Int32Array): void {
     const { words, probe, layout } = this;
     const d = probe.length;
     words[(tile >> 2) + ID] = this.index.add(position);
@@ -109,8 +100,9 @@ export class TileMap {
       for (let axes = 0; axes < 1 << d; axes++) {
         for (let axis = 0; axis < d; axis++)
           probe[axis] = position[axis] + ((axes >> axis) & 1) * (1 - 2 * turn);
-        const other = this.find(probe);
-        if (other === 0) continue;
+        const id = this.index.find(probe);
+        if (id < 0) continue;
+        const other = this.address(id);
         words[((tile + layout.links[turn]) >> 2) + axes] = other;
         words[((other + layout.links[1 - turn]) >> 2) + axes] = tile;
       }
@@ -126,5 +118,28 @@ export class TileMap {
     const { parts } = this;
     this.parts = new Int32Array(this.words.byteLength >>> this.shift);
     this.parts.set(parts);
+  }
+}
+
+/** The generation of one turn, in every tile. */
+export class TileCells extends HashedBlocks {
+  constructor(
+    private readonly map: TileMap,
+    private readonly turn: number,
+  ) {
+    const origin = map.layout.sides.map((side) => turn - marginOf(side));
+    super(map.layout, origin, map.index);
+  }
+
+  get words(): Int32Array {
+    return this.map.words;
+  }
+
+  blockOf(id: number): number {
+    const { map, turn } = this;
+    const tile = map.address(id);
+    return map.words[(tile >> 2) + OCCUPIED + turn] > 0
+      ? (tile + map.layout.cells[turn]) >> 2
+      : NO_BLOCK;
   }
 }

@@ -1,18 +1,13 @@
 import { outOfMemory } from '../../error.js';
-import { type Exports, instantiate, keptModule } from '../../wasm/assembler.js';
 import { bitsAt, countBits, type BitPlane } from '../../grid.js';
-import { ScanProbe } from '../../probe.js';
-import { type LifeRule } from '../../rule.js';
-import type { Box, Point, Shape } from '../../shape.js';
-import type { Probe, Selection } from '../../stepper.js';
-import { type Crew, type PartStepper, type TileJob, tileStepperFor } from './crew.js';
-import type { FlatStore } from '../store.js';
-import { TileCells } from './cells.js';
-import { changeAt, EDITED, Reach } from './changes.js';
-import { compileTileKernel } from './kernel.js';
-import { CHANGES, OCCUPIED, POPULATION, tileLayoutOf } from './layout.js';
-import { TileMap } from './map.js';
-import { TileNeighbours } from './neighbours.js';
+import type { LifeRule } from '../../rule.js';
+import type { Point, Shape } from '../../shape.js';
+import type { Crew, PartStepper } from '../../stepper.js';
+import { keptModule } from '../../wasm/assembler.js';
+import { type FlatStore, lowestBit } from '../blocks.js';
+import { compileTileKernel, type TileJob, tileStepperFor } from './kernel.js';
+import { changeAt, CHANGES, EDITED, OCCUPIED, POPULATION, Reach, tileLayoutOf } from './layout.js';
+import { TileCells, TileMap } from './map.js';
 
 /** Empty tiles are dropped once there may be this many, and as many as there are others. */
 const SPARE_TILES = 48;
@@ -27,15 +22,13 @@ const MIN_SHARED_BYTES = 2 ** 20;
  * lifes and period 2 cost nothing.
  */
 export class Tiles implements FlatStore {
-  private map!: TileMap;
-  private cells!: TileCells;
-  private kernel?: Exports[string][];
-  /** Once there are enough tiles to share among the crew. */
-  private shared?: { job: TileJob; own: PartStepper };
+  private readonly map: TileMap;
+  /** By turn. */
+  private readonly generations: TileCells[];
+  /** It is made for the first step, and again once there are enough tiles to share among the crew. */
+  private work?: { job: TileJob; own: PartStepper; isShared: boolean };
   /** Which of a tile's two generations is the present one. */
   private turn = 0;
-  /** Laid out like the counts that start a tile. */
-  private readonly totals = new Float64Array(4);
   /** The tiles that differ from two generations ago. Only the first `changedCount` are current. */
   private readonly changed: number[] = [];
   private changedCount = 0;
@@ -46,52 +39,51 @@ export class Tiles implements FlatStore {
 
   constructor(
     private readonly sides: Shape,
-    private rule: LifeRule,
-    private readonly limit: number,
-    /** With a crew, the rule must stay the same. */
+    private readonly rule: LifeRule,
+    limit: number,
     private crew?: Crew,
   ) {
+    this.map = new TileMap(tileLayoutOf(sides, rule, crew?.threads), limit);
+    this.generations = [0, 1].map((turn) => new TileCells(this.map, turn));
     this.reaches = [0, 1].map((turn) => new Reach(sides, turn));
-    this.layOut();
   }
 
-  get(point: Point): number {
-    const tile = this.cells.locate(point, this.turn);
-    return this.cells.stateAt(tile, this.turn, this.cells.bit);
+  get now(): TileCells {
+    return this.generations[this.turn];
   }
 
-  wasAlive(point: Point): boolean {
-    const tile = this.cells.locate(point, 1 - this.turn);
-    return this.cells.stateAt(tile, 1 - this.turn, this.cells.bit) === 1;
+  get before(): TileCells {
+    return this.generations[1 - this.turn];
   }
 
   set(point: Point, state: number): void {
-    const { cells, turn } = this;
-    const found = cells.locate(point, turn);
-    const old = cells.stateAt(found, turn, cells.bit);
+    const { now } = this;
+    const id = now.idAt(point);
+    if (id < 0 && state === 0) return;
+    const tile = this.tileOf(id);
+    const block = (tile + this.map.layout.cells[this.turn]) >> 2;
+    const bit = now.bitOf(point);
+    const old = now.write(block, bit, state);
     if (state === old) return;
-    const tile = found || this.addTile();
-    cells.write(tile, turn, cells.bit, state);
     const born = Number(state === 1) - Number(old === 1);
-    this.noteEdit(tile, cells.bit, born, Math.sign(state) - Math.sign(old));
+    this.noteEdit(tile, bit, born, Math.sign(state) - Math.sign(old));
   }
 
   addRun(start: Point, length: number, bits: BitPlane): void {
-    const { cells, turn, sides } = this;
+    const { now, map, sides } = this;
     const point = [...start];
     for (let i = 0; i < length;) {
       point[0] = start[0] + i;
-      let tile = cells.locate(point, turn);
-      const end = Math.min(length, i + sides[0] - (cells.bit & (sides[0] - 1)));
+      const bit = now.bitOf(point);
+      const end = Math.min(length, i + sides[0] - (bit & (sides[0] - 1)));
       const row = bitsAt(bits, i, end - i);
       i = end;
       if (row === 0) continue;
-      tile ||= this.addTile();
-      this.map.words[((tile + this.map.layout.cells[turn]) >> 2) + (cells.bit >> 5)] |=
-        row << cells.bit;
+      const tile = this.tileOf(now.idAt(point));
+      map.words[((tile + map.layout.cells[this.turn]) >> 2) + (bit >> 5)] |= row << bit;
       const born = countBits(row);
-      this.noteEdit(tile, cells.bit + 31 - Math.clz32(row & -row), born, born);
-      this.noteEdit(tile, cells.bit + 31 - Math.clz32(row), 0, 0);
+      this.noteEdit(tile, bit + lowestBit(row), born, born);
+      this.noteEdit(tile, bit + 31 - Math.clz32(row), 0, 0);
     }
   }
 
@@ -101,176 +93,81 @@ export class Tiles implements FlatStore {
       if (!this.wake()) throw outOfMemory(this.map.limit);
       this.sweepAt = 2 * this.map.index.size + SPARE_TILES;
     }
-    const { awake, awakeCount, changed, totals } = this;
-    const { planeBytes } = this.map.layout;
-    const isShared = this.crew && awakeCount * planeBytes >= MIN_SHARED_BYTES && this.share();
+    const { awake, awakeCount, changed, before: written } = this;
+    const isLarge = awakeCount * this.map.layout.planeBytes >= MIN_SHARED_BYTES;
+    const { job, own, isShared } = this.workFor(isLarge);
+    const { list } = job;
     const { words, parts, shift } = this.map;
-    const stepTile = isShared ? undefined : (this.kernel ?? this.compile())[this.turn];
-    const list = isShared && this.stepOnCrew();
-    const turn = (this.turn ^= 1);
-    let count = 0;
-    let born = 0;
-    let added = 0;
+    const turn = 1 - this.turn;
+    list[0] = awakeCount;
     for (let i = 0; i < awakeCount; i++) {
-      const tile = awake[i];
-      const header = tile >> 2;
-      if (stepTile) {
-        born -= words[header + POPULATION + turn];
-        added -= words[header + OCCUPIED + turn];
-      }
+      const tile = (list[2 * i + 1] = awake[i]);
+      list[2 * i + 2] = parts[tile >> shift];
+      parts[tile >> shift] = 0;
+      written.population -= words[(tile >> 2) + POPULATION + turn];
+      written.occupied -= words[(tile >> 2) + OCCUPIED + turn];
+    }
+    if (isShared && isLarge) this.crew?.run(job, own, this.turn);
+    else own.step(this.turn, 0, 1);
+    this.turn = turn;
+    this.changedCount = 0;
+    for (let i = 0; i < awakeCount; i++) {
+      const header = awake[i] >> 2;
       const before = words[header + CHANGES];
       // An edited generation does not follow from the one before, so it must be written over too.
-      const made = list
-        ? list[2 * i + 2]
-        : (stepTile as Exports[string])(tile, parts[tile >> shift], 0);
-      const changes = made | (before & EDITED ? before ^ EDITED : 0);
-      born += words[header + POPULATION + turn];
-      added += words[header + OCCUPIED + turn];
+      const changes = list[2 * i + 2] | (before & EDITED ? before ^ EDITED : 0);
+      written.population += words[header + POPULATION + turn];
+      written.occupied += words[header + OCCUPIED + turn];
       words[header + CHANGES] = changes;
-      parts[tile >> shift] = 0;
-      if (changes !== 0) changed[count++] = tile;
+      if (changes !== 0) changed[this.changedCount++] = awake[i];
     }
-    this.changedCount = count;
-    totals[POPULATION + turn] += born;
-    totals[OCCUPIED + turn] += added;
   }
 
-  /** Gives the list with the tiles' changes in it, and takes their old counts from the totals. */
-  private stepOnCrew(): Int32Array {
-    const { awake, awakeCount, totals } = this;
-    const { words, parts, shift } = this.map;
-    const { job, own } = this.shared as NonNullable<Tiles['shared']>;
-    const written = 1 - this.turn;
-    job.list[0] = awakeCount;
-    for (let i = 0; i < awakeCount; i++) {
-      const tile = awake[i];
-      job.list[2 * i + 1] = tile;
-      job.list[2 * i + 2] = parts[tile >> shift];
-      totals[POPULATION + written] -= words[(tile >> 2) + POPULATION + written];
-      totals[OCCUPIED + written] -= words[(tile >> 2) + OCCUPIED + written];
-    }
-    this.crew?.run(job, own, this.turn);
-    return job.list;
-  }
-
-  /** Whether the tiles are in shared memory, where they are moved the first time. */
-  private share(): boolean {
-    const { map } = this;
-    if (this.shared) return true;
-    if (!map.share()) {
-      this.crew = undefined;
-      return false;
-    }
-    const { layout, memory } = map;
-    const list = new Int32Array(
-      new SharedArrayBuffer(4 + 8 * Math.ceil(map.limit / layout.tileBytes)),
-    );
-    const job = {
-      module: compileTileKernel(layout, this.rule, true),
-      memory,
-      list,
-      scratchBytes: layout.scratchBytes,
-    };
-    this.shared = { job, own: tileStepperFor(job, 0) };
-    this.kernel = undefined;
-    return true;
-  }
-
-  private clear(): void {
-    const { map } = this;
-    const { words, layout } = map;
-    // A few tiles are kept, since the next pattern is likely to want the same ones.
-    if (map.index.size > SPARE_TILES) map.index.clear();
-    for (let id = 0; id < map.index.size; id++) {
-      const tile = map.address(id);
-      if (!this.isNeeded(tile)) continue;
-      words.fill(0, (tile + layout.cells[0]) >> 2, (tile + layout.tileBytes) >> 2);
-      for (let word = 0; word <= CHANGES; word++) words[(tile >> 2) + word] = 0;
-    }
-    for (let i = 0; i < this.totals.length; i++) this.totals[i] = 0;
+  clear(): void {
+    this.map.index.clear();
+    for (const cells of this.generations) cells.population = cells.occupied = 0;
     this.turn = this.changedCount = this.awakeCount = 0;
     this.sweepAt = SPARE_TILES;
-  }
-
-  reset(rule: LifeRule): void {
-    const { states, neighbourhood, table } = this.rule;
-    this.clear();
-    if (rule !== this.rule) this.kernel = undefined;
-    this.rule = rule;
-    if (rule.states !== states || rule.neighbourhood !== neighbourhood || !rule.table !== !table)
-      this.layOut();
   }
 
   bytes(): number {
     return this.map.address(this.map.index.size);
   }
 
-  population(): number {
-    return this.totals[POPULATION + this.turn];
+  /** The first large step moves the tiles to shared memory, if there is a crew and room for that. */
+  private workFor(isLarge: boolean): NonNullable<Tiles['work']> {
+    const { map, rule, work } = this;
+    const wantsSharing = isLarge && this.crew !== undefined && !work?.isShared;
+    if (work && !wantsSharing) return work;
+    const isShared = wantsSharing && map.share();
+    if (wantsSharing && !isShared) this.crew = undefined;
+    const { layout, memory } = map;
+    const compile = (): WebAssembly.Module => compileTileKernel(layout, rule, isShared);
+    const module = keptModule(['tiles', layout, rule, isShared], compile);
+    const listBytes = 4 + 8 * Math.ceil(map.limit / layout.tileBytes);
+    const list = isShared ? new Int32Array(new SharedArrayBuffer(listBytes)) : [];
+    const job = { module, memory, list, scratchBytes: layout.scratchBytes };
+    return (this.work = { job, own: tileStepperFor(job, 0), isShared });
   }
 
-  occupied(): number {
-    return this.totals[OCCUPIED + this.turn];
-  }
-
-  bounds(): Box | undefined {
-    return this.cells.bounds(this.turn);
-  }
-
-  forEach(visit: (point: Point, state: number) => void): void {
-    this.cells.forEach(this.turn, visit);
-  }
-
-  scan(box: Box, which: Selection, visit: (point: Point) => void): void {
-    const turn = which === 'wasAlive' ? 1 - this.turn : this.turn;
-    this.cells.scan(box, turn, which === 'occupied' ? this.map.layout.planes : 1, visit);
-  }
-
-  probe(axes: readonly number[]): Probe {
-    const neighbours = new TileNeighbours(axes, this.sides.length);
-    return new ScanProbe(this.rule, axes, (point, which, visit) =>
-      neighbours.scan(this.cells, point, which === 'alive' ? this.turn : 1 - this.turn, visit),
-    );
-  }
-
-  /** Makes the tile that `locate` did not find. */
-  private addTile(): number {
-    const tile = this.map.add(this.cells.position);
+  /** The tile that `idAt` has just looked for, which is made if it was not found. */
+  private tileOf(id: number): number {
+    const tile = id < 0 ? this.map.add(this.now.position) : this.map.address(id);
     if (tile === 0) throw outOfMemory(this.map.limit);
     return tile;
   }
 
   /** Notes a change at this bit, and that so many more cells are alive, and are not dead. */
   private noteEdit(tile: number, bit: number, born: number, added: number): void {
-    const { turn, totals } = this;
+    const { turn, now } = this;
     const { words } = this.map;
     const header = tile >> 2;
     words[header + POPULATION + turn] += born;
-    totals[POPULATION + turn] += born;
+    now.population += born;
     words[header + OCCUPIED + turn] += added;
-    totals[OCCUPIED + turn] += added;
+    now.occupied += added;
     if (words[header + CHANGES] === 0) this.changed[this.changedCount++] = tile;
     words[header + CHANGES] |= EDITED | changeAt(this.sides, turn, bit);
-  }
-
-  private layOut(): void {
-    const memory = this.map?.memory ?? new WebAssembly.Memory({ initial: 1 });
-    this.map = new TileMap(
-      tileLayoutOf(this.sides, this.rule, this.crew?.threads),
-      memory,
-      this.limit,
-    );
-    this.cells = new TileCells(this.map);
-  }
-
-  private compile(): Exports[string][] {
-    const { layout, memory } = this.map;
-    const { rule, shared } = this;
-    const module =
-      shared?.job.module ??
-      keptModule(['tiles', layout, rule], () => compileTileKernel(layout, rule, false));
-    const exports = instantiate(module, memory);
-    return (this.kernel = [exports[0], exports[1]]);
   }
 
   /** Lists the tiles that read a changed cell, making those that are missing, if there is room. */
@@ -319,18 +216,11 @@ export class Tiles implements FlatStore {
     }
   }
 
-  private isNeeded(tile: number): boolean {
-    const { words } = this.map;
-    const header = tile >> 2;
-    return (
-      (words[header + OCCUPIED] | words[header + OCCUPIED + 1] | words[header + CHANGES]) !== 0
-    );
-  }
-
   /** Drops the empty tiles. */
   private sweep(): void {
     const { map } = this;
-    map.keep((tile) => this.isNeeded(tile));
+    const counts = [OCCUPIED, OCCUPIED + 1, CHANGES];
+    map.keep((tile) => counts.some((word) => map.words[(tile >> 2) + word] !== 0));
     this.changedCount = 0;
     for (let id = 0; id < map.index.size; id++) {
       const tile = map.address(id);

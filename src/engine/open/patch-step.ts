@@ -2,11 +2,12 @@
  * Steps a list of cells under a wide rule. The cells are dealt into *patches*, dense boxes that
  * leave out the empty space between them, and each patch is stepped as a grid with dead edges.
  */
-import { outOfMemory } from '../../error.js';
-import { growTo, instantiate } from '../../wasm/assembler.js';
-import { Grid, writeBit } from '../../grid.js';
-import { neighbourhoodOf } from '../../neighbourhood.js';
-import type { LifeRule, LifeWorld } from '../../rule.js';
+import { boxOf, cellCount, type CellList, layersOf, type VisitCell } from '../cells/list.js';
+import { outOfMemory } from '../error.js';
+import { growTo, instantiate } from '../wasm/assembler.js';
+import { Grid, writeBit } from '../grid.js';
+import { neighbourhoodOf } from '../neighbourhood.js';
+import type { LifeRule, LifeWorld } from '../rule.js';
 import {
   type Box,
   boxAround,
@@ -17,11 +18,14 @@ import {
   sidesOf,
   volume,
   widened,
-} from '../../shape.js';
-import { GROUP, wideKernel } from '../../wide/kernel.js';
-import { wideMapOf } from '../../wide/memory-map.js';
-import { WideScheduler } from '../../wide/scheduler.js';
-import type { Generation, ListStep } from './generation.js';
+} from '../shape.js';
+import { GROUP, wideKernel } from '../wide/kernel.js';
+import { wideMapOf } from '../wide/memory-map.js';
+import { WideScheduler } from '../wide/scheduler.js';
+import { lowestBit } from './blocks.js';
+
+/** Gives `keep` each cell of the next generation that is not dead. */
+export type ListStep = (list: CellList, keep: VisitCell) => void;
 
 /** Setting a patch up takes as long as stepping this many places. */
 const OVERHEAD = 16384;
@@ -30,7 +34,7 @@ const PLACES_A_CELL = 128;
 
 interface Patch {
   /** The cells within range of the part of space that it answers for. */
-  readonly ids: readonly number[];
+  readonly list: CellList;
   /** Where in that part a cell can be next. */
   readonly own: Box;
   /** The box that holds both, and its places. */
@@ -52,33 +56,32 @@ export function patchStep(d: number, rule: LifeRule, limit: number): ListStep {
   const heap = (memory ??= new WebAssembly.Memory({ initial: 1 }));
   const kernel = instantiate(module, heap);
 
-  const patchOf = (now: Generation, ids: readonly number[], space: Box): Patch => {
-    const around = now.boxAround(ids);
+  const patchOf = (list: CellList, space: Box): Patch => {
+    const around = boxOf(list);
     const own = overlapOf(space, widened(around, range));
     const box = boxAround([own, around]);
     const sides = sidesOf(box);
-    return { ids, own, box, cost: OVERHEAD + volume(sides.with(0, sides[0] + GROUP / 2)) };
+    return { list, own, box, cost: OVERHEAD + volume(sides.with(0, sides[0] + GROUP / 2)) };
   };
 
   /** Its halves along its longest axis, if those are worth having. */
-  const cut = (now: Generation, patch: Patch): Patch[] | undefined => {
-    const { ids, own, cost } = patch;
+  const cut = (patch: Patch): Patch[] | undefined => {
+    const { list, own, cost } = patch;
     const fits = cost < limit / 64 || wideMapOf(worldOf(patch)).bytes <= limit / 2;
-    if (fits && cost < 2 * OVERHEAD + PLACES_A_CELL * ids.length) return undefined;
+    if (fits && cost < 2 * OVERHEAD + PLACES_A_CELL * cellCount(list)) return undefined;
     const sides = sidesOf(own);
     const axis = sides.indexOf(Math.max(...sides));
     const middle = own.low[axis] + Math.floor(sides[axis] / 2);
-    const along = (id: number): number => now.index.coordinates[id * d + axis];
     const halves = [
-      {
-        ids: ids.filter((id) => along(id) < middle + range),
-        space: { ...own, high: own.high.with(axis, middle) },
-      },
-      {
-        ids: ids.filter((id) => along(id) >= middle - range),
-        space: { ...own, low: own.low.with(axis, middle) },
-      },
-    ].flatMap((half) => (half.ids.length > 0 ? patchOf(now, half.ids, half.space) : []));
+      patchOf(layersOf(list, axis, -Infinity, middle + range), {
+        ...own,
+        high: own.high.with(axis, middle),
+      }),
+      patchOf(layersOf(list, axis, middle - range, Infinity), {
+        ...own,
+        low: own.low.with(axis, middle),
+      }),
+    ].filter((half) => half.list.cells.length > 0);
     // A cut across a long patch repeats little, and may lay bare a gap that the next can use.
     const isLong = sides[axis] > (fits ? 12 : 2) * range;
     if (isLong || halves.reduce((total, half) => total + half.cost, 0) < cost) return halves;
@@ -86,7 +89,7 @@ export function patchStep(d: number, rule: LifeRule, limit: number): ListStep {
     return undefined;
   };
 
-  const run = (now: Generation, patch: Patch, keep: Parameters<ListStep>[1]): void => {
+  const run = (patch: Patch, keep: VisitCell): void => {
     const world = worldOf(patch);
     const map = wideMapOf(world);
     growTo(heap, map.bytes);
@@ -97,11 +100,12 @@ export function patchStep(d: number, rule: LifeRule, limit: number): ListStep {
     const grid = new Grid(world.shape, present, next, decay, map);
     const corner = patch.box.low;
     const point = filled(d, 0);
-    for (const id of patch.ids) {
+    const { cells, origin } = patch.list;
+    for (let i = 0; i < cells.length; i += d + 1) {
       for (let axis = 0; axis < d; axis++)
-        point[axis] = (now.index.coordinates[id * d + axis] - corner[axis]) | 0;
-      if (now.states[id] === 1) writeBit(present, dot(point, map.strides), 1);
-      else grid.set(point, now.states[id]);
+        point[axis] = (cells[i + axis] + origin[axis] - corner[axis]) | 0;
+      if (cells[i + d] === 1) writeBit(present, dot(point, map.strides), 1);
+      else grid.set(point, cells[i + d]);
     }
     new WideScheduler({ module, memory: heap, map, world }, 0, kernel).step(0, 0, 1);
     grid.alive = next;
@@ -121,7 +125,7 @@ export function patchStep(d: number, rule: LifeRule, limit: number): ListStep {
         isOwn &&= point[axis] >= low[axis] && point[axis] < high[axis];
       }
       for (; isOwn && bits !== 0; bits &= bits - 1) {
-        place[0] = rest + 31 - Math.clz32(bits & -bits);
+        place[0] = rest + lowestBit(bits);
         point[0] = (place[0] + corner[0]) | 0;
         if (point[0] >= low[0] && point[0] < high[0])
           keep(point, decay.length > 0 ? grid.get(place) : 1);
@@ -129,12 +133,12 @@ export function patchStep(d: number, rule: LifeRule, limit: number): ListStep {
     }
   };
 
-  return (now, keep) => {
-    const pending = [patchOf(now, now.ids(), everywhere(d))];
+  return (list, keep) => {
+    const pending = [patchOf(list, everywhere(d))];
     for (let patch = pending.pop(); patch; patch = pending.pop()) {
-      const halves = cut(now, patch);
+      const halves = cut(patch);
       if (halves) pending.push(...halves);
-      else run(now, patch, keep);
+      else run(patch, keep);
     }
   };
 }
