@@ -1,7 +1,7 @@
 /** Reads the notations in which people write rules. `docs/rules-and-starts.md` lists them. */
 import { excerpt, InputError } from './error.js';
 import { countBits } from './grid.js';
-import { checkLenia, readLenia } from './lenia/notation.js';
+import { checkLenia, readLenia } from './lenia/rule.js';
 import { namedRule, wellKnownRule } from './named-rules.js';
 import { neighbourhoodOf, type Neighbours } from './neighbourhood.js';
 import { cellsSeen, henselTable, readMap, wolframTable } from './rule-tables.js';

@@ -3,61 +3,42 @@ import { InputError } from './error.js';
 import { neighbourhoodOf, type Neighbours } from './neighbourhood.js';
 import { range, sum } from './shape.js';
 
-/** The eight neighbours, clockwise, and the bit of each in a table's index. */
-const RING = { N: 128, NE: 64, E: 8, SE: 1, S: 2, SW: 4, W: 32, NW: 256 };
-const CENTRE = 16;
-
 /**
  * In Alan Hensel's notation, a letter after a count names one way to arrange that many neighbours, with
- * all its rotations and mirror images. These are the live neighbours in each letter's published diagram,
- * for the counts from 0 to 4. Above that, a letter names the arrangement whose dead neighbours lie so.
+ * all its rotations and mirror images. Above 4, it names the arrangement whose dead neighbours lie so.
  */
-const DIAGRAMS: readonly Record<string, string>[] = [
-  { '': '' },
-  { c: 'NW', e: 'N' },
-  { c: 'NW NE', e: 'N W', k: 'NW E', a: 'NW N', i: 'N S', n: 'NW SE' },
-  {
-    c: 'NW NE SW',
-    e: 'N E W',
-    k: 'NW E S',
-    a: 'NW N W',
-    i: 'NW N NE',
-    n: 'NW NE E',
-    y: 'NW NE S',
-    q: 'NW N SE',
-    j: 'NW N E',
-    r: 'NW N S',
-  },
-  {
-    c: 'NW NE SE SW',
-    e: 'N E S W',
-    k: 'NW NE S W',
-    a: 'NW N NE E',
-    i: 'NW NE E W',
-    n: 'NW N NE SW',
-    y: 'NW NE E SW',
-    q: 'NW N SE W',
-    j: 'NW N E S',
-    r: 'NW N E W',
-    t: 'NW N NE S',
-    w: 'NW N E SE',
-    z: 'NW N SE S',
-  },
-];
+const DIAGRAMS = `
+  0    1c   1e   2a   2c   2e   2i   2k   2n   3a   3c   3e   3i   3j   3k   3n   3q   3r   3y
+  ...  O..  .O.  OO.  O.O  .O.  .O.  O..  O..  OO.  O.O  .O.  OOO  OO.  O..  O.O  OO.  OO.  O.O
+  .+.  .+.  .+.  .+.  .+.  O+.  .+.  .+O  .+.  O+.  .+.  O+O  .+.  .+O  .+O  .+O  .+.  .+.  .+.
+  ...  ...  ...  ...  ...  ...  .O.  ...  ..O  ...  O..  ...  ...  ...  .O.  ...  ..O  .O.  .O.
 
-const lettersOf = (count: number): string[] =>
-  Object.keys(DIAGRAMS[Math.min(count, 8 - count)]).sort();
+  4a   4c   4e   4i   4j   4k   4n   4q   4r   4t   4w   4y   4z
+  OOO  O.O  .O.  O.O  OO.  O.O  OOO  OO.  OO.  OOO  OO.  O.O  OO.
+  .+O  .+.  O+O  O+O  .+O  O+.  .+.  O+.  O+O  .+.  .+O  .+O  .+.
+  ...  O.O  .O.  ...  .O.  .O.  O..  ..O  ...  .O.  ..O  O..  .OO`;
+/** The cells of a diagram, clockwise round it. The first cell is the top bit of a table's index. */
+const RING = [0, 1, 2, 5, 8, 7, 6, 3];
+const CENTRE = 16;
+const known: Record<string, number[]>[] = [];
 
-/** The indices, for a dead cell, of a diagram in all eight orientations. */
-function indicesOf(count: number, letter: string): number[] {
-  const drawn = DIAGRAMS[Math.min(count, 8 - count)][letter].split(' ');
-  const bits = Object.values(RING);
-  const places = Object.keys(RING).flatMap((name, i) =>
-    drawn.includes(name) === count <= 4 ? i : [],
-  );
-  return [0, 2, 4, 6].flatMap((turn) =>
-    [1, -1].map((way) => sum(places.map((place) => bits[(turn + way * place) & 7]))),
-  );
+/** For each letter that a count takes, the indices of a dead cell with those neighbours, in all eight orientations. */
+function arrangementsOf(count: number): Record<string, number[]> {
+  const diagrams = DIAGRAMS.split('\n\n').flatMap((band) => {
+    const [names, ...rows] = band
+      .trim()
+      .split('\n')
+      .map((line) => line.trim().split(/ +/));
+    return names.map((name, i) => [name, rows.map((row) => row[i]).join('')]);
+  });
+  const drawn = diagrams.filter(([name]) => Number(name[0]) === Math.min(count, 8 - count));
+  const indicesOf = (cells: string): number[] => {
+    const places = range(8).filter((place) => (cells[RING[place]] === 'O') === count <= 4);
+    return [0, 2, 4, 6].flatMap((turn) =>
+      [1, -1].map((way) => sum(places.map((place) => 256 >> RING[(turn + way * place) & 7]))),
+    );
+  };
+  return Object.fromEntries(drawn.map(([name, cells]) => [name.slice(1), indicesOf(cells)]));
 }
 
 /** The table of a rule whose two sides are such as `2-a` and `12`. */
@@ -66,7 +47,8 @@ export function henselTable(birth: string, survive: string): string {
   [birth, survive].forEach((side, state) => {
     for (const [, digit, minus, given] of side.matchAll(/(\d)(-?)([a-z]*)/g)) {
       const count = Number(digit);
-      const all = lettersOf(count);
+      const arrangements = (known[count] ??= arrangementsOf(count));
+      const all = Object.keys(arrangements);
       const wrong = [...given].find((letter) => !all.includes(letter));
       if (wrong) {
         const takes = all.length > 1 ? `the letters ${all.join('')}` : 'no letter';
@@ -75,7 +57,7 @@ export function henselTable(birth: string, survive: string): string {
         );
       }
       const chosen = given ? all.filter((letter) => given.includes(letter) === !minus) : all;
-      for (const index of chosen.flatMap((letter) => indicesOf(count, letter)))
+      for (const index of chosen.flatMap((letter) => arrangements[letter]))
         table[index + state * CENTRE] = 1;
     }
   });
@@ -87,8 +69,9 @@ export function henselSides(table: string): string[] | undefined {
   const [birth, survive] = [0, CENTRE].map((centre) =>
     range(9)
       .map((count) => {
-        const all = lettersOf(count);
-        const used = all.filter((letter) => table[indicesOf(count, letter)[0] + centre] === '1');
+        const arrangements = (known[count] ??= arrangementsOf(count));
+        const all = Object.keys(arrangements);
+        const used = all.filter((letter) => table[arrangements[letter][0] + centre] === '1');
         const unused = all.filter((letter) => !used.includes(letter));
         if (used.length === 0 || unused.length === 0) return used.length === 0 ? '' : count;
         return count + (unused.length + 1 < used.length ? `-${unused.join('')}` : used.join(''));

@@ -23,14 +23,12 @@ export const builtIns = (): BuiltIns => new BuiltIns(builtInPatterns(), builtInT
 export const loadBuiltIn = (name: string): Pattern => builtIns().load(name);
 export const builtInNamed = (typed: string): Pattern | undefined => builtIns().named(typed);
 
-let namesByCode: Map<string, string> | undefined;
-
 /** The names of the catalogued ships, by their codes. */
 export function catalogueNames(): ReadonlyMap<string, string> {
-  return (namesByCode ??= new Map(
+  return new Map(
     builtInPatterns().flatMap((name) => {
       const code = /^#C code (.*)/m.exec(builtInText(`${name}.rle`))?.[1];
       return code ? [[code, name] as const] : [];
     }),
-  ));
+  );
 }

@@ -1,22 +1,19 @@
 /** `save=`: what can be refused before a run, and the writing after it. */
 import { gzipSync } from 'node:zlib';
-import { blame, InputError, OutOfSpace } from '../engine/error.js';
-import { formatBytes } from '../engine/limits.js';
+import { blame, formatBytes, InputError, OutOfSpace } from '../engine/error.js';
 import type { World } from '../engine/rule.js';
 import { MIN_SIDE, volume } from '../engine/shape.js';
 import type { Resolved } from '../pipeline/resolve.js';
 import { DEFAULT_STEPS } from '../options/run.js';
 import { checkFormat, ownFormat, SAVE_FORMATS, type SaveFormat } from '../patterns/formats.js';
-import { MAX_FILE_BYTES } from '../patterns/reading.js';
+import { FILE_LIMIT, MAX_FILE_BYTES } from '../patterns/reading.js';
 import { type Snapshot, TooLong } from '../patterns/write.js';
 import type { RunConfig } from '../pipeline/world/config.js';
-import type { Reporter } from '../pipeline/world/reporter.js';
+import type { Reporter } from '../pipeline/world/summary.js';
 import { Simulation } from '../pipeline/world/simulation.js';
 import { Target } from './files.js';
 import { endingOf, formatNamed } from './formats.js';
 import type { FileOutput } from './output/file-output.js';
-
-const LIMIT = `the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file`;
 
 /** A name that says no format gets the rule's own. Any may end in `.gz` as well. */
 function saveFormatOf(path: string, { rule }: World): SaveFormat {
@@ -54,18 +51,13 @@ export function patternSaver(
     try {
       data = SAVE_FORMATS[format].write({ ...snapshot, world });
     } catch (error) {
-      if (error instanceof InputError)
-        throw new Error(`cannot save ${path}: ${error.message}`, { cause: error });
+      const own = ownFormat(world.rule);
+      let mend = '';
+      if (error instanceof TooLong)
+        mend = format === own ? '; use a smaller grid' : `; end the name in .${own}`;
       if (error instanceof OutOfSpace && world.shape.length === 2)
-        throw new OutOfSpace(
-          `cannot save ${path}: ${error.message}; end the name in .mc to save it as a tree`,
-        );
-      if (!(error instanceof TooLong)) throw error;
-      const mend =
-        format === ownFormat(world.rule)
-          ? 'use a smaller grid'
-          : `end the name in .${ownFormat(world.rule)}`;
-      throw new Error(`cannot save ${path}: it would pass ${LIMIT}; ${mend}`, { cause: error });
+        mend = '; end the name in .mc to save it as a tree';
+      throw new Error(`cannot save ${path}: ${(error as Error).message}${mend}`, { cause: error });
     }
     return target.write(endingOf(path) === 'gz' ? gzipSync(data) : data);
   };
@@ -88,19 +80,19 @@ export function checkSave(path: string, config: RunConfig, steps: number): void 
   if (mostPerCell * volume(shape) <= MAX_FILE_BYTES) return;
   const kept = start.init === 'band' ? shape.slice(-1) : [];
   const side = (SAMPLE_CELLS / volume(kept)) ** (1 / (shape.length - kept.length));
-  const narrow = shape
-    .slice(0, shape.length - kept.length)
-    .map((whole) => Math.min(whole, Math.max(MIN_SIDE + 1, Math.floor(side))));
-  const sampled: World = { ...world, edges: 'wrap', shape: [...narrow, ...kept] };
-  const scale = volume(shape) / volume(sampled.shape);
+  const narrow = (whole: number): number =>
+    Math.min(whole, Math.max(MIN_SIDE + 1, Math.floor(side)));
+  const sides = [...shape.slice(0, shape.length - kept.length).map(narrow), ...kept];
+  const scale = volume(shape) / volume(sides);
   if (scale < 8) return;
+  const sampled: World = { ...world, edges: 'wrap', shape: sides };
   const sample = new Simulation({ ...config, world: sampled, start: { ...start, sym: 'none' } });
-  while (sample.age < Math.min(steps, SAMPLE_STEPS)) sample.stepHere();
+  sample.stepper.step(Math.min(steps, SAMPLE_STEPS));
   const text = SAVE_FORMATS[format].write(sample.snapshot());
   // Leaving the header out, and allowing a quarter for chance, errs towards letting the run go on.
   const bytes = (text.length - 1000) * scale;
   if (bytes > 1.25 * MAX_FILE_BYTES)
     throw new InputError(
-      `save=${path}: the file would be about ${formatBytes(bytes)}, past ${LIMIT}; use a smaller n=`,
+      `save=${path}: the file would be about ${formatBytes(bytes)}, past ${FILE_LIMIT}; use a smaller n=`,
     );
 }

@@ -3,17 +3,23 @@ import { InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
 import { readBox } from '../engine/stepper.js';
 import { dot, forEachCell, stridesOf, volume } from '../engine/shape.js';
-import { surveyFor } from '../pipeline/camera/survey.js';
+import { framedNow } from '../pipeline/camera/survey.js';
 import { checkPicture } from '../pipeline/check-picture.js';
 import { optionsOverTime } from '../pipeline/timeline.js';
 import { paint } from '../pipeline/paint.js';
-import { frameOf, shotOf } from '../pipeline/shot.js';
+import { frameOf } from '../pipeline/shot.js';
 import { SliceHistory } from '../pipeline/slice-history.js';
-import { type OptionValues, textsFrom, RENDER, type RunOptions } from '../options/run.js';
+import {
+  type OptionValues,
+  PICTURE,
+  RENDER,
+  type RunOptions,
+  textsFrom,
+  VIEW,
+} from '../options/run.js';
 import { type Options, settle, unknownOption } from '../options/option.js';
-import { PICTURE, VIEW } from '../options/picture.js';
 import { TIME_AXIS } from '../options/values.js';
-import { boxOfWalk } from '../patterns/write.js';
+import { boxOfWalk, type CellWalk } from '../patterns/write.js';
 import { toRgba } from '../renderer/raster/image.js';
 import { withView } from '../pipeline/world/config.js';
 import type { Simulation } from '../pipeline/world/simulation.js';
@@ -60,14 +66,10 @@ export function optionsAmong(allowed: Options, values: OptionValues): RunOptions
 
 export function arrayOf({ config: { world }, stepper }: Simulation, view: View): Slice {
   const { axes, at } = view;
-  const d = at.length;
-  const around =
-    world.edges === 'open'
-      ? boxOfWalk(
-          (visit) => stepper.scan(sliceBox(view), 'occupied', (point) => visit(point, 1)),
-          d,
-        )
-      : { corner: at.map(() => 0), size: world.shape };
+  const cells: CellWalk = (visit) =>
+    stepper.scan(sliceBox(view), 'occupied', (point) => visit(point, 1));
+  const grid = { corner: at.map(() => 0), size: world.shape };
+  const around = world.edges === 'open' ? boxOfWalk(cells, at.length) : grid;
   const low = at.map((x, axis) => (axes.includes(axis) ? around.corner[axis] : x));
   const sides = around.size.map((side, axis) => (axes.includes(axis) ? side : 1));
   const [corner, shape] = [low, sides].map((each) => axes.map((axis) => each[axis]));
@@ -102,10 +104,7 @@ export async function pictureOf(simulation: Simulation, values: PictureOptions):
   const options = { ...last, steps: simulation.age };
   const config = withView(simulation.config, options);
   checkPicture(config, options);
-  const plain = shotOf(config, options);
-  const survey = surveyFor(simulation, config, plain, options);
-  survey?.add(plain.view);
-  const shot = survey?.conclude().shotAt(0, plain.view) ?? plain;
+  const shot = framedNow(simulation, config, options);
   const { view, look } = shot;
   const slices = new SliceHistory(simulation, shot).take(view);
   const frame = frameOf(shot, slices, config, simulation.generation, view.turn && view);

@@ -9,17 +9,18 @@ const BRANE_LINE = /^(?:#[CD] |!)brane (?:format=|material)/;
 /** Old programs give a position so, and Life 1.05 a block's. */
 export const POSITION = /^#[PR]\s*[+-]?\d+[\s,]+[+-]?\d+$/;
 
-export type Found = { -readonly [K in keyof Reading]?: Reading[K] };
+export type Found = Partial<Reading>;
 
-/** The words that stand alone in that line, by what each sets. */
-const WORDS = {
-  isMaterial: 'material',
-  isAbsolute: 'absolute',
-  isLevels: 'levels',
-  isPlaced: 'placed',
-  isDigits: 'digits',
-  isInverted: 'inverted',
-};
+/** A word that stands alone in that line sets one of these: `material`, for one, sets `isMaterial`. */
+const FLAGS = [
+  'isMaterial',
+  'isAbsolute',
+  'isLevels',
+  'isPlaced',
+  'isDigits',
+  'isInverted',
+] as const;
+const wordFor = (flag: string): string => flag.slice(2).toLowerCase();
 
 /** The whole numbers after `name=`, if the line has that field. */
 export function field(
@@ -80,9 +81,9 @@ function readBraneLine(line: TextLine): Found {
   const sides = field(line, 'n') ?? (edges === 'open' ? [0] : undefined);
   const rule = /\srule=(\S+)/.exec(text)?.[1];
   const point = (name: string): Point | undefined => field(line, name, 2 ** 53);
-  const words = Object.entries(WORDS).filter(([, word]) => text.split(' ').includes(word));
+  const flags = FLAGS.filter((flag) => text.split(' ').includes(wordFor(flag)));
   return {
-    ...Object.fromEntries(words.map(([key]) => [key, true])),
+    ...Object.fromEntries(flags.map((flag) => [flag, true])),
     version,
     rank: field(line, 'd', MAX_RANK)?.[0],
     slice: point('slice'),
@@ -111,11 +112,7 @@ export function writeBraneLine(found: Found): string {
     gen: found.generation,
     rule: found.rule?.text,
   };
-  return [
-    'brane',
-    ...Object.entries(fields).flatMap(([name, value]) =>
-      String(value ?? '') === '' ? [] : `${name}=${value}`,
-    ),
-    ...Object.entries(WORDS).flatMap(([key, word]) => (found[key as keyof Found] ? word : [])),
-  ].join(' ');
+  const words = Object.entries(fields).map(([name, value]) => `${name}=${value ?? ''}`);
+  const flags = FLAGS.filter((flag) => found[flag]).map(wordFor);
+  return ['brane', ...words.filter((word) => !/^\w+=$/.test(word)), ...flags].join(' ');
 }

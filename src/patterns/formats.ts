@@ -1,7 +1,6 @@
 /** The formats that `save=` writes, by their endings. Those for other programs, an array and a table, are written here. */
-import { InputError } from '../engine/error.js';
+import { formatBytes, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
-import { formatBytes } from '../engine/limits.js';
 import { gollyRule3d, type Rule, type World } from '../engine/rule.js';
 import { range, type Shape, volume } from '../engine/shape.js';
 import { forGolly, hasBackground, isInvertible } from './golly.js';

@@ -4,14 +4,7 @@
  */
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import { blame, excerpt, InputError } from '../engine/error.js';
-import {
-  CORE_NAMES,
-  GROWTH_NAMES,
-  readLenia,
-  writeFraction,
-  writeLenia,
-} from '../engine/lenia/notation.js';
-import type { LeniaRule } from '../engine/lenia/rule.js';
+import { kernelFields, type LeniaRule, readLenia, writeLenia } from '../engine/lenia/rule.js';
 import type { Point } from '../engine/shape.js';
 import { FORMAT_VERSION, readHead } from './fields.js';
 import type { Reading } from './reading.js';
@@ -32,7 +25,7 @@ const MOST_LISTED = 12;
 const KEYS = 'params R T b m s kn gn r h cells brane state where values'.split(' ');
 
 /** An entry that has cells. Nothing in it is checked until it is chosen. */
-export interface Species {
+interface Species {
   /** Its place among the file's species, from 1. */
   readonly place: number;
   readonly code?: unknown;
@@ -50,15 +43,14 @@ export const isSpeciesJson = (text: string): boolean =>
 export function speciesIn(text: string): Species[] {
   // Lenia adds each find to the end of a file, with a comma after it and no brackets around.
   const list = text.trim().replace(/,$/, '');
-  let entries: Partial<Species>[];
   try {
-    entries = [JSON.parse(`[${list}]`)].flat(2);
+    const entries: Species[] = [JSON.parse(`[${list}]`)].flat(2);
+    return entries
+      .filter((entry) => entry?.cells !== undefined)
+      .map((entry, i) => ({ ...entry, place: i + 1 }));
   } catch {
     throw new InputError('its JSON is damaged or cut short; get the file again');
   }
-  return entries
-    .filter((entry) => entry?.cells !== undefined)
-    .map((entry, i) => ({ ...entry, cells: entry.cells, place: i + 1 }));
 }
 
 const textOf = (name: unknown): string =>
@@ -71,14 +63,12 @@ export const titleOf = ({ name, code }: Species): string =>
 function chosenSpecies(all: readonly Species[], wanted = ''): Species {
   if (all.length === 0) throw new InputError('holds no species; it has no entry with "cells"');
   const word = wanted.trim().toLowerCase();
+  const namesOf = ({ name, cname, code }: Species): string[] => [name, cname, code].map(textOf);
   const named = [
-    (each: Species): boolean => word === '' || String(each.place) === word,
-    (each: Species): boolean => textOf(each.code) === wanted,
-    (each: Species): boolean =>
-      [each.name, each.cname, each.code].some((name) => textOf(name).toLowerCase() === word),
-  ]
-    .map((matches) => all.filter(matches))
-    .find((found) => found.length > 0);
+    all.filter((each) => word === '' || String(each.place) === word),
+    all.filter((each) => textOf(each.code) === wanted),
+    all.filter((each) => namesOf(each).some((name) => name.toLowerCase() === word)),
+  ].find((found) => found.length > 0);
   if (named?.length === 1) return named[0];
   const near = all.filter((each) => titleOf(each).toLowerCase().includes(word));
   const offered = named ?? (near.length > 0 ? near : all);
@@ -198,17 +188,7 @@ export function writeSpecies(
     // A value takes up to eight characters, in its two forms.
     checkLength(8 * values.length);
   });
-  const params = rule?.kernels.map(({ rings, m, s, radius, weight, core, growth }) => ({
-    R: rule.R,
-    T: rule.T,
-    b: rings.map(writeFraction).join(','),
-    m,
-    s,
-    kn: CORE_NAMES.indexOf(core) + 1,
-    gn: GROWTH_NAMES.indexOf(growth) + 1,
-    r: radius,
-    h: weight,
-  }));
+  const params = rule?.kernels.map((kernel) => ({ R: rule.R, T: rule.T, ...kernelFields(kernel) }));
   return `${JSON.stringify({
     code: '',
     name: '',

@@ -1,7 +1,6 @@
 /** A pattern is a reading that has been checked and measured. */
 import { cellListOf, forEachIn } from '../engine/cells/list.js';
-import { InputError } from '../engine/error.js';
-import { formatBytes } from '../engine/limits.js';
+import { formatBytes, InputError } from '../engine/error.js';
 import { filled } from '../engine/shape.js';
 import { FORMAT_VERSION, writeBraneLine } from './fields.js';
 import { writeSpecies } from './lenia.js';

@@ -1,5 +1,5 @@
 /** What the reader of any format gives, and what they all use to give it. */
-import { InputError } from '../engine/error.js';
+import { formatBytes, InputError } from '../engine/error.js';
 import { MAX_COORDINATE } from '../engine/open/stepper.js';
 import type { Tube } from '../engine/rule.js';
 import type { Cube, CellSpace } from '../engine/seed.js';
@@ -7,6 +7,7 @@ import { dot, filled, forEachCell, type Point, type Shape, stridesOf } from '../
 
 /** The most that a pattern file may hold, packed or unpacked. */
 export const MAX_FILE_BYTES = 256e6;
+export const FILE_LIMIT = `the limit of ${formatBytes(MAX_FILE_BYTES)} for a pattern file`;
 /** The most cells from one side of a pattern to the other. Only open space holds the widest. */
 const MAX_EXTENT = 2 * MAX_COORDINATE + 1;
 

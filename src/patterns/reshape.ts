@@ -1,13 +1,14 @@
 /** A pattern in another shape: scaled, rotated, given thickness in the axes that it lacks, or filled with noise. */
 import { blame, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
-import { checkLenia } from '../engine/lenia/notation.js';
+import { checkLenia } from '../engine/lenia/rule.js';
 import { draws } from '../engine/noise.js';
 import { formatRule, type Rule } from '../engine/rule.js';
 import type { Start } from '../engine/seed.js';
 import {
   clamp,
   dot,
+  filled,
   forEachCell,
   offsetsOf,
   type Point,
@@ -138,23 +139,18 @@ function thickened(pattern: Pattern, sides: Shape, d: number): Pattern {
       `thick=${sides.join(',')} is for the axes that a ${rank}D pattern lacks, and d=${d} has ${Math.max(0, d - rank)}; raise d`,
     );
   const added = range(d - rank).map((i) => sides[Math.min(i, sides.length - 1)]);
-  const point = range(d);
   return withRuns(pattern, {
     rank: d,
     measures: {
-      corner: point.map(() => 0),
+      corner: filled(d, 0),
       size: [...size, ...added],
       cells: cells * volume(added),
       highestState,
     },
     scan: (visit) =>
-      pattern.forEachRun((start, length, state) => {
-        start.forEach((x, axis) => (point[axis] = x));
-        forEachCell(added, (layer) => {
-          layer.forEach((x, i) => (point[rank + i] = x));
-          visit(point, length, state, 0);
-        });
-      }),
+      pattern.forEachRun((start, length, state) =>
+        forEachCell(added, (layer) => visit([...start, ...layer], length, state, 0)),
+      ),
   });
 }
 

@@ -48,11 +48,12 @@ export function readPlaintext(text: string): Reading {
 /** Blocks of rows. With three coordinates to a block, a blank line starts the next layer. */
 export function readLife105(text: string): Reading {
   const { found } = readHead(text);
+  let { rule } = found;
   let rank = 2;
   for (const line of linesOf(text)) {
     const block = BLOCK.exec(line.text);
     if (block?.[3]) rank = 3;
-    if (block?.[4]) found.rule ??= { text: block[4], line: line.number };
+    if (block?.[4]) rule ??= { text: block[4], line: line.number };
   }
   const scan: Reading['scan'] = (visit) => {
     let corner = [0, 0, 0];
@@ -70,7 +71,7 @@ export function readLife105(text: string): Reading {
   };
   // Only a file that has no cells can seem to be cut short.
   const unfinished = !text.includes('#P');
-  return { ...found, rank, isPlaced: true, isDigits: true, unfinished, scan };
+  return { ...found, rule, rank, isPlaced: true, isDigits: true, unfinished, scan };
 }
 
 export function readLife106(text: string): Reading {

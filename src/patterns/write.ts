@@ -12,7 +12,7 @@ import {
 import { AXIS_LETTERS, range, type Point } from '../engine/shape.js';
 import { withStateCount } from '../engine/rule-tables.js';
 import { type Found, writeBraneLine } from './fields.js';
-import { MAX_FILE_BYTES, type Measures, measuresOf, type Reading } from './reading.js';
+import { FILE_LIMIT, MAX_FILE_BYTES, type Measures, measuresOf, type Reading } from './reading.js';
 
 /** Visits the cells that are not dead, x fastest. Only `encodeRuns` takes several along x at once. */
 export type CellWalk = (visit: (point: Point, state: number, length?: number) => void) => void;
@@ -43,7 +43,9 @@ const BLOCK_WIDTH = 80;
 const [DOT, CAPITAL_O, NEWLINE] = new TextEncoder().encode('.O\n');
 
 /** A file that could not be opened again would be a trap, so a writer stops at the limit. */
-export class TooLong extends Error {}
+export class TooLong extends Error {
+  override message = `it would pass ${FILE_LIMIT}`;
+}
 
 export function checkLength(bytes: number): void {
   if (bytes > MAX_FILE_BYTES) throw new TooLong();

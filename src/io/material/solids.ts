@@ -22,6 +22,8 @@ class Mesh {
   /** Three numbers to a vertex, and three vertices to a triangle. */
   private readonly places: number[] = [];
   private readonly triangles: number[] = [];
+  /** Places count from the first vertex, so that a mesh far from the origin keeps its precision in a float32. */
+  private readonly origin: number[] = [];
 
   /** `axes` says which of the file's axes, from 1, is our x, y and z. A negative one is reversed. */
   constructor(private readonly axes: readonly number[]) {}
@@ -35,7 +37,8 @@ class Mesh {
     for (const axis of this.axes) {
       const x = Number(words[Math.abs(axis) - 1]?.replace(',', '.'));
       if (!Number.isFinite(x)) throw new Error(`"${excerpt(words.join(' '))}" is no vertex`);
-      this.places.push(Math.sign(axis) * x);
+      const own = this.places.length % 3;
+      this.places.push(Math.sign(axis) * (x - (this.origin[own] ??= x)));
     }
   }
 
@@ -58,7 +61,7 @@ class Mesh {
       this.areaAlong(axis, triangles) * areas[axis] < 0;
     if (!fan.some((_, i) => i % 3 === 0 && facesBack(fan.slice(i, i + 3)))) return fan;
     const flat = corners.flatMap((vertex) =>
-      [1, 2].map((next) => this.offsetOf(vertex, (axis + next) % 3)),
+      [1, 2].map((next) => this.places[3 * vertex + ((axis + next) % 3)]),
     );
     const cut = earcut(flat).map((i) => corners[i]);
     // earcut winds its triangles one way, whichever way the face went.
@@ -76,16 +79,11 @@ class Mesh {
     return area;
   }
 
-  /** From the first vertex, so that a mesh far from the origin keeps its precision in a float32. */
-  private offsetOf(vertex: number, axis: number): number {
-    return this.places[3 * vertex + axis] - this.places[axis];
-  }
-
   /** Nine numbers to a triangle. */
   corners(): Float32Array {
     const corners = new Float32Array(3 * this.triangles.length);
     for (let i = 0; i < corners.length; i++)
-      corners[i] = this.offsetOf(this.triangles[Math.floor(i / 3)], i % 3);
+      corners[i] = this.places[3 * this.triangles[Math.floor(i / 3)] + (i % 3)];
     return corners;
   }
 }

@@ -118,11 +118,8 @@ function crossingsAlong(axis: number, p: Float32Array, shape: Shape): Map<number
       shape[along] - 1,
       Math.floor(Math.max(p[a + along], p[a + 3 + along], p[a + 6 + along]) - 0.499),
     );
-  let tries = 0;
-  for (let a = 0; a < p.length; a += 9)
-    tries += (last(a, u) + 1 - first(a, u)) * (last(a, v) + 1 - first(a, v));
   let room = MAX_CROSSINGS + 2 * volume(shape);
-  if (tries > MAX_TRIES) throw tooManyFaces(shape);
+  let tries = MAX_TRIES;
   /** Twice the area between a ray and the side from one corner to another. */
   const area = (from: number, to: number, x: number, y: number): number =>
     (p[from + u] - x) * (p[to + v] - y) - (p[from + v] - y) * (p[to + u] - x);
@@ -131,13 +128,14 @@ function crossingsAlong(axis: number, p: Float32Array, shape: Shape): Map<number
     if (whole === 0) continue;
     for (let j = first(a, v), top = last(a, v); j <= top; j++) {
       for (let i = first(a, u), right = last(a, u); i <= right; i++) {
+        if (--tries < 0 || room < 0) throw tooManyFaces(shape);
         const x = i + 0.5 + NUDGE[0];
         const y = j + 0.5 + NUDGE[1];
         const ofA = area(b, c, x, y) / whole;
         const ofB = area(c, a, x, y) / whole;
         const ofC = area(a, b, x, y) / whole;
         if (ofA < 0 || ofB < 0 || ofC < 0) continue;
-        if (--room < 0) throw tooManyFaces(shape);
+        room--;
         const place = ofA * p[a + axis] + ofB * p[b + axis] + ofC * p[c + axis];
         const ray = i + j * shape[u];
         if (!rays.has(ray)) rays.set(ray, []);

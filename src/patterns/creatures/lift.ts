@@ -4,7 +4,7 @@
  * is lifted into space at any size and in any direction.
  */
 import { InputError } from '../../engine/error.js';
-import { readLenia, writeLenia } from '../../engine/lenia/notation.js';
+import { readLenia, writeLenia } from '../../engine/lenia/rule.js';
 import type { LeniaRule } from '../../engine/lenia/rule.js';
 import type { Box, Point } from '../../engine/shape.js';
 import { dot, filled, forEachPoint, sidesOf, sum, volume } from '../../engine/shape.js';
