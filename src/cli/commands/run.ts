@@ -138,7 +138,7 @@ async function* rowsOf(
     try {
       // A long jump may take several turns before it moves at all.
       do {
-        await simulation.stepTowards(goal);
+        simulation.stepTowards(goal);
         await progress.progress('generations', simulation.age, last);
       } while (simulation.age === age);
     } catch (error) {
