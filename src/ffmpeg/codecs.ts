@@ -3,7 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import which from 'which';
 import { InputError } from '../engine/error.js';
-import type { Codec, Packer, Packing, OutputRequest } from '../io/output/file-output.js';
+import type { OutputRequest, VideoFormat } from '../io/output/file-output.js';
+import type { Codec, Packer, Packing } from '../io/output/film.js';
+import { stampWebp } from '../io/stamps.js';
 import { evenSide } from '../renderer/raster/image.js';
 import { startFfmpeg } from './ffmpeg.js';
 
@@ -16,9 +18,6 @@ export function findFfmpeg(): string | undefined {
   return found ? resolve(found) : undefined;
 }
 
-/** ffmpeg is missing, or cannot write this kind of file. */
-export class NoEncoder extends Error {}
-
 const ENCODERS = { mp4: ['libx264', 'libopenh264'], webp: ['libwebp_anim'] };
 const LIST_ENCODERS = ['-hide_banner', '-encoders'];
 const listings: Record<string, string> = {};
@@ -30,7 +29,7 @@ export function findEncoder(
   const program = findFfmpeg();
   const where = process.env.FFMPEG_PATH ? ` at FFMPEG_PATH=${process.env.FFMPEG_PATH}` : '';
   if (!program)
-    throw new NoEncoder(
+    throw new Error(
       `out=${path} needs ffmpeg, which was not found${where}; ${HOW_TO_INSTALL}, or write a .gif`,
     );
   const asking = { encoding: 'utf8', input: '' } as const;
@@ -38,7 +37,7 @@ export function findEncoder(
   // A program that lists nothing is broken, and running it gives the better message.
   const encoder = ENCODERS[kind].find((name) => listing === '' || listing.includes(` ${name} `));
   if (encoder) return { program, encoder };
-  throw new NoEncoder(
+  throw new Error(
     `out=${path} needs an ffmpeg with ${ENCODERS[kind].join(' or ')}, which ${program} lacks; set FFMPEG_PATH to another, or write a .gif`,
   );
 }
@@ -113,33 +112,36 @@ function h264(
   return `${start}${graded ? grainFor(level) : ''} -preset veryfast -crf ${level.toFixed(1)}${darks}`;
 }
 
-export function webpCodec({ path, video: { transparent, budget } }: OutputRequest): Codec {
+export function webpCodec({ path, video }: OutputRequest): Codec {
   const { program } = findEncoder('webp', path);
+  // libwebp_anim keeps blocks that changed little, so a moving shadow leaves ghosts. But only it clears
+  // one frame's alpha before the next.
+  const isWhole = ({ transparent, quality }: VideoFormat): boolean =>
+    transparent || quality === 100;
+  const isPlanar = !isWhole(video);
   return {
-    encoding: transparent ? 'rgba' : 'rgb',
+    encoding: isPlanar ? 'yuv601' : 'rgba',
     fairQuality: 30,
+    stamp: stampWebp,
     start(packing, draft) {
-      const { width, height, quality } = packing;
-      // libwebp_anim keeps blocks that changed little, so a moving shadow leaves ghosts. But only it clears
-      // one frame's alpha before the next.
-      const encoder = transparent || quality === 100 ? 'libwebp_anim' : 'libwebp';
+      const { width, height, quality, drawn, budget } = packing;
+      const input = isPlanar ? raw('yuv420p', packing, evenSide) : raw('rgba', packing);
+      const filters = `crop=${drawn.width}:${drawn.height}:0:0:exact=1,${scaled(width, height)}`;
+      const encoder = isWhole(packing) ? 'libwebp_anim -pix_fmt bgra' : 'libwebp -pix_fmt yuv420p';
       // The effort of 4 takes over twice as long as 2, for a few bytes in a hundred.
       const lossy = `-quality ${(9.7 * Math.sqrt(quality)).toFixed(1)} -compression_level ${budget ? 4 : 2}`;
       const loss = quality === 100 ? '-lossless 1 -quality 30' : lossy;
-      const pixels = encoder === 'libwebp' ? 'yuv420p' : 'bgra';
-      const output = `-c:v ${encoder} -vf ${scaled(width, height)} ${loss} -pix_fmt ${pixels} -loop 0 -f webp`;
-      return startFfmpeg(
-        { program, input: raw(transparent ? 'rgba' : 'rgb24', packing), output },
-        draft,
-      );
+      const output = `-c:v ${encoder} -vf ${filters} ${loss} -loop 0 -f webp`;
+      return startFfmpeg({ program, input, output }, draft);
     },
   };
 }
 
 /** Indexed input needs no quantising, so the GIF is exact. */
 export function startGif(program: string, packing: Packing, path: string): Promise<Packer> {
-  // Marking unchanged pixels transparent swells flat noise, and cropping to what changed compares
-  // indices and not colours.
-  const output = `-gifflags ${packing.shifting ? '0' : '-transdiff'} -loop 0 -f gif`;
-  return startFfmpeg({ program, input: raw('pal8', packing), output }, path);
+  // Marking unchanged pixels transparent shrinks dither and swells flat noise. Cropping to what changed
+  // compares indices and not colours.
+  const flags = packing.trueColour ? '+transdiff' : packing.shifting ? '0' : '-transdiff';
+  const input = raw('pal8', { ...packing, drawn: packing });
+  return startFfmpeg({ program, input, output: `-gifflags ${flags} -loop 0 -f gif` }, path);
 }

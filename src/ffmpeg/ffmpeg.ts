@@ -2,7 +2,7 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { PassThrough } from 'node:stream';
 import { atExit } from '../io/cleanup.js';
-import type { Packer } from '../io/output/file-output.js';
+import type { Packer } from '../io/output/film.js';
 import { statsOf } from '../io/paths.js';
 
 export interface Arguments {

@@ -1,14 +1,13 @@
-/** Files are written under a temporary name and renamed when whole. */
+/** Writes to where a path leads. A file is written under a temporary name, and renamed when whole. */
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, extname, join } from 'node:path';
+import { Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../engine/error.js';
-import { atExit, yieldToEventLoop } from './cleanup.js';
-import { causeOf, writeFailure } from './failure.js';
-import { descriptorOf, realPathOf, isStream, statsOf } from './paths.js';
-import { Stream } from './stream.js';
-import { clearAbandoned, removeTemporary, temporaryIn } from './temporary.js';
+import { temporaryIn, yieldToEventLoop } from './cleanup.js';
+import { causeOf, descriptorOf, isStream, realPathOf, statsOf, writeFailure } from './paths.js';
 
 /** Node's own recursive mkdir never returns where a parent exists but takes no children, as in /proc. */
 function makeFolder(folder: string): void {
@@ -23,16 +22,16 @@ function makeFolder(folder: string): void {
 
 /** Creates the folder, clears it of abandoned files and proves that it takes new ones. `option` is how the user named it. */
 export function prepareFolder(folder: string, option: string): void {
+  const probe = temporaryIn(folder);
   try {
     makeFolder(realPathOf(folder));
-    clearAbandoned(folder);
-    const probe = temporaryIn(folder);
-    fs.writeFileSync(probe, '');
-    fs.unlinkSync(probe);
+    fs.writeFileSync(probe.path, '');
   } catch (error) {
     throw new InputError(
       `${option}: cannot write in ${folder} (${causeOf(error)}); choose another place`,
     );
+  } finally {
+    probe.discard();
   }
 }
 
@@ -69,13 +68,14 @@ export class Target {
 
   /** A temporary file that `commit` puts in the target's place. It is removed at exit otherwise. */
   draft(): Draft {
-    if (this.isStream) clearAbandoned(tmpdir());
-    const path = temporaryIn(this.isStream ? tmpdir() : dirname(this.real));
-    // It goes last, after any ffmpeg that has it open has been told to stop.
-    const forget = atExit(() => removeTemporary(path), { isLast: true });
-    const discard = (): void => {
-      removeTemporary(path);
-      forget();
+    const { path, discard } = temporaryIn(this.isStream ? tmpdir() : dirname(this.real));
+    const commit = (): void | Promise<void> => {
+      if (this.isStream) return this.send(fs.createReadStream(path)).finally(discard);
+      attempt(() => {
+        if (this.mode !== undefined) fs.chmodSync(path, this.mode);
+        replace(this.real, path);
+      });
+      discard();
     };
     const attempt = (action: () => void): void => {
       try {
@@ -85,20 +85,8 @@ export class Target {
         throw writeFailure(this.name, error);
       }
     };
-    const commit = (): void | Promise<void> => {
-      if (this.isStream) return this.send(fs.createReadStream(path)).finally(discard);
-      attempt(() => {
-        if (this.mode !== undefined) fs.chmodSync(path, this.mode);
-        replace(this.real, path);
-      });
-      forget();
-    };
-    return {
-      path,
-      discard,
-      commit,
-      append: (data) => attempt(() => fs.appendFileSync(path, data)),
-    };
+    const append: Draft['append'] = (data) => attempt(() => fs.appendFileSync(path, data));
+    return { path, discard, commit, append };
   }
 
   /** A file is whole on return. Only a stream needs to be waited for. */
@@ -159,6 +147,76 @@ export interface Draft {
   /** As `Target.write`, only a stream needs to be waited for. */
   commit(): void | Promise<void>;
   discard(): void;
+}
+
+/** The reader has closed its end, as `head` does. That is no failure: left uncaught, it exits 0. */
+export class ReaderGone extends Error {}
+
+/** Stdout, a FIFO or a device, written in a way that never keeps a signal waiting. */
+export class Stream {
+  private opened?: Promise<Writable>;
+
+  constructor(readonly path: string) {}
+
+  /** Settles once the data is no longer needed. Calls may overlap, and keep their order. */
+  async write(data: string | Uint8Array): Promise<void> {
+    try {
+      const writable = await (this.opened ??= open(this.path));
+      // A failed write is reported to its own callback.
+      if (writable.listenerCount('error') === 0) writable.on('error', () => undefined);
+      await new Promise<void>((resolve, reject) =>
+        writable.write(data, (error) => (error ? reject(writable.errored ?? error) : resolve())),
+      );
+    } catch (error) {
+      const name = this.path === '-' ? 'to stdout' : this.path;
+      if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw writeFailure(name, error);
+      throw new ReaderGone(`cannot write ${name}: its reader has gone`);
+    }
+  }
+
+  /** Lets the reader of a FIFO see the end. Call it once the writes have settled. */
+  close(): void {
+    this.opened?.then(
+      (writable) =>
+        writable === process.stdout || writable === process.stderr || writable.destroy(),
+      () => undefined,
+    );
+  }
+}
+
+async function open(path: string): Promise<Writable> {
+  const descriptor = descriptorOf(path);
+  if (descriptor === 1 || descriptor === 2) return openStandard(descriptor);
+  return fs.statSync(path).isFIFO() ? openFifo(path) : fs.createWriteStream(path, { flags: 'a' });
+}
+
+/** Node writes to a redirected file once, and drops what a full disk did not take. This writes on, and so fails. */
+function openStandard(descriptor: 1 | 2): Writable {
+  if (!fs.fstatSync(descriptor).isFile()) return descriptor === 1 ? process.stdout : process.stderr;
+  return new Writable({
+    write(bytes: Buffer, _encoding, done) {
+      try {
+        fs.writeFileSync(descriptor, bytes);
+      } catch (error) {
+        return done(error as Error);
+      }
+      done();
+    },
+  });
+}
+
+/** An ordinary open would block until a reader came, and the process could not exit meanwhile. */
+async function openFifo(path: string): Promise<Writable> {
+  const { Socket } = await import('node:net');
+  for (;;) {
+    try {
+      const fd = fs.openSync(path, fs.constants.O_WRONLY | fs.constants.O_NONBLOCK);
+      return new Socket({ fd, readable: false });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ENXIO') throw error;
+      await sleep(25);
+    }
+  }
 }
 
 /** A path inside the installed package. */

@@ -10,7 +10,6 @@ import { openFilm } from './output/film.js';
 import { openPicture, openStream } from './output/frames.js';
 import { gifCodec } from './output/gif.js';
 import { isStream, statsOf } from './paths.js';
-import { stampGif, stampPng, stampWebp } from './stamps.js';
 
 export interface OutFormat {
   readonly title: string;
@@ -20,7 +19,7 @@ export interface OutFormat {
   readonly isOpaque?: boolean;
   /** Browsers slow down any frame of 10 ms or less. */
   readonly maxFps?: number;
-  /** Refuses a request that it cannot meet. ffmpeg stamps an MP4, and glTF's library a GLB. */
+  /** Refuses a request that it cannot meet. */
   readonly open: (request: OutputRequest) => FileOutput | Promise<FileOutput>;
 }
 
@@ -36,16 +35,16 @@ const BY_ENDING = {
     holds: 'film',
     isOpaque: true,
     maxFps: MAX_GIF_FPS,
-    open: (to) => openFilm(to, gifCodec(to), stampGif),
+    open: (to) => openFilm(to, gifCodec(to)),
   },
   mp4: { title: 'MP4', holds: 'film', isOpaque: true, open: (to) => openFilm(to, mp4Codec(to)) },
-  png: { title: 'PNG', holds: 'still', open: (to) => openPicture(to, 'png', stampPng) },
+  png: { title: 'PNG', holds: 'still', open: (to) => openPicture(to, 'png') },
   ppm: { title: 'PPM', holds: 'still', isOpaque: true, open: (to) => openPicture(to, 'ppm') },
   webp: {
     title: 'WebP',
     holds: 'film',
     maxFps: 90,
-    open: (to) => openFilm(to, webpCodec(to), stampWebp),
+    open: (to) => openFilm(to, webpCodec(to)),
   },
   glb: mesh('glb'),
   stl: mesh('stl'),

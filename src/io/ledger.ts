@@ -6,9 +6,8 @@
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
 import { counted } from '../pipeline/world/reporter.js';
-import { writeFailure } from './failure.js';
 import { Target, freeName } from './files.js';
-import { statsOf } from './paths.js';
+import { statsOf, writing } from './paths.js';
 
 export const FRAME_LIST = '.brane-frames';
 export const isFrame = (name: string): boolean => /^\d+\.(?:ppm|png|glb|stl|vox)$/.test(name);
@@ -125,22 +124,14 @@ export class Ledger {
 
   private add(line: string): void {
     if (this.lines.has(line)) return;
-    try {
-      fs.appendFileSync(this.list, `${line}\n`);
-    } catch (error) {
-      throw writeFailure(this.list, error);
-    }
+    writing(this.list, () => fs.appendFileSync(this.list, `${line}\n`));
     this.lines.add(line);
   }
 
   /** The new name has a new ending, so that a script's `*.png` does not pick it up. */
   private moveAside(path: string): void {
     const aside = freeName((number) => `${path}.bak${number}`);
-    try {
-      fs.renameSync(path, aside);
-    } catch (error) {
-      throw writeFailure(aside, error);
-    }
+    writing(aside, () => fs.renameSync(path, aside));
     if (this.moved.push(aside) === 1)
       this.say(
         `note: moved ${path} to ${aside}, as brane did not write it or it has changed since`,

@@ -1,7 +1,27 @@
-/** Where a path leads, and whether a command's paths get in each other's way. */
+/** Where a path leads, why it cannot be used, and whether a command's paths get in each other's way. */
 import * as fs from 'node:fs';
 import { basename, dirname, extname, isAbsolute, join, sep } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
 import { InputError } from '../engine/error.js';
+
+/** Such as "no space left on device". */
+export function causeOf(error: unknown): string {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+}
+
+export function writeFailure(path: string, error: unknown): Error {
+  return new Error(`cannot write ${path}: ${causeOf(error)}`);
+}
+
+/** Does the action, and blames the path if that fails. */
+export function writing(path: string, action: () => void): void {
+  try {
+    action();
+  } catch (error) {
+    throw writeFailure(path, error);
+  }
+}
 
 /** Nothing if the path leads nowhere, for whatever reason. */
 export function statsOf(path: string): fs.Stats | undefined {
@@ -59,10 +79,10 @@ export type Paths = {
 interface Named {
   readonly option: string;
   readonly path: string;
-  /** The same for every name of one file. */
   readonly identity: string;
 }
 
+/** The same for every name of one file. */
 function identityOf(path: string): string {
   if (descriptorOf(path) === 1) return 'stdout';
   const stats = fs.existsSync(path) ? fs.statSync(path, { bigint: true }) : undefined;

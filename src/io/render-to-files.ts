@@ -54,7 +54,7 @@ export async function renderToFiles(texts: Texts, reporter = SILENT): Promise<Ru
       format: options.format,
       quality: options.quality,
       budget: options.budget,
-      shifting: options.orbit || 'yaw' in options.keys,
+      shifting: !trueColour && (options.orbit || 'yaw' in options.keys),
       stamp,
       fps: fpsOf(options),
       bounces: options.loop === 'bounce',

@@ -8,8 +8,7 @@ import { readOptionFile } from '../options/preset.js';
 import type { Texts } from '../options/option.js';
 import { PRESETS } from '../options/presets.js';
 import { readStamp, type Stamp, STAMP_START } from '../options/stamp.js';
-import { causeOf } from './failure.js';
-import { isStream, statsOf } from './paths.js';
+import { causeOf, isStream, statsOf } from './paths.js';
 
 /** Nothing if no file has the name. `given` are the options that will lie over the file's. */
 export function loadStamp(path: string, given: Texts): Stamp | undefined {

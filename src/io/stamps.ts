@@ -10,7 +10,7 @@ import {
   writeStamp,
 } from '../options/stamp.js';
 import type { Pattern } from '../patterns/pattern.js';
-import type { Packing } from './output/file-output.js';
+import type { Packing } from './output/film.js';
 import { statsOf } from './paths.js';
 
 /** Whether a value of `pattern=` may hold a path or a comment, as a built-in name cannot. */
@@ -41,24 +41,6 @@ export async function stampFor(
 /** A tEXt chunk with the keyword Comment. */
 export function stampPng(png: Uint8Array, stamp?: string): Uint8Array {
   return stamp ? metaPng.addMetadata(png, 'Comment', stamp) : png;
-}
-
-/** A GIF holds data in blocks, each led by its length, and an empty one ends them. */
-export function gifBlocks(data: Uint8Array): Buffer {
-  const blocks = Buffer.alloc(data.length + Math.ceil(data.length / 255) + 1);
-  for (let from = 0, to = 0; from < data.length; from += 255, to += 256) {
-    const block = data.subarray(from, from + 255);
-    blocks[to] = block.length;
-    blocks.set(block, to + 1);
-  }
-  return blocks;
-}
-
-/** A comment extension, before the trailer. */
-export function stampGif(path: string, stamp: string): void {
-  const parts = [Buffer.of(0x21, 0xfe), gifBlocks(Buffer.from(stamp)), Buffer.from(';')];
-  fs.truncateSync(path, fs.statSync(path).size - 1);
-  fs.appendFileSync(path, Buffer.concat(parts));
 }
 
 const XMP_FLAG = 4;

@@ -7,7 +7,7 @@ import { INK } from './raster/inks.js';
 import { turnedAxisName } from '../slicer/pose.js';
 import { hiddenAxes, slicePosition } from '../slicer/view.js';
 import { basisOf } from './camera.js';
-import { type Frame, originOf } from './frame.js';
+import { type Frame, originOf, type Shot } from './frame.js';
 import { captionOf } from './hues.js';
 import { cubesIn, type Panel, tileName } from './layout.js';
 
@@ -63,7 +63,7 @@ export function numberCubes(
   });
 }
 
-export function axisNamesOf({ view }: Frame, { kind, axes }: Panel): string[] {
+export function axisNamesOf({ view }: Shot, { kind, axes }: Panel): string[] {
   return axes.map((axis) =>
     axis === view.at.length ? 't' : kind === 'slice' ? turnedAxisName(view, axis) : axisName(axis),
   );

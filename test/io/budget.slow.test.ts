@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { GifReader } from 'omggif';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { range } from '../../src/engine/shape.js';
-import { fit } from '../../src/io/output/budget.js';
+import { fit } from '../../src/io/output/film.js';
 import { gifCodec } from '../../src/io/output/gif.js';
 import { check, lacks, random, readImage, workshop } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
@@ -44,39 +44,44 @@ test.each([
   expect(blurredError(frames[3], readImage(path('a.ppm')).rgb, 192)).toBeLessThan(most);
 });
 
-test('at quality=100 a GIF of few colours is exact, whatever its size and however often the codes run out', async () => {
-  const { path, bytes } = workshop();
-  const side = fc.integer({ min: 1, max: 130 });
-  const property = fc.asyncProperty(
-    side,
-    side,
-    fc.integer({ min: 1, max: 60 }),
-    async (width, height, levels) => {
-      const next = random(width);
-      const film = range(3).map(() =>
-        Uint8Array.from(range(width * height).flatMap(() => [Math.floor(next() * levels), 0, 9])),
-      );
-      const video = {
-        width,
-        height,
-        drawn: { width, height },
-        fps: 10,
-        quality: 100,
-        trueColour: true,
-      };
-      const name = `${width}-${height}-${levels}.gif`;
-      const packer = await gifCodec({ video }).start(video, path(name), film);
-      for (const frame of film) packer.write(frame);
-      packer.finish();
-      expect(framesOf(bytes(name)).frames.map((frame, i) => frame.equals(film[i]))).toEqual([
-        true,
-        true,
-        true,
-      ]);
-    },
-  );
-  await check(property, 8);
-});
+test.each([process.env.FFMPEG_PATH, '/nowhere'])(
+  'at quality=100 a GIF of few colours is exact, whatever its size, with FFMPEG_PATH=%s',
+  async (program) => {
+    vi.stubEnv('FFMPEG_PATH', program);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { path, bytes } = workshop();
+    const side = fc.integer({ min: 1, max: 130 });
+    const property = fc.asyncProperty(
+      side,
+      side,
+      fc.integer({ min: 1, max: 60 }),
+      async (width, height, levels) => {
+        const next = random(width);
+        const film = range(3).map(() =>
+          Uint8Array.from(range(width * height).flatMap(() => [Math.floor(next() * levels), 0, 9])),
+        );
+        const video = {
+          width,
+          height,
+          drawn: { width, height },
+          fps: 10,
+          quality: 100,
+          trueColour: true,
+        };
+        const name = `${width}-${height}-${levels}.gif`;
+        const packer = await gifCodec({ video }).start(video, path(name), film);
+        for (const frame of film) await packer.write(frame);
+        await packer.finish();
+        expect(framesOf(bytes(name)).frames.map((frame, i) => frame.equals(film[i]))).toEqual([
+          true,
+          true,
+          true,
+        ]);
+      },
+    );
+    await check(property, 8);
+  },
+);
 
 test('a film gives up quality, then frames, then size, in few tries', async () => {
   const asked = { width: 800, height: 600, fps: 30, quality: 65 };

@@ -1,29 +1,32 @@
 /** Frames to the bytes that files and ffmpeg take. */
 import { createRequire } from 'node:module';
 import type { PNG } from 'pngjs';
-import type { Encoded, Encoding } from '../../pipeline/output.js';
-import { paint, type PaintJob } from '../../pipeline/paint.js';
+import { type Encoded, type Encoding, paint, type PaintJob } from '../../pipeline/output.js';
 import { type Image, type Picture, toRgba } from '../../renderer/raster/image.js';
 import type { Surface } from '../../renderer/raster/surface.js';
+import { yuvOf } from '../../renderer/raster/yuv.js';
 
 export function encode(picture: Picture, encoding: Encoding): Uint8Array {
-  return ENCODERS[encoding](picture);
+  if (encoding === 'indexed') return pal8(picture.indexed as Surface);
+  const image = picture.image();
+  switch (encoding) {
+    case 'rgb':
+      return image.rgb.slice();
+    case 'rgba':
+      return toRgba(image);
+    case 'ppm':
+      return joined(Buffer.from(`P6\n${image.width} ${image.height}\n255\n`), image.rgb);
+    case 'png':
+      return encodePng(image, 1);
+    case 'small-png':
+      return encodePng(image, 6, !picture.indexed);
+    case 'yuv':
+    case 'yuv601':
+      return joined(yuvOf(image, encoding === 'yuv' ? 'bt709' : 'bt601'));
+  }
 }
 
 export const paintForFiles = (job: PaintJob): Promise<Encoded> => paint(job, encode);
-
-const ENCODERS: Record<string, (picture: Picture) => Uint8Array> = {
-  rgb: (picture) => picture.image().rgb.slice(),
-  rgba: (picture) => toRgba(picture.image()),
-  ppm(picture) {
-    const { width, height, rgb } = picture.image();
-    return joined(Buffer.from(`P6\n${width} ${height}\n255\n`), rgb);
-  },
-  png: (picture) => encodePng(picture.image(), 1),
-  'small-png': (picture) => encodePng(picture.image(), 6, !picture.indexed),
-  indexed: ({ indexed }) => pal8(indexed as Surface),
-  yuv: (picture) => joined(picture.yuv(), new Uint8Array()),
-};
 
 /** ffmpeg's pal8: the indices, and then the palette as blue, green, red and alpha. */
 function pal8({ pixels, palette, paletteSize }: Surface): Uint8Array {
@@ -68,7 +71,7 @@ export function encodePng(image: Image, deflateLevel = 6, filtered = false): Uin
 const spare: Uint8Array[] = [];
 const lent = new WeakSet<Uint8Array>();
 
-function joined(head: Uint8Array, tail: Uint8Array): Uint8Array {
+function joined(head: Uint8Array, tail: Uint8Array = new Uint8Array()): Uint8Array {
   const length = head.length + tail.length;
   const i = spare.findIndex((buffer) => buffer.length === length);
   const buffer = i < 0 ? new Uint8Array(length) : spare.splice(i, 1)[0];

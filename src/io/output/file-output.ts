@@ -56,27 +56,3 @@ export interface FileOutput {
   finish(length: number, simulation?: Simulation): Promise<string | undefined>;
   abort?(): void;
 }
-
-/** How a film is packed. Its size is the one that the file has, and `drawn` that of the frames. */
-export interface Packing extends VideoFormat {
-  readonly quality: number;
-  readonly drawn: { readonly width: number; readonly height: number };
-}
-
-/** Packs frames into one file. Its calls settle as those of a `FileOutput` do. */
-export interface Packer {
-  write(frame: Uint8Array): void | Promise<void>;
-  finish(): void | Promise<void>;
-  abort?(): void;
-}
-
-export interface Codec {
-  readonly encoding: Encoding;
-  /** Below this quality a smaller picture looks better for its bytes, and below half of it none is worth seeing. */
-  readonly fairQuality?: number;
-  /** Whether it must see a sample of the whole film before it packs the first frame. */
-  readonly looksAhead?: boolean;
-  /** Whether it stores motion so cheaply that fewer frames would save little. */
-  readonly predictsMotion?: boolean;
-  start(packing: Packing, path: string, sample: Iterable<Uint8Array>): Packer | Promise<Packer>;
-}

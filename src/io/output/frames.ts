@@ -4,13 +4,11 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { counted } from '../../pipeline/world/reporter.js';
 import type { Frame } from '../../renderer/frame.js';
-import { atExit } from '../cleanup.js';
-import { writeFailure } from '../failure.js';
-import { prepareFolder, Target } from '../files.js';
+import { atExit, temporaryIn } from '../cleanup.js';
+import { writeFailure } from '../paths.js';
+import { prepareFolder, ReaderGone, Stream, Target } from '../files.js';
 import { FRAME_LIST, isFrame, Ledger } from '../ledger.js';
-import type { stampPng } from '../stamps.js';
-import { ReaderGone, Stream } from '../stream.js';
-import { temporaryIn } from '../temporary.js';
+import { stampPng } from '../stamps.js';
 import type { FileOutput, OutputRequest } from './file-output.js';
 
 /** The file of one frame, and what there is to say of it. */
@@ -21,17 +19,13 @@ export interface Made {
 
 type Maker = (pixels: Uint8Array, frame: Frame) => Made | Promise<Made>;
 
-export function openPicture(
-  request: OutputRequest,
-  format: 'png' | 'ppm',
-  stamper?: typeof stampPng,
-): FileOutput {
+export function openPicture(request: OutputRequest, format: 'png' | 'ppm'): FileOutput {
   const { isFolder, video, subject } = request;
   const time = subject?.options.time;
   const end = video.bounces ? 'the far end of the bounce' : 'the last frame';
   const about = time === undefined ? end : `the frame at ${time} s`;
   const files = openFrames(request, (pixels) => ({
-    bytes: stamper?.(pixels, video.stamp) ?? pixels,
+    bytes: format === 'png' ? stampPng(pixels, video.stamp) : pixels,
     about,
   }));
   return { ...files, encoding: format === 'png' && !isFolder ? 'small-png' : format };
@@ -84,9 +78,6 @@ function openFolder(
 ): FileOutput {
   prepareFolder(folder, `out=${folder}`);
   const ledger = new Ledger(folder, reporter.say, FRAME_LIST);
-  const partial = new Set<string>();
-  const removePartial = (): void => partial.forEach((path) => fs.rmSync(path, { force: true }));
-  let isAborted = false;
   let forget: (() => void) | undefined;
   const nameOf = (index: number, length: number): string =>
     `${String(index).padStart(Math.max(4, String(length - 1).length), '0')}.${format}`;
@@ -94,21 +85,20 @@ function openFolder(
   return {
     async write(pixels, index, length, frame) {
       const { bytes } = await make(pixels, frame as Frame);
-      if (isAborted) return;
       const name = nameOf(index, length);
-      const temporary = temporaryIn(folder);
-      forget ??= atExit(removePartial);
+      // A signal could be lost if nothing listened for it between two frames.
+      forget ??= atExit(() => undefined);
+      const { path, discard } = temporaryIn(folder);
       try {
         // The file is opened on this thread, so that it cannot appear after a clean-up has run.
-        const file = fs.openSync(temporary, 'w');
-        partial.add(temporary);
+        const file = fs.openSync(path, 'w');
         await writeAll(file, bytes).finally(() => fs.closeSync(file));
-        await ledger.place(temporary, name);
-        partial.delete(temporary);
+        await ledger.place(path, name);
       } catch (error) {
-        throw (error as NodeJS.ErrnoException).errno
-          ? writeFailure(join(folder, name), error)
-          : error;
+        const isOurs = (error as NodeJS.ErrnoException).errno === undefined;
+        throw isOurs ? error : writeFailure(join(folder, name), error);
+      } finally {
+        discard();
       }
     },
     async finish(length) {
@@ -120,10 +110,6 @@ function openFolder(
       );
       return `${counted(length, 'frame')} to ${join(folder, nameOf(0, length))}${length > 1 ? ` ... ${nameOf(length - 1, length)}` : ''}`;
     },
-    abort() {
-      isAborted = true;
-      removePartial();
-      forget?.();
-    },
+    abort: () => forget?.(),
   };
 }

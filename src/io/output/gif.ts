@@ -1,54 +1,54 @@
-/** Writes a GIF: any that is in true colour, and a flat one where there is no ffmpeg. */
-import { appendFileSync } from 'node:fs';
+/** Turns frames into indexed ones of a GIF's size. ffmpeg packs those, or else gifenc does. */
+import { appendFileSync, statSync, truncateSync } from 'node:fs';
 import { range } from '../../engine/shape.js';
 import { findFfmpeg, startGif } from '../../ffmpeg/codecs.js';
-import { Indexer } from '../../renderer/raster/indexer.js';
-import { paletteFor } from '../../renderer/raster/quantise.js';
-import { gifBlocks } from '../stamps.js';
-import type { Codec, Packer, Packing, OutputRequest } from './file-output.js';
-import { Lzw, UNCHANGED } from './lzw.js';
+import { Indexer, paletteFor } from '../../renderer/raster/quantise.js';
+import type { OutputRequest } from './file-output.js';
+import type { Codec, Packer, Packing } from './film.js';
+
+/** An indexed frame ends with its palette: blue, green, red and alpha for each of 256 entries. */
+const PALETTE_BYTES = 1024;
+/** The entry that a lit GIF leaves clear, for a pixel that is as the last frame had it. */
+const UNCHANGED = 255;
+/** The disposal of a frame that the next is drawn over, and the last byte of a file. */
+const STAYS = 1;
+const TRAILER = ';';
 
 export function gifCodec({ video }: OutputRequest): Codec {
   return video.trueColour
-    ? { encoding: 'rgb', fairQuality: 14, looksAhead: true, start: quantised }
-    : { encoding: 'indexed', start: flat };
+    ? { encoding: 'rgb', fairQuality: 14, looksAhead: true, start: quantised, stamp }
+    : { encoding: 'indexed', start: flat, stamp };
 }
 
-/** It keeps its own colours, so it has no quality to give up. */
-function flat(packing: Packing, path: string): Packer | Promise<Packer> {
+/** It keeps its own colours, so it has no quality to give up, and shrinks by taking the nearest pixel. */
+function flat(packing: Packing, path: string): Promise<Packer> {
   const { width, height, drawn } = packing;
-  const program = width === drawn.width && findFfmpeg();
-  if (program) return startGif(program, packing, path);
-  const lzw = new Lzw(width * height);
   const nearest = (place: number, side: 'width' | 'height'): number =>
     Math.floor(((place + 0.5) * drawn[side]) / packing[side]);
-  const sources = Int32Array.from(
-    range(width * height),
-    (i) => nearest(Math.floor(i / width), 'height') * drawn.width + nearest(i % width, 'width'),
-  );
-  const pixels = new Uint8Array(width * height);
-  return fileOf(packing, path, (frame) => {
-    for (let i = 0; i < pixels.length; i++) pixels[i] = frame[sources[i]];
-    const colours = frame.subarray(-1024);
-    const palette = range(256).flatMap((i) => [2, 1, 0].map((channel) => colours[4 * i + channel]));
-    return { palette, data: lzw.exact(pixels) };
+  return packerOf(packing, path, (frame) => {
+    if (width === drawn.width) return frame;
+    const pixels = new Uint8Array(width * height).map(
+      (_, i) =>
+        frame[nearest(Math.floor(i / width), 'height') * drawn.width + nearest(i % width, 'width')],
+    );
+    return Buffer.concat([pixels, frame.subarray(-PALETTE_BYTES)]);
   });
 }
 
 /** One palette serves the whole film. A lower quality has fewer colours, and lets each pixel stray further. */
-function quantised(packing: Packing, path: string, sample: Iterable<Uint8Array>): Packer {
+function quantised(packing: Packing, path: string, sample: Iterable<Uint8Array>): Promise<Packer> {
   const { width, height, quality } = packing;
   const pictures = (function* () {
     for (const frame of sample) yield shrunk(frame, packing);
   })();
   const palette = paletteFor(pictures, width, 12 + 4 * quality, UNCHANGED);
-  const tolerance = Math.min(17, Math.round(6 * Math.log2(100 / quality)));
+  const tolerance = Math.min(21, Math.round(6 * Math.log2(100 / quality)));
   const indexer = new Indexer(palette, width, height, tolerance);
-  const lzw = new Lzw(width * height);
-  return fileOf(packing, path, (frame) => {
-    indexer.next(shrunk(frame, packing));
-    return { palette: palette.colours.flat(), data: lzw.lossy(indexer), isChanges: true };
-  });
+  const colours = Buffer.alloc(PALETTE_BYTES, Buffer.of(0, 0, 0, 255)).fill(0, 4 * UNCHANGED);
+  palette.colours.forEach((colour, entry) => colours.set(colour.toReversed(), 4 * entry));
+  return packerOf(packing, path, (frame) =>
+    Buffer.concat([indexer.next(shrunk(frame, packing)), colours]),
+  );
 }
 
 /** Each new pixel is the mean of the area that it covers. */
@@ -75,44 +75,53 @@ function shrunk(rgb: Uint8Array, { width, height, drawn }: Packing): Uint8Array 
   return pass(pass(rgb, drawn.height, height), drawn.width, width);
 }
 
-interface Packed {
-  readonly palette: readonly number[];
-  readonly data: Uint8Array;
-  /** Whether `UNCHANGED` lets the frame before show through. */
-  readonly isChanges?: boolean;
+async function packerOf(
+  packing: Packing,
+  path: string,
+  indexed: (frame: Uint8Array) => Uint8Array,
+): Promise<Packer> {
+  const program = findFfmpeg();
+  const packer = await (program ? startGif(program, packing, path) : startGifenc(packing, path));
+  return { ...packer, write: (frame) => packer.write(indexed(frame)) };
 }
 
-const LOOP_FOR_EVER = Buffer.from('\x21\xff\x0bNETSCAPE2.0\x03\x01\0\0\0', 'latin1');
-/** The flags for a table of 256 colours, and for a frame that stays on the screen. */
-const HAS_TABLE = 0x87;
-const STAYS = 4;
-const word = (value: number): number[] => [value & 255, value >> 8];
-
-/** The layout is that of the GIF89a specification. */
-function fileOf(
-  { width, height, fps }: Packing,
+async function startGifenc(
+  { width, height, fps, shifting, trueColour }: Packing,
   path: string,
-  pack: (frame: Uint8Array) => Packed,
-): Packer {
-  const size = [...word(width), ...word(height)];
-  let first: Buffer | undefined;
+): Promise<Packer> {
+  const encoder = (await import('gifenc')).default.GIFEncoder({ auto: false });
+  let before: Uint8Array | undefined;
   let count = 0;
+  encoder.writeHeader();
   return {
     write(frame) {
-      const { palette, data, isChanges } = pack(frame);
-      const table = Buffer.concat([Buffer.from(palette)], 768);
-      const screen = [...Buffer.from('GIF89a'), ...size, HAS_TABLE, 0, 0, ...table];
-      const head = first ? [] : [...screen, ...LOOP_FOR_EVER];
+      const first = count === 0;
+      const colours = frame.subarray(-PALETTE_BYTES);
+      const palette = range(256).map((i) => [2, 1, 0].map((channel) => colours[4 * i + channel]));
+      const pixels = frame
+        .subarray(0, -PALETTE_BYTES)
+        .map((entry, i) => (entry === before?.[i] ? UNCHANGED : entry));
+      if (trueColour) before = frame;
       // Delays are whole centiseconds, so the rounding is carried from frame to frame.
-      const delay = Math.round((100 * (count + 1)) / fps) - Math.round((100 * count++) / fps);
-      const control = [0x21, 0xf9, 4, STAYS + Number(isChanges ?? 0), ...word(delay), UNCHANGED, 0];
-      const own = (first ??= table).equals(table) ? [0] : [HAS_TABLE, ...table];
-      const image = [0x2c, ...word(0), ...word(0), ...size, ...own, 8];
-      appendFileSync(
-        path,
-        Buffer.concat([Buffer.from([...head, ...control, ...image]), gifBlocks(data)]),
-      );
+      const delay =
+        10 * (Math.round((100 * (count + 1)) / fps) - Math.round((100 * count++) / fps));
+      const marking = { transparent: trueColour, transparentIndex: UNCHANGED, dispose: STAYS };
+      encoder.writeFrame(pixels, width, height, {
+        ...marking,
+        first,
+        delay,
+        palette: (first || shifting) && palette,
+      });
+      appendFileSync(path, encoder.bytesView());
+      encoder.reset();
     },
-    finish: () => appendFileSync(path, ';'),
+    finish: () => appendFileSync(path, TRAILER),
   };
+}
+
+/** A comment extension, before the trailer. Its text is in blocks, each led by its length, and an empty one ends them. */
+function stamp(path: string, text: string): void {
+  const blocks = text.replace(/.{1,255}/g, (block) => String.fromCharCode(block.length) + block);
+  truncateSync(path, statSync(path).size - 1);
+  appendFileSync(path, `\x21\xfe${blocks}\0${TRAILER}`, 'latin1');
 }

@@ -1,20 +1,18 @@
 import { availableParallelism } from 'node:os';
 import { sum, volume } from '../../engine/shape.js';
-import type { Encoded } from '../../pipeline/output.js';
-import type { PaintJob } from '../../pipeline/paint.js';
+import { type Encoded, type PaintJob } from '../../pipeline/output.js';
 import type { FilmRun } from '../../pipeline/plan.js';
 import { TRUE_COLOUR_BYTES } from '../../pipeline/shot.js';
 import { paintForFiles } from '../output/encode.js';
-import { machineMemory, threadsFor } from './machine.js';
-import { mapInOrder, openPool, openWorkers } from './pool.js';
+import { machineMemory, mapInOrder, openPool, openWorkers, threadsFor } from './pool.js';
 import { isLit } from '../../renderer/look.js';
 
-const PAINT = { module: 'io/threads/paint-worker.js', name: 'paintOnWorker', run: paintForFiles };
+const PAINT = { module: 'io/output/encode.js', name: 'paintForFiles', run: paintForFiles };
 /** About what smoothing, or making a PNG, takes for a million pixels. */
 const PASS_SECONDS = 0.01;
 /** A lit picture with this many voxels takes about twice as long as one with few. */
 const MANY_VOXELS = 2 ** 18;
-/** A film of fewer seconds' work is drawn about as fast as x264 packs it. */
+/** A film of fewer seconds' work is drawn about as fast as ffmpeg packs it. */
 const SHORT_FILM = 2.5;
 
 /** About the seconds that any lit frame takes, and those for each million of its pixels. */
@@ -56,7 +54,8 @@ function threadsForLight(seconds: number, { shot: { look, layout }, output }: Fi
   const voxels = sum(layout.panels.map(({ resolution }) => volume(resolution)));
   const work =
     seconds * (look.reach > 0 || look.surface !== 'cubes' ? 3 : 1 + voxels / MANY_VOXELS);
-  const leavesCore = work < SHORT_FILM && output.encodings(false).includes('yuv');
+  const leavesCore =
+    work < SHORT_FILM && output.encodings(false).some((each) => each.startsWith('yuv'));
   // A worker takes about four times as long to reach its speed as it does to start.
   return Math.max(1, Math.min(threadsFor(work / 4), availableParallelism() - Number(leavesCore)));
 }

@@ -1,7 +1,18 @@
-/** Worker threads. */
+/** Worker threads, and what the machine has to offer them. */
+import { availableParallelism, totalmem } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import { yieldToEventLoop } from '../cleanup.js';
 import { packagePath } from '../files.js';
+
+/** The bytes that this process may use. */
+export function machineMemory(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
+}
+
+/** A worker takes about 50 ms to start, so a job gets one for each tenth of a second that it takes. */
+export function threadsFor(seconds: number): number {
+  return Math.max(1, Math.min(availableParallelism(), Math.floor(seconds / 0.1)));
+}
 
 /** A function of plain data, and where a worker finds it: a built module and the name of its export. */
 export interface Task<Input, Output> {

@@ -3,9 +3,8 @@ import { volume } from '../../engine/shape.js';
 import type { Rgb } from '../raster/colour.js';
 import { CoverageCanvas } from '../raster/coverage.js';
 import type { IndexedImage, Rect, Xy } from '../raster/draw.js';
-import { evenSide, type Picture } from '../raster/image.js';
+import type { Picture } from '../raster/image.js';
 import { INK, INK_STRENGTHS, inksOn } from '../raster/inks.js';
-import { toYuv } from '../raster/yuv.js';
 import { emptySlice, type Slice } from '../../slicer/slice.js';
 import { annotate, numberCubes } from '../annotate.js';
 import { type Frame, type Renderer, stanceOf } from '../frame.js';
@@ -36,7 +35,6 @@ export class LitRenderer implements Renderer {
   private volumes?: VolumeScene;
   private air?: Air;
   private text?: IndexedImage;
-  private video?: Uint8Array;
   /** Fitting a hull takes a while, so each panel's is kept for as long as it holds. */
   private framings = { id: '', byPanel: new Map<PanelKind, Framing>() };
 
@@ -75,14 +73,7 @@ export class LitRenderer implements Renderer {
       image.rgb.set(this.inks[text[i]], 3 * i);
       if (image.alpha) image.alpha[i] = 255;
     }
-    return {
-      image: () => image,
-      yuv: () =>
-        toYuv(
-          image,
-          (this.video ??= new Uint8Array(1.5 * evenSide(image.width) * evenSide(image.height))),
-        ),
-    };
+    return { image: () => image };
   }
 
   /** The scene that draws a slice, unless that is plain cubes on a grid. */

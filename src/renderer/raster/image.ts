@@ -13,8 +13,6 @@ export interface Image {
 /** What a renderer gives, in each form that an output may want. The bytes are only lent. */
 export interface Picture {
   image(): Image;
-  /** Planar 4:2:0 video: BT.709, limited range. */
-  yuv(): Uint8Array;
   /** Missing from a picture in true colour. */
   readonly indexed?: IndexedImage & { readonly paletteSize: number };
 }

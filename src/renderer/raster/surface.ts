@@ -2,12 +2,11 @@ import { range } from '../../engine/shape.js';
 import { each, Int, kernel, Workspace } from '../../engine/wasm/dialect.js';
 import type { Rgb } from './colour.js';
 import type { IndexedImage, Rect } from './draw.js';
-import { evenSide, type Image, type Picture } from './image.js';
-import { toYuv } from './yuv.js';
+import { type Image, type Picture } from './image.js';
 
 /**
  * A frame of palette indices in WebAssembly memory, drawn on again and again. It is `smoothing` times
- * the size that it delivers. The bytes that `image` and `yuv` give are good until the next call.
+ * the size that it delivers. The bytes that `image` gives are good until the next call.
  */
 export class Surface implements IndexedImage, Picture {
   readonly indexed = this;
@@ -27,7 +26,6 @@ export class Surface implements IndexedImage, Picture {
   private readonly output: number;
   private readonly compiled;
   private view: Uint8Array = new Uint8Array();
-  private video?: Uint8Array;
 
   constructor(
     width: number,
@@ -69,12 +67,6 @@ export class Surface implements IndexedImage, Picture {
       Math.min(255, (255 * value) / (alpha[Math.floor(i / 3)] || 1) + 0.5),
     );
     return { ...size, alpha, rgb };
-  }
-
-  yuv(): Uint8Array {
-    const image = this.image();
-    this.video ??= new Uint8Array(1.5 * evenSide(image.width) * evenSide(image.height));
-    return toYuv(image, this.video);
   }
 
   /** Three bytes of the table's entry for each pixel that is delivered. */

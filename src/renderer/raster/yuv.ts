@@ -78,5 +78,3 @@ function weighed(address: Int, [red, green, blue]: number[]): Ints {
       .dotPairs(Ints.of((weight & 0xffff) | (greenWeight << 16)).as(Shorts));
   return withGreen(0, red, green >> 1).add(withGreen(2, blue, green - (green >> 1)));
 }
-
-export const toYuv = (image: Image, _into: Uint8Array): Uint8Array => yuvOf(image);
