@@ -3,31 +3,27 @@ import { basename, dirname, extname, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { fitsInMemory, largestSide } from '../../engine/choose.js';
 import { InputError } from '../../engine/error.js';
-import { CONWAY, type LifeRule } from '../../engine/rule.js';
+import { CONWAY } from '../../engine/rule.js';
 import { clamp, MIN_SIDE, range, sum } from '../../engine/shape.js';
 import { rangesFor, SEARCH_REACH } from '../../find/search/candidates.js';
 import { type RuleMeasures, type SearchTrial, trialWorld } from '../../find/search/measure.js';
 import {
   drawRuleSpace,
   firstRoundCsv,
-  leadersOf,
   markdownReport,
-  type SearchResult,
-  showing,
+  portraitsOf,
 } from '../../find/search/report.js';
 import {
   candidatesOf,
   entry,
-  type Entry,
-  finalEntry,
+  finalistsOf,
   finalTrials,
-  firstDensity,
-  firstSide,
+  firstTrial,
   type Heat,
-  ranked,
+  holdFinal,
   runHeat,
   type SearchConfig,
-  yardsticks,
+  type SearchResult,
 } from '../../find/search/rounds.js';
 import { Target } from '../../io/files.js';
 import { Ledger } from '../../io/ledger.js';
@@ -36,13 +32,13 @@ import { checkPaths, statsOf } from '../../io/paths.js';
 import { still } from '../../io/still.js';
 import { machineMemory, threadsFor } from '../../io/threads/machine.js';
 import { openPool, type Pool } from '../../io/threads/pool.js';
-import { idleNotes, type Settled } from '../../options/option.js';
-import { type MERGE, RANGES, type SEARCH } from '../../options/search.js';
+import { type MERGE, RANGES, type SEARCH } from '../../options/commands.js';
+import type { Settled } from '../../options/option.js';
 import { counted } from '../../pipeline/world/reporter.js';
 import { resolveLifeRule, resolveRule } from '../../pipeline/world/resolve-rule.js';
 import { SCHEMES } from '../../renderer/raster/colour.js';
 import { contactSheet, type Image } from '../../renderer/raster/image.js';
-import { say } from '../console.js';
+import { note, noteIdle, say } from '../console.js';
 import { runJobs, withPool } from '../finds/jobs.js';
 import {
   dealtTo,
@@ -59,7 +55,7 @@ import {
 } from '../finds/shares.js';
 
 const task = { module: 'find/search/rounds.js', name: 'runHeat', run: runHeat };
-const portrait = { module: 'cli/commands/search.js', name: 'drawLeader', run: drawLeader };
+const drawing = { module: 'cli/commands/search.js', name: 'drawPictures', run: drawPictures };
 /** Cell updates in one job: a few hundredths of a second. */
 const JOB_UPDATES = 5e7;
 
@@ -74,11 +70,10 @@ export async function main(options: Settled<typeof SEARCH>): Promise<void> {
     );
   const shareFile = shard && shareTarget(out?.[0], shard);
   const outputs = shard ? undefined : new SearchOutputs(out);
-  const idle = idleNotes(options, [
+  noteIdle(options, [
     [Object.keys(RANGES), !!options.rule, 'beside rule=, which names the rules to score'],
     [['finalists'], outputs?.hasFinals === false, 'on a .csv, which holds the first round alone'],
   ]);
-  for (const note of idle) say(`note: ${note}`);
 
   const updates = sum(
     configs.map(({ trial }, i) => fields[i].length * trial.steps * trial.n ** trial.d),
@@ -97,7 +92,7 @@ export async function main(options: Settled<typeof SEARCH>): Promise<void> {
   const earlier = shareAt(path);
   const isOurs = typeof earlier === 'object' && sameSettings(earlier.settings, configs);
   if (!out && !isOurs && existsSync(path))
-    say(`note: moved ${path} to ${keepAside(path)}, as it is no share of this search`);
+    note(`moved ${path} to ${keepAside(path)}, as it is no share of this search`);
   await shareFile.write(
     shareText({ kind: 'search', shard, complete: true, settings: configs, results }),
   );
@@ -109,7 +104,7 @@ export async function mergeSearches(
   files: readonly ShareFile[],
   { out, threads }: Settled<typeof MERGE>,
 ): Promise<void> {
-  const shares = fullSet(files) as Share<SearchConfig[], RuleMeasures[][]>[];
+  const shares = fullSet(files as ShareFile<Share<SearchConfig[], RuleMeasures[][]>>[]);
   const outputs = new SearchOutputs(out);
   const configs = shares[0].settings;
   // Rules were dealt out in turn, so they are gathered in turn.
@@ -153,17 +148,11 @@ function configsOf(options: Settled<typeof SEARCH>): SearchConfig[] {
   );
   const only = resolveRule({ d: options.d, rule: rule?.[0] }).d;
   return (options.d || particular ? [only] : [4, 3, 5, 6]).map((d) => {
-    const trial = {
-      d,
-      n: n ?? firstSide(d),
-      dens: options.dens ?? firstDensity(d),
-      seed: options.seed,
-      steps: options.steps,
-    };
+    const trial = firstTrial(d, options);
     checkSize(trial);
     const rules = [...new Set(rule)].map((text) => {
       const resolved = resolveLifeRule({ d, rule: text }, undefined, 'a search');
-      for (const note of resolved.notes) say(`note: ${note}`);
+      note(...resolved.notes);
       return resolved.rule;
     });
     const field = rule ? { rules } : { ranges: rangesFor(d, options, SEARCH_REACH) };
@@ -219,14 +208,21 @@ class SearchOutputs {
       config,
       first: candidatesOf(config).map((rule, j) => entry(rule, measures[i][j])),
     }));
+    const run = (heat: Heat): Promise<RuleMeasures[][]> => runRound(pool, heat, 'finalists');
     const results: SearchResult[] = [];
-    for (const round of this.hasFinals ? rounds : [])
-      results.push(await holdFinals(round, results.length === 0, pool));
-    const [main] = results;
-    const images = main && [
-      await leadersSheet(main, pool),
-      'ranges' in main.config.field ? drawRuleSpace(main) : undefined,
-    ];
+    const holdFinals = async (end: number): Promise<void> => {
+      for (const round of this.hasFinals ? rounds.slice(results.length, end) : []) {
+        const finalists = finalistsOf(round);
+        say(`running ${counted(finalists.length, 'finalist')} in ${round.config.trial.d}D again`);
+        results.push(await holdFinal(round, finalists, results.length === 0, run));
+      }
+    };
+    // The pictures are of the first dimension, so one thread draws them while the others go on.
+    await holdFinals(1);
+    const [images] = await Promise.all([
+      results[0] && pool.run(drawing, results[0]),
+      holdFinals(Infinity),
+    ]);
     const written = this.tables.map(({ path }) => path);
     for (const table of this.tables) await table.write(firstRoundCsv(rounds));
     for (const target of this.reports) {
@@ -234,7 +230,7 @@ class SearchOutputs {
       const ledger = new Ledger(dirname(pictures[0]), say);
       const [leaders, space] = images.map((image, i) => {
         if (!image) return undefined;
-        ledger.write(basename(pictures[i]), encodePng(image, 9, i === 0));
+        ledger.write(basename(pictures[i]), image);
         written.push(pictures[i]);
         return `assets/${linkTo(basename(pictures[i]))}`;
       });
@@ -261,47 +257,14 @@ function linkTo(name: string): string {
   return encodeURIComponent(name).replaceAll('(', '%28').replaceAll(')', '%29');
 }
 
-async function holdFinals(
-  { config, first }: Pick<SearchResult, 'config' | 'first'>,
-  isMain: boolean,
-  pool: Pool,
-): Promise<SearchResult> {
-  const { trial } = config;
-  const finalists = ranked(first)
-    .filter(({ score }) => score > 0)
-    .slice(0, config.finalists)
-    .map(({ rule }) => rule);
-  say(`running ${counted(finalists.length, 'finalist')} in ${trial.d}D again`);
-  const entries = async (trials: SearchTrial[], rules: LifeRule[], bar = -1): Promise<Entry[]> =>
-    (await runRound(pool, { trials, rules, bar }, 'finalists')).map((runs, i) =>
-      finalEntry(rules[i], runs),
-    );
-  const known = isMain ? yardsticks(trial.d) : [];
-  const knownFirst = await entries([trial], known);
-  const knownFinal = await entries(finalTrials(trial), known);
-  const bar = Math.min(...knownFinal.map(({ score }) => score));
-  const finals = ranked(await entries(finalTrials(trial), finalists, bar));
-  return { config, first, finals, yardsticks: knownFirst.map((each, i) => [each, knownFinal[i]]) };
-}
-
-/** The leaders, and last of all S4/B4 to compare them with. */
-async function leadersSheet(result: SearchResult, pool: Pool): Promise<Image | undefined> {
-  const { steps } = finalTrials(result.config.trial)[0];
-  const tileOf = (shown: Entry, caption: string): [object, string] => [
-    { ...showing(result, shown), steps },
-    caption,
-  ];
-  const jobs = [
-    ...leadersOf(result, 7).map((leader, i) => tileOf(leader, `${i + 1}. ${leader.name}`)),
-    ...result.yardsticks.slice(0, 1).map(([, final]) => tileOf(final, `${final.name}, to compare`)),
-  ];
-  if (jobs.length === 0) return undefined;
+/** The PNGs of the leaders and of the rule space, if there are such. */
+export async function drawPictures(result: SearchResult): Promise<(Uint8Array | undefined)[]> {
   const tiles: Image[] = [];
-  const take = (tile: Image): void => void tiles.push(tile);
-  await runJobs(pool, { task: portrait, jobs, unit: 'pictures', total: jobs.length, take });
-  return contactSheet(tiles, Math.min(4, tiles.length), SCHEMES.night.background);
-}
-
-export function drawLeader([run, caption]: [object, string]): Promise<Image> {
-  return still({ ...run, light: 'soft', color: 'age', px: '320x350' }, [caption]);
+  for (const [options, caption] of portraitsOf(result)) tiles.push(await still(options, [caption]));
+  const sheet =
+    tiles[0] && contactSheet(tiles, Math.min(4, tiles.length), SCHEMES.night.background);
+  return [
+    sheet && encodePng(sheet, 9, true),
+    'ranges' in result.config.field ? encodePng(drawRuleSpace(result), 9, false) : undefined,
+  ];
 }

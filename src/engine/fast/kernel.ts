@@ -39,10 +39,11 @@ export function sumsKernel(rule: LifeRule, map: MemoryMap): WebAssembly.Module {
     const store: Finish = (c, [target], offset, planes) =>
       planes.forEach((wire, i) => c.store(target, offset + i * map.pitch, wire));
     const kernels: Kernels = { ...PLANE_KERNELS, trim: trim(map) };
+    let below: Kernel<Int[]> | undefined;
     for (const axis of range(map.sides.length - 1)) {
       const pass = (axis < map.sheetAxes ? sheetPass : rowPass)(map, logic, axis, store);
-      kernels[axis] = pass;
-      if (axis >= map.sheetAxes) kernels[`lines${axis}`] = wholeLines(map, axis, pass);
+      kernels[`pass${axis}`] = pass;
+      kernels[axis] = below = sumsUpTo(map, axis, pass, below);
     }
     return compileKernels(kernels, { shared: map.arenas.length > 1 });
   });
@@ -233,28 +234,42 @@ function rowPass(map: MemoryMap, logic: Logic, axis: number, finish: Finish): Ke
   );
 }
 
-/** Calls a row pass for block after block, each of which holds the whole axis. */
-function wholeLines(map: MemoryMap, axis: number, pass: Kernel<Int[]>): Kernel<Int[]> {
+/** Sums whole lines of cells over axes 0 to `axis`, a tile at a time. `below` does so for the axes before it. */
+function sumsUpTo(
+  map: MemoryMap,
+  axis: number,
+  pass: Kernel<Int[]>,
+  below?: Kernel<Int[]>,
+): Kernel<Int[]> {
   const row = map.rowBytes[axis];
   const side = map.sides[axis];
-  return kernel(ints(4), (source, start, end, zeros) =>
-    each(start, end, side * row, (target) => {
-      const [before, after] = [-1, side].map((beyond) => {
-        const layer = layerFor(map.rims, beyond, side);
-        return layer === undefined ? zeros : source.add(layer * row);
+  return kernel(ints(4), (cells, target, bytes, arena) =>
+    each(0, bytes, map.tileBytes[axis], (done) => {
+      const length = bytes.sub(done).min(map.tileBytes[axis]);
+      const source = variable(below ? arena.add(map.scratch[axis]) : cells.add(done));
+      const start = target.add(done);
+      below?.(cells.add(done), source, length, arena);
+      if (axis < map.sheetAxes) return pass(source, start, start.add(length));
+      each(start, start.add(length), side * row, (line) => {
+        const [before, after] = [-1, side].map((beyond) => {
+          const layer = layerFor(map.rims, beyond, side);
+          return layer === undefined ? arena.add(map.zeros) : source.add(layer * row);
+        });
+        pass(line, before, source, source.add(row), after, side, row);
+        source.advance(side * row);
       });
-      pass(target, before, source, source.add(row), after, side, row);
-      source.advance(side * row);
     }),
   );
 }
 
-/** Clears the padding of each sheet, where the rule may have given birth. */
-function trim({ sheetBytes, trim: mask }: MemoryMap): Kernel<Int[]> {
-  return kernel(ints(2), (start, end) =>
-    each(start, end, sheetBytes, (sheet) => {
-      const last = Longs.at(sheet, sheetBytes - 16);
-      last.set(last.and(Longs.load(mask)));
-    }),
+/** Clears the padding of each sheet, where the rule may have given birth, in `length` bytes of each of some layers. */
+function trim({ sheetBytes, rowBytes, trim: mask }: MemoryMap): Kernel<Int[]> {
+  return kernel(ints(3), (start, bytes, length) =>
+    each(0, bytes, rowBytes.at(-1)!, (layer) =>
+      each(start.add(layer), start.add(layer, length), sheetBytes, (sheet) => {
+        const last = Longs.at(sheet, sheetBytes - 16);
+        last.set(last.and(Longs.load(mask)));
+      }),
+    ),
   );
 }

@@ -15,9 +15,11 @@ export interface PassJob {
  */
 export class PassScheduler {
   private readonly kernel: Exports;
+  /** The passes along the last two axes. */
+  private readonly rowPass: Exports[string];
   private readonly lastPass: Exports[string];
-  /** Passes over whole lines of their axis. */
-  private readonly wholePasses: Exports[string][];
+  /** By axis, what `sumsUpTo` made. */
+  private readonly sums: Exports[string][];
   private readonly memory: WebAssembly.Memory;
   private readonly map: MemoryMap;
   private readonly last: number;
@@ -26,8 +28,9 @@ export class PassScheduler {
 
   constructor({ module, last, memory, map }: PassJob, thread: number) {
     const kernel = (this.kernel = instantiate(module, memory));
+    this.rowPass = kernel[`pass${map.sides.length - 2}`];
     this.lastPass = instantiate(last, memory).pass;
-    this.wholePasses = map.tileBytes.map((_, axis) => kernel[`lines${axis}`] ?? kernel[axis]);
+    this.sums = map.tileBytes.map((_, axis) => kernel[axis]);
     this.memory = memory;
     this.map = map;
     this.last = map.sides.length - 1;
@@ -68,11 +71,10 @@ export class PassScheduler {
 
   private stepLayers(turn: number, from: number, to: number): void {
     const { sides, stripRows } = this.map;
-    if (!stripRows) return this.stepStrip(turn, from, to, 0, 0);
     const side = sides[this.last - 1];
-    for (let row = 0; row < side; row += stripRows) {
+    if (!stripRows) return this.stepStrip(turn, from, to, 0, 0);
+    for (let row = 0; row < side; row += stripRows)
       this.stepStrip(turn, from, to, row, Math.min(stripRows, side - row));
-    }
   }
 
   /** Steps layers `from` to `to`: `rows` rows of each from `row`, or all of each if `rows` is 0. */
@@ -89,7 +91,7 @@ export class PassScheduler {
       const real = side === 1 && layer !== 0 ? undefined : layerFor(map.rims, layer, side);
       if (real === undefined) return zeros;
       const source = planes[turn] + real * stride;
-      if (!rows) this.sum(last - 1, source, target, count * stride);
+      if (!rows) this.sums[last - 1](source, target, count * stride, arena);
       for (let i = 0; rows && i < count; i++) {
         this.sumStrip(source + i * stride, target + i * layerBytes, row, rows);
       }
@@ -110,22 +112,9 @@ export class PassScheduler {
       const decay = planes.length > 2 ? planes[2] + at : 0;
       const present = planes[turn] + at;
       this.lastPass(target, before, first, rest, after, count, length, present, decay);
-      if (map.sheetBits % 128 !== 0) this.trim(target, count, length);
+      if (map.sheetBits % 128 !== 0) this.kernel.trim(target, count * stride, length);
       before = after - layerBytes;
       first = after;
-    }
-  }
-
-  /** Sums `bytes` of cells over axes 0 to `axis`. */
-  private sum(axis: number, source: number, target: number, bytes: number): void {
-    const { map, zeros } = this;
-    const pass = this.wholePasses[axis];
-    const tile = map.tileBytes[axis];
-    for (let done = 0; done < bytes; done += tile) {
-      const length = Math.min(tile, bytes - done);
-      const sums = axis === 0 ? source + done : this.arena + map.scratch[axis];
-      if (axis > 0) this.sum(axis - 1, source + done, sums, length);
-      pass(sums, target + done, target + done + length, zeros);
     }
   }
 
@@ -138,20 +127,12 @@ export class PassScheduler {
       const real = layerFor(this.map.rims, from, side);
       if (real === undefined) return this.zeros;
       const sums = this.arena + this.map.scratch[axis] + (from - row + 1) * bytes;
-      this.sum(axis - 1, layer + real * bytes, sums, count * bytes);
+      this.sums[axis - 1](layer + real * bytes, sums, count * bytes, this.arena);
       return sums;
     };
     const before = sumRows(row - 1, 1);
     const first = sumRows(row, rows);
     const after = sumRows(row + rows, 1);
-    this.kernel[axis](target, before, first, first + bytes, after, rows, bytes);
-  }
-
-  private trim(target: number, layers: number, length: number): void {
-    const stride = this.map.rowBytes[this.last];
-    if (length === stride) this.kernel.trim(target, target + layers * stride);
-    for (let i = 0; length < stride && i < layers; i++) {
-      this.kernel.trim(target + i * stride, target + i * stride + length);
-    }
+    this.rowPass(target, before, first, first + bytes, after, rows, bytes);
   }
 }

@@ -52,6 +52,7 @@ export function measureRules(
   rules: readonly LifeRule[],
   trials: readonly SearchTrial[],
   enough: (runs: readonly RuleMeasures[]) => boolean,
+  stopsIfBlank: boolean,
 ): RuleMeasures[][] {
   const round = JSON.stringify(trials);
   if (kept.round !== round) kept = { round, grids: new Map() };
@@ -64,13 +65,13 @@ export function measureRules(
     else grids.set(key, { stepper: new FastStepper(world), starts: [] });
     const { stepper, starts } = grids.get(key)!;
     const runs: RuleMeasures[] = [];
-    while (runs.length < trials.length && !enough(runs)) {
+    while (runs.length === 0 || (runs.length < trials.length && !enough(runs))) {
       const { seed, dens, steps } = trials[runs.length];
       stepper.clear();
       if (runs.length < starts.length) stepper.alive.set(starts[runs.length]);
       else seedCells(stepper, noiseStart(seed, dens));
       starts[runs.length] ??= stepper.alive.slice();
-      runs.push(measure(stepper, steps));
+      runs.push(measure(stepper, steps, stopsIfBlank));
     }
     return runs;
   });
@@ -79,7 +80,8 @@ export function measureRules(
 /** The live cells of `RENEWAL_LAG` generations before the end of a run. */
 let earlier: BitPlane = new Int32Array();
 
-export function measure(stepper: FastStepper, steps: number): RuleMeasures {
+/** A run that `stopsIfBlank` and does so is measured only as far as that. */
+export function measure(stepper: FastStepper, steps: number, stopsIfBlank = false): RuleMeasures {
   const { shape, rule } = stepper.world;
   const cells = volume(shape);
   const half = Math.floor(steps / 2);
@@ -113,6 +115,7 @@ export function measure(stepper: FastStepper, steps: number): RuleMeasures {
     sums.swings += Math.abs(now - before);
     sums.stayed += stayed;
     if (isSliceEmpty(stepper)) sums.blanks++;
+    if (stopsIfBlank && sums.blanks > 0) break;
     if ((steps - step) % PAIRS_EVERY !== 0) continue;
     for (const distance of PAIR_DISTANCES) {
       sums.pairs += pairsAt(stepper, distance);

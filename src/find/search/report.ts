@@ -13,24 +13,16 @@ import type { SearchTrial } from './measure.js';
 import {
   type Entry,
   finalTrials,
+  type FirstRound,
   type Leader,
   leadersAmong,
   ranked,
-  type SearchConfig,
+  type SearchResult,
   STROBING,
   structureOf,
 } from './rounds.js';
 
-export interface SearchResult {
-  readonly config: SearchConfig;
-  readonly first: readonly Entry[];
-  /** Best first. */
-  readonly finals: readonly Entry[];
-  /** Each yardstick's first round and final. Only the report's first dimension has them. */
-  readonly yardsticks: readonly (readonly [first: Entry, final: Entry])[];
-}
-
-export function firstRoundCsv(rounds: readonly Pick<SearchResult, 'config' | 'first'>[]): string {
+export function firstRoundCsv(rounds: readonly FirstRound[]): string {
   const rows = rounds.flatMap(({ config, first }) =>
     ranked(first).map(({ name, score, measures: { fate, ...measures } }) => {
       const numbers = Object.entries({ score, ...measures, structure: structureOf(measures) });
@@ -42,17 +34,27 @@ export function firstRoundCsv(rounds: readonly Pick<SearchResult, 'config' | 'fi
   return csvOf(`rule score ${measures} structure fate d`, rows);
 }
 
-export function leadersOf({ finals }: SearchResult, count: number): Leader[] {
+function leadersOf({ finals }: SearchResult, count: number): Leader[] {
   return leadersAmong(finals).slice(0, count);
 }
 
 /** The options of the first of a finalist's runs. */
-export function showing(
-  { config }: SearchResult,
-  { name }: Entry,
-): Record<string, string | number> {
+function showing({ config }: SearchResult, { name }: Entry): Record<string, string | number> {
   const { d, n, dens, seed } = finalTrials(config.trial)[0];
   return { d, n, rule: name, init: 'noise', dens, seed };
+}
+
+/** The options and the caption of each picture: the leaders, and last of all S4/B4 to compare them with. */
+export function portraitsOf(result: SearchResult): [options: object, caption: string][] {
+  const { steps } = finalTrials(result.config.trial)[0];
+  const look = { steps, light: 'soft', color: 'age', px: '320x350' };
+  const shown = [
+    ...leadersOf(result, 7).map((leader, i) => [leader, `${i + 1}. ${leader.name}`] as const),
+    ...result.yardsticks
+      .slice(0, 1)
+      .map(([, final]) => [final, `${final.name}, to compare`] as const),
+  ];
+  return shown.map(([entry, caption]) => [{ ...showing(result, entry), ...look }, caption]);
 }
 
 const HEADINGS = ['score', 'mean', 'peak', 'turnover', 'flicker', 'structure'];

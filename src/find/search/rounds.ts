@@ -19,6 +19,19 @@ export interface Entry {
   readonly score: number;
 }
 
+export interface FirstRound {
+  readonly config: SearchConfig;
+  /** In the order of the candidates. */
+  readonly first: readonly Entry[];
+}
+
+export interface SearchResult extends FirstRound {
+  /** Best first. */
+  readonly finals: readonly Entry[];
+  /** Each yardstick's first round and final. Only the report's first dimension has them. */
+  readonly yardsticks: readonly (readonly [first: Entry, final: Entry])[];
+}
+
 const FINAL_STEPS = 240;
 const FINAL_SEEDS = 3;
 
@@ -35,19 +48,15 @@ export function candidatesOf({ trial, field }: SearchConfig): readonly LifeRule[
   return 'rules' in field ? field.rules : candidateRules(trial.d, field.ranges);
 }
 
-/** The rules whose standing is always shown. A line has too few neighbours for them. */
-export function yardsticks(d: number): LifeRule[] {
-  return d > 1 ? [intervalRule([4, 4], [4, 4]), CONWAY] : [];
-}
-
-/** Keeps the first round's grid large enough to hold some life, and small enough to be quick. */
-export function firstSide(d: number): number {
-  return [101, 32, 12, 12, 8, 6, 5, 4][d - 1] ?? 3;
-}
-
-/** Above 4D, keeps the mean count in step with the ranges, which double as the neighbours triple. */
-export function firstDensity(d: number): number {
-  return Number((0.12 * (2 / 3) ** Math.max(0, d - 4)).toPrecision(2));
+/** The first round's grid is large enough to hold some life, and small enough to be quick. */
+export function firstTrial(
+  d: number,
+  given: Pick<SearchTrial, 'seed' | 'steps'> & Partial<SearchTrial>,
+): SearchTrial {
+  const n = given.n ?? [101, 32, 12, 12, 8, 6, 5, 4][d - 1] ?? 3;
+  // Above 4D, this keeps the mean count in step with the ranges, which double as the neighbours triple.
+  const dens = given.dens ?? Number((0.12 * (2 / 3) ** Math.max(0, d - 4)).toPrecision(2));
+  return { d, n, dens, seed: given.seed, steps: given.steps };
 }
 
 /** Larger grids, of a million cells or so from 4D up, with other seeds. Near numbers give related noise, so only one is the next. */
@@ -71,10 +80,35 @@ export interface Heat {
 }
 
 export function runHeat({ trials, rules, bar }: Heat): RuleMeasures[][] {
-  const isOut = (run: RuleMeasures): boolean =>
-    scoreOf(run) <= bar &&
-    (scoreOf(run) < LEAST_SCORE || run.blank > 0 || run.flicker >= trials.length * STROBING);
-  return measureRules(rules, trials, (runs) => runs.some(isOut));
+  const isOut = (runs: readonly RuleMeasures[]): boolean => {
+    const score = Math.min(...runs.map(scoreOf));
+    const strobes = sum(runs.map(({ flicker }) => flicker)) >= trials.length * STROBING;
+    return score <= bar && (score < LEAST_SCORE || strobes || runs.some(({ blank }) => blank > 0));
+  };
+  return measureRules(rules, trials, isOut, bar === Infinity);
+}
+
+export function finalistsOf({ config, first }: FirstRound): LifeRule[] {
+  const best = ranked(first.filter(({ score }) => score > 0)).slice(0, config.finalists);
+  return best.map(({ rule }) => rule);
+}
+
+/** A report's main dimension also shows where S4/B4 and Conway's rule stand, unless it is a line, which has too few neighbours. */
+export async function holdFinal(
+  round: FirstRound,
+  finalists: LifeRule[],
+  isMain: boolean,
+  run: (heat: Heat) => Promise<RuleMeasures[][]>,
+): Promise<SearchResult> {
+  const { trial } = round.config;
+  const entries = async (trials: SearchTrial[], rules: LifeRule[], bar = -1): Promise<Entry[]> =>
+    (await run({ trials, rules, bar })).map((runs, i) => finalEntry(rules[i], runs));
+  const known = isMain && trial.d > 1 ? [intervalRule([4, 4], [4, 4]), CONWAY] : [];
+  const knownFirst = await entries([trial], known);
+  const knownFinal = await entries(finalTrials(trial), known);
+  const bar = Math.min(...knownFinal.map(({ score }) => score));
+  const finals = ranked(await entries(finalTrials(trial), finalists, bar));
+  return { ...round, finals, yardsticks: knownFirst.map((each, i) => [each, knownFinal[i]]) };
 }
 
 /** A finalist has the score of its worst seed, and the mean of each measure. */

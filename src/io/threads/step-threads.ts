@@ -36,7 +36,7 @@ export async function simulateOnThreads(
     crew: crew.threads > 1 ? crew : undefined,
   });
   const simulation = new Simulation(config, stepper);
-  simulation.threads = { begin: () => stepper.begin?.(), close: () => crew.close() };
+  simulation.threads = crew;
   return simulation;
 }
 

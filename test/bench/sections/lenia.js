@@ -34,7 +34,7 @@ async function stepOf(args, open) {
   const { shape, edges } = simulation.config.world;
   const cells = edges === 'open' ? NaN : volume(shape);
   // Threads start only once there has been enough work, and while the event loop turns.
-  await perCall(() => simulation.step().then(() => setTimeout(1)), 1.2);
+  await perCall(() => setTimeout(1, simulation.step()), 1.2);
   return async () => ({ ...(await perCall(() => simulation.step(), 0.4)), cells });
 }
 
