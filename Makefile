@@ -32,7 +32,6 @@ search: build
 
 assets: hero search
 	@node dist/tasks/assets.js
-	@node dist/tasks/catalogue.js
 
 site: build
 	@node dist/tasks/site.js $(if $(filter OUT,$(given)),"$$OUT")

@@ -60,13 +60,10 @@ export function workshop() {
     },
     /** As `refuses`, without the cost of a process: the built command runs in this one. */
     async rejects(args, message) {
-      const { parseArguments } = await import(join(ROOT, 'dist/cli/arguments.js'));
+      const { runCommand } = await import(join(ROOT, 'dist/cli/arguments.js'));
       const before = process.cwd();
       process.chdir(dir);
-      const running = (async () => {
-        const { command, given, operands } = parseArguments(words(args));
-        await command.run(given, operands);
-      })().finally(() => process.chdir(before));
+      const running = runCommand(words(args)).finally(() => process.chdir(before));
       await expect(running).rejects.toMatchObject({
         name: 'InputError',
         message: expect.stringMatching(message),

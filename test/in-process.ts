@@ -8,7 +8,7 @@ export function quickWorkshop() {
   async function brane(args, options = undefined) {
     // Stdin and the environment need a process of their own.
     if (options) return shop.brane(args, options);
-    const { parseArguments } = await import(join(ROOT, 'dist/cli/arguments.js'));
+    const { runCommand } = await import(join(ROOT, 'dist/cli/arguments.js'));
     const printed = { stdout: '', stderr: '' };
     const spies = Object.keys(printed).map((name) =>
       vi.spyOn(process[name], 'write').mockImplementation((text, done) => {
@@ -20,10 +20,7 @@ export function quickWorkshop() {
     const before = process.cwd();
     process.chdir(shop.dir);
     try {
-      const { command, given, operands } = parseArguments(
-        Array.isArray(args) ? args : args.split(' ').filter(Boolean),
-      );
-      await command.run(given, operands);
+      await runCommand(Array.isArray(args) ? args : args.split(' ').filter(Boolean));
     } finally {
       process.chdir(before);
       for (const spy of spies) spy.mockRestore();

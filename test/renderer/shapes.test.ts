@@ -1,6 +1,9 @@
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { range } from '../../src/engine/shape.js';
+import { dot, range } from '../../src/engine/shape.js';
+import { spotsOf } from '../../src/renderer/shapes/spots.js';
+import { poseOf, projectWhole } from '../../src/slicer/pose.js';
+import { FULL } from '../../src/slicer/slice.js';
 import { difference, goldenDifference, workshop } from '../helpers.js';
 import { draw, drawAll, expectSmallestCanvas, pixelOf, redBox } from './draw.js';
 
@@ -254,3 +257,39 @@ test.each([
   ['light=soft sun=30', /a bearing and a height/],
   ['n=8 slice=7.5', /w goes from 0 to 7/],
 ])('%s is refused', (args, message) => rejects(args, message));
+
+test('cubes in a ghost are the cubes without one, and hide the part of it that is behind them', async () => {
+  const scene = `${BARE} n=16 steps=0 zoom=2 color=plain yaw=0 pitch=0 lens=0 edges=dead`;
+  // Besides the corner, one cell is in the slice, and one in the next layer is in line with it as the camera looks.
+  const shot = async (y, ghost) => {
+    const rows = `o8/8$8bo%W8/${y === undefined ? '' : `${y}$8bo`}`;
+    write('pair.rle', `x = 16, y = 16, z = 16, w = 16, rule = S/B\n${rows}!`);
+    return draw(`pattern=${path('pair.rle')} ${scene} at=0,0,0,0 slice=0 ghost=${ghost}`);
+  };
+  const [bare, faint] = [await shot(2, 0), await shot(2, 0.00001)];
+  expect(lightOf(bare)).toBeGreaterThan(1e4);
+  expect(difference(bare.rgb, faint.rgb)).toBeLessThan(0.1);
+  const middle = ({ rgb }) => [...rgb.subarray(3 * (120 * 54 + 66), 3 * (120 * 54 + 67))];
+  const alone = middle(await shot(undefined, 1));
+  const others = [middle(await shot(2, 1)), middle(await shot(14, 1))];
+  expect(others.filter((colour) => String(colour) === String(alone))).toHaveLength(1);
+});
+
+test.each([
+  [4, 3],
+  [6, 3],
+  [9, 2],
+])('a spot of the whole view is where its cage would have it, at d=%i k=%i', (d, k) => {
+  const turn = { degrees: 25, planes: [[1, d - 1]] };
+  const pivot = range(d).map(() => 4);
+  const view = { axes: range(k), at: range(d).fill(0), pivot, turn, whole: 12 };
+  const point = range(d).map((axis) => (3 * axis + 1) % 8);
+  const slice = { kind: 'points', points: Int32Array.from(point), origin: view.at, voxels: Int32Array.of(FULL) };
+  const shot = { view, look: { surface: 'cubes' }, lighting: {} };
+  const { places } = spotsOf(shot, { sides: range(k).fill(8) }, slice);
+  const offset = point.map((x) => x + 0.5 - 4);
+  const wanted = Float64Array.from(poseOf(view).rows, (row) => dot(row, offset));
+  projectWhole(wanted, 12, k < 3);
+  places.forEach((x, i) => expect(x).toBeCloseTo(wanted[i] + (i < k ? 4 : 0.5), 4));
+  expect(places).toHaveLength(3);
+});

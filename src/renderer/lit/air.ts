@@ -1,38 +1,34 @@
 /**
- * Lays what is in the air over a resolved picture: the glow of bright cells, and a transparent layer such as
+ * Lays what is in the air over the light of the cells: the glow of bright ones, and a transparent layer such as
  * the ghost. Each is a vector for a pixel: its light, and how much of what is behind it hides.
  */
 import { range } from '../../engine/shape.js';
 import { blur } from '../../engine/wasm/blur.js';
-import { Bytes, each, Floats, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
-import { LANE_NUMBERS, variable, when } from '../../engine/wasm/dialect.js';
+import { each, Floats, forEachRow, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
+import { variable, when } from '../../engine/wasm/dialect.js';
 import type { CoverageCanvas } from '../raster/coverage.js';
 import type { Rect } from '../raster/draw.js';
-import type { Image } from '../raster/image.js';
-import { ditherIn, LEVEL, loadShares, packLevels, storeShares } from './resolve.js';
 
 /** The glow is found on a grid with about this many texels to the picture's shorter side. */
 const TEXELS = 100;
 /** It is blurred this many times, each twice as widely, and each blur gives this share of it. */
 const BLURS = 4;
-const SHARE = 0.43;
+const SHARE = 0.3;
 /** No blur reaches across this many texels, from the end of one row to the start of the next. */
 const MARGIN = 2 ** (BLURS + 1);
 /** There is less air before a cell than before the backdrop, so the cell keeps its shading. */
 const BEFORE_CELLS = 0.125;
-/** Light is taken as the square of a level plus this, which is near enough to sRGB and needs no table. */
+/** An sRGB level is taken as the square root of its light, less this. */
 const TOE = 0.04;
-const BLACK = TOE ** 2;
-const SPAN = (1 + TOE) ** 2 - BLACK;
+const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };
 
 export class Air {
   /** Pixels to a texel, and the texels in a row. */
   private readonly block: number;
   private readonly columns: number;
   private readonly bytes: number;
-  /** Addresses. `source` is the light that cells give, and `row` one row of all that is in the air. */
-  private readonly at: Record<'source' | 'glow' | 'row' | 'gain', number>;
-  private readonly ditherAt: (y: Int) => Floats;
+  /** Addresses. `source` is the light that cells give. */
+  private readonly at: Record<'source' | 'glow' | 'gain', number>;
   private readonly kernels;
 
   constructor(
@@ -43,29 +39,23 @@ export class Air {
     const block = (this.block = Math.max(1, Math.round(Math.min(width, height) / TEXELS)));
     this.columns = Math.ceil(width / block) + MARGIN;
     this.bytes = 16 * this.columns * (Math.ceil(height / block) + 2);
-    this.ditherAt = ditherIn(canvas);
-    this.at = {
-      source: space.reserve(this.bytes),
-      glow: space.reserve(this.bytes),
-      row: space.reserve(16 * (width + block + 4)),
-      gain: space.reserve(4),
-    };
-    const { gather, gain, spreadRow, addLayer, lay } = this;
-    this.kernels = space.compile({ gather, gain, spreadRow, addLayer, lay });
+    const [source, glow, gain] = [this.bytes, this.bytes, 4].map((bytes) => space.reserve(bytes));
+    this.at = { source, glow, gain };
+    this.kernels = space.compile({ gather: this.gather, gain: this.gain, lay: this.lay });
   }
 
   /** `strength` is the glow's, from 0 to 1. The transparent layer has an address, and an area in which it lies. */
-  add({ width, height, rgb, alpha }: Image, strength: number, layer = 0, area?: Rect): void {
-    const { block, kernels } = this;
+  add(strength: number, layer = 0, area = NOWHERE): void {
+    const { block, canvas } = this;
+    this.view(this.at.glow).fill(0);
     if (strength > 0) this.spreadGlow(strength);
-    for (let y = 0; y < height; y++) {
-      const isLayered = area !== undefined && y >= area.y && y < area.y + area.height;
-      if (strength > 0) kernels.spreadRow(y, 16 * this.columns * Math.floor(y / block), y % block);
-      else if (isLayered) this.view(this.at.row, 16 * (width + 4)).fill(0);
-      else continue;
-      if (isLayered) kernels.addLayer(layer + 16 * y * width, area.x, area.x + area.width);
-      kernels.lay(y, rgb.byteOffset + 3 * y * width, (alpha?.byteOffset ?? 0) + y * width);
-    }
+    const { x, y: top, width, height } = strength > 0 ? { ...NOWHERE, ...canvas } : area;
+    forEachRow(height, (row) => {
+      const y = top + row;
+      const texel = 16 * (this.columns * Math.floor(y / block) + Math.floor(x / block));
+      const across = y >= area.y && y < area.y + area.height ? area.width : 0;
+      this.kernels.lay(y, x - (x % block), x + width, texel, y % block, layer, area.x, across);
+    });
   }
 
   private view(address: number, bytes = this.bytes): Float32Array {
@@ -75,9 +65,7 @@ export class Air {
   private spreadGlow(strength: number): void {
     const { at, block, columns, kernels } = this;
     const source = this.view(at.source).fill(0);
-    this.view(at.glow).fill(0);
-    for (let y = 0; y < this.canvas.height; y++)
-      kernels.gather(y, 16 * columns * Math.round(y / block));
+    forEachRow(this.canvas.height, (y) => kernels.gather(y, 16 * columns * Math.round(y / block)));
     this.view(at.gain, 4).fill((strength * SHARE) / block ** 2);
     for (const i of range(BLURS)) {
       blur(source, [4 << i, (4 * columns) << i]);
@@ -112,76 +100,41 @@ export class Air {
     );
   });
 
-  /** Fills the row with the glow that lies `down` pixels below a row of texels. */
-  private readonly spreadRow = kernel([Int, Int, Int], (y, texel, down) => {
-    const { block, at } = this;
-    const { width, addresses } = this.canvas;
-    const part = Floats.splat(down).div(block);
-    const texelAt = (offset: number): Floats =>
-      Floats.load(texel, offset).mix(Floats.load(texel, offset + 16 * this.columns), part);
-    const row = y.mul(width);
-    each(0, width, block, (first) => {
-      const glow = variable(texelAt(at.glow));
-      const rise = texelAt(at.glow + 16).sub(glow);
-      const slope = rise.div(block);
-      each(first, first.add(block), 1, (x) => {
-        const pixel = row.add(x);
-        const isBare = Ints.loadSplat(pixel.mul(4), addresses.masks).eq(0);
-        const cover = Floats.loadSplat(pixel.mul(16), addresses.light + 12).andNot(isBare);
-        glow.mul(cover.mul(1 - BEFORE_CELLS).complement()).store(x.mul(16), at.row);
-        glow.set(glow.add(slope));
+  /** Lays the air on part of a row, which lies `down` pixels below a row of texels. The layer is `across` pixels from `start`. */
+  private readonly lay = kernel(
+    [Int, Int, Int, Int, Int, Int, Int, Int],
+    (y, left, right, texel, down, layer, start, across) => {
+      const { block, at } = this;
+      const { width, addresses } = this.canvas;
+      const part = Floats.splat(down).div(block);
+      const texelAt = (offset: number): Floats =>
+        Floats.load(texel, offset).mix(Floats.load(texel, offset + 16 * this.columns), part);
+      each(left, right, block, (first) => {
+        const glow = variable(texelAt(at.glow));
+        const slope = texelAt(at.glow + 16).sub(glow).div(block);
+        each(first, first.add(block).min(right), 1, (x) => {
+          const pixel = y.mul(width).add(x);
+          const isBare = Ints.loadSplat(pixel.mul(4), addresses.masks).eq(0);
+          const behind = Floats.load(pixel.mul(16), addresses.light).andNot(isBare);
+          const air = variable(glow.mul(behind.w.mul(1 - BEFORE_CELLS).complement()));
+          when(x.sub(start).below(across), () => air.set(air.add(Floats.load(layer.add(pixel.mul(16))))));
+          when(air.w.gt(2e-5).lane(), () => {
+            this.over(air, behind).store(pixel.mul(16), addresses.light);
+            Int.of(-1).store(pixel.mul(4), addresses.masks);
+          });
+          glow.set(glow.add(slope));
+        });
+        texel.advance(16);
       });
-      texel.advance(16);
-    });
-  });
-
-  private readonly addLayer = kernel([Int, Int, Int], (layer, left, right) =>
-    each(left.mul(16), right.mul(16), 16, (at) =>
-      Floats.load(layer.add(at)).addTo(at, this.at.row),
-    ),
+    },
   );
 
-  /** Lays the row over the picture's. Here a vector is one channel of four pixels. */
-  private readonly lay = kernel([Int, Int, Int], (y, rgb, alpha) => {
-    const { width } = this.canvas;
-    const dither = this.ditherAt(y);
-    each(0, width, 4, (x) => {
-      const four = range(4).map((i) => Floats.load(x.mul(16), this.at.row + 16 * i));
-      const [red, green, blue, hidden] = Floats.transpose(four);
-      // The last block of a row may run into the next, which it must leave as it is.
-      const depth = hidden.and(Ints.splat(x).add(LANE_NUMBERS).lt(width));
-      when(depth.gt(2e-5).any(), () => {
-        // The layers were added in no order, so the air has their mean colour, and hides as they would together.
-        const thickness = depth.mul(depth.mul(0.5).add(1));
-        const own = thickness.div(thickness.add(1));
-        const share = this.isClear ? uncover(alpha.add(x), own, dither) : own;
-        const unit = share.mul(SPAN).div(depth.add(1e-12));
-        const at = rgb.add(x.mul(3));
-        const before = Bytes.load(at);
-        const levels = [red, green, blue].map((light, channel) => {
-          const bytes = before.pickBytes(
-            range(16).map((i) => (i % 4 ? -1 : 3 * (i / 4) + channel)),
-          );
-          const level = bytes.as(Ints).toFloats().mul(LEVEL).add(TOE);
-          const mixed = level.squared().mix(BLACK, share).add(light.mul(unit));
-          return mixed.sqrt().sub(TOE).min(1).mul(255).add(dither);
-        });
-        const packed = packLevels(levels);
-        packed.storeLow(8, at);
-        packed.z.storeLow(4, at, 8);
-      });
-    });
-  });
-}
-
-/**
- * Adds the air's cover to a clear picture's alpha, and gives the share that its colour then counts for.
- * A viewer blends in sRGB, which needs more cover.
- */
-function uncover(alpha: Int, share: Floats, dither: Floats): Floats {
-  const before = loadShares(alpha);
-  const seen = share.mul(SPAN).add(BLACK).sqrt().sub(TOE).max(0);
-  const after = before.mix(1, seen);
-  storeShares(after.add(dither.mul(LEVEL)), alpha);
-  return seen.div(after.add(1e-4)).mix(share, before);
+  /** The layers were added in no order, so the air has their mean colour, and hides as they would together. */
+  private over(air: Floats, behind: Floats): Floats {
+    const thickness = air.w.mul(air.w.mul(0.5).add(1));
+    const share = thickness.div(thickness.add(1));
+    // A viewer blends a clear picture in sRGB, which needs more cover.
+    const asLevel = share.mul(1 + 2 * TOE).add(TOE ** 2).sqrt().sub(TOE);
+    return behind.mix(air.div(air.w), this.isClear ? asLevel.mix(share, behind.w) : share);
+  }
 }

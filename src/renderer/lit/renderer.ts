@@ -64,10 +64,9 @@ export class LitRenderer implements Renderer {
       this.look.label || layout.panels[0].axes.length > 3 ? this.write(frame) : undefined;
     const { glow } = frame.lighting;
     const layered = this.shapes?.layered;
-    const air =
-      glow > 0 || layered ? (this.air ??= new Air(canvas, this.look.transparent)) : undefined;
+    if (glow > 0 || layered)
+      (this.air ??= new Air(canvas, this.look.transparent)).add(glow, this.shapes?.canvas.marks, layered);
     const image = this.resolver.resolve();
-    air?.add(image, glow, this.shapes?.canvas.marks, layered);
     for (let i = 0; text && i < text.length; i++) {
       if (text[i] === 0) continue;
       image.rgb.set(this.inks[text[i]], 3 * i);
@@ -80,7 +79,7 @@ export class LitRenderer implements Renderer {
   private shapesFor(slice: Slice): SolidScene | VolumeScene | undefined {
     if (this.look.isVolume) return (this.volumes ??= new VolumeScene(this.colours, this.canvas));
     if (slice.kind === 'voxels' && this.look.surface === 'cubes') return undefined;
-    return (this.shapes ??= new SolidScene(this.look, this.colours, this.canvas));
+    return (this.shapes ??= new SolidScene(this.colours, this.canvas));
   }
 
   /** Shapes stand on a flat grid, and are seen from straight above. */

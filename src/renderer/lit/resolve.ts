@@ -33,29 +33,15 @@ function levelsOf(lights: Floats[]): Floats[] {
 const lightOf = (level: Floats): Floats =>
   level.lt(TOE * TOE_SLOPE).select(level.mul(1 / TOE_SLOPE), level.polynomial(LIGHTS));
 
-/** What is added to the levels of a block in a row, for a kernel. It hides the steps of a dark gradient. */
-export function ditherIn({ space }: CoverageCanvas): (y: Int) => Floats {
-  const table = space.copy(Float32Array.from(DITHER, (rank) => rank / 256 - 0.5));
-  return (y) => Floats.load(y.and(3).mul(16), table);
-}
-
-/** One level, as a share of white. */
-export const LEVEL = 1 / 255;
-
 /** Four bytes as shares of 255. */
-export const loadShares = (address: Int, offset = 0): Floats =>
-  Bytes.loadLow(4, address, offset).widen().widen().toFloats().mul(LEVEL);
+const loadShares = (address: Int, offset: number): Floats =>
+  Bytes.loadLow(4, address, offset).widen().widen().toFloats().mul(1 / 255);
 
 /** A block's red, green and blue levels as twelve bytes, and four zeros. */
-export function packLevels(levels: Floats[]): Bytes {
+function packLevels(levels: Floats[]): Bytes {
   const [red, green, blue] = levels.map((level) => level.round());
   const order = range(16).map((i) => (i < 12 ? 4 * (i % 3) + Math.floor(i / 3) : -1));
   return Bytes.pack(red, green, blue, blue).pickBytes(order);
-}
-
-export function storeShares(shares: Floats, address: Int, offset = 0): void {
-  const levels = shares.mul(255).round();
-  Bytes.pack(levels, levels, levels, levels).storeLow(4, address, offset);
 }
 
 /** What a block's pixels have on them: the cells' light, and the shares that cells, shadow and lines take. */
@@ -70,8 +56,7 @@ export class Resolver {
   private readonly rgb: number;
   private readonly alpha?: number;
   /** The addresses of the backdrop's bytes with nothing on it, and of copies of the backdrop's buffers. */
-  private readonly at: Record<'bare' | 'across' | 'down' | 'shadow' | 'lines', number>;
-  private readonly ditherAt: (y: Int) => Floats;
+  private readonly at: Record<'bare' | 'dither' | 'across' | 'down' | 'shadow' | 'lines', number>;
   private readonly compiled;
 
   /** `ink` is the colour of the lines. */
@@ -84,9 +69,9 @@ export class Resolver {
     const { space, width, height } = canvas;
     this.rgb = space.reserve(3 * width * height);
     this.alpha = transparent ? space.reserve(width * height) : undefined;
-    this.ditherAt = ditherIn(canvas);
     this.at = {
       bare: space.reserve(transparent ? 0 : 3 * width * height),
+      dither: space.copy(Float32Array.from(DITHER, (rank) => rank / 256 - 0.5)),
       across: space.copy(backdrop.across),
       down: space.copy(backdrop.down),
       shadow: space.reserve(backdrop.shadow.byteLength),
@@ -139,7 +124,7 @@ export class Resolver {
         const [red, green, blue, cover] = channels.map((lanes) => lanes.andNot(masks.eq(0)));
         return { lights: [red, green, blue], cover, shade, lines: loadShares(at, this.at.lines) };
       };
-      if (this.alpha) return write(this.overNothing(block(cells()), at, this.alpha));
+      if (this.alpha) return write(this.overNothing(block(cells()), y, at, this.alpha));
       // Most blocks are bare, shaded floor, or wholly covered.
       const withCells = (): void => {
         const channels = cells();
@@ -161,6 +146,11 @@ export class Resolver {
       when(masks.any(), withCells, withNone);
     });
   });
+
+  /** What is added to the levels of a block in a row. It hides the steps of a dark gradient. */
+  private ditherAt(y: Int): Floats {
+    return Floats.load(y.and(3).mul(16), this.at.dither);
+  }
 
   /** The levels of a bare block. */
   private poolAt(x: Int, y: Int): Floats[] {
@@ -189,11 +179,12 @@ export class Resolver {
   }
 
   /** With no background, only the cells and the lines have colour. The shadow is black, and adds to the alpha. */
-  private overNothing({ lights, cover, shade, lines }: Block, at: Int, alpha: number): Floats[] {
+  private overNothing({ lights, cover, shade, lines }: Block, y: Int, at: Int, alpha: number): Floats[] {
     const free = cover.complement();
     const unshaded = shade.mul(SHADOW_TINT[2]).complement();
     const opacity = free.mul(lines.complement(), unshaded).complement();
-    storeShares(opacity, at, alpha);
+    const levels = opacity.mul(255).add(this.ditherAt(y).and(opacity.gt(0), opacity.lt(OPAQUE))).round();
+    Bytes.pack(levels, levels, levels, levels).storeLow(4, at, alpha);
     return levelsOf(lights.map((light) => light.div(cover))).map((level, i) =>
       cover.mul(level.clamp(0, 255)).add(free.mul(lines, this.ink[i])).div(opacity).clamp(0, 255),
     );

@@ -4,6 +4,7 @@ import { Floats, Int, Ints, kernel, loop, variable, when } from '../../engine/wa
 import { CUBE_FACES } from '../../slicer/skin/cube.js';
 import { FULL, type VoxelSlice } from '../../slicer/slice.js';
 import type { CoverageCanvas } from '../raster/coverage.js';
+import type { OnWon } from '../raster/quads.js';
 import type { Colours } from './colours.js';
 import type { Eye, Placing } from './eye.js';
 import { FaceShader } from './face-shader.js';
@@ -37,6 +38,8 @@ export class Voxels {
   constructor(
     private readonly canvas: CoverageCanvas,
     colours: Colours,
+    /** Gives a way to keep the depth of a voxel that has this middle, if something is to be drawn behind it. */
+    private readonly depthKeeper?: (middle: Floats) => OnWon,
   ) {
     const { space } = canvas;
     this.grid = new VoxelGrid(space);
@@ -140,9 +143,8 @@ export class Voxels {
         Floats.sum(offsets.map((offset, axis) => offset.mul(steps[axis].spread(lane))));
       const growth = viewOf(2).add(1).reciprocal();
       const [xs, ys] = range(2).map((i) => centre.spread(i).add(viewOf(i).mul(growth)));
-      this.canvas.quads.fill(xs, ys, () =>
-        this.shader.shade(side, place, depth, high.sub(low).z, x, y, z),
-      );
+      const shade = (): void => this.shader.shade(side, place, depth, high.sub(low).z, x, y, z);
+      this.canvas.quads.fill(xs, ys, shade, this.depthKeeper?.(low.mix(high, 0.5)));
     },
   );
 }

@@ -105,6 +105,9 @@ interface Block {
   readonly rows: Int;
 }
 
+/** Is told of each pixel that a shape has coloured: the offset of its light, and the share of it that is now covered. */
+export type OnWon = (at: Int, cover: Floats) => void;
+
 export class Quads {
   /**
    * A shape's light is given at a lattice of (steps + 1)^2 points, a vector each, in rows from corner 0 towards
@@ -180,7 +183,7 @@ export class Quads {
   }
 
   /** Draws the convex shape with these corners. If any of it shows, `shade` first fills the lattice and the bevels. */
-  fill(xs: Floats, ys: Floats, shade: () => void): void {
+  fill(xs: Floats, ys: Floats, shade: () => void, onWon?: OnWon): void {
     const front = xs.swizzle('xXyY', ys);
     const back = xs.swizzle('zZwW', ys);
     const [low, high] = (['min', 'max'] as const).map((best) => {
@@ -203,7 +206,7 @@ export class Quads {
           when(won, () => {
             when(isShaded.not(), shade);
             isShaded.set(1);
-            this.colour(listed, won);
+            this.colour(listed, won, onWon);
           });
           return row.ne(block.rows);
         });
@@ -333,7 +336,7 @@ export class Quads {
   }
 
   /** Adds the light of the samples that were won. */
-  private colour(listed: Int, won: Int): void {
+  private colour(listed: Int, won: Int, onWon?: OnWon): void {
     const { lists, lattice } = this;
     const { steps, bevelWidth, bevels } = this.style.row();
     const reach = bevelWidth.mul(PER_PIXEL);
@@ -366,7 +369,9 @@ export class Quads {
       );
       const own = upper.mix(lower, v).mul(gain).swizzle('xyzW', share);
       const at = Int.load(i, lists.offsets).mul(4);
-      Floats.load(Int.load(i, lists.kept)).add(own).store(at, this.canvas.addresses.light);
+      const light = Floats.load(Int.load(i, lists.kept)).add(own);
+      light.store(at, this.canvas.addresses.light);
+      onWon?.(at, light.w);
     });
   }
 }

@@ -6,11 +6,10 @@ import { poseOf, projectWhole } from '../../slicer/pose.js';
 import { type Mesh } from '../../slicer/skin/contour.js';
 import { LONE_LEVEL, SPLAT } from '../../slicer/skin/field.js';
 import { skinOf } from '../../slicer/skin/skin.js';
-import { scratch } from '../../slicer/scratch.js';
 import { hiddenAxes } from '../../slicer/view.js';
 import { REACHES, type Shot } from '../frame.js';
 import { rampFor } from '../hues.js';
-import { pivotIn, type Spots } from './spots.js';
+import { pivotIn, type Spots } from './placer.js';
 
 /** The light of what lies on the lower side of the slice, in it, and on the higher side. */
 export type Sides = readonly [lower: Rgb, level: Rgb, higher: Rgb];
@@ -21,7 +20,7 @@ export function sideLightsOf(scheme: Scheme): Sides {
 }
 
 /** The same share of a pixel's light is far less plain on a bright backdrop than on a dark one. */
-export const coverOn = ({ background }: Scheme): number => 1 + 3 * luminance(background) ** 2;
+export const coverOn = ({ background }: Scheme): number => 0.8 + 3.4 * luminance(background) ** 2;
 
 /**
  * The skin round all the spots, as if they lay in the slice. Its first trait is the side that the
@@ -33,7 +32,7 @@ export function ghostOver(spots: Spots, fine: number): Mesh {
 }
 
 function splatsOf({ count, places, sizes, gaps }: Spots): Float32Array {
-  const splats = scratch(Float32Array, SPLAT * count);
+  const splats = new Float32Array(SPLAT * count);
   for (let i = 0, at = 0; i < count; i++, at += SPLAT) {
     const nearness = 1 - Math.abs(gaps[i]) / REACHES.ghost;
     for (let j = 0; j < 3; j++) splats[at + j] = places[3 * i + j];

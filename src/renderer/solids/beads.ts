@@ -1,6 +1,6 @@
 import { Floats, Int, Ints, type Workspace } from '../../engine/wasm/dialect.js';
 import type { Shapes } from '../shapes/shapes.js';
-import { beadRadius } from '../shapes/spots.js';
+import { BEAD_RADIUS } from '../shapes/spots.js';
 import type { DepthCanvas } from './depth-canvas.js';
 import type { Shade } from './shade.js';
 import { type Outline, Lattices, type SurfacePoint, type Solid } from './solid.js';
@@ -12,31 +12,30 @@ const PITCH = 10;
 export class Beads implements Solid {
   readonly isOpaque = true;
   readonly isSeamless = false;
-  /** Each list has a vector for each bead. `beads` has its middle and radius, and `points` those on the canvas. */
+  /** `beads` has a vector for each, with its middle and radius, and `points` has those on the canvas. */
   private readonly lists;
   private readonly lattices: Lattices;
 
   constructor(private readonly space: Workspace) {
-    this.lists = space.table({ beads: Int, points: Int, paints: Int });
+    this.lists = space.table({ places: Int, widths: Int, beads: Int, points: Int, paints: Int });
     this.lattices = new Lattices(space);
   }
 
   load({ spots, paints }: Shapes): [number, number] {
     const { space } = this;
-    const { count, places } = spots;
-    const beads = space.reserve(16 * count);
-    this.lists.set({ beads, points: space.reserve(16 * count), paints: space.copy(paints) });
+    const { count } = spots;
+    const [places, widths] = [spots.places, spots.widths].map((list) => space.copy(list));
+    const [beads, points] = [0, 1].map(() => space.reserve(16 * count));
+    this.lists.set({ places, widths, beads, points, paints: space.copy(paints) });
     this.lattices.load(count);
-    const { floats } = space;
-    for (let i = 0, at = beads / 4; i < count; i++, at += 4) {
-      for (let axis = 0; axis < 3; axis++) floats[at + axis] = places[3 * i + axis];
-      floats[at + 3] = beadRadius(spots, i);
-    }
     return [0, count];
   }
 
   outlineOf(canvas: DepthCanvas, index: Int): Outline {
     const { bead, point } = this.at(index);
+    const { places, widths } = this.lists.row();
+    const radius = Floats.loadSplat(widths.add(index.mul(4))).mul(BEAD_RADIUS);
+    bead.set(Floats.load(places.add(index.mul(12))).swizzle('xyzW', radius));
     const middle = canvas.place(bead).mul(Floats.of(1).swizzle('xyzW', bead));
     point.set(middle);
     const reach = middle.w.swizzle('xyZw', bulgeOf(canvas, bead, middle));
@@ -71,8 +70,8 @@ export class Beads implements Solid {
   }
 
   private at(index: Int): Record<'bead' | 'point' | 'paint', Floats> {
-    const lists = Object.values(this.lists.row());
-    const [bead, point, paint] = lists.map((list) => Floats.at(list.add(index.mul(16))));
+    const { beads, points, paints } = this.lists.row();
+    const [bead, point, paint] = [beads, points, paints].map((list) => Floats.at(list.add(index.mul(16))));
     return { bead, point, paint };
   }
 }

@@ -3,9 +3,9 @@
  * and each tile of 4 by 4 pixels keeps its farthest depth: a shape that is behind that in all of its tiles is hidden.
  */
 import { range } from '../../engine/shape.js';
-import { each, Floats, Int, Ints, kernel, LANE_NUMBERS } from '../../engine/wasm/dialect.js';
+import { each, Floats, forEachRow, Int, Ints, kernel, LANE_NUMBERS } from '../../engine/wasm/dialect.js';
 import { Shorts, variable, when, type Workspace } from '../../engine/wasm/dialect.js';
-
+import { inBatches } from '../shapes/placer.js';
 import { type DepthCanvas, TILE_SIDE } from './depth-canvas.js';
 import type { Drawable } from './solid.js';
 
@@ -14,11 +14,6 @@ const BIN_BITS = 4;
 const LEVELS = 64;
 /** A listed shape has its first and last tiles each way, as four 16-bit integers; its nearest depth; and its index. */
 const ENTRY = { tiles: 0, nearest: 8, index: 12, bytes: 16 };
-
-/** A kernel is made faster only between calls, so it takes a thousand items at a time. */
-function inBatches(count: number, run: (from: number, to: number) => void): void {
-  for (let from = 0; from < count; from += 1024) run(from, Math.min(count, from + 1024));
-}
 
 /** Turns the size of each bucket into where it starts, and gives where the last ends. */
 function layOut(buckets: Int32Array, end: number): number {
@@ -45,11 +40,11 @@ export class Culler {
     this.bucketCount = LEVELS * ((rows >> BIN_BITS) + 1) * ((this.columns >> BIN_BITS) + 1);
     this.buckets = space.reserve(4 * this.bucketCount);
     this.lists = space.table({ end: Int });
-    const { list, sort, drain } = this;
+    const { list, sort, drain, refreshRow } = this;
     const place = kernel([Int, Int], (from, to) =>
       each(from, to, 1, (i) => drawable.place?.(canvas, i)),
     );
-    this.compiled = space.compile({ place, list, sort, drain });
+    this.compiled = space.compile({ place, list, sort, drain, refreshRow });
   }
 
   /** It is given how many points and shapes there are. */
@@ -68,6 +63,15 @@ export class Culler {
       inBatches(count, (from, to) => compiled.drain(sorted + 16 * from, sorted + 16 * to));
     });
   }
+
+  /** Learns what is on the canvas already, if no culler drew that. */
+  survey(): void {
+    forEachRow(Math.floor(this.canvas.height / TILE_SIDE), this.compiled.refreshRow);
+  }
+
+  private readonly refreshRow = kernel([Int], (row) =>
+    each(0, this.columns, 1, (column) => this.refresh(column, row)),
+  );
 
   /** The offset of an entry's bucket. */
   private bucketOf(entry: Ints): Int {

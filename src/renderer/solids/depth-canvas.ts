@@ -139,6 +139,17 @@ export class DepthCanvas {
     if (this.hasMarks) won.select(id, Ints.load(at, this.marks)).store(at, this.marks);
   }
 
+  /** Gives a way to cover a share of a pixel at the depth of a point, from front to back. The whole clip counts as drawn on. */
+  coverer(point: Floats): (at: Int, cover: Floats) => void {
+    const { low, high } = this.camera.row();
+    low.swizzle('xyXY', high.neg()).store(this.drawnAt);
+    const depth = this.place(point).z;
+    return (at, cover) => {
+      const held = Floats.at(at, this.depths);
+      held.set(cover.gt(Floats.of(...SAMPLE_YS)).select(held.max(depth), held));
+    };
+  }
+
   /** `middle` has the ball's radius on the canvas in its last lane. Its front is nearer than that by `bulge`. */
   ball(middle: Floats, bulge: Floats, id: Ints): void {
     const [, , level, radius] = middle.lanes;

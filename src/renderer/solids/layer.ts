@@ -57,6 +57,7 @@ export class TransparentLayer extends PlacedMesh {
           : space.reserve((16 * mesh.vertices.length) / VERTEX);
       const counts = this.loadMesh(mesh, tints);
       if (ghost) compiled.tint(counts[0]);
+      if (ghost) this.culler.survey();
       this.culler.draw(counts);
     });
   }

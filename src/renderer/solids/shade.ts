@@ -5,12 +5,11 @@
  */
 import { range } from '../../engine/shape.js';
 import { blur } from '../../engine/wasm/blur.js';
-import { Floats, Ints, kernel, variable, when } from '../../engine/wasm/dialect.js';
+import { each, Floats, Int, Ints, kernel, variable, when } from '../../engine/wasm/dialect.js';
 import type { Workspace } from '../../engine/wasm/dialect.js';
-import { presence } from '../../slicer/pose.js';
 import type { Framing } from '../framing.js';
 import { spiral, SUN_SIZE } from '../lit/lights.js';
-import type { Spots } from '../shapes/spots.js';
+import { inBatches, type Spots } from '../shapes/placer.js';
 import type { DepthCanvas } from './depth-canvas.js';
 
 /** A spiral's points, as the xs and the ys of four at a time. */
@@ -31,13 +30,12 @@ const STRIDES = Floats.of(4, 4 * SIDE, 4 * SIDE * SIDE);
 export class Shade {
   /** Where the grid's first place lies, and then its places to a cell. */
   private readonly frame = new Float64Array(4);
-  /** The occupancy of each place, blurred a little, and its sum over each column of places. */
-  private readonly occupancy = new Float32Array(SIDE ** 3);
-  private readonly columns = new Float32Array(SIDE ** 2);
-  /** The addresses of a copy of the occupancy, and of one that is blurred a lot. */
+  /** The addresses of the occupancy blurred a little and a lot, and of its sum over each column of places. */
   private readonly near: number;
   private readonly far: number;
+  private readonly columns: number;
   private readonly grid;
+  private readonly compiled;
 
   /** `contact` is how many cells away a shape still dims the sky by touching. */
   constructor(
@@ -46,23 +44,27 @@ export class Shade {
     private readonly viewer: DepthCanvas,
     private readonly contact: number,
   ) {
-    this.near = space.reserve(this.occupancy.byteLength);
-    this.far = space.reserve(this.occupancy.byteLength);
+    [this.near, this.far, this.columns] = [3, 3, 2].map((rank) => space.reserve(4 * SIDE ** rank));
     this.grid = space.table({ density: Floats, corner: Floats });
+    this.compiled = space.compile({ fill: this.fill, sumColumns: this.sumColumns });
   }
 
-  measure(spots: Spots, { target, reach }: Framing): void {
-    const { occupancy, space } = this;
+  measure({ count, places, widths }: Spots, { target, reach }: Framing): void {
+    const { space, compiled } = this;
     const density = Math.min(1, SPANNED / (2 * reach));
     const corner = target.map((x) => x - (SIDE - 1) / 2 / density);
     this.grid.set({ density, corner });
     this.frame.set([...corner, density]);
-    this.fill(spots);
-    this.sumColumns();
+    const lists = [places, widths].map((list) => space.copy(list));
+    const [near, far] = [this.near / 4, this.far / 4].map((at) =>
+      space.floats.subarray(at, at + SIDE ** 3),
+    );
+    near.fill(0);
+    inBatches(count, (from, to) => compiled.fill(...lists, from, to));
+    compiled.sumColumns();
     const strides = [1, SIDE, SIDE * SIDE];
-    blur(occupancy, strides, [0.5, 0.25, 0]);
-    for (const grid of [this.near, this.far]) space.floats.set(occupancy, grid / 4);
-    const far = space.floats.subarray(this.far / 4, this.far / 4 + occupancy.length);
+    blur(near, strides, [0.5, 0.25, 0]);
+    far.set(near);
     blur(far, [...strides, ...strides.map((stride) => 2 * stride)]);
   }
 
@@ -71,7 +73,7 @@ export class Shade {
     const { frame } = this;
     const column = (frame[3] * (x - frame[0]) + 0.5) | 0;
     const row = (frame[3] * (y - frame[1]) + 0.5) | 0;
-    return this.columns[column + SIDE * row] / frame[3];
+    return this.space.floats[this.columns / 4 + column + SIDE * row] / frame[3];
   }
 
   /** The two shares, at a point with a unit normal. The last is the radius of a ball that it is on, whose own shadow is left out. */
@@ -87,54 +89,64 @@ export class Shade {
     Floats,
   );
 
-  private fill({ count, places, sizes, gaps }: Spots): void {
-    const { occupancy } = this;
-    const [left, front, bottom, density] = this.frame;
-    occupancy.fill(0);
-    for (let spot = 0; spot < count; spot++) {
-      if (gaps[spot] >= 1 || gaps[spot] <= -1) continue;
-      const side = density * sizes[spot] * presence(Math.abs(gaps[spot]));
-      const x = density * (places[3 * spot] - left);
-      const y = density * (places[3 * spot + 1] - front);
-      const z = density * (places[3 * spot + 2] - bottom);
-      if (!(x >= 0 && y >= 0 && z >= 0 && x < SIDE - 1 && y < SIDE - 1 && z < SIDE - 1)) continue;
-      const u = x - (x | 0);
-      const v = y - (y | 0);
-      const upper = side * side * side * (z - (z | 0));
-      let at = (x | 0) + SIDE * ((y | 0) + SIDE * (z | 0));
-      for (let layer = 0; layer < 2; layer++, at += SIDE * SIDE) {
-        const weight = layer ? upper : side * side * side - upper;
-        occupancy[at] += weight * (1 - u) * (1 - v);
-        occupancy[at + 1] += weight * u * (1 - v);
-        occupancy[at + SIDE] += weight * (1 - u) * v;
-        occupancy[at + SIDE + 1] += weight * u * v;
-      }
-    }
-  }
+  /** Shares each spot's volume among the eight places round it. */
+  private readonly fill = kernel([Int, Int, Int, Int], (places, widths, from, to) =>
+    each(from, to, 1, (i) => {
+      const { density } = this.grid.row();
+      const side = Floats.loadSplat(widths.add(i.mul(4))).mul(density);
+      const { squares, shares, up, isInside } = this.around(Floats.load(places.add(i.mul(12))));
+      const volume = side.mul(side, side, shares);
+      when(isInside, () =>
+        [up.complement(), up].forEach((share, layer) => {
+          const [front, back] = squares[layer];
+          const sums = loadSquare(squares[layer], this.near).add(volume.mul(share));
+          sums.storeLow(8, front, this.near);
+          sums.swizzle('zwzw').storeLow(8, back, this.near);
+        }),
+      );
+    }),
+  );
 
-  private sumColumns(): void {
-    const { occupancy, columns } = this;
-    columns.fill(0);
-    for (let i = 0; i < occupancy.length; i++)
-      if (occupancy[i] > 0) columns[i % SIDE ** 2] += occupancy[i] = Math.min(1, occupancy[i]);
-  }
+  /** No place is more than full. */
+  private readonly sumColumns = kernel([], () =>
+    each(0, 4 * SIDE ** 2, 16, (column) => {
+      const sum = variable(Floats.of(0));
+      each(column, 4 * SIDE ** 3, 4 * SIDE ** 2, (at) => {
+        const occupancy = Floats.at(at, this.near);
+        occupancy.set(occupancy.min(1));
+        sum.set(sum.add(occupancy));
+      });
+      sum.store(column, this.columns);
+    }),
+  );
 
-  /** More light comes from above, so the place that is looked at is higher than straight ahead. */
-  private occupancyBefore(point: Floats, normal: Floats, grid: number, ahead: number): Floats {
+  /**
+   * The eight places nearest a point, or nearest a `step` of places from it, as the offsets of the two rows of a lower
+   * square and an upper. `shares` are those of a square's four places, and `up` is that of the upper square.
+   */
+  private around(
+    point: Floats,
+    step = Floats.of(0),
+  ): { squares: Int[][]; shares: Floats; up: Floats; isInside: Int } {
     const { density, corner } = this.grid.row();
-    const step = normal.add(Floats.of(0, 0, 0.2)).mul(ahead);
     const wanted = point.sub(corner).mul(density).add(step);
     const place = wanted.clamp(0, SIDE - 1.001);
     const first = place.floor();
     const at = first.mul(STRIDES).total().round().lane();
-    const [lower, upper] = [0, 4 * SIDE * SIDE].map((layer) =>
-      Floats.load(at, grid + layer).swizzle('xyXY', Floats.load(at, grid + layer + 4 * SIDE)),
-    );
     const { x, y, z } = place.sub(first);
-    const shares = Floats.of(1, 0, 1, 0)
-      .sub(x)
-      .mul(Floats.of(1, 1, 0, 0).sub(y));
-    return lower.mix(upper, z).mul(shares.abs()).total();
+    return {
+      squares: [0, SIDE].map((layer) => [0, 1].map((row) => at.add(4 * SIDE * (layer + row)))),
+      shares: Floats.of(1, 0, 1, 0).sub(x).mul(Floats.of(1, 1, 0, 0).sub(y)).abs(),
+      up: z,
+      isInside: place.eq(wanted).bitmask().and(0b111).eq(0b111),
+    };
+  }
+
+  /** More light comes from above, so the place that is looked at is higher than straight ahead. */
+  private occupancyBefore(point: Floats, normal: Floats, grid: number, ahead: number): Floats {
+    const { squares, shares, up } = this.around(point, normal.add(Floats.of(0, 0, 0.2)).mul(ahead));
+    const [lower, upper] = squares.map((rows) => loadSquare(rows, grid));
+    return lower.mix(upper, up).mul(shares).total();
   }
 
   /** Each shape nearby that stands above the point's own plane takes some of the sky. */
@@ -202,6 +214,11 @@ export class Shade {
     });
     return share;
   }
+}
+
+function loadSquare(rows: readonly Int[], grid: number): Floats {
+  const [front, back] = rows.map((row) => Floats.loadLow(8, row, grid));
+  return front.swizzle('xyXY', back);
 }
 
 /** The offsets in a canvas's buffers of the four pixels that lie so far across and down from a place. */
