@@ -26,10 +26,10 @@ export function scratch<T extends Float32Array | Float64Array | Int32Array>(
 }
 
 /** No array from `scratch` may be kept after the work is done. */
-export function borrowing(work: () => void): void {
+export function borrowing<Result>(work: () => Result): Result {
   used = 0;
   try {
-    work();
+    return work();
   } finally {
     if (used > buffer.byteLength) buffer = new ArrayBuffer(1.25 * used);
     used = undefined;

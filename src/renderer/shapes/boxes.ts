@@ -1,6 +1,7 @@
 import { range } from '../../engine/shape.js';
 import { poseOf, presence } from '../../slicer/pose.js';
 import { hiddenAxes, type View } from '../../slicer/view.js';
+import { scratch } from '../../slicer/scratch.js';
 import type { Spots } from './spots.js';
 
 /** Each box's middle, and its half sides. The sides lie along the three vectors of `axes`. */
@@ -40,7 +41,7 @@ function cutBoxes(
   { count, places, sizes, offsets, hiddenCount }: Spots,
   lines: readonly ({ along: number; rates: number[][] } | undefined)[],
 ): Float32Array {
-  const boxes = new Float32Array(6 * count);
+  const boxes = scratch(Float32Array, 6 * count);
   for (let i = 0, at = 0; i < count; i++, at += 6) {
     let half = sizes[i] / 2;
     for (let j = 0; j < hiddenCount; j++)

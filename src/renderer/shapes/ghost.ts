@@ -6,6 +6,7 @@ import { poseOf, projectWhole } from '../../slicer/pose.js';
 import { type Mesh } from '../../slicer/skin/contour.js';
 import { LONE_LEVEL, SPLAT } from '../../slicer/skin/field.js';
 import { skinOf } from '../../slicer/skin/skin.js';
+import { scratch } from '../../slicer/scratch.js';
 import { hiddenAxes } from '../../slicer/view.js';
 import { REACHES, type Shot } from '../frame.js';
 import { rampFor } from '../hues.js';
@@ -32,7 +33,7 @@ export function ghostOver(spots: Spots, fine: number): Mesh {
 }
 
 function splatsOf({ count, places, sizes, gaps }: Spots): Float32Array {
-  const splats = new Float32Array(SPLAT * count);
+  const splats = scratch(Float32Array, SPLAT * count);
   for (let i = 0, at = 0; i < count; i++, at += SPLAT) {
     const nearness = 1 - Math.abs(gaps[i]) / REACHES.ghost;
     for (let j = 0; j < 3; j++) splats[at + j] = places[3 * i + j];

@@ -5,6 +5,7 @@ import { variable, when, Workspace } from '../../engine/wasm/dialect.js';
 import { poseOf, WHOLE_GROWTH } from '../../slicer/pose.js';
 import { FULL, type ListedSlice, sizeOf } from '../../slicer/slice.js';
 import { originOf, type Shot } from '../frame.js';
+import { scratch } from '../../slicer/scratch.js';
 
 /** Each list has an entry, or three, for each spot. Lengths are in cells, from the window's low corner. */
 export interface Spots {
@@ -159,8 +160,12 @@ export class Placer {
         count = this.compiled.placeAll(first, voxels + 4 * from, held, 4 * (to - from), count);
       });
       const hiddenCount = whole ? 0 : hidden;
-      const read = (name: string, each = 1): Float32Array =>
-        space.floats.slice(lists[name] / 4, lists[name] / 4 + each * count);
+      const read = (name: string, each = 1): Float32Array => {
+        const list = scratch(Float32Array, each * count);
+        list.set(space.floats.subarray(lists[name] / 4, lists[name] / 4 + list.length));
+        return list;
+      };
+      const bits = read('voxels');
       return {
         count,
         isOnGrid: !turn && !whole,
@@ -170,7 +175,7 @@ export class Placer {
         widths: read('widths'),
         values: read('values'),
         gaps: read('gaps'),
-        voxels: new Int32Array(read('voxels').buffer),
+        voxels: new Int32Array(bits.buffer, bits.byteOffset, count),
         offsets: read('offsets', hiddenCount),
       };
     });

@@ -2,6 +2,7 @@ import { clamp, range, sum } from '../../engine/shape.js';
 import { type Mesh, VERTEX } from '../../slicer/skin/contour.js';
 import { LONE_LEVEL, SPLAT } from '../../slicer/skin/field.js';
 import { skinOf } from '../../slicer/skin/skin.js';
+import { scratch } from '../../slicer/scratch.js';
 import { hueOf } from '../../slicer/slice.js';
 import { REACHES, type Shot } from '../frame.js';
 import type { Colours } from '../lit/colours.js';
@@ -61,7 +62,7 @@ function splatsOf(
   isRamp: boolean,
 ): Float32Array {
   const { count, places, sizes, values, gaps, hiddenCount } = spots;
-  const splats = new Float32Array(SPLAT * count);
+  const splats = scratch(Float32Array, SPLAT * count);
   const lone = NARROW_TOTAL ** -hiddenCount;
   const wideShare = isField ? 0 : WIDE_TOTAL ** -hiddenCount;
   let at = 0;

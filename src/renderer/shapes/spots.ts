@@ -7,6 +7,7 @@ import { REACHES, type Shot } from '../frame.js';
 import type { Panel } from '../layout.js';
 import type { Colours } from '../lit/colours.js';
 import { Placer, type Spots } from './placer.js';
+import { scratch } from '../../slicer/scratch.js';
 
 export type { Spots };
 
@@ -91,7 +92,7 @@ export function paintsOf(
   depths: Point,
   glow: number,
 ): Float32Array {
-  const paints = new Float32Array(4 * count);
+  const paints = scratch(Float32Array, 4 * count);
   const colour = new Float64Array(4);
   const [x, y, z, first] = depths;
   for (let i = 0; i < count; i++) {

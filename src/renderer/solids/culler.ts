@@ -118,25 +118,35 @@ export class Culler {
       const tiles = Shorts.load(at, ENTRY.tiles).widen();
       const [left, top, right, bottom] = range(4).map((lane) => tiles.lane(lane));
       const nearest = Floats.loadSplat(at, ENTRY.nearest);
-      const shows = variable(Ints.of(0));
+      // The first and the last tiles, each way, in which it may show.
+      const ends = [right.add(1), bottom, Int.of(-1), top].map((end) => variable(end));
+      const [firstColumn, firstRow, lastColumn, lastRow] = ends;
       // Most shapes lie within one step of these loops, whose ends are then guessed rightly.
       each(top, bottom.add(1), 4, (row) =>
         each(left, right.add(1), 4, (column) => {
-          const [first, ...others] = range(4).map((i) =>
-            Floats.load(
-              row.add(i).min(bottom).mul(this.columns).add(column).mul(4),
-              this.canvas.tiles,
-            ),
-          );
           const isPast = Ints.splat(column).add(LANE_NUMBERS).gt(tiles.z);
-          shows.set(shows.or(nearest.gt(first.min(...others)).andNot(isPast)));
+          const [a, b, c, d] = range(4).map((i) => {
+            const at = row.add(i).min(bottom).mul(this.columns).add(column).mul(4);
+            return nearest.gt(Floats.load(at, this.canvas.tiles)).andNot(isPast);
+          });
+          const columns = a.or(b, c, d).bitmask();
+          when(columns, () => {
+            const all = a.narrow(b).narrow(c.narrow(d)).bitmask();
+            const highest = (bits: Int): Int => Int.of(31).sub(bits.leadingZeros());
+            firstColumn.set(firstColumn.min(column.add(columns.trailingZeros())));
+            lastColumn.set(lastColumn.max(column.add(highest(columns))));
+            firstRow.set(firstRow.min(row.add(all.trailingZeros().shr(2))));
+            lastRow.set(row.add(highest(all).shr(2)).min(bottom));
+          });
         }),
       );
-      when(shows.any(), () => {
+      when(lastColumn.ge(0), () => {
+        const [x, y, z, w] = ends.map((end) => Floats.splat(end));
+        this.canvas.narrowTo(Floats.join(x, y, z, w).add(Floats.of(0, 0, 1, 1)).mul(TILE_SIDE));
         this.drawable.draw(this.canvas, Int.load(at, ENTRY.index));
         if (!this.drawable.isOpaque) return;
-        each(top, bottom.add(1), 1, (row) =>
-          each(left, right.add(1), 1, (x) => this.refresh(x, row)),
+        each(firstRow, lastRow.add(1), 1, (row) =>
+          each(firstColumn, lastColumn.add(1), 1, (x) => this.refresh(x, row)),
         );
       });
     }),

@@ -45,9 +45,11 @@ const CAMERA = {
   perspective: Floats,
   // The radius of the ball that holds the subject.
   reach: Floats,
-  // The corners of the clip, each as x, y, x and y.
+  // The corners of the clip, and of the part of it in which the next shape may show, each as x, y, x and y.
   low: Floats,
   high: Floats,
+  shownLow: Floats,
+  shownHigh: Floats,
 };
 
 export class DepthCanvas {
@@ -133,6 +135,18 @@ export class DepthCanvas {
     return box.floor().clamp(camera.low, camera.high);
   }
 
+  /** The next shape is drawn only within this box. */
+  narrowTo(box: Floats): void {
+    const { low, high, shownLow, shownHigh } = this.camera.row();
+    shownLow.set(box.swizzle('xyxy').max(low));
+    shownHigh.set(box.swizzle('zwzw').min(high));
+  }
+
+  private shownBetween(low: Floats, high: Floats): Floats {
+    const { shownLow, shownHigh } = this.camera.row();
+    return this.pixelsBetween(low, high).clamp(shownLow, shownHigh);
+  }
+
   /** Gives a fragment to the shape with this id. */
   keep({ at, won, depth }: Fragment, id: Ints): void {
     won.select(depth, Floats.load(at, this.depths)).store(at, this.depths);
@@ -153,7 +167,7 @@ export class DepthCanvas {
   /** `middle` has the ball's radius on the canvas in its last lane. Its front is nearer than that by `bulge`. */
   ball(middle: Floats, bulge: Floats, id: Ints): void {
     const [, , level, radius] = middle.lanes;
-    const pixels = this.pixelsBetween(middle.sub(radius), middle.add(radius));
+    const pixels = this.shownBetween(middle.sub(radius), middle.add(radius));
     const unit = radius.reciprocal();
     const corner = pixels.sub(middle).lanes;
     const [xs, ys] = SAMPLES.map((samples, i) => corner[i].add(samples).mul(unit));
@@ -180,7 +194,7 @@ export class DepthCanvas {
     const [a, b, c, d = a] = points;
     const area = areaOf(points);
     when((values ? area.abs() : area).gt(1e-5).lane(), () => {
-      const pixels = this.pixelsBetween(a.min(b, c, d), a.max(b, c, d));
+      const pixels = this.shownBetween(a.min(b, c, d), a.max(b, c, d));
       const [xs, ys, depths] = Floats.transpose([a, b, c, d]).map((lanes, i) =>
         i < 2 ? lanes.sub(pixels.spread(i)) : lanes,
       );

@@ -23,6 +23,7 @@ import { SolidLight } from './light.js';
 import { Shade } from './shade.js';
 import { Skin } from './skin.js';
 import type { Solid } from './solid.js';
+import { borrowing } from '../../slicer/scratch.js';
 
 const SOLIDS = { cubes: Boxes, beads: Beads, smooth: Skin };
 /** With fewer pixels to a cell than these, a highlight or a bevel is too small to be lit at every other pixel. */
@@ -47,6 +48,10 @@ export class SolidScene {
   }
 
   draw(frame: Frame, panel: Panel, slice: Slice, placing: Placing): FloorShadow | undefined {
+    return borrowing(() => this.drawShapes(frame, panel, slice, placing));
+  }
+
+  private drawShapes(frame: Frame, panel: Panel, slice: Slice, placing: Placing): FloorShadow | undefined {
     const { canvas, colours, target } = this;
     const { eye, clip } = placing;
     const detail = { scale: eye.framing.scale, depths: depthsIn(eye.framing, eye.towards) };
@@ -107,7 +112,7 @@ class Solids {
       new Culler(space, sun, solid.caster ?? solid),
       new Culler(space, canvas, solid),
     ];
-    this.shade = new Shade(space, sun, canvas, solid.isSeamless ? 2.6 : 1.2);
+    this.shade = new Shade(space, sun, canvas, solid.isSeamless ? 2.6 : 1.6);
     const style = {
       air: colours.background,
       gloss: GLOSS[look.surface],

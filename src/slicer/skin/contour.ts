@@ -2,6 +2,7 @@
 import { type Box, range } from '../../engine/shape.js';
 import { Bytes, each, Floats, forEachRow, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
 import { loop, variable, when, type Workspace } from '../../engine/wasm/dialect.js';
+import { scratch } from '../scratch.js';
 import { edgesOfCase } from './cases.js';
 import type { SkinField } from './field.js';
 import { Spline, VERTEX } from './spline.js';
@@ -63,8 +64,8 @@ export class Contour {
 
   /** Gives the mesh of all that `work` adds, which is likely to be about as large as the last. */
   collect(work: () => void): Mesh {
-    this.vertices = new Float32Array(VERTEX * Math.ceil(1.1 * this.count));
-    this.triangles = new Int32Array(Math.ceil(1.1 * this.corners));
+    this.vertices = scratch(Float32Array, VERTEX * Math.ceil(1.1 * this.count));
+    this.triangles = scratch(Int32Array, Math.ceil(1.1 * this.corners));
     this.count = this.corners = 0;
     work();
     return {
@@ -231,7 +232,7 @@ function withValues<T extends Float32Array | Int32Array>(list: T, at: number, va
   const room = at + values.length <= list.length;
   const whole = room
     ? list
-    : new (list.constructor as typeof Float32Array)(2 * (at + values.length));
+    : scratch(list.constructor as typeof Float32Array, 2 * (at + values.length));
   if (!room) whole.set(list);
   whole.set(values, at);
   return whole as T;

@@ -2,6 +2,7 @@
 import { type Box, range, volume } from '../../engine/shape.js';
 import { Workspace } from '../../engine/wasm/dialect.js';
 import { matches } from '../list.js';
+import { scratch } from '../scratch.js';
 import { Contour, type Mesh, VERTEX } from './contour.js';
 import { SPLAT, FieldMaker, type SkinStyle, SPREAD } from './field.js';
 
@@ -44,7 +45,7 @@ export function skinOf(splats: Float32Array, style: SkinStyle): Mesh {
       { low: low.with(axis, middle), high },
     );
   };
-  const all = new Int32Array(splats.length / SPLAT);
+  const all = scratch(Int32Array, splats.length / SPLAT);
   for (let i = 0; i < all.length; i++) all[i] = SPLAT * i;
   const everywhere = { low: range(3).fill(-Infinity), high: range(3).fill(Infinity) };
   return space.briefly(() => {
