@@ -31,7 +31,7 @@ function updateEditor(): void {
 }
 
 player.onChange = update;
-stage.standIn.onLoss = () => player.ask();
+stage.onLoss = () => player.ask();
 editor.onChange = stage.onShow = stage.canvas.onblur = updateEditor;
 byId('dismiss').addEventListener('click', update);
 followLink();

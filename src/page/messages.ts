@@ -71,8 +71,8 @@ export interface Answer {
   readonly cells?: Layers;
 }
 
-/** The visible coordinates of each cell, one after another: in a cube, and a layer to each side of any slice. */
-export type Layers = { own?: Int32Array; lower: Int32Array; higher: Int32Array };
+/** The visible coordinates of each cell, one after another: a layer below the slice, in it, and a layer above. */
+export type Layers = readonly Int32Array[];
 
 /** The shapes of each panel, in its voxels, for WebGL to draw from any side. */
 export type Model = readonly (Part | Volume)[];
@@ -130,7 +130,7 @@ export interface Status {
   readonly population: number;
   /** The sum of the values, under a continuous rule. */
   readonly mass?: number;
-  /** The m and s of each kernel of a continuous rule, one after another. */
+  /** The m and s of each kernel of a continuous rule, one after another, before any tuning. */
   readonly growths: readonly number[];
   readonly visible: number;
   readonly hiddenShare: string;
@@ -161,7 +161,7 @@ export interface Status {
 /** The value in force of each option that has a control or that shapes the start. */
 export type InForce = Record<string, string | number | boolean> &
   Record<'rule' | 'edges' | 'init' | 'view' | 'plane' | 'surface' | 'light', string> &
-  Record<'d' | 'k' | 'ghost' | 'yaw' | 'pitch', number>;
+  Record<'d' | 'k' | 'ghost', number>;
 
 export interface HiddenAxis {
   readonly name: string;

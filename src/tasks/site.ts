@@ -6,10 +6,6 @@ import { runProgram } from '../cli/program.js';
 import { say } from '../cli/console.js';
 import { Target, packagePath } from '../io/files.js';
 import { VIEWER } from '../io/output/page.js';
-import { textsIn } from '../options/texts.js';
-import { writeLink } from '../page/scene/link.js';
-import { pageWith } from '../page/start.js';
-import { opened } from '../page/scene/choices.js';
 
 const [folder = 'site'] = process.argv.slice(2);
 const files = new Map<string, string | Uint8Array>();
@@ -17,11 +13,9 @@ const files = new Map<string, string | Uint8Array>();
 await runProgram(async () => {
   const lesson = lessonOf(readFileSync(packagePath('docs', 'hidden-dimension.md'), 'utf8'));
   const page = readFileSync(packagePath('src', 'page', 'lesson.html'), 'utf8');
-  files.set(
-    'index.html',
-    page.replace('<main></main>', () => `<main>${lesson}</main>`),
-  );
-  files.set('viewer.html', await pageWith(readFileSync(VIEWER, 'utf8'), {}));
+  const index = page.replace('<main></main>', () => `<main>${lesson}</main>`);
+  files.set('index.html', index);
+  files.set('viewer.html', readFileSync(VIEWER));
   for (const [name, data] of files) await new Target(join(folder, name), 'out').write(data);
   say(`wrote ${folder}; open ${join(folder, 'index.html')}`);
 });
@@ -64,7 +58,6 @@ function lessonOf(markdown: string): string {
 }
 
 function linkFor(command: string): string | undefined {
-  const words = /^brane ((?:\w+=\S+ ?)+)$/.exec(command)?.[1];
-  if (!words) return undefined;
-  return `viewer.html${writeLink(opened({}, textsIn(words)), {}).replaceAll('&', '&amp;')}`;
+  const words = /^brane ((?:\w+=\S+ ?)+)$/.exec(command)?.[1].replace(/ out=\S+/g, '');
+  return words && `viewer.html#${words.split(' ').map(encodeURI).join('&amp;')}`;
 }

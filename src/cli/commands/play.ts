@@ -1,7 +1,6 @@
 /** `brane play` on a terminal. */
 import { existsSync } from 'node:fs';
 import { InputError, OutOfSpace } from '../../engine/error.js';
-import { traitsOf } from '../../engine/family.js';
 import { seedOf } from '../../engine/noise.js';
 import { formatRule } from '../../engine/rule.js';
 import { axisName, clamp, modulo, type Point } from '../../engine/shape.js';
@@ -16,14 +15,15 @@ import { DRAWING, loadOptions } from '../../pipeline/resolve.js';
 import { patternSaver } from '../../io/save.js';
 import type { RunOptions } from '../../options/run.js';
 import { ownFormat } from '../../patterns/formats.js';
-import type { Camera } from '../../renderer/camera.js';
 import type { Frame } from '../../renderer/frame.js';
+import { type Board, boardIn } from '../../renderer/framing.js';
+import { toPixels } from '../../renderer/lattice.js';
 import { hiddenShare, introduce } from '../../pipeline/world/summary.js';
 import type { Simulation } from '../../pipeline/world/simulation.js';
 import { COLOUR_MODES } from '../../slicer/colouring.js';
 import { hiddenAxes, pointIn, type View } from '../../slicer/view.js';
 import { printable, reporter, say } from '../console.js';
-import { drawCursor, drawLegend, drawPicture, fitTerminal, sliceBoard } from '../tui/picture.js';
+import { drawLegend, drawPicture, fitTerminal } from '../tui/picture.js';
 import type { Screen } from '../tui/screen.js';
 import { App, isInteractive, screensOf } from '../tui/terminal.js';
 
@@ -51,15 +51,16 @@ export async function main({ texts }: RunOptions): Promise<void> {
 class TerminalPlayer extends App {
   private readonly live: LiveView;
   private readonly saved = new Set<string>();
-  /** The last that was drawn. */
+  /** The last that was drawn, and its squares if it shows a flat slice. */
   private frame?: Frame;
+  private board?: Board;
   private room = { columns: process.stdout.columns || 80, rows: (process.stdout.rows || 24) >> 1 };
   /** Whether the user has orbited the camera, so that it should keep one size at every angle. */
   private hasOrbited = false;
   private readonly spins: boolean;
   /** Which of the hidden axes the slice moves along. */
   private moving = 0;
-  private cursor?: Point;
+  private cursor: Point = [];
   private message = '';
 
   /** The keys change the options. */
@@ -74,7 +75,7 @@ class TerminalPlayer extends App {
   }
 
   async run(): Promise<void> {
-    await this.warmUp();
+    this.warmUp();
     for await (const screen of screensOf(this)) await this.draw(screen);
     // A moment that was chosen with the save key is not replaced by the last one.
     if (this.options.save && this.saved.size === 0) await this.save();
@@ -92,8 +93,13 @@ class TerminalPlayer extends App {
     this.drawStatus(screen);
     if (legendRows) drawLegend(screen, rows, frame.look);
     await drawPicture(screen, frame);
-    const place = this.moveCursor(0, 0);
-    if (place) drawCursor(screen, frame, place, this.isAlive(place));
+    const panel = frame.layout.panels.find(({ kind }) => kind === 'slice');
+    const board = (this.board = panel && boardIn(frame, panel));
+    if (!board) return;
+    this.moveCursor(board, [0, 0]);
+    const middle = toPixels(board, [this.cursor[0] + 0.5, (this.cursor[1] ?? 0) + 0.5]);
+    const [x, y] = middle.map((at, i) => (board.origin[i] + at) / (frame.look.coarse ?? 1));
+    screen.text(Math.floor(x), Math.floor(y / 2), this.isAlive ? '#' : '+', { inverse: true });
   }
 
   private aim(): void {
@@ -104,21 +110,21 @@ class TerminalPlayer extends App {
     }));
   }
 
-  private async warmUp(): Promise<void> {
+  private warmUp(): void {
     const first = firstAge(this.options);
-    while (this.simulation.age < first) await this.simulation.stepTowards(first);
+    while (this.simulation.age < first) this.simulation.stepTowards(first);
     if (this.options.steps === 0 && !this.options.sweep) this.paused = true;
     this.aim();
     this.live.started();
   }
 
-  async step(): Promise<void> {
+  step(): void {
     const { simulation, options } = this;
-    if (options.orbit) this.change({ yaw: this.camera.yaw + SPIN });
+    if (options.orbit) this.orbit(SPIN, 0);
     if (this.spins) this.turn(SPIN);
     if (options.sweep) return this.moveSlice(1);
     try {
-      await simulation.step();
+      simulation.step();
       this.live.stepped();
       this.paused ||= simulation.age === options.warmup + (options.steps ?? Infinity);
     } catch (error) {
@@ -129,7 +135,7 @@ class TerminalPlayer extends App {
   }
 
   protected async act(key: string, across: number, down: number): Promise<void> {
-    const { options, simulation } = this;
+    const { options, simulation, board } = this;
     this.message = '';
     if (key === '[' || key === ']') this.moveSlice(key === ']' ? 1 : -1);
     else if (key === '<' || key === '>') this.turn(key === '>' ? 15 : -15);
@@ -139,23 +145,21 @@ class TerminalPlayer extends App {
     else if (key === 'v') this.cycle('view', VIEWS, viewNameOf(options));
     // A failure to save must not end the game, so it is a message too.
     else if (key === 's') this.message = await this.save().catch((error: Error) => error.message);
-    else if (key === 'r') await this.reseed();
-    else if (this.isFlat && (key === 'return' || key === 't')) this.toggle();
-    else if (this.isFlat) this.moveCursor(across, down);
-    else if (across || down) {
-      const { yaw, pitch } = this.camera;
-      this.hasOrbited = true;
-      this.change({ yaw: yaw + 15 * across, pitch: clamp(pitch - 10 * down, -90, 90) });
-    }
+    else if (key === 'r') this.reseed();
+    else if (board && (key === 'return' || key === 't')) {
+      simulation.stepper.set(pointIn(this.view, this.cursor), this.isAlive ? 0 : 1);
+      this.live.changed();
+    } else if (board) this.moveCursor(board, [across, down]);
+    else if (across || down) this.orbit(15 * across, -10 * down);
   }
 
   /** Near numbers give related noise, so the next seed is a word. */
-  private async reseed(): Promise<void> {
+  private reseed(): void {
     const { config } = this.simulation;
     const word = `rose${seedOf(String(config.start.seed)) % 1e6}`;
     this.simulation.restart({ ...config, start: { ...config.start, seed: seedOf(word) } });
     this.message = config.placed ? 'restarted' : `seed=${word}`;
-    await this.warmUp();
+    this.warmUp();
   }
 
   /** Gives the rows that are left above it. */
@@ -177,18 +181,15 @@ class TerminalPlayer extends App {
       printable(this.message).replace(/[^ -~]/gu, '?') ||
         `color=${colourModeOf(simulation.config, options)}`,
     ];
+    const isFlat = view.axes.length <= 2 && !simulation.config.stacks;
     const keys = [
       ...(hidden.length > 0 ? ['[ ] slice', 'v view'] : []),
       ...(hidden.length > 1 ? ['tab axis'] : []),
       ...(conflictIn(simulation.config, { ...options, turn: 0 }) ? [] : ['< > turn']),
-      ...(this.isFlat ? ['arrows cursor', 'enter toggle'] : ['arrows orbit']),
+      ...(isFlat ? ['arrows cursor', 'enter toggle'] : ['arrows orbit']),
       ...['c colour', 'r reseed', 's save'],
     ];
     return this.drawFooter(screen, status, keys);
-  }
-
-  private get camera(): Camera {
-    return shotOf(this.simulation.config, this.options).camera;
   }
 
   /** Until the user places the slice, it may be following the cells. */
@@ -197,8 +198,9 @@ class TerminalPlayer extends App {
     return this.options.slice || !this.frame ? view : { ...view, at: this.frame.view.at };
   }
 
-  private get isFlat(): boolean {
-    return this.view.axes.length <= 2 && !this.simulation.config.stacks;
+  /** Whether the cursor's cell is. A continuous one has any value up to 1, and a decaying one has more. */
+  private get isAlive(): boolean {
+    return Math.ceil(this.simulation.stepper.get(pointIn(this.view, this.cursor))) === 1;
   }
 
   /** Makes a change if it can go with the other options, and says whether it could. */
@@ -216,6 +218,12 @@ class TerminalPlayer extends App {
     [...choices.slice(next), ...choices].some((choice) =>
       this.change({ [name]: choice, texts: { ...texts, [name]: [choice] } }),
     );
+  }
+
+  private orbit(turn: number, tilt: number): void {
+    const { yaw, pitch } = shotOf(this.simulation.config, this.options).camera;
+    this.hasOrbited = true;
+    this.change({ yaw: yaw + turn, pitch: clamp(pitch + tilt, -90, 90) });
   }
 
   private turn(by: number): void {
@@ -236,27 +244,12 @@ class TerminalPlayer extends App {
     this.change({ slice: hidden.map((each) => at[each]) });
   }
 
-  /** Keeps the cursor on the board that is shown, and gives its place there. */
-  private moveCursor(across: number, down: number): Point | undefined {
-    const board = this.frame && sliceBoard(this.frame);
-    if (!board) return undefined;
-    const { low, high } = board;
-    return (this.cursor = low.map((least, i) => {
-      const x = clamp(this.cursor?.[i] ?? (least + high[i]) >> 1, least, high[i] - 1);
-      return least + modulo(x + [across, down][i] - least, high[i] - least);
-    }));
-  }
-
-  private isAlive(place: Point): boolean {
-    const { stepper } = this.simulation;
-    const state = stepper.get(pointIn(this.view, place));
-    return traitsOf(stepper.world.rule).isContinuous ? state > 0 : state === 1;
-  }
-
-  private toggle(): void {
-    const place = this.moveCursor(0, 0);
-    if (place) this.simulation.stepper.set(pointIn(this.view, place), this.isAlive(place) ? 0 : 1);
-    this.live.changed();
+  /** Keeps the cursor on the board, round whose edges it moves. */
+  private moveCursor({ low, high }: Board, way: Point): void {
+    this.cursor = low.map((least, i) => {
+      const x = clamp(this.cursor[i] ?? (least + high[i]) >> 1, least, high[i] - 1);
+      return least + modulo(x + way[i] - least, high[i] - least);
+    });
   }
 
   /** Saves to `save=`, or else under a name that no file has, and says so. */

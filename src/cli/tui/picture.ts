@@ -1,13 +1,11 @@
 /** A run's picture, fitted to a terminal. */
-import { type Point, volume } from '../../engine/shape.js';
+import { volume } from '../../engine/shape.js';
 import { rendererFor } from '../../pipeline/paint.js';
 import type { Image } from '../../renderer/raster/image.js';
 import { INK, inksOn } from '../../renderer/raster/inks.js';
-import { type Board, boardIn } from '../../renderer/framing.js';
 import { type Frame, originOf } from '../../renderer/frame.js';
 import { isSolid, type Look, isLit } from '../../renderer/look.js';
 import { huesOf } from '../../renderer/hues.js';
-import { toPixels } from '../../renderer/lattice.js';
 import { cubesIn, tileName } from '../../renderer/layout.js';
 import { FULL, hueOf, solid } from '../../slicer/slice.js';
 import type { Screen } from './screen.js';
@@ -108,20 +106,4 @@ export function drawLegend(screen: Screen, row: number, look: Look): void {
     write('■', { colour });
     if (name && !opensRamp) write(` ${name}${hues[i + 1]?.name ? '  ' : ' '}`);
   });
-}
-
-/** The squares of a flat slice, if it is shown. */
-export function sliceBoard(frame: Frame): Board | undefined {
-  const panel = frame.layout.panels.find(({ kind }) => kind === 'slice');
-  return panel && boardIn(frame, panel);
-}
-
-/** Marks a place on the board. */
-export function drawCursor(screen: Screen, frame: Frame, place: Point, isAlive: boolean): void {
-  const board = sliceBoard(frame) as Board;
-  const { coarse = 1 } = frame.look;
-  const [x, y] = toPixels(board, [place[0] + 0.5, (place[1] ?? 0) + 0.5]).map(
-    (at, i) => (board.origin[i] + at) / coarse,
-  );
-  screen.text(Math.floor(x), Math.floor(y / 2), isAlive ? '#' : '+', { inverse: true });
 }

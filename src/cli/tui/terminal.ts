@@ -20,7 +20,7 @@ export abstract class App {
   /** `speed` is in steps a second. */
   constructor(public speed: number) {}
 
-  abstract step(): Promise<void> | void;
+  abstract step(): void;
 
   /** Takes one of the app's own keys. An arrow comes with its move, across and down. */
   protected abstract act(key: string, across: number, down: number): Promise<void> | void;
@@ -33,7 +33,7 @@ export abstract class App {
     const faster = way('+', '-') + way('=', '_');
     if (faster) this.speed = clamp(this.speed * 1.5 ** faster, 0.5, 500);
     await this.act(key, way('right', 'left'), way('down', 'up'));
-    if (isStep) await this.step();
+    if (isStep) this.step();
   }
 
   protected get pace(): string {
@@ -125,7 +125,7 @@ export async function* screensOf(app: App): AsyncGenerator<Screen> {
       else if (now - stepped >= interval) {
         // A late step is made up for, but only within a frame or so.
         stepped = Math.max(stepped + interval, now - FRAME_MS);
-        await app.step();
+        app.step();
         isStale = true;
       }
       if ((isStale || !shown) && !sending && now - drawn >= FRAME_MS) {

@@ -2,12 +2,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { withoutOptions } from '../../options/texts.js';
-import { pageWith } from '../../page/start.js';
+import { forPage, heldFile } from '../../page/scene/scene.js';
 import { packagePath, Target } from '../files.js';
 import { isPrivate } from '../stamps.js';
 import type { FileOutput, OutputRequest, OutputSubject } from './file-output.js';
 
 export const VIEWER = packagePath('dist', 'page', 'viewer.html');
+const START = '<script id="start" type="application/json">';
 
 export async function openPage({ path, subject }: OutputRequest): Promise<FileOutput> {
   const { options, config } = subject as OutputSubject;
@@ -15,10 +16,12 @@ export async function openPage({ path, subject }: OutputRequest): Promise<FileOu
   const target = new Target(path, 'out');
   // A page is for handing on, so it holds a file's cells and not its path.
   const own = isPrivate(options.pattern ?? '') ? config.placed?.pattern : undefined;
-  const viewer = readFileSync(VIEWER, 'utf8');
+  const held = own && { pattern: [await heldFile(basename(own.source), own.toText())] };
   // A preset's time= is for its still, and a page plays from the start.
   const texts = withoutOptions(options.texts, options.given.includes('time') ? [] : ['time']);
-  const html = await pageWith(viewer, texts, own && [basename(own.source), own.toText()]);
+  // With every `<` escaped, no text in the options can end their element.
+  const json = JSON.stringify({ ...forPage(texts), ...held }).replaceAll('<', '\\u003c');
+  const html = readFileSync(VIEWER, 'utf8').replace(START, () => START + json);
   return {
     keeps: 'none',
     async finish() {

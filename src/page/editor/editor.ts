@@ -2,7 +2,7 @@
 import { cellsOf } from '../../engine/cells/list.js';
 import { imageOf, type Isometry, transformed } from '../../engine/cells/symmetry.js';
 import { clamp, modulo, type Point, range } from '../../engine/shape.js';
-import { aimedBall } from '../../pipeline/camera/aim.js';
+import { aimedBall } from '../../renderer/framing.js';
 import type { Xy } from '../../renderer/raster/draw.js';
 import { pointIn } from '../../slicer/view.js';
 import type { Placeable, Status } from '../messages.js';
@@ -208,7 +208,7 @@ class Editor {
       const place = sheet.placeAt(point, plane);
       return place && sheet.holds(place) ? { sheet, place, plane } : [];
     });
-    const cells = stage.answer?.cells?.own;
+    const cells = stage.answer?.cells?.[1];
     const face = cells && cube?.pick(point, cells, erases ? undefined : ground?.plane);
     if (!face || erases) return face ?? ground;
     const { across, level: own, height } = face.plane;

@@ -33,7 +33,7 @@ export function drawGuides(shot: Shot): void {
   const ink = luminance(scheme.background) > 0.5 ? '#14162b' : '#ffffff';
   // What lies on the lower side of the slice and on the higher has the colours of the ghost.
   const inks = [cssColour(scheme.visible[0]), ink, cssColour(scheme.hidden[0])];
-  pen = penFor(canvas, width, height);
+  pen = penFor('guides', width, height);
   pen.lineJoin = 'round';
   dip(ink, 1);
   if (cube) drawPlane(cube, shot, target?.place ?? cube.middle);
@@ -115,17 +115,16 @@ function drawCourse(sheet: Sheet, { from, shift }: Course, { view }: Shot, stren
 
 /** The ghost shows where the next layers have cells. Near the cursor, these outlines show just which. */
 function drawNeighbours({ sheet, place }: EditTarget, inks: readonly string[]): void {
-  [stage.answer?.cells?.lower, stage.answer?.cells?.higher].forEach(
-    (cells = new Int32Array(), side) => {
-      dip(inks[2 * side], 1);
-      for (let at = 0; at < cells.length; at += place.length) {
-        let squares = 0;
-        for (let i = 0; i < place.length; i++) squares += (cells[at + i] - place[i]) ** 2;
-        const strength = 1 - Math.sqrt(squares) / OUTLINED;
-        if (strength > 0) drawCell(sheet, [...cells.subarray(at, at + place.length)], strength);
-      }
-    },
-  );
+  for (const side of [0, 2]) {
+    const cells = stage.answer?.cells?.[side] ?? new Int32Array();
+    dip(inks[side], 1);
+    for (let at = 0; at < cells.length; at += place.length) {
+      let squares = 0;
+      for (let i = 0; i < place.length; i++) squares += (cells[at + i] - place[i]) ** 2;
+      const strength = 1 - Math.sqrt(squares) / OUTLINED;
+      if (strength > 0) drawCell(sheet, [...cells.subarray(at, at + place.length)], strength);
+    }
+  }
 }
 
 /** A square, or each face of a cube. */

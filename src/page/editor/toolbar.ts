@@ -3,7 +3,7 @@ import { reflection, rotation } from '../../engine/cells/symmetry.js';
 import { axisName, range } from '../../engine/shape.js';
 import type { Placeable, Status } from '../messages.js';
 import { attempt } from '../ui/complaints.js';
-import { byId, input, make, option, rebuild, setText } from '../ui/dom.js';
+import { byId, input, make, option, setChildren, setText } from '../ui/dom.js';
 import { PATTERNS } from '../ui/patterns.js';
 import { cellOf, editor, type Tool } from './editor.js';
 
@@ -38,29 +38,25 @@ export function updateToolbar({ shape, inForce }: Status): void {
   const d = shape.length;
   for (const tool of tools) tool.checked = tool.value === editor.tool;
   byId('working').hidden = !cube;
-  const axes = cube?.axes ?? [];
-  rebuild(byId('across'), axes, () =>
-    axes.map((axis, i) => option(i, `Plane at ${axisName(axis)}`)),
-  );
+  const names = range(d).map(axisName);
+  const levels = cube?.axes.map((axis, i) => option(i, `Plane at ${names[axis]}`)) ?? [];
+  const planes = range(d).flatMap((b) => range(b).map((a) => option([a, b], names[a] + names[b])));
+  const axes = names.map((name, axis) => option(axis, name));
+  setChildren('across', levels);
+  setChildren('turn-in', planes);
+  setChildren('mirror-in', axes);
+  setChildren('piece', pieceChoices(d, inForce.rule));
   input('across').value = String(plane.across);
-  setText(byId('level'), String(plane.level));
-  rebuild(byId('piece'), [d, inForce.rule], () => pieceChoices(d, inForce.rule));
   input('piece').value = piece?.name ?? '';
-  rebuild(byId('mirror-in'), d, () => range(d).map((axis) => option(axis, axisName(axis))));
-  rebuild(byId('turn-in'), d, () =>
-    range(d).flatMap((b) => range(b).map((a) => option([a, b], axisName(a) + axisName(b)))),
-  );
+  setText(byId('level'), String(plane.level));
   for (const id of ['turn-piece', 'turn-in', 'mirror-piece', 'mirror-in'])
     input(id).disabled = !piece || (d === 1 && id.startsWith('turn'));
   const cell = target ? cellOf(target) : [];
-  const place = cell.map((x, axis) => `${axisName(axis)} ${x}`).join('  ');
-  const canBuild = editor.sheets.length > 0;
+  const place = cell.map((x, axis) => `${names[axis]} ${x}`).join('  ');
   const heading = piece && editor.tool === 'place' ? headingOf(piece) : '';
   const said = [place, heading].filter(Boolean).join('  ·  ');
-  setText(
-    byId('whereabouts'),
-    canBuild ? said : 'Build needs a slice that is not turned, with no other view beside it.',
-  );
+  const lack = 'Build needs a slice that is not turned, with no other view beside it.';
+  setText(byId('whereabouts'), editor.sheets.length > 0 ? said : lack);
 }
 
 /** Such as `It moves +1 x, −1 w every 4 generations.` */
@@ -72,7 +68,7 @@ function headingOf({ heading }: Placeable): string {
   return `It moves ${moves.join(', ')} every ${heading.period} generations.`;
 }
 
-function pieceChoices(d: number, rule: string): Node[] {
+function pieceChoices(d: number, rule: string): Element[] {
   const patterns = PATTERNS.filter(
     ({ group, kind }) => group.startsWith(`${d}D`) && kind !== 'creature',
   );

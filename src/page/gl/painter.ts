@@ -1,5 +1,6 @@
 /** Draws a model with WebGL2. Its shapes are uploaded once, and a camera is only a few uniforms. */
 import * as twgl from 'twgl.js';
+import { clamp } from '../../engine/shape.js';
 import { toLight } from '../../renderer/raster/light.js';
 import type { Shot } from '../../renderer/frame.js';
 import { Eye, type Placing } from '../../renderer/lit/eye.js';
@@ -16,17 +17,23 @@ const COVER = `#version 300 es
 void main() { gl_Position = vec4(ivec2(gl_VertexID & 1, gl_VertexID >> 1) * 2 - 1, 0, 1); }`;
 const GLASS = { SKIN, ORGANS: ORGANS.flat(), SAMPLES, BLUNTING, PURITY };
 const SHADOW_SIDE = 1024;
+/** The least and the most rays across a cell of a volume. It gets fewer while a frame takes longer than this. */
+const RAYS = [3, 18] as const;
+const SLOW_MS = 60;
 
 /** Draws one part of a model, from the textures and buffers that hold it. */
 type Draw = (shot: Shot, placing: Placing) => void;
 
-/** Any method throws if the driver cannot do what is asked of it. */
+/** It throws if the driver cannot do what is asked of it. */
 export class Painter {
   private readonly programs: Partial<Record<Program | 'VOLUME', twgl.ProgramInfo>> = {};
   /** The depths that the sun sees. They are kept for as long as the sun and the shapes stay put. */
   private readonly shadows: twgl.FramebufferInfo;
   private shadowed?: { part: Part; sun: string };
+  /** The model that was uploaded last. */
+  private model?: Model;
   private draws: Draw[] = [];
+  private rays = 6;
   /** Each deletes something that holds the model. */
   private readonly deletions: (() => void)[] = [];
 
@@ -42,15 +49,33 @@ export class Painter {
     gl.enable(gl.SCISSOR_TEST);
   }
 
-  hold(model: Model): void {
-    for (const deletion of this.deletions.splice(0)) deletion();
-    this.draws = model.map((part) => ('spots' in part ? this.solid(part) : this.volume(part)));
-  }
-
-  /** `placings` has one for each part of the model. The canvas may have fewer pixels than the shot. */
-  draw(shot: Shot, placings: readonly Placing[]): void {
+  /** `placings` has one for each part of the model. */
+  draw(model: Model, shot: Shot, placings: readonly Placing[]): void {
+    const { canvas } = this.gl;
+    if (model !== this.model) {
+      for (const deletion of this.deletions.splice(0)) deletion();
+      this.draws = model.map((part) => ('spots' in part ? this.solid(part) : this.volume(part)));
+      this.model = model;
+    }
+    const coarse = shot.look.isVolume ? this.coarseness(placings[0].eye) : 1;
+    const [width, height] = [shot.look.width, shot.look.height].map((x) => Math.round(x / coarse));
+    // Setting the size is slow, even if it stays the same.
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     this.begin(null);
     this.draws.forEach((draw, i) => draw(shot, placings[i]));
+  }
+
+  /** The shot's pixels to one ray. WebGL draws in its own time, which shows only in how late the frame after next is. */
+  private coarseness({ framing }: Eye): number {
+    const began = Date.now();
+    const adjust = (): void => {
+      const frame = (Date.now() - began) / 2;
+      const gain = frame > SLOW_MS ? 0.7 : frame < SLOW_MS / 2 ? 1.2 : 1;
+      this.rays = clamp(this.rays * gain, ...RAYS);
+    };
+    requestAnimationFrame(() => requestAnimationFrame(adjust));
+    return Math.ceil(framing.scale / this.rays);
   }
 
   private volume({ layers, ramp }: Volume): Draw {
@@ -84,10 +109,10 @@ export class Painter {
     const middle = low.map((x, axis) => x + extent[axis] / 2);
     const radius = 0.55 * Math.hypot(...extent);
     const texels = [(SPOTS_A_ROW * SPOT) / 4, spots.length / (SPOTS_A_ROW * SPOT)];
-    const fullness = { src: values, internalFormat: gl.R8, min: gl.LINEAR_MIPMAP_LINEAR };
+    const min = gl.LINEAR_MIPMAP_LINEAR;
     const own = {
       spots: this.texture(texels, { src: spots, internalFormat: gl.RGBA32F, minMag: gl.NEAREST }),
-      occupancy: this.texture(shape, { ...fullness, unpackAlignment: 1 }),
+      occupancy: this.texture(shape, { src: values, internalFormat: gl.R8, min }),
     };
     gl.generateMipmap(gl.TEXTURE_3D);
     const bounds = { axes, low, extent, pitch, radius };
@@ -107,16 +132,16 @@ export class Painter {
         drawSolid();
       }
       this.clip(shot, placing);
-      const uniforms = [own, bounds, uniformsOf(shot, placing)];
       const [shadows] = this.shadows.attachments;
       const sunAxes = [sunEye.right, sunEye.down, sunEye.towards].flat();
+      const uniforms = { ...own, ...bounds, ...uniformsOf(shot, placing), shadows, sunAxes };
       if (placing.level !== undefined) {
-        this.use('FLOOR', ...uniforms, { shadows, sunAxes });
+        this.use('FLOOR', uniforms);
         gl.drawArrays(gl.TRIANGLES, 0, 6);
       }
-      this.use(kind, ...uniforms, { shadows, sunAxes });
+      this.use(kind, uniforms);
       drawSolid();
-      if (drawGhost) this.use('GHOST', ...uniforms);
+      if (drawGhost) this.use('GHOST', uniforms);
       drawGhost?.();
     };
   }

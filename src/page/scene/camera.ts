@@ -10,7 +10,7 @@ import { changed, rounded, valuesOf } from './scene.js';
 
 /** The options are ahead of the picture while it is dragged, so each move starts from them. */
 export function orbit(turn: number, tilt: number): void {
-  const { pitch = player.status?.inForce.pitch ?? 0 } = valuesOf(player.options);
+  const { pitch = stage.shot?.camera.pitch ?? 0 } = valuesOf(player.options);
   player.drag({
     yaw: yawFor(turn, valuesOf(player.scene.options).orbit),
     pitch: rounded(clamp(pitch + tilt, -90, 90)),
@@ -20,7 +20,7 @@ export function orbit(turn: number, tilt: number): void {
 /** The `yaw=` that puts the camera so many degrees on from where it is. An orbit adds its own angle to that. */
 export function yawFor(turn: number, orbits: boolean): number {
   const { scene, status, options } = player;
-  const { yaw = status?.inForce.yaw ?? 0 } = valuesOf(options);
+  const { yaw = stage.shot?.camera.yaw ?? 0 } = valuesOf(options);
   const fromZero = { ...scene, options: changed(scene.options, { yaw: 0, orbit: orbits }) };
   return rounded(modulo(yaw + turn - (valuesOf(optionsNow(fromZero, status)).yaw ?? 0), 360));
 }

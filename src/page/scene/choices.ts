@@ -3,12 +3,10 @@ import { namedRule } from '../../engine/named-rules.js';
 import { range } from '../../engine/shape.js';
 import { stack, withoutOptions } from '../../options/texts.js';
 import { settle, type Texts } from '../../options/option.js';
-import { builtInScene } from '../../options/preset.js';
-import { RENDER } from '../../options/run.js';
-import { WORLD } from '../../options/world.js';
+import { builtInScene } from '../../options/stamp.js';
+import { RENDER, WORLD } from '../../options/run.js';
 import type { Status } from '../messages.js';
-import { forPage } from '../start.js';
-import { changed, lacking, only, type Scene, sceneOf, valuesOf } from './scene.js';
+import { changed, forPage, lacking, only, type Scene, sceneOf, valuesOf } from './scene.js';
 
 const OF_WORLD = Object.keys(WORLD);
 /** The options that were chosen to suit one start: where it lies, and when it is worth seeing. */

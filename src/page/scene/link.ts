@@ -1,12 +1,11 @@
 /** The address's fragment, which holds how a scene differs from the one that the page was written with. */
 import { InputError, blame, excerpt } from '../../engine/error.js';
-import { inLastingSpelling, withStateCount } from '../../engine/spelling/map.js';
+import { inLastingSpelling, withStateCount } from '../../engine/rule-tables.js';
 import type { Texts } from '../../options/option.js';
 import { textsOf, withoutOptions } from '../../options/texts.js';
 import { COMMA, list, number, type Reader, signedPoint, whole } from '../../options/values.js';
-import { shortened } from '../start.js';
+import { type Edit, only, type Scene, shortened, type Tuning } from './scene.js';
 import { opened } from './choices.js';
-import { type Edit, only, type Scene, type Tuning } from './scene.js';
 
 /** The parts of a scene that are not options. Semicolons divide the items of each. */
 const PARTS = ['generation', 'camera', 'toggle', 'growth'];

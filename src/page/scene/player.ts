@@ -223,7 +223,7 @@ class Player {
       ...stage.wants(),
       options: this.options,
       steps: scene.time ? stepsAt(scene.options, scene.time) : 0,
-      isDragged: this.isDragged || (isGliding && stage.standIn.isAble),
+      isDragged: this.isDragged || (isGliding && stage.takesModel),
       budget: this.isDragged ? DRAG_MS : Math.min(pace, isGliding ? GLIDE_MS : Infinity),
     };
     const asked = (this.pending = this.state);

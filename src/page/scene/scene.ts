@@ -6,9 +6,10 @@ import { InputError } from '../../engine/error.js';
 import type { Point } from '../../engine/shape.js';
 import { type OptionValues, textsFrom, RENDER, type RunOptions } from '../../options/run.js';
 import { settle, type Texts } from '../../options/option.js';
+import { PACKED, packed } from '../../options/stamp.js';
 import { withoutOptions } from '../../options/texts.js';
 
-export interface Scene {
+export interface Scene extends Changes {
   /** They mean what they do to the command. A pattern file is packed into `pattern=`. */
   readonly options: Texts;
   /** The names of those that were set last. In a conflict, the others give way. */
@@ -22,6 +23,10 @@ export interface Scene {
    * generation do not tell that, these options do. They hold for this one picture.
    */
   readonly camera?: Texts;
+}
+
+/** What the user has done to a run, in order of generation. */
+export interface Changes {
   readonly edits: readonly Edit[];
   readonly tunings: readonly Tuning[];
 }
@@ -41,6 +46,9 @@ export interface Tuning {
   readonly generation: number;
   readonly growths: readonly number[];
 }
+
+export const tuningAt = ({ tunings }: Changes, now: number): Tuning['growths'] | undefined =>
+  tunings.findLast(({ generation }) => generation <= now)?.growths;
 
 export const sceneOf = (options: Texts): Scene => ({ options, edits: [], tunings: [] });
 
@@ -77,3 +85,25 @@ export function valuesOf(options: Texts): RunOptions {
 
 /** A number that is short enough for an option's text. */
 export const rounded = (value: number): number => Number(value.toFixed(3));
+
+/** The options that shape only a file, and so have no part in a page, which has its own labels. */
+export const PAGE_IGNORES = ['px', 'label', 'aa', 'format', 'quality', 'budget', 'threads'];
+
+/** The value that counts of each option that has a part in a page. */
+export function forPage(texts: Texts): Texts {
+  const kept = Object.entries(withoutOptions(texts, [...PAGE_IGNORES, 'out', 'save', 'preset']));
+  return Object.fromEntries(kept.map(([name, each]) => [name, each.slice(-1)]));
+}
+
+/** A value for `pattern=` that holds a pattern's text. One that is too long for a link holds its name too. */
+export async function heldFile(name: string, text: string): Promise<string> {
+  const short = await packed(text);
+  return short ?? `${PACKED}${name},${(await packed(text, Infinity))?.slice(PACKED.length)}`;
+}
+
+/** The options as a link, a command or a stamp has them: a file that is too long for those is only named. */
+export function shortened(texts: Texts): Texts {
+  const [text = ''] = texts.pattern ?? [];
+  const comma = text.startsWith(PACKED) ? text.lastIndexOf(',') : -1;
+  return comma < 0 ? texts : { ...texts, pattern: [text.slice(PACKED.length, comma)] };
+}

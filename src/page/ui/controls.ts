@@ -1,7 +1,7 @@
 /** The buttons, sliders and fields. A field's name is the option that it sets. */
 import { blame, excerpt } from '../../engine/error.js';
 import { NAMED_RULES } from '../../engine/named-rules.js';
-import { axisName, modulo, range } from '../../engine/shape.js';
+import { axisName, modulo } from '../../engine/shape.js';
 import { PRESETS } from '../../options/presets.js';
 import { SCHEMES } from '../../renderer/raster/colour.js';
 import { COLOUR_MODES, type ColourMode } from '../../slicer/colouring.js';
@@ -14,8 +14,18 @@ import { isKeyed, rateOf } from '../scene/clock.js';
 import { player } from '../scene/player.js';
 import { changed, lacking, valuesOf } from '../scene/scene.js';
 import { attempt, retriedWith } from './complaints.js';
-import { byId, cssColour, input, isEdited, make, option, rebuild } from './dom.js';
-import { setSlider, setText, setValue, slider } from './dom.js';
+import {
+  byId,
+  cssColour,
+  input,
+  make,
+  option,
+  setChildren,
+  setSlider,
+  setText,
+  setValue,
+  showSliders,
+} from './dom.js';
 
 const COLOUR_NAMES: Record<ColourMode, string> = {
   axis: 'Axis with most neighbours',
@@ -35,7 +45,17 @@ type Field = HTMLInputElement | HTMLSelectElement;
 /** How each k was last sliced, so that going back to it gives the same picture. */
 const slicings = new Map<string, Texts>();
 
-fillChoices();
+for (const [name, { about }] of PRESETS) byId('preset').append(option(name, `${name}: ${about}`));
+for (const [name, { about }] of NAMED_RULES) byId('rules').append(option(name, about));
+for (const mode of COLOUR_MODES) byId('color').append(option(mode, COLOUR_NAMES[mode]));
+for (const [name, { background, ramp }] of Object.entries(SCHEMES)) {
+  const swatch = make('input', { type: 'radio', name: 'palette', value: name, title: name });
+  swatch.ariaLabel = name;
+  swatch.style.background = `linear-gradient(135deg, ${ramp.map(cssColour).join()})`;
+  swatch.style.borderBottomColor = cssColour(background);
+  byId('palettes').append(swatch);
+}
+
 const fields = document.querySelectorAll<Field>('aside input[name], select[name]');
 for (const field of fields) field.onchange = () => attempt(() => set(field.name, valueOf(field)));
 byId('play').onclick = () => player.setPlaying(!player.state.isPlaying);
@@ -57,6 +77,14 @@ input('speed').oninput = () => {
 };
 for (const name of ['turn', 'ghost', 'glow'])
   input(name).oninput = () => player.drag({ [name]: input(name).value.replace(/^0$/, '') });
+// The arrows move a slice by whole layers.
+byId('slices').onkeydown = (event) => {
+  const way = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
+  const index = [...byId('slices').children].findIndex((each) => each.matches(':focus-within'));
+  if (!way) return;
+  event.preventDefault();
+  slide(index, (at) => Math.round(at) + way);
+};
 
 function set(name: string, text: string): void {
   const { status, scene } = player;
@@ -78,8 +106,7 @@ function set(name: string, text: string): void {
 export function updateControls(status: Status): void {
   const { options } = player.scene;
   const { inForce, barred } = status;
-  const planes = planesFor(status);
-  rebuild(byId('plane'), planes, () => planes.map((value) => option(value)));
+  setChildren('plane', planesFor(status));
   for (const field of fields) updateField(field, status);
   input('reseed').disabled = Boolean(barred['seed=']);
   setValue(input('preset'), presetOf(options));
@@ -122,36 +149,18 @@ function updateField(field: Field, { inForce, barred, shape }: Status): void {
     each.disabled = Boolean(barred[`${name}=${each.value}`]);
 }
 
+/** A lit slice glides between layers. Cubes then come to rest in one. */
 function updateSlices({ hidden, inForce }: Status): void {
-  const slices = byId('slices');
-  const names = inForce.view === 'whole' ? [] : hidden.map(({ name }) => name);
-  const places = sliceOf();
-  rebuild(slices, names, () => names.map((name, i) => sliceSlider(name, i)));
-  slices.querySelectorAll('input').forEach((field, i) => {
-    if (!isEdited(field)) {
-      field.min = String(hidden[i].least);
-      field.max = String(hidden[i].most);
-      field.step = inForce.light === 'flat' || inForce.k === 1 ? '1' : '0.05';
-    }
-    setSlider(field, places[i], String(Number(places[i].toFixed(2))));
-  });
-}
-
-/** A lit slice glides between layers. Cubes then come to rest in one, and the arrows move by whole layers. */
-function sliceSlider(name: string, index: number): Node {
-  const [label, field] = slider(['Slice along ', make('var', {}, name)]);
-  label.classList.add('hidden-axis');
-  field.oninput = () => slide(index, () => field.valueAsNumber);
-  field.onchange = () => {
-    if (player.status?.inForce.surface === 'cubes') slide(index, Math.round);
-  };
-  field.onkeydown = (event) => {
-    const way = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
-    if (!way) return;
-    event.preventDefault();
-    slide(index, (at) => Math.round(at) + way);
-  };
-  return label;
+  const step = inForce.light === 'flat' || inForce.k === 1 ? 1 : 0.05;
+  const sliders = sliceOf().map((at, i) => ({
+    name: ['Slice along ', hidden[i].name] as const,
+    range: { min: hidden[i].least, max: hidden[i].most, step },
+    value: Number(at.toFixed(2)),
+    isHiddenAxis: true,
+    onInput: (value: number) => slide(i, () => value),
+    onChange: () => inForce.surface === 'cubes' && slide(i, Math.round),
+  }));
+  showSliders('slices', inForce.view === 'whole' ? [] : sliders);
 }
 
 const SCENES = [...PRESETS.keys()].map((name) => ({ name, own: presetOptions(name) }));
@@ -170,33 +179,15 @@ function ghostReason({ barred, inForce }: Status): string {
 }
 
 /** Each visible axis with the first hidden one, and in 4D and above a double rotation. */
-function planesFor({ shape, hidden, inForce }: Status): string[] {
-  const [first] = hidden;
-  const seen = range(shape.length)
-    .map(axisName)
-    .filter((name) => hidden.every((axis) => axis.name !== name));
-  const doubles = seen.length === 3 ? [`${seen[0]}${first?.name},${seen[1]}${seen[2]}`] : [];
-  return first
-    ? [...new Set([inForce.plane, ...seen.map((name) => name + first.name), ...doubles])].sort()
-    : [];
+function planesFor({ shape, hidden, inForce }: Status): Element[] {
+  const names = hidden.map(({ name }) => name);
+  const seen = shape.map((_, axis) => axisName(axis)).filter((name) => !names.includes(name));
+  const doubles = seen.length === 3 ? [`${seen[0]}${names[0]},${seen[1]}${seen[2]}`] : [];
+  const planes = new Set([inForce.plane, ...seen.map((name) => name + names[0]), ...doubles]);
+  return names.length > 0 ? [...planes].sort().map((each) => option(each)) : [];
 }
 
 function valueOf(field: Field): string {
   const isOff = field.type === 'checkbox' && !(field as HTMLInputElement).checked;
   return isOff ? (field.dataset.off ?? 'off') : field.value.trim();
-}
-
-function fillChoices(): void {
-  byId('preset').append(
-    ...[...PRESETS].map(([name, { about }]) => option(name, `${name}: ${about}`)),
-  );
-  byId('rules').append(...[...NAMED_RULES].map(([name, { about }]) => option(name, about)));
-  byId('color').append(...COLOUR_MODES.map((mode) => option(mode, COLOUR_NAMES[mode])));
-  for (const [name, { background, ramp }] of Object.entries(SCHEMES)) {
-    const swatch = make('input', { type: 'radio', name: 'palette', value: name, title: name });
-    swatch.ariaLabel = name;
-    swatch.style.background = `linear-gradient(135deg, ${ramp.map(cssColour).join()})`;
-    swatch.style.borderBottomColor = cssColour(background);
-    byId('palettes').append(swatch);
-  }
 }

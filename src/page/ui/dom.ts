@@ -17,29 +17,13 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-export const option = (value: unknown, text = String(value)): Node =>
+export const option = (value: unknown, text = String(value)): Element =>
   make('option', { value: String(value) }, text);
-
-/** A slider under its name and its value, which goes so far each way from its middle. */
-export function slider(
-  name: (Node | string)[],
-  middle = 0,
-  reach = 1,
-  step = 1,
-): [HTMLElement, HTMLInputElement] {
-  const caption = make('span', {}, ...name);
-  const [min, max] = [middle - reach, middle + reach].map((x) => x.toPrecision(8));
-  const field = make('input', { type: 'range', min, max, step: step.toPrecision(1) });
-  field.ariaLabel = caption.textContent;
-  return [make('label', { className: 'slider' }, caption, make('output'), field), field];
-}
 
 /** The field that is being typed in or dragged, which keeps its value until that is entered. */
 let edited: EventTarget | null = null;
 addEventListener('input', ({ target }) => (edited = target), true);
 for (const type of ['change', 'focusout']) addEventListener(type, () => (edited = null), true);
-
-export const isEdited = (field: Element): boolean => field === edited;
 
 export function setValue(field: HTMLInputElement | HTMLSelectElement, value: string): void {
   if (field !== edited && !field.ariaInvalid && field.value !== value) field.value = value;
@@ -51,40 +35,56 @@ export function setSlider(field: HTMLInputElement, value: number, text = String(
   setText(field.previousElementSibling as Element, text);
 }
 
+export interface Slider {
+  /** The words of its name, about a letter such as an axis's. */
+  readonly name: readonly [before: string, letter: string, after?: string];
+  readonly range: { readonly min: number; readonly max: number; readonly step: number };
+  readonly value: number;
+  readonly isHiddenAxis?: boolean;
+  /** These hear of each move, and of the value at which it is let go. */
+  readonly onInput?: (value: number) => void;
+  readonly onChange: (value: number) => void;
+}
+
+/** Makes these the sliders in an element. One that is being dragged keeps its range and its value. */
+export function showSliders(id: string, sliders: readonly Slider[]): void {
+  const labels = sliders.map(({ name: [before, letter, after = ''], isHiddenAxis }) => {
+    const caption = make('span', {}, before, make('var', {}, letter), after);
+    const field = make('input', { type: 'range', ariaLabel: caption.textContent });
+    const className = isHiddenAxis ? 'slider hidden-axis' : 'slider';
+    return make('label', { className }, caption, make('output'), field);
+  });
+  setChildren(id, labels);
+  document.querySelectorAll<HTMLInputElement>(`#${id} input`).forEach((field, i) => {
+    const { range, value, onChange } = sliders[i];
+    const show = (shown: number): void => setSlider(field, shown, `${+shown.toPrecision(6)}`);
+    if (field !== edited) Object.assign(field, range);
+    field.oninput = () => (sliders[i].onInput ?? show)(field.valueAsNumber);
+    field.onchange = () => onChange(field.valueAsNumber);
+    show(value);
+  });
+}
+
 /** Leaves alone a text that is right, and with it any selection. */
 export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
-const builtFrom = new WeakMap<Element, string>();
+const built = new WeakMap<Element, string>();
 
-/** Makes an element's children anew if what they are made from has changed. */
-export function rebuild(element: Element, from: unknown, children: () => (Node | string)[]): void {
-  const text = JSON.stringify(from);
-  if (builtFrom.get(element) !== text) element.replaceChildren(...children());
-  builtFrom.set(element, text);
+/** Leaves alone children that were made alike, and with them any focus, choice or drag. */
+export function setChildren(id: string, children: readonly Element[]): void {
+  const html = children.map(({ outerHTML }) => outerHTML).join();
+  if (built.get(byId(id)) !== html) byId(id).replaceChildren(...children);
+  built.set(byId(id), html);
 }
 
 export function cssColour(colour: Rgb): string {
   return `rgb(${colour.map(Math.round).join(' ')})`;
 }
 
-/** Setting a canvas's size clears it and is slow, so it is set only if it differs. */
-export function resize(canvas: HTMLCanvasElement, width: number, height: number): void {
-  if (canvas.width === width && canvas.height === height) return;
-  canvas.width = width;
-  canvas.height = height;
-}
-
 /** Gives the pen of an empty canvas of that size. */
-export function penFor(
-  canvas: HTMLCanvasElement,
-  width: number,
-  height: number,
-): CanvasRenderingContext2D {
-  resize(canvas, width, height);
-  const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
-  pen.clearRect(0, 0, width, height);
-  pen.globalAlpha = 1;
-  return pen;
+export function penFor(id: string, width: number, height: number): CanvasRenderingContext2D {
+  const canvas = Object.assign(byId<HTMLCanvasElement>(id), { width, height });
+  return canvas.getContext('2d') as CanvasRenderingContext2D;
 }

@@ -1,5 +1,5 @@
 /** The built-in patterns, whose cells are in the worker, and the list that is searched for one. */
-import { byId, make } from './dom.js';
+import { byId, input, make } from './dom.js';
 
 interface Entry {
   readonly name: string;
@@ -13,28 +13,28 @@ declare const PATTERN_LIST: readonly (Entry & { d: number; kind: string; rule: s
 
 export const PATTERNS = PATTERN_LIST;
 
-/** Shows the entries that have every word that is typed. Enter takes the first, and the arrows go through them. */
+const dialog = byId<HTMLDialogElement>('picker');
+const search = input('search');
+const list = byId('found');
+
+/** Shows the entries that have every word that is typed. */
 export function pickFrom(entries: readonly Entry[], onPick: (name: string) => void): void {
-  const dialog = byId<HTMLDialogElement>('picker');
-  const search = byId<HTMLInputElement>('search');
-  const list = byId('found');
-  const itemOf = ({ name, about }: Entry): Node => {
-    const item = make('button', { value: name }, make('b', {}, name), make('span', {}, about));
-    item.onclick = () => {
-      dialog.close();
-      onPick(name);
-    };
-    return item;
-  };
+  const itemOf = ({ name, about }: Entry): Node =>
+    make(
+      'button',
+      { value: name, onclick: () => onPick(name) },
+      make('b', {}, name),
+      make('span', {}, about),
+    );
   const fill = (): void => {
     const words = search.value.toLowerCase().split(/\s+/);
     const matches = entries.filter(({ name, about, group }) =>
       words.every((word) => `${name} ${about} ${group}`.toLowerCase().includes(word)),
     );
     // Those to start with stand in their own groups too, and a search finds each once.
-    const found = search.value
-      ? matches.filter((each) => matches.findLast(({ name }) => name === each.name) === each)
-      : matches;
+    const found = matches.filter(
+      (each) => !search.value || matches.findLast(({ name }) => name === each.name) === each,
+    );
     const sections = [...new Set(found.map(({ group }) => group))].map((heading) => {
       const own = found.filter(({ group }) => group === heading);
       const title = make('h2', {}, heading, make('span', {}, String(own.length)));
@@ -45,20 +45,21 @@ export function pickFrom(entries: readonly Entry[], onPick: (name: string) => vo
     list.scrollTop = 0;
   };
   search.oninput = fill;
-  dialog.onkeydown = (event) => {
-    const stops = [search, ...list.querySelectorAll('button')];
-    const way = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const takesFirst = event.key === 'Enter' && event.target === search;
-    if (way || takesFirst) event.preventDefault();
-    if (way) stops[stops.indexOf(event.target as HTMLButtonElement) + way]?.focus();
-    // A name that is typed in full is the one that is meant.
-    const named = stops.findLast(({ value }) => value === search.value.trim().toLowerCase());
-    if (takesFirst) (named && named !== search ? named : stops[1])?.click();
-  };
-  dialog.onclick = ({ target }) => {
-    if (target === dialog || target === byId('close-picker')) dialog.close();
-  };
   search.value = '';
   fill();
   dialog.showModal();
 }
+
+// The arrows go through the list. Enter takes a name that is typed in full, or else the first.
+dialog.onkeydown = (event) => {
+  const items = [...list.querySelectorAll('button')];
+  const way = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!way && (event.key !== 'Enter' || event.target !== search)) return;
+  event.preventDefault();
+  const named = items.find(({ value }) => value === search.value.trim().toLowerCase());
+  if (way) [search, ...items][items.indexOf(event.target as HTMLButtonElement) + 1 + way]?.focus();
+  else (named ?? items[0])?.click();
+};
+dialog.onclick = ({ target }) => {
+  if (target === dialog || (target as Element).closest('button')) dialog.close();
+};

@@ -5,7 +5,7 @@ import type { Shot } from '../../renderer/frame.js';
 import { type Hue, huesOf } from '../../renderer/hues.js';
 import { hiddenAxes, slicePosition } from '../../slicer/view.js';
 import type { Status } from '../messages.js';
-import { byId, cssColour, make, rebuild, setText } from './dom.js';
+import { byId, cssColour, make, setChildren, setText } from './dom.js';
 
 export function updatePlacard(status: Status, shot: Shot): void {
   const { inForce, generation, target, population, mass, visible, command } = status;
@@ -36,8 +36,7 @@ export function updatePlacard(status: Status, shot: Shot): void {
   setText(byId('no-command'), command ? '' : lack);
   byId('picture').ariaLabel =
     `${title}, at generation ${generation}, with ${visible} cells in view`;
-  const legend = huesOf(shot.look);
-  rebuild(byId('legend'), legend, () => legendItems(legend));
+  setChildren('legend', legendItems(huesOf(shot.look)));
 }
 
 /** The caption is outside the picture, where it can hide no cell. */
@@ -60,10 +59,10 @@ function captionOf({ view, layout }: Shot): string {
 }
 
 /** A named colour is a dot. Where colours with no name lie between, the whole is one ramp. */
-function legendItems(hues: readonly Hue[]): Node[] {
+function legendItems(hues: readonly Hue[]): Element[] {
   const rampEnd = hues.findLastIndex(({ name }) => !name) + 2;
   const ramp = rampEnd > 1 ? hues.slice(0, rampEnd) : [];
-  const item = (className: string, background: string, ...names: string[]): Node => {
+  const item = (className: string, background: string, ...names: string[]): Element => {
     const swatch = make('i');
     swatch.style.background = background;
     return make('li', { className }, swatch, ...names.map((name) => make('span', {}, name)));

@@ -1,13 +1,12 @@
 /** The options with which `brane` draws what the page shows. A picture at rest is drawn from these. */
 import { formatRule } from '../../engine/rule.js';
-import { textsFrom, RENDER } from '../../options/run.js';
+import { RENDER, textsFrom, WORLD } from '../../options/run.js';
 import { settle, type Texts } from '../../options/option.js';
 import { withoutOptions } from '../../options/texts.js';
 import { packed } from '../../options/stamp.js';
-import { WORLD } from '../../options/world.js';
 import { ownFormat, SAVE_FORMATS } from '../../patterns/formats.js';
-import { aimOf } from '../../pipeline/camera/aim.js';
-import { surveyFor, takesSliceAlong } from '../../pipeline/camera/survey.js';
+import { aimOf } from '../../renderer/framing.js';
+import { framedNow, takesSliceAlong } from '../../pipeline/camera/survey.js';
 import { showsCube } from '../../pipeline/check-picture.js';
 import { liveZoom } from '../../pipeline/live-view.js';
 import type { Resolved } from '../../pipeline/resolve.js';
@@ -17,8 +16,7 @@ import type { Simulation } from '../../pipeline/world/simulation.js';
 import type { Shot } from '../../renderer/frame.js';
 import { isLit } from '../../renderer/look.js';
 import { hiddenAxes, placeOf } from '../../slicer/view.js';
-import { changed, lacking, only, rounded } from '../scene/scene.js';
-import { shortened } from '../start.js';
+import { changed, lacking, only, rounded, shortened } from '../scene/scene.js';
 import type { EditedSimulation } from './edited-simulation.js';
 
 const OF_FILM = ['fps', 'tween', 'seconds', 'sweep', 'loop', 'cycles'];
@@ -85,14 +83,10 @@ function inOrder(texts: Texts): Texts {
 export function stillShot(simulation: Simulation, command: Texts, surveyed?: Shot): Shot {
   const options = settle(RENDER, command);
   const config = withView(simulation.config, options);
-  const shot = shotOf(config, options);
-  if (surveyed) {
-    const { hull, focus } = surveyed.camera;
-    return inWindow({ ...surveyed, look: shot.look, camera: { ...shot.camera, hull, focus } });
-  }
-  const survey = surveyFor(simulation, config, shot, options);
-  survey?.add(shot.view);
-  return survey?.conclude().shotAt(0, shot.view) ?? shot;
+  if (!surveyed) return framedNow(simulation, config, options);
+  const { look, camera } = shotOf(config, options);
+  const { hull, focus } = surveyed.camera;
+  return inWindow({ ...surveyed, look, camera: { ...camera, hull, focus } });
 }
 
 /** The options of a run that the user has changed: it starts from the last change, if that can be packed. */

@@ -1,7 +1,6 @@
 /** Chooses how well to draw a picture that is on the move. */
 import { type Encoder, paint } from '../../pipeline/paint.js';
 import { inWindow } from '../../pipeline/shot.js';
-import type { IndexedImage } from '../../renderer/raster/draw.js';
 import { toRgba } from '../../renderer/raster/image.js';
 import { INK } from '../../renderer/raster/inks.js';
 import type { Frame } from '../../renderer/frame.js';
@@ -56,18 +55,18 @@ export class Drafts {
   }
 }
 
-const encode: Encoder = (picture, _encoding, { draft }) =>
-  draft && picture.indexed ? cutOut(picture.indexed) : toRgba(picture.image());
-
-/** A draft with a clear background, for the lit picture's to show through. */
-function cutOut({ pixels, palette }: IndexedImage): Uint8Array {
-  const colours = toRgba({ width: palette.length / 3, height: 1, rgb: palette });
-  const words = new Uint32Array(colours.buffer);
-  words[INK.background] = 0;
+/** A flat picture is quickest through its palette. A draft has a clear background, for the lit picture's to show through. */
+const encode: Encoder = (picture, _encoding, { draft, transparent }) => {
+  if (!picture.indexed || (transparent && !draft)) return toRgba(picture.image());
+  const { pixels, palette } = picture.indexed;
+  const words = new Uint32Array(
+    toRgba({ width: palette.length / 3, height: 1, rgb: palette }).buffer,
+  );
+  if (draft) words[INK.background] = 0;
   const rgba = new Uint32Array(pixels.length);
   for (let i = 0; i < rgba.length; i++) rgba[i] = words[pixels[i]];
   return new Uint8Array(rgba.buffer);
-}
+};
 
 /** WebGL draws only single cubes. A draft that would merge other cells than the frame does is of no use. */
 function draftOf(frame: Frame, { takesModel }: Request): [Quality, Frame] | undefined {

@@ -1,12 +1,10 @@
 import { cellListOf, forEachIn } from '../../engine/cells/list.js';
 import type { Rule } from '../../engine/rule.js';
 import { MAX_PACKED_CELLS } from '../../options/stamp.js';
-import type { WorldSnapshot } from '../../patterns/snapshot.js';
+import type { WorldSnapshot } from '../../patterns/write.js';
 import type { RunConfig } from '../../pipeline/world/config.js';
 import { Simulation } from '../../pipeline/world/simulation.js';
-import type { Scene, Tuning } from '../scene/scene.js';
-
-export type Changes = Pick<Scene, 'edits' | 'tunings'>;
+import { type Changes, type Tuning, tuningAt } from '../scene/scene.js';
 
 /** The m and s of each kernel, one after another. A rule of whole states has none. */
 export function growthsOf(rule: Rule): number[] {
@@ -22,10 +20,9 @@ export class EditedSimulation extends Simulation {
 
   get rule(): Rule {
     const { rule } = this.config.world;
-    const now = this.changes.tunings.findLast((each) => each.generation <= this.generation);
+    const now = tuningAt(this.changes, this.generation);
     if (!now || rule.family !== 'lenia') return rule;
-    const peakOf = (i: number): object => ({ m: now.growths[2 * i], s: now.growths[2 * i + 1] });
-    const kernels = rule.kernels.map((each, i) => ({ ...each, ...peakOf(i) }));
+    const kernels = rule.kernels.map((each, i) => ({ ...each, m: now[2 * i], s: now[2 * i + 1] }));
     return { ...rule, kernels };
   }
 

@@ -1,6 +1,5 @@
 /** One world in the worker, which goes to the generation that a request names and draws it. */
 import { InputError, OutOfSpace } from '../../engine/error.js';
-import { modulo } from '../../engine/shape.js';
 import type { Texts } from '../../options/option.js';
 import { ownFormat, SAVE_FORMATS } from '../../patterns/formats.js';
 import { TooLong } from '../../patterns/write.js';
@@ -10,11 +9,13 @@ import type { Resolved } from '../../pipeline/resolve.js';
 import { frameOf } from '../../pipeline/shot.js';
 import type { Frame } from '../../renderer/frame.js';
 import type { Slice } from '../../slicer/slice.js';
-import { hiddenAxes, sliceBox, type View } from '../../slicer/view.js';
+import { scanNear } from '../../slicer/list.js';
+import { hiddenAxes, type View } from '../../slicer/view.js';
 import type { Answer, Layers, Request } from '../messages.js';
+import type { Changes } from '../scene/scene.js';
 import { cameraOf, commandFor, fromLastChange, pinOf, stillShot } from './command.js';
 import { Drafts } from './drafts.js';
-import { type Changes, EditedSimulation } from './edited-simulation.js';
+import { EditedSimulation } from './edited-simulation.js';
 import { modelOf } from './model.js';
 import { statusOf } from './status.js';
 
@@ -161,25 +162,17 @@ export class LiveRun {
     return this.drawn.id;
   }
 
-  private layersOf(view: View): Layers {
-    const { stepper } = this.simulation;
-    const { shape, edges } = stepper.world;
-    const cellsAt = (by: number): Int32Array => {
-      const found: number[] = [];
-      for (const axis of by ? hiddenAxes(view) : [view.axes[0]]) {
-        const x = view.at[axis] + by;
-        const at = view.at.with(axis, edges === 'wrap' ? modulo(x, shape[axis]) : x);
-        stepper.scan(sliceBox({ ...view, at }), 'occupied', (point) => {
-          for (const seen of view.axes) found.push(point[seen]);
-        });
-      }
-      return Int32Array.from(found);
-    };
-    return {
-      own: view.axes.length === 3 ? cellsAt(0) : undefined,
-      lower: cellsAt(-1),
-      higher: cellsAt(1),
-    };
+  /** A flat world needs none, having no layer beside it and no face to build on. */
+  private layersOf({ axes, at }: View): Layers {
+    const hidden = hiddenAxes({ axes, at });
+    const layers: number[][] = [[], [], []];
+    if (at.length > 2 || hidden.length > 0)
+      scanNear(this.simulation.stepper, { axes, at }, 2, 'occupied', (place) => {
+        let side = 0;
+        for (const axis of hidden) side ||= place[axis] - at[axis];
+        for (const axis of axes) layers[1 + Math.sign(side)].push(place[axis]);
+      });
+    return layers.map((each) => Int32Array.from(each));
   }
 }
 

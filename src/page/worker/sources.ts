@@ -12,8 +12,7 @@ import { fileTooLong, MAX_FILE_BYTES, type Pattern } from '../../patterns/patter
 import { readPattern } from '../../patterns/read.js';
 import { DRAWING, loadOptions, type Resolved, type Sources } from '../../pipeline/resolve.js';
 import { beneath } from '../scene/choices.js';
-import type { Scene } from '../scene/scene.js';
-import { heldFile } from '../start.js';
+import { heldFile, type Scene } from '../scene/scene.js';
 import { growthsOf } from './edited-simulation.js';
 
 /** The text of each file of built-in patterns, which `tasks/bundle.ts` fills in. */

@@ -41,7 +41,7 @@ export function statusOf(
     start: first + firstAge(options),
     population,
     mass: stepper.mass?.(),
-    growths: growthsOf(simulation.rule),
+    growths: growthsOf(world.rule),
     last:
       options.steps === undefined || options.loop === 'cycle'
         ? undefined
@@ -66,7 +66,7 @@ export function statusOf(
 function inForceOf(
   { config, rule }: EditedSimulation,
   options: RunOptions,
-  { look, view, camera, lighting }: Frame,
+  { look, view, lighting }: Frame,
 ): InForce {
   const { world, start } = config;
   const planes = hiddenAxes(view).length > 0 ? planesOf(view, options) : [];
@@ -91,8 +91,6 @@ function inForceOf(
     floor: look.floor,
     orbit: options.orbit,
     ghost: lighting.ghost,
-    yaw: camera.yaw,
-    pitch: camera.pitch,
   };
 }
 
