@@ -1,5 +1,5 @@
 /** Who a cell's neighbours are. */
-import { type Point, sum } from './shape.js';
+import type { Point } from './shape.js';
 
 /**
  * A cell lies within the range along every axis. Each of its moves has a cost, and the cell is a
@@ -75,8 +75,6 @@ export interface Neighbourhood {
    * and the last stage has only the whole. A box has one part at each stage, of one run.
    */
   readonly stages: readonly (readonly Section[])[];
-  /** Whether the cell at this offset is a neighbour. */
-  has(offset: Point): boolean;
   /** The moves from a cell to its neighbours, x fastest. */
   offsets(): Point[];
 }
@@ -90,22 +88,17 @@ export function neighbourhoodOf(
   const name = `${neighbourhood} ${range} ${d}`;
   const found = known.get(name);
   if (found) return found;
-  const { cost, holds, isSkew }: Outline = OUTLINES[neighbourhood];
-  const stages = stagesOf({ cost, holds }, range, d);
+  const outline: Outline = OUTLINES[neighbourhood];
+  const stages = stagesOf(outline, range, d);
   const size = (stages.at(-1)?.[0].cells ?? 1) - 1;
-  const has = (offset: Point): boolean =>
-    offset.some(Boolean) &&
-    offset.every((move) => Math.abs(move) <= range) &&
-    holds(sum(offset.map(cost)), range);
   const made: Neighbourhood = {
     range,
     size,
     isBox: size === (2 * range + 1) ** d - 1,
     isFaces: neighbourhood === 'vonNeumann' && range === 1,
     isHexagonal: neighbourhood === 'hexagonal',
-    isSymmetric: !isSkew,
+    isSymmetric: !outline.isSkew,
     stages,
-    has,
     offsets: () => cellsOf(stages, d - 1, 0).filter((offset) => offset.some(Boolean)),
   };
   known.set(name, made);

@@ -104,8 +104,8 @@ export const inLastingSpelling = (text: string): string =>
 
 /** Which of the nine cells of a table's index, from the north-west, are the centre or its neighbours. */
 export function cellsSeen(neighbourhood: Name): number[] {
-  const { has } = neighbourhoodOf({ neighbourhood }, 2);
-  return range(9).filter((i) => i === 4 || has([(i % 3) - 1, Math.floor(i / 3) - 1]));
+  const offsets = neighbourhoodOf({ neighbourhood }, 2).offsets();
+  return [4, ...offsets.map(([x, y]) => 4 + x + 3 * y)].sort();
 }
 
 /** For each index of a table, that of the shorter one which has only those cells. */

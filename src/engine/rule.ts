@@ -95,8 +95,9 @@ export function nextState(rule: LifeRule, state: number, seen: number): number {
  */
 export function isSymmetryOf(rule: LifeRule, d: number, move: (offset: Point) => Point): boolean {
   const { table } = rule;
-  const { isSymmetric, has, offsets } = neighbourhoodOf(rule, d);
-  if (!table) return isSymmetric || offsets().every((offset) => has(move(offset)));
+  const { isSymmetric, offsets } = neighbourhoodOf(rule, d);
+  const named = (points: Point[]): string => points.map(String).sort().join(' ');
+  if (!table) return isSymmetric || named(offsets().map(move)) === named(offsets());
   const bitOf = (offset: Point): number => (3 ** d - 1) / 2 - dot(offset, [1, 3]);
   const box = neighbourhoodOf(CONWAY, d).offsets();
   const image = (index: number): number =>

@@ -21,7 +21,7 @@ import {
 
 const FULL = 255;
 const MOST_LISTED = 12;
-/** The keys that are no names or comments. */
+/** The keys that are no names or comments, in the order in which they are written. */
 const KEYS = 'params R T b m s kn gn r h cells brane state where values'.split(' ');
 
 /** An entry that has cells. Nothing in it is checked until it is chosen. */
@@ -189,7 +189,7 @@ export function writeSpecies(
     checkLength(8 * values.length);
   });
   const params = rule?.kernels.map((kernel) => ({ R: rule.R, T: rule.T, ...kernelFields(kernel) }));
-  return `${JSON.stringify({
+  const species = {
     code: '',
     name: '',
     cname: '',
@@ -200,5 +200,6 @@ export function writeSpecies(
       where: runsOf(2, Math.ceil),
       values: toBase64(new Uint8Array(Float32Array.from(values).buffer)),
     },
-  })}\n`;
+  };
+  return `${JSON.stringify(species, ['code', 'name', 'cname', ...KEYS])}\n`;
 }

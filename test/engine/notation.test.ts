@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../../src/engine/error.js';
-import { parseNotation, ruleIn } from '../../src/engine/notation.js';
-import { formatRule } from '../../src/engine/rule.js';
+import { InputError } from '../../dist/engine/error.js';
+import { parseNotation, ruleIn } from '../../dist/engine/notation.js';
+import { formatRule } from '../../dist/engine/rule.js';
 import { check, worlds } from '../helpers.js';
 
 const read = (text, d) => ruleIn(parseNotation(text), d);

@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
-import { InputError, Universe } from '../../src/core.js';
+import * as library from '../../dist/index.js';
 import { ENV, KNOWN, ROOT, readImage, workshop } from '../helpers.js';
+import { quickWorkshop } from '../in-process.js';
 
-const library = await import(join(ROOT, 'dist/index.js'));
+const { InputError, Universe } = library;
 const GLIDER = 'bo$2bo$3o!';
 const pointsOf = (universe) => Array.from(universe.cells(), ({ point }) => point.join()).join(' ');
 
@@ -20,8 +21,8 @@ test('the library exports little, gives the command’s pixels, and throws on ba
     'render',
     'save',
   ]);
-  const { brane, path } = workshop();
-  brane('n=9x8x7x6 steps=2 px=50x40 label=on out=a.ppm');
+  const { brane, path } = quickWorkshop();
+  await brane('n=9x8x7x6 steps=2 px=50x40 label=on out=a.ppm');
   const all = [];
   for await (const frame of library.frames({
     n: [9, 8, 7, 6],
@@ -34,7 +35,7 @@ test('the library exports little, gives the command’s pixels, and throws on ba
   const { value } = await library.frames({ n: 4, steps: 0, px: 20, bg: 'none' }).next();
   expect([value.rgba.length, value.rgba[3], all[0].rgba]).toEqual([1600, 0, undefined]);
   await expect(library.frames({ preset: 'no-such' }).next()).rejects.toThrow(/built-in scene/);
-  await expect(library.render({ k: 9 })).rejects.toThrow(library.InputError);
+  await expect(library.render({ k: 9 })).rejects.toThrow(InputError);
   await expect(library.frames({ step: 1 }).next()).rejects.toThrow(/did you mean steps/);
 });
 
@@ -169,7 +170,7 @@ test.each([
 });
 
 test('a built-in pattern is opened by its name', () => {
-  expect(library.Universe.read('Gun-4D', { edges: 'open' }).step(16).population).toBe(192 + 336);
+  expect(Universe.read('Gun-4D', { edges: 'open' }).step(16).population).toBe(192 + 336);
 });
 
 test.each([
@@ -187,8 +188,8 @@ test.each([
 });
 
 test('a continuous universe holds values, and a creature swims the way that it is turned', () => {
-  const creature = library.Universe.read(library.Universe.read('swimmer-3d').write());
-  const space = library.Universe.empty({ d: 3, rule: creature.rule, edges: 'open' });
+  const creature = Universe.read(Universe.read('swimmer-3d').write());
+  const space = Universe.empty({ d: 3, rule: creature.rule, edges: 'open' });
   expect([
     space.set([-40, 3, 0], 0.25).get([-40, 3, 0]),
     space.mass,
@@ -222,7 +223,7 @@ test('load and save take what pattern= and save= do', async () => {
       /npy|csv/.test(name),
     ]);
   }
-  await expect(library.save(start, path('a.gif'))).rejects.toThrow(library.InputError);
+  await expect(library.save(start, path('a.gif'))).rejects.toThrow(InputError);
   await expect(library.load(path('none.rle'))).rejects.toThrow(/no such file/);
 });
 
