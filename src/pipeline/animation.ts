@@ -76,5 +76,3 @@ export async function frameAt(
   const moving = sweep || view.turn || movesSlice(options) ? seen : undefined;
   return frameOf(framed, slices, config, config.firstGeneration + moments.ageAt(shown), moving);
 }
-
-export const animate = (run: FilmRun): FilmRun => run;

@@ -5,8 +5,7 @@ import type { Frame, Shot } from '../renderer/frame.js';
 import { frameAt } from './animation.js';
 import { idlePictureOptions } from './check-picture.js';
 import { Moments } from './moments.js';
-import type { Encoded, Output } from './output.js';
-import type { PaintJob } from './paint.js';
+import type { Encoded, Output, PaintJob } from './output.js';
 import { type FilmRun, followingShip, keyedShot, planFilm } from './plan.js';
 import type { Resolved, Sources } from './resolve.js';
 import { shotOf, zoomOf } from './shot.js';
@@ -20,7 +19,6 @@ export async function runPipeline(
   { options: asked, config }: Resolved,
   host: Host,
   openOutput: (shot: Shot) => Output | Promise<Output>,
-  adapt = (run: FilmRun) => run,
 ): Promise<void> {
   const { reporter } = host;
   checkTime(asked);
@@ -32,7 +30,7 @@ export async function runPipeline(
     simulation = await host.simulate(config, asked);
     const options = followingShip(simulation, asked);
     const shot = keyedShot(simulation, options);
-    await film(adapt({ simulation, shot, options, output, reporter }), host);
+    await film({ simulation, shot, options, output, reporter }, host);
   } catch (error) {
     output.abort?.();
     throw error;
@@ -52,10 +50,8 @@ async function film(run: FilmRun, host: Host): Promise<void> {
   const summary = summaryOf(run);
   const moments = new Moments(run, await planFilm(run), summary);
   await moments.survey();
-  const {
-    plan,
-    kept: [first, end],
-  } = moments;
+  const { plan } = moments;
+  const [first, end] = moments.kept;
   const { stillIndex } = plan.timeline;
   lateKeys(options, plan.timeline).forEach(note);
   if (options.save && options.keys.steps && options.keys.steps.at(-1)?.value !== options.steps)

@@ -1,22 +1,19 @@
 /** The one place that decides which option wins. The command, the sheet, the library and both players call it. */
 import { blame, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
-import { fitsInMemory } from '../engine/limits.js';
-import { MAX_SIDE } from '../engine/shape.js';
 import { repeatNotes, settle, type Settled, type Texts } from '../options/option.js';
 import { Conflict, type OptionLayer, merged, stack, withoutOptions } from '../options/texts.js';
 import { presetOf, stampOf } from '../options/preset.js';
 import { RENDER, type RunOptions } from '../options/run.js';
 import { type Stamp, UNSTAMPED } from '../options/stamp.js';
 import type { Pattern } from '../patterns/pattern.js';
-import { roomFor } from '../patterns/place.js';
 import { configOf, type RunConfig } from './world/config.js';
 import type { Reporter } from './world/summary.js';
 import { checkPicture } from './check-picture.js';
 import { CONTINUOUS_RATE, fpsOf } from './timeline.js';
 
-export interface Resolved<O extends RunOptions = RunOptions> {
-  readonly options: O;
+export interface Resolved<O = unknown> {
+  readonly options: O & RunOptions;
   readonly config: RunConfig;
 }
 
@@ -37,14 +34,14 @@ export function resolve<O extends typeof RENDER>(
   layers: readonly OptionLayer[],
   pattern: Pattern | undefined,
   memory: number,
-): Resolved<Settled<O> & RunOptions> {
+): Resolved<Settled<O>> {
   const held = stack(table, layers);
   const given = Object.keys(merged(held.filter(({ owner }) => !owner)));
   const notes: string[] = [];
-  const attempt = (texts: Texts): Resolved<Settled<O> & RunOptions> | InputError => {
+  const attempt = (texts: Texts, bytes = memory): Resolved<Settled<O>> | InputError => {
     try {
       const options = settle(table, texts, given) as Settled<O> & RunOptions;
-      const config = configOf(options, pattern, memory);
+      const config = configOf(options, pattern, bytes);
       check?.(config, options);
       if (traitsOf(config.world.rule).isContinuous) options.fps = fpsOf(options, CONTINUOUS_RATE);
       return { options, config: { ...config, notes: [...notes, ...config.notes] } };
@@ -54,39 +51,31 @@ export function resolve<O extends typeof RENDER>(
     }
   };
   const layerOf = (option = ''): OptionLayer | undefined => held.find(({ texts }) => texts[option]);
+  const ownTexts = (layer: OptionLayer): Texts => layers[held.indexOf(layer)].texts;
   for (let texts = merged(held); ;) {
     const result = attempt(texts);
     if (!(result instanceof InputError)) {
-      if (!layerOf('pattern')?.assumesTorus || !hadTorus(result.config)) return result;
+      // Before version 2, a pattern that now gets open space was given a torus, if any machine could hold one.
+      const saved = layerOf('pattern');
+      if (!saved?.assumesTorus || !result.config.isOpenByDefault) return result;
+      if (attempt({ ...ownTexts(saved), edges: ['wrap'] }, Infinity) instanceof InputError)
+        return result;
       texts = { ...texts, edges: ['wrap'] };
       continue;
     }
     // A message starts with the option that is to blame, or else with the name of the pattern's file.
     if (!(result instanceof Conflict))
       throw placed(result, held, /^\w+(?==)/.exec(result.message)?.[0] ?? 'pattern');
-    const option = [result.option, result.rival].find(
-      (name) => name && texts[name] && layerOf(name)?.owner,
-    );
+    const mayGo = (name = ''): unknown => texts[name] && layerOf(name)?.owner;
+    const option = [result.option, result.rival].find(mayGo);
     const layer = layerOf(option);
     if (!option || !layer) throw result;
     // A file that is at odds with itself has a mistake in it, which is not for a note.
-    if (
-      layer.typed?.lines[option] &&
-      String(attempt(layers[held.indexOf(layer)].texts)) === String(result)
-    )
-      throw placed(result, held, option);
+    const alone = layer.typed?.lines[option] && attempt(ownTexts(layer));
+    if (String(alone) === String(result)) throw placed(result, held, option);
     notes.push(`${layer.owner} ${option}= is left out, as ${result.message.split(';')[0]}`);
     texts = withoutOptions(texts, [option]);
   }
-}
-
-/** Whether a run that now gets open space was given a torus before version 2, as any was that fitted on one. */
-function hadTorus({ isOpenByDefault, placed, world }: RunConfig): boolean {
-  if (!isOpenByDefault || !placed) return false;
-  const shape = roomFor(placed.pattern, world.shape.length);
-  return (
-    Math.max(...shape) <= MAX_SIDE && fitsInMemory({ ...world, shape, edges: 'wrap' }, Infinity)
-  );
 }
 
 /** Where the files that options name come from. */
@@ -105,7 +94,7 @@ export async function loadOptions<O extends typeof RENDER>(
   layers: readonly OptionLayer[],
   sources: Sources,
   isStill = false,
-): Promise<Resolved<Settled<O> & RunOptions> & { readonly stamp: Stamp }> {
+): Promise<Resolved<Settled<O>> & { readonly stamp: Stamp }> {
   const { texts } = layers[layers.length - 1];
   const name = settle(rules.table, texts).preset as string | undefined;
   const file = name === undefined ? undefined : await sources.readStamp?.(name, texts);
@@ -117,12 +106,11 @@ export async function loadOptions<O extends typeof RENDER>(
     all.splice(-1, 0, { texts: preset.texts, owner: "the preset's", typed, assumesTorus });
     blame(`preset=${name}`, () => settle(RENDER, stack(RENDER, all)[all.length - 2].texts));
   }
+  const note = (text: string): void => sources.reporter.say(`note: ${text}`);
   for (const ignored of UNSTAMPED.filter((each) => file?.lines?.[each]))
-    sources.reporter.say(
-      `note: ${ignored}= in ${name} is left out, as only the command line says where results go`,
-    );
-  for (const note of file?.lines ? repeatNotes(RENDER, file.texts) : [])
-    sources.reporter.say(`note: in ${name}, ${note}`);
+    note(`${ignored}= in ${name} is left out, as only the command line says where results go`);
+  for (const text of file?.lines ? repeatNotes(RENDER, file.texts) : [])
+    note(`in ${name}, ${text}`);
   const held = stack(rules.table, all);
   const source = merged(held).pattern?.at(-1);
   let pattern: Pattern | undefined;

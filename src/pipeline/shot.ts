@@ -56,16 +56,11 @@ export function zoomOf(config: RunConfig, options: RunOptions): NonNullable<RunO
   return isLit(options) && isSmall && options.view !== 'context' ? 'fit' : 1;
 }
 
-/** A creature that is followed on a torus is drawn as in open space, so that it can cross the seam. */
-function isUnrolled(config: RunConfig, options: RunOptions): boolean {
-  return (
-    config.world.edges === 'wrap' && isCreature(config) && zoomOf(config, options) === 'follow'
-  );
-}
-
-/** Whether space is drawn with no walls, so that cells may go any distance. */
+/** Whether space is drawn with no walls. A creature that is followed on a torus is drawn so, and can then cross the seam. */
 export function isEndless(config: RunConfig, options: RunOptions): boolean {
-  return config.world.edges === 'open' || isUnrolled(config, options);
+  const { edges } = config.world;
+  if (edges !== 'wrap') return edges === 'open';
+  return isCreature(config) && zoomOf(config, options) === 'follow';
 }
 
 function isCreature({ world, placed }: RunConfig): boolean {
@@ -76,19 +71,10 @@ function isCreature({ world, placed }: RunConfig): boolean {
 export function shotOf(config: RunConfig, options: RunOptions): Shot {
   const camera = cameraOf(config, options);
   const view = viewOf(config, options);
-  const shot = {
-    look: lookOf(config, options, camera),
-    lighting: {
-      sun: sunFor(
-        view.axes.length > 2 || options.view === 'context' ? camera : OVER_A_GRID,
-        options,
-      ),
-      ghost: options.ghost,
-      glow: options.glow,
-    },
-    camera,
-    view,
-  };
+  const { ghost, glow } = options;
+  const isFlat = view.axes.length < 3 && options.view !== 'context';
+  const lighting = { sun: sunFor(isFlat ? OVER_A_GRID : camera.yaw, options), ghost, glow };
+  const shot = { look: lookOf(config, options, camera), lighting, camera, view };
   const { world } = config;
   const window =
     view.turn && !view.whole && world.edges !== 'open' ? turnWindow(world, view) : undefined;
@@ -144,7 +130,8 @@ export function drawnAxes({ view }: RunConfig, options: RunOptions): number[] {
 /** A view turns about the middle of the grid. */
 export function viewOf(config: RunConfig, options: RunOptions): View {
   const { world } = config;
-  const view = isUnrolled(config, options) ? { ...config.view, isUnrolled: true } : config.view;
+  const isUnrolled = world.edges === 'wrap' && isEndless(config, options);
+  const view = isUnrolled ? { ...config.view, isUnrolled } : config.view;
   const { turn } = options;
   const { shape } = world;
   const isWhole = options.view === 'whole';
@@ -168,10 +155,10 @@ export function planesOf(view: View, options: RunOptions): readonly Plane[] {
 }
 
 /** A flat grid is lit from its top left, as it would be for a camera at this yaw. */
-const OVER_A_GRID = { yaw: -73, pitch: 90 };
+const OVER_A_GRID = -73;
 
 /** Unless it is placed, the sun stays put as the camera turns: high, and to the left of where that starts. */
-function sunFor({ yaw }: Angles, { sun }: RunOptions): Point {
+function sunFor(yaw: number, { sun }: RunOptions): Point {
   const [bearing, height] = sun ?? [yaw - 62, 50];
   // Light that ran along an axis would graze its faces, so the bearing keeps clear of the right angles.
   const margin = sun ? 0.5 : 14;
@@ -199,11 +186,8 @@ function reachOf(config: RunConfig, options: RunOptions): number {
   const { view } = config;
   const surface = surfaceOf(options, config);
   const follows = zoomOf(config, options) === 'follow';
-  const isOddlyTurned =
-    options.turn !== undefined &&
-    (follows ||
-      view.beyond !== undefined ||
-      String(planesOf(view, options)) !== String(turnPlane(view)));
+  const isUsual = String(planesOf(view, options)) === String(turnPlane(view));
+  const isOddlyTurned = options.turn !== undefined && (follows || view.beyond || !isUsual);
   const needsList =
     surface !== 'cubes' || options.ghost > 0 || options.view === 'whole' || isOddlyTurned;
   if (!needsList || config.stacks || view.axes.length === 1 || view.axes.length === 4) return 0;
@@ -213,11 +197,14 @@ function reachOf(config: RunConfig, options: RunOptions): number {
 
 function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
   const { world, view } = config;
+  const { warmup, steps = DEFAULT_STEPS } = options;
+  const rank = world.shape.length;
+  const reach = reachOf(config, options);
   const lit = isLit(options);
   const shows = PANELS[viewNameOf(options)];
   const [width, height] = options.px ?? (shows.length > 1 ? [1280, 640] : [800, 800]);
   checkCanvas([width, height], options.aa, lit);
-  const lastGeneration = config.firstGeneration + options.warmup + (options.steps ?? DEFAULT_STEPS);
+  const lastGeneration = config.firstGeneration + warmup + steps;
   const swept = options.sweep
     ? { ...view, at: world.shape, beyond: lit ? world.shape.map(() => 0.11) : view.beyond }
     : undefined;
@@ -232,10 +219,8 @@ function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
     light: options.light,
     grid: world.edges === 'open' ? undefined : world.shape,
     axes: view.axes,
-    rank: world.shape.length,
-    past: config.stacks
-      ? { from: options.warmup, generations: (options.steps ?? DEFAULT_STEPS) + 1 }
-      : undefined,
+    rank,
+    past: config.stacks ? { from: warmup, generations: steps + 1 } : undefined,
     shows,
     mode: colourModeOf(config, options),
     scheme,
@@ -248,11 +233,9 @@ function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
     isVolume,
     isContinuous,
     range,
-    reach: reachOf(config, options),
+    reach,
     hexagons:
-      world.rule.family !== 'lenia' &&
-      neighbourhoodOf(world.rule, world.shape.length).isHexagonal &&
-      reachOf(config, options) === 0,
+      !reach && world.rule.family !== 'lenia' && neighbourhoodOf(world.rule, rank).isHexagonal,
     cut: options.cut === 'off' ? undefined : cutWays(options.cut, view, angles),
     smoothing: options.aa && !lit ? SMOOTHING : 1,
     label: config.caption ?? (options.label ? labelOf(config, lastGeneration, longest) : undefined),

@@ -60,10 +60,12 @@ export function basisOf({ yaw, pitch }: Angles): Basis {
   };
 }
 
-export function scaledBasis(angles: Angles, scale: number): Basis {
-  const { steps, nearness } = basisOf(angles);
-  return { nearness, steps: steps.map(([x, y]) => [x * scale, y * scale]) };
+function mapped({ steps, nearness }: Basis, change: (pixels: number) => number): Basis {
+  return { nearness, steps: steps.map(([x, y]) => [change(x), change(y)]) };
 }
+
+export const scaledBasis = (angles: Angles, scale: number): Basis =>
+  mapped(basisOf(angles), (x) => x * scale);
 
 function extent(steps: readonly Xy[], shape: Shape): number[] {
   return [0, 1].map((i) => sum(steps.map((step, axis) => Math.abs(step[i]) * shape[axis])));
@@ -83,23 +85,17 @@ export function fittingScale(shape: Shape, area: Rect, angles: Camera): number {
 
 /** A basis that fits the volume in the area, drawn `zoom` times as large. */
 export function fitBasis(shape: Shape, area: Rect, angles: Camera, zoom: number): Basis {
-  const { steps, nearness } = basisOf(angles);
   const best = fittingScale(shape, area, angles);
-  const at = (scale: number, round: (value: number) => number): Xy[] =>
-    steps.map(([x, y]) => [round(x * scale), round(y * scale)]);
-  let chosen = at(best, (value) => value);
+  const round = (x: number): number => Math.sign(x) * Math.round(Math.abs(x));
   // With whole pixels to a step, every voxel meets its neighbours alike and the lattice is crisp.
   // Only the isometric view can be rounded so without rotating it.
-  if (!angles.turning && angles.pitch === ISOMETRIC_PITCH && Math.abs(angles.yaw % 90) === 45) {
+  if (!angles.turning && angles.pitch === ISOMETRIC_PITCH && Math.abs(angles.yaw % 90) === 45)
     for (let scale = best; scale >= Math.max(4, 0.85 * best); scale -= 0.1) {
-      const whole = at(scale, (value) => Math.sign(value) * Math.round(Math.abs(value)));
-      const [width, height] = extent(whole, shape);
-      if (width > area.width || height > area.height) continue;
-      chosen = whole;
-      break;
+      const whole = mapped(scaledBasis(angles, scale), round);
+      const [width, height] = extent(whole.steps, shape);
+      if (width <= area.width && height <= area.height) return mapped(whole, (x) => x * zoom);
     }
-  }
-  return { nearness, steps: chosen.map(([x, y]) => [x * zoom, y * zoom]) };
+  return mapped(scaledBasis(angles, best), (x) => x * zoom);
 }
 
 export function project({ steps }: Basis, origin: Xy, [x, y, z]: Point): Xy {

@@ -1,5 +1,4 @@
 /** The colour of each class of voxel, and the legend that names them. */
-
 import { axisName, filled, range } from '../engine/shape.js';
 import type { Caption } from './raster/caption.js';
 import { along, luminance, mix, type Rgb, type Scheme } from './raster/colour.js';
@@ -28,42 +27,34 @@ export function rampFor(mode: ColourMode, scheme: Scheme): readonly Rgb[] {
 /** The colour of each class that the slicer gives in this mode. */
 export function huesFor(mode: ColourMode, scheme: Scheme, view: View, isContinuous = false): Hue[] {
   const { visible, hidden } = scheme;
-  const ramp = rampFor(mode, scheme);
-  const ramped = (names: (string | undefined)[]): Hue[] =>
-    names.map((name, i) => ({ name, colour: along(ramp, i / (names.length - 1)) }));
+  /** So many colours of the ramp, with these names spread evenly over them. */
+  const ramped = (count: number, names: readonly string[]): Hue[] =>
+    range(count).map((i) => ({
+      name: names[(i * (names.length - 1)) / (count - 1)],
+      colour: along(rampFor(mode, scheme), i / (count - 1)),
+    }));
   // As many bands as a palette has room for. A cube needs four shades of each.
-  const half = view.at.length > 2 ? 5 : 12;
-  const bands = (first: string, last: string, middle?: string): Hue[] =>
-    ramped(
-      range(2 * half + 1).map((i) =>
-        i % half === 0 ? [first, middle, last][i / half] : undefined,
-      ),
-    );
+  const bands = view.at.length > 2 ? 11 : 25;
+  const axis = axisName(hiddenAxes(view)[0] ?? 0);
+  const ageName = (age: number, i: number): string =>
+    i === 0 ? 'age 1' : AGES[i + 1] === age + 1 ? `${age}` : `${age}+`;
   switch (mode) {
     case 'plain':
       return [{ colour: visible[0], name: 'alive' }];
     case 'age':
-      return ramped(
-        AGES.map((age, i) => (i === 0 ? 'age 1' : AGES[i + 1] === age + 1 ? `${age}` : `${age}+`)),
-      );
+      return ramped(AGES.length, AGES.map(ageName));
     case 'depth':
-      return ramped(
-        range(DEPTH_BANDS).map((i) =>
-          i === 0 ? 'near' : i === DEPTH_BANDS - 1 ? 'far' : undefined,
-        ),
-      );
+      return ramped(DEPTH_BANDS, ['near', 'far']);
     case 'radius':
-      return bands('inner', 'outer');
+      return ramped(bands, ['inner', 'outer']);
     case 'height':
-      return bands('top', 'bottom');
+      return ramped(bands, ['top', 'bottom']);
     case 'state':
-      return isContinuous ? bands('1', '0') : bands('alive', 'nearly gone');
+      return ramped(bands, isContinuous ? ['1', '0'] : ['alive', 'nearly gone']);
     case 'neighbours':
-      return bands('most neighbours', 'fewest');
-    case 'hidden': {
-      const axis = axisName(hiddenAxes(view)[0] ?? 0);
-      return bands(`lower ${axis}`, `higher ${axis}`, `same ${axis}`);
-    }
+      return ramped(bands, ['most neighbours', 'fewest']);
+    case 'hidden':
+      return ramped(bands, [`lower ${axis}`, `same ${axis}`, `higher ${axis}`]);
     case 'cause':
       return [
         { colour: inksOn(scheme.background)[INK.faint], name: 'stayed' },
@@ -76,10 +67,8 @@ export function huesFor(mode: ColourMode, scheme: Scheme, view: View, isContinuo
         ...hidden.slice(0, Math.min(HIDDEN_HUES, hiddenAxes(view).length)),
       ];
       return colours.map((colour, hue) => {
-        const names = range(view.at.length)
-          .filter((axis) => axisHue(view, axis) === hue)
-          .map(axisName)
-          .join(',');
+        const axes = range(view.at.length).filter((axis) => axisHue(view, axis) === hue);
+        const names = axes.map(axisName).join(',');
         return { colour, name: hue >= view.axes.length ? `${names} hidden` : names };
       });
     }
@@ -91,11 +80,8 @@ export function huesOf({ shows, mode, scheme, axes, rank, isContinuous }: Look):
   const tinted = mode === 'hidden' || mode === 'radius' || mode === 'height';
   const ink = inksOn(scheme.background)[INK.text];
   const marker = { colour: ink, name: 'the slice', id: MARKER_HUE };
-  const layers = {
-    colour: mix(scheme.hidden[0], ink, 0.45),
-    name: 'all layers',
-    id: PROJECTION_HUE,
-  };
+  const colour = mix(scheme.hidden[0], ink, 0.45);
+  const layers = { colour, name: 'all layers', id: PROJECTION_HUE };
   return [
     ...(shows.includes('slice') || tinted ? huesFor(mode, scheme, view, isContinuous) : []),
     ...(shows.includes('projection') && !tinted ? [layers] : []),

@@ -4,7 +4,7 @@
  */
 import { traitsOf } from '../engine/family.js';
 import type { World } from '../engine/rule.js';
-import { modulo, type Point } from '../engine/shape.js';
+import { filled, modulo, type Point } from '../engine/shape.js';
 import type { Selection, Stepper } from '../engine/stepper.js';
 import { between, type ListedSlice, type Slice, type Tween } from './slice.js';
 import { placeOf, type View, type PlaceVisit, scanBox } from './view.js';
@@ -38,18 +38,21 @@ export function scanNear(
   scanBox(stepper, view, { low, high }, which, visit);
 }
 
+/** Where points are gathered. It grows to the longest list, and is used again. */
+let gathered = new Int32Array(1024);
+
 /** An empty slice of the cells that `scanNear` visits. `withDead` adds those that have just died. */
 export function gather(stepper: Stepper, view: View, reach: number, withDead = false): ListedSlice {
   const { at, axes, window, whole } = view;
   const rank = at.length;
-  const origin = Float64Array.from(at, (x, axis) => {
+  const origin = at.map((x, axis) => {
     const near = window && (whole || axes.includes(axis)) ? window.low[axis] : x;
     return ORIGIN_STEP * Math.round(near / ORIGIN_STEP) + 0;
   });
-  let points = new Int32Array(rank << 10);
+  let points = gathered;
   let length = 0;
   const add = (place: Point): void => {
-    if (length === points.length) points = joined(points, points);
+    if (length + rank > points.length) gathered = points = joined(points, points);
     for (let axis = 0; axis < rank; axis++) {
       const x = place[axis] - origin[axis];
       // A cell that is too far off to be held would wrap round into the picture.
@@ -60,7 +63,7 @@ export function gather(stepper: Stepper, view: View, reach: number, withDead = f
   scanNear(stepper, view, reach, 'occupied', add);
   if (withDead)
     scanNear(stepper, view, reach, 'wasAlive', (at, cell) => stepper.get(cell) || add(at));
-  return emptyList(points.slice(0, length), [...origin], traitsOf(stepper.world.rule).isContinuous);
+  return emptyList(points.slice(0, length), origin, traitsOf(stepper.world.rule).isContinuous);
 }
 
 /** Visits each cell of a list as the world knows it, with its place in the list. */
@@ -69,12 +72,15 @@ export function forEachListed(
   { points, origin }: ListedSlice,
   visit: (point: Point, index: number) => void,
 ): void {
-  const point = shape.map(() => 0);
-  const wraps = edges === 'wrap';
-  for (let at = 0, i = 0; at < points.length; i++) {
-    for (let axis = 0; axis < point.length; axis++, at++) {
+  const rank = shape.length;
+  const point = filled(rank, 0);
+  for (let i = 0; rank * i < points.length; i++) {
+    for (let axis = 0; axis < rank; axis++) {
+      // A list runs along x, so its other coordinates seldom change.
+      const at = rank * i + axis;
+      if (i > 0 && points[at] === points[at - rank]) continue;
       const x = points[at] + origin[axis];
-      point[axis] = wraps && (x < 0 || x >= shape[axis]) ? modulo(x, shape[axis]) : x;
+      point[axis] = edges === 'wrap' && (x < 0 || x >= shape[axis]) ? modulo(x, shape[axis]) : x;
     }
     visit(point, i);
   }

@@ -4,7 +4,7 @@ import { hiddenAxes, placeOf, type View, type Plane } from './view.js';
 import type { World } from '../engine/rule.js';
 
 /** The whole view is seen from this many times its radius away, along each hidden axis in turn. */
-const WHOLE_DISTANCE = 2;
+export const WHOLE_DISTANCE = 2;
 /** Perspective makes a ball's picture this much wider than the ball. */
 export const WHOLE_GROWTH = WHOLE_DISTANCE / Math.sqrt(WHOLE_DISTANCE ** 2 - 1);
 

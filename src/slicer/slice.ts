@@ -12,11 +12,7 @@ import {
 export type Slice = VoxelSlice | PointSlice | FieldSlice;
 export type ListedSlice = PointSlice | FieldSlice;
 
-/**
- * A dense array of packed voxels, the first visible axis fastest. A voxel
- * is 0 if empty. Otherwise it holds its size (bits 0-5), fade (6-11) and hue (12-19) and, in a
- * tween, the hue that it is changing to (20-27) and how far it has changed (28-31).
- */
+/** A dense array of packed voxels, the first visible axis fastest. */
 export interface VoxelSlice {
   readonly kind: 'voxels';
   readonly shape: Shape;
@@ -42,6 +38,14 @@ interface FieldSlice extends Omit<PointSlice, 'kind'> {
   readonly values: Float32Array;
 }
 
+/** The first bit and the width of each part of a voxel, which is 0 if it is empty. Only a tween has the last two. */
+export const VOXEL = {
+  size: [0, 6],
+  fade: [6, 6],
+  hue: [12, 8],
+  otherHue: [20, 8],
+  mix: [28, 4],
+} as const;
 /** The largest size and fade. */
 export const FULL = 63;
 /** A hue is a colour class, or a place on a ramp up to here. */

@@ -254,14 +254,17 @@ export class Slicer {
   private colourer(view: View, again: boolean, slice: Slice, values: Float32Array): Visit<number> {
     const { stepper, mode } = this;
     const { shape, rule } = stepper.world;
-    const offsetOf = offsetFrom(stepper.world, view);
     if (mode === 'axis') {
       const hues = range(shape.length).map((axis) => axisHue(view, axis));
       if (traitsOf(rule).isContinuous) return (point) => hues[steepestAxis(stepper, point)];
       const probe = probeFor(stepper, range(shape.length));
       const hueAt: Visit<number> = (point) => hues[probe.dominantAxis(point)];
-      if (this.drawn === Infinity || view.turn) return hueAt;
-      return (point, i) => (Math.abs(offsetOf(point)) < this.drawn ? hueAt(point, i) : 0);
+      if (slice.kind === 'voxels' || this.drawn === Infinity || view.turn) return hueAt;
+      const { points, origin } = slice;
+      const [axis] = hiddenAxes(view);
+      const level = view.at[axis] - origin[axis];
+      return (point, i) =>
+        Math.abs(points[shape.length * i + axis] - level) < this.drawn ? hueAt(point, i) : 0;
     }
     if (mode === 'neighbours') {
       const probe = probeFor(stepper, range(shape.length));
@@ -275,7 +278,10 @@ export class Slicer {
       return (point) => Math.round((RAMP_END * (stepper.get(point) - 1)) / stages);
     }
     // A listed cell is given this hue when it is drawn.
-    if (mode === 'hidden' && !this.reach) return (point) => offsetHue(offsetOf(point));
+    if (mode === 'hidden' && !this.reach) {
+      const offsetOf = offsetFrom(stepper.world, view);
+      return (point) => offsetHue(offsetOf(point));
+    }
     if (mode === 'age') {
       const ages = new Uint8Array(slice.voxels.length);
       const before = this.ages;

@@ -88,3 +88,32 @@ test.each(['pattern=glider', 'pattern=glider-4555', 'pattern=glider-4555 light=s
     expect(await said(1.02)).not.toContain('warning');
   },
 );
+
+test('a run states its size on a grid, and not in open space', async () => {
+  const { brane } = quickWorkshop();
+  const said = async (words) => (await brane(`run pattern=glider steps=0 ${words}`)).stderr;
+  expect(await said('n=8')).toContain('2D, n=8, edges=wrap, rule');
+  expect(await said('')).toContain('2D, edges=open, rule');
+});
+
+test('a sweep counts the causes in every layer that it shows', async () => {
+  const { brane } = quickWorkshop();
+  const changes = async (words) => {
+    const { stderr } = await brane(`n=4 init=noise color=cause px=16 warmup=1 ${words} out=a.png`);
+    return Number(/of (\d+) visible/.exec(stderr)[1]);
+  };
+  let total = 0;
+  for (const layer of [0, 1, 2, 3]) total += await changes(`steps=0 slice=${layer}`);
+  expect(await changes('sweep=on')).toBe(total);
+});
+
+test('a ghost leaves the colours of the cells that are drawn as they were', async () => {
+  const drawn = async (words) => {
+    const { frames } = await filmOf(
+      `n=10 init=noise steps=0 slice=0.4 light=soft surface=smooth ${words}`,
+    );
+    const [{ points, voxels }] = frames[0].slices;
+    return [...voxels].filter((_, i) => Math.abs(points[4 * i + 3] - 0.4) < 2.5);
+  };
+  expect(await drawn('ghost=0.5')).toEqual(await drawn(''));
+});

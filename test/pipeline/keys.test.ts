@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { frameCube } from '../../src/renderer/framing.js';
-import { workshop } from '../helpers.js';
 import { quickWorkshop } from '../in-process.js';
 import { filmOf } from './film.js';
 
@@ -96,7 +95,7 @@ test.each([
   ['slice=0..3 color=age', /slice=0..3 moves it/],
   ['k=1 slice=0..3', /cannot move a line/],
   ['zoom=1..1000', /zoom=1000: expected fit/],
-])('%s is refused', (words, message) => workshop().rejects(words, message));
+])('%s is refused', (words, message) => quickWorkshop().rejects(words, message));
 
 test('the last frame reaches a key at the very end, and a later key gets a note', async () => {
   expect((await generations('steps=0@0..40@2 fps=2')).at(-1)).toBe(40);

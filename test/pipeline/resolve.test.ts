@@ -34,11 +34,15 @@ test.each([
 test.each([
   ['3o!', '', 'wrap', ['wrap']],
   ['3o!', 'edges=open', 'open', ['open']],
+  ['3o!', 'light=soft', 'wrap', ['wrap']],
   ['3o!', 'pattern=b', 'open', undefined],
   ['x = 3, y = 1, rule = B3/S23:P9,9\n3o!', '', 'dead', undefined],
   ['o900000000bo!', '', 'open', undefined],
 ])('%j, saved before version 2 and opened with "%s", has edges=%s', (text, words, edges, texts) => {
-  const layers = [{ ...layer('pattern=a'), assumesTorus: true }, layer(words)];
+  const layers = [
+    { ...layer('pattern=a light=soft surface=beads'), assumesTorus: true },
+    layer(words),
+  ];
   const { options, config } = resolve(DRAWING, layers, readPattern(text, 'a'), 1e9);
   expect([config.world.edges, options.texts.edges]).toEqual([edges, texts]);
 });

@@ -5,7 +5,7 @@ import { optionsFrom } from '../../src/options/run.js';
 import { rendererFor } from '../../src/pipeline/paint.js';
 import { configOf } from '../../src/pipeline/world/config.js';
 import { Simulation } from '../../src/pipeline/world/simulation.js';
-import { workshop } from '../helpers.js';
+import { quickWorkshop } from '../in-process.js';
 
 function frameOf(values) {
   const options = optionsFrom({ px: '120x90', lens: 0, cage: 'off', floor: 'off', ...values });
@@ -57,4 +57,4 @@ test.each([
   ['aim=1 k=1', /aim= cannot move a line/],
   ['aim=1,2,3 zoom=fit', /give zoom= a number/],
   ['zoom=50', /from 0.1 to 20; add aim=/],
-])('%s is refused', (args, message) => workshop().rejects(`${args} out=a.png`, message));
+])('%s is refused', (args, message) => quickWorkshop().rejects(`${args} out=a.png`, message));
