@@ -1,5 +1,6 @@
 /** Binary glTF, with a colour at each vertex. The model stands on the origin, and a cell is one unit. */
 import { type Accessor, Document, type Node, type TypedArray, WebIO } from '@gltf-transform/core';
+import type { Box, Point } from '../../engine/shape.js';
 import type { TriangleMesh } from './triangles.js';
 
 /** A frame comes in this fraction of a frame early, so that a player's rounding cannot show the one before. */
@@ -18,19 +19,24 @@ export class Glb {
     this.document.getRoot().setDefaultScene(this.scene).getAsset().extras = { comment: stamp };
   }
 
-  /** It takes over the surface's arrays. */
-  add({ positions, normals, colours, triangles, extent }: TriangleMesh, name = 'cells'): this {
+  /** It takes over the mesh's arrays. The middle of the box's floor becomes the origin. */
+  add(
+    { positions, normals, colours, triangles }: TriangleMesh,
+    { low, high }: Box,
+    name = 'cells',
+  ): this {
     const node = this.document.createNode(name);
     this.scene.addChild(node);
     this.nodes.push(node);
     if (triangles.length === 0) return this;
     const indices = positions.length / 3 < 2 ** 16 ? Uint16Array.from(triangles) : triangles;
+    const origin = [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, low[2]];
     const primitive = this.document
       .createPrimitive()
-      .setAttribute('POSITION', this.accessor(upright(positions, extent[0] / 2, extent[1] / 2)))
+      .setAttribute('POSITION', this.accessor(upright(positions, origin)))
       .setAttribute('NORMAL', normals ? this.accessor(upright(normals)) : null)
       .setAttribute('COLOR_0', this.accessor(colours))
-      .setIndices(this.accessor(indices, 'SCALAR'))
+      .setIndices(this.accessor(indices.reverse(), 'SCALAR'))
       .setMaterial(this.material);
     node.setMesh(this.document.createMesh(name).addPrimitive(primitive));
     return this;
@@ -71,12 +77,12 @@ export class Glb {
   }
 }
 
-/** In glTF y is up. The point (x, y, 0) becomes the origin. */
-function upright(vectors: Float32Array, x = 0, y = 0): Float32Array {
+/** In glTF y is up. Changing two axes round is a reflection, so the triangles' corners must be reversed too. */
+function upright(vectors: Float32Array, origin: Point = [0, 0, 0]): Float32Array {
   for (let at = 0; at < vectors.length; at += 3) {
-    const depth = y - vectors[at + 1];
-    vectors[at] -= x;
-    vectors[at + 1] = vectors[at + 2];
+    const depth = vectors[at + 1] - origin[1];
+    vectors[at] -= origin[0];
+    vectors[at + 1] = vectors[at + 2] - origin[2];
     vectors[at + 2] = depth;
   }
   return vectors;

@@ -1,19 +1,11 @@
-/** The voxels of a frame, as a solid in space, and its faces that can be seen. */
+/**
+ * The voxels of a frame as a solid, and its faces that can be seen. Places are in the picture's own axes,
+ * which start at its window. Those are left-handed, so each format's writer reflects them.
+ */
 import { InputError } from '../../engine/error.js';
-import {
-  type Box,
-  clamp,
-  dot,
-  forEachCell,
-  type Point,
-  range,
-  type Shape,
-  stridesOf,
-  volume,
-} from '../../engine/shape.js';
-import type { CellWalk } from '../../patterns/snapshot.js';
-import { boxOfWalk } from '../../patterns/write.js';
-import type { Rgb } from '../raster/colour.js';
+import { type Box, dot, forEachCell, type Point, range, type Shape } from '../../engine/shape.js';
+import { sidesOf, stridesOf, volume } from '../../engine/shape.js';
+import { boxOfWalk, type CellWalk } from '../../patterns/write.js';
 import { basisOf } from '../camera.js';
 import { type Frame, originOf, type Shot } from '../frame.js';
 import type { Panel } from '../layout.js';
@@ -26,7 +18,6 @@ import { type Slice, FULL, type VoxelSlice } from '../../slicer/slice.js';
 const MAX_VOXELS = 2 ** 26;
 const MAX_FACES = 4_000_000;
 
-/** The picture's axes are left-handed, with y running down the page. Here y is reversed, and z is up. */
 export interface VoxelSolid {
   /** The box that just holds the voxels. */
   readonly size: Shape;
@@ -34,13 +25,6 @@ export interface VoxelSolid {
   at(x: number, y: number, z: number): number;
   /** Where each layer of an axis starts, and the last one ends. Those of a turned slice are uneven. */
   readonly planes: readonly (readonly number[])[];
-}
-
-export interface VoxelModel extends VoxelSolid {
-  /** The sides of the frame of reference, which starts at 0. */
-  readonly extent: Shape;
-  /** As light, from 0 to 1. */
-  colourAt(x: number, y: number, z: number): Rgb;
 }
 
 const panelIndex = ({ look }: Shot): number => Math.max(0, look.shows.indexOf('slice'));
@@ -59,69 +43,66 @@ const tooLarge = (sides: Shape): InputError =>
     `a slice of ${sides.join('x')} cells is too large for a mesh; use a smaller n=, or warmup= in place of steps=`,
   );
 
-/** The part of space that a frame holds, along the picture's three axes. A flat slice is one voxel thick. */
-export function spaceOf(frame: Frame): Box {
-  const { axes, sides } = panelOf(frame);
+/** The sides of a frame's window. A flat slice is one voxel thick. */
+export function windowOf(frame: Frame): Box {
   const { shape, kind } = meshedSlice(frame);
-  const low = range(3).map((i) => originOf(frame)[axes[i]] ?? 0);
-  return {
-    low,
-    high: low.map((x, i) => x + (sides[i] ?? (kind === 'voxels' ? (shape[i] ?? 1) : 1))),
+  const sideOf = (i: number): number =>
+    panelOf(frame).sides[i] ?? (kind === 'voxels' ? shape[i] : 1);
+  return { low: [0, 0, 0], high: range(3).map((i) => sideOf(i) ?? 1) };
+}
+
+/** The frames of a film share the first one's window as their box. This gives where each of them sees it. */
+export function sharedBox(): (frame: Frame) => Box {
+  let first: { origin: Point; sides: Shape } | undefined;
+  return (frame) => {
+    const origin = range(3).map((i) => originOf(frame)[panelOf(frame).axes[i]] ?? 0);
+    const { sides } = (first ??= { origin, sides: windowOf(frame).high });
+    const low = first.origin.map((x, axis) => x - origin[axis]);
+    return { low, high: low.map((x, axis) => x + sides[axis]) };
   };
 }
 
-/** A box of space as a box of a frame's own coordinates, which start at its window. */
-export function seenFrom(frame: Frame, { low, high }: Box): Box {
-  const origin = spaceOf(frame).low;
-  const moved = (corner: Point): Point => corner.map((x, axis) => x - origin[axis]);
-  return { low: moved(low), high: moved(high) };
+/** For `color=depth`: the `depths` of a `Detail`, which go from 0 to 1 across a box. */
+export function depthsAcross(frame: Frame, box: Box): Point {
+  const nearness = panelOf(frame).sides.length > 2 ? basisOf(frame.camera).nearness : [0, 1, 0];
+  const reach = dot(nearness.map(Math.abs), sidesOf(box));
+  const away = nearness.map((rate) => -rate / reach);
+  return [...away, 0.5 - (dot(away, box.low) + dot(away, box.high)) / 2];
 }
 
-/** For `color=depth`: how near each axis comes to the viewer. */
-export function nearnessOf(frame: Frame): Point {
-  return panelOf(frame).sides.length > 2 ? basisOf(frame.camera).nearness : [0, 1, 0];
+/** Gives the light of a voxel at a place, from 0 to 1. It is only lent. */
+export function colourerFor(frame: Frame, box: Box): (voxel: number, place: Point) => Float64Array {
+  const colours = new Colours(frame.look);
+  const depths = depthsAcross(frame, box);
+  const colour = new Float64Array(3);
+  return (voxel, place) => {
+    colours.mix(voxel, dot(place, depths) + depths[3], colour);
+    return colour;
+  };
 }
 
-/** The frames of a film share a `reference`, which is a box of space. Without one, the box around the cells serves. */
-export function voxelModelOf(frame: Frame, reference?: Box): VoxelModel {
-  checkSolid(frame, true);
+export function solidOf(frame: Frame): VoxelSolid {
   const { shape, voxels, bounds, corner } = gridOf(frame);
   const [nx, ny = 1, nz = 1] = shape;
   let index = 0;
   const cells: CellWalk = (visit) =>
     forEachCell([nx, ny, nz], (at) => voxels[index++] && visit(at, 1));
   const { corner: low, size } = boxOfWalk(cells, 3);
-  const own = size.map((side, axis) => {
+  const planes = size.map((side, axis) => {
     const uneven = axis === shape.length - 1 ? bounds : undefined;
     return range(side + 1).map((i) => uneven?.[low[axis] + i] ?? corner[axis] + low[axis] + i);
   });
-  const box = reference
-    ? seenFrom(frame, reference)
-    : { low: own.map((all) => all[0]), high: own.map((all) => all[all.length - 1]) };
-  const planes = own.map((all, axis) =>
-    axis === 1 ? all.map((y) => box.high[1] - y).reverse() : all.map((x) => x - box.low[axis]),
-  );
-  const extent = box.high.map((x, axis) => x - box.low[axis]);
   const at = (x: number, y: number, z: number): number =>
     x < 0 || y < 0 || z < 0 || x >= size[0] || y >= size[1] || z >= size[2]
       ? 0
-      : voxels[low[0] + x + nx * (low[1] + size[1] - 1 - y + ny * (low[2] + z))];
-  const colours = new Colours(frame.look);
-  const colour = new Float64Array(3);
-  const nearness = nearnessOf(frame).map((rate, axis) => (axis === 1 ? -rate : rate));
-  const reach = dot(nearness.map(Math.abs), extent);
-  return {
-    size,
-    extent,
-    planes,
-    at,
-    colourAt(...cell) {
-      const place = cell.map((i, axis) => planes[axis][i] + 0.5 - extent[axis] / 2);
-      colours.mix(at(...cell), clamp(0.5 - dot(nearness, place) / reach, 0, 1), colour);
-      return [colour[0], colour[1], colour[2]];
-    },
-  };
+      : voxels[low[0] + x + nx * (low[1] + y + ny * (low[2] + z))];
+  return { size, planes, at };
 }
+
+export const boxOfSolid = ({ planes }: VoxelSolid): Box => ({
+  low: planes.map((along) => along[0]),
+  high: planes.map((along) => along[along.length - 1]),
+});
 
 /** The slice as a grid that starts at `corner`. Each cell of a loose one goes to the voxel that it is nearest. */
 function gridOf(frame: Frame): VoxelSlice & { corner: Point } {
@@ -151,32 +132,34 @@ export function forEachVoxel({ size, at }: VoxelSolid, visit: (...cell: number[]
 /** A face of the unit cube. Its corners go anticlockwise as seen from outside. */
 export type UnitFace = Readonly<{ normal: Point; corners: readonly Point[] }>;
 
-export const UNIT_FACES = CUBE_FACES.map(({ axis, way, corners }): UnitFace => {
-  // A face that looks down is the one opposite it, gone round backwards.
-  const ordered = way > 0 ? corners : [...corners.slice(1), corners[0]];
-  const points = ordered.map((bits) => range(3).map((i) => (bits >> i) & 1));
-  return { normal: [0, 0, 0].with(axis, way), corners: points };
-});
+export const UNIT_FACES: readonly UnitFace[] = CUBE_FACES.map(({ axis, way, corners }) => ({
+  normal: [0, 0, 0].with(axis, way),
+  corners: corners.map((bits) => range(3).map((i) => (bits >> i) & 1)),
+}));
 
-/** Gives the count back, unless it is too many. Two triangles count as a face. */
-export function checkFaces(count: number): number {
-  if (count <= MAX_FACES) return count;
-  throw new InputError(
-    `the slice has more than the ${MAX_FACES / 1e6} million faces of a mesh; use a smaller n=`,
-  );
+/** Every set of faces, by a number with a bit for each. */
+export const FACE_SETS = range(64).map((set) => UNIT_FACES.filter((_, i) => set & (1 << i)));
+
+/** Two triangles count as a face. */
+export function checkFaces(count: number): void {
+  if (count > MAX_FACES)
+    throw new InputError(
+      `the slice has more than the ${MAX_FACES / 1e6} million faces of a mesh; use a smaller n=`,
+    );
 }
 
-/** Visits each voxel with its faces that show. One is buried between two voxels that both fill their cells. */
+/** Visits each voxel with the set of its faces that show. One is buried between two voxels that both fill their cells. */
 export function forEachFaces(
   solid: VoxelSolid,
   isWhole: (voxel: number) => boolean,
-  visit: (cell: Point, faces: UnitFace[]) => void,
+  visit: (cell: Point, faces: number) => void,
 ): void {
   forEachVoxel(solid, (x, y, z) => {
     const isOpen = ({ normal }: UnitFace): boolean =>
+      !isWhole(solid.at(x, y, z)) ||
       !isWhole(solid.at(x + normal[0], y + normal[1], z + normal[2]));
-    const faces = isWhole(solid.at(x, y, z)) ? UNIT_FACES.filter(isOpen) : UNIT_FACES;
-    if (faces.length > 0) visit([x, y, z], faces);
+    const faces = UNIT_FACES.reduce((set, face, i) => (isOpen(face) ? set | (1 << i) : set), 0);
+    if (faces > 0) visit([x, y, z], faces);
   });
 }
 

@@ -5,16 +5,13 @@ import { forEachVoxel, type VoxelSolid } from './model.js';
 
 const MAX_JOINED_VOXELS = 2 ** 28;
 
-export interface Printing {
-  /** The base's thickness and a join's width, in cells. Either may be 0 for none. */
-  readonly base: number;
-  readonly join: number;
-}
-
-/** The solid, and how many pieces it would fall into. With both a base and joins, posts hold up what would be loose. */
+/**
+ * The solid, and how many pieces it would fall into. The base's thickness and a join's width are in cells, or 0 for
+ * none. With both, posts hold up what would be loose.
+ */
 export function forPrinting(
   cells: VoxelSolid,
-  { base, join }: Printing,
+  { base, join }: { base: number; join: number },
 ): { solid: VoxelSolid; pieces: number } {
   if (cells.size[0] === 0) return { solid: cells, pieces: 0 };
   const solid = base > 0 ? withBase(cells, base) : cells;
@@ -27,13 +24,13 @@ export function forPrinting(
 /** The base reaches a cell beyond the cells all round. */
 function withBase({ size, at, planes: [xs, ys, zs] }: VoxelSolid, thickness: number): VoxelSolid {
   const widened = (along: readonly number[]): number[] => [
-    along[0],
-    ...along.map((x) => x + 1),
-    along[along.length - 1] + 2,
+    along[0] - 1,
+    ...along,
+    along[along.length - 1] + 1,
   ];
   return {
     size: [size[0] + 2, size[1] + 2, size[2] + 1],
-    planes: [widened(xs), widened(ys), [zs[0], ...zs.map((z) => z + thickness)]],
+    planes: [widened(xs), widened(ys), [zs[0] - thickness, ...zs]],
     at: (x, y, z) =>
       z === 0 ? +(x >= 0 && y >= 0 && x < size[0] + 2 && y < size[1] + 2) : at(x - 1, y - 1, z - 1),
   };
@@ -68,7 +65,7 @@ function feetOf(solid: VoxelSolid, isJoined: boolean): Point[] {
  */
 function joined(solid: VoxelSolid, width: number, posts: readonly Point[]): VoxelSolid {
   const size: Shape = solid.size.map((side) => 2 * side + 1);
-  const planes = solid.planes.map((along) => along.flatMap((x) => [x, x + width]));
+  const planes = solid.planes.map((along) => along.flatMap((x) => [x - width / 2, x + width / 2]));
   if (volume(size) > MAX_JOINED_VOXELS)
     throw new InputError(`join= is for up to ${MAX_JOINED_VOXELS / 8} voxels; use a smaller n=`);
   if (planes.some((along) => along.some((x, i) => x <= along[i - 1])))

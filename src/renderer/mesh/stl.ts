@@ -1,6 +1,7 @@
 /** Binary STL. A slicer wants a manifold: two triangles to each edge, and one fan of them round each vertex. */
-import { dot, type Point, range, sum } from '../../engine/shape.js';
-import { checkFaces, type UnitFace, forEachFaces, pointOfCell, type VoxelSolid } from './model.js';
+import { type Box, boxAround, dot, type Point, range, sidesOf, sum } from '../../engine/shape.js';
+import { boxOfSolid, checkFaces, FACE_SETS, forEachFaces, pointOfCell } from './model.js';
+import type { UnitFace, VoxelSolid } from './model.js';
 import type { TriangleMesh } from './triangles.js';
 
 /** How far a point moves to part it from its twin, as a fraction of a cell. */
@@ -8,34 +9,26 @@ const HAIR = 2 ** -10;
 const HEADER = 84;
 const TRIANGLE = 50;
 
-class Stl {
-  private bytes: Uint8Array;
-  private view: DataView;
-  private count = 0;
-
-  constructor(expected: number) {
-    this.bytes = new Uint8Array(HEADER + TRIANGLE * expected);
-    this.view = new DataView(this.bytes.buffer);
-  }
-
-  add(...points: Point[]): void {
-    const at = HEADER + TRIANGLE * this.count++;
-    if (at + TRIANGLE > this.bytes.length) {
-      const more = new Uint8Array(2 * at);
-      more.set(this.bytes);
-      this.bytes = more;
-      this.view = new DataView(more.buffer);
-    }
+/** `write` adds up to `most` triangles. They are reflected in y, and start at a corner of the box. */
+function stlOf(
+  { low, high }: Box,
+  most: number,
+  write: (add: (...points: Point[]) => void) => void,
+): Uint8Array {
+  // The room that is left over is never touched, and so takes no memory.
+  const view = new DataView(new ArrayBuffer(HEADER + TRIANGLE * most));
+  let count = 0;
+  write((...corners) => {
+    const at = HEADER + TRIANGLE * count++;
+    const points = corners.map(([x, y, z]) => [x - low[0], high[1] - y, z - low[2]]).reverse();
     [normalOf(points), ...points].forEach((point, i) =>
-      point.forEach((x, axis) => this.view.setFloat32(at + 12 * i + 4 * axis, x, true)),
+      point.forEach((x, axis) => view.setFloat32(at + 12 * i + 4 * axis, x, true)),
     );
-  }
-
-  finish(): Uint8Array {
-    this.bytes.set(new TextEncoder().encode('brane'));
-    this.view.setUint32(HEADER - 4, this.count, true);
-    return this.bytes.subarray(0, HEADER + TRIANGLE * this.count);
-  }
+  });
+  view.setUint32(HEADER - 4, count, true);
+  const bytes = new Uint8Array(view.buffer, 0, HEADER + TRIANGLE * count);
+  new TextEncoder().encodeInto('brane', bytes);
+  return bytes;
 }
 
 /** A sliver of a turned slice may be too thin to have one, and gets zero. */
@@ -46,38 +39,34 @@ function normalOf([a, ...others]: readonly Point[]): number[] {
   return cross.map((x) => x / length);
 }
 
-export function surfaceAsStl({ positions, triangles }: TriangleMesh): Uint8Array {
-  const stl = new Stl(triangles.length / 3);
-  const corner = (at: number): Point => [
-    ...positions.subarray(3 * triangles[at], 3 * triangles[at] + 3),
-  ];
-  for (let at = 0; at < triangles.length; at += 3)
-    stl.add(corner(at), corner(at + 1), corner(at + 2));
-  return stl.finish();
+export function surfaceAsStl({ positions, triangles }: TriangleMesh, box: Box): Uint8Array {
+  const corner = (at: number): Point => range(3).map((axis) => positions[3 * triangles[at] + axis]);
+  return stlOf(box, triangles.length / 3, (add) => {
+    for (let at = 0; at < triangles.length; at += 3)
+      add(corner(at), corner(at + 1), corner(at + 2));
+  });
 }
 
 /** Each voxel fills its cell, of one unit. */
-export function solidAsStl(solid: VoxelSolid): Uint8Array {
+export function solidAsStl(solid: VoxelSolid, box = boxOfSolid(solid)): Uint8Array {
   let count = 0;
-  forEachFaces(solid, Boolean, (_, faces) => checkFaces((count += faces.length)));
-  const stl = new Stl(2 * count);
+  forEachFaces(solid, Boolean, (_, faces) => checkFaces((count += FACE_SETS[faces].length)));
   // Far from the origin, single precision would lose a smaller hair.
-  const hair = Math.max(
-    HAIR,
-    ...solid.planes.map((along) => Math.abs(along[along.length - 1]) / 2 ** 22),
+  const hair = Math.max(HAIR, Math.max(...sidesOf(boxAround([box, boxOfSolid(solid)]))) / 2 ** 22);
+  return stlOf(box, 8 * count, (add) =>
+    forEachFaces(solid, Boolean, (cell, faces) => {
+      for (const face of FACE_SETS[faces]) {
+        const outline = outlineOf(solid, cell, face, hair);
+        const middle = face.normal.map((way) => 0.5 + way / 2);
+        // A plain square is a fan from one corner, and any other outline a fan from its middle.
+        const [hub, ...rim] =
+          outline.length === 4
+            ? outline
+            : [pointOfCell(solid, cell, middle), ...outline, outline[0]];
+        for (let i = 1; i < rim.length; i++) add(hub, rim[i - 1], rim[i]);
+      }
+    }),
   );
-  const addFace = (cell: Point, face: UnitFace): void => {
-    const outline = outlineOf(solid, cell, face, hair);
-    if (outline.length === 4) {
-      stl.add(outline[0], outline[1], outline[2]);
-      return stl.add(outline[0], outline[2], outline[3]);
-    }
-    const middle = face.normal.map((way) => 0.5 + way / 2);
-    const centre = pointOfCell(solid, cell, middle);
-    outline.forEach((point, i) => stl.add(centre, point, outline[(i + 1) % outline.length]));
-  };
-  forEachFaces(solid, Boolean, (cell, faces) => faces.forEach((face) => addFace(cell, face)));
-  return stl.finish();
 }
 
 /**
