@@ -1,3 +1,4 @@
+/** The specifications of a step, which are the oracles of the property tests. */
 import { growthOf, type LeniaRule, reachOf, weightsOf } from './lenia/rule.js';
 import { neighbourhoodOf } from './neighbourhood.js';
 import { CONWAY, type LifeWorld, nextState, type World } from './rule.js';
@@ -19,7 +20,7 @@ import {
 import type { Selection } from './stepper.js';
 
 /**
- * The specification of a step, and the oracle of the property tests: a byte to a cell.
+ * A discrete rule, with a byte to a cell.
  *
  * A box is a product of intervals, so its sum is one sum along each axis in turn: in range 1, 2d
  * additions a cell in place of 3^d. Any other neighbourhood is counted a neighbour at a time.
@@ -121,7 +122,7 @@ export class PlainStepper {
 }
 
 /**
- * The specification of a step, and the oracle of the property tests: each live cell adds to the
+ * A step of Lenia: each live cell adds to the
  * potentials of the cells around it, one at a time. `values` holds a grid, x fastest.
  */
 export function stepPlainly(world: World<LeniaRule>, values: Float64Array): Float64Array {
@@ -131,12 +132,12 @@ export function stepPlainly(world: World<LeniaRule>, values: Float64Array): Floa
   const strides = stridesOf(shape);
   const potentials = weightsOf(rule, d).map((weights) => {
     const potential = new Float64Array(values.length);
-    forEachPoint(filled(d, -reach), filled(d, reach + 1), (offset) => {
-      const weight = weights[dot(offset, offset)];
-      if (!weight) return;
-      forEachCell(shape, (cell) => {
-        const value = values[dot(cell, strides)];
-        if (value === 0) return;
+    forEachCell(shape, (cell) => {
+      const value = values[dot(cell, strides)];
+      if (value === 0) return;
+      forEachPoint(filled(d, -reach), filled(d, reach + 1), (offset) => {
+        const weight = weights[dot(offset, offset)];
+        if (!weight) return;
         const reached = cell.map((x, axis) => x + offset[axis]);
         const wrapped = reached.map((x, axis) => modulo(x, shape[axis]));
         if (edges === 'wrap' || wrapped.every((x, axis) => x === reached[axis]))

@@ -1,3 +1,4 @@
+/** The starts that a run can have, and how each is seeded. */
 import { foldedInBox } from './cells/symmetry.js';
 import { bitAt, type BitPlane } from './grid.js';
 import { draws, drawsBelow, MAX_DRAWS } from './noise.js';
@@ -10,7 +11,6 @@ import {
   range,
   type Shape,
   stridesOf,
-  sum,
   volume,
 } from './shape.js';
 
@@ -95,7 +95,7 @@ export function seedCells(field: CellSpace, start: Start, within?: Box): void {
 
   const point = [...low];
   const lumps = field.grain ? lumpsOn(shape, field.grain, start.seed) : undefined;
-  const seedCells = (from: number, to: number): void => {
+  const seedEach = (from: number, to: number): void => {
     const lumpAt = lumps?.(point);
     for (point[0] = from; point[0] < to; point[0]++) {
       if (start.sym === 'full' && point.some((x, axis) => axis < free && x < point[axis - 1]))
@@ -120,7 +120,7 @@ export function seedCells(field: CellSpace, start: Start, within?: Box): void {
     for (let axis = 1; axis < row.length; axis++) point[axis] = row[axis];
     const [from, to] =
       ball && start.init !== 'frame' ? chordOf(ball, row, low[0], high[0]) : [low[0], high[0]];
-    const seedRun = start.sym === 'none' && !lumps ? seedRow : seedCells;
+    const seedRun = start.sym === 'none' && !lumps ? seedRow : seedEach;
     if (!ball || !(start.init in FIGURES)) return seedRun(from, to);
     const figure = FIGURES[start.init as keyof typeof FIGURES];
     const place = row.map((x, axis) => x - ball.centre[axis]);
@@ -208,7 +208,7 @@ export function setWithImages(field: CellSpace, point: Point, state: number, sym
 /** Whether a place, counted from the centre, lies within `half` of the figure of this radius. */
 type Figure = (place: Point, radius: number, half: number) => boolean;
 
-const lengthOf = (place: Point): number => Math.sqrt(sum(place.map((x) => x * x)));
+const lengthOf = (place: Point): number => Math.sqrt(dot(place, place));
 
 /** The hollow starts, which are at their best in 4D and above. */
 export const FIGURES = {
@@ -232,14 +232,14 @@ export const FIGURES = {
 } satisfies Record<string, Figure>;
 
 /** Half the thickness of a figure: a tenth of its radius, but no less than lets it be three cells thick. */
-export const halfThickness = (radius: number): number => Math.max(1.5, radius / 10);
+const halfThickness = (radius: number): number => Math.max(1.5, radius / 10);
 
 /**
  * Noise for a continuous rule. A kernel weighs so many cells that it would see white noise as flat, so
  * this is smooth: random heights on a coarse lattice, blended between its points. It gives the values
  * along the row through a point. They wrap round, and their mean is 1.
  */
-export function lumpsOn(
+function lumpsOn(
   shape: Shape,
   spacing: number,
   seed: number,

@@ -97,7 +97,8 @@ export class Convolver {
       new Int32Array(memory.buffer)[0] = json.length;
       new Uint8Array(memory.buffer, TASK, TASK_BYTES).set(json);
     }
-    phases.begin(task, this.turn);
+    phases.task = task;
+    phases.turn = this.turn;
     for (let phase = 0; phase < PHASES; phase++)
       if (crew) crew.run({ lenia: memory }, phases, this.turn + phase);
       else phases.step(this.turn + phase, 0, 1);

@@ -3,7 +3,7 @@
  * layers, already transformed along every lower axis. Only layers that hold cells come in, and only
  * those that are wanted go out, so a lone creature costs far less than the box around its reach.
  */
-import { filled, modulo, range, roundUp, type Shape, stridesOf, volume } from '../shape.js';
+import { filled, modulo, range, roundUp, type Shape, volume } from '../shape.js';
 import { BATCH_BYTES, PARK_BYTES, type Pass, passesOf, writePrograms } from './hartley.js';
 import type { LeniaKernel, LeniaRule } from './rule.js';
 
@@ -26,6 +26,9 @@ export interface Axis extends Extent {
   readonly apart: number;
   /** The bytes of a row of the buffer. A row of zeros comes before the first, and a spare row after the last. */
   readonly pitch: number;
+  /** The bytes from a layer of cells to the next. */
+  readonly sourceStride: number;
+  readonly targetStride: number;
   readonly forward: readonly Pass[];
   readonly backward: readonly Pass[];
 }
@@ -56,8 +59,6 @@ export function storedShape(sides: Shape): Shape {
     axis < 2 ? roundUp(side, 4) : side,
   );
 }
-
-export const cellStrides = (sides: Shape): number[] => stridesOf(storedShape(sides));
 
 /** The bytes of a row, for each axis but x. Rows at a multiple of 512 would crowd into a few sets of the cache. */
 export function pitchesOf(sizes: Shape): number[] {
@@ -95,10 +96,12 @@ export function planOf(
     const apart = roundUp(pitches[axis] * (layers[axis] + 2), 64);
     return { buffer: reserve(apart * kernels.length) + pitch, apart, pitch };
   };
-  const [source, target] = (['sources', 'targets'] as const).map((side) =>
-    reserve(4 * volume(storedShape(extents.map((extent) => extent[side])))),
-  );
-  const passes = sizes.map((size) => ({
+  const sources = storedShape(extents.map((extent) => extent.sources));
+  const targets = storedShape(extents.map((extent) => extent.targets));
+  const [source, target] = [sources, targets].map((shape) => reserve(4 * volume(shape)));
+  const passes = sizes.map((size, axis) => ({
+    sourceStride: 4 * volume(sources.slice(0, axis)),
+    targetStride: 4 * volume(targets.slice(0, axis)),
     forward: passesOf(size, reserve),
     backward: passesOf(size, reserve),
   }));

@@ -16,7 +16,7 @@ import {
 import { type Crew, type Selection, stepEach, type Stepper, type Values } from '../stepper.js';
 import { bytesToStep, Convolver } from './convolver.js';
 import { isQuickSize, paddedSize } from './hartley.js';
-import { cellStrides, type Extent, type Plan, storedShape } from './plan.js';
+import { type Extent, type Plan, storedShape } from './plan.js';
 import { type LeniaRule, reachOf } from './rule.js';
 
 /** The value at a point is `values[indexIn(patch, point)]`. Several patches may share one array. */
@@ -31,7 +31,7 @@ export const lengthFor = (box: Box): number => volume(storedShape(sidesOf(box)))
 
 export function patchOn(box: Box, values: Float32Array = new Float32Array(lengthFor(box))): Patch {
   const { low, high } = box;
-  return { low, high, values, strides: cellStrides(sidesOf(box)), origin: low };
+  return { low, high, values, strides: stridesOf(storedShape(sidesOf(box))), origin: low };
 }
 
 export function indexIn({ origin, strides }: Patch, point: Point): number {
