@@ -99,7 +99,3 @@ async function strayWord(word: string, command: Command): Promise<InputError> {
     `"${shown}" is not ${isMain ? 'a command or ' : ''}a key=value option; ${guess ? `did you mean ${guess}?` : 'see --help'}`,
   );
 }
-
-export const parseArguments = (words: string[]): object => ({
-  command: { run: () => runCommand(words) },
-}); // GONE
