@@ -115,7 +115,7 @@ export class ScanProbe implements Probe {
   };
 }
 
-export function scanProbe(stepper: Stepper, axes: readonly number[]): Probe {
+function scanProbe(stepper: Stepper, axes: readonly number[]): Probe {
   return new ScanProbe(lifeRule(stepper.world.rule, COUNTING), axes, (point, which, visit) => {
     const low = point.map((x, axis) => x - Number(axes.includes(axis)));
     const high = point.map((x, axis) => 2 * x + 1 - low[axis]);

@@ -17,14 +17,14 @@ import { cellsIn, ROW, TILE, VECTOR } from './kernel.js';
 import type { Soup } from './stepper.js';
 
 /** In tiles, along x and y. With these, near columns and the planes do not compete for lines of cache. */
-export const SIDES = [517, 1043];
+const SIDES = [517, 1043];
 /** In bytes, from a tile to the next along x. A tile is named by where it starts in a plane. */
-export const COLUMN = VECTOR * SIDES[1];
+const COLUMN = VECTOR * SIDES[1];
 const PLANE = COLUMN * SIDES[0];
 const LIST = 4 * (SIDES[0] * SIDES[1] + 1);
 
 /** Where things lie in memory. A pair has one for the even generations, and one for the odd. */
-export const AT = {
+const AT = {
   /** Words: the populations, the bytes in each queue, and the bytes in the list of used tiles. */
   populations: [0, 4],
   queued: [8, 12],
@@ -38,13 +38,13 @@ export const AT = {
   changes: COLUMN + 64 + 3 * PLANE + 3 * LIST,
   end: COLUMN + 64 + 3 * PLANE + 5 * LIST,
 };
-export const USED_MARK = 2;
+const USED_MARK = 2;
 
 /**
  * Exports `from0` and `from1`, which step the queued tiles of an even or an odd generation, and give
  * the new population. A parameter of -1 makes every tile count as changed, as a first step needs.
  */
-export function compilePlaneKernel(rule: LifeRule): WebAssembly.Module {
+function compilePlaneKernel(rule: LifeRule): WebAssembly.Module {
   const step = (now: number, all: Int): Int => {
     queueAround(1 - now, stepTiles(rule, now, all));
     Int.at(AT.queued[now]).set(0);

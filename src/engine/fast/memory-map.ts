@@ -121,7 +121,7 @@ export function memoryMapOf(world: LifeWorld, tuning: GridTuning = {}): MemoryMa
     return block * Math.max(1, Math.floor(TILE_BYTES / block));
   });
 
-  const arena = new Regions();
+  const arena = new Regions(0);
   const zeros = arena.take(layerBytes);
   const scratch = tileBytes.map((bytes, axis) => arena.take(axis > 0 ? bytes : 0));
   const batches = range(2).map(() => arena.take(batchLayers * layerBytes));

@@ -13,15 +13,15 @@ import {
   when,
 } from '../wasm/dialect.js';
 
-/** `tally` writes a byte for each bit of a vector, at the start of memory. A byte counts this far. */
-export const TALLY_BYTES = 128;
+/** Memory starts with a byte in which to count each of so many bits. A byte counts only so far. */
+export const TALLY_BYTES = 4096;
 export const MAX_TALLY = 255;
 /** Bytes that one turn of a long loop reads. */
 const CHUNK = 64;
 
-/** Lays regions of memory end to end, after the tallies. */
+/** Lays regions of memory end to end, by default after the tallies. */
 export class Regions {
-  end = TALLY_BYTES;
+  constructor(public end = TALLY_BYTES) {}
 
   /** Gives the address of a region that has `margin` spare bytes on each side. */
   take(bytes: number, margin = 0): number {
@@ -71,16 +71,16 @@ export const PLANE_KERNELS = {
     Int,
   ),
 
-  /** Counts each bit over some vectors that lie `stride` apart. Bit j of byte b is counted in byte 16j + b. */
-  tally: kernel([Int, Int, Int], (at, stride, count) => {
+  /** Adds some bytes of a plane to the tallies. Within a vector, bit j of byte b is counted in byte 16j + b. */
+  tally: kernel([Int, Int], (start, bytes) => {
     const ones = variable(Bytes.of(1));
-    const tallies = range(8).map(() => variable(Bytes.of(0)));
-    each(0, count, 1, () => {
+    each(0, bytes, 16, (at) => {
       // A bit that a shift brings in from the next byte is masked off, and wider lanes shift more quickly.
-      const cells = Ints.load(at);
-      tallies.forEach((tally, j) => tally.set(tally.add(ones.and(cells.shr(j)))));
-      at.advance(stride);
+      const cells = Ints.load(start.add(at));
+      const tallies = range(8).map((j) => Bytes.at(at.shl(3), 16 * j));
+      when(cells.any(), () =>
+        tallies.forEach((sum, j) => sum.set(sum.add(ones.and(cells.shr(j))))),
+      );
     });
-    tallies.forEach((tally, j) => tally.store(16 * j));
   }),
 };

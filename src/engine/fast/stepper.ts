@@ -1,7 +1,17 @@
 /** The SIMD stepper of a grid. Its kernels are bit planes for range 1, and running sums for any wider rule. */
 import { type BitPlane, Grid } from '../grid.js';
 import { includes, type LifeRule, type LifeWorld } from '../rule.js';
-import { type Box, clip, dot, forEachCell, offsetsOf, stridesOf, volume } from '../shape.js';
+import {
+  type Box,
+  clip,
+  dot,
+  forEachCell,
+  offsetsOf,
+  roundUp,
+  type Shape,
+  stridesOf,
+  volume,
+} from '../shape.js';
 import { type Crew, type PartStepper, type Probe, stepEach, type Stepper } from '../stepper.js';
 import { type Exports, instantiate, memoryOf } from '../wasm/assembler.js';
 import { wideKernel } from '../wide/kernel.js';
@@ -148,24 +158,26 @@ export class FastStepper extends Grid implements Stepper {
     const countStrides = stridesOf(axes.map((axis) => shape[axis]));
     const moves = shape.map((_, axis) => countStrides[axes.indexOf(axis)] ?? 0);
     const places = Int32Array.from(offsetsOf(shape.slice(0, sheetAxes), moves));
-    // The sheets along the last run of hidden axes are evenly spaced, and the kernel goes through them.
-    const end = Math.max(sheetAxes, moves.lastIndexOf(0) + 1);
-    const first = Math.max(sheetAxes, moves.slice(0, end).findLastIndex(Boolean) + 1);
-    const depth = volume(shape.slice(first, end));
-    const stride = (strides[first] ?? 0) / 8;
+    const beyondSheet = (isVisible: boolean): Shape =>
+      shape.map((side, axis) =>
+        axis >= sheetAxes && axes.includes(axis) === isVisible ? side : 1,
+      );
+    const hidden = offsetsOf(beyondSheet(false), strides);
     const tallies = new Uint8Array(this.memory.buffer, 0, TALLY_BYTES);
-    const others = shape.map((side, axis) =>
-      axis < sheetAxes || (axis >= first && axis < end) ? 1 : side,
-    );
-    forEachCell(others, (point) => {
-      const sheet = this.alive.byteOffset + dot(point, strides) / 8;
-      const start = dot(point, moves);
-      for (let done = 0; done < depth; done += MAX_TALLY)
-        for (let bit = 0; bit < places.length; bit += TALLY_BYTES) {
-          kernel.tally(sheet + done * stride + bit / 8, stride, Math.min(MAX_TALLY, depth - done));
-          for (let i = Math.min(TALLY_BYTES, places.length - bit) - 1; i >= 0; i--)
-            counts[(start + places[bit + i]) | 0] += tallies[16 * (i & 7) + (i >> 3)];
-        }
+    /** Counts so many bits of each hidden sheet, which start at `bit` in the first. */
+    const count = (bit: number, length: number, place: number, start: number): void => {
+      for (let done = 0; done < hidden.length; done += MAX_TALLY) {
+        tallies.fill(0, 0, roundUp(length, 128));
+        for (let i = done; i < Math.min(hidden.length, done + MAX_TALLY); i++)
+          kernel.tally((bit + hidden[i]) / 8, (length + 7) >> 3);
+        for (let i = 0; i < length; i++)
+          counts[start + places[place + i]] += tallies[(i & ~127) + 16 * (i & 7) + ((i >> 3) & 15)];
+      }
+    };
+    forEachCell(beyondSheet(true), (point) => {
+      const sheet = 8 * this.alive.byteOffset + dot(point, strides);
+      for (let bit = 0; bit < places.length; bit += TALLY_BYTES)
+        count(sheet + bit, Math.min(TALLY_BYTES, places.length - bit), bit, dot(point, moves) | 0);
     });
   }
 

@@ -113,7 +113,7 @@ export class Convolver {
  * The kernel is its own mirror image, so this is a sum of cosines along each axis in turn. What is
  * left to sum depends only on the squared distance along the other axes, so no grid of weights is made.
  */
-export function writeSpectrum(
+function writeSpectrum(
   spectrum: Float32Array,
   weights: Float64Array,
   sizes: Shape,

@@ -19,13 +19,13 @@ export interface Term {
   readonly scale: number;
   readonly of: Floats;
 }
-export type Complex = readonly [re: Term, im: Term];
+type Complex = readonly [re: Term, im: Term];
 
 export const termOf = (of: Floats): Term => ({ scale: 1, of });
 export const valueOf = ({ scale, of }: Term): Floats =>
   Math.abs(scale - 1) < 1e-9 ? of : of.mul(scale);
 
-export function primeFactors(n: number): number[] {
+function primeFactors(n: number): number[] {
   for (let p = 2; p * p <= n; p++) if (n % p === 0) return [p, ...primeFactors(n / p)];
   return n > 1 ? [n] : [];
 }
@@ -66,7 +66,7 @@ const rotated = (z: Complex, turns: number): Complex => [
 ];
 
 /** Deals a list into so many hands, as cards are dealt. */
-export const dealt = <T>(items: readonly T[], hands: number): T[][] =>
+const dealt = <T>(items: readonly T[], hands: number): T[][] =>
   range(hands).map((hand) => range(items.length / hands).map((i) => items[hand + hands * i]));
 
 /** For each k up to n / 2, the sums of x[j] cos t and of x[j] sin t. The length is a prime. */
@@ -85,7 +85,7 @@ function waves(xs: readonly Term[]): Complex[] {
 }
 
 /** The Fourier transform of complex numbers, by Cooley and Tukey's method. */
-export function fourier(zs: readonly Complex[]): Complex[] {
+function fourier(zs: readonly Complex[]): Complex[] {
   const n = zs.length;
   const [radix] = primeFactors(n);
   if (radix === n) {
@@ -104,14 +104,14 @@ export function fourier(zs: readonly Complex[]): Complex[] {
 }
 
 /** A term that is loaded only when it is wanted. */
-export type Source = () => Term;
+type Source = () => Term;
 /** Takes each result as soon as it is made. */
-export type Sink = (k: number, term: Term) => void;
+type Sink = (k: number, term: Term) => void;
 /**
  * Stores a term until it is wanted. V8 puts every sum off until a store needs it, and then runs out of
  * registers. Storing each short transform's results halves the time of a long one.
  */
-export type Park = (term: Term) => Source;
+type Park = (term: Term) => Source;
 
 export function hartley(xs: readonly Term[]): Term[] {
   const held: Park = (term) => () => term;
@@ -129,7 +129,7 @@ function parked(xs: readonly Source[], park: Park): Source[] {
  * A long transform is made from those of its dealt parts. Taking H[k] and H[-k] of each part as one
  * complex number, that is a step of a Fourier transform, whose results are again pairs H[k] and H[-k].
  */
-export function writeHartley(xs: readonly Source[], sink: Sink, given: Park): void {
+function writeHartley(xs: readonly Source[], sink: Sink, given: Park): void {
   const n = xs.length;
   const park: Park = n > MAX_IN_REGISTERS ? given : (term) => () => term;
   const radix = [8, 4].find((r) => n % r === 0 && n >= r * r) ?? primeFactors(n)[0] ?? 1;

@@ -32,7 +32,7 @@ import {
   patchOn,
 } from './stepper.js';
 
-export interface Piece extends Patch {
+interface Piece extends Patch {
   /** For each axis, the mass of each layer. */
   readonly masses: readonly Float64Array[];
 }
@@ -61,7 +61,7 @@ function partsOf(box: Box, isKept: (axis: number, x: number) => boolean): Box[] 
   return parts;
 }
 
-export function piecesOf(patch: Patch): Piece[] {
+function piecesOf(patch: Patch): Piece[] {
   const { values, low } = patch;
   const masses = sidesOf(patch).map((side) => new Float64Array(side));
   forEachRowIn(patch, patch, (start, from, to) => {
@@ -85,7 +85,7 @@ export function piecesOf(patch: Patch): Piece[] {
 }
 
 /** Sorts boxes into groups that are parted by more than `gap` layers. */
-export function groupsOf<T extends Box>(boxes: readonly T[], gap: number): T[][] {
+function groupsOf<T extends Box>(boxes: readonly T[], gap: number): T[][] {
   for (const axis of range(boxes.length > 1 ? boxes[0].low.length : 0)) {
     const groups: T[][] = [];
     let end = -Infinity;
@@ -106,22 +106,18 @@ interface Influence extends Box {
 }
 
 /** For each kernel, its greatest weight in the layer at each distance. */
-export function ceilingsOf(rule: LeniaRule, weights: readonly Float64Array[]): number[][] {
+function ceilingsOf(rule: LeniaRule, weights: readonly Float64Array[]): number[][] {
   return weights.map((all) =>
     range(reachOf(rule) + 1).map((x) => all.subarray(x * x).reduce((a, b) => Math.max(a, b), 0)),
   );
 }
 
-export interface TargetBox extends Box {
+interface TargetBox extends Box {
   /** The pieces within its reach. */
   readonly pieces: readonly Piece[];
 }
 
-export function targetsOf(
-  pieces: readonly Piece[],
-  rule: LeniaRule,
-  ceilings: number[][],
-): TargetBox[] {
+function targetsOf(pieces: readonly Piece[], rule: LeniaRule, ceilings: number[][]): TargetBox[] {
   const reach = reachOf(rule);
   const influences = pieces.map((piece) => ({
     ...widened(piece, reach),

@@ -202,7 +202,7 @@ function transposing(
   });
 }
 
-export function stepKernels(growths: readonly LeniaKernel['growth'][]): Kernels {
+function stepKernels(growths: readonly LeniaKernel['growth'][]): Kernels {
   const table = [Int, Int, Int, Int, Int, Int] as const;
   const transpose = kernel(table, (...args) =>
     transposing(

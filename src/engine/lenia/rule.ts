@@ -41,7 +41,7 @@ export const CORES: Record<LeniaKernel['core'], (u: number) => number> = {
 };
 
 /** The height of the peak, from 0 to 1, at so many widths `s` from `m`. */
-export const GROWTHS: Record<LeniaKernel['growth'], (z: number) => number> = {
+const GROWTHS: Record<LeniaKernel['growth'], (z: number) => number> = {
   polynomial: (z) => Math.max(0, 1 - (z * z) / 9) ** 4,
   exponential: (z) => Math.exp((-z * z) / 2),
   step: (z) => (Math.abs(z) <= 1 ? 1 : 0),
@@ -61,7 +61,7 @@ export function reachOf({ R, kernels }: LeniaRule): number {
 }
 
 /** A kernel's height at each squared distance within its radius. */
-export function heightsOf({ R }: LeniaRule, { rings, radius, core }: LeniaKernel): Float64Array {
+function heightsOf({ R }: LeniaRule, { rings, radius, core }: LeniaKernel): Float64Array {
   return new Float64Array(Math.ceil((R * radius) ** 2)).map((_, squared) => {
     const place = (rings.length * Math.sqrt(squared)) / (R * radius);
     return (rings[Math.floor(place)] ?? 0) * CORES[core](place % 1);
@@ -96,8 +96,8 @@ export function weightsOf(rule: LeniaRule, d: number): Float64Array[] {
 const EXAMPLE = 'R13,T10/m0.15,s0.015';
 const NUMBER = '-?(?:\\d+\\.?\\d*|\\.\\d+)(?:e[+-]?\\d+)?';
 const FRACTION = new RegExp(`^(${NUMBER})(?:/(${NUMBER}))?$`);
-export const CORE_NAMES = Object.keys(CORES) as LeniaKernel['core'][];
-export const GROWTH_NAMES = Object.keys(GROWTHS) as LeniaKernel['growth'][];
+const CORE_NAMES = Object.keys(CORES) as LeniaKernel['core'][];
+const GROWTH_NAMES = Object.keys(GROWTHS) as LeniaKernel['growth'][];
 const MAX_REACH = 1000;
 /** The most cells in the cube whose side is the reach. No memory would hold a step of much more. */
 const MAX_CUBE = 2 ** 28;
@@ -190,7 +190,7 @@ export function writeLenia({ R, T, kernels }: LeniaRule): string {
 }
 
 /** As a fraction such as 11/12, if a small one is exactly the value. */
-export function writeFraction(value: number): string {
+function writeFraction(value: number): string {
   const below = range(25).find((n) => Math.round(value * n) / n === value) ?? 1;
   return below === 1 ? String(value) : `${Math.round(value * below)}/${below}`;
 }

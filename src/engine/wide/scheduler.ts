@@ -53,7 +53,7 @@ export function wideMapOf({ shape, rule, edges }: LifeWorld, threads = 1): WideM
   );
   const batchCells = (axis: number): number => batchLayers[axis] * layerCells[axis];
 
-  const arena = new Regions();
+  const arena = new Regions(0);
   const takeLanes = (cells: number, margin = 0): number =>
     arena.take(laneBytes * cells, laneBytes * margin);
   const all = new Regions();
