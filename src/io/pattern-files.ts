@@ -5,10 +5,9 @@ import { blame, InputError } from '../engine/error.js';
 import { nearest } from '../options/option.js';
 import { unpacked } from '../options/stamp.js';
 import { MAX_ARRAY_BYTES } from '../patterns/formats.js';
-import { type Material, materialOf, MATERIALS } from '../patterns/kinds.js';
 import { fileTooLong, type Pattern, patternOf } from '../patterns/pattern.js';
 import { MAX_FILE_BYTES, type Reading } from '../patterns/reading.js';
-import { noSpecies, readPattern } from '../patterns/read.js';
+import { type Material, materialOf, MATERIALS, noSpecies, readPattern } from '../patterns/read.js';
 import { builtInNamed, builtIns } from './built-in.js';
 import { causeOf } from './failure.js';
 

@@ -10,6 +10,7 @@ const BRANE_LINE = /^(?:#[CD] |!)brane (?:format=|material)/;
 export const POSITION = /^#[PR]\s*[+-]?\d+[\s,]+[+-]?\d+$/;
 
 export type Found = Partial<Reading>;
+type Line = Pick<TextLine, 'text' | 'number'>;
 
 /** A word that stands alone in that line sets one of these: `material`, for one, sets `isMaterial`. */
 const FLAGS = [
@@ -24,7 +25,7 @@ const wordFor = (flag: string): string => flag.slice(2).toLowerCase();
 
 /** The whole numbers after `name=`, if the line has that field. */
 export function field(
-  { text, number: line }: TextLine,
+  { text, number: line }: Line,
   name: string,
   most = MAX_SIDE,
 ): number[] | undefined {
@@ -40,7 +41,7 @@ export function field(
   });
 }
 
-export function generationIn(line: TextLine): number | undefined {
+export function generationIn(line: Line): number | undefined {
   const generation = field(line, 'gen', Number.MAX_SAFE_INTEGER)?.[0];
   return generation && Math.max(0, generation);
 }
@@ -69,7 +70,7 @@ export function readComment(line: TextLine): Found | undefined {
   return /^[#!]/.test(text) ? {} : undefined;
 }
 
-function readBraneLine(line: TextLine): Found {
+export function readBraneLine(line: Line): Found {
   const { text, number } = line;
   const version = field(line, 'format')?.[0] ?? 1;
   if (version > FORMAT_VERSION)

@@ -6,7 +6,7 @@ import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import { blame, excerpt, InputError } from '../engine/error.js';
 import { kernelFields, type LeniaRule, readLenia, writeLenia } from '../engine/lenia/rule.js';
 import type { Point } from '../engine/shape.js';
-import { FORMAT_VERSION, readHead } from './fields.js';
+import { FORMAT_VERSION, readBraneLine } from './fields.js';
 import type { Reading } from './reading.js';
 import { readRuns } from './rle.js';
 import {
@@ -96,7 +96,7 @@ export function readSpecies(text: string, wanted?: string): Reading {
     );
   if (!channels.every((part) => typeof part === 'string'))
     throw new InputError('"cells" should be a string of RLE; save it again from Lenia');
-  const { found } = readHead(`#C ${brane?.state}`);
+  const found = brane?.state ? readBraneLine({ text: String(brane.state), number: 1 }) : {};
   if (kernels.length === 0 && !found.isMaterial)
     throw new InputError('the species has no "params", which hold its rule; save it again');
   const runs = readRuns(asNdrle(String(brane?.where ?? channels.join(''))), found.rank ?? 2);

@@ -103,6 +103,14 @@ test.each([
   Buffer.from('\uFEFFx\ty\r0\t0\r0\t1\r1\t1', 'utf16le'),
 ])('table %# is read', async (file) => expect(await cellsOf(file)).toBe(L_CELLS));
 
+test('a table keeps coordinates that a float32 cannot hold', async () => {
+  const { corner, size } = await open(`x,y\n1,2\n${2 ** 24 + 1},3\n`);
+  expect([corner, size]).toEqual([
+    [1, 2],
+    [2 ** 24 + 1, 2],
+  ]);
+});
+
 describe('brane’s own exports', () => {
   test.each([
     ['n=5x6x7x8 rule=S4-9/B4/C4 init=noise', 'npy', 'rule=S4-9/B4/C4'],

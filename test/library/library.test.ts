@@ -169,6 +169,11 @@ test.each([
   expect([universe.population, universe.get([-1, 0])]).toEqual([0, 0]);
 });
 
+test('a text that would be too long is refused with the limit', () => {
+  const universe = Universe.read('o19999$19999bo!');
+  expect(() => universe.write('cells')).toThrow(/would pass the limit of 256 MB/);
+});
+
 test('a built-in pattern is opened by its name', () => {
   expect(Universe.read('Gun-4D', { edges: 'open' }).step(16).population).toBe(192 + 336);
 });

@@ -136,6 +136,11 @@ describe('saving', () => {
     expect([again.rule, cellsOf(again)]).toEqual([swimmer.rule, cellsOf(swimmer)]);
   });
 
+  test('the state counts whatever spaces an editor left around it', () => {
+    const saved = readFileSync(fixture('saved/blob.lenia.json'), 'utf8');
+    expect(readPattern(saved.replace('"brane format', '" brane  format'), 'a').generation).toBe(5);
+  });
+
   test('a format of the other family is refused before the run', async () => {
     await rejects(
       `run d=2 ${RULE} save=a.rle`,

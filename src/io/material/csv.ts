@@ -5,9 +5,8 @@
 import papa from 'papaparse';
 import { excerpt } from '../../engine/error.js';
 import { AXIS_LETTERS, MAX_RANK, range } from '../../engine/shape.js';
-import { TABLE_HEADER } from '../../patterns/kinds.js';
 import { type Reading, lineError, linesOf } from '../../patterns/reading.js';
-import { textOf } from '../../patterns/read.js';
+import { TABLE_HEADER, textOf } from '../../patterns/read.js';
 import { axisField } from '../../patterns/write.js';
 import { arrayReading } from './array.js';
 
@@ -19,8 +18,8 @@ const TIME = /^(?:gen|generation|t|time|timestep|step|frame|tick|iter|iteration)
 const BOOLEAN = /^\s*(?:(true|yes|alive)|false|no|dead)\s*$/i;
 
 type Field = string | number;
-/** Visits each row that is not blank, with its line. */
-type Rows = (visit: (fields: readonly Field[], line: number) => void) => void;
+/** Rows of text, and the line of the first. */
+type Table = { readonly text: string; readonly delimiter: string; readonly line: number };
 
 export function readCsv(bytes: Buffer): Reading {
   const text = textOf(bytes);
@@ -31,13 +30,11 @@ export function readCsv(bytes: Buffer): Reading {
     /[;\t]/.exec(first.text.replace(/"[^"]*"/g, ''))?.[0] ?? /,/.exec(first.text)?.[0] ?? ' ';
   const rest = text.slice(first.start);
   const table = delimiter === ' ' ? rest.replace(/^[ #]*(?="?x)|^ +| +$| (?= )/gim, '') : rest;
-  const rowsFrom =
-    (start: number): Rows =>
-    (visit) =>
-      forEachRow(table.slice(start), delimiter, first.number + Math.sign(start), visit);
+  const rows = { text: table, delimiter, line: first.number };
   const [heading] = table.split('\n', 1);
   const names = papa.parse<string[]>(heading, { delimiter }).data[0] ?? [];
-  if (header) return listOf(names, first.number, rowsFrom(heading.length + 1), table.length);
+  const below = { ...rows, text: table.slice(heading.length + 1), line: rows.line + 1 };
+  if (header) return listOf(names, rows.line, below);
   // Voxel tools put a colour after x, y and z.
   const hasColour = names.length === 4 && /^#?[\da-f]{6,8}$/i.test(names[3]);
   const isList =
@@ -45,18 +42,15 @@ export function readCsv(bytes: Buffer): Reading {
     names.length <= AXIS_LETTERS.length &&
     (hasColour || table.split(/\s+/, 9999).some((field) => +field > 1 || +field < 0));
   const axes = range(hasColour ? 3 : names.length).map(axisField);
-  return isList
-    ? listOf(axes, first.number, rowsFrom(0), table.length)
-    : gridOf(rowsFrom(0), delimiter);
+  return isList ? listOf(axes, rows.line, rows) : gridOf(rows);
 }
 
 const [NEWLINE, MINUS, ZERO] = [...'\n-0'].map((character) => character.charCodeAt(0));
 
+/** Visits each row that is not blank, with its line. */
 function forEachRow(
-  text: string,
-  delimiter: string,
-  line: number,
-  visit: Parameters<Rows>[0],
+  { text, delimiter, line }: Table,
+  visit: (fields: readonly Field[], line: number) => void,
 ): void {
   // Rows of whole numbers alone are most of any large table, and are read several times faster here.
   const parting = delimiter.charCodeAt(0);
@@ -92,12 +86,7 @@ function forEachRow(
 }
 
 /** Columns may come in any order. Others among them are passed over, unless they may say which cells live. */
-function listOf(
-  heading: readonly string[],
-  headerLine: number,
-  rows: Rows,
-  characters: number,
-): Reading {
+function listOf(heading: readonly string[], headerLine: number, table: Table): Reading {
   const names = heading.map((name) => name.replace(/[\s#"']/g, '').toLowerCase());
   const all = range(MAX_RANK).map((axis) => names.indexOf(axisField(axis)));
   const columns = all.slice(0, all.findLastIndex((column) => column >= 0) + 1);
@@ -115,7 +104,7 @@ function listOf(
     life < 0 && name && column !== time && !columns.includes(column) ? { column, held: 0 } : [],
   );
   // A coordinate takes two characters at least. Memory costs nothing until it is written to.
-  const room = (rank + 1) * Math.ceil(characters / (2 * rank));
+  const room = (rank + 1) * Math.ceil(table.text.length / (2 * rank));
   /** Each cell's coordinates and state, in float32 for as long as that holds them exactly. */
   let cells: Float32Array | Float64Array = new Float32Array(room);
   let length = 0;
@@ -123,7 +112,7 @@ function listOf(
   let latest: number | undefined;
   let note: string | undefined;
   let isContinuous = false;
-  rows((fields, line) => {
+  forEachRow(table, (fields, line) => {
     if (typeof fields[0] === 'string') {
       const row = fields.join();
       if (/^[\s,]*$|^#(\s|,|$)/.test(row) || row === heading.join()) return;
@@ -148,7 +137,10 @@ function listOf(
       throw lineError(line, 'states are whole numbers, and values at most 1; use one or the other');
     for (let axis = 0; axis < rank; axis++) {
       const x = wholeIn(fields[columns[axis]], line);
-      if (Math.fround(x) !== x && cells instanceof Float32Array) cells = new Float64Array(cells);
+      if (Math.fround(x) !== x && cells instanceof Float32Array) {
+        const held = cells.subarray(0, length);
+        (cells = new Float64Array(room)).set(held);
+      }
       cells[length++] = x;
     }
     cells[length++] = state;
@@ -170,14 +162,14 @@ function listOf(
 }
 
 /** It is laid out as it looks: x runs along a row, and y down. */
-function gridOf(rows: Rows, delimiter: string): Reading {
+function gridOf(table: Table): Reading {
   const grid: Float32Array[] = [];
-  rows((fields, line) => {
+  forEachRow(table, (fields, line) => {
     const wrong = fields.find((field) => !(+field >= 0 && +field <= 1));
     if (wrong !== undefined && !/^#(\s|$)/.test(`${fields[0]}`))
       throw lineError(
         line,
-        `"${excerpt(`${wrong}`)}" is not from 0 to 1; if each row is a cell's place, put a header such as ${[...'xyz'].join(delimiter)} above them`,
+        `"${excerpt(`${wrong}`)}" is not from 0 to 1; if each row is a cell's place, put a header such as ${[...'xyz'].join(table.delimiter)} above them`,
       );
     if (wrong === undefined) grid.push(Float32Array.from(fields, Number));
   });
