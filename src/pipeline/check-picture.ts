@@ -2,7 +2,7 @@
 import { traitsOf } from '../engine/family.js';
 import { axisName, range } from '../engine/shape.js';
 import type { Idle } from '../options/option.js';
-import { Conflict, over } from '../options/texts.js';
+import { Conflict } from '../options/texts.js';
 import type { RunOptions } from '../options/run.js';
 import { isLit } from '../renderer/look.js';
 import { isByPlace } from '../slicer/colouring.js';
@@ -24,15 +24,14 @@ export function checkPicture(config: RunConfig, options: RunOptions): void {
     keys.map(({ value }) => ({ ...options, [name]: value })),
   );
   for (const each of [options, ...keyed]) {
-    const seen = options.keys.slice ? over('slice', () => withView(config, each)) : config;
-    const conflict = conflictIn(seen, each);
+    const conflict = conflictIn(withView(config, each), each);
     if (conflict) throw conflict;
   }
 }
 
 /** A player asks this before it offers a choice. */
 export function conflictIn(config: RunConfig, options: RunOptions): Conflict | undefined {
-  const checks = [timeFault, sculptureFault, viewFault, offGridFault, cameraFault];
+  const checks = [sculptureFault, timeFault, viewFault, offGridFault, cameraFault];
   const fault = checks.map((check) => check(config, options)).find(Boolean);
   if (!fault) return undefined;
   // Another option that the fault names may give way instead, if it has keys.

@@ -6,7 +6,7 @@ import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import type { Shot } from '../renderer/frame.js';
 import { hiddenAxes, type View } from '../slicer/view.js';
 import type { Output } from './output.js';
-import { shotOf, viewOf, inWindow, zoomOf } from './shot.js';
+import { shotOf, viewOf, inWindow, isEndless, zoomOf } from './shot.js';
 import { SliceHistory } from './slice-history.js';
 import { optionsOverTime, type Timeline, timelineOf } from './timeline.js';
 import { withView } from './world/config.js';
@@ -69,11 +69,8 @@ export function followingShip(simulation: Simulation, options: RunOptions): RunO
 /** A film's cells are merged only as far as its closest zoom allows, its camera keeps one scale as it turns, and a slice with keys is laid out as a sweep is. */
 export function keyedShot({ config }: Simulation, options: RunOptions): Shot {
   const { zoom, yaw, slice } = options.keys;
-  const shot = shotOf(config, {
-    ...options,
-    orbit: options.orbit || !!yaw,
-    sweep: options.sweep || !!slice,
-  });
+  const [orbit, sweep] = [options.orbit || !!yaw, options.sweep || !!slice];
+  const shot = shotOf(config, { ...options, orbit, sweep });
   if (!zoom) return shot;
   const most = Math.max(...zoom.map(({ value }) => Number(value)));
   // With a hull, a flat picture does not snap to whole pixels as its zoom passes 1.
@@ -103,11 +100,10 @@ async function cycleOf(run: FilmRun): Promise<Span> {
   const { config } = simulation;
   const { warmup, cycles, steps = DEFAULT_STEPS } = options;
   await runTo(run, warmup);
-  const { rule, edges } = config.world;
   const onStep = (): Promise<void> =>
     reporter.progress('generations', Math.min(steps, simulation.age - warmup), steps);
-  const found = await (traitsOf(rule).isContinuous
-    ? findNearCycle(simulation, steps, onStep, edges === 'open' || !!run.shot.view.isUnrolled)
+  const found = await (traitsOf(config.world.rule).isContinuous
+    ? findNearCycle(simulation, steps, onStep, isEndless(config, options))
     : findCycle(simulation, steps, onStep));
   if (!found)
     throw new Error(

@@ -1,7 +1,6 @@
 /** Settles the shot that the options ask for: its look, its light, its camera and its slice. */
-import { InputError } from '../engine/error.js';
+import { formatBytes, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
-import { formatBytes } from '../engine/limits.js';
 import { neighbourhoodOf } from '../engine/neighbourhood.js';
 import { isRound } from '../engine/seed.js';
 import { clamp, modulo, type Point } from '../engine/shape.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { rendererFor } from '../../src/pipeline/paint.js';
+import { rendererFor } from '../../src/pipeline/output.js';
 import { quickWorkshop } from '../in-process.js';
 import { filmOf } from './film.js';
 

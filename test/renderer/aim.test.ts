@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { aimOf } from '../../src/renderer/framing.js';
 import { LiveView } from '../../src/pipeline/live-view.js';
 import { optionsFrom } from '../../src/options/run.js';
-import { rendererFor } from '../../src/pipeline/paint.js';
+import { rendererFor } from '../../src/pipeline/output.js';
 import { configOf } from '../../src/pipeline/world/config.js';
 import { Simulation } from '../../src/pipeline/world/simulation.js';
 import { quickWorkshop } from '../in-process.js';

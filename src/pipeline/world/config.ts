@@ -2,16 +2,20 @@
  * Settles what to run, and whether there is room for it. A given option wins; then comes what the pattern file states, then the
  * start of a named rule, and then the defaults.
  */
-import { checkWorld, openLimit } from '../../engine/choose.js';
-import { blame, InputError } from '../../engine/error.js';
+import {
+  checkMemory,
+  checkWorld,
+  fitsInMemory,
+  largestSide,
+  openLimit,
+} from '../../engine/choose.js';
+import { blame, formatBytes, InputError } from '../../engine/error.js';
 import { traitsOf } from '../../engine/family.js';
-import { FIGURES } from '../../engine/figures.js';
-import { checkMemory, fitsInMemory, formatBytes, largestSide } from '../../engine/limits.js';
 import { namedRule } from '../../engine/named-rules.js';
 import type { StatedGrid } from '../../engine/notation.js';
 import { bytesForNoise, canPlant } from '../../engine/open/stepper.js';
 import { isLenia, lifeWorld, type Rule, type World } from '../../engine/rule.js';
-import { extentOf, INITS, isRound, middleOf, type Start } from '../../engine/seed.js';
+import { extentOf, FIGURES, INITS, isRound, middleOf, type Start } from '../../engine/seed.js';
 import {
   axisName,
   filled,
@@ -95,7 +99,7 @@ export function configOf(
     : isRound(start.init) || start.init === 'cell'
       ? middleOf(shape)
       : filled(d, 0);
-  const view = over('slice', () => viewThrough({ axes, at: through }, world, options.slice));
+  const view = viewThrough({ axes, at: through }, world, options.slice);
   return {
     ...space,
     view,
@@ -105,11 +109,7 @@ export function configOf(
       placed && options.init ? { ...placed, pattern: withNoise(placed.pattern, start) } : placed,
     memory,
     firstGeneration: pattern?.generation ?? 0,
-    notes: [
-      ...notes,
-      ...space.notes,
-      ...idleOptions(options, pattern && !options.init ? 'pattern' : start.init),
-    ],
+    notes: [...notes, ...space.notes, ...idleOptions(options, pattern ? options.init : start.init)],
   };
 }
 
@@ -120,75 +120,62 @@ export function withView(config: RunConfig, options: ConfigOptions): RunConfig {
   return { ...config, view: viewThrough({ ...view, axes }, world, options.slice) };
 }
 
+/** Throws a message that starts with the option to blame, which may then give way. */
+function conflict(message: string): never {
+  throw new Conflict(message.split('=')[0], message);
+}
+
 /** The visible axes of space. `k` may count time among them, or not. */
 function axesOf({ k: count, axes: named }: ConfigOptions, d: number): readonly number[] {
   const axes = named?.filter((axis) => axis !== TIME_AXIS);
   const k = count && count === named?.length ? axes?.length : count;
-  if (k !== undefined && k > d)
-    throw new Conflict(
-      'k',
-      `k=${k} is more than d=${d}; a slice has at most d dimensions, so lower k or raise d`,
-    );
+  if (k && k > d)
+    conflict(`k=${k} is more than d=${d}; a slice has at most d dimensions, so lower k or raise d`);
   if (!axes) return range(k ?? Math.min(3, d));
   const given = `axes=${axes.map(axisName).join(',')}`;
   if (axes.some((axis) => axis >= d))
-    throw new Conflict(
-      'axes',
-      `${given}: the axes at d=${d} are ${range(d).map(axisName).join(',')}`,
-    );
-  if (k !== undefined && k !== axes.length)
-    throw new Conflict(
-      'axes',
-      `${given} names ${axes.length} axes but k=${k}; make them agree, or leave k out`,
-    );
+    conflict(`${given}: the axes at d=${d} are ${range(d).map(axisName).join(',')}`);
+  if (k && k !== axes.length)
+    conflict(`${given} names ${axes.length} axes but k=${k}; make them agree, or leave k out`);
   return axes;
 }
 
 function checkStart(options: ConfigOptions, start: Start, shape: Shape, pattern?: Pattern): void {
-  const layers = shape[shape.length - 1];
-  if (options.at && pattern && options.at.length > shape.length)
+  const { at, init } = options;
+  const d = shape.length;
+  const last = shape[d - 1] - 1;
+  const shaper = (['at', 'span', 'thick'] as const).find((name) => options[name]);
+  if (!pattern && shaper)
+    conflict(`${shaper}= ${at ? 'moves' : 'shapes'} a pattern; give pattern= too`);
+  if (at && at.length > d)
+    throw new InputError(`at=${at.join(',')} has more values than d=${d}; give one for each axis`);
+  if (pattern && init && init !== 'noise')
     throw new InputError(
-      `at=${options.at.join(',')} has more values than d=${shape.length}; give one for each axis`,
+      `init=${init} and pattern= are both starts; give one of them, or init=noise to fill the pattern with noise`,
     );
-  if (pattern && options.init && options.init !== 'noise')
-    throw new InputError(
-      `init=${options.init} and pattern= are both starts; give one of them, or init=noise to fill the pattern with noise`,
-    );
-  for (const name of ['at', 'span', 'thick'] as const)
-    if (!pattern && options[name])
-      throw new Conflict(
-        name,
-        `${name}= ${name === 'at' ? 'moves' : 'shapes'} a pattern; give pattern= too`,
-      );
-  if (start.sym === 'full' && shape.some((side) => side !== shape[0])) {
-    throw new Conflict(
-      'sym',
+  if (start.sym === 'full' && shape.some((side) => side !== shape[0]))
+    conflict(
       `sym=full swaps axes, so it needs equal sides and not n=${formatShape(shape)}; give one n=, or use sym=mirror`,
     );
-  }
-  if (!pattern && start.init === 'band' && start.wc - start.wh > layers - 1) {
-    throw new InputError(`wc=${start.wc} puts the band outside the grid; use 0 to ${layers - 1}`);
-  }
+  if (!pattern && start.init === 'band' && start.wc - start.wh > last)
+    throw new InputError(`wc=${start.wc} puts the band outside the grid; use 0 to ${last}`);
 }
 
-/** The starts that each option has an effect on. */
-const USED_BY: Record<string, readonly string[]> = {
-  wc: ['band'],
-  wh: ['band'],
-  radius: INITS.filter(isRound),
-  seed: INITS.filter((init) => init !== 'cell'),
-  dens: INITS.filter((init) => init !== 'cell'),
-};
-
-function idleOptions(options: ConfigOptions, start: string): string[] {
-  const cases = Object.entries(USED_BY).map(([name, starts]): Idle => [
-    [name],
-    !starts.includes(start),
-    start === 'pattern' && starts.includes('noise')
+/** Notes for the options that mean nothing to a start, which is an `init` or else a pattern. */
+function idleOptions(options: ConfigOptions, init?: string): string[] {
+  const usedBy = (names: string[], inits: readonly string[]): Idle => [
+    names,
+    !init || !inits.includes(init),
+    !init && inits.includes('noise')
       ? 'on a pattern; add init=noise to fill it with noise'
-      : `on ${start === 'pattern' ? 'a pattern' : `init=${start}`}; it is for init=${starts.join(', ')}`,
+      : `on ${init ? `init=${init}` : 'a pattern'}; it is for init=${inits.join(', ')}`,
+  ];
+  const random = INITS.filter((each) => each !== 'cell');
+  return idleNotes(options, [
+    usedBy(['wc', 'wh'], ['band']),
+    usedBy(['radius'], INITS.filter(isRound)),
+    usedBy(['seed', 'dens'], random),
   ]);
-  return idleNotes(options, cases);
 }
 
 /** A file that brane saved remembers its slice, which holds for as long as the pattern stays put. */
@@ -211,18 +198,14 @@ function viewThrough(view: View, { shape, edges }: World, slice?: Point): View {
   if (!slice) return view;
   const hidden = hiddenAxes(view);
   const given = `slice=${slice.join(',')}`;
-  if (slice.length > 1 && slice.length !== hidden.length) {
-    throw new InputError(
-      `${given} has ${slice.length} values for ${hidden.length} hidden ${hidden.length === 1 ? 'axis' : 'axes'}; give one value, or one for each`,
-    );
-  }
+  const axes = hidden.length === 1 ? '1 hidden axis' : `${hidden.length} hidden axes`;
+  if (slice.length > 1 && slice.length !== hidden.length)
+    conflict(`${given} has ${slice.length} values for ${axes}; give one value, or one for each`);
   const at = [...view.at];
   hidden.forEach((axis, i) => {
     at[axis] = slice[i] ?? slice[0];
     if (edges !== 'open' && (at[axis] < 0 || at[axis] > shape[axis] - 1))
-      throw new InputError(
-        `${given} is outside the grid; ${axisName(axis)} goes from 0 to ${shape[axis] - 1}`,
-      );
+      conflict(`${given} is outside the grid; ${axisName(axis)} goes from 0 to ${shape[axis] - 1}`);
   });
   return movedTo(view, at);
 }
@@ -251,9 +234,13 @@ function spaceFor({ n, at, ...options }: ConfigOptions, needs: Needs): Space {
   // The box that a run in open space started in says nothing of the grid that it would need now.
   const own = grid?.edges !== 'open' || edges === 'open' ? grid?.sides : undefined;
   const stated = own?.length === 1 ? filled(pattern?.rank ?? d, own[0]) : own;
-  const shape = n
-    ? over('n', () => givenShape(n, d))
-    : sides.map((side, axis) => stated?.[axis] || Math.min(side, MAX_SIDE));
+  if (n && n.length > 1 && n.length !== d)
+    conflict(
+      `n=${n.join('x')} gives ${n.length} sides but d=${d}; give one side, or ${d}, or set d=${n.length}`,
+    );
+  const shape = sides.map((side, axis) =>
+    n ? (n[axis] ?? n[0]) : stated?.[axis] || Math.min(side, MAX_SIDE),
+  );
   if (shape.some((side) => side < MIN_SIDE || side > MAX_SIDE))
     throw new InputError(
       `${pattern?.source ?? 'rule'}: a grid of ${formatShape(shape)} is not possible, as sides go from ${MIN_SIDE} to ${MAX_SIDE}; give n=`,
@@ -281,14 +268,6 @@ function spaceFor({ n, at, ...options }: ConfigOptions, needs: Needs): Space {
       ? [`${pattern.source} wraps round n=${formatShape(shape)}, as ${mend}`]
       : [];
   return { world, placed, isOpenByDefault, notes };
-}
-
-function givenShape(sides: Shape, d: number): Shape {
-  if (sides.length === 1) return filled(d, sides[0]);
-  if (sides.length === d) return sides;
-  throw new InputError(
-    `n=${sides.join('x')} gives ${sides.length} sides but d=${d}; give one side, or ${d}, or set d=${sides.length}`,
-  );
 }
 
 /** Why a pattern cannot run in a world, and a way out that would work. `isChosen` says that brane chose the grid's size. */

@@ -22,7 +22,7 @@ export function seedStart({ start, placed }: RunConfig, cells: CellSpace): void 
 
 export class Simulation {
   /** Those that share its steps, which must be closed. */
-  threads?: { close(): Promise<void>; begin?(): void };
+  threads?: { close(): Promise<void> };
   /** Whatever it has is played back, and not stepped again. */
   recording?: Recording;
   /** The age at which the stepper was last cleared. */
