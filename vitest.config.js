@@ -4,7 +4,11 @@ const INSTALL = ['test/install.test.ts'];
 const SLOW = ['test/**/*.slow.test.ts'];
 /** A CommonJS package's default export must be what Node gives, and not a guess. */
 const deps = { interopDefault: false };
-const project = (test) => ({ test: { testTimeout: 120_000, isolate: false, deps, ...test } });
+/** Node loads the build itself, which is quicker than having each file transformed. */
+const server = { deps: { external: [/\/dist\//] } };
+const project = (test) => ({
+  test: { testTimeout: 120_000, isolate: false, deps, server, ...test },
+});
 
 export default defineConfig({
   test: {

@@ -3,7 +3,7 @@ import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { range } from '../../src/engine/shape.js';
 import { countBits } from '../../src/engine/grid.js';
-import { CoverageCanvas } from '../../src/renderer/raster/coverage.js';
+import { CoverageCanvas } from '../../src/renderer/raster/quads.js';
 import { difference, goldenDifference, random, readImage, workshop } from '../helpers.js';
 import { draw, drawAll, expectSmallestCanvas, pixelOf } from './draw.js';
 
@@ -46,14 +46,22 @@ test('a shape covers its true area, and shapes that share edges leave no crack',
       const corners = [corner(i, j), corner(i + 1, j), corner(i + 1, j + 1), corner(i, j + 1)];
       canvas.quads.paint(corners.flat(), Array(16).fill(1), [0, 0, 0, 0]);
     }
-    const area = canvas.masks.reduce((total, mask) => total + countBits(mask) / 32, 0);
+    const masks = new Int32Array(
+      canvas.space.bytes.buffer,
+      canvas.addresses.masks,
+      canvas.width * canvas.height,
+    );
+    const area = masks.reduce((total, mask) => total + countBits(mask) / 32, 0);
     expect(area / (6 * side) ** 2).toBeCloseTo(1, 1.5);
     const inner = range(1600).filter(
       (at) => Math.hypot((at % 40) - 19.5, Math.floor(at / 40) - 19.5) < 3 * side - 1,
     );
-    const lost = inner.reduce((total, at) => total + 32 - countBits(canvas.masks[at]), 0);
+    const lost = inner.reduce((total, at) => total + 32 - countBits(masks[at]), 0);
     expect(lost / 32 / inner.length).toBeLessThan(0.002);
-    expect(canvas.light[4 * 820]).toBeCloseTo(countBits(canvas.masks[820]) / 32, 4);
+    expect(canvas.space.floats[canvas.addresses.light / 4 + 4 * 820]).toBeCloseTo(
+      countBits(masks[820]) / 32,
+      4,
+    );
   }
 });
 

@@ -1,7 +1,7 @@
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { dot, range } from '../../src/engine/shape.js';
-import { spotsOf } from '../../src/renderer/shapes/spots.js';
+import { spotsOf } from '../../src/renderer/shapes/shapes.js';
 import { poseOf, projectWhole } from '../../src/slicer/pose.js';
 import { FULL } from '../../src/slicer/slice.js';
 import { difference, goldenDifference, workshop } from '../helpers.js';
@@ -284,7 +284,12 @@ test.each([
   const pivot = range(d).map(() => 4);
   const view = { axes: range(k), at: range(d).fill(0), pivot, turn, whole: 12 };
   const point = range(d).map((axis) => (3 * axis + 1) % 8);
-  const slice = { kind: 'points', points: Int32Array.from(point), origin: view.at, voxels: Int32Array.of(FULL) };
+  const slice = {
+    kind: 'points',
+    points: Int32Array.from(point),
+    origin: view.at,
+    voxels: Int32Array.of(FULL),
+  };
   const shot = { view, look: { surface: 'cubes' }, lighting: {} };
   const { places } = spotsOf(shot, { sides: range(k).fill(8) }, slice);
   const offset = point.map((x) => x + 0.5 - 4);

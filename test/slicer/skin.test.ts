@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { range } from '../../src/engine/shape.js';
-import { edgesOfCase } from '../../src/slicer/skin/cases.js';
+import { edgesOfCase } from '../../src/slicer/skin/cube.js';
 import { VERTEX } from '../../src/slicer/skin/contour.js';
 import { skinOf, welded } from '../../src/slicer/skin/skin.js';
 import { blur } from '../../src/engine/wasm/blur.js';

@@ -4,9 +4,17 @@
  */
 import { range } from '../../engine/shape.js';
 import { blur } from '../../engine/wasm/blur.js';
-import { each, Floats, forEachRow, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
-import { variable, when } from '../../engine/wasm/dialect.js';
-import type { CoverageCanvas } from '../raster/coverage.js';
+import {
+  each,
+  Floats,
+  forEachRow,
+  Int,
+  Ints,
+  kernel,
+  variable,
+  when,
+} from '../../engine/wasm/dialect.js';
+import type { CoverageCanvas } from '../raster/quads.js';
 import type { Rect } from '../raster/draw.js';
 
 /** The glow is found on a grid with about this many texels to the picture's shorter side. */
@@ -111,13 +119,17 @@ export class Air {
         Floats.load(texel, offset).mix(Floats.load(texel, offset + 16 * this.columns), part);
       each(left, right, block, (first) => {
         const glow = variable(texelAt(at.glow));
-        const slope = texelAt(at.glow + 16).sub(glow).div(block);
+        const slope = texelAt(at.glow + 16)
+          .sub(glow)
+          .div(block);
         each(first, first.add(block).min(right), 1, (x) => {
           const pixel = y.mul(width).add(x);
           const isBare = Ints.loadSplat(pixel.mul(4), addresses.masks).eq(0);
           const behind = Floats.load(pixel.mul(16), addresses.light).andNot(isBare);
           const air = variable(glow.mul(behind.w.mul(1 - BEFORE_CELLS).complement()));
-          when(x.sub(start).below(across), () => air.set(air.add(Floats.load(layer.add(pixel.mul(16))))));
+          when(x.sub(start).below(across), () =>
+            air.set(air.add(Floats.load(layer.add(pixel.mul(16))))),
+          );
           when(air.w.gt(2e-5).lane(), () => {
             this.over(air, behind).store(pixel.mul(16), addresses.light);
             Int.of(-1).store(pixel.mul(4), addresses.masks);
@@ -134,7 +146,11 @@ export class Air {
     const thickness = air.w.mul(air.w.mul(0.5).add(1));
     const share = thickness.div(thickness.add(1));
     // A viewer blends a clear picture in sRGB, which needs more cover.
-    const asLevel = share.mul(1 + 2 * TOE).add(TOE ** 2).sqrt().sub(TOE);
+    const asLevel = share
+      .mul(1 + 2 * TOE)
+      .add(TOE ** 2)
+      .sqrt()
+      .sub(TOE);
     return behind.mix(air.div(air.w), this.isClear ? asLevel.mix(share, behind.w) : share);
   }
 }

@@ -1,12 +1,18 @@
 /** The light that leaves a face of a voxel on a grid, at a lattice of points on it. */
 import { clamp, type Point, range } from '../../engine/shape.js';
-import { type BitField, each, Floats, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
-import { variable, when } from '../../engine/wasm/dialect.js';
+import {
+  type BitField,
+  each,
+  Floats,
+  Int,
+  Ints,
+  kernel,
+  variable,
+  when,
+} from '../../engine/wasm/dialect.js';
 import { CUBE_FACES } from '../../slicer/skin/cube.js';
-import { FULL, RAMP_END, solid } from '../../slicer/slice.js';
-import { VOXEL } from '../raster/packed.js';
-import type { CoverageCanvas } from '../raster/coverage.js';
-import { MAX_STEPS } from '../raster/quads.js';
+import { FULL, RAMP_END, solid, VOXEL } from '../../slicer/slice.js';
+import { type CoverageCanvas, MAX_STEPS } from '../raster/quads.js';
 import type { Colours } from './colours.js';
 import type { Eye } from './eye.js';
 import type { SunMap } from './floor.js';

@@ -3,11 +3,19 @@
  * neighbours, a few cells, and many. A table of running sums gives any box in eight look-ups.
  */
 import { range } from '../../engine/shape.js';
-import { each, Floats, forEachRow, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
-import { variable, when, type Workspace } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  Floats,
+  forEachRow,
+  Int,
+  Ints,
+  kernel,
+  variable,
+  when,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
 import { CUBE_FACES } from '../../slicer/skin/cube.js';
-import { FULL } from '../../slicer/slice.js';
-import { VOXEL } from '../raster/packed.js';
+import { FULL, VOXEL } from '../../slicer/slice.js';
 import type { VoxelGrid } from './voxel-grid.js';
 
 /** A voxel hides the sky in proportion to its area. */

@@ -1,7 +1,7 @@
 /** Draws slices in true colour, under a sun and a sky. `docs/how-it-works.md` has the method. */
 import { volume } from '../../engine/shape.js';
 import type { Rgb } from '../raster/colour.js';
-import { CoverageCanvas } from '../raster/coverage.js';
+import { CoverageCanvas } from '../raster/quads.js';
 import type { IndexedImage, Rect, Xy } from '../raster/draw.js';
 import type { Picture } from '../raster/image.js';
 import { INK, INK_STRENGTHS, inksOn } from '../raster/inks.js';
@@ -65,7 +65,11 @@ export class LitRenderer implements Renderer {
     const { glow } = frame.lighting;
     const layered = this.shapes?.layered;
     if (glow > 0 || layered)
-      (this.air ??= new Air(canvas, this.look.transparent)).add(glow, this.shapes?.canvas.marks, layered);
+      (this.air ??= new Air(canvas, this.look.transparent)).add(
+        glow,
+        this.shapes?.canvas.marks,
+        layered,
+      );
     const image = this.resolver.resolve();
     for (let i = 0; text && i < text.length; i++) {
       if (text[i] === 0) continue;

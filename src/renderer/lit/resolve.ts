@@ -1,9 +1,17 @@
 /** Lays the light that was drawn over the backdrop, and turns it into sRGB. A vector holds one channel of a block's four pixels. */
 import { range } from '../../engine/shape.js';
-import { Bytes, each, Floats, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
-import { variable, when } from '../../engine/wasm/dialect.js';
+import {
+  Bytes,
+  each,
+  Floats,
+  Int,
+  Ints,
+  kernel,
+  variable,
+  when,
+} from '../../engine/wasm/dialect.js';
 import { DITHER, type Rgb } from '../raster/colour.js';
-import type { CoverageCanvas } from '../raster/coverage.js';
+import type { CoverageCanvas } from '../raster/quads.js';
 import type { Image } from '../raster/image.js';
 import { type Backdrop, BLOCK } from './backdrop.js';
 
@@ -35,7 +43,11 @@ const lightOf = (level: Floats): Floats =>
 
 /** Four bytes as shares of 255. */
 const loadShares = (address: Int, offset: number): Floats =>
-  Bytes.loadLow(4, address, offset).widen().widen().toFloats().mul(1 / 255);
+  Bytes.loadLow(4, address, offset)
+    .widen()
+    .widen()
+    .toFloats()
+    .mul(1 / 255);
 
 /** A block's red, green and blue levels as twelve bytes, and four zeros. */
 function packLevels(levels: Floats[]): Bytes {
@@ -179,11 +191,19 @@ export class Resolver {
   }
 
   /** With no background, only the cells and the lines have colour. The shadow is black, and adds to the alpha. */
-  private overNothing({ lights, cover, shade, lines }: Block, y: Int, at: Int, alpha: number): Floats[] {
+  private overNothing(
+    { lights, cover, shade, lines }: Block,
+    y: Int,
+    at: Int,
+    alpha: number,
+  ): Floats[] {
     const free = cover.complement();
     const unshaded = shade.mul(SHADOW_TINT[2]).complement();
     const opacity = free.mul(lines.complement(), unshaded).complement();
-    const levels = opacity.mul(255).add(this.ditherAt(y).and(opacity.gt(0), opacity.lt(OPAQUE))).round();
+    const levels = opacity
+      .mul(255)
+      .add(this.ditherAt(y).and(opacity.gt(0), opacity.lt(OPAQUE)))
+      .round();
     Bytes.pack(levels, levels, levels, levels).storeLow(4, at, alpha);
     return levelsOf(lights.map((light) => light.div(cover))).map((level, i) =>
       cover.mul(level.clamp(0, 255)).add(free.mul(lines, this.ink[i])).div(opacity).clamp(0, 255),

@@ -3,7 +3,7 @@ import type { Frame } from '../frame.js';
 import { boardOf, placeGrid } from '../framing.js';
 import { HEXAGON, HEXAGON_RISE } from '../lattice.js';
 import type { Panel } from '../layout.js';
-import type { CoverageCanvas } from '../raster/coverage.js';
+import type { CoverageCanvas } from '../raster/quads.js';
 import { INK, inksOn } from '../raster/inks.js';
 import { toLight } from '../raster/light.js';
 import type { Colours } from './colours.js';

@@ -1,9 +1,15 @@
 /** A slice's voxels, where kernels can read them, and the order in which they are visited. */
 import { clamp, type Point, range, volume } from '../../engine/shape.js';
-import { each, Floats, forEachRow, Int, Ints } from '../../engine/wasm/dialect.js';
-import { variable, type Workspace } from '../../engine/wasm/dialect.js';
-import { FULL, type VoxelSlice } from '../../slicer/slice.js';
-import { VOXEL } from '../raster/packed.js';
+import {
+  each,
+  Floats,
+  forEachRow,
+  Int,
+  Ints,
+  variable,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
+import { FULL, VOXEL, type VoxelSlice } from '../../slicer/slice.js';
 
 /** Voxels are visited in chunks of this many to a side. Those cover few pixels, which stay in the cache, and many are wholly hidden. */
 const CHUNK = 8;

@@ -5,9 +5,55 @@
  * the pixels that it may win, one places them, one takes their samples, and one colours those that it won.
  */
 import { range } from '../../engine/shape.js';
-import { each, type Exports, Floats, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
-import { LANE_NUMBERS, loop, Shorts, type Table, variable } from '../../engine/wasm/dialect.js';
-import { when, type Workspace } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  type Exports,
+  Floats,
+  Int,
+  Ints,
+  kernel,
+  LANE_NUMBERS,
+  loop,
+  Shorts,
+  variable,
+  when,
+  Workspace,
+} from '../../engine/wasm/dialect.js';
+import { cornersWithin, type Rect } from './draw.js';
+
+/**
+ * The light that a lit picture's cells give, before it is laid over the backdrop. Each pixel has 32 samples,
+ * a bit each in its mask, and four floats: its red, green and blue light, and the share of it that is covered.
+ * The light is multiplied by that share. The floats have no meaning while the mask is 0.
+ */
+export class CoverageCanvas {
+  readonly space = new Workspace();
+  readonly addresses: Record<'masks' | 'light', number>;
+  /** The corners of the area that is drawn on, each as x, y, x and y. */
+  readonly clip = this.space.table({ low: Floats, high: Floats });
+  private rasteriser?: Quads;
+
+  constructor(
+    readonly width: number,
+    readonly height: number,
+  ) {
+    const [masks, light] = [4, 16].map((bytes) => this.space.reserve(bytes * width * height));
+    this.addresses = { masks, light };
+  }
+
+  get quads(): Quads {
+    return (this.rasteriser ??= new Quads(this));
+  }
+
+  clear(): void {
+    const { masks } = this.addresses;
+    this.space.bytes.fill(0, masks, masks + 4 * this.width * this.height);
+  }
+
+  clipTo(area: Rect): void {
+    this.clip.set(cornersWithin(area, this));
+  }
+}
 
 const ANGLES = 128;
 /** An edge is looked up at this many distances from a pixel's middle, out to `REACH` either way. */
@@ -88,15 +134,6 @@ function laneTable(): Int32Array {
   return table;
 }
 
-/** What is needed of a `CoverageCanvas`. */
-interface Target {
-  readonly space: Workspace;
-  readonly width: number;
-  readonly height: number;
-  readonly addresses: Record<'masks' | 'light', number>;
-  readonly clip: Table<Record<'low' | 'high', typeof Floats>>;
-}
-
 /** A rectangle of pixels: its top left corner, as x and y, and that pixel's offset among the masks. */
 interface Block {
   readonly corner: Floats;
@@ -108,7 +145,7 @@ interface Block {
 /** Is told of each pixel that a shape has coloured: the offset of its light, and the share of it that is now covered. */
 export type OnWon = (at: Int, cover: Floats) => void;
 
-export class Quads {
+class Quads {
   /**
    * A shape's light is given at a lattice of (steps + 1)^2 points, a vector each, in rows from corner 0 towards
    * corner 1. It grows by a share at each edge, which is that edge's lane of `bevels`, over `bevelWidth` pixels.
@@ -131,7 +168,7 @@ export class Quads {
   private readonly given: number;
   private compiled?: Exports;
 
-  constructor(private readonly canvas: Target) {
+  constructor(private readonly canvas: CoverageCanvas) {
     const { space, width, height } = canvas;
     const list = (): number => space.reserve(4 * (BATCH + width));
     this.style = space.table({ steps: Floats, bevelWidth: Floats, bevels: Floats });

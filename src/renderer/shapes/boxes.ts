@@ -2,7 +2,7 @@ import { range } from '../../engine/shape.js';
 import { poseOf, presence } from '../../slicer/pose.js';
 import { hiddenAxes, type View } from '../../slicer/view.js';
 import { scratch } from '../../slicer/scratch.js';
-import type { Spots } from './spots.js';
+import type { Spots } from './placer.js';
 
 /** Each box's middle, and its half sides. The sides lie along the three vectors of `axes`. */
 export interface BoxList {

@@ -2,7 +2,7 @@
 import { dot, type Point, range, type Shape } from '../../engine/shape.js';
 import { each, Floats, forEachRow, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
 import { variable, when, Workspace } from '../../engine/wasm/dialect.js';
-import { poseOf, WHOLE_GROWTH } from '../../slicer/pose.js';
+import { poseOf, WHOLE_DISTANCE, WHOLE_GROWTH } from '../../slicer/pose.js';
 import { FULL, type ListedSlice, sizeOf } from '../../slicer/slice.js';
 import { originOf, type Shot } from '../frame.js';
 import { scratch } from '../../slicer/scratch.js';
@@ -32,8 +32,6 @@ const WHOLE_SIZE = 0.84;
 
 /** Beads are kept fuller than their cells, or a ship of them would dim in the middle of each tween. */
 const BEAD_POWER = 0.7;
-/** The whole view is seen from this many times its radius away. */
-const WHOLE_DISTANCE = 2;
 
 /** Where the pivot of a shot lies in its picture. */
 export function pivotIn(shot: Shot): Point {
@@ -49,7 +47,15 @@ export function inBatches(count: number, run: (from: number, to: number) => void
 }
 
 /** The lists that a `Placer` fills, with a word or more for each spot. */
-const LISTS = { places: Int, sizes: Int, widths: Int, values: Int, gaps: Int, voxels: Int, offsets: Int };
+const LISTS = {
+  places: Int,
+  sizes: Int,
+  widths: Int,
+  values: Int,
+  gaps: Int,
+  voxels: Int,
+  offsets: Int,
+};
 /** A flat picture of the whole view has a share of the first hidden axis as its depth. */
 const FLATTENED = Floats.of(1, 1, 1 / 4);
 /** It stands for no limit. */
@@ -130,7 +136,12 @@ export class Placer {
           seen.store(lists.places.add(count.mul(12)));
           for (const [name, word] of Object.entries(words))
             word.storeLow(4, lists[name as keyof typeof words].add(count.mul(4)));
-          count.advance(kept.gt(0).lane().and(voxel.ne(0).or(value.gt(0).lane()), 1));
+          count.advance(
+            kept
+              .gt(0)
+              .lane()
+              .and(voxel.ne(0).or(value.gt(0).lane()), 1),
+          );
         });
       });
       return count;
@@ -248,4 +259,3 @@ export class Placer {
     return x.max(y, z, cut.x.min(cut.y, cut.z)).clamp(0, 1).complement();
   }
 }
-

@@ -1,16 +1,19 @@
 /** The geometry of a slice, with no camera: what the lit renderer, the page's WebGL and a mesh all start from. */
-import { type Point, dot } from '../../engine/shape.js';
+import { clamp, dot, type Point, range, stridesOf } from '../../engine/shape.js';
 import { isListed } from '../../slicer/list.js';
 import type { Mesh } from '../../slicer/skin/contour.js';
-import type { Slice } from '../../slicer/slice.js';
+import { type ListedSlice, RAMP_END, sizeOf, type Slice, withHue } from '../../slicer/slice.js';
 import { REACHES, type Shot } from '../frame.js';
 import type { Panel } from '../layout.js';
 import type { Colours } from '../lit/colours.js';
 import { boxesOf, type BoxList } from './boxes.js';
 import { finenessFor, skinOver } from './skin.js';
-import { paintsOf, type Spots, spotsOf } from './spots.js';
 import { ghostOver } from './ghost.js';
 import type { Framing } from '../framing.js';
+import { offsetHue, tintPlaces } from '../../slicer/colouring.js';
+import { hiddenAxes, placeOf, type View } from '../../slicer/view.js';
+import { Placer, type Spots } from './placer.js';
+import { scratch } from '../../slicer/scratch.js';
 
 /** With neither `boxes` nor `skin`, each spot is a bead. */
 export interface Shapes {
@@ -62,4 +65,104 @@ export function shapesOf(
         : undefined,
     ghost: near ? ghostOver(near, finenessFor(detail.scale, 0.4, near.count)) : undefined,
   };
+}
+
+export type { Spots };
+
+/** Neighbours overlap a little, so that a row of beads reads as one thing. */
+export const BEAD_RADIUS = 0.56;
+
+export const beadRadius = ({ widths }: Spots, i: number): number => BEAD_RADIUS * widths[i];
+
+/** Cells that are `reach` or more from the slice are left out. By default all that show in any way are kept. */
+export function spotsOf(shot: Shot, panel: Panel, slice: Slice, reach?: number): Spots {
+  const { look, lighting } = shot;
+  reach ??= REACHES[lighting.ghost > 0 ? 'ghost' : look.isVolume ? 'volume' : look.surface];
+  return slice.kind === 'voxels' ? onGrid(slice) : posed(shot, panel, slice, reach);
+}
+
+function onGrid({ shape, voxels: all }: Slice): Spots {
+  const voxels = all.filter((voxel) => voxel !== 0);
+  const count = voxels.length;
+  const places = new Float32Array(3 * count);
+  const [, row, layer = Infinity] = stridesOf(shape);
+  for (let at = 0, i = 0; at < all.length; at++) {
+    if (all[at] === 0) continue;
+    places[i++] = (at % row) + 0.5;
+    places[i++] = Math.floor((at % layer) / row) + 0.5;
+    places[i++] = Math.floor(at / layer) + 0.5;
+  }
+  const sizes = new Float32Array(count).map((_, i) => sizeOf(voxels[i]));
+  const [gaps, offsets] = [count, 0].map((length) => new Float32Array(length));
+  const lists = { places, sizes, widths: sizes, values: sizes, gaps, offsets, voxels };
+  return { count, isOnGrid: true, hiddenCount: 0, ...lists };
+}
+
+let placer: Placer | undefined;
+
+function posed(shot: Shot, { sides }: Panel, slice: ListedSlice, reach: number): Spots {
+  const { mode } = shot.look;
+  const voxels = mode === 'hidden' ? byHiddenAxis(shot.view, slice) : slice.voxels;
+  const spots = (placer ??= new Placer()).place(shot, sides, { ...slice, voxels }, reach);
+  if (mode === 'radius' || mode === 'height') tint(spots, sides.length, mode);
+  return spots;
+}
+
+/** The voxels, coloured by their places along the first hidden axis. */
+function byHiddenAxis(view: View, { voxels, points, origin }: ListedSlice): Int32Array {
+  const [axis] = hiddenAxes(view);
+  if (axis === undefined) return voxels;
+  const level = placeOf(view)[axis] - origin[axis];
+  const tinted = new Int32Array(voxels.length);
+  for (let i = 0, at = axis, hue = 0; i < voxels.length; i++, at += origin.length) {
+    if (i === 0 || points[at] !== points[at - origin.length])
+      hue = hiddenHue(points[at] - level, view.whole);
+    tinted[i] = voxels[i] && withHue(voxels[i], hue);
+  }
+  return tinted;
+}
+
+/** The ramp is spread over the spots that are in the slice. */
+function tint(spots: Spots, rank: number, mode: 'radius' | 'height'): void {
+  const { count, places, sizes, gaps, voxels } = spots;
+  const weights = new Float64Array(count);
+  const axes = range(rank).map(() => new Float64Array(count));
+  for (let i = 0; i < count; i++) {
+    weights[i] = 1e-6 + sizes[i] * clamp(2 - 2 * Math.abs(gaps[i]), 0, 1);
+    for (let axis = 0; axis < rank; axis++) axes[axis][i] = places[3 * i + axis];
+  }
+  tintPlaces({ voxels, weights }, axes, mode);
+}
+
+/** In the whole view the ramp is spread over the subject, however large that is. */
+function hiddenHue(offset: number, radius?: number): number {
+  if (!radius) return offsetHue(offset);
+  return Math.round((RAMP_END / 2) * (1 + Math.tanh((3.2 * offset) / Math.max(radius, 3))));
+}
+
+/**
+ * The red, green, blue and glow of each spot. Its depth, from 0 for the nearest to 1 for the farthest,
+ * is its place times the first three of `depths`, plus the fourth.
+ */
+export function paintsOf(
+  { count, places, voxels }: Spots,
+  colours: Colours,
+  depths: Point,
+  glow: number,
+): Float32Array {
+  const paints = scratch(Float32Array, 4 * count);
+  const colour = new Float64Array(4);
+  const [x, y, z, first] = depths;
+  for (let i = 0; i < count; i++) {
+    if (i === 0 || voxels[i] !== voxels[i - 1] || colours.byDepth) {
+      const depth = first + x * places[3 * i] + y * places[3 * i + 1] + z * places[3 * i + 2];
+      colours.mix(voxels[i], depth, colour);
+      // A cell that lights the air must look lit from within.
+      const purity =
+        Math.max(colour[0], colour[1], colour[2]) - Math.min(colour[0], colour[1], colour[2]);
+      colour[3] = colours.glow(voxels[i]) + 0.45 * glow * glow * purity;
+    }
+    for (let channel = 0; channel < 4; channel++) paints[4 * i + channel] = colour[channel];
+  }
+  return paints;
 }

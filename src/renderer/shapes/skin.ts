@@ -6,7 +6,7 @@ import { scratch } from '../../slicer/scratch.js';
 import { hueOf } from '../../slicer/slice.js';
 import { REACHES, type Shot } from '../frame.js';
 import type { Colours } from '../lit/colours.js';
-import type { Spots } from './spots.js';
+import type { Spots } from './placer.js';
 
 const SKIN_REACH = REACHES.smooth;
 /** The blurs along a hidden axis, by the square of the distance. The narrow one is close to the skin's own along the others. */

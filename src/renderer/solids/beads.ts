@@ -1,9 +1,8 @@
 import { Floats, Int, Ints, type Workspace } from '../../engine/wasm/dialect.js';
-import type { Shapes } from '../shapes/shapes.js';
-import { BEAD_RADIUS } from '../shapes/spots.js';
+import { BEAD_RADIUS, type Shapes } from '../shapes/shapes.js';
 import type { DepthCanvas } from './depth-canvas.js';
 import type { Shade } from './shade.js';
-import { type Outline, Lattices, type SurfacePoint, type Solid } from './solid.js';
+import { Lattices, type Outline, type Solid, type SurfacePoint } from './solid.js';
 
 /** About this many pixels lie between two points of a bead's lattice. */
 const PITCH = 10;
@@ -71,7 +70,9 @@ export class Beads implements Solid {
 
   private at(index: Int): Record<'bead' | 'point' | 'paint', Floats> {
     const { beads, points, paints } = this.lists.row();
-    const [bead, point, paint] = [beads, points, paints].map((list) => Floats.at(list.add(index.mul(16))));
+    const [bead, point, paint] = [beads, points, paints].map((list) =>
+      Floats.at(list.add(index.mul(16))),
+    );
     return { bead, point, paint };
   }
 }

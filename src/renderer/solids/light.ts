@@ -15,7 +15,7 @@ import type { Eye } from '../lit/eye.js';
 import { FAR } from '../lit/floor.js';
 import { hazeIn, lampFor, responseOf, seenLight } from '../lit/lights.js';
 import type { Rgb } from '../raster/colour.js';
-import type { CoverageCanvas } from '../raster/coverage.js';
+import type { CoverageCanvas } from '../raster/quads.js';
 import { type DepthCanvas, SAMPLE_XS, SAMPLE_YS } from './depth-canvas.js';
 import type { Shade } from './shade.js';
 import type { Solid } from './solid.js';

@@ -9,10 +9,9 @@ import type { Colours } from '../lit/colours.js';
 import { Eye, type Placing } from '../lit/eye.js';
 import { type Caster, Floor, type FloorShadow } from '../lit/floor.js';
 import { GLOSS } from '../lit/lights.js';
-import type { CoverageCanvas } from '../raster/coverage.js';
+import type { CoverageCanvas } from '../raster/quads.js';
 import type { Rect } from '../raster/draw.js';
-import { type Shapes, shapesOf, depthsIn } from '../shapes/shapes.js';
-import type { Spots } from '../shapes/spots.js';
+import { depthsIn, type Shapes, shapesOf, type Spots } from '../shapes/shapes.js';
 import { Voxels } from '../lit/voxels.js';
 import { Beads } from './beads.js';
 import { Boxes } from './boxes.js';
@@ -51,7 +50,12 @@ export class SolidScene {
     return borrowing(() => this.drawShapes(frame, panel, slice, placing));
   }
 
-  private drawShapes(frame: Frame, panel: Panel, slice: Slice, placing: Placing): FloorShadow | undefined {
+  private drawShapes(
+    frame: Frame,
+    panel: Panel,
+    slice: Slice,
+    placing: Placing,
+  ): FloorShadow | undefined {
     const { canvas, colours, target } = this;
     const { eye, clip } = placing;
     const detail = { scale: eye.framing.scale, depths: depthsIn(eye.framing, eye.towards) };
@@ -76,7 +80,10 @@ export class SolidScene {
 }
 
 /** Spots as voxels, if they are on a grid, since those are drawn in a third of the time. The widest on a place shows. */
-function gridOf({ count, isOnGrid, places, widths, voxels }: Spots, shape: Shape): VoxelSlice | undefined {
+function gridOf(
+  { count, isOnGrid, places, widths, voxels }: Spots,
+  shape: Shape,
+): VoxelSlice | undefined {
   if (!isOnGrid || shape.length !== 3 || volume(shape) > MAX_GRID) return undefined;
   const grid = emptySlice(shape);
   for (let i = 0; i < count; i++) {

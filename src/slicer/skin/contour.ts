@@ -1,9 +1,20 @@
 /** Finds the surface on which a field is zero, by marching cubes through its cubic B-spline. */
 import { type Box, range } from '../../engine/shape.js';
-import { Bytes, each, Floats, forEachRow, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
-import { loop, variable, when, type Workspace } from '../../engine/wasm/dialect.js';
+import {
+  Bytes,
+  each,
+  Floats,
+  forEachRow,
+  Int,
+  Ints,
+  kernel,
+  loop,
+  variable,
+  when,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
 import { scratch } from '../scratch.js';
-import { edgesOfCase } from './cases.js';
+import { edgesOfCase } from './cube.js';
 import type { SkinField } from './field.js';
 import { Spline, VERTEX } from './spline.js';
 
