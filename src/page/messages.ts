@@ -7,13 +7,12 @@ import type { Frame } from '../renderer/frame.js';
 import type { Matter } from '../renderer/volume/matter.js';
 import type { Mesh } from '../slicer/skin/contour.js';
 import type { Scene } from './scene/scene.js';
-import type { Calls } from './worker/main.js';
 
 /** The worker's source, which `tasks/bundle.ts` fills in. */
 declare const WORKER_SOURCE: string;
 let address: string | undefined;
 
-export class Engine {
+export class Engine<Calls> {
   private running?: { worker: Worker; calls: Remote<Calls> };
   /** Each fails a call that has had no reply yet. */
   private readonly waiting = new Set<(error: Error) => void>();
@@ -34,7 +33,7 @@ export class Engine {
     this.waiting.clear();
   }
 
-  private start(): NonNullable<Engine['running']> {
+  private start(): NonNullable<Engine<Calls>['running']> {
     address ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: 'text/javascript' }));
     const worker = new Worker(address);
     worker.onerror = ({ message = 'this browser cannot run the engine' }) =>

@@ -5,8 +5,8 @@
 import { type Box, clamp } from '../engine/shape.js';
 import type { RunOptions } from '../options/run.js';
 import type { Ball } from '../renderer/camera.js';
-import type { Frame, Shot } from '../renderer/frame.js';
-import type { Slice } from '../slicer/slice.js';
+import { type Frame, originOf, type Shot } from '../renderer/frame.js';
+import { shifted, type Slice } from '../slicer/slice.js';
 import { hiddenAxes, placeOf, type View } from '../slicer/view.js';
 import { mixBalls, reachFrom } from './camera/follow.js';
 import { Survey, takesSliceAlong } from './camera/survey.js';
@@ -89,10 +89,12 @@ export class LiveView {
 
   constructor(private readonly simulation: Simulation) {}
 
-  /** Says what to show of the simulation's view. `adapt` fits the shot to where it is shown. */
-  aim(options: RunOptions, adapt = (shot: Shot) => shot): void {
-    this.plain = inWindow(adapt(shotOf(this.simulation.config, options)));
+  /** Says what to show of the simulation's view. `fit` fits its look to where it is shown. */
+  aim(options: RunOptions, fit = (look: Shot['look']) => look): void {
+    const shot = shotOf(this.simulation.config, options);
+    this.plain = inWindow({ ...shot, look: fit(shot.look) });
     this.options = options;
+    if (this.zoom === 'grid') this.memory = undefined;
   }
 
   /** Call after an edit. */
@@ -132,23 +134,30 @@ export class LiveView {
   /** Whether a film that ends here would have this camera. If not, it holds some memory of its own. */
   get isPlain(): boolean {
     const { memory, zoom } = this;
-    if (zoom === 'grid' || !memory) return true;
+    if (!memory) return true;
     const { look, camera } = this.plain;
     const fitsAlike = memory.age === this.simulation.age && !look.cut && !camera.turning;
     return !memory.strays && (zoom === 'follow' || fitsAlike);
   }
 
-  /** Whether a frame of that shot would have all the ages, fading colours and trail that there are since an age. */
-  remembers(shot: Shot, since: number): boolean {
-    const { id, lookBack, from } = new Past(this.simulation, shot);
-    return (
-      !lookBack || (this.past?.id === id && this.past.from <= Math.max(since, from - lookBack))
-    );
+  /** The frame of a shot, if this view has all the ages, fading colours and trail that it shows since an age. */
+  remembered(shot: Shot, since: number): Frame | undefined {
+    const { simulation, past } = this;
+    const roomy = inWindow(shot, this.memory?.window);
+    const kept = isPlainBox(roomy) ? roomy : shot;
+    const { id, lookBack, from } = new Past(simulation, kept);
+    if (lookBack === 0) return this.frame(shot);
+    if (past?.id !== id || past.from > Math.max(since, from - lookBack)) return undefined;
+    if (kept === shot || shot.look.reach) return this.frame(shot, past.take(kept));
+    const [{ voxels, shape }] = past.take(kept);
+    const [{ axes, resolution }] = shot.layout.panels;
+    const by = axes.map((axis) => originOf(shot)[axis] - originOf(kept)[axis]);
+    const cropped = shifted(voxels, shape, by, resolution);
+    return this.frame(shot, [{ kind: 'voxels', shape: resolution, voxels: cropped }]);
   }
 
-  frame(shot = this.shot()): Frame {
-    const { config, generation } = this.simulation;
-    return frameOf(shot, this.pastFor(shot).take(shot), config, generation);
+  frame(shot = this.shot(), slices = this.pastFor(shot).take(shot)): Frame {
+    return frameOf(shot, slices, this.simulation.config, this.simulation.generation);
   }
 
   /** The shot as a film has it that ends here: one that fits all that has been seen, or follows the present cells alone. */
@@ -174,7 +183,7 @@ export class LiveView {
   shot(): Shot {
     const shot = this.filmShot();
     const { memory, zoom } = this;
-    if (!memory || zoom === 'grid' || (zoom === 'fit' && this.lookBack === 0)) return shot;
+    if (!memory || (zoom === 'fit' && this.lookBack === 0)) return shot;
     const drawn = shot.layout.panels[0].axes.slice(0, 3);
     memory.window = steadied(shot.view.window as Box, memory.window, drawn);
     if (zoom === 'fit') return inWindow(shot, memory.window);
@@ -236,6 +245,13 @@ function pastIdOf({ look, view, layout }: Shot): string {
   const layer = hiddenAxes(view).map((axis) => view.at[axis]);
   const turn = reach ? undefined : view.turn;
   return JSON.stringify([mode, light, coarse, cut, reach, past, panels, layer, turn]);
+}
+
+/** Whether a shot shows just the cells in its window, so that another window's slice can be cut from its own. */
+function isPlainBox({ look, view, layout }: Shot): boolean {
+  const [{ sides, resolution, trailRows }] = layout.panels;
+  const isShaped = trailRows || look.past || look.cut || (view.turn && !look.reach);
+  return !isShaped && String(look.shows) === 'slice' && String(sides) === String(resolution);
 }
 
 /** Neither a survey nor a listed slice depends on how far the view is turned. */

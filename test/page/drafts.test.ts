@@ -18,8 +18,8 @@ function drawer(values) {
   const [frame, drafts] = [live.frame(), new Drafts()];
   return (request, litTime) => {
     const [quality] = drafts.choose(frame, request);
-    const failed = quality === 'full' && drafts.took(litTime, request);
-    return failed ? drafts.choose(frame, request)[0] : quality;
+    if (quality === 'full') drafts.times.push(litTime);
+    return quality;
   };
 }
 
@@ -34,10 +34,12 @@ test.each([
   expect([draw(REST, time), draw(DRAG, time), draw(REST, time)]).toEqual(['full', quality, 'full']);
 });
 
-test('a run stays flat, with no flicker, until light can keep up again', () => {
+test('a run stays flat, with no flicker, until it is slowed or a picture at rest is quick', () => {
   const draw = drawer({});
   const play = (length, time) => Array.from({ length }, () => draw(PLAY, time));
   expect(play(3, 300)).toEqual(['full', 'full', 'full']);
   expect(new Set(play(60, 300))).toEqual(new Set(['flat']));
-  expect(play(30, 50).slice(-5)).toEqual(Array(5).fill('full'));
+  expect(draw({ ...PLAY, budget: 400 }, 300)).toBe('full');
+  draw(REST, 50);
+  expect(play(5, 50)).toEqual(Array(5).fill('full'));
 });

@@ -55,9 +55,8 @@ class TerminalPlayer extends App {
   private frame?: Frame;
   private board?: Board;
   private room = { columns: process.stdout.columns || 80, rows: (process.stdout.rows || 24) >> 1 };
-  /** Whether the user has orbited the camera, so that it should keep one size at every angle. */
-  private hasOrbited = false;
-  private readonly spins: boolean;
+  /** Whether the camera and the slice go round by themselves. */
+  private readonly spins: { orbit: boolean; turn: boolean };
   /** Which of the hidden axes the slice moves along. */
   private moving = 0;
   private cursor: Point = [];
@@ -70,8 +69,8 @@ class TerminalPlayer extends App {
   ) {
     super(options.fps ?? 6);
     this.live = new LiveView(simulation);
-    this.spins = options.turn === 'on';
-    if (this.spins) this.options = { ...options, turn: 0 };
+    this.spins = { orbit: options.orbit, turn: options.turn === 'on' };
+    if (this.spins.turn) this.options = { ...options, turn: 0 };
   }
 
   async run(): Promise<void> {
@@ -103,11 +102,7 @@ class TerminalPlayer extends App {
   }
 
   private aim(): void {
-    this.live.aim(this.options, ({ look, camera, ...shot }) => ({
-      ...shot,
-      look: fitTerminal(look, this.room.columns, this.room.rows),
-      camera: { ...camera, turning: camera.turning || this.hasOrbited },
-    }));
+    this.live.aim(this.options, (look) => fitTerminal(look, this.room.columns, this.room.rows));
   }
 
   private warmUp(): void {
@@ -120,8 +115,8 @@ class TerminalPlayer extends App {
 
   step(): void {
     const { simulation, options } = this;
-    if (options.orbit) this.orbit(SPIN, 0);
-    if (this.spins) this.turn(SPIN);
+    if (this.spins.orbit) this.orbit(SPIN, 0);
+    if (this.spins.turn) this.turn(SPIN);
     if (options.sweep) return this.moveSlice(1);
     try {
       simulation.step();
@@ -220,10 +215,10 @@ class TerminalPlayer extends App {
     );
   }
 
+  /** With `orbit`, the camera keeps one size at every angle. */
   private orbit(turn: number, tilt: number): void {
     const { yaw, pitch } = shotOf(this.simulation.config, this.options).camera;
-    this.hasOrbited = true;
-    this.change({ yaw: yaw + turn, pitch: clamp(pitch + tilt, -90, 90) });
+    this.change({ orbit: true, yaw: yaw + turn, pitch: clamp(pitch + tilt, -90, 90) });
   }
 
   private turn(by: number): void {

@@ -6,7 +6,6 @@ import { aimedBall } from '../../renderer/framing.js';
 import type { Xy } from '../../renderer/raster/draw.js';
 import { pointIn } from '../../slicer/view.js';
 import type { Placeable, Status } from '../messages.js';
-import { pinning } from '../scene/camera.js';
 import { emptied } from '../scene/choices.js';
 import { player } from '../scene/player.js';
 import { changed, lacking, type Mark, rounded, sceneOf, valuesOf } from '../scene/scene.js';
@@ -92,7 +91,7 @@ class Editor {
     if (!builds || !status || !stage.shot) return this.onChange?.();
     const { inForce, hidden, shape, barred } = status;
     const { axes } = stage.shot.layout.panels[0];
-    const pin = status.framing === 'grid' || inForce.view === 'context' ? {} : pinning();
+    const pin = status.framing === 'grid' || inForce.view === 'context' ? {} : player.pinning;
     const closest = aimedBall(shape, axes, [], 1).radius / ROOM;
     const isHaunted =
       hidden.length > 0 && inForce.k !== 1 && inForce.light === 'soft' && inForce.ghost === 0;
@@ -231,7 +230,7 @@ class Editor {
     if (tool === 'place' && !piece) return notify('Choose a pattern to place.');
     player.checkpoint();
     // The cells that are drawn must not move the camera.
-    if (status.framing !== 'grid') player.set(pinning());
+    if (status.framing !== 'grid') player.set(player.pinning);
     const [marks, course] =
       tool === 'place' && piece ? this.placed(piece, target) : [[this.markAt(target, tool)]];
     player.edit(marks.flatMap((each) => onGrid(each, status)));

@@ -84,13 +84,11 @@ export class Painter {
       this.texture(shape, { src: matter, internalFormat: gl.RGBA16F, minMag: gl.LINEAR }),
     );
     return (shot, placing) => {
-      const { centre, scale } = placing.eye.framing;
-      const share = this.clip(shot, placing);
+      const fineness = this.clip(shot, placing);
       layers.forEach(({ grid, glass, byValue }, i) => {
         this.use('VOLUME', uniformsOf(shot, placing), grid, glass, GLASS, {
           matter: textures[i],
-          centre: [share * centre[0], gl.canvas.height - share * centre[1]],
-          scale: share * scale,
+          fineness,
           hasShadow: placing.level !== undefined && glass.flesh[0] > 0,
           byValue,
           ramp,

@@ -4,8 +4,8 @@
 precision highp float;
 uniform mediump sampler3D matter;
 uniform vec3 corner, pitch, shape, target, right, down, towards, sun, air, ramp[3];
-uniform vec2 centre, skin, flesh, light, gloss;
-uniform float scale, perspective, reach, level, toe;
+uniform vec2 centre, size, skin, flesh, light, gloss;
+uniform float fineness, scale, perspective, reach, level, toe;
 uniform vec2 SKIN;
 uniform vec3 ORGANS[2];
 uniform float SAMPLES, BLUNTING, PURITY;
@@ -74,7 +74,8 @@ float shadowAt(vec3 place) {
 }
 
 void main() {
-  vec3 aside = ((gl_FragCoord.x - centre.x) * right + (centre.y - gl_FragCoord.y) * down) / scale;
+  // The canvas has so many pixels to one of the shot's, and counts its rows from the bottom.
+  vec3 aside = ((gl_FragCoord.x / fineness - centre.x) * right + (size.y - gl_FragCoord.y / fineness - centre.y) * down) / scale;
   vec3 ray = perspective * aside - towards + 1e-6, ahead = normalize(ray), halfway = normalize(sun + towards);
   vec3 from = (target + aside - corner) / pitch, way = ray / pitch * pitch.x / SAMPLES;
   vec2 span = ends(from, way);

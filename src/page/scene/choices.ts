@@ -1,6 +1,5 @@
 /** The scene that follows from a choice in the page. */
 import { namedRule } from '../../engine/named-rules.js';
-import { range } from '../../engine/shape.js';
 import { stack, withoutOptions } from '../../options/texts.js';
 import { settle, type Texts } from '../../options/option.js';
 import { builtInScene } from '../../options/stamp.js';
@@ -54,9 +53,19 @@ export function emptied(options: Texts, { inForce, hidden, pin }: Status): Texts
   });
 }
 
-/** The options that say how a world is sliced. */
-export function slicingOf(options: Texts): Texts {
-  return { ...lacking(OF_SLICE), ...only(options, OF_SLICE) };
+/** The options with which each k was last left, so that going back to it gives the same picture. */
+const slicings = new Map<number, Texts>();
+
+/** The options after another k is chosen. The slice stays where it is, along the axes that stay hidden. */
+function withK(options: Texts, k: number, { inForce, hidden, shape }: Status): Texts {
+  const before = slicings.get(k);
+  slicings.set(inForce.k, options);
+  // `keepingStart` may have named the start since.
+  if (before && isSameWorld({ ...before, init: options.init }, options))
+    return { ...withoutOptions(options, OF_SLICE), ...only(before, OF_SLICE) };
+  const slice = shape.map((_, axis) => hidden.at(axis - shape.length)?.at ?? 0).slice(k);
+  const left = leaving(beneath(options, ['k']), ['aim']);
+  return changed(left, { k, slice: options.slice && (options.axes ? '' : slice) });
 }
 
 /** Another k must not change the start, whose default depends on whether any axis is hidden. */
@@ -76,21 +85,20 @@ export function chosen(
   isDrawn: boolean,
 ): Texts {
   const left = beneath(options, [name]);
-  const { inForce, shape } = status;
   if (name === 'rule') return changed(beforeRule(options, text, status, isDrawn), { rule: text });
-  if (name === 'k' && options.slice) {
-    // The slice stays where it is, along the axes that stay hidden.
-    const at = (axis: number): number => status.hidden.at(axis - shape.length)?.at ?? 0;
-    const slice = range(shape.length).slice(Number(text)).map(at);
-    return changed(leaving(left, ['aim']), { k: text, slice: options.axes ? '' : slice });
-  }
+  if (name === 'k') return withK(options, Number(text), status);
   if (name === 'd') {
     // A rule and a pattern can go up a dimension, though they may not come down.
-    const kept = ['seed', 'n', 'edges', ...(Number(text) > inForce.d ? ['rule', 'pattern'] : [])];
+    const kept = [
+      'seed',
+      'n',
+      'edges',
+      ...(Number(text) > status.inForce.d ? ['rule', 'pattern'] : []),
+    ];
     const world = OF_WORLD.filter((each) => !kept.includes(each));
     return changed(leaving(left, [...world, ...OF_START]), { d: text });
   }
-  return changed(leaving(left, name === 'k' || name === 'n' ? ['aim'] : []), { [name]: text });
+  return changed(leaving(left, name === 'n' ? ['aim'] : []), { [name]: text });
 }
 
 /** A named rule brings a world that shows it well. Any other rule is tried on the start that there is. */
@@ -99,13 +107,8 @@ function beforeRule(options: Texts, rule: string, { inForce }: Status, isDrawn: 
   if (options.pattern) return options;
   if (own && !(isDrawn && own.d === inForce.d))
     return leaving(options, [...OF_WORLD.filter((name) => name !== 'seed'), ...OF_START]);
-  const start = [
-    'd',
-    'n',
-    'init',
-    ...(inForce.init === 'cell' ? [] : ['dens']),
-    ...(inForce.init === 'ball' ? ['radius'] : []),
-  ];
+  const ofNoise = { cell: [], ball: ['dens', 'radius'] }[inForce.init] ?? ['dens'];
+  const start = ['d', 'n', 'init', ...ofNoise];
   const wasSuggested = own ?? namedRule(options.rule?.[0] ?? '');
   const kept = only(inForce, wasSuggested ? start : inForce.d === 4 ? [] : ['d']);
   return { ...changed({}, kept), ...options };
@@ -113,11 +116,6 @@ function beforeRule(options: Texts, rule: string, { inForce }: Status, isDrawn: 
 
 export function isSameWorld(a: Texts, b: Texts, names = OF_WORLD): boolean {
   return names.every((name) => a[name]?.[0] === b[name]?.[0]);
-}
-
-/** The same for two sets of options with one world, though `keepingStart` may have named the start in one. */
-export function worldOf(options: Texts): string {
-  return JSON.stringify(OF_WORLD.map((name) => name !== 'init' && options[name]));
 }
 
 /** The scene from its start. Cells that were drawn there are part of it, and so is the last tuning. */
@@ -137,12 +135,8 @@ export function inWorld(scene: Scene, options: Texts, status?: Status): Scene {
   const values = valuesOf(options);
   // Only a named rule can bring another dimension with no word of `d`.
   const d = values.d ?? (options.pattern ? undefined : namedRule(values.rule ?? '')?.start.d);
-  if (
-    !status ||
-    (d ?? status.inForce.d) !== status.inForce.d ||
-    !isSameWorld(options, before, ['pattern'])
-  )
-    return sceneOf(options);
+  const isOther = (d ?? status?.inForce.d) !== status?.inForce.d;
+  if (!status || isOther || !isSameWorld(options, before, ['pattern'])) return sceneOf(options);
   const others = OF_WORLD.filter((name) => name !== 'n' && name !== 'edges');
   const goesOn = scene.edits.length > 0 && isSameWorld(options, before, others);
   const { edits, tunings, generation } = goesOn ? scene : restarted(scene, status);

@@ -5,6 +5,7 @@ import { type Answer, Engine, type Request, type Status } from '../messages.js';
 import { accept, complain, notify } from '../ui/complaints.js';
 import { byId } from '../ui/dom.js';
 import { stage } from '../ui/stage.js';
+import type { Calls } from '../worker/main.js';
 import { inWorld, isSameWorld, keepingStart, opened, restarted } from './choices.js';
 import { Clock, glides, isKeyed, optionsNow, rateOf, stepsAt } from './clock.js';
 import { changed, lacking, type Mark, type Scene } from './scene.js';
@@ -44,7 +45,7 @@ class Player {
   state: State = { scene: home, isPlaying: plays(home), past: [], future: [], journey: {} };
   /** Hears that the player has started, stopped or been asked for something. */
   onChange?: () => void;
-  readonly engine = new Engine();
+  readonly engine = new Engine<Calls>();
   /** The state before each choice that has had no answer yet. */
   private readonly fallbacks: State[] = [];
   /** How things stood for the request that the worker has. */
@@ -68,6 +69,11 @@ class Player {
 
   get options(): Texts {
     return optionsNow(this.scene, this.status);
+  }
+
+  /** The changes that fix the camera where it is, if it is not fixed yet. */
+  get pinning(): Texts {
+    return (!this.options.aim && this.status?.pin) || {};
   }
 
   /** Starts on a scene, whatever went before. Undo then leads back. */

@@ -8,11 +8,10 @@ import { COLOUR_MODES, type ColourMode } from '../../slicer/colouring.js';
 import type { Texts } from '../../options/option.js';
 import { whole } from '../../options/values.js';
 import type { Status } from '../messages.js';
-import { slide, sliceOf, yawFor } from '../scene/camera.js';
-import { chosen, isSameWorld, presetOptions, slicingOf, worldOf } from '../scene/choices.js';
+import { chosen, isSameWorld, presetOptions } from '../scene/choices.js';
 import { isKeyed, rateOf } from '../scene/clock.js';
 import { player } from '../scene/player.js';
-import { changed, lacking, valuesOf } from '../scene/scene.js';
+import { lacking, valuesOf } from '../scene/scene.js';
 import { attempt, retriedWith } from './complaints.js';
 import {
   byId,
@@ -26,6 +25,7 @@ import {
   setValue,
   showSliders,
 } from './dom.js';
+import { slide, sliceOf, yawFor } from './input.js';
 
 const COLOUR_NAMES: Record<ColourMode, string> = {
   axis: 'Axis with most neighbours',
@@ -41,9 +41,6 @@ const COLOUR_NAMES: Record<ColourMode, string> = {
 };
 
 type Field = HTMLInputElement | HTMLSelectElement;
-
-/** How each k was last sliced, so that going back to it gives the same picture. */
-const slicings = new Map<string, Texts>();
 
 for (const [name, { about }] of PRESETS) byId('preset').append(option(name, `${name}: ${about}`));
 for (const [name, { about }] of NAMED_RULES) byId('rules').append(option(name, about));
@@ -91,10 +88,6 @@ function set(name: string, text: string): void {
   const { options } = scene;
   if (!status) return player.set({ [name]: text });
   if (name === 'orbit') return player.set({ orbit: text, yaw: yawFor(0, text !== '') });
-  const idOf = (k: number): string => `${k} ${worldOf(options)}`;
-  if (name === 'k') slicings.set(idOf(status.inForce.k), slicingOf(options));
-  const before = name === 'k' && slicings.get(idOf(Number(text)));
-  if (before) return player.setOptions(changed(options, before), [name]);
   const given = [...retriedWith(name), [name, text]];
   const wanted = given.reduce(
     (had, [each, value]) => chosen(had, each, value, status, scene.edits.length > 0),

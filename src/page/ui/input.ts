@@ -1,8 +1,13 @@
-/** The mouse, the fingers and the keys, which move the camera or the editor's cursor. */
+/** The moves of the mouse, the fingers and the keys. Those of the camera and the slice become changes of options. */
+import { clamp, modulo } from '../../engine/shape.js';
+import { basisOf } from '../../renderer/camera.js';
+import { notify } from './complaints.js';
+import { aimed, stage } from './stage.js';
+import { optionsNow } from '../scene/clock.js';
+import { player } from '../scene/player.js';
+import { changed, rounded, valuesOf } from '../scene/scene.js';
 import type { Xy } from '../../renderer/raster/draw.js';
 import { editor } from '../editor/editor.js';
-import { orbit, pan, slide, zoom } from '../scene/camera.js';
-import { stage } from './stage.js';
 
 const DEGREES_A_PIXEL = 0.4;
 /** A finger draws once it has moved this far, and two pan once their middle has. */
@@ -12,6 +17,71 @@ const PINCH_SLOP = 24;
 const ORBIT_PIXELS = 15;
 const PAN_PIXELS = 32;
 const ARROWS: Record<string, Xy> = { Left: [-1, 0], Right: [1, 0], Up: [0, -1], Down: [0, 1] };
+
+/** For a drag of so many of the page's pixels. The options are then ahead of the picture, so each move starts from them. */
+function orbit(across: number, down: number): void {
+  const { pitch = stage.shot?.camera.pitch ?? 0 } = valuesOf(player.options);
+  player.drag({
+    yaw: yawFor(-across * DEGREES_A_PIXEL, valuesOf(player.scene.options).orbit),
+    pitch: rounded(clamp(pitch + down * DEGREES_A_PIXEL, -90, 90)),
+  });
+}
+
+/** The `yaw=` that puts the camera so many degrees on from where it is. An orbit adds its own angle to that. */
+export function yawFor(turn: number, orbits: boolean): number {
+  const { scene, status, options } = player;
+  const { yaw = stage.shot?.camera.yaw ?? 0 } = valuesOf(options);
+  const fromZero = { ...scene, options: changed(scene.options, { yaw: 0, orbit: orbits }) };
+  return rounded(modulo(yaw + turn - (valuesOf(optionsNow(fromZero, status)).yaw ?? 0), 360));
+}
+
+/** A camera that follows a ship goes on following it. One that fits the cells is fixed where it is. */
+function zoom(by: number): void {
+  const { status, options } = player;
+  if (!status) return;
+  const { framing, inForce } = status;
+  const follows = framing === 'follow' && inForce.edges === 'open';
+  // No options magnify such a view, so no link or command could have it.
+  if (follows && options.turn && inForce.view !== 'whole')
+    return notify('A turned slice that follows its cells is framed by them.');
+  const pin = follows || framing === 'grid' ? {} : player.pinning;
+  const from = valuesOf({ ...options, ...pin });
+  const [least, most] = from.aim ? [0.001, 1000] : [0.1, 20];
+  const wanted = clamp((Number(from.zoom) || 1) * by, least, most);
+  // A number would bring back the cage that a fit leaves out.
+  player.drag({ ...pin, ...(inForce.cage ? {} : { cage: 'off' }), zoom: +wanted.toPrecision(4) });
+}
+
+/** Moves the picture across and down by so many of the page's pixels. */
+function pan(across: number, down: number): void {
+  const pin = player.pinning;
+  const { shot, density } = stage;
+  const from = { ...player.options, ...pin };
+  const { aim } = valuesOf(from);
+  if (!shot || !player.status || !aim) return;
+  const { camera } = aimed(shot, from, player.status);
+  const { area, axes } = shot.layout.panels[0];
+  const cells = (2 * density * (camera.aim?.radius ?? 0)) / Math.min(area.width, area.height);
+  const { steps } = basisOf(axes.length > 2 ? camera : { yaw: 0, pitch: 90 });
+  const moved = aim.map((x, i) => x - cells * (across * steps[i][0] + down * steps[i][1]));
+  player.drag({ ...pin, aim: moved.map(rounded) });
+}
+
+/** Where the slice lies along each hidden axis. As with the camera, the options may be ahead of the picture. */
+export function sliceOf(): number[] {
+  const { slice } = valuesOf(player.options);
+  return (player.status?.hidden ?? []).map(({ at }, i) => slice?.[i] ?? slice?.[0] ?? at);
+}
+
+/** Moves the slice along one of the hidden axes, and round a grid's ends. */
+export function slide(index: number, to: (at: number) => number): void {
+  const { hidden = [], inForce } = player.status ?? {};
+  if (index >= hidden.length) return;
+  const at = sliceOf();
+  const moved = to(at[index]);
+  at[index] = inForce?.edges === 'open' ? moved : modulo(moved, hidden[index].most + 1);
+  player.drag({ slice: at.map(rounded) });
+}
 
 /** A finger that is `waiting` may be the first of two, so it draws only once it lifts or moves. */
 type Gesture = 'draw' | 'waiting' | 'orbit' | 'pan' | 'pinch' | 'pinch and pan';
@@ -37,9 +107,6 @@ function gestureFor(event: PointerEvent): Gesture {
   return stage.isSolid ? 'orbit' : 'pan';
 }
 
-const orbitBy = (across: number, down: number): void =>
-  orbit(-across * DEGREES_A_PIXEL, down * DEGREES_A_PIXEL);
-
 canvas.oncontextmenu = (event) => event.preventDefault();
 canvas.onpointerdown = (event) => {
   canvas.setPointerCapture(event.pointerId);
@@ -62,7 +129,7 @@ canvas.onpointermove = (event) => {
   }
   if (gesture === 'pinch' && strayed > PINCH_SLOP) gesture = 'pinch and pan';
   if (gesture === 'draw') editor.pointAt(stage.pointOf(event));
-  if (gesture === 'orbit') orbitBy(across, down);
+  if (gesture === 'orbit') orbit(across, down);
   if (gesture?.startsWith('pinch')) zoom(spread / before.spread);
   if (gesture?.endsWith('pan')) pan(across, down);
 };
@@ -100,7 +167,7 @@ function onPicture({ key, shiftKey }: KeyboardEvent): Actions[string] {
   if (shiftKey) return () => pan(-PAN_PIXELS * across, -PAN_PIXELS * down);
   const orbits = stage.isSolid && (!editor.cube || editor.tool === 'look');
   return () =>
-    orbits ? orbitBy(ORBIT_PIXELS * across, ORBIT_PIXELS * down) : editor.moveCursor(way);
+    orbits ? orbit(ORBIT_PIXELS * across, ORBIT_PIXELS * down) : editor.moveCursor(way);
 }
 
 /** Space presses a button that was reached with Tab, but not one that was only clicked. */

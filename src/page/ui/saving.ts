@@ -10,6 +10,7 @@ import { rateOf } from '../scene/clock.js';
 import { writeLink } from '../scene/link.js';
 import { home, player } from '../scene/player.js';
 import { changed, lacking, PAGE_DEFAULTS, shortened, valuesOf } from '../scene/scene.js';
+import type { Calls } from '../worker/main.js';
 import { attempt, notify } from './complaints.js';
 import { byId, input, make, setText } from './dom.js';
 import { stage } from './stage.js';
@@ -66,7 +67,7 @@ function download(name: string, data: BlobPart, type?: string): void {
 const dialog = byId<HTMLDialogElement>('film');
 const field = (name: string): HTMLInputElement => input(`film-${name}`);
 /** A film has a worker of its own, so that it can be ended at any moment. */
-const filming = new Engine();
+const filming = new Engine<Calls>();
 
 byId('save-film').onclick = () => {
   if (!player.status) return;

@@ -6,7 +6,6 @@ import { TooLong } from '../../patterns/write.js';
 import { LiveView, liveZoom, Past } from '../../pipeline/live-view.js';
 import { firstAge } from '../../pipeline/plan.js';
 import type { Resolved } from '../../pipeline/resolve.js';
-import { frameOf } from '../../pipeline/shot.js';
 import type { Frame } from '../../renderer/frame.js';
 import type { Slice } from '../../slicer/slice.js';
 import { scanNear } from '../../slicer/list.js';
@@ -14,9 +13,8 @@ import { hiddenAxes, type View } from '../../slicer/view.js';
 import type { Answer, Layers, Request } from '../messages.js';
 import type { Changes } from '../scene/scene.js';
 import { cameraOf, commandFor, fromLastChange, pinOf, stillShot } from './command.js';
-import { Drafts } from './drafts.js';
+import { Drafts, modelOf } from './drafts.js';
 import { EditedSimulation } from './edited-simulation.js';
-import { modelOf } from './model.js';
 import { statusOf } from './status.js';
 
 /** The way to a far generation is reported this often, and can be given up. */
@@ -109,9 +107,10 @@ export class LiveRun {
   /** The command's last frame, unless the past that it shows is still being run again. The next call then goes on. */
   private still(command: Texts, camera: Texts | undefined, changes: Changes): Frame | undefined {
     const { simulation, live } = this;
-    const { config, age, generation, changedAt = 0 } = simulation;
+    const { config, age, changedAt = 0 } = simulation;
     const shot = stillShot(simulation, command, camera ? undefined : live.filmShot());
-    if (live.remembers(shot, changedAt)) return live.frame(shot);
+    const remembered = live.remembered(shot, changedAt);
+    if (remembered) return remembered;
     const twin = (this.twin ??= new EditedSimulation(config));
     const fresh = new Past(twin, shot);
     const id = JSON.stringify([fresh.id, shot.view, changes]);
@@ -127,23 +126,22 @@ export class LiveRun {
       if (twin.age >= from) past.remember(shot);
       twin.stepHere(Math.max(1, from - twin.age), deadline);
     }
-    return frameOf(shot, past.take(shot), config, generation);
+    return live.frame(shot, past.take(shot));
   }
 
   /** Goes towards a generation, from the start if its past is not this one's. Gives the reason if it cannot. */
   private seek(target: number, changes: Changes): string | undefined {
     const { simulation, live } = this;
-    // The command starts from the last change, so what is on screen has no past before that either.
-    const startAnew = (): void => live.started(true);
     try {
       if (target < simulation.generation || !simulation.allows(changes)) {
         simulation.restart(undefined, changes);
         live.started();
-      } else if (simulation.take(changes)) startAnew();
+      } else if (simulation.take(changes)) live.started(true);
       const deadline = performance.now() + REPORT_MS;
       while (simulation.generation < target && performance.now() < deadline) {
         simulation.stepHere(live.strideFor(target - simulation.generation), deadline);
-        if (simulation.age === simulation.changedAt) startAnew();
+        // The command starts from the last change, so what is on screen has no past before that either.
+        if (simulation.age === simulation.changedAt) live.started(true);
         else live.stepped(target - simulation.generation);
       }
     } catch (error) {
