@@ -210,19 +210,15 @@ class SearchOutputs {
     }));
     const run = (heat: Heat): Promise<RuleMeasures[][]> => runRound(pool, heat, 'finalists');
     const results: SearchResult[] = [];
-    const holdFinals = async (end: number): Promise<void> => {
-      for (const round of this.hasFinals ? rounds.slice(results.length, end) : []) {
-        const finalists = finalistsOf(round);
-        say(`running ${counted(finalists.length, 'finalist')} in ${round.config.trial.d}D again`);
-        results.push(await holdFinal(round, finalists, results.length === 0, run));
-      }
-    };
-    // The pictures are of the first dimension, so one thread draws them while the others go on.
-    await holdFinals(1);
-    const [images] = await Promise.all([
-      results[0] && pool.run(drawing, results[0]),
-      holdFinals(Infinity),
-    ]);
+    let drawn: Promise<(Uint8Array | undefined)[]> | undefined;
+    for (const round of this.hasFinals ? rounds : []) {
+      const finalists = finalistsOf(round);
+      say(`running ${counted(finalists.length, 'finalist')} in ${round.config.trial.d}D again`);
+      results.push(await holdFinal(round, finalists, results.length === 0, run));
+      // One thread draws the first dimension while the others go on. If it fails, that is met below.
+      (drawn ??= pool.run(drawing, results[0])).catch(() => undefined);
+    }
+    const images = (await drawn) ?? [];
     const written = this.tables.map(({ path }) => path);
     for (const table of this.tables) await table.write(firstRoundCsv(rounds));
     for (const target of this.reports) {

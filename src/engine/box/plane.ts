@@ -1,7 +1,6 @@
 /**
- * Steps a soup in a large plane, in time that follows its active cells and not the box around its ash.
- * It touches only the tiles that may differ
- * from two generations before. Most ash has a period of 1 or 2, and so costs nothing.
+ * Steps a soup in a large plane. It touches only the tiles that may differ from two generations before.
+ * Most ash has a period of 1 or 2, and so costs nothing.
  *
  * An odd generation is stored one cell up and to the left of where it is. So a step looks only one
  * way, forward from an even generation and back from an odd one, and a tile needs three others, not eight.
@@ -41,7 +40,7 @@ const AT = {
 const USED_MARK = 2;
 
 /**
- * Exports `from0` and `from1`, which step the queued tiles of an even or an odd generation, and give
+ * Exports a function for an even generation and one for an odd, which steps the queued tiles and gives
  * the new population. A parameter of -1 makes every tile count as changed, as a first step needs.
  */
 function compilePlaneKernel(rule: LifeRule): WebAssembly.Module {
@@ -50,8 +49,8 @@ function compilePlaneKernel(rule: LifeRule): WebAssembly.Module {
     Int.at(AT.queued[now]).set(0);
     return Int.load(AT.populations[1 - now]);
   };
-  const [from0, from1] = [0, 1].map((now) => kernel([Int], (all) => step(now, all), Int));
-  return compileKernels({ from0, from1 });
+  const [even, odd] = [0, 1].map((now) => kernel([Int], (all) => step(now, all), Int));
+  return compileKernels({ even, odd });
 }
 
 /**
@@ -140,19 +139,15 @@ export class PlaneStepper {
   private readonly bytes = new Uint8Array(this.memory.buffer);
   private readonly rows = new Uint16Array(this.memory.buffer);
   private readonly words = new Int32Array(this.memory.buffer);
-  /** The step from an even generation, and from an odd one. */
-  private from0: Exports[string] = () => 0;
-  private from1 = this.from0;
+  private kernel: Exports = {};
   private generation = 0;
-  /** The population of generation 1, which `sow` makes at once. */
+  /** The population of generation 1, which `seed` makes at once. */
   private first = 0;
   /** The bytes of the used list that are known to be clear of the edge. */
   private checked = 0;
 
   use(rule: LifeRule): void {
-    const kernel = instantiate(compilePlaneKernel(rule), this.memory);
-    this.from0 = kernel.from0;
-    this.from1 = kernel.from1;
+    this.kernel = instantiate(compilePlaneKernel(rule), this.memory);
   }
 
   /** Replaces the cells with a soup's, and gives their number, or -1 if it does not fit. */
@@ -182,7 +177,7 @@ export class PlaneStepper {
     words[AT.populations[0] / 4] = population;
     // The first step puts every queued tile in the used list, and only those are cleared.
     this.generation = 0;
-    this.first = this.from0(-1);
+    this.first = this.kernel.even(-1);
     return population;
   }
 
@@ -190,7 +185,7 @@ export class PlaneStepper {
   step(): number {
     if (this.generation % LOOK_EVERY === 0 && this.isFull()) return -1;
     if (this.generation++ === 0) return this.first;
-    return this.generation & 1 ? this.from0(0) : this.from1(0);
+    return this.generation & 1 ? this.kernel.even(0) : this.kernel.odd(0);
   }
 
   private isFull(): boolean {

@@ -135,17 +135,9 @@ function targetsOf(pieces: readonly Piece[], rule: LeniaRule, ceilings: number[]
   return groupsOf(influences, 0).flatMap((group) => narrowed(boxAround(group), group, rule));
 }
 
-/** Takes from a box every layer that has no cells and can have no growth, until none is left. */
+/** Takes from a box every layer that has no cells and can have no growth. A box that falls apart is narrowed again. */
 function narrowed(box: Box, all: readonly Influence[], rule: LeniaRule): TargetBox[] {
   const influences = all.filter((influence) => !isEmpty(overlapOf(influence, box)));
-  // Whichever axis puts a piece farthest off limits what it adds anywhere in the box.
-  const caps = influences.map(({ low, most }) =>
-    most.map((axes) => {
-      const within = (layers: Float64Array, axis: number): Float64Array =>
-        layers.subarray(Math.max(0, box.low[axis] - low[axis]), box.high[axis] - low[axis]);
-      return Math.min(...axes.map((layers, axis) => Math.max(...within(layers, axis))));
-    }),
-  );
   const inside = influences
     .map(({ piece }) => overlapOf(piece, box))
     .filter((part) => !isEmpty(part));
@@ -153,17 +145,13 @@ function narrowed(box: Box, all: readonly Influence[], rule: LeniaRule): TargetB
     if (inside.some(({ low, high }) => x >= low[axis] && x < high[axis])) return true;
     // A growth rises until its potential is m.
     const potentials = rule.kernels.map(({ m }, k) => {
-      const add = (sum: number, { low, most }: Influence, i: number): number =>
-        sum + Math.min(caps[i][k], most[k][axis][x - low[axis]] ?? 0);
-      return Math.min(m, influences.reduce(add, ROUNDING));
+      const added = influences.map(({ low, most }) => most[k][axis][x - low[axis]] ?? 0);
+      return Math.min(m, ROUNDING + sum(added));
     });
     return growthOf(rule, potentials) > 0;
   };
   const parts = partsOf(box, isWanted);
-  // A smaller box may lower the caps, but a lone piece has none that matter.
-  const isSettled =
-    parts.length === 1 && (influences.length === 1 || `${sidesOf(parts[0])}` === `${sidesOf(box)}`);
-  if (!isSettled) return parts.flatMap((part) => narrowed(part, influences, rule));
+  if (parts.length !== 1) return parts.flatMap((part) => narrowed(part, influences, rule));
   return [{ ...parts[0], pieces: influences.map(({ piece }) => piece) }];
 }
 

@@ -21,6 +21,7 @@ import { machineMemory } from '../../../src/io/threads/machine.js';
 import { optionsFrom } from '../../../src/options/run.js';
 import { configOf } from '../../../src/pipeline/world/config.js';
 import { Simulation } from '../../../src/pipeline/world/simulation.js';
+import { countVisible } from '../../../src/slicer/view.js';
 import {
   column,
   ENV,
@@ -267,7 +268,10 @@ test('the commands in rules.md show rules that are alive and do not strobe', () 
     while (simulation.age < 199) simulation.stepHere();
     const late = range(41).map(() => {
       simulation.stepHere();
-      return { population: simulation.stepper.population(), visible: simulation.visible() };
+      return {
+        population: simulation.stepper.population(),
+        visible: countVisible(simulation.stepper, simulation.config.view),
+      };
     });
     const swings = late.slice(1).map((row, i) => Math.abs(row.population / late[i].population - 1));
     expect(Math.min(...column(late, 'visible')), command).toBeGreaterThan(0);
@@ -301,6 +305,18 @@ test('finalists that stop early change no leader, and no rank above the bar', ()
     return [leadersAmong(finals), finals.filter(({ score }) => score > 0.0005)];
   };
   expect(shown(all)[0].length).toBeGreaterThan(1);
+  expect(shown(cut)).toEqual(shown(all));
+});
+
+test('with no rank to keep, a finalist stops when its slice is empty, and no leader changes', () => {
+  const trials = [1, 20, 300].map((seed) => ({ d: 4, n: 8, dens: 0.12, seed, steps: 60 }));
+  const ranges = { survive: [3, 9], birth: [3, 12], sspan: 4, bspan: 2, stride: 1 };
+  const rules = candidateRules(4, ranges);
+  const [all, cut] = [-1, Infinity].map((bar) => runHeat({ trials, rules, bar }));
+  const stopped = cut.filter(([run], i) => run.blank > 0 && run.mean < all[i][0].mean);
+  expect(stopped.length).toBeGreaterThan(0);
+  const shown = (heat) => leadersAmong(ranked(heat.map((runs, i) => finalEntry(rules[i], runs))));
+  expect(shown(all).length).toBeGreaterThan(1);
   expect(shown(cut)).toEqual(shown(all));
 });
 
