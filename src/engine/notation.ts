@@ -126,15 +126,8 @@ function inDigits(rule: LifeRule, sides: readonly string[]): LifeRule {
 
 function checkRank(rule: LifeRule, { isFixed, d: meant }: Notation, d: number): void {
   const { range = 1, neighbourhood } = rule;
-  if (isFixed && d !== meant) {
-    const family =
-      neighbourhood === 'hexagonal'
-        ? 'a hexagonal rule'
-        : meant === 1
-          ? "one of Wolfram's rules"
-          : 'an isotropic or MAP rule';
-    throw new InputError(`this is ${family}, which exists only in ${meant}D; use d=${meant}`);
-  }
+  if (isFixed && d !== meant)
+    throw new InputError(`this rule exists only in ${meant}D; use d=${meant}`);
   if (d < 3 && neighbourhood in SUFFIXES.solid && !(neighbourhood in SUFFIXES.plane))
     throw new InputError(
       `the ${neighbourhood} neighbourhood needs three dimensions; use d=3 or more`,

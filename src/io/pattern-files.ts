@@ -7,7 +7,7 @@ import { unpacked } from '../options/stamp.js';
 import { MAX_ARRAY_BYTES } from '../patterns/formats.js';
 import { fileTooLong, type Pattern, patternOf } from '../patterns/pattern.js';
 import { MAX_FILE_BYTES, type Reading } from '../patterns/reading.js';
-import { type Material, materialOf, MATERIALS, noSpecies, readPattern } from '../patterns/read.js';
+import { type Material, materialOf, noSpecies, readPattern } from '../patterns/read.js';
 import { builtInNamed, builtIns } from './built-in.js';
 import { causeOf } from './failure.js';
 
@@ -54,9 +54,7 @@ function noSuchPattern(name: string, option: string): never {
   if (existsSync(name))
     throw new InputError(`${option}=${name} is a folder; name a pattern file in it`);
   if (/^yl\d+_\d+$/.test(name))
-    throw new InputError(
-      `${option}=${name} names a rate of growth, and holds no cells; use the file in its row of the census`,
-    );
+    throw new InputError(`${option}=${name} is a rate of growth, and holds no cells; use its file`);
   const guess = existsSync(`${name}.rle`) ? `${name}.rle` : nearest(name, builtIns().names());
   throw new InputError(
     `${option}=${name}: no such file or built-in pattern; ${guess ? `did you mean ${guess}?` : 'see "brane list"'}`,
@@ -107,7 +105,7 @@ async function readMaterial(kind: Material, bytes: Buffer, source: string): Prom
       if (error instanceof InputError) throw error;
       const cause = (error as Error).message.split('\n')[0];
       throw new InputError(
-        `it starts as ${MATERIALS[kind]}, but is damaged (${cause}); export it again`,
+        `it starts as a .${kind} file, but is damaged (${cause}); export it again`,
       );
     }
   });

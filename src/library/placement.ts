@@ -37,10 +37,9 @@ export interface Placement {
   readonly phase?: number;
 }
 
-export function checkCount(name: string, value: number, most = Number.MAX_SAFE_INTEGER): void {
-  if (Number.isInteger(value) && value >= 0 && value <= most) return;
-  const bounds = most < Number.MAX_SAFE_INTEGER ? `from 0 to ${most}` : 'of 0 or more';
-  throw new InputError(`${name} is ${String(value)}; give a whole number ${bounds}`);
+export function checkCount(name: string, value: number): void {
+  if (!Number.isSafeInteger(value) || value < 0)
+    throw new InputError(`${name} is ${String(value)}; give a whole number of 0 or more`);
 }
 
 /** The cells have as many coordinates as the world has axes. */
@@ -76,11 +75,10 @@ function turned(list: CellList, { shape, rule }: World, plane: string, degrees: 
     throw new InputError(
       `turn has ${excerpt(plane)}: ${String(degrees)}; give two axes and degrees, as in { xy: 90 }`,
     );
-  if (degrees % 90 === 0)
-    return range(modulo(degrees / 90, 4)).reduce(
-      (each) => transformed(each, rotation(rank, a, b)),
-      list,
-    );
+  if (degrees % 90 === 0) {
+    const quarters = range(modulo(degrees / 90, 4));
+    return quarters.reduce((each) => transformed(each, rotation(rank, a, b)), list);
+  }
   if (!traitsOf(rule).isContinuous)
     throw new InputError(
       `turn has ${degrees} degrees, which only a continuous rule allows; give a multiple of 90`,

@@ -51,13 +51,9 @@ export interface Pixels {
 
 /** Reads values as the command reads its options, of which only `allowed` may be among them. */
 export function optionsAmong(allowed: Options, values: OptionValues): RunOptions {
-  if (typeof values !== 'object' || values === null)
+  if (typeof values !== 'object' || values === null || values.pattern !== undefined)
     throw new InputError(
-      'options are an object, such as { d: 4 }; for pattern text, use Universe.read',
-    );
-  if (values.pattern !== undefined)
-    throw new InputError(
-      'a Universe opens no files; give the text to Universe.read, or the path to load',
+      'options are an object, such as { d: 4 }; give a pattern to Universe.read, or its path to load',
     );
   const foreign = Object.keys(values).find((name) => !Object.hasOwn(allowed, name));
   if (foreign !== undefined) throw unknownOption(foreign, allowed);

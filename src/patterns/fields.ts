@@ -33,11 +33,8 @@ export function field(
     text.slice(0, 4000),
   )?.[1];
   return value?.split(',').map((item) => {
-    if (!/^\s*[+-]?\d+$/.test(item))
-      throw lineError(line, `${name}=${excerpt(value)} should hold whole numbers`);
-    if (Math.abs(Number(item)) > most)
-      throw lineError(line, `${name}=${excerpt(value)} is beyond the limit of ${most}`);
-    return Number(item);
+    if (/^\s*[+-]?\d+$/.test(item) && Math.abs(Number(item)) <= most) return Number(item);
+    throw lineError(line, `${name}=${excerpt(value)} should hold whole numbers, up to ${most}`);
   });
 }
 

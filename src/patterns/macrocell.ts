@@ -31,8 +31,8 @@ interface Node extends Cube {
   readonly corner: readonly bigint[];
   readonly size: Shape;
   readonly cells: number;
-  /** `shift` is the place of a smaller square's box in this one's, which a double always holds. */
-  readonly inside: readonly { cube: Node; at: Point; shift: Point }[];
+  /** x and y are the place of a smaller square's box in this one's, which a double always holds. */
+  readonly inside: readonly (Part & { x: number; y: number })[];
 }
 
 type Part = { readonly cube: Node; readonly at: Point };
@@ -43,30 +43,23 @@ export function readMacrocell(text: string): Reading {
   // Its generation is what RLE gives as Gen.
   const { found } = readHead(text.replace(/\[M2\]/, '#C').replace(/^[ \t]*#G\s/m, '#CXRLE Gen='));
   const nodes: Node[] = [];
+  const cells: Node[] = [];
   let highestState = { state: 1, line: 0 };
   for (const line of linesOf(text)) {
     const { text: content, number } = line;
     if (/^[.*$]/.test(content)) nodes.push(joined(LEAF_LEVEL, leafOf(line), number));
     if (/^([.*$#]|\[M2\]|$)/.test(content)) continue;
     const [level, ...ids] = content.split(/\s+/).map(Number);
-    if (!/^\d+(\s+\d+){4}$/.test(content) || level < 1 || level > MAX_LEVEL)
-      throw lineError(
-        number,
-        `"${excerpt(content)}" is no node, which is a level from 1 to ${MAX_LEVEL} and four numbers; get the file again`,
-      );
+    if (!/^\d+(\s+\d+){4}$/.test(content) || level < 1 || level > MAX_LEVEL) throw noNode(line);
     const quarters = ids.flatMap((id, i): Part[] => {
       const at = [i & 1, i >> 1].map((x) => x * 2 ** (level - 1));
       if (level === 1) {
         const state = isHistory(found) ? plainState(id, number) : id;
         if (state > highestState.state) highestState = { state, line: number };
-        return state > 0 ? [{ cube: { ...CELL, state }, at }] : [];
+        return state > 0 ? [{ cube: (cells[state] ??= { ...CELL, state }), at }] : [];
       }
-      if (id === 0 || nodes[id - 1]?.level === level - 1)
-        return nodes[id - 1]?.cells ? [{ cube: nodes[id - 1], at }] : [];
-      throw lineError(
-        number,
-        `node ${id} is no earlier square of half this size; get the file again`,
-      );
+      if (id > 0 && nodes[id - 1]?.level !== level - 1) throw noNode(line);
+      return nodes[id - 1]?.cells ? [{ cube: nodes[id - 1], at }] : [];
     });
     nodes.push(joined(level, quarters, number));
   }
@@ -94,36 +87,41 @@ export function readMacrocell(text: string): Reading {
     scan(visit) {
       const expand = ({ state, inside }: Node, x: number, y: number): void => {
         if (state) visit([x, y], 1, state, 0);
-        for (const { cube, shift } of inside) expand(cube, x + shift[0], y + shift[1]);
+        for (const part of inside) expand(part.cube, x + part.x, y + part.y);
       };
       expand(root, 0, 0);
     },
   };
 }
 
-function leafOf({ text, number }: TextLine): Part[] {
-  if (!/^(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?$/.test(text))
-    throw lineError(
-      number,
-      'a leaf is up to 8 rows of 8 cells, in ".", "*" and "$"; get the file again',
-    );
+const noNode = ({ text, number }: TextLine): InputError =>
+  lineError(
+    number,
+    `"${excerpt(text)}" is no leaf, and no square of four earlier ones; get the file again`,
+  );
+
+/** Up to 8 rows of 8 cells. */
+function leafOf(line: TextLine): Part[] {
+  if (!/^(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?$/.test(line.text)) throw noNode(line);
   const parts: Part[] = [];
-  for (const [y, row] of text.split('$').entries())
+  for (const [y, row] of line.text.split('$').entries())
     for (let x = 0; x < row.length; x++) if (row[x] === '*') parts.push({ cube: CELL, at: [x, y] });
   return parts;
 }
 
 function joined(level: number, parts: readonly Part[], line: number): Node {
-  const lows = parts.map(({ cube, at }) => cube.corner.map((x, axis) => x + BigInt(at[axis])));
-  const corner = lows.reduce((a, b) => a.map((x, axis) => (x < b[axis] ? x : b[axis])), lows[0]);
-  const inside = parts.map(({ cube, at }, i) => ({
-    cube,
-    at,
-    shift: lows[i].map((x, axis) => Number(x - corner[axis])),
-  }));
-  const size = [0, 1].map((axis) =>
-    Math.max(...inside.map(({ cube, shift }) => shift[axis] + cube.size[axis])),
+  const [xs, ys] = [0, 1].map((axis) =>
+    parts.map(({ cube, at }) => cube.corner[axis] + BigInt(at[axis])),
   );
+  const corner = [xs, ys].map((lows) => lows.reduce((a, b) => (a < b ? a : b), lows[0]));
+  const size = [0, 0];
+  const inside = parts.map(({ cube, at }, i) => {
+    const x = Number(xs[i] - corner[0]);
+    const y = Number(ys[i] - corner[1]);
+    size[0] = Math.max(size[0], x + cube.size[0]);
+    size[1] = Math.max(size[1], y + cube.size[1]);
+    return { cube, at, x, y };
+  });
   checkExtent(Math.max(...size), line);
   return { level, corner, size, inside, cells: sum(parts.map(({ cube }) => cube.cells)) };
 }

@@ -1,6 +1,6 @@
 /** Tells from its content what a file is, and reads it if it is pattern text. */
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { InputError, blame } from '../engine/error.js';
+import { InputError } from '../engine/error.js';
 import { creaturePattern } from './creatures/catalogue.js';
 import { asMeant } from './golly.js';
 import { isSpeciesJson, readSpecies } from './lenia.js';
@@ -8,7 +8,7 @@ import { readMacrocell } from './macrocell.js';
 import { type Pattern, patternOf } from './pattern.js';
 import { linesOf, type Reading } from './reading.js';
 import { HEADER, readMcell, readRle } from './rle.js';
-import { DBLIFE_OFFSET, isComment, readLife105, readLife106, readPlaintext } from './rows.js';
+import { DBLIFE_OFFSET, readLife105, readLife106, readPlaintext } from './rows.js';
 
 interface ReadOptions {
   /** Chooses from a list of Lenia's. */
@@ -24,26 +24,23 @@ export function readPattern(
   { species, isPacked }: ReadOptions = {},
 ): Pattern {
   const text = textOf(file);
-  return (
-    creaturePattern(text.slice(0, 2 ** 16).trim()) ??
-    blame(source, () => {
-      try {
-        const read = readerOf(text);
-        if (species !== undefined && read !== readSpecies) throw new InputError(noSpecies(species));
-        const reading = read(text, species);
-        const pattern = patternOf(asMeant(isPacked ? { version: 2, ...reading } : reading), source);
-        // Only a file that says that it is a pattern may be an empty one.
-        const hasHeader = reading.statedSize ?? reading.version ?? reading.grid;
-        if (pattern.cells === 0 && !hasHeader && (read === readRle || read === readPlaintext))
-          throw new InputError('holds no live cells; check that it is a pattern file');
-        return pattern;
-      } catch (error) {
-        if (!(error instanceof InputError) || isSpeciesJson(text)) throw error;
-        const bytes = typeof file === 'string' ? new TextEncoder().encode(file) : file;
-        throw new InputError(otherKindOf(bytes, source) ?? error.message);
-      }
-    })
-  );
+  const creature = creaturePattern(text.slice(0, 2 ** 16).trim());
+  if (creature) return creature;
+  try {
+    const read = readerOf(text);
+    if (species !== undefined && read !== readSpecies) throw new InputError(noSpecies(species));
+    const reading = read(text, species);
+    const pattern = patternOf(asMeant(isPacked ? { version: 2, ...reading } : reading), source);
+    // Only a file that says that it is a pattern may be an empty one.
+    const hasHeader = reading.statedSize ?? reading.version ?? reading.grid;
+    if (pattern.cells > 0 || hasHeader || (read !== readRle && read !== readPlaintext))
+      return pattern;
+    throw new InputError('holds no pattern; it has no header, and no live cells');
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const bytes = typeof file === 'string' ? new TextEncoder().encode(file) : file;
+    throw new InputError(`${source}: ${otherKindOf(bytes, source) ?? error.message}`);
+  }
 }
 
 export const noSpecies = (species: string): string =>
@@ -52,7 +49,6 @@ export const noSpecies = (species: string): string =>
 function readerOf(text: string): (text: string, species?: string) => Reading {
   if (isSpeciesJson(text)) return readSpecies;
   let hasBlocks = false;
-  let hasRows = false;
   for (const { text: content, start } of linesOf(text)) {
     if (content === '') continue;
     if (content.startsWith('[M2]')) return readMacrocell;
@@ -64,7 +60,6 @@ function readerOf(text: string): (text: string, species?: string) => Reading {
     if (HEADER.test(content) || /^(3D(\s|$)|#C brane format=)/.test(content)) return readRle;
     if (content.startsWith('!') || DBLIFE_OFFSET.test(content)) return readPlaintext;
     hasBlocks ||= /^#P([\s\d+-]|$)/.test(content);
-    hasRows ||= !isComment(content);
     if (!content.startsWith('#')) {
       if (isPairs(text)) return readLife106;
       // With no header, counts, row ends and a closing ! are what set RLE apart from rows of cells.
@@ -75,7 +70,6 @@ function readerOf(text: string): (text: string, species?: string) => Reading {
       break;
     }
   }
-  if (!hasRows) throw new InputError('holds no pattern; it is empty or all comments');
   return hasBlocks ? readLife105 : readPlaintext;
 }
 
@@ -98,15 +92,7 @@ export function textOf(file: Uint8Array | string): string {
 }
 
 /** Material is a file that was not made as a pattern, and so has no rule. Its readers are in `io/material/`. */
-export const MATERIALS = {
-  npy: 'a NumPy array',
-  csv: 'a CSV table',
-  png: 'a PNG picture',
-  vox: 'a MagicaVoxel model',
-  stl: 'an STL mesh',
-  obj: 'an OBJ mesh',
-};
-export type Material = keyof typeof MATERIALS;
+export type Material = 'npy' | 'csv' | 'png' | 'vox' | 'stl' | 'obj';
 
 const PATTERN_ENDINGS = /^(rle3?|ndrle|cells|life?|l|mcl?|txt|dat|json|gz|bak\d*)$/;
 /** A line that only a Life program writes. */
@@ -121,8 +107,6 @@ export const TABLE_HEADER =
 const TABLE_ROW = /^(?=.*\d)(?=.*[,;\t])[-+\d.e,;\t "]*$|^(?:[-+]?\d[-+\d.e]* +)+#?[-+\d.a-f]+$/i;
 
 const headOf = (bytes: Uint8Array): string => legacyHookDecode(bytes.subarray(0, 2 ** 16), 'utf-8');
-const latin1 = (bytes: Uint8Array, length: number): string =>
-  String.fromCharCode(...bytes.subarray(0, length));
 
 /** A binary STL starts with any 80 bytes, so only its length gives it away. */
 export function isWholeStl(bytes: Uint8Array): boolean {
@@ -132,7 +116,7 @@ export function isWholeStl(bytes: Uint8Array): boolean {
 
 /** `name` counts only where the content cannot decide. */
 export function materialOf(bytes: Uint8Array, name: string): Material | undefined {
-  const magic = latin1(bytes, 6);
+  const magic = String.fromCharCode(...bytes.subarray(0, 6));
   if (magic.startsWith('\x89PNG')) return 'png';
   if (magic === '\x93NUMPY') return 'npy';
   if (magic.startsWith('VOX ')) return 'vox';
@@ -148,42 +132,17 @@ export function materialOf(bytes: Uint8Array, name: string): Material | undefine
   return lines.some(isRow) ? 'csv' : undefined;
 }
 
-const AS_PNG = 'save it as a PNG, or if brane made it, give it as preset=';
-const AS_MESH = 'export it as STL or OBJ';
-/** How each starts, what it is, and the way out. */
-const FOREIGN: readonly (readonly [RegExp, string, string])[] = [
-  [/^\xff\xd8\xff/, 'a JPEG picture', 'save it as a PNG'],
-  [/^GIF8/, 'a GIF picture', AS_PNG],
-  [/^RIFF[^]{4}WEBP/, 'a WebP picture', AS_PNG],
-  [/^BM[^]{4}\0{4}/, 'a BMP picture', 'save it as a PNG'],
-  [/^(II\*\0|MM\0\*)/, 'a TIFF picture', 'save it as a PNG'],
-  [/^P[1-7]\s+[#\d]/, 'a PPM picture', 'save it as a PNG'],
-  [/^8BPS/, 'a Photoshop file', 'save it as a PNG'],
-  [/^%PDF/, 'a PDF document', 'save it as a PNG'],
-  [/^\s*(<\?xml[^]*)?<svg/i, 'an SVG drawing', 'save it as a PNG'],
-  [/^[^]{4}ftyp/, 'a video, or an HEIC or AVIF picture', AS_PNG],
-  [/^glTF/, 'a GLB model', `${AS_MESH}, or if brane made it, give it as preset=`],
-  [/^ply\s/, 'a PLY mesh', AS_MESH],
-  [/^Kaydara FBX/, 'an FBX model', AS_MESH],
-  [/^BLENDER/, 'a Blender file', AS_MESH],
-  [/^PK[^]{28}[^/]*\.npy/, 'an archive of NumPy arrays', 'save one of them with numpy.save'],
-  [/^PK[^]{3}\0/, 'a zip archive', 'unpack it and name one pattern'],
-  [/^\s*<(!doctype|html|\?xml)/i, 'a web page or XML', 'download the pattern file itself'],
-  [/^\s*(\{\s*"|\[\s*[[{])/, 'JSON', 'write its cells as a CSV table of x,y,z'],
-  [/^\s*@RULE/, 'a rule table', 'name a pattern file'],
-  [/^version https:\S*git-lfs/, 'a pointer of Git LFS', 'download the file itself'],
-];
-
 /** Why a file could not be read as pattern text, if that is because it never was any. */
 function otherKindOf(bytes: Uint8Array, name: string): string | undefined {
-  const foreign = FOREIGN.find(([start]) => start.test(latin1(bytes, 1000)));
-  if (foreign) return `this is ${foreign[1]}, which pattern= does not read; ${foreign[2]}`;
+  const head = headOf(bytes);
+  if (/^\s*<(!doctype )?html/i.test(head))
+    return 'this is a web page; download the pattern file itself';
   const material = materialOf(bytes, name);
   if (material)
-    return `this is ${MATERIALS[material]}, which only the command and render() read; make a pattern of it with "brane run pattern=FILE steps=0 save=a.rle"`;
+    return `this is a .${material} file, which only the command and render() read; make a pattern of it with "brane run pattern=FILE steps=0 save=a.rle"`;
   const ending = /\.([a-z]\w{0,7})(?:\.gz)?$/i.exec(name)?.[1].toLowerCase() ?? 'rle';
-  if (PATTERN_ENDINGS.test(ending) || SIGNATURE.test(headOf(bytes))) return undefined;
-  return Object.hasOwn(MATERIALS, ending)
-    ? `its name says ${MATERIALS[ending as Material]}, but it does not hold one; export it again`
-    : `this is a .${ending} file, and no pattern; pattern= reads Life programs' and Lenia's files, PNG, .npy, CSV, .vox, STL and OBJ`;
+  // What is not text has bytes that decode to no character.
+  if (SIGNATURE.test(head) || (PATTERN_ENDINGS.test(ending) && !/^\s*[<{[]|\uFFFD/.test(head)))
+    return undefined;
+  return "this is no Life program's file, nor Lenia's, nor a PNG, .npy, CSV, .vox, STL or OBJ; save it as one of those";
 }

@@ -163,8 +163,8 @@ export function withNoise(pattern: Pattern, { seed, dens }: Pick<Start, 'seed' |
     scan: (visit) =>
       pattern.forEachRun((start, length) => {
         const first = dot(start, strides) % 2 ** 52;
-        for (let i = 0; i < length; i++)
-          if (draws(seed, first + i, 1, 1)[0] < dens) visit(start.with(0, start[0] + i), 1, 1, 0);
+        for (let i = 0, point = [...start]; i < length; i++, point[0]++)
+          if (draws(seed, first + i, 1, 1)[0] < dens) visit(point, 1, 1, 0);
       }),
   });
 }

@@ -124,7 +124,7 @@ export function readRuns(body: string, least: number, firstLine = 1, hasHeader =
       else if (character === '%') {
         const [token] = text.slice(i, i + 5).matchAll(HIGHER_AXIS);
         if (axisOf(token) === 0)
-          throw lineError(line, '"%" should be followed by W, U, V or an axis number such as (7)');
+          throw lineError(line, '"%" should lead W, U, V or an axis such as (7)');
         advance(axisOf(token), 0);
         i += token[0].length - 1;
       } else if (character === '\n') line++;
@@ -135,10 +135,7 @@ export function readRuns(body: string, least: number, firstLine = 1, hasHeader =
         );
     }
     if (count >= 0)
-      throw lineError(
-        countLine,
-        `the count ${count} has nothing after it; the file may be cut short`,
-      );
+      throw lineError(countLine, `the count ${count} has nothing after it; get the whole file`);
   };
   return { rank, scan, unfinished };
 }

@@ -23,7 +23,7 @@ const BLOCK = new RegExp(
 const PAIR = new RegExp(`^${WHOLE}[\\s,]+${WHOLE}$`);
 
 /** Whether a line that starts with `#` is a comment, and not a row that starts with a live cell. */
-export function isComment(content: string): boolean {
+function isComment(content: string): boolean {
   return (
     content.startsWith('#') &&
     !/^#(?:[.O*#o]*|[.*#\s]*)$/.test(content) &&

@@ -117,7 +117,7 @@ test('a note gives the other reading only when there is one', () => {
 
 test.each([
   ['B2-a/S12', /only in 2D; use d=2/],
-  ['B2/S34H', /hexagonal rule, which exists only in 2D/],
+  ['B2/S34H', /exists only in 2D/],
   ['W30', /only in 1D/],
   ['W256', /W0 to W255/],
   ['B1a/S', /1a is no arrangement of neighbours; 1 takes the letters ce/],

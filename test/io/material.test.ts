@@ -166,9 +166,9 @@ np.save('text.npy', np.array(['a'])); np.save('one.npy', np.array(3)); np.savez(
       expect(cellsIn(await loadPattern(path(`${name}.npy`))), name).toBe('0,0,0 1,0,0 1,2,3');
     write('short.npy', bytes('real.npy').subarray(0, -9));
     await rejects('run pattern=short.npy', /too short for an array of 2x3x4/);
-    await rejects('run pattern=text.npy', /'<U1' is not one of plain numbers/);
-    await rejects('run pattern=one.npy', /an array of 0 axes/);
-    await rejects('run pattern=many.npz', /archive of NumPy arrays.*numpy.save/);
+    await rejects('run pattern=text.npy', /is not one of plain numbers/);
+    await rejects('run pattern=one.npy', /needs 1 to 32 axes/);
+    await rejects('run pattern=many.npz', /nor a PNG, \.npy.*save it as one of those/);
   },
 );
 
@@ -351,7 +351,7 @@ test.each([
 test.each([
   [png(0, 8, [9], [9]), '', /all one colour/],
   [png(0, 8, [0], [9], {}, [60000, 60000]), '', /60000x60000 pixels are past the limit/],
-  [png(0, 8, [0], [9]).subarray(0, 45), '', /starts as a PNG picture, but is damaged/],
+  [png(0, 8, [0], [9]).subarray(0, 45), '', /starts as a .png file, but is damaged/],
   [png(0, 8, [0], [9]), 'span=9000', /past the limit of 67108864 cells/],
   [png(0, 8, [0], [9]), 'd=2 thick=3', /d=2 has 0; raise d/],
   [png(0, 8, [0], [9]), 'span=3000 d=4 thick=99', /a smaller span=/],
@@ -361,7 +361,7 @@ test.each([
   ['x,z\n1,2', '', /line 1: there is no column y/],
   ['1,2,3\n4,5,6', '', /line 1: "2" is not from 0 to 1; .* header such as x,y,z/],
   ['x,y,state\n1,2,3', '', /line 2: a cell is in state 3/],
-  [vox(...ROD).subarray(0, -2), '', /MagicaVoxel model, but is damaged \(it is cut short\)/],
+  [vox(...ROD).subarray(0, -2), '', /a .vox file, but is damaged \(it is cut short\)/],
   [vox(...ROD, move(0, 0, {})), '', /node 0 is inside itself/],
   [png(0, 8, [0], [9], {}, [0, 4e9]), '', /a side of 0/],
   [png(0, 8, [0], [9], { 'IHDR ': [] }), '', /one header/],
@@ -381,8 +381,8 @@ test.each([
   ],
   ['x,y,flag\n1,2,0\n1,3,1', '', /line 1: the column "flag" may say which cells live/],
   ['x,y,note\n1,2,"a\nb"\n1,?,c', '', /line 4: "\?" is not/],
-  [npy('(-4, -4)'), '', /its shape is not a list of lengths/],
-  [TEXT_STL.slice(0, 900), '', /an STL mesh, but is damaged \(it is cut short\)/],
+  [npy('(-4, -4)'), '', /axes, each of 1 or more/],
+  [TEXT_STL.slice(0, 900), '', /a .stl file, but is damaged \(it is cut short\)/],
   [TEXT_STL, 'span=2000', /past the limit/],
   ['v 0 0 0\nv 1 0 0\n', '', /has no faces/],
   ['v 0 0 0\nv 1 0 0\nf 1 2 3', '', /a face lacks a corner/],
@@ -393,11 +393,11 @@ test.each([
 
 test('a file of another kind is named, and so is material where it cannot be read', async () => {
   write('a.blend1', 'some words 0x');
-  await rejects('run pattern=a.blend1', /a.blend1: this is a .blend1 file, and no pattern/);
+  await rejects('run pattern=a.blend1', /a.blend1: this is no Life program's file/);
   write('a.csv', 'x,y\n1,2');
   await rejects('run pattern=a.csv#2', /a.csv: holds one pattern.*leave #2 out/);
   await rejects('run span=9', /span= shapes a pattern; give pattern= too/);
   expect(() => Universe.read(png(0, 1, [0], [1]))).toThrow(
-    /a PNG picture, which only the command.*save=a.rle/,
+    /a .png file, which only the command.*save=a.rle/,
   );
 });

@@ -153,10 +153,10 @@ test.each([
   ['!Name\n.O.\n.Q.', /line 3: "Q" is not a cell/],
   ['BO$2BO$3O!', /b and o in lower case/],
   ['#Life 1.06\n0 0\n1', /line 3: expected two whole numbers/],
-  ['[M2]\n$$*$\n4 0 0 2 0', /line 3: node 2 is no earlier square/],
+  ['[M2]\n$$*$\n4 0 0 2 0', /line 3: "4 0 0 2 0" is no leaf, and no square of four earlier/],
   ['[M2]\n$$*$\n4 0 0 1 0\n**$', /cut short/],
-  ['[M2]\n*********$', /line 2: a leaf is up to 8 rows/],
-  ['[M2]\n4 0 0 1', /line 2: "4 0 0 1" is no node/],
+  ['[M2]\n*********$', /line 2: "\*{9}\$" is no leaf/],
+  ['[M2]\n4 0 0 1', /line 2: "4 0 0 1" is no leaf, and no square/],
   [tower(60, '# 0 0 #'), /line 51: the pattern is beyond the limit/],
   [
     tower(30, '# # # #').replace('[M2]', '[M2]\n#R R20,C2,S3,B3'),
@@ -164,9 +164,12 @@ test.each([
   ],
   ['#MCell 4.20\n#GAME Cyclic CA\n#RULE R1/T3/C3/NM\n#L A', /line 3: MCell's "Cyclic CA" rules/],
   ['x = 6, y = 5, rule = LifeHistory\n.A$2.A$3A2$3.3F!', /line 2: state 6 \(F\) .* is a wall/],
-  [Buffer.from('ffd8ffe000104a464946', 'hex'), /bad: this is a JPEG picture.*save it as a PNG/],
-  ['<?xml version="1.0"?>\n<svg width="10"/>', /an SVG drawing/],
-  ['ply\nformat ascii 1.0\n', /a PLY mesh.*STL or OBJ/],
+  [
+    Buffer.from('ffd8ffe000104a464946', 'hex'),
+    /bad: this is no Life program's file.*PNG.*one of those/,
+  ],
+  ['<?xml version="1.0"?>\n<svg width="10"/>', /this is no Life program's file/],
+  ['{"x": [1, 2]}', /this is no Life program's file/],
   ['<!DOCTYPE html>\n<pre>3o!</pre>', /a web page/],
   ['#C brane format=4 d=2\nx = 1, y = 1\no!', /newer brane/],
   ['', /holds no pattern/],
@@ -190,7 +193,7 @@ test('the size that a refusal suggests is one that works', () => {
   expect(() => config(wide, { n: 64 })).toThrow(/use n=200003x64 or more, or edges=open/);
   expect(config('o9999999$9999999bo!').world.edges).toBe('open');
   expect(() => config('3o!', { d: 8, edges: 'wrap' })).toThrow(
-    /past the limit on memory; use n=\d\d, or edges=open/,
+    /(use|the largest that fits is) n=\d\d/,
   );
   expect(config(wide, { n: [200003, 64] }).placed.corner[0]).toBe(0);
 });

@@ -1,5 +1,5 @@
 /** An array of numbers as cells, and NumPy's file of one, which is indexed `[x, y, z, ...]` as brane saves it. */
-import { excerpt, InputError } from '../../engine/error.js';
+import { InputError } from '../../engine/error.js';
 import { countBits } from '../../engine/grid.js';
 import {
   dot,
@@ -132,18 +132,10 @@ export function readNpy(file: Buffer): Reading {
   const header = file.toString('latin1', 0, Math.min(start, 2 ** 16));
   const [, order, code] = TYPE.exec(header) ?? [];
   if (!code)
-    throw new InputError(
-      `an array of ${excerpt(/'descr'\s*:\s*('.*?'|\[)/.exec(header)?.[1].replace('[', 'records') ?? 'no type')} is not one of plain numbers; save a.astype('float32')`,
-    );
-  const sides = SHAPE.exec(header)?.[1];
-  if (sides === undefined) throw new Error('its shape is not a list of lengths');
-  const shape = sides.match(/\d+/g)?.map(Number) ?? [];
-  if (shape.length < 1 || shape.length > MAX_RANK)
-    throw new InputError(
-      `an array of ${shape.length} axes is no pattern; save one of 1 to ${MAX_RANK}`,
-    );
-  if (shape.includes(0))
-    throw new InputError(`an array of ${shape.join('x')} holds no cells; save another`);
+    throw new InputError("its array is not one of plain numbers; save a.astype('float32')");
+  const shape = SHAPE.exec(header)?.[1].match(/\d+/g)?.map(Number) ?? [];
+  if (shape.length < 1 || shape.length > MAX_RANK || shape.includes(0))
+    throw new InputError(`its array needs 1 to ${MAX_RANK} axes, each of 1 or more; save another`);
   const width = Number(code.slice(1));
   const end = start + width * volume(shape);
   if (end > file.length)

@@ -127,7 +127,8 @@ function listOf(heading: readonly string[], headerLine: number, table: Table): R
     }
     for (const other of others) other.held |= [1, 2][truthIn(fields[other.column])] ?? 4;
     const given = life < 0 ? 1 : numberIn(fields[life], line);
-    const state = hasStates && given >= 1 ? wholeIn(given, line) : Math.fround(Math.min(1, given));
+    const state =
+      hasStates && given >= 1 ? numberIn(given, line, true) : Math.fround(Math.min(1, given));
     if (hasStates && (state < 0 || state > 255))
       throw lineError(line, `a state is from 0 to 255, and not ${state}; write 1 for alive`);
     if (state <= 0) return;
@@ -136,7 +137,7 @@ function listOf(heading: readonly string[], headerLine: number, table: Table): R
     if (isContinuous && highestState.state > 1)
       throw lineError(line, 'states are whole numbers, and values at most 1; use one or the other');
     for (let axis = 0; axis < rank; axis++) {
-      const x = wholeIn(fields[columns[axis]], line);
+      const x = numberIn(fields[columns[axis]], line, true);
       if (Math.fround(x) !== x && cells instanceof Float32Array) {
         const held = cells.subarray(0, length);
         (cells = new Float64Array(room)).set(held);
@@ -183,27 +184,16 @@ function gridOf(table: Table): Reading {
 function truthIn(field: Field = ''): number {
   if (typeof field === 'number') return field;
   const word = BOOLEAN.exec(field);
-  return word
-    ? +Boolean(word[1])
-    : field.trim() === ''
-      ? NaN
-      : Number(field.replace(/^(-?0),/, '$1.'));
+  if (word) return word[1] ? 1 : 0;
+  return Number(field.trim().replace(/^(-?0),/, '$1.') || NaN);
 }
 
-function numberIn(field: Field = '', line: number): number {
-  const value = truthIn(field);
-  if (Number.isFinite(value)) return value;
+/** A coordinate must be whole. */
+function numberIn(field: Field = '', line: number, isWhole = false): number {
+  const value = isWhole && typeof field === 'string' ? Number(field.trim() || NaN) : truthIn(field);
+  if (isWhole ? Number.isSafeInteger(value) : Number.isFinite(value)) return value;
   throw lineError(
     line,
-    `"${excerpt(`${field}`)}" is not a number; write 1 for alive, and 0 for dead`,
-  );
-}
-
-function wholeIn(field: Field = '', line: number): number {
-  const value = typeof field === 'number' ? field : field.trim() === '' ? NaN : Number(field);
-  if (Number.isSafeInteger(value)) return value;
-  throw lineError(
-    line,
-    `"${excerpt(`${field}`)}" is not a whole number; each row needs one for each axis and any state`,
+    `"${excerpt(`${field}`)}" is not a ${isWhole ? 'whole ' : ''}number; each row needs one for each axis and any state`,
   );
 }
