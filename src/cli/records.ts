@@ -12,7 +12,7 @@ import { arrayOf, type Slice } from '../library/views.js';
 import type { Stamp } from '../options/stamp.js';
 import { MAX_ARRAY_BYTES, npyHeader } from '../patterns/export.js';
 import type { Resolved } from '../pipeline/resolve.js';
-import { checkCanvas, schemeFor } from '../pipeline/shot.js';
+import { schemeFor } from '../pipeline/shot.js';
 import type { Simulation } from '../pipeline/world/simulation.js';
 import { Plot } from '../renderer/plot.js';
 import { slicePosition } from '../slicer/view.js';
@@ -44,7 +44,6 @@ function table(target: Target, { header }: Recorded): Recorder {
 
 function plot(target: Target, { options, config, stamp, header, span }: Recorded): Recorder {
   const { px = [1200, 675], pattern = '' } = options;
-  checkCanvas(px, false);
   const { world, view, placed, start } = config;
   const d = world.shape.length;
   const source = !placed

@@ -130,9 +130,9 @@ export const axesOrTime: Reader<number[]> = anyOf(
 );
 
 export const canvas = anyOf(
-  'a size such as 800 or 1920x1080, with sides of 16 or more',
+  'a size such as 800 or 1920x1080, with sides from 16 to 8192',
   (value): [number, number] => {
-    const [width, height = width, ...extra] = list(/[x×]/i, whole(16))(value);
+    const [width, height = width, ...extra] = list(/[x×]/i, whole(16, 8192))(value);
     return extra.length === 0 ? [width, height] : expected('two sides');
   },
 );

@@ -64,7 +64,7 @@ test.each([
   ['pattern=glider init=ball', /both starts/],
   ['n=1000', /needs 25\d GB of memory.*largest that fits is n=\d+$/m],
   ['d=32 n=3', /no grid fits at d=32/],
-  ['px=100000', /needs 40 GB .*px=8192/],
+  ['px=100000', /16 to 8192/],
   ['sweep=on color=age', /use another color=/],
   ['save=a.gif out=./a.gif', /both name/],
   ['preset=goede', /did you mean geode\?/],

@@ -18,7 +18,7 @@ import type { Pattern } from '../../patterns/pattern.js';
 import { sizeIn } from '../../patterns/place.js';
 import type { Encoded } from '../../pipeline/output.js';
 import { bySmoothing } from '../../pipeline/paint.js';
-import { checkCanvas, schemeFor, SMOOTHING } from '../../pipeline/shot.js';
+import { schemeFor, SMOOTHING } from '../../pipeline/shot.js';
 import { configOf, type RunConfig } from '../../pipeline/world/config.js';
 import { resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
 import { seedStart } from '../../pipeline/world/simulation.js';
@@ -36,7 +36,6 @@ export async function main(options: Options): Promise<void> {
   if (options.export !== undefined)
     formatNamed('export', options.export, endingOf(options.export), '; end the name in .json');
   const formats = (options.out ?? []).map(outFormatOf);
-  checkCanvas(options.px, options.aa);
   const configs = await configsOf(options);
   const { world, view } = configs[0];
   const net = new LifeNet(lifeWorld(world, 'a net'));
@@ -107,7 +106,7 @@ async function configsOf(options: Options): Promise<RunConfig[]> {
   const sides = [first, second].flatMap((each) => (each ? sizeIn(each, d) : []));
   const k = Math.min(2, d);
   const configFor = (each: Pattern | undefined, own: Partial<Settled<typeof WORLD>>): RunConfig =>
-    configOf({ ...options, d, k, ...own }, each, machineMemory(), { mayBeOpen: false });
+    configOf({ ...options, d, k, ...own }, each, machineMemory());
   const config = configFor(first, {
     rule: isLife6 ? (options.rule ?? formatRule(rule)) : options.rule,
     n: options.n ?? (grid ? undefined : [Math.max(...sides) > 6 ? Math.max(...sides) + 6 : 6]),

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { CATALOGUE } from '../../../dist/patterns/creatures/catalogue.js';
 import { builtInCreatures, creaturePattern } from '../../../dist/patterns/creatures/named.js';
 import { readProfile, writeProfile } from '../../../dist/patterns/creatures/profile.js';
+import { patternOf } from '../../../dist/patterns/pattern.js';
 import { workshop } from '../../helpers.js';
 
 /** The mass, the centre of mass from the middle of the box, and the greatest value. */
@@ -41,7 +42,7 @@ test('a creature keeps its mass at any heading, and its weight lies along that h
 
 test('a span scales the creatures, their places and R together', () => {
   const own = creaturePattern('swimmer-3d::0,30');
-  const double = own.atSpan(2 * own.span);
+  const double = patternOf(own.atSpan(2 * own.span), own.source);
   const [small, large] = [weigh(own), weigh(double)];
   expect(large.mass / small.mass).toBeCloseTo(8, 1);
   expect([small.centre[1], large.centre[1]].map(Math.round)).toEqual([30, 60]);
