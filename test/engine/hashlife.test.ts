@@ -85,7 +85,7 @@ test.each([
       const point = low.map((x) => x + Math.floor(3 * side * (next() - 0.3)));
       for (const store of [flat, tree]) store.set(point, rule.states - 1);
       const generations = 1 + Math.floor((most * next()) / (rule.range ?? 1));
-      expect(tree.store.jump(generations, Infinity)).toBe('done');
+      expect(tree.store.jump(generations, Infinity)).toBe(true);
       walk(flat, generations);
       expect([tree.get(low), tree.wasAlive(low)]).toEqual([flat.get(low), flat.wasAlive(low)]);
     }
@@ -114,7 +114,7 @@ test('a jump that is interrupted goes on from where it was', () => {
   const flat = soup(open(2, CONWAY), 60, 3);
   const tree = asTree(flat);
   let interruptions = 0;
-  while (tree.store.jump(500, 0) === 'interrupted') interruptions++;
+  while (!tree.store.jump(500, 0)) interruptions++;
   expect(interruptions).toBeGreaterThan(3);
   expect(listed(tree)).toBe(listed(walk(flat, 500)));
 });
@@ -124,7 +124,7 @@ test('a tree that fills its memory drops its unused nodes and goes on', () => {
   const tree = asTree(flat, 100_000);
   let collections = 0;
   for (let age = 0; age < 1024;) {
-    if (tree.store.jump(16, Infinity) === 'done') age += 16;
+    if (tree.store.jump(16, Infinity)) age += 16;
     else collections++;
     expect(collections).toBeLessThan(64);
   }

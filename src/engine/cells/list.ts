@@ -128,13 +128,7 @@ export function boxed(cells: number[], base: Point): CellList {
 
 export function union(lists: readonly CellList[], d = lists[0].size.length): CellList {
   if (lists.length === 1) return lists[0];
-  const all: number[] = [];
-  for (const { cells, origin } of lists)
-    for (let start = 0; start < cells.length; start += d + 1) {
-      for (let axis = 0; axis < d; axis++) all.push(origin[axis] + cells[start + axis]);
-      all.push(cells[start + d]);
-    }
-  return sorted(boxed(all, filled(d, 0)));
+  return cellListOf(d, (visit) => lists.forEach((list) => forEachIn(list, visit)));
 }
 
 /** What is left of the whole without a part of it, or nothing if it lacks some cell of that. */
@@ -151,22 +145,8 @@ export function without(whole: CellList, part: CellList): CellList | undefined {
   return next === part.cells.length ? boxed(rest, whole.origin) : undefined;
 }
 
-/** Deals the cells out by a label for each. The parts come in the order of their first cells. */
-export function partition(list: CellList, labelOf: (cell: number) => number): CellList[] {
-  const { cells } = list;
-  const width = list.size.length + 1;
-  const parts = new Map<number, number[]>();
-  for (let cell = 0, i = 0; i < cells.length; cell++) {
-    const label = labelOf(cell);
-    let part = parts.get(label);
-    if (!part) parts.set(label, (part = []));
-    for (const end = i + width; i < end; i++) part.push(cells[i]);
-  }
-  return parts.size === 1 ? [list] : Array.from(parts.values(), (part) => boxed(part, list.origin));
-}
-
 /** The cells that lie from one place up to but not including another, along an axis. */
-export function layersOf(list: CellList, axis: number, from: number, to: number): CellList {
+export function slabOf(list: CellList, axis: number, from: number, to: number): CellList {
   const { cells, origin } = list;
   const width = origin.length + 1;
   const part: number[] = [];

@@ -1,6 +1,5 @@
 /** Makes a tree of cells that are held some other way, and a cube of a tree. */
-import type { Blocks } from '../open/blocks.js';
-import { Generation } from '../open/hashed-blocks.js';
+import { type Blocks, Generation } from '../open/blocks.js';
 import type { Cube } from '../seed.js';
 import { everywhere, filled, forEachCell, type Point, range } from '../shape.js';
 import { cornerOf, type Forest, type Tree } from './forest.js';

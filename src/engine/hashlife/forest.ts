@@ -80,11 +80,6 @@ export class Forest {
     return 0 - leaf * this.leaves.pitch;
   }
 
-  /** A copy of a leaf's words. */
-  wordsOf(leaf: number): Int32Array {
-    return this.leaves.words.slice(this.blockOf(leaf), this.blockOf(leaf - 1));
-  }
-
   /** The same cells in the middle of a cube that is twice as wide. The level is at least 1. */
   widen({ root, level, corner }: Tree): Tree {
     const { nodes } = this;
@@ -110,7 +105,7 @@ export class Forest {
   adopt(other: Forest, node: number, copies: Map<number, number>): number {
     let copy = copies.get(node);
     if (copy !== undefined) return copy;
-    if (node <= 0) copy = this.leafOf(other.wordsOf(node));
+    if (node <= 0) copy = this.leafOf(other.leaves.read(-node));
     else copy = this.nodes.add(other.children(node).map((each) => this.adopt(other, each, copies)));
     copies.set(node, copy);
     return copy;

@@ -18,9 +18,9 @@ import {
 } from '../wasm/dialect.js';
 
 /** The times at which a node remembers its middle: now, at its reach, and one between. */
-export const NOW = 0;
-export const FARTHEST = 1;
-export const BETWEEN = 2;
+const NOW = 0;
+const FARTHEST = 1;
+const BETWEEN = 2;
 /** A node has a word for each of them after its children, and then one that says which time `BETWEEN` was. */
 const MEMO_WORDS = 4;
 /** A word of 0 means that nothing is remembered, so this stands for an empty middle. */
@@ -52,10 +52,11 @@ function cornersIn(d: number, side: number): number[] {
   return offsetsOf(filled(d, side), stridesOf(filled(d, 4))).map((words) => 4 * words);
 }
 
-/** What the recursion asks of its user. Either may throw. */
+/** What the recursion asks of its user. Either function may throw. */
 export interface JumpHost {
-  /** The middle of a node at level 1. */
-  stepOnGrid(node: number, time: number): number;
+  /** The reach of a node at level 1, and its middle so many generations on. */
+  readonly firstReach: number;
+  stepFirst(node: number, generations: number): number;
   lookAtClock(): void;
 }
 
@@ -70,6 +71,10 @@ export class Nodes {
   private readonly memory = new WebAssembly.Memory({ initial: 1 });
   private readonly kernel: Exports;
   private host?: JumpHost;
+  /** In this jump, the generations that each time stands for at level 1. */
+  private firstSteps: number[] = [];
+  /** A number for each time that has been `BETWEEN`. */
+  private readonly times = new Map<number, number>();
 
   constructor(private readonly d: number) {
     this.width = 1 << d;
@@ -77,7 +82,7 @@ export class Nodes {
     const module = keptModule(['hashlife', d], () => compile(d));
     this.kernel = instantiate(module, this.memory, {
       grow: () => this.makeRoom(this.all[CAPACITY / 4], 2 * this.all[CAPACITY / 4]),
-      stepOnGrid: (node: number, time: number) => this.host?.stepOnGrid(node, time),
+      stepFirst: (node: number, time: number) => this.host?.stepFirst(node, this.firstSteps[time]),
       lookAtClock: () => this.host?.lookAtClock(),
     });
     this.makeRoom(0, 256);
@@ -94,11 +99,23 @@ export class Nodes {
     return this.kernel.join();
   }
 
-  /** The middle of a node at its time `BETWEEN`, given the plan of each level from 1 up to its own. */
-  middleOf(node: number, plans: readonly number[][], host: JumpHost): number {
+  /**
+   * The middle of a node so many generations on, which are split level by level. Of a level's two rounds, the first
+   * goes as far as it can or not at all, and the second goes the rest. So no level has more than one time `BETWEEN`.
+   */
+  middleOf(node: number, top: number, generations: number, host: JumpHost): number {
+    const { times } = this;
     this.host = host;
-    this.all.set(plans.flat(), PLANS / 4 + 3);
-    return this.kernel.middleOf(node, plans.length, BETWEEN);
+    for (let level = top; level > 0; level--) {
+      const time = times.get(generations) ?? times.set(generations, times.size + 1).size;
+      this.firstSteps = [0, host.firstReach, generations];
+      const half = host.firstReach * 2 ** (level - 2);
+      const isLong = generations > half;
+      if (isLong) generations -= half;
+      const plan = [time, isLong ? FARTHEST : NOW, generations === half ? FARTHEST : BETWEEN];
+      this.all.set(plan, PLANS / 4 + 3 * level);
+    }
+    return this.kernel.middleOf(node, top, BETWEEN);
   }
 
   private makeRoom(old: number, capacity: number): void {
@@ -124,7 +141,7 @@ function compile(d: number): WebAssembly.Module {
     else for (let i = 0; i < width; i++) write(4 * i);
   };
   const grow = kernel([]);
-  const stepOnGrid = kernel([Int, Int], undefined, Int);
+  const stepFirst = kernel([Int, Int], undefined, Int);
   const lookAtClock = kernel([]);
 
   /** Tries the slots in turn from the hash of a list, and gives the address of the first that is free. */
@@ -185,7 +202,7 @@ function compile(d: number): WebAssembly.Module {
 
     when(
       level.eq(1),
-      () => middle.set(stepOnGrid(node, time)),
+      () => middle.set(stepFirst(node, time)),
       () => middle.set(combine(node, level, time)),
     );
     word.set(middle.select(middle, EMPTY));
@@ -227,5 +244,5 @@ function compile(d: number): WebAssembly.Module {
   const [middleOf, combine] = [remembered, combined].map((write): Kernel<[Int, Int, Int], Int> =>
     kernel([Int, Int, Int], write, Int),
   );
-  return compileKernels({ grow, stepOnGrid, lookAtClock, join, rehash, middleOf, combine });
+  return compileKernels({ grow, stepFirst, lookAtClock, join, rehash, middleOf, combine });
 }

@@ -1,36 +1,38 @@
+/** Open space as a HashLife tree, which goes many generations on at once. */
 import { outOfMemory } from '../error.js';
+import { FastStepper } from '../fast/stepper.js';
+import { bitsAt } from '../grid.js';
 import type { Store } from '../open/blocks.js';
-import type { Point } from '../shape.js';
+import { filled, offsetsOf, type Point, sum } from '../shape.js';
 import { Forest, type Tree } from './forest.js';
-import { Interrupted, Jumper } from './jumper.js';
 import { TreeCells } from './tree-cells.js';
-
-/** What became of a jump. After `full`, the unused nodes have been dropped. */
-export type Outcome = 'done' | 'interrupted' | 'full';
 
 /** If the nodes in use take more than this share of the memory, dropping the others would be all that is done. */
 const MAX_LOAD = 0.9;
 
-/** Open space as a HashLife tree. */
+/** The time or the memory ran out. What was worked out is remembered, so the same jump can go on from there. */
+class Interrupted extends Error {}
+
 export class TreeStore implements Store {
   now: TreeCells;
+  /** The most generations in a jump. It doubles after one that long, and falls when memory runs out. */
+  stride = Infinity;
   /** The generation before this one lies `lag` after that tree. It is made only if it is asked for. */
   private past: TreeCells;
   private lag = 0;
-  private jumper?: Jumper;
+  private failedSteps = 0;
+  private stepOnGrid?: ReturnType<typeof gridStepper>;
 
   constructor(forest: Forest, tree: Tree) {
     this.now = new TreeCells(forest, tree);
     this.past = new TreeCells(forest, { ...tree, root: 0 });
   }
 
-  /** The way there is taken in shorter jumps if memory does not allow one. */
   get before(): TreeCells {
-    for (let most = Infinity; this.lag > 0;) {
-      const generations = Math.min(most, this.lag);
-      const next = generations > 1 ? this.after('past', generations) : this.next('past');
-      if (typeof next === 'string') most = Math.ceil(generations / 2);
-      else [this.past, this.lag] = [next, this.lag - generations];
+    while (this.lag > 0) {
+      const generations = Math.min(this.stride, this.lag);
+      const next = this.after(this.past, generations, Infinity);
+      if (next) [this.past, this.lag] = [next, this.lag - generations];
     }
     return this.past;
   }
@@ -47,7 +49,7 @@ export class TreeStore implements Store {
         const child = rebuilt(forest.child(node, place), level - 1);
         return forest.nodes.add(forest.children(node).with(place, child));
       }
-      const words = forest.wordsOf(node);
+      const words = forest.leaves.read(-node);
       cells.write(0, cells.bitOf(point), state, words);
       return forest.leafOf(words);
     };
@@ -55,38 +57,44 @@ export class TreeStore implements Store {
     this.now = new TreeCells(forest, { ...tree, root: rebuilt(tree.root, tree.level) });
   }
 
-  step(): void {
-    const next = this.next('now');
-    [this.past, this.lag, this.now] = [this.now, 0, next];
+  /** Gives false if the time or the memory ran out, and throws `OutOfSpace` if even one step does not fit. */
+  jump(generations: number, until: number): boolean {
+    const next = this.after(this.now, generations, until);
+    if (next) [this.past, this.lag, this.now] = [this.now, generations - 1, next];
+    return next !== undefined;
   }
 
-  jump(generations: number, until: number): Outcome {
-    const next = this.after('now', generations, until);
-    if (typeof next === 'string') return next;
-    [this.past, this.lag, this.now] = [this.now, generations - 1, next];
-    return 'done';
-  }
-
-  private after(from: 'now' | 'past', generations: number, until = Infinity): TreeCells | Outcome {
-    const { forest, tree } = this[from];
-    this.jumper ??= new Jumper(forest);
+  private after(
+    { forest, tree }: TreeCells,
+    generations: number,
+    until: number,
+  ): TreeCells | undefined {
+    const stepOnGrid = (this.stepOnGrid ??= gridStepper(forest));
+    const firstReach = 2 ** Math.floor(Math.log2(forest.leafSide / 2 / (forest.rule.range ?? 1)));
+    while (!forest.isCentred(tree) || firstReach * 2 ** (tree.level - 1) < generations)
+      tree = forest.widen(tree);
+    // The cells cannot leave the cube in that time, so it is the middle of one twice as wide.
+    const wider = forest.widen(tree);
     try {
-      return new TreeCells(forest, this.jumper.jump(forest, tree, generations, until));
+      const root = forest.nodes.middleOf(wider.root, wider.level, generations, {
+        firstReach,
+        stepFirst: (node, steps) => stepOnGrid(forest, node, steps),
+        lookAtClock() {
+          if (forest.load > 1 || performance.now() > until) throw new Interrupted();
+        },
+      });
+      if (generations === this.stride) this.stride *= 2;
+      this.failedSteps = 0;
+      return new TreeCells(forest, { ...tree, root });
     } catch (error) {
       if (!(error instanceof Interrupted)) throw error;
     }
-    if (forest.load <= 1) return 'interrupted';
+    if (forest.load <= 1) return undefined;
     this.collect();
-    return 'full';
-  }
-
-  /** One generation on. The second try has all the room that there is. */
-  private next(from: 'now' | 'past'): TreeCells {
-    for (let tries = 0; tries < 2; tries++) {
-      const next = this.after(from, 1);
-      if (typeof next !== 'string') return next;
-    }
-    throw outOfMemory(this.now.forest.limit);
+    this.stride = Math.max(1, 2 ** Math.floor(Math.log2(generations / 4)));
+    // A second try has had all the room that there is.
+    if (generations === 1 && ++this.failedSteps > 1) throw outOfMemory(forest.limit);
+    return undefined;
   }
 
   /** Drops the nodes that are not in use, by copying the others to a new forest. */
@@ -99,4 +107,41 @@ export class TreeStore implements Store {
     );
     return forest;
   }
+}
+
+/** Gives a function that finds the middle of a node at level 1, in any forest like this one, by stepping it as a grid. */
+function gridStepper({
+  d,
+  rule,
+  leafSide,
+  layout,
+}: Forest): (forest: Forest, node: number, steps: number) => number {
+  const grid = new FastStepper({ shape: filled(d, 2 * leafSide), edges: 'dead', rule });
+  // The bits of the grid at which each child starts, each of its rows does, and the middle does.
+  const children = offsetsOf(filled(d, 2), grid.strides).map((bit) => bit * leafSide);
+  const rows = offsetsOf(filled(d, leafSide).with(0, 1), grid.strides);
+  const middle = (sum(grid.strides) * leafSide) / 2;
+  const mask = -1 >>> (32 - leafSide);
+  const leaf = new Int32Array(layout.planes * layout.planeWords);
+  return (forest, node, steps) => {
+    const { words } = forest.leaves;
+    grid.planes().forEach((plane, p) => {
+      plane.fill(0);
+      for (let place = 0; place < children.length; place++) {
+        const child = forest.child(node, place);
+        const start = forest.blockOf(child) + p * layout.planeWords;
+        for (let row = 0, from = 0; child !== 0 && row < rows.length; row++, from += leafSide) {
+          const to = children[place] + rows[row];
+          plane[to >> 5] |= ((words[start + (from >> 5)] >> from) & mask) << to;
+        }
+      }
+    });
+    grid.step(steps);
+    leaf.fill(0);
+    grid.planes().forEach((plane, p) => {
+      for (let row = 0, to = 32 * p * layout.planeWords; row < rows.length; row++, to += leafSide)
+        leaf[to >> 5] |= bitsAt(plane, middle + rows[row], leafSide) << to;
+    });
+    return forest.leafOf(leaf);
+  };
 }

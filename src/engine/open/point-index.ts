@@ -44,10 +44,9 @@ export class PointIndex {
     return size;
   }
 
-  /** Copies point number `id` into `point`. */
-  read(id: number, point: Int32Array): Int32Array {
-    for (let axis = 0; axis < this.d; axis++) point[axis] = this.words[id * this.pitch + axis];
-    return point;
+  /** A copy of point number `id`. */
+  read(id: number): Int32Array {
+    return this.words.slice(id * this.pitch, id * this.pitch + this.d);
   }
 
   /** Forgets every point. `read` still gives each until its number is used again. */
@@ -59,21 +58,21 @@ export class PointIndex {
     this.size = 0;
   }
 
-  private slotOf(point: ArrayLike<number>): number {
+  private slotOf(point: ArrayLike<number>, start = 0): number {
     const { d, slots } = this;
     let hash = 0;
     for (let axis = 0; axis < d; axis++)
-      hash = Math.imul(hash ^ (hash >>> 15) ^ point[axis], 0x2c1b3c6d);
+      hash = Math.imul(hash ^ (hash >>> 15) ^ point[start + axis], 0x2c1b3c6d);
     let slot = hash >>> (Math.clz32(slots.length) + 1);
-    while (slots[slot] !== 0 && !this.isAt(slots[slot] - 1, point))
+    while (slots[slot] !== 0 && !this.isAt(slots[slot] - 1, point, start))
       slot = (slot + 1) & (slots.length - 1);
     return slot;
   }
 
-  private isAt(id: number, point: ArrayLike<number>): boolean {
+  private isAt(id: number, point: ArrayLike<number>, start = 0): boolean {
     const { d, words, pitch } = this;
     let axis = 0;
-    while (axis < d && words[id * pitch + axis] === point[axis]) axis++;
+    while (axis < d && words[id * pitch + axis] === point[start + axis]) axis++;
     return axis === d;
   }
 
@@ -84,7 +83,6 @@ export class PointIndex {
       this.words.set(words);
     }
     this.slots = new Int32Array(4 * size);
-    const point = new Int32Array(this.d);
-    for (let id = 0; id < size; id++) this.slots[this.slotOf(this.read(id, point))] = id + 1;
+    for (let id = 0; id < size; id++) this.slots[this.slotOf(words, id * pitch)] = id + 1;
   }
 }

@@ -17,13 +17,13 @@ import {
   volume,
 } from '../shape.js';
 import type { Crew, Probe, Selection, Stepper } from '../stepper.js';
-import type { FlatStore, Store } from './blocks.js';
+import type { Blocks, FlatStore, Store } from './blocks.js';
 import { ListStore, listBytes } from './list-store.js';
-import { BlockNeighbours } from './neighbours.js';
+import { neighbourScan } from './neighbours.js';
 import { TreePace } from './pace.js';
 import { marginOf, tileLayoutOf, tileShapeOf } from './tiles/layout.js';
 import { Tiles } from './tiles/tiles.js';
-import { cellsBeyond, imagesOf, insideOf } from './tube.js';
+import { cellsBeyond, imagesOf, insideOf, mendEdges } from './tube.js';
 
 /** How far from the origin a cell may lie along any axis, in a tree and in a flat store. */
 export const MAX_COORDINATE = 2 ** 50;
@@ -81,6 +81,8 @@ export class OpenStepper implements Stepper {
   private readonly range: number;
   private readonly canJump: boolean;
   private pace?: TreePace;
+  /** The flat store is not offered more cells than this. */
+  private mostCells = 2 ** 26;
   /** No cell lies further from the origin than this. */
   private farthest = MAX_SIDE;
 
@@ -150,20 +152,16 @@ export class OpenStepper implements Stepper {
   }
 
   step(generations = 1, until = Infinity): void {
-    if (generations === 1 && this.store === this.flat) return this.stepOnce();
-    if (!this.pace) {
-      this.pace = new TreePace();
-      if (this.store !== this.flat) this.pace.stake(generations, this.occupied());
-    }
-    const { pace } = this;
-    for (const goal = this.age + generations; this.age < goal;) {
+    const goal = this.age + generations;
+    // One step at a time, the cells leave the flat store only if they go too far for it.
+    if (generations === 1 && this.stepFlat()) return;
+    if (!this.pace && this.store !== this.flat)
+      (this.pace = new TreePace()).stake(generations, this.occupied());
+    const pace = (this.pace ??= new TreePace());
+    while (this.age < goal) {
       const left = goal - this.age;
-      if (
-        this.store === this.flat &&
-        this.canJump &&
-        pace.wantsTree(left, this.occupied()) &&
-        !this.moveToTree()
-      )
+      const mayLeave = this.store === this.flat && this.canJump;
+      if (mayLeave && pace.wantsTree(left, this.occupied()) && !this.moveToTree())
         pace.noteFailure();
       if (this.store instanceof TreeStore) this.jump(this.store, pace, left, until);
       else this.burst(pace, goal);
@@ -209,18 +207,24 @@ export class OpenStepper implements Stepper {
   }
 
   scan(box: Box, which: Selection, visit: (point: Point) => void): void {
-    const cells = which === 'wasAlive' ? this.store.before : this.store.now;
-    cells.scan(overlapOf(box, this.inside), which === 'occupied' ? this.allPlanes : 1, visit);
+    this.cellsOf(which).scan(
+      overlapOf(box, this.inside),
+      which === 'occupied' ? this.allPlanes : 1,
+      visit,
+    );
   }
 
   probe(axes: readonly number[]): Probe | undefined {
     if (this.flat instanceof ListStore) return undefined;
-    const { rule, shape } = this.world;
-    const neighbours = new BlockNeighbours(axes, shape.length);
-    return new ScanProbe(rule, axes, (point, which, visit) =>
-      neighbours.scan(which === 'alive' ? this.store.now : this.store.before, point, visit),
+    return new ScanProbe(
+      this.world.rule,
+      axes,
+      neighbourScan(this.shape.length, axes, this.cellsOf),
     );
   }
+
+  private readonly cellsOf = (which: Selection): Blocks =>
+    which === 'wasAlive' ? this.store.before : this.store.now;
 
   private get allPlanes(): number {
     return this.store.now.layout.planes;
@@ -256,52 +260,42 @@ export class OpenStepper implements Stepper {
     this.farthest += generations * this.range;
   }
 
-  private stepOnce(): void {
-    this.safeSteps(1);
-    const { store, range } = this;
+  /** Gives false if the cells are in a tree, or have to move to one. */
+  private stepFlat(): boolean {
+    const { flat, range } = this;
     const { tube } = this.world;
-    store.step();
-    for (const point of this.ghosts(this.allPlanes)) store.set(point, 0);
-    if (tube?.edges === 'wrap')
-      for (const point of cellsBeyond(tube, store.now, this.allPlanes, range))
-        this.set(point, this.get(point));
+    this.safeSteps(1);
+    if (this.store !== flat) return false;
+    flat.step();
+    if (tube) mendEdges(tube, flat, range);
     this.stepped(1);
+    return true;
   }
 
   private burst(pace: TreePace, goal: number): void {
     const { age } = this;
     const start = performance.now();
-    // The clock is read less often while steps are quick.
-    for (
-      let steps = 1, now = start;
-      this.age < goal && now < start + BURST_MS;
-      now = performance.now()
-    ) {
-      for (let i = 0; i < steps && this.age < goal; i++) this.stepOnce();
-      if (performance.now() - now < 0.05) steps = Math.min(2 * steps, 64);
-    }
+    while (this.stepFlat() && this.age < goal && performance.now() < start + BURST_MS);
     pace.noteSteps(this.age - age, performance.now() - start, this.occupied());
   }
 
   private jump(tree: TreeStore, pace: TreePace, left: number, until: number): void {
-    const generations = this.safeSteps(Math.min(left, pace.stride));
+    const generations = this.safeSteps(Math.min(left, tree.stride));
     const cells = this.occupied();
     const start = performance.now();
     const allowance = pace.allowance(generations, cells);
     // A tree that the flat store could not take over has all the time that it needs.
-    if (allowance <= 0 && this.moveToFlat(pace)) return this.stepOnce();
-    const outcome = tree.jump(
-      generations,
-      allowance > 0 ? Math.min(until, start + allowance) : until,
-    );
-    const taken = outcome === 'done' ? generations : 0;
-    this.stepped(taken);
-    pace.noteJump(taken, performance.now() - start, left - taken, cells);
-    if (outcome !== 'full') return;
-    pace.stride = Math.max(1, 2 ** Math.floor(Math.log2(generations / 4)));
-    if (generations > 1) return;
-    this.moveToFlat(pace);
-    this.stepOnce();
+    if (allowance <= 0 && this.moveToFlat(pace)) return void this.stepFlat();
+    const end = allowance > 0 ? Math.min(until, start + allowance) : until;
+    try {
+      const taken = tree.jump(generations, end) ? generations : 0;
+      this.stepped(taken);
+      if (pace.noteJump(taken, performance.now() - start, left - taken, cells))
+        tree.stride = Math.min(tree.stride, taken || 1);
+    } catch (error) {
+      if (!(error instanceof OutOfSpace && this.moveToFlat(pace))) throw error;
+      this.stepFlat();
+    }
   }
 
   private moveToTree(
@@ -320,13 +314,13 @@ export class OpenStepper implements Stepper {
   private moveToFlat(pace: TreePace): boolean {
     const { flat, store } = this;
     this.measure();
-    if (this.farthest > MAX_FLAT / 2 || this.occupied() > pace.mostCells) return false;
+    if (this.farthest > MAX_FLAT / 2 || this.occupied() > this.mostCells) return false;
     flat.clear();
     try {
       store.now.scan(this.inside, this.allPlanes, (point, state) => flat.set(point, state));
     } catch (error) {
       if (!(error instanceof OutOfSpace)) throw error;
-      pace.mostCells = this.occupied() / 2;
+      this.mostCells = this.occupied() / 2;
       return false;
     }
     pace.noteFailure();

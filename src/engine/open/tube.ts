@@ -4,7 +4,7 @@
  */
 import type { Tube } from '../rule.js';
 import { type Box, everywhere, modulo, type Point } from '../shape.js';
-import type { Blocks } from './blocks.js';
+import type { Blocks, Store } from './blocks.js';
 
 export function insideOf({ sides }: Tube): Box {
   return {
@@ -44,4 +44,13 @@ export function cellsBeyond({ sides }: Tube, cells: Blocks, planes: number, dept
     high = high.with(axis, far);
   });
   return points;
+}
+
+/** After a step, clears what lies outside the tube, and makes the ghosts anew. */
+export function mendEdges(tube: Tube, store: Store, range: number): void {
+  const { now } = store;
+  for (const point of cellsBeyond(tube, now, now.layout.planes)) store.set(point, 0);
+  if (tube.edges !== 'wrap') return;
+  for (const point of cellsBeyond(tube, now, now.layout.planes, range))
+    for (const image of imagesOf(tube, point, range)) store.set(image, now.get(point));
 }

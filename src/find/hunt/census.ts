@@ -1,6 +1,6 @@
 /** Counts what soups leave. Censuses add up in any order, so threads and machines can share them. */
 import { formatRule, type LifeRule } from '../../engine/rule.js';
-import { Follower, type Patience, type RunEnd } from '../identify/follow.js';
+import { Follower, type Patience } from '../identify/follow.js';
 import { type LinearGrowth, linearGrowthOf } from '../identify/growth.js';
 import { describe, type Description } from '../objects/code.js';
 import type { Cycle } from '../objects/cycle.js';
@@ -72,7 +72,11 @@ export function takeCensus({ config, first, stride, count, lives }: Batch): Cens
     void (specimens[description.code] ??= { ...description, seed, soup, count: 0 }).count++;
   let odd: OddSoup[] = [];
   let longest = sweep ? Infinity : 0;
-  const look = ({ ending, generation, ash }: RunEnd, soup: number): void => {
+  let soups = 0;
+  for (; soups < count && ends.exploded + ends.unsettled !== lives; soups++) {
+    const soup = first + soups * stride;
+    const { ending, generation, ash } = follower.followSoup(make, soup, config);
+    ends[ending]++;
     for (const { cycle } of ash) {
       if (sweep && !isRare(cycle)) continue;
       for (const object of objectsIn(cycle, follower.memo))
@@ -86,14 +90,6 @@ export function takeCensus({ config, first, stride, count, lives }: Batch): Cens
       odd = sampleOf([...odd, { why: settled ? 'longest' : ending, seed, soup, generation }]);
       longest = odd[SAMPLE - 1]?.why === 'longest' ? odd[SAMPLE - 1].generation : 0;
     }
-  };
-  let soups = 0;
-  for (; soups < count && ends.exploded + ends.unsettled !== lives; soups++) {
-    const soup = first + soups * stride;
-    const outcome = follower.followSoup(make, soup, config);
-    const { ending, ash, generation } = outcome;
-    if (ending !== 'settled') ends[ending]++;
-    if (ending !== 'settled' || ash.length > 0 || generation > longest) look(outcome, soup);
   }
   const { exploded, unsettled } = ends;
   return { rule: formatRule(rule), sym, soups, exploded, unsettled, specimens, odd };

@@ -1,5 +1,5 @@
 /** Tells when a pattern has become ash: still lifes, oscillators, and ships that will hit nothing. */
-import { boxOf, type CellList, partition, union } from '../../engine/cells/list.js';
+import { boxOf, type CellList, slabOf, union } from '../../engine/cells/list.js';
 import { type Box, filled } from '../../engine/shape.js';
 import { cellsAt, type CycleMemo, mayMeet, type Placed } from '../objects/cycle.js';
 import { clusters } from '../objects/separate.js';
@@ -57,26 +57,30 @@ function cyclesOf(
 /** The groups of two or more that keep pace within reach. Still lifes alone make none. */
 function groupsAmong(cycles: readonly Placed[], generation: number): Placed[][] {
   const groups = new Map<Placed, Placed[]>();
-  const join = (a: Placed, b: Placed): boolean => {
+  const join = (a: Placed, b: Placed): void => {
     const pair = [a, b].map((each) => groups.get(each) ?? [each]);
     const [smaller, larger] = pair.sort((x, y) => x.length - y.length);
-    if (smaller === larger) return false;
+    if (smaller === larger) return;
     groups.set(larger[0], larger);
     for (const each of smaller) {
       larger.push(each);
       groups.set(each, larger);
     }
-    return false;
   };
   for (const all of byVelocity(cycles))
-    someMeeting([all.filter(({ cycle }) => cycle.kind !== 'still'), all], generation, join);
+    someMeeting(
+      all.filter(({ cycle }) => cycle.kind !== 'still'),
+      all,
+      generation,
+      join,
+    );
   return [...new Set(groups.values())];
 }
 
 function anyCollide(cycles: readonly Placed[], generation: number): boolean {
   const groups = byVelocity(cycles);
   return groups.some((a, i) =>
-    groups.slice(0, i).some((b) => someMeeting([a, b], generation, () => true)),
+    groups.slice(0, i).some((b) => someMeeting(a, b, generation, () => true)),
   );
 }
 
@@ -131,7 +135,6 @@ function splitAtGap(
   if (size[axis] < gap + 2) return undefined;
   const width = size.length + 1;
   const outermost = sign < 0 ? 0 : size[axis] - 1;
-  const depth = (cell: number): number => Math.abs(cells[cell * width + axis] - outermost);
   // So few cells can stretch no deeper than this without a gap.
   const layers = filled(Math.min(size[axis], SHIP.cells * (gap + 1)), 0);
   for (let i = axis; i < cells.length; i += width) {
@@ -142,23 +145,12 @@ function splitAtGap(
     empty = layers[layer] > 0 ? 0 : empty + 1;
     if ((beyond += layers[layer]) > SHIP.cells) break;
     if (empty < gap) continue;
-    const [a, b] = partition(list, (cell) => +(depth(cell) < layer));
-    return depth(0) < layer ? [a, b] : [b, a];
+    const cut = list.origin[axis] + outermost - sign * layer;
+    const [low, high] = [slabOf(list, axis, -Infinity, cut), slabOf(list, axis, cut, Infinity)];
+    return sign < 0 ? [low, high] : [high, low];
   }
   return undefined;
 }
-
-/** Some cycles of one velocity. Bundles tell which of many may meet, without a try of every pair. */
-interface Bundle {
-  readonly members: readonly Placed[];
-  /** A cycle of their velocity, whose box is around them all. */
-  readonly hull: Placed;
-  readonly halves?: readonly Bundle[];
-}
-
-/** Up to so many cycles are tried pair by pair, and so many are a bundle with no halves. */
-const FEW = 100;
-const LEAST = 8;
 
 /** The cycles, in groups of one velocity. */
 function byVelocity(cycles: readonly Placed[]): Placed[][] {
@@ -171,78 +163,39 @@ function byVelocity(cycles: readonly Placed[]): Placed[][] {
   return [...groups.values()];
 }
 
+/** Up to so many cycles are tried one by one against all the others. */
+const FEW = 16;
+
 /**
  * Visits the pairs, of one from each group, that may meet from a generation on, until `visit` gives
- * true. It says whether that happened. The groups may overlap.
+ * true. It says whether that happened. The first group is of one velocity, and the two may overlap.
  */
 function someMeeting(
-  [first, second]: readonly (readonly Placed[])[],
-  from: number,
-  visit: Visit,
-): boolean {
-  if (Math.min(first.length, second.length) <= FEW) return amongFew(first, second, from, visit);
-  const search = (a: Bundle, b: Bundle): boolean => {
-    if (!mayMeet(a.hull, b.hull, from)) return false;
-    const larger = a.members.length < b.members.length ? b : a;
-    if (!larger.halves) return amongFew(a.members, b.members, from, visit);
-    return larger.halves.some((half) => (larger === a ? search(half, b) : search(a, half)));
-  };
-  return search(bundleOf(first, from), bundleOf(second, from));
-}
-
-type Visit = (a: Placed, b: Placed) => boolean;
-
-function amongFew(
   ones: readonly Placed[],
   others: readonly Placed[],
   from: number,
-  visit: Visit,
+  visit: (a: Placed, b: Placed) => boolean | void,
 ): boolean {
-  if (ones.length === 0) return false;
-  // Most pairs that keep pace are far apart along x, which costs far less to see.
-  const keepPace = ones[0].cycle.pace[0] === others[0]?.cycle.pace[0];
-  const lefts = others.map((each) => edgeOf(each, 'low', 0, from));
-  const rights = others.map((each) => edgeOf(each, 'high', 0, from));
-  for (const a of ones) {
-    const margin = keepPace ? a.cycle.reach + 1 : Infinity;
-    const left = edgeOf(a, 'low', 0, from) - margin;
-    const right = edgeOf(a, 'high', 0, from) + margin;
-    for (let i = 0; i < others.length; i++) {
-      if (lefts[i] > right || rights[i] < left || a === others[i]) continue;
-      if (mayMeet(a, others[i], from) && visit(a, others[i])) return true;
-    }
-  }
-  return false;
-}
-
-function edgeOf(
-  { cycle, origin, generation }: Placed,
-  end: 'low' | 'high',
-  axis: number,
-  at: number,
-): number {
-  const edges = end === 'low' ? cycle.low : cycle.high;
-  return origin[axis] + cycle.pace[axis] * (at - generation) + edges[axis];
-}
-
-function bundleOf(members: readonly Placed[], generation: number): Bundle {
-  const { pace, displacement } = members[0].cycle;
-  const edge = (end: 'low' | 'high', pick: typeof Math.min, start: number): Float64Array =>
-    pace.map((_, axis) =>
-      members.reduce((far, each) => pick(far, edgeOf(each, end, axis, generation)), start),
-    );
-  const low = edge('low', Math.min, Infinity);
-  const high = edge('high', Math.max, -Infinity);
-  const hull = {
-    cycle: { ...members[0].cycle, low, high },
-    origin: displacement.map(() => 0),
-    generation,
-  };
-  if (members.length <= LEAST) return { members, hull };
+  if (ones.length <= FEW || others.length <= FEW)
+    return ones.some((a) => others.some((b) => a !== b && mayMeet(a, b, from) && visit(a, b)));
+  const edgeOf = (
+    { cycle, origin, generation }: Placed,
+    end: 'low' | 'high',
+    axis: number,
+  ): number => origin[axis] + cycle.pace[axis] * (from - generation) + cycle[end][axis];
+  // Only those that may meet the box around the whole group go on to its halves.
+  const [{ cycle, origin }] = ones;
+  const low = cycle.low.map((_, i) =>
+    ones.reduce((x, a) => Math.min(x, edgeOf(a, 'low', i)), Infinity),
+  );
+  const high = cycle.high.map((_, i) =>
+    ones.reduce((x, a) => Math.max(x, edgeOf(a, 'high', i)), -Infinity),
+  );
+  const hull = { cycle: { ...cycle, low, high }, origin: origin.map(() => 0), generation: from };
+  const near = others.filter((other) => mayMeet(hull, other, from));
   const sides = high.map((x, axis) => x - low[axis]);
   const longest = sides.indexOf(Math.max(...sides));
-  const place = (each: Placed): number => edgeOf(each, 'low', longest, generation);
-  const sorted = members.toSorted((a, b) => place(a) - place(b));
+  const sorted = ones.toSorted((a, b) => edgeOf(a, 'low', longest) - edgeOf(b, 'low', longest));
   const halves = [sorted.slice(0, sorted.length >> 1), sorted.slice(sorted.length >> 1)];
-  return { members, hull, halves: halves.map((half) => bundleOf(half, generation)) };
+  return halves.some((half) => someMeeting(half, near, from, visit));
 }

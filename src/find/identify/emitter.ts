@@ -3,7 +3,8 @@ import {
   boxOf,
   cellCount,
   type CellList,
-  partition,
+  cellsOf,
+  slabOf,
   union,
   without,
 } from '../../engine/cells/list.js';
@@ -150,15 +151,12 @@ function endsOf(list: CellList, core: CellList, range: number): CellList[] {
   const length = Math.max(...core.size);
   const axis = core.size.indexOf(length);
   if (length < 48 * range) return [];
-  const width = list.size.length + 1;
-  const layerOf = (cell: number): number => list.cells[cell * width + axis] + list.origin[axis];
-  const layers = new Set(Array.from({ length: cellCount(list) }, (_, cell) => layerOf(cell)));
-  return [1, -1].flatMap((sign) => {
+  const layers = new Set(cellsOf(list).map((cell) => cell[axis]));
+  return [1, -1].map((sign) => {
     let cut = core.origin[axis] + Math.round(length / 2 + (sign * length) / 4);
     // A cut through an empty layer breaks fewer objects.
     for (let i = 0; i < length / 8 && layers.has(cut); i++) cut -= sign;
-    const isBeyond = (cell: number): boolean => sign * (layerOf(cell) - cut) > 0;
-    return partition(list, (cell) => +isBeyond(cell))[isBeyond(0) ? 0 : 1];
+    return sign > 0 ? slabOf(list, axis, cut + 1, Infinity) : slabOf(list, axis, -Infinity, cut);
   });
 }
 

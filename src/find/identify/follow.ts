@@ -1,9 +1,9 @@
 /** Follows a pattern to its end. */
-import { PlaneStepper } from '../../engine/box/plane-stepper.js';
+import { PlaneStepper } from '../../engine/box/plane.js';
 import { BoxStepper, type Soup } from '../../engine/box/stepper.js';
 import { boxed, boxOf, cellCount, type CellList, sorted } from '../../engine/cells/list.js';
 import { formatRule, type LifeRule } from '../../engine/rule.js';
-import { type Box, clamp, volume } from '../../engine/shape.js';
+import { type Box, clamp, sidesOf, volume } from '../../engine/shape.js';
 import {
   cellsAt,
   CycleMemo,
@@ -45,7 +45,6 @@ const MAX_COORDINATES = RUNNER_MEMORY / 16;
 /** The generations of settled soups that are worth a kernel for the plane. */
 const PLANE_WORTH = 10_000;
 let sharedPlane: PlaneStepper | undefined;
-const NOTHING: readonly Placed[] = [];
 
 export class Follower {
   /** By generation, in the last run. Escaped ships are included. Later entries are left over. */
@@ -120,7 +119,7 @@ export class Follower {
     ) {
       cells = plane.step();
       populations[++generation] = cells;
-      if (cells === 0) return { ending: 'settled', generation, ash: NOTHING };
+      if (cells === 0) return { ending: 'settled', generation, ash: [] };
       if (generation % 32 > 0 || generation < retry || cells < 0 || cells > limit) continue;
       const period = periodOf(populations, generation, generation % 512 === 0 ? Infinity : 64);
       if (!period) continue;
@@ -148,9 +147,9 @@ export class Follower {
         cells = runner.step();
         if (cells < Infinity) populations[++generation] = runner.population;
       }
-      if (cells === 0 && escaped.length === 0)
-        return { ending: 'settled', generation, ash: NOTHING };
-      for (const ship of escaped) addPopulations(populations, ship, from + 1, generation);
+      if (cells === 0 && escaped.length === 0) return { ending: 'settled', generation, ash: [] };
+      for (const ship of escaped)
+        for (let at = from + 1; at <= generation; at++) populations[at] += populationAt(ship, at);
       if (cells > room) return { ending: 'exploded', generation, ash: escaped, outOfSpace: true };
       const exploded = cells > limit || (generation > LONG && populations[generation] > limit);
       const over = exploded || (generation >= steps && !patience.goesOn?.(populations, generation));
@@ -159,10 +158,11 @@ export class Follower {
       const period =
         over || generation >= retry ? periodOf(populations, generation, longest) : undefined;
       const box = runner.bounds();
+      const size = volume(sidesOf(box));
       // A ship that leaves stretches the box.
-      const stretched = release && volumeOf(box) > STRETCH * span;
+      const stretched = release && size > STRETCH * span;
       const near = escaped.filter((ship) => isCaught(ship, generation, box));
-      span = Math.min(span, volumeOf(box));
+      span = Math.min(span, size);
       if (!over && !period && !stretched && near.length === 0 && cells > 0) continue;
       const list = runner.cells();
       if (cells > 0 && near.some((ship) => isCaught(ship, generation, boxOf(list))))
@@ -186,7 +186,7 @@ export class Follower {
       const rest = withoutEscapers(list, generation, CLEARANCE, escaped, memo, before);
       before = boxOf(rest);
       if (rest !== list) runner.load(rest);
-      span = volumeOf(runner.bounds());
+      span = volume(sidesOf(runner.bounds()));
     }
   }
 
@@ -202,30 +202,13 @@ export class Follower {
   }
 
   private settled(ash: readonly Placed[], generation: number): RunEnd {
-    let steady = 0;
-    const changing: Placed[] = [];
-    for (const each of ash) {
-      const [first] = each.cycle.populations;
-      if (each.cycle.populations.every((population) => population === first)) steady += first;
-      else changing.push(each);
-    }
     const expected = (at: number): number =>
-      changing.reduce((total, each) => total + populationAt(each, at), steady);
+      ash.reduce((all, each) => all + populationAt(each, at), 0);
     while (generation > 0 && this.populations[generation - 1] === expected(generation - 1))
       generation--;
     return { ending: 'settled', generation, ash };
   }
 }
-
-function addPopulations(totals: number[], ship: Placed, first: number, last: number): void {
-  const { populations, period } = ship.cycle;
-  for (let at = first, phase = (first - ship.generation) % period; at <= last; at++) {
-    totals[at] += populations[phase];
-    if (++phase === period) phase = 0;
-  }
-}
-
-const volumeOf = ({ low, high }: Box): number => volume(high.map((x, axis) => x - low[axis]));
 
 /** Whether the ship has come within reach of the box around the rest. */
 function isCaught(ship: Placed, generation: number, { low, high }: Box): boolean {

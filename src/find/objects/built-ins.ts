@@ -7,9 +7,9 @@ import { builtInCreatures, creaturePattern } from '../../patterns/creatures/name
 import type { Pattern } from '../../patterns/pattern.js';
 import { readPattern } from '../../patterns/read.js';
 import { HEADER } from '../../patterns/rle.js';
-import { isCode, patternOfCode } from './code-pattern.js';
+import { isCode } from './code.js';
 import { NAMES } from './names.js';
-import { linesOfFinds, patternOfFind } from './stored-find.js';
+import { linesOfFinds, patternOfCode, patternOfFind } from './pattern.js';
 
 /** The few that a newcomer wants. */
 export const FIRST_PATTERNS = `glider lwss pulsar gosper-gun r-pentomino acorn glider-4555

@@ -1,54 +1,73 @@
 /** Splits a pattern into objects. */
 import {
+  boxed,
   cellCount,
   type CellList,
   cellListOf,
   cellsOf,
   forEachIn,
-  partition,
   sameCells,
   union,
 } from '../../engine/cells/list.js';
 import { PointIndex } from '../../engine/open/point-index.js';
-import { type Point, sum } from '../../engine/shape.js';
+import { type Point, range, sum } from '../../engine/shape.js';
 import type { Cycle, CycleMemo } from './cycle.js';
 import type { Runner } from './runner.js';
 
-/** Groups cells that are joined by steps of at most `reach` along every axis. */
-export function clusters(list: CellList, reach: number): CellList[] {
-  const { cells, size } = list;
-  const width = size.length + 1;
-  const count = cellCount(list);
-  if (size.every((side) => side <= reach + 1)) return count > 0 ? [list] : [];
-  const parent: number[] = [];
-  for (let cell = 0; cell < count; cell++) parent.push(cell);
-  const root = (cell: number): number => {
-    while (parent[cell] !== cell) cell = parent[cell] = parent[parent[cell]];
-    return cell;
-  };
-  // The cells are sorted, so those that agree on an axis and all higher ones form a run. Only runs
-  // that are within reach along this axis can hold cells that are within reach along all.
+/**
+ * Visits the numbers of every two cells, one from each sorted list, that are within `reach` along every axis.
+ * Of a list and itself it visits each pair once.
+ */
+function forEachPair(
+  ones: CellList['cells'],
+  others: CellList['cells'],
+  d: number,
+  reach: number,
+  visit: (one: number, other: number) => void,
+): void {
+  const width = d + 1;
+  // The cells that agree on an axis and all higher ones form a run. Only runs that are within reach
+  // along this axis can hold cells that are within reach along all.
   const link = (a: number, aEnd: number, b: number, bEnd: number, axis: number): void => {
-    const same = a === b;
+    const same = ones === others && a === b;
     while (a < aEnd) {
-      const at = cells[a * width + axis];
+      const at = ones[a * width + axis];
       let aNext = a + 1;
-      while (aNext < aEnd && cells[aNext * width + axis] === at) aNext++;
-      while (b < bEnd && cells[b * width + axis] < at - reach) b++;
+      while (aNext < aEnd && ones[aNext * width + axis] === at) aNext++;
+      while (b < bEnd && others[b * width + axis] < at - reach) b++;
       for (let other = b; other < bEnd;) {
-        const there = cells[other * width + axis];
+        const there = others[other * width + axis];
         if (there > at + (same ? 0 : reach)) break;
         let next = other + 1;
-        while (next < bEnd && cells[next * width + axis] === there) next++;
+        while (next < bEnd && others[next * width + axis] === there) next++;
         if (axis > 0) link(a, aNext, other, next, axis - 1);
-        else parent[root(a)] = root(other);
+        else visit(a, other);
         other = next;
       }
       a = aNext;
     }
   };
-  link(0, count, 0, count, size.length - 1);
-  return partition(list, root);
+  link(0, ones.length / width, 0, others.length / width, d - 1);
+}
+
+/** Groups cells that are joined by steps of at most `reach` along every axis, in the order of their first cells. */
+export function clusters(list: CellList, reach: number): CellList[] {
+  const { cells, size } = list;
+  const count = cellCount(list);
+  if (size.every((side) => side <= reach + 1)) return count > 0 ? [list] : [];
+  const parent = range(count);
+  const root = (cell: number): number => {
+    while (parent[cell] !== cell) cell = parent[cell] = parent[parent[cell]];
+    return cell;
+  };
+  forEachPair(cells, cells, size.length, reach, (a, b) => (parent[root(a)] = root(b)));
+  const parts = new Map<number, number[]>();
+  for (let cell = 0, i = 0; cell < count; cell++) {
+    let part = parts.get(root(cell));
+    if (!part) parts.set(root(cell), (part = []));
+    for (const end = i + size.length + 1; i < end; i++) part.push(cells[i]);
+  }
+  return parts.size === 1 ? [list] : Array.from(parts.values(), (part) => boxed(part, list.origin));
 }
 
 const objectsByCycle = new WeakMap<Cycle, readonly Cycle[]>();
@@ -125,41 +144,21 @@ function joined(parts: readonly CellList[], tangles: readonly number[][]): CellL
 function tanglesAround(wrong: Point[], parts: readonly CellList[], range: number): number[][] {
   if (wrong.length === 0) return [];
   const d = parts[0].size.length;
-  // In this list, each cell has the number of its part in place of a state.
+  // In these lists a cell has, in place of a state, the number of its part or of the first wrong cell there.
   const owners = cellListOf(d, (visit) =>
     parts.forEach((part, i) => forEachIn(part, (point) => visit(point, i))),
   );
+  const places = cellListOf(d, (visit) => wrong.forEach(visit));
+  const [ones, others] = [places, owners].map((list) => cellsOf(list).flat());
+  const near = wrong.map(() => new Set<number>());
+  forEachPair(ones, others, d, range, (a, b) =>
+    near[ones[a * (d + 1) + d]].add(others[b * (d + 1) + d]),
+  );
   const taken = new Set<number>();
-  return wrong.flatMap((place) => {
-    const tangle = [...statesNear(owners, place, range)].sort((a, b) => a - b);
-    if (tangle.some((i) => taken.has(i))) return [];
+  return near.flatMap((each) => {
+    const tangle = [...each].sort((a, b) => a - b);
+    if (tangle.length === 0 || tangle.some((i) => taken.has(i))) return [];
     for (const i of tangle) taken.add(i);
     return [tangle];
   });
-}
-
-function statesNear({ cells, origin }: CellList, place: Point, range: number): Set<number> {
-  const d = origin.length;
-  const states = new Set<number>();
-  // The cells from `start` to `end` agree on every higher axis, and so are sorted along this one.
-  const search = (start: number, end: number, axis: number): void => {
-    if (axis < 0) return void states.add(cells[start * (d + 1) + d]);
-    const firstFrom = (x: number): number => {
-      let low = start;
-      for (let high = end; low < high;) {
-        const middle = (low + high) >> 1;
-        if (cells[middle * (d + 1) + axis] < x) low = middle + 1;
-        else high = middle;
-      }
-      return low;
-    };
-    const centre = place[axis] - origin[axis];
-    for (let x = centre - range, from = firstFrom(x); x <= centre + range && from < end; x++) {
-      const to = firstFrom(x + 1);
-      if (from < to) search(from, to, axis - 1);
-      from = to;
-    }
-  };
-  search(0, cells.length / (d + 1), d - 1);
-  return states;
 }

@@ -4,7 +4,7 @@ import { cellsOf } from '../../../src/engine/cells/list.js';
 import { CONWAY, intervalRule } from '../../../src/engine/rule.js';
 import { sum } from '../../../src/engine/shape.js';
 import { takeCensus } from '../../../src/find/hunt/census.js';
-import { patternOfCode } from '../../../src/find/objects/code-pattern.js';
+import { patternOfCode } from '../../../src/find/objects/pattern.js';
 import { readCode } from '../../../src/find/objects/code.js';
 import { NAMES } from '../../../src/find/objects/names.js';
 import { Runner } from '../../../src/find/objects/runner.js';

@@ -16,7 +16,7 @@ import {
   when,
 } from '../../wasm/dialect.js';
 import { Circuit, type LaneBits, type Wire, ZERO } from '../../wasm/circuit.js';
-import { type Logic, logicOf, withDecay } from '../../fast/logic.js';
+import { logicOf, withDecay } from '../../fast/logic.js';
 import type { LifeRule } from '../../rule.js';
 import { range, stridesOf, sum } from '../../shape.js';
 import type { PartStepper } from '../../stepper.js';
@@ -43,7 +43,7 @@ export function compileTileKernel(
   const steps = [0, 1].map((turn) =>
     kernel(
       [Int, Int, Int],
-      (tile, part, arena) => new TileStep(layout, rule, turn, tile, part, arena).write(),
+      (tile, part, arena) => writeStep(layout, rule, turn, tile, part, arena),
       Int,
     ),
   );
@@ -68,10 +68,8 @@ export function tileStepperFor(
     step(turn, part, parts) {
       const stepTile = kernel[turn];
       // Parts are taken from the last to the first, and the list is in the order that suits the cache.
-      const [from, to] = [parts - 1 - part, parts - part].map((i) =>
-        Math.floor((list[0] * i) / parts),
-      );
-      for (let i = from; i < to; i++)
+      const end = Math.floor((list[0] * (parts - part)) / parts);
+      for (let i = Math.floor((list[0] * (parts - 1 - part)) / parts); i < end; i++)
         list[2 * i + 2] = stepTile(list[2 * i + 1], list[2 * i + 2], thread * scratchBytes);
     },
   };
@@ -80,127 +78,108 @@ export function tileStepperFor(
 /** A value that is kept up in loops: where it starts, and what a layer along an axis adds to it. */
 type Running = readonly [start: Int, term: (axis: number, layer: Int) => Int];
 
-class TileStep {
-  private readonly logic: Logic;
+function writeStep(
+  layout: TileLayout,
+  rule: LifeRule,
+  turn: number,
+  tile: Int,
+  part: Int,
+  arena: Int,
+): Int {
+  const { sides, strides, cells, planes, sheetBytes, planeBytes, tileBytes } = layout;
+  const lane = sides[0] as LaneBits;
+  const written = 1 - turn;
+  const logic = logicOf(rule, sides.length);
   /** The axes beyond the sheet. */
-  private readonly outerAxes: readonly number[];
+  const outerAxes = range(sides.length).slice(2);
   /** Bytes from a scratch entry to the next, along each of them. */
-  private readonly entryStrides: readonly number[];
-  private readonly entries: Running;
+  const entryStrides = stridesOf(sides.map((side, axis) => (axis > 1 ? side + 2 : 1))).map(
+    (stride) => stride * layout.entryBytes,
+  );
+  const entries: Running = [arena, (axis, layer) => layer.mul(entryStrides[axis])];
   /** The layers to step along each of them. */
-  private readonly spans: readonly { from: Int; to: Int }[];
-  private readonly changes = variable(0);
+  const spans = sides.map((_, axis) => {
+    const pairs = part.field([firstPair(axis), PAIRS]);
+    return { from: pairs.trailingZeros().mul(2), to: Int.of(32).sub(pairs.leadingZeros()).mul(2) };
+  });
+  const changes = variable(0);
   /** The changed cells of all sheets, laid over each other: of every vector, and of the one that holds y's border. */
-  private readonly changed = variable(Longs.of(0));
-  private readonly changedBorder: Longs;
+  const changed = variable(Longs.of(0));
+  const changedBorder = sheetBytes > 16 ? variable(Longs.of(0)) : changed;
 
-  constructor(
-    private readonly layout: TileLayout,
-    private readonly rule: LifeRule,
-    private readonly turn: number,
-    private readonly tile: Int,
-    part: Int,
-    arena: Int,
-  ) {
-    this.logic = logicOf(rule, layout.sides.length);
-    this.outerAxes = range(layout.sides.length).slice(2);
-    const entries = stridesOf(layout.sides.map((side, axis) => (axis > 1 ? side + 2 : 1)));
-    this.entryStrides = entries.map((stride) => stride * layout.entryBytes);
-    this.entries = [arena, (axis, layer) => layer.mul(this.entryStrides[axis])];
-    this.spans = layout.sides.map((_, axis) => {
-      const pairs = part.field([firstPair(axis), PAIRS]);
-      return {
-        from: pairs.trailingZeros().mul(2),
-        to: Int.of(32).sub(pairs.leadingZeros()).mul(2),
-      };
-    });
-    this.changedBorder = layout.sheetBytes > 16 ? variable(Longs.of(0)) : this.changed;
-  }
-
-  write(): Int {
-    this.sheetPass();
-    for (const axis of this.outerAxes) this.rowPass(axis);
-    when(this.changed.any(), () => {
-      this.noteBorders();
-      this.countCells();
-    });
-    return this.changes;
-  }
+  sheetPass();
+  outerAxes.forEach(rowPass);
+  when(changed.any(), () => {
+    noteBorders();
+    countCells();
+  });
+  return changes;
 
   /** Where the cells that a step reads begin along an axis, in two tiles laid end to end. */
-  private start(axis: number): number {
-    return this.turn === 0 ? 0 : this.layout.sides[axis] - 2;
+  function start(axis: number): number {
+    return turn === 0 ? 0 : sides[axis] - 2;
   }
 
   /**
    * The loops of the pass along one axis, over every axis beyond the sheet. Those that are yet to be
    * summed have a border of two more layers.
    */
-  private loops(pass: number, values: readonly Running[], body: (...totals: Int[]) => void): void {
+  function loops(pass: number, values: readonly Running[], body: (...totals: Int[]) => void): void {
     const nest = (axis: number, totals: readonly Int[]): void => {
       if (axis < 2) return body(...totals);
-      const layer = variable(this.spans[axis].from);
+      const layer = variable(spans[axis].from);
       loop(() => {
         nest(
           axis - 1,
           values.map(([, term], i) => totals[i].add(term(axis, layer))),
         );
         layer.advance(axis === pass ? 2 : 1);
-        return layer.ne(this.spans[axis].to.add(axis > pass ? 2 : 0));
+        return layer.ne(spans[axis].to.add(axis > pass ? 2 : 0));
       });
     };
     nest(
-      this.layout.sides.length - 1,
+      sides.length - 1,
       values.map(([start]) => start),
     );
   }
 
-  private sheetPass(): void {
-    const { layout, turn } = this;
-    const { sides, strides } = layout;
+  function sheetPass(): void {
     // The side is a power of two, so a layer's one high bit says which of the two tiles holds it.
     const linkOf = (axis: number, layer: Int): Int => {
-      const high = layer.add(this.start(axis)).and(sides[axis]);
+      const high = layer.add(start(axis)).and(sides[axis]);
       return turn === 0 ? high.select(4 << axis, 0) : high.select(0, 4 << axis);
     };
     const offsetOf = (axis: number, layer: Int): Int =>
       layer
-        .add(this.start(axis))
+        .add(start(axis))
         .and(sides[axis] - 1)
         .mul(strides[axis] / 8);
-    this.loops(
-      1,
-      [[this.tile, linkOf], [Int.of(0), offsetOf], this.entries],
-      (link, offset, entry) => {
-        const corners = turn === 0 ? [0, 1, 2, 3] : [3, 2, 1, 0];
-        this.sumSheet(
-          corners.map((i) => Int.load(link, layout.links[turn] + 4 * i).add(offset)),
-          entry,
-        );
-      },
-    );
+    loops(1, [[tile, linkOf], [Int.of(0), offsetOf], entries], (link, offset, entry) => {
+      const corners = turn === 0 ? [0, 1, 2, 3] : [3, 2, 1, 0];
+      sumSheet(
+        corners.map((i) => Int.load(link, layout.links[turn] + 4 * i).add(offset)),
+        entry,
+      );
+    });
   }
 
   /** `sheets` has the sheet in each of the four tiles that meet here, low x and low y first. */
-  private sumSheet(sheets: readonly Int[], entry: Int): void {
-    const { layout, logic, turn } = this;
-    const { sheetBytes, planeBytes } = layout;
-    const lane = layout.sides[0] as LaneBits;
+  function sumSheet(sheets: readonly Int[], entry: Int): void {
     const rows = 128 / lane;
     const vectors = sheetBytes / 16;
     const c = new Circuit();
 
     /** Vector `v` of the two sheets along y, from `k` cells after the start along x. */
     const alongX = (plane: number, v: number, k: number): Wire => {
-      const at = layout.cells[turn] + plane * planeBytes + 16 * (v % vectors);
+      const at = cells[turn] + plane * planeBytes + 16 * (v % vectors);
       const [low, high] = [0, 1].map((x) => c.load(sheets[x + (v < vectors ? 0 : 2)], at));
-      const by = this.start(0) + k;
+      const by = start(0) + k;
       if (by % lane === 0) return by === 0 ? low : high;
       return c.or(c.shift(low, lane, -by), c.shift(high, lane, lane - by));
     };
     /** Vector `v` of a column of vectors, from `k` rows after the start along y. */
     const alongY = (column: (v: number) => Wire, v: number, k: number): Wire => {
-      const row = this.start(1) + v * rows + k;
+      const row = start(1) + v * rows + k;
       const first = Math.floor(row / rows);
       const bytes = ((row % rows) * lane) / 8;
       return bytes === 0 ? column(first) : c.window(column(first), column(first + 1), bytes);
@@ -211,26 +190,24 @@ class TileStep {
 
     for (let v = 0; v < vectors; v++) {
       const [tally] = logic.sumLine(c, 1, 3, (plane, k) => alongY((u) => rowSum(u)[plane], v, k));
-      const state = range(layout.planes).map((plane) => alongY((u) => alongX(plane, u, 1), v, 1));
-      if (this.outerAxes.length === 0) this.applyRule(c, this.tile, 16 * v, state, tally);
-      else this.storeEntry(c, entry, 16 * v, [...state, ...tally]);
+      const state = range(planes).map((plane) => alongY((u) => alongX(plane, u, 1), v, 1));
+      if (outerAxes.length === 0) applyRule(c, tile, 16 * v, state, tally);
+      else storeEntry(c, entry, 16 * v, [...state, ...tally]);
     }
   }
 
   /** Sums two sheets at a time along an axis beyond the sheet. */
-  private rowPass(axis: number): void {
-    const { layout, logic, entryStrides, changes } = this;
-    const { planes, sheetBytes, strides } = layout;
-    const isLast = axis === layout.sides.length - 1;
-    const targets: Running = [this.tile, (along, layer) => layer.mul(strides[along] / 8)];
+  function rowPass(axis: number): void {
+    const isLast = axis === sides.length - 1;
+    const targets: Running = [tile, (along, layer) => layer.mul(strides[along] / 8)];
     const pairs: Running = [
       Int.of(0),
       (along, layer) => Int.of(1 << firstPair(along)).shl(layer.shr(1)),
     ];
-    this.loops(axis, [this.entries, targets, pairs], (entry, target, pair) => {
+    loops(axis, [entries, targets, pairs], (entry, target, pair) => {
       const c = new Circuit();
       const load = (at: number, plane: number): Wire =>
-        c.load(entry, layout.tileBytes + at + plane * sheetBytes);
+        c.load(entry, tileBytes + at + plane * sheetBytes);
       let differs = ZERO;
       for (let v = 0; v < sheetBytes; v += 16) {
         const line = logic.sumLine(c, axis, 4, (plane, i) =>
@@ -238,47 +215,40 @@ class TileStep {
         );
         line.forEach((tally, i) => {
           const at = v + i * entryStrides[axis];
-          if (!isLast) return this.storeEntry(c, entry, at + planes * sheetBytes, tally);
+          if (!isLast) return storeEntry(c, entry, at + planes * sheetBytes, tally);
           // Each sum has moved to the lowest of its three entries, and the cell itself has stayed.
           const state = range(planes).map((plane) => load(at + sum(entryStrides.slice(2)), plane));
-          differs = c.or(
-            differs,
-            this.applyRule(c, target, v + (i * strides[axis]) / 8, state, tally),
-          );
+          differs = c.or(differs, applyRule(c, target, v + (i * strides[axis]) / 8, state, tally));
         });
       }
       if (isLast) changes.set(changes.or(c.emit(differs).any().select(pair, 0)));
     });
   }
 
-  private storeEntry(c: Circuit, entry: Int, offset: number, wires: readonly Wire[]): void {
-    const { tileBytes, sheetBytes } = this.layout;
+  function storeEntry(c: Circuit, entry: Int, offset: number, wires: readonly Wire[]): void {
     // The sums change in place, so every one is computed before any is stored.
     for (const wire of wires) c.emit(wire);
     wires.forEach((wire, plane) => c.store(entry, tileBytes + offset + plane * sheetBytes, wire));
   }
 
   /** Writes a vector of the next generation, and gives the cells that differ from those that were there. */
-  private applyRule(
+  function applyRule(
     c: Circuit,
     target: Int,
     offset: number,
     [alive, ...stage]: readonly Wire[],
     tally: readonly Wire[],
   ): Wire {
-    const { layout, rule, changed, changedBorder } = this;
     for (const bit of tally) c.emit(bit);
-    const verdict = this.logic.verdict(c, tally, alive);
+    const verdict = logic.verdict(c, tally, alive);
     const next = withDecay(c, rule.states, { alive, stage, verdict });
     const wires = [next.alive, ...next.stage];
-    const offsets = wires.map(
-      (_, plane) => layout.cells[1 - this.turn] + offset + plane * layout.planeBytes,
-    );
+    const offsets = wires.map((_, plane) => cells[written] + offset + plane * planeBytes);
     const differs = wires.reduce(
       (any, wire, i) => c.or(any, c.xor(wire, c.load(target, offsets[i]))),
       ZERO,
     );
-    const isBorder = offset % layout.sheetBytes === (this.turn === 0 ? layout.sheetBytes - 16 : 0);
+    const isBorder = offset % sheetBytes === (turn === 0 ? sheetBytes - 16 : 0);
     const value = c.emit(differs);
     for (const all of new Set([changed, isBorder ? changedBorder : changed]))
       all.set(all.or(value));
@@ -287,26 +257,20 @@ class TileStep {
   }
 
   /** Adds the low bits of the tile's word of changes. */
-  private noteBorders(): void {
-    const { sides } = this.layout;
-    const [lane] = sides;
-    const written = 1 - this.turn;
-    const touches = (cells: Longs, axis: number, layerOf: (bit: number) => number): Int => {
+  function noteBorders(): void {
+    const touches = (vector: Longs, axis: number, layerOf: (bit: number) => number): Int => {
       const isOn = (bit: number): number => Number(onBorder(sides[axis], written, layerOf(bit)));
       const mask = range(16).map((byte) => sum(range(8).map((i) => isOn(8 * byte + i) << i)));
-      return cells.and(Bytes.of(...mask)).any();
+      return vector.and(Bytes.of(...mask)).any();
     };
     const firstRow = written === 0 ? 0 : sides[1] - 128 / lane;
-    const x = touches(this.changed, 0, (bit) => bit % lane);
-    const y = touches(this.changedBorder, 1, (bit) => firstRow + Math.floor(bit / lane));
-    this.changes.set(this.changes.or(CHANGED, x, y.shl(1)));
+    const x = touches(changed, 0, (bit) => bit % lane);
+    const y = touches(changedBorder, 1, (bit) => firstRow + Math.floor(bit / lane));
+    changes.set(changes.or(CHANGED, x, y.shl(1)));
   }
 
   /** Counts the tile's cells into its first words. */
-  private countCells(): void {
-    const { tile } = this;
-    const { cells, planes, planeBytes } = this.layout;
-    const written = 1 - this.turn;
+  function countCells(): void {
     const chunk = Math.min(128, planeBytes);
     const cellsIn = (count: number): Int => {
       const total = variable(Long.of(0));

@@ -130,21 +130,20 @@ export class Reach {
     sides: Shape,
     private readonly turn: number,
   ) {
-    const pairs = (axes: number, test: (side: number, layer: number) => boolean): number =>
+    /** The sum over a set of axes of some bits of their pairs, given how many pairs each has. */
+    const pairs = (axes: number, bits: (count: number) => number): number =>
       sum(
-        sides.flatMap((side, axis) =>
-          range(axis > 1 && (axes >> axis) & 1 ? side / 2 : 0).map(
-            (pair) => Number(test(side, 2 * pair)) << (firstPair(axis) + pair),
-          ),
+        sides.map((side, axis) =>
+          axis > 1 && (axes >> axis) & 1 ? bits(side / 2) << firstPair(axis) : 0,
         ),
       );
     const borderOf = (axes: number, of: number): number =>
-      pairs(axes, (side, layer) => onBorder(side, of, layer));
+      pairs(axes, (count) => 1 << (of * (count - 1)));
     const sets = range(2 ** sides.length);
     this.borderBits = sides.map((_, axis) => (axis > 1 ? borderOf(1 << axis, turn) : 1 << axis));
-    this.allPairs = pairs(-1, () => true);
+    this.pairsOf = sets.map((axes) => pairs(axes, (count) => (1 << count) - 1));
+    this.allPairs = this.pairsOf[sets.length - 1];
     this.borderPairs = borderOf(-1, turn);
-    this.pairsOf = sets.map((axes) => pairs(axes, () => true));
     this.facing = sets.map((axes) => borderOf(axes, 1 - turn));
   }
 

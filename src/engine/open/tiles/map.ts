@@ -1,6 +1,5 @@
 import { growTo, MAX_PAGES, PAGE_BYTES } from '../../wasm/assembler.js';
-import { NO_BLOCK } from '../blocks.js';
-import { HashedBlocks } from '../hashed-blocks.js';
+import { HashedBlocks, NO_BLOCK } from '../blocks.js';
 import { PointIndex } from '../point-index.js';
 import { ID, marginOf, OCCUPIED, type TileLayout } from './layout.js';
 
@@ -20,7 +19,6 @@ export class TileMap {
   parts: Int32Array;
   readonly shift: number;
   readonly limit: number;
-  private readonly position: Int32Array;
   private readonly probe: Int32Array;
 
   constructor(
@@ -28,7 +26,6 @@ export class TileMap {
     limit: number,
   ) {
     this.limit = Math.min(limit, MAX_BYTES);
-    this.position = new Int32Array(layout.sides.length);
     this.index = new PointIndex(layout.sides.length);
     this.probe = new Int32Array(layout.sides.length);
     this.shift = 31 - Math.clz32(layout.tileBytes);
@@ -71,15 +68,14 @@ export class TileMap {
 
   /** Adds the tile that is `way` tiles from this one along each axis whose bit is set. */
   addNeighbour(tile: number, axes: number, way: number): number {
-    const { position } = this;
-    this.index.read(this.words[(tile >> 2) + ID], position);
+    const position = this.index.read(this.words[(tile >> 2) + ID]);
     for (let axis = 0; axis < position.length; axis++) position[axis] += ((axes >> axis) & 1) * way;
     return this.add(position);
   }
 
   /** Drops the tiles that fail the test. The others move down, and so change their addresses. */
   keep(test: (tile: number) => boolean): void {
-    const { index, words, layout, position } = this;
+    const { index, words, layout } = this;
     const count = index.size;
     index.clear();
     for (let id = 0; id < count; id++) {
@@ -88,7 +84,7 @@ export class TileMap {
       if (!test(from)) continue;
       if (to < from) words.copyWithin(to >> 2, from >> 2, (from + layout.tileBytes) >> 2);
       words.fill(0, (to + layout.links[0]) >> 2, (to + layout.cells[0]) >> 2);
-      this.link(to, index.read(id, position));
+      this.link(to, index.read(id));
     }
   }
 

@@ -99,13 +99,14 @@ export class Tiles implements FlatStore {
     const { list } = job;
     const { words, parts, shift } = this.map;
     const turn = 1 - this.turn;
+    let { population, occupied } = written;
     list[0] = awakeCount;
     for (let i = 0; i < awakeCount; i++) {
       const tile = (list[2 * i + 1] = awake[i]);
       list[2 * i + 2] = parts[tile >> shift];
       parts[tile >> shift] = 0;
-      written.population -= words[(tile >> 2) + POPULATION + turn];
-      written.occupied -= words[(tile >> 2) + OCCUPIED + turn];
+      population -= words[(tile >> 2) + POPULATION + turn];
+      occupied -= words[(tile >> 2) + OCCUPIED + turn];
     }
     if (isShared && isLarge) this.crew?.run(job, own, this.turn);
     else own.step(this.turn, 0, 1);
@@ -116,11 +117,13 @@ export class Tiles implements FlatStore {
       const before = words[header + CHANGES];
       // An edited generation does not follow from the one before, so it must be written over too.
       const changes = list[2 * i + 2] | (before & EDITED ? before ^ EDITED : 0);
-      written.population += words[header + POPULATION + turn];
-      written.occupied += words[header + OCCUPIED + turn];
+      population += words[header + POPULATION + turn];
+      occupied += words[header + OCCUPIED + turn];
       words[header + CHANGES] = changes;
       if (changes !== 0) changed[this.changedCount++] = awake[i];
     }
+    written.population = population;
+    written.occupied = occupied;
   }
 
   clear(): void {
