@@ -21,7 +21,7 @@ export async function frameAt(
   await moments.prepare(index);
   const { config } = simulation;
   const { sweep } = options;
-  const { from, to, t, dissolves } = moments.plan.timeline.at(index);
+  const { from, to, t, dissolves } = moments.timeline.at(index);
   const shot = moments.shotAt(from, index);
   const { view, layout, look } = shot;
   let slices = moments.slicesAt(from, index);
@@ -63,7 +63,7 @@ export async function frameAt(
   const shown = t < 0.5 ? from : to;
   const seen = look.reach ? movedTo(view, place) : moments.shotAt(shown, index).view;
   // The frame's own options give the camera and the light, on the subject that the film was framed for.
-  const now = moments.plan.optionsAt(index);
+  const now = moments.optionsAt(index);
   const keyed = now === options ? shot : shotOf(config, now);
   const { hull, turning } = shot.camera;
   const framed: Shot = {

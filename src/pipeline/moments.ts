@@ -1,6 +1,7 @@
 /** The slices of a film's moments, taken as frames need them and held for as long as they may be again. */
 import { OutOfSpace } from '../engine/error.js';
 import { sum, volume } from '../engine/shape.js';
+import type { RunOptions } from '../options/run.js';
 import { originOf, type Shot } from '../renderer/frame.js';
 import type { Panel } from '../renderer/layout.js';
 import { isListed } from '../slicer/list.js';
@@ -8,8 +9,10 @@ import { type Slice, shifted } from '../slicer/slice.js';
 import { movedTo, placeOf, type View } from '../slicer/view.js';
 import { type CameraPath, fixedPath, surveyFor } from './camera/survey.js';
 import { type FilmPlan, type FilmRun, runTo } from './plan.js';
+import { viewOf } from './shot.js';
 import { SliceHistory } from './slice-history.js';
-import { movesSlice, timelineOf } from './timeline.js';
+import { movesSlice, optionsOverTime, type Timeline, timelineOf } from './timeline.js';
+import { withView } from './world/config.js';
 import type { RunSummary } from './world/summary.js';
 
 /** A simulation cannot step back, so up to this many bytes of slices are held for frames to come. */
@@ -25,6 +28,8 @@ interface Need {
 export class Moments {
   /** Why the film is shorter than was asked for. The run fails with this once its frames are safe. */
   failure?: Error;
+  timeline: Timeline;
+  readonly optionsAt: (frame: number) => RunOptions;
   private path: CameraPath;
   private history!: SliceHistory;
   private readonly held = new Map<string, Slice[]>();
@@ -41,10 +46,12 @@ export class Moments {
   /** The summary observes each moment of the film once, drawn or not. */
   constructor(
     private readonly run: FilmRun,
-    public plan: FilmPlan,
+    private plan: FilmPlan,
     private readonly summary: RunSummary,
   ) {
     const { shot, options, simulation } = run;
+    this.timeline = timelineOf(options, plan.moments, plan.next);
+    this.optionsAt = optionsOverTime(options, this.timeline);
     this.path = fixedPath(shot);
     this.moves = shot.look.reach ? 'slice' in options.keys : movesSlice(options);
     this.listed = 1 + (shot.look.reach && simulation.stepper.population());
@@ -53,7 +60,7 @@ export class Moments {
 
   /** The first of the frames that the output keeps, and the one after its last. */
   get kept(): [number, number] {
-    const { length, stillIndex } = this.plan.timeline;
+    const { length, stillIndex } = this.timeline;
     return this.run.output.keeps === 'every' ? [0, length] : [stillIndex, stillIndex + 1];
   }
 
@@ -62,7 +69,7 @@ export class Moments {
   }
 
   shotAt(moment: number, frame: number): Shot {
-    return this.path.shotAt(moment, this.plan.viewAt(moment, frame));
+    return this.path.shotAt(moment, this.viewAt(moment, frame));
   }
 
   slicesAt(moment: number, frame: number): Slice[] {
@@ -83,7 +90,7 @@ export class Moments {
     this.surveying = (moment) => {
       // A sculpture takes its layers from the stepper's own age, which a recording does not keep.
       if (!simulation.config.stacks && !options.sweep) simulation.record();
-      const view = plan.viewAt(moment, 0);
+      const view = this.viewAt(moment, 0);
       survey.add(...(layers.get(moment)?.values() ?? [view]));
       if (!survey.chases && moment < plan.moments) summary.observe(view);
     };
@@ -93,9 +100,8 @@ export class Moments {
     } catch (failure) {
       if (!(failure instanceof OutOfSpace) || options.sweep || plan.shift) throw failure;
       if (this.watched === 0) this.surveying(this.watched++);
-      const moments = this.watched;
-      const timeline = timelineOf({ ...options, time: undefined }, moments);
-      this.plan = { ...plan, first: Math.min(plan.first, simulation.age), moments, timeline };
+      this.plan = { first: Math.min(plan.first, simulation.age), moments: this.watched };
+      this.timeline = timelineOf({ ...options, time: undefined }, this.watched);
       this.failure = failure;
     }
     this.surveying = undefined;
@@ -118,8 +124,8 @@ export class Moments {
 
   /** Takes the slices that a frame needs, and in the same pass any that it would have to go back for. */
   async prepare(frame: number): Promise<void> {
-    const { held, moves } = this;
-    const { timeline, first, moments } = this.plan;
+    const { held, moves, timeline } = this;
+    const { first, moments } = this.plan;
     const { simulation } = this.run;
     const ages = this.needs(frame).flatMap(({ id, moment }) =>
       held.has(id) ? [] : this.ageAt(moment),
@@ -143,8 +149,8 @@ export class Moments {
     if (goesOn && simulation.age < this.ageAt(moments - 1)) simulation.stepper.begin?.();
   }
 
-  /** Runs to a moment. Those on the way may be skipped once nothing has more to learn from them. */
-  async reach(moment: number): Promise<void> {
+  /** Runs to a moment, or else the last. Those on the way may be skipped once nothing has more to learn from them. */
+  async reach(moment = this.plan.moments - 1): Promise<void> {
     const { run, plan, summary, surveying } = this;
     const what = surveying ? 'generations framed' : 'generations';
     const isFar = moment - this.watched > 3;
@@ -156,6 +162,13 @@ export class Moments {
       if (surveying || isFar) await run.reporter.progress(what, watched + 1, plan.moments);
     }
     await runTo(run, this.ageAt(moment));
+  }
+
+  /** Where the slice lies at a moment, in one of the frames that show it. */
+  private viewAt(moment: number, frame: number): View {
+    const now = this.optionsAt(frame);
+    const view = viewOf(withView(this.run.simulation.config, now), now);
+    return { ...view, at: this.plan.layerAt?.(moment) ?? view.at };
   }
 
   /** How many moments' slices may be held. */
@@ -180,13 +193,13 @@ export class Moments {
 
   /** Where a keyed slice lies at each moment: in every layer that it passes. */
   private layersByMoment(): Map<number, Map<string, View>> {
-    const { plan, run } = this;
+    const { run } = this;
     const layers = new Map<number, Map<string, View>>();
     if (!run.options.keys.slice || run.shot.view.whole) return layers;
-    for (let i = 0; i < plan.timeline.length; i++)
+    for (let i = 0; i < this.timeline.length; i++)
       for (const { moment, frame } of this.needs(i))
         for (const round of [Math.floor, Math.ceil]) {
-          const view = plan.viewAt(moment, frame);
+          const view = this.viewAt(moment, frame);
           const layer = movedTo(view, placeOf(view).map(round));
           layers.set(moment, (layers.get(moment) ?? new Map()).set(String(layer.at), layer));
         }
@@ -204,13 +217,13 @@ export class Moments {
   }
 
   private needs(frame: number): Need[] {
-    const { from, to, t } = this.plan.timeline.at(frame);
+    const { from, to, t } = this.timeline.at(frame);
     return (t > 0 ? [from, to] : [from]).map((moment) => this.need(moment, frame));
   }
 
   private need(moment: number, frame: number): Need {
     if (!this.moves) return { moment, frame, id: String(moment) };
-    const view = this.plan.viewAt(moment, frame);
+    const view = this.viewAt(moment, frame);
     const id = JSON.stringify([moment, this.run.shot.look.reach ? view.at : view]);
     return { moment, frame, id };
   }

@@ -50,10 +50,9 @@ async function film(run: FilmRun, host: Host): Promise<void> {
   const summary = summaryOf(run);
   const moments = new Moments(run, await planFilm(run), summary);
   await moments.survey();
-  const { plan } = moments;
   const [first, end] = moments.kept;
-  const { stillIndex } = plan.timeline;
-  lateKeys(options, plan.timeline).forEach(note);
+  const { stillIndex } = moments.timeline;
+  lateKeys(options, moments.timeline).forEach(note);
   if (options.save && options.keys.steps && options.keys.steps.at(-1)?.value !== options.steps)
     note('save= holds the farthest generation of the film, and not that of its last frame');
 
@@ -76,7 +75,7 @@ async function film(run: FilmRun, host: Host): Promise<void> {
     await output.write({ frame, length, isStill, index: index++, encoded });
   }
   // The latest generation that was shown is the one to be summed up and saved.
-  await moments.reach(plan.moments - 1);
+  await moments.reach();
   summary.conclude(still);
   await output.finish(simulation);
   if (moments.failure) throw moments.failure;

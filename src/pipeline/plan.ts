@@ -1,15 +1,13 @@
-/** Settles which generations a film is made of, and where its slice lies in each. */
+/** Settles which generations a film is made of. */
 import { InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
 import type { Point } from '../engine/shape.js';
 import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import type { Shot } from '../renderer/frame.js';
-import { hiddenAxes, type View } from '../slicer/view.js';
+import { hiddenAxes } from '../slicer/view.js';
 import type { Output } from './output.js';
-import { shotOf, viewOf, inWindow, isEndless, zoomOf } from './shot.js';
+import { shotOf, inWindow, isEndless, zoomOf } from './shot.js';
 import { SliceHistory } from './slice-history.js';
-import { optionsOverTime, type Timeline, timelineOf } from './timeline.js';
-import { withView } from './world/config.js';
 import { findCycle, findNearCycle, travels } from './world/cycle.js';
 import type { Simulation } from './world/simulation.js';
 import { percent, type Reporter } from './world/summary.js';
@@ -29,7 +27,7 @@ export interface FilmRun {
 }
 
 /** The moments that a film is made of. */
-interface Span {
+export interface FilmPlan {
   /** The simulation's age at the first, and how many there are. */
   readonly first: number;
   readonly moments: number;
@@ -39,13 +37,6 @@ interface Span {
   readonly shift?: Point;
   /** In a sweep, a point of each moment's layer. */
   layerAt?(moment: number): Point;
-}
-
-export interface FilmPlan extends Span {
-  readonly timeline: Timeline;
-  optionsAt(frame: number): RunOptions;
-  /** Where the slice lies at a moment, in one of the frames that show it. */
-  viewAt(moment: number, frame: number): View;
 }
 
 /** The steps before the first frame. A sweep holds the generation at which the run would have ended. */
@@ -78,24 +69,12 @@ export function keyedShot({ config }: Simulation, options: RunOptions): Shot {
 }
 
 export async function planFilm(run: FilmRun): Promise<FilmPlan> {
-  const { options } = run;
-  const { config } = run.simulation;
-  const span = await (options.sweep ? sweepOf : options.loop === 'cycle' ? cycleOf : stepsOf)(run);
-  const timeline = timelineOf(options, span.moments, span.next);
-  const optionsAt = optionsOverTime(options, timeline);
-  const viewAt = (moment: number, frame: number): View => {
-    const now = optionsAt(frame);
-    const view = viewOf(withView(config, now), now);
-    return { ...view, at: span.layerAt?.(moment) ?? view.at };
-  };
-  return { ...span, timeline, optionsAt, viewAt };
+  const { sweep, loop, warmup, steps = DEFAULT_STEPS } = run.options;
+  if (sweep) return sweepOf(run);
+  return loop === 'cycle' ? cycleOf(run) : { first: warmup, moments: steps + 1 };
 }
 
-function stepsOf({ options: { warmup, steps = DEFAULT_STEPS } }: FilmRun): Span {
-  return { first: warmup, moments: steps + 1 };
-}
-
-async function cycleOf(run: FilmRun): Promise<Span> {
+async function cycleOf(run: FilmRun): Promise<FilmPlan> {
   const { simulation, options, reporter } = run;
   const { config } = simulation;
   const { warmup, cycles, steps = DEFAULT_STEPS } = options;
@@ -129,7 +108,7 @@ async function cycleOf(run: FilmRun): Promise<Span> {
 }
 
 /** Once round a grid from where the slice lies, or across all the cells of open space. */
-async function sweepOf(run: FilmRun): Promise<Span> {
+async function sweepOf(run: FilmRun): Promise<FilmPlan> {
   const { stepper, config } = run.simulation;
   const { shape, edges } = config.world;
   const { at } = config.view;

@@ -1,5 +1,4 @@
 /** Settles the shot that the options ask for: its look, its light, its camera and its slice. */
-import { formatBytes, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
 import { neighbourhoodOf } from '../engine/neighbourhood.js';
 import { isRound } from '../engine/seed.js';
@@ -20,22 +19,8 @@ import { hiddenAxes, type Plane, type View, seamOf } from '../slicer/view.js';
 
 /** `aa=on` draws this many pixels each way for one. */
 export const SMOOTHING = 3;
-const MAX_CANVAS = 8192;
 /** What a renderer of true colour holds for each pixel. */
 export const TRUE_COLOUR_BYTES = 36;
-
-export function checkCanvas(
-  [width, height]: readonly number[],
-  smooth: boolean,
-  trueColour = false,
-): void {
-  if (Math.max(width, height) <= MAX_CANVAS) return;
-  const bytes =
-    width * height * (trueColour ? TRUE_COLOUR_BYTES : 3 + (smooth ? SMOOTHING ** 2 : 1));
-  throw new InputError(
-    `px=${width}x${height} needs ${formatBytes(bytes)} of memory for each frame; the largest canvas is px=${MAX_CANVAS}`,
-  );
-}
 
 export function schemeFor({ palette, bg }: Pick<RunOptions, 'palette' | 'bg'>, k: number): Scheme {
   const scheme = Array.isArray(palette) ? schemeOf(palette, k) : palette;
@@ -202,7 +187,6 @@ function lookOf(config: RunConfig, options: RunOptions, angles: Angles): Look {
   const lit = isLit(options);
   const shows = PANELS[viewNameOf(options)];
   const [width, height] = options.px ?? (shows.length > 1 ? [1280, 640] : [800, 800]);
-  checkCanvas([width, height], options.aa, lit);
   const lastGeneration = config.firstGeneration + warmup + steps;
   const swept = options.sweep
     ? { ...view, at: world.shape, beyond: lit ? world.shape.map(() => 0.11) : view.beyond }

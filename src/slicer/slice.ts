@@ -117,39 +117,26 @@ export function between<T extends Slice>(from: T, to: T, time: number, way: Twee
   const t = pacing && !stagger ? paced(from.voxels, to.voxels, time, pacing) : time;
   const voxels = from.voxels.slice();
   const ends = to.voxels;
-  // Unless they are staggered, cells make only a few different changes, and each is worked out once.
-  const known = new Int32Array(3 * 256);
   for (let i = 0; i < voxels.length; i++) {
-    const start = voxels[i];
-    const end = ends[i];
-    if (start === end) continue;
-    if (stagger) {
-      const delay = ((Math.imul(i + 1, SCATTER) >>> 0) / 2 ** 32) * 0.5;
-      voxels[i] = voxelBetween(start, end, clamp(2 * (t - delay), 0, 1), way);
-      continue;
-    }
-    const slot = 3 * (Math.imul(Math.imul(start, SCATTER) ^ end, SCATTER) >>> 24);
-    if (known[slot] !== start || known[slot + 1] !== end) {
-      known[slot] = start;
-      known[slot + 1] = end;
-      known[slot + 2] = voxelBetween(start, end, t, way);
-    }
-    voxels[i] = known[slot + 2];
+    if (voxels[i] === ends[i]) continue;
+    const delay = ((Math.imul(i + 1, SCATTER) >>> 0) / 2 ** 32) * 0.5;
+    voxels[i] = voxelBetween(voxels[i], ends[i], stagger ? clamp(2 * (t - delay), 0, 1) : t, way);
   }
   return { ...from, voxels };
 }
 
+const mixed = (from: number, to: number, t: number): number => from * (1 - t) + to * t;
+const valueIn = (voxel: number): number => voxel && 1 - hueOf(voxel) / RAMP_END;
+
 function voxelBetween(start: number, end: number, t: number, way: Tween): number {
   const eased = way.pacing === undefined ? smoothstep(t) : t;
-  const mixed = (from: number, to: number): number => from * (1 - eased) + to * eased;
   const absent = way.fades && packVoxel(hueOf(start || end), 1);
   const a = start || absent || end;
   const b = end || absent || start;
-  const size = way.fades ? 1 : mixed(sizeOf(start), sizeOf(end));
-  const fade = mixed(fadeOf(a), fadeOf(b));
+  const size = way.fades ? 1 : mixed(sizeOf(start), sizeOf(end), eased);
+  const fade = mixed(fadeOf(a), fadeOf(b), eased);
   if (way.byValue) {
-    const [from, to] = [start, end].map((voxel) => voxel && 1 - hueOf(voxel) / RAMP_END);
-    const value = mixed(from, to);
+    const value = mixed(valueIn(start), valueIn(end), eased);
     return packVoxel(valueHue(value), way.fades ? valueFade(value) : fade, size);
   }
   const voxel = packVoxel(hueOf(t < 0.5 ? a : b), fade, size);

@@ -143,18 +143,6 @@ export function indexer(view: View, shape: Shape, resolution: Shape): (point: Po
 
 export const centreOf = ({ low, high }: Box): Point => low.map((x, axis) => (x + high[axis]) / 2);
 
-/** The box around the cells that a scan visits. With none, it runs from infinity down to minus infinity. */
-export function boundsOf(rank: number, scan: (visit: (point: Point) => void) => void): Box {
-  const [low, high] = [filled(rank, Infinity), filled(rank, -Infinity)];
-  scan((point) => {
-    for (let axis = 0; axis < rank; axis++) {
-      if (point[axis] < low[axis]) low[axis] = point[axis];
-      if (point[axis] >= high[axis]) high[axis] = point[axis] + 1;
-    }
-  });
-  return { low, high };
-}
-
 /** The first of the cells whose gaps along the hidden axes have the least sum. */
 export function nearestCell(
   stepper: Stepper,

@@ -57,7 +57,7 @@ test('a still with no cell in it says where the cells went', async () => {
     (await brane(`pattern=natural-soup edges=open px=32 ${words}`)).stderr;
   for (const words of ['out=b.png', 'out=b.png out=b.gif', 'light=soft surface=beads out=b.png'])
     expect(await said(`steps=28 ${words}`)).toMatch(
-      /28 has no cell in it; the cells are at w=21 to 23 .* try slice=21/,
+      /28 has no cell in it; the slice is at w=\d+, so try slice=21/,
     );
   for (const words of ['steps=28 slice=22', 'steps=28 zoom=follow', 'steps=2'])
     expect(await said(`${words} out=b.png`)).not.toContain('warning');

@@ -1,6 +1,14 @@
 /** Looks at every moment of a film before any is drawn, to see where the camera must be. */
 import { traitsOf } from '../../engine/family.js';
-import { type Box, boxAround, clamp, type Point, range, volume } from '../../engine/shape.js';
+import {
+  type Box,
+  boxAround,
+  clamp,
+  filled,
+  type Point,
+  range,
+  volume,
+} from '../../engine/shape.js';
 import type { Stepper } from '../../engine/stepper.js';
 import type { RunOptions } from '../../options/run.js';
 import type { Ball } from '../../renderer/camera.js';
@@ -10,7 +18,6 @@ import { isSolid } from '../../renderer/look.js';
 import { scanNear } from '../../slicer/list.js';
 import { poseOf, turnGroups, turnWindow } from '../../slicer/pose.js';
 import {
-  boundsOf,
   centreOf,
   hiddenAxes,
   movedTo,
@@ -95,22 +102,24 @@ export class Survey {
     const layer =
       look.past && clamp(this.stepper.age - look.past.from, 0, look.past.generations - 1);
     const hasHull = zoom === 'fit' && !holdsBody && (isSolid(look) || look.hexagons);
-    const totals = new Float64Array(isContinuous && holdsBody ? look.rank : 0);
+    const totals = new Float64Array(look.rank);
     let mass = 0;
-    const box = boundsOf(look.rank, (enclose) =>
-      scan((point, weight) => {
-        enclose(point);
-        if (hasHull) hull.add(point[x], point[y], layer ?? point[z] ?? 0);
-        for (let axis = 0; axis < totals.length; axis++) totals[axis] += weight * point[axis];
-        mass += weight;
-      }),
-    );
-    if (mass > 0) this.box = boxAround([box, this.box ?? box]);
+    const [low, high] = [filled(look.rank, Infinity), filled(look.rank, -Infinity)];
+    scan((point, weight) => {
+      for (let axis = 0; axis < low.length; axis++) {
+        if (point[axis] < low[axis]) low[axis] = point[axis];
+        if (point[axis] >= high[axis]) high[axis] = point[axis] + 1;
+        totals[axis] += weight * point[axis];
+      }
+      if (hasHull) hull.add(point[x], point[y], layer ?? point[z] ?? 0);
+      mass += weight;
+    });
+    if (mass > 0) this.box = boxAround([{ low, high }, this.box ?? { low, high }]);
     if (zoom === 'fit' && !holdsBody) return;
     // A slice that moves does not take the ball along, or that would grow to hold its moves.
     const centre = placeOf(this.shot.view).map((place, axis) => {
       if (!this.tracked.includes(axis)) return holdsBody ? place + 0.5 : 0;
-      return isContinuous ? totals[axis] / mass + 0.5 : (box.low[axis] + box.high[axis]) / 2;
+      return isContinuous ? totals[axis] / mass + 0.5 : (low[axis] + high[axis]) / 2;
     });
     const [half, margin] = holdsBody ? [0, isContinuous ? 0.25 : 0.75] : [0.5, 0];
     let most = 0;

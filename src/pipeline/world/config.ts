@@ -2,19 +2,13 @@
  * Settles what to run, and whether there is room for it. A given option wins; then comes what the pattern file states, then the
  * start of a named rule, and then the defaults.
  */
-import {
-  checkMemory,
-  checkWorld,
-  fitsInMemory,
-  largestSide,
-  openLimit,
-} from '../../engine/choose.js';
+import { checkMemory, checkWorld, fitsInMemory, openLimit } from '../../engine/choose.js';
 import { blame, formatBytes, InputError } from '../../engine/error.js';
 import { traitsOf } from '../../engine/family.js';
 import { namedRule } from '../../engine/named-rules.js';
 import type { StatedGrid } from '../../engine/notation.js';
 import { bytesForNoise, canPlant } from '../../engine/open/stepper.js';
-import { isLenia, lifeWorld, type Rule, type World } from '../../engine/rule.js';
+import { isLenia, lifeWorld, type World } from '../../engine/rule.js';
 import { extentOf, FIGURES, INITS, isRound, middleOf, type Start } from '../../engine/seed.js';
 import {
   axisName,
@@ -43,17 +37,14 @@ const MAX_OPEN_DRAWS = 2 ** 32;
 /** About what a continuous rule takes there for each cell of its start's box. */
 const CONTINUOUS_BYTES = 16;
 
-interface Space {
+export interface RunConfig {
   readonly world: World;
   /** A pattern takes the place of the start's noise. */
   readonly placed?: { readonly pattern: Pattern; readonly corner: Point };
-  /** Whether it is open only because nothing stated a grid for its pattern. */
+  /** Whether space is open only because nothing stated a grid for the pattern. */
   readonly isOpenByDefault: boolean;
   /** Things that the user should be told about how the options were read. */
   readonly notes: readonly string[];
-}
-
-export interface RunConfig extends Space {
   readonly view: View;
   /** Whether the generations of a flat slice are stacked along a third axis, as a sculpture. */
   readonly stacks: boolean;
@@ -72,7 +63,6 @@ export function configOf(
   options: ConfigOptions,
   file: Pattern | undefined,
   memory: number,
-  { mayBeOpen = true } = {},
 ): RunConfig {
   const { d, grid, notes, ...read } = resolveRule(options, file);
   const { pattern, rule } = file ? fitted(file, read.rule, options, d) : { ...read, pattern: file };
@@ -80,7 +70,7 @@ export function configOf(
   const usual = usualStart(rule, d, options.rule === undefined);
   const sides = pattern ? roomFor(pattern, d) : filled(d, named?.d === d ? named.n : usual.n);
   const axes = axesOf(options, d);
-  const space = spaceFor(options, { rule, grid, pattern, sides, memory, mayBeOpen });
+  const space = spaceFor(options, { rule, shape: sides }, grid, pattern, memory);
   const { world, placed } = space;
   const { shape } = world;
   const start: Start = {
@@ -210,22 +200,17 @@ function viewThrough(view: View, { shape, edges }: World, slice?: Point): View {
   return movedTo(view, at);
 }
 
-/** The `grid` is what the rule or the file states, and the `sides` are those that suit the start. */
-interface Needs {
-  readonly rule: Rule;
-  readonly grid?: StatedGrid;
-  readonly pattern?: Pattern;
-  readonly sides: Shape;
-  readonly memory: number;
-  /** Whether the command has open space. */
-  readonly mayBeOpen: boolean;
-}
-
-/** The options decide first, then the grid that is stated, and then the start. */
-function spaceFor({ n, at, ...options }: ConfigOptions, needs: Needs): Space {
-  const { rule, grid, pattern, sides, memory, mayBeOpen } = needs;
+/** The options decide first, then the `grid` that the rule or the file states, and then the sides that suit the start. */
+function spaceFor(
+  { n, at, ...options }: ConfigOptions,
+  { rule, shape: sides }: Omit<World, 'edges'>,
+  grid: StatedGrid | undefined,
+  pattern: Pattern | undefined,
+  memory: number,
+): Pick<RunConfig, 'world' | 'placed' | 'isOpenByDefault' | 'notes'> {
   const d = sides.length;
-  const mayGoOpen = !options.edges && !n && mayBeOpen && !traitsOf(rule).fillsSpace;
+  const mayBeOpen = !options.edges && !traitsOf(rule).fillsSpace;
+  const mayGoOpen = mayBeOpen && !n;
   // A stated side of 0 has no edges, which only open space can give.
   const isEndless = mayGoOpen && grid?.sides.includes(0);
   // A pattern that states no grid was made for unbounded space. Material, such as a mesh, was made for none.
@@ -252,8 +237,8 @@ function spaceFor({ n, at, ...options }: ConfigOptions, needs: Needs): Space {
   const placed =
     pattern &&
     blame(pattern.source, () => {
-      const fault = roomFault(pattern, world, needs, isChosen);
-      if (fault) throw new InputError(fault);
+      if (edges === 'open') checkOpenPattern(pattern, world);
+      else checkRoom(pattern, world, memory, mayBeOpen);
       if (!n) checkMemory(world, memory);
       return { pattern, corner: cornerFor(pattern, world, stated, at, isChosen) };
     });
@@ -270,43 +255,42 @@ function spaceFor({ n, at, ...options }: ConfigOptions, needs: Needs): Space {
   return { world, placed, isOpenByDefault, notes };
 }
 
-/** Why a pattern cannot run in a world, and a way out that would work. `isChosen` says that brane chose the grid's size. */
-function roomFault(
-  pattern: Pattern,
-  world: World,
-  needs: Needs,
-  isChosen: boolean,
-): string | undefined {
-  const { shape, edges, tube } = world;
-  const { tree, cells, rank } = pattern;
+/** Refuses a pattern that its grid cannot hold, with a way out that would work. */
+function checkRoom(pattern: Pattern, world: World, memory: number, mayBeOpen: boolean): void {
+  const { shape } = world;
   const size = sizeIn(pattern, shape.length);
-  const is = `the pattern is ${size.join('x')}`;
-  if (tube?.sides.some((side, axis) => side > 0 && side < size[axis]))
-    return `${is} and does not fit its own grid; give n=, or edges=open`;
-  if (edges === 'open') {
-    if (cells <= MAX_OPEN_CELLS) return undefined;
-    if (tree && canPlant(lifeWorld(world, 'a macrocell file'), tree.cube, rank)) return undefined;
-    return `its ${cells} cells are past the limit of ${MAX_OPEN_CELLS} in open space; use a part of it`;
-  }
-  const holds = (sides: Shape): boolean => size.every((side, axis) => side <= sides[axis]);
-  const isPossible = (sides: Shape): boolean =>
-    Math.max(...sides) <= MAX_SIDE && fitsInMemory({ ...world, shape: sides }, needs.memory);
-  if (holds(shape) && isPossible(shape)) return undefined;
   const least = size.map((side) => Math.max(side, MIN_SIDE));
-  const cube = (side: number): Shape => filled(shape.length, side);
   const enough = [
-    cube(holds(shape) ? largestSide((n) => isPossible(cube(n))) : Math.max(...least)),
+    filled(shape.length, Math.max(...least)),
     least.map((side, axis) => Math.max(side, shape[axis])),
     least,
-  ].find((sides) => holds(sides) && isPossible(sides));
-  const orSmaller = pattern.isMaterial ? ', or a smaller span=' : '';
-  const orOpen = orSmaller || (needs.mayBeOpen ? ', or edges=open' : '');
+  ].find(
+    (sides) => Math.max(...sides) <= MAX_SIDE && fitsInMemory({ ...world, shape: sides }, memory),
+  );
+  const is = `the pattern is ${size.join('x')}`;
+  const other = pattern.isMaterial ? ', or a smaller span=' : mayBeOpen ? ', or edges=open' : '';
   if (!enough)
-    return `${is}, and no grid that large fits in the limit on memory; use ${needs.mayBeOpen ? 'edges=open' : 'a part of it'}${orSmaller}`;
-  const [given, mended] = [shape, enough].map(formatShape);
-  if (!holds(shape)) return `${is} and does not fit n=${given}; use n=${mended} or more${orOpen}`;
-  if (isChosen)
-    return `${is}, and n=${given}, which would leave it room, is past the limit on memory; use n=${mended}${orOpen}`;
+    throw new InputError(
+      `${is}, and no grid that large fits in memory; use a part of it${other || ', or open space'}`,
+    );
+  if (size.some((side, axis) => side > shape[axis]))
+    throw new InputError(
+      `${is} and does not fit n=${formatShape(shape)}; use n=${formatShape(enough)} or more${other}`,
+    );
+}
+
+function checkOpenPattern(pattern: Pattern, world: World): void {
+  const { tree, cells, rank } = pattern;
+  const size = sizeIn(pattern, world.shape.length);
+  if (world.tube?.sides.some((side, axis) => side > 0 && side < size[axis]))
+    throw new InputError(
+      `the pattern is ${size.join('x')} and does not fit its own grid; give n=, or edges=open`,
+    );
+  if (cells <= MAX_OPEN_CELLS) return;
+  if (tree && canPlant(lifeWorld(world, 'a macrocell file'), tree.cube, rank)) return;
+  throw new InputError(
+    `its ${cells} cells are past the limit of ${MAX_OPEN_CELLS} in open space; use a part of it`,
+  );
 }
 
 function checkOpenStart(start: Start, world: World, memory: number): void {

@@ -1,7 +1,7 @@
 /** What a run says about itself: before, in its caption, and after. */
 import { traitsOf } from '../../engine/family.js';
 import { formatRule, invisibleFraction } from '../../engine/rule.js';
-import { axisName, formatShape, modulo, stridesOf } from '../../engine/shape.js';
+import { formatShape, modulo, stridesOf } from '../../engine/shape.js';
 import type { Frame } from '../../renderer/frame.js';
 import { frameCube, placeGrid } from '../../renderer/framing.js';
 import type { Panel } from '../../renderer/layout.js';
@@ -9,7 +9,6 @@ import { Eye } from '../../renderer/lit/eye.js';
 import { type Causes, countCauses } from '../../slicer/cause.js';
 import type { Slice } from '../../slicer/slice.js';
 import {
-  boundsOf,
   countVisible,
   hiddenAxes,
   nearestCell,
@@ -135,16 +134,11 @@ export class RunSummary {
   }
 }
 
-/** Where the cells lie along the hidden axes, and the nearest slice that has one. */
+/** The way to the nearest slice that has a cell. */
 function whereabouts({ stepper }: Simulation, view: View): string {
-  const hidden = hiddenAxes(view);
-  const { low, high } = boundsOf(view.at.length, (visit) => stepper.forEach(visit));
   const nearest = nearestCell(stepper, view, (x, axis) => Math.abs(x - view.at[axis])) ?? view.at;
-  const spans = hidden.map((axis) => {
-    const last = high[axis] - 1;
-    return `${axisName(axis)}=${low[axis]}${last > low[axis] ? ` to ${last}` : ''}`;
-  });
-  return `the cells are at ${spans.join(', ')} and the slice at ${slicePosition(view)}, so try slice=${hidden.map((axis) => nearest[axis]).join(',')}`;
+  const place = hiddenAxes(view).map((axis) => nearest[axis]);
+  return `the slice is at ${slicePosition(view)}, so try slice=${place.join(',')}`;
 }
 
 /** Why a frame shows no cell, if it shows none. */
