@@ -29,9 +29,9 @@ export interface BitLayout {
 
 export function layoutOf(shape: Shape): BitLayout {
   const padded = (axes: number): number => Math.ceil(volume(shape.slice(0, axes)) / 128) * 128;
-  // Each further axis in the sheet saves padding, but its sum shifts bits and costs three times more.
+  // Each further axis in the sheet saves padding, but its sum shifts bits and costs 70% more.
   const cost = (axes: number): number =>
-    padded(axes) * volume(shape.slice(axes)) * (shape.length + 2 * (axes - 1));
+    padded(axes) * volume(shape.slice(axes)) * (shape.length + 0.7 * (axes - 1));
   let sheetAxes = 1;
   for (let axes = 2; axes <= shape.length; axes++)
     if (cost(axes) < cost(sheetAxes)) sheetAxes = axes;

@@ -14,7 +14,7 @@ export const V128 = 0x7b;
 export const PAGE_BYTES = 65536;
 export const MAX_PAGES = 65536;
 
-const OP = { end: 0x0b, call: 0x10, get: 0x20, set: 0x21, simd: 0xfd };
+const OP = { end: 0x0b, return: 0x0f, call: 0x10, get: 0x20, set: 0x21, simd: 0xfd };
 const FUNCTION_TYPE = 0x60;
 /** The numbers of the sections of types, imports, functions, exports and code. */
 const SECTIONS = [1, 2, 3, 7, 10];
@@ -36,12 +36,12 @@ export const simd = remembered((opcode: number): Code => [OP.simd, unsigned(opco
 export const memoryOp = (opcode: Code, offset: number): Code => [opcode, 0, unsigned(offset)];
 export const i32Const = (value: number): Code => [0x41, signed(BigInt(value | 0))];
 export const i64Const = (value: bigint): Code => [0x42, signed(BigInt.asIntN(64, value))];
-/** Calls the function that is at this place in the list given to `assemble`. */
+/** Calls the function that is at this place in its module. */
 export const call = (index: number): Code => [OP.call, unsigned(index)];
 
 /** A parameter or local variable. As code, it is the instruction that reads it. */
 export type Local = readonly [get: number, index: Code];
-export const localAt = (index: number): Local => [OP.get, unsigned(index)];
+const localAt = (index: number): Local => [OP.get, unsigned(index)];
 export const setLocal = (local: Local): Code => [OP.set, local[1]];
 
 /** An instruction and its operands. */
@@ -63,21 +63,29 @@ export class CodeTerm {
   ) {}
 }
 
-/** What a kernel needs to know of its module. */
-export interface Scope {
-  readonly kernels: readonly unknown[];
+/** A class of values, and one of them. */
+type Kind = { readonly type: number } & (new (term: CodeTerm) => Typed);
+type Typed = { readonly term: CodeTerm };
+
+export interface Signature {
+  readonly params: readonly Kind[];
+  readonly result?: Kind;
+  /** A kernel without this is imported under its name. */
+  readonly write?: (...params: never[]) => Typed | void;
+}
+
+/** A module's kernels, by the names that they are exported or imported under. Imports come first. */
+export type Kernels = Record<string, Signature>;
+
+interface Options {
+  /** For a memory that threads share. */
+  readonly shared?: boolean;
   /** Gives the address of a copy of a constant vector, if the memory has room for such copies. */
   readonly addressOf?: (bytes: Uint8Array) => number | undefined;
 }
 
-export interface Func {
-  readonly params: readonly number[];
-  readonly result?: number;
-  /** A function without this is imported under its name. Those come first in a module. */
-  readonly write?: () => void;
-}
-
-interface Body extends Scope {
+interface Body extends Options {
+  readonly kernels: readonly Signature[];
   readonly terms: CodeTerm[];
   /** Makes a local variable of a type. */
   readonly declare: (type: number) => Local;
@@ -108,6 +116,11 @@ export function effect(operation: Code, inputs: readonly CodeTerm[] = []): void 
   body().era++;
 }
 
+/** Returns from the kernel. */
+export function leave(result?: Typed | void): void {
+  effect(OP.return, result ? [result.term] : []);
+}
+
 /** Kernels are written afresh in every run, so what they use again and again is made only once. */
 export function remembered<Key, T>(make: (key: Key) => T): (key: Key) => T {
   const made = new Map<Key, T>();
@@ -115,25 +128,21 @@ export function remembered<Key, T>(make: (key: Key) => T): (key: Key) => T {
 }
 
 /** Compiles a module that imports `env.memory` and exports each function under its name. */
-export function assemble(
-  funcs: readonly (readonly [name: string, Func])[],
-  scope: Scope,
-  shared = false,
-): WebAssembly.Module {
-  const limits = shared ? [3, 0, unsigned(MAX_PAGES)] : [0, 0];
+export function compileKernels(kernels: Kernels, options: Options = {}): WebAssembly.Module {
+  const limits = options.shared ? [3, 0, unsigned(MAX_PAGES)] : [0, 0];
   const types: Code[] = [];
   const imports: Code[] = [[name('env'), name('memory'), KIND.memory, limits]];
   const functions: Code[] = [];
   const exports: Code[] = [];
   const bodies: Code[] = [];
-  for (const [each, func] of funcs) {
+  for (const [each, func] of Object.entries(kernels)) {
     const index = unsigned(types.length);
     const entry = [name(each), KIND.function, index];
-    types.push([FUNCTION_TYPE, vector(func.params), vector(func.result ? [func.result] : [])]);
+    types.push([FUNCTION_TYPE, typesOf(func.params), typesOf(func.result ? [func.result] : [])]);
     if (func.write) {
       functions.push(index);
       exports.push(entry);
-      bodies.push(bodyOf(func, scope));
+      bodies.push(bodyOf(func, Object.values(kernels), options));
     } else imports.push([name('env'), entry]);
   }
   const sections = [types, imports, functions, exports, bodies].map((items, i) => [
@@ -143,14 +152,17 @@ export function assemble(
   return new WebAssembly.Module(new Uint8Array(flatten([ascii('\0asm'), VERSION_1, sections])));
 }
 
-function bodyOf({ params, write }: Func, scope: Scope): Code {
+function bodyOf(func: Signature, kernels: Signature[], options: Options): Code {
+  const { params, result, write } = func;
   const outer = current;
   const terms: CodeTerm[] = [];
   const locals: Code[] = [];
   const declare = (type: number): Local => localAt(params.length + locals.push([1, type]) - 1);
-  current = { ...scope, terms, declare, blocks: [], era: 0 };
+  current = { ...options, kernels, terms, declare, blocks: [], era: 0 };
   try {
-    write?.();
+    const args = params.map((kind, i) => new kind(new CodeTerm('variable', kind.type, localAt(i))));
+    const value = write?.(...(args as never[]));
+    if (result) leave(value);
     for (let i = terms.length - 1; i >= 0; i--)
       if (terms[i].role === 'effect' || terms[i].uses > 0) countUses(terms[i], terms[i].era);
     const code: Code[] = [];
@@ -185,6 +197,7 @@ function addStatement(code: Code[], term: CodeTerm): void {
 }
 
 const vector = (items: readonly Code[]): Code => [unsigned(items.length), items];
+const typesOf = (kinds: readonly Kind[]): Code => vector(kinds.map(({ type }) => type));
 const sized = (code: Code): Code => vector(flatten(code));
 const ascii = (text: string): number[] => [...new TextEncoder().encode(text)];
 const name = (text: string): Code => vector(ascii(text));

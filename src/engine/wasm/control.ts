@@ -1,18 +1,8 @@
 /** Kernels, the calls between them, and their branches and loops. */
-import {
-  assemble,
-  body,
-  call,
-  CodeTerm,
-  effect,
-  type Func,
-  localAt,
-  type Scope,
-  setLocal,
-} from './assembler.js';
+import { body, call, CodeTerm, effect, setLocal, type Signature } from './assembler.js';
 import { Int, type ValueKind, type Value, variable } from './scalars.js';
 
-const OP = { block: 2, loop: 3, if: 4, else: 5, end: 0x0b, branchIf: 0x0d, return: 0x0f };
+const OP = { block: 2, loop: 3, if: 4, else: 5, end: 0x0b, branchIf: 0x0d };
 const NO_RESULT = 0x40;
 
 type Values<Kinds> = {
@@ -20,18 +10,9 @@ type Values<Kinds> = {
 };
 type OrNumbers<List> = { [i in keyof List]: List[i] | number };
 
-interface Signature {
-  readonly params: readonly ValueKind[];
-  readonly result?: ValueKind;
-  readonly write?: (...params: never[]) => Value | void;
-}
-
 /** A WebAssembly function. Another kernel of the same module calls it as any function is called. */
 export type Kernel<Params extends Value[] = Value[], Result = Value | void> = Signature &
   ((...args: OrNumbers<Params>) => Result);
-
-/** A module's kernels, by the names that they are exported or imported under. Imports come first. */
-export type Kernels = Record<string, Signature>;
 
 /** `write` runs when the kernel is compiled. With none, the kernel is imported from JavaScript. */
 export function kernel<
@@ -43,7 +24,7 @@ export function kernel<
   result?: ValueKind<Result & Value>,
 ): Kernel<Values<Params>, Result> {
   const invoke = (...args: (Value | number)[]): Value | void => {
-    const index = body().kernels.indexOf(invoke);
+    const index = body().kernels.indexOf(made);
     if (index < 0) throw new Error('a kernel calls one that is not in its module');
     const terms = args.map((arg, i) => (typeof arg === 'number' ? params[i].of(arg) : arg).term);
     if (!result) return effect(call(index), terms);
@@ -51,31 +32,12 @@ export function kernel<
     effect([call(index), setLocal(local)], terms);
     return new result(new CodeTerm('variable', result.type, local));
   };
-  return Object.assign(invoke, { params, write, result }) as never;
-}
-
-/** A module that imports `env.memory`. `shared` is for a memory that threads share. */
-export function compileKernels(
-  kernels: Kernels,
-  { shared, addressOf }: { shared?: boolean; addressOf?: Scope['addressOf'] } = {},
-): WebAssembly.Module {
-  const funcOf = ({ params, result, write }: Signature): Func => {
-    const record = (): void => {
-      const args = params.map(
-        (kind, i) => new kind(new CodeTerm('variable', kind.type, localAt(i))),
-      );
-      const value = write?.(...(args as never[]));
-      if (result) leave(value as Value);
-    };
-    return { params: params.map(({ type }) => type), result: result?.type, write: write && record };
-  };
-  const funcs = Object.entries(kernels).map(([name, each]) => [name, funcOf(each)] as const);
-  return assemble(funcs, { kernels: Object.values(kernels), addressOf }, shared);
-}
-
-/** Returns from the kernel. */
-export function leave(result?: Value): void {
-  effect(OP.return, result ? [result.term] : []);
+  const made: Signature = Object.assign(invoke, {
+    params,
+    write: write as Signature['write'],
+    result,
+  });
+  return made as never;
 }
 
 function block(opcode: number, inputs: CodeTerm[], write: () => void): void {

@@ -13,9 +13,8 @@
  * A plain number stands for that constant. TypeScript's own `if` and `for` run while the kernel is written,
  * so they choose and unroll; `when`, `loop` and `each` are the kernel's. Only a `variable` changes.
  */
-export { type Exports, instantiate } from './assembler.js';
-export { breakIf, compileKernels, each, kernel, leave, loop, when } from './control.js';
-export type { Kernel, Kernels } from './control.js';
+export { compileKernels, type Exports, instantiate, type Kernels, leave } from './assembler.js';
+export { breakIf, each, type Kernel, kernel, loop, when } from './control.js';
 export { type BitField, Double, Int, Long, variable } from './scalars.js';
 export { type Fields, forEachRow, type Table, Workspace } from './workspace.js';
 export { Bytes, Floats, Ints, LANE_NUMBERS, Longs, Shorts } from './vectors.js';

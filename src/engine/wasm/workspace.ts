@@ -1,5 +1,12 @@
-import { type Exports, instantiate, MAX_PAGES, PAGE_BYTES, remembered } from './assembler.js';
-import { compileKernels, type Kernels } from './control.js';
+import {
+  compileKernels,
+  type Exports,
+  instantiate,
+  type Kernels,
+  MAX_PAGES,
+  PAGE_BYTES,
+  remembered,
+} from './assembler.js';
 import { type Pointer, Double, Int, type ValueKind, type Value } from './scalars.js';
 import { filling, Floats } from './vectors.js';
 
