@@ -5,33 +5,13 @@
  */
 import { dot, type Point, range, stridesOf, volume, clamp } from '../../engine/shape.js';
 import { blur } from '../../engine/wasm/blur.js';
-import {
-  breakIf,
-  each,
-  type Exports,
-  Floats,
-  forEachRow,
-  Int,
-  Ints,
-  kernel,
-  variable,
-  when,
-  type Workspace,
-} from '../../engine/wasm/dialect.js';
-import { RAMP_END } from '../../slicer/slice.js';
+import { breakIf, each, type Exports, Floats, forEachRow, Int } from '../../engine/wasm/dialect.js';
+import { Ints, kernel, variable, when, type Workspace } from '../../engine/wasm/dialect.js';
 import { cornersOf } from '../framing.js';
 import type { Eye } from '../lit/eye.js';
-import { RAMP, SAMPLES, SKIN } from './glass.js';
+import { type FieldSample, fleshAt, type Layer, LEAST_FLESH, MATERIAL } from './glass.js';
+import { SAMPLES, SKIN, skinBetween, toneMapped } from './glass.js';
 import type { Matter } from './matter.js';
-import {
-  fleshAt,
-  type Layer,
-  LEAST_FLESH,
-  MATERIAL,
-  type FieldSample,
-  skinBetween,
-  toneMapped,
-} from './shading.js';
 
 /** The rays along a beam's side. */
 export const BEAM = 4;
@@ -60,8 +40,8 @@ const SETTINGS = {
   start: Floats,
   across: Floats,
   down: Floats,
-  onward: Floats,
-  // Perspective fans the columns out: these are added to `onward` for each column and row.
+  back: Floats,
+  // Perspective fans the columns out: these are added to `back` for each column and row.
   fanAcross: Floats,
   fanDown: Floats,
   last: Floats,
@@ -85,18 +65,13 @@ export class Marcher {
   private readonly settings;
   private readonly compiled: Exports;
 
-  /** `hues` has the three channels of each hue. */
-  constructor(
-    private readonly space: Workspace,
-    private readonly hues: Float32Array,
-  ) {
+  constructor(private readonly space: Workspace) {
     this.settings = space.table(SETTINGS);
-    const { column, beam, columns, beams } = this;
-    this.compiled = space.compile({ column, beam, columns, beams });
+    this.compiled = space.compile({ column: this.column, beam: this.beam });
   }
 
   /** Lays the matter over what the image holds. */
-  march({ grid, glass, byValue }: Matter, eye: Eye, sun: Point, image: RayImage): void {
+  march({ grid, glass, ramp }: Matter, eye: Eye, sun: Point, image: RayImage): void {
     const { space, compiled } = this;
     const { corner, pitch, shape, matter } = grid;
     const { target, centre, scale, perspective } = eye.framing;
@@ -106,7 +81,7 @@ export class Marcher {
     blur(blurred, stridesOf(shape));
     // Samples lie in planes that face the camera, at fixed distances from its target.
     // Small cells need fewer of them, and so does a flat picture, whose grid is deeper than it is wide.
-    const perPitch = clamp(Math.round((scale * pitch[0]) / 2.5), 2, SAMPLES);
+    const perPitch = clamp(Math.round((scale * pitch[0]) / image.spacing / 2.5), 2, SAMPLES);
     const step = Math.hypot(...pitch.map((each, axis) => each * eye.towards[axis])) / perPitch;
     const high = corner.map((x, axis) => x + pitch[axis] * shape[axis]);
     const depths = cornersOf({ low: corner, high }).map(
@@ -123,21 +98,18 @@ export class Marcher {
     const narrowing = 1 - perspective * nearest;
     const halfway = sun.map((x, axis) => x + eye.towards[axis]);
     const columnBytes = HEADER + SAMPLE * (samples + 2);
-    const [skinColour, outerColour, innerColour] = RAMP.map((place) =>
-      byValue ? this.hues.subarray(3 * Math.round(RAMP_END * place)) : 0,
-    );
     space.briefly(() => {
       this.settings.set({
         ...glass,
-        skinColour,
-        outerColour,
-        innerColour,
+        skinColour: ramp?.slice(0, 3) ?? 0,
+        outerColour: ramp?.slice(3, 6) ?? 0,
+        innerColour: ramp?.slice(6) ?? 0,
         start: inGrid(
           (i) => target[i] + narrowing * aside(i) + nearest * eye.towards[i] - corner[i],
         ),
         across: inGrid((i) => narrowing * width * eye.right[i]),
         down: inGrid((i) => narrowing * width * eye.down[i]),
-        onward: inGrid((i) => step * (perspective * aside(i) - eye.towards[i])),
+        back: inGrid((i) => step * (perspective * aside(i) - eye.towards[i])),
         fanAcross: inGrid((i) => step * perspective * width * eye.right[i]),
         fanDown: inGrid((i) => step * perspective * width * eye.down[i]),
         last: shape.map((side) => side - 3.01),
@@ -150,35 +122,36 @@ export class Marcher {
         columnBytes,
         values: space.copy(values),
         blurred: space.copy(blurred),
-        matter: byValue ? 0 : space.copy(matter),
+        matter: ramp ? 0 : space.copy(matter),
       });
       const rows = [0, 1].map(() => space.zeros(columnBytes * (image.columns + 1)));
       forEachRow(image.rows + 1, (row) => {
-        compiled.columns(rows[row & 1], image.columns + 1, row);
+        const [upper, lower] = rows.reverse();
         const rays = image.address + 16 * BEAM ** 2 * image.columns * (row - 1);
-        if (row > 0) compiled.beams(rows[~row & 1], rows[row & 1], image.columns, rays);
+        forEachRow(image.columns + 1, (i) => {
+          compiled.column(lower + i * columnBytes, i, row);
+          const left = (i - 1) * columnBytes;
+          for (let y = 0; y < BEAM && row > 0 && i > 0; y++)
+            compiled.beam(
+              upper + left,
+              lower + left,
+              y,
+              rays + 16 * BEAM * (y * image.columns + i - 1),
+            );
+        });
       });
     });
   }
-
-  private readonly columns = kernel([Int, Int, Int], (first, count, row) => {
-    const { start, across, down, onward, fanAcross, fanDown, columnBytes } = this.settings.row();
-    each(0, count, 1, (i) => {
-      const place = [i, row].map((each) => Floats.splat(each));
-      const from = Floats.dot(place, [across, down]).add(start);
-      this.column(
-        first.add(i.mul(columnBytes)),
-        from,
-        Floats.dot(place, [fanAcross, fanDown]).add(onward),
-      );
-    });
-  });
 
   /**
    * A sample holds the value and its slope along the ray, towards the sun and halfway between them;
    * and then the colour, and the steepest slope. Slopes are by the step from one sample to the next.
    */
-  private readonly column = kernel([Int, Floats, Floats], (column, from, onward) => {
+  private readonly column = kernel([Int, Int, Int], (column, i, row) => {
+    const { start, across, down, back, fanAcross, fanDown } = this.settings.row();
+    const counts = [Floats.splat(i), Floats.splat(row)];
+    const from = Floats.dot(counts, [across, down]).add(start);
+    const onward = Floats.dot(counts, [fanAcross, fanDown]).add(back);
     const { last, pitch, strides, sun, halfway, samples, skipped, blurred } = this.settings.row();
     each(Int.load(column), Int.load(column, 4), 16, (at) =>
       Floats.of(0).store(column.add(at), HEADER),
@@ -200,12 +173,12 @@ export class Marcher {
       when(
         near.gt(EMPTY).any(),
         () => {
-          const { value, slope } = this.splineAt(place);
-          const gradient = slope.div(pitch);
+          const spline = this.splineAt(place);
+          const gradient = spline.div(pitch);
           const parts = [along, sun, halfway, gradient].map((each) => each.mul(gradient));
           const slopes = Floats.sum(Floats.transpose(parts).slice(0, 3));
           const at = k.mul(SAMPLE);
-          value.swizzle('xXYZ', slopes).store(column.add(at), HEADER);
+          spline.swizzle('wXYZ', slopes).store(column.add(at), HEADER);
           this.colourAt(place)
             .swizzle('xyzW', slopes.add(LEVEL_SLOPE ** 2).sqrt())
             .store(column.add(at), HEADER + 16);
@@ -219,8 +192,8 @@ export class Marcher {
     filledTo.store(column, 4);
   });
 
-  /** The cubic B-spline of the grid's values, and its slope along each axis. */
-  private splineAt(place: Floats): { value: Floats; slope: Floats } {
+  /** The slope along each axis of the cubic B-spline of the grid's values, and then the spline itself. */
+  private splineAt(place: Floats): Floats {
     const { strides, values } = this.settings.row();
     const cell = place.floor();
     const first = values.add(sumOf(cell.round().sub(1).mul(strides)));
@@ -239,28 +212,19 @@ export class Marcher {
         weights: t.polynomial(terms.map((lanes) => scaled(lanes, 1))),
         rates: t.polynomial(terms.slice(1).map((lanes, i) => scaled(lanes, i + 1))),
       }));
-    const weights = y.weights.lanes;
-    const rates = y.rates.lanes;
     const layers = range(4).map((k) => {
       const layer = first.add(strides.lane(2).mul(k));
-      const rows = range(4).map((j) => Floats.load(layer.add(strides.lane(1).mul(j))));
-      return { level: Floats.dot(rows, weights), alongY: Floats.dot(rows, rates) };
+      return range(4).map((j) => Floats.load(layer.add(strides.lane(1).mul(j))));
     });
-    const levels = layers.map(({ level }) => level);
+    const [levels, slopes] = [y.weights, y.rates].map(({ lanes }) =>
+      layers.map((rows) => Floats.dot(rows, lanes)),
+    );
     const depths = z.weights.lanes;
     const row = Floats.dot(levels, depths);
-    const slope = Floats.sum(
-      Floats.transpose([
-        row.mul(x.rates),
-        Floats.dot(
-          layers.map(({ alongY }) => alongY),
-          depths,
-        ).mul(x.weights),
-        Floats.dot(levels, z.rates.lanes).mul(x.weights),
-        row.mul(x.weights),
-      ]),
+    const across = [Floats.dot(slopes, depths), Floats.dot(levels, z.rates.lanes), row];
+    return Floats.sum(
+      Floats.transpose([row.mul(x.rates), ...across.map((each) => each.mul(x.weights))]),
     );
-    return { value: slope.w, slope };
   }
 
   private colourAt(place: Floats): Floats {
@@ -282,31 +246,11 @@ export class Marcher {
     return colour;
   }
 
-  private readonly beams = kernel([Int, Int, Int, Int], (upper, lower, count, rays) => {
-    const { columnBytes } = this.settings.row();
-    each(0, count, 1, (i) => {
-      const offset = i.mul(columnBytes);
-      each(0, BEAM, 1, (row) => {
-        const at = rays.add(
-          row
-            .mul(count)
-            .add(i)
-            .mul(16 * BEAM),
-        );
-        this.beam(upper.add(offset), lower.add(offset), Floats.splat(row).add(0.5).div(BEAM), at);
-      });
-    });
-  });
-
-  /** Marches one row of a beam, `below` of the way from its upper columns to its lower ones. */
-  private readonly beam = kernel([Int, Int, Floats, Int], (upper, lower, below, rays) => {
+  /** Marches one row of a beam's rays, from the left ones of its upper and lower columns. */
+  private readonly beam = kernel([Int, Int, Int, Int], (upper, lower, row, rays) => {
+    const below = Floats.splat(row).add(0.5).div(BEAM);
     const settings = this.settings.row();
-    const columns = [
-      upper,
-      lower,
-      upper.add(settings.columnBytes),
-      lower.add(settings.columnBytes),
-    ];
+    const columns = [0, settings.columnBytes].flatMap((step) => [upper.add(step), lower.add(step)]);
     const shares = Floats.of(...range(BEAM).map((i) => (i + 0.5) / BEAM));
     /** The four numbers of half a sample, each for the four rays. */
     const blended = (at: Int, half: number): Floats[] => {
