@@ -2,9 +2,9 @@
 import { createRequire } from 'node:module';
 import type * as progress from 'cli-progress';
 import { yieldToEventLoop } from '../io/cleanup.js';
-import { ReaderGone, Stream } from '../io/stream.js';
+import { ReaderGone, Stream } from '../io/files.js';
 import { type Idle, idleNotes } from '../options/option.js';
-import type { Reporter } from '../pipeline/world/reporter.js';
+import type { Reporter } from '../pipeline/world/summary.js';
 
 // A bar with the time left is shown on a terminal, and nowhere else.
 const library = process.stderr.isTTY

@@ -2,7 +2,7 @@
 import { boxed, cellCount, type CellList, forEachIn } from '../engine/cells/list.js';
 import { InputError, OutOfSpace } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
-import { hashOf } from '../engine/hash.js';
+import { hashOf } from '../engine/noise.js';
 import { neighbourhoodOf } from '../engine/neighbourhood.js';
 import { type Counts, formatRule, intervalRule, normalise, type Rule } from '../engine/rule.js';
 import { clamp, dot, filled, range, stridesOf, sum, volume } from '../engine/shape.js';

@@ -1,7 +1,7 @@
 /** How a program starts and ends. */
 import { existsSync, readFileSync } from 'node:fs';
 import { InputError } from '../engine/error.js';
-import { ReaderGone } from '../io/stream.js';
+import { ReaderGone } from '../io/files.js';
 import { say } from './console.js';
 
 /**

@@ -1,8 +1,7 @@
 /** The files that `brane run` can write. */
 import * as fs from 'node:fs';
-import { InputError } from '../engine/error.js';
+import { formatBytes, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
-import { formatBytes } from '../engine/limits.js';
 import { formatRule } from '../engine/rule.js';
 import { dot, forEachPoint, formatShape, stridesOf, volume } from '../engine/shape.js';
 import type { Target } from '../io/files.js';
@@ -10,7 +9,7 @@ import { encodePng } from '../io/output/encode.js';
 import { isPrivate, stampFor, stampPng } from '../io/stamps.js';
 import { arrayOf, type Slice } from '../library/views.js';
 import type { Stamp } from '../options/stamp.js';
-import { MAX_ARRAY_BYTES, npyHeader } from '../patterns/export.js';
+import { MAX_ARRAY_BYTES, npyHeader } from '../patterns/formats.js';
 import type { Resolved } from '../pipeline/resolve.js';
 import { schemeFor } from '../pipeline/shot.js';
 import type { Simulation } from '../pipeline/world/simulation.js';

@@ -1,8 +1,7 @@
 /** What each family of rules can do. Code outside `engine/` asks this, and does not read a rule's parts. */
 import { growthOf, type LeniaRule, reachOf } from './lenia/rule.js';
-import type { LifeRule, Rule } from './rule.js';
+import { includes, type LifeRule, type Rule } from './rule.js';
 import { filled } from './shape.js';
-import { includes } from './spelling/counts.js';
 
 export interface Traits {
   /** Whether a cell holds a value from 0 to 1, in place of a whole state. */

@@ -1,6 +1,5 @@
 import { InputError } from './error.js';
-import { writeLenia } from './lenia/rule.js';
-import { type LeniaRule, totalOf, weightsOf } from './lenia/rule.js';
+import { type LeniaRule, totalOf, weightsOf, writeLenia } from './lenia/rule.js';
 import { neighbourhoodOf, type Neighbours } from './neighbourhood.js';
 import { henselSides, writeMap, writeWolfram } from './rule-tables.js';
 import { dot, type Edges, type Point, range, type Shape, sum } from './shape.js';

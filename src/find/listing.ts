@@ -1,6 +1,6 @@
 /** What a run that finds patterns has to write: a file for each, and tables that name the files. */
 import papa from 'papaparse';
-import { hashOf } from '../engine/hash.js';
+import { hashOf } from '../engine/noise.js';
 
 export interface PatternFile {
   readonly name: string;

@@ -1,7 +1,7 @@
 /** The patterns that come with the package. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { BuiltIns } from '../find/objects/built-ins.js';
-import { linesOfFinds } from '../find/objects/stored-find.js';
+import { linesOfFinds } from '../find/objects/pattern.js';
 import type { Pattern } from '../patterns/pattern.js';
 import { packagePath } from './files.js';
 

@@ -5,8 +5,8 @@
  */
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
-import { counted } from '../pipeline/world/reporter.js';
-import { Target, freeName } from './files.js';
+import { counted } from '../pipeline/world/summary.js';
+import { freeName, Target } from './files.js';
 import { statsOf, writing } from './paths.js';
 
 export const FRAME_LIST = '.brane-frames';

@@ -9,7 +9,7 @@ import { fileTooLong, type Pattern, patternOf } from '../patterns/pattern.js';
 import { MAX_FILE_BYTES, type Reading } from '../patterns/reading.js';
 import { type Material, materialOf, noSpecies, readPattern } from '../patterns/read.js';
 import { builtInNamed, builtIns } from './built-in.js';
-import { causeOf } from './failure.js';
+import { causeOf } from './paths.js';
 
 /** Reads a file, or `-` for standard input. If no file has the name, it is a code, a built-in pattern or RLE. */
 export async function loadPattern(given: string, option = 'pattern'): Promise<Pattern> {

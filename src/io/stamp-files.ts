@@ -2,12 +2,10 @@
 import * as fs from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { blame, InputError } from '../engine/error.js';
-import { formatBytes } from '../engine/limits.js';
-import { readOptionFile } from '../options/preset.js';
+import { blame, formatBytes, InputError } from '../engine/error.js';
+import { readOptionFile, readStamp, type Stamp, STAMP_START } from '../options/stamp.js';
 import type { Texts } from '../options/option.js';
 import { PRESETS } from '../options/presets.js';
-import { readStamp, type Stamp, STAMP_START } from '../options/stamp.js';
 import { causeOf, isStream, statsOf } from './paths.js';
 
 /** Nothing if no file has the name. `given` are the options that will lie over the file's. */

@@ -1,4 +1,4 @@
-import { cellListOf, type CellList, forEachIn } from '../engine/cells/list.js';
+import { type CellList, cellListOf, forEachIn } from '../engine/cells/list.js';
 import { excerpt, InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
 import { MAX_COORDINATE } from '../engine/open/stepper.js';
@@ -15,8 +15,8 @@ import {
 } from '../engine/shape.js';
 import { countIn } from '../engine/stepper.js';
 import { verdictOn } from '../find/identify/identify.js';
-import { isCode, patternOfCode } from '../find/objects/code-pattern.js';
-import { cellListIn } from '../find/objects/pattern.js';
+import { isCode } from '../find/objects/code.js';
+import { cellListIn, patternOfCode } from '../find/objects/pattern.js';
 import { type OptionValues, WORLD } from '../options/run.js';
 import { checkFormat, ownFormat, SAVE_FORMATS, type SaveFormat } from '../patterns/formats.js';
 import type { Pattern } from '../patterns/pattern.js';

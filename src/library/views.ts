@@ -6,7 +6,7 @@ import { dot, forEachCell, stridesOf, volume } from '../engine/shape.js';
 import { framedNow } from '../pipeline/camera/survey.js';
 import { checkPicture } from '../pipeline/check-picture.js';
 import { optionsOverTime } from '../pipeline/timeline.js';
-import { paint } from '../pipeline/paint.js';
+import { paint } from '../pipeline/output.js';
 import { frameOf } from '../pipeline/shot.js';
 import { SliceHistory } from '../pipeline/slice-history.js';
 import {

@@ -1,7 +1,7 @@
 /** The options that a picture carries, as its *stamp*, and what `preset=` makes of those, of a text file or of a scene. */
 import { blame, excerpt, InputError } from '../engine/error.js';
 import { sum } from '../engine/shape.js';
-import { inLastingSpelling, withStateCount } from '../engine/spelling/map.js';
+import { inLastingSpelling, withStateCount } from '../engine/rule-tables.js';
 import { nearest, settle, type Texts } from './option.js';
 import { PRESETS } from './presets.js';
 import { RENDER } from './run.js';

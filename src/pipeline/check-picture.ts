@@ -79,7 +79,8 @@ function sculptureFault({ stacks }: RunConfig, options: RunOptions): Fault {
 
 function viewFault({ world, view: { axes } }: RunConfig, options: RunOptions): Fault {
   const { view, color, ghost } = options;
-  const [k, d] = [axes.length, world.shape.length];
+  const k = axes.length;
+  const d = world.shape.length;
   if (view === 'context' && d > 3)
     return `view=context draws the whole world, which needs d=3 or less; at d=${d} use view=both`;
   if (view === 'context' && k === d)
@@ -100,7 +101,8 @@ function viewFault({ world, view: { axes } }: RunConfig, options: RunOptions): F
 /** Whatever shows cells from outside the slice has the same three needs. */
 function offGridFault(config: RunConfig, options: RunOptions): Fault {
   const { view, surface, turn, plane = [] } = options;
-  const [k, d] = [config.view.axes.length, config.world.shape.length];
+  const k = config.view.axes.length;
+  const d = config.world.shape.length;
   const given =
     view === 'whole' ? 'view=whole' : options.ghost ? 'ghost=' : turn !== undefined && 'turn=';
   const hasCubes = surfaceOf(options, config) === 'cubes';

@@ -60,7 +60,8 @@ export function followingShip(simulation: Simulation, options: RunOptions): RunO
 /** A film's cells are merged only as far as its closest zoom allows, its camera keeps one scale as it turns, and a slice with keys is laid out as a sweep is. */
 export function keyedShot({ config }: Simulation, options: RunOptions): Shot {
   const { zoom, yaw, slice } = options.keys;
-  const [orbit, sweep] = [options.orbit || !!yaw, options.sweep || !!slice];
+  const orbit = options.orbit || !!yaw;
+  const sweep = options.sweep || !!slice;
   const shot = shotOf(config, { ...options, orbit, sweep });
   if (!zoom) return shot;
   const most = Math.max(...zoom.map(({ value }) => Number(value)));

@@ -84,7 +84,8 @@ export function tint(slice: Slice, by: 'radius' | 'height' | Float32Array): void
   // A sliver of a turned slice weighs little, so that nothing jumps as it comes and goes.
   if (bounds)
     places[shape.length - 1].forEach((z, i, layers) => {
-      const [from, to] = [bounds[z | 0], bounds[(z | 0) + 1]];
+      const from = bounds[z | 0];
+      const to = bounds[(z | 0) + 1];
       layers[i] = (from + to) / 2;
       own.weights[i] = to - from;
     });

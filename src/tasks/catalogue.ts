@@ -8,8 +8,7 @@ import { Follower } from '../find/identify/follow.js';
 import { markdownTable } from '../find/listing.js';
 import { type Cycle, cycleOf, speedOf } from '../find/objects/cycle.js';
 import { isInCatalogue } from '../find/objects/names.js';
-import { cellListIn } from '../find/objects/pattern.js';
-import { readFind, type StoredFind } from '../find/objects/stored-find.js';
+import { cellListIn, readFind, type StoredFind } from '../find/objects/pattern.js';
 import { builtInFinds, builtInPatterns, builtInText, loadBuiltIn } from '../io/built-in.js';
 import { resolveLifeRule } from '../pipeline/world/resolve-rule.js';
 

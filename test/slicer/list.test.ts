@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { PlainStepper } from '../../src/engine/plain.js';
 import { dot, modulo, range, stridesOf } from '../../src/engine/shape.js';
 import { boxesOf } from '../../src/renderer/shapes/boxes.js';
-import { spotsOf } from '../../src/renderer/shapes/spots.js';
+import { spotsOf } from '../../src/renderer/shapes/shapes.js';
 import { betweenLists, gather } from '../../src/slicer/list.js';
 import { poseOf, projectWhole } from '../../src/slicer/pose.js';
 import { FULL } from '../../src/slicer/slice.js';

@@ -24,7 +24,7 @@ import { loadPattern } from '../../io/pattern-files.js';
 import type { DISCOVER } from '../../options/commands.js';
 import type { Settled } from '../../options/option.js';
 import { underRule } from '../../patterns/reshape.js';
-import { counted } from '../../pipeline/world/reporter.js';
+import { counted } from '../../pipeline/world/summary.js';
 import { resolveLifeRule } from '../../pipeline/world/resolve-rule.js';
 import { note, noteIdle, say } from '../console.js';
 import { type Contents, type FolderOptions, runInFolder } from '../finds/folder.js';

@@ -3,7 +3,7 @@ import { traitsOf } from '../../engine/family.js';
 import { verdictOn } from '../../find/identify/identify.js';
 import { cellListIn } from '../../find/objects/pattern.js';
 import { loadPattern } from '../../io/pattern-files.js';
-import type { IDENTIFY } from '../../options/hunt.js';
+import type { IDENTIFY } from '../../options/commands.js';
 import type { Settled } from '../../options/option.js';
 import { underRule } from '../../patterns/reshape.js';
 import { resolveRule } from '../../pipeline/world/resolve-rule.js';

@@ -2,7 +2,7 @@ import { destinationFor, type OutFormat } from '../../io/formats.js';
 import { renderToFiles } from '../../io/render-to-files.js';
 import { idleNotes } from '../../options/option.js';
 import type { RunOptions } from '../../options/run.js';
-import { PAGE_IGNORES } from '../../page/start.js';
+import { PAGE_IGNORES } from '../../page/scene/scene.js';
 import { fpsOf } from '../../pipeline/timeline.js';
 import { note, reporter, say } from '../console.js';
 import { isLit } from '../../renderer/look.js';

@@ -9,9 +9,8 @@ import { checkPaths, descriptorOf } from '../../io/paths.js';
 import type { Settled } from '../../options/option.js';
 import { DEFAULT_STEPS, RUN, WORLD } from '../../options/run.js';
 import { loadOptions } from '../../pipeline/resolve.js';
-import type { Reporter } from '../../pipeline/world/reporter.js';
+import { introduce, type Reporter, RunSummary } from '../../pipeline/world/summary.js';
 import type { Simulation } from '../../pipeline/world/simulation.js';
-import { introduce, RunSummary } from '../../pipeline/world/summary.js';
 import type { Causes } from '../../slicer/cause.js';
 import { sliceBox } from '../../slicer/view.js';
 import {

@@ -2,12 +2,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Listing } from '../../find/listing.js';
-import { atExit, yieldToEventLoop } from '../../io/cleanup.js';
+import { atExit, lock, yieldToEventLoop } from '../../io/cleanup.js';
 import { prepareFolder, Target } from '../../io/files.js';
 import { Ledger } from '../../io/ledger.js';
-import { lock } from '../../io/lock.js';
-import { threadsFor } from '../../io/threads/machine.js';
-import { openWorkers } from '../../io/threads/pool.js';
+import { openWorkers, threadsFor } from '../../io/threads/pool.js';
 import { note, say } from '../console.js';
 import { runJobs, type Work } from './jobs.js';
 import {

@@ -15,7 +15,7 @@ import type { SoupSymmetry } from '../../find/hunt/soup.js';
 import { Follower } from '../../find/identify/follow.js';
 import { describe } from '../../find/objects/code.js';
 import { cycleOf } from '../../find/objects/cycle.js';
-import { counted } from '../../pipeline/world/reporter.js';
+import { counted } from '../../pipeline/world/summary.js';
 import { note } from '../console.js';
 import { fullSet, type Share, type ShareFile } from './shares.js';
 

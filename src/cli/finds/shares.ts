@@ -5,7 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../../engine/error.js';
 import { range } from '../../engine/shape.js';
-import { causeOf } from '../../io/failure.js';
+import { causeOf } from '../../io/paths.js';
 import { freeName } from '../../io/files.js';
 
 const FORMAT = 'brane-share';

@@ -1,10 +1,10 @@
 /** A run's picture, fitted to a terminal. */
 import { volume } from '../../engine/shape.js';
-import { rendererFor } from '../../pipeline/paint.js';
+import { rendererFor } from '../../pipeline/output.js';
 import type { Image } from '../../renderer/raster/image.js';
 import { INK, inksOn } from '../../renderer/raster/inks.js';
 import { type Frame, originOf } from '../../renderer/frame.js';
-import { isSolid, type Look, isLit } from '../../renderer/look.js';
+import { isLit, isSolid, type Look } from '../../renderer/look.js';
 import { huesOf } from '../../renderer/hues.js';
 import { cubesIn, tileName } from '../../renderer/layout.js';
 import { FULL, hueOf, solid } from '../../slicer/slice.js';

@@ -3,7 +3,7 @@
  * state, and for each range of the rule an *alive* and a *dead* neuron that judge the next.
  */
 import { excerpt, InputError } from '../error.js';
-import { largestSide } from '../limits.js';
+import { largestSide } from '../choose.js';
 import { neighbourhoodOf } from '../neighbourhood.js';
 import { formatRule, type LifeWorld } from '../rule.js';
 import {

@@ -1,6 +1,6 @@
 /** Runs a candidate in the ordinary stepper, to see that it does what folded space suggested. */
 import type { CellList } from '../../engine/cells/list.js';
-import { hashOf } from '../../engine/hash.js';
+import { hashOf } from '../../engine/noise.js';
 import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { filled, type Point, range } from '../../engine/shape.js';
 import { CLEARING, emitterFrom } from '../identify/emitter.js';

@@ -1,6 +1,6 @@
 /** The results of a hunt as tables and pattern files. */
 import type { CellList } from '../../engine/cells/list.js';
-import { hashOf } from '../../engine/hash.js';
+import { hashOf } from '../../engine/noise.js';
 import { formatRule, type LifeRule } from '../../engine/rule.js';
 import { formatShape, sum, volume } from '../../engine/shape.js';
 import { csvOf, type Listing, type PatternFile, tagOf } from '../listing.js';

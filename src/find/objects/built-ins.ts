@@ -2,8 +2,8 @@
 import { excerpt } from '../../engine/error.js';
 import { parseNotation, ruleIn } from '../../engine/notation.js';
 import { formatRule, type LifeRule, lifeRule } from '../../engine/rule.js';
-import { bareName } from '../../engine/spelling/names.js';
-import { builtInCreatures, creaturePattern } from '../../patterns/creatures/named.js';
+import { bareName } from '../../engine/named-rules.js';
+import { builtInCreatures, creaturePattern } from '../../patterns/creatures/catalogue.js';
 import type { Pattern } from '../../patterns/pattern.js';
 import { readPattern } from '../../patterns/read.js';
 import { HEADER } from '../../patterns/rle.js';

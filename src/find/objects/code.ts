@@ -3,7 +3,7 @@ import { type CellList, cellListOf, cellsOf, populationOf } from '../../engine/c
 import { transformed } from '../../engine/cells/symmetry.js';
 import { InputError } from '../../engine/error.js';
 import { bitLength } from '../../engine/fast/logic.js';
-import { hashOf } from '../../engine/hash.js';
+import { hashOf } from '../../engine/noise.js';
 import { filled, MAX_RANK, type Point, range } from '../../engine/shape.js';
 import { canonicalForm, formsOf, orientationsOf } from './canonical.js';
 import { type Cycle, type CycleMemo, unsigned } from './cycle.js';

@@ -1,7 +1,7 @@
 /** Patterns that repeat, and where they are at any time. */
 import { cellCount, type CellList, populationOf, sameShape } from '../../engine/cells/list.js';
 import type { Isometry } from '../../engine/cells/symmetry.js';
-import { hashOf } from '../../engine/hash.js';
+import { hashOf } from '../../engine/noise.js';
 import { modulo, type Point } from '../../engine/shape.js';
 import type { Runner } from './runner.js';
 

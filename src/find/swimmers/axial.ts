@@ -3,7 +3,7 @@
  * In 4D that is hundreds of times less work, and d may be any real number from 2 up. It takes
  * only the polynomial core and growth.
  */
-import { hartley, termOf, valueOf } from '../../engine/lenia/butterflies.js';
+import { hartley, termOf, valueOf } from '../../engine/lenia/hartley.js';
 import { CORES, type LeniaKernel, type LeniaRule, MAX_KERNELS } from '../../engine/lenia/rule.js';
 import { modulo, range, sum } from '../../engine/shape.js';
 import {
@@ -16,7 +16,7 @@ import {
   variable,
   Workspace,
 } from '../../engine/wasm/dialect.js';
-import { lengthOf, type Profile, sampleProfile } from '../../patterns/creatures/profile.js';
+import { lengthOf, type Profile, sampleProfile } from '../../patterns/creatures/lift.js';
 import { type Hankel, hankelOf } from './hankel.js';
 import type { Sample, Subject } from './judge.js';
 

@@ -3,18 +3,20 @@
  * carried up a quarter of a dimension at a time, with small changes to its rules on the way.
  */
 import { stepperFor } from '../../engine/choose.js';
-import { writeLenia } from '../../engine/lenia/notation.js';
-import { type LeniaKernel, type LeniaRule, reachOf } from '../../engine/lenia/rule.js';
+import { type LeniaKernel, type LeniaRule, reachOf, writeLenia } from '../../engine/lenia/rule.js';
 import { clamp, filled, range } from '../../engine/shape.js';
-import { alongX, type Creature, lift, ruleOf } from '../../patterns/creatures/lift.js';
 import {
+  alongX,
+  type Creature,
   lengthOf,
+  lift,
   type Profile,
   profileExtent,
+  ruleOf,
   writeProfile,
-} from '../../patterns/creatures/profile.js';
+} from '../../patterns/creatures/lift.js';
 import { writeSpecies } from '../../patterns/lenia.js';
-import type { CellWalk } from '../../patterns/snapshot.js';
+import type { CellWalk } from '../../patterns/write.js';
 import { oneFrom, type Random, randomFor, within } from '../random.js';
 import { axialStepper } from './axial.js';
 import { type CreatureVerdict, judgeCreature, watch } from './judge.js';

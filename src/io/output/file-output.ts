@@ -1,7 +1,7 @@
 /** What the writers of files have in common. */
 import type { Encoding, Keeps } from '../../pipeline/output.js';
 import type { Resolved } from '../../pipeline/resolve.js';
-import type { Reporter } from '../../pipeline/world/reporter.js';
+import type { Reporter } from '../../pipeline/world/summary.js';
 import type { Simulation } from '../../pipeline/world/simulation.js';
 import type { Frame, Shot } from '../../renderer/frame.js';
 

@@ -1,10 +1,10 @@
 /** A GIF, MP4 or WebP: packed as it is drawn, or from a spool of its frames if that takes a second look. */
 import * as fs from 'node:fs';
-import { formatBytes } from '../../engine/limits.js';
+import { formatBytes } from '../../engine/error.js';
 import { range } from '../../engine/shape.js';
-import { DEFAULT_QUALITY } from '../../options/output.js';
+import { DEFAULT_QUALITY } from '../../options/run.js';
 import type { Encoding } from '../../pipeline/output.js';
-import { counted } from '../../pipeline/world/reporter.js';
+import { counted } from '../../pipeline/world/summary.js';
 import { type Draft, Target } from '../files.js';
 import { statsOf, writeFailure } from '../paths.js';
 import type { FileOutput, OutputRequest, VideoFormat } from './file-output.js';

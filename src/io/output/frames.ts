@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { counted } from '../../pipeline/world/reporter.js';
+import { counted } from '../../pipeline/world/summary.js';
 import type { Frame } from '../../renderer/frame.js';
 import { atExit, temporaryIn } from '../cleanup.js';
 import { writeFailure } from '../paths.js';

@@ -1,6 +1,5 @@
 /** Meshes: one of the still frame, one of each frame in a folder, or an animated GLB. */
-import { blame, InputError } from '../../engine/error.js';
-import { formatBytes } from '../../engine/limits.js';
+import { blame, formatBytes, InputError } from '../../engine/error.js';
 import { type Box, sidesOf } from '../../engine/shape.js';
 import { zoomOf } from '../../pipeline/shot.js';
 import { boxOfSolid, checkSolid, sharedBox, solidOf } from '../../renderer/mesh/model.js';
@@ -9,7 +8,7 @@ import { solidAsStl, surfaceAsStl } from '../../renderer/mesh/stl.js';
 import { boxOfMesh, type MeshPlan, planMesh } from '../../renderer/mesh/triangles.js';
 import { writeVox } from '../../renderer/mesh/vox.js';
 import type { Frame } from '../../renderer/frame.js';
-import { counted } from '../../pipeline/world/reporter.js';
+import { counted } from '../../pipeline/world/summary.js';
 import { Target } from '../files.js';
 import type { FileOutput, OutputRequest, OutputSubject } from './file-output.js';
 import { type Made, openFrames } from './frames.js';

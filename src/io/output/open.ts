@@ -1,7 +1,7 @@
 /** Opens what `out=` and `save=` name, and feeds it frames. */
 import { InputError } from '../../engine/error.js';
 import type { EncodedFrame, Encoding, Keeps, Output } from '../../pipeline/output.js';
-import type { Reporter } from '../../pipeline/world/reporter.js';
+import type { Reporter } from '../../pipeline/world/summary.js';
 import type { Simulation } from '../../pipeline/world/simulation.js';
 import { destinationFor } from '../formats.js';
 import { realPathOf } from '../paths.js';

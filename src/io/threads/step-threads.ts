@@ -10,8 +10,7 @@ import type { Crew, PartStepper } from '../../engine/stepper.js';
 import { DEFAULT_STEPS, type RunOptions } from '../../options/run.js';
 import type { RunConfig } from '../../pipeline/world/config.js';
 import { Simulation } from '../../pipeline/world/simulation.js';
-import { threadsFor } from './machine.js';
-import { openWorkers, type Pool } from './pool.js';
+import { openWorkers, type Pool, threadsFor } from './pool.js';
 import { serve, SPINS, type StepJob, takeParts, TURN, UNDONE, UNTAKEN } from './step-worker.js';
 
 const SERVE = { module: 'io/threads/step-worker.js', name: 'serve', run: serve };

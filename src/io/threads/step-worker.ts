@@ -1,7 +1,7 @@
 /** A thread's side of a shared step. */
 import { type GridJob, schedulerFor } from '../../engine/fast/stepper.js';
 import { Phases } from '../../engine/lenia/phases.js';
-import { type TileJob, tileStepperFor } from '../../engine/open/tiles/crew.js';
+import { type TileJob, tileStepperFor } from '../../engine/open/tiles/kernel.js';
 import type { PartStepper } from '../../engine/stepper.js';
 
 /** Words of the shared board: parts not yet taken, parts not yet done, and the plane to read. */

@@ -1,6 +1,6 @@
 /** What stands in for a picture that is on the move: a quicker picture, or a model that WebGL can draw from any side. */
 import { range, stridesOf, volume } from '../../engine/shape.js';
-import { rendererFor } from '../../pipeline/paint.js';
+import { rendererFor } from '../../pipeline/output.js';
 import { inWindow } from '../../pipeline/shot.js';
 import { basisOf } from '../../renderer/camera.js';
 import type { Frame } from '../../renderer/frame.js';
@@ -10,8 +10,7 @@ import { Colours } from '../../renderer/lit/colours.js';
 import { isLit, isSolid, type Look } from '../../renderer/look.js';
 import { type Picture, toRgba } from '../../renderer/raster/image.js';
 import { INK } from '../../renderer/raster/inks.js';
-import { type Shapes, shapesOf, depthsIn } from '../../renderer/shapes/shapes.js';
-import { beadRadius } from '../../renderer/shapes/spots.js';
+import { beadRadius, depthsIn, type Shapes, shapesOf } from '../../renderer/shapes/shapes.js';
 import { RAMP } from '../../renderer/volume/glass.js';
 import { matterOf } from '../../renderer/volume/matter.js';
 import type { Mesh } from '../../slicer/skin/contour.js';

@@ -10,8 +10,7 @@ import {
 } from 'mediabunny';
 import { clamp } from '../../engine/shape.js';
 import { writeStamp } from '../../options/stamp.js';
-import type { Encoded, Output } from '../../pipeline/output.js';
-import { paint } from '../../pipeline/paint.js';
+import { type Encoded, type Output, paint } from '../../pipeline/output.js';
 import { type Host, runPipeline } from '../../pipeline/pipeline.js';
 import { fpsOf } from '../../pipeline/timeline.js';
 import { evenSide } from '../../renderer/raster/image.js';

@@ -4,10 +4,17 @@
  * is lifted into space at any size and in any direction.
  */
 import { InputError } from '../../engine/error.js';
-import { readLenia, writeLenia } from '../../engine/lenia/rule.js';
-import type { LeniaRule } from '../../engine/lenia/rule.js';
-import type { Box, Point } from '../../engine/shape.js';
-import { dot, filled, forEachPoint, sidesOf, sum, volume } from '../../engine/shape.js';
+import { type LeniaRule, readLenia, writeLenia } from '../../engine/lenia/rule.js';
+import {
+  type Box,
+  dot,
+  filled,
+  forEachPoint,
+  type Point,
+  sidesOf,
+  sum,
+  volume,
+} from '../../engine/shape.js';
 import { type Pattern, patternOf } from '../pattern.js';
 import { measuresOf, type Reading } from '../reading.js';
 import { cubicWeight } from '../reshape.js';

@@ -104,7 +104,8 @@ export class Survey {
     const hasHull = zoom === 'fit' && !holdsBody && (isSolid(look) || look.hexagons);
     const totals = new Float64Array(look.rank);
     let mass = 0;
-    const [low, high] = [filled(look.rank, Infinity), filled(look.rank, -Infinity)];
+    const low = filled(look.rank, Infinity);
+    const high = filled(look.rank, -Infinity);
     scan((point, weight) => {
       for (let axis = 0; axis < low.length; axis++) {
         if (point[axis] < low[axis]) low[axis] = point[axis];

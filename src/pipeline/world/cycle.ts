@@ -1,8 +1,8 @@
 /** Finds where a run comes back to what it was, and whether it travels. */
 import { cellListOf } from '../../engine/cells/list.js';
 import { traitsOf } from '../../engine/family.js';
-import { hashOf } from '../../engine/hash.js';
-import { filled, type Point, range, sidesOf, dot, type Shape } from '../../engine/shape.js';
+import { hashOf } from '../../engine/noise.js';
+import { dot, filled, type Point, range, type Shape, sidesOf } from '../../engine/shape.js';
 import type { Recording, Repeat, Simulation } from './simulation.js';
 
 /**

@@ -6,7 +6,7 @@ import { type CellSpace, seedCells } from '../../engine/seed.js';
 import { filled, modulo, type Point } from '../../engine/shape.js';
 import type { Stepper } from '../../engine/stepper.js';
 import { stamp } from '../../patterns/place.js';
-import type { WorldSnapshot } from '../../patterns/snapshot.js';
+import type { WorldSnapshot } from '../../patterns/write.js';
 import { smoothstep } from '../../slicer/slice.js';
 import type { View } from '../../slicer/view.js';
 import type { RunConfig } from './config.js';

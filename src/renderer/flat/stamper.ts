@@ -3,12 +3,20 @@
  * and stamped from back to front. The sums are in doubles, so that every pixel is promised.
  */
 import { range, type Shape, sum, volume } from '../../engine/shape.js';
-import { Bytes, Double, each, Int, Ints, kernel, loop } from '../../engine/wasm/dialect.js';
-import { variable, when } from '../../engine/wasm/dialect.js';
-import { FULL, RAMP_END } from '../../slicer/slice.js';
+import {
+  Bytes,
+  Double,
+  each,
+  Int,
+  Ints,
+  kernel,
+  loop,
+  variable,
+  when,
+} from '../../engine/wasm/dialect.js';
+import { FULL, RAMP_END, VOXEL } from '../../slicer/slice.js';
 import { type Basis, project } from '../camera.js';
 import { DEPTH_BANDS } from '../hues.js';
-import { VOXEL } from '../raster/packed.js';
 import { cornersWithin, type Xy } from '../raster/draw.js';
 import type { Surface } from '../raster/surface.js';
 import { DEEPEST, type FlatPalette } from './palette.js';

@@ -4,8 +4,16 @@
  */
 import { range } from '../../engine/shape.js';
 import { blur } from '../../engine/wasm/blur.js';
-import { each, Floats, forEachRow, Int, Ints } from '../../engine/wasm/dialect.js';
-import { kernel, variable, when } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  Floats,
+  forEachRow,
+  Int,
+  Ints,
+  kernel,
+  variable,
+  when,
+} from '../../engine/wasm/dialect.js';
 import type { CoverageCanvas } from '../raster/quads.js';
 import type { Rect } from '../raster/draw.js';
 

@@ -1,7 +1,15 @@
 /** The light that leaves a face of a voxel on a grid, at a lattice of points on it. */
 import { clamp, type Point, range } from '../../engine/shape.js';
-import { type BitField, each, Floats, Int, Ints } from '../../engine/wasm/dialect.js';
-import { kernel, variable, when } from '../../engine/wasm/dialect.js';
+import {
+  type BitField,
+  each,
+  Floats,
+  Int,
+  Ints,
+  kernel,
+  variable,
+  when,
+} from '../../engine/wasm/dialect.js';
 import { CUBE_FACES } from '../../slicer/skin/cube.js';
 import { FULL, RAMP_END, solid, VOXEL } from '../../slicer/slice.js';
 import { type CoverageCanvas, MAX_STEPS } from '../raster/quads.js';

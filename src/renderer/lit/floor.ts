@@ -1,8 +1,16 @@
 /** The shadow on the floor: the sun's, softer the farther it has fallen, and the sky's, straight below. */
 import { type Box, type Point, range } from '../../engine/shape.js';
 import { blur } from '../../engine/wasm/blur.js';
-import { each, Floats, forEachRow, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
-import { variable, type Workspace } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  Floats,
+  forEachRow,
+  Int,
+  Ints,
+  kernel,
+  variable,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
 import { floorShade } from './lights.js';
 
 /** The depth, in a sun's map, of a ray that meets nothing. */
@@ -91,11 +99,17 @@ export class Floor {
       );
       forEachRow(height - 2 * pad, (i) => {
         const row = (pad + i) * width;
-        compiled.sample(texels + 4 * (row + pad), texels + 4 * (row + width - pad), pad + i, 4 * count);
+        compiled.sample(
+          texels + 4 * (row + pad),
+          texels + 4 * (row + width - pad),
+          pad + i,
+          4 * count,
+        );
         const y = top + (pad + i + 0.5) / density;
         for (let column = pad; y >= low[1] && y < high[1] && column < width - pad; column++) {
           const x = left + (column + 0.5) / density;
-          if (x >= low[0] && x < high[0]) planes[BANDS][row + column] = 1 - 1 / (1 + 0.5 * above(x, y));
+          if (x >= low[0] && x < high[0])
+            planes[BANDS][row + column] = 1 - 1 / (1 + 0.5 * above(x, y));
         }
       });
       const deviations = range(BANDS).map((i) => 0.2 + (0.06 * drop * i) / (BANDS - 1));
@@ -126,7 +140,11 @@ export class Floor {
         return range(BANDS).map((i) => band.sub(i).abs().complement().max(0).and(isShaded));
       });
       for (const band of range(BANDS))
-        shares[0][band].add(shares[1][band]).total().mul(1 / 8).storeLow(4, texel.add(plane.mul(band)));
+        shares[0][band]
+          .add(shares[1][band])
+          .total()
+          .mul(1 / 8)
+          .storeLow(4, texel.add(plane.mul(band)));
       corner.set(corner.add(across));
     });
   });

@@ -3,8 +3,17 @@
  * neighbours, a few cells, and many. A table of running sums gives any box in eight look-ups.
  */
 import { range } from '../../engine/shape.js';
-import { each, Floats, forEachRow, Int, Ints } from '../../engine/wasm/dialect.js';
-import { kernel, variable, when, type Workspace } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  Floats,
+  forEachRow,
+  Int,
+  Ints,
+  kernel,
+  variable,
+  when,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
 import { CUBE_FACES } from '../../slicer/skin/cube.js';
 import { FULL, VOXEL } from '../../slicer/slice.js';
 import type { VoxelGrid } from './voxel-grid.js';

@@ -1,7 +1,15 @@
 /** Lays the light that was drawn over the backdrop, and turns it into sRGB. A vector holds one channel of a block's four pixels. */
 import { range } from '../../engine/shape.js';
-import { Bytes, each, Floats, Int, Ints } from '../../engine/wasm/dialect.js';
-import { kernel, variable, when } from '../../engine/wasm/dialect.js';
+import {
+  Bytes,
+  each,
+  Floats,
+  Int,
+  Ints,
+  kernel,
+  variable,
+  when,
+} from '../../engine/wasm/dialect.js';
 import { DITHER, type Rgb } from '../raster/colour.js';
 import type { CoverageCanvas } from '../raster/quads.js';
 import type { Image } from '../raster/image.js';

@@ -3,8 +3,16 @@
  * and holds the height at which it first meets a voxel.
  */
 import { type Point, range } from '../../engine/shape.js';
-import { each, Floats, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
-import { variable, when, type Workspace } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  Floats,
+  Int,
+  Ints,
+  kernel,
+  variable,
+  when,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
 import { CUBE_FACES } from '../../slicer/skin/cube.js';
 import { FULL } from '../../slicer/slice.js';
 import { FAR, type SunMap } from './floor.js';

@@ -1,7 +1,14 @@
 /** A slice's voxels, where kernels can read them, and the order in which they are visited. */
 import { clamp, type Point, range, volume } from '../../engine/shape.js';
-import { each, Floats, forEachRow, Int } from '../../engine/wasm/dialect.js';
-import { Ints, variable, type Workspace } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  Floats,
+  forEachRow,
+  Int,
+  Ints,
+  variable,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
 import { FULL, VOXEL, type VoxelSlice } from '../../slicer/slice.js';
 
 /** Voxels are visited in chunks of this many to a side. Those cover few pixels, which stay in the cache, and many are wholly hidden. */

@@ -3,17 +3,26 @@
  * which start at its window. Those are left-handed, so each format's writer reflects them.
  */
 import { InputError } from '../../engine/error.js';
-import { type Box, dot, forEachCell, type Point, range, type Shape } from '../../engine/shape.js';
-import { sidesOf, stridesOf, volume } from '../../engine/shape.js';
+import {
+  type Box,
+  dot,
+  forEachCell,
+  type Point,
+  range,
+  type Shape,
+  sidesOf,
+  stridesOf,
+  volume,
+} from '../../engine/shape.js';
 import { boxOfWalk, type CellWalk } from '../../patterns/write.js';
 import { basisOf } from '../camera.js';
 import { type Frame, originOf, type Shot } from '../frame.js';
 import type { Panel } from '../layout.js';
 import { Colours } from '../lit/colours.js';
-import { spotsOf } from '../shapes/spots.js';
+import { spotsOf } from '../shapes/shapes.js';
 import { CUBE_FACES } from '../../slicer/skin/cube.js';
 import { presence } from '../../slicer/pose.js';
-import { type Slice, FULL, type VoxelSlice } from '../../slicer/slice.js';
+import { FULL, type Slice, type VoxelSlice } from '../../slicer/slice.js';
 
 const MAX_VOXELS = 2 ** 26;
 const MAX_FACES = 4_000_000;

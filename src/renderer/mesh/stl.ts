@@ -1,7 +1,14 @@
 /** Binary STL. A slicer wants a manifold: two triangles to each edge, and one fan of them round each vertex. */
 import { type Box, boxAround, dot, type Point, range, sidesOf, sum } from '../../engine/shape.js';
-import { boxOfSolid, checkFaces, FACE_SETS, forEachFaces, pointOfCell } from './model.js';
-import type { UnitFace, VoxelSolid } from './model.js';
+import {
+  boxOfSolid,
+  checkFaces,
+  FACE_SETS,
+  forEachFaces,
+  pointOfCell,
+  type UnitFace,
+  type VoxelSolid,
+} from './model.js';
 import type { TriangleMesh } from './triangles.js';
 
 /** How far a point moves to part it from its twin, as a fraction of a cell. */

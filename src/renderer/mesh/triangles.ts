@@ -5,11 +5,22 @@ import { welded } from '../../slicer/skin/skin.js';
 import { FULL, sizeOf, type VoxelSlice } from '../../slicer/slice.js';
 import type { Frame } from '../frame.js';
 import { Colours } from '../lit/colours.js';
-import { type Shapes, shapesOf } from '../shapes/shapes.js';
-import { beadRadius } from '../shapes/spots.js';
-import { boxOfSolid, checkFaces, colourerFor, depthsAcross, FACE_SETS } from './model.js';
-import { forEachFaces, meshedSlice, panelOf, pointOfCell, solidOf } from './model.js';
-import { UNIT_FACES, type UnitFace, windowOf } from './model.js';
+import { beadRadius, type Shapes, shapesOf } from '../shapes/shapes.js';
+import {
+  boxOfSolid,
+  checkFaces,
+  colourerFor,
+  depthsAcross,
+  FACE_SETS,
+  forEachFaces,
+  meshedSlice,
+  panelOf,
+  pointOfCell,
+  solidOf,
+  UNIT_FACES,
+  type UnitFace,
+  windowOf,
+} from './model.js';
 
 /** Each list has three numbers to a vertex. Triangles go anticlockwise as seen from outside, until they are reflected. */
 export interface TriangleMesh {

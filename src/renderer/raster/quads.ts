@@ -13,8 +13,12 @@ import {
   Ints,
   kernel,
   LANE_NUMBERS,
+  loop,
+  Shorts,
+  variable,
+  when,
+  Workspace,
 } from '../../engine/wasm/dialect.js';
-import { loop, Shorts, variable, when, Workspace } from '../../engine/wasm/dialect.js';
 import { cornersWithin, type Rect } from './draw.js';
 
 /**

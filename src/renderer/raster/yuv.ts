@@ -1,7 +1,17 @@
 /** Planar 4:2:0 video of limited range: a plane of luma, and two of chroma with a sample to each four pixels. */
 import { range } from '../../engine/shape.js';
-import { Bytes, each, type Exports, forEachRow, Int } from '../../engine/wasm/dialect.js';
-import { Ints, kernel, type Kernel, Shorts, Workspace } from '../../engine/wasm/dialect.js';
+import {
+  Bytes,
+  each,
+  type Exports,
+  forEachRow,
+  Int,
+  Ints,
+  kernel,
+  type Kernel,
+  Shorts,
+  Workspace,
+} from '../../engine/wasm/dialect.js';
 import { evenSide, type Image } from './image.js';
 
 /** The weights of red, green and blue in each plane, times 65536. */

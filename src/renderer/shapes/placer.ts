@@ -1,7 +1,16 @@
 /** The kernel that poses each cell of a list, and keeps those that show. Each is then a spot, off the grid. */
 import { dot, type Point, range, type Shape } from '../../engine/shape.js';
-import { each, Floats, forEachRow, Int, Ints, kernel } from '../../engine/wasm/dialect.js';
-import { variable, when, Workspace } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  Floats,
+  forEachRow,
+  Int,
+  Ints,
+  kernel,
+  variable,
+  when,
+  Workspace,
+} from '../../engine/wasm/dialect.js';
 import { poseOf, WHOLE_DISTANCE, WHOLE_GROWTH } from '../../slicer/pose.js';
 import { FULL, type ListedSlice, sizeOf } from '../../slicer/slice.js';
 import { originOf, type Shot } from '../frame.js';

@@ -3,8 +3,19 @@
  * and each tile of 4 by 4 pixels keeps its farthest depth: a shape that is behind that in all of its tiles is hidden.
  */
 import { range } from '../../engine/shape.js';
-import { each, Floats, forEachRow, Int, Ints, kernel, LANE_NUMBERS } from '../../engine/wasm/dialect.js';
-import { Shorts, variable, when, type Workspace } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  Floats,
+  forEachRow,
+  Int,
+  Ints,
+  kernel,
+  LANE_NUMBERS,
+  Shorts,
+  variable,
+  when,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
 import { inBatches } from '../shapes/placer.js';
 import { type DepthCanvas, TILE_SIDE } from './depth-canvas.js';
 import type { Drawable } from './solid.js';
@@ -142,7 +153,11 @@ export class Culler {
       );
       when(lastColumn.ge(0), () => {
         const [x, y, z, w] = ends.map((end) => Floats.splat(end));
-        this.canvas.narrowTo(Floats.join(x, y, z, w).add(Floats.of(0, 0, 1, 1)).mul(TILE_SIDE));
+        this.canvas.narrowTo(
+          Floats.join(x, y, z, w)
+            .add(Floats.of(0, 0, 1, 1))
+            .mul(TILE_SIDE),
+        );
         this.drawable.draw(this.canvas, Int.load(at, ENTRY.index));
         if (!this.drawable.isOpaque) return;
         each(firstRow, lastRow.add(1), 1, (row) =>

@@ -3,8 +3,15 @@
  * lanes of a vector, and each keeps the depth and the id of the nearest shape. Depths grow towards the viewer.
  */
 import { dot, range } from '../../engine/shape.js';
-import { each, Floats, Int, Ints, variable, when } from '../../engine/wasm/dialect.js';
-import type { Workspace } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  Floats,
+  Int,
+  Ints,
+  variable,
+  when,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
 import type { Eye } from '../lit/eye.js';
 import { FAR } from '../lit/floor.js';
 import { cornersWithin, type Rect } from '../raster/draw.js';

@@ -1,7 +1,16 @@
 /** Lights the pixels that a solid covers. Away from edges it lights one in four, and blends the rest. */
 import { type Point, range } from '../../engine/shape.js';
-import { each, Floats, forEachRow, Int, Ints } from '../../engine/wasm/dialect.js';
-import { kernel, loop, variable, when } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  Floats,
+  forEachRow,
+  Int,
+  Ints,
+  kernel,
+  loop,
+  variable,
+  when,
+} from '../../engine/wasm/dialect.js';
 import type { Eye } from '../lit/eye.js';
 import { FAR } from '../lit/floor.js';
 import { hazeIn, lampFor, responseOf, seenLight } from '../lit/lights.js';

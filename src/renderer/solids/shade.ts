@@ -5,8 +5,16 @@
  */
 import { range } from '../../engine/shape.js';
 import { blur } from '../../engine/wasm/blur.js';
-import { each, Floats, Int, Ints, kernel, variable, when } from '../../engine/wasm/dialect.js';
-import type { Workspace } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  Floats,
+  Int,
+  Ints,
+  kernel,
+  variable,
+  when,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
 import type { Framing } from '../framing.js';
 import { spiral, SUN_SIZE } from '../lit/lights.js';
 import { inBatches, type Spots } from '../shapes/placer.js';
@@ -136,7 +144,10 @@ export class Shade {
     const { x, y, z } = place.sub(first);
     return {
       squares: [0, SIDE].map((layer) => [0, 1].map((row) => at.add(4 * SIDE * (layer + row)))),
-      shares: Floats.of(1, 0, 1, 0).sub(x).mul(Floats.of(1, 1, 0, 0).sub(y)).abs(),
+      shares: Floats.of(1, 0, 1, 0)
+        .sub(x)
+        .mul(Floats.of(1, 1, 0, 0).sub(y))
+        .abs(),
       up: z,
       isInside: place.eq(wanted).bitmask().and(0b111).eq(0b111),
     };
@@ -155,12 +166,16 @@ export class Shade {
     const place = viewer.place(point);
     const facing = viewer.seen(normal).lanes;
     // The farthest depth in a tile stands for all of its pixels, which would not stay in the cache.
-    const [width, height] = [viewer.width, viewer.height].map((side) => Math.ceil(side / TILE_SIDE));
+    const [width, height] = [viewer.width, viewer.height].map((side) =>
+      Math.ceil(side / TILE_SIDE),
+    );
     const tiled = { width, height };
     const radius = place.w.mul(contact / TILE_SIDE);
     const unit = viewer.camera.row().scale.div(place.w).squared().div(contact);
     const taken = AROUND.map(([x, y]) => {
-      const tiles = pixelsOf(tiled, place.mul(1 / TILE_SIDE), [x.mul(radius), y.mul(radius)]).shr(2);
+      const tiles = pixelsOf(tiled, place.mul(1 / TILE_SIDE), [x.mul(radius), y.mul(radius)]).shr(
+        2,
+      );
       const rise = Floats.gather(tiles, viewer.tiles).sub(place.z).mul(unit).clamp(-2, 2);
       const square = Floats.dot([x, y, rise], [x, y, rise]);
       const above = Floats.dot([x, y, rise], facing).div(square.sqrt());
@@ -225,7 +240,11 @@ function loadSquare(rows: readonly Int[], grid: number): Floats {
 }
 
 /** The offsets in a canvas's buffers of the four pixels that lie so far across and down from a place. */
-function pixelsOf({ width, height }: Pick<DepthCanvas, 'width' | 'height'>, place: Floats, offsets: Floats[]): Ints {
+function pixelsOf(
+  { width, height }: Pick<DepthCanvas, 'width' | 'height'>,
+  place: Floats,
+  offsets: Floats[],
+): Ints {
   const corner = place.sub(0.5);
   const [column, row] = [width - 1, height - 1].map((last, i) =>
     corner.spread(i).add(offsets[i]).clamp(0, last).round(),

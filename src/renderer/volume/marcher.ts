@@ -3,14 +3,34 @@
  * cubic spline, which is costly, so it is found only along every fourth ray each way: a *column*.
  * Four columns bound a *beam*, whose sixteen rays are blended from them, four to a vector.
  */
-import { dot, type Point, range, stridesOf, volume, clamp } from '../../engine/shape.js';
+import { clamp, dot, type Point, range, stridesOf, volume } from '../../engine/shape.js';
 import { blur } from '../../engine/wasm/blur.js';
-import { breakIf, each, type Exports, Floats, forEachRow, Int } from '../../engine/wasm/dialect.js';
-import { Ints, kernel, variable, when, type Workspace } from '../../engine/wasm/dialect.js';
+import {
+  breakIf,
+  each,
+  type Exports,
+  Floats,
+  forEachRow,
+  Int,
+  Ints,
+  kernel,
+  variable,
+  when,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
 import { cornersOf } from '../framing.js';
 import type { Eye } from '../lit/eye.js';
-import { type FieldSample, fleshAt, type Layer, LEAST_FLESH, MATERIAL } from './glass.js';
-import { SAMPLES, SKIN, skinBetween, toneMapped } from './glass.js';
+import {
+  type FieldSample,
+  fleshAt,
+  type Layer,
+  LEAST_FLESH,
+  MATERIAL,
+  SAMPLES,
+  SKIN,
+  skinBetween,
+  toneMapped,
+} from './glass.js';
 import type { Matter } from './matter.js';
 
 /** The rays along a beam's side. */

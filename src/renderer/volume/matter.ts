@@ -15,8 +15,8 @@ import { hueOf, RAMP_END, type Slice } from '../../slicer/slice.js';
 import { REACHES, type Shot } from '../frame.js';
 import type { Panel } from '../layout.js';
 import type { Colours } from '../lit/colours.js';
-import type { Detail } from '../shapes/shapes.js';
-import { paintsOf, type Spots, spotsOf } from '../shapes/spots.js';
+import { type Detail, paintsOf, spotsOf } from '../shapes/shapes.js';
+import type { Spots } from '../shapes/placer.js';
 import { sideLightsOf } from '../shapes/ghost.js';
 import { ghostOf, type Glass, glassOn, RAMP } from './glass.js';
 

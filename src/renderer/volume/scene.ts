@@ -10,7 +10,7 @@ import type { Panel } from '../layout.js';
 import type { Colours } from '../lit/colours.js';
 import type { Placing } from '../lit/eye.js';
 import { type FloorShadow, shadowOn } from '../lit/floor.js';
-import type { CoverageCanvas } from '../raster/coverage.js';
+import type { CoverageCanvas } from '../raster/quads.js';
 import type { Rect } from '../raster/draw.js';
 import { BEAM, Marcher, type RayImage } from './marcher.js';
 import { type Matter, type MatterGrid, matterOf } from './matter.js';

@@ -1,7 +1,18 @@
 /** Finds the surface on which a field is zero, by marching cubes through its cubic B-spline. */
 import { type Box, range } from '../../engine/shape.js';
-import { Bytes, each, Floats, forEachRow, Int, Ints } from '../../engine/wasm/dialect.js';
-import { kernel, loop, variable, when, type Workspace } from '../../engine/wasm/dialect.js';
+import {
+  Bytes,
+  each,
+  Floats,
+  forEachRow,
+  Int,
+  Ints,
+  kernel,
+  loop,
+  variable,
+  when,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
 import { scratch } from '../scratch.js';
 import { edgesOfCase } from './cube.js';
 import type { SkinField } from './field.js';

@@ -5,8 +5,15 @@
  */
 import { type Box, type Point, range, type Shape, stridesOf, volume } from '../../engine/shape.js';
 import { blur, type Taps } from '../../engine/wasm/blur.js';
-import { each, Floats, Int, Ints, kernel, type Kernel } from '../../engine/wasm/dialect.js';
-import type { Workspace } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  Floats,
+  Int,
+  Ints,
+  kernel,
+  type Kernel,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
 
 /**
  * A splat is what one cell adds to the field, and is nine numbers: its place, its weights in the

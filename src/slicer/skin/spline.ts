@@ -1,7 +1,15 @@
 /** The cubic B-spline through a field: its samples on a fine grid, and its slope and traits at a vertex. */
 import { dot, range, stridesOf } from '../../engine/shape.js';
-import { each, Floats, Int, Ints, kernel, variable } from '../../engine/wasm/dialect.js';
-import { forEachRow, type Workspace } from '../../engine/wasm/dialect.js';
+import {
+  each,
+  Floats,
+  forEachRow,
+  Int,
+  Ints,
+  kernel,
+  variable,
+  type Workspace,
+} from '../../engine/wasm/dialect.js';
 import { pointIndex, type SkinField } from './field.js';
 
 /** A vertex is nine numbers: its place, its unit normal, and three traits such as a colour. */

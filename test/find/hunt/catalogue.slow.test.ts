@@ -12,7 +12,7 @@ import { canonicalForm } from '../../../src/find/objects/canonical.js';
 import { readCode } from '../../../src/find/objects/code.js';
 import { cycleOf, speedOf } from '../../../src/find/objects/cycle.js';
 import { objectsIn } from '../../../src/find/objects/separate.js';
-import { catalogueEntries } from '../../../src/tasks/catalogue-entries.js';
+import { catalogueEntries } from '../../../src/tasks/catalogue.js';
 import { ROOT, workshop } from '../../helpers.js';
 import { listOf, verdictOf } from './grids.js';
 

@@ -1,7 +1,7 @@
 /** The quick ways of following a soup, held to the plain ones. */
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { PlaneStepper } from '../../../src/engine/box/plane-stepper.js';
+import { PlaneStepper } from '../../../src/engine/box/plane.js';
 import { BoxStepper } from '../../../src/engine/box/stepper.js';
 import { boxed, cellsOf, sorted } from '../../../src/engine/cells/list.js';
 import { PlainStepper } from '../../../src/engine/plain.js';

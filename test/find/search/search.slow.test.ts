@@ -17,7 +17,7 @@ import {
   ranked,
   runHeat,
 } from '../../../src/find/search/rounds.js';
-import { machineMemory } from '../../../src/io/threads/machine.js';
+import { machineMemory } from '../../../src/io/threads/pool.js';
 import { optionsFrom } from '../../../src/options/run.js';
 import { configOf } from '../../../src/pipeline/world/config.js';
 import { Simulation } from '../../../src/pipeline/world/simulation.js';

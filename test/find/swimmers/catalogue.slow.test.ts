@@ -3,11 +3,14 @@ import { join } from 'node:path';
 import { format } from 'prettier';
 import { expect, test } from 'vitest';
 import { axialStepper } from '../../../dist/find/swimmers/axial.js';
-import { trial } from '../../../dist/find/swimmers/search.js';
-import { confirmed, searchSwimmers, swimmerFile } from '../../../dist/find/swimmers/search.js';
-import { alongX, lift, ruleOf } from '../../../dist/patterns/creatures/lift.js';
-import { builtInCreatures } from '../../../dist/patterns/creatures/named.js';
-import { readProfile } from '../../../dist/patterns/creatures/profile.js';
+import {
+  confirmed,
+  searchSwimmers,
+  swimmerFile,
+  trial,
+} from '../../../dist/find/swimmers/search.js';
+import { alongX, lift, readProfile, ruleOf } from '../../../dist/patterns/creatures/lift.js';
+import { builtInCreatures } from '../../../dist/patterns/creatures/catalogue.js';
 import { random, ROOT, workshop } from '../../helpers.js';
 
 const PAGE = join(ROOT, 'docs/creatures.md');

@@ -1,8 +1,11 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { CATALOGUE } from '../../../dist/patterns/creatures/catalogue.js';
-import { builtInCreatures, creaturePattern } from '../../../dist/patterns/creatures/named.js';
-import { readProfile, writeProfile } from '../../../dist/patterns/creatures/profile.js';
+import {
+  builtInCreatures,
+  CATALOGUE,
+  creaturePattern,
+} from '../../../dist/patterns/creatures/catalogue.js';
+import { readProfile, writeProfile } from '../../../dist/patterns/creatures/lift.js';
 import { patternOf } from '../../../dist/patterns/pattern.js';
 import { workshop } from '../../helpers.js';
 

@@ -1,13 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { stepperFor } from '../../../dist/engine/choose.js';
-import { readLenia } from '../../../dist/engine/lenia/notation.js';
+import { readLenia } from '../../../dist/engine/lenia/rule.js';
 import { forEachCell } from '../../../dist/engine/shape.js';
 import { axialStepper } from '../../../dist/find/swimmers/axial.js';
 import { hankelOf, sphericalWave } from '../../../dist/find/swimmers/hankel.js';
 import { judgeCreature, watch } from '../../../dist/find/swimmers/judge.js';
-import { alongX, lift, ruleOf } from '../../../dist/patterns/creatures/lift.js';
-import { builtInCreatures, creaturePattern } from '../../../dist/patterns/creatures/named.js';
-import { readProfile } from '../../../dist/patterns/creatures/profile.js';
+import { alongX, lift, readProfile, ruleOf } from '../../../dist/patterns/creatures/lift.js';
+import { builtInCreatures, creaturePattern } from '../../../dist/patterns/creatures/catalogue.js';
 
 const creatures = builtInCreatures();
 const named = (wanted) => creatures.find(({ name }) => name === wanted);

@@ -1,1 +1,0 @@
-export { type TileJob, tileStepperFor } from './kernel.js';

@@ -1,1 +1,0 @@
-export { includes } from '../rule.js';

@@ -1,1 +1,0 @@
-export { inLastingSpelling, withStateCount } from '../rule-tables.js';

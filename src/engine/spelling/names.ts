@@ -1,1 +1,0 @@
-export { bareName } from '../named-rules.js';

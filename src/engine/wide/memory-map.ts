@@ -1,1 +1,0 @@
-export { wideMapOf } from './scheduler.js';

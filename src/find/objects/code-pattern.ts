@@ -1,2 +1,0 @@
-export { isCode } from './code.js';
-export * from './pattern.js';

@@ -1,1 +1,0 @@
-export * from './pool.js';

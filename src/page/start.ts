@@ -1,1 +1,0 @@
-export * from './scene/scene.js';

@@ -1,1 +1,0 @@
-export { MAX_ARRAY_BYTES, npyHeader } from './formats.js';

@@ -1,1 +1,0 @@
-export type { CellWalk, WorldSnapshot } from './write.js';

@@ -1,1 +1,0 @@
-export { aimedBall, aimOf } from '../../renderer/framing.js';

@@ -1,1 +1,0 @@
-export { VOXEL } from '../../slicer/slice.js';
