@@ -16,5 +16,5 @@
 export { compileKernels, type Exports, instantiate, type Kernels, leave } from './assembler.js';
 export { breakIf, each, type Kernel, kernel, loop, when } from './control.js';
 export { type BitField, Double, Int, Long, variable } from './scalars.js';
-export { type Fields, forEachRow, type Table, Workspace } from './workspace.js';
+export { type Fields, forEachRow, Workspace } from './workspace.js';
 export { Bytes, Floats, Ints, LANE_NUMBERS, Longs, Shorts } from './vectors.js';

@@ -146,7 +146,8 @@ function splitAtGap(
     if ((beyond += layers[layer]) > SHIP.cells) break;
     if (empty < gap) continue;
     const cut = list.origin[axis] + outermost - sign * layer;
-    const [low, high] = [slabOf(list, axis, -Infinity, cut), slabOf(list, axis, cut, Infinity)];
+    const low = slabOf(list, axis, -Infinity, cut);
+    const high = slabOf(list, axis, cut, Infinity);
     return sign < 0 ? [low, high] : [high, low];
   }
   return undefined;
