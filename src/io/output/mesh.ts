@@ -2,7 +2,13 @@
 import { blame, formatBytes, InputError } from '../../engine/error.js';
 import { type Box, sidesOf } from '../../engine/shape.js';
 import { zoomOf } from '../../pipeline/shot.js';
-import { boxOfSolid, checkSolid, sharedBox, solidOf } from '../../renderer/mesh/model.js';
+import {
+  boxOfSolid,
+  checkSolid,
+  reflected,
+  sharedBox,
+  solidOf,
+} from '../../renderer/mesh/model.js';
 import { forPrinting } from '../../renderer/mesh/print.js';
 import { solidAsStl, surfaceAsStl } from '../../renderer/mesh/stl.js';
 import { boxOfMesh, type MeshPlan, planMesh } from '../../renderer/mesh/triangles.js';
@@ -48,9 +54,10 @@ export function openMesh(request: OutputRequest, format: 'glb' | 'stl' | 'vox'):
         box,
         blamed(() => writeVox(frame, cells, box)),
       );
+    const solid = reflected(cells, box);
     const printed =
-      options.base || options.join ? blamed(() => forPrinting(cells, options)) : undefined;
-    const bytes = blamed(() => solidAsStl(printed?.solid ?? cells, shared));
+      options.base || options.join ? blamed(() => forPrinting(solid, options)) : undefined;
+    const bytes = blamed(() => solidAsStl(printed?.solid ?? solid));
     return made(box, bytes, printed && ` in ${counted(printed.pieces, 'piece')}`);
   }
 

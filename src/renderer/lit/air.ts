@@ -21,7 +21,7 @@ import type { Rect } from '../raster/draw.js';
 const TEXELS = 100;
 /** It is blurred this many times, each twice as widely, and each blur gives this share of it. */
 const BLURS = 4;
-const SHARE = 0.3;
+const SHARE = 0.28;
 /** No blur reaches across this many texels, from the end of one row to the start of the next. */
 const MARGIN = 2 ** (BLURS + 1);
 /** There is less air before a cell than before the backdrop, so the cell keeps its shading. */

@@ -113,6 +113,17 @@ export const boxOfSolid = ({ planes }: VoxelSolid): Box => ({
   high: planes.map((along) => along[along.length - 1]),
 });
 
+/** The solid as STL and VOX have it: counted from a corner of the box, with y running away from the viewer. */
+export function reflected({ size, planes, at }: VoxelSolid, { low, high }: Box): VoxelSolid {
+  return {
+    size,
+    planes: planes.map((along, axis) =>
+      axis === 1 ? along.map((y) => high[1] - y).reverse() : along.map((x) => x - low[axis]),
+    ),
+    at: (x, y, z) => at(x, size[1] - 1 - y, z),
+  };
+}
+
 /** The slice as a grid that starts at `corner`. Each cell of a loose one goes to the voxel that it is nearest. */
 function gridOf(frame: Frame): VoxelSlice & { corner: Point } {
   const slice = meshedSlice(frame);
@@ -141,10 +152,12 @@ export function forEachVoxel({ size, at }: VoxelSolid, visit: (...cell: number[]
 /** A face of the unit cube. Its corners go anticlockwise as seen from outside. */
 export type UnitFace = Readonly<{ normal: Point; corners: readonly Point[] }>;
 
-export const UNIT_FACES: readonly UnitFace[] = CUBE_FACES.map(({ axis, way, corners }) => ({
-  normal: [0, 0, 0].with(axis, way),
-  corners: corners.map((bits) => range(3).map((i) => (bits >> i) & 1)),
-}));
+export const UNIT_FACES = CUBE_FACES.map(({ axis, way, corners }): UnitFace => {
+  // A face that looks down is the one opposite it, gone round backwards.
+  const ordered = way > 0 ? corners : [...corners.slice(1), corners[0]];
+  const points = ordered.map((bits) => range(3).map((i) => (bits >> i) & 1));
+  return { normal: [0, 0, 0].with(axis, way), corners: points };
+});
 
 /** Every set of faces, by a number with a bit for each. */
 export const FACE_SETS = range(64).map((set) => UNIT_FACES.filter((_, i) => set & (1 << i)));

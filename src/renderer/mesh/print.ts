@@ -24,13 +24,13 @@ export function forPrinting(
 /** The base reaches a cell beyond the cells all round. */
 function withBase({ size, at, planes: [xs, ys, zs] }: VoxelSolid, thickness: number): VoxelSolid {
   const widened = (along: readonly number[]): number[] => [
-    along[0] - 1,
-    ...along,
-    along[along.length - 1] + 1,
+    along[0],
+    ...along.map((x) => x + 1),
+    along[along.length - 1] + 2,
   ];
   return {
     size: [size[0] + 2, size[1] + 2, size[2] + 1],
-    planes: [widened(xs), widened(ys), [zs[0] - thickness, ...zs]],
+    planes: [widened(xs), widened(ys), [zs[0], ...zs.map((z) => z + thickness)]],
     at: (x, y, z) =>
       z === 0 ? +(x >= 0 && y >= 0 && x < size[0] + 2 && y < size[1] + 2) : at(x - 1, y - 1, z - 1),
   };

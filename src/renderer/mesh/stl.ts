@@ -1,5 +1,5 @@
 /** Binary STL. A slicer wants a manifold: two triangles to each edge, and one fan of them round each vertex. */
-import { type Box, boxAround, dot, type Point, range, sidesOf, sum } from '../../engine/shape.js';
+import { type Box, dot, type Point, range, sum } from '../../engine/shape.js';
 import {
   boxOfSolid,
   checkFaces,
@@ -16,18 +16,13 @@ const HAIR = 2 ** -10;
 const HEADER = 84;
 const TRIANGLE = 50;
 
-/** `write` adds up to `most` triangles. They are reflected in y, and start at a corner of the box. */
-function stlOf(
-  { low, high }: Box,
-  most: number,
-  write: (add: (...points: Point[]) => void) => void,
-): Uint8Array {
+/** `write` adds up to `most` triangles. */
+function stlOf(most: number, write: (add: (...points: Point[]) => void) => void): Uint8Array {
   // The room that is left over is never touched, and so takes no memory.
   const view = new DataView(new ArrayBuffer(HEADER + TRIANGLE * most));
   let count = 0;
-  write((...corners) => {
+  write((...points) => {
     const at = HEADER + TRIANGLE * count++;
-    const points = corners.map(([x, y, z]) => [x - low[0], high[1] - y, z - low[2]]).reverse();
     [normalOf(points), ...points].forEach((point, i) =>
       point.forEach((x, axis) => view.setFloat32(at + 12 * i + 4 * axis, x, true)),
     );
@@ -46,21 +41,28 @@ function normalOf([a, ...others]: readonly Point[]): number[] {
   return cross.map((x) => x / length);
 }
 
-export function surfaceAsStl({ positions, triangles }: TriangleMesh, box: Box): Uint8Array {
-  const corner = (at: number): Point => range(3).map((axis) => positions[3 * triangles[at] + axis]);
-  return stlOf(box, triangles.length / 3, (add) => {
+/** It is reflected in y, and starts at a corner of the box. */
+export function surfaceAsStl(
+  { positions, triangles }: TriangleMesh,
+  { low, high }: Box,
+): Uint8Array {
+  const corner = (at: number): Point => {
+    const [x, y, z] = positions.subarray(3 * triangles[at], 3 * triangles[at] + 3);
+    return [x - low[0], high[1] - y, z - low[2]];
+  };
+  return stlOf(triangles.length / 3, (add) => {
     for (let at = 0; at < triangles.length; at += 3)
-      add(corner(at), corner(at + 1), corner(at + 2));
+      add(corner(at + 2), corner(at + 1), corner(at));
   });
 }
 
 /** Each voxel fills its cell, of one unit. */
-export function solidAsStl(solid: VoxelSolid, box = boxOfSolid(solid)): Uint8Array {
+export function solidAsStl(solid: VoxelSolid): Uint8Array {
   let count = 0;
   forEachFaces(solid, Boolean, (_, faces) => checkFaces((count += FACE_SETS[faces].length)));
   // Far from the origin, single precision would lose a smaller hair.
-  const hair = Math.max(HAIR, Math.max(...sidesOf(boxAround([box, boxOfSolid(solid)]))) / 2 ** 22);
-  return stlOf(box, 8 * count, (add) =>
+  const hair = Math.max(HAIR, ...boxOfSolid(solid).high.map((x) => Math.abs(x) / 2 ** 22));
+  return stlOf(8 * count, (add) =>
     forEachFaces(solid, Boolean, (cell, faces) => {
       for (const face of FACE_SETS[faces]) {
         const outline = outlineOf(solid, cell, face, hair);

@@ -2,7 +2,14 @@ import { InputError } from '../../engine/error.js';
 import { type Box, sidesOf, sum } from '../../engine/shape.js';
 import type { Frame } from '../frame.js';
 import { levelOf } from '../raster/light.js';
-import { boxOfSolid, colourerFor, forEachVoxel, pointOfCell, type VoxelSolid } from './model.js';
+import {
+  boxOfSolid,
+  colourerFor,
+  forEachVoxel,
+  pointOfCell,
+  reflected,
+  type VoxelSolid,
+} from './model.js';
 
 const MAX_SIDE = 256;
 const MAX_COLOURS = 255;
@@ -27,11 +34,13 @@ export function writeVox(frame: Frame, solid: VoxelSolid, box: Box): Uint8Array 
   const colourOf = colourerFor(frame, box);
   const places: number[] = [];
   const colours: number[] = [];
-  forEachVoxel(solid, (...cell) => {
-    const [x, y, z] = pointOfCell(solid, cell, [0.5, 0.5, 0.5]);
-    const light = colourOf(solid.at(cell[0], cell[1], cell[2]), [x, y, z]);
+  const own = reflected(solid, box);
+  forEachVoxel(own, (...cell) => {
+    const [x, y, z] = pointOfCell(own, cell, [0.5, 0.5, 0.5]);
+    const place = [box.low[0] + x, box.high[1] - y, box.low[2] + z];
+    const light = colourOf(own.at(cell[0], cell[1], cell[2]), place);
     const [red, green, blue] = light.map((each) => Math.round(levelOf(each)));
-    places.push((x - box.low[0]) | ((box.high[1] - y) << 8) | ((z - box.low[2]) << 16));
+    places.push(x | (y << 8) | (z << 16));
     colours.push(red | (green << 8) | (blue << 16));
   });
   // Colours that differ only in their low bits share an entry, if there are too many. Entries count from 1.

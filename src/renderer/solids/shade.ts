@@ -18,7 +18,7 @@ import {
 import type { Framing } from '../framing.js';
 import { spiral, SUN_SIZE } from '../lit/lights.js';
 import { inBatches, type Spots } from '../shapes/placer.js';
-import { type DepthCanvas, TILE_SIDE } from './depth-canvas.js';
+import type { DepthCanvas } from './depth-canvas.js';
 
 /** A spiral's points, as the xs and the ys of four at a time. */
 const foursOf = (count: number): Floats[][] =>
@@ -165,18 +165,11 @@ export class Shade {
     const { viewer, contact } = this;
     const place = viewer.place(point);
     const facing = viewer.seen(normal).lanes;
-    // The farthest depth in a tile stands for all of its pixels, which would not stay in the cache.
-    const [width, height] = [viewer.width, viewer.height].map((side) =>
-      Math.ceil(side / TILE_SIDE),
-    );
-    const tiled = { width, height };
-    const radius = place.w.mul(contact / TILE_SIDE);
+    const radius = place.w.mul(contact);
     const unit = viewer.camera.row().scale.div(place.w).squared().div(contact);
     const taken = AROUND.map(([x, y]) => {
-      const tiles = pixelsOf(tiled, place.mul(1 / TILE_SIDE), [x.mul(radius), y.mul(radius)]).shr(
-        2,
-      );
-      const rise = Floats.gather(tiles, viewer.tiles).sub(place.z).mul(unit).clamp(-2, 2);
+      const pixels = pixelsOf(viewer, place, [x.mul(radius), y.mul(radius)]);
+      const rise = Floats.gather(pixels, viewer.depths).sub(place.z).mul(unit).clamp(-2, 2);
       const square = Floats.dot([x, y, rise], [x, y, rise]);
       const above = Floats.dot([x, y, rise], facing).div(square.sqrt());
       return above.sub(0.12).max(0).mul(square.mul(0.25).complement().max(0));
@@ -240,11 +233,7 @@ function loadSquare(rows: readonly Int[], grid: number): Floats {
 }
 
 /** The offsets in a canvas's buffers of the four pixels that lie so far across and down from a place. */
-function pixelsOf(
-  { width, height }: Pick<DepthCanvas, 'width' | 'height'>,
-  place: Floats,
-  offsets: Floats[],
-): Ints {
+function pixelsOf({ width, height }: DepthCanvas, place: Floats, offsets: Floats[]): Ints {
   const corner = place.sub(0.5);
   const [column, row] = [width - 1, height - 1].map((last, i) =>
     corner.spread(i).add(offsets[i]).clamp(0, last).round(),
