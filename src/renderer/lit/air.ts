@@ -21,11 +21,11 @@ import type { Rect } from '../raster/draw.js';
 const TEXELS = 100;
 /** It is blurred this many times, each twice as widely, and each blur gives this share of it. */
 const BLURS = 4;
-const SHARE = 0.28;
+const SHARE = 0.27;
 /** No blur reaches across this many texels, from the end of one row to the start of the next. */
 const MARGIN = 2 ** (BLURS + 1);
 /** There is less air before a cell than before the backdrop, so the cell keeps its shading. */
-const BEFORE_CELLS = 0.125;
+const BEFORE_CELLS = 0.18;
 /** An sRGB level is taken as the square root of its light, less this. */
 const TOE = 0.04;
 const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };

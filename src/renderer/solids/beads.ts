@@ -5,7 +5,7 @@ import type { Shade } from './shade.js';
 import { Lattices, type Outline, type Solid, type SurfacePoint } from './solid.js';
 
 /** About this many pixels lie between two points of a bead's lattice. */
-const PITCH = 10;
+const PITCH = 14;
 
 /** A ball for each cell. */
 export class Beads implements Solid {
