@@ -13,7 +13,7 @@ import { textsIn, withoutOptions, wordsOf } from '../options/texts.js';
 
 const SCENE = textsIn(`steps=96 light=soft threads=${Math.ceil(availableParallelism() / 2)}`);
 /** Lit noise packs badly. Few colours and a little less of the canvas fit it into the budget at its full size. */
-const SMALL_GIF = textsIn('quality=3 budget=3.5MB zoom=0.87 lens=40 cage=off');
+const SMALL_GIF = textsIn('quality=3 budget=3.5MB zoom=0.85 lens=40 cage=off');
 
 await runProgram(async () => {
   const { texts, bare, help } = readWords(process.argv.slice(2));
