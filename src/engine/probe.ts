@@ -1,17 +1,17 @@
-import { neighbourhoodOf, type Neighbours } from './neighbourhood.js';
+import { neighbourhoodOf } from './neighbourhood.js';
 import { lifeRule } from './rule.js';
 import { modulo, type Point } from './shape.js';
 import type { Probe, Stepper } from './stepper.js';
 
 /**
- * Counts the live cells within one place of a point along some axes, the point itself too. Each visit
- * gives some number of cells with the same `moves`: bit i is set if they are off centre on the i-th axis.
+ * Gives the live neighbours of a point along some axes, which are the cells across its faces or else the box of range 1.
+ * It sets `faces` to those among them that are off centre along each of the axes.
  */
 export type NeighbourScan = (
   point: Point,
   which: 'alive' | 'wasAlive',
-  visit: (moves: number, cells: number) => void,
-) => void;
+  faces: Int32Array,
+) => number;
 
 const COUNTING = 'counting neighbours';
 const probes = new WeakMap<Stepper, Map<string, Probe>>();
@@ -26,7 +26,7 @@ export function probeFor(stepper: Stepper, axes: readonly number[]): Probe {
 function makeProbe(stepper: Stepper, axes: readonly number[]): Probe {
   const { rule, shape } = stepper.world;
   const { range, isBox, isFaces } = neighbourhoodOf(lifeRule(rule, COUNTING), shape.length);
-  const near = stepper.probe?.(axes) ?? scanProbe(stepper, axes);
+  const near = stepper.probe?.(axes) ?? probeOf(axes, boxScan(stepper, axes, isFaces));
   if (isFaces || (isBox && range === 1)) return near;
   return {
     neighbours: counter(stepper, axes, 'alive'),
@@ -69,58 +69,33 @@ function counter(
   return (point) => count(point, shape.length - 1, 0) - cellAt(point);
 }
 
-/** Works in open space, by looking at the cells around the point. */
-export class ScanProbe implements Probe {
-  private readonly isFaces: boolean;
-  private total = 0;
-  /** For each axis, the live neighbours in the two hyperplanes next to the cell. */
-  private readonly faces: Int32Array;
-
-  constructor(
-    rule: Neighbours,
-    private readonly axes: readonly number[],
-    private readonly scan: NeighbourScan,
-  ) {
-    this.isFaces = neighbourhoodOf(rule, axes.length).isFaces;
-    this.faces = new Int32Array(axes.length);
-  }
-
-  neighbours(point: Point): number {
-    return this.count(point, 'alive');
-  }
-
-  neighboursBefore(point: Point): number {
-    return this.count(point, 'wasAlive');
-  }
-
-  dominantAxis(point: Point): number {
-    const { faces } = this;
-    if (this.count(point, 'alive') === 0) return 0;
-    let best = 0;
-    for (let i = 1; i < faces.length; i++) if (faces[i] > faces[best]) best = i;
-    return this.axes[best];
-  }
-
-  private count(point: Point, which: 'alive' | 'wasAlive'): number {
-    this.total = 0;
-    for (let i = 0; i < this.faces.length; i++) this.faces[i] = 0;
-    this.scan(point, which, this.tally);
-    return this.total;
-  }
-
-  private readonly tally = (moves: number, cells: number): void => {
-    if (moves === 0 || (this.isFaces && (moves & (moves - 1)) !== 0)) return;
-    this.total += cells;
-    for (let i = 0; i < this.faces.length; i++) this.faces[i] += ((moves >> i) & 1) * cells;
+export function probeOf(axes: readonly number[], scan: NeighbourScan): Probe {
+  const faces = new Int32Array(axes.length);
+  return {
+    neighbours: (point) => scan(point, 'alive', faces),
+    neighboursBefore: (point) => scan(point, 'wasAlive', faces),
+    dominantAxis(point) {
+      if (scan(point, 'alive', faces) === 0) return 0;
+      let best = 0;
+      for (let i = 1; i < faces.length; i++) if (faces[i] > faces[best]) best = i;
+      return axes[best];
+    },
   };
 }
 
-function scanProbe(stepper: Stepper, axes: readonly number[]): Probe {
-  return new ScanProbe(lifeRule(stepper.world.rule, COUNTING), axes, (point, which, visit) => {
+/** It works in any open space, by visiting the cells around the point. */
+function boxScan(stepper: Stepper, axes: readonly number[], isFaces: boolean): NeighbourScan {
+  return (point, which, faces) => {
     const low = point.map((x, axis) => x - Number(axes.includes(axis)));
     const high = point.map((x, axis) => 2 * x + 1 - low[axis]);
-    const movesTo = (cell: Point): number =>
-      axes.reduce((moves, axis, i) => moves | (Number(cell[axis] !== point[axis]) << i), 0);
-    stepper.scan({ low, high }, which, (cell) => visit(movesTo(cell), 1));
-  });
+    let total = 0;
+    faces.fill(0);
+    stepper.scan({ low, high }, which, (cell) => {
+      const moves = axes.flatMap((axis, i) => (cell[axis] === point[axis] ? [] : i));
+      if (moves.length === 0 || (isFaces && moves.length > 1)) return;
+      total++;
+      for (const i of moves) faces[i]++;
+    });
+    return total;
+  };
 }

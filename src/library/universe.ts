@@ -1,6 +1,6 @@
 import { type CellList, cellListOf, forEachIn } from '../engine/cells/list.js';
 import { excerpt, InputError } from '../engine/error.js';
-import { traitsOf } from '../engine/family.js';
+import { type Traits, traitsOf } from '../engine/family.js';
 import { MAX_COORDINATE } from '../engine/open/stepper.js';
 import { formatRule, type World } from '../engine/rule.js';
 import {
@@ -54,11 +54,13 @@ export const simulations = new WeakMap<Universe, Simulation>();
 /** Cells under a rule, in any dimension. Bad input throws an `InputError` and changes nothing. */
 export class Universe {
   readonly #simulation: Simulation;
+  readonly #traits: Traits;
 
   /** Starts as the command does with the same options. Only `read` and `load` can give it a `pattern`. */
   constructor(options: UniverseOptions = {}, pattern?: Pattern) {
     const config = configOf(optionsAmong(OPTIONS, options), pattern, MEMORY);
     this.#simulation = new Simulation(config);
+    this.#traits = traitsOf(config.world.rule);
     simulations.set(this, this.#simulation);
   }
 
@@ -180,13 +182,10 @@ export class Universe {
     if (from.size.slice(d).some((side) => side > 1))
       throw new InputError(`a ${from.size.length}D pattern does not fit in ${d}D; raise d`);
     forEachIn(from, (_, state) => this.#checkState(state));
-    const list = placed(
-      cellListOf(d, (visit) => forEachIn(from, visit)),
-      this.#world,
-      placement,
-    );
-    // Every cell is checked before any is set.
-    forEachIn(list, (point) => this.#placeOf(point));
+    const raised = from.size.length === d ? from : cellListOf(d, (visit) => forEachIn(from, visit));
+    const list = placed(raised, this.#world, placement);
+    // Every cell is checked before any is set. None can fail on a torus.
+    if (this.#world.edges !== 'wrap') forEachIn(list, (point) => this.#placeOf(point));
     forEachIn(list, (point, state) => this.set(point, state));
     return this;
   }
@@ -232,7 +231,7 @@ export class Universe {
   }
 
   #checkState(state: number): void {
-    const { isContinuous, decay } = traitsOf(this.#world.rule);
+    const { isContinuous, decay } = this.#traits;
     const isNumber = isContinuous ? Number.isFinite(state) : Number.isInteger(state);
     if (isNumber && state >= 0 && state <= decay + 1) return;
     const kind = isContinuous ? 'number' : 'whole number';
@@ -255,14 +254,19 @@ export class Universe {
   /** Nothing if the point is beyond the edge. */
   #locate(point: Point): Point | undefined {
     const { shape, edges } = this.#world;
-    if (point?.length !== shape.length || !point.every(Number.isInteger))
+    let isWhole = point?.length === shape.length;
+    let isInside = true;
+    for (let axis = 0; isWhole && axis < shape.length; axis++) {
+      const x = point[axis];
+      isWhole = Number.isInteger(x);
+      isInside &&= edges === 'open' ? Math.abs(x) <= MAX_COORDINATE : x >= 0 && x < shape[axis];
+    }
+    if (!isWhole)
       throw new InputError(
         `the point is ${String(point)}; give a list of ${shape.length} whole numbers`,
       );
-    if (edges === 'wrap') return shape.map((side, axis) => modulo(point[axis], side));
-    const isInside = (x: number, axis: number): boolean =>
-      edges === 'open' ? Math.abs(x) <= MAX_COORDINATE : x >= 0 && x < shape[axis];
-    return point.every(isInside) ? point : undefined;
+    if (isInside) return point;
+    return edges === 'wrap' ? shape.map((side, axis) => modulo(point[axis], side)) : undefined;
   }
 }
 

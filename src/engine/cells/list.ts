@@ -81,6 +81,9 @@ export function sorted(list: CellList): CellList {
     while (axis > 0 && cells[a * (d + 1) + axis] === cells[b * (d + 1) + axis]) axis--;
     return cells[a * (d + 1) + axis] - cells[b * (d + 1) + axis];
   };
+  let first = 1;
+  while (first < count && compare(first - 1, first) < 0) first++;
+  if (first >= count) return list;
   let order: Float64Array | number[];
   if (volume(size) * count > Number.MAX_SAFE_INTEGER) order = range(count).sort(compare);
   else {

@@ -1,10 +1,33 @@
 import type { Selection } from '../grid.js';
 import type { NeighbourScan } from '../probe.js';
 import { filled, type Point } from '../shape.js';
-import { type Blocks, NO_BLOCK } from './blocks.js';
+import { type BlockLayout, type Blocks, NO_BLOCK } from './blocks.js';
 
-/** Bits that hold a set of axes. Blocks of a higher rank are only one cell thick. */
-const SETS = 10;
+/**
+ * A read takes a cell, or three in a row along x. It is four numbers: its bits from the lowest corner of the box round a
+ * point, the set of axes along which it is in the next block, the set along which it is off centre, and a mask of its cells.
+ */
+const READ = 4;
+
+/** The reads of a box, given the places that its lowest block has left along each axis. The last is the farthest. */
+function readsOf(
+  { sides, strides }: BlockLayout,
+  axes: readonly number[],
+  rooms: Point,
+): Int32Array {
+  let reads = [[0, 0, 0, 1]];
+  axes.forEach((axis, i) => {
+    const moved = (by: number): number[][] =>
+      reads.map(([bits, next, moves, mask]) => [
+        bits + (by < rooms[i] ? by : by - sides[axis]) * strides[axis],
+        next | (Number(by >= rooms[i]) << i),
+        moves | (Number(by !== 1) << i),
+        mask,
+      ]);
+    reads = i === 0 && axis === 0 && rooms[i] === 3 ? [[0, 0, 0, 0b111]] : [0, 1, 2].flatMap(moved);
+  });
+  return Int32Array.from(reads.flat());
+}
 
 /**
  * Reads the cells around a point, along some of the d axes, in the blocks that `cellsOf` gives. Those are at least
@@ -13,63 +36,59 @@ const SETS = 10;
 export function neighbourScan(
   d: number,
   axes: readonly number[],
+  isFaces: boolean,
   cellsOf: (which: Selection) => Blocks,
 ): NeighbourScan {
-  /** For each cell of the box: the set of axes along which it is off centre. */
-  const moves = Uint16Array.from(
-    axes.reduce((box, _, i) => [1, 0, 1].flatMap((off) => box.map((set) => set | (off << i))), [0]),
-  );
-  /** For each of those cells: its bit in a plane and, below that, the set of axes along which it is in the next block. */
-  const places = new Int32Array(moves.length);
-  /** For each such set of axes, that block. */
+  /** For each set of axes: the next block along those, and the live cells that are off centre along just those. */
   const blocks = new Int32Array(2 ** axes.length);
-  /** For each set of axes, the live cells that are off centre along just those. */
   const counts = new Int32Array(2 ** axes.length);
+  const rooms = filled(axes.length, 0);
   const there = filled(d, 0);
-
+  /** The reads for each list of rooms, in one layout. */
+  let known = { layout: cellsOf('alive').layout, reads: [] as Int32Array[] };
   /** Puts `there` at the box's lowest corner, but at its far side along a set of axes. */
   const cornerOf = (point: Point, set: number): Point => {
     for (let axis = 0; axis < d; axis++) there[axis] = point[axis];
     for (let i = 0; i < axes.length; i++) there[axes[i]] += 2 * ((set >> i) & 1) - 1;
     return there;
   };
-
-  return (point, which, visit) => {
+  return (point, which, faces) => {
     const cells = cellsOf(which);
-    const { words } = cells;
-    const { sides, strides } = cells.layout;
+    const { words, layout } = cells;
     const bit = cells.bitOf(cornerOf(point, 0));
-    // Inside a block, three cells along x are three adjacent bits, and are read as one place.
-    const inRows = axes[0] === 0 && (bit & (sides[0] - 1)) + 2 < sides[0];
-    places[0] = bit << SETS;
-    let count = 1;
-    let crossed = 0;
-    for (let i = inRows ? 1 : 0; i < axes.length; i++, count *= 3) {
-      const side = sides[axes[i]];
-      const stride = strides[axes[i]];
-      const layer = (bit >> (31 - Math.clz32(stride))) & (side - 1);
-      for (let k = 1; k < 3; k++) {
-        const crosses = layer + k >= side;
-        const by = crosses ? (((k - side) * stride) << SETS) + (1 << i) : (k * stride) << SETS;
-        if (crosses) crossed |= 1 << i;
-        for (let j = 0; j < count; j++) places[k * count + j] = places[j] + by;
-      }
+    let key = 0;
+    for (let i = 0; i < axes.length; i++) {
+      const layer = bit >> (31 - Math.clz32(layout.strides[axes[i]]));
+      rooms[i] = Math.min(3, 1 + (~layer & (layout.sides[axes[i]] - 1)));
+      key = 3 * key + rooms[i] - 1;
     }
+    if (known.layout !== layout) known = { layout, reads: [] };
+    const reads = (known.reads[key] ??= readsOf(layout, axes, rooms));
+    const crossed = reads[reads.length - READ + 1];
     blocks[0] = cells.blockAt(there);
     for (let set = crossed; set !== 0; set = (set - 1) & crossed)
       blocks[set] = cells.blockAt(cornerOf(point, set));
-    for (let j = 0; j < count; j++) {
-      const at = places[j] >> SETS;
-      const block = blocks[places[j] & ((1 << SETS) - 1)];
-      const bits = block === NO_BLOCK ? 0 : words[block + (at >> 5)] >> at;
-      if (inRows) {
-        counts[moves[3 * j]] += (bits & 1) + ((bits >> 2) & 1);
-        counts[moves[3 * j + 1]] += (bits >> 1) & 1;
-      } else counts[moves[j]] += bits & 1;
+    for (let j = 0; j < reads.length; j += READ) {
+      const at = bit + reads[j];
+      const block = blocks[reads[j + 1]];
+      const bits = block === NO_BLOCK ? 0 : (words[block + (at >> 5)] >> at) & reads[j + 3];
+      const row = reads[j + 3] >> 2;
+      counts[reads[j + 2] | row] += (bits & 1) + (bits >> 2);
+      counts[reads[j + 2]] += (bits >> 1) & 1;
     }
-    for (let set = 0; set < counts.length; set++) {
-      visit(set, counts[set]);
-      counts[set] = 0;
+    // From the last axis down, the sets that have it are added to those that lack it.
+    let total = (counts[0] = 0);
+    for (let i = axes.length - 1; i >= 0; i--) {
+      faces[i] = 0;
+      for (let set = 0; set < 1 << i; set++) {
+        const count = counts[set + (1 << i)];
+        counts[set + (1 << i)] = 0;
+        if (isFaces && set > 0) continue;
+        faces[i] += count;
+        if (set > 0) counts[set] += count;
+        else total += count;
+      }
     }
+    return total;
   };
 }

@@ -3,7 +3,6 @@ import type { BitPlane } from '../grid.js';
 import { cubeOfTree, treeOfBlocks, treeOfCube } from '../hashlife/build.js';
 import { Forest, leafSideOf, type Tree } from '../hashlife/forest.js';
 import { TreeStore } from '../hashlife/tree-store.js';
-import { ScanProbe } from '../probe.js';
 import { formatRule, includes, type LifeRule, type LifeWorld } from '../rule.js';
 import { type Cube, setBits } from '../seed.js';
 import {
@@ -18,12 +17,14 @@ import {
 } from '../shape.js';
 import type { Crew, Probe, Selection, Stepper } from '../stepper.js';
 import type { Blocks, FlatStore, Store } from './blocks.js';
-import { ListStore, listBytes } from './list-store.js';
+import { listBytes, ListStore } from './list-store.js';
 import { neighbourScan } from './neighbours.js';
 import { TreePace } from './pace.js';
 import { marginOf, tileLayoutOf, tileShapeOf } from './tiles/layout.js';
 import { Tiles } from './tiles/tiles.js';
 import { cellsBeyond, imagesOf, insideOf, mendEdges } from './tube.js';
+import { neighbourhoodOf } from '../neighbourhood.js';
+import { probeOf } from '../probe.js';
 
 /** How far from the origin a cell may lie along any axis, in a tree and in a flat store. */
 export const MAX_COORDINATE = 2 ** 50;
@@ -216,11 +217,9 @@ export class OpenStepper implements Stepper {
 
   probe(axes: readonly number[]): Probe | undefined {
     if (this.flat instanceof ListStore) return undefined;
-    return new ScanProbe(
-      this.world.rule,
-      axes,
-      neighbourScan(this.shape.length, axes, this.cellsOf),
-    );
+    const d = this.shape.length;
+    const { isFaces } = neighbourhoodOf(this.world.rule, d);
+    return probeOf(axes, neighbourScan(d, axes, isFaces, this.cellsOf));
   }
 
   private readonly cellsOf = (which: Selection): Blocks =>
