@@ -1,4 +1,4 @@
-/** The formats that `out=` writes, and which one a name asks for. */
+/** The formats that `out=` writes, and which format a file's name asks for. */
 import editDistance from 'damerau-levenshtein';
 import { extname } from 'node:path';
 import { InputError } from '../engine/error.js';

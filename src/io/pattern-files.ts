@@ -1,3 +1,4 @@
+/** Finds what `pattern=` names, and hands its bytes to the reader for their kind. */
 import { createReadStream, existsSync, readFileSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { getStreamAsBuffer, MaxBufferError } from 'get-stream';

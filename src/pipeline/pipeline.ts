@@ -1,4 +1,4 @@
-/** Start reading here: every run that brane draws comes through `runPipeline`. */
+/** Start reading here: every still and film that brane draws comes through `runPipeline`. */
 import { idleNotes } from '../options/option.js';
 import type { RunOptions } from '../options/run.js';
 import type { Frame, Shot } from '../renderer/frame.js';
@@ -6,9 +6,9 @@ import { frameAt } from './animation.js';
 import { idlePictureOptions } from './check-picture.js';
 import { Moments } from './moments.js';
 import type { Encoded, Output, PaintJob } from './output.js';
-import { type FilmRun, followingShip, keyedShot, planFilm } from './plan.js';
+import { type FilmRun, followingShip, planFilm } from './plan.js';
+import { keyedShot, shotOf, zoomOf } from './shot.js';
 import type { Resolved, Sources } from './resolve.js';
-import { shotOf, zoomOf } from './shot.js';
 import { checkTime, lateKeys } from './timeline.js';
 import type { RunConfig } from './world/config.js';
 import type { Simulation } from './world/simulation.js';

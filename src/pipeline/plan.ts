@@ -1,4 +1,4 @@
-/** Settles which generations a film is made of. */
+/** Settles what only a run can tell of a film: which generations it is made of, and whether it follows a ship. */
 import { InputError } from '../engine/error.js';
 import { traitsOf } from '../engine/family.js';
 import type { Point } from '../engine/shape.js';
@@ -6,7 +6,7 @@ import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import type { Shot } from '../renderer/frame.js';
 import { hiddenAxes } from '../slicer/view.js';
 import type { Output } from './output.js';
-import { shotOf, inWindow, isEndless, zoomOf } from './shot.js';
+import { isEndless, zoomOf } from './shot.js';
 import { SliceHistory } from './slice-history.js';
 import { findCycle, findNearCycle, travels } from './world/cycle.js';
 import type { Simulation } from './world/simulation.js';
@@ -55,18 +55,6 @@ export function followingShip(simulation: Simulation, options: RunOptions): RunO
   const mayFollow = isFree && config.isOpenByDefault && zoomOf(config, options) === 'fit';
   const isShip = mayFollow && travels(simulation, Math.min(warmup + steps, DEFAULT_STEPS));
   return isShip ? { ...options, zoom: 'follow' } : options;
-}
-
-/** A film's cells are merged only as far as its closest zoom allows, its camera keeps one scale as it turns, and a slice with keys is laid out as a sweep is. */
-export function keyedShot({ config }: Simulation, options: RunOptions): Shot {
-  const { zoom, yaw, slice } = options.keys;
-  const orbit = options.orbit || !!yaw;
-  const sweep = options.sweep || !!slice;
-  const shot = shotOf(config, { ...options, orbit, sweep });
-  if (!zoom) return shot;
-  const most = Math.max(...zoom.map(({ value }) => Number(value)));
-  // With a hull, a flat picture does not snap to whole pixels as its zoom passes 1.
-  return inWindow({ ...shot, camera: { ...shot.camera, hull: [], zoom: most } });
 }
 
 export async function planFilm(run: FilmRun): Promise<FilmPlan> {

@@ -7,7 +7,7 @@ import { DEFAULT_STEPS, type RunOptions } from '../options/run.js';
 import { luminance, type Scheme, schemeOf } from '../renderer/raster/colour.js';
 import { type Angles, basisOf, type Camera, USUAL_ANGLES } from '../renderer/camera.js';
 import { type Frame, REACHES, type Shot } from '../renderer/frame.js';
-import { type Look, type PanelKind, isLit } from '../renderer/look.js';
+import { isLit, type Look, type PanelKind } from '../renderer/look.js';
 import { aimedBall } from '../renderer/framing.js';
 import { layoutFor } from '../renderer/layout.js';
 import type { ColourMode } from '../slicer/colouring.js';
@@ -15,7 +15,8 @@ import type { RunConfig } from './world/config.js';
 import { labelOf } from './world/summary.js';
 import type { Slice } from '../slicer/slice.js';
 import { turnPlane, turnWindow } from '../slicer/pose.js';
-import { hiddenAxes, type Plane, type View, seamOf } from '../slicer/view.js';
+import { hiddenAxes, type Plane, seamOf, type View } from '../slicer/view.js';
+import { Simulation } from './world/simulation.js';
 
 /** `aa=on` draws this many pixels each way for one. */
 export const SMOOTHING = 3;
@@ -252,4 +253,16 @@ function cutWays(cut: 'octant' | 'half' | number, { axes }: View, angles: Angles
       ? facing.findIndex((rate) => rate > Math.max(...facing) - 1e-9)
       : axes.indexOf(cut as number);
   return nearness.map((rate, i) => (cut === 'octant' || i === only ? (rate < 0 ? -1 : 1) : 0));
+}
+
+/** A film's cells are merged only as far as its closest zoom allows, its camera keeps one scale as it turns, and a slice with keys is laid out as a sweep is. */
+export function keyedShot({ config }: Simulation, options: RunOptions): Shot {
+  const { zoom, yaw, slice } = options.keys;
+  const orbit = options.orbit || !!yaw;
+  const sweep = options.sweep || !!slice;
+  const shot = shotOf(config, { ...options, orbit, sweep });
+  if (!zoom) return shot;
+  const most = Math.max(...zoom.map(({ value }) => Number(value)));
+  // With a hull, a flat picture does not snap to whole pixels as its zoom passes 1.
+  return inWindow({ ...shot, camera: { ...shot.camera, hull: [], zoom: most } });
 }

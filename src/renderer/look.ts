@@ -1,3 +1,4 @@
+/** The look of a film, and what follows from it. */
 import type { Shape } from '../engine/shape.js';
 import type { Scheme } from './raster/colour.js';
 import type { ColourMode } from '../slicer/colouring.js';

@@ -1,3 +1,4 @@
+/** What there is to draw, how a voxel is packed, and how one slice turns into another. */
 import {
   clamp,
   dot,

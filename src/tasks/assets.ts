@@ -9,7 +9,7 @@ import { speedOf } from '../find/objects/cycle.js';
 import { atExit } from '../io/cleanup.js';
 import { Target } from '../io/files.js';
 import { encodePng } from '../io/output/encode.js';
-import { still } from '../io/host.js';
+import { still } from '../io/still.js';
 import { SCHEMES } from '../renderer/raster/colour.js';
 import { contactSheet, type Image } from '../renderer/raster/image.js';
 import { catalogueEntries, withTables } from './catalogue.js';

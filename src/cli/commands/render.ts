@@ -1,3 +1,4 @@
+/** `brane` with no command: draws a run, and then says which options did nothing. */
 import { destinationFor, type OutFormat } from '../../io/formats.js';
 import { renderToFiles } from '../../io/render-to-files.js';
 import { idleNotes } from '../../options/option.js';

@@ -29,7 +29,7 @@ import { Target } from '../../io/files.js';
 import { Ledger } from '../../io/ledger.js';
 import { encodePng } from '../../io/output/encode.js';
 import { checkPaths, statsOf } from '../../io/paths.js';
-import { still } from '../../io/host.js';
+import { still } from '../../io/still.js';
 import { machineMemory, openPool, type Pool, threadsFor } from '../../io/threads/pool.js';
 import { type MERGE, RANGES, type SEARCH } from '../../options/commands.js';
 import type { Settled } from '../../options/option.js';

@@ -1,3 +1,4 @@
+/** Shares the drawing of a film's frames among threads. */
 import { availableParallelism } from 'node:os';
 import { sum, volume } from '../../engine/shape.js';
 import { type Encoded, type PaintJob } from '../../pipeline/output.js';

@@ -5,7 +5,7 @@ import { toLight } from '../../renderer/raster/light.js';
 import type { Shot } from '../../renderer/frame.js';
 import { Eye, type Placing } from '../../renderer/lit/eye.js';
 import { hazeIn, lampFor } from '../../renderer/lit/lights.js';
-import { BLUNTING, ORGANS, PURITY, SAMPLES, SKIN } from '../../renderer/volume/glass.js';
+import { BLUNTING, ORGANS, PURITY, SAMPLES, SHELL } from '../../renderer/volume/glass.js';
 import { sideLightsOf } from '../../renderer/shapes/ghost.js';
 import { type Mesh, VERTEX } from '../../slicer/skin/contour.js';
 import { type Model, type Part, SPOT, SPOTS_A_ROW, type Volume } from '../messages.js';
@@ -15,7 +15,7 @@ import { type Program, sourcesOf } from './shaders.js';
 declare const VOLUME_SHADER: string;
 const COVER = `#version 300 es
 void main() { gl_Position = vec4(ivec2(gl_VertexID & 1, gl_VertexID >> 1) * 2 - 1, 0, 1); }`;
-const GLASS = { SKIN, ORGANS: ORGANS.flat(), SAMPLES, BLUNTING, PURITY };
+const GLASS = { SHELL, ORGANS: ORGANS.flat(), SAMPLES, BLUNTING, PURITY };
 const SHADOW_SIDE = 1024;
 /** The least and the most rays across a cell of a volume. It gets fewer while a frame takes longer than this. */
 const RAYS = [3, 18] as const;

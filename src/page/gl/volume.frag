@@ -4,9 +4,9 @@
 precision highp float;
 uniform mediump sampler3D matter;
 uniform vec3 corner, pitch, shape, target, right, down, towards, sun, air, ramp[3];
-uniform vec2 centre, size, skin, flesh, light, gloss;
+uniform vec2 centre, size, shell, flesh, light, gloss;
 uniform float fineness, scale, perspective, reach, level, toe;
-uniform vec2 SKIN;
+uniform vec2 SHELL;
 uniform vec3 ORGANS[2];
 uniform float SAMPLES, BLUNTING, PURITY;
 uniform bool byValue, hasShadow;
@@ -84,7 +84,7 @@ void main() {
   for (float k = ceil(max(span.x, -.9 * SAMPLES / (perspective * pitch.x + 1e-9))); k < span.y && clear > .01; k++) {
     vec3 point = from + k * way;
     vec4 here = at(point);
-    if (here.a < .004 && before < SKIN.x) {
+    if (here.a < .004 && before < SHELL.x) {
       k += here.a == 0. ? SAMPLES - 1. : 0.;
       before = 0.;
       continue;
@@ -92,14 +92,14 @@ void main() {
     vec3 slope = slopeAt(point), paint = here.rgb / max(here.a, 1e-4);
     float value = spline(point), turn = dot(slope - slopeBefore, ahead), bend = turn * turn * BLUNTING + 1e-12;
     float middle = (value + before) / 2., rise = max(1e-3, abs(value - middle));
-    vec2 within = smoothstep(SKIN.x, SKIN.y, middle + vec2(-rise, rise));
+    vec2 within = smoothstep(SHELL.x, SHELL.y, middle + vec2(-rise, rise));
     float crossed = within.y * within.y - within.x * within.x;
     if (crossed > 0.) {
-      float met = (clamp(before, SKIN.x, SKIN.y) + clamp(value, SKIN.x, SKIN.y)) / 2.;
+      float met = (clamp(before, SHELL.x, SHELL.y) + clamp(value, SHELL.x, SHELL.y)) / 2.;
       vec3 there = mix(slope, slopeBefore, clamp((value - met) / (value - before + 1e-9), 0., 1.));
       vec2 seen = facing(there, ahead, bend);
       float along = dot(there, ahead), aslant = max(0., dot(there, there) - along * along) / (4. * rise * rise);
-      float depth = crossed * sqrt(aslant + 1.) * (skin.x + skin.y * seen.x), whitening = seen.x * gloss.y;
+      float depth = crossed * sqrt(aslant + 1.) * (shell.x + shell.y * seen.x), whitening = seen.x * gloss.y;
       float mirror = pow(min(1., abs(dot(there, halfway)) * inversesqrt(dot(there, there) + bend)), 128.);
       vec3 own = byValue ? ramp[0] : paint;
       own += whitening * (whitening > 0. ? 1. - own : own);

@@ -18,7 +18,7 @@ import { Air } from './air.js';
 import { Backdrop } from './backdrop.js';
 import { drawCage } from './cage.js';
 import { Colours } from './colours.js';
-import { Resolver } from './resolve.js';
+import { Compositor } from './composite.js';
 import { Eye } from './eye.js';
 import { drawTiles } from './squares.js';
 import { Voxels } from './voxels.js';
@@ -27,7 +27,7 @@ export class LitRenderer implements Renderer {
   private readonly canvas: CoverageCanvas;
   private readonly backdrop: Backdrop;
   private readonly colours: Colours;
-  private readonly resolver: Resolver;
+  private readonly compositor: Compositor;
   private voxels?: Voxels;
   /** The inks, and then the legend's colours. */
   private readonly inks: Rgb[];
@@ -44,7 +44,7 @@ export class LitRenderer implements Renderer {
     this.backdrop = new Backdrop(width, height, scheme, hasPool(look));
     this.colours = new Colours(look);
     this.inks = [...inksOn(scheme.background), ...huesOf(look).map(({ colour }) => colour)];
-    this.resolver = new Resolver(this.canvas, this.backdrop, this.inks[INK.text], transparent);
+    this.compositor = new Compositor(this.canvas, this.backdrop, this.inks[INK.text], transparent);
   }
 
   render(frame: Frame): Picture {
@@ -53,7 +53,7 @@ export class LitRenderer implements Renderer {
     canvas.clear();
     backdrop.clear();
     if (this.shapes) this.shapes.layered = undefined;
-    // The slice is drawn last, since its transparent layer stays in the scene's canvas until the picture is resolved.
+    // The slice is drawn last, since its transparent layer stays in the scene's canvas until the picture is composited.
     const isSlice = ({ kind }: Panel): number => Number(kind === 'slice');
     for (const panel of layout.panels.toSorted((a, b) => isSlice(a) - isSlice(b))) {
       const slice = frame.slices[layout.panels.indexOf(panel)];
@@ -70,7 +70,7 @@ export class LitRenderer implements Renderer {
         this.shapes?.canvas.marks,
         layered,
       );
-    const image = this.resolver.resolve();
+    const image = this.compositor.composite();
     for (let i = 0; text && i < text.length; i++) {
       if (text[i] === 0) continue;
       image.rgb.set(this.inks[text[i]], 3 * i);

@@ -1,3 +1,4 @@
+/** Weighs each spot for the smooth skin, which `slicer/skin/` then finds. */
 import { clamp, range, sum } from '../../engine/shape.js';
 import { type Mesh, VERTEX } from '../../slicer/skin/contour.js';
 import { LONE_LEVEL, SPLAT } from '../../slicer/skin/field.js';

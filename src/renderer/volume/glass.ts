@@ -1,5 +1,5 @@
 /**
- * What a field is made of, and the light that it gives and takes, for four rays at once. Its *skin* is a thin shell at a low value, and its *flesh* is two soft ones
+ * What a field is made of, and the light that it gives and takes, for four rays at once. Its *shell* is a thin layer at a low value, and its *flesh* is two soft ones
  * within. All are most opaque where the field is steep and seen edge on, so membranes show as rims and
  * the middle stays clear. None depends on the size of a cell.
  */
@@ -7,14 +7,14 @@ import { range } from '../../engine/shape.js';
 import { type Fields, Floats } from '../../engine/wasm/dialect.js';
 import { luminance, type Scheme } from '../raster/colour.js';
 
-/** The values between which the skin lies. */
-export const SKIN = [0.06, 0.135] as const;
+/** The values between which the shell lies. */
+export const SHELL = [0.06, 0.135] as const;
 /** For the outer flesh and the inner, which is the organs: the value at which it is densest, how far that reaches, and how dense it is. */
 export const ORGANS = [
   [0.38, 0.22, 0.3],
   [0.7, 0.24, 0.8],
 ] as const;
-/** With colour by value: the places on the ramp of the skin, the outer flesh and the inner. */
+/** With colour by value: the places on the ramp of the shell, the outer flesh and the inner. */
 export const RAMP = [0.94, 0.58, 0.2] as const;
 
 /** The most samples along a ray, to each step of the grid. */
@@ -25,27 +25,27 @@ export const BLUNTING = 0.15;
 export const PURITY = 1.3;
 
 export interface Glass {
-  /** The opacity of the skin seen face on, and what is added edge on. */
-  readonly skin: readonly [number, number];
+  /** The opacity of the shell seen face on, and what is added edge on. */
+  readonly shell: readonly [number, number];
   /** The same, for each unit of value that the flesh climbs. */
   readonly flesh: readonly [number, number];
   /** The light that it gives for its opacity in the shade, and what is added in the sun. */
   readonly light: readonly [number, number];
-  /** The skin's white highlight, and how much its rim is whitened or, below 0, darkened. */
+  /** The shell's white highlight, and how much its rim is whitened or, below 0, darkened. */
   readonly gloss: readonly [number, number];
   /** Light that is fainter than about this is dimmed, or the clear parts would look like fog. */
   readonly toe: number;
 }
 
 const GLOWING: Glass = {
-  skin: [0.005, 0.17],
+  shell: [0.005, 0.17],
   flesh: [0.04, 1.3],
   light: [0.6, 7.5],
   gloss: [0.3, 0.25],
   toe: 0.09,
 };
 const TINTED: Glass = {
-  skin: [0.05, 0.6],
+  shell: [0.05, 0.6],
   flesh: [1.1, 6],
   light: [0.45, 0.75],
   gloss: [0.35, -0.75],
@@ -56,21 +56,21 @@ const TINTED: Glass = {
 export const glassOn = ({ background }: Scheme): Glass =>
   luminance(background) > 0.5 ? TINTED : GLOWING;
 
-/** A ghost is a faint skin with nothing in it. */
+/** A ghost is a faint shell with nothing in it. */
 export function ghostOf(glass: Glass, strength: number): Glass {
-  const [face, edge] = glass.skin;
-  const skin = [0.7 * strength * face, 0.4 * strength * edge] as const;
-  return { ...glass, skin, flesh: [0, 0], gloss: [0, 0], toe: glass.toe / 4 };
+  const [face, edge] = glass.shell;
+  const shell = [0.7 * strength * face, 0.4 * strength * edge] as const;
+  return { ...glass, shell, flesh: [0, 0], gloss: [0, 0], toe: glass.toe / 4 };
 }
 
 /** The fields of a `Glass`, and with colour by value the colours of its three layers, which are otherwise black. */
 export const MATERIAL = {
-  skin: Floats,
+  shell: Floats,
   flesh: Floats,
   light: Floats,
   gloss: Floats,
   toe: Floats,
-  skinColour: Floats,
+  shellColour: Floats,
   outerColour: Floats,
   innerColour: Floats,
 };
@@ -107,20 +107,20 @@ function facing(
   return { edge, lit, unit };
 }
 
-/** The skin is thinner than a step, so a ray takes as much of it as lies between two samples, and no rings show. */
-export function skinBetween(
+/** The shell is thinner than a step, so a ray takes as much of it as lies between two samples, and no rings show. */
+export function shellBetween(
   before: FieldSample,
   now: FieldSample,
   bend: Floats,
   material: Material,
 ): Layer {
-  const { skin, gloss, skinColour } = material;
+  const { shell, gloss, shellColour } = material;
   const middle = now.value.add(before.value).mul(0.5);
   const half = now.value.sub(middle).abs().max(1e-3);
   const [from, to] = [middle.sub(half), middle.add(half)].map((value) => {
     const t = value
-      .sub(SKIN[0])
-      .mul(1 / (SKIN[1] - SKIN[0]))
+      .sub(SHELL[0])
+      .mul(1 / (SHELL[1] - SHELL[0]))
       .clamp(0, 1);
     // It starts very gently, or its outline would be jagged.
     return t.squared().mul(t.mul(-2).add(3)).squared();
@@ -128,8 +128,8 @@ export function skinBetween(
   const crossed = to.sub(from);
   // It is lit where the ray is halfway through its part of it.
   const level = before.value
-    .clamp(...SKIN)
-    .add(now.value.clamp(...SKIN))
+    .clamp(...SHELL)
+    .add(now.value.clamp(...SHELL))
     .mul(0.5);
   const back = now.value.sub(level).div(now.value.sub(before.value)).clamp(0, 1);
   const [along, sunward, halfway, steepest] = (
@@ -138,13 +138,13 @@ export function skinBetween(
   const { edge, lit, unit } = facing({ along, sunward, steepest }, bend, material);
   const slant = steepest.squared().sub(along.squared()).max(0).div(half.mul(2).squared());
   const rim = edge.squared().squared();
-  const depth = crossed.mul(slant.add(1).sqrt(), rim.mul(skin.y).add(skin.x));
+  const depth = crossed.mul(slant.add(1).sqrt(), rim.mul(shell.y).add(shell.x));
   const opacity = depth.div(depth.add(1));
   const mirror = range(7).reduce((x) => x.squared(), halfway.mul(unit).abs().clamp(0.85, 1));
   const highlight = mirror.mul(crossed, gloss.x, along.gt(0).select(1, 0.1));
   const whitening = rim.mul(gloss.y);
   const light = now.colour.map((own, channel) => {
-    const colour = own.add(skinColour.spread(channel));
+    const colour = own.add(shellColour.spread(channel));
     const room = whitening.gt(0).select(colour.complement(), colour);
     return colour.add(whitening.mul(room)).mul(opacity, lit).add(highlight);
   });

@@ -27,8 +27,8 @@ import {
   LEAST_FLESH,
   MATERIAL,
   SAMPLES,
-  SKIN,
-  skinBetween,
+  SHELL,
+  shellBetween,
   toneMapped,
 } from './glass.js';
 import type { Matter } from './matter.js';
@@ -121,7 +121,7 @@ export class Marcher {
     space.briefly(() => {
       this.settings.set({
         ...glass,
-        skinColour: ramp?.slice(0, 3) ?? 0,
+        shellColour: ramp?.slice(0, 3) ?? 0,
         outerColour: ramp?.slice(3, 6) ?? 0,
         innerColour: ramp?.slice(6) ?? 0,
         start: inGrid(
@@ -296,13 +296,13 @@ export class Marcher {
     each(first, end.add(SAMPLE), SAMPLE, (at) => {
       const front = blended(at, 0);
       const [value, along] = front;
-      const isInside = value.max(before).gt(SKIN[0]);
+      const isInside = value.max(before).gt(SHELL[0]);
       when(isInside.any(), () => {
         const sample = sampleOf(front, at);
         const bend = along.sub(alongBefore);
-        when(isInside.and(value.min(before).lt(SKIN[1])).any(), () => {
+        when(isInside.and(value.min(before).lt(SHELL[1])).any(), () => {
           const earlier = at.sub(SAMPLE);
-          absorb(skinBetween(sampleOf(blended(earlier, 0), earlier), sample, bend, settings));
+          absorb(shellBetween(sampleOf(blended(earlier, 0), earlier), sample, bend, settings));
         });
         when(value.gt(LEAST_FLESH).any(), () => absorb(fleshAt(sample, bend, settings)));
       });

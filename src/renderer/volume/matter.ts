@@ -34,7 +34,7 @@ export interface Matter {
   readonly glass: Glass;
   /** Whether its colour is that of the ramp at its value, in place of the grid's. */
   readonly byValue: boolean;
-  /** If so, the light of the skin, the outer flesh and the inner. */
+  /** If so, the light of the shell, the outer flesh and the inner. */
   readonly ramp?: readonly number[];
 }
 

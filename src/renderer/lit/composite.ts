@@ -64,7 +64,7 @@ interface Block {
   readonly lines: Floats;
 }
 
-export class Resolver {
+export class Compositor {
   private readonly rgb: number;
   private readonly alpha?: number;
   /** The addresses of the backdrop's bytes with nothing on it, and of copies of the backdrop's buffers. */
@@ -94,7 +94,7 @@ export class Resolver {
   }
 
   /** The image is good until the canvas is next drawn on. */
-  resolve(): Image {
+  composite(): Image {
     const { space, width, height } = this.canvas;
     space.floats.set(this.backdrop.shadow, this.at.shadow / 4);
     space.bytes.set(this.backdrop.lines, this.at.lines);
