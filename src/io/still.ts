@@ -1,4 +1,5 @@
 /** One picture of a run, in memory, for a sheet or a report. */
+import type { Image } from '../renderer/raster/image.js';
 import type { Texts } from '../options/option.js';
 import { nodeHost } from './host.js';
 import { DRAWING, loadOptions } from '../pipeline/resolve.js';

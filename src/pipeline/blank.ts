@@ -1,6 +1,6 @@
 /** Tells whether a frame has any cell in sight. */
-import type { Frame } from '../index.js';
-import type { Slice } from '../library/views.js';
+import type { Frame } from '../renderer/frame.js';
+import type { Slice } from '../slicer/slice.js';
 import { hiddenAxes, placeOf } from '../slicer/view.js';
 import type { Panel } from '../renderer/layout.js';
 import { Eye } from '../renderer/lit/eye.js';
