@@ -2,7 +2,8 @@
 import { appendFileSync, statSync, truncateSync } from 'node:fs';
 import { range } from '../../engine/shape.js';
 import { findFfmpeg, startGif } from '../../ffmpeg/codecs.js';
-import { Indexer, paletteFor } from '../../renderer/raster/quantise.js';
+import { Indexer } from '../../renderer/raster/indexer.js';
+import { paletteFor } from '../../renderer/raster/quantise.js';
 import type { OutputRequest } from './file-output.js';
 import type { Codec, Packer, Packing } from './film.js';
 
