@@ -8,7 +8,8 @@ import { unpacked } from '../options/stamp.js';
 import { MAX_ARRAY_BYTES } from '../patterns/formats.js';
 import { fileTooLong, type Pattern, patternOf } from '../patterns/pattern.js';
 import { MAX_FILE_BYTES, type Reading } from '../patterns/reading.js';
-import { type Material, materialOf, noSpecies, readPattern } from '../patterns/read.js';
+import { type Material, materialOf } from '../patterns/kinds.js';
+import { noSpecies, readPattern } from '../patterns/read.js';
 import { builtInNamed, builtIns } from './built-in.js';
 import { causeOf } from './paths.js';
 

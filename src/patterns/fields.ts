@@ -5,9 +5,7 @@ import { lineError, linesOf, type Reading, type TextLine } from './reading.js';
 
 /** The newest version of that line. A file gets the oldest version that can describe it. */
 export const FORMAT_VERSION = 3;
-const BRANE_LINE = /^(?:#[CD] |!)brane (?:format=|material)/;
-/** Old programs give a position so, and Life 1.05 a block's. */
-export const POSITION = /^#[PR]\s*[+-]?\d+[\s,]+[+-]?\d+$/;
+export const BRANE_LINE = /^(?:#[CD] |!)brane (?:format=|material)/;
 
 export type Found = Partial<Reading>;
 type Line = Pick<TextLine, 'text' | 'number'>;
@@ -43,13 +41,22 @@ export function generationIn(line: Line): number | undefined {
   return generation && Math.max(0, generation);
 }
 
-/** Reads lines for as long as `read` knows them. The first to say a thing counts, and `body` is the line after them. */
+/** Reads lines for as long as `read` knows them. The last to say a thing counts, and `body` is the line after them. */
 export function readHead(text: string, read = readComment): { found: Found; body?: TextLine } {
-  const found: Record<string, unknown> = {};
+  let found: Found = {};
   for (const line of linesOf(text)) {
     const said = line.text ? read(line) : {};
     if (!said) return { found, body: line };
-    for (const [key, value] of Object.entries(said)) if (value !== undefined) found[key] ??= value;
+    const known = Object.fromEntries(
+      Object.entries(said).filter(([, value]) => value !== undefined),
+    );
+    // Further lines of a name or a credit are remarks.
+    found = {
+      ...found,
+      ...known,
+      name: found.name ?? said.name,
+      credit: found.credit ?? said.credit,
+    };
   }
   return { found };
 }
@@ -60,8 +67,7 @@ export function readComment(line: TextLine): Found | undefined {
   if (BRANE_LINE.test(text)) return readBraneLine(line);
   if (text.startsWith('#CXRLE'))
     return { offset: field(line, 'pos', Infinity), generation: generationIn(line) };
-  if (/^#R(\s|\w*\/\S*$)/i.test(text) && !POSITION.test(text))
-    return { rule: { text: rest, line: number } };
+  if (/^#r\s|^#[rR]\s*\w*\/\w*$/.test(text)) return { rule: { text: rest, line: number } };
   if (text.startsWith('#N')) return { name: rest };
   if (text.startsWith('#O')) return { credit: rest };
   return /^[#!]/.test(text) ? {} : undefined;

@@ -3,8 +3,8 @@
  * RLE in 255ths, so brane adds a key of its own that holds them exactly.
  */
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
-import { blame, excerpt, InputError } from '../engine/error.js';
-import { kernelFields, type LeniaRule, readLenia, writeLenia } from '../engine/lenia/rule.js';
+import { excerpt, InputError } from '../engine/error.js';
+import { kernelFields, type LeniaRule } from '../engine/lenia/rule.js';
 import type { Point } from '../engine/shape.js';
 import { FORMAT_VERSION, readBraneLine } from './fields.js';
 import type { Reading } from './reading.js';
@@ -147,15 +147,16 @@ function floatsIn(base64: string): Float32Array {
 
 /** A Lenia rule's notation has the same keys. R and T are those of the first kernel. */
 function ruleIn(params: readonly Record<string, unknown>[]): string {
+  const spelt = (fields: object): string[] =>
+    Object.entries(fields).map(([key, value]) => {
+      if (/^[-+\d\s.e/,]+$/i.test(String(value))) return `${key}${value}`.replace(/\s/g, '');
+      throw new InputError(`"params" needs a number for "${key}"; check the species`);
+    });
   const kernels = params.map((kernel) => {
     const { b = 1, m, s, r = 1, h = 1, kn = 1, gn = 1 } = kernel ?? {};
-    return `/b=${b},m=${m},s=${s},r=${r},h=${h},kn=${kn},gn=${gn}`;
+    return { b, m, s, r, h, kn, gn };
   });
-  const rule = blame('"params"', () =>
-    readLenia(`R=${params[0]?.R},T=${params[0]?.T}${kernels.join('')}`),
-  );
-  if (!rule) throw new InputError('"params" needs numbers for "R" and "T"; check the species');
-  return writeLenia(rule);
+  return [{ R: params[0]?.R, T: params[0]?.T }, ...kernels].map(spelt).join('/');
 }
 
 export function writeLeniaFile(snapshot: WorldSnapshot): string {

@@ -31,20 +31,28 @@ interface Node extends Cube {
   readonly corner: readonly bigint[];
   readonly size: Shape;
   readonly cells: number;
+  readonly highestState: { state: number; line: number };
   /** x and y are the place of a smaller square's box in this one's, which a double always holds. */
   readonly inside: readonly (Part & { x: number; y: number })[];
 }
 
 type Part = { readonly cube: Node; readonly at: Point };
 
-const CELL: Node = { level: 0, state: 1, corner: [0n, 0n], size: [1, 1], cells: 1, inside: [] };
+function cellOf(state: number, line: number): Node {
+  const highestState = { state, line };
+  return { level: 0, state, corner: [0n, 0n], size: [1, 1], cells: 1, highestState, inside: [] };
+}
+const CELL = cellOf(1, 0);
 
 export function readMacrocell(text: string): Reading {
-  // Its generation is what RLE gives as Gen.
-  const { found } = readHead(text.replace(/\[M2\]/, '#C').replace(/^[ \t]*#G\s/m, '#CXRLE Gen='));
+  // Its comments are RLE's, but for these three.
+  const comments = text
+    .replace(/\[M2\]/, '#C')
+    .replace(/^[ \t]*#R\s/gm, '#r ')
+    .replace(/^[ \t]*#G\s/m, '#CXRLE Gen=');
+  const { found } = readHead(comments);
   const nodes: Node[] = [];
   const cells: Node[] = [];
-  let highestState = { state: 1, line: 0 };
   for (const line of linesOf(text)) {
     const { text: content, number } = line;
     if (/^[.*$]/.test(content)) nodes.push(joined(LEAF_LEVEL, leafOf(line), number));
@@ -55,8 +63,7 @@ export function readMacrocell(text: string): Reading {
       const at = [i & 1, i >> 1].map((x) => x * 2 ** (level - 1));
       if (level === 1) {
         const state = isHistory(found) ? plainState(id, number) : id;
-        if (state > highestState.state) highestState = { state, line: number };
-        return state > 0 ? [{ cube: (cells[state] ??= { ...CELL, state }), at }] : [];
+        return state > 0 ? [{ cube: (cells[state] ??= cellOf(state, number)), at }] : [];
       }
       if (id > 0 && nodes[id - 1]?.level !== level - 1) throw noNode(line);
       return nodes[id - 1]?.cells ? [{ cube: nodes[id - 1], at }] : [];
@@ -82,7 +89,7 @@ export function readMacrocell(text: string): Reading {
       [head, rule ? `#R ${rule}` : [], text.match(/^(#FRAME|[ \t]*[.*$\d].*)/gm) ?? []]
         .flat()
         .join('\n'),
-    measures: { corner: [0, 0], size: root.size, cells: root.cells, highestState },
+    measures: { ...root, corner: [0, 0] },
     tree: { cube: root, corner: root.corner.map((x) => -Number(x)) },
     scan(visit) {
       const expand = ({ state, inside }: Node, x: number, y: number): void => {
@@ -115,15 +122,24 @@ function joined(level: number, parts: readonly Part[], line: number): Node {
   );
   const corner = [xs, ys].map((lows) => lows.reduce((a, b) => (a < b ? a : b), lows[0]));
   const size = [0, 0];
+  let { highestState } = CELL;
   const inside = parts.map(({ cube, at }, i) => {
     const x = Number(xs[i] - corner[0]);
     const y = Number(ys[i] - corner[1]);
     size[0] = Math.max(size[0], x + cube.size[0]);
     size[1] = Math.max(size[1], y + cube.size[1]);
+    if (cube.highestState.state > highestState.state) ({ highestState } = cube);
     return { cube, at, x, y };
   });
   checkExtent(Math.max(...size), line);
-  return { level, corner, size, inside, cells: sum(parts.map(({ cube }) => cube.cells)) };
+  return {
+    level,
+    corner,
+    size,
+    inside,
+    highestState,
+    cells: sum(parts.map(({ cube }) => cube.cells)),
+  };
 }
 
 /** Writes a square's line unless it is written, and gives its number. `places` are its quarters' numbers, or a leaf's cells. */

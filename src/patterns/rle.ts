@@ -1,7 +1,7 @@
 /** Reads the run-length family: RLE, NDCell's NDRLE, Golly's RLE3 and MCell's files. */
 import { excerpt } from '../engine/error.js';
 import { AXIS_LETTERS, filled, MAX_RANK, range } from '../engine/shape.js';
-import { field, type Found, generationIn, POSITION, readComment, readHead } from './fields.js';
+import { field, type Found, generationIn, readComment, readHead } from './fields.js';
 import {
   checkExtent,
   lineError,
@@ -13,6 +13,9 @@ import {
 } from './reading.js';
 
 export const HEADER = /^\s*(?:[xyzwuv]|rule)\s*=/i;
+
+/** Old programs give a position so. */
+const POSITION = /^#[PR]\s*[+-]?\d+[\s,]+[+-]?\d+$/;
 
 export function readRle(text: string): Reading {
   let header: Found | undefined;
@@ -26,8 +29,7 @@ export function readRle(text: string): Reading {
   const least = found.rank ?? Math.max(2, found.statedSize?.length ?? 0);
   const rest = text.slice(body?.start ?? text.length);
   const runs = readRuns(rest, least, body?.number, 'statedSize' in found);
-  // The header's rule counts before any in a comment.
-  return { ...found, ...runs, rule: header?.rule ?? found.rule };
+  return { ...found, ...runs };
 }
 
 /** `3D version=1 size=40 pos=10,18,18 gen=0`, whose position counts from the grid's corner. */
@@ -35,7 +37,7 @@ function readGridLine(line: TextLine): Found {
   const version = field(line, 'version')?.[0] ?? 1;
   if (version !== 1)
     throw lineError(line.number, `RLE3 version ${version} is not supported; save it as version 1`);
-  const sides = field(line, 'size');
+  const sides = field(line, 'size')?.slice(0, 1);
   const position = field(line, 'pos') ?? [];
   return {
     rank: 3,

@@ -1,6 +1,6 @@
 /** Reads the formats that spell every cell out: plaintext, dblife, Life 1.05 and 1.06, and xlockmore's 3D. */
 import { excerpt } from '../engine/error.js';
-import { readHead } from './fields.js';
+import { BRANE_LINE, type Found, readBraneLine, readHead } from './fields.js';
 import {
   checkExtent,
   lineError,
@@ -23,12 +23,24 @@ const BLOCK = new RegExp(
 const PAIR = new RegExp(`^${WHOLE}[\\s,]+${WHOLE}$`);
 
 /** Whether a line that starts with `#` is a comment, and not a row that starts with a live cell. */
-function isComment(content: string): boolean {
+export function isComment(content: string): boolean {
   return (
     content.startsWith('#') &&
     !/^#(?:[.O*#o]*|[.*#\s]*)$/.test(content) &&
     !/^#[#O]*[.*]/.test(content)
   );
+}
+
+/** Life 1.05 and 1.06 may give their rule anywhere, and brane's own line has the last word. */
+function commentsIn(text: string): Found {
+  const { found } = readHead(text, (line) => {
+    if (BRANE_LINE.test(line.text)) return readBraneLine(line);
+    return /^[#!]/.test(line.text) ? {} : undefined;
+  });
+  const rule = /^[ \t]*#(Life|P)/im.test(text) && /^[ \t]*#R[ \t]*(\S.*)$/m.exec(text);
+  if (!rule) return found;
+  const line = text.slice(0, rule.index).split('\n').length;
+  return { rule: { text: rule[1].trim(), line }, ...found };
 }
 
 export function readPlaintext(text: string): Reading {
@@ -42,12 +54,12 @@ export function readPlaintext(text: string): Reading {
       else scanRow(line, [0, y++], visit, hasCounts);
     }
   };
-  return { ...readHead(text).found, rank: 2, scan };
+  return { ...commentsIn(text), rank: 2, scan };
 }
 
 /** Blocks of rows. With three coordinates to a block, a blank line starts the next layer. */
 export function readLife105(text: string): Reading {
-  const { found } = readHead(text);
+  const found = commentsIn(text);
   let { rule } = found;
   let rank = 2;
   for (const line of linesOf(text)) {
@@ -80,7 +92,7 @@ export function readLife106(text: string): Reading {
       if (/^[^#]/.test(line.text)) visit(numbersIn(line, PAIR).slice(0, 2), 1, 1, line.number);
   };
   return {
-    ...readHead(text).found,
+    ...commentsIn(text),
     rank: 2,
     isPlaced: true,
     unfinished: true,

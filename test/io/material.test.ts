@@ -168,7 +168,7 @@ np.save('text.npy', np.array(['a'])); np.save('one.npy', np.array(3)); np.savez(
     await rejects('run pattern=short.npy', /too short for an array of 2x3x4/);
     await rejects('run pattern=text.npy', /is not one of plain numbers/);
     await rejects('run pattern=one.npy', /needs 1 to 32 axes/);
-    await rejects('run pattern=many.npz', /nor a PNG, \.npy.*save it as one of those/);
+    await rejects('run pattern=many.npz', /an archive of NumPy arrays/);
   },
 );
 

@@ -173,6 +173,10 @@ test.each([
   ['<!DOCTYPE html>\n<pre>3o!</pre>', /a web page/],
   ['#C brane format=4 d=2\nx = 1, y = 1\no!', /newer brane/],
   ['', /holds no pattern/],
+  ['#N foo\n#P 10 10', /holds no pattern; it is empty or all comments/],
+  [Buffer.from('#C café\nbo$3oZ!', 'latin1'), /line 2: "Z" has no meaning/],
+  ['version https://git-lfs.github.com/spec/v1\noid sha256:ab', /a pointer of Git LFS/],
+  ['GIF89a \0 \0', /give it as preset=/],
   [gzipSync('3o!').subarray(0, 15), /gzip data is damaged/],
   [
     Buffer.concat(new Array(26).fill(gzipSync(Buffer.alloc(1e7, 'b')))),
@@ -181,6 +185,27 @@ test.each([
 ])('broken file %# is refused with its cause', async (content, message) => {
   write('bad', content);
   await rejects('run pattern=bad', message);
+});
+
+test.each([
+  ['#Life 1.05\n#P 0 0\n***\n#R 23/36', 'S2-3/B3,6'],
+  ['#Life 1.05\n#RB36S23\n#P 0 0\n***', 'S2-3/B3,6'],
+  ['x = 3, y = 1, rule = B3/S23\n#r 23/36\n3o!', 'S2-3/B3,6'],
+  ['#R Found by Bob\nx = 3, y = 1\n3o!', 'S2-3/B3'],
+  ['#R pentomino\n.OO\nOO.\n.O.', 'S2-3/B3'],
+  ['[M2]\n#R 23/3/3\n1 1 2 0 0\n1 5 0 0 0\n2 1 0 0 0', 'S2-3/B3/C3'],
+])('the comments of %j give the rule %s', (file, rule) => {
+  expect(formatRule(config(file).world.rule)).toBe(rule);
+});
+
+test('of two places, the later counts', () => {
+  const body = '#CXRLE Pos=5,5 Gen=9\nx = 3, y = 1, rule = B3/S23:T32,32\n3o!';
+  expect(startOf(`#CXRLE Pos=1,1 Gen=3\n${body}`)).toEqual(startOf(body));
+});
+
+test('a tube’s size is shown', async () => {
+  write('tube.rle', 'x = 3, y = 1, rule = B3/S23:T0,5\n3o!');
+  expect((await brane('run pattern=tube.rle steps=0')).stderr).toMatch(/ n=\d+x5,/);
 });
 
 test('MCell’s Vote counts the cell itself, and a colour past the rule’s states is alive', () => {

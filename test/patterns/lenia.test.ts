@@ -72,14 +72,23 @@ describe('a list of species', () => {
 test.each([
   [JSON.stringify(species({})).slice(0, -3), /damaged or cut short/],
   [species({ params: undefined }), /no "params"/],
-  [species({ params: { ...PARAMS, m: null } }), /"params": m needs a number/],
-  [species({ params: { ...PARAMS, kn: 5 } }), /"params": kn must be from 1 to 4/],
+  [species({ params: { ...PARAMS, m: null } }), /"params" needs a number for "m"/],
+  [species({ params: { ...PARAMS, kn: 5 } }), /kn must be from 1 to 4/],
   [species({ cells: 'yX!' }), /no value from 0 to 1/],
   [species({ cells: [[0, 1]] }), /"cells" should be a string/],
   [species({ brane: { where: '2o!', values: 'AACAPw==' } }), /no value from 0 to 1/],
 ])('broken species %# is refused with its cause', async (content, message) => {
   write('bad.json', typeof content === 'string' ? content : JSON.stringify(content));
   await rejects('run pattern=bad.json', message);
+});
+
+test('a fraction may have spaces, and rule= replaces a rule that cannot run', async () => {
+  write('spaced.json', JSON.stringify(species({ params: { ...PARAMS, b: '1 / 2, 1' } })));
+  expect((await brane('run pattern=spaced.json steps=0')).stderr).toContain('/b1/2,1,');
+  write('odd.json', JSON.stringify(species({ params: { ...PARAMS, h: -1 } })));
+  await rejects('run pattern=odd.json', /h needs a number that is not negative/);
+  const given = await brane('run pattern=odd.json rule=R9,T10/m0.1,s0.1 steps=0');
+  expect(given.stderr).toContain('rule R9,');
 });
 
 test('a quarter turn is exact, and any other keeps the mass and can be undone', () => {

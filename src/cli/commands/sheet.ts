@@ -22,7 +22,7 @@ import { isLit, type Look } from '../../renderer/look.js';
 import { contactSheet, type Image } from '../../renderer/raster/image.js';
 import { labelHeight, labelled, labelLines } from '../../renderer/raster/sheet.js';
 import { note, printable, printIfRead, say } from '../console.js';
-import { mapJobs, withPool } from '../finds/jobs.js';
+import { runJobs, withPool } from '../finds/jobs.js';
 
 const task = { module: 'cli/commands/sheet.js', name: 'drawTile', run: drawTile };
 const MAX_PIXELS = 2 ** 27;
@@ -65,7 +65,9 @@ export async function main(given: Settled<typeof SHEET>): Promise<void> {
 }
 
 /** A tile with a `mark` has nothing to show, and a `failure` says why if its run could not end. */
-export function drawTile(texts: Texts): Promise<Partial<LastFrame> & { failure?: string }> {
+type Tile = Partial<LastFrame> & { failure?: string };
+
+export function drawTile(texts: Texts): Promise<Tile> {
   return lastFrame(texts).catch(({ message }: Error) => ({ mark: 'failed', failure: message }));
 }
 
@@ -84,17 +86,18 @@ async function draw(
       `px=${width}x${height} for ${counted(plans.length, 'tile')} is past the ${Math.floor(MAX_PIXELS / 1e6)} million pixels of a sheet; give a smaller px= or fewer values`,
     );
   const jobs = plans.map(({ options }) => options.texts);
-  const drawn = await mapJobs(pool, task, jobs, 'tiles');
   const marks = new Map<string, number>();
-  const images = drawn.map(({ image, mark, failure }, i) => {
-    const { texts, own, lines, look } = plans[i];
+  const images: Image[] = [];
+  const take = async ({ image, mark, failure }: Tile): Promise<void> => {
+    const { texts, own, lines, look } = plans[images.length];
     if (mark) marks.set(mark, 1 + (marks.get(mark) ?? 0));
     if (failure)
       say(`warning: ${own.map((name) => `${name}=${texts[name]}: `).join('')}${failure}`);
     const picture = image ?? { width, height, rgb: new Uint8Array(3 * width * height) };
-    return labelled(picture, look.scheme.background, { lines, rows, mark });
-  });
-  await printIfRead(plans.map(({ texts }) => `${printable(commandLine(texts))}\n`).join(''));
+    images.push(labelled(picture, look.scheme.background, { lines, rows, mark }));
+    await printIfRead(`${printable(commandLine(texts))}\n`);
+  };
+  await runJobs(pool, { task, jobs, unit: 'tiles', total: jobs.length, take });
   const tally = Array.from(marks, ([mark, count]) => `, ${count} marked "${mark}"`);
   const summary = counted(plans.length, 'tile') + tally.join('');
   return { image: contactSheet(images, columns, scheme.background), summary };

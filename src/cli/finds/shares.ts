@@ -69,8 +69,10 @@ export function fullSet<S extends ShareFile>(files: readonly S[], of = ''): S[] 
   const identities = files.map(({ kind, shard, settings }) =>
     JSON.stringify([kind, shard.count, settings]),
   );
-  // The settings that most shares have are taken as the right ones, and those are the median.
-  const usual = identities.toSorted()[files.length >> 1];
+  // The settings that most shares have are taken as the right ones.
+  const tally = new Map<string, number>();
+  for (const each of identities) tally.set(each, 1 + (tally.get(each) ?? 0));
+  const [[usual]] = [...tally].sort((a, b) => b[1] - a[1]);
   const model = files[identities.indexOf(usual)];
   const shares: S[] = [];
   files.forEach((file, i) => {

@@ -8,7 +8,7 @@ import { Follower } from '../identify/follow.js';
 import { canonicalForm } from '../objects/canonical.js';
 import { cycleOf, type Speed, unsigned } from '../objects/cycle.js';
 import { objectsIn } from '../objects/separate.js';
-import { type Candidate, REPLICATIONS } from './engines.js';
+import { type Candidate, copiesIn, isReplication, REPLICATIONS } from './engines.js';
 import type { History, Orbits, PartialRule } from './folded-space.js';
 import { type LifeFind, type Quest, repeatsItself } from './quest.js';
 
@@ -27,7 +27,7 @@ export function confirm(
   const steps = shape ? 0 : repeatsItself(kind) ? period : REPLICATIONS * period + 2 * CLEARING;
   range(steps).reduce((now) => space.step(now, needed) as Orbits, pattern);
   const [rule, maxRule] = rulesFor(needed, space.range > 1);
-  const behaviour = behaviourOf(quest, space.unfolded(pattern), rule, candidate);
+  const behaviour = behaviourOf(quest, space.unfolded(pattern), rule, period);
   if (!behaviour) return undefined;
   const { form, emits } = behaviour;
   const displacement = unsigned(behaviour.displacement);
@@ -66,7 +66,7 @@ function behaviourOf(
   { d, kind, shape }: Quest,
   list: CellList,
   rule: LifeRule,
-  { period, copy }: Candidate,
+  period: number,
 ): Behaviour | undefined {
   const { runner, memo } = Follower.for(rule, d);
   const formOf = (displacement: Point): CellList =>
@@ -79,7 +79,14 @@ function behaviourOf(
     const form = shape ? list : canonicalForm(cycle);
     return { displacement: cycle.displacement, emits: [], form };
   }
-  if (copy) return { displacement: copy, emits: [], form: formOf(filled(d, 0)) };
+  if (kind === 'replicator') {
+    const laps = range(REPLICATIONS).map(
+      (lap) => copiesIn(runner.advance(list, (lap + 1) * period), list) ?? [],
+    );
+    if (!isReplication(laps.map((copies) => copies.length))) return undefined;
+    const displacement = laps[0].reduce((a, b) => (Math.hypot(...b) > Math.hypot(...a) ? b : a));
+    return { displacement, emits: [], form: formOf(filled(d, 0)) };
+  }
   const emitter = emitterFrom(list, rule, period);
   if (emitter?.kind !== kind) return undefined;
   const emits = new Map<string, LifeFind['emits'][number]>();

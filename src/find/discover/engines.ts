@@ -15,8 +15,6 @@ export interface Candidate {
   /** A phase that is there again after each period, beside whatever it has made. */
   readonly pattern: Orbits;
   readonly period: number;
-  /** For a replicator, where its farthest copy is after a period. */
-  readonly copy?: Point;
 }
 
 /** The smallest phase. A given shape must be a phase and not only lead to one. */
@@ -117,27 +115,28 @@ function keepsMaking(
 /** It must be nothing but copies after each of so many periods. */
 export const REPLICATIONS = 4;
 
-/** The first of the `starts` earliest phases that replicates. */
+/** The numbers of copies must fall at some time, since a row that only lengthens is no replicator. */
+export const isReplication = (copies: readonly number[]): boolean =>
+  copies.every((count) => Number.isInteger(count) && count > 1) &&
+  copies.some((count, i) => count < copies[i - 1]);
+
+/** The first of the `starts` earliest phases whose populations are those of a replicator. */
 export function replicatorIn({ space, phases }: History, starts: number): Candidate | undefined {
   const populations = phases.map((phase) => space.population(phase));
   for (const [start, pattern] of phases.slice(0, starts).entries())
     for (let period = 1; start + REPLICATIONS * period < phases.length; period++) {
-      const ends = range(REPLICATIONS).map((i) => start + (i + 1) * period);
-      const counts = ends.map((end) => populations[end] / populations[start]);
-      if (!counts.every((count) => Number.isInteger(count) && count > 1)) continue;
-      // The number of copies must fall at some time, since a row that only lengthens is no replicator.
-      if (!counts.some((count, i) => count < counts[i - 1])) continue;
-      const copies = (end: number): Point[] | undefined =>
-        copiesIn(space.unfolded(phases[end]), space.unfolded(pattern));
-      if (!ends.every(copies)) continue;
-      const copy = copies(ends[0])?.reduce((a, b) => (Math.hypot(...b) > Math.hypot(...a) ? b : a));
-      return { pattern, period, copy };
+      const copies = range(REPLICATIONS).map(
+        (i) => populations[start + (i + 1) * period] / populations[start],
+      );
+      if (!isReplication(copies)) continue;
+      if (copiesIn(space.unfolded(phases[start + period]), space.unfolded(pattern)))
+        return { pattern, period };
     }
   return undefined;
 }
 
 /** The corner of each copy of the part, if the whole is nothing but such copies. */
-function copiesIn(whole: CellList, part: CellList): number[][] | undefined {
+export function copiesIn(whole: CellList, part: CellList): number[][] | undefined {
   const cells = cellsOf(whole);
   const shape = cellsOf(part);
   const left = new Set(cells.map(String));

@@ -6,7 +6,8 @@ import papa from 'papaparse';
 import { excerpt } from '../../engine/error.js';
 import { AXIS_LETTERS, MAX_RANK, range } from '../../engine/shape.js';
 import { type Reading, lineError, linesOf } from '../../patterns/reading.js';
-import { TABLE_HEADER, textOf } from '../../patterns/read.js';
+import { TABLE_HEADER } from '../../patterns/kinds.js';
+import { textOf } from '../../patterns/read.js';
 import { axisField } from '../../patterns/write.js';
 import { arrayReading } from './array.js';
 

@@ -3,7 +3,7 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import earcut from 'earcut';
 import { excerpt, InputError } from '../../engine/error.js';
 import { range } from '../../engine/shape.js';
-import { isWholeStl } from '../../patterns/read.js';
+import { isWholeStl } from '../../patterns/kinds.js';
 import type { Reading } from '../../patterns/reading.js';
 import { solidOf } from './voxelise.js';
 

@@ -53,7 +53,7 @@ export function introduce(config: RunConfig, { say }: Reporter, isWhole = false)
   const seen =
     isWhole || k === d ? `all of ${d}D` : `a ${k}D slice of ${d}D at ${slicePosition(view)}`;
   const unseen = isWhole ? '' : `, invisible fraction ${hiddenShare(config)}`;
-  const size = world.edges === 'open' ? '' : ` n=${formatShape(world.shape)},`;
+  const size = world.edges === 'open' && !world.tube ? '' : ` n=${formatShape(world.shape)},`;
   say(`brane: ${seen},${size} edges=${world.edges}, rule ${formatRule(world.rule)}${unseen}`);
   for (const note of config.notes) say(`note: ${note}`);
 }

@@ -36,6 +36,12 @@ test.each([
   if (args.includes('speed')) expect(2 * parseInt(displacement)).toBe(period);
 });
 
+test('a replicator is found once, and not again as a pair of itself', async () => {
+  const { brane, read } = quickWorkshop();
+  await brane('discover kind=replicator d=2 finds=8 tries=100000');
+  expect(column(parseCsv(read('discover/census.csv')), 'cells')).toEqual([2, 6, 4]);
+});
+
 test('the ranges for a shape hold every rule in which it works, each once', async () => {
   const { brane, read, write } = quickWorkshop();
   // With four neighbours there are few enough rules to run each. None with B0 or B1 can repeat.

@@ -173,6 +173,8 @@ test('merge names a share that is missing, repeated, foreign or damaged', async 
   await rejects('merge 1 3', /share 2\/3 missing/);
   await rejects('merge 1 2 3 2', /share 2\/3 is repeated/);
   await rejects('merge other 1 3', /^other: share 2\/3 is from other settings/);
+  await brane(`${SMALL} shard=2/3 seed=2 out=another`);
+  await rejects('merge 1 3 other another', /^other: share 2\/3 is from other settings than 1/);
   await rejects('merge 1 edited 3', /edited: the share has changed/);
   await rejects('merge 1 short 3', /short: not a share/);
 });
