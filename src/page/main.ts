@@ -12,10 +12,14 @@ import { updatePlacard } from './ui/placard.js';
 import './ui/saving.js';
 import { stage } from './ui/stage.js';
 
+let shown: typeof player.status;
+
 function update(): void {
   const { status } = player;
   byId('frame').ariaBusy = String(player.isBusy);
-  if (!status || !stage.shot) return;
+  // A drag's moves are shown when they are answered.
+  if (!status || !stage.shot || (status === shown && player.isDragged)) return;
+  shown = status;
   updateControls(status);
   updateCreature(status);
   updatePlacard(status, stage.shot);

@@ -193,7 +193,7 @@ class Player {
     return this.scene.generation ?? this.status?.generation ?? 0;
   }
 
-  private get isDragged(): boolean {
+  get isDragged(): boolean {
     return performance.now() - this.draggedAt < REST_MS;
   }
 

@@ -7,17 +7,18 @@ import { hiddenAxes, slicePosition } from '../../slicer/view.js';
 import type { Status } from '../messages.js';
 import { byId, cssColour, make, setChildren, setText } from './dom.js';
 
+const count = new Intl.NumberFormat('en').format;
+
 export function updatePlacard(status: Status, shot: Shot): void {
   const { inForce, generation, target, population, mass, visible, command } = status;
   const { k, d } = inForce;
   const isAll = k === d || inForce.view === 'whole';
   const title = isAll ? `All of a ${d}D world` : `A ${k}D slice of a ${d}D world`;
-  const count = (value: number): string => value.toLocaleString('en');
   const notes = [
     ...(generation < target ? [`On the way to generation ${count(target)}…`] : []),
     ...status.notes,
   ];
-  document.title = `${inForce.rule} in ${d}D · brane`;
+  setText(document.querySelector('title') as Element, `${inForce.rule} in ${d}D · brane`);
   setText(byId('title'), title);
   setText(byId('amount'), mass === undefined ? 'Population' : 'Mass');
   setText(byId('population'), count(Math.round(mass ?? population)));
