@@ -65,7 +65,7 @@ function feetOf(solid: VoxelSolid, isJoined: boolean): Point[] {
  */
 function joined(solid: VoxelSolid, width: number, posts: readonly Point[]): VoxelSolid {
   const size: Shape = solid.size.map((side) => 2 * side + 1);
-  const planes = solid.planes.map((along) => along.flatMap((x) => [x - width / 2, x + width / 2]));
+  const planes = solid.planes.map((along) => along.flatMap((x) => [x, x + width]));
   if (volume(size) > MAX_JOINED_VOXELS)
     throw new InputError(`join= is for up to ${MAX_JOINED_VOXELS / 8} voxels; use a smaller n=`);
   if (planes.some((along) => along.some((x, i) => x <= along[i - 1])))
