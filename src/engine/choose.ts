@@ -54,7 +54,7 @@ export function stepperFor(given: World, memory: number, means: Means = {}): Ste
   const helpers = threads > 1 ? crew : undefined;
   return orthant
     ? new MirroredStepper(world, threads, helpers)
-    : new FastStepper(world, { threads }, helpers);
+    : new FastStepper(world, { threads, isSealed: true }, helpers);
 }
 
 /** Refuses a world that no stepper could hold. */

@@ -165,7 +165,10 @@ test('the fast stepper agrees with the plain one when it leaves out empty layers
   const drawn = worlds({ ranks: [3], maxCells: 27 });
   const property = fc.property(drawn, fc.nat(), ({ edges, rule }, seed) => {
     const world = { shape: [128, 128, 9], edges, rule };
-    const [fast, plain] = [new FastStepper(world, {}, inParts(2)), new PlainStepper(world)];
+    const [fast, plain] = [
+      new FastStepper(world, { isSealed: seed % 2 === 0 }, inParts(2)),
+      new PlainStepper(world),
+    ];
     expect(fast.map.skipsEmptyLayers).toBe(!among(rule.birth, 0));
     const next = random(seed);
     for (let step = 0; step < 3; step++) {

@@ -16,6 +16,8 @@ const MIN_SKIPPED_BYTES = 2048;
 const MAX_TABLED = 2 ** 17;
 
 export interface GridTuning {
+  /** Whether nothing writes to the planes but the stepper's own methods. */
+  readonly isSealed?: boolean;
   /** How many threads may step the grid. */
   readonly threads?: number;
   /** The rule is compiled at once, however small the grid. */
@@ -80,6 +82,8 @@ export interface MemoryMap extends BitLayout {
   readonly batchLayers: number;
   /** Whether a step looks for empty layers: they stay empty, and are large enough to be worth it. */
   readonly skipsEmptyLayers: boolean;
+  /** In a sealed grid, a byte for each layer, which is 0 until the layer is first written. */
+  readonly written?: number;
   /** The total at which counts saturate. */
   readonly cap: number;
   /** How far a shifted load may reach beyond its sheet. */
@@ -146,6 +150,7 @@ export function memoryMapOf(world: LifeWorld, tuning: GridTuning = {}): MemoryMa
     trim: all.take(16),
     table: all.take(64 * bitLength(cap)),
     planes: range(2 + bitLength(rule.states - 2)).map(() => all.take(planeBytes)),
+    written: tuning.isSealed ? all.take(sides[last]) : undefined,
     arenas: range(tuning.threads ?? 1).map(() => all.take(sumPlanes * arena.end)),
     pitch: arena.end,
     zeros,

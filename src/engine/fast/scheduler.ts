@@ -1,3 +1,4 @@
+import type { Point } from '../shape.js';
 import { instantiate, type Exports } from '../wasm/assembler.js';
 import { layerFor, type MemoryMap } from './memory-map.js';
 
@@ -25,6 +26,7 @@ export class PassScheduler {
   private readonly last: number;
   private readonly arena: number;
   private readonly zeros: number;
+  private readonly written?: Uint8Array;
 
   constructor({ module, last, memory, map }: PassJob, thread: number) {
     const kernel = (this.kernel = instantiate(module, memory));
@@ -36,6 +38,13 @@ export class PassScheduler {
     this.last = map.sides.length - 1;
     this.arena = map.arenas[thread];
     this.zeros = this.arena + map.zeros;
+    if (map.written && map.skipsEmptyLayers)
+      this.written = new Uint8Array(memory.buffer, map.written, map.sides[this.last]);
+  }
+
+  /** To be told of a cell that is set. */
+  touch(point: Point): void {
+    if (this.written) this.written[point[this.last] ?? 0] = 1;
   }
 
   /** Steps one of `parts` equal parts of the last axis, from plane `turn` into the other. */
@@ -53,8 +62,9 @@ export class PassScheduler {
     const side = sides[this.last];
     const bytes = rowBytes[this.last];
     const isEmpty = (plane: number, layer: number): boolean => {
-      const start = planes[plane] + ((layer + side) % side) * bytes;
-      return this.kernel.isEmpty(start, start + bytes) === 1;
+      const real = (layer + side) % side;
+      const start = planes[plane] + real * bytes;
+      return this.written?.[real] === 0 || this.kernel.isEmpty(start, start + bytes) === 1;
     };
     let first = from;
     for (let layer = from - 2, emptyRun = 0; layer < to; layer++) {
@@ -72,6 +82,7 @@ export class PassScheduler {
   private stepLayers(turn: number, from: number, to: number): void {
     const { sides, stripRows } = this.map;
     const side = sides[this.last - 1];
+    this.written?.fill(1, from, to);
     if (!stripRows) return this.stepStrip(turn, from, to, 0, 0);
     for (let row = 0; row < side; row += stripRows)
       this.stepStrip(turn, from, to, row, Math.min(stripRows, side - row));

@@ -7,6 +7,7 @@ import {
   dot,
   forEachCell,
   offsetsOf,
+  type Point,
   roundUp,
   type Shape,
   stridesOf,
@@ -57,7 +58,7 @@ export class FastStepper extends Grid implements Stepper {
   private readonly module: WebAssembly.Module;
   private readonly kernel: Exports;
   private job!: GridJob;
-  private scheduler!: PartStepper;
+  private scheduler!: PartStepper & Partial<Pick<PassScheduler, 'touch'>>;
   /** Which of the two planes holds the live cells. */
   private turn = 0;
   /** The steps that are left before the table gives way to the rule's own kernel, if there is a table. */
@@ -101,6 +102,16 @@ export class FastStepper extends Grid implements Stepper {
         ? { module, memory, map, last: ruleKernel(world.rule, map, this.tabledSteps > 0) }
         : { module, memory, map, world };
     this.scheduler = schedulerFor(this.job, 0);
+  }
+
+  override setRun(point: Point, length: number, state: number): void {
+    super.setRun(point, length, state);
+    this.scheduler.touch?.(point);
+  }
+
+  override addRun(point: Point, length: number, bits: BitPlane): void {
+    super.addRun(point, length, bits);
+    this.scheduler.touch?.(point);
   }
 
   override clear(): void {
