@@ -202,8 +202,14 @@ export class Follower {
   }
 
   private settled(ash: readonly Placed[], generation: number): RunEnd {
-    const expected = (at: number): number =>
-      ash.reduce((all, each) => all + populationAt(each, at), 0);
+    // Most of the ash has one population in all of its phases, and is counted once.
+    const varies = ({ cycle }: Placed): boolean =>
+      cycle.populations.some((x) => x !== cycle.populations[0]);
+    const changing = ash.filter(varies);
+    const total = (some: readonly Placed[], at: number): number =>
+      some.reduce((all, each) => all + populationAt(each, at), 0);
+    const steady = total(ash, generation) - total(changing, generation);
+    const expected = (at: number): number => steady + total(changing, at);
     while (generation > 0 && this.populations[generation - 1] === expected(generation - 1))
       generation--;
     return { ending: 'settled', generation, ash };
