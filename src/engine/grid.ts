@@ -166,18 +166,32 @@ export class Grid {
       0,
       low.findIndex((x, axis) => high[axis] > x + 1),
     );
-    const { strides } = this;
-    const point = [...low];
-    for (
-      let start = dot(low, strides), axis = 0;
-      axis < point.length;
-      start += strides[axis] ?? 0
-    ) {
-      scanLine(planes, start, strides[along], point, along, low[along], high[along], visit);
-      for (axis = along + 1; axis < point.length && ++point[axis] === high[axis]; axis++) {
-        point[axis] = low[axis];
-        start -= (high[axis] - 1 - low[axis]) * strides[axis];
-      }
+    // Lists of one kind, whatever the box's are, let V8 keep its fast code.
+    const point: number[] = [];
+    for (const x of low) point.push(x | 0);
+    const [first, end] = [low, high].map((corner) => new Int32Array(corner));
+    scanLines(planes, new Float64Array(this.strides), first, end, along, point, visit);
+  }
+}
+
+function scanLines(
+  planes: readonly BitPlane[],
+  strides: Float64Array,
+  low: Int32Array,
+  high: Int32Array,
+  along: number,
+  point: number[],
+  visit: (point: Point) => void,
+): void {
+  let start = 0;
+  for (let axis = 0; axis < point.length; axis++) start += low[axis] * strides[axis];
+  for (let axis = 0; axis < point.length;) {
+    scanLine(planes, start, strides[along], point, along, low[along], high[along], visit);
+    for (axis = along + 1; axis < point.length; axis++) {
+      start += strides[axis];
+      if (++point[axis] < high[axis]) break;
+      point[axis] = low[axis];
+      start -= (high[axis] - low[axis]) * strides[axis];
     }
   }
 }

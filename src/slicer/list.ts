@@ -4,10 +4,10 @@
  */
 import { traitsOf } from '../engine/family.js';
 import type { World } from '../engine/rule.js';
-import { filled, modulo, type Point } from '../engine/shape.js';
+import { type Box, MAX_RANK, type Point } from '../engine/shape.js';
 import type { Selection, Stepper } from '../engine/stepper.js';
 import { between, type ListedSlice, type Slice, type Tween } from './slice.js';
-import { placeOf, type View, type PlaceVisit, scanBox } from './view.js';
+import { piecesOf, placeOf, type View } from './view.js';
 
 export const isListed = (slice: Slice): slice is ListedSlice => slice.kind !== 'voxels';
 
@@ -23,64 +23,84 @@ function emptyList(points: Int32Array, origin: Point, isField: boolean): ListedS
     : { ...list, kind: 'points' };
 }
 
-/** Visits the cells that come within `reach` of the slice, however it is turned. */
-export function scanNear(
-  stepper: Stepper,
-  view: View,
-  reach: number,
-  which: Selection,
-  visit: PlaceVisit,
-): void {
+/** The box of the cells that come within `reach` of the slice, however it is turned. */
+export function boxNear(view: View, reach: number): Box {
   const free = [...view.axes, ...(view.turn?.planes.flat() ?? [])];
   const reachOn = (axis: number): number => (view.whole || free.includes(axis) ? Infinity : reach);
-  const low = placeOf(view).map((x, axis) => Math.floor(x - reachOn(axis)) + 1);
-  const high = placeOf(view).map((x, axis) => Math.ceil(x + reachOn(axis)));
-  scanBox(stepper, view, { low, high }, which, visit);
+  return {
+    low: placeOf(view).map((x, axis) => Math.floor(x - reachOn(axis)) + 1),
+    high: placeOf(view).map((x, axis) => Math.ceil(x + reachOn(axis))),
+  };
 }
 
-/** Where points are gathered. It grows to the longest list, and is used again. */
-let gathered = new Int32Array(1024);
+/**
+ * Where points are gathered, and what is added to each. One function does that for every list,
+ * since V8 throws away its fast code for a scan whose visitor changes.
+ */
+const gathered = { points: new Int32Array(1024), length: 0, shift: new Float64Array(MAX_RANK) };
 
-/** An empty slice of the cells that `scanNear` visits. `withDead` adds those that have just died. */
+function add(point: Point): void {
+  const { points, length, shift } = gathered;
+  for (let axis = 0; axis < point.length; axis++) {
+    const x = point[axis] + shift[axis];
+    // A cell that is too far off to be held would wrap round into the picture.
+    if ((points[length + axis] = x | 0) !== x) return;
+  }
+  gathered.length += point.length;
+  if (gathered.length + MAX_RANK > points.length) gathered.points = joined(points, points);
+}
+
+/** An empty slice of the cells in `boxNear`. `withDead` adds those that have just died. */
 export function gather(stepper: Stepper, view: View, reach: number, withDead = false): ListedSlice {
   const { at, axes, window, whole } = view;
-  const rank = at.length;
   const origin = at.map((x, axis) => {
     const near = window && (whole || axes.includes(axis)) ? window.low[axis] : x;
     return ORIGIN_STEP * Math.round(near / ORIGIN_STEP) + 0;
   });
-  let points = gathered;
-  let length = 0;
-  const add = (place: Point): void => {
-    if (length + rank > points.length) gathered = points = joined(points, points);
-    for (let axis = 0; axis < rank; axis++) {
-      const x = place[axis] - origin[axis];
-      // A cell that is too far off to be held would wrap round into the picture.
-      if ((points[length + axis] = x | 0) !== x) return;
+  const scan = (which: Selection, visit: (point: Point) => void): void => {
+    for (const piece of piecesOf(stepper.world, view, boxNear(view, reach))) {
+      gathered.shift.set(piece.moves.map((by, axis) => by - origin[axis]));
+      stepper.scan(piece, which, visit);
     }
-    length += rank;
   };
-  scanNear(stepper, view, reach, 'occupied', add);
-  if (withDead)
-    scanNear(stepper, view, reach, 'wasAlive', (at, cell) => stepper.get(cell) || add(at));
-  return emptyList(points.slice(0, length), origin, traitsOf(stepper.world.rule).isContinuous);
+  gathered.length = 0;
+  scan('occupied', add);
+  if (withDead) scan('wasAlive', (point) => stepper.get(point) || add(point));
+  const { isContinuous } = traitsOf(stepper.world.rule);
+  return emptyList(gathered.points.slice(0, gathered.length), origin, isContinuous);
 }
 
-/** Visits each cell of a list as the world knows it, with its place in the list. */
+/** Visits each cell of a list as the world knows it, with its place in the list. `layers` keeps those from one layer of an axis up to another. */
 export function forEachListed(
   { shape, edges }: World,
   { points, origin }: ListedSlice,
   visit: (point: Point, index: number) => void,
+  layers = [0, -Infinity, Infinity],
 ): void {
-  const rank = shape.length;
-  const point = filled(rank, 0);
-  for (let i = 0; rank * i < points.length; i++) {
+  const sides = Float64Array.from(shape, (side) => (edges === 'wrap' ? side : 0));
+  const [across, from, to] = layers;
+  const ends = Float64Array.of(from, to).map((x) => x - origin[across]);
+  visitListed(points, Float64Array.from(origin), sides, across, ends, visit);
+}
+
+/** The loop has a function to itself, and lists of one kind, so that V8 optimises it once. */
+function visitListed(
+  points: Int32Array,
+  origin: Float64Array,
+  sides: Float64Array,
+  across: number,
+  ends: Float64Array,
+  visit: (point: Point, index: number) => void,
+): void {
+  const rank = sides.length;
+  const point: number[] = [];
+  for (let axis = 0; axis < rank; axis++) point.push(0);
+  for (let i = 0, at = 0; at < points.length; i++, at += rank) {
+    if (points[at + across] < ends[0] || points[at + across] >= ends[1]) continue;
     for (let axis = 0; axis < rank; axis++) {
-      // A list runs along x, so its other coordinates seldom change.
-      const at = rank * i + axis;
-      if (i > 0 && points[at] === points[at - rank]) continue;
-      const x = points[at] + origin[axis];
-      point[axis] = edges === 'wrap' && (x < 0 || x >= shape[axis]) ? modulo(x, shape[axis]) : x;
+      const x = points[at + axis] + origin[axis];
+      const side = sides[axis];
+      point[axis] = side > 0 ? (x - side * Math.floor(x / side)) | 0 : x;
     }
     visit(point, i);
   }

@@ -12,7 +12,7 @@ type Kind<T> = {
   BYTES_PER_ELEMENT: number;
 };
 
-/** An array of zeros. */
+/** It may hold anything until it is written. */
 export function scratch<T extends Float32Array | Float64Array | Int32Array>(
   kind: Kind<T>,
   length: number,
@@ -20,9 +20,7 @@ export function scratch<T extends Float32Array | Float64Array | Int32Array>(
   if (used === undefined) return new kind(length);
   const start = used;
   used += 8 * Math.ceil((length * kind.BYTES_PER_ELEMENT) / 8);
-  return used > buffer.byteLength
-    ? new kind(length)
-    : (new kind(buffer, start, length).fill(0) as T);
+  return used > buffer.byteLength ? new kind(length) : new kind(buffer, start, length);
 }
 
 /** No array from `scratch` may be kept after the work is done. */
@@ -31,7 +29,7 @@ export function borrowing<Result>(work: () => Result): Result {
   try {
     return work();
   } finally {
-    if (used > buffer.byteLength) buffer = new ArrayBuffer(1.25 * used);
+    if (used > buffer.byteLength) buffer = new ArrayBuffer(2 * used);
     used = undefined;
   }
 }

@@ -17,13 +17,14 @@ import {
   steepestAxis,
   tint,
 } from './colouring.js';
-import { forEachListed, gather, matches } from './list.js';
+import { boxNear, forEachListed, gather, matches } from './list.js';
 import { layersOf, turnPlane } from './pose.js';
 import {
   emptySlice,
   faded,
   FULL,
   hueOf,
+  type ListedSlice,
   packVoxel,
   PROJECTION_HUE,
   RAMP_END,
@@ -91,8 +92,10 @@ export class Slicer {
       volume(view.axes.map((axis) => high[axis] - low[axis])) / volume(this.resolution);
     const counts = view.axes.length <= 2 && merged > 1 ? new Uint32Array(voxels.length) : undefined;
     if (isContinuous) scan('alive', this.valuer(view, slice, colour));
-    else if (this.reach && colour === NO_HUE && decay === 0) voxels.fill(solid(0));
-    else {
+    else if (this.reach && decay === 0 && (colour === NO_HUE || mode === 'axis')) {
+      voxels.fill(solid(0));
+      if (colour !== NO_HUE) this.colourDrawn(view, slice as ListedSlice, colour);
+    } else {
       scan('alive', (point, i) => {
         voxels[i] ||= solid(colour(point, i));
         if (counts) counts[i]++;
@@ -170,6 +173,22 @@ export class Slicer {
       forEachListed(stepper.world, slice, (point, i) => test(point) && visit(point, i));
     };
     return { slice, scan };
+  }
+
+  private colourDrawn(view: View, slice: ListedSlice, colour: Visit<number>): void {
+    const { voxels } = slice;
+    const [axis] = hiddenAxes(view);
+    const { low, high } = boxNear(
+      { ...view, beyond: undefined },
+      view.turn ? Infinity : this.drawn,
+    );
+    const paint: Visit = (point, i) => (voxels[i] = solid(colour(point, i)));
+    forEachListed(
+      this.stepper.world,
+      slice,
+      paint,
+      axis === undefined ? undefined : [axis, low[axis], high[axis]],
+    );
   }
 
   /** A straight slice is one layer of the picture, and a turned one is a stack of them. */
@@ -258,13 +277,7 @@ export class Slicer {
       const hues = range(shape.length).map((axis) => axisHue(view, axis));
       if (traitsOf(rule).isContinuous) return (point) => hues[steepestAxis(stepper, point)];
       const probe = probeFor(stepper, range(shape.length));
-      const hueAt: Visit<number> = (point) => hues[probe.dominantAxis(point)];
-      if (slice.kind === 'voxels' || this.drawn === Infinity || view.turn) return hueAt;
-      const { points, origin } = slice;
-      const [axis] = hiddenAxes(view);
-      const level = view.at[axis] - origin[axis];
-      return (point, i) =>
-        Math.abs(points[shape.length * i + axis] - level) < this.drawn ? hueAt(point, i) : 0;
+      return (point) => hues[probe.dominantAxis(point)];
     }
     if (mode === 'neighbours') {
       const probe = probeFor(stepper, range(shape.length));

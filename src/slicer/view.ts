@@ -89,7 +89,28 @@ export function seamOf({ shape, edges }: World, { at, axes, window, isUnrolled }
 /** Gets the place where a view has a cell, and the cell's own point. They differ across a seam. */
 export type PlaceVisit = (place: Point, point: Point) => void;
 
-/** Visits the cells that a view has in a box. Across a seam, each side is a box of its own. */
+/** The boxes of the world that a view has in a box, one on each side of a seam, and how far it moves each. */
+export function piecesOf(world: World, view: View, box: Box): (Box & { moves: Point })[] {
+  if (world.edges === 'open') return [{ ...box, moves: filled(box.low.length, 0) }];
+  const seam = seamOf(world, view);
+  let pieces: ReturnType<typeof piecesOf> = [{ low: [], high: [], moves: [] }];
+  world.shape.forEach((side, axis) => {
+    const first = Math.max(box.low[axis], seam[axis]);
+    const end = Math.min(box.high[axis], seam[axis] + side);
+    const move = first - modulo(first, side);
+    const parts = first < end ? [move, move + side].filter((by) => by < end) : [];
+    pieces = pieces.flatMap(({ low, high, moves }) =>
+      parts.map((by) => ({
+        low: [...low, Math.max(0, first - by)],
+        high: [...high, Math.min(side, end - by)],
+        moves: [...moves, by],
+      })),
+    );
+  });
+  return pieces;
+}
+
+/** Visits the cells that a view has in a box. */
 export function scanBox(
   stepper: Stepper,
   view: View,
@@ -97,29 +118,14 @@ export function scanBox(
   which: Selection,
   visit: PlaceVisit,
 ): void {
-  const { shape, edges } = stepper.world;
-  const unmoved = (point: Point): void => visit(point, point);
-  if (edges === 'open') return stepper.scan(box, which, unmoved);
-  const seam = seamOf(stepper.world, view);
-  const [low, high, moves, place] = range(4).map(() => filled(shape.length, 0));
-  const moved = (point: Point): void => {
-    for (let axis = 0; axis < place.length; axis++) place[axis] = point[axis] + moves[axis];
-    visit(place, point);
-  };
-  const narrow = (axis: number): void => {
-    if (axis === shape.length)
-      return stepper.scan({ low, high }, which, moves.some(Boolean) ? moved : unmoved);
-    const side = shape[axis];
-    const first = Math.max(box.low[axis], seam[axis]);
-    const end = Math.min(box.high[axis], seam[axis] + side);
-    for (let x = first; x < end; x = moves[axis] + side) {
-      low[axis] = modulo(x, side);
-      moves[axis] = x - low[axis];
-      high[axis] = Math.min(side, end - moves[axis]);
-      narrow(axis + 1);
-    }
-  };
-  narrow(0);
+  for (const { moves, ...piece } of piecesOf(stepper.world, view, box)) {
+    const place = [...moves];
+    const moved = (point: Point): void => {
+      for (let axis = 0; axis < place.length; axis++) place[axis] = point[axis] + moves[axis];
+      visit(place, point);
+    };
+    stepper.scan(piece, which, moves.some(Boolean) ? moved : (point) => visit(point, point));
+  }
 }
 
 export function windowOf(view: View, shape: Shape): Box {

@@ -56,11 +56,15 @@ const cachedData = fs.readFileSync(filename + '.cache');
 const script = new (require('node:vm').Script)(fs.readFileSync(filename, 'utf8'), { filename: 'bundle.js', cachedData });
 script.runInThisContext()(require, (name) => import(name), require('node:url').pathToFileURL(__filename).href);
 `;
-// The cache holds only what has run, so it is taken at the end of a typical command.
+// The cache holds only what has run, so it is taken at the end of typical commands, each of which adds to it.
 const KEEP = `process.on('exit', () => fs.writeFileSync(filename + '.cache', script.createCachedData()));`;
 const scratch = mkdtempSync(join(tmpdir(), 'brane-'));
 writeFileSync(packagePath('dist', 'cli', 'bundle.js.cache'), '');
 writeFileSync(command, LOADER + KEEP, { mode: 0o755 });
-execFileSync(process.execPath, [command, 'steps=2', 'threads=1'], { cwd: scratch, stdio: 'pipe' });
+for (const look of [[], ['light=soft', 'ghost=0.5'], ['light=soft', 'surface=smooth']])
+  execFileSync(process.execPath, [command, 'steps=2', 'threads=1', ...look], {
+    cwd: scratch,
+    stdio: 'pipe',
+  });
 writeFileSync(command, LOADER);
 rmSync(scratch, { recursive: true });

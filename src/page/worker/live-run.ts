@@ -8,8 +8,8 @@ import { firstAge } from '../../pipeline/plan.js';
 import type { Resolved } from '../../pipeline/resolve.js';
 import type { Frame } from '../../renderer/frame.js';
 import type { Slice } from '../../slicer/slice.js';
-import { scanNear } from '../../slicer/list.js';
-import { hiddenAxes, type View } from '../../slicer/view.js';
+import { boxNear } from '../../slicer/list.js';
+import { hiddenAxes, type View, scanBox } from '../../slicer/view.js';
 import type { Answer, Layers, Request } from '../messages.js';
 import type { Changes } from '../scene/scene.js';
 import { cameraOf, commandFor, fromLastChange, pinOf, stillShot } from './command.js';
@@ -165,11 +165,17 @@ export class LiveRun {
     const hidden = hiddenAxes({ axes, at });
     const layers: number[][] = [[], [], []];
     if (at.length > 2 || hidden.length > 0)
-      scanNear(this.simulation.stepper, { axes, at }, 2, 'occupied', (place) => {
-        let side = 0;
-        for (const axis of hidden) side ||= place[axis] - at[axis];
-        for (const axis of axes) layers[1 + Math.sign(side)].push(place[axis]);
-      });
+      scanBox(
+        this.simulation.stepper,
+        { axes, at },
+        boxNear({ axes, at }, 2),
+        'occupied',
+        (place) => {
+          let side = 0;
+          for (const axis of hidden) side ||= place[axis] - at[axis];
+          for (const axis of axes) layers[1 + Math.sign(side)].push(place[axis]);
+        },
+      );
     return layers.map((each) => Int32Array.from(each));
   }
 }

@@ -11,9 +11,9 @@ import type { Frame } from '../../renderer/frame.js';
 import type { RunConfig } from '../../pipeline/world/config.js';
 import { hiddenShare } from '../../pipeline/world/summary.js';
 import { COLOUR_MODES } from '../../slicer/colouring.js';
-import { scanNear } from '../../slicer/list.js';
+import { boxNear } from '../../slicer/list.js';
 import { poseOf } from '../../slicer/pose.js';
-import { countVisible, hiddenAxes, placeOf, type View } from '../../slicer/view.js';
+import { countVisible, hiddenAxes, placeOf, type View, scanBox } from '../../slicer/view.js';
 import type { HiddenAxis, InForce, Status } from '../messages.js';
 import { type EditedSimulation, growthsOf } from './edited-simulation.js';
 import { EARLIER } from './sources.js';
@@ -114,7 +114,7 @@ function countInSlice(stepper: Stepper, view: View): number {
     half: sum(row.map(Math.abs)) / 2 - 1e-9,
   }));
   let count = 0;
-  scanNear(stepper, view, 1, 'alive', (point) => {
+  scanBox(stepper, view, boxNear(view, 1), 'alive', (point) => {
     if (ways.every(({ row, level, half }) => Math.abs(dot(row, point) - level) < half)) count++;
   });
   return count;

@@ -15,7 +15,7 @@ import type { Ball } from '../../renderer/camera.js';
 import { REACHES, type Shot } from '../../renderer/frame.js';
 import { layoutFor } from '../../renderer/layout.js';
 import { isSolid } from '../../renderer/look.js';
-import { scanNear } from '../../slicer/list.js';
+import { boxNear } from '../../slicer/list.js';
 import { poseOf, turnGroups, turnWindow } from '../../slicer/pose.js';
 import {
   centreOf,
@@ -24,6 +24,7 @@ import {
   nearestCell,
   placeOf,
   type View,
+  scanBox,
 } from '../../slicer/view.js';
 import { inWindow, isEndless, shotOf, zoomOf } from '../shot.js';
 import type { RunConfig } from '../world/config.js';
@@ -225,7 +226,7 @@ export class Survey {
     const { stepper, chases, isContinuous } = this;
     const { look } = this.shot;
     const scan = (seen: View, reach: number, each: Visit): void =>
-      scanNear(stepper, seen, reach, 'occupied', (place, point) => {
+      scanBox(stepper, seen, boxNear(seen, reach), 'occupied', (place, point) => {
         const weight = isContinuous ? stepper.get(point) - FAINT : 1;
         if (weight > 0) each(place, weight);
       });

@@ -88,13 +88,15 @@ export class Backdrop {
     const [left, across] = cornersAlong(area.x, area.width);
     const [top, down] = cornersAlong(area.y, area.height);
     // The camera never rolls, so a row of pixels meets the floor at even steps.
-    const first = new Float64Array(2);
-    const second = new Float64Array(2);
+    const [first, second] = range(2).map(() => new Float64Array(2));
+    const corner = [floor.left, floor.top];
     forEachRow(down.length, (row) => {
       if (!find(left * BLOCK, (top + row) * BLOCK, first)) return;
       find((left + 1) * BLOCK, (top + row) * BLOCK, second);
+      for (const place of [first, second])
+        for (let i = 0; i < 2; i++) place[i] = (place[i] - corner[i]) * floor.density - 0.5;
       const corners = this.shadow.subarray((top + row) * this.columns + left);
-      shadeRow(corners, floor, first, second, across, down[row]);
+      shadeRow(corners, floor.shade, floor.width, floor.height, first, second, across, down[row]);
     });
   }
 
@@ -128,19 +130,25 @@ export class Backdrop {
   }
 }
 
-/** `first` and `second` are where the row's first two corners lie on the floor. */
+/** `first` and `second` are where the row's first two corners lie among the texels of a `FloorShadow`. */
 function shadeRow(
   corners: Float32Array,
-  floor: FloorShadow,
+  shade: Float32Array,
+  width: number,
+  height: number,
   first: Float64Array,
   second: Float64Array,
   strengths: Float64Array,
   strength: number,
 ): void {
-  const stepX = second[0] - first[0];
-  const stepY = second[1] - first[1];
   for (let i = 0; i < strengths.length; i++) {
-    const shade = floor.at(first[0] + i * stepX, first[1] + i * stepY);
-    if (shade > 0.003) corners[i] += shade * strength * strengths[i];
+    const u = first[0] + i * (second[0] - first[0]);
+    const v = first[1] + i * (second[1] - first[1]);
+    if (!(u >= 0 && v >= 0 && u < width - 1 && v < height - 1)) continue;
+    const at = (v | 0) * width + (u | 0);
+    const near = shade[at] + (u - (u | 0)) * (shade[at + 1] - shade[at]);
+    const far = shade[at + width] + (u - (u | 0)) * (shade[at + width + 1] - shade[at + width]);
+    const lost = near + (v - (v | 0)) * (far - near);
+    if (lost > 0.003) corners[i] += lost * strength * strengths[i];
   }
 }

@@ -13,8 +13,9 @@ import {
 } from '../../engine/wasm/dialect.js';
 import { floorShade } from './lights.js';
 
-/** The depth, in a sun's map, of a ray that meets nothing. */
-export const FAR = -1e30;
+/** The depth of a ray that meets nothing, about -2e30. Its four bytes are the same, since bytes are filled most quickly. */
+export const FAR_BYTE = 0xf1;
+export const [FAR] = new Float32Array(new Uint8Array(4).fill(FAR_BYTE).buffer);
 /** The shadow is found on a grid of at most this many texels to a side, and a margin. */
 const TEXELS = 112;
 /** Shadows are sorted by the height that they fall from, into this many degrees of blur. Each has a plane of texels, and so has the sky's. */
@@ -42,13 +43,19 @@ export interface Caster {
   readonly box: Box;
   readonly sun: Point;
   readonly map: SunMap;
-  /** How many cells thick it is over a point of the floor. */
-  above(x: number, y: number): number;
+  /** `above` says how many cells thick it is over a point of the floor. */
+  readonly body: { above(x: number, y: number): number };
 }
 
+/** A grid of the shares of the light that the floor loses, with `density` texels to a cell. */
 export interface FloorShadow {
-  /** The share of the light that is lost at a point of the floor. */
-  at(x: number, y: number): number;
+  readonly shade: Float32Array;
+  readonly width: number;
+  readonly height: number;
+  readonly density: number;
+  /** Where its corner lies on the floor. */
+  readonly left: number;
+  readonly top: number;
 }
 
 export class Floor {
@@ -71,7 +78,7 @@ export class Floor {
   }
 
   /** `level` is the floor's height. */
-  shadowOf({ box: { low, high }, sun, map, above }: Caster, level: number): FloorShadow {
+  shadowOf({ box: { low, high }, sun, map, body }: Caster, level: number): FloorShadow {
     const { space, compiled } = this;
     const drop = Math.max(high[2] - level, 1e-3);
     const fallen = range(2).map((axis) => (-drop * sun[axis]) / sun[2]);
@@ -91,6 +98,7 @@ export class Floor {
     const bands = map.heights.map((x, i) => ((i < 2 ? x : x - level) * (BANDS - 1)) / drop);
     const { address, bytes } = map;
     this.map.set({ first, across, down, size: [map.width, map.height], address, bytes, bands });
+    const [from, to] = [low, high].map(([x]) => Math.ceil((x - left) * density - 0.5));
     return space.briefly(() => {
       const count = 4 * Math.ceil((width * height) / 4);
       const texels = space.zeros(4 * count * (BANDS + 1));
@@ -106,17 +114,15 @@ export class Floor {
           4 * count,
         );
         const y = top + (pad + i + 0.5) / density;
-        for (let column = pad; y >= low[1] && y < high[1] && column < width - pad; column++) {
-          const x = left + (column + 0.5) / density;
-          if (x >= low[0] && x < high[0])
-            planes[BANDS][row + column] = 1 - 1 / (1 + 0.5 * above(x, y));
-        }
+        const under = planes[BANDS].subarray(row + from, row + to);
+        if (y >= low[1] && y < high[1])
+          hideSky(under, body, left + (from + 0.5) / density, y, density);
       });
       const deviations = range(BANDS).map((i) => 0.2 + (0.06 * drop * i) / (BANDS - 1));
       deviations.push(0.11 * Math.max(drop, 3));
       planes.forEach((plane, i) => soften(plane, width, Math.max(0.85, deviations[i] * density)));
       compiled.blend(texels, 4 * count);
-      return shadowOn(planes[0].slice(), width, height, density, left, top);
+      return { shade: planes[0].slice(), width, height, density, left, top };
     });
   }
 
@@ -166,24 +172,13 @@ function soften(plane: Float32Array, width: number, deviation: number): void {
   }
 }
 
-/** A grid of shade, with `density` texels to a cell. `left` and `top` are where its corner lies on the floor. */
-export function shadowOn(
-  shade: Float32Array,
-  width: number,
-  height: number,
+/** Writes the share of the sky that a body hides from each texel of a row, which starts at x and y. */
+function hideSky(
+  row: Float32Array,
+  body: Caster['body'],
+  x: number,
+  y: number,
   density: number,
-  left: number,
-  top: number,
-): FloorShadow {
-  return {
-    at(x, y) {
-      const u = (x - left) * density - 0.5;
-      const v = (y - top) * density - 0.5;
-      if (!(u >= 0 && v >= 0 && u < width - 1 && v < height - 1)) return 0;
-      const i = (v | 0) * width + (u | 0);
-      const near = shade[i] + (u - (u | 0)) * (shade[i + 1] - shade[i]);
-      const far = shade[i + width] + (u - (u | 0)) * (shade[i + width + 1] - shade[i + width]);
-      return near + (v - (v | 0)) * (far - near);
-    },
-  };
+): void {
+  for (let i = 0; i < row.length; i++) row[i] = 1 - 1 / (1 + 0.5 * body.above(x + i / density, y));
 }

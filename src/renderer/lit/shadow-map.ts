@@ -15,7 +15,7 @@ import {
 } from '../../engine/wasm/dialect.js';
 import { CUBE_FACES } from '../../slicer/skin/cube.js';
 import { FULL } from '../../slicer/slice.js';
-import { FAR, type SunMap } from './floor.js';
+import { FAR_BYTE, type SunMap } from './floor.js';
 import { spiral, SUN_SIZE } from './lights.js';
 import type { VoxelBox, VoxelGrid } from './voxel-grid.js';
 
@@ -71,7 +71,7 @@ export class ShadowMap {
     const corner = leans.map((lean) => Math.min(0, -lean * tall) - 2);
     const [width, height] = [wide, deep].map((side) => Math.ceil(side * density));
     const address = space.reserve(4 * width * height);
-    space.floats.fill(FAR, address / 4, address / 4 + width * height);
+    space.bytes.fill(FAR_BYTE, address, address + 4 * width * height);
     const { search, filter } = SAMPLES[density < 3.5 ? 0 : density < 12 ? 1 : 2];
     const samples = space.copy(Float32Array.of(...search, ...filter));
     this.settings.set({

@@ -66,8 +66,7 @@ export class Voxels {
       grid.eachChunk(this.compiled.drawChunk);
       if (level === undefined) return undefined;
       const box = { low: [0, 0, 0], high: slice.shape.with(2, tall) };
-      const above = (x: number, y: number): number => shader.occlusion.above(x, y);
-      return this.floor.shadowOf({ box, sun, map, above }, level);
+      return this.floor.shadowOf({ box, sun, map, body: shader.occlusion }, level);
     });
   }
 

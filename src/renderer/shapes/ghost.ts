@@ -38,6 +38,7 @@ function splatsOf({ count, places, sizes, gaps }: Spots): Float32Array {
     splats[at + 5] = splats[at + 3] * nearness * nearness;
     splats[at + 6] = Math.max(-1, Math.min(1, gaps[i] / 1.5));
     splats[at + 7] = nearness;
+    splats[at + 8] = 0;
   }
   return splats;
 }

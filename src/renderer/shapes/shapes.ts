@@ -113,13 +113,28 @@ function byHiddenAxis(view: View, { voxels, points, origin }: ListedSlice): Int3
   const [axis] = hiddenAxes(view);
   if (axis === undefined) return voxels;
   const level = placeOf(view)[axis] - origin[axis];
-  const tinted = new Int32Array(voxels.length);
-  for (let i = 0, at = axis, hue = 0; i < voxels.length; i++, at += origin.length) {
-    if (i === 0 || points[at] !== points[at - origin.length])
-      hue = hiddenHue(points[at] - level, view.whole);
-    tinted[i] = voxels[i] && withHue(voxels[i], hue);
+  const tinted = scratch(Int32Array, voxels.length);
+  tinted.set(voxels);
+  const layers = points.subarray(axis);
+  for (let i = 0; i < voxels.length;) {
+    const hue = hiddenHue(layers[i * origin.length] - level, view.whole);
+    i = tintLayer(tinted, layers, origin.length, i, hue);
   }
   return tinted;
+}
+
+/** Gives a hue to the voxels from `first` on that lie in its layer, and says where they end. */
+function tintLayer(
+  voxels: Int32Array,
+  layers: Int32Array,
+  rank: number,
+  first: number,
+  hue: number,
+): number {
+  let i = first;
+  for (; i < voxels.length && layers[i * rank] === layers[first * rank]; i++)
+    if (voxels[i]) voxels[i] = withHue(voxels[i], hue);
+  return i;
 }
 
 /** The ramp is spread over the spots that are in the slice. */

@@ -13,7 +13,7 @@ import {
   type Workspace,
 } from '../../engine/wasm/dialect.js';
 import type { Eye } from '../lit/eye.js';
-import { FAR } from '../lit/floor.js';
+import { FAR_BYTE } from '../lit/floor.js';
 import { cornersWithin, type Rect } from '../raster/draw.js';
 
 export const TILE_SIDE = 4;
@@ -105,15 +105,15 @@ export class DepthCanvas {
     const origin = ways.map((way) => -dot(way, target));
     this.camera.set({ byX, byY, byZ, origin, right, down, towards });
     this.camera.set({ centre, scale, perspective, reach, ...cornersWithin(clip, this) });
-    this.fill(this.depths, FAR, this.drawn);
-    this.space.floats.fill(FAR, this.tiles / 4, this.tiles / 4 + this.tileCount);
+    this.fill(this.depths, FAR_BYTE, this.drawn);
+    this.space.bytes.fill(FAR_BYTE, this.tiles, this.tiles + 4 * this.tileCount);
     this.space.floats.set([this.width, this.height, 0, 0], this.drawnAt / 4);
   }
 
-  fill(buffer: number, value: number, { x, y, width, height }: Rect): void {
+  fill(buffer: number, byte: number, { x, y, width, height }: Rect): void {
     for (let row = y; row < y + height; row++) {
-      const first = buffer / 4 + 4 * (row * this.width + x);
-      this.space.floats.fill(value, first, first + 4 * width);
+      const first = buffer + 16 * (row * this.width + x);
+      this.space.bytes.fill(byte, first, first + 16 * width);
     }
   }
 

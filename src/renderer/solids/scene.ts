@@ -166,7 +166,7 @@ class Solids {
       box: { low, high: high.with(2, target[2] + 0.8 * reach) },
       sun: towards,
       map: { address, width, height, bytes: 16, density: scale, rayThrough, heights },
-      above: (x, y) => this.shade.above(x, y),
+      body: this.shade,
     };
   }
 }

@@ -131,6 +131,7 @@ function ghostGrid({ look }: Shot, spots: Spots, pitch: Point): MatterGrid | und
     amounts[i] = values[i] * Math.min(1, 2 * nearness) ** 2;
     for (let channel = 0; channel < 3; channel++)
       paints[4 * i + channel] = level[channel] + aside * (side[channel] - level[channel]);
+    paints[4 * i + 3] = 0;
   }
   return gridOf(spots, paints, amounts, {
     pitch,

@@ -9,7 +9,7 @@ import { cornersOf } from '../framing.js';
 import type { Panel } from '../layout.js';
 import type { Colours } from '../lit/colours.js';
 import type { Placing } from '../lit/eye.js';
-import { type FloorShadow, shadowOn } from '../lit/floor.js';
+import { type FloorShadow } from '../lit/floor.js';
 import type { CoverageCanvas } from '../raster/quads.js';
 import type { Rect } from '../raster/draw.js';
 import { BEAM, Marcher, type RayImage } from './marcher.js';
@@ -182,5 +182,6 @@ function shadowOf(
   });
   blur(depths, [1, TEXELS, 1, TEXELS]);
   const shade = depths.map((depth) => (0.42 * depth) / (depth + 1));
-  return shadowOn(shade, TEXELS, TEXELS, density, (left - 0.5) / density, (top - 0.5) / density);
+  const [x, y] = [left, top].map((edge) => (edge - 0.5) / density);
+  return { shade, width: TEXELS, height: TEXELS, density, left: x, top: y };
 }

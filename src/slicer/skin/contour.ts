@@ -73,10 +73,10 @@ export class Contour {
     this.compiled = space.compile({ sign: this.sign, march: this.march });
   }
 
-  /** Gives the mesh of all that `work` adds, which is likely to be about as large as the last. */
+  /** Gives the mesh of all that `work` adds, which is unlikely to be twice as large as the last. */
   collect(work: () => void): Mesh {
-    this.vertices = scratch(Float32Array, VERTEX * Math.ceil(1.1 * this.count));
-    this.triangles = scratch(Int32Array, Math.ceil(1.1 * this.corners));
+    this.vertices = scratch(Float32Array, 2 * VERTEX * this.count);
+    this.triangles = scratch(Int32Array, 2 * this.corners);
     this.count = this.corners = 0;
     work();
     return {

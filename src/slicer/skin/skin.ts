@@ -56,20 +56,19 @@ export function skinOf(splats: Float32Array, style: SkinStyle): Mesh {
 
 /** The first and the last cells that the splats touch. The grid has a point in the middle of each cell. */
 function boundsOf(splats: Float32Array, members: Int32Array): Box {
-  const low: number[] = [];
-  const high: number[] = [];
-  for (let axis = 0; axis < 3; axis++) {
-    let least = Infinity;
-    let most = -Infinity;
-    for (let i = 0; i < members.length; i++) {
-      const x = splats[members[i] + axis] - 0.5;
-      if (x < least) least = x;
-      if (x > most) most = x;
-    }
-    low.push(Math.floor(least));
-    high.push(Math.ceil(most));
-  }
+  const [low, high] = [-1, 1].map((way) =>
+    range(3).map((axis) => way * Math.ceil(farthest(splats, members, axis, way)) + 0),
+  );
   return { low, high };
+}
+
+function farthest(splats: Float32Array, members: Int32Array, axis: number, way: number): number {
+  let most = -Infinity;
+  for (let i = 0; i < members.length; i++) {
+    const x = way * (splats[members[i] + axis] - 0.5);
+    if (x > most) most = x;
+  }
+  return most;
 }
 
 /** The mesh as one piece. Where two parts of space meet, each has made its own copy of the vertices. */
