@@ -72,8 +72,8 @@ inChromium('the page', shop, ({ tab, open, saved, newTab }) => {
     await tab.set('#turn', '0');
     await tab.pick('4d-c4-diagonal');
     await tab.set('#generation', '400');
-    await until(tab.generation).toBe(400);
-    expect([await tab.count('population'), await tab.count('visible')]).toEqual([20, 10]);
+    expect([await tab.population(), await tab.count('visible')]).toEqual([20, 10]);
+    expect(await tab.generation()).toBe(400);
     const { PRESETS } = await import('../../src/options/presets.js');
     const [name, { options }] = [...PRESETS].find(([, each]) => each.options.includes('rule='));
     await tab.set('#preset', name);
